@@ -1,0 +1,11 @@
+package spec
+
+skills: "debug": {
+	display: "omh-debug"
+	description: "Find the cause of a bug, error or traceback and fix it"
+	category: "verification"
+	role: "reviewer"
+	family: "delegate_coding_and_ship"
+	core: true
+	related: ["build-failure-triage", "native-debugging", "ultraperf"]
+}
