@@ -1,0 +1,45 @@
+package git
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+)
+
+const branchPrefix = "refs/heads/"
+
+// Head is what a working tree has checked out.
+type Head struct {
+	// Branch is empty when HEAD is detached.
+	Branch string
+	// Commit is empty before the first commit.
+	Commit string
+}
+
+// Head reads HEAD. It starts git only when the branch is not a plain file.
+func (r Repo) Head(ctx context.Context) (Head, error) {
+	line, err := readLine(filepath.Join(r.GitDir, "HEAD"))
+	if err != nil {
+		return Head{}, err
+	}
+	if isObjectID(line) {
+		return Head{Commit: line}, nil
+	}
+	if branch, ok := strings.CutPrefix(line, "ref: "+branchPrefix); ok {
+		if commit, _ := readLine(filepath.Join(r.CommonDir, branchPrefix, branch)); isObjectID(commit) {
+			return Head{Branch: branch, Commit: commit}, nil
+		}
+	}
+	// Packed refs, a reftable, or no commit yet.
+	ref, err := r.git("symbolic-ref", "--quiet", "HEAD").optionalLine(ctx)
+	if err != nil {
+		return Head{}, err
+	}
+	commit, err := r.lookUp(ctx, "HEAD")
+	return Head{Branch: strings.TrimPrefix(ref, branchPrefix), Commit: commit}, err
+}
+
+// isObjectID accepts a whole SHA-1 or SHA-256 id.
+func isObjectID(s string) bool {
+	return (len(s) == 40 || len(s) == 64) && strings.Trim(s, "0123456789abcdef") == ""
+}
