@@ -1,0 +1,96 @@
+package router
+
+import "slices"
+
+// These were chosen by cross-validation.
+const (
+	epochs       = 10
+	learningRate = 2.0
+	dropPercent  = 40    // of an example's features are hidden each time, so that no label leans on one word
+	minGradient  = 0.002 // a label that is less wrong than this is not updated
+	minWeight    = 0.06  // smaller weights are left out of the model
+	sharpness    = 1.0   // multiplies the logits so that probabilities match held-out accuracy
+)
+
+// A matrix holds a weight for every feature and label.
+type matrix struct {
+	labels  int
+	weights []float32
+}
+
+func (m matrix) row(column int32) []float32 {
+	return m.weights[int(column)*m.labels:][:m.labels]
+}
+
+// fit learns softmax regression by stochastic gradient descent with feature dropout and a rate that falls to zero.
+func fit(vectors []vector, columns, labels int) matrix {
+	m := matrix{labels: labels, weights: make([]float32, columns*labels)}
+	var dice random
+	var kept []cell
+	gradient := make([]float32, labels)
+	steps := epochs * len(vectors)
+	remaining := steps
+	for range epochs {
+		shuffle(&dice, vectors)
+		for _, v := range vectors {
+			kept = dropOut(kept[:0], v.cells, &dice)
+			m.predict(gradient, kept)
+			gradient[v.label]--
+			m.descend(kept, gradient, learningRate*float32(remaining)/float32(steps))
+			remaining--
+		}
+	}
+	return m
+}
+
+func dropOut(kept, cells []cell, dice *random) []cell {
+	for _, c := range cells {
+		if dice.below(100) >= dropPercent {
+			kept = append(kept, cell{c.column, c.value * 100 / float32(100-dropPercent)})
+		}
+	}
+	return kept
+}
+
+// predict fills out with the probability of each label.
+func (m matrix) predict(out []float32, cells []cell) {
+	clear(out)
+	for _, c := range cells {
+		for label, weight := range m.row(c.column)[:len(out)] {
+			out[label] += float32(weight * c.value)
+		}
+	}
+	highest, total := slices.Max(out), float32(0)
+	for label, score := range out {
+		out[label] = float32(exp(float64(score - highest)))
+		total += out[label]
+	}
+	for label := range out {
+		out[label] /= total
+	}
+}
+
+func (m matrix) descend(cells []cell, gradient []float32, rate float32) {
+	wrong := make([]int, 0, 128)
+	for label, g := range gradient {
+		if g > minGradient || g < -minGradient {
+			wrong = append(wrong, label)
+		}
+	}
+	for _, c := range cells {
+		row, step := m.row(c.column), rate*c.value
+		for _, label := range wrong {
+			row[label] -= float32(step * gradient[label])
+		}
+	}
+}
+
+// prune calibrates a feature's weights and clears the negligible ones. It reports whether any is left.
+func prune(row []float32) (left bool) {
+	for label, weight := range row {
+		if row[label] = 0; weight > minWeight || weight < -minWeight {
+			row[label], left = weight*sharpness, true
+		}
+	}
+	return left
+}

@@ -1,0 +1,152 @@
+package router
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/runtime/match"
+)
+
+const shownConfusions = 15
+
+// A Report holds the results of cross-validation.
+type Report struct {
+	Folds      int
+	Overall    Accuracy
+	Languages  []Accuracy
+	Thresholds []Threshold
+	Confusions []Confusion // the most frequent first
+}
+
+// A Share counts the cases in which something held.
+type Share struct {
+	Hits, Of int
+}
+
+// Accuracy scores the examples of one language, or of all.
+type Accuracy struct {
+	Lang string
+	Best Share // the likeliest label, no workflow included, is the example's
+	Top3 Share // of examples that need a skill: it is among the best three
+}
+
+// A Threshold shows what follows from dispatching when the best skill is likelier than no workflow and its probability
+// is at least Minimum.
+type Threshold struct {
+	Minimum       float64
+	Right         Share // dispatched its skill, or rightly nothing
+	WrongDispatch Share
+	AbstainRight  Share // of examples that need no workflow
+	Precision     Share // of dispatches
+}
+
+// A Confusion counts how often either of two labels was taken for the other.
+type Confusion struct {
+	Labels [2]string
+	Count  int
+}
+
+func (s *Share) count(hit bool) {
+	s.Of++
+	if hit {
+		s.Hits++
+	}
+}
+
+// String gives the share as a percentage.
+func (s Share) String() string {
+	if s.Of == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*float64(s.Hits)/float64(s.Of))
+}
+
+// decide returns the label that is chosen at a threshold.
+func (o outcome) decide(minimum float64) string {
+	if best := o.top[0]; best.Probability > o.none && best.Probability >= minimum {
+		return best.Label
+	}
+	return match.None
+}
+
+func summarize(outcomes []outcome, folds int) Report {
+	report := Report{Folds: folds, Overall: accuracy("all", outcomes), Confusions: confusions(outcomes)}
+	for _, lang := range languages {
+		own := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Lang != lang })
+		if len(own) > 0 {
+			report.Languages = append(report.Languages, accuracy(lang, own))
+		}
+	}
+	for _, minimum := range []float64{0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8} {
+		report.Thresholds = append(report.Thresholds, threshold(minimum, outcomes))
+	}
+	return report
+}
+
+func accuracy(lang string, outcomes []outcome) Accuracy {
+	a := Accuracy{Lang: lang}
+	for _, o := range outcomes {
+		a.Best.count(o.decide(0) == o.Label)
+		if o.Label != match.None {
+			a.Top3.count(slices.ContainsFunc(o.top, func(c match.Candidate) bool { return c.Label == o.Label }))
+		}
+	}
+	return a
+}
+
+func threshold(minimum float64, outcomes []outcome) Threshold {
+	t := Threshold{Minimum: minimum}
+	for _, o := range outcomes {
+		chosen := o.decide(minimum)
+		right, dispatched := chosen == o.Label, chosen != match.None
+		t.Right.count(right)
+		t.WrongDispatch.count(dispatched && !right)
+		if o.Label == match.None {
+			t.AbstainRight.count(right)
+		}
+		if dispatched {
+			t.Precision.count(right)
+		}
+	}
+	return t
+}
+
+func confusions(outcomes []outcome) []Confusion {
+	counts := map[[2]string]int{}
+	for _, o := range outcomes {
+		if chosen := o.decide(0); chosen != o.Label {
+			counts[[2]string{min(chosen, o.Label), max(chosen, o.Label)}]++
+		}
+	}
+	var found []Confusion
+	for pair, count := range counts {
+		found = append(found, Confusion{Labels: pair, Count: count})
+	}
+	slices.SortFunc(found, func(a, b Confusion) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), slices.Compare(a.Labels[:], b.Labels[:]))
+	})
+	return found
+}
+
+// String lays the report out for a terminal.
+func (r Report) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%d-fold cross-validation on %d model-labelled examples\n\n", r.Folds, r.Overall.Best.Of)
+	fmt.Fprintf(&out, "%-8s  %8s  %8s  %6s\n", "language", "examples", "accuracy", "top 3")
+	for _, a := range append(slices.Clone(r.Languages), r.Overall) {
+		fmt.Fprintf(&out, "%-8s  %8d  %8s  %6s\n", a.Lang, a.Best.Of, a.Best, a.Top3)
+	}
+	out.WriteString("\ndispatch at   right  wrong dispatch  right abstention  precision\n")
+	for _, t := range r.Thresholds {
+		fmt.Fprintf(&out, "%11.2f  %6s  %14s  %16s  %9s\n", t.Minimum, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
+	}
+	if len(r.Confusions) > 0 {
+		out.WriteString("\nmost confused\n")
+	}
+	for _, c := range r.Confusions[:min(shownConfusions, len(r.Confusions))] {
+		fmt.Fprintf(&out, "%5d  %s / %s\n", c.Count, c.Labels[0], c.Labels[1])
+	}
+	return out.String()
+}

@@ -1,0 +1,113 @@
+// Package router trains the routing model from example requests, and measures it by cross-validation.
+//
+// Training is a pure function of its input and gives the same bytes on every processor. It uses only operations that
+// IEEE 754 defines exactly, and wraps each product that feeds a sum in a conversion, so that Go cannot fuse the two.
+package router
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/runtime/match"
+)
+
+// maxModelBytes bounds what the model adds to the binary.
+const maxModelBytes = 3_000_000
+
+// Input is all that a model is made from. The order of its lists does not matter.
+type Input struct {
+	Skills   []Skill
+	Examples []Example
+	Lexicon  string // in the format of match.ParseLexicon
+}
+
+// A Skill is a label that the router may choose.
+type Skill struct {
+	Name        string
+	Description string   // learned as one more example
+	Related     []string // skills that do a similar job
+}
+
+// Train returns a model for match.Open.
+func Train(in Input) ([]byte, error) {
+	c, err := newCorpus(in)
+	if err != nil {
+		return nil, err
+	}
+	blob, err := c.train(c.examples)
+	if len(blob) > maxModelBytes {
+		return nil, fmt.Errorf("the routing model takes %d bytes and the limit is %d; raise the trainer's minWeight", len(blob), maxModelBytes)
+	}
+	return blob, err
+}
+
+// A corpus is a checked Input in a canonical order, with its features extracted.
+type corpus struct {
+	labels       []match.Label
+	lexicon      match.Lexicon
+	examples     []sample
+	descriptions []sample
+}
+
+type sample struct {
+	Example
+	label    int
+	features []match.Feature
+}
+
+func newCorpus(in Input) (*corpus, error) {
+	if len(in.Skills) == 0 {
+		return nil, errors.New("the router has no skills to learn; add one to the catalog")
+	}
+	lexicon, err := match.ParseLexicon(in.Lexicon)
+	if err != nil {
+		return nil, fmt.Errorf("lexicon: %w", err)
+	}
+	c := &corpus{lexicon: lexicon, labels: []match.Label{{Name: match.None}}}
+	index := map[string]int{match.None: 0}
+	for _, skill := range slices.SortedFunc(slices.Values(in.Skills), func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) }) {
+		if _, taken := index[skill.Name]; taken {
+			return nil, fmt.Errorf("the skill name %q is taken; rename the skill", skill.Name)
+		}
+		index[skill.Name] = len(c.labels)
+		related := slices.Compact(slices.Sorted(slices.Values(skill.Related)))
+		c.labels = append(c.labels, match.Label{Name: skill.Name, Related: related})
+		described := Example{Label: skill.Name, Lang: "en", Text: strings.ReplaceAll(skill.Name, "-", " ") + ": " + skill.Description}
+		c.descriptions = append(c.descriptions, sample{described, index[skill.Name], lexicon.Features(described.Text)})
+	}
+	for _, label := range c.labels {
+		for _, name := range label.Related {
+			if index[name] == 0 || name == label.Name {
+				return nil, fmt.Errorf("skill %q is related to %q, which is not another skill; correct the name", label.Name, name)
+			}
+		}
+	}
+	for _, example := range slices.SortedFunc(slices.Values(in.Examples), compareExamples) {
+		label, known := index[example.Label]
+		if !known {
+			return nil, fmt.Errorf("an example is labelled %q, which is neither a skill nor %q; correct the label", example.Label, match.None)
+		}
+		c.examples = append(c.examples, sample{example, label, lexicon.Features(example.Text)})
+	}
+	return c, nil
+}
+
+func compareExamples(a, b Example) int {
+	return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Lang, b.Lang), cmp.Compare(a.Text, b.Text))
+}
+
+// train fits and encodes a model of the given examples and all descriptions.
+func (c *corpus) train(examples []sample) ([]byte, error) {
+	space, vectors := vectorize(slices.Concat(examples, c.descriptions))
+	learned := fit(vectors, len(space.keys), len(c.labels))
+	weights := match.Weights{Labels: c.labels, Lexicon: c.lexicon, UnseenRarity: space.unseenRarity}
+	for column, key := range space.keys {
+		if row := learned.row(int32(column)); prune(row) {
+			weights.Rows = append(weights.Rows, match.Row{Key: key, Rarity: space.rarity[column], ByLabel: row})
+		}
+	}
+	return weights.Encode()
+}

@@ -1,0 +1,67 @@
+package match
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// stopWords say nothing about a text's subject. Words that are also English terms (die, son, car) are left out.
+const stopWords = " a an the and or of to in on at by for from with as is are was were be been it its this that these those" +
+	" i me my we us our you your he she they them their do does did have has had will would can could should" +
+	" what which who when where how s t d ll m re ve please about so if then there" +
+	" el la los las un una de del en y que por para con se lo al es mi" +
+	" le les une des du et est pour dans sur ce cette je tu nous vous l qu" +
+	" der das den dem ein eine einen und ist zu mit fur von im ich wir bitte "
+
+func stopWord(word string) bool {
+	return strings.Contains(stopWords, " "+word+" ")
+}
+
+// Terms returns what a text is about, in order and with repeats: the stems of its words without stop words, and the
+// character pairs of Korean, Japanese and Chinese. Each Han character is a term too, since many are whole words.
+// Unlike Rank it reads the whole text, in linear time.
+func Terms(text string) []string {
+	var terms []string
+	tokens := tokenize(Normalize(text))
+	for i, t := range tokens {
+		if !t.cjk {
+			if !stopWord(t.text) {
+				terms = append(terms, t.stem)
+			}
+			continue
+		}
+		continues := t.joined && tokens[i-1].cjk
+		continued := i+1 < len(tokens) && tokens[i+1].joined && tokens[i+1].cjk
+		if r, _ := utf8.DecodeRuneInString(t.text); unicode.Is(unicode.Han, r) || !continues && !continued {
+			terms = append(terms, t.text)
+		}
+		if continued {
+			terms = append(terms, t.text+tokens[i+1].text)
+		}
+	}
+	return terms
+}
+
+// Similarity is the cosine of two texts' sets of terms: 1 when they have the same ones, and 0 when they share none.
+func Similarity(a, b string) float64 {
+	first, second := distinctTerms(a), distinctTerms(b)
+	shared := 0
+	for _, term := range first {
+		if _, found := slices.BinarySearch(second, term); found {
+			shared++
+		}
+	}
+	if shared == 0 {
+		return 0
+	}
+	return float64(shared) / math.Sqrt(float64(len(first))*float64(len(second)))
+}
+
+func distinctTerms(text string) []string {
+	terms := Terms(text)
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
