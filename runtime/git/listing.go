@@ -1,10 +1,15 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // hasExecutableBit says whether the file system can be asked for a file's mode.
@@ -18,19 +23,67 @@ type candidate struct {
 	sparse bool
 }
 
+// largeIndex is the size in bytes, about 2,000 files, from which a second git
+// process saves more time than it costs.
+var largeIndex int64 = 200 << 10
+
 // list asks git for every path. Those in known are sorted and match the index.
 func (r Repo) list(ctx context.Context) (known []file, unsure []candidate, err error) {
-	// Settings that make git overlook changes are turned off.
-	list := r.git("ls-files", "-z", "-v", "--stage", "--modified", "--others", "--exclude-standard").
-		config("core.trustctime=true", "core.checkStat=default")
-	if hasExecutableBit {
-		list = list.config("core.fileMode=true")
+	index := filepath.Join(r.GitDir, "index")
+	if before, err := os.Stat(index); err == nil && before.Size() >= largeIndex {
+		known, unsure, err := r.listInParallel(ctx)
+		// Git replaces the index whole, and both processes must have read the same one.
+		if after, _ := os.Stat(index); os.SameFile(before, after) && before.ModTime().Equal(after.ModTime()) {
+			return known, unsure, err
+		}
 	}
-	out, err := list.output(ctx)
+	return r.listFiles(ctx, "--modified")
+}
+
+// listInParallel leaves finding modified files to diff-files, which unlike
+// ls-files spreads the work over threads.
+func (r Repo) listInParallel(ctx context.Context) (known []file, unsure []candidate, err error) {
+	var (
+		touched string
+		diffErr error
+		diff    sync.WaitGroup
+	)
+	diff.Go(func() {
+		touched, diffErr = r.watchful("diff-files", "-z", "--name-only", "--ignore-submodules").output(ctx)
+	})
+	known, unsure, err = r.listFiles(ctx)
+	diff.Wait()
+	if err := cmp.Or(err, diffErr); err != nil {
+		return nil, nil, err
+	}
+	paths := fields(touched)
+	slices.Sort(paths)
+	known = slices.DeleteFunc(known, func(f file) bool {
+		_, found := slices.BinarySearch(paths, f.path)
+		if found {
+			unsure = append(unsure, candidate{file: f})
+		}
+		return found
+	})
+	return known, unsure, nil
+}
+
+func (r Repo) listFiles(ctx context.Context, options ...string) (known []file, unsure []candidate, err error) {
+	args := append([]string{"ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"}, options...)
+	out, err := r.watchful(args...).output(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	return parseListing(out)
+}
+
+// watchful is git without the settings that make it overlook changes.
+func (r Repo) watchful(args ...string) command {
+	c := r.git(args...).config("core.trustctime=true", "core.checkStat=default")
+	if hasExecutableBit {
+		c = c.config("core.fileMode=true")
+	}
+	return c
 }
 
 // parseListing reads records of the forms "? path" and "H mode id stage\tpath".

@@ -39,7 +39,7 @@ type Snapshot struct {
 }
 
 // Snapshot reads the working tree and writes nothing to the repository. Ids of
-// unchanged files come from the index, so a clean tree costs one git process
+// unchanged files come from the index, so a small clean tree costs one git process
 // and a changed one usually two.
 func (r Repo) Snapshot(ctx context.Context) (Snapshot, error) {
 	files, err := r.files(ctx)
@@ -69,11 +69,11 @@ func (r Repo) files(ctx context.Context) ([]file, error) {
 // inner returns the files of the repository checked out in the directory dir,
 // named from r's root. It reports false if there is none.
 func (r Repo) inner(ctx context.Context, dir string) ([]file, bool, error) {
-	root := filepath.Join(r.Root, dir)
-	if _, err := open(root); err != nil {
+	repo, err := open(filepath.Join(r.Root, dir))
+	if err != nil {
 		return nil, false, nil //nolint:nilerr // Git, too, takes a broken .git for no repository.
 	}
-	files, err := Repo{Root: root}.files(ctx)
+	files, err := repo.files(ctx)
 	for i := range files {
 		files[i].path = dir + "/" + files[i].path
 	}

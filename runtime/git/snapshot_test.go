@@ -40,6 +40,13 @@ func snapshot(t testing.TB, tree gittest.Tree) Snapshot {
 	return s
 }
 
+// snapshotAsIfLarge takes the path that is meant for large repositories.
+func snapshotAsIfLarge(t testing.TB, tree gittest.Tree) Snapshot {
+	defer func(size int64) { largeIndex = size }(largeIndex)
+	largeIndex = 0
+	return snapshot(t, tree)
+}
+
 func describe(changes []Change) string {
 	var parts []string
 	for _, c := range changes {
@@ -117,6 +124,9 @@ func TestEditsAreSeenAndSurviveACommit(t *testing.T) {
 			}
 			untouched := gitFiles(tree)
 			after := snapshot(t, tree)
+			if large := snapshotAsIfLarge(t, tree); !slices.Equal(large.files, after.files) {
+				t.Errorf("listed in parallel: %+v, want %+v", large, after)
+			}
 			if !maps.Equal(untouched, gitFiles(tree)) {
 				t.Error("the snapshot wrote to .git")
 			}

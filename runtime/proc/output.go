@@ -1,5 +1,7 @@
 package proc
 
+import "bytes"
+
 // Output is what a run kept of one stream.
 type Output struct {
 	Bytes []byte
@@ -17,22 +19,19 @@ func (o Output) String() string { return string(o.Bytes) }
 type capture struct {
 	limit int
 	tail  bool
-	kept  []byte
+	kept  bytes.Buffer
 	total int64
 }
 
 func (c *capture) add(p []byte) {
 	c.total += int64(len(p))
 	if !c.tail {
-		c.kept = append(c.kept, p[:min(len(p), c.limit-len(c.kept))]...)
-		return
+		p = p[:min(len(p), c.limit-c.kept.Len())]
 	}
-	// Trimming only at twice the limit keeps the copying linear.
-	if c.kept = append(c.kept, p...); len(c.kept) > 2*c.limit {
-		c.kept = append(c.kept[:0], c.output().Bytes...)
-	}
+	c.kept.Write(p)
+	c.kept.Next(max(0, c.kept.Len()-c.limit))
 }
 
 func (c *capture) output() Output {
-	return Output{Bytes: c.kept[max(0, len(c.kept)-c.limit):], Total: c.total}
+	return Output{Bytes: c.kept.Bytes(), Total: c.total}
 }
