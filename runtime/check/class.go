@@ -1,0 +1,115 @@
+package check
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+)
+
+// A Treatment says what becomes of a value that is unsafe to keep.
+type Treatment string
+
+// The treatments that a field class can name.
+const (
+	Keep   Treatment = "keep"   // the pattern leaves no room for anything unsafe
+	Refuse Treatment = "refuse" // a name cannot be altered, so a secret in it is an error
+	Fold   Treatment = "fold"   // replace the whole value with a stable handle
+	Line   Treatment = "line"   // one line, without secrets
+	Bare   Treatment = "bare"   // one line, without secrets, links or paths
+	Prose  Treatment = "prose"  // any number of lines, without secrets
+	Locate Treatment = "locate" // used as given, stored without secrets
+)
+
+// A Class is a kind of string. Generated code declares one for each class in the spec.
+type Class struct {
+	Expect    string // completes "must be ..."
+	Max       int    // in characters
+	Pattern   string
+	Forbid    string // a substring that may not occur
+	Treatment Treatment
+
+	once    sync.Once
+	pattern *regexp.Regexp
+}
+
+func (k *Class) matches(s string) bool {
+	k.once.Do(func() { k.pattern = regexp.MustCompile(k.Pattern) })
+	return k.pattern.MatchString(s) && (k.Forbid == "" || !strings.Contains(s, k.Forbid))
+}
+
+func (k *Class) fits(s string) bool { return len(s) <= k.Max || utf8.RuneCountInString(s) <= k.Max }
+
+// Accepts reports whether s is a valid member of the class as it stands.
+func (k *Class) Accepts(s string) bool { return k.fits(s) && k.matches(s) }
+
+// Clean returns s as a field of this class would store it.
+func (k *Class) Clean(s string) string {
+	switch k.Treatment {
+	case Fold:
+		if s != "" && (!k.Accepts(s) || HasSecret(s)) {
+			return Handle(s)
+		}
+	case Line:
+		return Clip(OneLine(Redact(s)), k.Max)
+	case Bare:
+		return Clip(withoutLocations(OneLine(Redact(s))), k.Max)
+	case Prose:
+		return Clip(Printable(Redact(s)), k.Max)
+	case Locate:
+		return Redact(s)
+	case Keep, Refuse:
+	}
+	return s
+}
+
+// Text checks a string against its class, cleaning it first on the way in.
+func (c *Context) Text(name string, field *string, k *Class) {
+	switch {
+	case c.mode == stamping:
+		return
+	case c.mode == validating:
+	case k.Treatment == Refuse && HasSecret(*field):
+		c.Fail(name, "looks like a secret; choose another")
+		return
+	case c.mode == scrubbing, k.Treatment == Fold, k.Treatment != Locate && k.fits(*field):
+		*field = k.Clean(*field)
+	}
+	switch {
+	case !k.fits(*field):
+		c.Fail(name, "is too long: the limit is %d characters", k.Max)
+	case !k.matches(*field):
+		c.Fail(name, "must be %s, not %s", k.Expect, Quote(*field))
+	}
+}
+
+// Digest returns the SHA-256 of data in hexadecimal.
+func Digest[T string | []byte](data T) string {
+	sum := sha256.Sum256([]byte(data))
+	return hex.EncodeToString(sum[:])
+}
+
+// Handle stands for a value that may not be kept. Equal values give equal handles.
+func Handle(s string) string { return "ref-" + Digest(s)[:16] }
+
+// Time is a UTC instant to the second, as records spell it.
+type Time string
+
+// At returns t as a record spells it.
+func At(t time.Time) Time { return Time(t.UTC().Format(time.RFC3339)) }
+
+// Time returns the instant, or the zero time when there is none.
+func (t Time) Time() time.Time {
+	parsed, _ := time.Parse(time.RFC3339, string(t))
+	return parsed
+}
+
+// Fresh reports whether t lies in the window that ends now. A stamp that is unreadable
+// or in the future is not fresh, so neither an edit nor a clock jump widens a window.
+func (t Time) Fresh(now time.Time, window time.Duration) bool {
+	age := now.Sub(t.Time())
+	return age >= 0 && age <= window
+}

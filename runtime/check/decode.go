@@ -1,0 +1,214 @@
+package check
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Decode fills r from one JSON document and validates it. Keys are exact in case;
+// unknown, repeated and missing keys, nulls and trailing data are refused.
+func Decode(data []byte, r Record) error {
+	err := Parse(data, r)
+	if err == nil {
+		err = Validate(r)
+	}
+	if err != nil {
+		if newer := newerVersion(data, r); newer != nil {
+			return newer
+		}
+	}
+	return err
+}
+
+// Parse is Decode without the validation, for input that goes on to Admit or Scrub.
+// The target points to a record, or to a list or map of them. Nesting is bounded by its type.
+func Parse(data []byte, target any) error {
+	d := decoder{in: jsontext.NewDecoder(bytes.NewBuffer(data))}
+	err := d.value(reflect.ValueOf(target).Elem())
+	if err == nil {
+		if _, err = d.in.ReadToken(); errors.Is(err, io.EOF) {
+			return nil
+		}
+		err = errors.New("there is more after the document")
+	}
+	if problems := d.err(); problems != nil {
+		return problems
+	}
+	return syntaxError(data, d.in.InputOffset(), err)
+}
+
+func syntaxError(data []byte, offset int64, err error) error {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, err = syntax.ByteOffset, syntax.Err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return errors.New("it is empty; expected JSON")
+	}
+	line := 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n"))
+	return errors.New("not valid JSON at line " + strconv.Itoa(line) + ": " + err.Error())
+}
+
+type decoder struct {
+	Context
+	in *jsontext.Decoder
+}
+
+func (d *decoder) refuse(name, format string, args ...any) error {
+	d.Fail(name, format, args...)
+	return d.problems
+}
+
+func (d *decoder) value(v reflect.Value) error {
+	if v.Kind() == reflect.Pointer {
+		v.Set(reflect.New(v.Type().Elem()))
+		v = v.Elem()
+	}
+	token, err := d.in.ReadToken()
+	if err != nil {
+		return err
+	}
+	switch kind, got := v.Kind(), token.Kind(); {
+	case kind == reflect.String && got == '"':
+		v.SetString(token.String())
+	case kind == reflect.Bool && (got == 't' || got == 'f'):
+		v.SetBool(token.Bool())
+	case (kind == reflect.Int || kind == reflect.Float64) && got == '0':
+		return d.number(v, token.String())
+	case kind == reflect.Slice && got == '[':
+		return d.list(v)
+	case kind == reflect.Map && got == '{':
+		return d.table(v)
+	case kind == reflect.Struct && got == '{':
+		return d.record(v)
+	default:
+		return d.refuse("", "must be %s", describe(kind))
+	}
+	return nil
+}
+
+func describe(kind reflect.Kind) string {
+	switch kind {
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int:
+		return "a whole number"
+	case reflect.Float64:
+		return "a number"
+	case reflect.Slice:
+		return "a list"
+	default:
+		return "an object"
+	}
+}
+
+func (d *decoder) number(v reflect.Value, text string) error {
+	if err := SetNumber(v, text); err != nil {
+		return d.refuse("", "%v", err)
+	}
+	return nil
+}
+
+// SetNumber parses text into an int or float64 value.
+func SetNumber(v reflect.Value, text string) error {
+	if v.Kind() == reflect.Int {
+		if n, err := strconv.Atoi(text); err == nil {
+			v.SetInt(int64(n))
+			return nil
+		}
+	} else if f, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(f, 0) && !math.IsNaN(f) {
+		v.SetFloat(f)
+		return nil
+	}
+	return errors.New("must be " + describe(v.Kind()))
+}
+
+func (d *decoder) child(s step, v reflect.Value) (err error) {
+	d.within(s, func() { err = d.value(v) })
+	return err
+}
+
+func (d *decoder) list(v reflect.Value) error {
+	v.SetZero()
+	for i := 0; d.in.PeekKind() != ']'; i++ {
+		v.Grow(1)
+		v.SetLen(i + 1)
+		if err := d.child(step{index: i}, v.Index(i)); err != nil {
+			return err
+		}
+	}
+	_, err := d.in.ReadToken()
+	return err
+}
+
+// members calls visit with each key of an object whose opening brace has been read.
+func (d *decoder) members(visit func(key string) error) error {
+	for {
+		token, err := d.in.ReadToken()
+		if err != nil || token.Kind() == '}' {
+			return err
+		}
+		if err := visit(token.String()); err != nil {
+			return err
+		}
+	}
+}
+
+func (d *decoder) table(v reflect.Value) error {
+	v.Set(reflect.MakeMap(v.Type()))
+	return d.members(func(key string) error {
+		element := reflect.New(v.Type().Elem()).Elem()
+		err := d.child(step{name: key}, element)
+		v.SetMapIndex(reflect.ValueOf(key), element)
+		return err
+	})
+}
+
+func (d *decoder) record(v reflect.Value) error {
+	SetDefaults(v.Addr().Interface())
+	fields := Fields(v.Type())
+	seen := make([]bool, len(fields))
+	err := d.members(func(key string) error {
+		i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == key })
+		if i < 0 {
+			names := make([]string, len(fields))
+			for j, f := range fields {
+				names[j] = f.Name
+			}
+			return d.refuse("", "has the unknown key %s%s", Quote(key), DidYouMean(key, names))
+		}
+		seen[i] = true
+		field := fields[i].Of(v)
+		if err := d.child(step{name: key}, field); err != nil {
+			return err
+		}
+		if fields[i].nonEmpty && field.Len() == 0 {
+			return d.refuse(key, "is empty; give a value or leave it out")
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, f := range fields {
+		if f.required && !seen[i] {
+			d.Fail(f.Name, "is missing")
+		}
+	}
+	return d.err()
+}
+
+// SetDefaults gives a record the default values that the spec declares for it.
+func SetDefaults(record any) {
+	if r, ok := record.(interface{ SetDefaults() }); ok {
+		r.SetDefaults()
+	}
+}

@@ -1,0 +1,49 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Encode returns r as one line of JSON, with its constants filled in. Equal records give equal bytes.
+func Encode(r Record, options ...json.Options) ([]byte, error) {
+	r.Check(&Context{mode: stamping})
+	data, err := json.Marshal(r, append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))...)
+	return append(data, '\n'), err
+}
+
+// ErrNewer marks a record that this release cannot know how to read.
+var ErrNewer = errors.New("it was written by a newer omh")
+
+// newerVersion explains a failure to decode when the document's schema version is ahead of ours.
+func newerVersion(data []byte, r Record) error {
+	var theirs struct {
+		Version any `json:"schema_version"`
+	}
+	blank := reflect.New(reflect.TypeOf(r).Elem())
+	blank.Interface().(Record).Check(&Context{mode: stamping})
+	ours := Lookup(blank, "schema_version")
+	if ours.IsValid() && json.Unmarshal(data, &theirs) == nil {
+		ourFamily, ourNumber := splitVersion(ours.Interface())
+		if family, number := splitVersion(theirs.Version); family == ourFamily && number > ourNumber {
+			return fmt.Errorf("%w (format %v; this one reads %v); upgrade omh to open it", ErrNewer, theirs.Version, ours)
+		}
+	}
+	return nil
+}
+
+// splitVersion takes "goal_ledger/v2" or a bare number apart.
+func splitVersion(version any) (family string, number int) {
+	family, digits, named := strings.Cut(fmt.Sprint(version), "/v")
+	if !named {
+		family, digits = "", family
+	}
+	number, _ = strconv.Atoi(digits)
+	return family, number
+}

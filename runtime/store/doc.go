@@ -1,0 +1,182 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"omh/runtime/check"
+)
+
+// A Doc is a family of JSON files that each hold one record of type T.
+type Doc[T any] struct {
+	Layout
+	Remembered int // how many applied mutations a revised record keeps
+}
+
+// Unchanged is what an Update's function returns when there is nothing to write.
+var Unchanged = errors.New("unchanged") //nolint:errname,revive,staticcheck // A signal like fs.SkipDir, never shown.
+
+// Get reads one record. The error is ErrNotFound or a *Fault where that is the cause.
+func (d Doc[T]) Get(r Reader, key string) (*T, error) {
+	value := new(T)
+	if err := d.read(r, key, any(value).(check.Record)); err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// GetOrDefault is Get, except that a record never written reads as its defaults.
+func (d Doc[T]) GetOrDefault(r Reader, key string) (*T, error) {
+	value, err := d.Get(r, key)
+	if errors.Is(err, ErrNotFound) {
+		value, err = new(T), nil
+		check.SetDefaults(value)
+	}
+	return value, err
+}
+
+func (l Layout) read(r Reader, key string, into check.Record) error {
+	path, err := l.Path(r, key)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return l.NotFound(r, key)
+	}
+	var text string
+	if err == nil {
+		text, err = check.Text(data)
+	}
+	if err == nil {
+		err = check.Decode([]byte(text), into)
+	}
+	if err != nil {
+		return &Fault{Path: path, Err: cause(err)}
+	}
+	return nil
+}
+
+// List reads every record, in key order. One that cannot be read hides no other.
+func (d Doc[T]) List(r Reader) (values []*T, faults []*Fault) {
+	keys, err := d.Keys(r)
+	if err != nil {
+		return nil, []*Fault{{Path: d.Pattern, Err: err}}
+	}
+	for _, key := range keys {
+		faults = append(faults, d.Visit(r, key, func(value check.Record) { values = append(values, any(value).(*T)) })...)
+	}
+	return values, faults
+}
+
+// Visit implements Family.
+func (d Doc[T]) Visit(r Reader, key string, visit func(check.Record)) []*Fault {
+	value, err := d.Get(r, key)
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		return []*Fault{fault}
+	}
+	if err == nil {
+		visit(any(value).(check.Record))
+	}
+	return nil
+}
+
+// Create stores a new record, and returns ErrExists rather than replace one. It leaves
+// value as it was stored: redacted, and at its first revision.
+func (d Doc[T]) Create(w Writer, key string, value *T) error {
+	stored, _, err := d.Upsert(w, key, Guard{}, func(current *T, exists bool) error {
+		if exists {
+			return fmt.Errorf("%s %s %w", d.Noun, check.Quote(key), ErrExists)
+		}
+		*current = *value
+		return nil
+	})
+	if err == nil {
+		*value = *stored
+	}
+	return err
+}
+
+// Update changes a record that must exist. See Upsert.
+func (d Doc[T]) Update(w Writer, key string, guard Guard, change func(*T) error) (value *T, replayed bool, err error) {
+	if _, err := d.Path(w.Reader, key); err != nil {
+		return nil, false, err
+	}
+	if !d.Has(w.Reader, key) { // before the lock, so that a mistyped id leaves no file behind
+		return nil, false, d.NotFound(w.Reader, key)
+	}
+	return d.Upsert(w, key, guard, func(current *T, exists bool) error {
+		if !exists {
+			return d.NotFound(w.Reader, key)
+		}
+		return change(current)
+	})
+}
+
+// Upsert reads, changes and writes a record in one transaction, starting from the
+// defaults if there is none. An error from change, or from the guard, writes nothing.
+// A mutation that was applied before is not applied again: replayed is then true.
+func (d Doc[T]) Upsert(w Writer, key string, guard Guard, change func(value *T, exists bool) error) (value *T, replayed bool, err error) {
+	value = new(T)
+	replayed, err = d.transact(w, key, any(value).(check.Record), guard, d.Remembered, func(exists bool) error {
+		return change(value, exists)
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	return value, replayed, nil
+}
+
+func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, remembered int, change func(exists bool) error) (replayed bool, err error) {
+	path, err := l.Path(w.Reader, key)
+	if err != nil {
+		return false, err
+	}
+	unlock, err := Lock(path)
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+
+	err = l.read(w.Reader, key, value)
+	exists := err == nil
+	if errors.Is(err, ErrNotFound) {
+		check.SetDefaults(value)
+	} else if err != nil {
+		return false, err
+	}
+	revision := revisionOf(value)
+	if replayed, err := revision.admit(guard); replayed || err != nil {
+		return replayed, err
+	}
+	if err := change(exists); errors.Is(err, Unchanged) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	revision.advance(guard, remembered)
+	data, err := l.encode(value)
+	if err != nil {
+		return false, err
+	}
+	return false, WriteFile(path, data, fileMode)
+}
+
+// Delete removes a record if there is one. Its lock file stays: a waiter may hold it open.
+func (d Doc[T]) Delete(w Writer, key string) error {
+	path, err := d.Path(w.Reader, key)
+	if err != nil || !d.Has(w.Reader, key) {
+		return err
+	}
+	unlock, err := Lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

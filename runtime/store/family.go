@@ -1,0 +1,128 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"omh/runtime/check"
+)
+
+// A Reader is a home that can be read.
+type Reader struct{ Root string }
+
+// A Writer is a home that can be changed. Only operations with a write or spawn effect are given one.
+type Writer struct{ Reader }
+
+// The errors that callers tell apart.
+var (
+	ErrNotFound = errors.New("does not exist")
+	ErrExists   = errors.New("exists already")
+)
+
+// A Fault is a stored file, or a line of one, that cannot be read.
+type Fault struct {
+	Path string
+	Line int // 0 for a whole file
+	Err  error
+}
+
+func (f *Fault) Error() string {
+	if f.Line > 0 {
+		return fmt.Sprintf("%s line %d: %v", f.Path, f.Line, f.Err)
+	}
+	return fmt.Sprintf("%s: %v", f.Path, f.Err)
+}
+
+func (f *Fault) Unwrap() error { return f.Err }
+
+// A Family is any entry of the generated registry, whatever record it holds.
+type Family interface {
+	Where() Layout
+	// Visit passes each readable record under a key to visit, and returns what could not be read.
+	Visit(r Reader, key string, visit func(check.Record)) []*Fault
+}
+
+// A Layout says where the files of one family lie.
+type Layout struct {
+	Name    string // as the spec names the store
+	Noun    string // what messages call one member
+	Pattern string // below the home; a "*" stands for the key, and without one the key is ""
+}
+
+// Where returns the layout itself.
+func (l Layout) Where() Layout { return l }
+
+// Path returns the file for a key. It refuses a key that could name any other file.
+func (l Layout) Path(r Reader, key string) (string, error) {
+	keyed := strings.Contains(l.Pattern, "*")
+	if keyed && (!filepath.IsLocal(key) || key[0] == '.' || strings.ContainsAny(key, `/\:`) || check.HasSecret(key)) || !keyed && key != "" {
+		return "", fmt.Errorf("%s cannot be the id of a %s", check.Quote(key), l.Noun)
+	}
+	return filepath.Join(r.Root, filepath.FromSlash(strings.Replace(l.Pattern, "*", key, 1))), nil
+}
+
+// Has reports whether there is a file for the key.
+func (l Layout) Has(r Reader, key string) bool {
+	path, err := l.Path(r, key)
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	return err == nil
+}
+
+// Keys lists the keys in use, sorted by file name, without opening any file. Where the
+// key names a folder, the folder need not hold this family's file.
+func (l Layout) Keys(r Reader) ([]string, error) {
+	before, after, keyed := strings.Cut(l.Pattern, "*")
+	if !keyed {
+		return []string{""}, nil
+	}
+	dir, prefix := filepath.Split(before)
+	suffix, _, _ := strings.Cut(after, "/")
+	entries, err := os.ReadDir(filepath.Join(r.Root, dir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	keys := make([]string, 0, len(entries))
+	for _, entry := range entries {
+		key, hasPrefix := strings.CutPrefix(entry.Name(), prefix)
+		key, hasSuffix := strings.CutSuffix(key, suffix)
+		if hasPrefix && hasSuffix && key != "" && key[0] != '.' {
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
+}
+
+// NotFound returns the error for a key that does not exist, with a suggestion.
+func (l Layout) NotFound(r Reader, key string) error { return &notFound{l, r, key} }
+
+// notFound looks for a suggestion only when it is shown: most misses are expected ones.
+type notFound struct {
+	layout Layout
+	home   Reader
+	key    string
+}
+
+func (e *notFound) Unwrap() error { return ErrNotFound }
+
+func (e *notFound) Error() string {
+	if e.key == "" {
+		return fmt.Sprintf("the %s %v", e.layout.Noun, ErrNotFound)
+	}
+	keys, _ := e.layout.Keys(e.home)
+	return fmt.Sprintf("%s %s %v%s", e.layout.Noun, check.Quote(e.key), ErrNotFound, check.DidYouMean(e.key, keys))
+}
+
+// encode is the one way from a record to stored bytes, so nothing unredacted or invalid is written.
+func (l Layout) encode(record any) ([]byte, error) {
+	r := record.(check.Record)
+	if err := check.Scrub(r); err != nil {
+		return nil, fmt.Errorf("cannot store the %s: %w", l.Noun, err)
+	}
+	return check.Encode(r)
+}

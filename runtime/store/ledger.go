@@ -1,0 +1,215 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"omh/runtime/check"
+)
+
+// A Ledger is a family of append-only JSONL files whose lines are records of type T.
+// A ledger that was never written reads as empty.
+type Ledger[T any] struct{ Layout }
+
+const (
+	maxLine   = 4 << 20  // far above any record; it bounds memory on a damaged file
+	maxFaults = 100      // for one file
+	tailBlock = 16 << 10 // the first guess at how far from the end the wanted lines start
+)
+
+// Scan passes each readable record to visit, oldest first, in bounded memory.
+func (l Ledger[T]) Scan(r Reader, key string, visit func(*T)) []*Fault {
+	return l.lines(r, key, 0, decoding(visit))
+}
+
+func decoding[T any](visit func(*T)) func(line []byte) error {
+	return func(line []byte) error {
+		value := new(T)
+		err := check.Decode(line, any(value).(check.Record))
+		if err == nil {
+			visit(value)
+		}
+		return err
+	}
+}
+
+// Visit implements Family.
+func (l Ledger[T]) Visit(r Reader, key string, visit func(check.Record)) []*Fault {
+	return l.Scan(r, key, func(value *T) { visit(any(value).(check.Record)) })
+}
+
+// All returns every readable record, oldest first.
+func (l Ledger[T]) All(r Reader, key string) (values []*T, faults []*Fault) {
+	faults = l.Scan(r, key, func(value *T) { values = append(values, value) })
+	return values, faults
+}
+
+// Tail returns the last n readable records, oldest first, at a cost that does not grow with the file.
+func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fault) {
+	faults = l.lines(r, key, max(n, 1), decoding(func(value *T) { values = append(values, value) }))
+	return values[max(0, len(values)-n):], faults
+}
+
+// lines feeds the lines of a ledger to parse: all of them, or only the last few.
+func (l Layout) lines(r Reader, key string, last int, parse func([]byte) error) (faults []*Fault) {
+	path, err := l.Path(r, key)
+	if err != nil {
+		return []*Fault{{Path: l.Pattern, Err: err}}
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return []*Fault{{Path: path, Err: cause(err)}}
+	}
+	defer file.Close()
+	var start int64
+	if last > 0 {
+		// Twice as many lines as records: each crash can leave one fragment between two of them.
+		if start, err = seekLastLines(file, 2*last); err != nil {
+			return []*Fault{{Path: path, Err: cause(err)}}
+		}
+	}
+	scanner := bufio.NewScanner(file)
+	scanner.Buffer(nil, maxLine)
+	for number := 1; scanner.Scan(); number++ {
+		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))
+		if len(line) == 0 {
+			continue
+		}
+		if err := parse(line); err != nil && (len(faults) < maxFaults || errors.Is(err, check.ErrNewer) && Unreadable(faults) == nil) {
+			fault := &Fault{Path: path, Line: number, Err: err}
+			if start > 0 {
+				fault.Line = 0
+			}
+			faults = append(faults, fault)
+		}
+	}
+	if err := scanner.Err(); err != nil {
+		faults = append(faults, &Fault{Path: path, Err: &fs.PathError{Op: "read", Path: filepath.Base(path), Err: cause(err)}})
+	}
+	return faults
+}
+
+// seekLastLines moves to the start of the last n lines and returns that offset.
+func seekLastLines(file *os.File, n int) (int64, error) {
+	end, err := file.Seek(0, io.SeekEnd)
+	block := make([]byte, tailBlock)
+	for end > 0 && err == nil {
+		start := max(0, end-tailBlock)
+		part := block[:end-start]
+		_, err = file.ReadAt(part, start)
+		for i := bytes.LastIndexByte(part, '\n'); i >= 0; i = bytes.LastIndexByte(part[:i], '\n') {
+			if n--; n < 0 {
+				return file.Seek(start+int64(i)+1, io.SeekStart)
+			}
+		}
+		end = start
+	}
+	if err != nil {
+		return 0, err
+	}
+	return file.Seek(0, io.SeekStart)
+}
+
+// Unreadable returns the first fault that may hide a real record, as opposed to the
+// fragment of a write that was never acknowledged. No decision should rest on such a ledger.
+func Unreadable(faults []*Fault) error {
+	for _, fault := range faults {
+		if _, failed := errors.AsType[*fs.PathError](fault.Err); failed || errors.Is(fault, check.ErrNewer) || errors.Is(fault, fs.ErrPermission) {
+			return fault
+		}
+	}
+	return nil
+}
+
+// Append adds records, all or none, and returns once they are on disk.
+func (l Ledger[T]) Append(w Writer, key string, values ...*T) error {
+	return l.locked(w, key, func(path string) error { return l.write(path, values) })
+}
+
+// Mint decides what to append from everything before it, under the ledger's lock. That
+// makes minting idempotent (decide returns nothing) and keeps a supersede chain a line.
+func (l Ledger[T]) Mint(w Writer, key string, decide func(history []*T) ([]*T, error)) error {
+	return l.locked(w, key, func(path string) error {
+		history, faults := l.All(w.Reader, key)
+		if err := Unreadable(faults); err != nil {
+			return err
+		}
+		values, err := decide(history)
+		if err != nil {
+			return err
+		}
+		return l.write(path, values)
+	})
+}
+
+func (l Layout) locked(w Writer, key string, do func(path string) error) error {
+	path, err := l.Path(w.Reader, key)
+	if err != nil {
+		return err
+	}
+	unlock, err := Lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return do(path)
+}
+
+func (l Ledger[T]) write(path string, values []*T) error {
+	var data []byte
+	for _, value := range values {
+		line, err := l.encode(value)
+		if err != nil {
+			return err
+		}
+		data = append(data, line...)
+	}
+	if len(data) == 0 {
+		return nil
+	}
+	if err := appendLines(path, data); err != nil {
+		return fmt.Errorf("cannot append to %s: %w", path, cause(err))
+	}
+	return nil
+}
+
+// appendLines ends a torn last line first, so that it cannot swallow the new one, and
+// takes back a write that fails part of the way.
+func appendLines(path string, data []byte) (err error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, fileMode)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	if size > 0 {
+		var last [1]byte
+		if _, err := file.ReadAt(last[:], size-1); err != nil {
+			return err
+		}
+		if last[0] != '\n' {
+			data = append([]byte{'\n'}, data...)
+		}
+	}
+	if _, err = file.Write(data); err == nil {
+		err = file.Sync()
+	}
+	if err != nil {
+		return errors.Join(err, file.Truncate(size))
+	}
+	if size == 0 {
+		return syncDir(filepath.Dir(path))
+	}
+	return nil
+}
