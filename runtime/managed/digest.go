@@ -1,0 +1,44 @@
+package managed
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+)
+
+// Above this size a file is a binary, and SHA-256 would take most of an
+// install's time. Two CRCs, which processors compute at memory speed, tell
+// versions and accidents apart, and that is all that is asked of them.
+const largeFile = 1 << 20
+
+// Digest identifies content.
+func Digest(data []byte) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+}
+
+// digestOf identifies the size bytes that r holds.
+func digestOf(r io.Reader, size int64) (string, error) {
+	if size <= largeFile {
+		data := make([]byte, size)
+		_, err := io.ReadFull(r, data)
+		return Digest(data), err
+	}
+	ieee, castagnoli := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	_, err := io.CopyBuffer(io.MultiWriter(ieee, castagnoli), io.LimitReader(r, size), make([]byte, 256<<10))
+	return fmt.Sprintf("crc:%08x%08x:%d", ieee.Sum32(), castagnoli.Sum32(), size), err
+}
+
+func digestFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	return digestOf(file, info.Size())
+}

@@ -1,0 +1,130 @@
+package managed
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"omh/runtime/store"
+)
+
+const (
+	maxLinks       = 40
+	maxRecordBytes = 16 << 20
+)
+
+// readRegular reads up to limit bytes. It looks before it opens, because
+// opening a named pipe would block.
+func readRegular(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// readRecord leaves into untouched if there is no record.
+func readRecord(path string, into any) error {
+	data, err := readRegular(path, maxRecordBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s is damaged (%w); delete it and run the command again", path, err)
+	}
+	return nil
+}
+
+func writeRecord(path string, record any) error {
+	data, err := json.MarshalIndent(record, "", "  ")
+	if err != nil {
+		return err
+	}
+	return store.WriteFile(path, append(data, '\n'), 0o600)
+}
+
+func removeIfPresent(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// followLinks returns the file that a write to path should replace. Unlike
+// filepath.EvalSymlinks it also follows a link whose target is missing.
+func followLinks(path string) (string, error) {
+	for range maxLinks {
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+			path = filepath.Join(dir, filepath.Base(path))
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil // not a link; reading it reports any other trouble
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return "", fmt.Errorf("%s is a loop of symbolic links", path)
+}
+
+// checkWritable fails unless files can be created in dir, or dir itself can be.
+func checkWritable(dir string) error {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir:
+		return checkWritable(filepath.Dir(dir))
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return fmt.Errorf("%s is a file, where a folder is needed", dir)
+	}
+	if err := canWrite(dir); err != nil {
+		return fmt.Errorf("cannot write in %s: %w", dir, err)
+	}
+	return nil
+}
+
+// siblingTemp has a fixed name, so that the next run finds what a kill left.
+func siblingTemp(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".omh-new")
+}
+
+// replaceKeepingAttributes swaps in new content under the old mode and owner.
+// It calls ready just before the rename, and gives up if that fails.
+func replaceKeepingAttributes(path string, data []byte, ready func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.OpenFile(siblingTemp(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if old, statErr := os.Stat(path); statErr == nil {
+		err = errors.Join(err, copyOwner(temp, old), temp.Chmod(old.Mode().Perm()))
+	}
+	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+		return fmt.Errorf("cannot rewrite %s: %w", path, err)
+	}
+	if err := ready(); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}

@@ -1,0 +1,3 @@
+skills:
+  note: |
+    no final break

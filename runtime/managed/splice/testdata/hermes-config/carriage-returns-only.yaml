@@ -1,0 +1,1 @@
+model: mskills:  external_dirs:    - a

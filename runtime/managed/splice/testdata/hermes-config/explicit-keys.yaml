@@ -1,0 +1,5 @@
+? skills
+: ? external_dirs
+  : [a]
+plugins:
+  enabled : []

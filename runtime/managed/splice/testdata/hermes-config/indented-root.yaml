@@ -1,0 +1,4 @@
+  model: m
+  skills:
+   external_dirs:
+        -   ~/a

@@ -1,0 +1,2 @@
+{"model": {"default": "m"}, "skills": {"external_dirs": "~/a"},
+ "plugins": null}

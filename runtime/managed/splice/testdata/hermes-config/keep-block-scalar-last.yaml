@@ -1,0 +1,9 @@
+skills:
+  note: |+
+    kept
+
+
+plugins:
+  note: >-
+    folded
+    # not a comment

@@ -1,0 +1,5 @@
+model: >-
+  example/small-chat
+skills:
+  external_dirs: >-
+    ~/a

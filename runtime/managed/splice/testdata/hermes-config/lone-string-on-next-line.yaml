@@ -1,0 +1,5 @@
+model:
+  example/small-chat  # cheap
+skills:
+  external_dirs:
+    "~/a"  # mine

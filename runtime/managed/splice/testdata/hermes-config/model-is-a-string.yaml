@@ -1,0 +1,3 @@
+model: example/small-chat # cheap
+skills:
+  external_dirs: ''

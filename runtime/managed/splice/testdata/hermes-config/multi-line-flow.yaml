@@ -1,0 +1,7 @@
+skills:
+  external_dirs: [
+    ~/a,  # first ]
+    "~/b ]",
+  ]
+plugins: {disabled: [x],
+  enabled: }

@@ -1,0 +1,11 @@
+skills:
+  external_dirs:
+    - a long
+      folded path
+    -
+      'it''s
+      quoted'
+plugins:
+  enabled:
+  - >-
+    weather

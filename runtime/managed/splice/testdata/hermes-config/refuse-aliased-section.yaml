@@ -1,0 +1,2 @@
+base: &base {a: 1}
+skills: *base

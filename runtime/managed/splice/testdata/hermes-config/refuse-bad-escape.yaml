@@ -1,0 +1,2 @@
+model: m
+cwd: "C:\Users\x"

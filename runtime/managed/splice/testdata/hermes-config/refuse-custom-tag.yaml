@@ -1,0 +1,2 @@
+model:
+  api_key: !env SECRET

@@ -1,0 +1,4 @@
+base: &base
+  external_dirs: [a]
+skills:
+  <<: *base

@@ -1,0 +1,5 @@
+skills:
+  a: 1
+model: m
+skills:
+  b: 2

@@ -1,0 +1,3 @@
+model: m
+glob: *SECRET
+z: 1

@@ -1,0 +1,4 @@
+agent:
+  system_prompt: "one twothree"
+skills:
+  external_dirs: [a]

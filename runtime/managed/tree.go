@@ -1,0 +1,195 @@
+package managed
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// A Tree is a folder of installed files, in which users may also keep their own.
+type Tree struct {
+	Root string
+	// Manifest is the record of what was installed, and Stage is a scratch file
+	// name on Root's file system. Both lie outside Root, which another program
+	// may scan.
+	Manifest, Stage string
+}
+
+// A File is one file that a tree should hold.
+type File struct {
+	Path       string // relative to the root, with forward slashes
+	Data       []byte
+	Source     string // a file to copy, in place of Data
+	Executable bool
+}
+
+func (f File) digest() (string, error) {
+	if f.Source != "" {
+		return digestFile(f.Source)
+	}
+	return digestOf(bytes.NewReader(f.Data), int64(len(f.Data)))
+}
+
+// A manifest maps paths to digests. It is saved before the files change, so it
+// also names the content that is being replaced: both are ours.
+type manifest struct {
+	Files    map[string]string `json:"files"`
+	Replaced map[string]string `json:"replaced,omitempty"`
+}
+
+// A TreePlan compares a tree with the files that it should hold. Paths are
+// relative to the root and sorted.
+type TreePlan struct {
+	Tree
+	Create, Update, Remove, Unchanged []string
+	// Edited lists what is in the way and is not as we installed it: a changed
+	// file, a file that we never installed, or a link or file in a folder's place.
+	Edited []string
+
+	files      map[string]File
+	blocked    []string // wanted files that can be written only once Edited is cleared
+	old, next  manifest
+	folderSeen map[string]bool // true if the path is no obstacle
+}
+
+// Plan compares the tree with files. With no files it plans an uninstall.
+func (t Tree) Plan(files []File) (*TreePlan, error) {
+	p := &TreePlan{
+		Tree: t, files: map[string]File{}, folderSeen: map[string]bool{".": true},
+		next: manifest{Files: map[string]string{}, Replaced: map[string]string{}},
+	}
+	err := readRecord(t.Manifest, &p.old)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		p.files[file.Path] = file
+		if p.next.Files[file.Path], err = file.digest(); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range p.known() {
+		if !fs.ValidPath(name) || !filepath.IsLocal(name) {
+			return nil, fmt.Errorf("%s names %q, which is outside %s", t.Manifest, name, t.Root)
+		}
+		if err := p.classify(name); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(p.Edited)
+	p.Edited = slices.Compact(p.Edited)
+	if p.Changes() {
+		err = errors.Join(checkWritable(t.Root), checkWritable(filepath.Dir(t.Manifest)))
+	}
+	return p, err
+}
+
+// Changes reports whether Apply would write or remove a file of ours.
+func (p *TreePlan) Changes() bool { return len(p.Create)+len(p.Update)+len(p.Remove) > 0 }
+
+// known lists every path that is or was ours.
+func (p *TreePlan) known() []string {
+	all := map[string]string{}
+	for _, digests := range []map[string]string{p.old.Files, p.old.Replaced, p.next.Files} {
+		maps.Copy(all, digests)
+	}
+	return slices.Sorted(maps.Keys(all))
+}
+
+func (t Tree) abs(name string) string { return filepath.Join(t.Root, filepath.FromSlash(name)) }
+
+func (p *TreePlan) classify(name string) error {
+	want, wanted := p.next.Files[name]
+	edited := func(obstacle string) {
+		p.Edited = append(p.Edited, obstacle)
+		if wanted {
+			p.blocked = append(p.blocked, name)
+		}
+	}
+	if obstacle := p.obstacle(path.Dir(name)); obstacle != "" {
+		edited(obstacle)
+		return nil
+	}
+	info, err := os.Lstat(p.abs(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if wanted {
+			p.Create = append(p.Create, name)
+		}
+		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		edited(name)
+		return nil
+	}
+
+	have, err := digestFile(p.abs(name))
+	if err != nil {
+		return err
+	}
+	// Files are not synced one by one, so a power cut can leave one empty.
+	ours := have == want || have == p.old.Files[name] || have == p.old.Replaced[name] || info.Size() == 0
+	switch {
+	case !ours:
+		edited(name)
+	case have == want && (!p.files[name].Executable || isExecutable(info)):
+		p.Unchanged = append(p.Unchanged, name)
+	case wanted:
+		p.Update, p.next.Replaced[name] = append(p.Update, name), have
+	default:
+		p.Remove, p.next.Replaced[name] = append(p.Remove, name), have
+	}
+	return nil
+}
+
+// obstacle returns the link or file that stands where dir or a parent should
+// be. Writing through a link would change files that are not in the tree.
+func (p *TreePlan) obstacle(dir string) string {
+	if p.folderSeen[dir] {
+		return ""
+	}
+	if above := p.obstacle(path.Dir(dir)); above != "" {
+		return above
+	}
+	if info, err := os.Lstat(p.abs(dir)); err == nil && !info.IsDir() {
+		return dir
+	}
+	p.folderSeen[dir] = true
+	return ""
+}
+
+// Foreign lists the files under the root that are the user's own: not
+// installed by us, and not litter.
+func (p *TreePlan) Foreign() ([]string, error) {
+	known := p.known()
+	var foreign []string
+	err := fs.WalkDir(os.DirFS(p.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case isLitter(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case isLitter(entry.Name()) || entry.IsDir() || slices.Contains(p.Edited, name):
+			return nil
+		}
+		if _, ours := slices.BinarySearch(known, name); !ours {
+			foreign = append(foreign, name)
+		}
+		return nil
+	})
+	return foreign, err
+}
+
+// isLitter recognises what Python and file browsers leave in any folder they visit.
+func isLitter(name string) bool {
+	return name == "__pycache__" || name == ".DS_Store" || name == "Thumbs.db"
+}

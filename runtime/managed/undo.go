@@ -1,0 +1,104 @@
+package managed
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/runtime/managed/splice"
+)
+
+// An undoRecord holds our splices and digests, and nothing else of the config.
+type undoRecord struct {
+	Path    string        `json:"path"`
+	Format  splice.Format `json:"format"`
+	Created bool          `json:"created,omitempty"` // the file was not there before us
+	Steps   []step        `json:"steps"`
+	// Earlier is present only while a rewrite is under way. It holds the steps
+	// in the content that is being replaced.
+	Earlier       []step `json:"earlier,omitempty"`
+	EarlierDigest string `json:"earlier_digest,omitempty"`
+}
+
+// A step is one edit as it was carried out.
+type step struct {
+	Edit  splice.Edit  `json:"edit"`
+	Kept  int          `json:"kept"` // how many keys of the edit's path were there before
+	Patch splice.Patch `json:"patch"`
+	After string       `json:"after"` // digest of the content that the patch produced
+}
+
+func (s step) undo(format splice.Format, content []byte) ([]byte, error) {
+	if Digest(content) == s.After {
+		if restored, ok := s.Patch.Inverse().Apply(content); ok {
+			return restored, nil
+		}
+	}
+	return format.Retract(content, s.Edit, s.Kept)
+}
+
+// stepsFor returns the steps that the content with this digest may hold.
+func (r undoRecord) stepsFor(digest string) []step {
+	switch {
+	case digest == r.EarlierDigest:
+		return r.Earlier
+	case len(r.Steps) > 0 && digest == r.Steps[len(r.Steps)-1].After:
+		return r.Steps
+	}
+	earlier := slices.DeleteFunc(slices.Clone(r.Earlier), func(old step) bool {
+		return slices.ContainsFunc(r.Steps, func(s step) bool { return s.Edit.Equal(old.Edit) })
+	})
+	return append(earlier, r.Steps...)
+}
+
+func (c Config) undoPath() string {
+	name := strings.TrimPrefix(Digest([]byte(c.Path)), "sha256:")[:16]
+	return filepath.Join(c.UndoDir, name+".json")
+}
+
+func readUndo(path string) (undoRecord, error) {
+	var record undoRecord
+	err := readRecord(path, &record)
+	return record, err
+}
+
+func (r undoRecord) save(path string) error {
+	if len(r.Steps)+len(r.Earlier) == 0 {
+		return removeIfPresent(path)
+	}
+	return writeRecord(path, r)
+}
+
+// Edits returns the edits of ours that are recorded for the config.
+func (c Config) Edits() ([]splice.Edit, error) {
+	record, err := readUndo(c.undoPath())
+	var edits []splice.Edit
+	for _, s := range record.stepsFor("unknown") {
+		edits = append(edits, s.Edit)
+	}
+	return edits, err
+}
+
+// Configs lists every config that has an undo record in undoDir.
+func Configs(undoDir string) ([]Config, error) {
+	entries, err := os.ReadDir(undoDir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var configs []Config
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		record, err := readUndo(filepath.Join(undoDir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		configs = append(configs, Config{Path: record.Path, Format: record.Format, UndoDir: undoDir})
+	}
+	slices.SortFunc(configs, func(a, b Config) int { return strings.Compare(a.Path, b.Path) })
+	return configs, nil
+}
