@@ -21,7 +21,7 @@ func (r Ranking) Cues(candidate Candidate) []string {
 	}
 	var found []cue
 	for i, feature := range r.features {
-		strength := feature.Value * weightFor(r.rows[i], candidate.index)
+		strength := float32(feature.Value * weightFor(r.rows[i], candidate.index))
 		if feature.source == nil || strength == 0 {
 			continue
 		}

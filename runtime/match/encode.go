@@ -9,7 +9,7 @@ import (
 
 // A model is the magic and then four sections, each after its uint32 length:
 //
-//	labels   one line each: the name, then its related labels, separated by spaces
+//	labels   their names, each followed by a line break
 //	scale    the float32 size of one weight step, then the rarity byte of a feature that was never seen
 //	lexicon  a table from term to concepts
 //	weights  a table from feature to its rarity byte and (label byte, signed weight byte) pairs
@@ -25,16 +25,10 @@ const (
 // Weights is a trained linear model, ready to be encoded. A label's logit is the sum of its weights over the scaled
 // features.
 type Weights struct {
-	Labels       []Label
+	Labels       []string
 	Lexicon      Lexicon
 	Rows         []Row
 	UnseenRarity float32 // of a feature that has no row
-}
-
-// A Label is a class that the model can choose, with those that do a similar job.
-type Label struct {
-	Name    string
-	Related []string
 }
 
 // A Row holds what was learned about one feature.
@@ -51,10 +45,10 @@ func (w Weights) Encode() ([]byte, error) {
 	}
 	var labels strings.Builder
 	for _, label := range w.Labels {
-		if label.Name == "" || strings.ContainsAny(label.Name, " \n") {
-			return nil, fmt.Errorf("label %q must be one word; rename it", label.Name)
+		if label == "" || strings.ContainsAny(label, " \n") {
+			return nil, fmt.Errorf("label %q must be one word; rename it", label)
 		}
-		labels.WriteString(label.Name + " " + strings.Join(label.Related, " ") + "\n")
+		labels.WriteString(label + "\n")
 	}
 	step := w.largest() / maxSteps
 	rows := make(map[key][]byte, len(w.Rows))

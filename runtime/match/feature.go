@@ -27,16 +27,16 @@ const (
 
 // kindWeights say how loudly each kind speaks. They were chosen by cross-validation.
 var kindWeights = [...]float32{
-	kindWord:          1,
-	kindWordPair:      0.6,
-	kindLetters:       0.35,
+	kindWord:          0.85,
+	kindWordPair:      0.5,
+	kindLetters:       0.45,
 	kindCharacter:     0.5,
-	kindCharacterPair: 0.6,
+	kindCharacterPair: 0.55,
 	kindConcept:       1.6,
 	kindConceptPair:   0.5,
 	kindOpening:       0.6,
 	kindShape:         1.2,
-	kindLength:        0.8,
+	kindLength:        1.5,
 	kindNegated:       0.4,
 	kindData:          0.4,
 }

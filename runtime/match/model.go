@@ -47,7 +47,7 @@ func Open(blob string) (Model, error) {
 type Ranking struct {
 	Candidates []Candidate // every label but None, the likeliest first
 	None       float64     // the probability that the message needs no workflow
-	Words      int         // in the request itself, counting two CJK characters as one; long requests are not counted in full
+	Words      int         // that were read, leaving out refused ones; two CJK characters of a request count as one
 
 	features []Feature
 	rows     []string // the (label, weight) pairs of each feature
@@ -57,16 +57,14 @@ type Ranking struct {
 type Candidate struct {
 	Label       string
 	Probability float64
-	Nearby      float64 // the probability of this label and its related ones together
 
-	index   int
-	related string
+	index int
 }
 
 // Rank scores a message. Its cost does not grow with the size of the message.
 func (m Model) Rank(text string) Ranking {
 	extracted := m.lexicon.extract(text)
-	r := Ranking{Words: (extracted.units + 1) / 2, features: extracted.features, rows: make([]string, len(extracted.features))}
+	r := Ranking{Words: (extracted.units+1)/2 + extracted.dataTokens, features: extracted.features, rows: make([]string, len(extracted.features))}
 	Scale(r.features, func(i int) float32 {
 		rarity := m.unseenRarity
 		if row, known := m.weights.lookup(key(r.features[i].Key)); known {
@@ -78,7 +76,7 @@ func (m Model) Rank(text string) Ranking {
 	for i, row := range r.rows {
 		value := float64(r.features[i].Value * m.step)
 		for ; row != ""; row = row[2:] {
-			scores[row[0]] += value * float64(int8(row[1]))
+			scores[row[0]] += float64(value * float64(int8(row[1])))
 		}
 	}
 	r.Candidates, r.None = m.candidates(softmax(scores))
@@ -86,24 +84,16 @@ func (m Model) Rank(text string) Ranking {
 }
 
 func (m Model) candidates(probabilities []float64) (candidates []Candidate, none float64) {
-	byName := make(map[string]float64, len(probabilities))
 	candidates = make([]Candidate, 0, len(probabilities))
-	lines := m.labels
-	for index, probability := range probabilities {
-		var line string
-		line, lines, _ = strings.Cut(lines, "\n")
-		name, related, _ := strings.Cut(line, " ")
-		if byName[name] = probability; name != None {
-			candidates = append(candidates, Candidate{Label: name, Probability: probability, Nearby: probability, index: index, related: related})
-		}
-	}
-	for i := range candidates {
-		for name := range strings.FieldsSeq(candidates[i].related) {
-			candidates[i].Nearby += byName[name]
+	for index, label := range strings.Fields(m.labels) {
+		if label == None {
+			none = probabilities[index]
+		} else {
+			candidates = append(candidates, Candidate{Label: label, Probability: probabilities[index], index: index})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
-	return candidates, byName[None]
+	return candidates, none
 }
 
 // softmax turns logits into probabilities, in place.

@@ -16,7 +16,7 @@ func testBlob(t testing.TB) string {
 		t.Fatal(err)
 	}
 	weights := Weights{
-		Labels:       []Label{{Name: None}, {Name: "debug", Related: []string{"review"}}, {Name: "review"}},
+		Labels:       []string{None, "debug", "review"},
 		Lexicon:      lexicon,
 		UnseenRarity: 1,
 	}
@@ -50,9 +50,6 @@ func TestRank(t *testing.T) {
 	best, next := ranking.Candidates[0], ranking.Candidates[1]
 	if best.Label != "debug" || best.Probability < 0.9 || ranking.Words != 2 {
 		t.Errorf("got %+v from %d words, want debug from 2", best, ranking.Words)
-	}
-	if best.Nearby != best.Probability+next.Probability || next.Nearby != next.Probability {
-		t.Errorf("only debug has a neighbour, but got %+v and %+v", best, next)
 	}
 	if got := ranking.Cues(best); !slices.Equal(got, []string{"crashes"}) || ranking.Cues(next) != nil {
 		t.Errorf("cues are %q and %q, want crashes and none", got, ranking.Cues(next))
@@ -116,7 +113,7 @@ func TestOpenDoesNotAllocate(t *testing.T) {
 }
 
 func TestEncodeRefusesWhatItCannotHold(t *testing.T) {
-	for want, labels := range map[string][]Label{"at most 127 labels": make([]Label, 128), "one word": {{Name: "two words"}}} {
+	for want, labels := range map[string][]string{"at most 127 labels": make([]string, 128), "one word": {"two words"}} {
 		if _, err := (Weights{Labels: labels}).Encode(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

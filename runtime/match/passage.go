@@ -30,10 +30,9 @@ type passage struct {
 
 // window returns the normalised ends of a message, and whether its middle was left out.
 func window(text string) (visible string, clipped bool) {
-	if len(text) <= headBytes+tailBytes {
+	if text = strings.TrimSpace(text); len(text) <= headBytes+tailBytes {
 		return strings.TrimSpace(Normalize(text)), false
 	}
-	text = strings.TrimSpace(text)
 	start := head(text, headBytes)
 	return strings.TrimSpace(Normalize(start + "\n" + tail(text[len(start):], tailBytes))), true
 }
@@ -63,10 +62,15 @@ func passages(text string, clipped bool) []passage {
 	return found
 }
 
+var pastedStarts = [...]string{
+	"traceback (", "file \"", "caused by:", "npm err", "info ", "info:", "warn ", "warning:", "[info", "[warn", "[debug", "[error",
+	"+", "---", "@@", "diff --git", "$ ", "<", "{", "}",
+}
+
 // isPasted reports whether a line of a longer message looks like a log, a trace, a diff or code.
 func isPasted(line string) bool {
 	trimmed := strings.TrimSpace(line)
-	for _, start := range [...]string{"traceback (", "file \"", "+", "---", "@@", "diff --git", "$ ", "<", "{", "}", "npm err", "caused by:"} {
+	for _, start := range pastedStarts {
 		if strings.HasPrefix(trimmed, start) {
 			return true
 		}

@@ -22,7 +22,7 @@ func Evaluate(in Input, folds int) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return summarize(outcomes, folds), nil
+	return summarize(outcomes, in.Skills, folds), nil
 }
 
 // An outcome is how one held-out example was ranked.

@@ -4,12 +4,12 @@ import "slices"
 
 // These were chosen by cross-validation.
 const (
-	epochs       = 10
-	learningRate = 2.0
-	dropPercent  = 40    // of an example's features are hidden each time, so that no label leans on one word
+	epochs       = 30
+	learningRate = 0.7
+	dropPercent  = 25    // of an example's features are hidden each time, so that no label leans on one word
 	minGradient  = 0.002 // a label that is less wrong than this is not updated
-	minWeight    = 0.06  // smaller weights are left out of the model
-	sharpness    = 1.0   // multiplies the logits so that probabilities match held-out accuracy
+	minWeight    = 0.25  // smaller weights are left out of the model
+	sharpness    = 1.35  // multiplies the logits so that probabilities match held-out accuracy
 )
 
 // A matrix holds a weight for every feature and label.

@@ -32,10 +32,20 @@ type Accuracy struct {
 	Top3 Share // of examples that need a skill: it is among the best three
 }
 
-// A Threshold shows what follows from dispatching when the best skill is likelier than no workflow and its probability
-// is at least Minimum.
+// A Rule dispatches the best skill when it is likelier than no workflow and both probabilities are within bounds.
+type Rule struct {
+	MinSkill, MaxNone float64
+}
+
+// likeliest is the rule without bounds.
+var likeliest = Rule{MinSkill: 0, MaxNone: 1}
+
+// reportedRules run from the most eager to the most careful.
+var reportedRules = []Rule{likeliest, {0.2, 0.2}, {0.25, 0.15}, {0.3, 0.15}, {0.4, 0.15}, {0.5, 0.15}, {0.6, 0.15}, {0.8, 0.15}}
+
+// A Threshold shows what follows from a rule.
 type Threshold struct {
-	Minimum       float64
+	Rule
 	Right         Share // dispatched its skill, or rightly nothing
 	WrongDispatch Share
 	AbstainRight  Share // of examples that need no workflow
@@ -44,8 +54,9 @@ type Threshold struct {
 
 // A Confusion counts how often either of two labels was taken for the other.
 type Confusion struct {
-	Labels [2]string
-	Count  int
+	Labels  [2]string
+	Count   int
+	Related bool // the catalog names one as related to the other
 }
 
 func (s *Share) count(hit bool) {
@@ -63,24 +74,24 @@ func (s Share) String() string {
 	return fmt.Sprintf("%.1f%%", 100*float64(s.Hits)/float64(s.Of))
 }
 
-// decide returns the label that is chosen at a threshold.
-func (o outcome) decide(minimum float64) string {
-	if best := o.top[0]; best.Probability > o.none && best.Probability >= minimum {
+// decide returns the label that a rule chooses.
+func (o outcome) decide(rule Rule) string {
+	if best := o.top[0]; best.Probability > o.none && best.Probability >= rule.MinSkill && o.none <= rule.MaxNone {
 		return best.Label
 	}
 	return match.None
 }
 
-func summarize(outcomes []outcome, folds int) Report {
-	report := Report{Folds: folds, Overall: accuracy("all", outcomes), Confusions: confusions(outcomes)}
+func summarize(outcomes []outcome, skills []Skill, folds int) Report {
+	report := Report{Folds: folds, Overall: accuracy("all", outcomes), Confusions: confusions(outcomes, skills)}
 	for _, lang := range languages {
 		own := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Lang != lang })
 		if len(own) > 0 {
 			report.Languages = append(report.Languages, accuracy(lang, own))
 		}
 	}
-	for _, minimum := range []float64{0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8} {
-		report.Thresholds = append(report.Thresholds, threshold(minimum, outcomes))
+	for _, rule := range reportedRules {
+		report.Thresholds = append(report.Thresholds, threshold(rule, outcomes))
 	}
 	return report
 }
@@ -88,7 +99,7 @@ func summarize(outcomes []outcome, folds int) Report {
 func accuracy(lang string, outcomes []outcome) Accuracy {
 	a := Accuracy{Lang: lang}
 	for _, o := range outcomes {
-		a.Best.count(o.decide(0) == o.Label)
+		a.Best.count(o.decide(likeliest) == o.Label)
 		if o.Label != match.None {
 			a.Top3.count(slices.ContainsFunc(o.top, func(c match.Candidate) bool { return c.Label == o.Label }))
 		}
@@ -96,10 +107,10 @@ func accuracy(lang string, outcomes []outcome) Accuracy {
 	return a
 }
 
-func threshold(minimum float64, outcomes []outcome) Threshold {
-	t := Threshold{Minimum: minimum}
+func threshold(rule Rule, outcomes []outcome) Threshold {
+	t := Threshold{Rule: rule}
 	for _, o := range outcomes {
-		chosen := o.decide(minimum)
+		chosen := o.decide(rule)
 		right, dispatched := chosen == o.Label, chosen != match.None
 		t.Right.count(right)
 		t.WrongDispatch.count(dispatched && !right)
@@ -113,21 +124,31 @@ func threshold(minimum float64, outcomes []outcome) Threshold {
 	return t
 }
 
-func confusions(outcomes []outcome) []Confusion {
+func confusions(outcomes []outcome, skills []Skill) []Confusion {
 	counts := map[[2]string]int{}
 	for _, o := range outcomes {
-		if chosen := o.decide(0); chosen != o.Label {
-			counts[[2]string{min(chosen, o.Label), max(chosen, o.Label)}]++
+		if chosen := o.decide(likeliest); chosen != o.Label {
+			counts[pairOf(chosen, o.Label)]++
+		}
+	}
+	related := map[[2]string]bool{}
+	for _, skill := range skills {
+		for _, other := range skill.Related {
+			related[pairOf(skill.Name, other)] = true
 		}
 	}
 	var found []Confusion
 	for pair, count := range counts {
-		found = append(found, Confusion{Labels: pair, Count: count})
+		found = append(found, Confusion{Labels: pair, Count: count, Related: related[pair]})
 	}
 	slices.SortFunc(found, func(a, b Confusion) int {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), slices.Compare(a.Labels[:], b.Labels[:]))
 	})
 	return found
+}
+
+func pairOf(a, b string) [2]string {
+	return [2]string{min(a, b), max(a, b)}
 }
 
 // String lays the report out for a terminal.
@@ -138,15 +159,19 @@ func (r Report) String() string {
 	for _, a := range append(slices.Clone(r.Languages), r.Overall) {
 		fmt.Fprintf(&out, "%-8s  %8d  %8s  %6s\n", a.Lang, a.Best.Of, a.Best, a.Top3)
 	}
-	out.WriteString("\ndispatch at   right  wrong dispatch  right abstention  precision\n")
+	out.WriteString("\nskill >=  none <=   right  wrong dispatch  right abstention  precision\n")
 	for _, t := range r.Thresholds {
-		fmt.Fprintf(&out, "%11.2f  %6s  %14s  %16s  %9s\n", t.Minimum, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
+		fmt.Fprintf(&out, "%8.2f  %7.2f  %6s  %14s  %16s  %9s\n", t.MinSkill, t.MaxNone, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
 	}
 	if len(r.Confusions) > 0 {
 		out.WriteString("\nmost confused\n")
 	}
 	for _, c := range r.Confusions[:min(shownConfusions, len(r.Confusions))] {
-		fmt.Fprintf(&out, "%5d  %s / %s\n", c.Count, c.Labels[0], c.Labels[1])
+		fmt.Fprintf(&out, "%5d  %s / %s", c.Count, c.Labels[0], c.Labels[1])
+		if c.Related {
+			out.WriteString(" (related)")
+		}
+		out.WriteString("\n")
 	}
 	return out.String()
 }

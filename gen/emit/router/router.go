@@ -28,7 +28,7 @@ type Input struct {
 type Skill struct {
 	Name        string
 	Description string   // learned as one more example
-	Related     []string // skills that do a similar job
+	Related     []string // skills that do a similar job; a report marks confusions between them
 }
 
 // Train returns a model for match.Open.
@@ -46,7 +46,7 @@ func Train(in Input) ([]byte, error) {
 
 // A corpus is a checked Input in a canonical order, with its features extracted.
 type corpus struct {
-	labels       []match.Label
+	labels       []string
 	lexicon      match.Lexicon
 	examples     []sample
 	descriptions []sample
@@ -66,24 +66,16 @@ func newCorpus(in Input) (*corpus, error) {
 	if err != nil {
 		return nil, fmt.Errorf("lexicon: %w", err)
 	}
-	c := &corpus{lexicon: lexicon, labels: []match.Label{{Name: match.None}}}
+	c := &corpus{lexicon: lexicon, labels: []string{match.None}}
 	index := map[string]int{match.None: 0}
 	for _, skill := range slices.SortedFunc(slices.Values(in.Skills), func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) }) {
 		if _, taken := index[skill.Name]; taken {
 			return nil, fmt.Errorf("the skill name %q is taken; rename the skill", skill.Name)
 		}
 		index[skill.Name] = len(c.labels)
-		related := slices.Compact(slices.Sorted(slices.Values(skill.Related)))
-		c.labels = append(c.labels, match.Label{Name: skill.Name, Related: related})
+		c.labels = append(c.labels, skill.Name)
 		described := Example{Label: skill.Name, Lang: "en", Text: strings.ReplaceAll(skill.Name, "-", " ") + ": " + skill.Description}
 		c.descriptions = append(c.descriptions, sample{described, index[skill.Name], lexicon.Features(described.Text)})
-	}
-	for _, label := range c.labels {
-		for _, name := range label.Related {
-			if index[name] == 0 || name == label.Name {
-				return nil, fmt.Errorf("skill %q is related to %q, which is not another skill; correct the name", label.Name, name)
-			}
-		}
 	}
 	for _, example := range slices.SortedFunc(slices.Values(in.Examples), compareExamples) {
 		label, known := index[example.Label]

@@ -23,7 +23,7 @@ func testInput() Input {
 		in.Examples = append(in.Examples,
 			Example{"debug", "en", "the " + thing + " crashes at start"},
 			Example{"deploy", "en", "ship the " + thing + " to production"},
-			Example{match.None, "en", "thanks, lovely " + thing},
+			Example{match.None, "en", "thanks for the lovely " + thing},
 		)
 	}
 	return in
@@ -48,7 +48,7 @@ func TestTrainedModelRoutesUnseenText(t *testing.T) {
 		"程序崩溃了": "debug", "デプロイして": "deploy",
 	} {
 		ranking := model.Rank(text)
-		if got := (outcome{top: ranking.Candidates, none: ranking.None}).decide(0); got != want {
+		if got := (outcome{top: ranking.Candidates, none: ranking.None}).decide(likeliest); got != want {
 			t.Errorf("%q goes to %s, want %s", text, got, want)
 		}
 	}
@@ -67,7 +67,6 @@ func TestTrainRefusesBadInput(t *testing.T) {
 	for want, spoil := range map[string]func(*Input){
 		"no skills":           func(in *Input) { in.Skills = nil },
 		`"none" is taken`:     func(in *Input) { in.Skills[0].Name = match.None },
-		`related to "ghost"`:  func(in *Input) { in.Skills[0].Related = []string{"ghost"} },
 		`labelled "ghost"`:    func(in *Input) { in.Examples[0].Label = "ghost" },
 		"lexicon: line 3: wr": func(in *Input) { in.Lexicon += "\nno colon" },
 	} {
@@ -109,7 +108,7 @@ func TestEvaluateHoldsExamplesOut(t *testing.T) {
 	if !slices.Equal(report.Languages, wantLanguages) || report.Thresholds[0].WrongDispatch != (Share{1, 25}) {
 		t.Errorf("got %#v", report)
 	}
-	for _, want := range []string{"4-fold", "96.0%", "1  debug / deploy"} {
+	for _, want := range []string{"4-fold", "96.0%", "1  debug / deploy (related)"} {
 		if !strings.Contains(report.String(), want) {
 			t.Errorf("the report lacks %q:\n%s", want, report)
 		}
