@@ -1,0 +1,105 @@
+package golang
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"omh/gen/ir"
+)
+
+func (e *emitter) classes() {
+	for _, c := range e.spec.Classes {
+		var k keyed
+		k.lit("Expect", c.Expect)
+		k.lit("Max", c.Max)
+		k.lit("Pattern", c.Pattern)
+		k.lit("Forbid", c.Forbid)
+		k.code("Treatment", jen.Qual(checkPkg, ir.GoName(c.Treatment)))
+		declare(e.file("record", c.Pos), c.Name, c.Doc).Var().Id(c.Name).Op("=").Op("&").Qual(checkPkg, "Class").Add(lines(k...))
+	}
+}
+
+func (e *emitter) records() {
+	for _, r := range e.spec.Records {
+		f := e.file("record", r.Pos)
+		if r.GoPackage != "" {
+			declare(f, r.Name, r.Doc).Type().Id(r.Name).Op("=").Qual(runtimePath+r.GoPackage, r.Name)
+		} else {
+			record(f, r)
+		}
+	}
+}
+
+func record(f *jen.File, r *ir.Record) {
+	declare(f, r.Name, r.Doc).Type().Id(r.Name).StructFunc(func(g *jen.Group) {
+		for _, m := range r.Members {
+			if m.Embedded {
+				g.Add(goType(m.Type))
+				continue
+			}
+			comment(g, m.Doc)
+			g.Id(ir.GoName(m.Name)).Add(fieldType(m)).Tag(tags(m))
+		}
+	})
+	validator(f, r)
+	defaults(f, r)
+}
+
+func goType(t *ir.Type) *jen.Statement {
+	switch {
+	case t.Vocab != nil:
+		return jen.Qual(vocabPkg, t.Vocab.Name)
+	case isTime(t):
+		return jen.Qual(checkPkg, "Time")
+	case t.Record != nil:
+		return jen.Qual(recordPkg, t.Record.Name)
+	case t.Kind == ir.List:
+		return jen.Index().Add(goType(t.Elem))
+	case t.Kind == ir.Map:
+		return jen.Map(jen.String()).Add(goType(t.Elem))
+	}
+	return jen.Id(map[ir.Kind]string{ir.String: "string", ir.Int: "int", ir.Float: "float64", ir.Bool: "bool"}[t.Kind])
+}
+
+func isTime(t *ir.Type) bool { return t.Class != nil && t.Class.Name == "Time" }
+
+// isPointer is true where absent and zero are different things.
+func isPointer(f *ir.Field) bool {
+	return f.Presence == ir.Optional && (f.Type.Kind == ir.Object || f.Type.Kind == ir.Int || f.Type.Kind == ir.Float)
+}
+
+func fieldType(f *ir.Field) *jen.Statement {
+	if isPointer(f) {
+		return jen.Op("*").Add(goType(f.Type))
+	}
+	return goType(f.Type)
+}
+
+// tags tells the decoder what the absence of a key means; see check.Field.
+func tags(f *ir.Field) map[string]string {
+	switch {
+	case f.Presence == ir.Required:
+		return map[string]string{"json": f.Name}
+	case f.Presence == ir.Defaulted:
+		return map[string]string{"json": f.Name, "check": "default"}
+	case f.Type.Elem != nil:
+		return map[string]string{"json": f.Name + ",omitempty"}
+	case f.Type.RefusesEmpty():
+		return map[string]string{"json": f.Name + ",omitzero", "check": "nonempty"}
+	}
+	return map[string]string{"json": f.Name + ",omitzero"}
+}
+
+func defaults(f *jen.File, r *ir.Record) {
+	var assignments []jen.Code
+	for _, field := range r.Fields() {
+		if !isZero(field.Default) {
+			assignments = append(assignments, self(field).Op("=").Add(literal(field.Type, field.Default)))
+		}
+	}
+	if len(assignments) > 0 {
+		f.Comment("SetDefaults gives each field that has a default its value.")
+		f.Func().Params(jen.Id("r").Op("*").Id(r.Name)).Id("SetDefaults").Params().Block(assignments...)
+	}
+}
+
+func self(f *ir.Field) *jen.Statement { return jen.Id("r").Dot(ir.GoName(f.Name)) }

@@ -1,0 +1,140 @@
+// Package ir is the spec as plain Go values: what the loader produces and every emitter reads.
+package ir
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Spec is everything under spec/. Each list is sorted by file and then by position.
+type Spec struct {
+	Product  Product
+	Classes  []*Class
+	Vocabs   []*Vocab
+	Records  []*Record // not the arguments of operations
+	Stores   []*Store
+	Ops      []*Op
+	Groups   map[string]string // command path to summary
+	Tables   []*Table
+	Limits   []*Limit
+	Machines []*Machine
+	Skills   []*Skill
+}
+
+// Product names the program.
+type Product struct {
+	Name, Version, Description string
+	HomeFile                   string `json:"home_file"`
+}
+
+// A Pos is a place in the spec. File is relative to the repository.
+type Pos struct {
+	File         string
+	Line, Column int
+}
+
+func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// Stem returns the file's name without its folder and extension.
+func (p Pos) Stem() string { return strings.TrimSuffix(path.Base(p.File), path.Ext(p.File)) }
+
+// A Decl is what every named thing in the spec has.
+type Decl struct {
+	Name string
+	Doc  string
+	Pos  Pos `json:"-"`
+}
+
+// Declared returns d, so that generic code can reach it in any declaration.
+func (d *Decl) Declared() *Decl { return d }
+
+// Declaration is any type that embeds a Decl.
+type Declaration interface{ Declared() *Decl }
+
+// Find returns the declaration with a name, or nil.
+func Find[D Declaration](list []D, name string) (found D) {
+	if i := slices.IndexFunc(list, func(d D) bool { return d.Declared().Name == name }); i >= 0 {
+		return list[i]
+	}
+	return found
+}
+
+// Names lists the names of some declarations.
+func Names[D Declaration](list []D) []string {
+	names := make([]string, len(list))
+	for i, d := range list {
+		names[i] = d.Declared().Name
+	}
+	return names
+}
+
+// A Class is a kind of string, with its bounds and what redaction does to it.
+type Class struct {
+	Decl
+	Expect, Pattern, Forbid, Treatment string
+	Max                                int
+}
+
+// A Vocab is a closed set of words.
+type Vocab struct {
+	Decl
+	Members []*Decl `json:"-"`
+}
+
+// A Store is a family of files that hold one record type.
+type Store struct {
+	Decl
+	Noun, Path string
+	Record     *Record `json:"-"`
+}
+
+// IsLedger reports whether each file holds many records, one a line.
+func (s *Store) IsLedger() bool { return strings.HasSuffix(s.Path, ".jsonl") }
+
+// A Table is a list of constant records.
+type Table struct {
+	Decl
+	Package string
+	Row     *Record          `json:"-"`
+	Rows    []map[string]any `json:"-"` // as JSON decodes them
+}
+
+// A Limit is a count, or a duration when Duration is not zero.
+type Limit struct {
+	Decl
+	Value    int
+	Duration time.Duration `json:"-"`
+}
+
+// A Machine is a transition table over two vocabularies.
+type Machine struct {
+	Decl
+	Noun, Initial  string
+	Final          []string
+	Transitions    []Transition
+	States, Events *Vocab `json:"-"`
+}
+
+// A Transition leads from any of some states, on one event, to one state.
+type Transition struct {
+	From   []string
+	On, To string
+}
+
+// A Skill is a catalog entry with the files beside it.
+type Skill struct {
+	Decl
+	Display, Description, Category, Role string
+	Aliases, Related                     []string
+	Method                               Text   `json:"-"`
+	References                           []Text `json:"-"`
+}
+
+// A Text is a file of the spec that is not CUE.
+type Text struct {
+	Path string // relative to the repository
+	Body string
+}

@@ -1,0 +1,42 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// An Op is one operation. Its name is its command path.
+type Op struct {
+	Decl
+	Summary, Effect, Output, Tool string
+	Expose, Aliases, Examples     []string
+	Primary                       bool
+	View                          *View
+	Args                          *Record `json:"-"`
+	Result                        *Record `json:"-"` // nil for a server
+}
+
+// Area returns the name of the package that handles the operation.
+func (o *Op) Area() string {
+	area, _, _ := strings.Cut(o.Pos.Stem(), "_")
+	return area
+}
+
+// On reports whether the operation is exposed on a surface.
+func (o *Op) On(surface string) bool { return slices.Contains(o.Expose, surface) }
+
+// IsTool reports whether a model can call the operation.
+func (o *Op) IsTool() bool { return o.On("plugin") || o.On("mcp") }
+
+// A View says how a result reads as text. Its strings are dotted paths of keys.
+type View struct {
+	Text, Title, Next string
+	Facts             []string
+	Tables            []ViewTable
+}
+
+// A ViewTable shows a list, one row for each item.
+type ViewTable struct {
+	Rows    string
+	Columns []string
+}

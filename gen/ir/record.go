@@ -1,0 +1,110 @@
+package ir
+
+import "regexp"
+
+// A Record is a closed struct.
+type Record struct {
+	Decl
+	// Members are its own fields and its embedded groups, as written.
+	Members []*Field
+	Rules   []Rule
+	// GoPackage names the mechanism that declares the Go type by hand, if one does.
+	GoPackage string
+}
+
+// Fields lists every key of the record, with embedded groups flattened.
+func (r *Record) Fields() []*Field {
+	var fields []*Field
+	for _, m := range r.Members {
+		if m.Embedded {
+			fields = append(fields, m.Type.Record.Fields()...)
+		} else {
+			fields = append(fields, m)
+		}
+	}
+	return fields
+}
+
+// SchemaID returns the record's format name, such as "goal_ledger/v1", or "".
+func (r *Record) SchemaID() string {
+	if f := Find(r.Fields(), "schema_version"); f != nil {
+		id, _ := f.Type.Const.(string)
+		return id
+	}
+	return ""
+}
+
+// A Presence says what it means for a key to be absent.
+type Presence string
+
+// The three ways to declare a field.
+const (
+	Required  Presence = "required"  // name!: T
+	Optional  Presence = "optional"  // name?: T
+	Defaulted Presence = "defaulted" // name: T | *value, or name: [...T]
+)
+
+// A Field is one key of a record, or an embedded group of them.
+type Field struct {
+	Decl
+	Embedded bool
+	Presence Presence
+	Type     *Type
+	Default  any // a string, int, float64 or bool; nil for a list or a map
+	CLI      CLI
+}
+
+// CLI says how an argument is given, from its @cli attribute.
+type CLI struct {
+	Position string // "", "arg" (one word), "words" (the rest, joined) or "rest" (the rest, as a list)
+	Flag     string // the flag's name, without dashes
+	Only     bool   // never taken from a model
+	Hidden   bool   // never taken from the command line
+}
+
+// A Kind is the shape of a value.
+type Kind string
+
+// The kinds, named as JSON Schema names them where it does.
+const (
+	String Kind = "string"
+	Int    Kind = "integer"
+	Float  Kind = "number"
+	Bool   Kind = "boolean"
+	List   Kind = "array"
+	Map    Kind = "map"
+	Object Kind = "object"
+)
+
+// A Type is what a field may hold.
+type Type struct {
+	Kind     Kind
+	Const    any     // the one value allowed, or nil
+	Class    *Class  // of a String
+	Vocab    *Vocab  // of a String
+	OrEmpty  bool    // "" is allowed beside the class or vocabulary
+	Record   *Record // of an Object
+	Elem     *Type   // of a List or Map
+	Min, Max *int    // a number's value, or a list's length
+}
+
+// Leaf returns the type inside any lists and maps.
+func (t *Type) Leaf() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
+// A Rule ties fields together: when one has one of some values, others must be set, unset or fixed.
+type Rule struct {
+	When              string
+	Is                []any
+	Requires, Forbids []string
+	Equals            map[string]any
+}
+
+// RefusesEmpty reports whether the type is a string that cannot be "".
+func (t *Type) RefusesEmpty() bool {
+	return !t.OrEmpty && (t.Vocab != nil || t.Class != nil && !regexp.MustCompile(t.Class.Pattern).MatchString(""))
+}

@@ -1,0 +1,181 @@
+// Package load reads spec/ into the IR. It is the only importer of CUE, accepts a
+// small subset of it, and refuses the rest with a file, a line and a column.
+package load
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/build"
+	"cuelang.org/go/cue/cuecontext"
+	cueerrors "cuelang.org/go/cue/errors"
+	"cuelang.org/go/cue/parser"
+	"cuelang.org/go/cue/token"
+
+	"omh/gen/ir"
+	"omh/runtime/check"
+)
+
+const (
+	specDir = "spec"
+	metaDir = "spec/meta/"
+)
+
+type loader struct {
+	repo  fs.FS
+	files []*ast.File
+	root  cue.Value
+	spec  *ir.Spec
+	errs  ir.Errors
+}
+
+// Spec loads the spec of a repository. A mistake in it is reported as ir.Errors.
+func Spec(repo fs.FS) (*ir.Spec, error) {
+	l := &loader{repo: repo, spec: &ir.Spec{}}
+	// Each stage relies on the one before, so a failed stage ends the run.
+	for _, stage := range [][]func(){
+		{l.parse},
+		{l.evaluate},
+		{l.product, l.classes, l.vocabs, l.limits, l.records},
+		{l.validate},
+		{l.rules, l.stores, l.ops, l.machines, l.skills, l.tables},
+	} {
+		for _, step := range stage {
+			step()
+		}
+		if err := l.errs.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return l.spec, nil
+}
+
+// parse reads every CUE file below spec/ as one package, whatever folder it is in.
+func (l *loader) parse() {
+	err := fs.WalkDir(l.repo, specDir, func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".cue" {
+			return err
+		}
+		file, err := parser.ParseFile(name, l.text(ir.Pos{File: name}, name).Body, parser.ParseComments)
+		l.cueError(err, ir.Pos{File: name, Line: 1, Column: 1})
+		l.files = append(l.files, file)
+		return nil
+	})
+	if err != nil {
+		l.errs.Add(ir.Pos{File: specDir}, "%v; run omhgen at the root of the repository", err)
+	}
+}
+
+func (l *loader) evaluate() {
+	instance := build.NewContext().NewInstance(specDir, nil)
+	for _, file := range l.files {
+		if file.PackageName() != specDir {
+			l.errs.Add(ir.Pos{File: file.Filename, Line: 1, Column: 1}, "the file must open with `package %s`", specDir)
+		} else if err := instance.AddSyntax(file); err != nil {
+			l.cueError(err, ir.Pos{File: file.Filename})
+		}
+	}
+	l.root = cuecontext.New().BuildInstance(instance)
+	if l.root.Err() != nil {
+		l.validate()
+	}
+}
+
+func (l *loader) validate() { l.cueError(l.root.Validate(), ir.Pos{File: specDir}) }
+
+// text reads a file with Unix line ends, however the checkout or an editor saved it.
+func (l *loader) text(user ir.Pos, name string) ir.Text {
+	data, err := fs.ReadFile(l.repo, name)
+	var body string
+	if err == nil {
+		body, err = check.Text(data)
+	}
+	if err != nil {
+		l.errs.Add(user, "%v", err)
+	}
+	return ir.Text{Path: name, Body: strings.ReplaceAll(body, "\r\n", "\n")}
+}
+
+// cueError reports each of CUE's errors at the author's line rather than the meta-schema's.
+func (l *loader) cueError(err error, fallback ir.Pos) {
+	for _, e := range cueerrors.Errors(err) {
+		pos := fallback
+		for _, p := range cueerrors.Positions(e) {
+			if !strings.HasPrefix(p.Filename(), metaDir) && p.IsValid() {
+				pos = position(p)
+				break
+			}
+		}
+		l.errs.Add(pos, "%s", check.Clip(check.OneLine(cueerrors.String(e)), 240))
+	}
+}
+
+func position(p token.Pos) ir.Pos {
+	return ir.Pos{File: p.Filename(), Line: p.Line(), Column: p.Column()}
+}
+
+// where returns the author's position for a value that a meta-schema also constrains.
+func where(v cue.Value) ir.Pos {
+	pos := position(v.Pos())
+	if op, conjuncts := v.Expr(); op == cue.AndOp && (pos.Line == 0 || strings.HasPrefix(pos.File, metaDir)) {
+		for _, c := range conjuncts {
+			if p := where(c); p.Line > 0 && !strings.HasPrefix(p.File, metaDir) {
+				return p
+			}
+		}
+	}
+	return pos
+}
+
+func field(v cue.Value, name string) cue.Value { return v.LookupPath(cue.MakePath(cue.Str(name))) }
+
+// entries calls visit with each field of a struct, in the order written.
+func entries(v cue.Value, visit func(name string, v cue.Value)) {
+	iter, _ := v.Fields()
+	for iter != nil && iter.Next() {
+		visit(iter.Selector().Unquoted(), iter.Value())
+	}
+}
+
+// section decodes each entry of a top-level struct, lets finish resolve what the entry
+// refers to, and returns the entries in file order.
+func section[T any, D interface {
+	*T
+	ir.Declaration
+}](l *loader, name string, finish func(D, cue.Value)) []D {
+	var list []D
+	entries(field(l.root, name), func(key string, v cue.Value) {
+		d := D(new(T))
+		pos := where(v)
+		if err := v.Validate(cue.Concrete(true)); err != nil {
+			l.cueError(err, pos)
+			return
+		}
+		l.cueError(v.Decode(d), pos)
+		d.Declared().Name, d.Declared().Pos = key, pos
+		if finish != nil {
+			finish(d, v)
+		}
+		list = append(list, d)
+	})
+	slices.SortStableFunc(list, func(a, b D) int { return a.Declared().Pos.Compare(b.Declared().Pos) })
+	return list
+}
+
+// resolve finds a declaration that the spec refers to by name.
+func resolve[D ir.Declaration](l *loader, pos ir.Pos, what string, list []D, name string) D {
+	if names := ir.Names(list); !slices.Contains(names, name) {
+		l.errs.Add(pos, "there is no %s %q%s", what, name, check.DidYouMean(name, names))
+	}
+	return ir.Find(list, name)
+}
+
+// named resolves the name that a string field of v holds.
+func named[D ir.Declaration](l *loader, v cue.Value, key, what string, list []D) D {
+	name, _ := field(v, key).String()
+	return resolve(l, where(field(v, key)), what, list, name)
+}

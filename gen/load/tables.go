@@ -1,0 +1,112 @@
+package load
+
+import (
+	"time"
+
+	"cuelang.org/go/cue"
+
+	"omh/gen/ir"
+)
+
+func (l *loader) product() {
+	v := field(l.root, "product")
+	l.cueError(v.Decode(&l.spec.Product), ir.Pos{File: specDir})
+}
+
+func (l *loader) classes() { l.spec.Classes = section[ir.Class](l, "classes", nil) }
+
+func (l *loader) vocabs() {
+	l.spec.Vocabs = section(l, "vocab", func(vocab *ir.Vocab, v cue.Value) {
+		entries(field(v, "members"), func(name string, member cue.Value) {
+			doc, _ := member.String()
+			vocab.Members = append(vocab.Members, &ir.Decl{Name: name, Doc: doc, Pos: where(member)})
+		})
+	})
+}
+
+func (l *loader) limits() {
+	l.spec.Limits = section(l, "limits", func(limit *ir.Limit, v cue.Value) {
+		text, err := field(v, "duration").String()
+		if (err == nil) == field(v, "value").Exists() {
+			l.errs.Add(limit.Pos, "a limit has either a value or a duration")
+		} else if err == nil {
+			if limit.Duration, err = time.ParseDuration(text); err != nil || limit.Duration <= 0 {
+				l.errs.Add(limit.Pos, `%q is not a duration; write one such as "90s" or "6h"`, text)
+			}
+		}
+	})
+}
+
+func (l *loader) machines() {
+	l.spec.Machines = section(l, "machines", func(m *ir.Machine, v cue.Value) {
+		m.States = named(l, v, "states", "vocabulary", l.spec.Vocabs)
+		m.Events = named(l, v, "events", "vocabulary", l.spec.Vocabs)
+		if m.States == nil || m.Events == nil {
+			return
+		}
+		states := func(pos ir.Pos, names ...string) {
+			for _, name := range names {
+				resolve(l, pos, "member of "+m.States.Name, m.States.Members, name)
+			}
+		}
+		states(where(field(v, "initial")), m.Initial)
+		states(where(field(v, "final")), m.Final...)
+		taken := map[[2]string]bool{}
+		for i, t := range m.Transitions {
+			pos := where(field(v, "transitions").LookupPath(cue.MakePath(cue.Index(i))))
+			states(pos, t.To)
+			states(pos, t.From...)
+			resolve(l, pos, "member of "+m.Events.Name, m.Events.Members, t.On)
+			for _, from := range t.From {
+				if taken[[2]string{from, t.On}] {
+					l.errs.Add(pos, "%s already has a transition on %s; remove one", from, t.On)
+				}
+				taken[[2]string{from, t.On}] = true
+			}
+		}
+	})
+}
+
+// tables has CUE check each row against the row's record, which also fills in its defaults.
+func (l *loader) tables() {
+	l.spec.Tables = section(l, "tables", func(t *ir.Table, v cue.Value) {
+		if t.Row = named(l, v, "row", "record", l.spec.Records); t.Row == nil {
+			return
+		}
+		definition := l.root.LookupPath(cue.MakePath(cue.Def(t.Row.Name)))
+		rows, _ := field(v, "rows").List()
+		for rows.Next() {
+			var data map[string]any
+			if !l.knownMembers(rows.Value(), &ir.Type{Kind: ir.Object, Record: t.Row}) {
+				continue
+			}
+			row := definition.Unify(rows.Value())
+			if err := row.Validate(cue.Concrete(true)); err != nil {
+				l.cueError(err, where(rows.Value()))
+				continue
+			}
+			l.cueError(row.Decode(&data), t.Pos)
+			t.Rows = append(t.Rows, data)
+		}
+	})
+}
+
+// knownMembers reports a mistyped vocabulary member in one line, where CUE would give a line for each member.
+func (l *loader) knownMembers(v cue.Value, t *ir.Type) bool {
+	before := len(l.errs)
+	switch {
+	case t.Vocab != nil:
+		if name, err := v.String(); err == nil && name != "" && ir.Find(t.Vocab.Members, name) == nil {
+			resolve(l, where(v), "member of "+t.Vocab.Name, t.Vocab.Members, name)
+		}
+	case t.Kind == ir.List:
+		for items, err := v.List(); err == nil && items.Next(); {
+			l.knownMembers(items.Value(), t.Elem)
+		}
+	case t.Kind == ir.Object:
+		for _, f := range t.Record.Fields() {
+			l.knownMembers(field(v, f.Name), f.Type)
+		}
+	}
+	return len(l.errs) == before
+}

@@ -1,0 +1,46 @@
+package spec
+
+import "strings"
+
+// A record is a top-level definition, such as #WorkflowState. Its fields use a small
+// subset of CUE, which docs/spec.md lists; their types come from the classes and
+// vocabularies below. A bare `string` is for arguments and output, and cannot be stored.
+
+classes: [string]: close({
+	doc!:     string
+	expect!:  string // completes "must be ..."
+	max!:     int    // in characters
+	pattern!: string
+	forbid:   string | *"" // a substring that may not occur
+	treatment!: "keep" | "refuse" | "fold" | "line" | "bare" | "prose" | "locate"
+})
+
+_class: {for name, c in classes {
+	(name): strings.MaxRunes(c.max) & =~c.pattern
+	if c.forbid != "" {(name): !~c.forbid}
+}}
+
+// A vocabulary is a closed set of words, each with its meaning. A field names one as enum.<Name>.
+vocab: [string]: close({
+	doc!: string
+	members!: [string]: string
+})
+
+enum: {for name, v in vocab {(name): or([for member, _ in v.members {member}])}}
+
+// Cross-field rules, by record name. A field counts as set when it is present and not "", [] or false.
+rules: [string]: [...close({
+	when!: string
+	is!: [...string | bool]
+	requires: [...string]
+	forbids: [...string]
+	equals: [string]: string | bool
+})]
+
+// A store is a family of files below the omh home. A "*" in the path stands for the key.
+stores: [string]: close({
+	doc!:    string
+	noun!:   string // what messages call one member
+	record!: string
+	path!:   =~#"^[^*]+(\*[^*]*)?\.jsonl?$"# // .json holds one record, .jsonl a ledger of them
+})

@@ -1,0 +1,32 @@
+package spec
+
+// An operation is keyed by its command path. Its arguments are the definition #args
+// inside it. The file's name, up to the first "_", is the area that handles it.
+ops: [=~"^[a-z][a-z-]*( [a-z][a-z-]*)*$"]: close({
+	summary!: string
+	doc:      string | *""
+	effect!:  "read" | "write" | "spawn"
+	// The record that it answers with. Only a server has none.
+	result?: string
+	// "wrapper" prints JSON whenever stdout is not a terminal; "text" only when asked to.
+	output: "wrapper" | *"text"
+	// A hook is called by the plugin but is not offered to the model.
+	expose: [..."cli" | "plugin" | "mcp" | "hook"] | *["cli"]
+	// The tool's name, when it is not omh_ and the path.
+	tool?: =~"^omh_[a-z_]+$"
+	// Listed first in `omh --help`.
+	primary: bool | *false
+	aliases: [...string]
+	examples: [...=~"^omh "]
+	// How the result reads as text. Without a view, every key is shown.
+	view?: close({
+		text:  string | *"" // a key that is printed as it stands, in place of the rest
+		title: string | *"" // may hold {key} placeholders
+		facts: [...string]
+		tables: [...close({rows!: string, columns: [...string]})]
+		next: string | *""
+	})
+})
+
+// The summary of each command that only holds other commands.
+groups: [string]: string

@@ -1,0 +1,25 @@
+package spec
+
+import "strings"
+
+// A skill is a folder below catalog/skills: this entry in skill.cue, the body in method.md,
+// depth in references/, and the requests that the router learns from in examples.txt.
+skills: [Name=string]: close({
+	name: Name
+	// The installed name. A name that another skill pack also uses would break both copies.
+	display!: string
+	// All that the model sees before it chooses.
+	description!: string
+	category!:    string
+	role!:        string
+	family!:      string
+	// Installed by `omh setup --core`.
+	core:        bool | *false
+	next_action: string | *("prepare_" + strings.Replace(Name, "-", "_", -1))
+	// Other names that call this skill.
+	aliases: [...string]
+	related: [...string]
+})
+
+// Text that Hermes' install scanner blocks, as patterns matched on each line in lower case.
+scanner: [...close({doc!: string, pattern!: string})]

@@ -1,0 +1,27 @@
+package spec
+
+// A table is a list of one record. It becomes a Go slice in its package.
+tables: [string]: close({
+	doc!:    string
+	row!:    string
+	package: "catalog" | *"policy"
+	rows!: [...]
+})
+
+// A limit is a count or a duration. It becomes a constant in the policy package.
+limits: [string]: close({
+	doc!:      string
+	value?:    int
+	duration?: string // as Go spells it: "90s", "6h"
+})
+
+// A machine's states and events are vocabularies.
+machines: [string]: close({
+	doc!:     string
+	noun!:    string // what messages call the thing that has the state
+	states!:  string
+	events!:  string
+	initial!: string
+	final: [...string]
+	transitions!: [...close({from!: [...string], on!: string, to!: string})]
+})
