@@ -65,6 +65,11 @@ func (d Doc[T]) List(r Reader) (values []*T, faults []*Fault) {
 	if err != nil {
 		return nil, []*Fault{{Path: d.Pattern, Err: err}}
 	}
+	return d.GetEach(r, keys)
+}
+
+// GetEach reads the records under some keys, passing over the keys that have none.
+func (d Doc[T]) GetEach(r Reader, keys []string) (values []*T, faults []*Fault) {
 	for _, key := range keys {
 		faults = append(faults, d.Visit(r, key, func(value check.Record) { values = append(values, any(value).(*T)) })...)
 	}

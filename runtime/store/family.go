@@ -39,6 +39,15 @@ func (f *Fault) Error() string {
 
 func (f *Fault) Unwrap() error { return f.Err }
 
+// Messages returns one line for each fault.
+func Messages(faults []*Fault) []string {
+	lines := make([]string, len(faults))
+	for i, fault := range faults {
+		lines[i] = fault.Error()
+	}
+	return lines
+}
+
 // A Family is any entry of the generated registry, whatever record it holds.
 type Family interface {
 	Where() Layout

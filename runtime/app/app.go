@@ -1,0 +1,88 @@
+// Package app wires the areas to the surfaces, and finds the homes that they work in.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"omh/generated/policy"
+	"omh/runtime/cli"
+	"omh/runtime/env"
+	"omh/runtime/hermes"
+)
+
+// Main runs omh and returns its exit code.
+func Main(args []string) int {
+	program := cli.Program{Handlers: areas{}, Environment: environment}
+	return program.Run(args)
+}
+
+func environment(flags cli.Homes) (env.Reader, error) {
+	r := env.Reader{Context: context.Background(), Project: flags.Project, InputLimit: policy.InputBytes}
+	var err error
+	if r.Now, err = now(); err != nil {
+		return r, err
+	}
+	if r.Dir, err = os.Getwd(); err != nil {
+		return r, fmt.Errorf("cannot tell the working directory: %w", err)
+	}
+	if flags.Project {
+		flags.OMH, flags.Hermes = cmp.Or(flags.OMH, ".omh"), cmp.Or(flags.Hermes, ".hermes")
+	}
+	host := hermes.ProcessEnv()
+	if flags.Hermes == "" {
+		// Most operations never touch Hermes. Those that do ask again, and report why there is no home.
+		if home, err := host.ActiveHome(); err == nil {
+			flags.Hermes = home.Dir
+		}
+	}
+	if flags.Hermes != "" {
+		r.HermesHome = r.Abs(expand(flags.Hermes, host))
+	}
+	home := cmp.Or(flags.OMH, strings.TrimSpace(os.Getenv("OMH_HOME")))
+	if home == "" {
+		home = registeredHome(r.HermesHome)
+	}
+	if home == "" && host.UserHome() == "" {
+		return r, errors.New("HOME is not set; set it or OMH_HOME, or pass --omh-home")
+	}
+	r.Home.Root = r.Abs(expand(cmp.Or(home, "~/.omh"), host))
+	return r, nil
+}
+
+// registeredHome returns the omh home that setup registered with a Hermes home. Hermes'
+// terminal can have another HOME than its plugin, and both must reach the same files.
+func registeredHome(hermesHome string) string {
+	if hermesHome == "" {
+		return ""
+	}
+	path, _ := os.ReadFile(filepath.Join(hermesHome, "plugins", policy.Name, policy.HomeFile))
+	return strings.TrimRight(string(path), "\r\n")
+}
+
+// expand resolves a leading ~, which a shell leaves alone in --flag=~/x and in a config file.
+func expand(path string, host hermes.Env) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && host.UserHome() != "" {
+		return host.UserHome() + rest
+	}
+	return path
+}
+
+// now is the clock, unless OMH_NOW fixes it to make output repeatable.
+func now() (time.Time, error) {
+	fixed := os.Getenv("OMH_NOW")
+	if fixed == "" {
+		return time.Now(), nil
+	}
+	t, err := time.Parse(time.RFC3339, fixed)
+	if err != nil {
+		return t, errors.New("OMH_NOW must be a time such as 2027-01-02T06:11:19Z; correct or unset it")
+	}
+	return t, nil
+}

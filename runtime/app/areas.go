@@ -1,0 +1,15 @@
+package app
+
+import (
+	"omh/generated/op"
+	"omh/runtime/settings"
+	"omh/runtime/state"
+)
+
+// areas supplies each area when one of its operations runs. An area that the spec names
+// and this type lacks does not compile.
+type areas struct{}
+
+func (areas) State() op.StateHandler { return state.Area{} }
+
+func (areas) Settings() op.SettingsHandler { return settings.Area{} }

@@ -1,0 +1,174 @@
+// Package cli binds the operation table to the command line.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/runtime/check"
+	"omh/runtime/env"
+)
+
+// The exit codes.
+const (
+	exitDone     = 0
+	exitNegative = 1
+	exitRefused  = 2
+)
+
+// Homes are the global flags that say where omh and Hermes keep their files.
+type Homes struct {
+	OMH, Hermes string
+	Project     bool
+}
+
+// A Program is what the command line needs from the rest of omh.
+type Program struct {
+	Handlers op.Handlers
+	// Environment fills in the homes, the working directory and the time.
+	Environment func(Homes) (env.Reader, error)
+
+	homes        Homes
+	scope        string
+	json, pretty bool
+}
+
+// Run executes one command line and returns its exit code.
+func (p *Program) Run(args []string) int {
+	root := p.Root(needed(args))
+	root.SetArgs(args)
+	switch err := root.Execute(); {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, env.ErrNegative):
+		return exitNegative
+	default:
+		fmt.Fprintln(os.Stderr, "omh:", check.Printable(check.Redact(err.Error())))
+		return exitRefused
+	}
+}
+
+// needed returns the operations that args can name. Building the other commands would
+// take a third of the whole run, so only help, completion and mistakes pay for them.
+func needed(args []string) []*op.Spec {
+	if len(args) > 0 && args[0] == callCommand {
+		return nil
+	}
+	if slices.ContainsFunc(args, func(arg string) bool {
+		return arg == "help" || arg == "--help" || arg == "-h" || strings.HasPrefix(arg, cobra.ShellCompRequestCmd)
+	}) {
+		return op.All
+	}
+	words := commandWords(args)
+	var named []*op.Spec
+	for _, spec := range op.All {
+		if strings.HasPrefix(words, spec.Name+" ") && spec.Surfaces&env.CLI != 0 {
+			named = append(named, spec)
+		}
+	}
+	if len(named) == 0 {
+		return op.All
+	}
+	return named
+}
+
+// commandWords returns the words before the first flag that is not a global one, each followed by a space.
+func commandWords(args []string) string {
+	var words strings.Builder
+	for i := 0; i < len(args); i++ {
+		switch name, _, inline := strings.Cut(args[i], "="); {
+		case name == "--json" || name == "--pretty":
+		case name == "--omh-home" || name == "--hermes-home" || name == "--scope":
+			if !inline {
+				i++
+			}
+		case strings.HasPrefix(name, "-") || strings.Contains(args[i], " "):
+			return words.String()
+		default:
+			words.WriteString(args[i] + " ")
+		}
+	}
+	return words.String()
+}
+
+// Root returns the command tree for some operations.
+func (p *Program) Root(specs []*op.Spec) *cobra.Command {
+	root := group("omh", policy.Description)
+	root.Version = policy.Version
+	root.SetVersionTemplate("omh {{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(flagError)
+	root.SetHelpFunc(help)
+	root.Flags().BoolP("version", "V", false, "Print the version")
+	global := root.PersistentFlags()
+	global.BoolVar(&p.json, "json", false, "Print the result as JSON")
+	global.BoolVar(&p.pretty, "pretty", false, "Print the result as indented JSON")
+	global.StringVar(&p.homes.OMH, "omh-home", "", "The `folder` where omh keeps its files")
+	global.StringVar(&p.homes.Hermes, "hermes-home", "", "The `folder` where Hermes keeps its files")
+	global.StringVar(&p.scope, "scope", "user", "The `scope`: user, or project for ./.omh and ./.hermes")
+
+	commands := map[string]*cobra.Command{"": root}
+	for _, spec := range specs {
+		if spec.Surfaces&env.CLI != 0 {
+			commands[spec.Name] = p.command(spec)
+		}
+	}
+	for _, spec := range specs {
+		if cmd := commands[spec.Name]; cmd != nil {
+			attach(commands, spec.Name, cmd)
+		}
+	}
+	root.AddCommand(p.call())
+	return root
+}
+
+// attach puts a command below its parent, making the groups above it as needed.
+func attach(commands map[string]*cobra.Command, name string, cmd *cobra.Command) {
+	parent := name[:max(0, strings.LastIndex(name, " "))]
+	if commands[parent] == nil {
+		for _, g := range op.Groups {
+			if g.Name == parent {
+				commands[parent] = group(lastWord(parent), g.Summary)
+				attach(commands, parent, commands[parent])
+			}
+		}
+	}
+	commands[parent].AddCommand(cmd)
+}
+
+func lastWord(name string) string { return name[strings.LastIndex(name, " ")+1:] }
+
+// group returns a command that shows its help, and refuses a subcommand that it does not have.
+func group(name, summary string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: summary, Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, words []string) error {
+			if len(words) == 0 {
+				return cmd.Help()
+			}
+			return unknownCommand(cmd, words[0])
+		},
+	}
+}
+
+func unknownCommand(cmd *cobra.Command, word string) error {
+	var names []string
+	for _, sub := range cmd.Commands() {
+		names = append(names, sub.Name())
+	}
+	return usageError(cmd, "there is no command "+check.Quote(word), check.DidYouMean(word, names))
+}
+
+func usageError(cmd *cobra.Command, cause, hint string) error {
+	if hint == "" {
+		hint = "; see `" + cmd.CommandPath() + " --help`"
+	}
+	return errors.New(cause + hint)
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/term"
+
+	"omh/generated/op"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/view"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// environment adds the process's streams to what the program found.
+func (p *Program) environment(surface env.Surface) (env.Reader, error) {
+	if p.scope != "user" && p.scope != "project" {
+		return env.Reader{}, errors.New("--scope must be user or project")
+	}
+	p.homes.Project = p.scope == "project"
+	r, err := p.Environment(p.homes)
+	r.Surface, r.Stdin, r.Stdout, r.Stderr = surface, os.Stdin, os.Stdout, os.Stderr
+	r.Interactive = surface == env.CLI && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+	return r, err
+}
+
+type printer struct {
+	json, pretty bool
+	layout       *view.Layout
+}
+
+func (p *Program) printer(spec *op.Spec) printer {
+	format := strings.ToLower(os.Getenv("OMH_OUTPUT"))
+	piped := spec.ForWrappers && format != "text" && !isTerminal(os.Stdout)
+	return printer{
+		json:   p.json || p.pretty || format == "json" || piped,
+		pretty: p.pretty || os.Getenv("OMH_JSON_PRETTY") == "1",
+		layout: spec.View,
+	}
+}
+
+func (p printer) print(result check.Record) error {
+	var data []byte
+	var err error
+	if p.json {
+		data, err = check.Encode(result)
+	} else {
+		data = []byte(view.Of(result, p.layout).Render(screen()))
+	}
+	if p.json && p.pretty && err == nil {
+		err = (*jsontext.Value)(&data).Indent(jsontext.WithIndent("  "))
+		data = append(data, '\n')
+	}
+	if err == nil {
+		_, err = os.Stdout.Write(data)
+	}
+	return err
+}
+
+func screen() view.Screen {
+	columns, _, err := term.GetSize(int(os.Stdout.Fd()))
+	if err != nil {
+		return view.Screen{}
+	}
+	return view.Screen{Width: columns, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}

@@ -1,0 +1,113 @@
+// Package operation defines a row of the generated operation table, and the one way in
+// which every surface runs it.
+package operation
+
+import (
+	"reflect"
+
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/store"
+	"omh/runtime/view"
+)
+
+// An Effect is the most that an operation does.
+type Effect string
+
+// The effects.
+const (
+	Read  Effect = "read"
+	Write Effect = "write"
+	Spawn Effect = "spawn"
+)
+
+// A Spec is one operation. H supplies the areas' handlers.
+type Spec[H any] struct {
+	Name         string // the command path
+	Aliases      []string
+	Summary, Doc string
+	Examples     []string
+	Primary      bool // listed first in the help
+	Effect       Effect
+	Surfaces     env.Surface
+	ForWrappers  bool   // prints JSON whenever stdout is not a terminal
+	Tool         string // its name for the plugin and MCP
+	ToolSchema   string
+	Args         []Arg
+	View         *view.Layout
+
+	NewArgs   func() check.Record
+	NewResult func() check.Record // nil for a server
+	Run       func(H, *env.Writer, check.Record) (check.Record, error)
+}
+
+// A Group is a command that only holds other commands.
+type Group struct{ Name, Summary string }
+
+// A Position says which of the words after the command an argument takes.
+type Position uint8
+
+// An argument with no position is a flag.
+const (
+	OneWord Position = iota + 1
+	Words            // the rest, joined with spaces
+	Rest             // the rest, as a list
+)
+
+// An Arg is one field of an operation's arguments.
+type Arg struct {
+	Key      string
+	Flag     string // "" when the command line does not take it
+	Position Position
+	Required bool
+	CLIOnly  bool // a model may not give it
+	IsPath   bool
+	Help     string
+	Choices  []string
+}
+
+// Defaults returns the operation's arguments as they are before the caller gives any.
+func (s *Spec[H]) Defaults() check.Record {
+	args := s.NewArgs()
+	check.SetDefaults(args)
+	return args
+}
+
+// Invoke admits the arguments and runs the handler. A handler therefore never sees an
+// invalid argument, nor a secret in one that has a class.
+func (s *Spec[H]) Invoke(handlers H, r env.Reader, args check.Record) (check.Record, error) {
+	if err := check.Admit(args); err != nil {
+		return nil, &ArgumentError{err}
+	}
+	w := &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}}
+	var err error
+	if w.Guard, err = guard(s.Name, args); err != nil {
+		return nil, err
+	}
+	return s.Run(handlers, w, args)
+}
+
+// An ArgumentError holds problems with the arguments themselves, which a surface may spell its own way.
+type ArgumentError struct{ Err error }
+
+func (e *ArgumentError) Error() string { return e.Err.Error() }
+func (e *ArgumentError) Unwrap() error { return e.Err }
+
+// guard reads the revision guard from the arguments. The digest leaves out the expected
+// revision, which an honest retry may have refreshed.
+func guard(name string, args check.Record) (store.Guard, error) {
+	g := store.Guard{Operation: name}
+	id, expected := check.Lookup(reflect.ValueOf(args), "mutation_id"), check.Lookup(reflect.ValueOf(args), "expected_revision")
+	if !id.IsValid() || !expected.IsValid() {
+		return g, nil
+	}
+	g.MutationID, g.ExpectedRevision = id.String(), expected.Interface().(*int)
+	if g.MutationID == "" {
+		return g, nil
+	}
+	expected.SetZero()
+	data, err := check.Encode(args)
+	expected.Set(reflect.ValueOf(g.ExpectedRevision))
+	g.Digest = check.Digest(data)
+	return g, err
+}

@@ -1,0 +1,41 @@
+// Package skills finds a skill of the catalog by any name that calls it.
+package skills
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/generated/catalog"
+	"omh/generated/record"
+	"omh/runtime/check"
+)
+
+// Lookup returns the skill with that canonical name, installed name or alias, in any letter case, or nil.
+func Lookup(name string) *record.Skill {
+	name = strings.ToLower(name)
+	for _, candidate := range []string{name, strings.TrimPrefix(name, "omh-")} {
+		for i := range catalog.Skills {
+			if s := &catalog.Skills[i]; s.Name == candidate || s.Display == candidate || slices.Contains(s.Aliases, candidate) {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+// Find is Lookup with an error that suggests a name.
+func Find(name string) (*record.Skill, error) {
+	if s := Lookup(name); s != nil {
+		return s, nil
+	}
+	names := make([]string, len(catalog.Skills))
+	for i, s := range catalog.Skills {
+		names[i] = s.Name
+	}
+	hint := check.DidYouMean(name, names)
+	if hint == "" {
+		hint = "; `omh skill list` names them all"
+	}
+	return nil, fmt.Errorf("there is no skill %s%s", check.Quote(name), hint)
+}

@@ -1,0 +1,140 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"omh/runtime/check"
+)
+
+// A Screen says what the output can do.
+type Screen struct {
+	Width  int // in columns; 0 never wraps
+	Colour bool
+}
+
+const (
+	gap = "  "
+	// narrowest is the least room worth wrapping a last column into.
+	narrowest = 24
+)
+
+// Render returns the view as text that ends in a line break.
+func (v View) Render(s Screen) string {
+	if v.Text != "" {
+		return strings.TrimSuffix(check.Printable(v.Text), "\n") + "\n"
+	}
+	var head string
+	if v.Title != "" {
+		head = s.bold(s.wrap("", v.Title))
+	}
+	facts := make([][]string, len(v.Facts))
+	for i, f := range v.Facts {
+		facts[i] = []string{f.Label + ":", f.Value}
+	}
+	blocks := []string{head + strings.Join(s.align(facts), "")}
+	for _, table := range v.Tables {
+		blocks = append(blocks, s.table(table))
+	}
+	if v.Next != "" {
+		blocks = append(blocks, s.wrap("Next: ", v.Next))
+	}
+	if blocks = slices.DeleteFunc(blocks, func(b string) bool { return b == "" }); len(blocks) == 0 {
+		return "Nothing to show.\n"
+	}
+	return strings.Join(blocks, "\n")
+}
+
+func (s Screen) table(t Table) string {
+	if t.Header == nil {
+		lines := []string{s.bold(t.Label + ":\n")}
+		for _, row := range t.Rows {
+			lines = append(lines, s.wrap("- ", row[0]))
+		}
+		return strings.Join(lines, "")
+	}
+	header := make([]string, len(t.Header))
+	for i, name := range t.Header {
+		header[i] = strings.ToUpper(name)
+	}
+	lines := s.align(append([][]string{header}, t.Rows...))
+	lines[0] = s.bold(lines[0])
+	return strings.Join(lines, "")
+}
+
+// align pads each column to its widest cell, and wraps the last one into the room that is left.
+func (s Screen) align(rows [][]string) []string {
+	var widths []int
+	for _, row := range rows {
+		widths = append(widths, make([]int, len(row)-len(widths))...)
+		for i, text := range row {
+			widths[i] = max(widths[i], columns(text))
+		}
+	}
+	lines := make([]string, len(rows))
+	for n, row := range rows {
+		var lead strings.Builder
+		last := len(row) - 1
+		for i, text := range row[:last] {
+			lead.WriteString(text + strings.Repeat(" ", widths[i]-columns(text)) + gap)
+		}
+		lines[n] = s.wrap(lead.String(), row[last])
+	}
+	return lines
+}
+
+// wrap breaks text between words, and indents its further lines to where the first began.
+func (s Screen) wrap(lead, text string) string {
+	indent := columns(lead)
+	if s.Width == 0 || indent+columns(text) <= s.Width {
+		return strings.TrimRight(lead+text, " ") + "\n"
+	}
+	var out strings.Builder
+	if s.Width-indent < narrowest {
+		indent = 2 * len(gap)
+		lead = strings.TrimRight(lead, " ") + "\n" + strings.Repeat(" ", indent)
+	}
+	out.WriteString(lead)
+	used := indent
+	for word := range strings.FieldsSeq(text) {
+		if used > indent && used+1+columns(word) > s.Width {
+			out.WriteString("\n" + strings.Repeat(" ", indent))
+			used = indent
+		} else if used > indent {
+			out.WriteString(" ")
+			used++
+		}
+		out.WriteString(word)
+		used += columns(word)
+	}
+	return out.String() + "\n"
+}
+
+func (s Screen) bold(line string) string {
+	if !s.Colour {
+		return line
+	}
+	return "\x1b[1m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n"
+}
+
+// columns returns how many terminal cells text takes.
+func columns(text string) (n int) {
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+		n++
+	}
+	return n
+}
+
+// List returns rows of cells, indented and aligned.
+func (s Screen) List(rows [][]string) string {
+	indented := make([][]string, len(rows))
+	for i, row := range rows {
+		indented[i] = append([]string{""}, row...)
+	}
+	return strings.Join(s.align(indented), "")
+}

@@ -1,0 +1,144 @@
+// Package view shows any result as text. A layout from the spec picks what to show, and
+// one renderer prints it, so no command has a printer of its own.
+package view
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"omh/runtime/check"
+)
+
+// A Layout names parts of a result by dotted paths of keys.
+type Layout struct {
+	Text   string // printed as it stands, in place of the rest
+	Title  string // may hold {path} placeholders
+	Facts  []string
+	Tables []TableLayout
+	Next   string
+}
+
+// A TableLayout shows a list. Without columns it shows each item whole.
+type TableLayout struct {
+	Rows    string
+	Columns []string
+}
+
+// A View is what a person sees of one result.
+type View struct {
+	Text   string
+	Title  string
+	Facts  []Fact
+	Tables []Table
+	Next   string
+}
+
+// A Fact is a labelled value.
+type Fact struct{ Label, Value string }
+
+// A Table has a header, or else it is a list under a label with one cell in each row.
+type Table struct {
+	Label  string
+	Header []string
+	Rows   [][]string
+}
+
+// Of builds the view of a result. With no layout, it shows every key that has a value.
+func Of(result check.Record, layout *Layout) View {
+	root := reflect.ValueOf(result)
+	var v View
+	if layout == nil {
+		v.add("", root)
+		return v
+	}
+	if layout.Text != "" {
+		if v.Text = check.Lookup(root, layout.Text).String(); v.Text != "" {
+			return v
+		}
+	}
+	v.Title = fill(layout.Title, root)
+	for _, path := range layout.Facts {
+		v.add(label(path), check.Lookup(root, path))
+	}
+	for _, table := range layout.Tables {
+		v.addTable(label(table.Rows), check.Lookup(root, table.Rows), table.Columns)
+	}
+	if layout.Next != "" {
+		v.Next = cell(check.Lookup(root, layout.Next))
+	}
+	return v
+}
+
+func fill(template string, root reflect.Value) string {
+	before, rest, found := strings.Cut(template, "{")
+	if !found {
+		return template
+	}
+	path, after, _ := strings.Cut(rest, "}")
+	return before + cell(check.Lookup(root, path)) + fill(after, root)
+}
+
+func label(path string) string {
+	return strings.ReplaceAll(path[strings.LastIndex(path, ".")+1:], "_", " ")
+}
+
+// add shows a value in the way that its shape suggests.
+func (v *View) add(name string, value reflect.Value) {
+	switch value = reflect.Indirect(value); {
+	case value.Kind() == reflect.Struct:
+		for _, f := range check.Fields(value.Type()) {
+			if f.Name != "schema_version" {
+				v.add(strings.TrimSpace(name+" "+label(f.Name)), f.Of(value))
+			}
+		}
+	case value.Kind() == reflect.Slice && (value.Type().Elem().Kind() == reflect.Struct || len(cell(value)) > 60):
+		v.addTable(name, value, nil)
+	case cell(value) != "":
+		v.Facts = append(v.Facts, Fact{name, cell(value)})
+	}
+}
+
+func (v *View) addTable(name string, list reflect.Value, columns []string) {
+	if !list.IsValid() || list.Len() == 0 {
+		return
+	}
+	table := Table{Label: name}
+	for _, column := range columns {
+		table.Header = append(table.Header, label(column))
+	}
+	for i := range list.Len() {
+		var row []string
+		for _, column := range columns {
+			row = append(row, cell(check.Lookup(list.Index(i), column)))
+		}
+		if row == nil {
+			row = []string{cell(list.Index(i))}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	v.Tables = append(v.Tables, table)
+}
+
+// cell returns a value on one line, with nothing in it that a terminal would act on.
+func cell(value reflect.Value) string {
+	var parts []string
+	switch value = reflect.Indirect(value); value.Kind() {
+	case reflect.Invalid, reflect.Map:
+	case reflect.Bool:
+		return map[bool]string{true: "yes", false: "no"}[value.Bool()]
+	case reflect.Slice:
+		for i := range value.Len() {
+			parts = append(parts, cell(value.Index(i)))
+		}
+	case reflect.Struct:
+		for _, f := range check.Fields(value.Type()) {
+			if text := cell(f.Of(value)); text != "" && f.Name != "schema_version" {
+				parts = append(parts, label(f.Name)+": "+text)
+			}
+		}
+	default:
+		return check.OneLine(fmt.Sprint(value))
+	}
+	return strings.Join(parts, ", ")
+}

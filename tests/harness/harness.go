@@ -1,0 +1,159 @@
+// Package harness runs the real omh binary in throw-away homes, for scripts and for Go tests.
+package harness
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"omh/runtime/check"
+	"omh/runtime/store"
+)
+
+// Repo returns the root of the repository.
+var Repo = sync.OnceValue(func() string {
+	dir, err := os.Getwd()
+	for err == nil && dir != filepath.Dir(dir) {
+		if _, missing := os.Stat(filepath.Join(dir, "go.mod")); missing == nil {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
+	panic("harness: not inside the repository")
+})
+
+// build makes bin/omh. Test packages run at once, so they take turns, and all but the first find it up to date.
+var build = sync.OnceValues(func() (string, error) {
+	binary := filepath.Join(Repo(), "bin", "omh")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	unlock, err := store.Lock(binary)
+	for attempt := 0; err != nil && attempt < 20; attempt++ { // a first build can outlast one wait
+		unlock, err = store.Lock(binary)
+	}
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	cmd := exec.Command("go", "build", "-o", binary, "./cmd/omh")
+	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building omh: %w\n%s", err, output)
+	}
+	return binary, nil
+})
+
+// Binary returns the path of omh, built from the working tree.
+func Binary(t testing.TB) string {
+	t.Helper()
+	binary, err := build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return binary
+}
+
+// tools is a folder that holds omh and the few programs that tests use. It is the whole
+// PATH, so that no test can reach an executor or a Hermes that the machine has installed.
+func tools(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	targets := []string{Binary(t)}
+	for name := range strings.FieldsSeq("git go make sh bash env cat echo true false sleep test touch mkdir rm mv cp ln chmod tail grep sed tr dirname basename uname") {
+		if path, err := exec.LookPath(name); err == nil {
+			targets = append(targets, path)
+		}
+	}
+	for _, target := range targets {
+		if err := os.Symlink(target, filepath.Join(dir, filepath.Base(target))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+var goCache = sync.OnceValue(func() string {
+	output, _ := exec.Command("go", "env", "GOCACHE").Output()
+	return strings.TrimSpace(string(output))
+})
+
+// environment is built from scratch, so nothing of the developer's own setup reaches omh.
+func environment(home, path string) []string {
+	return []string{
+		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + path, "LANG=C.UTF-8", "GOCACHE=" + goCache(), "GOTOOLCHAIN=local",
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+}
+
+// A User has an empty home folder and an empty working directory.
+type User struct {
+	T         testing.TB
+	Home, Dir string
+	Bin       string   // the only folder on PATH; a test may add stand-ins to it
+	Env       []string // a later entry overrides an earlier one
+}
+
+// NewUser returns a user who has never run omh.
+func NewUser(t testing.TB) *User {
+	t.Helper()
+	u := &User{T: t, Home: t.TempDir(), Dir: t.TempDir(), Bin: tools(t)}
+	u.Env = environment(u.Home, u.Bin)
+	return u
+}
+
+// Command returns omh, ready to start as the user.
+func (u *User) Command(args ...string) *exec.Cmd {
+	cmd := exec.Command(Binary(u.T), args...)
+	cmd.Dir, cmd.Env = u.Dir, u.Env
+	return cmd
+}
+
+// A Result is how one run of omh ended.
+type Result struct {
+	Stdout, Stderr string
+	Code           int
+}
+
+// Run runs omh with some standard input. It is safe to call from several goroutines.
+func (u *User) Run(stdin string, args ...string) Result {
+	u.T.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := u.Command(args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	result := Result{Code: exitCode(cmd.Run())}
+	result.Stdout, result.Stderr = stdout.String(), stderr.String()
+	if err := conventions(args, result); err != nil {
+		u.T.Errorf("omh %s: %v", strings.Join(args, " "), err)
+	}
+	return result
+}
+
+// JSON runs omh, requires exit 0, and decodes its result.
+func (u *User) JSON(into check.Record, args ...string) {
+	u.T.Helper()
+	result := u.Run("", append([]string{"--json"}, args...)...)
+	if result.Code != 0 {
+		u.T.Fatalf("omh %s: exit %d\n%s%s", strings.Join(args, " "), result.Code, result.Stderr, result.Stdout)
+	}
+	if err := check.Decode([]byte(result.Stdout), into); err != nil {
+		u.T.Fatal(err)
+	}
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
