@@ -3,6 +3,7 @@ package gen
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 
@@ -10,6 +11,7 @@ import (
 
 	"omh/gen/emit/golang"
 	"omh/gen/emit/plugin"
+	"omh/gen/emit/router"
 	"omh/gen/emit/schema"
 	"omh/gen/emit/skill"
 	"omh/gen/ir"
@@ -18,8 +20,12 @@ import (
 )
 
 // Render returns every generated file, keyed by its path in the repository.
-func Render(spec *ir.Spec) (output.Files, error) {
-	all := output.Files{}
+// It reads repo only to spare training a router model that is there already.
+func Render(spec *ir.Spec, repo fs.FS) (output.Files, error) {
+	all, err := router.Emit(spec, repo)
+	if err != nil {
+		return nil, err
+	}
 	for _, emit := range []func(*ir.Spec) (output.Files, error){golang.Emit, schema.Emit, skill.Emit, plugin.Emit} {
 		files, err := emit(spec)
 		if err != nil {
@@ -36,7 +42,7 @@ func plan() (output.Files, []output.Change, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	files, err := Render(spec)
+	files, err := Render(spec, os.DirFS("."))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -63,6 +69,23 @@ func check(cmd *cobra.Command, _ []string) error {
 	return fmt.Errorf("%d generated file(s) do not match the spec; run `go generate ./...`", len(changes))
 }
 
+func eval(cmd *cobra.Command, _ []string) error {
+	const folds = 5
+	spec, err := load.Spec(os.DirFS("."))
+	if err != nil {
+		return err
+	}
+	in, err := router.InputOf(spec)
+	if err != nil {
+		return err
+	}
+	report, err := router.Evaluate(in, folds)
+	if err == nil {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), report)
+	}
+	return err
+}
+
 // Main runs omhgen in the working directory, which is the root of the repository, and returns its exit code.
 func Main(args []string) int {
 	root := &cobra.Command{
@@ -71,6 +94,7 @@ func Main(args []string) int {
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(&cobra.Command{Use: "check", Short: "Fail on a mistake in the spec or on generated files that do not match it", Args: cobra.NoArgs, RunE: check})
+	root.AddCommand(&cobra.Command{Use: "eval", Short: "Cross-validate the router, and list the skills that it confuses most", Args: cobra.NoArgs, RunE: eval})
 	root.SetArgs(args)
 	if err := root.Execute(); err != nil {
 		root.PrintErrln(err)

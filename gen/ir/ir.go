@@ -22,6 +22,9 @@ type Spec struct {
 	Limits   []*Limit
 	Machines []*Machine
 	Skills   []*Skill
+
+	// What the router learns from, besides each skill's examples.
+	Lexicon, NoWorkflow Text
 }
 
 // Product names the program.
@@ -129,7 +132,7 @@ type Skill struct {
 	Decl
 	Display, Description, Category, Role string
 	Aliases, Related                     []string
-	Method                               Text   `json:"-"`
+	Method, Examples                     Text   `json:"-"`
 	References                           []Text `json:"-"`
 }
 

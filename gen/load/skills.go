@@ -25,7 +25,7 @@ func (l *loader) skills() {
 			l.errs.Add(where(field(v, "description")), "the description has %d characters and Hermes shows %d; shorten it", n, limit.Value)
 		}
 		dir := path.Dir(s.Pos.File)
-		s.Method = l.text(s.Pos, dir+"/method.md")
+		s.Method, s.Examples = l.text(s.Pos, dir+"/method.md"), l.text(s.Pos, dir+"/examples.txt")
 		references, _ := fs.Glob(l.repo, dir+"/references/*.md")
 		for _, name := range references {
 			s.References = append(s.References, l.text(s.Pos, name))
@@ -34,6 +34,8 @@ func (l *loader) skills() {
 			}
 		}
 	})
+	l.spec.Lexicon = l.text(ir.Pos{File: specDir}, specDir+"/routing/lexicon.txt")
+	l.spec.NoWorkflow = l.text(ir.Pos{File: specDir}, specDir+"/routing/no-workflow.txt")
 	owners := map[string]string{}
 	for _, s := range l.spec.Skills {
 		for _, name := range s.Related {
