@@ -15,7 +15,8 @@ type Skill struct {
 	Display     string                 `json:"display"`
 	Description string                 `json:"description"`
 	Category    string                 `json:"category"`
-	Role        string                 `json:"role"`
+	Role        vocab.Role             `json:"role"`
+	Harness     string                 `json:"harness"`
 	Family      vocab.CapabilityFamily `json:"family"`
 	Core        bool                   `json:"core"`
 	NextAction  string                 `json:"next_action"`
@@ -29,7 +30,8 @@ func (r *Skill) Check(c *check.Context) {
 	c.Text("display", &r.Display, ID)
 	c.Text("description", &r.Description, Summary)
 	c.Text("category", &r.Category, ID)
-	c.Text("role", &r.Role, ID)
+	check.OneOf(c, "role", r.Role, vocab.RoleValues)
+	c.Text("harness", &r.Harness, ID)
 	check.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
 	c.Text("next_action", &r.NextAction, ID)
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Text("", &r.Aliases[i], ID) })

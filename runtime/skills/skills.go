@@ -2,6 +2,7 @@
 package skills
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,10 +25,24 @@ func Lookup(name string) *record.Skill {
 	return nil
 }
 
+// Dropped returns one line saying what to use in place of a name that omh does not have, or "".
+func Dropped(name string) string {
+	name = strings.TrimPrefix(strings.ToLower(name), "omh-")
+	for _, dropped := range catalog.DroppedNames {
+		if slices.Contains(dropped.Names, name) {
+			return "there is no " + name + " skill; " + dropped.Answer
+		}
+	}
+	return ""
+}
+
 // Find is Lookup with an error that suggests a name.
 func Find(name string) (*record.Skill, error) {
 	if s := Lookup(name); s != nil {
 		return s, nil
+	}
+	if answer := Dropped(name); answer != "" {
+		return nil, errors.New(answer)
 	}
 	names := make([]string, len(catalog.Skills))
 	for i, s := range catalog.Skills {

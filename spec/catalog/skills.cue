@@ -10,7 +10,8 @@ import "list"
 	display!:     #ID
 	description!: #Summary
 	category!:    #ID
-	role!:        #ID
+	role!:        enum.Role
+	harness!:     #ID
 	family!:      enum.CapabilityFamily
 	core!:        bool
 	next_action!: #ID

@@ -13,6 +13,8 @@ skills: [Name=string]: close({
 	category!:    string
 	role!:        string
 	family!:      string
+	// The evidence that its work should leave. A harness with the skill's own name is derived from it.
+	harness: string | *Name
 	// Installed by `omh setup --core`.
 	core:        bool | *false
 	next_action: string | *("prepare_" + strings.Replace(Name, "-", "_", -1))
@@ -20,6 +22,9 @@ skills: [Name=string]: close({
 	aliases: [...string]
 	related: [...string]
 })
+
+// A skill's name by lookup, so that _skill.plan fails generation once there is no such skill.
+_skill: {for name, _ in skills {(name): name}}
 
 // Text that Hermes' install scanner blocks, as patterns matched on each line in lower case.
 scanner: [...close({doc!: string, pattern!: string})]

@@ -6,6 +6,7 @@ skills: "ai-slop-cleaner": {
 	category: "maintenance"
 	role: "handoff-guide"
 	family: "delegate_coding_and_ship"
+	harness: "coding-handling"
 	next_action: "prepare_coding_runtime_handoff"
 	related: ["refactor-plan", "tech-debt-audit", "code-review"]
 }

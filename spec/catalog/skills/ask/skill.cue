@@ -6,6 +6,7 @@ skills: "ask": {
 	category: "review"
 	role: "reviewer"
 	family: "learn_and_gather"
+	harness: "critic"
 	next_action: "prepare_review_or_followup_handoff"
 	related: ["code-review", "ralplan", "model-setup"]
 }

@@ -6,6 +6,7 @@ skills: "automation-blueprint": {
 	category: "operations"
 	role: "operator"
 	family: "operate_and_observe"
+	harness: "scheduled-ops-blueprint"
 	core: true
 	next_action: "prepare_scheduled_ops_blueprint"
 	aliases: ["morning-brief", "gateway-intent-card"]

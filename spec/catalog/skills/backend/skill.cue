@@ -6,6 +6,7 @@ skills: "backend": {
 	category: "planning"
 	role: "planner"
 	family: "delegate_coding_and_ship"
+	harness: "coding-handling"
 	next_action: "prepare_backend_handoff"
 	related: ["implement", "application-threat-model"]
 }

@@ -6,6 +6,7 @@ skills: "code-review": {
 	category: "review"
 	role: "reviewer"
 	family: "delegate_coding_and_ship"
+	harness: "critic"
 	next_action: "prepare_review_or_followup_handoff"
 	aliases: ["failure-signal-audit"]
 	related: ["verification-gate", "security-safety-review", "ai-slop-cleaner"]

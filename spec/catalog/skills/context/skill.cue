@@ -6,6 +6,7 @@ skills: "context": {
 	category: "clarification"
 	role: "planner"
 	family: "plan_and_decide"
+	harness: "decision-frontier"
 	next_action: "ask_clarification"
 	related: ["deep-interview", "codebase-onboarding", "wiki"]
 }

@@ -6,6 +6,7 @@ skills: "debug": {
 	category: "verification"
 	role: "reviewer"
 	family: "delegate_coding_and_ship"
+	harness: "coding-handling"
 	core: true
 	related: ["build-failure-triage", "native-debugging", "ultraperf"]
 }

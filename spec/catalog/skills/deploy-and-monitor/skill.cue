@@ -6,6 +6,7 @@ skills: "deploy-and-monitor": {
 	category: "monitoring"
 	role: "operator"
 	family: "delegate_coding_and_ship"
+	harness: "app-delivery-loop"
 	next_action: "prepare_deploy_monitor_plan"
 	related: ["production-audit", "live-incident-response", "verification-gate"]
 }

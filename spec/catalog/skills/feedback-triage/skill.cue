@@ -6,6 +6,7 @@ skills: "feedback-triage": {
 	category: "triage"
 	role: "operator"
 	family: "plan_and_decide"
+	harness: "customer-insight-triage"
 	next_action: "triage_feedback"
 	related: ["product-brief", "support-operations", "debug"]
 }

@@ -6,6 +6,7 @@ skills: "implement": {
 	category: "execution"
 	role: "handoff-guide"
 	family: "delegate_coding_and_ship"
+	harness: "coding-handling"
 	core: true
 	related: ["debug", "code-review", "ultrawork"]
 }

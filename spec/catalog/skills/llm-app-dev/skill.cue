@@ -6,6 +6,7 @@ skills: "llm-app-dev": {
 	category: "delivery"
 	role: "operator"
 	family: "delegate_coding_and_ship"
+	harness: "coding-handling"
 	next_action: "prepare_llm_app_build"
 	aliases: ["inference-serving"]
 	related: ["backend", "security-safety-review", "agent-evaluation"]

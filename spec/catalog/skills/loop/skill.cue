@@ -6,6 +6,7 @@ skills: "loop": {
 	category: "goal-loop"
 	role: "planner"
 	family: "delegate_coding_and_ship"
+	harness: "goal-loop"
 	next_action: "assess_loopability"
 	related: ["ultrawork", "ultraperf", "deep-interview"]
 }

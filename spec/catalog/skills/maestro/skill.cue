@@ -6,6 +6,7 @@ skills: "maestro": {
 	category: "execution"
 	role: "handoff-guide"
 	family: "delegate_coding_and_ship"
+	harness: "coding-handling"
 	core: true
 	next_action: "prepare_coding_runtime_handoff"
 	aliases: ["executor-runtime-readiness"]

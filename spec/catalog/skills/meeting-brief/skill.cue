@@ -6,6 +6,7 @@ skills: "meeting-brief": {
 	category: "meeting"
 	role: "operator"
 	family: "plan_and_decide"
+	harness: "meeting-facilitation"
 	aliases: ["operating-rhythm"]
 	related: ["ops-review", "strategy-brief", "media-input-operator"]
 }

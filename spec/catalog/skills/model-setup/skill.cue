@@ -6,6 +6,7 @@ skills: "model-setup": {
 	category: "hermes-setup"
 	role: "guide"
 	family: "operate_and_observe"
+	harness: "hermes-setup"
 	next_action: "run_setup_guide"
 	aliases: ["websearch-setup", "provider-profile-posture"]
 	related: ["doctor", "toolbelt-readiness", "ops-observability-card"]

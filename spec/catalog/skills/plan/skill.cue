@@ -6,6 +6,7 @@ skills: "plan": {
 	category: "planning"
 	role: "planner"
 	family: "plan_and_decide"
+	harness: "planning"
 	core: true
 	next_action: "present_plan"
 	aliases: ["todo-checklist"]

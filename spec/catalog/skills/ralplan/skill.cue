@@ -6,6 +6,7 @@ skills: "ralplan": {
 	category: "planning"
 	role: "planner"
 	family: "plan_and_decide"
+	harness: "planning"
 	next_action: "present_plan"
 	aliases: ["adversarial-consensus"]
 	related: ["plan", "ultrawork", "strategy-brief"]

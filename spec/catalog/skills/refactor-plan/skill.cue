@@ -6,6 +6,7 @@ skills: "refactor-plan": {
 	category: "planning"
 	role: "planner"
 	family: "plan_and_decide"
+	harness: "planning"
 	aliases: ["frontend-refactor"]
 	related: ["ultrawork", "ai-slop-cleaner", "tech-debt-audit"]
 }

@@ -6,6 +6,7 @@ skills: "research-brief": {
 	category: "research"
 	role: "researcher"
 	family: "learn_and_gather"
+	harness: "business-research"
 	next_action: "run_hermes_research"
 	related: ["strategy-brief", "research-department"]
 }

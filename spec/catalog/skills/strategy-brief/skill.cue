@@ -6,6 +6,7 @@ skills: "strategy-brief": {
 	category: "strategy"
 	role: "operator"
 	family: "plan_and_decide"
+	harness: "strategy-synthesis"
 	aliases: ["decision-prototype"]
 	related: ["research-brief", "product-brief", "plan"]
 }

@@ -6,5 +6,6 @@ skills: "tech-debt-audit": {
 	category: "maintenance"
 	role: "reviewer"
 	family: "delegate_coding_and_ship"
+	harness: "architect"
 	related: ["refactor-plan", "ai-slop-cleaner"]
 }

@@ -6,6 +6,7 @@ skills: "ultraqa": {
 	category: "verification"
 	role: "reviewer"
 	family: "delegate_coding_and_ship"
+	harness: "qa-specialist"
 	next_action: "dispatch_to_workflow"
 	related: ["verification-gate", "debug", "visual-qa"]
 }

@@ -6,6 +6,7 @@ skills: "wiki": {
 	category: "knowledge"
 	role: "memory-keeper"
 	family: "retain_knowledge"
+	harness: "docs-specialist"
 	next_action: "prepare_memory_review"
 	related: ["memory-new", "context"]
 }

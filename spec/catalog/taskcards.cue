@@ -1,0 +1,40 @@
+package spec
+
+// A kind of task that is named before a workflow is chosen, so that it is not taken for a narrower one.
+#TaskKind: {
+	task_type!: #ID
+	// The workflow that carries the task.
+	rail!:        #ID
+	next_action!: #ID
+	// What the task consists of, in order.
+	operations: [...#Summary]
+	risk_domains: [...#ID]
+}
+
+taskKinds: {
+	runtime_portability: {
+		rail:        _skill["agent-ops-review"]
+		next_action: "prepare_agent_ops_review"
+		operations: ["List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"]
+		risk_domains: ["credentials", "duplicate_jobs"]
+	}
+	omh_cli_maintenance: {
+		rail:        _skill.doctor
+		next_action: "run_omh"
+		operations: ["Run the omh command", "Report what it printed"]
+		risk_domains: ["local_install"]
+	}
+	router_design_feedback: {
+		rail:        _skill["workflow-learning"]
+		next_action: "audit_learning_readiness"
+		operations: ["Note the workflow chosen and the one expected", "Propose a correction", "Wait for its review"]
+		risk_domains: ["routing_regression"]
+	}
+}
+
+tables: TaskKinds: {
+	doc:     "Every kind of task card."
+	row:     "TaskKind"
+	package: "catalog"
+	rows: [for name, kind in taskKinds {kind, task_type: name}]
+}
