@@ -1,0 +1,130 @@
+package stream
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"omh/generated/vocab"
+)
+
+// maxPending bounds the calls that are remembered, should their results never come.
+const maxPending = 64
+
+// A toolCall is an edit or a test run whose result decides a stage.
+type toolCall struct {
+	id   string
+	edit bool
+}
+
+type claudeEvent struct {
+	Subtype   string `json:"subtype"`
+	SessionID string `json:"session_id"`
+	Message   struct {
+		// Content is a string in a user's own turn, and otherwise a list of blocks.
+		Content jsontext.Value `json:"content"`
+	} `json:"message"`
+	RateLimit struct {
+		Status string `json:"status"`
+	} `json:"rate_limit_info"`
+
+	IsError bool       `json:"is_error"`
+	Result  string     `json:"result"`
+	Denials []struct{} `json:"permission_denials"`
+	Cost    *float64   `json:"total_cost_usd"`
+	Usage   struct {
+		Input        *int `json:"input_tokens"`
+		CacheRead    *int `json:"cache_read_input_tokens"`
+		CacheWritten *int `json:"cache_creation_input_tokens"`
+		Output       *int `json:"output_tokens"`
+	} `json:"usage"`
+}
+
+type claudeBlock struct {
+	Type  string `json:"type"`
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Input struct {
+		Command any `json:"command"`
+	} `json:"input"`
+	ToolUseID string `json:"tool_use_id"`
+	IsError   bool   `json:"is_error"`
+}
+
+func (r *Reader) readClaude(kind string, data []byte) bool {
+	var e claudeEvent
+	if !decode(data, &e) {
+		return false
+	}
+	switch kind {
+	case "system":
+		if e.Subtype == "init" {
+			r.summary.SessionRef = e.SessionID
+			r.begin()
+		}
+	case "assistant", "user":
+		var blocks []claudeBlock
+		decode(e.Message.Content, &blocks)
+		for _, block := range blocks {
+			r.claudeBlock(block)
+		}
+	case "rate_limit_event":
+		r.summary.Limited = e.RateLimit.Status == "rejected"
+	case "result":
+		r.claudeResult(&e)
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *Reader) claudeBlock(block claudeBlock) {
+	switch block.Type {
+	case "tool_use":
+		command, _ := block.Input.Command.(string)
+		switch {
+		case slices.Contains([]string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, block.Name):
+			r.await(toolCall{id: block.ID, edit: true})
+		case block.Name == "Bash" && r.isTest(command):
+			r.await(toolCall{id: block.ID})
+			r.see(vocab.ProgressStageTestsStarted)
+		default:
+			r.see(vocab.ProgressStageRepoExploration)
+		}
+	case "tool_result":
+		switch i := slices.IndexFunc(r.pending, func(c toolCall) bool { return c.id == block.ToolUseID }); {
+		case i < 0:
+		case !r.pending[i].edit:
+			r.testEnded(!block.IsError)
+		case !block.IsError:
+			r.edited()
+		}
+	}
+}
+
+func (r *Reader) await(call toolCall) {
+	r.pending = append(r.pending[max(0, len(r.pending)+1-maxPending):], call)
+}
+
+func (r *Reader) claudeResult(e *claudeEvent) {
+	usage := &r.summary.Usage
+	// Claude Code leaves cached input out of input_tokens, where Codex counts it in.
+	usage.InputTokens = sum(usage.InputTokens, e.Usage.Input, e.Usage.CacheRead, e.Usage.CacheWritten)
+	usage.CachedInputTokens = sum(usage.CachedInputTokens, e.Usage.CacheRead)
+	usage.OutputTokens = sum(usage.OutputTokens, e.Usage.Output)
+	usage.CostUSD = sum(usage.CostUSD, e.Cost)
+	r.summary.SessionRef = cmp.Or(r.summary.SessionRef, e.SessionID)
+	r.summary.Denials += len(e.Denials)
+	switch {
+	case e.IsError || e.Subtype != "success":
+		r.trouble(cmp.Or(e.Result, e.Subtype))
+		r.stopped()
+	case len(e.Denials) > 0 && !r.summary.Edited:
+		// "success" only says that the model stopped talking.
+		r.trouble("its permissions refused a tool call, and it changed nothing")
+		r.stopped()
+	default:
+		r.completed()
+	}
+}
