@@ -16,7 +16,7 @@ type Doc[T any] struct {
 }
 
 // Unchanged is what an Update's function returns when there is nothing to write.
-var Unchanged = errors.New("unchanged") //nolint:errname,revive,staticcheck // A signal like fs.SkipDir, never shown.
+var Unchanged = errors.New("unchanged") //nolint:revive,staticcheck // A signal like fs.SkipDir, never shown.
 
 // Get reads one record. The error is ErrNotFound or a *Fault where that is the cause.
 func (d Doc[T]) Get(r Reader, key string) (*T, error) {

@@ -1,0 +1,51 @@
+export CGO_ENABLED = 0
+
+PREFIX ?= $(HOME)/.local
+PYTHON ?= python3
+
+.PHONY: build generate demo install test test-all test-race test-hermes lint bench dist
+
+build: ## Build bin/omh
+	go build -o bin/omh ./cmd/omh
+
+generate: ## Regenerate everything from spec/
+	go generate ./...
+
+demo: generate ## Set up a throw-away home and route a request
+	@$(MAKE) --no-print-directory build
+	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+	run() { echo; echo "\$$ omh $$*"; env -i HOME="$$home" PATH="$(CURDIR)/bin:$$PATH" omh "$$@"; } && \
+	run setup --yes && run recommend "the login page times out after the last deploy, find out why"
+
+install: build ## Copy omh to $(PREFIX)/bin
+	install -d "$(PREFIX)/bin"
+	install bin/omh "$(PREFIX)/bin/omh"
+
+# The tests run bin/omh, which Go's test cache cannot see, so they always run.
+test: build ## The tests that need only Go, git, make and Python 3
+	go test -count=1 ./...
+
+test-all: build ## Also those that need PyYAML, Chromium and Node.js
+	for package in $$(find tests -name package.json -not -path '*/node_modules/*'); do \
+		npm install --silent --no-package-lock --prefix "$$(dirname $$package)" || exit 1; \
+	done
+	PYTHON=$(PYTHON) go test -count=1 -tags extras ./...
+
+test-race: ## The runtime's own tests, and the scripts against an omh built with the race detector
+	CGO_ENABLED=1 OMH_TEST_RACE=1 go test -count=1 -race -timeout 30m ./runtime/... ./tests/...
+
+test-hermes: build ## Drive a real Hermes: make test-hermes HERMES=<command>
+	HERMES="$(HERMES)" go test -count=1 -tags hermes -timeout 20m ./tests/hermes
+
+lint: ## Needs golangci-lint, ruff and mypy
+	go run ./cmd/omhgen check
+	go vet -tags extras,hermes ./...
+	golangci-lint run
+	ruff check .
+	mypy --strict plugin_bundle
+
+bench: build ## Time every operation; with PEER=<path>, beside the Python oh-my-hermes
+	go run ./tests/bench -peer "$(PEER)" $(BENCH)
+
+dist: ## Build the archives and their checksums in dist/
+	go run ./cmd/dist
