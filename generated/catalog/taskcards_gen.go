@@ -6,25 +6,25 @@ import "omh/generated/record"
 
 // TaskKinds: Every kind of task card.
 var TaskKinds = []record.TaskKind{
-	{
+	{TaskOutline: record.TaskOutline{
 		TaskType:    "runtime_portability",
 		Rail:        "agent-ops-review",
 		NextAction:  "prepare_agent_ops_review",
 		Operations:  []string{"List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"},
 		RiskDomains: []string{"credentials", "duplicate_jobs"},
-	},
-	{
+	}, Subjects: []string{"hermes", "omh", "agent setup"}, Phrases: []string{"another mac", "another laptop", "another machine", "another computer", "another server", "new mac", "new laptop", "new machine", "new computer", "new server", "other mac", "other laptop", "other machine", "other computer", "other server", "second mac", "second laptop", "second machine", "second computer", "second server"}},
+	{TaskOutline: record.TaskOutline{
 		TaskType:    "omh_cli_maintenance",
 		Rail:        "doctor",
 		NextAction:  "run_omh",
 		Operations:  []string{"Run the omh command", "Report what it printed"},
 		RiskDomains: []string{"local_install"},
-	},
-	{
+	}, Commands: []string{"setup", "update", "doctor", "install", "uninstall", "list"}},
+	{TaskOutline: record.TaskOutline{
 		TaskType:    "router_design_feedback",
 		Rail:        "workflow-learning",
 		NextAction:  "audit_learning_readiness",
 		Operations:  []string{"Note the workflow chosen and the one expected", "Propose a correction", "Wait for its review"},
 		RiskDomains: []string{"routing_regression"},
-	},
+	}, Subjects: []string{"omh", "hermes", "router", "you ", "picked", "chose"}, Phrases: []string{"wrong skill", "wrong workflow", "misrout"}},
 }

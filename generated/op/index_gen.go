@@ -10,12 +10,25 @@ type Spec = operation.Spec[Handlers]
 
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
+	Route() RouteHandler
 	Settings() SettingsHandler
 	State() StateHandler
 }
 
 // All: Every operation.
 var All = []*Spec{
+	Recommend,
+	ChatRoute,
+	ChatRouteHint,
+	HermesCompose,
+	PlaybookRecommend,
+	PlaybookList,
+	PlaybookInspect,
+	HarnessList,
+	HarnessInspect,
+	HarnessValidate,
+	ProfileList,
+	ProfileInspect,
 	SettingsShow,
 	SettingsSet,
 	StateStart,
@@ -28,8 +41,11 @@ var All = []*Spec{
 var Groups = []operation.Group{
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
+	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
 	{Name: "hermes", Summary: "Plan and compose work for Hermes"},
 	{Name: "mcp", Summary: "Serve omh's tools to an MCP host"},
+	{Name: "playbook", Summary: "Find a path through several workflows"},
+	{Name: "profile", Summary: "Show the team packs and operating models"},
 	{Name: "runtime", Summary: "Record and inspect runs and their evidence"},
 	{Name: "settings", Summary: "Show and change the settings that setup does not ask about"},
 	{Name: "state", Summary: "Track which workflow a chat is in"},

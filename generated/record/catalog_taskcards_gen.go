@@ -4,9 +4,9 @@ package record
 
 import "omh/runtime/check"
 
-// TaskKind: A kind of task that is named before a workflow is chosen, so that it is not taken for a
+// TaskOutline: A kind of task that is named before a workflow is chosen, so that it is not taken for a
 // narrower one.
-type TaskKind struct {
+type TaskOutline struct {
 	TaskType string `json:"task_type"`
 	// The workflow that carries the task.
 	Rail       string `json:"rail"`
@@ -17,10 +17,28 @@ type TaskKind struct {
 }
 
 // Check implements check.Record.
-func (r *TaskKind) Check(c *check.Context) {
+func (r *TaskOutline) Check(c *check.Context) {
 	c.Text("task_type", &r.TaskType, ID)
 	c.Text("rail", &r.Rail, ID)
 	c.Text("next_action", &r.NextAction, ID)
 	c.List("operations", len(r.Operations), 0, 0, func(i int) { c.Text("", &r.Operations[i], Summary) })
 	c.List("risk_domains", len(r.RiskDomains), 0, 0, func(i int) { c.Text("", &r.RiskDomains[i], ID) })
+}
+
+// TaskKind: A task outline and how it is recognised: a message holds one of its subjects and one of
+// its phrases.
+type TaskKind struct {
+	TaskOutline
+	Subjects []string `check:"default" json:"subjects"`
+	Phrases  []string `check:"default" json:"phrases"`
+	// The omh commands that a message may ask for by name; next_action gains the command.
+	Commands []string `check:"default" json:"commands"`
+}
+
+// Check implements check.Record.
+func (r *TaskKind) Check(c *check.Context) {
+	r.TaskOutline.Check(c)
+	c.List("subjects", len(r.Subjects), 0, 0, func(i int) { c.Text("", &r.Subjects[i], Key) })
+	c.List("phrases", len(r.Phrases), 0, 0, func(i int) { c.Text("", &r.Phrases[i], Key) })
+	c.List("commands", len(r.Commands), 0, 0, func(i int) { c.Text("", &r.Commands[i], ID) })
 }

@@ -107,3 +107,59 @@ func (v Language) Meaning() string {
 	}
 	return ""
 }
+
+// CompositionState: Whether a request became an ordered workflow.
+type CompositionState string
+
+// The members of CompositionState.
+const (
+	CompositionStateComposed         CompositionState = "composed"           // Its parts need workflows of two or more families.
+	CompositionStateNotCompound      CompositionState = "not_compound"       // It asks for one kind of outcome.
+	CompositionStateNoComposablePath CompositionState = "no_composable_path" // It has several parts, and no workflow fits any.
+)
+
+// CompositionStateValues lists the members in order.
+var CompositionStateValues = []CompositionState{
+	CompositionStateComposed,
+	CompositionStateNotCompound,
+	CompositionStateNoComposablePath,
+}
+
+// Meaning returns what the member means.
+func (v CompositionState) Meaning() string {
+	switch v {
+	case CompositionStateComposed:
+		return "Its parts need workflows of two or more families."
+	case CompositionStateNotCompound:
+		return "It asks for one kind of outcome."
+	case CompositionStateNoComposablePath:
+		return "It has several parts, and no workflow fits any."
+	}
+	return ""
+}
+
+// CapabilityStatus: Whether a step's skill can be used.
+type CapabilityStatus string
+
+// The members of CapabilityStatus.
+const (
+	CapabilityStatusAvailable CapabilityStatus = "available" // It is on.
+	CapabilityStatusMissing   CapabilityStatus = "missing"   // It is off.
+)
+
+// CapabilityStatusValues lists the members in order.
+var CapabilityStatusValues = []CapabilityStatus{
+	CapabilityStatusAvailable,
+	CapabilityStatusMissing,
+}
+
+// Meaning returns what the member means.
+func (v CapabilityStatus) Meaning() string {
+	switch v {
+	case CapabilityStatusAvailable:
+		return "It is on."
+	case CapabilityStatusMissing:
+		return "It is off."
+	}
+	return ""
+}

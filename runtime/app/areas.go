@@ -2,6 +2,7 @@ package app
 
 import (
 	"omh/generated/op"
+	"omh/runtime/route"
 	"omh/runtime/settings"
 	"omh/runtime/state"
 )
@@ -9,6 +10,8 @@ import (
 // areas supplies each area when one of its operations runs. An area that the spec names
 // and this type lacks does not compile.
 type areas struct{}
+
+func (areas) Route() op.RouteHandler { return route.Area{} }
 
 func (areas) State() op.StateHandler { return state.Area{} }
 

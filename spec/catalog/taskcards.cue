@@ -1,7 +1,7 @@
 package spec
 
 // A kind of task that is named before a workflow is chosen, so that it is not taken for a narrower one.
-#TaskKind: {
+#TaskOutline: {
 	task_type!: #ID
 	// The workflow that carries the task.
 	rail!:        #ID
@@ -11,24 +11,38 @@ package spec
 	risk_domains: [...#ID]
 }
 
+// A task outline and how it is recognised: a message holds one of its subjects and one of its phrases.
+#TaskKind: {
+	#TaskOutline
+	subjects: [...#Key]
+	phrases: [...#Key]
+	// The omh commands that a message may ask for by name; next_action gains the command.
+	commands: [...#ID]
+}
+
 taskKinds: {
 	runtime_portability: {
 		rail:        _skill["agent-ops-review"]
 		next_action: "prepare_agent_ops_review"
 		operations: ["List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"]
 		risk_domains: ["credentials", "duplicate_jobs"]
+		subjects: ["hermes", "omh", "agent setup"]
+		phrases: [for which in ["another", "new", "other", "second"] for what in ["mac", "laptop", "machine", "computer", "server"] {"\(which) \(what)"}]
 	}
 	omh_cli_maintenance: {
 		rail:        _skill.doctor
 		next_action: "run_omh"
 		operations: ["Run the omh command", "Report what it printed"]
 		risk_domains: ["local_install"]
+		commands: ["setup", "update", "doctor", "install", "uninstall", "list"]
 	}
 	router_design_feedback: {
 		rail:        _skill["workflow-learning"]
 		next_action: "audit_learning_readiness"
 		operations: ["Note the workflow chosen and the one expected", "Propose a correction", "Wait for its review"]
 		risk_domains: ["routing_regression"]
+		subjects: ["omh", "hermes", "router", "you ", "picked", "chose"]
+		phrases: ["wrong skill", "wrong workflow", "misrout"]
 	}
 }
 

@@ -30,3 +30,20 @@ vocab: Language: {
 		de: "German."
 	}
 }
+
+vocab: CompositionState: {
+	doc: "Whether a request became an ordered workflow."
+	members: {
+		composed:           "Its parts need workflows of two or more families."
+		not_compound:       "It asks for one kind of outcome."
+		no_composable_path: "It has several parts, and no workflow fits any."
+	}
+}
+
+vocab: CapabilityStatus: {
+	doc: "Whether a step's skill can be used."
+	members: {
+		available: "It is on."
+		missing:   "It is off."
+	}
+}

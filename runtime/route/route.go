@@ -1,0 +1,96 @@
+package route
+
+import (
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/ingress"
+)
+
+// excerptLength is how many characters of a message a result repeats.
+const excerptLength = 120
+
+// Area handles the routing and catalog commands.
+type Area struct{}
+
+// begin returns the message that a command was given and the router of its home.
+func begin(r *env.Reader, in record.MessageInput, source vocab.Source, meta record.MessageMeta) (*Router, ingress.Message, error) {
+	message, err := ingress.Read(r, in, source, meta)
+	if err != nil {
+		return nil, message, err
+	}
+	router, err := Open(r.Home)
+	return router, message, err
+}
+
+// excerpt returns the start of a message, without secrets.
+func excerpt(text string) string {
+	return check.Clip(check.OneLine(check.Redact(opening(text))), excerptLength)
+}
+
+// Recommend implements op.RouteHandler.
+func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommendations, error) {
+	router, message, err := begin(r, record.MessageInput{Message: args.Message}, "", record.MessageMeta{})
+	if err != nil {
+		return nil, err
+	}
+	route := router.Decide(message.Text, Options{Limit: args.Limit})
+	result := &record.Recommendations{
+		Query: excerpt(message.Text), Action: route.Action, Reason: route.Reason, Next: route.RoutingInstruction,
+		Recommendations: route.Recommendations, WorkflowRoutePlan: router.plan(route, message.Text),
+	}
+	// A tool's result stays in the model's context, so the weakest candidates give way.
+	for r.Surface != env.CLI && len(result.Recommendations) > 1 {
+		if encoded, err := check.Encode(result); err != nil || len(encoded) < policy.RouteToolBytes {
+			return result, err
+		}
+		result.Recommendations = result.Recommendations[:len(result.Recommendations)-1]
+	}
+	return result, nil
+}
+
+// ChatRoute implements op.RouteHandler.
+func (Area) ChatRoute(r *env.Reader, args *op.ChatRouteArgs) (*record.RoutedMessage, error) {
+	router, message, err := begin(r, args.MessageInput, args.Source, args.MessageMeta)
+	if err != nil {
+		return nil, err
+	}
+	route := router.Decide(message.Text, Options{Limit: args.Limit, MinConfidence: args.MinConfidence, Source: args.Source})
+	route.WorkflowRoutePlan = router.plan(route, message.Text)
+	result := &record.RoutedMessage{Route: *route, SourceMetadata: message.Metadata}
+	if args.IncludeMessage {
+		result.RoutingPrompt = Prompt(route, message.Text)
+	}
+	return result, nil
+}
+
+// ChatRouteHint implements op.RouteHandler.
+func (Area) ChatRouteHint(r *env.Reader, args *op.ChatRouteHintArgs) (*record.HintedMessage, error) {
+	router, message, err := begin(r, args.MessageInput, args.Source, args.MessageMeta)
+	if err != nil {
+		return nil, err
+	}
+	route := router.Decide(message.Text, Options{Limit: args.MaxHints, Source: args.Source})
+	hint := record.RouteHint{Action: route.Action}
+	for _, candidate := range hinted(route, args.MaxHints) {
+		hint.Hints = append(hint.Hints, record.WorkflowHint{Workflow: candidate.Display, NextAction: candidate.NextAction, Confidence: candidate.Confidence})
+		hint.PrimaryWorkflow = hint.Hints[0].Workflow
+	}
+	result := &record.HintedMessage{Source: message.Source, SourceMetadata: message.Metadata, MessageLength: message.Length(), RouteHint: hint}
+	if args.PromptContext {
+		result.PromptContext = Hint(route, args.MaxHints)
+	}
+	return result, nil
+}
+
+// HermesCompose implements op.RouteHandler.
+func (Area) HermesCompose(r *env.Reader, args *op.HermesComposeArgs) (*record.Composition, error) {
+	router, message, err := begin(r, args.MessageInput, "", record.MessageMeta{})
+	if err != nil {
+		return nil, err
+	}
+	return router.Compose(message.Text, args.Constraints, args.CodingOwner)
+}

@@ -1,0 +1,82 @@
+package spec
+
+// How a message is routed.
+#RouteOptions: {
+	// How many candidates to list.
+	limit: int & >=1 | *3
+	// The confidence that starting a workflow needs.
+	min_confidence: enum.Confidence | *"high"
+}
+
+ops: recommend: {
+	summary: "Find the workflow that fits a request"
+	doc:     "The action is dispatch when the first workflow should start, clarify when the user should choose, and fallback when none is needed."
+	effect:  "read"
+	result:  "Recommendations"
+	primary: true
+	expose: ["cli", "plugin", "mcp"]
+	#args: {
+		// The request, in the user's words.
+		message!: string @cli(words)
+		// How many workflows to list.
+		limit: int & >=1 | *5
+	}
+	view: {title: "{reason}", tables: [{rows: "recommendations", columns: ["skill", "score", "description"]}], next: "next"}
+	examples: ["omh recommend the checkout test fails since yesterday, find out why"]
+}
+
+ops: "chat route": {
+	summary: "Decide whether a message starts a workflow"
+	effect:  "read"
+	result:  "RoutedMessage"
+	#args: {
+		#MessageInput
+		#MessageSource
+		#MessageMeta
+		#RouteOptions
+		// Add the prompt to forward, which holds the message.
+		include_message: bool | *false
+	}
+	view: {
+		title: "{route.action}: {route.reason}"
+		facts: ["route.confidence", "route.clarification", "routing_prompt"]
+		tables: [{rows: "route.recommendations", columns: ["skill", "score", "matched"]}]
+	}
+	examples: ["omh chat route --source discord review my pull request for bugs"]
+}
+
+ops: "chat route-hint": {
+	summary: "Name the workflows worth mentioning to a model"
+	effect:  "read"
+	result:  "HintedMessage"
+	#args: {
+		#MessageInput
+		#MessageSource
+		#MessageMeta
+		// How many workflows to name when the choice is open.
+		max_hints: int & >=1 | *2
+		// Add the text to put in the model's context.
+		prompt_context: bool | *false
+	}
+	view: {title: "Route: {route_hint.action}", facts: ["prompt_context"], tables: [{rows: "route_hint.hints"}]}
+	examples: ["omh chat route-hint --prompt-context write a postmortem for the outage"]
+}
+
+ops: "hermes compose": {
+	summary: "Order the workflows of a request for several outcomes"
+	effect:  "read"
+	result:  "Composition"
+	#args: {
+		#MessageInput
+		// A condition that every step must keep to.
+		constraints: [...#Summary] @cli(flag=constraint)
+		// Who does the coding steps; not hermes, which narrates the workflow.
+		coding_owner: enum.Executor | *"choose"
+	}
+	view: {
+		title: "{reason}"
+		facts: ["constraints"]
+		tables: [{rows: "steps", columns: ["order", "capability", "owner", "output"]}, {rows: "missing_capabilities"}]
+	}
+	examples: ["omh hermes compose research our competitors, then build a landing page"]
+}

@@ -1,0 +1,89 @@
+package spec
+
+import "strings"
+
+limits: {
+	RouteHighScore: {doc: "The least score of a high confidence, for a skill that is also likelier than no workflow. Chosen by cross-validation.", value: 15}
+	RouteMediumScore: {doc: "The least score of a medium confidence.", value: 10}
+	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
+	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}
+	RouteToolBytes: {doc: "The largest result of omh_recommend, in bytes.", value: 3000}
+	ComposeBytes: {doc: "How much of a request's first paragraph is searched for separate outcomes, in bytes.", value: 2000}
+	ComposeParts: {doc: "How many parts of a request are routed separately.", value: 12}
+}
+
+// A coined name that calls a skill at the start of a message without $ or /.
+#EngineName: {
+	name!:  #ID
+	skill!: #ID
+	// It is a person's name or a word too, so only its lower-case spelling calls.
+	lower_case_only: bool | *false
+}
+
+tables: EngineNames: {
+	doc: "The names, beside the installed ones, that call a skill without a prefix."
+	row: "EngineName"
+	rows: [
+		for engine in ["ultrawork", "ultraqa", "ultraperf", "ralplan", "deep-interview"] {name: engine, skill: _skill[engine]},
+		for alias in ["ulw", "ultragoal", "ultraprocess"] {name: alias, skill: _skill.ultrawork},
+		{name: "ralph", skill: _skill.ultrawork, lower_case_only: true},
+		{name: "maestro", skill: _skill.maestro, lower_case_only: true},
+	]
+}
+
+// The function words of one language, in lower case and without accents.
+#LanguageWords: {
+	language!: enum.Language
+	// Words that are common in this language and rare in the others.
+	markers: [...#Key]
+	// After an engine's name, these make the message a remark about the engine and not a call.
+	remarks: [...#Key]
+	// What joins two outcomes in one request, a longer one before any that it starts with.
+	connectors: [...#Key]
+}
+
+_languageWords: {
+	en: {
+		markers: "the this that is are and to of for with my our it you i we what why how can please"
+		remarks: "is isn't was wasn't has hasn't had does doesn't did didn't can can't cannot could couldn't will won't would should and or vs versus not never always still just got ran broke hung froze stuck went said told took made left sent wrote itself mode error bug"
+		connectors: [" and then ", " and after that ", " after that ", " afterwards ", " and also ", " and finally ", " finally ", " then ", " and ", "; ", ", ", ". "]
+	}
+	ko: {
+		remarks: "가 는 은 란 라는 의 랑 와 왜 자꾸 계속"
+		connectors: [" 그리고 ", " 그다음 ", " 다음에 ", "한 다음 ", "한 뒤 ", "한 후 ", "하고 "]
+	}
+	ja: {
+		remarks: "が は って とは の"
+		connectors: ["してから", "その後", "それから", "そして", "して、", "。"]
+	}
+	zh: {
+		remarks: "是 为什么 怎么 一直 总是 老是 的 和 不 又"
+		connectors: ["然后", "接着", "之后", "并且", "，再", "，并"]
+	}
+	es: {
+		markers: "el los las una del y por para con este esta esto estos mi mis nuestro nuestra como cual puedes necesito quiero hay haz hola gracias al lo"
+		remarks: "es se no sigue esta falla"
+		connectors: [" y luego ", " y después ", " luego ", " y "]
+	}
+	fr: {
+		markers: "le les des du une et est pour avec ce cette ces mon ma mes notre nos je tu vous pas dans sur peux pourquoi quel quelle moi fais bonjour merci au aux qui"
+		remarks: "est ne n'arrete plante redemarre"
+		connectors: [" et ensuite ", " et puis ", " ensuite ", " puis ", " et "]
+	}
+	de: {
+		markers: "der die das den dem ein eine einen und ist fur mit nicht ich wir bitte mein meine meinen unser unsere warum wie kannst diese diesen auf zu von im mir hallo danke"
+		remarks: "ist hat hangt funktioniert startet geht"
+		connectors: [" und dann ", " und danach ", " danach ", " dann ", " und "]
+	}
+}
+
+tables: LanguageWords: {
+	doc: "The function words that the router's rules read."
+	row: "LanguageWords"
+	rows: [for code, words in _languageWords {
+		language: code
+		markers: strings.Fields(*words.markers | "")
+		remarks:    strings.Fields(words.remarks)
+		connectors: words.connectors
+	}]
+}
