@@ -7,6 +7,12 @@ import "omh/runtime/store"
 
 // All: Every store.
 var All = []store.Family{
+	Runs,
+	RunEvents,
+	RunReceipts,
+	SessionObservations,
+	SessionReceipts,
+	EffectMintFailures,
 	Settings,
 	WorkflowStates,
 }

@@ -1,0 +1,114 @@
+// Package runs stores runs and their journals. A target, which is a run or a wrapper
+// session, has one journal; all else that is said of it is projected from that.
+//
+// To record: Create, then Observe, Dispatch or Gate. To read: Status, and Card of a status.
+// An area that keeps a file beside a run declares a store at runtime/runs/*/<name>; show,
+// validate, export and gc then cover it.
+package runs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/evidence/chain"
+	"omh/runtime/evidence/ladder"
+	"omh/runtime/store"
+)
+
+// NewID returns an id for a run, for a caller that must name one before it is created. Ids sort by time.
+func NewID(now time.Time, skill, harness string) string {
+	const part = 40 // keeps the whole within the length of an id
+	stamp := strings.Replace(now.UTC().Format("20060102T150405.000000Z"), ".", "", 1)
+	return chain.NewID(fmt.Sprintf("%s-%.*s-%.*s-", stamp, part, skill, part, harness), 3)
+}
+
+// Create stores a new run and fills in what the caller left out: only Skill and Harness are
+// needed. With a handoff, it is a prepared coding delegation and its journal says so.
+func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork) error {
+	run.RunID = cmp.Or(run.RunID, NewID(w.Now, run.Skill, run.Harness))
+	run.CreatedAt, run.UpdatedAt = w.Stamp(), w.Stamp()
+	run.ArtifactKind, run.Phase, run.ObservationStatus = vocab.RunKindWorkflowRun, vocab.RunPhaseRuntime, vocab.RunObservationNotObserved
+	if handoff != nil {
+		run.ArtifactKind, run.Status = vocab.RunKindPreparedCodingDelegation, vocab.RunStatusPrepared
+	}
+	if run.Status = cmp.Or(run.Status, vocab.RunStatusUnknown); run.Status == vocab.RunStatusPrepared {
+		run.Phase, run.ObservationStatus = vocab.RunPhasePrepared, vocab.RunObservationPreparedNotObserved
+	}
+	if err := check.Scrub(run); err != nil {
+		return fmt.Errorf("cannot record the run: %w", err)
+	}
+	dir := Dir(w.Home, run.RunID)
+	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return fmt.Errorf("cannot record the run: %w", err)
+	}
+	// The envelope goes last: a run exists once it does, and then its required gates are known.
+	var err error
+	if handoff != nil {
+		prepared := &record.Observation{Event: vocab.JournalEventPreparedHandoffCreated, Handoff: handoff}
+		stamp(w, Run(run.RunID), prepared)
+		err = registry.RunEvents.Append(w.Store, run.RunID, prepared)
+	}
+	if err == nil {
+		err = registry.Runs.Create(w.Store, run.RunID, run)
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(dir))
+	}
+	if store.WriteCache(latestPath(w.Home), []byte(run.RunID)) != nil {
+		_ = os.Remove(latestPath(w.Home)) // Latest lists the runs instead
+	}
+	return nil
+}
+
+// Dir returns the folder of a run whose id is known to be good.
+func Dir(home store.Reader, id string) string { return filepath.Join(home.Root, "runtime", "runs", id) }
+
+func latestPath(home store.Reader) string { return filepath.Join(home.Root, "runtime", ".latest-run") }
+
+// Latest returns the id of the run that was created last, or "". Its cost does not grow with
+// history unless its cache is gone.
+func Latest(home store.Reader) string {
+	if id, err := os.ReadFile(latestPath(home)); err == nil && registry.Runs.Has(home, string(id)) {
+		return string(id)
+	}
+	ids, _ := registry.Runs.Keys(home)
+	for _, id := range slices.Backward(ids) {
+		if registry.Runs.Has(home, id) {
+			return id
+		}
+	}
+	return ""
+}
+
+// Get returns a run with its status brought up to date from its journal, and its evidence.
+func Get(r *env.Reader, id string) (*record.Run, ladder.Evidence, error) {
+	run, err := registry.Runs.Get(r.Home, id)
+	if err != nil {
+		return nil, ladder.Evidence{}, err
+	}
+	evidence, err := read(r, Run(id))
+	if err != nil {
+		return nil, evidence, err
+	}
+	if n := len(evidence.Events); n > 0 {
+		run.UpdatedAt = evidence.Events[n-1].ObservedAt
+	}
+	if status := ladder.RunStatus(evidence); status != "" {
+		run.Status, run.Phase, run.ObservationStatus = status, vocab.RunPhaseRuntime, vocab.RunObservationObserved
+	}
+	return run, evidence, nil
+}

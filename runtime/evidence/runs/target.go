@@ -1,0 +1,104 @@
+package runs
+
+import (
+	"errors"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/env"
+	"omh/runtime/evidence/ladder"
+	"omh/runtime/git"
+	"omh/runtime/store"
+)
+
+// A Target is what observations are about.
+type Target struct {
+	Type vocab.TargetType
+	ID   string
+}
+
+// Run names a run as a target.
+func Run(id string) Target { return Target{vocab.TargetTypeRun, id} }
+
+// Session names a wrapper session as a target. It exists once runtime/wrapper_sessions/<id>/session.json does.
+func Session(id string) Target { return Target{vocab.TargetTypeWrapperSession, id} }
+
+// Pick returns the target that exactly one of --run and --session names.
+func Pick(run, session string) (Target, error) {
+	switch {
+	case (run == "") == (session == ""):
+		return Target{}, errors.New("one target is needed; give --run or --session, not both")
+	case run != "":
+		return Run(run), nil
+	}
+	return Session(session), nil
+}
+
+func (t Target) ledgers() (*store.Ledger[record.Observation], *store.Ledger[record.EffectReceipt]) {
+	if t.Type == vocab.TargetTypeRun {
+		return registry.RunEvents, registry.RunReceipts
+	}
+	return registry.SessionObservations, registry.SessionReceipts
+}
+
+// Check returns nil if the target exists and can take observations.
+func (t Target) Check(home store.Reader) error {
+	if t.Type == vocab.TargetTypeRun {
+		_, err := registry.Runs.Get(home, t.ID)
+		return err
+	}
+	sessions := store.Layout{Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/session.json"}
+	if _, err := sessions.Path(home, t.ID); err != nil || sessions.Has(home, t.ID) {
+		return err
+	}
+	return sessions.NotFound(home, t.ID)
+}
+
+// Load returns the evidence of a target that exists.
+func Load(r *env.Reader, t Target) (ladder.Evidence, error) {
+	if err := t.Check(r.Home); err != nil {
+		return ladder.Evidence{}, err
+	}
+	return read(r, t)
+}
+
+func read(r *env.Reader, t Target) (ladder.Evidence, error) {
+	journal, receipts := t.ledgers()
+	e := ladder.Evidence{Type: t.Type, ID: t.ID, Fingerprint: fingerprints(r)}
+	var faults, more []*store.Fault
+	e.Events, faults = journal.All(r.Home, t.ID)
+	e.Receipts, more = receipts.All(r.Home, t.ID)
+	faults = append(faults, more...)
+	e.Warnings = store.Messages(faults)
+	return e, store.Unreadable(faults)
+}
+
+// fingerprints reads each working tree once, and only when asked.
+func fingerprints(r *env.Reader) func(root string) string {
+	known := map[string]string{}
+	return func(root string) string {
+		if _, asked := known[root]; !asked {
+			known[root] = ""
+			// A removed worktree must not be mistaken for the repository around it.
+			if repo, err := git.Discover(root); err == nil && repo.Root == root {
+				if snapshot, err := repo.Snapshot(r.Context); err == nil {
+					known[root] = snapshot.Fingerprint()
+				}
+			}
+		}
+		return known[root]
+	}
+}
+
+// Status returns all that a target's evidence supports. It starts git only if some of that is bound to a tree.
+func Status(r *env.Reader, t Target) (*record.DelegatedStatus, error) {
+	evidence, err := Load(r, t)
+	if err != nil {
+		return nil, err
+	}
+	return ladder.Status(evidence), nil
+}
+
+// Card returns a status as a progress card.
+func Card(status *record.DelegatedStatus) *record.StatusCard { return ladder.Card(status) }

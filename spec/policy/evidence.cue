@@ -1,0 +1,115 @@
+package spec
+
+// What a rung's receipt must say.
+#LadderEffect: {
+	action!:       enum.EffectAction
+	target_class!: enum.EffectTarget
+	surface!:      enum.EffectSurface
+}
+
+// One rung of the claim ladder.
+#LadderRung: {
+	rung!:  enum.Rung
+	event!: enum.JournalEvent
+	// What sentences call it.
+	noun!: string
+	// The rungs that must have passed before this one can be recorded or claimed. An optional one counts only when it is required.
+	requires: [...enum.Rung]
+	// What can be said once it has passed.
+	claim?: enum.Claim
+	// It is required only when the handoff names it, something is recorded for it, or the rung that it follows has passed.
+	optional: bool | *false
+	follows?: enum.Rung
+	// What omh or the plugin saw of it is kept whenever it was seen, and counts once its prerequisites do.
+	measurable: bool | *false
+	// Its claim needs a receipt.
+	effect?: #LadderEffect
+	// The next action while it is awaited, when it has not gone well, and when it is the last that is needed.
+	awaited?: enum.StatusNextAction
+	stopped?: enum.StatusNextAction
+	reached?: enum.StatusNextAction
+	// How to record it, less the flag that names the target.
+	command!: string
+}
+
+tables: Ladder: {
+	doc: "The claim ladder, lowest rung first. It holds for every kind of target."
+	row: "LadderRung"
+	rows: [{
+		rung:    "runtime_start", event: "runtime_start_observed", noun: "the start", claim: "runtime_started"
+		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
+		command: "omh runtime wrapper --prompt-dispatched"
+	}, {
+		rung: "worktree_creation", event: "worktree_creation_observed", noun: "the worktree"
+		requires: ["runtime_start"], optional: true
+		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
+		command: "omh runtime observe --event worktree_creation"
+	}, {
+		rung: "worker_dispatch", event: "executor_dispatch_observed", noun: "dispatch", claim: "executor_dispatched"
+		requires: ["runtime_start", "worktree_creation"]
+		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
+		command: "omh runtime wrapper --prompt-dispatched"
+	}, {
+		rung: "worker_result", event: "executor_result_observed", noun: "the executor's result", claim: "execution_observed"
+		requires: ["worker_dispatch"]
+		awaited: "wait_for_executor_evidence", stopped: "surface_executor_blocker"
+		command: "omh runtime delegate --observed --result completed"
+	}, {
+		rung: "verification", event: "verification_result_observed", noun: "verification", claim: "verification_observed"
+		requires: ["worker_result"], measurable: true
+		awaited: "record_verification_evidence", stopped: "record_verification_evidence", reached: "report_completion_with_evidence"
+		command: "omh verify run"
+	}, {
+		rung: "review", event: "review_result_observed", noun: "review", claim: "review_observed"
+		requires: ["verification"], optional: true
+		effect: {action: "review_submitted", target_class: "code_review", surface: "runtime_review_record"}
+		awaited: "record_review_evidence", stopped: "surface_review_blocker"
+		command: "omh runtime review --status passed --reviewer NAME"
+	}, {
+		rung: "ci", event: "ci_result_observed", noun: "CI", claim: "ci_observed"
+		requires: ["verification", "review"], optional: true, follows: "review"
+		effect: {action: "ci_run", target_class: "ci_provider", surface: "runtime_ci_record"}
+		awaited: "record_ci_evidence", stopped: "surface_ci_blocker"
+		command: "omh runtime ci --status passed --provider NAME"
+	}, {
+		rung: "merge_readiness", event: "merge_gate_observed", noun: "merge readiness", claim: "merge_ready"
+		requires: ["verification", "review", "ci"], optional: true, follows: "ci"
+		awaited: "record_merge_readiness", stopped: "surface_merge_blocker", reached: "report_merge_ready"
+		command: "omh runtime merge --ready"
+	}, {
+		rung: "merge", event: "merge_observed", noun: "the merge", claim: "merged"
+		requires: ["merge_readiness"], optional: true
+		effect: {action: "merge", target_class: "repository", surface: "runtime_merge_record"}
+		stopped: "surface_merge_blocker", reached: "report_merged"
+		command: "omh runtime merge --merged --merge-commit SHA"
+	}]
+}
+
+// How a next action reads on a card. A failure reads `failed`, whatever the action.
+#StatusLook: {
+	next_action!:    enum.StatusNextAction
+	lifecycle!:      enum.LifecycleStatus
+	severity:        enum.StatusSeverity | *"neutral"
+	primary_action: #ID | *"show_status"
+}
+
+tables: StatusLooks: {
+	doc: "The lifecycle status, severity and main button for each next action."
+	row: "StatusLook"
+	rows: [
+		{next_action: "prepare_coding_delegation", lifecycle: "not_prepared"},
+		{next_action: "dispatch_to_executor", lifecycle: "prepared", severity: "attention", primary_action: "send_to_executor"},
+		{next_action: "wait_for_executor_evidence", lifecycle: "dispatched"},
+		{next_action: "record_verification_evidence", lifecycle: "awaiting_verification"},
+		{next_action: "record_review_evidence", lifecycle: "awaiting_review", severity: "attention"},
+		{next_action: "record_ci_evidence", lifecycle: "awaiting_ci", severity: "attention"},
+		{next_action: "record_merge_readiness", lifecycle: "awaiting_merge_readiness", severity: "attention"},
+		for gate in ["executor", "review", "ci", "merge"] {next_action: "surface_\(gate)_blocker", lifecycle: "blocked", severity: "blocked"},
+		{next_action: "surface_executor_cancellation", lifecycle: "cancelled", severity: "cancelled"},
+		{next_action: "report_completion_with_evidence", lifecycle: "reportable", severity: "success"},
+		{next_action: "report_merge_ready", lifecycle: "merge_ready", severity: "success"},
+		{next_action: "report_merged", lifecycle: "merged", severity: "success"},
+	]
+}
+
+limits: EvidenceItems: {doc: "The most references, participants, gaps or checks in one observation.", value: 64}
