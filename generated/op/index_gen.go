@@ -10,6 +10,7 @@ type Spec = operation.Spec[Handlers]
 
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
+	Install() InstallHandler
 	Route() RouteHandler
 	Settings() SettingsHandler
 	State() StateHandler
@@ -17,6 +18,23 @@ type Handlers interface {
 
 // All: Every operation.
 var All = []*Spec{
+	Setup,
+	Install,
+	Apply,
+	Update,
+	List,
+	Doctor,
+	Snippet,
+	Uninstall,
+	MCPManifest,
+	MCPConfigRecipe,
+	SkillList,
+	SkillShow,
+	SkillDisable,
+	SkillEnable,
+	CapabilityPolicyStatus,
+	CapabilityPolicyDisable,
+	CapabilityPolicyEnable,
 	Recommend,
 	ChatRoute,
 	ChatRouteHint,
@@ -39,6 +57,7 @@ var All = []*Spec{
 
 // Groups: The commands that only hold other commands.
 var Groups = []operation.Group{
+	{Name: "capability-policy", Summary: "Switch families of skills on and off"},
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
@@ -48,5 +67,6 @@ var Groups = []operation.Group{
 	{Name: "profile", Summary: "Show the team packs and operating models"},
 	{Name: "runtime", Summary: "Record and inspect runs and their evidence"},
 	{Name: "settings", Summary: "Show and change the settings that setup does not ask about"},
+	{Name: "skill", Summary: "Switch single skills on and off"},
 	{Name: "state", Summary: "Track which workflow a chat is in"},
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"omh/generated/op"
 	"omh/runtime/route"
+	"omh/runtime/install"
 	"omh/runtime/settings"
 	"omh/runtime/state"
 )
@@ -16,3 +17,8 @@ func (areas) Route() op.RouteHandler { return route.Area{} }
 func (areas) State() op.StateHandler { return state.Area{} }
 
 func (areas) Settings() op.SettingsHandler { return settings.Area{} }
+
+// Install is given the doctor checks of the other areas.
+func (areas) Install() op.InstallHandler {
+	return install.Area{Checkers: []install.Checker{}}
+}

@@ -1,11 +1,12 @@
 package managed
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
+
+	"omh/runtime/check"
 )
 
 // Above this size a file is a binary, and SHA-256 would take most of an
@@ -14,8 +15,21 @@ import (
 const largeFile = 1 << 20
 
 // Digest identifies content.
-func Digest(data []byte) string {
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+func Digest(data []byte) string { return "sha256:" + check.Digest(data) }
+
+// SameContent reports whether two paths lead to one file, or to copies of it.
+func SameContent(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA != nil || errB != nil || infoA.Size() != infoB.Size() {
+		return false
+	}
+	if os.SameFile(infoA, infoB) {
+		return true
+	}
+	digestA, errA := digestFile(a)
+	digestB, errB := digestFile(b)
+	return errA == nil && errB == nil && digestA == digestB
 }
 
 // digestOf identifies the size bytes that r holds.

@@ -2,6 +2,7 @@ package managed
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,6 +40,7 @@ func (f File) digest() (string, error) {
 // A manifest maps paths to digests. It is saved before the files change, so it
 // also names the content that is being replaced: both are ours.
 type manifest struct {
+	Root     string            `json:"root"`
 	Files    map[string]string `json:"files"`
 	Replaced map[string]string `json:"replaced,omitempty"`
 }
@@ -51,6 +53,8 @@ type TreePlan struct {
 	// Edited lists what is in the way and is not as we installed it: a changed
 	// file, a file that we never installed, or a link or file in a folder's place.
 	Edited []string
+	// Damaged is the part of Update that is empty or has lost its executable bit.
+	Damaged []string
 
 	files      map[string]File
 	blocked    []string // wanted files that can be written only once Edited is cleared
@@ -58,11 +62,21 @@ type TreePlan struct {
 	folderSeen map[string]bool // true if the path is no obstacle
 }
 
-// Plan compares the tree with files. With no files it plans an uninstall.
+// Plan is Compare, and also checks that the changes can be written. With no
+// files it plans an uninstall.
 func (t Tree) Plan(files []File) (*TreePlan, error) {
+	p, err := t.Compare(files)
+	if err == nil && p.Changes() {
+		err = cmp.Or(checkWritable(t.Root), checkWritable(filepath.Dir(t.Manifest)))
+	}
+	return p, err
+}
+
+// Compare says how the tree differs from files.
+func (t Tree) Compare(files []File) (*TreePlan, error) {
 	p := &TreePlan{
 		Tree: t, files: map[string]File{}, folderSeen: map[string]bool{".": true},
-		next: manifest{Files: map[string]string{}, Replaced: map[string]string{}},
+		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}},
 	}
 	err := readRecord(t.Manifest, &p.old)
 	if err != nil {
@@ -84,14 +98,30 @@ func (t Tree) Plan(files []File) (*TreePlan, error) {
 	}
 	slices.Sort(p.Edited)
 	p.Edited = slices.Compact(p.Edited)
-	if p.Changes() {
-		err = errors.Join(checkWritable(t.Root), checkWritable(filepath.Dir(t.Manifest)))
-	}
-	return p, err
+	return p, nil
 }
 
 // Changes reports whether Apply would write or remove a file of ours.
 func (p *TreePlan) Changes() bool { return len(p.Create)+len(p.Update)+len(p.Remove) > 0 }
+
+// Spare takes paths out of Edited, so that even Force leaves them as they are.
+func (p *TreePlan) Spare(spared func(path string) bool) {
+	p.Edited, p.blocked = slices.DeleteFunc(p.Edited, spared), slices.DeleteFunc(p.blocked, spared)
+}
+
+// Installed returns the digest of each file that the manifest lists, by path.
+func (p *TreePlan) Installed() map[string]string { return p.old.Files }
+
+// Roots returns the root of each tree whose manifest is in dir.
+func Roots(dir string) ([]string, error) {
+	manifests, err := readRecords[manifest](dir)
+	roots := make([]string, len(manifests))
+	for i, m := range manifests {
+		roots[i] = m.Root
+	}
+	slices.Sort(roots)
+	return roots, err
+}
 
 // known lists every path that is or was ours.
 func (p *TreePlan) known() []string {
@@ -143,6 +173,9 @@ func (p *TreePlan) classify(name string) error {
 		p.Unchanged = append(p.Unchanged, name)
 	case wanted:
 		p.Update, p.next.Replaced[name] = append(p.Update, name), have
+		if have == want || info.Size() == 0 {
+			p.Damaged = append(p.Damaged, name)
+		}
 	default:
 		p.Remove, p.next.Replaced[name] = append(p.Remove, name), have
 	}

@@ -1,10 +1,6 @@
 package managed
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,10 +50,7 @@ func (r undoRecord) stepsFor(digest string) []step {
 	return append(earlier, r.Steps...)
 }
 
-func (c Config) undoPath() string {
-	name := strings.TrimPrefix(Digest([]byte(c.Path)), "sha256:")[:16]
-	return filepath.Join(c.UndoDir, name+".json")
-}
+func (c Config) undoPath() string { return RecordPath(c.UndoDir, c.Path) }
 
 func readUndo(path string) (undoRecord, error) {
 	var record undoRecord
@@ -82,23 +75,27 @@ func (c Config) Edits() ([]splice.Edit, error) {
 	return edits, err
 }
 
+// Holds reports whether every recorded edit is still in the config.
+func (c Config) Holds() (bool, error) {
+	edits, err := c.Edits()
+	if err != nil {
+		return false, err
+	}
+	content, _, err := c.Read()
+	if err != nil {
+		return false, err
+	}
+	values, err := c.Format.Decode(content)
+	return err == nil && !slices.ContainsFunc(edits, func(e splice.Edit) bool { return !e.Holds(values) }), err
+}
+
 // Configs lists every config that has an undo record in undoDir.
 func Configs(undoDir string) ([]Config, error) {
-	entries, err := os.ReadDir(undoDir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
+	records, err := readRecords[undoRecord](undoDir)
 	var configs []Config
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		record, err := readUndo(filepath.Join(undoDir, entry.Name()))
-		if err != nil {
-			return nil, err
-		}
+	for _, record := range records {
 		configs = append(configs, Config{Path: record.Path, Format: record.Format, UndoDir: undoDir})
 	}
 	slices.SortFunc(configs, func(a, b Config) int { return strings.Compare(a.Path, b.Path) })
-	return configs, nil
+	return configs, err
 }

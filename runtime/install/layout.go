@@ -1,0 +1,126 @@
+// Package install puts omh into Hermes and takes it out again, switches skills on and
+// off, and checks the result. Every command that writes builds a whole plan first, so
+// that a refusal leaves nothing behind.
+package install
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/runtime/env"
+	"omh/runtime/hermes"
+	"omh/runtime/managed"
+	"omh/runtime/store"
+)
+
+// A Checker is another area's contribution to doctor.
+type Checker func(*env.Reader) []record.DoctorCheck
+
+// Area handles the install commands.
+type Area struct {
+	Checkers []Checker
+}
+
+// A layout names the places that installing uses in an omh home.
+type layout struct{ root string }
+
+func layoutOf(home store.Reader) layout { return layout{home.Root} }
+
+// UndoDir is where the edits to other programs' configs are recorded. Uninstall undoes
+// every edit that was made through it.
+func UndoDir(home store.Reader) string { return layoutOf(home).undoDir() }
+
+// BinaryPath is the copy of omh that the plugin and MCP hosts run.
+func BinaryPath(home store.Reader) string { return layoutOf(home).binaryPath() }
+
+func (l layout) recordsDir() string { return filepath.Join(l.root, "install") }
+func (l layout) undoDir() string    { return filepath.Join(l.recordsDir(), "undo") }
+func (l layout) pluginsDir() string { return filepath.Join(l.recordsDir(), "plugins") }
+func (l layout) backupsDir() string { return filepath.Join(l.root, "backups") }
+func (l layout) lockPath() string   { return filepath.Join(l.root, ".install.lock") } // store.Lock of recordsDir
+func (l layout) skillsDir() string  { return l.skills().Root }
+func (l layout) binaryPath() string { return filepath.Join(l.binary().Root, binaryName()) }
+
+func (l layout) skills() managed.Tree { return l.tree("skills") }
+func (l layout) binary() managed.Tree { return l.tree("bin") }
+
+func (l layout) tree(name string) managed.Tree {
+	return managed.Tree{
+		Root:     filepath.Join(l.root, name),
+		Manifest: filepath.Join(l.recordsDir(), name+".json"),
+		Stage:    filepath.Join(l.recordsDir(), "staged"),
+	}
+}
+
+func (l layout) plugin(home hermes.Home) managed.Tree {
+	root := filepath.Join(home.PluginsDir(), policy.Name)
+	return managed.Tree{
+		Root:     root,
+		Manifest: managed.RecordPath(l.pluginsDir(), root),
+		Stage:    filepath.Join(home.Dir, ".omh-staged"),
+	}
+}
+
+// pluginHomes lists the Hermes homes that the plugin was installed in.
+func (l layout) pluginHomes() ([]hermes.Home, error) {
+	roots, err := managed.Roots(l.pluginsDir())
+	homes := make([]hermes.Home, len(roots))
+	for i, root := range roots {
+		homes[i] = hermes.Home{Dir: filepath.Dir(filepath.Dir(root))}
+	}
+	return homes, err
+}
+
+// installed reports whether setup or install has put anything here.
+func (l layout) installed() bool { return exists(l.skills().Manifest) || exists(l.binary().Manifest) }
+
+// pluginOwner returns the omh home that the plugin in a Hermes home runs from, or "".
+func (l layout) pluginOwner(home hermes.Home) string {
+	path, _ := os.ReadFile(filepath.Join(l.plugin(home).Root, policy.HomeFile))
+	return strings.TrimRight(string(path), "\r\n")
+}
+
+// refuseLegacy refuses to mix with the Python oh-my-hermes, whose files share our names.
+func (l layout) refuseLegacy(homes ...hermes.Home) error {
+	manifest, _ := os.ReadFile(filepath.Join(l.root, "manifest.json"))
+	if strings.Contains(string(manifest), `"oh-my-hermes"`) || exists(filepath.Join(l.root, "setup-profile.json")) {
+		return fmt.Errorf("%s was made by the Python oh-my-hermes; move it aside, or choose another folder with --omh-home", l.root)
+	}
+	for _, home := range homes {
+		if root := l.plugin(home).Root; exists(filepath.Join(root, ".omh-plugin-manifest.json")) {
+			return fmt.Errorf("%s is the plugin of the Python oh-my-hermes; move it out of the plugins folder first", root)
+		}
+	}
+	return nil
+}
+
+// activeHome is the Hermes home that a command works on.
+func activeHome(r *env.Reader) (hermes.Home, error) {
+	if r.HermesHome != "" {
+		return hermes.Home{Dir: r.HermesHome}, nil
+	}
+	return hermes.ProcessEnv().ActiveHome()
+}
+
+func binaryName() string {
+	if runtime.GOOS == "windows" {
+		return policy.Name + ".exe"
+	}
+	return policy.Name
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// within reports whether path is dir or lies below it.
+func within(path, dir string) bool {
+	rel, err := filepath.Rel(hermes.Resolve(dir), hermes.Resolve(path))
+	return err == nil && filepath.IsLocal(rel)
+}

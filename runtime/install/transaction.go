@@ -1,0 +1,167 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/runtime/env"
+	"omh/runtime/hermes"
+	"omh/runtime/managed"
+	"omh/runtime/store"
+)
+
+// transact builds a plan and carries it out, under the home's install lock. build may
+// run twice.
+func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (*record.InstallReport, error) {
+	l := layoutOf(w.Home)
+	var p *plan
+	prepare := func() error {
+		p = &plan{layout: l, w: w, host: hermes.ProcessEnv(), mode: mode}
+		if err := l.refuseLegacy(); err != nil {
+			return err
+		}
+		if err := build(p); err != nil {
+			return err
+		}
+		if edited := p.edited(); len(edited) > 0 && !mode.Force && !p.removing {
+			return fmt.Errorf("these files are not as omh installed them: %s; pass --force to back them up and go on", some(edited))
+		}
+		p.describe()
+		return nil
+	}
+
+	// Taking the lock creates the home, which a refusal or a dry run must not do.
+	first := !exists(l.recordsDir())
+	if first || mode.DryRun {
+		if err := prepare(); err != nil {
+			return nil, err
+		}
+		if mode.DryRun || !p.report.Changed {
+			return &p.report, nil
+		}
+	}
+	unlock, err := store.Lock(l.recordsDir())
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if !first || exists(l.recordsDir()) {
+		if err := prepare(); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.apply(); err != nil {
+		return nil, fmt.Errorf("%w; the command stopped part-way, and running it again will finish it", err)
+	}
+	return &p.report, nil
+}
+
+// apply writes in an order in which no config ever names something that is absent.
+func (p *plan) apply() error {
+	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs}
+	if p.removing {
+		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyPurge}
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) applySettings() error {
+	if p.choose == nil {
+		return nil
+	}
+	_, _, err := registry.Settings.Upsert(p.w.Store, "", store.Guard{}, func(s *record.Settings, _ bool) error {
+		p.choose(s)
+		return nil
+	})
+	return err
+}
+
+func (p *plan) applyTrees() error {
+	for _, tree := range p.trees {
+		var err error
+		if p.mode.Force {
+			err = tree.Force(unused(filepath.Join(p.backupDir(), tree.part)))
+		} else {
+			err = tree.Apply()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// backupDir is the new folder that this command's backups go to.
+func (p *plan) backupDir() string {
+	if p.backups == "" {
+		p.backups = unused(filepath.Join(p.backupsDir(), p.w.Now.UTC().Format("20060102-150405")))
+	}
+	return p.backups
+}
+
+// unused returns path, with a number added if it is taken.
+func unused(path string) string {
+	candidate := path
+	for n := 2; exists(candidate); n++ {
+		candidate = path + "-" + strconv.Itoa(n)
+	}
+	return candidate
+}
+
+func (p *plan) applyConfigs() error {
+	for _, config := range p.configs {
+		if err := config.apply(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c configStep) apply() error {
+	if c.home != nil && c.Changes() {
+		unlock, err := c.home.LockConfig()
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	err := c.Apply()
+	if !errors.Is(err, managed.ErrChanged) {
+		return err
+	}
+	// The file's owner saved it meanwhile, perhaps while we waited for the lock.
+	again, err := c.Config.Plan(c.request)
+	if err != nil {
+		return err
+	}
+	return again.Apply()
+}
+
+func (p *plan) applyPurge() error {
+	for _, path := range p.purge {
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	// Each of these goes only if it is empty.
+	for _, dir := range []string{p.undoDir(), p.pluginsDir(), p.recordsDir()} {
+		_ = os.Remove(dir)
+	}
+	if len(p.purge) > 0 {
+		_ = os.Remove(p.lockPath())
+		if info, err := os.Lstat(p.root); err == nil && info.IsDir() { // a link is the user's
+			_ = os.Remove(p.root)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/runtime/env"
+	"omh/runtime/hermes"
+	"omh/runtime/managed"
+	"omh/runtime/managed/splice"
+)
+
+// Uninstall implements op.InstallHandler.
+func (Area) Uninstall(w *env.Writer, args *op.UninstallArgs) (*record.InstallReport, error) {
+	purge := args.Purge || args.All
+	if args.RegistrationOnly && (purge || args.RemoveFiles || args.Force) {
+		return nil, errors.New("--registration-only removes no file, so it excludes --purge, --remove-files and --force; pass one")
+	}
+	mode := args.InstallMode
+	mode.Force = mode.Force || purge
+	return transact(w, mode, func(p *plan) error {
+		p.removing, p.report.OperatorSummary = true, "omh is not registered with Hermes"
+		if err := p.unregister(); err != nil || args.RegistrationOnly {
+			return err
+		}
+		keepBinary := args.KeepCommand || p.cannotRemoveBinary()
+		if keepBinary && exists(p.binaryPath()) {
+			p.report.KeptPaths = append(p.report.KeptPaths, p.binaryPath())
+		}
+		if err := p.removeFiles(keepBinary, purge); err != nil {
+			return err
+		}
+		p.report.OperatorSummary = "omh is uninstalled"
+		if purge {
+			return p.addPurge(keepBinary)
+		}
+		if exists(p.root) {
+			p.report.OperatorSummary += ", and your data stays in " + p.root
+		}
+		return nil
+	})
+}
+
+// unregister plans to undo every recorded edit, in Hermes' configs and in MCP hosts'.
+func (p *plan) unregister() error {
+	configs, err := managed.Configs(p.undoDir())
+	if err != nil {
+		return err
+	}
+	for _, config := range configs {
+		var home *hermes.Home
+		if config.Format == splice.YAML {
+			home = &hermes.Home{Dir: filepath.Dir(config.Path)}
+			p.noteHome(*home)
+		}
+		// The plugin's entry serves whichever omh home has taken our place.
+		shared := home != nil && p.takenOver(*home)
+		everything := func(e splice.Edit) bool { return !shared || !e.Equal(hermes.EnablePlugin(policy.Name)) }
+		if err := p.addConfig(config, managed.Request{Withdraw: everything}, home); err != nil {
+			return err
+		}
+	}
+	return p.warnOfStrayEntries()
+}
+
+// warnOfStrayEntries names the profiles that list our skills without our having put them
+// there: a profile that was cloned, or a config that the user wrote.
+func (p *plan) warnOfStrayEntries() error {
+	active, err := activeHome(&p.w.Reader)
+	if err != nil {
+		return nil //nolint:nilerr // Uninstalling needs only the records.
+	}
+	for _, home := range p.host.Profiles(active) {
+		edits, err := home.ConfigFile(p.undoDir()).Edits()
+		if err != nil {
+			return err
+		}
+		config, _ := p.host.ReadConfig(home)
+		if slices.Contains(config.ExternalDirs, hermes.Resolve(p.skillsDir())) && !slices.ContainsFunc(edits, func(e splice.Edit) bool {
+			return slices.Equal(e.Path, hermes.AddSkillRoot("").Path)
+		}) {
+			p.warn("%s lists omh's skills, but omh did not write that entry; remove it yourself", home.ConfigPath())
+		}
+	}
+	return nil
+}
+
+func (p *plan) removeFiles(keepBinary, purge bool) error {
+	homes, err := p.pluginHomes()
+	for _, home := range homes {
+		if !p.takenOver(home) {
+			err = errors.Join(err, p.addTree("plugin", p.plugin(home), nil))
+			p.noteHome(home)
+		}
+	}
+	err = errors.Join(err, p.addTree("skills", p.skills(), nil))
+	if !keepBinary {
+		err = errors.Join(err, p.addTree("binary", p.binary(), nil))
+	}
+	if !p.mode.Force {
+		p.report.KeptPaths = append(p.report.KeptPaths, p.edited()...)
+	}
+	for _, tree := range p.trees {
+		if purge && tree.part != "plugin" {
+			continue
+		}
+		foreign, walkErr := tree.Foreign()
+		for _, name := range foreign {
+			p.report.KeptPaths = append(p.report.KeptPaths, filepath.Join(tree.Root, name))
+		}
+		err = errors.Join(err, walkErr)
+	}
+	return err
+}
+
+// cannotRemoveBinary is true when Windows is running the installed copy.
+func (p *plan) cannotRemoveBinary() bool {
+	running, _ := os.Executable()
+	return runtime.GOOS == "windows" && within(running, p.binary().Root)
+}
+
+// addPurge plans to delete the user's data. A folder named .omh is ours throughout. Any
+// other may be one that the user also keeps things in, so only our names go from it.
+func (p *plan) addPurge(keepBinary bool) error {
+	for _, precious := range append([]string{p.host.UserHome(), p.w.HermesHome}, p.report.HermesHomes...) {
+		if precious != "" && within(precious, p.root) {
+			return fmt.Errorf("the omh home %s holds %s, so it is not purged; uninstall without --purge and delete omh's files yourself", p.root, precious)
+		}
+	}
+	dedicated := filepath.Base(hermes.Resolve(p.root)) == ".omh"
+	entries, err := os.ReadDir(p.root)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if !dedicated && !exists(p.lockPath()) && len(entries) > 0 {
+		return fmt.Errorf("omh was never installed in %s, so it is not purged; check --omh-home and OMH_HOME", p.root)
+	}
+	ours := p.ownNames()
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(p.root, entry.Name())
+		locked := strings.TrimSuffix(strings.TrimPrefix(name, "."), ".lock")
+		switch {
+		case path == p.lockPath() || path == p.binary().Root && keepBinary:
+		case path == p.binary().Root && !dedicated: // its tree removes our file, and the folder if that empties it
+		case dedicated || slices.Contains(ours, name) || name == "."+locked+".lock" && slices.Contains(ours, locked):
+			p.purge = append(p.purge, path)
+		default:
+			p.report.KeptPaths = append(p.report.KeptPaths, path)
+		}
+	}
+	p.purge = append(p.purge, p.backupsDir()) // removing the trees can create it
+	return err
+}
+
+// ownNames lists what omh creates at the top of its home.
+func (l layout) ownNames() []string {
+	names := []string{"cache"}
+	for _, dir := range []string{l.recordsDir(), l.skillsDir(), l.backupsDir()} {
+		names = append(names, filepath.Base(dir))
+	}
+	for _, family := range registry.All {
+		top, _, _ := strings.Cut(family.Where().Pattern, "/")
+		names = append(names, top)
+	}
+	return names
+}

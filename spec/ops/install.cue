@@ -1,0 +1,163 @@
+package spec
+
+// The arguments of every command that writes installed files.
+#InstallMode: {
+	// Show what would change, and change nothing.
+	dry_run: bool | *false
+	// Back up edited files that are in the way, instead of stopping.
+	force: bool | *false
+}
+
+// The arguments that choose how many skills are on.
+#SkillProfileChoice: {
+	// Switch on only the core skills.
+	core: bool | *false
+	// Switch on every skill.
+	full: bool | *false
+}
+
+_installView: {
+	title: "{operator_summary}"
+	facts: ["backup_dir"]
+	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "kept_paths"}, {rows: "warnings"}]
+	next: "next_action"
+}
+
+ops: setup: {
+	summary: "Install the skills and the plugin, and register them with Hermes"
+	doc:     "Setup checks everything before it writes anything, and is safe to run again. A choice that is left out keeps its value."
+	effect:  "write"
+	primary: true
+	result:  "InstallReport"
+	#args: {
+		// Ask nothing.
+		yes: bool | *false
+		// Ask the questions again, although setup has run before.
+		interactive: bool | *false
+		// The same as --yes.
+		no_interactive: bool | *false
+		#InstallMode
+		#SkillProfileChoice
+		// Register with every Hermes profile, and not only the active one.
+		all_profiles: bool | *false
+		// Install the files, but leave Hermes' config alone.
+		skip_apply: bool | *false
+		// When a workflow may start.
+		routing?: enum.RoutingMode
+		// Who does the coding work.
+		default_executor?: enum.Executor
+		// How a candidate becomes project memory.
+		memory_mode?: enum.MemoryMode
+		// Register the MCP server with a host as well.
+		with_mcp: bool | *false
+		// That host; implies --with-mcp.
+		mcp_host?: enum.MCPHost
+		// The host's config file, when it is not in the usual place.
+		mcp_config_path?: #Path
+		// The command that the host runs, in place of the installed copy of omh.
+		mcp_command?: #Path
+	}
+	view: _installView
+	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --yes --with-mcp --mcp-host codex"]
+}
+
+ops: install: {
+	summary: "Install the skills, and leave Hermes alone"
+	effect:  "write"
+	result:  "InstallReport"
+	#args: {
+		#InstallMode
+		#SkillProfileChoice
+	}
+	view: _installView
+	examples: ["omh install"]
+}
+
+ops: apply: {
+	summary: "Register what is installed in Hermes' config"
+	effect:  "write"
+	result:  "InstallReport"
+	#args: {
+		// Show what would change, and change nothing.
+		dry_run: bool | *false
+	}
+	view: _installView
+	examples: ["omh apply --dry-run"]
+}
+
+ops: update: {
+	summary: "Bring the installed skills and plugin to this version of omh"
+	doc:     "Update downloads nothing and edits no config. It stops at a file that someone has edited."
+	effect:  "write"
+	primary: true
+	result:  "InstallReport"
+	#args: {
+		#InstallMode
+		#SkillProfileChoice
+	}
+	view: _installView
+	examples: ["omh update", "omh update --force"]
+}
+
+ops: list: {
+	summary: "List the installed skills"
+	effect:  "read"
+	result:  "SkillList"
+	view: {
+		title: "{skill_count} skills are installed in {skills_dir}"
+		tables: [{rows: "skills", columns: ["display", "status", "description"]}]
+		next: "next_action"
+	}
+	examples: ["omh list"]
+}
+
+ops: doctor: {
+	summary: "Check the installation, and say how to mend it"
+	doc:     "Doctor changes nothing. It exits 1 if a check is blocking."
+	effect:  "read"
+	primary: true
+	result:  "DoctorReport"
+	view: {
+		title: "{summary.passing} of {summary.total} checks pass"
+		facts: ["omh_home", "hermes_home"]
+		tables: [{rows: "checks", columns: ["severity", "message"]}, {rows: "fixes"}]
+	}
+	examples: ["omh doctor"]
+}
+
+ops: snippet: {
+	summary: "Print guidance to paste into a project's agent instructions"
+	effect:  "write"
+	result:  "Snippet"
+	#args: {
+		// Write it to this new file.
+		output?: #Path
+		// Print it, even with --output.
+		dry_run: bool | *false
+	}
+	view: {text: "text", title: "Wrote {output}"}
+	examples: ["omh snippet"]
+}
+
+ops: uninstall: {
+	summary: "Undo setup in every home that it changed"
+	doc:     "Your records, settings and edited files stay unless --purge is given."
+	effect:  "write"
+	primary: true
+	result:  "InstallReport"
+	#args: {
+		#InstallMode
+		// Only take omh out of the configs.
+		registration_only: bool | *false
+		// Remove the installed files too, as is the default; refuses --registration-only.
+		remove_files: bool | *false
+		// Delete the omh home as well, with every record and edited file in it.
+		purge: bool | *false
+		// The same as --purge.
+		all: bool | *false
+		// Keep the copy of omh in the omh home.
+		keep_command: bool | *false
+	}
+	view: _installView
+	examples: ["omh uninstall --dry-run"]
+}

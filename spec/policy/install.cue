@@ -1,0 +1,61 @@
+package spec
+
+// Where an MCP host keeps its servers.
+#MCPHostConfig: {
+	host!:   enum.MCPHost
+	format!: #ID
+	// The key that holds the servers by name.
+	servers_key!: #ID
+	// The command and its arguments are one list.
+	command_is_list: bool | *false
+	// The user's file is one of user_files below the folder that this variable names.
+	folder_variable: #ID | *""
+	// That folder when the variable is not set, below the user's home.
+	folder: #Path | *""
+	// The first file that exists is edited; if none does, the first is created.
+	user_files: [...#Path]
+	// Likewise for --scope project, below the project.
+	project_files: [...#Path]
+}
+
+tables: MCPHostConfigs: {
+	doc: "The config file of each MCP host."
+	row: "MCPHostConfig"
+	rows: [
+		{host: "generic", format: "json", servers_key: "mcpServers"},
+		{
+			host:            "claude-code"
+			format:          "json"
+			servers_key:     "mcpServers"
+			folder_variable: "CLAUDE_CONFIG_DIR"
+			user_files: [".claude.json"]
+			project_files: [".mcp.json"]
+		},
+		{
+			host:            "codex"
+			format:          "toml"
+			servers_key:     "mcp_servers"
+			folder_variable: "CODEX_HOME"
+			folder:          ".codex"
+			user_files: ["config.toml"]
+			project_files: [".codex/config.toml"]
+		},
+		{
+			host:            "opencode"
+			format:          "json"
+			servers_key:     "mcp"
+			command_is_list: true
+			folder_variable: "XDG_CONFIG_HOME"
+			folder:          ".config"
+			user_files: ["opencode/opencode.json", "opencode/opencode.jsonc"]
+			project_files: ["opencode.json", "opencode.jsonc"]
+		},
+		{
+			host:        "cursor"
+			format:      "json"
+			servers_key: "mcpServers"
+			user_files: [".cursor/mcp.json"]
+			project_files: [".cursor/mcp.json"]
+		},
+	]
+}
