@@ -3,6 +3,7 @@ package ir
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 )
@@ -36,6 +37,26 @@ func (es Errors) Error() string {
 		lines[i] = e.Pos.String() + ": " + e.Cause
 	}
 	return strings.Join(lines, "\n")
+}
+
+// WithSource returns the mistakes with the line that each is on, and a mark under its column.
+func (es Errors) WithSource(repo fs.FS) string {
+	const context = 50 // characters shown on each side of the mark
+	var out strings.Builder
+	for _, e := range es {
+		fmt.Fprintf(&out, "%s: %s\n", e.Pos, e.Cause)
+		data, _ := fs.ReadFile(repo, e.Pos.File) // without its file, the first line must do
+		lines := strings.Split(string(data), "\n")
+		if len(data) == 0 || e.Pos.Line < 1 || e.Pos.Line > len(lines) {
+			continue
+		}
+		line := strings.ReplaceAll(strings.TrimRight(lines[e.Pos.Line-1], "\r"), "\t", " ")
+		split := min(max(e.Pos.Column-1, 0), len(line))
+		before, after := []rune(strings.TrimLeft(line[:split], " ")), []rune(line[split:])
+		before, after = before[max(0, len(before)-context):], after[:min(len(after), context)]
+		fmt.Fprintf(&out, "    %s%s\n    %*s\n", string(before), string(after), len(before)+1, "^")
+	}
+	return out.String()
 }
 
 // Compare orders positions by file, line and column.

@@ -23,6 +23,8 @@ type Spec struct {
 	Machines []*Machine
 	Skills   []*Skill
 
+	ChangeClasses []*ChangeClass
+
 	// What the router learns from, besides each skill's examples.
 	Lexicon, NoWorkflow Text
 }
@@ -105,6 +107,11 @@ type Table struct {
 	Rows    []map[string]any `json:"-"` // as JSON decodes them
 }
 
+// Has reports whether some row holds a value under a key.
+func (t *Table) Has(key, value string) bool {
+	return t != nil && slices.ContainsFunc(t.Rows, func(row map[string]any) bool { return row[key] == value })
+}
+
 // A Limit is a count, or a duration when Duration is not zero.
 type Limit struct {
 	Decl
@@ -140,4 +147,18 @@ type Skill struct {
 type Text struct {
 	Path string // relative to the repository
 	Body string
+}
+
+// A ChangeClass holds the rules for a change to some paths.
+type ChangeClass struct {
+	Decl
+	Paths []string
+	Rules []ChangeRule `json:"-"`
+}
+
+// A ChangeRule is enforced by its tests, or by review when it has none.
+type ChangeRule struct {
+	Pos   Pos
+	Rule  string
+	Tests []string // each "<package> <Test>"
 }

@@ -40,3 +40,6 @@ type ViewTable struct {
 	Rows    string
 	Columns []string
 }
+
+// GlobalFlags belong to the command line as a whole.
+var GlobalFlags = []string{"json", "pretty", "omh-home", "hermes-home", "scope", "help"}

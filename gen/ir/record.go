@@ -1,6 +1,12 @@
 package ir
 
-import "regexp"
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // A Record is a closed struct.
 type Record struct {
@@ -8,6 +14,8 @@ type Record struct {
 	// Members are its own fields and its embedded groups, as written.
 	Members []*Field
 	Rules   []Rule
+	// Migrations lead from each earlier format to this one, oldest first.
+	Migrations []Migration
 	// GoPackage names the mechanism that declares the Go type by hand, if one does.
 	GoPackage string
 }
@@ -25,14 +33,32 @@ func (r *Record) Fields() []*Field {
 	return fields
 }
 
-// SchemaID returns the record's format name, such as "goal_ledger/v1", or "".
-func (r *Record) SchemaID() string {
-	if f := Find(r.Fields(), "schema_version"); f != nil {
-		id, _ := f.Type.Const.(string)
-		return id
+// Format returns the record's schema_version, such as "goal_ledger/v1" or "1", or "" when it has none.
+func (r *Record) Format() string {
+	if f := Find(r.Fields(), "schema_version"); f != nil && f.Type.Const != nil {
+		return fmt.Sprint(f.Type.Const)
 	}
 	return ""
 }
+
+// SchemaID returns the record's format if that is a name rather than a bare number.
+func (r *Record) SchemaID() string {
+	if format := r.Format(); strings.Contains(format, "/") {
+		return format
+	}
+	return ""
+}
+
+// A Migration turns one earlier format of a stored record into the next.
+type Migration struct {
+	From   any
+	Rename map[string]string
+	Remove []string
+	Add    map[string]any
+}
+
+// Format returns the format that the migration starts from.
+func (m Migration) Format() string { return fmt.Sprint(m.From) }
 
 // A Presence says what it means for a key to be absent.
 type Presence string
@@ -107,4 +133,35 @@ type Rule struct {
 // RefusesEmpty reports whether the type is a string that cannot be "".
 func (t *Type) RefusesEmpty() bool {
 	return !t.OrEmpty && (t.Vocab != nil || t.Class != nil && !regexp.MustCompile(t.Class.Pattern).MatchString(""))
+}
+
+// Spelling returns an argument as the command line spells it.
+func (f *Field) Spelling() string {
+	if f.CLI.Position != "" {
+		return "<" + f.CLI.Flag + ">"
+	}
+	return "--" + f.CLI.Flag
+}
+
+// Condition says in words when the rule applies.
+func (r Rule) Condition() string {
+	values := make([]string, len(r.Is))
+	for i, value := range r.Is {
+		values[i] = fmt.Sprint(value)
+	}
+	return r.When + " is " + strings.Join(values, " or ")
+}
+
+func (r Rule) String() string {
+	var demands []string
+	for _, key := range r.Requires {
+		demands = append(demands, key+" is required")
+	}
+	for _, key := range r.Forbids {
+		demands = append(demands, key+" is not allowed")
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.Equals)) {
+		demands = append(demands, fmt.Sprint(key, " must be ", r.Equals[key]))
+	}
+	return "When " + r.Condition() + ", " + strings.Join(demands, " and ") + "."
 }

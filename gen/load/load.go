@@ -42,7 +42,7 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 		{l.evaluate},
 		{l.product, l.classes, l.vocabs, l.limits, l.records},
 		{l.validate},
-		{l.rules, l.stores, l.ops, l.machines, l.skills, l.tables},
+		{l.rules, l.migrations, l.stores, l.ops, l.machines, l.skills, l.tables, l.changeClasses},
 	} {
 		for _, step := range stage {
 			step()
@@ -52,6 +52,15 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 		}
 	}
 	return l.spec, nil
+}
+
+// Value returns the spec as CUE evaluates it, so that a test can ask CUE what it accepts.
+func Value(repo fs.FS) (cue.Value, error) {
+	l := &loader{repo: repo}
+	if l.parse(); len(l.errs) == 0 {
+		l.evaluate()
+	}
+	return l.root, l.errs.Err()
 }
 
 // parse reads every CUE file below spec/ as one package, whatever folder it is in.

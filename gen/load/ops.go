@@ -11,9 +11,6 @@ import (
 	"omh/gen/ir"
 )
 
-// globalFlags belong to the command line as a whole.
-var globalFlags = []string{"json", "pretty", "omh-home", "hermes-home", "scope", "help"}
-
 func (l *loader) ops() {
 	groups := field(l.root, "groups")
 	l.cueError(groups.Decode(&l.spec.Groups), where(groups))
@@ -23,6 +20,9 @@ func (l *loader) ops() {
 		}
 		if field(v, "result").Exists() {
 			o.Result = named(l, v, "result", "record", l.spec.Records)
+		}
+		if o.Result == nil && !slices.Equal(o.Expose, []string{"cli"}) && !field(v, "result").Exists() {
+			l.errs.Add(o.Pos, "a tool must answer with a record; add a result")
 		}
 		l.arguments(o, v.LookupPath(cue.MakePath(cue.Def("args"))))
 		if o.View != nil && o.Result != nil {
@@ -57,7 +57,7 @@ func (l *loader) arguments(o *ir.Op, v cue.Value) {
 			l.errs.Add(f.Pos, "the argument %s needs a comment above it: that is its help", f.Name)
 		case onCommandLine && (f.Type.Kind == ir.Map || f.Type.Leaf().Kind == ir.Object):
 			l.errs.Add(f.Pos, "the argument %s is not flat; take a #Path to a JSON file, or mark it @cli(hidden)", f.Name)
-		case onCommandLine && f.CLI.Position == "" && slices.Contains(globalFlags, f.CLI.Flag):
+		case onCommandLine && f.CLI.Position == "" && slices.Contains(ir.GlobalFlags, f.CLI.Flag):
 			l.errs.Add(f.Pos, "--%s is a global flag; choose another name", f.CLI.Flag)
 		case f.CLI.Position != "" && (f.CLI.Position == "rest") != (f.Type.Kind == ir.List):
 			l.errs.Add(f.Pos, "@cli(rest) takes a list; @cli(arg) and @cli(words) take one value")

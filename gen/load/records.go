@@ -162,12 +162,23 @@ func (l *loader) rules() {
 	})
 }
 
+func (l *loader) migrations() {
+	entries(field(l.root, "migrations"), func(name string, v cue.Value) {
+		if r := resolve(l, where(v), "record", l.spec.Records, name); r != nil {
+			l.cueError(v.Decode(&r.Migrations), where(v))
+			if slices.ContainsFunc(r.Migrations, func(m ir.Migration) bool { return m.Format() == r.Format() }) {
+				l.errs.Add(where(v), "%s is the current format; give #%s a new schema_version", r.Format(), name)
+			}
+		}
+	})
+}
+
 func (l *loader) stores() {
 	l.spec.Stores = section(l, "stores", func(s *ir.Store, v cue.Value) {
 		if s.Record = named(l, v, "record", "record", l.spec.Records); s.Record == nil {
 			return
 		}
-		if f := ir.Find(s.Record.Fields(), "schema_version"); f == nil || f.Type.Const == nil {
+		if s.Record.Format() == "" {
 			l.errs.Add(s.Record.Pos, `#%s is stored, so it needs a field such as schema_version!: "name/v1"`, s.Record.Name)
 		}
 		l.storable(s.Record, s)

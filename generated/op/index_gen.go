@@ -12,6 +12,7 @@ type Spec = operation.Spec[Handlers]
 type Handlers interface {
 	Install() InstallHandler
 	Route() RouteHandler
+	Schema() SchemaHandler
 	Settings() SettingsHandler
 	State() StateHandler
 }
@@ -47,6 +48,7 @@ var All = []*Spec{
 	HarnessValidate,
 	ProfileList,
 	ProfileInspect,
+	Schema,
 	SettingsShow,
 	SettingsSet,
 	StateStart,

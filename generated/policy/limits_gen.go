@@ -8,5 +8,14 @@ const AppliedMutations = 128
 // InputBytes: The largest message, event or input file, in bytes.
 const InputBytes = 4194304
 
+// SkillBytes: The largest SKILL.md, in bytes. Depth goes in reference files.
+const SkillBytes = 4000
+
+// SkillIndexBytes: The most that the skills may add to every prompt, in bytes.
+const SkillIndexBytes = 6500
+
+// ToolSchemaBytes: The most that the plugin's tool schemas may add to every request, in bytes.
+const ToolSchemaBytes = 6000
+
 // SkillDescription: The characters of a skill's description that Hermes shows the model.
 const SkillDescription = 60

@@ -4,6 +4,7 @@ import (
 	"omh/generated/op"
 	"omh/runtime/route"
 	"omh/runtime/install"
+	"omh/runtime/schema"
 	"omh/runtime/settings"
 	"omh/runtime/state"
 )
@@ -22,3 +23,4 @@ func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 func (areas) Install() op.InstallHandler {
 	return install.Area{Checkers: []install.Checker{}}
 }
+func (areas) Schema() op.SchemaHandler { return schema.Area{} }

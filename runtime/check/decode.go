@@ -13,7 +13,8 @@ import (
 )
 
 // Decode fills r from one JSON document and validates it. Keys are exact in case;
-// unknown, repeated and missing keys, nulls and trailing data are refused.
+// unknown, repeated and missing keys, nulls and trailing data are refused. A document in
+// an earlier format is migrated, and one in a later format gives ErrNewer.
 func Decode(data []byte, r Record) error {
 	err := Parse(data, r)
 	if err == nil {
@@ -22,6 +23,10 @@ func Decode(data []byte, r Record) error {
 	if err != nil {
 		if newer := newerVersion(data, r); newer != nil {
 			return newer
+		}
+		if current, ok := migrate(data, r); ok {
+			reflect.ValueOf(r).Elem().SetZero()
+			return Decode(current, r)
 		}
 	}
 	return err

@@ -26,9 +26,7 @@ func newerVersion(data []byte, r Record) error {
 	var theirs struct {
 		Version any `json:"schema_version"`
 	}
-	blank := reflect.New(reflect.TypeOf(r).Elem())
-	blank.Interface().(Record).Check(&Context{mode: stamping})
-	ours := Lookup(blank, "schema_version")
+	ours := currentVersion(r)
 	if ours.IsValid() && json.Unmarshal(data, &theirs) == nil {
 		ourFamily, ourNumber := splitVersion(ours.Interface())
 		if family, number := splitVersion(theirs.Version); family == ourFamily && number > ourNumber {
@@ -36,6 +34,15 @@ func newerVersion(data []byte, r Record) error {
 		}
 	}
 	return nil
+}
+
+const versionKey = "schema_version"
+
+// currentVersion returns the version that r's type is written with, or the zero Value if it has none.
+func currentVersion(r Record) reflect.Value {
+	blank := reflect.New(reflect.TypeOf(r).Elem())
+	blank.Interface().(Record).Check(&Context{mode: stamping})
+	return Lookup(blank, versionKey)
 }
 
 // splitVersion takes "goal_ledger/v2" or a bare number apart.

@@ -44,3 +44,12 @@ stores: [string]: close({
 	record!: string
 	path!:   =~#"^[^*]+(\*[^*]*)?\.jsonl?$"# // .json holds one record, .jsonl a ledger of them
 })
+
+// How to open each earlier format of a stored record, oldest first, by record name. A step
+// turns its format into the next one. Keys are dotted paths, which pass through lists.
+migrations: [string]: [...close({
+	from!: string | int
+	rename: [string]: string // to a new name in the same place
+	remove: [...string]
+	add: [string]: string | int | bool
+})]

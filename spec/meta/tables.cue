@@ -25,3 +25,11 @@ machines: [string]: close({
 	final: [...string]
 	transitions!: [...close({from!: [...string], on!: string, to!: string})]
 })
+
+// The rules that hold for a change to some paths. A path ending in "/" covers all below it.
+changes: [string]: close({
+	doc!: string
+	paths!: [...string]
+	// A test is "<package> <Test>" or "<package> <Test>/<script>".
+	rules!: [...close({rule!: string, tests!: [string, ...string] | "review-only"})]
+})

@@ -1,6 +1,9 @@
 package golang
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"omh/gen/ir"
@@ -27,6 +30,13 @@ func (e *emitter) records() {
 			record(f, r)
 		}
 	}
+	declare(e.index("record"), "New", "Returns an empty record by its name in the spec, or nil.").
+		Func().Id("New").Params(jen.Id("name").String()).Qual(checkPkg, "Record").Block(
+		jen.Switch(jen.Id("name")).Block(each(e.spec.Records, func(r *ir.Record) jen.Code {
+			return jen.Case(jen.Lit(r.Name)).Block(jen.Return(jen.New(jen.Id(r.Name))))
+		})...),
+		jen.Return(jen.Nil()),
+	)
 }
 
 func record(f *jen.File, r *ir.Record) {
@@ -42,6 +52,7 @@ func record(f *jen.File, r *ir.Record) {
 	})
 	validator(f, r)
 	defaults(f, r)
+	migrations(f, r)
 }
 
 func goType(t *ir.Type) *jen.Statement {
@@ -100,6 +111,27 @@ func defaults(f *jen.File, r *ir.Record) {
 		f.Comment("SetDefaults gives each field that has a default its value.")
 		f.Func().Params(jen.Id("r").Op("*").Id(r.Name)).Id("SetDefaults").Params().Block(assignments...)
 	}
+}
+
+func migrations(f *jen.File, r *ir.Record) {
+	if len(r.Migrations) == 0 {
+		return
+	}
+	steps := each(r.Migrations, func(m ir.Migration) jen.Code {
+		var k keyed
+		k.lit("From", m.Format())
+		k.code("Rename", jen.Map(jen.String()).String().Add(mapLiteral(m.Rename)))
+		k.strings("Remove", m.Remove)
+		k.code("Add", jen.Map(jen.String()).Any().Add(mapLiteral(m.Add)))
+		return lines(k...)
+	})
+	f.Comment("Migrations lead from each earlier format to this one.")
+	f.Func().Params(jen.Op("*").Id(r.Name)).Id("Migrations").Params().Index().Qual(checkPkg, "Migration").
+		Block(jen.Return(jen.Index().Qual(checkPkg, "Migration").Add(lines(steps...))))
+}
+
+func mapLiteral[V any](m map[string]V) jen.Code {
+	return jen.Values(each(slices.Sorted(maps.Keys(m)), func(key string) jen.Code { return jen.Lit(key).Op(":").Lit(m[key]) })...)
 }
 
 func self(f *ir.Field) *jen.Statement { return jen.Id("r").Dot(ir.GoName(f.Name)) }

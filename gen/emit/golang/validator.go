@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -104,17 +103,15 @@ func orZero(n *int) int {
 func checkRule(r *ir.Record, rule ir.Rule) jen.Code {
 	find := func(key string) *ir.Field { return ir.Find(r.Fields(), key) }
 	condition := jen.Null()
-	words := make([]string, len(rule.Is))
 	for i, value := range rule.Is {
 		if i > 0 {
 			condition.Op("||")
 		}
 		condition.Add(equals(find(rule.When), value))
-		words[i] = fmt.Sprint(value)
 	}
 	var body []jen.Code
 	require := func(key string, holds jen.Code, cause string) {
-		cause += " when " + rule.When + " is " + strings.Join(words, " or ")
+		cause += " when " + rule.Condition()
 		body = append(body, jen.Id("c").Dot("Rule").Call(jen.Lit(key), holds, jen.Lit(cause)))
 	}
 	for _, key := range rule.Requires {

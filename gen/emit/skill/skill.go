@@ -15,12 +15,17 @@ func Emit(spec *ir.Spec) (output.Files, error) {
 	files := output.Files{}
 	for _, s := range spec.Skills {
 		dir := path.Join("skills", s.Display)
-		files[dir+"/SKILL.md"] = []byte(frontMatter(spec, s) + strings.TrimSpace(s.Method.Body) + "\n")
+		files[dir+"/SKILL.md"] = []byte(Page(spec, s))
 		for _, reference := range s.References {
 			files[path.Join(dir, "references", path.Base(reference.Path))] = []byte(reference.Body)
 		}
 	}
 	return files, nil
+}
+
+// Page returns a skill's SKILL.md.
+func Page(spec *ir.Spec, s *ir.Skill) string {
+	return frontMatter(spec, s) + strings.TrimSpace(s.Method.Body) + "\n"
 }
 
 // frontMatter quotes the description: Hermes misreads an unquoted colon without a word.

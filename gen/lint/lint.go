@@ -1,0 +1,48 @@
+// Package lint holds the checks that look across the whole spec, and at the repository around it.
+package lint
+
+import (
+	"io/fs"
+
+	"omh/gen/ir"
+)
+
+// Placeholder marks the text that `omhgen new` leaves for its user to replace.
+const Placeholder = "TODO" + "(omhgen)"
+
+type linter struct {
+	spec *ir.Spec
+	repo fs.FS
+	errs ir.Errors
+}
+
+// Sound returns the mistakes that stop generation.
+func Sound(spec *ir.Spec, repo fs.FS) ir.Errors {
+	l := &linter{spec: spec, repo: repo}
+	l.machines()
+	l.budgets()
+	l.tests()
+	return l.errs
+}
+
+// Finished returns what is normal in the middle of a change and wrong at its end:
+// placeholders, and declarations that nothing uses yet.
+func Finished(spec *ir.Spec, repo fs.FS) ir.Errors {
+	l := &linter{spec: spec, repo: repo}
+	l.placeholders()
+	l.unused()
+	l.mentions()
+	return l.errs
+}
+
+// files calls visit with the text of each file below a folder.
+func (l *linter) files(dir string, visit func(name, text string)) {
+	_ = fs.WalkDir(l.repo, dir, func(name string, entry fs.DirEntry, err error) error { // a folder that is not there has no files
+		if err == nil && !entry.IsDir() {
+			if data, err := fs.ReadFile(l.repo, name); err == nil {
+				visit(name, string(data))
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,116 @@
+package lint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"omh/gen/ir"
+	"omh/runtime/check"
+)
+
+var (
+	codeSpan = regexp.MustCompile("`[^`]+`")
+	quoted   = regexp.MustCompile(`"[^"]*"|'[^']*'|<[^>]*>`)
+	ownName  = regexp.MustCompile(`^/?((?:omh|ulw)[-_][a-z0-9_-]+)$`)
+)
+
+// mentions checks that each command, flag, tool and skill that a skill or an example names exists.
+func (l *linter) mentions() {
+	var names []string
+	for _, s := range l.spec.Skills {
+		names = append(names, s.Display)
+	}
+	for _, o := range l.spec.Ops {
+		if o.IsTool() {
+			names = append(names, o.Tool)
+		}
+		for _, example := range o.Examples {
+			l.command(o.Pos, example)
+		}
+	}
+	for _, s := range l.spec.Skills {
+		for _, text := range append([]ir.Text{s.Method}, s.References...) {
+			var fenced bool
+			for i, line := range strings.Split(text.Body, "\n") {
+				if fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```"); fenced {
+					l.command(ir.Pos{File: text.Path, Line: i + 1, Column: 1}, strings.TrimSpace(line))
+				}
+				for _, span := range codeSpan.FindAllStringIndex(line, -1) {
+					pos, code := ir.Pos{File: text.Path, Line: i + 1, Column: span[0] + 2}, line[span[0]+1:span[1]-1]
+					l.command(pos, code)
+					if name := ownName.FindStringSubmatch(code); name != nil && !slices.Contains(names, name[1]) {
+						l.errs.Add(pos, "there is no skill or tool %s%s", name[1], check.DidYouMean(name[1], names))
+					}
+				}
+			}
+		}
+	}
+}
+
+func (l *linter) command(pos ir.Pos, line string) {
+	if cause := Command(l.spec, line); cause != "" {
+		l.errs.Add(pos, "%s", cause)
+	}
+}
+
+// Command says what is wrong with a line that starts with "omh ", or nothing. A word
+// such as list|show stands for each of its alternatives.
+func Command(spec *ir.Spec, line string) (cause string) {
+	rest, isCommand := strings.CutPrefix(line, "omh ")
+	if !isCommand {
+		return ""
+	}
+	words := strings.Fields(quoted.ReplaceAllString(rest, "_"))
+	if end := slices.IndexFunc(words, func(w string) bool { return w == "--" || w == "|" || w == "&&" || w == "#" }); end >= 0 {
+		words = words[:end]
+	}
+	return descend(spec, "", words)
+}
+
+func descend(spec *ir.Spec, path string, words []string) (cause string) {
+	var children []string
+	for _, o := range spec.Ops {
+		if below, ok := strings.CutPrefix(o.Name, path); ok && o.On("cli") {
+			children = append(children, strings.Fields(below)[0])
+			if !strings.Contains(below, " ") {
+				children = append(children, o.Aliases...)
+			}
+		}
+	}
+	o := ir.Find(spec.Ops, strings.TrimSpace(path))
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") || o != nil && !slices.Contains(children, strings.Split(words[0], "|")[0]) {
+		return flags(o, words)
+	}
+	for word := range strings.SplitSeq(words[0], "|") {
+		switch {
+		case word == "_" || word == "..." || path == "" && slices.Contains([]string{"help", "completion", "call"}, word):
+		case !slices.Contains(children, word):
+			return "there is no command `omh " + path + word + "`" + check.DidYouMean(word, children)
+		case cause == "":
+			cause = descend(spec, path+word+" ", words[1:])
+		}
+	}
+	return cause
+}
+
+func flags(o *ir.Op, words []string) (cause string) {
+	if o == nil {
+		return ""
+	}
+	var known []string
+	for _, name := range ir.GlobalFlags {
+		known = append(known, "--"+name)
+	}
+	for _, f := range o.Args.Fields() {
+		if !f.CLI.Hidden {
+			known = append(known, f.Spelling())
+		}
+	}
+	for _, word := range words {
+		if flag, _, _ := strings.Cut(strings.Trim(word, "[]"), "="); strings.HasPrefix(flag, "--") && !strings.Contains(flag, "|") && !slices.Contains(known, flag) {
+			return "`omh " + o.Name + "` has no flag " + flag + check.DidYouMean(flag, known)
+		}
+	}
+	return ""
+}

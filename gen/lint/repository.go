@@ -1,0 +1,54 @@
+package lint
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"omh/gen/ir"
+	"omh/runtime/check"
+)
+
+var testFunc = regexp.MustCompile(`(?m)^func ((?:Test|Fuzz)\w+)\(`)
+
+// tests checks that each test which a rule relies on exists.
+func (l *linter) tests() {
+	for _, class := range l.spec.ChangeClasses {
+		for _, rule := range class.Rules {
+			for _, test := range rule.Tests {
+				dir, name, _ := strings.Cut(test, " ")
+				if names := l.testsIn(dir); !slices.Contains(names, name) {
+					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name, check.DidYouMean(name, names))
+				}
+			}
+		}
+	}
+}
+
+func (l *linter) testsIn(dir string) (names []string) {
+	sources, _ := fs.Glob(l.repo, dir+"/*_test.go")
+	for _, name := range sources {
+		source, _ := fs.ReadFile(l.repo, name)
+		for _, match := range testFunc.FindAllSubmatch(source, -1) {
+			names = append(names, string(match[1]))
+		}
+	}
+	scripts, _ := fs.Glob(l.repo, dir+"/testdata/*.txtar")
+	for _, name := range scripts {
+		names = append(names, "TestScripts/"+strings.TrimSuffix(path.Base(name), ".txtar"))
+	}
+	return names
+}
+
+func (l *linter) placeholders() {
+	for _, dir := range []string{"spec", "runtime"} {
+		l.files(dir, func(name, text string) {
+			if before, _, found := strings.Cut(text, Placeholder); found {
+				pos := ir.Pos{File: name, Line: 1 + strings.Count(before, "\n"), Column: len(before) - strings.LastIndex(before, "\n")}
+				l.errs.Add(pos, "the starting point is not finished; replace each %s in this file", Placeholder)
+			}
+		})
+	}
+}
