@@ -15,6 +15,7 @@ type Handlers interface {
 	Schema() SchemaHandler
 	Settings() SettingsHandler
 	State() StateHandler
+	Verify() VerifyHandler
 }
 
 // All: Every operation.
@@ -55,6 +56,9 @@ var All = []*Spec{
 	StateFinish,
 	StateClear,
 	StateStatus,
+	VerifyRun,
+	VerifyStatus,
+	VerifyInit,
 }
 
 // Groups: The commands that only hold other commands.
@@ -71,4 +75,5 @@ var Groups = []operation.Group{
 	{Name: "settings", Summary: "Show and change the settings that setup does not ask about"},
 	{Name: "skill", Summary: "Switch single skills on and off"},
 	{Name: "state", Summary: "Track which workflow a chat is in"},
+	{Name: "verify", Summary: "Run checks and tell whether they still hold"},
 }

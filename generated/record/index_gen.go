@@ -66,6 +66,16 @@ func New(name string) check.Record {
 		return new(LanguageWords)
 	case "WorkflowHandoff":
 		return new(WorkflowHandoff)
+	case "FileName":
+		return new(FileName)
+	case "Runner":
+		return new(Runner)
+	case "Launcher":
+		return new(Launcher)
+	case "ShellWord":
+		return new(ShellWord)
+	case "CheckHint":
+		return new(CheckHint)
 	case "ExecutorUsage":
 		return new(ExecutorUsage)
 	case "Run":
@@ -216,6 +226,26 @@ func New(name string) check.Record {
 		return new(StateChange)
 	case "StateStatus":
 		return new(StateStatus)
+	case "TreeMemory":
+		return new(TreeMemory)
+	case "TreeAlias":
+		return new(TreeAlias)
+	case "ChangedFile":
+		return new(ChangedFile)
+	case "ChecksFile":
+		return new(ChecksFile)
+	case "DeclaredCheck":
+		return new(DeclaredCheck)
+	case "CommandResult":
+		return new(CommandResult)
+	case "TreeResults":
+		return new(TreeResults)
+	case "VerifyStatus":
+		return new(VerifyStatus)
+	case "VerifyRun":
+		return new(VerifyRun)
+	case "ChecksProposal":
+		return new(ChecksProposal)
 	}
 	return nil
 }

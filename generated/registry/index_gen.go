@@ -15,4 +15,6 @@ var All = []store.Family{
 	EffectMintFailures,
 	Settings,
 	WorkflowStates,
+	TreeMemories,
+	VerificationResults,
 }

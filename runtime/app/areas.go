@@ -2,11 +2,12 @@ package app
 
 import (
 	"omh/generated/op"
-	"omh/runtime/route"
 	"omh/runtime/install"
 	"omh/runtime/schema"
+	"omh/runtime/route"
 	"omh/runtime/settings"
 	"omh/runtime/state"
+	"omh/runtime/verify"
 )
 
 // areas supplies each area when one of its operations runs. An area that the spec names
@@ -24,3 +25,5 @@ func (areas) Install() op.InstallHandler {
 	return install.Area{Checkers: []install.Checker{}}
 }
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
+
+func (areas) Verify() op.VerifyHandler { return verify.Area{} }

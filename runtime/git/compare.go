@@ -21,12 +21,9 @@ type Change struct {
 	// Path starts at the root and has forward slashes. It need not be UTF-8.
 	Path string
 	Kind ChangeKind
-	// Tracked says whether the later tree has the path in its index.
-	Tracked bool
 }
 
-// Diff lists what differs between two snapshots, in path order. The earlier
-// one may have been stored; the later one should be newly taken.
+// Diff lists what differs between two snapshots, in path order.
 func Diff(earlier, later Snapshot) []Change {
 	var changes []Change
 	a, b := earlier.files, later.files
@@ -36,11 +33,11 @@ func Diff(earlier, later Snapshot) []Change {
 			changes = append(changes, Change{Path: a[0].path, Kind: Deleted})
 			a = a[1:]
 		case len(a) == 0 || b[0].path < a[0].path:
-			changes = append(changes, Change{b[0].path, Added, b[0].tracked})
+			changes = append(changes, Change{Path: b[0].path, Kind: Added})
 			b = b[1:]
 		default:
 			if a[0].id != b[0].id || a[0].mode != b[0].mode {
-				changes = append(changes, Change{b[0].path, Modified, b[0].tracked})
+				changes = append(changes, Change{Path: b[0].path, Kind: Modified})
 			}
 			a, b = a[1:], b[1:]
 		}
@@ -54,12 +51,9 @@ func Diff(earlier, later Snapshot) []Change {
 // without that counting as an edit.
 type Byproducts []string
 
-// Covers reports whether a change touches only a by-product. A tracked file is never one.
-func (b Byproducts) Covers(c Change) bool {
-	if c.Tracked {
-		return false
-	}
-	for prefix := range prefixes(c.Path) {
+// Covers reports whether a path is listed, or lies in a directory that is.
+func (b Byproducts) Covers(path string) bool {
+	for prefix := range prefixes(path) {
 		if _, found := slices.BinarySearch(b, prefix); found {
 			return true
 		}
@@ -67,24 +61,32 @@ func (b Byproducts) Covers(c Change) bool {
 	return false
 }
 
-// Compare sorts out what happened while a command ran. It returns the files
-// that were there before and were changed or deleted, by-products aside, and the
-// known by-products together with those that the command created.
-func Compare(before, after Snapshot, known Byproducts) (disturbed []Change, all Byproducts) {
-	// Once the user tracks a by-product, it is part of the project.
-	known = slices.DeleteFunc(slices.Clone(known), before.tracks)
-	all = slices.Clone(known)
+// Extend returns b with what a command created between two snapshots, and
+// without what the user has come to track: that is part of the project now.
+func (b Byproducts) Extend(before, after Snapshot) Byproducts {
+	known := slices.DeleteFunc(slices.Clone(b), before.tracks)
+	all := slices.Clone(known)
 	for _, c := range Diff(before, after) {
-		switch {
-		case known.Covers(c):
-		case c.Kind == Added:
+		if c.Kind == Added && !known.Covers(c.Path) {
 			all = append(all, before.firstNew(c.Path))
-		default:
-			disturbed = append(disturbed, c)
 		}
 	}
 	slices.Sort(all)
-	return disturbed, slices.Compact(all)
+	return slices.Compact(all)
+}
+
+// Without returns the snapshot less the files that drop picks.
+func (s Snapshot) Without(drop func(path string, tracked bool) bool) Snapshot {
+	dropped := func(f file) bool { return drop(f.path, f.tracked) }
+	if !slices.ContainsFunc(s.files, dropped) {
+		return s
+	}
+	return Snapshot{slices.DeleteFunc(slices.Clone(s.files), dropped)}
+}
+
+// Disturbed lists the files that were there before and have been changed or deleted.
+func Disturbed(before, after Snapshot) []Change {
+	return slices.DeleteFunc(Diff(before, after), func(c Change) bool { return c.Kind == Added })
 }
 
 // tracks reports whether a file, or any file of a directory, is in the index.

@@ -45,7 +45,7 @@ func (r Repo) ChangedFiles(ctx context.Context, from, to string) ([]Change, erro
 		case "D":
 			kind = Deleted
 		}
-		changes = append(changes, Change{Path: pairs[1], Kind: kind, Tracked: kind != Deleted})
+		changes = append(changes, Change{Path: pairs[1], Kind: kind})
 	}
 	return changes, nil
 }

@@ -207,7 +207,7 @@ func TestStoredSnapshot(t *testing.T) {
 	}
 }
 
-func TestCompareTellsEditsFromByproducts(t *testing.T) {
+func TestEditsAreToldFromByproducts(t *testing.T) {
 	tree := project(t)
 	var known Byproducts
 	run := func(want string, writes ...string) {
@@ -216,8 +216,10 @@ func TestCompareTellsEditsFromByproducts(t *testing.T) {
 		for _, name := range writes {
 			tree.Write(name, before.Fingerprint())
 		}
-		var disturbed []Change
-		if disturbed, known = Compare(before, snapshot(t, tree), known); describe(disturbed) != want {
+		after := snapshot(t, tree)
+		known = known.Extend(before, after)
+		byproduct := func(path string, tracked bool) bool { return !tracked && known.Covers(path) }
+		if disturbed := Disturbed(before.Without(byproduct), after.Without(byproduct)); describe(disturbed) != want {
 			t.Errorf("disturbed %q, want %q", describe(disturbed), want)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/env"
 	"omh/runtime/evidence/ladder"
-	"omh/runtime/git"
 	"omh/runtime/store"
+	"omh/runtime/tree"
 )
 
 // A Target is what observations are about.
@@ -81,9 +81,9 @@ func fingerprints(r *env.Reader) func(root string) string {
 		if _, asked := known[root]; !asked {
 			known[root] = ""
 			// A removed worktree must not be mistaken for the repository around it.
-			if repo, err := git.Discover(root); err == nil && repo.Root == root {
-				if snapshot, err := repo.Snapshot(r.Context); err == nil {
-					known[root] = snapshot.Fingerprint()
+			if place, err := tree.Locate(root); err == nil && place.Root == root {
+				if now, err := place.Read(r); err == nil {
+					known[root] = now.Fingerprint
 				}
 			}
 		}

@@ -1,0 +1,113 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/runtime/check"
+	"omh/runtime/tree"
+)
+
+// ChecksFile is where a project declares its checks.
+const ChecksFile = tree.ChecksFile
+
+const checksExample = `{"checks": [{"name": "test", "command": ["make", "test"]}]}`
+
+// Checks are the commands that a project declares. The zero value declares none.
+type Checks struct {
+	// Dir is the folder that holds .omh, in which they run.
+	Dir  string
+	List []record.DeclaredCheck
+}
+
+// LoadChecks reads the nearest checks file from dir up to the root of its working tree. It starts no process.
+func LoadChecks(dir string) (Checks, error) {
+	place, err := tree.Locate(dir)
+	if err != nil {
+		return Checks{}, err
+	}
+	return checksAt(place)
+}
+
+func checksAt(place tree.Place) (Checks, error) {
+	for _, dir := range upward(place) {
+		path := filepath.Join(dir, ChecksFile)
+		text, err := readText(path, policy.ChecksFileBytes)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			continue
+		}
+		checks := Checks{Dir: dir}
+		if err == nil {
+			checks.List, err = parseChecks(text)
+		}
+		if err != nil {
+			return Checks{}, fmt.Errorf("%s: %w", path, err)
+		}
+		return checks, nil
+	}
+	return Checks{}, nil
+}
+
+// ParseChecks reads the bytes of a checks file, such as those of an earlier commit.
+func ParseChecks(data []byte) ([]record.DeclaredCheck, error) {
+	text, err := check.ReadText(bytes.NewReader(data), policy.ChecksFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parseChecks(text)
+}
+
+func parseChecks(text string) ([]record.DeclaredCheck, error) {
+	var file record.ChecksFile
+	if err := check.Decode([]byte(text), &file); err != nil {
+		return nil, fmt.Errorf("%w; the form is %s", err, checksExample)
+	}
+	for i, c := range file.Checks {
+		if slices.ContainsFunc(file.Checks[:i], func(earlier record.DeclaredCheck) bool { return earlier.Name == c.Name }) {
+			return nil, fmt.Errorf("two checks are named %s; rename one", check.Quote(c.Name))
+		}
+		if strings.TrimSpace(c.Command[0]) == "" {
+			return nil, fmt.Errorf("the check %s names no program; the form is %s", check.Quote(c.Name), checksExample)
+		}
+	}
+	return file.Checks, nil
+}
+
+// declares reports whether an invocation is one of the checks.
+func (c Checks) declares(in Invocation) bool {
+	return in.Dir == c.Dir && slices.ContainsFunc(c.List, func(declared record.DeclaredCheck) bool {
+		return recognise(declared.Command).identity == in.identity
+	})
+}
+
+// upward lists the folders from a place up to the root of its tree.
+func upward(place tree.Place) []string {
+	dirs := []string{place.Dir}
+	for dir := place.Dir; dir != place.Root && dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// readText reads a regular file: opening a pipe would wait for ever.
+func readText(path string, limit int) (string, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", errors.New("it is not a regular file; replace it with one")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return check.ReadText(file, limit)
+}

@@ -1,0 +1,184 @@
+package verify
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/runtime/check"
+	"omh/runtime/tree"
+)
+
+// An Invocation is one command in one folder, and what the tables say about it.
+type Invocation struct {
+	// Line is the command as a shell would take it, without secrets.
+	Line string
+	// Dir is absolute and free of links.
+	Dir string
+	// Runner is nil when the command is not a recognised one.
+	Runner *record.Runner
+
+	// unnarrowed says that no argument or variable limits the runner to a part of its project.
+	unnarrowed bool
+	// identity is Line without the launchers and variables that do not change what is run.
+	identity string
+}
+
+// recognise reads a command's words, which may start with NAME=value as in a shell.
+func recognise(words []string) Invocation {
+	variables, command := unwrap(words, func(l record.Launcher) bool { return l.Transparent })
+	inner, bare := unwrap(command, func(record.Launcher) bool { return true })
+	in := Invocation{Line: quoteLine(words)}
+	var args []string
+	in.Runner, args = findRunner(bare)
+
+	narrows := func(variable string) bool { return variableNarrows(in.Runner, variable) }
+	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
+	in.identity = quoteLine(slices.Concat(variables, command))
+	if in.Runner != nil {
+		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, args) &&
+			(in.Runner.WholeNeeds == "" || slices.Contains(args, in.Runner.WholeNeeds))
+	}
+	return in
+}
+
+// unwrap takes the variables and the accepted launchers off the front of a command.
+func unwrap(words []string, accept func(record.Launcher) bool) (variables, command []string) {
+	for len(words) > 0 {
+		if name, _, ok := strings.Cut(words[0], "="); ok && syntax.ValidName(name) {
+			variables, words = append(variables, words[0]), words[1:]
+			continue
+		}
+		rest := afterLauncher(words, accept)
+		if rest == nil {
+			break
+		}
+		words = rest
+	}
+	return variables, words
+}
+
+// afterLauncher returns the command that a launcher starts, or nil. A launcher that has options of its own is not understood.
+func afterLauncher(words []string, accept func(record.Launcher) bool) []string {
+	for _, launcher := range policy.Launchers {
+		own := len(strings.Fields(launcher.Spelling)) + launcher.Operands
+		if accept(launcher) && len(words) > own && startsWith(words, launcher.Spelling) &&
+			!slices.ContainsFunc(words[own-launcher.Operands:own+1], isOption) {
+			return words[own:]
+		}
+	}
+	return nil
+}
+
+// startsWith reports whether a command starts with a program and subcommand, such as "git status".
+func startsWith(words []string, spelling string) bool {
+	want := strings.Fields(spelling)
+	return len(words) >= len(want) && programName(words[0]) == want[0] && slices.Equal(words[1:len(want)], want[1:])
+}
+
+// programName turns .venv/bin/python3.12 into python, and npm.cmd into npm.
+func programName(program string) string {
+	name := path.Base(strings.ReplaceAll(program, `\`, "/"))
+	if ext := strings.ToLower(path.Ext(name)); ext == ".exe" || ext == ".cmd" || ext == ".bat" {
+		name = name[:len(name)-len(ext)]
+	}
+	if strings.TrimRight(name, "0123456789.") == "python" {
+		return "python"
+	}
+	return name
+}
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }
+
+// findRunner returns a command's row, and its arguments without the subcommand.
+func findRunner(words []string) (*record.Runner, []string) {
+	if len(words) == 0 {
+		return nil, nil
+	}
+	program, args := programName(words[0]), words[1:]
+	for i := range policy.Runners {
+		runner := &policy.Runners[i]
+		for _, spelling := range runner.Spellings {
+			name, subcommand, _ := strings.Cut(spelling, " ")
+			if name != program {
+				continue
+			}
+			if rest, ok := withoutSubcommand(runner, args, strings.Fields(subcommand)); ok {
+				return runner, rest
+			}
+		}
+	}
+	return nil, nil
+}
+
+// withoutSubcommand lets options and neutral words come first, as in `make -j 4 test` and `mvn clean test`.
+func withoutSubcommand(runner *record.Runner, args, subcommand []string) ([]string, bool) {
+	for i := 0; i+len(subcommand) <= len(args); i++ {
+		if slices.Equal(args[i:i+len(subcommand)], subcommand) {
+			return slices.Concat(args[:i], args[i+len(subcommand):]), true
+		}
+		if !isOption(args[i]) && !slices.Contains(runner.Neutral, args[i]) && (i == 0 || !isOption(args[i-1])) {
+			break
+		}
+	}
+	return nil, false
+}
+
+// allNeutral reports whether every argument is known to leave a run whole. An unknown one may not.
+func allNeutral(runner *record.Runner, args []string) bool {
+	neutral := func(word string) bool { return slices.Contains(runner.Neutral, word) }
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		takesNext := neutral(arg+"=") && i+1 < len(args) && !isOption(args[i+1])
+		// Where the value is optional, as in `make -j`, only a number is surely one.
+		if takesNext && (!neutral(arg) || strings.Trim(args[i+1], "0123456789") == "") {
+			i++
+			arg += "=" + args[i]
+		}
+		name, _, hasValue := strings.Cut(arg, "=")
+		joinedValue := len(arg) > 2 && arg[1] != '-' && neutral(arg[:2]+"=") && runner.WholeNeeds == ""
+		known := neutral(arg) || hasValue && neutral(name+"=") || joinedValue || arg != "" && arg == runner.WholeNeeds
+		if !known || slices.Contains(runner.Narrowing, arg) {
+			return false
+		}
+	}
+	return true
+}
+
+// variableNarrows reports whether NAME=value may change which part of a project a command covers.
+func variableNarrows(runner *record.Runner, variable string) bool {
+	name, value, _ := strings.Cut(variable, "=")
+	if runner == nil || runner.Scripted {
+		return !slices.Contains(policy.NeutralVariables, record.ShellWord{Word: name})
+	}
+	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
+}
+
+// quoteLine joins words as a shell would need them, and takes the secrets out.
+func quoteLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if i > 0 && namesSecret(words[i-1]) && !isOption(word) {
+			quoted[i] = check.Redacted
+			continue
+		}
+		quoted[i] = quote(check.Redact(tree.Text(word)))
+	}
+	return check.Redact(strings.Join(quoted, " "))
+}
+
+// namesSecret reports whether a word is an option, such as --password, whose value is a secret.
+func namesSecret(word string) bool {
+	return isOption(word) && !strings.Contains(word, "=") && check.HasSecret(word+"=placeholder")
+}
+
+func quote(word string) string {
+	if word != "" && !strings.ContainsAny(word, " \t\r\n'\"\\$`&|;<>()*?#~!{}") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,163 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/env"
+	"omh/runtime/tree"
+)
+
+// Status says what the recorded commands show about the working tree around dir. It runs no check.
+func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
+	place, err := tree.Locate(r.Abs(dir))
+	if err != nil {
+		return nil, err
+	}
+	checks, err := checksAt(place)
+	if err != nil {
+		return nil, err
+	}
+	history, err := registry.VerificationResults.GetOrDefault(r.Home, place.Key())
+	if err != nil {
+		return nil, err
+	}
+	now := &tree.Version{Place: place}
+	if len(history.Results) > 0 {
+		if now, err = place.Read(r); err != nil {
+			return nil, err
+		}
+	}
+
+	q := question{fingerprint: now.Fingerprint, inGit: place.InGit(), dir: place.Rel(place.Dir)}
+	for _, c := range checks.List {
+		in := recognise(c.Command)
+		in.Dir = checks.Dir
+		q.required = append(q.required, requirement{name: c.Name, id: commandID(place, in)})
+	}
+	status := q.answer(history.Results)
+	status.Root = tree.Text(place.Root)
+	if status.State == vocab.VerifyStateStale {
+		explainStale(status, now, r)
+	}
+	return status, nil
+}
+
+// A question is a tree, and what it takes to verify it.
+type question struct {
+	fingerprint string
+	inGit       bool
+	dir         string // where it is asked, from the root
+	required    []requirement
+}
+
+// A requirement is a declared check.
+type requirement struct{ name, id string }
+
+func (need requirement) metBy(r record.CommandResult) bool {
+	return passed(r) && r.CommandIDs[0] == need.id
+}
+
+// answer decides the state. The history holds only what no later result has settled.
+func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
+	current := onTree(history, q.fingerprint)
+	failures := slices.DeleteFunc(slices.Clone(current), passed)
+	s := &record.VerifyStatus{Fingerprint: q.fingerprint, Freshness: vocab.FreshnessFresh, Commands: current, NextAction: q.runAdvice()}
+	var declaredPasses []record.CommandResult
+	for _, need := range q.required {
+		s.Declared = append(s.Declared, need.name)
+		if i := slices.IndexFunc(current, need.metBy); i >= 0 {
+			declaredPasses = append(declaredPasses, current[i])
+		} else {
+			s.Missing = append(s.Missing, need.name)
+		}
+	}
+	wholeRuns := slices.DeleteFunc(slices.Clone(current), func(r record.CommandResult) bool { return !q.isWholeTestRun(r) })
+
+	switch {
+	case len(history) == 0:
+		s.State, s.Freshness, s.Reason = vocab.VerifyStateNone, vocab.FreshnessUnknown, "no command is on record here"
+	case len(current) == 0:
+		s.State, s.Freshness = vocab.VerifyStateStale, vocab.FreshnessStale
+		s.Commands = onTree(history, history[len(history)-1].Fingerprint)
+	case len(failures) > 0:
+		s.State, s.Reason = vocab.VerifyStateFailed, commandNames(failures)+" did not pass"
+		s.Basis, s.NextAction = weakestBasis(failures), "Fix the cause, then run it again with `omh verify run`."
+	case len(s.Missing) > 0:
+		s.State, s.Reason = vocab.VerifyStatePartial, "not every declared check has passed: "+strings.Join(s.Missing, ", ")
+	case len(q.required) > 0:
+		s.State, s.Reason, s.NextAction = vocab.VerifyStateVerified, "every declared check passed", ""
+		s.Basis = weakestBasis(declaredPasses)
+	case len(wholeRuns) > 0:
+		latest := wholeRuns[len(wholeRuns)-1:]
+		s.State, s.Reason, s.NextAction = vocab.VerifyStateVerified, commandNames(latest)+" passed", ""
+		s.Basis = weakestBasis(latest)
+	default:
+		s.State, s.Reason = vocab.VerifyStatePartial, "what passed is not a whole run of a recognised test command"
+	}
+
+	if !q.inGit {
+		s.Freshness, s.Reason = vocab.FreshnessUnknown, s.Reason+"; outside git, freshness is unknown"
+		if s.State == vocab.VerifyStateVerified {
+			s.State, s.Basis = vocab.VerifyStatePartial, ""
+			s.NextAction = "Run `git init` and then the checks again, so that omh can tell when files change."
+		}
+	}
+	return s
+}
+
+func onTree(history []record.CommandResult, fingerprint string) []record.CommandResult {
+	return slices.DeleteFunc(slices.Clone(history), func(r record.CommandResult) bool { return r.Fingerprint != fingerprint })
+}
+
+// isWholeTestRun accepts the run of a project in a subfolder only when asked from inside that project.
+func (q question) isWholeTestRun(r record.CommandResult) bool {
+	return passed(r) && r.Whole && r.Kind == vocab.CommandKindTest && (r.Project == "." || strings.HasPrefix(q.dir+"/", r.Project+"/"))
+}
+
+func (q question) runAdvice() string {
+	if len(q.required) > 0 {
+		return "Run `omh verify run`."
+	}
+	return "Run the whole test suite with `omh verify run -- <command>`, or declare checks with `omh verify init`."
+}
+
+func weakestBasis(results []record.CommandResult) vocab.Basis {
+	if slices.ContainsFunc(results, func(r record.CommandResult) bool { return r.Basis != vocab.BasisMeasured }) {
+		return vocab.BasisHostObserved
+	}
+	return vocab.BasisMeasured
+}
+
+func commandNames(results []record.CommandResult) string {
+	name := "`" + results[0].Command + "`"
+	if len(results) > 1 {
+		name += fmt.Sprintf(" and %d more", len(results)-1)
+	}
+	return name
+}
+
+func explainStale(s *record.VerifyStatus, now *tree.Version, r *env.Reader) {
+	last := s.Commands[len(s.Commands)-1]
+	if passed(last) && len(last.Disturbed) > 0 {
+		s.Changed, s.Reason = last.Disturbed, "files changed while `"+last.Command+"` ran"
+		s.NextAction = "Run it again. If the command itself rewrites these files, have git ignore them."
+		return
+	}
+	changes := now.Changes(r.Home, last.Fingerprint)
+	what := "the tree has"
+	if count := len(changes); count > 0 {
+		s.Changed, s.ChangedCount, what = tree.Describe(changes), &count, fmt.Sprintf("%d files have", count)
+		if count == 1 {
+			what = "1 file has"
+		}
+	}
+	s.Reason = what + " changed since `" + last.Command + "` ran"
+	if len(s.Declared) == 0 {
+		s.NextAction = "Run it again with `omh verify run -- <command>`."
+	}
+}
