@@ -25,18 +25,13 @@ const (
 
 // Scan passes each readable record to visit, oldest first, in bounded memory.
 func (l Ledger[T]) Scan(r Reader, key string, visit func(*T)) []*Fault {
-	return l.lines(r, key, 0, decoding(visit))
+	return l.From(r, key, 0, func(_ int64, value *T) bool { visit(value); return true })
 }
 
-func decoding[T any](visit func(*T)) func(line []byte) error {
-	return func(line []byte) error {
-		value := new(T)
-		err := check.Decode(line, any(value).(check.Record))
-		if err == nil {
-			visit(value)
-		}
-		return err
-	}
+// From is Scan from a byte offset at which a line starts, until visit returns false. It
+// gives each record's own offset, which an index can keep for as long as the file only grows.
+func (l Ledger[T]) From(r Reader, key string, offset int64, visit func(offset int64, value *T) bool) []*Fault {
+	return l.lines(r, key, func(file *os.File) (int64, error) { return file.Seek(offset, io.SeekStart) }, visit)
 }
 
 // Visit implements Family.
@@ -52,12 +47,14 @@ func (l Ledger[T]) All(r Reader, key string) (values []*T, faults []*Fault) {
 
 // Tail returns the last n readable records, oldest first, at a cost that does not grow with the file.
 func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fault) {
-	faults = l.lines(r, key, max(n, 1), decoding(func(value *T) { values = append(values, value) }))
+	// Twice as many lines as records: each crash can leave one fragment between two of them.
+	seek := func(file *os.File) (int64, error) { return seekLastLines(file, 2*max(n, 1)) }
+	faults = l.lines(r, key, seek, func(_ int64, value *T) bool { values = append(values, value); return true })
 	return values[max(0, len(values)-n):], faults
 }
 
-// lines feeds the lines of a ledger to parse: all of them, or only the last few.
-func (l Layout) lines(r Reader, key string, last int, parse func([]byte) error) (faults []*Fault) {
+// lines decodes the lines of a ledger from where seek leaves the file.
+func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error), visit func(int64, *T) bool) (faults []*Fault) {
 	path, err := l.Path(r, key)
 	if err != nil {
 		return []*Fault{{Path: l.Pattern, Err: err}}
@@ -69,21 +66,29 @@ func (l Layout) lines(r Reader, key string, last int, parse func([]byte) error) 
 		return []*Fault{{Path: path, Err: cause(err)}}
 	}
 	defer file.Close()
-	var start int64
-	if last > 0 {
-		// Twice as many lines as records: each crash can leave one fragment between two of them.
-		if start, err = seekLastLines(file, 2*last); err != nil {
-			return []*Fault{{Path: path, Err: cause(err)}}
-		}
+	start, err := seek(file)
+	if err != nil {
+		return []*Fault{{Path: path, Err: cause(err)}}
 	}
+	offset, next := start, start
 	scanner := bufio.NewScanner(file)
 	scanner.Buffer(nil, maxLine)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		offset, next = next, next+int64(advance)
+		return advance, line, err
+	})
 	for number := 1; scanner.Scan(); number++ {
 		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))
 		if len(line) == 0 {
 			continue
 		}
-		if err := parse(line); err != nil && (len(faults) < maxFaults || errors.Is(err, check.ErrNewer) && Unreadable(faults) == nil) {
+		value := new(T)
+		err := check.Decode(line, any(value).(check.Record))
+		if err == nil && !visit(offset, value) {
+			break
+		}
+		if err != nil && (len(faults) < maxFaults || errors.Is(err, check.ErrNewer) && Unreadable(faults) == nil) {
 			fault := &Fault{Path: path, Line: number, Err: err}
 			if start > 0 {
 				fault.Line = 0
