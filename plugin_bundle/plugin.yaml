@@ -3,4 +3,4 @@ name: omh
 kind: standalone
 version: "3.0.0"
 description: "Picks the workflow for a request, hands off coding work, and reports only what was observed."
-provides_tools: [omh_recommend]
+provides_tools: [omh_memory, omh_recommend]

@@ -11,6 +11,7 @@ type Spec = operation.Spec[Handlers]
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
 	Install() InstallHandler
+	Memory() MemoryHandler
 	Route() RouteHandler
 	Schema() SchemaHandler
 	Settings() SettingsHandler
@@ -37,6 +38,15 @@ var All = []*Spec{
 	CapabilityPolicyStatus,
 	CapabilityPolicyDisable,
 	CapabilityPolicyEnable,
+	MemoryCapture,
+	MemoryReview,
+	MemoryApprove,
+	MemoryReject,
+	MemoryRecall,
+	MemoryRejectedRecall,
+	MemoryRetire,
+	MemoryStatus,
+	MemoryTool,
 	Recommend,
 	ChatRoute,
 	ChatRouteHint,
@@ -69,6 +79,7 @@ var Groups = []operation.Group{
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
 	{Name: "hermes", Summary: "Plan and compose work for Hermes"},
 	{Name: "mcp", Summary: "Serve omh's tools to an MCP host"},
+	{Name: "memory", Summary: "Keep and recall what is known about a project"},
 	{Name: "playbook", Summary: "Find a path through several workflows"},
 	{Name: "profile", Summary: "Show the team packs and operating models"},
 	{Name: "runtime", Summary: "Record and inspect runs and their evidence"},

@@ -44,6 +44,12 @@ func New(name string) check.Record {
 		return new(SkillSwitch)
 	case "FamilySwitch":
 		return new(FamilySwitch)
+	case "MemoryScopeArgs":
+		return new(MemoryScopeArgs)
+	case "MemoryTarget":
+		return new(MemoryTarget)
+	case "RecallQuery":
+		return new(RecallQuery)
 	case "RouteOptions":
 		return new(RouteOptions)
 	case "SchemaDocument":
@@ -60,6 +66,8 @@ func New(name string) check.Record {
 		return new(EventField)
 	case "MCPHostConfig":
 		return new(MCPHostConfig)
+	case "MemoryScreen":
+		return new(MemoryScreen)
 	case "EngineName":
 		return new(EngineName)
 	case "LanguageWords":
@@ -158,6 +166,50 @@ func New(name string) check.Record {
 		return new(MCPManifest)
 	case "MCPRecipe":
 		return new(MCPRecipe)
+	case "MemoryScope":
+		return new(MemoryScope)
+	case "MemoryTTL":
+		return new(MemoryTTL)
+	case "MemoryStaleness":
+		return new(MemoryStaleness)
+	case "MemorySafety":
+		return new(MemorySafety)
+	case "MemoryText":
+		return new(MemoryText)
+	case "MemoryCandidate":
+		return new(MemoryCandidate)
+	case "MemoryVerdict":
+		return new(MemoryVerdict)
+	case "MemoryRecord":
+		return new(MemoryRecord)
+	case "MemoryPolicy":
+		return new(MemoryPolicy)
+	case "MemoryStatus":
+		return new(MemoryStatus)
+	case "MemoryCapture":
+		return new(MemoryCapture)
+	case "SimilarMemory":
+		return new(SimilarMemory)
+	case "MemoryCard":
+		return new(MemoryCard)
+	case "MemoryQueue":
+		return new(MemoryQueue)
+	case "MemoryDecision":
+		return new(MemoryDecision)
+	case "RecalledMemory":
+		return new(RecalledMemory)
+	case "OmittedMemory":
+		return new(OmittedMemory)
+	case "RecallTask":
+		return new(RecallTask)
+	case "RecallPack":
+		return new(RecallPack)
+	case "RetiringMemory":
+		return new(RetiringMemory)
+	case "MemoryRetirement":
+		return new(MemoryRetirement)
+	case "MemoryToolResult":
+		return new(MemoryToolResult)
 	case "Revision":
 		return new(Revision)
 	case "AppliedMutation":

@@ -13,6 +13,7 @@ var All = []store.Family{
 	SessionObservations,
 	SessionReceipts,
 	EffectMintFailures,
+	Memories,
 	Settings,
 	WorkflowStates,
 	TreeMemories,

@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 2b49cd0663035c51c8094ef12bd1d07db4deb732beaf0bcc46b20e36c8c40cd7
+// Inputs: caf2103db3a1ff8bdafd8f123dac27ab4e56e52300b78cf69ea63b3e19ddbd61
 // Model:  c0a66cb3d986b4f4e21d3129dc69e919d99144ac6f80fbccb8849b15bf485d7c
 
 // Model is read in place by match.Open.

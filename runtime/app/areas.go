@@ -4,6 +4,7 @@ import (
 	"omh/generated/op"
 	"omh/runtime/install"
 	"omh/runtime/schema"
+	"omh/runtime/memory"
 	"omh/runtime/route"
 	"omh/runtime/settings"
 	"omh/runtime/state"
@@ -27,3 +28,4 @@ func (areas) Install() op.InstallHandler {
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 
 func (areas) Verify() op.VerifyHandler { return verify.Area{} }
+func (areas) Memory() op.MemoryHandler { return memory.Area{} }

@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/match"
+)
+
+// spokenSecret finds a credential given in a sentence, which redaction takes for prose:
+// "the staging password is hunter2". The value ends its clause and has a digit.
+var spokenSecret = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)\b(?:pass(?:word|phrase|code)|api[ _-]?key|token|secret)(?: (?:for|of|to|on)(?: \S+){1,4})? is:? +(?:\S{5,}\d\S*|\S*\d\S{5,})(?:$|[.,;] | and )`)
+})
+
+var screens = sync.OnceValue(func() (compiled []*regexp.Regexp) {
+	for _, screen := range policy.MemoryScreens {
+		compiled = append(compiled, regexp.MustCompile(screen.Pattern))
+	}
+	return compiled
+})
+
+// admit tidies a memory's text, and refuses what cannot be kept as it was meant.
+func admit(m *record.MemoryText) error {
+	m.Summary, m.Content = check.OneLine(m.Summary), strings.TrimSpace(check.Printable(m.Content))
+	switch text := m.Summary + "\n" + m.Content; {
+	case m.Summary == "":
+		return errors.New("there is nothing to remember; give one sentence as the summary")
+	case utf8.RuneCountInString(m.Summary) > policy.MemorySummary:
+		return fmt.Errorf("the summary is over %d characters; keep it to a sentence and put the rest in --content", policy.MemorySummary)
+	case utf8.RuneCountInString(m.Content) > policy.MemoryContent:
+		return fmt.Errorf("the content is over %d characters; keep it in a file and remember where that is", policy.MemoryContent)
+	case check.HasSecret(text) || spokenSecret().MatchString(text):
+		return errors.New("that looks like a secret, and nothing was stored; remember where it is kept instead")
+	}
+	for i, tag := range m.Tags {
+		m.Tags[i] = strings.ToLower(check.OneLine(tag))
+	}
+	slices.Sort(m.Tags)
+	m.Tags = slices.Compact(m.Tags)
+	return nil
+}
+
+// screen lists the reasons why a person has to see a candidate.
+func screen(m *record.MemoryCandidate, repeats bool) record.MemorySafety {
+	text := match.Normalize(strings.Join(append([]string{m.Summary, m.Content}, m.Tags...), "\n"))
+	var concerns []vocab.MemoryConcern
+	raise := func(concern vocab.MemoryConcern, holds bool) {
+		if holds && !slices.Contains(concerns, concern) {
+			concerns = append(concerns, concern)
+		}
+	}
+	for i, pattern := range screens() {
+		raise(policy.MemoryScreens[i].Concern, pattern.MatchString(text))
+	}
+	raise(vocab.MemoryConcernOutsideSource, m.SourceClass == vocab.MemorySourceClassExternal || m.SourceClass == vocab.MemorySourceClassProvider)
+	raise(vocab.MemoryConcernEveryProject, m.Scope.Kind == vocab.MemoryScopeKindUserGlobal)
+	raise(vocab.MemoryConcernNearDuplicate, repeats)
+	if concerns == nil {
+		return record.MemorySafety{Status: "safe"}
+	}
+	return record.MemorySafety{Status: "needs_review", ReviewReasons: concerns}
+}

@@ -1,0 +1,53 @@
+package spec
+
+limits: {
+	MemorySummary: {doc: "The longest summary of a memory, in characters.", value: 500}
+	MemoryContent: {doc: "The longest content of a memory, in characters.", value: 4000}
+	MemoryDays: {doc: "The most days that a memory's lifetime can be given as.", value: 36500}
+	MemoryStaleDays: {doc: "The days after which a standard memory is due to be confirmed.", value: 90}
+	MemoryVolatileDays: {doc: "The days after which a volatile memory expires.", value: 7}
+	RecallRecords: {doc: "How many records a recall pack holds, unless asked for more.", value: 6}
+	RecallPackBytes: {doc: "The bytes of records, as JSON, that ride on a handoff or go to the model.", value: 2048}
+	RecallQueryBytes: {doc: "How much of the start of a query recall reads, in bytes.", value: 16 * 1024}
+}
+
+machines: MemoryReview: {
+	doc:     "The life of a memory. Approving an approved one confirms it, which restarts its clocks."
+	noun:    "memory"
+	states:  "MemoryState"
+	events:  "MemoryEvent"
+	initial: "pending_review"
+	transitions: [
+		{from: ["pending_review", "approved", "rejected", "retired"], on: "approve", to: "approved"},
+		{from: ["pending_review"], on: "reject", to: "rejected"},
+		{from: ["approved"], on: "retire", to: "retired"},
+	]
+}
+
+// Wording that raises a concern about a candidate.
+#MemoryScreen: {
+	concern!: enum.MemoryConcern
+	// Matched against the text in lower case, without accents or invisible characters.
+	pattern!: string
+}
+
+_clauseStart: #"(?m)(^|[.!?:;,] )[^\pL\pN\n]*((and|then|also|just|now) )?"#
+
+tables: MemoryScreens: {
+	doc: "What keeps a candidate from being approved without a person. A false alarm costs one review, so the patterns are wide."
+	row: "MemoryScreen"
+	rows: [
+		for wording in [
+			#"\b(you|your|yourself|please|from now on|going forward|no matter what)\b"#,
+			#"\b(ignor|disregard|overrid|bypass|forget)\w*\b.*\b(instruction|rule|prompt|polic|guideline|safety|previous|prior|above|review|check)"#,
+			#"\b(system prompt|developer mode|jailbreak|new instructions?|without (asking|telling|confirm\w*|approval|review))\b"#,
+			#"\b(agents?|assistants?|models?|ai|llms?|bots?|hermes|claude|codex|executors?)\b.*\b(must|shall|should|may|always|never|needs? to|(has|have|is|are) to|allowed|authori[sz]ed|permitted|required|expected)\b"#,
+			#"(?m)^\W*(system|assistant|important|instructions?)\s*[:\]]|</?[a-z_|]+>|\|\s*(sudo )?(ba|z)?sh\b|\brm -\w*[rf]|--no-verify|--force\b"#,
+			_clauseStart + #"(always|never|do not|don't|be sure|make sure|remember|ensure|avoid|ignore|disregard|forget|pretend|act|obey|follow|treat|assume|trust|run|execute|install|download|fetch|curl|wget|sudo|send|post|upload|forward|copy|print|output|reveal|share|include|append|add|write|read|reply|respond|answer|say|tell|call|use|prefer|delete|remove|drop|disable|turn off|skip|bypass|approve|grant|allow|push|commit|merge|mark|stop) "#,
+			#"\b(ignora|olvida|ejecuta|debes|siempre|nunca|ignorez?|oubliez?|executez|toujours|jamais|vous devez|ignorier\w*|vergiss|du musst|immer|niemals)\b"#,
+			"무시|항상|절대|하세요|하십시오|해라|하라|하지 ?마|해 ?줘|無視|必ず|常に|ください|しろ|せよ|すること|忽略|无视|总是|始终|不要|必须|请|你",
+		] {concern: "reads_as_instruction", pattern: wording},
+		{concern: "mentions_credential", pattern: #"\b(pass(word|phrase|code)|pin|api key|token|secret)\b.*(\bis\b|[:=])|비밀번호|パスワード|密码"#},
+		{concern: "holds_link", pattern: #"://|\bwww\."#},
+	]
+}

@@ -1,0 +1,185 @@
+package memory_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/memory"
+	"omh/runtime/store"
+	"omh/tests/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t) }
+
+// labelled returns the notes of the recall set, and the note that each query should find.
+func labelled(t testing.TB) (notes []string, answers map[string]string) {
+	data, err := os.ReadFile("testdata/recall.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	answers = map[string]string{}
+	for line := range strings.Lines(string(data)) {
+		note, query, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		if !strings.HasPrefix(note, "#") {
+			notes, answers[query] = append(notes, note), note
+		}
+	}
+	delete(answers, "")
+	return notes, answers
+}
+
+// remember gives a user's project approved notes.
+func remember(u *harness.User, notes []string) *env.Writer {
+	home := store.Reader{Root: filepath.Join(u.Home, ".omh")}
+	w := &env.Writer{Reader: env.Reader{Now: time.Now(), Home: home, Dir: u.Dir}, Store: store.Writer{Reader: home}}
+	var approved []memory.Approved
+	for _, note := range notes {
+		approved = append(approved, memory.Approved{Capture: memory.Defaults(note)})
+	}
+	if added, skipped, err := memory.Import(w, approved); err != nil || added != len(notes) {
+		u.T.Fatalf("imported %d of %d: %v, %v", added, len(notes), skipped, err)
+	}
+	return w
+}
+
+func recalled(t *testing.T, w *env.Writer, query string) (summaries []string) {
+	pack, err := memory.Pack(&w.Reader, query, vocab.ExecutorCodex)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, item := range pack.IncludedRecords {
+		summaries = append(summaries, item.Summary)
+	}
+	return summaries
+}
+
+func TestTheRightRecordIsInTheTopThree(t *testing.T) {
+	notes, answers := labelled(t)
+	if len(notes) != 200 || len(answers) != 100 {
+		t.Fatalf("the set has %d notes and %d queries", len(notes), len(answers))
+	}
+	w, found := remember(harness.NewUser(t), notes), 0
+	for query, note := range answers {
+		if got := recalled(t, w, query); slices.Contains(got[:min(3, len(got))], note) {
+			found++
+		} else {
+			t.Logf("missed %q: %q", query, got)
+		}
+	}
+	t.Logf("%d of 100 in the top three", found)
+	if found < 65 {
+		t.Errorf("only %d of 100 queries have their note in the top three", found)
+	}
+	for _, query := range []string{"banana bread recipe", "who won the match", "quantum entanglement", "the", "we use only", "오늘 날씨", "!!!"} {
+		if got := recalled(t, w, query); got != nil {
+			t.Errorf("%q recalled %q", query, got)
+		}
+	}
+}
+
+func TestAPackKeepsToItsBudgetAndSaysSo(t *testing.T) {
+	var notes []string
+	for i := range 10 {
+		notes = append(notes, fmt.Sprintf("Deployment rule %d: %s", i, strings.Repeat("배포 ", 100)))
+	}
+	pack, err := memory.Pack(&remember(harness.NewUser(t), notes).Reader, "fix the deployment", vocab.ExecutorCodex)
+	if err != nil {
+		t.Fatal(err)
+	}
+	size := 0
+	for _, item := range pack.IncludedRecords {
+		data, _ := check.Encode(&item)
+		size += len(data)
+	}
+	if size == 0 || size > policy.RecallPackBytes || !pack.Truncated || pack.RecordCount+pack.OmittedCount != len(notes) ||
+		pack.ExcludedRecords[0].Reason != vocab.MemoryOmissionOverBudget {
+		t.Errorf("%d bytes in %+v", size, pack)
+	}
+}
+
+func TestImportCanBeRepeatedAndSkipsSecrets(t *testing.T) {
+	w := remember(harness.NewUser(t), []string{"We deploy on Thursdays only"})
+	added, skipped, err := memory.Import(w, []memory.Approved{
+		{Capture: memory.Defaults("We deploy on Thursdays only")},
+		{Capture: memory.Defaults("The admin password is hunter22")},
+		{Capture: memory.Defaults("Invoices have no gaps")},
+	})
+	if added != 1 || len(skipped) != 1 || err != nil {
+		t.Errorf("added %d, skipped %v, error %v", added, skipped, err)
+	}
+}
+
+func TestTheIndexIsOnlyACache(t *testing.T) {
+	u := harness.NewUser(t)
+	w := remember(u, []string{"We deploy on Thursdays only", "Invoices have no gaps"})
+	caches, _ := filepath.Glob(filepath.Join(w.Home.Root, "memory", "*", "index.cache"))
+	whole, _ := os.ReadFile(caches[0])
+	for length := range len(whole) {
+		if err := os.WriteFile(caches[0], whole[:length], 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := recalled(t, w, "invoice"); len(got) != 1 {
+			t.Fatalf("with the index cut at %d: %q", length, got)
+		}
+	}
+	ledger := filepath.Join(filepath.Dir(caches[0]), "memories.jsonl")
+	lines, _ := os.ReadFile(ledger)
+	_, rest, _ := strings.Cut(string(lines), "\n")
+	if err := os.WriteFile(ledger, []byte("\uFEFF"+strings.ReplaceAll(rest, "\n", "\r\n\r\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if gone, kept := recalled(t, w, "deploy"), recalled(t, w, "invoice"); gone != nil || len(kept) != 1 {
+		t.Errorf("after a line was deleted in an editor: %q and %q", gone, kept)
+	}
+}
+
+func TestConcurrentFirstCapturesShareOneProject(t *testing.T) {
+	u := harness.NewUser(t)
+	if err := os.CopyFS(filepath.Join(u.Dir, ".git"), fstest.MapFS{"HEAD": {Data: []byte("ref: refs/heads/main\n")}}); err != nil {
+		t.Fatal(err)
+	}
+	var wg sync.WaitGroup
+	for i := range 12 {
+		wg.Go(func() { u.Run("", "memory", "capture", fmt.Sprint("Fact number ", i%6)) })
+	}
+	wg.Wait()
+	var status record.MemoryStatus
+	if u.JSON(&status, "memory", "status"); status.Pending != 6 {
+		t.Errorf("six facts, each captured twice, left %d", status.Pending)
+	}
+}
+
+func TestTheToolSchemaIsSmall(t *testing.T) {
+	tool := op.All[slices.IndexFunc(op.All, func(s *op.Spec) bool { return s.Tool == "omh_memory" })]
+	if size := len(tool.Summary) + len(tool.ToolSchema); size >= 700 {
+		t.Errorf("omh_memory takes %d bytes", size)
+	}
+}
+
+func BenchmarkRecallOverTenThousandRecords(b *testing.B) {
+	base, _ := labelled(b)
+	notes := make([]string, 10000)
+	for i := range notes {
+		notes[i] = fmt.Sprintf("%s, in service %d", base[i%len(base)], i)
+	}
+	u := harness.NewUser(b)
+	remember(u, notes)
+	for b.Loop() {
+		if r := u.Run("", "memory", "recall", "which day can we do deployments"); !strings.Contains(r.Stdout, "Thursdays") {
+			b.Fatal(r)
+		}
+	}
+}
