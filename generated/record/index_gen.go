@@ -62,6 +62,10 @@ func New(name string) check.Record {
 		return new(LadderRung)
 	case "StatusLook":
 		return new(StatusLook)
+	case "OutcomeClaim":
+		return new(OutcomeClaim)
+	case "BindingRemedy":
+		return new(BindingRemedy)
 	case "EventField":
 		return new(EventField)
 	case "MCPHostConfig":
@@ -102,6 +106,16 @@ func New(name string) check.Record {
 		return new(EffectReceipt)
 	case "MintFailure":
 		return new(MintFailure)
+	case "ApprovalTerms":
+		return new(ApprovalTerms)
+	case "ApprovalReceipt":
+		return new(ApprovalReceipt)
+	case "BlockedWork":
+		return new(BlockedWork)
+	case "WorkspaceBinding":
+		return new(WorkspaceBinding)
+	case "BindingVerdict":
+		return new(BindingVerdict)
 	case "StatusStep":
 		return new(StatusStep)
 	case "StatusCard":

@@ -142,8 +142,17 @@ func (l Ledger[T]) Append(w Writer, key string, values ...*T) error {
 // Mint decides what to append from everything before it, under the ledger's lock. That
 // makes minting idempotent (decide returns nothing) and keeps a supersede chain a line.
 func (l Ledger[T]) Mint(w Writer, key string, decide func(history []*T) ([]*T, error)) error {
+	return l.mint(w, key, l.All, decide)
+}
+
+// MintAfter is Mint for a decision that needs only the last n records, so its cost does not grow with the file.
+func (l Ledger[T]) MintAfter(w Writer, key string, n int, decide func(recent []*T) ([]*T, error)) error {
+	return l.mint(w, key, func(r Reader, key string) ([]*T, []*Fault) { return l.Tail(r, key, n) }, decide)
+}
+
+func (l Ledger[T]) mint(w Writer, key string, read func(Reader, string) ([]*T, []*Fault), decide func([]*T) ([]*T, error)) error {
 	return l.locked(w, key, func(path string) error {
-		history, faults := l.All(w.Reader, key)
+		history, faults := read(w.Reader, key)
 		if err := Unreadable(faults); err != nil {
 			return err
 		}

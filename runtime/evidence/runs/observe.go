@@ -10,6 +10,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/evidence/bindings"
 	"omh/runtime/evidence/chain"
 	"omh/runtime/evidence/ladder"
 )
@@ -17,6 +18,7 @@ import (
 // Observe appends observations to a target's journal, all or none, and returns the status
 // after them. Only Event is needed: Status defaults to observed, Basis to reported, and the
 // id, time and target are filled in. One that is out of order gives ladder.ErrOutOfOrder.
+// A terminal result releases every workspace that is bound to the target's id.
 //
 // A verification whose basis is not reported is the verdict on the whole of its Tree:
 // observed if the tree is verified, failed if a check fails, pending if it is partly checked.
@@ -102,6 +104,11 @@ func commit(w *env.Writer, t Target, decide func(ladder.Evidence) []*record.Obse
 	if receipted {
 		if err := mint(w, t, &e, ladder.Receipt(added[0])); err != nil {
 			e.Warnings = append(e.Warnings, "the receipt was not stored: "+err.Error())
+		}
+	}
+	if slices.ContainsFunc(added, ladder.IsResult) && ladder.Ended(e) {
+		if err := bindings.ReleaseHeldBy(w, t.ID); err != nil {
+			e.Warnings = append(e.Warnings, "its workspace was not released: "+err.Error())
 		}
 	}
 	return ladder.Status(e), nil

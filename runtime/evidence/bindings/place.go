@@ -1,0 +1,48 @@
+package bindings
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/git"
+)
+
+// Ref returns the reference that stands for a workspace, however its path is spelled. Any
+// folder of a git working tree is that tree.
+func Ref(r *env.Reader, path string) string {
+	workspace, _ := locate(r, path)
+	return workspace
+}
+
+// locate returns the references of a workspace and of its repository, if it is in one.
+func locate(r *env.Reader, path string) (workspace, repository string) {
+	path = r.Abs(path)
+	if _, err := os.Stat(path); err == nil {
+		if repo, err := git.Discover(path); err == nil {
+			return digest(repo.Root), digest(repo.CommonDir)
+		}
+	}
+	return digest(resolve(path)), ""
+}
+
+// resolve follows the symbolic links in as much of a path as exists.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func digest(path string) string {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" { // their file systems ignore case by default
+		path = strings.ToLower(path)
+	}
+	return check.Digest(path)[:32]
+}

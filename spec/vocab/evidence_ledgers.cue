@@ -1,0 +1,143 @@
+package spec
+
+vocab: ApprovalDecision: {
+	doc: "A person's answer to a confirmation."
+	members: {
+		granted: "Yes."
+		denied:  "No."
+		revoked: "An earlier yes is taken back."
+	}
+}
+
+vocab: ApprovalAction: {
+	doc: "What can be approved."
+	members: {
+		executor_dispatch: "Send a handoff to its executor."
+		repo_edit:         "Change files in the repository."
+		pr_creation:       "Open a pull request."
+		pr_revision:       "Push to a pull request."
+		merge:             "Merge a change."
+		external_posting:  "Publish a post."
+	}
+}
+
+vocab: ApprovalScope: {
+	doc: "What kind of thing an approval is limited to."
+	members: {
+		executor_profile:   "One executor."
+		filesystem_path:    "One path, and nothing below it."
+		network_endpoint:   "One endpoint."
+		permission_profile: "One permission profile."
+		tool:               "One tool."
+	}
+}
+
+vocab: ApprovalRefusal: {
+	doc: "Why no approval covers a request."
+	members: {
+		run_not_approved:             "The approval is for other work."
+		owner_not_approved:           "The approval is for another owner."
+		action_not_approved:          "The approval is for another action."
+		scope_not_approved:           "The approval is for another scope."
+		safety_revision_not_approved: "The safety rules have changed since it was approved."
+		approval_absent:              "Nobody has approved it."
+		approval_expired:             "The approval is too old."
+		approval_revoked:             "The approval was taken back."
+		approval_superseded:          "A later answer replaced the approval."
+		approval_denied:              "The answer was no."
+	}
+}
+
+vocab: DecisionSource: {
+	doc: "What reached a decision. The first four can stop the work; the others only watch."
+	members: {
+		safety_preflight:        "The safety preflight."
+		action_gate:             "The action gate."
+		approval_gate:           "The test of an approval."
+		runtime_claim_gate:      "The claim ladder."
+		plugin_hook_observation: "A plugin hook, whose request Hermes may or may not have honoured."
+		executor_report:         "An executor's own account."
+		operator_report:         "An operator's own account."
+	}
+}
+
+vocab: DecisionOutcome: {
+	doc: "What was decided about a request."
+	members: {
+		allowed: "It may go ahead. That does not say that it did."
+		vocab.TerminalResult.members
+	}
+}
+
+vocab: WorkClaim: {
+	doc: "What a decision says about the work itself."
+	members: {
+		not_attempted:           "Nothing was tried."
+		attempted_not_completed: "It was tried and did not complete."
+		completed:               "It completed."
+	}
+}
+
+vocab: DecisionRecovery: {
+	doc: "The way past a block."
+	members: {
+		declare_missing_field:     "State what the request left out."
+		remove_prohibited_content: "Take the prohibited content out of the request."
+		narrow_declared_scope:     "Ask for less."
+		request_approval:          "Ask a person to approve it."
+		record_observed_evidence:  "Record the evidence that is missing."
+		choose_executor:           "Choose who does the work."
+		no_recovery_available:     "There is nothing to do."
+	}
+}
+
+vocab: BindingState: {
+	doc: "Whether a workspace is reserved."
+	members: {
+		held:     "One handoff has it."
+		released: "It is free."
+	}
+}
+
+vocab: ReleaseCondition: {
+	doc: "Why a workspace is released."
+	members: {
+		observed_terminal_state: "Its holder's work ended. Only the holder may say so."
+		explicit_safe_release:   "Someone made sure that nothing works there. Anyone may say so."
+	}
+}
+
+vocab: BindingOutcome: {
+	doc: "What became of a request to bind or release a workspace."
+	members: {
+		acquired:         "It is now held."
+		already_held:     "The same handoff held it already."
+		released:         "It is now free."
+		already_released: "It was free already."
+		refused:          "Nothing changed."
+		unbound:          "It has never been held."
+	}
+}
+
+vocab: BindingRefusal: {
+	doc: "Why a workspace was not bound or released."
+	members: {
+		workspace_already_bound: "Another handoff holds this workspace"
+		workspace_binding_stale: "Another handoff holds this workspace and has been silent for hours"
+		branch_already_bound:    "Another workspace holds this branch"
+		branch_binding_stale:    "Another workspace holds this branch and has been silent for hours"
+		binding_terms_changed:   "This handoff holds the workspace under another owner, branch or base"
+		binding_not_held:        "Nothing holds this workspace"
+		release_condition_unmet: "Another handoff or owner holds this workspace"
+	}
+}
+
+vocab: BindingRecovery: {
+	doc: "The way past a refused binding."
+	members: {
+		wait_or_use_another_workspace: "wait for it to end, or work in another worktree"
+		wait_or_use_another_branch:    "wait for it to end, or work on another branch"
+		release_explicitly:            "make sure that nothing works there, then release it"
+		acquire_first:                 "there is nothing to release"
+	}
+}
