@@ -31,7 +31,7 @@ func (l Ledger[T]) Scan(r Reader, key string, visit func(*T)) []*Fault {
 // From is Scan from a byte offset at which a line starts, until visit returns false. It
 // gives each record's own offset, which an index can keep for as long as the file only grows.
 func (l Ledger[T]) From(r Reader, key string, offset int64, visit func(offset int64, value *T) bool) []*Fault {
-	return l.lines(r, key, func(file *os.File) (int64, error) { return file.Seek(offset, io.SeekStart) }, visit)
+	return l.lines(r, key, func(file *os.File) (int64, error) { return file.Seek(offset, io.SeekStart) }, nil, visit)
 }
 
 // Visit implements Family.
@@ -49,12 +49,20 @@ func (l Ledger[T]) All(r Reader, key string) (values []*T, faults []*Fault) {
 func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fault) {
 	// Twice as many lines as records: each crash can leave one fragment between two of them.
 	seek := func(file *os.File) (int64, error) { return seekLastLines(file, 2*max(n, 1)) }
-	faults = l.lines(r, key, seek, func(_ int64, value *T) bool { values = append(values, value); return true })
+	faults = l.lines(r, key, seek, nil, func(_ int64, value *T) bool { values = append(values, value); return true })
 	return values[max(0, len(values)-n):], faults
 }
 
-// lines decodes the lines of a ledger from where seek leaves the file.
-func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error), visit func(int64, *T) bool) (faults []*Fault) {
+// Mentioning returns the records in which some string is exactly id, oldest first. It decodes
+// no other line, so it is many times quicker than Scan. JSON must spell id without escapes.
+func (l Ledger[T]) Mentioning(r Reader, key, id string) (values []*T, faults []*Fault) {
+	start := func(*os.File) (int64, error) { return 0, nil }
+	faults = l.lines(r, key, start, []byte(`"`+id+`"`), func(_ int64, value *T) bool { values = append(values, value); return true })
+	return values, faults
+}
+
+// lines decodes the lines of a ledger that contain mark, from where seek leaves the file.
+func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error), mark []byte, visit func(int64, *T) bool) (faults []*Fault) {
 	path, err := l.Path(r, key)
 	if err != nil {
 		return []*Fault{{Path: l.Pattern, Err: err}}
@@ -80,7 +88,7 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 	})
 	for number := 1; scanner.Scan(); number++ {
 		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))
-		if len(line) == 0 {
+		if len(line) == 0 || !bytes.Contains(line, mark) {
 			continue
 		}
 		value := new(T)
