@@ -10,8 +10,11 @@ type Spec = operation.Spec[Handlers]
 
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
+	Goal() GoalHandler
 	Install() InstallHandler
+	Loop() LoopHandler
 	Memory() MemoryHandler
+	Plan() PlanHandler
 	Route() RouteHandler
 	Schema() SchemaHandler
 	Settings() SettingsHandler
@@ -21,6 +24,17 @@ type Handlers interface {
 
 // All: Every operation.
 var All = []*Spec{
+	GoalCreate,
+	GoalCheckpoint,
+	GoalBlocker,
+	GoalUnblock,
+	GoalComplete,
+	GoalCancel,
+	GoalFail,
+	GoalStatus,
+	GoalContinue,
+	GoalJourney,
+	GoalBoard,
 	Setup,
 	Install,
 	Apply,
@@ -38,6 +52,23 @@ var All = []*Spec{
 	CapabilityPolicyStatus,
 	CapabilityPolicyDisable,
 	CapabilityPolicyEnable,
+	LoopAssess,
+	LoopStartCard,
+	LoopStart,
+	LoopStatus,
+	LoopPermit,
+	LoopTick,
+	LoopRunOnce,
+	LoopFeedback,
+	LoopQueueList,
+	LoopQueueInspect,
+	LoopQueueHandoff,
+	LoopQueueDispatch,
+	LoopQueueRecoverDispatch,
+	LoopQueueObserve,
+	LoopQueueObserveCodex,
+	LoopQueueNarrate,
+	LoopQueueBlock,
 	MemoryCapture,
 	MemoryReview,
 	MemoryApprove,
@@ -47,6 +78,11 @@ var All = []*Spec{
 	MemoryRetire,
 	MemoryStatus,
 	MemoryTool,
+	HermesPlan,
+	HermesPlanAccept,
+	HermesPlanRevise,
+	HermesPlanCancel,
+	HermesPlanVariant,
 	Recommend,
 	ChatRoute,
 	ChatRouteHint,
@@ -76,8 +112,11 @@ var Groups = []operation.Group{
 	{Name: "capability-policy", Summary: "Switch families of skills on and off"},
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
+	{Name: "goal", Summary: "Track an objective until its criteria have evidence"},
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
 	{Name: "hermes", Summary: "Plan and compose work for Hermes"},
+	{Name: "loop", Summary: "Work toward a goal in rounds, within set permissions"},
+	{Name: "loop queue", Summary: "Hand out and observe the steps of a loop"},
 	{Name: "mcp", Summary: "Serve omh's tools to an MCP host"},
 	{Name: "memory", Summary: "Keep and recall what is known about a project"},
 	{Name: "playbook", Summary: "Find a path through several workflows"},

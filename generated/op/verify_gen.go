@@ -26,6 +26,10 @@ type VerifyRunArgs struct {
 	Command []string `check:"default" json:"command"`
 	// Also record the state of the tree as the verification of this run.
 	Run string `check:"nonempty" json:"run,omitzero"`
+	// Also record the result as evidence for criteria of this goal.
+	Goal string `check:"nonempty" json:"goal,omitzero"`
+	// The id of a criterion that the result decides.
+	Criterion []string `check:"default" json:"criterion"`
 	// Stop each command after this many seconds.
 	Timeout *int `json:"timeout,omitzero"`
 }
@@ -35,6 +39,10 @@ func (r *VerifyRunArgs) Check(c *check.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
+	if r.Goal != "" {
+		c.Text("goal", &r.Goal, record.ID)
+	}
+	c.List("criterion", len(r.Criterion), 0, 0, func(i int) { c.Text("", &r.Criterion[i], record.Key) })
 	if r.Timeout != nil {
 		c.AtLeast("timeout", float64(*r.Timeout), 1)
 		c.AtMost("timeout", float64(*r.Timeout), 86400)
@@ -53,11 +61,13 @@ var VerifyRun = &Spec{
 	Args: []operation.Arg{
 		{Key: "command", Flag: "command", Position: operation.Rest, Help: "The program and its arguments; no shell reads them"},
 		{Key: "run", Flag: "run", Help: "Also record the state of the tree as the verification of this run"},
+		{Key: "goal", Flag: "goal", Help: "Also record the result as evidence for criteria of this goal"},
+		{Key: "criterion", Flag: "criterion", Help: "The id of a criterion that the result decides"},
 		{Key: "timeout", Flag: "timeout", Help: "Stop each command after this many seconds"},
 	},
 	View: &view.Layout{
 		Title: "{status.state}: {status.reason}",
-		Facts: []string{"run_id"},
+		Facts: []string{"run_id", "completion_gate.goal_id", "completion_gate.summary"},
 		Tables: []view.TableLayout{
 			{Rows: "results", Columns: []string{"outcome", "exit_code", "duration_ms", "command"}},
 			{Rows: "not_started"},

@@ -34,6 +34,10 @@ func New(name string) check.Record {
 		return new(TaskOutline)
 	case "TaskKind":
 		return new(TaskKind)
+	case "GoalTarget":
+		return new(GoalTarget)
+	case "GoalEvidence":
+		return new(GoalEvidence)
 	case "InstallMode":
 		return new(InstallMode)
 	case "SkillProfileChoice":
@@ -44,12 +48,24 @@ func New(name string) check.Record {
 		return new(SkillSwitch)
 	case "FamilySwitch":
 		return new(FamilySwitch)
+	case "LoopTarget":
+		return new(LoopTarget)
+	case "QueueTarget":
+		return new(QueueTarget)
+	case "LoopPermissions":
+		return new(LoopPermissions)
+	case "DispatchDetails":
+		return new(DispatchDetails)
+	case "QueueObservation":
+		return new(QueueObservation)
 	case "MemoryScopeArgs":
 		return new(MemoryScopeArgs)
 	case "MemoryTarget":
 		return new(MemoryTarget)
 	case "RecallQuery":
 		return new(RecallQuery)
+	case "PlanTarget":
+		return new(PlanTarget)
 	case "RouteOptions":
 		return new(RouteOptions)
 	case "SchemaDocument":
@@ -70,8 +86,18 @@ func New(name string) check.Record {
 		return new(EventField)
 	case "MCPHostConfig":
 		return new(MCPHostConfig)
+	case "LoopProfile":
+		return new(LoopProfile)
+	case "LoopStep":
+		return new(LoopStep)
+	case "LoopCue":
+		return new(LoopCue)
 	case "MemoryScreen":
 		return new(MemoryScreen)
+	case "PlanScaffold":
+		return new(PlanScaffold)
+	case "PlanVagueness":
+		return new(PlanVagueness)
 	case "EngineName":
 		return new(EngineName)
 	case "LanguageWords":
@@ -140,6 +166,50 @@ func New(name string) check.Record {
 		return new(RunLifecycle)
 	case "DelegatedStatus":
 		return new(DelegatedStatus)
+	case "Goal":
+		return new(Goal)
+	case "GoalCriterion":
+		return new(GoalCriterion)
+	case "GoalCheckpoint":
+		return new(GoalCheckpoint)
+	case "GoalMeasurement":
+		return new(GoalMeasurement)
+	case "GoalBlocker":
+		return new(GoalBlocker)
+	case "GoalEnding":
+		return new(GoalEnding)
+	case "CriterionVerdict":
+		return new(CriterionVerdict)
+	case "GoalItem":
+		return new(GoalItem)
+	case "GoalRun":
+		return new(GoalRun)
+	case "GoalGate":
+		return new(GoalGate)
+	case "CompletionGate":
+		return new(CompletionGate)
+	case "GoalChange":
+		return new(GoalChange)
+	case "GoalCard":
+		return new(GoalCard)
+	case "GoalReport":
+		return new(GoalReport)
+	case "GoalBoard":
+		return new(GoalBoard)
+	case "GoalContinuation":
+		return new(GoalContinuation)
+	case "GoalStep":
+		return new(GoalStep)
+	case "GoalContinued":
+		return new(GoalContinued)
+	case "GoalJourney":
+		return new(GoalJourney)
+	case "CheckpointHistory":
+		return new(CheckpointHistory)
+	case "JourneyCompletion":
+		return new(JourneyCompletion)
+	case "GoalJourneyShown":
+		return new(GoalJourneyShown)
 	case "MessageInput":
 		return new(MessageInput)
 	case "MessageSource":
@@ -180,6 +250,54 @@ func New(name string) check.Record {
 		return new(MCPManifest)
 	case "MCPRecipe":
 		return new(MCPRecipe)
+	case "Loop":
+		return new(Loop)
+	case "LoopGoal":
+		return new(LoopGoal)
+	case "LoopAssessment":
+		return new(LoopAssessment)
+	case "LoopAuthority":
+		return new(LoopAuthority)
+	case "LoopFeedback":
+		return new(LoopFeedback)
+	case "LoopRuntime":
+		return new(LoopRuntime)
+	case "QueueHints":
+		return new(QueueHints)
+	case "QueueItem":
+		return new(QueueItem)
+	case "LoopDispatch":
+		return new(LoopDispatch)
+	case "DeliveryClaim":
+		return new(DeliveryClaim)
+	case "LoopPast":
+		return new(LoopPast)
+	case "LoopCard":
+		return new(LoopCard)
+	case "LoopChange":
+		return new(LoopChange)
+	case "LoopReport":
+		return new(LoopReport)
+	case "LoopAssessed":
+		return new(LoopAssessed)
+	case "LoopStartCard":
+		return new(LoopStartCard)
+	case "LoopStartCardShown":
+		return new(LoopStartCardShown)
+	case "LoopQueue":
+		return new(LoopQueue)
+	case "LoopQueueShown":
+		return new(LoopQueueShown)
+	case "QueueItemShown":
+		return new(QueueItemShown)
+	case "QueueHandoff":
+		return new(QueueHandoff)
+	case "QueueHandoffShown":
+		return new(QueueHandoffShown)
+	case "LoopNarration":
+		return new(LoopNarration)
+	case "LoopNarrationShown":
+		return new(LoopNarrationShown)
 	case "MemoryScope":
 		return new(MemoryScope)
 	case "MemoryTTL":
@@ -224,6 +342,44 @@ func New(name string) check.Record {
 		return new(MemoryRetirement)
 	case "MemoryToolResult":
 		return new(MemoryToolResult)
+	case "PlanContent":
+		return new(PlanContent)
+	case "PlanDraft":
+		return new(PlanDraft)
+	case "PlanReviews":
+		return new(PlanReviews)
+	case "PlanQuality":
+		return new(PlanQuality)
+	case "PlanInterview":
+		return new(PlanInterview)
+	case "PlanWrapperContract":
+		return new(PlanWrapperContract)
+	case "PlanDelegation":
+		return new(PlanDelegation)
+	case "PlanArtifact":
+		return new(PlanArtifact)
+	case "HermesPlan":
+		return new(HermesPlan)
+	case "PlanEvent":
+		return new(PlanEvent)
+	case "PlanDecided":
+		return new(PlanDecided)
+	case "ContextPack":
+		return new(ContextPack)
+	case "ContextItem":
+		return new(ContextItem)
+	case "ContextPlan":
+		return new(ContextPlan)
+	case "PlanVariant":
+		return new(PlanVariant)
+	case "VariantDelta":
+		return new(VariantDelta)
+	case "VariantRef":
+		return new(VariantRef)
+	case "VariantChoice":
+		return new(VariantChoice)
+	case "PlanVariantShown":
+		return new(PlanVariantShown)
 	case "Revision":
 		return new(Revision)
 	case "AppliedMutation":

@@ -154,6 +154,8 @@ type VerifyRun struct {
 	Status     VerifyStatus `json:"status"`
 	// The run whose verification this is.
 	RunID string `check:"nonempty" json:"run_id,omitzero"`
+	// Where the goal that it was recorded for now stands.
+	CompletionGate *CompletionGate `json:"completion_gate,omitzero"`
 }
 
 // Check implements check.Record.
@@ -163,6 +165,9 @@ func (r *VerifyRun) Check(c *check.Context) {
 	c.Record("status", &r.Status)
 	if r.RunID != "" {
 		c.Text("run_id", &r.RunID, ID)
+	}
+	if r.CompletionGate != nil {
+		c.Record("completion_gate", r.CompletionGate)
 	}
 }
 

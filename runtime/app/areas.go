@@ -2,10 +2,13 @@ package app
 
 import (
 	"omh/generated/op"
+	"omh/runtime/goal"
 	"omh/runtime/install"
-	"omh/runtime/schema"
+	"omh/runtime/loop"
 	"omh/runtime/memory"
+	"omh/runtime/plan"
 	"omh/runtime/route"
+	"omh/runtime/schema"
 	"omh/runtime/settings"
 	"omh/runtime/state"
 	"omh/runtime/verify"
@@ -29,3 +32,8 @@ func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 
 func (areas) Verify() op.VerifyHandler { return verify.Area{} }
 func (areas) Memory() op.MemoryHandler { return memory.Area{} }
+func (areas) Goal() op.GoalHandler     { return goal.Area{} }
+
+func (areas) Loop() op.LoopHandler { return loop.Area{} }
+
+func (areas) Plan() op.PlanHandler { return plan.Area{} }

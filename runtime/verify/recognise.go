@@ -32,13 +32,13 @@ type Invocation struct {
 func recognise(words []string) Invocation {
 	variables, command := unwrap(words, func(l record.Launcher) bool { return l.Transparent })
 	inner, bare := unwrap(command, func(record.Launcher) bool { return true })
-	in := Invocation{Line: quoteLine(words)}
+	in := Invocation{Line: QuoteLine(words)}
 	var args []string
 	in.Runner, args = findRunner(bare)
 
 	narrows := func(variable string) bool { return variableNarrows(in.Runner, variable) }
 	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
-	in.identity = quoteLine(slices.Concat(variables, command))
+	in.identity = QuoteLine(slices.Concat(variables, command))
 	if in.Runner != nil {
 		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, args) &&
 			(in.Runner.WholeNeeds == "" || slices.Contains(args, in.Runner.WholeNeeds))
@@ -158,8 +158,8 @@ func variableNarrows(runner *record.Runner, variable string) bool {
 	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
 }
 
-// quoteLine joins words as a shell would need them, and takes the secrets out.
-func quoteLine(words []string) string {
+// QuoteLine joins words as a shell would need them, and takes the secrets out.
+func QuoteLine(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		if i > 0 && namesSecret(words[i-1]) && !isOption(word) {

@@ -13,6 +13,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/evidence/runs"
+	"omh/runtime/goal"
 	"omh/runtime/proc"
 	"omh/runtime/tree"
 )
@@ -36,6 +37,11 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 			return nil, err
 		}
 	}
+	if args.Goal != "" || len(args.Criterion) > 0 {
+		if err := goal.Measurable(w.Home, args.Goal, args.Criterion); err != nil {
+			return nil, err
+		}
+	}
 	commands, err := commandsToRun(w, args)
 	if err != nil {
 		return nil, err
@@ -47,6 +53,11 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 	if run.RunID = args.Run; run.RunID != "" {
 		if _, err := Attach(w, runs.Run(run.RunID), &run.Status); err != nil {
 			return nil, fmt.Errorf("the tree is %s, but the run could not record that: %w", run.Status.State, err)
+		}
+	}
+	if args.Goal != "" {
+		if run.CompletionGate, err = goal.Measured(w, args.Goal, args.Criterion, run); err != nil {
+			return nil, fmt.Errorf("the tree is %s, but the goal could not record that: %w", run.Status.State, err)
 		}
 	}
 	return run, env.Verdict(run.OK)
@@ -87,7 +98,7 @@ func measureAll(w *env.Writer, commands []Command, announce bool) (*record.Verif
 	var notStarted []error
 	for i, c := range commands {
 		if announce {
-			fmt.Fprintf(w.Stderr, "[%d/%d] %s\n", i+1, len(commands), check.OneLine(quoteLine(c.Argv)))
+			fmt.Fprintf(w.Stderr, "[%d/%d] %s\n", i+1, len(commands), check.OneLine(QuoteLine(c.Argv)))
 		}
 		result, err := Measure(w, c)
 		switch {

@@ -13,12 +13,16 @@ ops: "verify run": {
 		command: [...string] @cli(rest)
 		// Also record the state of the tree as the verification of this run.
 		run?: #ID
+		// Also record the result as evidence for criteria of this goal.
+		goal?: #ID
+		// The id of a criterion that the result decides.
+		criterion: [...#Key]
 		// Stop each command after this many seconds.
 		timeout?: int & >=1 & <=limits.CheckTimeoutSeconds.value
 	}
 	view: {
 		title: "{status.state}: {status.reason}"
-		facts: ["run_id"]
+		facts: ["run_id", "completion_gate.goal_id", "completion_gate.summary"]
 		tables: [{rows: "results", columns: ["outcome", "exit_code", "duration_ms", "command"]}, {rows: "not_started"}, {rows: "status.changed", columns: ["change", "path"]}]
 		next: "status.next_action"
 	}

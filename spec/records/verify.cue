@@ -92,6 +92,8 @@ stores: VerificationResults: {
 	status!: #VerifyStatus
 	// The run whose verification this is.
 	run_id?: #ID
+	// Where the goal that it was recorded for now stands.
+	completion_gate?: #CompletionGate
 }
 
 // The checks proposed for a project.

@@ -65,7 +65,7 @@ func Load(r *env.Reader, t Target) (ladder.Evidence, error) {
 
 func read(r *env.Reader, t Target) (ladder.Evidence, error) {
 	journal, receipts := t.ledgers()
-	e := ladder.Evidence{Type: t.Type, ID: t.ID, Fingerprint: fingerprints(r)}
+	e := ladder.Evidence{Type: t.Type, ID: t.ID, Fingerprint: Fingerprints(r)}
 	var faults, more []*store.Fault
 	e.Events, faults = journal.All(r.Home, t.ID)
 	e.Receipts, more = receipts.All(r.Home, t.ID)
@@ -74,8 +74,8 @@ func read(r *env.Reader, t Target) (ladder.Evidence, error) {
 	return e, store.Unreadable(faults)
 }
 
-// fingerprints reads each working tree once, and only when asked.
-func fingerprints(r *env.Reader) func(root string) string {
+// Fingerprints returns a function that reads each working tree once, and only when asked. It gives "" for one that is gone.
+func Fingerprints(r *env.Reader) func(root string) string {
 	known := map[string]string{}
 	return func(root string) string {
 		if _, asked := known[root]; !asked {

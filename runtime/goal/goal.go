@@ -1,0 +1,250 @@
+// Package goal owns goal ledgers: an objective, its acceptance criteria, and the checkpoints
+// and blockers on the way. Every verdict is drawn afresh from the checkpoints, so editing a
+// status completes nothing.
+package goal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/store"
+)
+
+// Area handles the goal commands.
+type Area struct{}
+
+// errRepeated is how a change says that the ledger itself shows it to be a retry.
+var errRepeated = fmt.Errorf("repeated: %w", store.Unchanged)
+
+// GoalCreate implements op.GoalHandler.
+func (Area) GoalCreate(w *env.Writer, args *op.GoalCreateArgs) (*record.GoalChange, error) {
+	if strings.TrimSpace(args.Objective) == "" {
+		return nil, errors.New("the objective is empty; say what is to be achieved")
+	}
+	criteria, err := NumberCriteria("AC", args.Criterion)
+	if err != nil {
+		return nil, err
+	}
+	if err := requireRuns(w.Home, args.LinkedRuntimeRun...); err != nil {
+		return nil, err
+	}
+	hash := check.Digest(args.Objective)
+	g := &record.Goal{
+		GoalID: cmp.Or(args.GoalID, "goal-"+hash[:12]), Status: vocab.GoalStatusActive, Source: args.Source,
+		ObjectiveHash: hash, ObjectiveSummary: cmp.Or(args.Summary, args.Criterion[0]), AcceptanceCriteria: criteria,
+		LinkedRuntimeRuns: union(nil, args.LinkedRuntimeRun), CreatedAt: w.Stamp(), UpdatedAt: w.Stamp(),
+	}
+	if err := Import(w.Store, g); errors.Is(err, store.ErrExists) {
+		return nil, fmt.Errorf("%w; take it up with `omh goal continue --goal %s`, or choose another --goal-id", err, g.GoalID)
+	} else if err != nil {
+		return nil, err
+	}
+	return answer(&w.Reader, g, false), nil
+}
+
+// NumberCriteria makes pending criteria of some lines, with ids such as AC001.
+func NumberCriteria(prefix string, lines []string) ([]record.GoalCriterion, error) {
+	criteria := make([]record.GoalCriterion, len(lines))
+	for i, line := range lines {
+		if line == "" {
+			return nil, fmt.Errorf("criterion %d is empty; say what must hold at the end", i+1)
+		}
+		criteria[i] = record.GoalCriterion{
+			ID: fmt.Sprintf("%s%03d", prefix, i+1), Summary: line, Required: true, Status: vocab.CriterionStatusPending,
+		}
+	}
+	return criteria, nil
+}
+
+// Import stores a whole goal, given with all its checkpoints, oldest first. The count, the
+// current checkpoint and the criteria's statuses are derived from them. If the id is in
+// use the error is store.ErrExists, and nothing is written.
+func Import(w store.Writer, g *record.Goal) error {
+	g.CheckpointCount = len(g.Checkpoints)
+	if g.CheckpointCount > 0 {
+		g.CurrentCheckpoint = g.Checkpoints[g.CheckpointCount-1].CheckpointID
+	}
+	if err := check.Scrub(g); err != nil {
+		return err
+	}
+	stored, _, err := registry.Goals.Upsert(w, g.GoalID, store.Guard{}, func(current *record.Goal, exists bool) error {
+		if exists {
+			return fmt.Errorf("goal %s %w", check.Quote(g.GoalID), store.ErrExists)
+		}
+		*current = *g
+		return settle(w, current)
+	})
+	if err == nil {
+		*g = *stored
+	}
+	return err
+}
+
+// GoalBlocker implements op.GoalHandler.
+func (Area) GoalBlocker(w *env.Writer, args *op.GoalBlockerArgs) (*record.GoalChange, error) {
+	id := itemID(args.MutationID)
+	result, err := change(w, args.Goal, func(g *record.Goal) error {
+		if earlier := findBlocker(g, id); earlier != nil {
+			return repeated(id, earlier.Summary == args.Summary)
+		}
+		for n := len(g.Blockers) + 1; id == "" || findBlocker(g, id) != nil; n++ {
+			id = fmt.Sprintf("blocker-%d", n)
+		}
+		g.Blockers = append(g.Blockers, record.GoalBlocker{
+			BlockerID: id, Status: vocab.BlockerStatusActive, Summary: args.Summary, AttemptedRecovery: args.AttemptedRecovery,
+			MissingAuthority: args.MissingAuthority, EvidenceRefs: args.EvidenceRef, CreatedAt: w.Stamp(),
+		})
+		if args.MarkGoalBlocked {
+			g.Status = vocab.GoalStatusBlocked
+		}
+		return nil
+	})
+	if err == nil {
+		result.ItemID = id
+	}
+	return result, err
+}
+
+// GoalUnblock implements op.GoalHandler.
+func (Area) GoalUnblock(w *env.Writer, args *op.GoalUnblockArgs) (*record.GoalChange, error) {
+	return change(w, args.Goal, func(g *record.Goal) error {
+		blocker := findBlocker(g, args.Blocker)
+		if blocker == nil {
+			var ids []string
+			for _, b := range activeBlockers(g) {
+				ids = append(ids, b.ID)
+			}
+			return fmt.Errorf("goal %s has no blocker %s; its active blockers are: %s",
+				g.GoalID, check.Quote(args.Blocker), cmp.Or(strings.Join(ids, ", "), "none"))
+		}
+		if blocker.Status == vocab.BlockerStatusResolved {
+			return errRepeated
+		}
+		blocker.Status, blocker.Resolution, blocker.ResolvedAt = vocab.BlockerStatusResolved, args.Summary, w.Stamp()
+		blocker.EvidenceRefs = union(blocker.EvidenceRefs, args.EvidenceRef)
+		if len(activeBlockers(g)) == 0 {
+			g.Status = vocab.GoalStatusActive
+		}
+		return nil
+	})
+}
+
+// GoalComplete implements op.GoalHandler.
+func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.GoalChange, error) {
+	result, err := change(w, args.Goal, func(g *record.Goal) error {
+		if g.Status == vocab.GoalStatusComplete {
+			return errRepeated
+		}
+		if !assess(&w.Reader, g).ready() {
+			return store.Unchanged
+		}
+		g.Status, g.Ending = vocab.GoalStatusComplete, &record.GoalEnding{EvidenceRefs: args.EvidenceRef}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	result.Applied = result.Completed
+	return result, env.Verdict(result.Completed)
+}
+
+// GoalCancel implements op.GoalHandler.
+func (Area) GoalCancel(w *env.Writer, args *op.GoalCancelArgs) (*record.GoalChange, error) {
+	return end(w, args.Goal, vocab.GoalStatusCancelled, record.GoalEnding{Summary: args.Reason})
+}
+
+// GoalFail implements op.GoalHandler.
+func (Area) GoalFail(w *env.Writer, args *op.GoalFailArgs) (*record.GoalChange, error) {
+	return end(w, args.Goal, vocab.GoalStatusFailed,
+		record.GoalEnding{Summary: args.Summary, ReasonCode: args.ReasonCode, EvidenceRefs: args.EvidenceRef})
+}
+
+func end(w *env.Writer, id string, status vocab.GoalStatus, ending record.GoalEnding) (*record.GoalChange, error) {
+	return change(w, id, func(g *record.Goal) error {
+		g.Status, g.Ending = status, &ending
+		return nil
+	})
+}
+
+// change applies one mutation under the goal's lock. A goal that has ended takes none, but
+// still recognises a retry of one that it took before.
+func change(w *env.Writer, id string, decide func(*record.Goal) error) (*record.GoalChange, error) {
+	var again bool
+	g, replayed, err := registry.Goals.Update(w.Store, id, w.Guard, func(g *record.Goal) error {
+		closed := requireOpen(g)
+		err := decide(g)
+		if again = errors.Is(err, errRepeated); !again && closed != nil {
+			return closed
+		}
+		if err != nil {
+			return err
+		}
+		g.UpdatedAt = w.Stamp()
+		return settle(w.Store, g)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return answer(&w.Reader, g, replayed || again), nil
+}
+
+func answer(r *env.Reader, g *record.Goal, replayed bool) *record.GoalChange {
+	gate := assess(r, g).completionGate()
+	return &record.GoalChange{
+		Goal: *g, CompletionGate: gate, Applied: true, Replayed: replayed,
+		Completed: g.Status == vocab.GoalStatusComplete && gate.Ready,
+	}
+}
+
+// Ended reports whether a goal in that status takes no more work.
+func Ended(status vocab.GoalStatus) bool {
+	return status != vocab.GoalStatusActive && status != vocab.GoalStatusBlocked
+}
+
+func requireOpen(g *record.Goal) error {
+	if Ended(g.Status) {
+		return fmt.Errorf("goal %s has ended as %s; start another with `omh goal create`", g.GoalID, g.Status)
+	}
+	return nil
+}
+
+// itemID names a checkpoint or blocker after the mutation that made it, so that the ledger
+// can recognise a retry however long ago the store forgot that mutation.
+func itemID(mutationID string) string {
+	if mutationID == "" || record.ID.Accepts(mutationID) {
+		return mutationID
+	}
+	return check.Handle(mutationID)
+}
+
+func repeated(id string, sameWork bool) error {
+	if sameWork {
+		return errRepeated
+	}
+	return fmt.Errorf("%w: the id %s was used for other work; give new work a new mutation id", store.ErrConflicting, check.Quote(id))
+}
+
+func findBlocker(g *record.Goal, id string) *record.GoalBlocker {
+	if i := slices.IndexFunc(g.Blockers, func(b record.GoalBlocker) bool { return b.BlockerID == id }); i >= 0 {
+		return &g.Blockers[i]
+	}
+	return nil
+}
+
+func union(list, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,178 @@
+// Package plan owns plan files: Markdown in the Hermes home that omh scaffolds, Hermes or the
+// user fills in, and a decision pins by its content. omh calls no model, so a scaffold holds only
+// what is known and marks the rest as open.
+//
+// Draft makes a scaffold and Record saves it. Decide accepts, revises or cancels a file.
+// ForHandoff and ReadPack return a plan that may go to an executor.
+package plan
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/git"
+	"omh/runtime/ingress"
+	"omh/runtime/match"
+	"omh/runtime/route"
+	"omh/runtime/verify"
+)
+
+// Area handles the plan commands.
+type Area struct{}
+
+// HermesPlan implements op.PlanHandler.
+func (Area) HermesPlan(w *env.Writer, args *op.HermesPlanArgs) (*record.HermesPlan, error) {
+	message, err := ingress.Read(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
+	if err != nil {
+		return nil, err
+	}
+	routed, err := route.Decide(w.Home, message.Text, route.Options{Limit: args.Limit, Source: args.Source})
+	if err != nil {
+		return nil, err
+	}
+	p := Draft(&w.Reader, message, routed)
+	if args.Record {
+		return p, Record(w, p)
+	}
+	p.Next = "add --record to save it as a file to fill in"
+	return p, nil
+}
+
+// Draft returns the scaffold for a message that has been routed. It writes nothing.
+func Draft(r *env.Reader, message ingress.Message, routed *record.Route) *record.HermesPlan {
+	task := record.Note.Clean(message.Text)
+	content := readSections(task).content // a request may state its own criteria or non-goals
+	content.TaskStatement = task
+	named := NamedFiles(task)
+	for _, name := range named[:min(len(named), policy.PlanFiles)] {
+		content.Files = append(content.Files, describeFile(r.Dir, name))
+	}
+	checks, checksErr := verify.LoadChecks(r.Dir)
+	for _, c := range checks.List {
+		content.VerificationPlan = append(content.VerificationPlan, record.Summary.Clean("`"+verify.QuoteLine(c.Command)+"`"))
+	}
+
+	scaffold := scaffoldFor(routed, len(named) > 0)
+	draft := record.PlanDraft{
+		Status: vocab.PlanStatusDraft, PlanningMode: scaffold.Intent, PlanContent: content,
+		RecommendedWorkflow: routed.CandidateSkill, RecommendedHarness: routed.CandidateHarness,
+	}
+	contract := record.PlanWrapperContract{NextAction: "present_plan"}
+	switch {
+	case len(named) == 0 && weak(task):
+		question := blockingQuestion(routed.Language)
+		draft.Status, draft.OpenQuestions = vocab.PlanStatusBlocked, []string{question}
+		draft.DeepInterview = record.PlanInterview{Required: true, Question: question}
+		draft.QualityGate.Readiness, contract.NextAction = "needs_clarification", "ask_clarification"
+	case len(content.AcceptanceCriteria) == 0:
+		draft.QualityGate.Readiness = "needs_criteria"
+	default:
+		draft.QualityGate = record.PlanQuality{Readiness: "ready_for_acceptance", CodingHandoffReady: scaffold.Coding}
+	}
+	if draft.Status == vocab.PlanStatusDraft {
+		for _, s := range sections(&content, scaffold) {
+			if len(*s.items) == 0 && s.question != "" {
+				draft.OpenQuestions = append(draft.OpenQuestions, s.question)
+			}
+		}
+		if checksErr != nil {
+			draft.OpenQuestions = append(draft.OpenQuestions, record.Summary.Clean("The project's checks are left out: "+checksErr.Error()))
+		}
+		if scaffold.Coding {
+			contract.CodingDelegate = record.PlanDelegation{Available: true, ArgvTemplate: delegateArgv(vocab.ExecutorCodex, "{plan_artifact}")}
+		}
+	}
+	return &record.HermesPlan{
+		Source: message.Source, SourceMetadata: message.Metadata, Recommendations: routed.Recommendations, Plan: draft, WrapperContract: contract,
+	}
+}
+
+func delegateArgv(executor vocab.Executor, path string) []string {
+	return []string{"omh", "coding", "delegate", "--executor", string(executor), "--record", "--from-plan", path}
+}
+
+// scaffoldFor goes by the best workflow that is more than a guess and has a scaffold.
+func scaffoldFor(routed *record.Route, namesFiles bool) *record.PlanScaffold {
+	for i, candidate := range routed.Recommendations {
+		for j, s := range policy.PlanScaffolds {
+			if slices.Contains(s.Skills, candidate.Skill) && (i == 0 || candidate.Confidence != vocab.ConfidenceLow) {
+				return &policy.PlanScaffolds[j]
+			}
+		}
+	}
+	if namesFiles {
+		return scaffoldNamed("coding")
+	}
+	return scaffoldNamed("")
+}
+
+// scaffoldNamed returns the scaffold for an intent, or else the general one.
+func scaffoldNamed(intent string) *record.PlanScaffold {
+	i := slices.IndexFunc(policy.PlanScaffolds, func(s record.PlanScaffold) bool { return s.Intent == intent })
+	if i < 0 {
+		i = len(policy.PlanScaffolds) - 1
+	}
+	return &policy.PlanScaffolds[i]
+}
+
+// weak reports whether a request names nothing to work on.
+func weak(task string) bool {
+	var vague []string
+	for _, row := range policy.PlanVagueWords {
+		vague = append(vague, match.Terms(row.Words)...)
+	}
+	return !slices.ContainsFunc(match.Terms(task), func(term string) bool { return !slices.Contains(vague, term) })
+}
+
+func blockingQuestion(language vocab.Language) string {
+	i := slices.IndexFunc(policy.PlanVagueWords, func(row record.PlanVagueness) bool { return row.Language == language })
+	return policy.PlanVagueWords[max(i, 0)].Question
+}
+
+// fileName matches a path with a folder and an extension, a folder, or a bare name with a common extension.
+var fileName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[\w.~@/-]*/(?:[\w.-]*\.[A-Za-z]\w*)?|[\w.-]+\.` +
+		`(?:go|py|rs|[jt]sx?|java|kt|rb|php|swift|c|cc|cpp|h|cs|sh|sql|md|json|ya?ml|toml|css|html|vue|cue|tf))$`)
+})
+
+// NamedFiles returns the paths that a text names, once each and in order.
+func NamedFiles(text string) (names []string) {
+	seen := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r > unicode.MaxASCII && !unicode.Is(unicode.Latin, r) || unicode.IsSpace(r) || strings.ContainsRune("\"'`()[]<>,;", r)
+	}) {
+		name, _, _ := strings.Cut(word, ":") // drops a line number, and all of a link but its scheme
+		name = strings.TrimRight(name, ".!?")
+		if len(name) > 1 && strings.ContainsAny(name, "./") && !seen[name] && fileName().MatchString(name) {
+			names, seen[name] = append(names, name), true
+		}
+	}
+	return names
+}
+
+// describeFile says so when a name is in neither the working directory nor the top of its repository.
+func describeFile(dir, name string) string {
+	repo, _ := git.Discover(dir)
+	for _, base := range []string{dir, cmp.Or(repo.Root, dir)} {
+		path := name
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(base, name)
+		}
+		if _, err := os.Lstat(path); err == nil {
+			return "`" + name + "`"
+		}
+	}
+	return "`" + check.OneLine(name) + "` (not found)"
+}

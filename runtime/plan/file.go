@@ -1,0 +1,204 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/store"
+)
+
+const (
+	schemaVersion = "hermes_plan/v1"
+	fence         = "---\n"
+	stampLayout   = "2006-01-02T150405Z"
+	slugLength    = 40
+)
+
+// A File is a plan as its file reads now. Its content is free of secrets, even if an edit added one.
+type File struct {
+	Path   string
+	SHA256 string // of the file's bytes
+	Status vocab.PlanStatus
+	record.PlanContent
+
+	header     header
+	front      yaml.Node // all of the front matter, so that a rewrite keeps what others added
+	body       string
+	unanswered bool
+	crlf       bool
+}
+
+type header struct {
+	SchemaVersion string `yaml:"schema_version"`
+	Status        string `yaml:"status"`
+	TaskDigest    string `yaml:"task_statement_sha256"`
+	// Accepted is the digest of the body that was accepted.
+	Accepted string `yaml:"accepted_body_sha256"`
+}
+
+// Dir returns the folder of the plans in a Hermes home.
+func Dir(hermesHome string) string { return filepath.Join(hermesHome, "plans") }
+
+// Record saves a scaffold as a new file, and adds that file to p.
+func Record(w *env.Writer, p *record.HermesPlan) error {
+	taskDigest := check.Digest(p.Plan.TaskStatement)
+	text := fmt.Sprintf("%sschema_version: %s\nstatus: %s\nsource: %s\ntask_statement_sha256: %q\n"+
+		"review_gate:\n  architect: not_observed\n  critic: not_observed\n%[1]s\n%[6]s",
+		fence, schemaVersion, p.Plan.Status, p.Source, taskDigest, render(&p.Plan))
+	dir := Dir(w.HermesHome)
+	unlock, err := store.Lock(filepath.Join(dir, "new"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	stem := filepath.Join(dir, w.Now.UTC().Format(stampLayout)+"-"+slug(p.Plan.TaskStatement)+"-"+taskDigest[:6])
+	path := stem + ".md"
+	for n := 2; exists(path); n++ {
+		path = fmt.Sprintf("%s-%d.md", stem, n)
+	}
+	if err := store.WriteFile(path, []byte(text), 0o600); err != nil {
+		return err
+	}
+	p.Artifact = &record.PlanArtifact{Kind: "hermes_plan", Path: path, Status: p.Plan.Status, SHA256: check.Digest(text)}
+	p.WrapperContract.PlanArtifact = p.Artifact
+	p.Next = "fill in the file, then run `omh hermes plan-accept` on it"
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// slug returns the first words of a redacted request. Words with digits are left out, since a
+// file name travels further than a file and redaction knows only some shapes of secret.
+func slug(task string) string {
+	var name string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(task), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if strings.ContainsFunc(word, unicode.IsDigit) {
+			continue
+		}
+		if len(name)+len(word) > slugLength {
+			break
+		}
+		name += "-" + word
+	}
+	return cmp.Or(strings.TrimPrefix(name, "-"), "plan")
+}
+
+// Load reads a plan file, whatever its status.
+func Load(r *env.Reader, path string) (*File, error) {
+	f, err := read(r.Abs(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no plan at %s; `omh hermes plan --record` writes one in %s", check.Redact(path), Dir(r.HermesHome))
+	} else if err != nil {
+		return nil, fmt.Errorf("%s cannot be read as a plan: %w", check.Redact(path), err)
+	}
+	return f, nil
+}
+
+func read(path string) (*File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > policy.PlanBytes {
+		return nil, fmt.Errorf("it is not a file of at most %d KiB", policy.PlanBytes>>10)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := check.Text(data)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Path: path, SHA256: check.Digest(data), crlf: strings.Contains(text, "\r\n")}
+	return f, f.parse(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+}
+
+func (f *File) parse(text string) error {
+	lines := strings.SplitAfter(strings.TrimLeft(text, " \t\n"), "\n")
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t\n")+"\n" == fence }
+	end := 1 + slices.IndexFunc(lines[1:], isFence)
+	if !isFence(lines[0]) || end == 0 {
+		return errors.New("it does not start with front matter between two lines of ---")
+	}
+	err := yaml.Unmarshal([]byte("\n"+strings.Join(lines[1:end], "")), &f.front) // the blank line keeps line numbers true
+	if err == nil {
+		err = f.front.Decode(&f.header)
+	}
+	if err != nil {
+		return errors.New("its front matter is damaged: " + check.OneLine(check.Redact(err.Error())))
+	}
+	if f.header.SchemaVersion != schemaVersion {
+		return fmt.Errorf("its schema_version is %s, not %s", check.Quote(f.header.SchemaVersion), schemaVersion)
+	}
+	if f.Status = vocab.PlanStatus(strings.ToLower(f.header.Status)); !slices.Contains(vocab.PlanStatusValues, f.Status) {
+		return fmt.Errorf("its status is %s; set it back to draft", check.Quote(f.header.Status))
+	}
+	f.body = strings.Join(lines[end+1:], "")
+	said := readSections(f.body)
+	f.PlanContent, f.unanswered = said.content, said.unanswered
+	return nil
+}
+
+// bodyDigest ignores spacing, which editors change without being asked.
+func (f *File) bodyDigest() string { return check.Digest(strings.Join(strings.Fields(f.body), " ")) }
+
+// set changes one key of the front matter, and removes it when the value is empty.
+func (f *File) set(key, value string) {
+	pairs := &f.front.Content[0].Content
+	at := 0
+	for at < len(*pairs) && (*pairs)[at].Value != key {
+		at += 2
+	}
+	var pair []*yaml.Node
+	if value != "" {
+		pair = []*yaml.Node{{Kind: yaml.ScalarNode, Value: key}, {Kind: yaml.ScalarNode, Tag: "!!str", Value: value}}
+	}
+	*pairs = slices.Replace(*pairs, at, min(at+2, len(*pairs)), pair...)
+}
+
+// save writes the front matter back above the body, which it leaves as it is.
+func (f *File) save() error {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(&f.front), encoder.Close()); err != nil {
+		return err
+	}
+	text := fence + out.String() + fence + f.body
+	if f.crlf {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	target, err := filepath.EvalSymlinks(f.Path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	f.SHA256 = check.Digest(text)
+	return store.WriteFile(target, []byte(text), info.Mode().Perm())
+}
+
+// Artifact names the file in a result.
+func (f *File) Artifact() record.PlanArtifact {
+	return record.PlanArtifact{Kind: "hermes_plan", Path: f.Path, Status: f.Status, SHA256: f.SHA256}
+}

@@ -1,0 +1,214 @@
+package spec
+
+import "list"
+
+groups: goal: "Track an objective until its criteria have evidence"
+
+// The arguments that name a goal to change.
+#GoalTarget: {
+	// The goal's id.
+	goal!: #ID
+	#Guard
+}
+
+// The evidence for an entry of a goal or loop.
+#GoalEvidence: {
+	// Where the evidence is, such as ci:1234.
+	evidence_ref: [...#Ref] & list.MaxItems(limits.GoalRefs.value)
+}
+
+_goalChange: {
+	effect: "write"
+	output: "wrapper"
+	result: "GoalChange"
+	view: {
+		title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}"
+		facts: ["item_id", "note", "goal.record_revision"]
+		tables: [{rows: "goal.acceptance_criteria", columns: ["id", "status", "summary"]}]
+		next: "completion_gate.next_command"
+	}
+}
+
+_goalColumns: ["goal_id", "stage", "progress", "objective_summary"]
+
+ops: "goal create": _goalChange & {
+	summary: "Start a goal with its acceptance criteria"
+	doc:     "Criteria are numbered AC001, AC002 and so on. An id that is in use is refused."
+	#args: {
+		// The id to give it; by default one is made from the objective's hash.
+		goal_id?: #ID
+		// What is to be achieved. Only its hash is kept.
+		objective!: string
+		// The line that stands for the goal; by default its first criterion.
+		summary?: #Summary
+		// Something that must hold at the end.
+		criterion!: [...#Summary] & list.MinItems(1) & list.MaxItems(limits.GoalCriteria.value)
+		// Who asks for it.
+		source: #Ref | *"omh"
+		// A run whose work must be verified before the goal is complete.
+		linked_runtime_run: [...#ID]
+	}
+	examples: [
+		"omh goal create --goal-id export --objective 'Export invoices as CSV' --criterion 'The export tests pass'",
+		"omh goal create --goal-id pdf --objective 'Export invoices as PDF' --criterion 'A PDF opens'",
+		"omh goal create --goal-id fax --objective 'Send invoices by fax' --criterion 'A fax arrives'",
+	]
+}
+
+ops: "goal checkpoint": _goalChange & {
+	summary: "Record a step of work"
+	doc:     "A criterion is satisfied by a done checkpoint that names it and carries evidence. The wording of a summary counts for nothing."
+	#args: {
+		#GoalTarget
+		// What was done.
+		summary!: #Summary
+		// The id of a criterion that this bears on.
+		criterion: [...#Key] & list.MaxItems(limits.GoalCriteria.value)
+		// How far it got.
+		status: enum.CheckpointStatus | *"done"
+		#GoalEvidence
+		// A line for whoever takes the work up next.
+		notes_summary?: #Summary
+		// A run that did the work. It becomes a gate of the goal; with --status failed it stops being one.
+		linked_runtime_run?: #ID
+	}
+	examples: ["omh goal checkpoint --goal export --summary 'Added the endpoint' --criterion AC001 --evidence-ref ci:1234"]
+}
+
+ops: "goal blocker": _goalChange & {
+	summary: "Record something that holds a goal up"
+	#args: {
+		#GoalTarget
+		// What is in the way.
+		summary!: #Summary
+		// What has been tried.
+		attempted_recovery?: #Summary
+		// The access or decision that is lacking.
+		missing_authority?: #Summary
+		#GoalEvidence
+		// Set the goal's status to blocked as well.
+		mark_goal_blocked: bool | *false
+	}
+	examples: ["omh goal blocker --goal export --summary 'No access to the staging database'"]
+}
+
+ops: "goal unblock": _goalChange & {
+	summary: "Resolve a blocker"
+	#args: {
+		#GoalTarget
+		// The blocker's id.
+		blocker!: #ID
+		// How it was resolved.
+		summary?: #Summary
+		#GoalEvidence
+	}
+	examples: ["omh goal unblock --goal export --blocker blocker-1"]
+}
+
+ops: "goal complete": _goalChange & {
+	summary: "Complete a goal whose gates are all passed"
+	doc:     "Exits 1 and changes nothing while a required criterion is pending, stale or failed, a blocker is active, or a linked run is unverified."
+	#args: {
+		#GoalTarget
+		#GoalEvidence
+	}
+	examples: ["omh goal complete --goal export"]
+}
+
+ops: "goal cancel": _goalChange & {
+	summary: "Give a goal up"
+	#args: {
+		#GoalTarget
+		// Why.
+		reason?: #Summary
+	}
+	examples: ["omh goal cancel --goal pdf --reason 'No longer wanted'"]
+}
+
+ops: "goal fail": _goalChange & {
+	summary: "Record that a goal cannot be reached"
+	#args: {
+		#GoalTarget
+		// What was found.
+		summary!: #Summary
+		// The kind of reason.
+		reason_code!: enum.GoalFailure
+		#GoalEvidence
+	}
+	examples: ["omh goal fail --goal fax --summary 'The fax gateway is gone' --reason-code target_not_found"]
+}
+
+ops: "goal status": {
+	summary: "Show one goal, or list them all"
+	effect:  "read"
+	output:  "wrapper"
+	result:  "GoalReport"
+	#args: {
+		// Only this goal, in full.
+		goal?: #ID
+	}
+	view: {
+		facts: ["completion_gate.summary", "goal.record_revision"]
+		tables: [
+			{rows: "goals", columns: _goalColumns},
+			{rows: "completion_gate.missing_required_criteria"},
+			{rows: "completion_gate.active_blockers"},
+			{rows: "errors"},
+		]
+		next: "completion_gate.next_command"
+	}
+	examples: ["omh goal status", "omh goal status --goal export"]
+}
+
+ops: "goal continue": {
+	summary: "List what is left to do, with a command for each step"
+	effect:  "read"
+	output:  "wrapper"
+	result:  "GoalContinued"
+	#args: {
+		// The goal's id.
+		goal!: #ID
+	}
+	view: {
+		title: "Goal {continuation.goal_id} is {continuation.goal_status}: {continuation.objective_summary}"
+		facts: ["continuation.last_checkpoint"]
+		tables: [{rows: "continuation.action_plan", columns: ["summary", "command"]}]
+	}
+	examples: ["omh goal continue --goal export"]
+}
+
+ops: "goal journey": {
+	summary: "Show what advanced a goal and what still stands in its way"
+	effect:  "read"
+	result:  "GoalJourneyShown"
+	#args: {
+		// The goal's id.
+		goal!: #ID
+	}
+	view: {
+		title: "Goal {journey.goal_id}: {journey.objective_summary}"
+		facts: ["journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids"]
+		tables: [
+			{rows: "journey.criteria", columns: ["id", "journey_status", "basis", "summary"]},
+			{rows: "journey.checkpoints", columns: ["created_at", "status", "summary"]},
+			{rows: "journey.runs", columns: ["run_id", "summary"]},
+		]
+		next: "journey.resume.command"
+	}
+	examples: ["omh goal journey --goal export"]
+}
+
+ops: "goal board": {
+	summary: "List goals, the blocked ones first"
+	effect:  "read"
+	result:  "GoalBoard"
+	#args: {
+		// The most goals to show.
+		limit: int & >=1 | *20
+	}
+	view: {
+		title: "{item_count} goal(s)"
+		tables: [{rows: "items", columns: _goalColumns}, {rows: "errors"}]
+	}
+	examples: ["omh goal board"]
+}

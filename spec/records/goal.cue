@@ -1,0 +1,258 @@
+package spec
+
+import "list"
+
+limits: {
+	GoalCriteria: {doc: "The most acceptance criteria of one goal or loop.", value: 100}
+	GoalRefs: {doc: "The most evidence references in one entry of a goal or loop.", value: 32}
+	GoalCheckpointsShown: {doc: "How many of a goal's latest checkpoints are always in its ledger and its journey.", value: 20}
+}
+
+// An objective, what would show it reached, and the work so far.
+#Goal: {
+	schema_version!: "goal_ledger/v1"
+	#Revision
+	goal_id!:           #ID
+	status!:            enum.GoalStatus
+	source:             #Ref | *"omh"
+	objective_hash!:    #Digest
+	objective_storage!: "sha256"
+	objective_summary!: #Summary
+	acceptance_criteria!: [...#GoalCriterion] & list.MinItems(1) & list.MaxItems(limits.GoalCriteria.value)
+	// The latest checkpoints and every one that decides a criterion, oldest first. The rest are in the goal's archive.
+	checkpoints: [...#GoalCheckpoint]
+	// How many there are, counting the archive.
+	checkpoint_count:    int & >=0 | *0
+	current_checkpoint?: #ID
+	blockers: [...#GoalBlocker]
+	linked_runtime_runs: [...#ID]
+	// How it ended.
+	ending?:     #GoalEnding
+	created_at!: #Time
+	updated_at!: #Time
+}
+
+// One thing that must hold for a goal to be complete.
+#GoalCriterion: {
+	id!:      #ID
+	summary!: #Summary
+	required: bool | *true
+	// As of the ledger's last change. Verdicts are drawn from the checkpoints, never from this.
+	status!: enum.CriterionStatus
+	evidence_refs: [...#Ref]
+}
+
+// One step of work toward a goal.
+#GoalCheckpoint: {
+	schema_version!: "goal_checkpoint/v1"
+	checkpoint_id!: #ID
+	status!:        enum.CheckpointStatus
+	summary!:       #Summary
+	criteria_refs: [...#ID]
+	evidence_refs: [...#Ref] & list.MaxItems(limits.GoalRefs.value)
+	notes_summary:         #Summary | *""
+	linked_runtime_run_id: #ID | *""
+	// Present when omh ran the check itself.
+	measurement?: #GoalMeasurement
+	created_at!:  #Time
+}
+
+// The files that a check ran on.
+#GoalMeasurement: {
+	// The top of the working tree, or the folder where there is none.
+	root!: #Path
+	// The tree's fingerprint; absent outside git.
+	tree?: #Digest
+}
+
+// Something that holds a goal up.
+#GoalBlocker: {
+	blocker_id!:        #ID
+	status!:            enum.BlockerStatus
+	summary!:           #Summary
+	attempted_recovery: #Summary | *""
+	missing_authority:  #Summary | *""
+	evidence_refs: [...#Ref]
+	created_at!:  #Time
+	resolution?:  #Summary
+	resolved_at?: #Time
+}
+
+// Why a goal is over.
+#GoalEnding: {
+	summary:      #Summary | *""
+	reason_code?: enum.GoalFailure
+	evidence_refs: [...#Ref]
+}
+
+stores: Goals: {
+	doc:    "Goal ledgers."
+	noun:   "goal"
+	record: "Goal"
+	path:   "goals/*/goal.json"
+}
+
+stores: GoalArchives: {
+	doc:    "A goal's older checkpoints, which no longer decide anything."
+	noun:   "checkpoint archive"
+	record: "GoalCheckpoint"
+	path:   "goals/*/checkpoints.jsonl"
+}
+
+// A criterion as its evidence shows it now.
+#CriterionVerdict: {
+	id!:             string
+	summary!:        string
+	required!:       bool
+	ledger_status!:  enum.CriterionStatus
+	journey_status!: enum.CriterionStatus
+	basis?:          enum.Basis
+	// The checkpoint that decides it.
+	checkpoint_id?: string
+	evidence_refs: [...string]
+	evidence_recorded_at?: #Time
+}
+
+// A criterion or a blocker, by name.
+#GoalItem: {
+	id!:      string
+	summary!: string
+}
+
+// What a linked run has shown.
+#GoalRun: {
+	run_id!:    string
+	satisfied!: bool
+	// Whether any work is seen to have begun.
+	started!: bool
+	owner?:   string
+	summary!: string
+}
+
+// One condition of completion.
+#GoalGate: {
+	gate_id!:           string
+	kind!:              enum.GoalGateKind
+	evidence_accepted!: bool
+	summary!:           string
+}
+
+// Whether a goal may be called complete, and if not, why.
+#CompletionGate: {
+	schema_version!: "goal_completion_gate/v1"
+	goal_id!:        string
+	goal_status!:    enum.GoalStatus
+	ready!:          bool
+	summary!:        string
+	next_action!:    enum.GoalAction
+	// The command for the next action.
+	next_command!: string
+	missing_required_criteria: [...#GoalItem]
+	active_blockers: [...#GoalItem]
+	linked_runtime_checks: [...#GoalRun]
+}
+
+// A goal after a command that may have changed it.
+#GoalChange: {
+	goal!:            #Goal
+	completion_gate!: #CompletionGate
+	// True when the ledger holds what was asked for, whether now or from before.
+	applied!: bool
+	// True when this was a retry and nothing changed.
+	replayed!:  bool
+	completed!: bool
+	// The checkpoint or blocker that the command was about.
+	item_id?: string
+	// What the caller may not expect.
+	note?: string
+}
+
+// A goal in brief.
+#GoalCard: {
+	goal_id!:            string
+	status!:             enum.GoalStatus
+	stage!:              enum.GoalStage
+	objective_summary!:  string
+	criteria_satisfied!: int
+	criteria_total!:     int
+	// The two counts as "1/3".
+	progress!:    string
+	next_action!: enum.GoalAction
+	updated_at!:  #Time
+}
+
+// One goal in full, or all of them in brief.
+#GoalReport: {
+	goal?:            #Goal
+	completion_gate?: #CompletionGate
+	status_card?:     #GoalCard
+	goals: [...#GoalCard]
+	errors: [...string]
+}
+
+// The goals that most need attention.
+#GoalBoard: {
+	// How many goals there are, shown or not.
+	item_count!: int
+	items: [...#GoalCard]
+	errors: [...string]
+}
+
+// What a conversation needs to take a goal up again.
+#GoalContinuation: {
+	schema_version!:    "goal_continuation/v1"
+	goal_id!:           string
+	goal_status!:       enum.GoalStatus
+	objective_summary!: string
+	record_revision!:   int
+	last_checkpoint?:   string
+	next_action!:       enum.GoalAction
+	action_plan: [...#GoalStep]
+}
+
+// One thing left to do, with the command that records it.
+#GoalStep: {
+	action!:  enum.GoalAction
+	summary!: string
+	command!: string
+}
+
+// The answer to `goal continue`.
+#GoalContinued: continuation!: #GoalContinuation
+
+// What has advanced a goal, and what still stands between it and completion.
+#GoalJourney: {
+	schema_version!:    "goal_journey/v1"
+	goal_id!:           string
+	goal_status!:       enum.GoalStatus
+	objective_hash!:    string
+	objective_summary!: string
+	stage!:             enum.GoalStage
+	criteria: [...#CriterionVerdict]
+	checkpoints: [...#GoalCheckpoint]
+	checkpoint_history!: #CheckpointHistory
+	required_gates: [...#GoalGate]
+	completion!: #JourneyCompletion
+	runs: [...#GoalRun]
+	owners: [...string]
+	resume!: #GoalStep
+}
+
+// How much of a goal's history is shown.
+#CheckpointHistory: {
+	total!:     int
+	returned!:  int
+	truncated!: bool
+}
+
+// The verdict of a journey.
+#JourneyCompletion: {
+	ready!: bool
+	// What the ledger's own statuses would say, taken on trust.
+	ledger_gate_ready!: bool
+	summary!:           string
+	blocking_gate_ids: [...string]
+}
+
+// The answer to `goal journey`.
+#GoalJourneyShown: journey!: #GoalJourney

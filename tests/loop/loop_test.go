@@ -1,0 +1,52 @@
+package loop_test
+
+import (
+	"fmt"
+	"testing"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/loop"
+	"omh/tests/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t) }
+
+func TestAssess(t *testing.T) {
+	for text, want := range map[string]vocab.Loopability{
+		"Keep going until mypy is clean": vocab.LoopabilityLoopable,
+		"raise coverage to 90%":          vocab.LoopabilityLoopable,
+		"테스트가 통과할 때까지 고쳐줘":               vocab.LoopabilityLoopable,
+		"Fix the typo in the README":     vocab.LoopabilityDirectTask,
+		"make the password form nicer":   vocab.LoopabilityNeedsReframe,
+		"Get us to 10k GitHub stars":     vocab.LoopabilityNorthStarOnly,
+		"Wait until Apple approves it":   vocab.LoopabilityExternalWaitOnly,
+		"Résume les tickets chaque jour": vocab.LoopabilityRecurring,
+		"improve":                        vocab.LoopabilityNeedsClarification,
+	} {
+		if got := loop.Assess(text).Loopability; got != want {
+			t.Errorf("%q is %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestALongLoopStaysSmallAndForgetsNothing(t *testing.T) {
+	const steps = policy.LoopHistoryKept + 5
+	u := harness.NewUser(t)
+	var change record.LoopChange
+	u.JSON(&change, "loop", "start", "--loop-id", "l", "--goal-summary", "s", "--goal-reframe", "r", "--criterion", "c")
+	for i := 1; i <= steps; i++ {
+		u.JSON(&change, "loop", "tick", "--loop", "l")
+		u.JSON(&change, "loop", "queue", "observe", "--loop", "l", "--queue", fmt.Sprint("queue-", i), "--evidence-ref", fmt.Sprint("ci:", i))
+	}
+	var list record.LoopQueueShown
+	u.JSON(&list, "loop", "queue", "list", "--loop", "l", "--include-observed")
+	if kept, all := len(change.Loop.Runtime.Queue), len(list.LoopQueue.Queue); kept != policy.LoopHistoryKept || all != steps {
+		t.Errorf("the loop holds %d items and lists %d", kept, all)
+	}
+	var shown record.QueueItemShown
+	if u.JSON(&shown, "loop", "queue", "inspect", "--loop", "l", "--queue", "queue-1"); shown.QueueItem.ObservedEvidenceRefs[0] != "ci:1" {
+		t.Errorf("the first item: %+v", shown.QueueItem)
+	}
+}

@@ -1,0 +1,59 @@
+package plan_test
+
+import (
+	"encoding/binary"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"omh/generated/record"
+	"omh/runtime/plan"
+	"omh/tests/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t) }
+
+func TestNamedFiles(t *testing.T) {
+	got := plan.NamedFiles("Fix `auth/session.py:40`, main.go and docs/ (see https://x.io/a.py), e.g. and/or v1.2; main.go. api/v2.rs에서")
+	if want := []string{"auth/session.py", "main.go", "docs/", "api/v2.rs"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
+	const criteria = "## Acceptance Criteria:\n\n1. An idle session lasts\n   30 minutes\n\n### Errors\n* [ ] An expired one gets a 401\n\n## Notes\n- not a criterion\n"
+	for name, save := range map[string]func(string) []byte{
+		"plain": func(s string) []byte { return []byte(s) },
+		"CRLF":  func(s string) []byte { return []byte("\uFEFF" + strings.ReplaceAll(s, "\n", " \r\n")) },
+		"UTF-16": func(s string) []byte {
+			data, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+s)))
+			return data
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := harness.NewUser(t)
+			var p record.HermesPlan
+			u.JSON(&p, "hermes", "plan", "--record", "Fix the login timeout bug")
+			scaffold, err := os.ReadFile(p.Artifact.Path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			edited := strings.Replace(string(scaffold), "source:", "owner: kim # keep\nsource:", 1) + criteria
+			if err := os.WriteFile(p.Artifact.Path, save(edited), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			var decided record.PlanDecided
+			u.JSON(&decided, "hermes", "plan-accept", p.Artifact.Path)
+			if want := []string{"An idle session lasts 30 minutes", "An expired one gets a 401"}; !slices.Equal(decided.AcceptanceCriteria, want) {
+				t.Errorf("got %q, want %q", decided.AcceptanceCriteria, want)
+			}
+			after, _ := os.ReadFile(p.Artifact.Path)
+			if text := string(after); !strings.Contains(text, "owner: kim # keep") || !strings.Contains(text, "- not a criterion") {
+				t.Errorf("accepting lost some of the file:\n%s", text)
+			}
+			u.JSON(new(record.PlanVariantShown), "hermes", "plan-variant", p.Artifact.Path, "--name", "n", "--delta", "scope:a:b:c", "--json")
+		})
+	}
+}
