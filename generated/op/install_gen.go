@@ -67,6 +67,12 @@ type SetupArgs struct {
 	Routing vocab.RoutingMode `check:"nonempty" json:"routing,omitzero"`
 	// Who does the coding work.
 	DefaultExecutor vocab.Executor `check:"nonempty" json:"default_executor,omitzero"`
+	// A preset for who codes, by id or number; `omh profile list` shows them.
+	Profile []string `check:"default" json:"profile"`
+	// A way of working, which suggests who codes.
+	OperatingModel string `check:"nonempty" json:"operating_model,omitzero"`
+	// A team pack to install as a skill, in place of the earlier ones; or "none".
+	ProfilePack []string `check:"default" json:"profile_pack"`
 	// How a candidate becomes project memory.
 	MemoryMode vocab.MemoryMode `check:"nonempty" json:"memory_mode,omitzero"`
 	// Register the MCP server with a host as well.
@@ -89,6 +95,11 @@ func (r *SetupArgs) Check(c *check.Context) {
 	if r.DefaultExecutor != "" {
 		check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
 	}
+	c.List("profile", len(r.Profile), 0, 0, func(i int) { c.Text("", &r.Profile[i], record.ID) })
+	if r.OperatingModel != "" {
+		c.Text("operating_model", &r.OperatingModel, record.ID)
+	}
+	c.List("profile_pack", len(r.ProfilePack), 0, 0, func(i int) { c.Text("", &r.ProfilePack[i], record.ID) })
 	if r.MemoryMode != "" {
 		check.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
 	}
@@ -108,7 +119,7 @@ var Setup = &Spec{
 	Name:     "setup",
 	Summary:  "Install the skills and the plugin, and register them with Hermes",
 	Doc:      "Setup checks everything before it writes anything, and is safe to run again. A choice that is left out keeps its value.",
-	Examples: []string{"omh setup --dry-run", "omh setup --yes", "omh setup --yes --with-mcp --mcp-host codex"},
+	Examples: []string{"omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"},
 	Primary:  true,
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
@@ -124,6 +135,9 @@ var Setup = &Spec{
 		{Key: "skip_apply", Flag: "skip-apply", Help: "Install the files, but leave Hermes' config alone"},
 		{Key: "routing", Flag: "routing", Help: "When a workflow may start", Choices: []string{"auto", "explicit"}},
 		{Key: "default_executor", Flag: "default-executor", Help: "Who does the coding work", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "profile", Flag: "profile", Help: "A preset for who codes, by id or number; `omh profile list` shows them"},
+		{Key: "operating_model", Flag: "operating-model", Help: "A way of working, which suggests who codes"},
+		{Key: "profile_pack", Flag: "profile-pack", Help: "A team pack to install as a skill, in place of the earlier ones; or \"none\""},
 		{Key: "memory_mode", Flag: "memory-mode", Help: "How a candidate becomes project memory", Choices: []string{"off", "review-first", "auto-safe"}},
 		{Key: "with_mcp", Flag: "with-mcp", Help: "Register the MCP server with a host as well"},
 		{Key: "mcp_host", Flag: "mcp-host", Help: "That host; implies --with-mcp", Choices: []string{"generic", "claude-code", "codex", "opencode", "cursor"}},

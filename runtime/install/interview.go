@@ -47,7 +47,7 @@ func interview(w *env.Writer, args *op.SetupArgs) error {
 			return err
 		}
 	}
-	if args.DefaultExecutor == "" {
+	if args.DefaultExecutor == "" && args.OperatingModel == "" && len(args.Profile) == 0 {
 		args.DefaultExecutor, err = ask(w.Stderr, answers, "Who does the coding work?", vocab.ExecutorValues, current.DefaultExecutor)
 	}
 	return err

@@ -99,12 +99,19 @@ func (l layout) refuseLegacy(homes ...hermes.Home) error {
 	return nil
 }
 
-// activeHome is the Hermes home that a command works on.
+// activeHome is the Hermes home that a command works on. One that is set up already keeps
+// the path that its records know it by, whichever link it was reached through.
 func activeHome(r *env.Reader) (hermes.Home, error) {
-	if r.HermesHome != "" {
-		return hermes.Home{Dir: r.HermesHome}, nil
+	if r.HermesHome == "" {
+		return hermes.ProcessEnv().ActiveHome()
 	}
-	return hermes.ProcessEnv().ActiveHome()
+	known, _ := layoutOf(r.Home).pluginHomes() // planning reports a damaged record
+	for _, home := range known {
+		if hermes.Resolve(home.Dir) == hermes.Resolve(r.HermesHome) {
+			return home, nil
+		}
+	}
+	return hermes.Home{Dir: r.HermesHome}, nil
 }
 
 func binaryName() string {

@@ -42,6 +42,11 @@ func skillFiles(s *record.Settings) ([]managed.File, error) {
 			files = append(files, own...)
 		}
 	}
+	for _, pack := range catalog.TeamPacks {
+		if slices.Contains(s.ProfilePacks, pack.ID) {
+			files = append(files, teamSkill(pack, s))
+		}
+	}
 	if s.Routing == vocab.RoutingModeExplicit {
 		for i, file := range files {
 			if path.Base(file.Path) == skillFile {

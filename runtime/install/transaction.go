@@ -63,6 +63,7 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 
 // apply writes in an order in which no config ever names something that is absent.
 func (p *plan) apply() error {
+	p.sweep()
 	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs}
 	if p.removing {
 		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyPurge}
@@ -73,6 +74,18 @@ func (p *plan) apply() error {
 		}
 	}
 	return nil
+}
+
+// sweep removes the half-written records that a kill leaves. Under the lock, none is in use.
+func (l layout) sweep() {
+	for _, dir := range []string{l.recordsDir(), l.pluginsDir(), l.undoDir()} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if filepath.Ext(entry.Name()) == ".tmp" {
+				_ = os.Remove(filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
 }
 
 func (p *plan) applySettings() error {

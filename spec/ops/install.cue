@@ -46,6 +46,12 @@ ops: setup: {
 		routing?: enum.RoutingMode
 		// Who does the coding work.
 		default_executor?: enum.Executor
+		// A preset for who codes, by id or number; `omh profile list` shows them.
+		profile: [...#ID]
+		// A way of working, which suggests who codes.
+		operating_model?: #ID
+		// A team pack to install as a skill, in place of the earlier ones; or "none".
+		profile_pack: [...#ID]
 		// How a candidate becomes project memory.
 		memory_mode?: enum.MemoryMode
 		// Register the MCP server with a host as well.
@@ -58,7 +64,7 @@ ops: setup: {
 		mcp_command?: #Path
 	}
 	view: _installView
-	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --yes --with-mcp --mcp-host codex"]
+	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"]
 }
 
 ops: install: {

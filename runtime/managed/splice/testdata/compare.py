@@ -1,4 +1,7 @@
-"""Check with PyYAML that each edited config holds its earlier values plus ours."""
+"""Check with PyYAML that each edited config holds its earlier values plus ours.
+
+Arguments: the skills folder, and then any model aliases as name=target.
+"""
 
 import json
 import sys
@@ -27,7 +30,8 @@ def main() -> int:
         want = yaml.safe_load(pair["Before"]) or {}
         append(section(want, "skills"), "external_dirs", sys.argv[1])
         append(section(want, "plugins"), "enabled", "omh")
-        section(section(want, "model"), "aliases")["gpt5.1"] = "openai/gpt-5.1"
+        for alias, target in (word.split("=") for word in sys.argv[2:]):
+            section(section(want, "model"), "aliases")[alias] = target
         got = yaml.safe_load(pair["After"])
         if got != want:
             print(f"{name}:\n  got  {got}\n  want {want}")

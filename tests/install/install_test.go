@@ -1,0 +1,190 @@
+package install_test
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"omh/runtime/check"
+	"omh/runtime/hermes"
+	"omh/tests/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t) }
+
+// A user has a Hermes config, and asserts as it goes.
+type user struct {
+	*harness.User
+	hermes hermes.Home
+}
+
+const plainConfig = "# mine\nmodel:\n  api_key: not-for-copying\nplugins:\n  enabled: [weather]\n"
+
+func newUser(t testing.TB, config string) user {
+	u := user{User: harness.NewUser(t)}
+	u.hermes = hermes.Home{Dir: filepath.Join(u.Home, ".hermes")}
+	u.write(u.hermes.ConfigPath(), config)
+	return u
+}
+
+func (u user) must(err error) {
+	u.T.Helper()
+	if err != nil {
+		u.T.Fatal(err)
+	}
+}
+
+func (u user) write(path, content string) {
+	u.T.Helper()
+	u.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	u.must(os.WriteFile(path, []byte(content), 0o644))
+}
+
+func (u user) config() string {
+	u.T.Helper()
+	data, err := os.ReadFile(u.hermes.ConfigPath())
+	u.must(err)
+	return string(data)
+}
+
+func (u user) omh(args ...string) {
+	u.T.Helper()
+	if r := u.Run("", args...); r.Code != 0 {
+		u.T.Fatalf("omh %s: exit %d\n%s%s", strings.Join(args, " "), r.Code, r.Stdout, r.Stderr)
+	}
+}
+
+// snapshot maps each path below the home to a digest of its content.
+func (u user) snapshot() map[string]string {
+	files := map[string]string{}
+	u.must(filepath.WalkDir(u.Home, func(path string, _ fs.DirEntry, err error) error {
+		content, _ := os.ReadFile(path)
+		files[strings.TrimPrefix(path, u.Home)] = check.Digest(content)
+		return err
+	}))
+	return files
+}
+
+// assertUninstalled requires the config's old bytes, and nothing else of ours but empty locks.
+func (u user) assertUninstalled(config string) {
+	u.T.Helper()
+	if got := u.config(); got != config {
+		u.T.Errorf("the config is %q, want %q", got, config)
+	}
+	u.must(filepath.WalkDir(u.Home, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && path != u.hermes.ConfigPath() && filepath.Ext(path) != ".lock" {
+			u.T.Errorf("%s is left", path)
+		}
+		return err
+	}))
+}
+
+func (u user) assertRegisteredOnce() {
+	u.T.Helper()
+	if config := u.config(); strings.Count(config, filepath.Join(".omh", "skills")) != 1 || strings.Count(config, "omh]") != 1 {
+		u.T.Errorf("not registered exactly once:\n%s", config)
+	}
+	u.omh("doctor")
+}
+
+// configSamples returns the configs that the splice package is tested on, by name.
+func configSamples(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob(filepath.Join(harness.Repo(), "runtime/managed/splice/testdata/hermes-config/*.yaml"))
+	samples := map[string]string{}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		samples[filepath.Base(path)] = string(data)
+	}
+	if len(samples) == 0 {
+		t.Fatal("no samples")
+	}
+	return samples
+}
+
+func refusable(name string) bool {
+	return strings.HasPrefix(name, "refuse-") || strings.HasPrefix(name, "either-")
+}
+
+func TestEveryConfigIsRestoredOrRefused(t *testing.T) {
+	for name, config := range configSamples(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, config)
+			if refusable(name) {
+				before := u.snapshot()
+				r := u.Run("", "setup", "--yes")
+				if r.Code != 2 || !strings.Contains(r.Stderr, "config.yaml: line ") || !maps.Equal(before, u.snapshot()) {
+					t.Fatalf("exit %d, %s, files %v", r.Code, r.Stderr, slices.Sorted(maps.Keys(u.snapshot())))
+				}
+				return
+			}
+			u.omh("setup", "--yes")
+			u.omh("doctor")
+			u.omh("uninstall")
+			u.assertUninstalled(config)
+		})
+	}
+}
+
+func TestEightSetupsAtOnceRegisterOnce(t *testing.T) {
+	u := newUser(t, plainConfig)
+	var wg sync.WaitGroup
+	for range 8 {
+		wg.Go(func() {
+			if r := u.Run("", "setup", "--yes"); r.Code != 0 {
+				t.Error(r.Stderr)
+			}
+		})
+	}
+	wg.Wait()
+	u.assertRegisteredOnce()
+	u.omh("uninstall")
+	u.assertUninstalled(plainConfig)
+}
+
+// Hermes saves its config while setup waits for the lock.
+func TestSetupKeepsWhatHermesWroteMeanwhile(t *testing.T) {
+	u := newUser(t, plainConfig)
+	unlock, err := u.hermes.LockConfig()
+	u.must(err)
+	setup := u.Command("setup", "--yes")
+	u.must(setup.Start())
+	waitFor(t, filepath.Join(u.hermes.PluginsDir(), "omh", "plugin.yaml"))
+	if u.config() != plainConfig {
+		t.Error("setup did not wait for the lock")
+	}
+	u.write(u.hermes.ConfigPath(), plainConfig+"later: true\n")
+	unlock()
+	u.must(setup.Wait())
+	u.assertRegisteredOnce()
+	u.omh("uninstall")
+	u.assertUninstalled(plainConfig + "later: true\n")
+}
+
+func BenchmarkSetup(b *testing.B) {
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			b.StopTimer()
+			u := newUser(b, plainConfig)
+			b.StartTimer()
+			u.omh("setup", "--yes")
+		}
+	})
+	u := newUser(b, plainConfig)
+	u.omh("setup", "--yes")
+	for _, command := range []string{"setup", "doctor", "list"} {
+		b.Run("installed/"+command, func(b *testing.B) {
+			for b.Loop() {
+				u.omh(command)
+			}
+		})
+	}
+}
