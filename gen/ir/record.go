@@ -100,6 +100,8 @@ const (
 	List   Kind = "array"
 	Map    Kind = "map"
 	Object Kind = "object"
+	// Document is a record of any type. Only a result can hold one.
+	Document Kind = "document"
 )
 
 // A Type is what a field may hold.

@@ -194,7 +194,7 @@ func (l *loader) storable(r *ir.Record, s *ir.Store) {
 		switch t := m.Type.Leaf(); {
 		case t.Record != nil:
 			l.storable(t.Record, s)
-		case t.Kind == ir.String && t.Class == nil && t.Vocab == nil && t.Const == nil:
+		case t.Kind == ir.Document, t.Kind == ir.String && t.Class == nil && t.Vocab == nil && t.Const == nil:
 			l.errs.Add(m.Pos, "%s is stored in %s, so it needs a class that redacts it, such as #Summary or #Ref, in place of string", m.Name, s.Name)
 		}
 	}

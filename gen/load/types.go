@@ -65,6 +65,9 @@ func (l *loader) typeOf(expr ast.Expr) *ir.Type {
 			return &ir.Type{Kind: ir.List, Elem: l.typeOf(open.Type)}
 		}
 	case *ast.StructLit:
+		if _, open := only(e.Elts).(*ast.Ellipsis); open {
+			return &ir.Type{Kind: ir.Document}
+		}
 		if f, ok := only(e.Elts).(*ast.Field); ok && source(f.Label) == "[string]" {
 			return &ir.Type{Kind: ir.Map, Elem: l.typeOf(f.Value)}
 		}

@@ -66,10 +66,25 @@ func (k *Class) Clean(s string) string {
 	return s
 }
 
+func (k *Class) conceal(s string) string {
+	switch {
+	case s == "" || k.Treatment == Keep:
+		return s
+	case k.Treatment != Refuse && k.Treatment != Fold:
+		return Redacted
+	case k.Treatment == Fold || strings.ContainsAny(s, ` /\:@`) || HasSecret(s):
+		return Handle(s)
+	}
+	return s
+}
+
 // Text checks a string against its class, cleaning it first on the way in.
 func (c *Context) Text(name string, field *string, k *Class) {
 	switch {
 	case c.mode == stamping:
+		return
+	case c.mode == concealing:
+		*field = k.conceal(*field)
 		return
 	case c.mode == validating:
 	case k.Treatment == Refuse && HasSecret(*field):

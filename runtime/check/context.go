@@ -26,6 +26,7 @@ const (
 	stamping        // only fill in constants
 	admitting       // redact a caller's arguments, and refuse what is too long
 	scrubbing       // redact for storage, and clip what is too long
+	concealing      // keep only names, words, times and digests
 )
 
 // A Context is one walk over a record.
@@ -65,6 +66,9 @@ func Admit(r Record) error { return walk(r, admitting) }
 
 // Scrub makes r fit to store: it fills in constants, redacts, clips, then validates.
 func Scrub(r Record) error { return walk(r, scrubbing) }
+
+// Conceal makes r fit to share: free text and paths go, and references become handles.
+func Conceal(r Record) { _ = walk(r, concealing) } // nothing is validated, so nothing fails
 
 func walk(r Record, m mode) error {
 	c := Context{mode: m}

@@ -75,6 +75,9 @@ func (d *decoder) value(v reflect.Value) error {
 		v.Set(reflect.New(v.Type().Elem()))
 		v = v.Elem()
 	}
+	if v.Type() == reflect.TypeFor[Document]() {
+		return d.document(v.Addr().Interface().(*Document))
+	}
 	token, err := d.in.ReadToken()
 	if err != nil {
 		return err

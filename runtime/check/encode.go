@@ -1,8 +1,10 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"strconv"
 	"strings"
@@ -13,9 +15,19 @@ import (
 
 // Encode returns r as one line of JSON, with its constants filled in. Equal records give equal bytes.
 func Encode(r Record, options ...json.Options) ([]byte, error) {
+	var data bytes.Buffer
+	err := Write(&data, r, options...)
+	return data.Bytes(), err
+}
+
+// Write is Encode to a stream, which never holds the whole of a long result.
+func Write(out io.Writer, r Record, options ...json.Options) error {
 	r.Check(&Context{mode: stamping})
-	data, err := json.Marshal(r, append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))...)
-	return append(data, '\n'), err
+	err := json.MarshalWrite(out, r, append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))...)
+	if err == nil {
+		_, err = io.WriteString(out, "\n")
+	}
+	return err
 }
 
 // ErrNewer marks a record that this release cannot know how to read.

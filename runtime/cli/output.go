@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"os"
 	"strings"
@@ -44,21 +45,19 @@ func (p *Program) printer(spec *op.Spec) printer {
 }
 
 func (p printer) print(result check.Record) error {
-	var data []byte
-	var err error
-	if p.json {
-		data, err = check.Encode(result)
-	} else {
-		data = []byte(view.Of(result, p.layout).Render(screen()))
+	if !p.json {
+		_, err := os.Stdout.WriteString(view.Of(result, p.layout).Render(screen()))
+		return err
 	}
-	if p.json && p.pretty && err == nil {
-		err = (*jsontext.Value)(&data).Indent(jsontext.WithIndent("  "))
-		data = append(data, '\n')
+	var options []jsontext.Options
+	if p.pretty {
+		options = append(options, jsontext.WithIndent("  "))
 	}
-	if err == nil {
-		_, err = os.Stdout.Write(data)
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	if err := check.Write(out, result, options...); err != nil {
+		return err
 	}
-	return err
+	return out.Flush()
 }
 
 func screen() view.Screen {

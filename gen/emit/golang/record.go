@@ -63,6 +63,8 @@ func goType(t *ir.Type) *jen.Statement {
 		return jen.Qual(checkPkg, "Time")
 	case t.Record != nil:
 		return jen.Qual(recordPkg, t.Record.Name)
+	case t.Kind == ir.Document:
+		return jen.Qual(checkPkg, "Document")
 	case t.Kind == ir.List:
 		return jen.Index().Add(goType(t.Elem))
 	case t.Kind == ir.Map:

@@ -149,6 +149,8 @@ func plain(t *ir.Type, element func(*ir.Type) object) object {
 	switch {
 	case t.Const != nil:
 		return object{"const": t.Const}
+	case t.Kind == ir.Document:
+		s["type"] = "object"
 	case t.Kind == ir.List:
 		s["items"], least, most = element(t.Elem), "minItems", "maxItems"
 	case t.Kind == ir.Map:
