@@ -61,6 +61,7 @@ var PlanScaffolds = []record.PlanScaffold{
 	},
 	{
 		Intent:             "planning",
+		Skills:             []string{"plan", "ralplan"},
 		Goals:              "What is the outcome, in one sentence?",
 		Steps:              "What are the steps, and how is each one checked?",
 		Risks:              "What cannot be undone, and what is most likely to go wrong?",

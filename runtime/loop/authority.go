@@ -62,6 +62,9 @@ func requireLive(l *record.Loop, item *record.QueueItem) error {
 	if l.Phase == vocab.LoopPhaseComplete {
 		return fmt.Errorf("goal %s has ended, and loop %s with it; start another loop", l.LinkedGoalID, l.LoopID)
 	}
+	if l.WaitReason != vocab.LoopWaitNone && l.WaitReason != vocab.LoopWaitPermissionRequired {
+		return fmt.Errorf("loop %s is waiting (%s); end the wait with `omh loop feedback --loop %[1]s --internal-gap <text>`", l.LoopID, l.WaitReason)
+	}
 	return requireAction(l, item.PlannedAction)
 }
 

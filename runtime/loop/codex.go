@@ -29,10 +29,11 @@ func (Area) LoopQueueObserveCodex(w *env.Writer, args *op.LoopQueueObserveCodexA
 		if attempt, _ := confirmable(item, args.DispatchAttemptID); attempt != nil && attempt.Executor != vocab.ExecutorCodex {
 			return fmt.Errorf("%s went to %s, not Codex; use `omh loop queue observe`", attempt.AttemptID, attempt.Executor)
 		}
+		done := item.Status == vocab.QueueStatusObserved // by another attempt
 		if err := observe(l, item, observation); err != nil {
 			return err
 		}
-		if log.Result != vocab.TerminalResultCompleted { // it arrived, but the step is still to be done
+		if log.Result != vocab.TerminalResultCompleted && !done { // it arrived, but the step is still to be done
 			item.Status, item.BlockerReason = vocab.QueueStatusBlocked, cmp.Or(log.Cause, observation.Summary)
 		}
 		return nil

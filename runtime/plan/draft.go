@@ -64,7 +64,7 @@ func Draft(r *env.Reader, message ingress.Message, routed *record.Route) *record
 		content.VerificationPlan = append(content.VerificationPlan, record.Summary.Clean("`"+verify.QuoteLine(c.Command)+"`"))
 	}
 
-	scaffold := scaffoldFor(routed, len(named) > 0)
+	scaffold := scaffoldFor(workBehind(r, task, routed), len(named) > 0)
 	draft := record.PlanDraft{
 		Status: vocab.PlanStatusDraft, PlanningMode: scaffold.Intent, PlanContent: content,
 		RecommendedWorkflow: routed.CandidateSkill, RecommendedHarness: routed.CandidateHarness,
@@ -103,10 +103,26 @@ func delegateArgv(executor vocab.Executor, path string) []string {
 	return []string{"omh", "coding", "delegate", "--executor", string(executor), "--record", "--from-plan", path}
 }
 
+// workBehind routes a request for a plan again without its words for planning, to learn what the plan is of.
+func workBehind(r *env.Reader, task string, routed *record.Route) *record.Route {
+	if !slices.Contains(scaffoldNamed("").Skills, routed.CandidateSkill) {
+		return routed
+	}
+	behind, _ := route.Decide(r.Home, planWord().ReplaceAllString(task, " "), route.Options{Limit: len(policy.PlanScaffolds)})
+	if behind == nil || behind.Confidence == vocab.ConfidenceLow {
+		return routed
+	}
+	return behind
+}
+
+var planWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)[$/]?\b(?:omh-|ulw-|ral)?plan(?:s|ning|e|ifica|ifie)?\b|계획|計画|计划`)
+})
+
 // scaffoldFor goes by the best workflow that is more than a guess and has a scaffold.
 func scaffoldFor(routed *record.Route, namesFiles bool) *record.PlanScaffold {
 	for i, candidate := range routed.Recommendations {
-		for j, s := range policy.PlanScaffolds {
+		for j, s := range policy.PlanScaffolds[:len(policy.PlanScaffolds)-1] {
 			if slices.Contains(s.Skills, candidate.Skill) && (i == 0 || candidate.Confidence != vocab.ConfidenceLow) {
 				return &policy.PlanScaffolds[j]
 			}

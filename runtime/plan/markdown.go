@@ -70,55 +70,92 @@ type reading struct {
 	unanswered bool
 }
 
-// readSections takes each list item, paragraph or line of code under a known heading as one
-// point. A heading is a Markdown one, or a label such as "Done when:" at the start of a line.
+// readSections takes each list item, paragraph or line of code under a known heading as one point.
 func readSections(text string) *reading {
-	var r reading
-	var task []string
-	known := append(sections(&r.content, &record.PlanScaffold{}),
-		section{headings: []string{blockingHeading}, items: &r.answers}, section{headings: []string{taskHeading, "Task statement"}, items: &task})
-	var current, continued *[]string // the open section, and the list whose last item a plain line would continue
-	var level int
-	var fenced bool
-	for raw := range strings.Lines(text) {
-		line := strings.TrimSpace(raw)
-		title := strings.TrimLeft(line, "#")
-		depth := len(line) - len(title)
-		label, rest, labelled := strings.Cut(line, ":")
-		switch {
-		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
-			fenced, continued = !fenced, nil
-			continue
-		case fenced:
-			continued = nil
-		case depth > 0 && strings.TrimLeft(title, " \t") != title:
-			if named := lookup(known, title); named != nil || depth <= level { // a deeper heading only groups points
-				current, level = named, depth
-			}
-			r.unanswered = r.unanswered || current == &r.answers
-			continued = nil
-			continue
-		case labelled && level == 0 && lookup(known, label) != nil:
-			current, continued, line = lookup(known, label), nil, strings.Trim(rest, "* ")
-		}
-		marker := listMarker().FindString(line)
-		point := check.OneLine(check.Redact(line[len(marker):]))
-		switch {
-		case current == &task:
-			task = append(task, strings.TrimPrefix(strings.TrimPrefix(strings.TrimRight(raw, "\n"), ">"), " "))
-		case point == "" || strings.Trim(point, "-=") == "" || strings.HasPrefix(point, "<!--"):
-			continued = nil
-		case strings.HasPrefix(strings.ToUpper(point), openMark):
-			r.content.OpenQuestions, continued = append(r.content.OpenQuestions, strings.TrimSpace(point[len(openMark):])), nil
-		case marker == "" && continued != nil && len((*continued)[len(*continued)-1]) < record.Summary.Max:
-			(*continued)[len(*continued)-1] += " " + point
-		case current != nil:
-			*current, continued = append(*current, point), current
-		}
+	p := &sectionParser{}
+	p.known = append(sections(&p.content, &record.PlanScaffold{}),
+		section{headings: []string{blockingHeading}, items: &p.answers}, section{headings: []string{taskHeading, "Task statement"}, items: &p.task})
+	for line := range strings.Lines(strings.ReplaceAll(text, "\u00a0", " ")) {
+		p.line(strings.TrimSuffix(line, "\n"))
 	}
-	r.content.TaskStatement = record.Note.Clean(strings.TrimSpace(strings.Join(append(task, r.answers...), "\n")))
-	r.unanswered = r.unanswered && len(r.answers) == 0
-	return &r
+	p.content.TaskStatement = record.Note.Clean(strings.TrimSpace(strings.Join(append(p.task, p.answers...), "\n")))
+	p.unanswered = p.unanswered && len(p.answers) == 0
+	return &p.reading
+}
+
+type sectionParser struct {
+	reading
+	known             []section
+	task              []string
+	current           *[]string // the open section, or nil in one that omh does not read
+	continued         *[]string // the list whose last item a plain line would continue
+	level             int       // of the last Markdown heading that opened a section
+	fenced, commented bool
+}
+
+// line reads one line. A heading is a Markdown one, a section's name alone on its line, or, in
+// text without Markdown headings, a label such as "Done when:".
+func (p *sectionParser) line(raw string) {
+	line := strings.TrimSpace(raw)
+	title := strings.TrimLeft(line, "#")
+	label, rest, _ := strings.Cut(line, ":")
+	switch depth := len(line) - len(title); {
+	case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
+		p.fenced, p.continued = !p.fenced, nil
+	case p.fenced:
+		p.continued = nil
+		p.point(line)
+	case p.commented || strings.HasPrefix(line, "<!--"):
+		p.commented = !strings.Contains(line, "-->")
+	case depth > 0 && strings.TrimLeft(title, " \t") != title:
+		if p.continued = nil; lookup(p.known, title) != nil || depth <= p.level || p.level == 0 { // a deeper heading only groups points
+			p.open(title)
+			p.level = depth
+		}
+	case listMarker().FindString(line) == "" && lookup(p.known, line) != nil && line == strings.TrimRight(raw, " \t"):
+		p.open(line)
+	case p.level == 0 && lookup(p.known, label) != nil:
+		p.open(label)
+		p.point(strings.Trim(rest, "* "))
+	default:
+		p.point(strings.TrimRight(raw, " \t"))
+	}
+}
+
+func (p *sectionParser) open(title string) {
+	p.current, p.continued = lookup(p.known, title), nil
+	p.unanswered = p.unanswered || p.current == &p.answers
+}
+
+func (p *sectionParser) point(line string) {
+	if p.current == &p.task {
+		p.task = append(p.task, strings.TrimPrefix(strings.TrimPrefix(line, ">"), " "))
+		return
+	}
+	line = strings.TrimSpace(line)
+	marker := listMarker().FindString(line)
+	point := check.OneLine(check.Redact(line[len(marker):]))
+	label, question, _ := strings.Cut(point, ":")
+	switch {
+	case strings.Trim(point, "-=") == "":
+		p.continued = nil
+	case strings.EqualFold(strings.Trim(label, "*_")+":", openMark) && question != "":
+		p.add(&p.content.OpenQuestions, strings.Trim(question, "*_ "))
+		if strings.HasSuffix(point, "?") || strings.HasSuffix(point, "？") { // so the next line is its answer
+			p.continued = nil
+		}
+	case marker == "" && p.continued != nil && len((*p.continued)[len(*p.continued)-1]) < record.Summary.Max:
+		(*p.continued)[len(*p.continued)-1] += " " + point
+	case p.current == nil:
+	case marker == "" && p.level == 0 && !p.fenced && len(*p.current) > 0: // a label does not reach the next paragraph
+		p.current = nil
+	default:
+		p.add(p.current, point)
+	}
+}
+
+func (p *sectionParser) add(list *[]string, point string) {
+	*list, p.continued = append(*list, point), list
 }
 
 func lookup(known []section, title string) *[]string {

@@ -64,6 +64,7 @@ tables: PlanScaffolds: {
 		},
 		{
 			intent: "planning", coding: false
+			"skills": [skills.plan.name, skills.ralplan.name]
 			goals:               "What is the outcome, in one sentence?"
 			steps:               "What are the steps, and how is each one checked?"
 			risks:               "What cannot be undone, and what is most likely to go wrong?"
