@@ -30,8 +30,8 @@ func Sound(spec *ir.Spec, repo fs.FS) ir.Errors {
 func Finished(spec *ir.Spec, repo fs.FS) ir.Errors {
 	l := &linter{spec: spec, repo: repo}
 	l.placeholders()
-	l.unused()
 	l.mentions()
+	l.unused()
 	return l.errs
 }
 

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"regexp"
@@ -20,7 +21,7 @@ func (l *linter) tests() {
 			for _, test := range rule.Tests {
 				dir, name, _ := strings.Cut(test, " ")
 				if names := l.testsIn(dir); !slices.Contains(names, name) {
-					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name, check.DidYouMean(name, names))
+					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name, cmp.Or(check.DidYouMean(name, names), `; name one that exists, or write "review-only"`))
 				}
 			}
 		}

@@ -3,6 +3,7 @@
 package load
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
-	cueerrors "cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 
@@ -29,27 +29,31 @@ type loader struct {
 	repo  fs.FS
 	files []*ast.File
 	root  cue.Value
-	spec  *ir.Spec
-	errs  ir.Errors
+	// topLevel holds the names that the files declare.
+	topLevel []string
+	spec     *ir.Spec
+	errs     ir.Errors
 }
 
 // Spec loads the spec of a repository. A mistake in it is reported as ir.Errors.
 func Spec(repo fs.FS) (*ir.Spec, error) {
 	l := &loader{repo: repo, spec: &ir.Spec{}}
-	// Each stage relies on the one before, so a failed stage ends the run.
-	for _, stage := range [][]func(){
-		{l.parse},
-		{l.evaluate},
-		{l.product, l.classes, l.vocabs, l.limits, l.records},
-		{l.validate},
-		{l.rules, l.migrations, l.stores, l.ops, l.machines, l.skills, l.tables, l.changeClasses},
-	} {
-		for _, step := range stage {
+	if l.compile() {
+		// A step passes over what an earlier one found broken, so that one run reports all it can.
+		for _, step := range []func(){l.product, l.classes, l.vocabs, l.limits} {
 			step()
 		}
-		if err := l.errs.Err(); err != nil {
-			return nil, err
+		if l.records() {
+			for _, step := range []func(){l.rules, l.migrations, l.stores, l.ops, l.machines, l.skills, l.tables, l.changeClasses} {
+				step()
+			}
 		}
+		if len(l.errs) == 0 { // last, because for anything above the steps have the better words
+			l.cueError(l.root.Validate(), ir.Pos{File: specDir})
+		}
+	}
+	if err := l.errs.Err(); err != nil {
+		return nil, err
 	}
 	return l.spec, nil
 }
@@ -57,9 +61,7 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 // Value returns the spec as CUE evaluates it, so that a test can ask CUE what it accepts.
 func Value(repo fs.FS) (cue.Value, error) {
 	l := &loader{repo: repo}
-	if l.parse(); len(l.errs) == 0 {
-		l.evaluate()
-	}
+	l.compile()
 	return l.root, l.errs.Err()
 }
 
@@ -79,9 +81,13 @@ func (l *loader) parse() {
 	}
 }
 
-func (l *loader) evaluate() {
+// compile evaluates the files as one package, and reports whether there is a value to read.
+func (l *loader) compile() bool {
+	if l.parse(); len(l.errs) > 0 {
+		return false
+	}
 	instance := build.NewContext().NewInstance(specDir, nil)
-	for _, file := range l.files {
+	for _, file := range append(l.files, l.missingDefinitions()) {
 		if file.PackageName() != specDir {
 			l.errs.Add(ir.Pos{File: file.Filename, Line: 1, Column: 1}, "the file must open with `package %s`", specDir)
 		} else if err := instance.AddSyntax(file); err != nil {
@@ -89,12 +95,34 @@ func (l *loader) evaluate() {
 		}
 	}
 	l.root = cuecontext.New().BuildInstance(instance)
-	if l.root.Err() != nil {
-		l.validate()
+	if !field(l.root, "ops").Exists() {
+		l.cueError(l.root.Err(), ir.Pos{File: specDir})
+		return false
 	}
+	return true
 }
 
-func (l *loader) validate() { l.cueError(l.root.Validate(), ir.Pos{File: specDir}) }
+// missingDefinitions reports each #Name that nothing declares, and returns a file that
+// declares it. Without that, CUE would stop there and hide every other mistake.
+func (l *loader) missingDefinitions() *ast.File {
+	for _, file := range l.files {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.Field); ok {
+				l.topLevel = append(l.topLevel, source(f.Label))
+			}
+		}
+	}
+	standIns := &ast.File{Filename: metaDir, Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(specDir)}}}
+	for _, file := range l.files {
+		for _, name := range file.Unresolved {
+			if strings.HasPrefix(name.Name, "#") && !slices.Contains(l.topLevel, name.Name) {
+				l.errs.Add(position(name.Pos()), "there is no class or record %s%s", name.Name, check.DidYouMean(name.Name, l.topLevel))
+				standIns.Decls = append(standIns.Decls, &ast.Field{Label: ast.NewIdent(name.Name), Value: ast.NewIdent("_")})
+			}
+		}
+	}
+	return standIns
+}
 
 // text reads a file with Unix line ends, however the checkout or an editor saved it.
 func (l *loader) text(user ir.Pos, name string) ir.Text {
@@ -107,20 +135,6 @@ func (l *loader) text(user ir.Pos, name string) ir.Text {
 		l.errs.Add(user, "%v", err)
 	}
 	return ir.Text{Path: name, Body: strings.ReplaceAll(body, "\r\n", "\n")}
-}
-
-// cueError reports each of CUE's errors at the author's line rather than the meta-schema's.
-func (l *loader) cueError(err error, fallback ir.Pos) {
-	for _, e := range cueerrors.Errors(err) {
-		pos := fallback
-		for _, p := range cueerrors.Positions(e) {
-			if !strings.HasPrefix(p.Filename(), metaDir) && p.IsValid() {
-				pos = position(p)
-				break
-			}
-		}
-		l.errs.Add(pos, "%s", check.Clip(check.OneLine(cueerrors.String(e)), 240))
-	}
 }
 
 func position(p token.Pos) ir.Pos {
@@ -144,8 +158,7 @@ func field(v cue.Value, name string) cue.Value { return v.LookupPath(cue.MakePat
 
 // entries calls visit with each field of a struct, in the order written.
 func entries(v cue.Value, visit func(name string, v cue.Value)) {
-	iter, _ := v.Fields()
-	for iter != nil && iter.Next() {
+	for iter, err := v.Fields(); err == nil && iter.Next(); {
 		visit(iter.Selector().Unquoted(), iter.Value())
 	}
 }
@@ -160,13 +173,13 @@ func section[T any, D interface {
 	entries(field(l.root, name), func(key string, v cue.Value) {
 		d := D(new(T))
 		pos := where(v)
-		if err := v.Validate(cue.Concrete(true)); err != nil {
-			l.cueError(err, pos)
-			return
+		err := v.Validate(cue.Concrete(true))
+		if err == nil {
+			err = v.Decode(d)
 		}
-		l.cueError(v.Decode(d), pos)
+		l.cueError(err, pos)
 		d.Declared().Name, d.Declared().Pos = key, pos
-		if finish != nil {
+		if err == nil && finish != nil {
 			finish(d, v)
 		}
 		list = append(list, d)
@@ -178,7 +191,7 @@ func section[T any, D interface {
 // resolve finds a declaration that the spec refers to by name.
 func resolve[D ir.Declaration](l *loader, pos ir.Pos, what string, list []D, name string) D {
 	if names := ir.Names(list); !slices.Contains(names, name) {
-		l.errs.Add(pos, "there is no %s %q%s", what, name, check.DidYouMean(name, names))
+		l.errs.Add(pos, "there is no %s %q%s", what, name, cmp.Or(check.DidYouMean(name, names), "; declare it, or correct the name"))
 	}
 	return ir.Find(list, name)
 }

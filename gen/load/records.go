@@ -15,8 +15,8 @@ import (
 )
 
 // records reads every top-level definition that is not a class. Names come first, so
-// that a record may refer to one in a later file.
-func (l *loader) records() {
+// that a record may refer to one in a later file. It reports whether the records can be walked.
+func (l *loader) records() bool {
 	var bodies []ast.Expr
 	for _, file := range l.files {
 		for _, decl := range file.Decls {
@@ -43,13 +43,13 @@ func (l *loader) records() {
 	for _, r := range l.spec.Records {
 		if contains(r, r, map[*ir.Record]bool{}) {
 			l.errs.Add(r.Pos, "#%s contains itself, so its documents have no bound on nesting", r.Name)
+			return false
 		}
 	}
-	if len(l.errs) == 0 {
-		for _, r := range l.spec.Records {
-			l.distinctKeys(r)
-		}
+	for _, r := range l.spec.Records {
+		l.distinctKeys(r)
 	}
+	return true
 }
 
 func (l *loader) members(r *ir.Record, body ast.Expr) {

@@ -42,7 +42,7 @@ func (l *loader) skills() {
 			resolve(l, where(field(field(field(l.root, "skills"), s.Name), "related")), "skill", l.spec.Skills, name)
 		}
 		for _, name := range append([]string{s.Name, s.Display}, s.Aliases...) {
-			if owner, taken := owners[name]; taken && owner != s.Name {
+			if owner, taken := owners[name]; taken && owner != s.Name && name != "" {
 				l.errs.Add(s.Pos, "%q already calls the skill %s; choose another name", name, owner)
 			}
 			owners[name] = s.Name

@@ -54,7 +54,10 @@ func (l *loader) typeOf(expr ast.Expr) *ir.Type {
 			if class := ir.Find(l.spec.Classes, name); class != nil {
 				return &ir.Type{Kind: ir.String, Class: class}
 			}
-			return &ir.Type{Kind: ir.Object, Record: resolve(l, pos, "record", l.spec.Records, name)}
+			if r := ir.Find(l.spec.Records, name); r != nil {
+				return &ir.Type{Kind: ir.Object, Record: r}
+			}
+			return &ir.Type{Kind: ir.String, Class: &ir.Class{}} // reported by missingDefinitions
 		}
 	case *ast.SelectorExpr:
 		if name, ok := strings.CutPrefix(source(e), "enum."); ok {
