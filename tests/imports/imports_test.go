@@ -1,0 +1,84 @@
+package imports_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"omh/tests/harness"
+)
+
+// The layers, lowest first. A package may import its own layer and those below it.
+const (
+	mechanism = iota
+	generated
+	host
+	area
+	surface
+	app
+)
+
+func layer(pkg string) int {
+	name, _, _ := strings.Cut(strings.TrimPrefix(pkg, "omh/runtime/"), "/")
+	among := func(names string) bool { return slices.Contains(strings.Fields(names), name) }
+	switch {
+	case pkg == "omh/generated/enforcers": // it names the areas' enforcing symbols, so it sits above them
+		return app
+	case pkg == "omh" || strings.HasPrefix(pkg, "omh/generated/"):
+		return generated
+	case among("check store machine managed match view proc env operation"):
+		return mechanism
+	case among("hermes git sandbox"):
+		return host
+	case among("cli call mcp"):
+		return surface
+	case among("app"):
+		return app
+	}
+	return area
+}
+
+func list(t *testing.T, args ...string) [][]string {
+	t.Helper()
+	cmd := exec.Command("go", append([]string{"list"}, args...)...)
+	cmd.Dir = harness.Repo()
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var rows [][]string
+	for line := range strings.Lines(string(output)) {
+		rows = append(rows, strings.Fields(line))
+	}
+	return rows
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for _, row := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./runtime/...", "./generated/...", "./gen/...") {
+		pkg := row[0]
+		inGenerator := pkg == "omh/gen" || strings.HasPrefix(pkg, "omh/gen/")
+		for _, imported := range row[1:] {
+			ours := imported == "omh" || strings.HasPrefix(imported, "omh/")
+			switch {
+			case strings.HasPrefix(imported, "cuelang.org/") && pkg != "omh/gen/load":
+				t.Errorf("%s imports CUE; only gen/load may", pkg)
+			case !ours || inGenerator && strings.HasPrefix(imported, "omh/gen/"):
+			case inGenerator && layer(imported) != mechanism:
+				t.Errorf("%s imports %s; the generator may import only mechanisms", pkg, imported)
+			case !inGenerator && layer(imported) > layer(pkg):
+				t.Errorf("%s imports %s, which is above it", pkg, imported)
+			}
+		}
+	}
+}
+
+func TestOmhLinksNothingOfTheGenerator(t *testing.T) {
+	for _, row := range list(t, "-deps", "./cmd/omh") {
+		for _, banned := range []string{"omh/gen/", "cuelang.org/", "github.com/dave/jennifer", "github.com/santhosh-tekuri/jsonschema"} {
+			if strings.HasPrefix(row[0], banned) {
+				t.Errorf("omh links %s", row[0])
+			}
+		}
+	}
+}
