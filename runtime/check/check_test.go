@@ -1,0 +1,146 @@
+package check_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"omh/runtime/check"
+)
+
+type item struct {
+	Title string `json:"title"`
+	Done  bool   `json:"done"`
+}
+
+// note is at its third format: "text" became "title", then "owner" went and "done" came.
+type note struct {
+	SchemaVersion string `json:"schema_version"`
+	Status        string `json:"status"`
+	Count         *int   `json:"count,omitzero"`
+	Items         []item `check:"default" json:"items"`
+}
+
+func (n *note) Check(c *check.Context) { check.Const(c, "schema_version", &n.SchemaVersion, "note/v3") }
+
+func (*note) Migrations() []check.Migration {
+	return []check.Migration{
+		{From: "note/v1", Rename: map[string]string{"items.text": "title"}},
+		{From: "note/v2", Remove: []string{"owner"}, Add: map[string]any{"items.done": true}},
+	}
+}
+
+func TestDecodingIsStrict(t *testing.T) {
+	const head = `{"schema_version":"note/v3",`
+	for document, cause := range map[string]string{
+		head + `"status":"prepared","STATUS":"observed"}`:         `unknown key "STATUS"`,
+		head + `"status":"prepared","status":"observed"}`:         "duplicate",
+		head + `"status":null}`:                                   "status must be a string",
+		head + `"count":0}`:                                       "status is missing",
+		head + `"status":"a","count":1.5}`:                        "count must be a whole number",
+		head + `"status":"a","items":[{"title":1}]}`:              "items[0].title must be a string",
+		head + `"status":"a","items":` + strings.Repeat("[", 1e6): "items[0] must be an object",
+		head + `"status":"a"} {}`:                                 "more after the document",
+		head + "\n\"status\":\"a\",\n}":                           "line 2",
+		head + `"status":"a","items":[`:                           "not valid JSON",
+		"":                                                        "empty",
+	} {
+		if err := check.Decode([]byte(document), new(note)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%.80s: got %v, want %q", document, err, cause)
+		}
+	}
+}
+
+func TestAbsentIsNotZero(t *testing.T) {
+	var absent, zero note
+	err := errors.Join(
+		check.Decode([]byte(`{"schema_version":"note/v3","status":""}`), &absent),
+		check.Decode([]byte(`{"schema_version":"note/v3","status":"","count":0}`), &zero))
+	if err != nil || absent.Count != nil || zero.Count == nil {
+		t.Errorf("%v: %+v, %+v", err, absent, zero)
+	}
+}
+
+func TestEarlierFormatsMigrateAndLaterOnesAreNamed(t *testing.T) {
+	var n note
+	if err := check.Decode([]byte(`{"schema_version":"note/v1","status":"a","owner":"x","items":[{"text":"one"}]}`), &n); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := check.Encode(&n); string(got) != `{"schema_version":"note/v3","status":"a","items":[{"title":"one","done":true}]}`+"\n" {
+		t.Errorf("migrated to %s", got)
+	}
+	if err := check.Decode([]byte(`{"more":1,"schema_version":"note/v4"}`), &n); !errors.Is(err, check.ErrNewer) {
+		t.Errorf("a later format gave %v", err)
+	}
+}
+
+func TestSecretsAreRedacted(t *testing.T) {
+	letters := strings.Repeat("aB3dE6", 6)
+	for _, text := range []string{
+		"ghp_" + letters, "xghp_" + letters, "github_pat_" + letters, "sk-" + letters, "sk-ant-api03-" + letters, "xoxb-12-" + letters,
+		"AIza" + letters, "glpat-" + letters, "sk_live_" + letters, "Bearer " + letters, "postgres://app:" + letters + "@db/x",
+		"API_KEY=" + letters, `"password": "` + letters + `"`, "secret: " + letters, "--password " + letters, "--api-key=" + letters,
+		"eyJhbGciOiJI.eyJ" + letters + ".x", "-----BEGIN RSA PRIVATE KEY-----\n" + letters,
+	} {
+		if got := check.Redact("use " + text + " here"); strings.Contains(got, "aB3dE6") || !strings.HasPrefix(got, "use ") || check.HasSecret(got) {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestOrdinaryTextIsNotASecret(t *testing.T) {
+	for _, text := range []string{
+		"token_store.py", "the token: expired", "task-management-system-overview-page", "reset the password for user 12", "max_tokens=4096",
+		"git@example.com:team/repo.git", "https://example.com:8080/a@b", "password: required", "GITHUB_TOKEN is unset", "--token-budget 200000",
+	} {
+		if check.HasSecret(text) {
+			t.Errorf("%q became %q", text, check.Redact(text))
+		}
+	}
+}
+
+func TestAControlCharacterCannotSmuggleASecret(t *testing.T) {
+	class := &check.Class{Max: 100, Treatment: check.Line}
+	if got := class.Clean("ghp_abcdefghij\x1bklmnopqrstuvwxyzABCDEFGHIJ"); got != check.Redacted {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAStampInTheFutureIsNotFresh(t *testing.T) {
+	now := time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC)
+	for stamp, want := range map[check.Time]bool{
+		check.At(now): true, check.At(now.Add(-time.Hour)): true, check.At(now.Add(-2 * time.Hour)): false, check.At(now.Add(time.Minute)): false, "x": false,
+	} {
+		if stamp.Fresh(now, time.Hour) != want {
+			t.Errorf("%s: fresh should be %v", stamp, want)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(`{"schema_version":"note/v1","status":"a","count":3,"items":[{"text":"é"}]}`)
+	f.Fuzz(func(t *testing.T, document string) {
+		var first, second note
+		if check.Decode([]byte(document), &first) != nil {
+			return
+		}
+		once, _ := check.Encode(&first)
+		err := check.Decode(once, &second)
+		if twice, _ := check.Encode(&second); err != nil || string(once) != string(twice) {
+			t.Errorf("%s came back as %s: %v", once, twice, err)
+		}
+	})
+}
+
+func FuzzClean(f *testing.F) {
+	f.Add("token=abc123456 https://u:p@h/x \x1b[0m ~/a")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, treatment := range []check.Treatment{check.Line, check.Bare} {
+			class := &check.Class{Max: 10000, Pattern: `^[^\x00-\x1f\x7f]*$`, Treatment: treatment}
+			if clean := class.Clean(text); !class.Accepts(clean) || len(text) < 1000 && check.HasSecret(clean) {
+				t.Errorf("%s left %q", treatment, clean)
+			}
+		}
+	})
+}
