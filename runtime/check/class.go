@@ -46,7 +46,8 @@ func (k *Class) fits(s string) bool { return len(s) <= k.Max || utf8.RuneCountIn
 // Accepts reports whether s is a valid member of the class as it stands.
 func (k *Class) Accepts(s string) bool { return k.fits(s) && k.matches(s) }
 
-// Clean returns s as a field of this class would store it.
+// Clean returns s as a field of this class would store it. Control characters go
+// before secrets do, or one inside a token would hide it.
 func (k *Class) Clean(s string) string {
 	switch k.Treatment {
 	case Fold:
@@ -54,11 +55,11 @@ func (k *Class) Clean(s string) string {
 			return Handle(s)
 		}
 	case Line:
-		return Clip(OneLine(Redact(s)), k.Max)
+		return Clip(Redact(OneLine(s)), k.Max)
 	case Bare:
-		return Clip(withoutLocations(OneLine(Redact(s))), k.Max)
+		return Clip(withoutLocations(Redact(OneLine(s))), k.Max)
 	case Prose:
-		return Clip(Printable(Redact(s)), k.Max)
+		return Clip(Redact(Printable(s)), k.Max)
 	case Locate:
 		return Redact(s)
 	case Keep, Refuse:

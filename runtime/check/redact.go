@@ -13,12 +13,17 @@ const Redacted = "[redacted]"
 // ordinary text, and start-up, free of regular expressions.
 type secretShape struct {
 	markers []string // in lower case
-	pattern string   // its first group, if it has one, is kept
+	pattern string   // its groups, if it has any, are kept on either side
 	once    sync.Once
 	re      *regexp.Regexp
 }
 
-const secretValue = `[A-Za-z0-9_+/=.~!@#%^&*-]`
+const (
+	secretName = `(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_-]?key)`
+	secretChar = `[A-Za-z0-9_+/=.~!@#%^&*-]`
+)
+
+var secretNames = []string{"passw", "secret", "token", "apikey", "_key", "-key", "accesskey", "privatekey"}
 
 var secretShapes = []*secretShape{
 	{markers: []string{"private key"}, pattern: `(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`},
@@ -32,16 +37,14 @@ var secretShapes = []*secretShape{
 	{markers: []string{"eyj"}, pattern: `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`},
 	{markers: []string{":aa"}, pattern: `\d{8,10}:AA[\w-]{30,}`},
 	{markers: []string{"hooks.slack.com/", "/api/webhooks/"}, pattern: `(hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{20,}`},
-	{markers: []string{"@"}, pattern: `(://[^\s/:@]*:)[^\s/@]+@`},
+	{markers: []string{"@"}, pattern: `(://[^\s/:@]*:)[^\s/]+(@)`},
 	{markers: []string{"bearer "}, pattern: `(?i)(\bbearer +)[\w.~+/=-]{20,}`},
 	{markers: []string{"authorization:"}, pattern: `(?i)(authorization: *(?:basic|bearer|token) +)[\w.~+/=-]{8,}`},
-	{
-		// "token: expired" is prose, so after a colon a value needs quotes or a digit.
-		markers: []string{"passw", "secret", "token", "key"},
-		pattern: `(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_-]?key)["']?)(?:` +
-			`\s*[:=]\s*(?:"[^"\s]{6,}"|'[^'\s]{6,}')|=` + secretValue + `{6,}|` +
-			`\s*[:=]\s*(?:[A-Za-z]` + secretValue + `{4,}\d|[A-Za-z]` + secretValue + `*\d` + secretValue + `{4,})` + secretValue + `*)`,
-	},
+	{markers: secretNames, pattern: `(?i)(--[a-z-]*` + secretName + ` +)[^\s<\[$-]\S{5,}`},
+	{markers: secretNames, pattern: `(?i)(` + secretName + `["']?\s*[:=]\s*["'])[^\s"'\[$<][^\s"']{5,}(["'])`},
+	{markers: secretNames, pattern: `(?i)(` + secretName + `=)` + secretChar + `{6,}`},
+	// "token: expired" is prose, so after a space a value needs a digit.
+	{markers: secretNames, pattern: `(?i)(` + secretName + `\s*[:=]\s*)[a-z](?:` + secretChar + `{4,}\d|` + secretChar + `*\d` + secretChar + `{4})` + secretChar + `*`},
 }
 
 func (s *secretShape) candidate(lower string) *regexp.Regexp {
@@ -60,7 +63,7 @@ func Redact(s string) string {
 	lower := strings.ToLower(s)
 	for _, shape := range secretShapes {
 		if re := shape.candidate(lower); re != nil {
-			s = re.ReplaceAllString(s, "${1}"+Redacted)
+			s = re.ReplaceAllString(s, "${1}"+Redacted+"${2}")
 		}
 	}
 	return s

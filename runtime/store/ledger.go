@@ -20,7 +20,7 @@ type Ledger[T any] struct{ Layout }
 const (
 	maxLine   = 4 << 20  // far above any record; it bounds memory on a damaged file
 	maxFaults = 100      // for one file
-	tailBlock = 16 << 10 // the first guess at how far from the end the wanted lines start
+	tailBlock = 16 << 10 // how much is read at a time, from the end
 )
 
 // Scan passes each readable record to visit, oldest first, in bounded memory.
@@ -47,9 +47,12 @@ func (l Ledger[T]) All(r Reader, key string) (values []*T, faults []*Fault) {
 
 // Tail returns the last n readable records, oldest first, at a cost that does not grow with the file.
 func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fault) {
-	// Twice as many lines as records: each crash can leave one fragment between two of them.
-	seek := func(file *os.File) (int64, error) { return seekLastLines(file, 2*max(n, 1)) }
-	faults = l.lines(r, key, seek, nil, func(_ int64, value *T) bool { values = append(values, value); return true })
+	// Fragments and blank lines take up some of the last lines, so look further back until n records are found.
+	for lines, start := n+1, int64(1); start > 0 && len(values) < n && Unreadable(faults) == nil; lines *= 4 {
+		values, start = nil, 0
+		seek := func(file *os.File) (_ int64, err error) { start, err = seekLastLines(file, lines); return start, err }
+		faults = l.lines(r, key, seek, nil, func(_ int64, value *T) bool { values = append(values, value); return true })
+	}
 	return values[max(0, len(values)-n):], faults
 }
 
