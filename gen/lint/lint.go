@@ -21,6 +21,7 @@ func Sound(spec *ir.Spec, repo fs.FS) ir.Errors {
 	l := &linter{spec: spec, repo: repo}
 	l.machines()
 	l.budgets()
+	l.mentions()
 	l.tests()
 	return l.errs
 }
@@ -30,7 +31,6 @@ func Sound(spec *ir.Spec, repo fs.FS) ir.Errors {
 func Finished(spec *ir.Spec, repo fs.FS) ir.Errors {
 	l := &linter{spec: spec, repo: repo}
 	l.placeholders()
-	l.mentions()
 	l.unused()
 	return l.errs
 }
