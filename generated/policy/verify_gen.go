@@ -38,6 +38,7 @@ var Runners = []record.Runner{
 		ProjectFiles:    []string{"go.mod"},
 		WholeNeeds:      "./...",
 		Neutral:         []string{"-v", "-x", "-a", "-race", "-trimpath", "-tags=", "-mod=", "-p=", "-buildvcs=", "-ldflags=", "-gcflags=", "-modcacherw", "-json", "-cover", "-failfast", "-fullpath", "-count=", "-timeout=", "-parallel=", "-shuffle=", "-vet=", "-cpu=", "-covermode=", "-coverpkg=", "-coverprofile="},
+		LongOptionsOnly: true,
 		Narrowing:       []string{"-count=0"},
 		OptionsVariable: "GOFLAGS",
 	},
@@ -47,6 +48,7 @@ var Runners = []record.Runner{
 		ProjectFiles:    []string{"go.mod"},
 		WholeNeeds:      "./...",
 		Neutral:         []string{"-v", "-x", "-a", "-race", "-trimpath", "-tags=", "-mod=", "-p=", "-buildvcs=", "-ldflags=", "-gcflags=", "-modcacherw"},
+		LongOptionsOnly: true,
 		OptionsVariable: "GOFLAGS",
 	},
 	{
@@ -55,6 +57,7 @@ var Runners = []record.Runner{
 		ProjectFiles:    []string{"go.mod"},
 		WholeNeeds:      "./...",
 		Neutral:         []string{"-v", "-x", "-a", "-race", "-trimpath", "-tags=", "-mod=", "-p=", "-buildvcs=", "-ldflags=", "-gcflags=", "-modcacherw"},
+		LongOptionsOnly: true,
 		OptionsVariable: "GOFLAGS",
 	},
 	{
@@ -594,7 +597,7 @@ var CheckHints = []record.CheckHint{
 		Kind:      vocab.CommandKindTest,
 		Command:   "pytest",
 		Toolchain: "python",
-		Files:     []string{"conftest.py", "tests/conftest.py"},
+		Files:     []string{"pytest.ini", "conftest.py", "tests/conftest.py"},
 	},
 	{
 		Kind:      vocab.CommandKindTest,

@@ -19,6 +19,8 @@ type Runner struct {
 	// The arguments that leave a run whole; any other makes it narrower. One that ends in "=" takes a
 	// value.
 	Neutral []string `check:"default" json:"neutral"`
+	// True when -p1 is an option of its own, as in Go, and not -p with a value.
+	LongOptionsOnly bool `check:"default" json:"long_options_only"`
 	// Values of neutral options that do narrow a run.
 	Narrowing []string `check:"default" json:"narrowing"`
 	// An environment variable that holds more arguments.

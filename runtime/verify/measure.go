@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"os"
 	"slices"
@@ -93,8 +94,8 @@ func execute(w *env.Writer, c Command, in Invocation, result *record.CommandResu
 	run, stdout, stderr := c.Command, sha256.New(), sha256.New()
 	run.Argv, run.Dir, run.MaxOutput = slices.Concat(c.Wrapper, c.Argv), in.Dir, proc.NoCapture
 	run.Timeout = cmp.Or(c.Timeout, policy.CheckTimeout)
-	run.Stdout = io.MultiWriter(stdout, cmp.Or(c.Stdout, io.Discard))
-	run.Stderr = io.MultiWriter(stderr, cmp.Or(c.Stderr, io.Discard))
+	run.Stdout = tee{stdout, c.Stdout}
+	run.Stderr = tee{stderr, c.Stderr}
 
 	ended := proc.Run(w.Context, run)
 	switch ended.Outcome {
@@ -109,6 +110,19 @@ func execute(w *env.Writer, c Command, in Invocation, result *record.CommandResu
 	}
 	result.DurationMs, result.OutputDigest = int(ended.Duration.Milliseconds()), check.Digest(stderr.Sum(stdout.Sum(nil)))
 	return nil
+}
+
+// tee hashes all of a stream, even after its reader has gone.
+type tee struct {
+	sum    hash.Hash
+	reader io.Writer
+}
+
+func (t tee) Write(p []byte) (int, error) {
+	if t.reader != nil {
+		_, _ = t.reader.Write(p)
+	}
+	return t.sum.Write(p)
 }
 
 func outcomeOf(exitCode int) vocab.CommandOutcome {

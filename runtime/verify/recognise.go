@@ -41,7 +41,7 @@ func recognise(words []string) Invocation {
 	in.identity = QuoteLine(slices.Concat(variables, command))
 	if in.Runner != nil {
 		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, args) &&
-			(in.Runner.WholeNeeds == "" || slices.Contains(args, in.Runner.WholeNeeds))
+			(in.Runner.WholeNeeds == "" || slices.Contains(joinValues(in.Runner, args), in.Runner.WholeNeeds))
 	}
 	return in
 }
@@ -128,25 +128,33 @@ func withoutSubcommand(runner *record.Runner, args, subcommand []string) ([]stri
 	return nil, false
 }
 
-// allNeutral reports whether every argument is known to leave a run whole. An unknown one may not.
-func allNeutral(runner *record.Runner, args []string) bool {
-	neutral := func(word string) bool { return slices.Contains(runner.Neutral, word) }
+// joinValues turns "-count 1" and "-j4" into "-count=1" and "-j=4", for the options that a runner lists.
+func joinValues(runner *record.Runner, args []string) []string {
+	listed := func(word string) bool { return slices.Contains(runner.Neutral, word) }
+	var joined []string
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		takesNext := neutral(arg+"=") && i+1 < len(args) && !isOption(args[i+1])
+		takesNext := listed(arg+"=") && i+1 < len(args) && !isOption(args[i+1])
+		switch {
 		// Where the value is optional, as in `make -j`, only a number is surely one.
-		if takesNext && (!neutral(arg) || strings.Trim(args[i+1], "0123456789") == "") {
+		case takesNext && (!listed(arg) || strings.Trim(args[i+1], "0123456789") == ""):
 			i++
 			arg += "=" + args[i]
+		case !runner.LongOptionsOnly && len(arg) > 2 && arg[2] != '=' && listed(arg[:2]+"="):
+			arg = arg[:2] + "=" + arg[2:]
 		}
-		name, _, hasValue := strings.Cut(arg, "=")
-		joinedValue := len(arg) > 2 && arg[1] != '-' && neutral(arg[:2]+"=") && runner.WholeNeeds == ""
-		known := neutral(arg) || hasValue && neutral(name+"=") || joinedValue || arg != "" && arg == runner.WholeNeeds
-		if !known || slices.Contains(runner.Narrowing, arg) {
-			return false
-		}
+		joined = append(joined, arg)
 	}
-	return true
+	return joined
+}
+
+// allNeutral reports whether every argument is known to leave a run whole. An unknown one may not.
+func allNeutral(runner *record.Runner, args []string) bool {
+	return !slices.ContainsFunc(joinValues(runner, args), func(arg string) bool {
+		name, _, hasValue := strings.Cut(arg, "=")
+		known := slices.Contains(runner.Neutral, arg) || hasValue && slices.Contains(runner.Neutral, name+"=") || arg != "" && arg == runner.WholeNeeds
+		return !known || slices.Contains(runner.Narrowing, arg)
+	})
 }
 
 // variableNarrows reports whether NAME=value may change which part of a project a command covers.

@@ -85,7 +85,7 @@ func (sh *shell) statement(s *syntax.Stmt, at position) {
 		return
 	}
 	if slices.ContainsFunc(s.Redirs, sh.writesFile) {
-		defer sh.forget(len(sh.reading.Passed))
+		sh.mayEdit()
 	}
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -144,13 +144,11 @@ func steersShell(program string) bool {
 // unknown notes a command that may fail and may edit files.
 func (sh *shell) unknown(at position) {
 	sh.reading.Shared = sh.reading.Shared || at.decisive
-	sh.forget(len(sh.reading.Passed))
+	sh.mayEdit()
 }
 
-// forget drops the first passes, because files may have changed since they ran.
-func (sh *shell) forget(count int) {
-	sh.reading.Passed = sh.reading.Passed[min(count, len(sh.reading.Passed)):]
-}
+// mayEdit drops the passes so far, because files may have changed since they ran.
+func (sh *shell) mayEdit() { sh.reading.Passed = nil }
 
 func (sh *shell) call(cmd *syntax.CallExpr, at position) {
 	if len(cmd.Args) == 0 {
@@ -159,6 +157,9 @@ func (sh *shell) call(cmd *syntax.CallExpr, at position) {
 	}
 	var words []string
 	for _, arg := range cmd.Args {
+		if runsCommand(arg) {
+			sh.mayEdit()
+		}
 		words = append(words, sh.word(arg))
 	}
 	switch {
@@ -177,7 +178,7 @@ func (sh *shell) run(variables, words []string, at position) {
 	case ok && at.decisive:
 		// A lint or a build with unknown options may be fixing files.
 		if !declared && !in.unnarrowed && in.Runner.Kind != vocab.CommandKindTest {
-			sh.forget(len(sh.reading.Passed))
+			sh.mayEdit()
 		}
 		sh.reading.Passed, sh.reading.Suspects = append(sh.reading.Passed, in), append(sh.reading.Suspects, in)
 	case slices.ContainsFunc(policy.InertCommands, func(inert record.ShellWord) bool { return startsWith(words, inert.Word) }):

@@ -84,3 +84,15 @@ func (sh *shell) writesFile(r *syntax.Redirect) bool {
 		return target != "/dev/null" && (r.Op != syntax.DplOut || strings.Trim(target, "0123456789-") != "")
 	}
 }
+
+// runsCommand reports whether a word holds $(...) or <(...).
+func runsCommand(w *syntax.Word) (found bool) {
+	syntax.Walk(w, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			found = true
+		}
+		return !found
+	})
+	return found
+}

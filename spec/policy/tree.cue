@@ -17,7 +17,7 @@ tables: CacheNames: {
 	row: "FileName"
 	rows: [for n in strings.Fields("""
 		__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .coverage htmlcov
-		.nyc_output .eslintcache .gradle .phpunit.cache .phpunit.result.cache .DS_Store
+		coverage.out cover.out coverage.xml lcov.info .nyc_output .eslintcache .gradle .phpunit.cache .phpunit.result.cache .DS_Store
 		""") {name: n}]
 }
 

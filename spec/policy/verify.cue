@@ -23,6 +23,8 @@ limits: {
 	whole_needs: string | *""
 	// The arguments that leave a run whole; any other makes it narrower. One that ends in "=" takes a value.
 	neutral: [...string]
+	// True when -p1 is an option of its own, as in Go, and not -p with a value.
+	long_options_only: bool | *false
 	// Values of neutral options that do narrow a run.
 	narrowing: [...string]
 	// An environment variable that holds more arguments.
@@ -32,7 +34,7 @@ limits: {
 }
 
 let goBuild = "-v -x -a -race -trimpath -tags= -mod= -p= -buildvcs= -ldflags= -gcflags= -modcacherw"
-let goProject = {project_files: ["go.mod"], whole_needs: "./...", options_variable: "GOFLAGS"}
+let goProject = {project_files: ["go.mod"], whole_needs: "./...", options_variable: "GOFLAGS", long_options_only: true}
 let cargo = "-q --quiet -v --verbose --workspace --all --all-features --all-targets --release --locked --offline --frozen -j= --jobs= --color= --"
 let pythonFiles = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"]
 let scriptTargets = {test: "test", tests: "test", check: "test", build: "build", lint: "lint", typecheck: "lint"}
@@ -178,7 +180,7 @@ tables: CheckHints: {
 			kind: tool.kind, command: launcher + tool.name + tool.args, toolchain: "python", beside: lock, matching: tool.name
 			files: ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"]
 		},
-		{kind: "test", command: "pytest", toolchain: "python", files: ["conftest.py", "tests/conftest.py"]},
+		{kind: "test", command: "pytest", toolchain: "python", files: ["pytest.ini", "conftest.py", "tests/conftest.py"]},
 		{kind: "test", command: "./gradlew test", toolchain: "jvm", files: ["gradlew"]},
 		{kind: "test", command: "./mvnw test", toolchain: "jvm", files: ["mvnw"]},
 		{kind: "test", command: "mvn test", toolchain: "jvm", files: ["pom.xml"]},
