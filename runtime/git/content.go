@@ -115,7 +115,7 @@ func (r Repo) hashAgainstIndex(ctx context.Context, files []file) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	scratch := func(args ...string) command {
 		return r.git(args...).config("core.splitIndex=false", "index.sparse=false").environ("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
 	}

@@ -18,8 +18,8 @@ import (
 )
 
 // project returns a repository with one commit.
-func project(t testing.TB, options ...string) gittest.Tree {
-	tree := gittest.New(t, options...)
+func project(t testing.TB) gittest.Tree {
+	tree := gittest.New(t)
 	tree.Write("a.txt", "one\n")
 	tree.Write("src/b.txt", "two\n")
 	tree.Write(".gitignore", "*.log\n")

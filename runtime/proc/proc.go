@@ -18,7 +18,7 @@ import (
 const (
 	// DefaultMaxOutput is how many bytes of each stream a run keeps by default.
 	DefaultMaxOutput = 1 << 20
-	// NoCapture, as [Command.MaxOutput], keeps no output. A stream bound for an
+	// NoCapture is the [Command.MaxOutput] that keeps nothing. A stream bound for an
 	// [*os.File] is then written by the program itself, so it outlives omh.
 	NoCapture = -1
 	// DefaultGrace is how long a group has, by default, between being asked to

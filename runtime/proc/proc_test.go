@@ -110,7 +110,7 @@ func TestBrokenReaderIsReportedAndDoesNotBlock(t *testing.T) {
 
 func TestInputThatNeverEndsDoesNotHoldTheRun(t *testing.T) {
 	r, w := io.Pipe()
-	defer w.Close()
+	defer func() { _ = w.Close() }()
 	c := script("true")
 	c.Stdin = r
 	if got := Run(t.Context(), c); !got.OK() {

@@ -34,7 +34,7 @@ func prepareAndRun(m *testing.M) (err error) {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(bin)
+	defer func() { _ = os.RemoveAll(bin) }()
 	build := exec.Command("go", "build", "-o", bin, "./cmd/omh")
 	build.Dir = repositoryRoot
 	if out, err := build.CombinedOutput(); err != nil {

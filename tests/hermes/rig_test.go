@@ -18,12 +18,13 @@ func TestRigDrivesHermes(t *testing.T) {
 	t.Log(strings.SplitN(h.hermes("--version"), "\n", 2)[0])
 
 	turn := h.chat("Where am I?",
-		call("terminal", object{"command": `echo "[$DEVELOPER_SECRET]" > seen; echo hello`}),
+		call("terminal", object{"command": `echo "[$DEVELOPER_SECRET]" > seen`}),
+		call("terminal", object{"command": "echo hello"}),
 		say("In the project."),
 	)
 
 	var result struct{ Output string }
-	h.decode(turn.after(0), &result)
+	h.decode(turn.after(1), &result)
 	if turn.userMessage() != "Where am I?" || result.Output != "hello" || !strings.Contains(turn.output, "In the project.") {
 		t.Errorf("message %q, tool output %q, answer %q", turn.userMessage(), result.Output, turn.output)
 	}
