@@ -153,7 +153,7 @@ func (c configStep) apply() error {
 		return err
 	}
 	// The file's owner saved it meanwhile, perhaps while we waited for the lock.
-	again, err := c.Config.Plan(c.request)
+	again, err := c.Plan(c.request)
 	if err != nil {
 		return err
 	}

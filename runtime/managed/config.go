@@ -2,6 +2,7 @@ package managed
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -73,7 +74,7 @@ func (c Config) Plan(r Request) (*Change, error) {
 		return nil, fmt.Errorf("%s: %w", c.Path, err)
 	}
 	if ch.Changes() {
-		if err := checkWritable(filepath.Dir(ch.Target)); err != nil {
+		if err := cmp.Or(checkWritable(filepath.Dir(ch.Target)), checkOwnerCanStay(ch.Target)); err != nil {
 			return nil, err
 		}
 	}
@@ -170,8 +171,8 @@ func (ch *Change) push(e splice.Edit) (bool, error) {
 	}
 	_, depth := splice.Lookup(values, e.Path...)
 	// An older step for the same edit was undone by hand or never reached the file.
-	steps := slices.DeleteFunc(ch.record.Steps, func(s step) bool { return s.Edit.Equal(e) })
-	ch.record.Steps = append(steps, step{Edit: e, Kept: depth, Patch: patch, After: Digest(out)})
+	ch.record.Steps = slices.DeleteFunc(ch.record.Steps, func(s step) bool { return s.Edit.Equal(e) })
+	ch.record.Steps = append(ch.record.Steps, step{Edit: e, Kept: depth, Patch: patch, After: Digest(out)})
 	ch.after = out
 	return true, nil
 }

@@ -118,7 +118,7 @@ func checkWritable(dir string) error {
 		return fmt.Errorf("%s is a file, where a folder is needed", dir)
 	}
 	if err := canWrite(dir); err != nil {
-		return fmt.Errorf("cannot write in %s: %w", dir, err)
+		return fmt.Errorf("cannot write in %s (%w); mend its permissions, or run this as its owner", dir, err)
 	}
 	return nil
 }
@@ -138,7 +138,7 @@ func replaceKeepingAttributes(path string, data []byte, ready func() error) erro
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp.Name())
+	defer func() { _ = os.Remove(temp.Name()) }()
 	_, err = temp.Write(data)
 	if old, statErr := os.Stat(path); statErr == nil {
 		err = errors.Join(err, copyOwner(temp, old), temp.Chmod(old.Mode().Perm()))

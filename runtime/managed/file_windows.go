@@ -10,4 +10,6 @@ import (
 
 func canWrite(string) error { return nil }
 
+func checkOwnerCanStay(string) error { return nil }
+
 func copyOwner(*os.File, fs.FileInfo) error { return nil }

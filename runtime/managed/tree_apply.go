@@ -81,7 +81,7 @@ func (t Tree) install(file File) error {
 	if err := writeNew(temp, file); err != nil {
 		return err
 	}
-	defer os.Remove(temp)
+	defer func() { _ = os.Remove(temp) }()
 	if runtime.GOOS == "windows" {
 		_ = os.Rename(target, t.Stage+".old") // a running program can be renamed, but not replaced
 	}

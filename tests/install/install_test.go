@@ -169,6 +169,24 @@ func TestSetupKeepsWhatHermesWroteMeanwhile(t *testing.T) {
 	u.assertUninstalled(plainConfig + "later: true\n")
 }
 
+func TestUpdateReplacesAnotherVersionsBinary(t *testing.T) {
+	u := newUser(t, plainConfig)
+	binary, err := os.ReadFile(harness.Binary(t))
+	u.must(err)
+	setup := u.Command("setup", "--yes")
+	setup.Path = filepath.Join(u.Dir, filepath.Base(setup.Path))
+	u.must(os.WriteFile(setup.Path, append(binary, "another build"...), 0o755))
+	u.must(setup.Run())
+
+	stale := func() bool { return strings.Contains(u.Run("", "doctor").Stdout, "another version") }
+	if !stale() {
+		t.Error("doctor misses the stale binary")
+	}
+	if u.omh("update"); stale() {
+		t.Error("update left the stale binary")
+	}
+}
+
 func BenchmarkSetup(b *testing.B) {
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {

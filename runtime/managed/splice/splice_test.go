@@ -154,6 +154,8 @@ func TestRefusals(t *testing.T) {
 		src, want string
 	}{
 		{YAML, "mcp:\n  omh: SECRET\n", "line 2: mcp.omh already has another value"},
+		{YAML, "a: 1\nb:\u00a0SECRET\nc: 2\n", "line 2: not valid YAML: a no-break space"},
+		{YAML, "```yaml\na: 1\n```\n", "line 1: not valid YAML: a value starts with"},
 		{YAML, "a: &a [*a]\n", "line 1: the alias *a is inside"},
 		{YAML, "a: " + strings.Repeat("[", 2000) + strings.Repeat("]", 2000), "line 1: values are nested"},
 		{YAML, strings.Repeat("#", maxBytes+1), "the file is larger than 2 MiB"},

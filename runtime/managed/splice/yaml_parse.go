@@ -105,6 +105,10 @@ func (d *yamlDocument) syntaxError() error {
 		cause = "a tab is used for indentation, where only spaces are allowed"
 	case strings.Contains(cause, "unexpected end of stream"):
 		cause = "a quote is opened and never closed"
+	case strings.Contains(cause, "cannot start any token"):
+		cause = "a value starts with a tab, `, @ or %, which needs quotes"
+	case bytes.Contains(d.text[d.lines[max(line-2, 0)]:d.lineEnd(d.lines[line-1])], []byte("\u00a0")):
+		cause = "a no-break space on this line or the one above is not a space to YAML"
 	case strings.Contains(cause, "unknown anchor"):
 		cause = "a value starts with * but names no anchor"
 	}

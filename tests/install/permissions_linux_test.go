@@ -1,0 +1,37 @@
+package install_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"omh/tests/harness"
+)
+
+func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can act as another user")
+	}
+	const visitor = 12345
+	u := newUser(t, plainConfig)
+	binary, err := os.ReadFile(harness.Binary(t))
+	u.must(err)
+	u.must(os.WriteFile(filepath.Join(u.Dir, "omh"), binary, 0o755))
+	u.must(os.Chmod(filepath.Dir(u.Home), 0o755))
+
+	// The visitor is given the home, and then Hermes' folder, but never the config.
+	for _, step := range []struct{ given, want string }{{u.Home, "cannot write in"}, {u.hermes.Dir, "belongs to another user"}} {
+		u.must(os.Chown(step.given, visitor, visitor))
+		before := u.snapshot()
+		setup := u.Command("setup", "--yes")
+		setup.Path = filepath.Join(u.Dir, "omh")
+		setup.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: visitor, Gid: visitor}}
+		output, err := setup.CombinedOutput()
+		if err == nil || !strings.Contains(string(output), step.want) || !maps.Equal(before, u.snapshot()) {
+			t.Errorf("want %q and nothing written, got %v: %s", step.want, err, output)
+		}
+	}
+}
