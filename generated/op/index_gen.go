@@ -14,6 +14,7 @@ type Handlers interface {
 	Install() InstallHandler
 	Loop() LoopHandler
 	Memory() MemoryHandler
+	Models() ModelsHandler
 	Plan() PlanHandler
 	Route() RouteHandler
 	Schema() SchemaHandler
@@ -78,6 +79,12 @@ var All = []*Spec{
 	MemoryRetire,
 	MemoryStatus,
 	MemoryTool,
+	ModelChainsShow,
+	ModelChainsSet,
+	ModelChainsReset,
+	CodingModelRoute,
+	CodingModelRoutingStatus,
+	CodingModelRoutingReset,
 	HermesPlan,
 	HermesPlanAccept,
 	HermesPlanRevise,
@@ -112,6 +119,7 @@ var Groups = []operation.Group{
 	{Name: "capability-policy", Summary: "Switch families of skills on and off"},
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
+	{Name: "coding model-routing", Summary: "See what the choice of model and executor rests on"},
 	{Name: "goal", Summary: "Track an objective until its criteria have evidence"},
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
 	{Name: "hermes", Summary: "Plan and compose work for Hermes"},
@@ -119,6 +127,7 @@ var Groups = []operation.Group{
 	{Name: "loop queue", Summary: "Hand out and observe the steps of a loop"},
 	{Name: "mcp", Summary: "Serve omh's tools to an MCP host"},
 	{Name: "memory", Summary: "Keep and recall what is known about a project"},
+	{Name: "model-chains", Summary: "Put your own model on each kind of task"},
 	{Name: "playbook", Summary: "Find a path through several workflows"},
 	{Name: "profile", Summary: "Show the team packs and operating models"},
 	{Name: "runtime", Summary: "Record and inspect runs and their evidence"},

@@ -64,6 +64,8 @@ func New(name string) check.Record {
 		return new(MemoryTarget)
 	case "RecallQuery":
 		return new(RecallQuery)
+	case "ModelSetupArgs":
+		return new(ModelSetupArgs)
 	case "PlanTarget":
 		return new(PlanTarget)
 	case "RouteOptions":
@@ -94,6 +96,14 @@ func New(name string) check.Record {
 		return new(LoopCue)
 	case "MemoryScreen":
 		return new(MemoryScreen)
+	case "ShippedChain":
+		return new(ShippedChain)
+	case "RoleChain":
+		return new(RoleChain)
+	case "ModelFamily":
+		return new(ModelFamily)
+	case "DiscoveryFile":
+		return new(DiscoveryFile)
 	case "PlanScaffold":
 		return new(PlanScaffold)
 	case "PlanVagueness":
@@ -342,6 +352,36 @@ func New(name string) check.Record {
 		return new(MemoryRetirement)
 	case "MemoryToolResult":
 		return new(MemoryToolResult)
+	case "ModelChoice":
+		return new(ModelChoice)
+	case "ChainOverrides":
+		return new(ChainOverrides)
+	case "RecommendedModel":
+		return new(RecommendedModel)
+	case "RecommendationOverrides":
+		return new(RecommendationOverrides)
+	case "ChainState":
+		return new(ChainState)
+	case "ModelChains":
+		return new(ModelChains)
+	case "ModelPick":
+		return new(ModelPick)
+	case "ModelRoute":
+		return new(ModelRoute)
+	case "DiscoveredModels":
+		return new(DiscoveredModels)
+	case "OwnerChoice":
+		return new(OwnerChoice)
+	case "OwnerChoices":
+		return new(OwnerChoices)
+	case "ModelAlias":
+		return new(ModelAlias)
+	case "ModelRoutingStatus":
+		return new(ModelRoutingStatus)
+	case "ModelRoutingReset":
+		return new(ModelRoutingReset)
+	case "ModelActivation":
+		return new(ModelActivation)
 	case "PlanContent":
 		return new(PlanContent)
 	case "PlanDraft":

@@ -24,6 +24,8 @@ var All = []store.Family{
 	Loops,
 	LoopArchives,
 	Memories,
+	ChainOverrides,
+	OwnerChoices,
 	PlanEvents,
 	PlanContexts,
 	PlanVariants,

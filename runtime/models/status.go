@@ -1,0 +1,58 @@
+package models
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/hermes"
+)
+
+// CodingModelRoutingStatus implements op.ModelsHandler.
+func (Area) CodingModelRoutingStatus(r *env.Reader, args *op.CodingModelRoutingStatusArgs) (*record.ModelRoutingStatus, error) {
+	own, chainsErr := loadChains(r.Home)
+	config, configErr := readHermes(r.HermesHome)
+	choices, err := registry.OwnerChoices.GetOrDefault(r.Home, "")
+	if err = cmp.Or(chainsErr, configErr, err); err != nil {
+		return nil, err
+	}
+	c := catalog{chains: own, hermes: configured(config.Models)}
+	status := &record.ModelRoutingStatus{
+		Status: "ready", Confirmed: distinctModels(slices.Concat(c.hermes, c.declared())), Discovery: discover(args.DiscoveryHome),
+		Categories: c.forHermes(), OwnerLearning: choices.Routes,
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Models.Aliases)) {
+		status.Aliases = append(status.Aliases, record.ModelAlias{Alias: check.Redact(name), Model: shown(config.Models.Aliases[name])})
+	}
+	if len(status.Confirmed) == 0 {
+		status.Status, status.NextAction = "needs_confirmation", confirmNext
+	}
+	return status, nil
+}
+
+const confirmNext = "omh setup --model-setup --confirm-model <provider>/<model>"
+
+// shown returns an alias's target, unless it is something other than a model's id.
+func shown(m hermes.Model) string {
+	if id := qualified(m); isModel(id) {
+		return id
+	}
+	return check.Redacted
+}
+
+// forHermes resolves each kind of task for Hermes.
+func (c catalog) forHermes() (picks []record.ModelPick) {
+	for _, shipped := range policy.ShippedChains {
+		if shipped.Slot != vocab.ModelSlotAny {
+			picks = append(picks, c.resolve(request{executor: vocab.ExecutorHermes, category: shipped.Slot}))
+		}
+	}
+	return picks
+}
