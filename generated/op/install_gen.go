@@ -83,6 +83,7 @@ type SetupArgs struct {
 	MCPConfigPath string `check:"nonempty" json:"mcp_config_path,omitzero"`
 	// The command that the host runs, in place of the installed copy of omh.
 	MCPCommand string `check:"nonempty" json:"mcp_command,omitzero"`
+	record.ModelSetupArgs
 }
 
 // Check implements check.Record.
@@ -112,6 +113,7 @@ func (r *SetupArgs) Check(c *check.Context) {
 	if r.MCPCommand != "" {
 		c.Text("mcp_command", &r.MCPCommand, record.Path)
 	}
+	r.ModelSetupArgs.Check(c)
 }
 
 // Setup: Install the skills and the plugin, and register them with Hermes
@@ -143,6 +145,12 @@ var Setup = &Spec{
 		{Key: "mcp_host", Flag: "mcp-host", Help: "That host; implies --with-mcp", Choices: []string{"generic", "claude-code", "codex", "opencode", "cursor"}},
 		{Key: "mcp_config_path", Flag: "mcp-config-path", IsPath: true, Help: "The host's config file, when it is not in the usual place"},
 		{Key: "mcp_command", Flag: "mcp-command", IsPath: true, Help: "The command that the host runs, in place of the installed copy of omh"},
+		{Key: "model_setup", Flag: "model-setup", Help: "Preview an alias in Hermes for each kind of task; the other model flags imply it"},
+		{Key: "confirm_models", Flag: "confirm-model", Help: "A PROVIDER/MODEL that you can use"},
+		{Key: "model_aliases", Flag: "model-alias", Help: "An ALIAS=PROVIDER/MODEL to set, in place of the recommended ones"},
+		{Key: "apply_model_config", Flag: "apply-model-config", Help: "Apply the preview; needs --model-config-digest"},
+		{Key: "model_config_digest", Flag: "model-config-digest", Help: "The digest that the preview printed"},
+		{Key: "allow_model_alias_collision", Flag: "allow-model-alias-collision", Help: "Replace an alias of your own that has the same name. Uninstall does not bring it back"},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -152,6 +160,8 @@ var Setup = &Spec{
 			{Rows: "config_changes"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
+			{Rows: "model_activation.collisions"},
 		},
 		Next: "next_action",
 	},
@@ -195,6 +205,8 @@ var Install = &Spec{
 			{Rows: "config_changes"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
+			{Rows: "model_activation.collisions"},
 		},
 		Next: "next_action",
 	},
@@ -232,6 +244,8 @@ var Apply = &Spec{
 			{Rows: "config_changes"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
+			{Rows: "model_activation.collisions"},
 		},
 		Next: "next_action",
 	},
@@ -277,6 +291,8 @@ var Update = &Spec{
 			{Rows: "config_changes"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
+			{Rows: "model_activation.collisions"},
 		},
 		Next: "next_action",
 	},
@@ -427,6 +443,8 @@ var Uninstall = &Spec{
 			{Rows: "config_changes"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
+			{Rows: "model_activation.collisions"},
 		},
 		Next: "next_action",
 	},

@@ -49,14 +49,19 @@ type InstallReport struct {
 	// Where --force put the files that were in the way.
 	BackupDir string `json:"backup_dir,omitzero"`
 	// The user's files that stay.
-	KeptPaths  []string `check:"default" json:"kept_paths"`
-	Warnings   []string `check:"default" json:"warnings"`
-	NextAction string   `json:"next_action,omitzero"`
+	KeptPaths []string `check:"default" json:"kept_paths"`
+	Warnings  []string `check:"default" json:"warnings"`
+	// Only with --model-setup.
+	ModelActivation *ModelActivation `json:"model_activation,omitzero"`
+	NextAction      string           `json:"next_action,omitzero"`
 }
 
 // Check implements check.Record.
 func (r *InstallReport) Check(c *check.Context) {
 	c.Record("steps", &r.Steps)
+	if r.ModelActivation != nil {
+		c.Record("model_activation", r.ModelActivation)
+	}
 }
 
 // InstallSteps: The parts of an installation.

@@ -37,7 +37,7 @@ func (r *ModelSetupArgs) Check(c *check.Context) {
 	c.List("confirm_models", len(r.ConfirmModels), 0, 0, func(i int) { c.Text("", &r.ConfirmModels[i], ModelID) })
 	c.List("model_aliases", len(r.ModelAliases), 0, 0, func(i int) { c.Text("", &r.ModelAliases[i], Key) })
 	if r.ModelConfigDigest != "" {
-		c.Text("model_config_digest", &r.ModelConfigDigest, Digest)
+		c.Text("model_config_digest", &r.ModelConfigDigest, Key)
 	}
 }
 

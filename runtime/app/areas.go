@@ -6,6 +6,7 @@ import (
 	"omh/runtime/install"
 	"omh/runtime/loop"
 	"omh/runtime/memory"
+	"omh/runtime/models"
 	"omh/runtime/plan"
 	"omh/runtime/route"
 	"omh/runtime/schema"
@@ -37,3 +38,5 @@ func (areas) Goal() op.GoalHandler     { return goal.Area{} }
 func (areas) Loop() op.LoopHandler { return loop.Area{} }
 
 func (areas) Plan() op.PlanHandler { return plan.Area{} }
+
+func (areas) Models() op.ModelsHandler { return models.Area{} }

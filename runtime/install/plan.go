@@ -44,6 +44,8 @@ type configStep struct {
 	*managed.Change
 	request managed.Request
 	home    *hermes.Home
+	// previewed is the digest that the user approved the edit against, if they were asked.
+	previewed string
 }
 
 func (p *plan) warn(format string, args ...any) {
@@ -143,7 +145,7 @@ func (p *plan) addConfig(config managed.Config, request managed.Request, home *h
 	} else if err != nil {
 		return err
 	}
-	p.configs = append(p.configs, configStep{change, request, home})
+	p.configs = append(p.configs, configStep{Change: change, request: request, home: home})
 	return nil
 }
 

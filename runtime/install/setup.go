@@ -30,7 +30,7 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 	if err != nil {
 		return nil, err
 	}
-	return transact(w, args.InstallMode, func(p *plan) error {
+	report, err := transact(w, args.InstallMode, func(p *plan) error {
 		if err := p.changeSettings(choose); err != nil {
 			return err
 		}
@@ -49,6 +49,9 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 		if err := p.addMCP(args); err != nil {
 			return err
 		}
+		if err := p.addModels(home, args); err != nil {
+			return err
+		}
 		p.warnOfOtherHome(homes)
 		p.warnOf(checkCommandPath())
 		p.report.OperatorSummary = fmt.Sprintf("omh %s is set up with %s", policy.Version, p.skillCount())
@@ -57,6 +60,10 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return report, finishModels(report, home)
 }
 
 // Install implements op.InstallHandler.

@@ -148,8 +148,11 @@ func (c configStep) apply() error {
 		}
 		defer unlock()
 	}
+	if c.previewed != "" && c.previewed != c.Digest {
+		return fmt.Errorf("%s: %w", c.Path, managed.ErrChanged)
+	}
 	err := c.Apply()
-	if !errors.Is(err, managed.ErrChanged) {
+	if !errors.Is(err, managed.ErrChanged) || c.previewed != "" {
 		return err
 	}
 	// The file's owner saved it meanwhile, perhaps while we waited for the lock.

@@ -19,7 +19,8 @@ package spec
 _installView: {
 	title: "{operator_summary}"
 	facts: ["backup_dir"]
-	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "kept_paths"}, {rows: "warnings"}]
+	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "kept_paths"}, {rows: "warnings"},
+		{rows: "model_activation.aliases", columns: ["alias", "model"]}, {rows: "model_activation.collisions"}]
 	next: "next_action"
 }
 
@@ -62,6 +63,7 @@ ops: setup: {
 		mcp_config_path?: #Path
 		// The command that the host runs, in place of the installed copy of omh.
 		mcp_command?: #Path
+		#ModelSetupArgs
 	}
 	view: _installView
 	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"]

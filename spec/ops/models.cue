@@ -16,7 +16,7 @@ groups: {
 	// Apply the preview; needs --model-config-digest.
 	apply_model_config: bool | *false
 	// The digest that the preview printed.
-	model_config_digest?: #Digest
+	model_config_digest?: #Key
 	// Replace an alias of your own that has the same name. Uninstall does not bring it back.
 	allow_model_alias_collision: bool | *false
 }

@@ -22,7 +22,9 @@ package spec
 	// The user's files that stay.
 	kept_paths: [...string]
 	warnings: [...string]
-	next_action?: string
+	// Only with --model-setup.
+	model_activation?: #ModelActivation
+	next_action?:      string
 }
 
 // The parts of an installation.
