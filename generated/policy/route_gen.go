@@ -7,11 +7,14 @@ import (
 	"omh/generated/vocab"
 )
 
-// RouteHighScore: The least score of a high confidence, for a skill that is also likelier than no
-// workflow. Chosen by cross-validation.
+// RouteHighScore: The least score of a high confidence. Chosen by cross-validation.
 const RouteHighScore = 15
 
-// RouteMediumScore: The least score of a medium confidence.
+// RouteHighOdds: How many times likelier than no workflow a skill of high confidence is. Chosen by
+// cross-validation.
+const RouteHighOdds = 2
+
+// RouteMediumScore: The least score of a medium confidence, when some workflow is likelier than none.
 const RouteMediumScore = 10
 
 // RouteAmbiguousMargin: Two candidates whose scores are closer than this are ambiguous.

@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: caf2103db3a1ff8bdafd8f123dac27ab4e56e52300b78cf69ea63b3e19ddbd61
-// Model:  c0a66cb3d986b4f4e21d3129dc69e919d99144ac6f80fbccb8849b15bf485d7c
+// Inputs: 572cd2184be56420c01c8ae9f9235672ea403b36ca4285d1ef5e48a6aa6c963e
+// Model:  aea44409a7687b7ac85c3dbaaa1a7fb5e904ecdbec60e58eac0a1cc2bcb4f942
 
 // Model is read in place by match.Open.
 //

@@ -23,22 +23,28 @@ const (
 	kindLength
 	kindNegated
 	kindData
+	kindForm
+	kindStyle
+	kindOpeningConcept
 )
 
 // kindWeights say how loudly each kind speaks. They were chosen by cross-validation.
 var kindWeights = [...]float32{
-	kindWord:          0.85,
-	kindWordPair:      0.5,
-	kindLetters:       0.45,
-	kindCharacter:     0.5,
-	kindCharacterPair: 0.55,
-	kindConcept:       1.6,
-	kindConceptPair:   0.5,
-	kindOpening:       0.6,
-	kindShape:         1.2,
-	kindLength:        1.5,
-	kindNegated:       0.4,
-	kindData:          0.4,
+	kindWord:           0.85,
+	kindWordPair:       0.5,
+	kindLetters:        0.45,
+	kindCharacter:      0.5,
+	kindCharacterPair:  0.55,
+	kindConcept:        1.6,
+	kindConceptPair:    0.5,
+	kindOpening:        0.6,
+	kindShape:          1.2,
+	kindLength:         1.5,
+	kindNegated:        0.4,
+	kindData:           0.4,
+	kindForm:           0.5,
+	kindStyle:          1.5,
+	kindOpeningConcept: 0.8,
 }
 
 // A request is usually stated first, so later words fade and the last are not read. A word is two units of position
@@ -113,6 +119,9 @@ func (l Lexicon) extract(text string) *extraction {
 	for _, name := range shapesOf(visible) {
 		e.add(kindShape, 1, []token{{text: name}}, name)
 	}
+	if hasCamelCase(head(text, headBytes)) {
+		e.add(kindStyle, 1, nil, "camel case")
+	}
 	e.add(kindLength, 1, nil, string(rune(bits.Len(uint(e.units)))))
 	return e
 }
@@ -151,10 +160,8 @@ func (e *extraction) add(kind kind, weight float32, source []token, parts ...str
 // addRequest adds one clause of the request.
 func (e *extraction) addRequest(tokens []token, aside bool) {
 	if e.units == 0 && len(tokens) > 0 {
-		e.add(kindOpening, 1, nil, tokens[0].stem)
-		if len(tokens) > 1 {
-			e.add(kindOpening, 1, nil, tokens[0].stem, tokens[1].stem)
-		}
+		e.addOpening(tokens)
+		e.addForm(tokens)
 	}
 	var mentions []mention
 	for i := 0; i < len(tokens) && e.units < maxRequestUnits; i++ {
@@ -167,6 +174,17 @@ func (e *extraction) addRequest(tokens []token, aside bool) {
 		for _, m := range mentions {
 			e.addConcept(m, weight)
 		}
+	}
+}
+
+// addOpening adds the first words, which are the verb of an order and the pronoun of a question.
+func (e *extraction) addOpening(tokens []token) {
+	e.add(kindOpening, 1, nil, tokens[0].stem)
+	if len(tokens) > 1 {
+		e.add(kindOpening, 1, nil, tokens[0].stem, tokens[1].stem)
+	}
+	for _, m := range e.lexicon.mentionsAt(nil, tokens) {
+		e.add(kindOpeningConcept, 1, nil, m.concept)
 	}
 }
 
@@ -189,7 +207,8 @@ func (e *extraction) addToken(tokens []token, i int, weight float32) {
 	}
 }
 
-// addWord adds a stem and its runs of letters, which survive typos and foreign inflection.
+// addWord adds a stem and its runs of letters, which survive typos and foreign inflection. The runs give no cue, so
+// that a word the model has never seen, such as a password, is not shown for the letters that it holds.
 func (e *extraction) addWord(source []token, weight float32) {
 	word := source[0]
 	if strings.Trim(word.text, "0123456789") == "" && !isHTTPError(word.text) {
@@ -199,7 +218,7 @@ func (e *extraction) addWord(source []token, weight float32) {
 	e.add(kindWord, weight, source, word.stem)
 	padded := " " + word.text + " "
 	for at := 0; at+lettersPerGram <= len(padded); at++ {
-		e.add(kindLetters, weight, source, padded[at:at+lettersPerGram])
+		e.add(kindLetters, weight, nil, padded[at:at+lettersPerGram])
 	}
 }
 
@@ -208,7 +227,11 @@ func isHTTPError(number string) bool {
 }
 
 func (e *extraction) addConcept(m mention, weight float32) {
-	e.add(kindConcept, weight, m.tokens, m.concept)
+	source := m.tokens
+	if strings.ContainsAny(source[0].text, "0123456789") { // a prefix term may have matched the start of a secret
+		source = nil
+	}
+	e.add(kindConcept, weight, source, m.concept)
 	if slices.Contains(e.concepts, m.concept) {
 		return
 	}

@@ -64,7 +64,7 @@ func passages(text string, clipped bool) []passage {
 
 var pastedStarts = [...]string{
 	"traceback (", "file \"", "caused by:", "npm err", "info ", "info:", "warn ", "warning:", "[info", "[warn", "[debug", "[error",
-	"+", "---", "@@", "diff --git", "$ ", "<", "{", "}",
+	"+", "---", "@@", "diff --git", "$ ", "<", "{", "}", "- [x]", "* [x]", "![",
 }
 
 // isPasted reports whether a line of a longer message looks like a log, a trace, a diff or code.

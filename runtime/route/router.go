@@ -117,8 +117,8 @@ func switchOn(skill *record.Skill) string {
 func (r *Router) recommend(called call, limit int, allowed func(*record.Skill) bool) []record.Recommendation {
 	ranking := r.model.Rank(called.request)
 	var found []record.Recommendation
-	// A skill must beat no workflow and every better candidate, also one that is off: a request for that is not one for the next best.
-	rival := ranking.None
+	// Only the likeliest skill can start, even when it is off: a request for that is not one for the next best.
+	first := true
 	for _, candidate := range ranking.Candidates {
 		if len(found) == limit {
 			break
@@ -129,19 +129,20 @@ func (r *Router) recommend(called call, limit int, allowed func(*record.Skill) b
 		}
 		if allowed(skill) {
 			score := int(math.Round(100 * candidate.Probability))
-			leads := candidate.Probability > rival && (ranking.Words > 1 || skill.Name == cancelSkill)
-			found = append(found, recommendation(skill, score, confidence(score, leads, ranking.None), ranking.Cues(candidate)))
+			mayStart := first && (ranking.Words > 1 || skill.Name == cancelSkill)
+			found = append(found, recommendation(skill, score, confidence(candidate.Probability, ranking.None, mayStart), ranking.Cues(candidate)))
 		}
-		rival = max(rival, candidate.Probability)
+		first = false
 	}
 	return found
 }
 
-func confidence(score int, leads bool, none float64) vocab.Confidence {
+func confidence(skill, none float64, mayStart bool) vocab.Confidence {
+	high := match.Rule{MinSkill: policy.RouteHighScore / 100.0, MinOdds: policy.RouteHighOdds}
 	switch {
-	case leads && score >= policy.RouteHighScore:
+	case mayStart && high.Holds(skill, none):
 		return vocab.ConfidenceHigh
-	case none < 0.5 && score >= policy.RouteMediumScore:
+	case none < 0.5 && skill >= policy.RouteMediumScore/100.0:
 		return vocab.ConfidenceMedium
 	}
 	return vocab.ConfidenceLow

@@ -3,8 +3,9 @@ package spec
 import "strings"
 
 limits: {
-	RouteHighScore: {doc: "The least score of a high confidence, for a skill that is also likelier than no workflow. Chosen by cross-validation.", value: 15}
-	RouteMediumScore: {doc: "The least score of a medium confidence.", value: 10}
+	RouteHighScore: {doc: "The least score of a high confidence. Chosen by cross-validation.", value: 15}
+	RouteHighOdds: {doc: "How many times likelier than no workflow a skill of high confidence is. Chosen by cross-validation.", value: 2}
+	RouteMediumScore: {doc: "The least score of a medium confidence, when some workflow is likelier than none.", value: 10}
 	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
 	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}
 	RouteToolBytes: {doc: "The largest result of omh_recommend, in bytes.", value: 3000}

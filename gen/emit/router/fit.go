@@ -5,11 +5,12 @@ import "slices"
 // These were chosen by cross-validation.
 const (
 	epochs       = 30
-	learningRate = 0.7
-	dropPercent  = 25    // of an example's features are hidden each time, so that no label leans on one word
+	learningRate = 0.5
+	margin       = 4     // is taken off the right label's logit in training, so that it must win by this much
+	dropPercent  = 30    // of an example's features are hidden each time, so that no label leans on one word
 	minGradient  = 0.002 // a label that is less wrong than this is not updated
-	minWeight    = 0.25  // smaller weights are left out of the model
-	sharpness    = 1.35  // multiplies the logits so that probabilities match held-out accuracy
+	minWeight    = 0.35  // smaller weights are left out of the model
+	sharpness    = 1.1   // multiplies the logits so that probabilities match held-out accuracy
 )
 
 // A matrix holds a weight for every feature and label.
@@ -34,6 +35,8 @@ func fit(vectors []vector, columns, labels int) matrix {
 		shuffle(&dice, vectors)
 		for _, v := range vectors {
 			kept = dropOut(kept[:0], v.cells, &dice)
+			clear(gradient)
+			gradient[v.label] = -margin
 			m.predict(gradient, kept)
 			gradient[v.label]--
 			m.descend(kept, gradient, learningRate*float32(remaining)/float32(steps))
@@ -52,9 +55,8 @@ func dropOut(kept, cells []cell, dice *random) []cell {
 	return kept
 }
 
-// predict fills out with the probability of each label.
+// predict adds each label's logit to out, and turns the sums into probabilities.
 func (m matrix) predict(out []float32, cells []cell) {
-	clear(out)
 	for _, c := range cells {
 		for label, weight := range m.row(c.column)[:len(out)] {
 			out[label] += float32(weight * c.value)

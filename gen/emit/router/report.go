@@ -32,20 +32,18 @@ type Accuracy struct {
 	Top3 Share // of examples that need a skill: it is among the best three
 }
 
-// A Rule dispatches the best skill when it is likelier than no workflow and both probabilities are within bounds.
-type Rule struct {
-	MinSkill, MaxNone float64
-}
-
 // likeliest is the rule without bounds.
-var likeliest = Rule{MinSkill: 0, MaxNone: 1}
+var likeliest = match.Rule{MinSkill: 0, MinOdds: 1}
 
 // reportedRules run from the most eager to the most careful.
-var reportedRules = []Rule{likeliest, {0.2, 0.2}, {0.25, 0.15}, {0.3, 0.15}, {0.4, 0.15}, {0.5, 0.15}, {0.6, 0.15}, {0.8, 0.15}}
+var reportedRules = []match.Rule{
+	likeliest, {MinSkill: 0.15, MinOdds: 1}, {MinSkill: 0.15, MinOdds: 2}, {MinSkill: 0.2, MinOdds: 2},
+	{MinSkill: 0.3, MinOdds: 2}, {MinSkill: 0.4, MinOdds: 3}, {MinSkill: 0.6, MinOdds: 3}, {MinSkill: 0.8, MinOdds: 4},
+}
 
 // A Threshold shows what follows from a rule.
 type Threshold struct {
-	Rule
+	match.Rule
 	Right         Share // dispatched its skill, or rightly nothing
 	WrongDispatch Share
 	AbstainRight  Share // of examples that need no workflow
@@ -75,8 +73,8 @@ func (s Share) String() string {
 }
 
 // decide returns the label that a rule chooses.
-func (o outcome) decide(rule Rule) string {
-	if best := o.top[0]; best.Probability > o.none && best.Probability >= rule.MinSkill && o.none <= rule.MaxNone {
+func (o outcome) decide(rule match.Rule) string {
+	if best := o.top[0]; rule.Holds(best.Probability, o.none) {
 		return best.Label
 	}
 	return match.None
@@ -107,7 +105,7 @@ func accuracy(lang string, outcomes []outcome) Accuracy {
 	return a
 }
 
-func threshold(rule Rule, outcomes []outcome) Threshold {
+func threshold(rule match.Rule, outcomes []outcome) Threshold {
 	t := Threshold{Rule: rule}
 	for _, o := range outcomes {
 		chosen := o.decide(rule)
@@ -159,9 +157,9 @@ func (r Report) String() string {
 	for _, a := range append(slices.Clone(r.Languages), r.Overall) {
 		fmt.Fprintf(&out, "%-8s  %8d  %8s  %6s\n", a.Lang, a.Best.Of, a.Best, a.Top3)
 	}
-	out.WriteString("\nskill >=  none <=   right  wrong dispatch  right abstention  precision\n")
+	out.WriteString("\nskill >=  odds >=   right  wrong dispatch  right abstention  precision\n")
 	for _, t := range r.Thresholds {
-		fmt.Fprintf(&out, "%8.2f  %7.2f  %6s  %14s  %16s  %9s\n", t.MinSkill, t.MaxNone, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
+		fmt.Fprintf(&out, "%8.2f  %7.0f  %6s  %14s  %16s  %9s\n", t.MinSkill, t.MinOdds, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
 	}
 	if len(r.Confusions) > 0 {
 		out.WriteString("\nmost confused\n")
