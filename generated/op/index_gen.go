@@ -11,8 +11,10 @@ type Spec = operation.Spec[Handlers]
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
 	Goal() GoalHandler
+	Hooks() HooksHandler
 	Install() InstallHandler
 	Loop() LoopHandler
+	MCP() MCPHandler
 	Memory() MemoryHandler
 	Models() ModelsHandler
 	Plan() PlanHandler
@@ -20,6 +22,7 @@ type Handlers interface {
 	Schema() SchemaHandler
 	Settings() SettingsHandler
 	State() StateHandler
+	Status() StatusHandler
 	Verify() VerifyHandler
 }
 
@@ -36,6 +39,15 @@ var All = []*Spec{
 	GoalContinue,
 	GoalJourney,
 	GoalBoard,
+	HookLoad,
+	HookOnSessionStart,
+	HookOnSessionFinalize,
+	HookPreToolCall,
+	HookPreLLMCall,
+	HookPostToolCall,
+	HookPreVerify,
+	SlashOMH,
+	Role,
 	Setup,
 	Install,
 	Apply,
@@ -70,6 +82,7 @@ var All = []*Spec{
 	LoopQueueObserveCodex,
 	LoopQueueNarrate,
 	LoopQueueBlock,
+	MCPServe,
 	MemoryCapture,
 	MemoryReview,
 	MemoryApprove,
@@ -109,6 +122,14 @@ var All = []*Spec{
 	StateFinish,
 	StateClear,
 	StateStatus,
+	PluginObserveHost,
+	PluginObservations,
+	MCPObserveHost,
+	MCPSessions,
+	RuntimeTodoSet,
+	RuntimeTodoShow,
+	RuntimeTodoClear,
+	Todo,
 	VerifyRun,
 	VerifyStatus,
 	VerifyInit,
@@ -129,8 +150,10 @@ var Groups = []operation.Group{
 	{Name: "memory", Summary: "Keep and recall what is known about a project"},
 	{Name: "model-chains", Summary: "Put your own model on each kind of task"},
 	{Name: "playbook", Summary: "Find a path through several workflows"},
+	{Name: "plugin", Summary: "Record and list what Hermes did with the plugin"},
 	{Name: "profile", Summary: "Show the team packs and operating models"},
 	{Name: "runtime", Summary: "Record and inspect runs and their evidence"},
+	{Name: "runtime todo", Summary: "Keep the checklist that the HUD shows"},
 	{Name: "settings", Summary: "Show and change the settings that setup does not ask about"},
 	{Name: "skill", Summary: "Switch single skills on and off"},
 	{Name: "state", Summary: "Track which workflow a chat is in"},

@@ -38,6 +38,16 @@ func New(name string) check.Record {
 		return new(GoalTarget)
 	case "GoalEvidence":
 		return new(GoalEvidence)
+	case "Remembered":
+		return new(Remembered)
+	case "ToolEvent":
+		return new(ToolEvent)
+	case "TerminalKind":
+		return new(TerminalKind)
+	case "SlashReply":
+		return new(SlashReply)
+	case "RoleGuidance":
+		return new(RoleGuidance)
 	case "InstallMode":
 		return new(InstallMode)
 	case "SkillProfileChoice":
@@ -74,6 +84,12 @@ func New(name string) check.Record {
 		return new(SchemaDocument)
 	case "WorkflowTarget":
 		return new(WorkflowTarget)
+	case "HostReport":
+		return new(HostReport)
+	case "LatestEvents":
+		return new(LatestEvents)
+	case "TodoOwner":
+		return new(TodoOwner)
 	case "LadderEffect":
 		return new(LadderEffect)
 	case "LadderRung":
@@ -84,6 +100,10 @@ func New(name string) check.Record {
 		return new(OutcomeClaim)
 	case "BindingRemedy":
 		return new(BindingRemedy)
+	case "PluginHook":
+		return new(PluginHook)
+	case "TextPattern":
+		return new(TextPattern)
 	case "EventField":
 		return new(EventField)
 	case "MCPHostConfig":
@@ -220,6 +240,14 @@ func New(name string) check.Record {
 		return new(JourneyCompletion)
 	case "GoalJourneyShown":
 		return new(GoalJourneyShown)
+	case "HookMemo":
+		return new(HookMemo)
+	case "HookDirective":
+		return new(HookDirective)
+	case "HookReply":
+		return new(HookReply)
+	case "ToolCallRule":
+		return new(ToolCallRule)
 	case "MessageInput":
 		return new(MessageInput)
 	case "MessageSource":
@@ -488,6 +516,38 @@ func New(name string) check.Record {
 		return new(StateChange)
 	case "StateStatus":
 		return new(StateStatus)
+	case "HostSighting":
+		return new(HostSighting)
+	case "SessionCheckpoint":
+		return new(SessionCheckpoint)
+	case "PluginObservation":
+		return new(PluginObservation)
+	case "MCPSession":
+		return new(MCPSession)
+	case "PluginObserved":
+		return new(PluginObserved)
+	case "MCPObserved":
+		return new(MCPObserved)
+	case "PluginObservations":
+		return new(PluginObservations)
+	case "MCPSessions":
+		return new(MCPSessions)
+	case "TodoItem":
+		return new(TodoItem)
+	case "Todo":
+		return new(Todo)
+	case "TodoCounts":
+		return new(TodoCounts)
+	case "TodoView":
+		return new(TodoView)
+	case "TodoResult":
+		return new(TodoResult)
+	case "HermesTarget":
+		return new(HermesTarget)
+	case "TargetTopology":
+		return new(TargetTopology)
+	case "TargetRegistry":
+		return new(TargetRegistry)
 	case "TreeMemory":
 		return new(TreeMemory)
 	case "TreeAlias":

@@ -31,6 +31,10 @@ var All = []store.Family{
 	PlanVariants,
 	Settings,
 	WorkflowStates,
+	PluginObservations,
+	MCPSessions,
+	Todos,
+	Targets,
 	TreeMemories,
 	VerificationResults,
 }

@@ -3,8 +3,10 @@ package app
 import (
 	"omh/generated/op"
 	"omh/runtime/goal"
+	"omh/runtime/hooks"
 	"omh/runtime/install"
 	"omh/runtime/loop"
+	"omh/runtime/mcp"
 	"omh/runtime/memory"
 	"omh/runtime/models"
 	"omh/runtime/plan"
@@ -12,6 +14,7 @@ import (
 	"omh/runtime/schema"
 	"omh/runtime/settings"
 	"omh/runtime/state"
+	"omh/runtime/status"
 	"omh/runtime/verify"
 )
 
@@ -40,3 +43,9 @@ func (areas) Loop() op.LoopHandler { return loop.Area{} }
 func (areas) Plan() op.PlanHandler { return plan.Area{} }
 
 func (areas) Models() op.ModelsHandler { return models.Area{} }
+func (areas) Plan() op.PlanHandler   { return plan.Area{} }
+func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
+
+func (areas) Status() op.StatusHandler { return status.Area{} }
+
+func (a areas) MCP() op.MCPHandler { return mcp.Area{Handlers: a, Used: status.ObserveMCPCall} }

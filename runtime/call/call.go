@@ -1,5 +1,5 @@
-// Package call runs an operation for a model or a hook: JSON in, JSON out. The plugin and
-// the MCP server both go through it.
+// Package call runs an operation for a model, a hook or a slash command: JSON in, JSON out.
+// The plugin and the MCP server both go through it.
 package call
 
 import (
@@ -23,25 +23,33 @@ import (
 // MaxArguments leaves room for the largest message once JSON has escaped it.
 const MaxArguments = 3 * policy.InputBytes
 
-// Run calls the tool of that name, if one of r's surfaces exposes it. A negative verdict
+// Run calls the tool of that name, if r's surface exposes it. A negative verdict
 // is a result like any other: the model reads it there.
 func Run(handlers op.Handlers, r env.Reader, tool string, arguments []byte) ([]byte, error) {
 	spec, err := find(tool, r.Surface)
 	if err != nil {
 		return nil, err
 	}
+	r.JSON = true
+	result, err := invoke(handlers, r, spec, arguments)
+	if err != nil {
+		return nil, err
+	}
+	return check.Encode(result)
+}
+
+func invoke(handlers op.Handlers, r env.Reader, spec *op.Spec, arguments []byte) (check.Record, error) {
 	args, err := parse(spec, arguments)
 	if err != nil {
 		return nil, fmt.Errorf("arguments: %w", err)
 	}
 	// The streams carry the protocol, so a handler must not reach them.
-	r.Surface &= spec.Surfaces
-	r.Stdin, r.Stdout, r.JSON = strings.NewReader(""), io.Discard, true
+	r.Stdin, r.Stdout, r.Stderr = strings.NewReader(""), io.Discard, io.Discard
 	result, err := spec.Invoke(handlers, r, args)
-	if err != nil && !errors.Is(err, env.ErrNegative) {
-		return nil, err
+	if errors.Is(err, env.ErrNegative) {
+		err = nil
 	}
-	return check.Encode(result)
+	return result, err
 }
 
 func find(tool string, surfaces env.Surface) (*op.Spec, error) {

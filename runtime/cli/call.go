@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"omh/runtime/call"
@@ -10,14 +13,18 @@ import (
 
 const callCommand = "call"
 
-// call returns the command through which the plugin reaches tools and hooks.
+// call returns the command through which the plugin reaches tools, hooks and slash commands.
 func (p *Program) call() *cobra.Command {
-	var session, dir string
+	var surfaceName, session, dir string
 	cmd := &cobra.Command{
-		Use: callCommand + " <tool>", Short: "Run a plugin tool or hook with JSON arguments from standard input",
+		Use: callCommand + " <name>", Short: "Run a plugin tool, hook or slash command with JSON arguments from standard input",
 		Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, words []string) error {
-			r, err := p.environment(env.Plugin | env.Hook)
+			surface, err := pluginSurface(surfaceName)
+			if err != nil {
+				return err
+			}
+			r, err := p.environment(surface)
 			if err != nil {
 				return err
 			}
@@ -29,14 +36,35 @@ func (p *Program) call() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := call.Run(p.Handlers, r, words[0], []byte(arguments))
+			run := call.Run
+			if surface == env.Slash {
+				run = call.Slash
+			}
+			result, err := run(p.Handlers, r, words[0], []byte(arguments))
 			if err == nil {
 				_, err = r.Stdout.Write(result)
 			}
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&surfaceName, "surface", "plugin", "What is calling: plugin, hook or slash")
 	cmd.Flags().StringVar(&session, "session", "", "The Hermes session that is calling")
 	cmd.Flags().StringVar(&dir, "cwd", "", "The session's working directory")
 	return cmd
+}
+
+func pluginSurface(name string) (env.Surface, error) {
+	switch name {
+	case "plugin":
+		return env.Plugin, nil
+	case "hook":
+		return env.Hook, nil
+	case "slash":
+		// Hermes sets this for every command that the model runs, and the plugin clears it for one that was typed.
+		if os.Getenv("HERMES_SESSION_ID") != "" {
+			return 0, errors.New("a slash command counts only when a person types it; ask the user to type it in the chat")
+		}
+		return env.Slash, nil
+	}
+	return 0, errors.New("--surface must be plugin, hook or slash")
 }

@@ -20,6 +20,7 @@ const (
 	Plugin
 	MCP
 	Hook
+	Slash // typed by a person in a Hermes chat
 )
 
 // A Reader is what a read operation gets. It offers no way to change the store.
@@ -60,6 +61,13 @@ func Verdict(ok bool) error {
 		return nil
 	}
 	return ErrNegative
+}
+
+// Clock returns a clock that runs on from Now, for an operation that outlasts a moment.
+// It follows the wall clock, which keeps counting while the machine sleeps.
+func (r *Reader) Clock() func() time.Time {
+	offset := r.Now.Round(0).Sub(time.Now())
+	return func() time.Time { return time.Now().Add(offset) }
 }
 
 // Stamp returns Now as records spell it.

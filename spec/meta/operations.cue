@@ -10,8 +10,9 @@ ops: [=~"^[a-z][a-z-]*( [a-z][a-z-]*)*$"]: close({
 	result?: string
 	// "wrapper" prints JSON whenever stdout is not a terminal; "text" only when asked to.
 	output: "wrapper" | *"text"
-	// A hook is called by the plugin but is not offered to the model.
-	expose: [..."cli" | "plugin" | "mcp" | "hook"] | *["cli"]
+	// A hook is called by the plugin but is not offered to the model. Nor is a slash
+	// command: "slash omh approve" runs when a person types `/omh approve`, and in no other way.
+	expose: [..."cli" | "plugin" | "mcp" | "hook" | "slash"] | *["cli"]
 	// The tool's name, when it is not omh_ and the path.
 	tool?: =~"^omh_[a-z_]+$"
 	// Listed first in `omh --help`.

@@ -1,0 +1,80 @@
+package hooks
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/settings"
+	"omh/runtime/verify"
+)
+
+// HookPreVerify implements op.HooksHandler.
+func (Area) HookPreVerify(r *env.Reader, args *op.HookPreVerifyArgs) (*record.HookReply, error) {
+	reply := &record.HookReply{}
+	chosen, err := settings.Load(r.Home)
+	if err != nil || !chosen.VerifyBeforeFinish || args.Attempt > 0 || !isLocal(args.TerminalKind) {
+		return reply, err
+	}
+	var reasons []string
+	projects, problem := editedProjects(r, args.ChangedPaths)
+	for _, project := range projects {
+		status, err := verify.Status(r, project.Dir)
+		if err != nil {
+			problem = err
+		} else if len(status.Missing) > 0 {
+			reasons = append(reasons, sendBack(project, status))
+		}
+	}
+	if problem != nil {
+		reply.Warning = check.Redact(problem.Error())
+	}
+	if len(reasons) > 0 {
+		reply.Directive = &record.HookDirective{Action: "continue", Message: strings.Join(reasons, "\n\n")}
+	}
+	return reply, nil
+}
+
+// editedProjects returns the declared checks of each project in which more than prose was edited.
+func editedProjects(r *env.Reader, paths []string) (projects []verify.Checks, problem error) {
+	asked := map[string]bool{}
+	for _, path := range paths {
+		dir := filepath.Dir(r.Abs(path))
+		if asked[dir] || isProse(path) {
+			continue
+		}
+		asked[dir] = true
+		checks, err := verify.LoadChecks(dir)
+		if err != nil {
+			problem = err
+		} else if len(checks.List) > 0 && !slices.ContainsFunc(projects, func(c verify.Checks) bool { return c.Dir == checks.Dir }) {
+			projects = append(projects, checks)
+		}
+	}
+	return projects, problem
+}
+
+func isProse(path string) bool {
+	return slices.ContainsFunc(policy.ProseFiles, func(p record.TextPattern) bool {
+		matches, _ := filepath.Match(p.Text, strings.ToLower(filepath.Base(path)))
+		return matches
+	})
+}
+
+func sendBack(project verify.Checks, status *record.VerifyStatus) string {
+	var commands []string
+	for _, c := range project.List {
+		if slices.Contains(status.Missing, c.Name) {
+			commands = append(commands, "`"+record.Summary.Clean(verify.QuoteLine(c.Command))+"`")
+		}
+	}
+	return fmt.Sprintf("[omh] The checks that %s declares have not passed on the files as they are now: %s. "+
+		"Run %s there, without a pipe, or `omh verify run` for all of them. Then report the outcome; if one fails or cannot run, say so.",
+		check.OneLine(project.Dir), status.Reason, strings.Join(commands, " and "))
+}

@@ -1,0 +1,40 @@
+package hooks
+
+import (
+	"fmt"
+	"strings"
+
+	"omh/generated/catalog"
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/env"
+	"omh/runtime/settings"
+)
+
+// SlashOMH implements op.HooksHandler.
+func (Area) SlashOMH(r *env.Reader, _ *op.SlashOMHArgs) (*record.SlashReply, error) {
+	chosen, err := settings.Load(r.Home)
+	if err != nil {
+		return nil, err
+	}
+	return &record.SlashReply{Text: picker(chosen)}, nil
+}
+
+// picker lists the skills that are on, by family, within the 2,000 characters of a Discord message.
+func picker(chosen *record.Settings) string {
+	var text strings.Builder
+	text.WriteString("Say what you need, or type / and a workflow's name.\n")
+	for _, family := range vocab.CapabilityFamilyValues {
+		var names []string
+		for i := range catalog.Skills {
+			if skill := &catalog.Skills[i]; skill.Family == family && settings.Enabled(chosen, skill) {
+				names = append(names, skill.Display)
+			}
+		}
+		if len(names) > 0 {
+			fmt.Fprintf(&text, "\n%s\n%s\n", family.Meaning(), strings.Join(names, " "))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,73 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/hermes"
+	"omh/runtime/verify"
+)
+
+// terminalCall holds the arguments of Hermes' terminal tool that say what ran, and where.
+type terminalCall struct {
+	Command string `json:"command"`
+	Workdir string `json:"workdir"`
+}
+
+// terminalResult is what that tool returns (tools/terminal_tool.py).
+type terminalResult struct {
+	Output   string `json:"output"`
+	ExitCode *int   `json:"exit_code"`
+	Error    string `json:"error"`
+	// Any of these means that the command is still running, although its exit code reads 0.
+	PID       any `json:"pid"`
+	ProcessID any `json:"session_id"`
+	Promoted  any `json:"promoted_from_foreground"`
+}
+
+func (t terminalResult) ended() bool {
+	return t.ExitCode != nil && t.Error == "" && t.PID == nil && t.ProcessID == nil && t.Promoted == nil
+}
+
+// HookPostToolCall implements op.HooksHandler. It judges by the result alone: Hermes' own
+// status reads "ok" for a command that failed, and a foreground call can move to the background.
+func (Area) HookPostToolCall(w *env.Writer, args *op.HookPostToolCallArgs) (*record.HookReply, error) {
+	var call terminalCall
+	var result terminalResult
+	readable := json.Unmarshal([]byte(args.Args), &call) == nil && json.Unmarshal([]byte(args.Result), &result) == nil
+	if !readable || !result.ended() || !isLocal(args.TerminalKind) {
+		return &record.HookReply{}, nil
+	}
+	dir := args.TerminalDir
+	if call.Workdir != "" {
+		dir = call.Workdir
+	}
+	if !filepath.IsAbs(dir) { // Hermes reads it against a shell that all sessions share
+		dir = ""
+	}
+	_, err := verify.Observe(w, verify.Observation{
+		ShellLine: verify.ShellLine{Text: call.Command, Dir: dir, Home: terminalHome(w.HermesHome)},
+		ExitCode:  *result.ExitCode, Duration: time.Duration(args.DurationMs * float64(time.Millisecond)), OutputDigest: check.Digest(result.Output),
+	})
+	return &record.HookReply{}, err
+}
+
+func isLocal(terminal record.TerminalKind) bool {
+	return strings.EqualFold(strings.TrimSpace(terminal.TerminalBackend), "local")
+}
+
+// terminalHome returns what ~ means in the terminal, or "" where Hermes may have given it a home of its own.
+func terminalHome(hermesHome string) string {
+	if _, err := os.Stat(filepath.Join(hermesHome, "home")); err == nil {
+		return ""
+	}
+	return hermes.ProcessEnv().UserHome()
+}

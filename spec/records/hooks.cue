@@ -1,0 +1,52 @@
+package spec
+
+// What the plugin keeps in memory for a session, and hands to that session's next hook.
+#HookMemo: {
+	// Of the last hint given.
+	hint_digest?: #Digest
+	hinted_at?:   #Time
+	// A warning that waits for the next turn, because only there can the model be told.
+	notice?: #Summary
+	// The rules that block once, and have.
+	spent_rules: [...#Key]
+}
+
+// What a hook returns to Hermes.
+#HookDirective: {
+	// Added to the user's message.
+	context?: string
+	// "block" for a tool call, or "continue" for a turn that was about to end.
+	action?:  string
+	message?: string
+}
+
+// The answer to a hook.
+#HookReply: {
+	directive?: #HookDirective
+	// Replaces the session's memo.
+	memo?: #HookMemo
+	// For Hermes' log.
+	warning?: string
+	// No rule names this tool, so the plugin need not ask again until the rules change.
+	unruled?: bool
+}
+
+vocab: RuleRepeat: {
+	doc: "How often a tool-call rule blocks."
+	members: {
+		always: "Every call that matches."
+		once:   "The first in a session, as a reminder; the model may then try again."
+	}
+}
+
+// One of the user's rules about tool calls.
+#ToolCallRule: {
+	name!: #Key
+	// The tools that it applies to, where * stands for any text; none means all.
+	tools: [...#Key]
+	// A regular expression, tried on each string among the arguments.
+	pattern!: string
+	// What the model is told.
+	message!: #Summary
+	repeat:   enum.RuleRepeat | *"always"
+}
