@@ -31,6 +31,8 @@ type HooksHandler interface {
 	SlashOMH(*env.Reader, *SlashOMHArgs) (*record.SlashReply, error)
 	// List the roles, or read one role's duties
 	Role(*env.Reader, *RoleArgs) (*record.RoleGuidance, error)
+	// Run read-only git probes on the project and record them
+	GatherEvidence(*env.Writer, *GatherEvidenceArgs) (*record.GatheredEvidence, error)
 }
 
 // HookLoadArgs: The arguments of hook load.

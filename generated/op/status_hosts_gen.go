@@ -11,26 +11,6 @@ import (
 	"omh/runtime/view"
 )
 
-// StatusHandler: What the status area must implement.
-type StatusHandler interface {
-	// Record a plugin event that a wrapper saw
-	PluginObserveHost(*env.Writer, *PluginObserveHostArgs) (*record.PluginObserved, error)
-	// List the plugin's latest events in this Hermes home
-	PluginObservations(*env.Reader, *PluginObservationsArgs) (*record.PluginObservations, error)
-	// Record an MCP host's event that a wrapper saw
-	MCPObserveHost(*env.Writer, *MCPObserveHostArgs) (*record.MCPObserved, error)
-	// List the MCP server's latest events
-	MCPSessions(*env.Reader, *MCPSessionsArgs) (*record.MCPSessions, error)
-	// Replace a checklist
-	RuntimeTodoSet(*env.Writer, *RuntimeTodoSetArgs) (*record.TodoResult, error)
-	// Show a checklist
-	RuntimeTodoShow(*env.Reader, *RuntimeTodoShowArgs) (*record.TodoResult, error)
-	// Remove a checklist
-	RuntimeTodoClear(*env.Writer, *RuntimeTodoClearArgs) (*record.TodoResult, error)
-	// Keep this chat's plan as a checklist for the HUD
-	Todo(*env.Writer, *TodoArgs) (*record.TodoResult, error)
-}
-
 // PluginObserveHostArgs: The arguments of plugin observe-host.
 type PluginObserveHostArgs struct {
 	// What happened.

@@ -48,6 +48,14 @@ func New(name string) check.Record {
 		return new(SlashReply)
 	case "RoleGuidance":
 		return new(RoleGuidance)
+	case "GitProbeCommand":
+		return new(GitProbeCommand)
+	case "ProbeRun":
+		return new(ProbeRun)
+	case "ProbeOutput":
+		return new(ProbeOutput)
+	case "GatheredEvidence":
+		return new(GatheredEvidence)
 	case "InstallMode":
 		return new(InstallMode)
 	case "SkillProfileChoice":
@@ -84,6 +92,8 @@ func New(name string) check.Record {
 		return new(SchemaDocument)
 	case "WorkflowTarget":
 		return new(WorkflowTarget)
+	case "RecentRuns":
+		return new(RecentRuns)
 	case "HostReport":
 		return new(HostReport)
 	case "LatestEvents":
@@ -134,6 +144,14 @@ func New(name string) check.Record {
 		return new(LanguageWords)
 	case "WorkflowHandoff":
 		return new(WorkflowHandoff)
+	case "CapabilityGap":
+		return new(CapabilityGap)
+	case "ParityAxis":
+		return new(ParityAxis)
+	case "CapabilitySkills":
+		return new(CapabilitySkills)
+	case "HermesFile":
+		return new(HermesFile)
 	case "FileName":
 		return new(FileName)
 	case "Runner":
@@ -516,6 +534,28 @@ func New(name string) check.Record {
 		return new(StateChange)
 	case "StateStatus":
 		return new(StateStatus)
+	case "RunBrief":
+		return new(RunBrief)
+	case "HUDDisplay":
+		return new(HUDDisplay)
+	case "PluginStanding":
+		return new(PluginStanding)
+	case "HUDExecutor":
+		return new(HUDExecutor)
+	case "HUDRuntime":
+		return new(HUDRuntime)
+	case "TokenFigures":
+		return new(TokenFigures)
+	case "HUDTokens":
+		return new(HUDTokens)
+	case "HUDDelegations":
+		return new(HUDDelegations)
+	case "HUD":
+		return new(HUD)
+	case "ChecksBrief":
+		return new(ChecksBrief)
+	case "Overview":
+		return new(Overview)
 	case "HostSighting":
 		return new(HostSighting)
 	case "SessionCheckpoint":
@@ -532,6 +572,60 @@ func New(name string) check.Record {
 		return new(PluginObservations)
 	case "MCPSessions":
 		return new(MCPSessions)
+	case "MenuRow":
+		return new(MenuRow)
+	case "MenuCard":
+		return new(MenuCard)
+	case "MenuDisplay":
+		return new(MenuDisplay)
+	case "MenuAgent":
+		return new(MenuAgent)
+	case "CurrentExecutor":
+		return new(CurrentExecutor)
+	case "HermesSessions":
+		return new(HermesSessions)
+	case "HermesProcess":
+		return new(HermesProcess)
+	case "HermesProcesses":
+		return new(HermesProcesses)
+	case "ModelSetting":
+		return new(ModelSetting)
+	case "MenuModels":
+		return new(MenuModels)
+	case "OverlayRow":
+		return new(OverlayRow)
+	case "ProcessOverlay":
+		return new(ProcessOverlay)
+	case "OverlayOutcome":
+		return new(OverlayOutcome)
+	case "MenuSetting":
+		return new(MenuSetting)
+	case "MenuSettings":
+		return new(MenuSettings)
+	case "MenubarStatus":
+		return new(MenubarStatus)
+	case "ProbedCapability":
+		return new(ProbedCapability)
+	case "ParityRow":
+		return new(ParityRow)
+	case "ParityMatrix":
+		return new(ParityMatrix)
+	case "RoadmapAction":
+		return new(RoadmapAction)
+	case "GapRoadmap":
+		return new(GapRoadmap)
+	case "TeamSkill":
+		return new(TeamSkill)
+	case "TeamObservations":
+		return new(TeamObservations)
+	case "TeamReadiness":
+		return new(TeamReadiness)
+	case "Probe":
+		return new(Probe)
+	case "NativeSurface":
+		return new(NativeSurface)
+	case "HermesReadiness":
+		return new(HermesReadiness)
 	case "TodoItem":
 		return new(TodoItem)
 	case "Todo":

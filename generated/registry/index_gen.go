@@ -7,6 +7,7 @@ import "omh/runtime/store"
 
 // All: Every store.
 var All = []store.Family{
+	ProbeRuns,
 	Runs,
 	RunEvents,
 	RunReceipts,

@@ -22,6 +22,12 @@ import (
 // and this type lacks does not compile.
 type areas struct{}
 
+func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
+
+func (areas) Status() op.StatusHandler { return status.Area{} }
+
+func (a areas) MCP() op.MCPHandler { return mcp.Area{Handlers: a, Used: status.ObserveMCPCall} }
+
 func (areas) Route() op.RouteHandler { return route.Area{} }
 
 func (areas) State() op.StateHandler { return state.Area{} }
@@ -30,7 +36,7 @@ func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 
 // Install is given the doctor checks of the other areas.
 func (areas) Install() op.InstallHandler {
-	return install.Area{Checkers: []install.Checker{}}
+	return install.Area{Checkers: []install.Checker{status.Checks}}
 }
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 
@@ -43,9 +49,3 @@ func (areas) Loop() op.LoopHandler { return loop.Area{} }
 func (areas) Plan() op.PlanHandler { return plan.Area{} }
 
 func (areas) Models() op.ModelsHandler { return models.Area{} }
-func (areas) Plan() op.PlanHandler   { return plan.Area{} }
-func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
-
-func (areas) Status() op.StatusHandler { return status.Area{} }
-
-func (a areas) MCP() op.MCPHandler { return mcp.Area{Handlers: a, Used: status.ObserveMCPCall} }

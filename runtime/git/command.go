@@ -71,6 +71,9 @@ func exitedWith(err error, code int) bool {
 
 // output returns standard output, also together with an [exitError].
 func (c command) output(ctx context.Context) (string, error) {
+	if err := c.vet(ctx); err != nil {
+		return "", err
+	}
 	c = c.config("core.hooksPath=/dev/null", "core.fsmonitor=false", "core.safecrlf=false", "core.ignoreStat=false")
 	run := proc.Command{
 		Argv:      slices.Concat([]string{"git"}, c.options, c.args),

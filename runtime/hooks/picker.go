@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"omh/generated/catalog"
@@ -10,6 +11,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/env"
 	"omh/runtime/settings"
+	"omh/runtime/status"
 )
 
 // SlashOMH implements op.HooksHandler.
@@ -18,7 +20,8 @@ func (Area) SlashOMH(r *env.Reader, _ *op.SlashOMHArgs) (*record.SlashReply, err
 	if err != nil {
 		return nil, err
 	}
-	return &record.SlashReply{Text: picker(chosen)}, nil
+	line, warnings := status.Line(r)
+	return &record.SlashReply{Text: strings.Join(slices.Concat([]string{line}, warnings, []string{"", picker(chosen)}), "\n")}, nil
 }
 
 // picker lists the skills that are on, by family, within the 2,000 characters of a Discord message.

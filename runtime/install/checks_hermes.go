@@ -30,7 +30,7 @@ func (l layout) checkHermes(s *record.Settings, home hermes.Home) []record.Docto
 		register = "add the values that `omh apply` names to the source of Hermes' config"
 	}
 	listed := subject{groupHermes, "external_dir"}
-	if slices.ContainsFunc(config.SkillRoots(home), func(root string) bool { return within(l.skillsDir(), root) }) {
+	if l.scanned(home, config) {
 		checks = append(checks, listed.passes("Hermes scans omh's skills"))
 	} else {
 		checks = append(checks, listed.blocks(register, "skills.external_dirs in %s does not lead to %s", home.ConfigPath(), l.skillsDir()))

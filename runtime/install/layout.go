@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"omh/generated/policy"
@@ -37,6 +38,20 @@ func UndoDir(home store.Reader) string { return layoutOf(home).undoDir() }
 
 // BinaryPath is the copy of omh that the plugin and MCP hosts run.
 func BinaryPath(home store.Reader) string { return layoutOf(home).binaryPath() }
+
+// SkillPath is where a skill's SKILL.md is installed.
+func SkillPath(home store.Reader, skill *record.Skill) string {
+	return filepath.Join(layoutOf(home).skillsDir(), skillFolder(skill.Display), skillFile)
+}
+
+// Scanned reports whether Hermes, with that config, scans the installed skills.
+func Scanned(home store.Reader, hermesHome hermes.Home, config hermes.Config) bool {
+	return layoutOf(home).scanned(hermesHome, config)
+}
+
+func (l layout) scanned(home hermes.Home, config hermes.Config) bool {
+	return slices.ContainsFunc(config.SkillRoots(home), func(root string) bool { return within(l.skillsDir(), root) })
+}
 
 func (l layout) recordsDir() string { return filepath.Join(l.root, "install") }
 func (l layout) undoDir() string    { return filepath.Join(l.recordsDir(), "undo") }

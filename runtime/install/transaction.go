@@ -13,6 +13,7 @@ import (
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
 	"omh/runtime/store"
+	"omh/runtime/targets"
 )
 
 // transact builds a plan and carries it out, under the home's install lock. build may
@@ -64,13 +65,35 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 // apply writes in an order in which no config ever names something that is absent.
 func (p *plan) apply() error {
 	p.sweep()
-	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs}
+	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs, p.applyTargets}
 	if p.removing {
-		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyPurge}
+		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyTargets, p.applyPurge}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// applyTargets keeps the target registry in step with the homes that have the plugin. Nothing
+// else depends on the registry, so a damaged one is a warning.
+func (p *plan) applyTargets() error {
+	for _, step := range p.trees {
+		if step.part != "plugin" {
+			continue
+		}
+		in := *p.w
+		in.HermesHome = filepath.Dir(filepath.Dir(step.Root))
+		var err error
+		if p.removing {
+			err = targets.Forget(&in)
+		} else {
+			_, err = targets.Observe(&in, targets.Sighting{Source: "setup"})
+		}
+		if err != nil {
+			p.warn("%v; delete that file", err)
 		}
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
@@ -68,8 +69,8 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork) error 
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(dir))
 	}
-	if store.WriteCache(latestPath(w.Home), []byte(run.RunID)) != nil {
-		_ = os.Remove(latestPath(w.Home)) // Latest lists the runs instead
+	if noteRecent(w.Home, run.RunID) != nil {
+		_ = os.Remove(recentPath(w.Home)) // Recent lists the runs instead
 	}
 	return nil
 }
@@ -77,22 +78,42 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork) error 
 // Dir returns the folder of a run whose id is known to be good.
 func Dir(home store.Reader, id string) string { return filepath.Join(home.Root, "runtime", "runs", id) }
 
-func latestPath(home store.Reader) string { return filepath.Join(home.Root, "runtime", ".latest-run") }
+// recentPath is a cache of the last few run ids, newest first.
+func recentPath(home store.Reader) string { return filepath.Join(home.Root, "runtime", ".recent-runs") }
 
-// Latest returns the id of the run that was created last, or "". Its cost does not grow with
-// history unless its cache is gone.
-func Latest(home store.Reader) string {
-	if id, err := os.ReadFile(latestPath(home)); err == nil && registry.Runs.Has(home, string(id)) {
-		return string(id)
+func noteRecent(home store.Reader, id string) error {
+	unlock, err := store.Lock(recentPath(home))
+	if err != nil {
+		return err
 	}
-	ids, _ := registry.Runs.Keys(home)
-	for _, id := range slices.Backward(ids) {
-		if registry.Runs.Has(home, id) {
-			return id
+	defer unlock()
+	cached, _ := os.ReadFile(recentPath(home))
+	ids := append([]string{id}, strings.Fields(string(cached))...)
+	return store.WriteCache(recentPath(home), []byte(strings.Join(ids[:min(len(ids), policy.RecentRuns)], "\n")))
+}
+
+// Recent returns the ids of the last n runs to be created, newest first. Up to
+// policy.RecentRuns, its cost does not grow with history unless its cache is gone.
+func Recent(home store.Reader, n int) (ids []string) {
+	seen := map[string]bool{}
+	take := func(candidates []string) {
+		for _, id := range candidates {
+			if len(ids) < n && !seen[id] && registry.Runs.Has(home, id) {
+				ids, seen[id] = append(ids, id), true
+			}
 		}
 	}
-	return ""
+	cached, _ := os.ReadFile(recentPath(home))
+	if take(strings.Fields(string(cached))); len(ids) < n {
+		all, _ := registry.Runs.Keys(home)
+		slices.Reverse(all)
+		take(all)
+	}
+	return ids
 }
+
+// Latest returns the id of the run that was created last, or "".
+func Latest(home store.Reader) string { return strings.Join(Recent(home, 1), "") }
 
 // Get returns a run with its status brought up to date from its journal, and its evidence.
 func Get(r *env.Reader, id string) (*record.Run, ladder.Evidence, error) {

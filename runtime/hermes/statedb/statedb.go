@@ -1,0 +1,146 @@
+// Package statedb reads the sessions in Hermes' state.db, and adds no file beside it.
+package statedb
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+)
+
+const busyTimeout = time.Second
+
+// Sessions sums up the sessions that Hermes lists: no subagents, and none archived or hidden.
+type Sessions struct {
+	Total, Open, Live int
+	Model             string    // of the live session that was active last
+	LastStart         time.Time // of the latest that does not continue another
+}
+
+// Path returns the database of a Hermes home.
+func Path(hermesHome string) string { return filepath.Join(hermesHome, "state.db") }
+
+// Read counts an open session as live if it was active since some time. Without a database, the error is fs.ErrNotExist.
+//
+// Opening a WAL database read-only creates -wal and -shm files where there are none. But without a
+// -wal, the main file is all there is, and can be read as immutable as long as Hermes does not start.
+func Read(hermesHome string, since time.Time) (Sessions, error) {
+	path, err := filepath.EvalSymlinks(Path(hermesHome))
+	if err != nil {
+		return Sessions{}, err
+	}
+	if before, err := os.Stat(path); err == nil && !exists(path+"-wal") {
+		sessions, err := read(path, "immutable=1", since)
+		if after, _ := os.Stat(path); after != nil && after.ModTime().Equal(before.ModTime()) && !exists(path+"-wal") {
+			return sessions, err
+		}
+		return Read(hermesHome, since)
+	}
+	if !exists(path + "-shm") {
+		return readCopy(path, since)
+	}
+	return read(path, "mode=ro", since)
+}
+
+// readCopy is for a log without its index, as a restored backup has. SQLite builds the index beside the copy.
+func readCopy(path string, since time.Time) (Sessions, error) {
+	dir, err := os.MkdirTemp("", "omh-state-")
+	if err != nil {
+		return Sessions{}, err
+	}
+	defer os.RemoveAll(dir)
+	copied := Path(dir)
+	if err := errors.Join(copyFile(path, copied), copyFile(path+"-wal", copied+"-wal")); err != nil {
+		return Sessions{}, err
+	}
+	return read(copied, "mode=ro", since)
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = target.ReadFrom(source)
+	return errors.Join(err, target.Close())
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func read(path, parameter string, since time.Time) (s Sessions, err error) {
+	address := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: parameter}
+	db, err := sqlite3.OpenFlags(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	if err != nil {
+		return s, err
+	}
+	defer db.Close()
+	var columns []string
+	err = errors.Join(db.BusyTimeout(busyTimeout), each(db, columnsQuery, func(row *sqlite3.Stmt) { columns = append(columns, row.ColumnText(0)) }))
+	if err != nil {
+		return s, err
+	}
+	latest := float64(since.Unix())
+	err = each(db, sessionsQuery(columns), func(row *sqlite3.Stmt) {
+		s.Total++
+		if started := time.Unix(row.ColumnInt64(0), 0); row.ColumnBool(1) && started.After(s.LastStart) {
+			s.LastStart = started
+		}
+		if row.ColumnType(2) == sqlite3.NULL {
+			return
+		}
+		s.Open++
+		if active := row.ColumnFloat(2); active >= float64(since.Unix()) {
+			s.Live++
+			if active >= latest {
+				latest, s.Model = active, row.ColumnText(3)
+			}
+		}
+	})
+	return s, err
+}
+
+const columnsQuery = `SELECT name FROM pragma_table_info('sessions') UNION SELECT 'messages.' || name FROM pragma_table_info('messages')`
+
+// sessionsQuery selects each session's start, whether it is a root, its last activity if it is open, and its
+// model. Hermes adds columns without changing its schema version, so those that are absent read as null.
+func sessionsQuery(columns []string) string {
+	column := func(name string) string {
+		if slices.Contains(columns, name) {
+			return name
+		}
+		return "NULL"
+	}
+	activity := []string{"started_at", "coalesce(" + column("last_activity_at") + ", 0)"}
+	if slices.Contains(columns, "messages.timestamp") {
+		activity = append(activity, "coalesce((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), 0)")
+	}
+	return fmt.Sprintf(`SELECT started_at, %s IS NULL, CASE WHEN ended_at IS NULL THEN max(%s) END, %s FROM sessions
+		WHERE NOT coalesce(%s, 0) AND NOT coalesce(%s, 0) AND %s IS NOT 'subagent'`,
+		column("parent_session_id"), strings.Join(activity, ", "), column("model"), column("archived"), column("hidden"), column("source"))
+}
+
+func each(db *sqlite3.Conn, query string, visit func(*sqlite3.Stmt)) error {
+	rows, _, err := db.Prepare(query)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Step() {
+		visit(rows)
+	}
+	return rows.Err()
+}

@@ -1,0 +1,109 @@
+package status
+
+import (
+	"errors"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/env"
+	"omh/runtime/evidence/runs"
+	"omh/runtime/install"
+	"omh/runtime/skills"
+)
+
+const defaultTeamTargets = 50
+
+// HermesReadiness implements op.StatusHandler.
+func (Area) HermesReadiness(r *env.Reader, _ *op.HermesReadinessArgs) (*record.HermesReadiness, error) {
+	f := survey(r).probe()
+	roadmap := f.roadmap()
+	result := &record.HermesReadiness{
+		Status: either(len(roadmap.ProductGaps) == 0, "ready", "needs_setup"), OMHHome: r.Home.Root, HermesHome: r.HermesHome,
+		NextActions: slices.DeleteFunc(roadmap.NextActions, func(a record.RoadmapAction) bool { return a.Kind == vocab.GapKindOptional }),
+	}
+	for _, gap := range policy.CapabilityGaps {
+		if found := f.of(gap.Name); gap.Gap != vocab.GapKindOptional {
+			result.NativeSurfaces = append(result.NativeSurfaces, record.NativeSurface{
+				ID: string(gap.Name), Status: found.Status, RequiredForOMH: gap.Gap == vocab.GapKindProductGap, Message: found.Message,
+			})
+		}
+	}
+	for _, file := range policy.HermesFiles {
+		result.NativeSurfaces = append(result.NativeSurfaces, record.NativeSurface{
+			ID: file.ID, Status: presence(exists(filepath.Join(r.HermesHome, file.Path))), Message: file.Path,
+		})
+	}
+	return result, nil
+}
+
+func presence(there bool) vocab.ProbeStatus {
+	if there {
+		return vocab.ProbeStatusAvailable
+	}
+	return vocab.ProbeStatusMissing
+}
+
+// RuntimeTeamReadiness implements op.StatusHandler.
+func (Area) RuntimeTeamReadiness(r *env.Reader, args *op.RuntimeTeamReadinessArgs) (*record.TeamReadiness, error) {
+	limit := defaultTeamTargets
+	switch {
+	case args.All && args.Limit != nil:
+		return nil, errors.New("--all and --limit exclude each other; give one")
+	case args.All:
+		limit = math.MaxInt
+	case args.Limit != nil:
+		limit = *args.Limit
+	}
+	var scanned []runs.Target
+	for _, id := range runs.Recent(r.Home, limit) {
+		scanned = append(scanned, runs.Run(id))
+	}
+	sessions, err := registry.SessionObservations.Keys(r.Home)
+	for _, id := range sessions[:min(len(sessions), limit)] {
+		scanned = append(scanned, runs.Session(id))
+	}
+
+	seen, observed := &record.TeamObservations{TargetsScanned: len(scanned)}, map[vocab.RuntimeEvent]bool{}
+	for _, target := range scanned {
+		status, err := runs.Status(r, target)
+		if err != nil {
+			seen.Errors = append(seen.Errors, describe(err))
+			continue
+		}
+		for _, event := range status.RuntimeObservation.ObservedEvents {
+			observed[event] = true
+		}
+	}
+	seen.ObservedEvents = slices.DeleteFunc(slices.Clone(vocab.RuntimeEventValues), func(event vocab.RuntimeEvent) bool { return !observed[event] })
+	team := survey(r).team()
+	team.ObservedRuntime = seen
+	return team, err
+}
+
+func (s *site) team() *record.TeamReadiness {
+	const capability = vocab.CapabilityTeamWorkerReadiness
+	needed := policy.CapabilitySkillSets[slices.IndexFunc(policy.CapabilitySkillSets, func(set record.CapabilitySkills) bool { return set.Capability == capability })]
+	team := &record.TeamReadiness{}
+	team.SkillSurfaces, team.InstalledSkillCount = s.skills(needed.Names)
+	if team.Status = presence(team.InstalledSkillCount == len(needed.Names)); team.Status != vocab.ProbeStatusAvailable {
+		team.NextAction = policy.CapabilityGaps[slices.Index(vocab.CapabilityValues, capability)].Fix
+	}
+	return team
+}
+
+// skills says which of some skills of the catalog are installed, and how many.
+func (s *site) skills(names []string) (each []record.TeamSkill, installed int) {
+	for _, name := range names {
+		there := exists(install.SkillPath(s.Home, skills.Lookup(name)))
+		if each = append(each, record.TeamSkill{Name: name, InstalledForHermes: there}); there {
+			installed++
+		}
+	}
+	return each, installed
+}

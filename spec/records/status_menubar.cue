@@ -1,0 +1,176 @@
+package spec
+
+import "list"
+
+vocab: MenuFormat: {
+	doc: "How the menu is printed."
+	members: {text: "For a terminal.", xbar: "For SwiftBar and xbar."}
+}
+
+vocab: ProcessStatus: {
+	doc: "What a menu bar app saw of a process."
+	members: {running: "It is running.", restarting: "It is being restarted.", stopped: "It has stopped."}
+}
+
+// A row of a table, with left and right, or of the footer, with label and value.
+#MenuRow: {
+	kind?:   string
+	left?:   string
+	right?:  string
+	label?:  string
+	value?:  string
+	detail?: string
+}
+
+// One block of the menu.
+#MenuCard: {
+	title!: string
+	columns?: [...string]
+	rows: [...#MenuRow]
+	footer?: string
+}
+
+// The menu, ready to draw.
+#MenuDisplay: {
+	menu_title!:     string
+	menu_bar_title!: string
+	headline!:       string
+	summary_line!:   string
+	menu_cards: [...#MenuCard]
+}
+
+// A Hermes agent or a coding executor. It has a process only if one was observed.
+#MenuAgent: {
+	id!:              string
+	kind!:            string
+	name!:            string
+	status!:          string
+	status_label!:    string
+	status_observed!: bool
+	pid?:             int
+	pid_observed!:    bool
+	is_hermes_agent!: bool
+	// As configured, which does not show that a request used it.
+	model!:  string
+	source!: string
+}
+
+// The executor of the latest run that has one.
+#CurrentExecutor: {
+	selected!:        bool
+	row_id:           string | *""
+	run_id:           string | *""
+	executor_profile: string | *""
+	status:           string | *""
+	selection_source: string | *""
+}
+
+// The sessions in Hermes' state.db, apart from subagents and those archived or hidden.
+#HermesSessions: {
+	observed!: bool
+	// Why they were not observed.
+	reason: string | *""
+	// Open, and active within the window.
+	live!: int
+	open!: int
+	// Open, and idle for longer.
+	stale!:               int
+	total!:               int
+	live_window_seconds!: int
+	// Of the live session that was active last.
+	current_model: string | *""
+}
+
+// A Hermes process. Its command line is never shown.
+#HermesProcess: {
+	pid!:  int
+	ppid!: int
+	// No Hermes process started it.
+	is_agent!: bool
+}
+
+// The result of a process scan.
+#HermesProcesses: {
+	observed!:      bool
+	reason:         string | *""
+	agent_count!:   int
+	process_count!: int
+	rows: [...#HermesProcess]
+}
+
+// A use of a model in Hermes' config.
+#ModelSetting: {
+	alias!:    string
+	provider!: string
+	// Empty when it is inherited.
+	model!: string
+}
+
+// Hermes' model settings.
+#MenuModels: {
+	observed!: bool
+	reason:    string | *""
+	aliases: [...#ModelSetting]
+	delegation!: #ModelSetting
+}
+
+// What a menu bar app saw of one row's process.
+#OverlayRow: {
+	// The row's id.
+	id!:     #Key
+	status!: enum.ProcessStatus
+	pid?:    int & >=1
+	// When a restart began.
+	restart_started_at?: #Time
+}
+
+// The file that --overlay names.
+#ProcessOverlay: {
+	schema_version!: "menubar_process_overlay/v1"
+	observed_at!:    #Time
+	rows: [...#OverlayRow] & list.MaxItems(256)
+}
+
+// What became of an overlay.
+#OverlayOutcome: {
+	// not_supplied, applied or expired.
+	status!:                 string
+	ttl_seconds!:            int
+	restart_window_seconds!: int
+	applied: [...string]
+	skipped: [...string]
+}
+
+// A setting as the menu shows it.
+#MenuSetting: {
+	label!: string
+	value!: string
+	raw!:   string
+}
+
+// The settings that the menu shows.
+#MenuSettings: {
+	omh_connection!: #MenuSetting
+	hermes_targets!: #MenuSetting
+	coding_handoff!: #MenuSetting
+}
+
+// What a menu bar shows. It is a projection, and no evidence of work.
+#MenubarStatus: {
+	schema_version!: "menubar_status/v2"
+	display!:        #MenuDisplay
+	hermes_agents: [...#MenuAgent]
+	external_coding_executors: [...#MenuAgent]
+	current_external_coding_executor!: #CurrentExecutor
+	hermes_sessions!:                  #HermesSessions
+	hermes_processes!:                 #HermesProcesses
+	model_settings!:                   #MenuModels
+	process_overlay!:                  #OverlayOutcome
+	settings!:                         #MenuSettings
+	versions: {[string]: string}
+	// The files whose change is worth a refresh.
+	watch_paths: [...string]
+	warnings: [...string]
+	// The menu as it is printed; left out of JSON.
+	text?: string
+}
