@@ -101,7 +101,7 @@ var PlaybookInspect = &Spec{
 		Title: "{playbook.title}: {playbook.summary}",
 		Facts: []string{"playbook.delegated_to_executor"},
 		Tables: []view.TableLayout{
-			{Rows: "playbook.stages"},
+			{Rows: "playbook.stages", Columns: []string{"skill", "purpose"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(PlaybookInspectArgs) },

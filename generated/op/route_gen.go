@@ -16,7 +16,7 @@ type RouteHandler interface {
 	// Find the workflow that fits a request
 	Recommend(*env.Reader, *RecommendArgs) (*record.Recommendations, error)
 	// Decide whether a message starts a workflow
-	ChatRoute(*env.Reader, *ChatRouteArgs) (*record.RoutedMessage, error)
+	ChatRoute(*env.Writer, *ChatRouteArgs) (*record.RoutedMessage, error)
 	// Name the workflows worth mentioning to a model
 	ChatRouteHint(*env.Reader, *ChatRouteHintArgs) (*record.HintedMessage, error)
 	// Order the workflows of a request for several outcomes
@@ -94,6 +94,9 @@ type ChatRouteArgs struct {
 	record.RouteOptions
 	// Add the prompt to forward, which holds the message.
 	IncludeMessage bool `check:"default" json:"include_message"`
+	// Begin a run that keeps the decision.
+	Record bool `check:"default" json:"record"`
+	record.TextOutput
 }
 
 // Check implements check.Record.
@@ -102,6 +105,7 @@ func (r *ChatRouteArgs) Check(c *check.Context) {
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
 	r.RouteOptions.Check(c)
+	r.TextOutput.Check(c)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -115,8 +119,9 @@ func (r *ChatRouteArgs) SetDefaults() {
 var ChatRoute = &Spec{
 	Name:     "chat route",
 	Summary:  "Decide whether a message starts a workflow",
+	Doc:      "Nothing is stored without --record, and never the message.",
 	Examples: []string{"omh chat route --source discord review my pull request for bugs"},
-	Effect:   operation.Read,
+	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "message", Flag: "message", Position: operation.Words, Help: "The user's message"},
@@ -129,10 +134,12 @@ var ChatRoute = &Spec{
 		{Key: "limit", Flag: "limit", Help: "How many candidates to list"},
 		{Key: "min_confidence", Flag: "min-confidence", Help: "The confidence that starting a workflow needs", Choices: []string{"low", "medium", "high"}},
 		{Key: "include_message", Flag: "include-message", Help: "Add the prompt to forward, which holds the message"},
+		{Key: "record", Flag: "record", Help: "Begin a run that keeps the decision"},
+		{Key: "as_text", Flag: "summary", CLIOnly: true, Help: "Print text, even when OMH_OUTPUT is json"},
 	},
 	View: &view.Layout{
 		Title: "{route.action}: {route.reason}",
-		Facts: []string{"route.confidence", "route.clarification", "routing_prompt"},
+		Facts: []string{"route.confidence", "route.clarification", "runtime.run.run_id", "routing_prompt"},
 		Tables: []view.TableLayout{
 			{Rows: "route.recommendations", Columns: []string{"skill", "score", "matched"}},
 		},
@@ -140,7 +147,7 @@ var ChatRoute = &Spec{
 	NewArgs:   func() check.Record { return new(ChatRouteArgs) },
 	NewResult: func() check.Record { return new(record.RoutedMessage) },
 	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
-		return h.Route().ChatRoute(&w.Reader, args.(*ChatRouteArgs))
+		return h.Route().ChatRoute(w, args.(*ChatRouteArgs))
 	},
 }
 
@@ -153,6 +160,7 @@ type ChatRouteHintArgs struct {
 	MaxHints int `check:"default" json:"max_hints"`
 	// Add the text to put in the model's context.
 	PromptContext bool `check:"default" json:"prompt_context"`
+	record.TextOutput
 }
 
 // Check implements check.Record.
@@ -161,6 +169,7 @@ func (r *ChatRouteHintArgs) Check(c *check.Context) {
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
 	c.AtLeast("max_hints", float64(r.MaxHints), 1)
+	r.TextOutput.Check(c)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -186,6 +195,7 @@ var ChatRouteHint = &Spec{
 		{Key: "user_ref", Flag: "user-ref", Help: "Who sent it"},
 		{Key: "max_hints", Flag: "max-hints", Help: "How many workflows to name when the choice is open"},
 		{Key: "prompt_context", Flag: "prompt-context", Help: "Add the text to put in the model's context"},
+		{Key: "as_text", Flag: "summary", CLIOnly: true, Help: "Print text, even when OMH_OUTPUT is json"},
 	},
 	View: &view.Layout{
 		Title: "Route: {route_hint.action}",

@@ -88,6 +88,8 @@ func New(name string) check.Record {
 		return new(PlanTarget)
 	case "RouteOptions":
 		return new(RouteOptions)
+	case "TextOutput":
+		return new(TextOutput)
 	case "SchemaDocument":
 		return new(SchemaDocument)
 	case "WorkflowTarget":
@@ -500,6 +502,10 @@ func New(name string) check.Record {
 		return new(MissingCapability)
 	case "Composition":
 		return new(Composition)
+	case "RunRouting":
+		return new(RunRouting)
+	case "RecordedRoute":
+		return new(RecordedRoute)
 	case "PlaybookCard":
 		return new(PlaybookCard)
 	case "PlaybookMatch":

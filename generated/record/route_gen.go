@@ -27,6 +27,15 @@ func (r *RouteOptions) SetDefaults() {
 	r.MinConfidence = vocab.ConfidenceHigh
 }
 
+// TextOutput: The flag that asks for text. The command line reads it; a handler has no use for it.
+type TextOutput struct {
+	// Print text, even when OMH_OUTPUT is json.
+	AsText bool `check:"default" json:"as_text"`
+}
+
+// Check implements check.Record.
+func (r *TextOutput) Check(c *check.Context) {}
+
 // Recommendation: A workflow that fits a message.
 type Recommendation struct {
 	Skill string `json:"skill"`
@@ -89,7 +98,8 @@ func (r *RouteDecision) Check(c *check.Context) {
 
 // Route: What to do with a message.
 type Route struct {
-	Action vocab.RouteAction `json:"action"`
+	SchemaVersion int               `json:"schema_version"`
+	Action        vocab.RouteAction `json:"action"`
 	// The workflow to start; oh-my-hermes unless the action is dispatch.
 	SelectedSkill   string `json:"selected_skill"`
 	SelectedHarness string `json:"selected_harness"`
@@ -121,6 +131,7 @@ type Route struct {
 
 // Check implements check.Record.
 func (r *Route) Check(c *check.Context) {
+	check.Const(c, "schema_version", &r.SchemaVersion, 1)
 	check.OneOf(c, "action", r.Action, vocab.RouteActionValues)
 	c.Text("selected_skill", &r.SelectedSkill, ID)
 	c.Text("selected_harness", &r.SelectedHarness, ID)
@@ -208,13 +219,17 @@ type RoutedMessage struct {
 	Route          Route          `json:"route"`
 	SourceMetadata SourceMetadata `json:"source_metadata"`
 	// The template with the message in it; only with --include-message.
-	RoutingPrompt string `json:"routing_prompt,omitzero"`
+	RoutingPrompt string         `json:"routing_prompt,omitzero"`
+	Runtime       *RecordedRoute `json:"runtime,omitzero"`
 }
 
 // Check implements check.Record.
 func (r *RoutedMessage) Check(c *check.Context) {
 	c.Record("route", &r.Route)
 	c.Record("source_metadata", &r.SourceMetadata)
+	if r.Runtime != nil {
+		c.Record("runtime", r.Runtime)
+	}
 }
 
 // WorkflowHint: A workflow that a hint names.
@@ -329,4 +344,50 @@ func (r *Composition) Check(c *check.Context) {
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 	c.List("missing_capabilities", len(r.MissingCapabilities), 0, 0, func(i int) { c.Record("", &r.MissingCapabilities[i]) })
 	c.Text("catalog_revision", &r.CatalogRevision, Digest)
+}
+
+// RunRouting: How the message that began a run was routed. It holds no word of the message.
+type RunRouting struct {
+	SchemaVersion string `json:"schema_version"`
+	RouteDecision
+	SelectedHarness string           `json:"selected_harness"`
+	CandidateSkill  string           `json:"candidate_skill"`
+	Threshold       vocab.Confidence `json:"threshold"`
+	Score           int              `json:"score"`
+	Explicit        bool             `json:"explicit"`
+	Ambiguous       bool             `json:"ambiguous"`
+	Reason          string           `json:"reason"`
+	Source          vocab.Source     `json:"source"`
+	MessageMeta
+	MessageSHA256 string     `json:"message_sha256"`
+	MessageLength int        `json:"message_length"`
+	UpdatedAt     check.Time `json:"updated_at"`
+}
+
+// Check implements check.Record.
+func (r *RunRouting) Check(c *check.Context) {
+	check.Const(c, "schema_version", &r.SchemaVersion, "routing_decision/v1")
+	r.RouteDecision.Check(c)
+	c.Text("selected_harness", &r.SelectedHarness, ID)
+	c.Text("candidate_skill", &r.CandidateSkill, ID)
+	check.OneOf(c, "threshold", r.Threshold, vocab.ConfidenceValues)
+	c.AtLeast("score", float64(r.Score), 0)
+	c.AtMost("score", float64(r.Score), 100)
+	c.Text("reason", &r.Reason, Summary)
+	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	r.MessageMeta.Check(c)
+	c.Text("message_sha256", &r.MessageSHA256, Digest)
+	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
+}
+
+// RecordedRoute: What --record stored.
+type RecordedRoute struct {
+	Run     Run        `json:"run"`
+	Routing RunRouting `json:"routing"`
+}
+
+// Check implements check.Record.
+func (r *RecordedRoute) Check(c *check.Context) {
+	c.Record("run", &r.Run)
+	c.Record("routing", &r.Routing)
 }

@@ -30,6 +30,7 @@ var All = []store.Family{
 	PlanEvents,
 	PlanContexts,
 	PlanVariants,
+	RunRoutings,
 	Settings,
 	WorkflowStates,
 	PluginObservations,

@@ -44,6 +44,12 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 			return err
 		}
 		out := p.printer(spec)
+		if asText := check.Lookup(reflect.ValueOf(args), "as_text"); asText.IsValid() && asText.Bool() {
+			if p.json {
+				return errors.New("--summary asks for text and --json for JSON; use one")
+			}
+			out.json = false
+		}
 		r.JSON, r.Emit = out.json, out.print
 		result, err := spec.Invoke(p.Handlers, r, args)
 		if err != nil && !errors.Is(err, env.ErrNegative) {

@@ -53,8 +53,8 @@ func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommenda
 }
 
 // ChatRoute implements op.RouteHandler.
-func (Area) ChatRoute(r *env.Reader, args *op.ChatRouteArgs) (*record.RoutedMessage, error) {
-	router, message, err := begin(r, args.MessageInput, args.Source, args.MessageMeta)
+func (Area) ChatRoute(w *env.Writer, args *op.ChatRouteArgs) (*record.RoutedMessage, error) {
+	router, message, err := begin(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +63,11 @@ func (Area) ChatRoute(r *env.Reader, args *op.ChatRouteArgs) (*record.RoutedMess
 	result := &record.RoutedMessage{Route: *route, SourceMetadata: message.Metadata}
 	if args.IncludeMessage {
 		result.RoutingPrompt = Prompt(route, message.Text)
+	}
+	if args.Record {
+		if result.Runtime, err = Record(w, route, message); err != nil {
+			return nil, err
+		}
 	}
 	return result, nil
 }

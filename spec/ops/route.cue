@@ -8,6 +8,12 @@ package spec
 	min_confidence: enum.Confidence | *"high"
 }
 
+// The flag that asks for text. The command line reads it; a handler has no use for it.
+#TextOutput: {
+	// Print text, even when OMH_OUTPUT is json.
+	as_text: bool | *false @cli(only,flag=summary)
+}
+
 ops: recommend: {
 	summary: "Find the workflow that fits a request"
 	doc:     "The action is dispatch when the first workflow should start, clarify when the user should choose, and fallback when none is needed."
@@ -27,7 +33,8 @@ ops: recommend: {
 
 ops: "chat route": {
 	summary: "Decide whether a message starts a workflow"
-	effect:  "read"
+	doc:     "Nothing is stored without --record, and never the message."
+	effect:  "write"
 	result:  "RoutedMessage"
 	#args: {
 		#MessageInput
@@ -36,10 +43,13 @@ ops: "chat route": {
 		#RouteOptions
 		// Add the prompt to forward, which holds the message.
 		include_message: bool | *false
+		// Begin a run that keeps the decision.
+		record: bool | *false
+		#TextOutput
 	}
 	view: {
 		title: "{route.action}: {route.reason}"
-		facts: ["route.confidence", "route.clarification", "routing_prompt"]
+		facts: ["route.confidence", "route.clarification", "runtime.run.run_id", "routing_prompt"]
 		tables: [{rows: "route.recommendations", columns: ["skill", "score", "matched"]}]
 	}
 	examples: ["omh chat route --source discord review my pull request for bugs"]
@@ -57,6 +67,7 @@ ops: "chat route-hint": {
 		max_hints: int & >=1 | *2
 		// Add the text to put in the model's context.
 		prompt_context: bool | *false
+		#TextOutput
 	}
 	view: {title: "Route: {route_hint.action}", facts: ["prompt_context"], tables: [{rows: "route_hint.hints"}]}
 	examples: ["omh chat route-hint --prompt-context write a postmortem for the outage"]

@@ -36,7 +36,7 @@ ops: "playbook inspect": {
 		// A playbook, or any skill for its one-step playbook.
 		id!: #ID @cli(arg)
 	}
-	view: {title: "{playbook.title}: {playbook.summary}", facts: ["playbook.delegated_to_executor"], tables: [{rows: "playbook.stages"}]}
+	view: {title: "{playbook.title}: {playbook.summary}", facts: ["playbook.delegated_to_executor"], tables: [{rows: "playbook.stages", columns: ["skill", "purpose"]}]}
 	examples: ["omh playbook inspect safe-feature-change"]
 }
 

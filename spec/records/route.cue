@@ -34,6 +34,7 @@ package spec
 
 // What to do with a message.
 #Route: {
+	schema_version!: 1
 	action!: enum.RouteAction
 	// The workflow to start; oh-my-hermes unless the action is dispatch.
 	selected_skill!:   #ID
@@ -99,6 +100,7 @@ package spec
 	source_metadata!: #SourceMetadata
 	// The template with the message in it; only with --include-message.
 	routing_prompt?: string
+	runtime?:        #RecordedRoute
 }
 
 // A workflow that a hint names.
@@ -158,4 +160,35 @@ package spec
 	steps: [...#CompositionStep]
 	missing_capabilities: [...#MissingCapability]
 	catalog_revision!: #Digest
+}
+
+// How the message that began a run was routed. It holds no word of the message.
+#RunRouting: {
+	schema_version!: "routing_decision/v1"
+	#RouteDecision
+	selected_harness!: #ID
+	candidate_skill!:  #ID
+	threshold!:        enum.Confidence
+	score!:            int & >=0 & <=100
+	explicit!:         bool
+	ambiguous!:        bool
+	reason!:           #Summary
+	source!:           enum.Source
+	#MessageMeta
+	message_sha256!: #Digest
+	message_length!: int
+	updated_at!:     #Time
+}
+
+stores: RunRoutings: {
+	doc:    "The routing decision of each run that `omh chat route --record` began."
+	noun:   "routing decision"
+	record: "RunRouting"
+	path:   "runtime/runs/*/routing.json"
+}
+
+// What --record stored.
+#RecordedRoute: {
+	run!:     #Run
+	routing!: #RunRouting
 }
