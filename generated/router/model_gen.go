@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 572cd2184be56420c01c8ae9f9235672ea403b36ca4285d1ef5e48a6aa6c963e
-// Model:  aea44409a7687b7ac85c3dbaaa1a7fb5e904ecdbec60e58eac0a1cc2bcb4f942
+// Inputs: f61e2c033a59699f29e6c8b9bf0a550a0fb797297afa42c6c484b7575ddb9cba
+// Model:  a183009da3494bae91de8b384fbfa199360281a07c4ae77fff652777a5b1e65e
 
 // Model is read in place by match.Open.
 //

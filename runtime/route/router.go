@@ -129,8 +129,10 @@ func (r *Router) recommend(called call, limit int, allowed func(*record.Skill) b
 		}
 		if allowed(skill) {
 			score := int(math.Round(100 * candidate.Probability))
-			mayStart := first && (ranking.Words > 1 || skill.Name == cancelSkill)
-			found = append(found, recommendation(skill, score, confidence(candidate.Probability, ranking.None, mayStart), ranking.Cues(candidate)))
+			// Without a cue the model knows none of the words, and has only their number and form to go by.
+			cues := ranking.Cues(candidate)
+			mayStart := first && len(cues) > 0 && (ranking.Words > 1 || skill.Name == cancelSkill)
+			found = append(found, recommendation(skill, score, confidence(candidate.Probability, ranking.None, mayStart), cues))
 		}
 		first = false
 	}
