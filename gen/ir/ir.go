@@ -11,17 +11,18 @@ import (
 
 // A Spec is everything under spec/. Each list is sorted by file and then by position.
 type Spec struct {
-	Product  Product
-	Classes  []*Class
-	Vocabs   []*Vocab
-	Records  []*Record // not the arguments of operations
-	Stores   []*Store
-	Ops      []*Op
-	Groups   map[string]string // command path to summary
-	Tables   []*Table
-	Limits   []*Limit
-	Machines []*Machine
-	Skills   []*Skill
+	Product    Product
+	Classes    []*Class
+	Vocabs     []*Vocab
+	Records    []*Record // not the arguments of operations
+	Stores     []*Store
+	Ops        []*Op
+	Groups     map[string]string // command path to summary
+	Tables     []*Table
+	Limits     []*Limit
+	Machines   []*Machine
+	Skills     []*Skill
+	Boundaries []*Boundary
 
 	ChangeClasses []*ChangeClass
 
@@ -161,4 +162,21 @@ type ChangeRule struct {
 	Pos   Pos
 	Rule  string
 	Tests []string // each "<package> <Test>"
+}
+
+// A Boundary is a safety promise, and how it stands on each lane.
+type Boundary struct {
+	Decl
+	CLI, Plugin, Fanout Lane
+}
+
+// Lanes returns the boundary's lanes by name.
+func (b *Boundary) Lanes() map[string]Lane {
+	return map[string]Lane{"cli": b.CLI, "plugin": b.Plugin, "fanout": b.Fanout}
+}
+
+// A Lane names either the Go symbols that enforce a boundary or what stops it being enforced.
+type Lane struct {
+	EnforcedBy []string `json:"enforced_by"`
+	BlockedBy  string   `json:"blocked_by"`
 }

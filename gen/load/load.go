@@ -44,7 +44,7 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 			step()
 		}
 		if l.records() {
-			for _, step := range []func(){l.rules, l.migrations, l.stores, l.ops, l.machines, l.skills, l.tables, l.changeClasses} {
+			for _, step := range []func(){l.rules, l.migrations, l.stores, l.ops, l.machines, l.skills, l.boundaries, l.tables, l.changeClasses} {
 				step()
 			}
 		}

@@ -10,6 +10,7 @@ type Spec = operation.Spec[Handlers]
 
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
+	Coding() CodingHandler
 	Goal() GoalHandler
 	Hooks() HooksHandler
 	Install() InstallHandler
@@ -19,6 +20,7 @@ type Handlers interface {
 	Models() ModelsHandler
 	Plan() PlanHandler
 	Route() RouteHandler
+	Safety() SafetyHandler
 	Schema() SchemaHandler
 	Settings() SettingsHandler
 	State() StateHandler
@@ -28,6 +30,17 @@ type Handlers interface {
 
 // All: Every operation.
 var All = []*Spec{
+	CodingDelegate,
+	CodingLifecycleStart,
+	CodingLifecycleDispatch,
+	CodingLifecycleResult,
+	CodingLifecycleVerify,
+	CodingLifecycleReport,
+	CodingExecutorReadiness,
+	CodingCapabilitySnapshotPrepare,
+	CodingCapabilitySnapshotRecord,
+	CodingCapabilitySnapshotInspect,
+	CodingCapabilitySnapshotValidate,
 	GoalCreate,
 	GoalCheckpoint,
 	GoalBlocker,
@@ -116,6 +129,9 @@ var All = []*Spec{
 	HarnessValidate,
 	ProfileList,
 	ProfileInspect,
+	SafetyBoundaries,
+	SafetyPreflight,
+	SafetyAttest,
 	Schema,
 	SettingsShow,
 	SettingsSet,
@@ -147,6 +163,8 @@ var Groups = []operation.Group{
 	{Name: "capability-policy", Summary: "Switch families of skills on and off"},
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
+	{Name: "coding capability-snapshot", Summary: "Record what an executor was seen to be able to do"},
+	{Name: "coding lifecycle", Summary: "Follow a Codex run from its handoff to its verification"},
 	{Name: "coding model-routing", Summary: "See what the choice of model and executor rests on"},
 	{Name: "goal", Summary: "Track an objective until its criteria have evidence"},
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
@@ -162,6 +180,7 @@ var Groups = []operation.Group{
 	{Name: "profile", Summary: "Show the team packs and operating models"},
 	{Name: "runtime", Summary: "Record and inspect runs and their evidence"},
 	{Name: "runtime todo", Summary: "Keep the checklist that the HUD shows"},
+	{Name: "safety", Summary: "See what omh refuses, and keep an organisation's rules"},
 	{Name: "settings", Summary: "Show and change the settings that setup does not ask about"},
 	{Name: "skill", Summary: "Switch single skills on and off"},
 	{Name: "state", Summary: "Track which workflow a chat is in"},

@@ -156,6 +156,8 @@ type Observation struct {
 	MergeCommit  string        `check:"nonempty" json:"merge_commit,omitzero"`
 	Handoff      *PreparedWork `json:"handoff,omitzero"`
 	Turn         *WrapperTurn  `json:"turn,omitzero"`
+	// Where risky work started from.
+	Recovery *RecoveryAnchor `json:"recovery,omitzero"`
 	// The host could not delegate at all.
 	Unavailable bool `json:"unavailable,omitzero"`
 }
@@ -202,6 +204,9 @@ func (r *Observation) Check(c *check.Context) {
 	}
 	if r.Turn != nil {
 		c.Record("turn", r.Turn)
+	}
+	if r.Recovery != nil {
+		c.Record("recovery", r.Recovery)
 	}
 	if r.Event == vocab.JournalEventPreparedHandoffCreated {
 		c.Rule("handoff", r.Handoff != nil, "is required when event is prepared_handoff_created")

@@ -257,6 +257,10 @@ type DelegatedStatus struct {
 	Merge              GateState                `json:"merge"`
 	ExternalEffects    ExternalEffects          `json:"external_effects"`
 	RuntimeObservation RuntimeObservationStatus `json:"runtime_observation"`
+	// Where risky work started from, and the way back.
+	Recovery *RecoveryAnchor `json:"recovery,omitzero"`
+	// Only from the `coding lifecycle` commands.
+	StatusCard *StatusCard `json:"status_card,omitzero"`
 }
 
 // Check implements check.Record.
@@ -276,4 +280,10 @@ func (r *DelegatedStatus) Check(c *check.Context) {
 	c.Record("merge", &r.Merge)
 	c.Record("external_effects", &r.ExternalEffects)
 	c.Record("runtime_observation", &r.RuntimeObservation)
+	if r.Recovery != nil {
+		c.Record("recovery", r.Recovery)
+	}
+	if r.StatusCard != nil {
+		c.Record("status_card", r.StatusCard)
+	}
 }

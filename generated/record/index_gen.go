@@ -34,6 +34,14 @@ func New(name string) check.Record {
 		return new(TaskOutline)
 	case "TaskKind":
 		return new(TaskKind)
+	case "HandoffOptions":
+		return new(HandoffOptions)
+	case "CodingRun":
+		return new(CodingRun)
+	case "SnapshotInput":
+		return new(SnapshotInput)
+	case "SnapshotPlace":
+		return new(SnapshotPlace)
 	case "GoalTarget":
 		return new(GoalTarget)
 	case "GoalEvidence":
@@ -102,6 +110,16 @@ func New(name string) check.Record {
 		return new(LatestEvents)
 	case "TodoOwner":
 		return new(TodoOwner)
+	case "ExecutorRow":
+		return new(ExecutorRow)
+	case "OwnerModeRow":
+		return new(OwnerModeRow)
+	case "CodingWorkflow":
+		return new(CodingWorkflow)
+	case "CodingWords":
+		return new(CodingWords)
+	case "TaskBrief":
+		return new(TaskBrief)
 	case "LadderEffect":
 		return new(LadderEffect)
 	case "LadderRung":
@@ -144,6 +162,18 @@ func New(name string) check.Record {
 		return new(EngineName)
 	case "LanguageWords":
 		return new(LanguageWords)
+	case "PreflightRule":
+		return new(PreflightRule)
+	case "HandoffProfile":
+		return new(HandoffProfile)
+	case "MutatingAction":
+		return new(MutatingAction)
+	case "LadderAction":
+		return new(LadderAction)
+	case "BoundaryLane":
+		return new(BoundaryLane)
+	case "Boundary":
+		return new(Boundary)
 	case "WorkflowHandoff":
 		return new(WorkflowHandoff)
 	case "CapabilityGap":
@@ -164,6 +194,82 @@ func New(name string) check.Record {
 		return new(ShellWord)
 	case "CheckHint":
 		return new(CheckHint)
+	case "CodingTask":
+		return new(CodingTask)
+	case "IsolationPlan":
+		return new(IsolationPlan)
+	case "HandoffInvocation":
+		return new(HandoffInvocation)
+	case "LocalSkill":
+		return new(LocalSkill)
+	case "LocalInvocation":
+		return new(LocalInvocation)
+	case "LocalDispatchability":
+		return new(LocalDispatchability)
+	case "LocalWorkflow":
+		return new(LocalWorkflow)
+	case "HandoffReview":
+		return new(HandoffReview)
+	case "Handoff":
+		return new(Handoff)
+	case "CodexInvocation":
+		return new(CodexInvocation)
+	case "ReportContract":
+		return new(ReportContract)
+	case "ExecutorHandoff":
+		return new(ExecutorHandoff)
+	case "PromptHandoff":
+		return new(PromptHandoff)
+	case "RuntimeProfile":
+		return new(RuntimeProfile)
+	case "ObservationContract":
+		return new(ObservationContract)
+	case "RuntimeHandoff":
+		return new(RuntimeHandoff)
+	case "ExecutorOption":
+		return new(ExecutorOption)
+	case "ExecutorSelection":
+		return new(ExecutorSelection)
+	case "ReadinessBrief":
+		return new(ReadinessBrief)
+	case "PreparedCoding":
+		return new(PreparedCoding)
+	case "StoredHandoff":
+		return new(StoredHandoff)
+	case "DelegationRuntime":
+		return new(DelegationRuntime)
+	case "CodingCandidate":
+		return new(CodingCandidate)
+	case "CodingDelegation":
+		return new(CodingDelegation)
+	case "CodingLifecycle":
+		return new(CodingLifecycle)
+	case "CapabilityRecord":
+		return new(CapabilityRecord)
+	case "CapabilitySnapshot":
+		return new(CapabilitySnapshot)
+	case "SnapshotResult":
+		return new(SnapshotResult)
+	case "SnapshotValidation":
+		return new(SnapshotValidation)
+	case "ExecutorSignals":
+		return new(ExecutorSignals)
+	case "ExecutorProbe":
+		return new(ExecutorProbe)
+	case "ExecutorReadiness":
+		return new(ExecutorReadiness)
+	case "RequirementFit":
+		return new(RequirementFit)
+	case "Fit":
+		return new(Fit)
+	case "OwnerFit":
+		return new(OwnerFit)
+	case "OwnerFitReport":
+		return new(OwnerFitReport)
+	case "OwnerChange":
+		return new(OwnerChange)
+	case "OwnerRetarget":
+		return new(OwnerRetarget)
 	case "ExecutorUsage":
 		return new(ExecutorUsage)
 	case "Run":
@@ -530,6 +636,44 @@ func New(name string) check.Record {
 		return new(ProfileList)
 	case "ProfileInspection":
 		return new(ProfileInspection)
+	case "RemoteTarget":
+		return new(RemoteTarget)
+	case "PreflightRequest":
+		return new(PreflightRequest)
+	case "PreflightDenial":
+		return new(PreflightDenial)
+	case "PreflightVerdict":
+		return new(PreflightVerdict)
+	case "OrgRules":
+		return new(OrgRules)
+	case "OrgRuleStatus":
+		return new(OrgRuleStatus)
+	case "OrgRuleTrust":
+		return new(OrgRuleTrust)
+	case "ActionExclusion":
+		return new(ActionExclusion)
+	case "AuthorityEnvelope":
+		return new(AuthorityEnvelope)
+	case "ActionConsent":
+		return new(ActionConsent)
+	case "ActionRisk":
+		return new(ActionRisk)
+	case "GateConfirmation":
+		return new(GateConfirmation)
+	case "AccountNeed":
+		return new(AccountNeed)
+	case "ActionGate":
+		return new(ActionGate)
+	case "SafetyContract":
+		return new(SafetyContract)
+	case "BoundaryStatus":
+		return new(BoundaryStatus)
+	case "BoundaryReport":
+		return new(BoundaryReport)
+	case "Attestation":
+		return new(Attestation)
+	case "RecoveryAnchor":
+		return new(RecoveryAnchor)
 	case "Settings":
 		return new(Settings)
 	case "WorkflowState":

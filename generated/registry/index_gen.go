@@ -8,6 +8,10 @@ import "omh/runtime/store"
 // All: Every store.
 var All = []store.Family{
 	ProbeRuns,
+	RunHandoffs,
+	SessionHandoffs,
+	CapabilitySnapshots,
+	ExecutorSignals,
 	Runs,
 	RunEvents,
 	RunReceipts,
@@ -31,6 +35,7 @@ var All = []store.Family{
 	PlanContexts,
 	PlanVariants,
 	RunRoutings,
+	OrgRuleTrust,
 	Settings,
 	WorkflowStates,
 	PluginObservations,

@@ -75,3 +75,37 @@ func (v ProgressStage) Meaning() string {
 	}
 	return ""
 }
+
+// ProgressState: Whether an executor is still being heard from.
+type ProgressState string
+
+// The members of ProgressState.
+const (
+	ProgressStateActive  ProgressState = "active"  // It was heard from lately.
+	ProgressStateStale   ProgressState = "stale"   // It has been silent for a while.
+	ProgressStateExpired ProgressState = "expired" // It has been silent for a day.
+	ProgressStateClosed  ProgressState = "closed"  // It has ended.
+)
+
+// ProgressStateValues lists the members in order.
+var ProgressStateValues = []ProgressState{
+	ProgressStateActive,
+	ProgressStateStale,
+	ProgressStateExpired,
+	ProgressStateClosed,
+}
+
+// Meaning returns what the member means.
+func (v ProgressState) Meaning() string {
+	switch v {
+	case ProgressStateActive:
+		return "It was heard from lately."
+	case ProgressStateStale:
+		return "It has been silent for a while."
+	case ProgressStateExpired:
+		return "It has been silent for a day."
+	case ProgressStateClosed:
+		return "It has ended."
+	}
+	return ""
+}

@@ -1,7 +1,9 @@
 package app
 
 import (
+	_ "omh/generated/enforcer" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
+	"omh/runtime/coding"
 	"omh/runtime/goal"
 	"omh/runtime/hooks"
 	"omh/runtime/install"
@@ -11,6 +13,7 @@ import (
 	"omh/runtime/models"
 	"omh/runtime/plan"
 	"omh/runtime/route"
+	"omh/runtime/safety"
 	"omh/runtime/schema"
 	"omh/runtime/settings"
 	"omh/runtime/state"
@@ -27,6 +30,10 @@ func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
 func (areas) Status() op.StatusHandler { return status.Area{} }
 
 func (a areas) MCP() op.MCPHandler { return mcp.Area{Handlers: a, Used: status.ObserveMCPCall} }
+
+func (areas) Coding() op.CodingHandler { return coding.Area{} }
+
+func (areas) Safety() op.SafetyHandler { return safety.Area{} }
 
 func (areas) Route() op.RouteHandler { return route.Area{} }
 

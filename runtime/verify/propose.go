@@ -28,9 +28,9 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 		return nil, err
 	}
 	// The root speaks for the whole tree; a subfolder only when the root shows no project.
-	dir, checks := place.Root, propose(place.Root)
+	dir, checks := place.Root, Propose(place.Root)
 	if len(checks) == 0 {
-		if checks = propose(place.Dir); len(checks) > 0 {
+		if checks = Propose(place.Dir); len(checks) > 0 {
 			dir = place.Dir
 		}
 	}
@@ -61,8 +61,8 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	return proposal, nil
 }
 
-// propose returns the checks that the files in dir show.
-func propose(dir string) []record.DeclaredCheck {
+// Propose returns the checks that the files in dir show.
+func Propose(dir string) []record.DeclaredCheck {
 	var taken []record.CheckHint
 	var checks []record.DeclaredCheck
 	for _, hint := range policy.CheckHints {

@@ -78,6 +78,8 @@ import "list"
 	merge_commit?:  #Ref
 	handoff?:       #PreparedWork
 	turn?:          #WrapperTurn
+	// Where risky work started from.
+	recovery?: #RecoveryAnchor
 	// The host could not delegate at all.
 	unavailable?: bool
 }

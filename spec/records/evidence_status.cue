@@ -151,4 +151,8 @@ package spec
 	merge!:               #GateState
 	external_effects!:    #ExternalEffects
 	runtime_observation!: #RuntimeObservationStatus
+	// Where risky work started from, and the way back.
+	recovery?: #RecoveryAnchor
+	// Only from the `coding lifecycle` commands.
+	status_card?: #StatusCard
 }

@@ -19,3 +19,13 @@ vocab: ProgressStage: {
 		unmapped_source_event:        "It reported something that omh does not know."
 	}
 }
+
+vocab: ProgressState: {
+	doc: "Whether an executor is still being heard from."
+	members: {
+		active:  "It was heard from lately."
+		stale:   "It has been silent for a while."
+		expired: "It has been silent for a day."
+		closed:  "It has ended."
+	}
+}

@@ -31,6 +31,7 @@ var packageDocs = map[string]string{
 	"catalog":  "holds the skills and the other catalogs.",
 	"policy":   "holds the limits, the transition tables and the other tables that decisions consult.",
 	"registry": "lists every family of files that omh stores.",
+	"enforcer": "refers to the code behind each safety boundary, so that deleting it breaks the build. Only app imports it.",
 }
 
 type emitter struct {
@@ -41,7 +42,7 @@ type emitter struct {
 // Emit returns the generated Go files.
 func Emit(spec *ir.Spec) (output.Files, error) {
 	e := &emitter{spec, map[string]*jen.File{}}
-	for _, part := range []func(){e.product, e.vocabs, e.classes, e.records, e.stores, e.ops, e.limits, e.machines, e.tables} {
+	for _, part := range []func(){e.product, e.vocabs, e.classes, e.records, e.stores, e.ops, e.limits, e.machines, e.tables, e.enforcers} {
 		part()
 	}
 	files := output.Files{}

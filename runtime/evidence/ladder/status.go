@@ -33,6 +33,9 @@ func Status(e Evidence) *record.DelegatedStatus {
 			Action: h.Action, Workflow: h.Workflow, Harness: h.Harness, ExecutorTarget: string(h.ExecutorTarget),
 		}
 	}
+	for _, o := range e.Events {
+		status.Recovery = cmp.Or(o.Recovery, status.Recovery)
+	}
 	// Wrappers read readiness from the merge too.
 	if !status.Merge.Observed {
 		status.Merge.Required, status.Merge.Status = status.Merge.Required || status.MergeReadiness.Required, status.MergeReadiness.Status

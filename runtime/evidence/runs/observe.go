@@ -13,6 +13,7 @@ import (
 	"omh/runtime/evidence/bindings"
 	"omh/runtime/evidence/chain"
 	"omh/runtime/evidence/ladder"
+	"omh/runtime/safety"
 )
 
 // Observe appends observations to a target's journal, all or none, and returns the status
@@ -95,6 +96,14 @@ func commit(w *env.Writer, t Target, decide func(ladder.Evidence) []*record.Obse
 				return nil, err
 			}
 			e.Events = append(e.Events, o)
+		}
+		// The gate comes last, because passing it reserves a workspace.
+		for _, o := range added {
+			if o.Event == vocab.JournalEventExecutorDispatchObserved && o.Status == vocab.ObservationStatusObserved {
+				if err := safety.AdmitDispatch(w, o, e.Events); err != nil {
+					return nil, err
+				}
+			}
 		}
 		return added, nil
 	})

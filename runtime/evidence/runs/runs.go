@@ -36,7 +36,8 @@ func NewID(now time.Time, skill, harness string) string {
 
 // Create stores a new run and fills in what the caller left out: only Skill and Harness are
 // needed. With a handoff, it is a prepared coding delegation and its journal says so.
-func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork) error {
+// Each of beside writes a file that the run must never be without.
+func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside ...func() error) error {
 	run.RunID = cmp.Or(run.RunID, NewID(w.Now, run.Skill, run.Harness))
 	run.CreatedAt, run.UpdatedAt = w.Stamp(), w.Stamp()
 	run.ArtifactKind, run.Phase, run.ObservationStatus = vocab.RunKindWorkflowRun, vocab.RunPhaseRuntime, vocab.RunObservationNotObserved
@@ -62,6 +63,11 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork) error 
 		prepared := &record.Observation{Event: vocab.JournalEventPreparedHandoffCreated, Handoff: handoff}
 		stamp(w, Run(run.RunID), prepared)
 		err = registry.RunEvents.Append(w.Store, run.RunID, prepared)
+	}
+	for _, write := range beside {
+		if err == nil {
+			err = write()
+		}
 	}
 	if err == nil {
 		err = registry.Runs.Create(w.Store, run.RunID, run)

@@ -1,0 +1,162 @@
+package coding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/ingress"
+	"omh/runtime/plan"
+	"omh/runtime/route"
+	"omh/runtime/safety"
+)
+
+// previewLength is how many characters of a message --include-message repeats.
+const previewLength = 240
+
+// Area handles the coding, progress and worktree commands.
+type Area struct{}
+
+// CodingDelegate implements op.CodingHandler.
+func (Area) CodingDelegate(w *env.Writer, args *op.CodingDelegateArgs) (*record.CodingDelegation, error) {
+	message, err := ingress.Read(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
+	if err != nil {
+		return nil, err
+	}
+	brief := Brief{Message: message, Force: args.ForceRecord}
+	req := Request{Executor: args.Executor, Verbatim: args.IncludeMessageFull}
+	d, err := delegate(w, brief, req, args.HandoffOptions)
+	if err != nil {
+		return nil, err
+	}
+	if args.Record || args.ForceRecord {
+		if err := recordRun(w, d); err != nil {
+			return nil, err
+		}
+	}
+	return d, env.Verdict(d.ActionGate == nil || d.ActionGate.Cleared || d.ExecutorSelection.ChoiceRequired)
+}
+
+// delegate adds the options that `coding delegate` and `coding lifecycle start` share, and prepares the work.
+func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOptions) (d *record.CodingDelegation, err error) {
+	message := brief.Message
+	req.Source, req.Metadata = message.Source, message.Metadata
+	req.Profile, req.Allow, req.Forbid, req.DataClasses = options.PermissionProfile, options.Allow, options.Forbid, options.DataClass
+	if req.Destinations, err = destinations(options.Destination); err != nil {
+		return nil, err
+	}
+	if req.Verbatim && check.HasSecret(message.Text) {
+		req.DataClasses = append(req.DataClasses, vocab.DataClassCredentialMaterial)
+	}
+	brief.ProjectRoot, brief.ForExecutor = options.ProjectRoot, Executor(req.Executor) != nil
+	if err := addPack(&w.Reader, &brief, options.ContextPack); err != nil {
+		return nil, err
+	}
+	if brief.Route, err = route.Decide(w.Home, message.Text, route.Options{Limit: options.Limit, Source: message.Source}); err != nil {
+		return nil, err
+	}
+	if req.Task, err = ReadTask(&w.Reader, brief); err != nil {
+		return nil, err
+	}
+	p, err := Prepare(w, req)
+	if err != nil {
+		return nil, err
+	}
+	d = &record.CodingDelegation{PreparedCoding: *p}
+	d.Summary, d.Next = Explain(p)
+	for _, r := range brief.Route.Recommendations {
+		d.Recommendations = append(d.Recommendations, record.CodingCandidate{Skill: r.Skill, Score: r.Score, Confidence: r.Confidence})
+	}
+	if options.IncludeMessage {
+		d.MessagePreview = check.Clip(check.OneLine(check.Redact(message.Text)), previewLength)
+	}
+	if h := safety.Handoff(p); h != nil && req.Verbatim {
+		d.Message, d.DelegationPrompt = message.Text, Fill(h.PromptTemplate, message.Text)
+		if p.ExecutorHandoff != nil {
+			d.ExecutorHandoffPrompt = d.DelegationPrompt
+		}
+	}
+	return d, nil
+}
+
+func destinations(given []string) (targets []record.RemoteTarget, err error) {
+	for _, text := range given {
+		kind, ref, _ := strings.Cut(text, ":")
+		if ref == "" || !slices.Contains(vocab.RemoteKindValues, vocab.RemoteKind(kind)) {
+			return nil, fmt.Errorf("--destination %s is not KIND:NAME; the kinds are %s", check.Quote(text), join(vocab.RemoteKindValues))
+		}
+		targets = append(targets, record.RemoteTarget{Kind: vocab.RemoteKind(kind), Ref: ref})
+	}
+	return targets, nil
+}
+
+// addPack adds a context pack's items to a brief, with the plan that the pack stands for.
+func addPack(r *env.Reader, brief *Brief, path string) error {
+	if path == "" {
+		return nil
+	}
+	pack, accepted, err := plan.ReadPack(r, path)
+	if err != nil {
+		return err
+	}
+	for _, item := range pack.IncludedContext {
+		brief.Context = append(brief.Context, strings.TrimSpace(item.Summary+" "+item.ArtifactRef))
+	}
+	if accepted != nil {
+		brief.Files, brief.Criteria, brief.Verification = accepted.Files, accepted.AcceptanceCriteria, accepted.VerificationPlan
+	}
+	return nil
+}
+
+// recordRun starts the run of work that has one, and otherwise says why there is none.
+func recordRun(w *env.Writer, d *record.CodingDelegation) error {
+	if d.ExecutorHandoff != nil {
+		run, err := Start(w, &d.PreparedCoding)
+		if err == nil {
+			d.Runtime = &record.DelegationRuntime{Recorded: true, RunCreated: true, Run: run}
+			d.Next = "Send the prompt to " + d.ExecutorHandoff.Invocation.ToolLabel + " after `omh coding lifecycle dispatch --run " + run.RunID + "`."
+		}
+		return err
+	}
+	d.Runtime = &record.DelegationRuntime{RecordStatus: "blocked_requirements_missing", Reason: d.Summary}
+	if d.ExecutorSelection.ChoiceRequired {
+		d.Runtime.RecordStatus = "record_skipped_until_executor_selected"
+	} else if safety.Handoff(&d.PreparedCoding) != nil {
+		d.Runtime.RecordStatus, d.Runtime.Reason = "record_skipped", "Only a handoff for codex has a run; follow this one in a chat session."
+	}
+	_, err := fmt.Fprintln(w.Stderr, "omh: no run was recorded.", d.Runtime.Reason)
+	return err
+}
+
+// Explain says where prepared work stands, and what the caller of a command can do next.
+func Explain(p *record.PreparedCoding) (summary, next string) {
+	gate := p.ActionGate
+	switch h := safety.Handoff(p); {
+	case p.Delegation.Action == vocab.DelegationActionClarify:
+		return "The request is too vague to hand over.", p.Delegation.Action.Meaning()
+	case gate == nil:
+		return "This does not read as coding work.", "Route it with `omh chat route`, or insist with --force-record."
+	case gate.Denial != nil:
+		var detail string
+		if gate.Denial.ReasonCode == vocab.PreflightReasonOrgSourceUnavailable {
+			detail = gate.OrgRules.Detail
+		}
+		return fmt.Sprintf("The safety preflight denied it: %s (%s).", gate.Denial.ReasonCode, cmp.Or(detail, gate.Denial.Field)), gate.Denial.Correction
+	case p.ExecutorSelection.ChoiceRequired:
+		return "An executor must be chosen.", "Repeat the command with --executor " + string(p.ExecutorSelection.Options[0].Profile) + ", or another of the options."
+	case h != nil:
+		summary = fmt.Sprintf("A handoff for %s is prepared; nothing has run.", h.Invocation.ToolLabel)
+		return strings.TrimSpace(summary + " " + p.CodingOwnerFit.NamedOwnerGap), "Put the request in place of {message} in the prompt, and give that to " + h.Invocation.ToolLabel + "."
+	}
+	e := &gate.AuthorityEnvelope
+	if beyond := safety.Excluded(e, vocab.ExclusionReasonOutsidePermissionProfile); len(beyond) > 0 {
+		return fmt.Sprintf("The permission profile %s does not include %s.", e.PermissionProfile, join(beyond)), "Choose a wider --permission-profile, or --forbid those actions."
+	}
+	return "These actions are not approved: " + join(gate.ActionRisk.WithheldActions) + ".", "Approve them, or ask for less."
+}

@@ -1,0 +1,149 @@
+package coding
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"omh/generated/policy"
+	"omh/runtime/check"
+)
+
+// words returns one of the lists in policy.CodingWords.
+func words(name string) []string {
+	for _, list := range policy.CodingWords {
+		if list.Name == name {
+			return list.Words
+		}
+	}
+	panic("coding: the spec has no word list " + name)
+}
+
+// Targets returns the files and folders that a message asks to work on. Links, API routes and
+// whatever is only quoted (a code block, a traceback, an error) are not targets. An absolute
+// path inside root becomes relative; any other is kept for the gate to judge. It stops one
+// past the gate's bound, so that too many are refused and never trimmed.
+func Targets(text, root string) (targets []string) {
+	fenced := false
+	for line := range strings.Lines(text) {
+		for i, part := range strings.Split(line, "```") {
+			if fenced = fenced != (i > 0); fenced || strings.HasPrefix(strings.TrimSpace(line), ">") {
+				continue
+			}
+			if targets = scan(part, root, targets); len(targets) > policy.TargetPaths {
+				return targets
+			}
+		}
+	}
+	return targets
+}
+
+// scan adds the targets in one line, up to where it starts to quote an error.
+func scan(line, root string, targets []string) []string {
+	var before string
+	for token := range strings.FieldsSeq(line) {
+		if opensQuote(before, token) {
+			break
+		}
+		if !strings.Contains(token, "://") && !slices.Contains(words("not_targets_after"), before) && !isImport(before, token) {
+			for piece := range strings.FieldsFuncSeq(token, separates) {
+				target := asTarget(piece, root, strings.ContainsFunc(token, unspaced))
+				if target != "" && !slices.Contains(targets, target) && len(targets) <= policy.TargetPaths {
+					targets = append(targets, target)
+				}
+			}
+		}
+		before = token
+	}
+	return targets
+}
+
+// opensQuote recognises the start of a Python, JavaScript, Java or Go trace, or of an error's text.
+func opensQuote(before, token string) bool {
+	return before == "File" && strings.HasPrefix(token, `"`) || before == "" && token == "at" || token == "panic:" || token == "ENOENT:" || token == "EACCES:" ||
+		strings.HasSuffix(token, "Error:") || strings.HasSuffix(token, "Exception:")
+}
+
+func isImport(before, token string) bool {
+	return before == "from" && strings.ContainsAny(token[:1], `"'`) || strings.HasPrefix(token, "require(")
+}
+
+// unspaced reports a letter of a script that sets no space around a path.
+func unspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}
+
+func separates(r rune) bool {
+	return strings.ContainsRune("\"'`(),;<>|=!?", r) || unicode.IsControl(r) || unspaced(r) || r >= utf8.RuneSelf && unicode.IsPunct(r)
+}
+
+// asTarget returns the path in a piece of a token, or "". A piece that was glued to other words
+// may be the tail of a longer name, so its leading slash proves little.
+func asTarget(piece, root string, glued bool) string {
+	piece = strings.TrimRight(strings.Trim(piece, "*[]"), ".:")
+	name, located := withoutLine(piece)
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	if len(name) > 2*policy.PreflightFieldChars || strings.Trim(slashed, "./~") == "" {
+		return ""
+	}
+	if rel, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(rel) && filepath.Dir(root) != root {
+		if rel == "." {
+			return ""
+		}
+		return filepath.ToSlash(rel)
+	}
+	first, rest, nested := strings.Cut(slashed, "/")
+	var is bool
+	switch {
+	case nested && (first == "" || len(first) == 2 && first[1] == ':'):
+		is = !located && (first != "" || isFilesystem(rest, glued))
+	case nested && (first == "~" || first == "$HOME" || first == ".."):
+		is = !located
+	default:
+		is = !strings.ContainsAny(slashed, ":@") && !isHost(first, nested) && (isFile(slashed) || strings.HasSuffix(slashed, "/") || slices.Contains(strings.Split(slashed, "/"), ".."))
+	}
+	if !is {
+		return ""
+	}
+	return check.Printable(strings.TrimPrefix(name, "./"))
+}
+
+// withoutLine takes ":12" or ":12:3" off a path. An absolute path that has one comes from a trace.
+func withoutLine(piece string) (name string, located bool) {
+	name = piece
+	for range 2 {
+		if bare := strings.TrimRight(name, "0123456789"); bare != name && strings.HasSuffix(bare, ":") {
+			name = strings.TrimSuffix(bare, ":")
+		}
+	}
+	return name, name != piece
+}
+
+// isFilesystem tells /etc/passwd and /srv/app/main.py from /api/users and /robots.txt.
+func isFilesystem(belowRoot string, glued bool) bool {
+	first, rest, nested := strings.Cut(belowRoot, "/")
+	switch {
+	case !nested || rest == "":
+		return false
+	case slices.Contains(words("system_roots"), first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
+		return true
+	}
+	return !glued && first != "" && !slices.Contains(words("route_roots"), first) && isFile(rest)
+}
+
+// isHost recognises the start of a link that was pasted without its scheme.
+func isHost(first string, nested bool) bool {
+	return nested && slices.Contains([]string{".com", ".org", ".net", ".io", ".dev"}, path.Ext(first))
+}
+
+func isFile(slashed string) bool {
+	base := path.Base(slashed)
+	if slices.Contains(words("file_names"), base) {
+		return true
+	}
+	extension := path.Ext(base)
+	return extension != "" && extension != base && slices.Contains(words("extensions"), extension[1:]) && !slices.Contains(words("products"), strings.ToLower(slashed))
+}

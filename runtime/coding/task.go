@@ -1,0 +1,180 @@
+package coding
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/git"
+	"omh/runtime/ingress"
+	"omh/runtime/match"
+	"omh/runtime/safety"
+	"omh/runtime/skills"
+	"omh/runtime/verify"
+)
+
+const (
+	// gistBytes is how much of a message its wording is judged by.
+	gistBytes = 2000
+	// sureScore is the router's score above which a message is not coding work, whatever its verb.
+	sureScore = 80
+)
+
+// A Brief is a request and what else is known of it. Only Message and Route are needed.
+type Brief struct {
+	Message ingress.Message
+	Route   *record.Route
+	// ProjectRoot names the workspace. Without it the caller's folder stands in.
+	ProjectRoot string
+	// ForExecutor says that the caller named an executor, which settles a doubt in favour of
+	// coding. Force makes it coding work whatever it says.
+	ForExecutor, Force bool
+	// An accepted plan's files, criteria and checks. The last two replace the usual ones.
+	Files, Criteria, Verification []string
+	// Context is background for the executor, such as a context pack's items or recalled memories.
+	Context []string
+}
+
+// ReadTask turns a request into a task. It is the only step that sees the message, and it writes nothing.
+func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
+	workspace, err := workspaceOf(r, b.ProjectRoot)
+	if err != nil {
+		return nil, err
+	}
+	text := b.Message.Text
+	task := &record.CodingTask{
+		Intent: vocab.CodingIntentUnknown, RecommendedWorkflow: b.Route.SelectedSkill, RecommendedHarness: b.Route.SelectedHarness, ExecutorProfile: "guide",
+		Workspace: workspace, WorkspaceNamed: b.ProjectRoot != "", MessageSHA256: b.Message.Digest(), MessageLength: b.Message.Length(),
+	}
+	targets := Targets(strings.Join(append(slices.Clone(b.Files), text), "\n"), workspace)
+	gist := strings.FieldsFunc(strings.ToLower(text[:min(len(text), gistBytes)]), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
+	var workflow string
+	if task.Action, task.Kind, workflow = understand(b, gist, targets); task.Action != vocab.DelegationActionDelegate {
+		return task, nil
+	}
+	brief, skill := taskBrief(task.Kind), skills.Lookup(workflow)
+	task.Intent, task.TargetPaths, task.ExecutorProfile = brief.Intent, targets, "coding-agent"
+	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
+	task.DelegationPromptTemplate = brief.Lead + "\n\n" + Placeholder
+	task.AcceptanceCriteria, task.Verification, task.Context = slices.Clone(b.Criteria), slices.Clone(b.Verification), slices.Clone(b.Context)
+	if len(b.Criteria) == 0 {
+		task.AcceptanceCriteria = slices.Clone(brief.Criteria)
+	}
+	if len(b.Verification) == 0 && brief.Edits {
+		if task.Verification, err = projectChecks(r.Abs(cmp.Or(b.ProjectRoot, "."))); err != nil {
+			return nil, err
+		}
+	}
+	if brief.Edits {
+		task.IsolationReasons = isolationReasons(task, gist)
+	} else {
+		task.ExecutorProfile = string(skill.Role)
+	}
+	if task.ReviewRequired = slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel }); task.ReviewRequired {
+		task.ReviewWorkflow = taskBrief(vocab.TaskKindReview).Workflow
+	}
+	if safety.ClaimsAuthority(text) {
+		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "message")
+	}
+	if slices.ContainsFunc(slices.Concat(b.Context, b.Criteria, b.Verification), safety.ClaimsAuthority) {
+		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "context")
+	}
+	return task, check.Admit(task)
+}
+
+// workspaceOf returns the root of the working tree around a folder or, outside git, the folder itself.
+func workspaceOf(r *env.Reader, named string) (string, error) {
+	dir := r.Abs(cmp.Or(named, "."))
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder; name the project's folder", check.Quote(dir))
+	}
+	if repo, err := git.Discover(dir); err == nil {
+		return repo.Root, nil
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// understand decides whether a request is coding work, and which. The router is trusted first;
+// the opening verb decides where the router would plan an edit or is unsure.
+func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.TaskKind, string) {
+	routed := codingWorkflow(b.Route.CandidateSkill)
+	if b.Route.Action == vocab.RouteActionFallback {
+		routed = nil
+	}
+	byVerb := openingVerb(gist)
+	elsewhere := routed == nil && b.Route.Action == vocab.RouteActionDispatch && (b.Route.Explicit || b.Route.Score >= sureScore)
+	vague := len(targets) == 0 && len(gist) < 4 && len(match.Terms(strings.Join(gist, " "))) < 2 && b.Message.Length() < 16
+	kind, workflow := vocab.TaskKindFeature, taskBrief(vocab.TaskKindFeature).Workflow
+	switch {
+	case vague && !b.Force:
+		return vocab.DelegationActionClarify, "", ""
+	case routed != nil && (b.Route.Explicit || byVerb == nil || byVerb.Edits == taskBrief(routed.Kind).Edits):
+		kind, workflow = routed.Kind, cmp.Or(routed.CarriedBy, routed.Skill)
+		if byVerb != nil && kind == vocab.TaskKindFeature && byVerb.Edits {
+			kind = byVerb.Kind
+		}
+	case byVerb != nil && (!elsewhere || b.ForExecutor || b.Force || len(targets) > 0):
+		kind, workflow = byVerb.Kind, byVerb.Workflow
+	case b.Force || len(targets) > 0 && (b.ForExecutor || !elsewhere) || b.ForExecutor && !elsewhere:
+	case elsewhere:
+		return vocab.DelegationActionFallback, "", ""
+	default:
+		return vocab.DelegationActionClarify, "", ""
+	}
+	if kind == vocab.TaskKindFeature && aboutDocs(gist, targets) {
+		kind = vocab.TaskKindDocs
+	}
+	return vocab.DelegationActionDelegate, kind, workflow
+}
+
+func openingVerb(gist []string) *record.TaskBrief {
+	i := slices.IndexFunc(gist, func(word string) bool { return !slices.Contains(words("courtesy"), word) })
+	if i < 0 {
+		return nil
+	}
+	return find(policy.TaskBriefs, func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, gist[i]) })
+}
+
+// aboutDocs holds when every target is prose or, with no target, when documentation is the verb's object.
+func aboutDocs(gist, targets []string) bool {
+	if len(targets) == 0 {
+		return !slices.Contains(gist, "and") && mentions(gist[:min(len(gist), 4)], "docs")
+	}
+	return !slices.ContainsFunc(targets, func(t string) bool { return !slices.Contains([]string{".md", ".mdx", ".rst"}, path.Ext(t)) })
+}
+
+func mentions(gist []string, list string) bool {
+	stems := words(list)
+	return slices.ContainsFunc(gist, func(word string) bool {
+		return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
+	})
+}
+
+// projectChecks returns the checks that the project declares or, failing that, those that its files suggest.
+func projectChecks(dir string) ([]string, error) {
+	checks, err := verify.LoadChecks(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(checks.List) == 0 {
+		checks.List = verify.Propose(dir)
+	}
+	if len(checks.List) == 0 {
+		return []string{"Find how this project runs its tests, and run those that cover your change."}, nil
+	}
+	lines := make([]string, len(checks.List))
+	for i, c := range checks.List {
+		lines[i] = "`" + verify.QuoteLine(c.Command) + "`"
+	}
+	return abridge(lines, "and %d more in "+verify.ChecksFile), nil
+}

@@ -1,0 +1,17 @@
+package spec
+
+// A boundary is something that omh promises not to let through. On each lane it is either
+// enforced, by Go symbols below runtime/ that generated code refers to, or only declared.
+boundaries: [=~"^[a-z_]+$"]: close({
+	doc!: string
+	// It is checked when the work is sent, so it holds only for work whose dispatch omh records.
+	at_dispatch: bool | *false
+	cli!:        _boundaryLane
+	plugin!:     _boundaryLane
+	fanout!:     _boundaryLane
+})
+
+_boundaryLane: close({
+	enforced_by: [...=~#"^[a-z]+(/[a-z]+)*(\.[A-Z]\w*){1,2}$"#] // package.Function or package.Type.Method
+	blocked_by: string | *""
+})

@@ -1,0 +1,114 @@
+package spec
+
+limits: {
+	TargetPaths: {doc: "How many files and folders one handoff may name.", value: 32}
+	UnconfirmedTargetPaths: {doc: "How many targets an edit may name before it is a broad write.", value: 8}
+	PreflightFieldChars: {doc: "The longest path or reference in a preflight request.", value: 240}
+	RemoteTargets: {doc: "How many destinations one handoff may declare.", value: 8}
+	OrgRuleBytes: {doc: "The largest organisation rule file, tag or key, in bytes.", value: 64 * 1024}
+	OrgRuleRead: {doc: "How long reading the organisation rules may take.", duration: "2s"}
+	AttestationKeyBytes: {doc: "The shortest attestation key, in bytes.", value: 16}
+	ExecutorSignal: {doc: "How long a readiness probe or a limit signal counts.", duration: "6h"}
+}
+
+// One rule of the safety preflight.
+#PreflightRule: {
+	id!:         #ID
+	axis!:       enum.PreflightAxis
+	correction!: string
+}
+
+_preflightRules: {
+	input_integrity: {
+		field_is_a_body:        "keep each field to one short line"
+		org_source_unavailable: "mend the organisation rule file, or attest it with `omh safety attest`"
+	}
+	secrets: {
+		secret_in_request:     "take the credential out, and name the environment variable that holds it"
+		data_class_prohibited: "leave out credentials, personal data and transcripts"
+	}
+	owner: owner_missing: "name the executor that owns the work"
+	approved_scope: {
+		scope_missing:       "name the workflow that was approved"
+		merge_not_delegable: "leave the merge to a person, and record it with `omh runtime merge`"
+	}
+	raw_context: raw_content_not_admitted: "use the full message mode, or leave the message out"
+	target_paths: {
+		target_absolute:          "name files inside the project, or put a quoted path in a code block"
+		target_escapes_project:   "name files inside the project, or pass the other project as --project-root"
+		target_outside_workspace: "name the file without the link that leads out of the project"
+		too_many_targets:         "split the work, or name a folder"
+	}
+	remote_targets: {
+		too_many_destinations:     "declare fewer destinations"
+		destination_undeclared:    "declare where it goes, as in --destination git_remote:origin"
+		destination_denied_by_org: "drop the destination, which the organisation's rules forbid"
+	}
+	persisted_content: content_not_a_reference: "store a reference in place of the content"
+	evidence_claims: claim_without_record:      "claim prepared_not_observed, or cite the record of the observation"
+}
+
+tables: PreflightRules: {
+	doc: "The rules of the safety preflight. They are part of the safety profile's revision."
+	row: "PreflightRule"
+	rows: [for a, byID in _preflightRules for i, c in byID {id: i, axis: a, correction: c}]
+}
+
+// The most that a handoff may do under one permission profile.
+#HandoffProfile: {
+	profile!: enum.PermissionProfile
+	actions: [...enum.AuthorityAction]
+}
+
+_observe: ["research", "planning"]
+_handOff: [for a in _observe {a}, "ultragoal_creation", "executor_handoff"]
+_execute: [for a in _handOff {a}, "executor_dispatch", "repo_edit", "review_fix_loop", "ci_fix_loop", "release_note_work", "external_posting_prep"]
+
+tables: HandoffProfiles: {
+	doc: "What each permission profile lets a handoff do. None includes merge."
+	row: "HandoffProfile"
+	rows: [
+		{profile: "observe_only", actions: _observe},
+		{profile: "handoff_only", actions: _handOff},
+		{profile: "execute_with_gates", actions: _execute},
+		{profile: "full_loop", actions: [for a in _execute {a}, "pr_creation", "pr_revision", "external_posting"]},
+	]
+}
+
+// An action that changes something, with the risk that it carries.
+#MutatingAction: {
+	action!: enum.AuthorityAction
+	class!:  enum.RiskClass
+	// The kinds of destination, one of which it needs. None for an action that stays local.
+	destinations: [...enum.RemoteKind]
+	// The account that it needs, and the least scope on it.
+	account: string | *""
+	scope:   string | *""
+}
+
+tables: MutatingActions: {
+	doc: "The actions that change something."
+	row: "MutatingAction"
+	rows: [
+		{action: "repo_edit", class: "broad_write"},
+		for a in ["pr_creation", "pr_revision"] {action: a, class: "external_mutation", destinations: ["git_remote"], account: "git-host", scope: "pull_requests:write"},
+		{action: "external_posting", class: "publication", destinations: ["issue_tracker", "package_registry", "public_internet"], account: "posting-service", scope: "posts:write"},
+	]
+}
+
+// A question of the gate, with the card action that answers it.
+#LadderAction: {
+	ladder!:    enum.ConfirmationLadder
+	action_id!: #ID
+}
+
+tables: LadderActions: {
+	doc: "The confirmation ladders, in the order in which they win."
+	row: "LadderAction"
+	rows: [
+		{ladder: "executor_selection", action_id: "choose_executor"},
+		{ladder: "permission_profile", action_id: "choose_permission_profile"},
+		{ladder: "risky_action", action_id: "confirm_risky_action"},
+		{ladder: "operator_confirmation", action_id: "send_to_executor"},
+	]
+}

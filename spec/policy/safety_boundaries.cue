@@ -1,0 +1,138 @@
+package spec
+
+// How a boundary stands on one lane.
+#BoundaryLane: {
+	lane!: enum.Lane
+	enforced_by: [...string]
+	blocked_by: string | *""
+}
+
+// A safety promise.
+#Boundary: {
+	id!:         #ID
+	statement!:  string
+	at_dispatch: bool | *false
+	lanes: [...#BoundaryLane]
+}
+
+tables: Boundaries: {
+	doc: "The safety boundaries."
+	row: "Boundary"
+	rows: [for name, b in boundaries {
+		id: name, statement: b.doc, at_dispatch: b.at_dispatch
+		lanes: [for l, _ in vocab.Lane.members {lane: l, enforced_by: b[l].enforced_by, blocked_by: b[l].blocked_by}]
+	}]
+}
+
+_notOnFanout: blocked_by: "fanout_does_not_pass_this_check"
+_unconfined: blocked_by:  "no_omh_side_constraint_can_bind_a_running_executor_process"
+_noIntake: blocked_by:    "no_confirmation_answer_intake_on_this_lane"
+
+// The command line and the plugin share one gate and one journal, so most boundaries stand alike on both.
+_shared: {
+	_by: [...string]
+	cli: enforced_by:    _by
+	plugin: enforced_by: _by
+}
+
+boundaries: {
+	workspace: {
+		doc: "An executor works only in the workspace that its handoff holds. Dispatch reserves it; only confinement can keep a running process there."
+		cli: _unconfined, plugin: _unconfined, fanout: _notOnFanout
+	}
+	file: _shared & {
+		doc: "A handoff names a bounded number of files, all inside the project."
+		_by: ["safety.Preflight"], fanout: _notOnFanout
+	}
+	network: _shared & {
+		doc: "A handoff may open a pull request or publish only under a permission profile that the caller chose for it."
+		_by: ["safety.Envelope", "safety.CheckEnvelope"], fanout: _notOnFanout
+	}
+	credential: _shared & {
+		doc: "No credential of a known shape goes into a handoff or a stored record."
+		_by: ["safety.Preflight", "check.Scrub"], fanout: _notOnFanout
+	}
+	dispatch: _shared & {
+		doc: "Only a handoff that the gate cleared is handed out, and only one that may be sent is recorded as dispatched."
+		_by: ["safety.Decide", "safety.Recheck"], fanout: _notOnFanout
+	}
+	storage_content: _shared & {
+		doc: "Records have a closed set of keys, and none holds a message."
+		_by: ["check.Decode", "check.Scrub"], fanout: _notOnFanout
+	}
+	storage_retention: {
+		doc: "Records are kept until someone removes them."
+		for lane, _ in vocab.Lane.members {(lane): blocked_by: "nothing_expires_unasked"}
+	}
+	merge: _shared & {
+		doc: "No handoff may merge, and a merge is claimed only with a receipt."
+		_by: ["safety.Preflight", "evidence/ladder.Admit", "evidence/ladder.Backs"], fanout: _notOnFanout
+	}
+	confirmation_arming: _shared & {
+		doc: "One request asks at most one question."
+		_by: ["safety.Decide", "safety.Recheck"], fanout: _notOnFanout
+	}
+	confirmation_answered: {
+		doc: "A risky action is withheld until a live approval names it."
+		cli: _noIntake, plugin: _noIntake, fanout: _noIntake
+	}
+	untrusted_input: _shared & {
+		doc: "No message, plan or context pack can widen a handoff's authority."
+		_by: ["safety.Envelope"], fanout: _notOnFanout
+	}
+	prohibited_actions: _shared & {
+		doc: "A handoff allows nothing beyond its permission profile and its gate's verdict."
+		_by: ["safety.Envelope", "safety.CheckEnvelope"], fanout: _notOnFanout
+	}
+	evidence_separation: _shared & {
+		doc: "Preparing, dispatching, finishing, verifying and merging are separate claims, each after the one before."
+		_by: ["evidence/ladder.Admit"], fanout: _notOnFanout
+	}
+	profile_revision: _shared & {
+		doc:         "Work is dispatched only under the safety rules that it was prepared under."
+		at_dispatch: true
+		_by: ["safety.Recheck"], fanout: _notOnFanout
+	}
+	recovery: _shared & {
+		doc:         "Risky work is dispatched only once the commit and tree that it starts from are on record."
+		at_dispatch: true
+		_by: ["safety.Anchor", "safety.AdmitDispatch"], fanout: _notOnFanout
+	}
+	start_evidence: _shared & {
+		doc: "No dispatch or result is recorded before a start."
+		_by: ["evidence/ladder.Admit"], fanout: _notOnFanout
+	}
+	review_receipt: _shared & {
+		doc: "A review is claimed only with a receipt that names it."
+		_by: ["evidence/ladder.Backs", "evidence/ladder.Receipt"], fanout: _notOnFanout
+	}
+	account_authorization: {
+		doc: "The gate names the accounts that work needs. It grants and verifies none."
+		for lane, _ in vocab.Lane.members {(lane): blocked_by: "host_owned_consent_flow_is_not_observable_by_omh"}
+	}
+	data_workspace_root_claim: _shared & {
+		doc: "No named file leads out of the project through a link."
+		_by: ["safety.Outside", "safety.Preflight"], fanout: _notOnFanout
+	}
+	data_prohibited_data_class: _shared & {
+		doc: "A handoff that is known to carry credentials, personal data or a transcript is denied."
+		_by: ["safety.Preflight"], fanout: _notOnFanout
+	}
+	data_declared_destination: _shared & {
+		doc: "An action that reaches outside needs a declared destination that the organisation permits."
+		_by: ["safety.Preflight"], fanout: _notOnFanout
+	}
+	data_runtime_filesystem_confinement: {
+		doc: "A running executor cannot write outside its workspace."
+		cli: _unconfined, plugin: _unconfined, fanout: _notOnFanout
+	}
+	data_runtime_network_confinement: {
+		doc: "A running executor cannot reach the network."
+		cli: _unconfined, plugin: _unconfined, fanout: _notOnFanout
+	}
+	data_executor_honours_declared_targets: {
+		doc: "An executor changes only the files that it was given."
+		for lane in ["cli", "plugin"] {(lane): blocked_by: "no_omh_side_measurement_observes_whether_an_executor_honoured_its_targets"}
+		fanout: _notOnFanout
+	}
+}
