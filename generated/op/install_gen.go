@@ -59,6 +59,8 @@ type SetupArgs struct {
 	NoInteractive bool `check:"default" json:"no_interactive"`
 	record.InstallMode
 	record.SkillProfileChoice
+	// Move the Python oh-my-hermes aside, and import its goals, approved memory and choices.
+	Migrate bool `check:"default" json:"migrate"`
 	// Register with every Hermes profile, and not only the active one.
 	AllProfiles bool `check:"default" json:"all_profiles"`
 	// Install the files, but leave Hermes' config alone.
@@ -133,6 +135,7 @@ var Setup = &Spec{
 		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
 		{Key: "core", Flag: "core", Help: "Switch on only the core skills"},
 		{Key: "full", Flag: "full", Help: "Switch on every skill"},
+		{Key: "migrate", Flag: "migrate", Help: "Move the Python oh-my-hermes aside, and import its goals, approved memory and choices"},
 		{Key: "all_profiles", Flag: "all-profiles", Help: "Register with every Hermes profile, and not only the active one"},
 		{Key: "skip_apply", Flag: "skip-apply", Help: "Install the files, but leave Hermes' config alone"},
 		{Key: "routing", Flag: "routing", Help: "When a workflow may start", Choices: []string{"auto", "explicit"}},
@@ -154,7 +157,7 @@ var Setup = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -199,7 +202,7 @@ var Install = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -238,7 +241,7 @@ var Apply = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -285,7 +288,7 @@ var Update = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -437,7 +440,7 @@ var Uninstall = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},

@@ -92,7 +92,7 @@ var SkillDisable = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -134,7 +134,7 @@ var SkillEnable = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -203,7 +203,7 @@ var CapabilityPolicyDisable = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
@@ -245,7 +245,7 @@ var CapabilityPolicyEnable = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
-		Facts: []string{"backup_dir"},
+		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},

@@ -50,7 +50,11 @@ type InstallReport struct {
 	BackupDir string `json:"backup_dir,omitzero"`
 	// The user's files that stay.
 	KeptPaths []string `check:"default" json:"kept_paths"`
-	Warnings  []string `check:"default" json:"warnings"`
+	// What --migrate left with the old home.
+	NotImported []string `json:"not_imported,omitempty"`
+	// How to undo --migrate.
+	WayBack  string   `json:"way_back,omitzero"`
+	Warnings []string `check:"default" json:"warnings"`
 	// Only with --model-setup.
 	ModelActivation *ModelActivation `json:"model_activation,omitzero"`
 	NextAction      string           `json:"next_action,omitzero"`

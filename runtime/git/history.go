@@ -87,3 +87,13 @@ func (r Repo) commitTree(ctx context.Context, tree, message string, parents ...s
 		"GIT_COMMITTER_NAME=omh", "GIT_COMMITTER_EMAIL=omh@localhost",
 	).line(ctx)
 }
+
+// RemoteURLs lists the addresses of the repository's remotes: none if git cannot tell.
+func (r Repo) RemoteURLs(ctx context.Context) (urls []string) {
+	settings, _ := r.git("config", "--local", "--get-regexp", `^remote\..*\.url$`).output(ctx)
+	for line := range strings.Lines(settings) {
+		_, url, _ := strings.Cut(strings.TrimSpace(line), " ")
+		urls = append(urls, url)
+	}
+	return urls
+}

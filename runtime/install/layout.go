@@ -16,6 +16,7 @@ import (
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
+	"omh/runtime/migrate"
 	"omh/runtime/store"
 )
 
@@ -102,13 +103,12 @@ func (l layout) pluginOwner(home hermes.Home) string {
 
 // refuseLegacy refuses to mix with the Python oh-my-hermes, whose files share our names.
 func (l layout) refuseLegacy(homes ...hermes.Home) error {
-	manifest, _ := os.ReadFile(filepath.Join(l.root, "manifest.json"))
-	if strings.Contains(string(manifest), `"oh-my-hermes"`) || exists(filepath.Join(l.root, "setup-profile.json")) {
-		return fmt.Errorf("%s was made by the Python oh-my-hermes; move it aside, or choose another folder with --omh-home", l.root)
+	if migrate.IsOld(l.root) {
+		return fmt.Errorf("%s was made by the Python oh-my-hermes; run `omh setup --migrate`, or choose another folder with --omh-home", l.root)
 	}
 	for _, home := range homes {
 		if root := l.plugin(home).Root; exists(filepath.Join(root, ".omh-plugin-manifest.json")) {
-			return fmt.Errorf("%s is the plugin of the Python oh-my-hermes; move it out of the plugins folder first", root)
+			return fmt.Errorf("%s is the plugin of the Python oh-my-hermes; run `omh setup --migrate`", root)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 )
@@ -23,13 +24,39 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 	if args.AllProfiles {
 		homes = hermes.ProcessEnv().Profiles(home)
 	}
-	if err := interview(w, args); err != nil {
+	old, err := migrationFor(w, args, home)
+	if err == nil && old == nil { // a migration keeps the old answers
+		err = interview(w, args)
+	}
+	if err != nil {
 		return nil, err
 	}
 	choose, err := setupChoices(args)
 	if err != nil {
 		return nil, err
 	}
+	if old == nil {
+		return setup(w, args, home, homes, choose)
+	}
+	report := &record.InstallReport{OK: true, DryRun: true, OMHHome: old.root, SkillsDir: old.skillsDir(), OperatorSummary: "Nothing was changed. This would happen, and then a setup"}
+	check.SetDefaults(&report.Steps)
+	if !args.DryRun {
+		if !args.AllProfiles {
+			homes = old.homes
+		}
+		if err = old.apply(w); err == nil {
+			report, err = setup(w, args, home, homes, old.before(choose))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w; nothing is lost, and `omh setup --migrate` goes on from here", err)
+		}
+	}
+	old.describe(report)
+	return report, nil
+}
+
+// setup installs everything and registers it with some homes, of which home is the active one.
+func setup(w *env.Writer, args *op.SetupArgs, home hermes.Home, homes []hermes.Home, choose func(*record.Settings)) (*record.InstallReport, error) {
 	report, err := transact(w, args.InstallMode, func(p *plan) error {
 		if err := p.changeSettings(choose); err != nil {
 			return err

@@ -18,7 +18,7 @@ package spec
 
 _installView: {
 	title: "{operator_summary}"
-	facts: ["backup_dir"]
+	facts: ["backup_dir", "way_back"]
 	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "kept_paths"}, {rows: "warnings"},
 		{rows: "model_activation.aliases", columns: ["alias", "model"]}, {rows: "model_activation.collisions"}]
 	next: "next_action"
@@ -39,6 +39,8 @@ ops: setup: {
 		no_interactive: bool | *false
 		#InstallMode
 		#SkillProfileChoice
+		// Move the Python oh-my-hermes aside, and import its goals, approved memory and choices.
+		migrate: bool | *false
 		// Register with every Hermes profile, and not only the active one.
 		all_profiles: bool | *false
 		// Install the files, but leave Hermes' config alone.

@@ -21,6 +21,10 @@ package spec
 	backup_dir?: string
 	// The user's files that stay.
 	kept_paths: [...string]
+	// What --migrate left with the old home.
+	not_imported?: [...string]
+	// How to undo --migrate.
+	way_back?: string
 	warnings: [...string]
 	// Only with --model-setup.
 	model_activation?: #ModelActivation

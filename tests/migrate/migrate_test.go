@@ -1,0 +1,51 @@
+package migrate_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"testing"
+
+	"omh/generated/record"
+	"omh/tests/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t) }
+
+func TestAHomeThatThePeerMade(t *testing.T) {
+	peer := os.Getenv("PEER")
+	if peer == "" {
+		t.Skip("set PEER to the omh command of the Python oh-my-hermes 2.0.5")
+	}
+	u := harness.NewUser(t)
+	run := func(program string, args ...string) []byte {
+		cmd := exec.Command(program, args...)
+		cmd.Dir, cmd.Env = u.Dir, u.Env
+		output, err := cmd.Output()
+		if err != nil {
+			t.Fatalf("%v: %v", args, err)
+		}
+		return output
+	}
+	run("git", "init", "-q")
+	run("git", "commit", "-q", "--allow-empty", "-m", "start")
+	run("git", "remote", "add", "origin", "https://example.com/team/app.git")
+	run(peer, "setup", "--yes")
+	run(peer, "goal", "create", "--goal-id", "g", "--objective", "Ship it", "--criterion", "tests pass")
+	run(peer, "goal", "checkpoint", "--goal", "g", "--summary", "wrote the fix", "--criterion", "AC001", "--evidence-ref", "pytest:1")
+	run(peer, "memory", "capture", "We deploy on Thursdays only")
+	var queue struct{ Cards []map[string]any }
+	if err := json.Unmarshal(run(peer, "memory", "review"), &queue); err != nil {
+		t.Fatal(err)
+	}
+	run(peer, "memory", "approve", queue.Cards[0]["candidate_id"].(string), "--candidate-revision", queue.Cards[0]["review_revision"].(string))
+
+	u.JSON(new(record.InstallReport), "setup", "--migrate", "--yes")
+	var doctor record.DoctorReport
+	var recall record.RecallPack
+	u.JSON(&doctor, "doctor")
+	u.JSON(&recall, "memory", "recall", "deploying")
+	if done := u.Run("", "goal", "complete", "--goal", "g"); done.Code != 0 || !doctor.OK || recall.RecordCount != 1 {
+		t.Errorf("goal: %+v\ndoctor: %+v\nrecall: %+v", done, doctor, recall)
+	}
+}
