@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -68,7 +69,8 @@ func (s *site) sessions() record.HermesSessions {
 	switch found, err := statedb.Read(s.HermesHome, s.Now.Add(-policy.LiveWindow)); {
 	case errors.Is(err, fs.ErrNotExist):
 		result.Reason = "state_db_missing"
-	case s.warn(err):
+	case err != nil:
+		s.warn(fmt.Errorf("%s: %w", statedb.Path(s.HermesHome), err))
 		result.Reason = "state_db_unreadable"
 	default:
 		result.Observed, result.CurrentModel = true, record.Summary.Clean(found.Model)

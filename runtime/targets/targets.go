@@ -59,12 +59,12 @@ func Observe(w *env.Writer, s Sighting) (after *record.TargetTopology, err error
 	return after, err
 }
 
-// Forget removes the targets of the caller's Hermes home.
+// Forget removes the targets of the caller's Hermes home, and the registry with the last of them.
 func Forget(w *env.Writer) error {
 	if !registry.Targets.Has(w.Home, "") {
 		return nil
 	}
-	_, _, err := registry.Targets.Update(w.Store, "", store.Guard{}, func(known *record.TargetRegistry) error {
+	left, _, err := registry.Targets.Update(w.Store, "", store.Guard{}, func(known *record.TargetRegistry) error {
 		for id, target := range known.Targets {
 			if HomeID(target.HermesHome) == HomeID(w.HermesHome) {
 				delete(known.Targets, id)
@@ -74,7 +74,10 @@ func Forget(w *env.Writer) error {
 		known.Topology = topology(known)
 		return nil
 	})
-	return err
+	if err != nil || len(left.Targets) > 0 {
+		return err
+	}
+	return registry.Targets.Delete(w.Store, "")
 }
 
 // see adds a sighting to the registry, and reports whether it told us anything new.

@@ -167,7 +167,9 @@ func toolsAnswer(t *testing.T, h Host) {
 	}
 	for i, result := range h.Chat("Go on", append(script, Done)...).After {
 		Contains(t, result, calls[i].want)
-		if !strings.HasPrefix(calls[i].tool, "mcp") && len(result) > policy.ToolResultBytes {
+		if strings.HasPrefix(calls[i].tool, "mcp") {
+			Contains(t, result, `{"result":`) // Hermes turns the name of a missing tool into one that is like it
+		} else if len(result) > policy.ToolResultBytes {
 			t.Errorf("%s returned %d bytes", calls[i].tool, len(result))
 		}
 	}

@@ -1,0 +1,107 @@
+package status_test
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/env"
+	"omh/runtime/evidence/runs"
+	"omh/runtime/store"
+	"omh/runtime/targets"
+	"omh/tests/flows"
+	"omh/tests/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t) }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func writer(u *harness.User) *env.Writer {
+	home := store.Reader{Root: filepath.Join(u.Home, ".omh")}
+	return &env.Writer{Reader: env.Reader{Home: home, Now: time.Now(), HermesHome: filepath.Join(u.Home, ".hermes")}, Store: store.Writer{Reader: home}}
+}
+
+func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
+	u := harness.NewUser(t)
+	w := writer(u)
+	var run record.Run
+	for range policy.RecentRuns + 2 {
+		run = record.Run{Skill: "plan", Harness: "planning"}
+		w.Now = w.Now.Add(time.Second)
+		must(t, runs.Create(w, &run, &record.PreparedWork{ExecutorTarget: vocab.ExecutorCodex, Action: "delegate"}))
+	}
+	flows.Contains(t, u.Run("", "hud").Stdout, "coding-agent:prepared(codex)", "evidence:handoff_prepared")
+	var menu record.MenubarStatus
+	u.JSON(&menu, "menubar", "status", "--limit", "2")
+	if rows := menu.ExternalCodingExecutors; len(rows) != 2 || rows[0].ID != run.RunID || rows[0].StatusObserved || rows[0].IsHermesAgent {
+		t.Errorf("prepared handoffs: %+v", rows)
+	}
+
+	_, err := runs.Dispatch(w, runs.Run(run.RunID), record.Observation{})
+	must(t, err)
+	must(t, os.Remove(filepath.Join(w.Home.Root, "runtime", ".recent-runs")))
+	var hud record.HUD
+	if u.JSON(&hud, "hud"); hud.Runtime.LatestRunID != run.RunID || hud.Subagents.Running != 1 || hud.Subagents.Completed != 0 {
+		t.Errorf("after a dispatch, and without the cache: %+v", hud)
+	}
+	var team record.TeamReadiness
+	u.JSON(&team, "runtime", "team-readiness", "--all")
+	if seen := team.ObservedRuntime; seen.TargetsScanned != policy.RecentRuns+2 || !slices.Contains(seen.ObservedEvents, vocab.RuntimeEventWorkerDispatch) {
+		t.Errorf("team readiness: %+v", seen)
+	}
+	for _, tool := range []string{"omh_hud", "omh_status", "omh_probe"} {
+		if result := u.Run("", "call", tool); result.Code != 0 || len(result.Stdout) > policy.ToolResultBytes {
+			t.Errorf("%s: %d bytes, %s", tool, len(result.Stdout), result.Stderr)
+		}
+	}
+}
+
+func TestWatchShowsEachChange(t *testing.T) {
+	u := harness.NewUser(t)
+	watch := u.Command("hud", "--watch", "--interval", "0.1")
+	stdout, err := watch.StdoutPipe()
+	must(t, err)
+	must(t, watch.Start())
+	defer func() { _, _ = watch.Process.Kill(), watch.Wait() }()
+	lines := bufio.NewScanner(stdout)
+	lines.Scan()
+	u.Run("", "runtime", "todo", "set", "--item", "Look")
+	lines.Scan()
+	flows.Contains(t, lines.Text(), "todo:0/1")
+}
+
+func TestTopology(t *testing.T) {
+	w := writer(harness.NewUser(t))
+	for i, step := range []struct {
+		seen   targets.Sighting
+		agents int
+		change vocab.TopologyTransition
+	}{
+		{targets.Sighting{}, 1, vocab.TopologyTransitionInitialTargetObserved},
+		{targets.Sighting{AgentRef: "a"}, 1, vocab.TopologyTransitionNone},
+		{targets.Sighting{AgentRef: "b"}, 2, vocab.TopologyTransitionSingleToMulti},
+		{targets.Sighting{AgentRef: "a"}, 2, vocab.TopologyTransitionNone},
+		{targets.Sighting{AgentRef: "a", AgentCount: 1}, 1, vocab.TopologyTransitionMultiToSingle},
+	} {
+		step.seen.Source = "wrapper"
+		previewed, err := targets.Preview(&w.Reader, step.seen)
+		must(t, err)
+		got, err := targets.Observe(w, step.seen)
+		must(t, err)
+		if got.ActiveAgentCount != step.agents || got.Transition != step.change || *got != *previewed {
+			t.Errorf("step %d: %+v, previewed as %+v", i, got, previewed)
+		}
+	}
+}
