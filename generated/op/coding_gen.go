@@ -35,6 +35,18 @@ type CodingHandler interface {
 	CodingCapabilitySnapshotInspect(*env.Reader, *CodingCapabilitySnapshotInspectArgs) (*record.SnapshotResult, error)
 	// Check an executor's snapshot
 	CodingCapabilitySnapshotValidate(*env.Reader, *CodingCapabilitySnapshotValidateArgs) (*record.SnapshotValidation, error)
+	// Start following the executor of a run or a session
+	RuntimeProgressBind(*env.Writer, *RuntimeProgressBindArgs) (*record.ProgressUpdate, error)
+	// Take in what an executor has done, and report a new stage
+	RuntimeProgressObserve(*env.Writer, *RuntimeProgressObserveArgs) (*record.ProgressUpdate, error)
+	// List the executors that are being followed
+	RuntimeProgressStatus(*env.Reader, *RuntimeProgressStatusArgs) (*record.ProgressStatus, error)
+	// List the workspaces that handoffs hold
+	WorktreeList(*env.Reader, *WorktreeListArgs) (*record.HeldWorkspaces, error)
+	// Reserve a workspace for a handoff, and say how to open it
+	WorktreeBind(*env.Writer, *WorktreeBindArgs) (*record.WorkspaceRecipe, error)
+	// Free a workspace whose holder has stopped
+	WorktreeRelease(*env.Writer, *WorktreeReleaseArgs) (*record.BindingVerdict, error)
 }
 
 // CodingDelegateArgs: The arguments of coding delegate.
@@ -103,6 +115,7 @@ var CodingDelegate = &Spec{
 		{Key: "user_ref", Flag: "user-ref", Help: "Who sent it"},
 	},
 	View: &view.Layout{
+		Text:  "delegation_prompt",
 		Title: "{summary}",
 		Facts: []string{"delegation.recommended_workflow", "delegation.target_paths", "isolation_plan.strategy", "action_gate.action_risk.classes", "runtime.run.run_id"},
 		Tables: []view.TableLayout{

@@ -42,6 +42,8 @@ func New(name string) check.Record {
 		return new(SnapshotInput)
 	case "SnapshotPlace":
 		return new(SnapshotPlace)
+	case "CodingTarget":
+		return new(CodingTarget)
 	case "GoalTarget":
 		return new(GoalTarget)
 	case "GoalEvidence":
@@ -270,6 +272,30 @@ func New(name string) check.Record {
 		return new(OwnerChange)
 	case "OwnerRetarget":
 		return new(OwnerRetarget)
+	case "ProgressProcess":
+		return new(ProgressProcess)
+	case "ProgressDelivery":
+		return new(ProgressDelivery)
+	case "ProgressEvent":
+		return new(ProgressEvent)
+	case "ProgressBinding":
+		return new(ProgressBinding)
+	case "StreamSignal":
+		return new(StreamSignal)
+	case "ProgressUpdate":
+		return new(ProgressUpdate)
+	case "ProgressLine":
+		return new(ProgressLine)
+	case "ProgressStatus":
+		return new(ProgressStatus)
+	case "HeldWorkspace":
+		return new(HeldWorkspace)
+	case "HeldWorkspaces":
+		return new(HeldWorkspaces)
+	case "WorkspaceLaunch":
+		return new(WorkspaceLaunch)
+	case "WorkspaceRecipe":
+		return new(WorkspaceRecipe)
 	case "ExecutorUsage":
 		return new(ExecutorUsage)
 	case "Run":

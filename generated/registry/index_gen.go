@@ -12,6 +12,8 @@ var All = []store.Family{
 	SessionHandoffs,
 	CapabilitySnapshots,
 	ExecutorSignals,
+	RunProgress,
+	SessionProgress,
 	Runs,
 	RunEvents,
 	RunReceipts,

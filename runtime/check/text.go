@@ -14,8 +14,15 @@ import (
 
 // Text returns a file's bytes as text. A byte order mark chooses the encoding, which is otherwise UTF-8.
 func Text(data []byte) (string, error) {
-	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
+	text, _, err := transform.Bytes(textDecoder(), data)
 	return string(text), err
+}
+
+// TextReader is Text for input of any length.
+func TextReader(r io.Reader) io.Reader { return transform.NewReader(r, textDecoder()) }
+
+func textDecoder() transform.Transformer {
+	return textunicode.BOMOverride(textunicode.UTF8.NewDecoder())
 }
 
 // ReadText reads text of at most limit bytes, and refuses more without reading on.

@@ -54,6 +54,7 @@ ops: "coding delegate": {
 		#MessageMeta
 	}
 	view: {
+		text:  "delegation_prompt"
 		title: "{summary}"
 		facts: [
 			"delegation.recommended_workflow", "delegation.target_paths", "isolation_plan.strategy", "action_gate.action_risk.classes", "runtime.run.run_id",

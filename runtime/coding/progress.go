@@ -1,0 +1,212 @@
+package coding
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/evidence/ladder"
+	"omh/runtime/evidence/runs"
+	"omh/runtime/git"
+	"omh/runtime/store"
+	"omh/runtime/stream"
+	"omh/runtime/verify"
+)
+
+func progressStore(kind vocab.TargetType) *store.Doc[record.ProgressBinding] {
+	if kind == vocab.TargetTypeRun {
+		return registry.RunProgress
+	}
+	return registry.SessionProgress
+}
+
+func existing(r *env.Reader, named record.CodingTarget) (runs.Target, error) {
+	t, err := runs.Pick(named.Run, named.Session)
+	if err != nil {
+		return t, err
+	}
+	return t, t.Check(r.Home)
+}
+
+// RuntimeProgressBind implements op.CodingHandler.
+func (Area) RuntimeProgressBind(w *env.Writer, args *op.RuntimeProgressBindArgs) (*record.ProgressUpdate, error) {
+	t, err := existing(&w.Reader, args.CodingTarget)
+	if err != nil {
+		return nil, err
+	}
+	executor, err := chosenExecutor(vocab.Executor(strings.TrimSuffix(strings.ReplaceAll(args.ExecutorProfile, "_", "-"), "-local")))
+	if err != nil {
+		return nil, err
+	}
+	if (executor.Profile == vocab.ExecutorHermes) != args.ObservedHermesExecution {
+		return nil, errors.New("--observed-hermes-execution goes with the executor hermes, and only with it; give it once you have seen Hermes do the work")
+	}
+	fresh := record.ProgressBinding{
+		BindingID: fmt.Sprintf("%s:%s:%s", t.Type, t.ID, executor.Profile), TargetType: t.Type, TargetID: t.ID, ExecutorProfile: executor.Profile,
+		State: vocab.ProgressStateActive, Process: args.ProgressProcess, Delivery: args.ProgressDelivery, EvidenceRefs: args.EvidenceRef,
+		CreatedAt: w.Stamp(), LastObservedAt: w.Stamp(),
+	}
+	if args.Worktree != "" {
+		fresh.Process.Worktree = w.Abs(args.Worktree)
+		fresh.BaseCommit, _ = standing(&w.Reader, fresh.Process.Worktree)
+	}
+	binding, _, err := progressStore(t.Type).Upsert(w.Store, t.ID, store.Guard{}, func(b *record.ProgressBinding, exists bool) error {
+		if exists && b.State != vocab.ProgressStateClosed && b.ExecutorProfile == fresh.ExecutorProfile {
+			// A wrapper that restarts binds again, and must not repeat its reports.
+			fresh.LatestEvent, fresh.Usage, fresh.CreatedAt, fresh.ReportCount = b.LatestEvent, b.Usage, b.CreatedAt, b.ReportCount
+			fresh.BaseCommit = cmp.Or(b.BaseCommit, fresh.BaseCommit)
+		}
+		*b = fresh
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &record.ProgressUpdate{Binding: *binding}, nil
+}
+
+// standing returns the commit of a working tree, and whether the tree is known to equal it.
+func standing(r *env.Reader, dir string) (commit string, clean bool) {
+	repo, err := git.Discover(dir)
+	if err != nil {
+		return "", false
+	}
+	head, err := repo.Head(r.Context)
+	if err != nil {
+		return "", false
+	}
+	unsaved, err := git.Worktree{Path: repo.Root, GitDir: repo.GitDir, Branch: head.Branch}.Unsaved(r.Context)
+	return head.Commit, err == nil && len(unsaved) == 0
+}
+
+// IsTest returns a stream.Reader's test for the commands that an executor runs in a folder.
+func IsTest(dir string) func(command string) bool {
+	return func(command string) bool {
+		return slices.ContainsFunc(verify.Classify(verify.ShellLine{Text: command, Dir: dir}).Passed, func(i verify.Invocation) bool {
+			return i.Runner != nil && i.Runner.Kind == vocab.CommandKindTest
+		})
+	}
+}
+
+// readLog summarises the log that the arguments name, and digests all that they say.
+func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream.Summary, digest string, err error) {
+	hash := sha256.New()
+	said, err := check.Encode(args)
+	if err != nil {
+		return summary, "", err
+	}
+	hash.Write(said)
+	reader := stream.Reader{IsTest: IsTest(r.Dir)}
+	if args.CodexLogJSONL != "" && args.ClaudeLogJSONL != "" {
+		return summary, "", errors.New("one executor has one log; give --codex-log-jsonl or --claude-log-jsonl, not both")
+	}
+	if path := cmp.Or(args.CodexLogJSONL, args.ClaudeLogJSONL); path != "" {
+		log, err := r.Open(path)
+		if err != nil {
+			return summary, "", err
+		}
+		defer log.Close()
+		if _, err := io.Copy(io.MultiWriter(&reader, hash), check.TextReader(log)); err != nil {
+			return summary, "", fmt.Errorf("cannot read %s: %w", path, err)
+		}
+	}
+	return reader.Finish(), hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// RuntimeProgressObserve implements op.CodingHandler.
+func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserveArgs) (*record.ProgressUpdate, error) {
+	t, err := existing(&w.Reader, args.CodingTarget)
+	if err != nil {
+		return nil, err
+	}
+	if !progressStore(t.Type).Has(w.Home, t.ID) {
+		return nil, fmt.Errorf("no executor is being followed for %s; run `omh runtime progress bind` first", t.ID)
+	}
+	log, digest, err := readLog(&w.Reader, args)
+	if err != nil {
+		return nil, err
+	}
+	update := &record.ProgressUpdate{}
+	binding, _, err := progressStore(t.Type).Update(w.Store, t.ID, store.Guard{}, func(b *record.ProgressBinding) error {
+		if digest != b.LastObservedSignalHash {
+			b.LastObservedSignalHash, b.LastObservedAt = digest, w.Stamp()
+		}
+		stage := stageAfter(b, args, log)
+		if stage == vocab.ProgressStageExecutorCompleted && log.Edited && b.BaseCommit != "" {
+			if commit, clean := standing(&w.Reader, b.Process.Worktree); clean && commit == b.BaseCommit {
+				stage = vocab.ProgressStageReportedChangeNotObserved
+			}
+		}
+		update.Reported = absorb(b, args, log, stage, w.Stamp())
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if update.Binding = *binding; update.Reported {
+		update.Event, update.ChatReport = binding.LatestEvent, binding.LatestEvent.Summary
+	}
+	if args.Full && log.Events+log.Skipped > 0 {
+		update.Signal = &record.StreamSignal{Events: log.Events, Skipped: log.Skipped, Denials: log.Denials, Limited: log.Limited}
+	}
+	if update.Reported && log.Result != "" {
+		err = NoteLimit(w, binding.ExecutorProfile, log.Limited)
+	}
+	return update, err
+}
+
+// RuntimeProgressStatus implements op.CodingHandler.
+func (Area) RuntimeProgressStatus(r *env.Reader, args *op.RuntimeProgressStatusArgs) (*record.ProgressStatus, error) {
+	all, faults := registry.RunProgress.List(r.Home)
+	sessions, more := registry.SessionProgress.List(r.Home)
+	all = append(all, sessions...)
+	slices.SortStableFunc(all, func(a, b *record.ProgressBinding) int { return cmp.Compare(b.LastObservedAt, a.LastObservedAt) })
+	status := &record.ProgressStatus{Errors: store.Messages(append(faults, more...))}
+	if !args.All && len(all) > args.Limit {
+		status.Omitted, all = len(all)-args.Limit, all[:args.Limit]
+	}
+	for _, b := range all {
+		b.State = stateNow(r, b)
+		line := record.ProgressLine{TargetType: b.TargetType, TargetID: b.TargetID, ExecutorProfile: b.ExecutorProfile, State: b.State, LastObservedAt: b.LastObservedAt}
+		if e := b.LatestEvent; e != nil {
+			line.EventType, line.Summary = e.EventType, e.Summary
+			status.LatestProgressEvents = append(status.LatestProgressEvents, line)
+		}
+		if b.State == vocab.ProgressStateActive {
+			status.ActiveExecutors = append(status.ActiveExecutors, line)
+		} else if b.State != vocab.ProgressStateClosed {
+			status.StaleExecutors = append(status.StaleExecutors, line)
+		}
+		if args.Full {
+			status.Bindings = append(status.Bindings, *b)
+		}
+	}
+	return status, nil
+}
+
+func stateNow(r *env.Reader, b *record.ProgressBinding) vocab.ProgressState {
+	if b.State == vocab.ProgressStateClosed {
+		return b.State
+	}
+	switch evidence, err := runs.Load(r, runs.Target{Type: b.TargetType, ID: b.TargetID}); {
+	case err == nil && ladder.Ended(evidence):
+		return vocab.ProgressStateClosed
+	case b.LastObservedAt.Fresh(r.Now, policy.ProgressFresh):
+		return vocab.ProgressStateActive
+	case b.LastObservedAt.Fresh(r.Now, policy.ProgressExpiry):
+		return vocab.ProgressStateStale
+	}
+	return vocab.ProgressStateExpired
+}
