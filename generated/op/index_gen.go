@@ -11,6 +11,7 @@ type Spec = operation.Spec[Handlers]
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
 	Coding() CodingHandler
+	Evidence() EvidenceHandler
 	Goal() GoalHandler
 	Hooks() HooksHandler
 	Install() InstallHandler
@@ -47,6 +48,27 @@ var All = []*Spec{
 	WorktreeList,
 	WorktreeBind,
 	WorktreeRelease,
+	RuntimeRecord,
+	RuntimeWrapper,
+	RuntimeDelegate,
+	RuntimeReview,
+	RuntimeCI,
+	RuntimeMerge,
+	RuntimeObserve,
+	RuntimeStatus,
+	RuntimeRuns,
+	RuntimeShow,
+	RuntimeDelegationStatus,
+	RuntimeValidate,
+	RuntimeExport,
+	RuntimeReceipts,
+	RuntimeApprovals,
+	RuntimeDecisions,
+	RuntimeActionReadiness,
+	EvidenceSources,
+	RuntimeArtifacts,
+	Gc,
+	RuntimeReport,
 	GoalCreate,
 	GoalCheckpoint,
 	GoalBlocker,
@@ -172,6 +194,7 @@ var Groups = []operation.Group{
 	{Name: "coding capability-snapshot", Summary: "Record what an executor was seen to be able to do"},
 	{Name: "coding lifecycle", Summary: "Follow a Codex run from its handoff to its verification"},
 	{Name: "coding model-routing", Summary: "See what the choice of model and executor rests on"},
+	{Name: "evidence", Summary: "Judge claims that omh did not observe"},
 	{Name: "goal", Summary: "Track an objective until its criteria have evidence"},
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
 	{Name: "hermes", Summary: "Plan and compose work for Hermes"},

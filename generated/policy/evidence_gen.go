@@ -10,6 +10,13 @@ import (
 // EvidenceItems: The most references, participants, gaps or checks in one observation.
 const EvidenceItems = 64
 
+// ListedFaults: The most faults that are listed for one store.
+const ListedFaults = 100
+
+// DoctorRuns: How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate`
+// reads them all.
+const DoctorRuns = 200
+
 // Ladder: The claim ladder, lowest rung first. It holds for every kind of target.
 var Ladder = []record.LadderRung{
 	{
@@ -29,7 +36,7 @@ var Ladder = []record.LadderRung{
 		Optional: true,
 		Awaited:  vocab.StatusNextActionDispatchToExecutor,
 		Stopped:  vocab.StatusNextActionSurfaceExecutorBlocker,
-		Command:  "omh runtime observe --event worktree_creation",
+		Command:  "omh runtime observe --event worktree_creation --summary TEXT",
 	},
 	{
 		Rung:     vocab.RungWorkerDispatch,
@@ -207,4 +214,14 @@ var StatusLooks = []record.StatusLook{
 		Severity:      vocab.StatusSeveritySuccess,
 		PrimaryAction: "show_status",
 	},
+}
+
+// HistoryStores: Stores that name every run or plan in passing. If they counted as references, nothing
+// could ever be removed.
+var HistoryStores = []record.HistoryStore{
+	{Path: "runtime/journal/blocked_work_records/*.jsonl"},
+	{Path: "runtime/journal/plan_events.jsonl"},
+	{Path: "runtime/journal/workspace_bindings.jsonl"},
+	{Path: "runtime/journal/external_effect_mint_failures.jsonl"},
+	{Path: "runtime/journal/blocked_work_mint_failures.jsonl"},
 }

@@ -15,6 +15,9 @@ const ApprovalLifetime = 1 * time.Hour
 // BindingStaleAfter: When a workspace binding reads as stale. A stale binding still blocks.
 const BindingStaleAfter = 6 * time.Hour
 
+// ReadinessStaleAfter: How long a fact about a surface counts toward readiness.
+const ReadinessStaleAfter = 6 * time.Hour
+
 // OutcomeClaims: What each decision says of the work. An allow never reads as attempted or completed.
 var OutcomeClaims = []record.OutcomeClaim{
 	{Outcome: vocab.DecisionOutcomeAllowed, WorkClaim: vocab.WorkClaimNotAttempted, EnforcingOnly: true},
@@ -34,4 +37,21 @@ var BindingRemedies = []record.BindingRemedy{
 	{ReasonCode: vocab.BindingRefusalBranchBindingStale, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
 	{ReasonCode: vocab.BindingRefusalBindingTermsChanged, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
 	{ReasonCode: vocab.BindingRefusalReleaseConditionUnmet, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
+}
+
+// ReadinessSources: What each source of readiness may claim. `ready` needs usable_observed or more,
+// which configuration cannot reach.
+var ReadinessSources = []record.SourceTiers{
+	{Source: vocab.ReadinessSourceLocalConfiguration, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierInstalled}},
+	{Source: vocab.ReadinessSourcePluginHostObservation, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierHostObserved, vocab.ReadinessTierUsableObserved}},
+	{Source: vocab.ReadinessSourceMCPHostSession, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierHostObserved, vocab.ReadinessTierUsableObserved}},
+	{Source: vocab.ReadinessSourceExternalEffectReceipt, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierUsed}},
+}
+
+// TrustCeilings: What each tier of source may back. None backs completion: only observation settles
+// that.
+var TrustCeilings = []record.TrustCeiling{
+	{Tier: vocab.SourceTierUpstreamOfficial, Backs: []vocab.SourceClaimKind{vocab.SourceClaimKindApproach, vocab.SourceClaimKindFinding}},
+	{Tier: vocab.SourceTierPractitionerHeuristic, Backs: []vocab.SourceClaimKind{vocab.SourceClaimKindApproach}},
+	{Tier: vocab.SourceTierUnattributed},
 }

@@ -44,6 +44,12 @@ func New(name string) check.Record {
 		return new(SnapshotPlace)
 	case "CodingTarget":
 		return new(CodingTarget)
+	case "EvidenceTarget":
+		return new(EvidenceTarget)
+	case "EvidenceRefs":
+		return new(EvidenceRefs)
+	case "ListWindow":
+		return new(ListWindow)
 	case "GoalTarget":
 		return new(GoalTarget)
 	case "GoalEvidence":
@@ -128,10 +134,16 @@ func New(name string) check.Record {
 		return new(LadderRung)
 	case "StatusLook":
 		return new(StatusLook)
+	case "HistoryStore":
+		return new(HistoryStore)
 	case "OutcomeClaim":
 		return new(OutcomeClaim)
 	case "BindingRemedy":
 		return new(BindingRemedy)
+	case "SourceTiers":
+		return new(SourceTiers)
+	case "TrustCeiling":
+		return new(TrustCeiling)
 	case "PluginHook":
 		return new(PluginHook)
 	case "TextPattern":
@@ -324,6 +336,72 @@ func New(name string) check.Record {
 		return new(WorkspaceBinding)
 	case "BindingVerdict":
 		return new(BindingVerdict)
+	case "RunRecorded":
+		return new(RunRecorded)
+	case "DelegationState":
+		return new(DelegationState)
+	case "RuntimeReport":
+		return new(RuntimeReport)
+	case "RunSubjects":
+		return new(RunSubjects)
+	case "EvidenceRecorded":
+		return new(EvidenceRecorded)
+	case "RuntimeState":
+		return new(RuntimeState)
+	case "RuntimeStatus":
+		return new(RuntimeStatus)
+	case "RunRow":
+		return new(RunRow)
+	case "RunList":
+		return new(RunList)
+	case "RunLogLine":
+		return new(RunLogLine)
+	case "HistoryCount":
+		return new(HistoryCount)
+	case "RunDetail":
+		return new(RunDetail)
+	case "TargetHealth":
+		return new(TargetHealth)
+	case "StoreHealth":
+		return new(StoreHealth)
+	case "RuntimeValidation":
+		return new(RuntimeValidation)
+	case "StoredFile":
+		return new(StoredFile)
+	case "ExportedJournal":
+		return new(ExportedJournal)
+	case "ExportScope":
+		return new(ExportScope)
+	case "RuntimeExport":
+		return new(RuntimeExport)
+	case "LedgerHealth":
+		return new(LedgerHealth)
+	case "ReceiptList":
+		return new(ReceiptList)
+	case "ApprovalRow":
+		return new(ApprovalRow)
+	case "ApprovalList":
+		return new(ApprovalList)
+	case "DecisionRow":
+		return new(DecisionRow)
+	case "DecisionHistory":
+		return new(DecisionHistory)
+	case "ReadinessAnswer":
+		return new(ReadinessAnswer)
+	case "ReadinessReport":
+		return new(ReadinessReport)
+	case "SourceClaim":
+		return new(SourceClaim)
+	case "JudgedClaim":
+		return new(JudgedClaim)
+	case "SourceTrustSummary":
+		return new(SourceTrustSummary)
+	case "RetentionItem":
+		return new(RetentionItem)
+	case "RetentionReport":
+		return new(RetentionReport)
+	case "ReportWritten":
+		return new(ReportWritten)
 	case "StatusStep":
 		return new(StatusStep)
 	case "StatusCard":

@@ -32,3 +32,27 @@ func (r *BindingRemedy) Check(c *check.Context) {
 	check.OneOf(c, "reason_code", r.ReasonCode, vocab.BindingRefusalValues)
 	check.OneOf(c, "recovery_action", r.RecoveryAction, vocab.BindingRecoveryValues)
 }
+
+// SourceTiers: The tiers that one source may claim.
+type SourceTiers struct {
+	Source vocab.ReadinessSource `json:"source"`
+	Tiers  []vocab.ReadinessTier `check:"default" json:"tiers"`
+}
+
+// Check implements check.Record.
+func (r *SourceTiers) Check(c *check.Context) {
+	check.OneOf(c, "source", r.Source, vocab.ReadinessSourceValues)
+	c.List("tiers", len(r.Tiers), 0, 0, func(i int) { check.OneOf(c, "", r.Tiers[i], vocab.ReadinessTierValues) })
+}
+
+// TrustCeiling: The kinds of claim that one tier of source may back.
+type TrustCeiling struct {
+	Tier  vocab.SourceTier        `json:"tier"`
+	Backs []vocab.SourceClaimKind `check:"default" json:"backs"`
+}
+
+// Check implements check.Record.
+func (r *TrustCeiling) Check(c *check.Context) {
+	check.OneOf(c, "tier", r.Tier, vocab.SourceTierValues)
+	c.List("backs", len(r.Backs), 0, 0, func(i int) { check.OneOf(c, "", r.Backs[i], vocab.SourceClaimKindValues) })
+}

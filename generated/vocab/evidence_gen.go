@@ -100,6 +100,28 @@ func (v RunKind) Meaning() string {
 	return ""
 }
 
+// RunPrivacy: What is kept of a run.
+type RunPrivacy string
+
+// The members of RunPrivacy.
+const (
+	RunPrivacyMetadataOnly RunPrivacy = "metadata_only" // Summaries and references, and never a message.
+)
+
+// RunPrivacyValues lists the members in order.
+var RunPrivacyValues = []RunPrivacy{
+	RunPrivacyMetadataOnly,
+}
+
+// Meaning returns what the member means.
+func (v RunPrivacy) Meaning() string {
+	switch v {
+	case RunPrivacyMetadataOnly:
+		return "Summaries and references, and never a message."
+	}
+	return ""
+}
+
 // RunPhase: Whether a run has left preparation.
 type RunPhase string
 
@@ -294,8 +316,8 @@ const (
 	JournalEventBlocked                    JournalEvent = "blocked"                      // Something outside the work is in the way.
 	JournalEventFailed                     JournalEvent = "failed"                       // It ran and did not work.
 	JournalEventCancelled                  JournalEvent = "cancelled"                    // It was stopped before it reached an answer.
-	JournalEventWrapperReported            JournalEvent = "wrapper_reported"             // A wrapper said what it saw of the turn. It supports no claim.
-	JournalEventDelegationReported         JournalEvent = "delegation_reported"          // A wrapper asked for delegation, or could not see its result. It supports no claim.
+	JournalEventWrapperReported            JournalEvent = "wrapper_reported"             // A wrapper said what it saw of the turn.
+	JournalEventDelegationReported         JournalEvent = "delegation_reported"          // A wrapper asked for delegation, or could not see its result.
 )
 
 // JournalEventValues lists the members in order.
@@ -347,9 +369,9 @@ func (v JournalEvent) Meaning() string {
 	case JournalEventCancelled:
 		return "It was stopped before it reached an answer."
 	case JournalEventWrapperReported:
-		return "A wrapper said what it saw of the turn. It supports no claim."
+		return "A wrapper said what it saw of the turn."
 	case JournalEventDelegationReported:
-		return "A wrapper asked for delegation, or could not see its result. It supports no claim."
+		return "A wrapper asked for delegation, or could not see its result."
 	}
 	return ""
 }

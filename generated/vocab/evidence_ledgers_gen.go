@@ -503,3 +503,177 @@ func (v BindingRecovery) Meaning() string {
 	}
 	return ""
 }
+
+// ActionReadiness: Whether an external action can be done now. Each meaning is the next step.
+type ActionReadiness string
+
+// The members of ActionReadiness.
+const (
+	ActionReadinessReady       ActionReadiness = "ready"        // Go ahead; it was seen to work recently, which is no promise.
+	ActionReadinessBlocked     ActionReadiness = "blocked"      // Clear what is blocking the surface, then ask again.
+	ActionReadinessNotObserved ActionReadiness = "not_observed" // Have the host record a use of the surface, then ask again.
+	ActionReadinessStale       ActionReadiness = "stale"        // Use the surface again, so that there is a recent record.
+	ActionReadinessFailed      ActionReadiness = "failed"       // Find out why it failed before trying again.
+)
+
+// ActionReadinessValues lists the members in order.
+var ActionReadinessValues = []ActionReadiness{
+	ActionReadinessReady,
+	ActionReadinessBlocked,
+	ActionReadinessNotObserved,
+	ActionReadinessStale,
+	ActionReadinessFailed,
+}
+
+// Meaning returns what the member means.
+func (v ActionReadiness) Meaning() string {
+	switch v {
+	case ActionReadinessReady:
+		return "Go ahead; it was seen to work recently, which is no promise."
+	case ActionReadinessBlocked:
+		return "Clear what is blocking the surface, then ask again."
+	case ActionReadinessNotObserved:
+		return "Have the host record a use of the surface, then ask again."
+	case ActionReadinessStale:
+		return "Use the surface again, so that there is a recent record."
+	case ActionReadinessFailed:
+		return "Find out why it failed before trying again."
+	}
+	return ""
+}
+
+// ReadinessTier: The strongest kind of fact on record about a surface, weakest first.
+type ReadinessTier string
+
+// The members of ReadinessTier.
+const (
+	ReadinessTierNone           ReadinessTier = "none"            // Nothing is on record.
+	ReadinessTierStale          ReadinessTier = "stale"           // What is on record is too old.
+	ReadinessTierInstalled      ReadinessTier = "installed"       // It is configured, which shows nothing about whether it works.
+	ReadinessTierHostObserved   ReadinessTier = "host_observed"   // A host loaded it.
+	ReadinessTierUsableObserved ReadinessTier = "usable_observed" // A host used it.
+	ReadinessTierUsed           ReadinessTier = "used"            // A receipt shows this very outcome succeeding.
+)
+
+// ReadinessTierValues lists the members in order.
+var ReadinessTierValues = []ReadinessTier{
+	ReadinessTierNone,
+	ReadinessTierStale,
+	ReadinessTierInstalled,
+	ReadinessTierHostObserved,
+	ReadinessTierUsableObserved,
+	ReadinessTierUsed,
+}
+
+// Meaning returns what the member means.
+func (v ReadinessTier) Meaning() string {
+	switch v {
+	case ReadinessTierNone:
+		return "Nothing is on record."
+	case ReadinessTierStale:
+		return "What is on record is too old."
+	case ReadinessTierInstalled:
+		return "It is configured, which shows nothing about whether it works."
+	case ReadinessTierHostObserved:
+		return "A host loaded it."
+	case ReadinessTierUsableObserved:
+		return "A host used it."
+	case ReadinessTierUsed:
+		return "A receipt shows this very outcome succeeding."
+	}
+	return ""
+}
+
+// ReadinessSource: Where a fact about a surface comes from.
+type ReadinessSource string
+
+// The members of ReadinessSource.
+const (
+	ReadinessSourceLocalConfiguration    ReadinessSource = "local_configuration"     // A file on this machine.
+	ReadinessSourcePluginHostObservation ReadinessSource = "plugin_host_observation" // The plugin's events.
+	ReadinessSourceMCPHostSession        ReadinessSource = "mcp_host_session"        // The MCP server's events.
+	ReadinessSourceExternalEffectReceipt ReadinessSource = "external_effect_receipt" // A receipt.
+)
+
+// ReadinessSourceValues lists the members in order.
+var ReadinessSourceValues = []ReadinessSource{
+	ReadinessSourceLocalConfiguration,
+	ReadinessSourcePluginHostObservation,
+	ReadinessSourceMCPHostSession,
+	ReadinessSourceExternalEffectReceipt,
+}
+
+// Meaning returns what the member means.
+func (v ReadinessSource) Meaning() string {
+	switch v {
+	case ReadinessSourceLocalConfiguration:
+		return "A file on this machine."
+	case ReadinessSourcePluginHostObservation:
+		return "The plugin's events."
+	case ReadinessSourceMCPHostSession:
+		return "The MCP server's events."
+	case ReadinessSourceExternalEffectReceipt:
+		return "A receipt."
+	}
+	return ""
+}
+
+// SourceTier: What kind of source stands behind a claim that omh never observed.
+type SourceTier string
+
+// The members of SourceTier.
+const (
+	SourceTierUpstreamOfficial      SourceTier = "upstream_official"      // Primary material, or what the maintainers published.
+	SourceTierPractitionerHeuristic SourceTier = "practitioner_heuristic" // A named person's account of what works for them.
+	SourceTierUnattributed          SourceTier = "unattributed"           // No source that can be named.
+)
+
+// SourceTierValues lists the members in order.
+var SourceTierValues = []SourceTier{
+	SourceTierUpstreamOfficial,
+	SourceTierPractitionerHeuristic,
+	SourceTierUnattributed,
+}
+
+// Meaning returns what the member means.
+func (v SourceTier) Meaning() string {
+	switch v {
+	case SourceTierUpstreamOfficial:
+		return "Primary material, or what the maintainers published."
+	case SourceTierPractitionerHeuristic:
+		return "A named person's account of what works for them."
+	case SourceTierUnattributed:
+		return "No source that can be named."
+	}
+	return ""
+}
+
+// SourceClaimKind: What a claim is used for, weakest first.
+type SourceClaimKind string
+
+// The members of SourceClaimKind.
+const (
+	SourceClaimKindApproach   SourceClaimKind = "approach"   // It informs a plan.
+	SourceClaimKindFinding    SourceClaimKind = "finding"    // It enters a report as established.
+	SourceClaimKindCompletion SourceClaimKind = "completion" // It says that work is done.
+)
+
+// SourceClaimKindValues lists the members in order.
+var SourceClaimKindValues = []SourceClaimKind{
+	SourceClaimKindApproach,
+	SourceClaimKindFinding,
+	SourceClaimKindCompletion,
+}
+
+// Meaning returns what the member means.
+func (v SourceClaimKind) Meaning() string {
+	switch v {
+	case SourceClaimKindApproach:
+		return "It informs a plan."
+	case SourceClaimKindFinding:
+		return "It enters a report as established."
+	case SourceClaimKindCompletion:
+		return "It says that work is done."
+	}
+	return ""
+}

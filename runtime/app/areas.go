@@ -4,6 +4,8 @@ import (
 	_ "omh/generated/enforcer" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
 	"omh/runtime/coding"
+	"omh/runtime/evidence"
+	"omh/runtime/evidence/retention"
 	"omh/runtime/goal"
 	"omh/runtime/hooks"
 	"omh/runtime/install"
@@ -33,6 +35,14 @@ func (a areas) MCP() op.MCPHandler { return mcp.Area{Handlers: a, Used: status.O
 
 func (areas) Coding() op.CodingHandler { return coding.Area{} }
 
+// Evidence is given the kinds of generated file that gc may remove.
+func (areas) Evidence() op.EvidenceHandler {
+	return evidence.Area{Artifacts: []retention.Kind{
+		{Name: "hermes_plan", List: plan.Artifacts},
+		{Name: "plan_variant", List: plan.VariantArtifacts},
+	}}
+}
+
 func (areas) Safety() op.SafetyHandler { return safety.Area{} }
 
 func (areas) Route() op.RouteHandler { return route.Area{} }
@@ -43,7 +53,7 @@ func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 
 // Install is given the doctor checks of the other areas.
 func (areas) Install() op.InstallHandler {
-	return install.Area{Checkers: []install.Checker{status.Checks}}
+	return install.Area{Checkers: []install.Checker{status.Checks, evidence.Health}}
 }
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 

@@ -43,7 +43,7 @@ tables: Ladder: {
 		rung: "worktree_creation", event: "worktree_creation_observed", noun: "the worktree"
 		requires: ["runtime_start"], optional: true
 		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
-		command: "omh runtime observe --event worktree_creation"
+		command: "omh runtime observe --event worktree_creation --summary TEXT"
 	}, {
 		rung: "worker_dispatch", event: "executor_dispatch_observed", noun: "dispatch", claim: "executor_dispatched"
 		requires: ["runtime_start", "worktree_creation"]
@@ -113,3 +113,19 @@ tables: StatusLooks: {
 }
 
 limits: EvidenceItems: {doc: "The most references, participants, gaps or checks in one observation.", value: 64}
+
+limits: {
+	ListedFaults: {doc: "The most faults that are listed for one store.", value: 100}
+	DoctorRuns: {doc: "How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate` reads them all.", value: 200}
+}
+
+// A store whose records keep nothing from `omh gc`.
+#HistoryStore: {
+	path!: #Path
+}
+
+tables: HistoryStores: {
+	doc: "Stores that name every run or plan in passing. If they counted as references, nothing could ever be removed."
+	row: "HistoryStore"
+	rows: [for s in [stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings, stores.EffectMintFailures, stores.BlockedWorkMintFailures] {path: s.path}]
+}

@@ -43,3 +43,37 @@ tables: BindingRemedies: {
 		},
 	]
 }
+
+limits: ReadinessStaleAfter: {doc: "How long a fact about a surface counts toward readiness.", duration: "6h"}
+
+// The tiers that one source may claim.
+#SourceTiers: {
+	source!: enum.ReadinessSource
+	tiers: [...enum.ReadinessTier]
+}
+
+tables: ReadinessSources: {
+	doc: "What each source of readiness may claim. `ready` needs usable_observed or more, which configuration cannot reach."
+	row: "SourceTiers"
+	rows: [
+		{source: "local_configuration", tiers: ["installed"]},
+		for host in ["plugin_host_observation", "mcp_host_session"] {source: host, tiers: ["host_observed", "usable_observed"]},
+		{source: "external_effect_receipt", tiers: ["used"]},
+	]
+}
+
+// The kinds of claim that one tier of source may back.
+#TrustCeiling: {
+	tier!: enum.SourceTier
+	backs: [...enum.SourceClaimKind]
+}
+
+tables: TrustCeilings: {
+	doc: "What each tier of source may back. None backs completion: only observation settles that."
+	row: "TrustCeiling"
+	rows: [
+		{tier: "upstream_official", backs: ["approach", "finding"]},
+		{tier: "practitioner_heuristic", backs: ["approach"]},
+		{tier: "unattributed"},
+	]
+}

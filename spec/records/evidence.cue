@@ -15,7 +15,7 @@ import "list"
 	artifact_kind!:       enum.RunKind
 	phase!:               enum.RunPhase
 	observation_status!:  enum.RunObservation
-	privacy!:             "metadata_only"
+	privacy!:             enum.RunPrivacy
 	inputs_summary:       #Summary | *""
 	outputs_summary:      #Summary | *""
 	verification_summary: #Summary | *""

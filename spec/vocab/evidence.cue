@@ -26,6 +26,11 @@ vocab: RunKind: {
 	}
 }
 
+vocab: RunPrivacy: {
+	doc: "What is kept of a run."
+	members: metadata_only: "Summaries and references, and never a message."
+}
+
 vocab: RunPhase: {
 	doc: "Whether a run has left preparation."
 	members: {
@@ -84,8 +89,8 @@ vocab: JournalEvent: {
 		blocked:                      vocab.TerminalResult.members.blocked
 		failed:                       vocab.TerminalResult.members.failed
 		cancelled:                    vocab.TerminalResult.members.cancelled
-		wrapper_reported:             "A wrapper said what it saw of the turn. It supports no claim."
-		delegation_reported:          "A wrapper asked for delegation, or could not see its result. It supports no claim."
+		wrapper_reported:             "A wrapper said what it saw of the turn."
+		delegation_reported:          "A wrapper asked for delegation, or could not see its result."
 	}
 }
 

@@ -141,3 +141,54 @@ vocab: BindingRecovery: {
 		acquire_first:                 "there is nothing to release"
 	}
 }
+
+vocab: ActionReadiness: {
+	doc: "Whether an external action can be done now. Each meaning is the next step."
+	members: {
+		ready:        "Go ahead; it was seen to work recently, which is no promise."
+		blocked:      "Clear what is blocking the surface, then ask again."
+		not_observed: "Have the host record a use of the surface, then ask again."
+		stale:        "Use the surface again, so that there is a recent record."
+		failed:       "Find out why it failed before trying again."
+	}
+}
+
+vocab: ReadinessTier: {
+	doc: "The strongest kind of fact on record about a surface, weakest first."
+	members: {
+		none:            "Nothing is on record."
+		stale:           "What is on record is too old."
+		installed:       "It is configured, which shows nothing about whether it works."
+		host_observed:   "A host loaded it."
+		usable_observed: "A host used it."
+		used:            "A receipt shows this very outcome succeeding."
+	}
+}
+
+vocab: ReadinessSource: {
+	doc: "Where a fact about a surface comes from."
+	members: {
+		local_configuration:     "A file on this machine."
+		plugin_host_observation: "The plugin's events."
+		mcp_host_session:        "The MCP server's events."
+		external_effect_receipt: "A receipt."
+	}
+}
+
+vocab: SourceTier: {
+	doc: "What kind of source stands behind a claim that omh never observed."
+	members: {
+		upstream_official:      "Primary material, or what the maintainers published."
+		practitioner_heuristic: "A named person's account of what works for them."
+		unattributed:           "No source that can be named."
+	}
+}
+
+vocab: SourceClaimKind: {
+	doc: "What a claim is used for, weakest first."
+	members: {
+		approach:   "It informs a plan."
+		finding:    "It enters a report as established."
+		completion: "It says that work is done."
+	}
+}

@@ -22,8 +22,8 @@ import (
 // ErrNothingToRevoke means that the latest answer to the question is not a yes.
 var ErrNothingToRevoke = errors.New("there is no approval to revoke")
 
-// key names the ledger of some work. A chat session's id can hold characters that a file name cannot.
-func key(work string) string { return check.Digest(record.Ref.Clean(work))[:24] }
+// Key names the ledger of some work. A chat session's id can hold characters that a file name cannot.
+func Key(work string) string { return check.Digest(record.Ref.Clean(work))[:24] }
 
 // QuestionID names what is asked. It leaves out the revision, so that a new answer replaces the old.
 func QuestionID(t record.ApprovalTerms) string {
@@ -38,7 +38,7 @@ func Link(r *record.ApprovalReceipt) chain.Link {
 
 // Of returns the answers given for a run or chat session, oldest first.
 func Of(home store.Reader, work string) ([]*record.ApprovalReceipt, error) {
-	receipts, faults := registry.ApprovalReceipts.All(home, key(work))
+	receipts, faults := registry.ApprovalReceipts.All(home, Key(work))
 	return receipts, store.Unreadable(faults)
 }
 
@@ -51,7 +51,7 @@ func Mint(w *env.Writer, terms record.ApprovalTerms, decision vocab.ApprovalDeci
 	// Admit, unlike a store, never clips: a shortened scope would be another scope.
 	err := check.Admit(receipt)
 	if err == nil {
-		err = registry.ApprovalReceipts.Mint(w.Store, key(terms.RunID), func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
+		err = registry.ApprovalReceipts.Mint(w.Store, Key(terms.RunID), func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
 			head := chain.Head(history, Link, receipt.ApprovalID)
 			switch {
 			case head != nil && head.Decision == decision && head.ApprovalTerms == receipt.ApprovalTerms && live(head, w.Now):
@@ -68,7 +68,7 @@ func Mint(w *env.Writer, terms record.ApprovalTerms, decision vocab.ApprovalDeci
 	if errors.Is(err, ErrNothingToRevoke) {
 		return nil, err
 	} else if err != nil {
-		return nil, fmt.Errorf("the answer was not stored: %w", chain.Failed(w.Store, registry.ApprovalMintFailures, w.Now, receipt.ApprovalID, err))
+		return nil, fmt.Errorf("the answer was not stored: %w", chain.Failed(w.Store, registry.ApprovalMintFailures, w.Now, terms.RunID, err))
 	}
 	return receipt, nil
 }

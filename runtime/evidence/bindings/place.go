@@ -20,6 +20,9 @@ func Ref(r *env.Reader, path string) string {
 
 // locate returns the references of a workspace and of its repository, if it is in one.
 func locate(r *env.Reader, path string) (workspace, repository string) {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = home + path[1:]
+	}
 	path = r.Abs(path)
 	if _, err := os.Stat(path); err == nil {
 		if repo, err := git.Discover(path); err == nil {

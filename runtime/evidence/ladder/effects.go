@@ -2,9 +2,11 @@ package ladder
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
@@ -27,7 +29,7 @@ func Backs(receipt *record.EffectReceipt, row *record.LadderRung) bool {
 // Receipt returns the receipt that an observation earns, or nil if it saw no external effect.
 func Receipt(o *record.Observation) *record.EffectReceipt {
 	row := RowOf(o.Event)
-	if row == nil || row.Effect == nil || !isVerdict(o.Status) {
+	if row == nil || row.Effect == nil || !IsVerdict(o.Status) {
 		return nil
 	}
 	receipt := &record.EffectReceipt{
@@ -98,4 +100,36 @@ func (c *climb) effects() (all record.ExternalEffects) {
 		}
 	}
 	return all
+}
+
+// Contradictions says where a journal and its receipts could not have been written by omh, or
+// disagree. A missing receipt is not one: it only withholds a claim.
+func Contradictions(e Evidence) (found []string) {
+	ever := map[vocab.Rung]bool{}
+	for _, o := range e.Events {
+		if o.TargetID != e.ID {
+			found = append(found, fmt.Sprintf("the event %s belongs to %s", o.EventID, o.TargetID))
+		}
+		row := RowOf(o.Event)
+		if row == nil || !passed(o) {
+			continue
+		}
+		for _, rung := range row.Requires {
+			if below := Row(rung); !ever[rung] && (!below.Optional || len(row.Requires) == 1) && (!row.Measurable || !seen(o)) {
+				found = append(found, fmt.Sprintf("the event %s records %s before %s", o.EventID, row.Noun, below.Noun))
+			}
+		}
+		ever[row.Rung] = true
+	}
+	j := fold(e.Events)
+	for i := range policy.Ladder {
+		row := &policy.Ladder[i]
+		if o := j.verdict(row.Rung); row.Effect != nil && passed(o) {
+			r := e.receiptOf(EffectID(row, o))
+			if r != nil && (r.ObservedResult == vocab.EffectResultFailed || r.Action != row.Effect.Action || r.ActingSurface != row.Effect.Surface) {
+				found = append(found, fmt.Sprintf("%s is on record as passed, and the receipt %s contradicts that; record it again", row.Noun, r.ReceiptID))
+			}
+		}
+	}
+	return found
 }

@@ -46,10 +46,11 @@ func endsWork(event vocab.JournalEvent) bool {
 
 // IsResult reports whether an observation is one of the four terminal results.
 func IsResult(o *record.Observation) bool {
-	return RowOf(o.Event) == Row(vocab.RungWorkerResult) && isVerdict(o.Status)
+	return RowOf(o.Event) == Row(vocab.RungWorkerResult) && IsVerdict(o.Status)
 }
 
-func isVerdict(s vocab.ObservationStatus) bool {
+// IsVerdict reports whether a status says how something ended.
+func IsVerdict(s vocab.ObservationStatus) bool {
 	return s == vocab.ObservationStatusObserved || isSetback(s)
 }
 
@@ -98,7 +99,7 @@ func (j *journal) add(row *record.LadderRung, o *record.Observation) {
 			j.redo(o.WorkerRef)
 		}
 	case vocab.RungWorkerResult:
-		if isVerdict(o.Status) {
+		if IsVerdict(o.Status) {
 			j.workers = slices.DeleteFunc(j.workers, func(w string) bool { return o.WorkerRef == "" || w == o.WorkerRef })
 		}
 		if isSetback(o.Status) {
@@ -115,7 +116,7 @@ func replaces(row *record.LadderRung, o, old *record.Observation) bool {
 	switch {
 	case row.Measurable:
 		// A report never replaces a measurement, nor does a partial check replace a verdict.
-		return seen(o) == seen(old) && (!seen(o) || sameTree(o, old) && (isVerdict(o.Status) || !isVerdict(old.Status)))
+		return seen(o) == seen(old) && (!seen(o) || sameTree(o, old) && (IsVerdict(o.Status) || !IsVerdict(old.Status)))
 	case row.Rung == vocab.RungWorkerResult:
 		return o.WorkerRef == "" || old.WorkerRef == "" || o.WorkerRef == old.WorkerRef
 	case row.Rung == vocab.RungReview:
@@ -212,13 +213,13 @@ func (j *journal) measurement(rung vocab.Rung, fingerprint func(root string) str
 	for _, o := range slices.Backward(all) {
 		// Where the tree cannot be read, only what was last seen of it can count.
 		current := freshness(o) == vocab.FreshnessFresh || freshness(o) != vocab.FreshnessStale && (sameTree(o, last) || last.Tree == nil)
-		if seen(o) && isVerdict(o.Status) && current {
+		if seen(o) && IsVerdict(o.Status) && current {
 			return o, freshness(o)
 		}
 	}
 	// A partial check is no verdict, so it leaves a report standing.
 	for _, o := range slices.Backward(all) {
-		if isVerdict(o.Status) {
+		if IsVerdict(o.Status) {
 			if freshness(o) == vocab.FreshnessStale && freshness(last) != vocab.FreshnessStale {
 				break
 			}

@@ -149,13 +149,13 @@ func Passed(e Evidence, rung vocab.Rung) bool { return assess(e).at(rung).passed
 func Ended(e Evidence) bool {
 	j := fold(e.Events)
 	o := j.verdict(vocab.RungWorkerResult)
-	return o != nil && isVerdict(o.Status) && len(j.workers) == 0
+	return o != nil && IsVerdict(o.Status) && len(j.workers) == 0
 }
 
 // RunStatus returns the status that the journal gives a run, or "" if nothing of it was observed.
 func RunStatus(e Evidence) vocab.RunStatus {
 	j := fold(e.Events)
-	if o := j.verdict(vocab.RungWorkerResult); o != nil && isVerdict(o.Status) {
+	if o := j.verdict(vocab.RungWorkerResult); o != nil && IsVerdict(o.Status) {
 		return vocab.RunStatus(Result(o.Status))
 	}
 	for _, rung := range []vocab.Rung{vocab.RungWorkerDispatch, vocab.RungRuntimeStart} {

@@ -36,9 +36,8 @@ func Status(e Evidence) *record.DelegatedStatus {
 	for _, o := range e.Events {
 		status.Recovery = cmp.Or(o.Recovery, status.Recovery)
 	}
-	// Wrappers read readiness from the merge too.
-	if !status.Merge.Observed {
-		status.Merge.Required, status.Merge.Status = status.Merge.Required || status.MergeReadiness.Required, status.MergeReadiness.Status
+	if !status.Merge.Required { // wrappers read readiness from the merge too
+		status.Merge = status.MergeReadiness
 		status.Merge.Satisfied = !status.Merge.Required
 	}
 	c.conclude(status)
@@ -128,10 +127,10 @@ func (c *climb) wrapper() record.WrapperStatus {
 }
 
 func (c *climb) execution() record.ExecutionStatus {
-	x := record.ExecutionStatus{Requested: c.dispatched || c.delegation != nil, Status: vocab.DelegationResultNotObserved}
+	x := record.ExecutionStatus{Requested: c.dispatched || c.delegation != nil && c.delegation.Status == vocab.ObservationStatusPending, Status: vocab.DelegationResultNotObserved}
 	o := c.at(vocab.RungWorkerResult).verdict
 	switch {
-	case o != nil && isVerdict(o.Status):
+	case o != nil && IsVerdict(o.Status):
 		x.Observed, x.Basis, x.Status = true, o.Basis, vocab.DelegationResult(Result(o.Status))
 	case c.delegation == nil:
 		return x
@@ -164,7 +163,7 @@ func (c *climb) gate(rung vocab.Rung) record.GateState {
 	s := c.at(rung)
 	g := record.GateState{Required: s.required, Satisfied: s.claimed || !s.required, Status: gateStatus(s), Freshness: s.freshness, Receipt: c.effect(s)}
 	if o := s.verdict; o != nil && o.Status != vocab.ObservationStatusNotObserved {
-		g.Observed, g.Basis = isVerdict(o.Status) && s.freshness != vocab.FreshnessStale, o.Basis
+		g.Observed, g.Basis = IsVerdict(o.Status) && s.freshness != vocab.FreshnessStale, o.Basis
 		g.EvidenceRefs, g.Summary, g.Checks, g.TargetBranch, g.MergeCommit = o.EvidenceRefs, o.Summary, o.Checks, o.TargetBranch, o.MergeCommit
 		if rung == vocab.RungReview {
 			g.Reviewer = o.Actor

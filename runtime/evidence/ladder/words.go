@@ -47,6 +47,20 @@ func outcome(s *standing) string {
 	return text
 }
 
+// Told returns one line of a journal in plain words.
+func Told(o *record.Observation) string {
+	text := o.Event.Meaning()
+	if row := RowOf(o.Event); row != nil && IsVerdict(o.Status) {
+		text = sentence(outcome(&standing{LadderRung: row, verdict: o}))
+	} else if row != nil {
+		text = sentence(row.Noun + " is " + strings.ReplaceAll(string(o.Status), "_", " "))
+	}
+	if o.Actor != "" {
+		text += " By " + o.Actor + "."
+	}
+	return strings.TrimSpace(text + " " + o.Summary)
+}
+
 // shortfall says why a rung cannot be claimed.
 func (c *climb) shortfall(s *standing) string {
 	switch {
@@ -74,7 +88,7 @@ func (c *climb) command(s *standing) string {
 		return s.Command + " --run " + c.ID
 	}
 	if s.Effect == nil && s.Rung != vocab.RungMergeReadiness {
-		return fmt.Sprintf("omh runtime observe --event %s --session %s", s.Rung, c.ID)
+		return fmt.Sprintf("omh runtime observe --event %s --summary TEXT --session %s", s.Rung, c.ID)
 	}
 	return s.Command + " --session " + c.ID
 }
@@ -89,7 +103,7 @@ func (c *climb) remedy(s *standing) string {
 // step describes one rung as a step of the card.
 func (c *climb) step(id vocab.Step, s *standing) record.StatusStep {
 	step := record.StatusStep{ID: id, Label: id.Meaning(), State: vocab.StepStatePending, Freshness: s.freshness}
-	if s.verdict != nil && isVerdict(s.verdict.Status) {
+	if s.verdict != nil && IsVerdict(s.verdict.Status) {
 		step.Basis = s.verdict.Basis
 	}
 	switch {

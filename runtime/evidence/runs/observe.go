@@ -84,6 +84,9 @@ func commit(w *env.Writer, t Target, decide func(ladder.Evidence) []*record.Obse
 	journal, _ := t.ledgers()
 	var added []*record.Observation
 	err = journal.Mint(w.Store, t.ID, func(history []*record.Observation) ([]*record.Observation, error) {
+		if err := t.Check(w.Home); err != nil { // gc may have held the lock
+			return nil, err
+		}
 		e.Events = history
 		added = decide(e)
 		for _, o := range added {

@@ -39,7 +39,7 @@ func NewID(now time.Time, skill, harness string) string {
 // Each of beside writes a file that the run must never be without.
 func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside ...func() error) error {
 	run.RunID = cmp.Or(run.RunID, NewID(w.Now, run.Skill, run.Harness))
-	run.CreatedAt, run.UpdatedAt = w.Stamp(), w.Stamp()
+	run.CreatedAt, run.UpdatedAt, run.Privacy = w.Stamp(), w.Stamp(), cmp.Or(run.Privacy, vocab.RunPrivacyMetadataOnly)
 	run.ArtifactKind, run.Phase, run.ObservationStatus = vocab.RunKindWorkflowRun, vocab.RunPhaseRuntime, vocab.RunObservationNotObserved
 	if handoff != nil {
 		run.ArtifactKind, run.Status = vocab.RunKindPreparedCodingDelegation, vocab.RunStatusPrepared
@@ -123,11 +123,50 @@ func Latest(home store.Reader) string { return strings.Join(Recent(home, 1), "")
 
 // Get returns a run with its status brought up to date from its journal, and its evidence.
 func Get(r *env.Reader, id string) (*record.Run, ladder.Evidence, error) {
+	return get(r, id, Fingerprints(r))
+}
+
+// A Getter is Get for many runs, which reads each working tree only once.
+type Getter func(id string) (*record.Run, ladder.Evidence, error)
+
+// NewGetter returns a Getter for the length of one command.
+func NewGetter(r *env.Reader) Getter {
+	trees := Fingerprints(r)
+	return func(id string) (*record.Run, ladder.Evidence, error) { return get(r, id, trees) }
+}
+
+// List returns the ids of the latest n runs, or of all when n is 0, oldest first, and how many come before them.
+func List(home store.Reader, n int) (ids []string, earlier int, err error) {
+	keys, err := registry.Runs.Keys(home)
+	for earlier = len(keys); earlier > 0 && (n == 0 || len(ids) < n); earlier-- {
+		if registry.Runs.Has(home, keys[earlier-1]) {
+			ids = append(ids, keys[earlier-1])
+		}
+	}
+	slices.Reverse(ids)
+	return ids, earlier, err
+}
+
+// Remove deletes a run and all that is kept beside it, if it still passes a test under its journal's lock.
+func Remove(w *env.Writer, id string, still func() error) error {
+	err := registry.RunEvents.MintAfter(w.Store, id, 1, func([]*record.Observation) ([]*record.Observation, error) {
+		if err := still(); err != nil {
+			return nil, err
+		}
+		return nil, registry.Runs.Delete(w.Store, id)
+	})
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(Dir(w.Home, id))
+}
+
+func get(r *env.Reader, id string, trees func(string) string) (*record.Run, ladder.Evidence, error) {
 	run, err := registry.Runs.Get(r.Home, id)
 	if err != nil {
 		return nil, ladder.Evidence{}, err
 	}
-	evidence, err := read(r, Run(id))
+	evidence, err := read(r, Run(id), trees)
 	if err != nil {
 		return nil, evidence, err
 	}

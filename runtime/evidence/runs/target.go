@@ -24,6 +24,11 @@ func Run(id string) Target { return Target{vocab.TargetTypeRun, id} }
 // Session names a wrapper session as a target. It exists once runtime/wrapper_sessions/<id>/session.json does.
 func Session(id string) Target { return Target{vocab.TargetTypeWrapperSession, id} }
 
+// Sessions says where wrapper sessions lie. What they hold belongs to the chat area.
+func Sessions() store.Layout {
+	return store.Layout{Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/session.json"}
+}
+
 // Pick returns the target that exactly one of --run and --session names.
 func Pick(run, session string) (Target, error) {
 	switch {
@@ -48,7 +53,7 @@ func (t Target) Check(home store.Reader) error {
 		_, err := registry.Runs.Get(home, t.ID)
 		return err
 	}
-	sessions := store.Layout{Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/session.json"}
+	sessions := Sessions()
 	if _, err := sessions.Path(home, t.ID); err != nil || sessions.Has(home, t.ID) {
 		return err
 	}
@@ -60,12 +65,12 @@ func Load(r *env.Reader, t Target) (ladder.Evidence, error) {
 	if err := t.Check(r.Home); err != nil {
 		return ladder.Evidence{}, err
 	}
-	return read(r, t)
+	return read(r, t, Fingerprints(r))
 }
 
-func read(r *env.Reader, t Target) (ladder.Evidence, error) {
+func read(r *env.Reader, t Target, trees func(string) string) (ladder.Evidence, error) {
 	journal, receipts := t.ledgers()
-	e := ladder.Evidence{Type: t.Type, ID: t.ID, Fingerprint: Fingerprints(r)}
+	e := ladder.Evidence{Type: t.Type, ID: t.ID, Fingerprint: trees}
 	var faults, more []*store.Fault
 	e.Events, faults = journal.All(r.Home, t.ID)
 	e.Receipts, more = receipts.All(r.Home, t.ID)

@@ -1,0 +1,114 @@
+package audit
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/runtime/check"
+	"omh/runtime/env"
+	"omh/runtime/evidence/runs"
+	"omh/runtime/store"
+)
+
+// Export returns what is stored below runtime/. Each run, session and file is read only as
+// it is written out, so memory does not grow with their contents.
+func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.RuntimeExport, error) {
+	ids, _, err := Select(r.Home, scope.RunID, scope.Limit)
+	if err != nil {
+		return nil, err
+	}
+	v, get := viewer{Reader: r, redact: redact}, runs.NewGetter(r)
+	export := &record.RuntimeExport{
+		Redacted: redact, RuntimeDir: filepath.Join(r.Home.Root, "runtime"), State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
+		DecisionHistory: *Decisions(r.Home, scope.RunID, false, scope.Limit),
+	}
+	if history := &export.DecisionHistory; redact {
+		export.RuntimeDir, history.StoreErrors = check.Redacted, v.faults(history.StoreErrors...)
+		check.Conceal(history)
+	}
+	for _, id := range ids {
+		export.Runs = append(export.Runs, v.later(func() (check.Record, error) {
+			if scope.Full {
+				return v.run(get, id)
+			}
+			run, _, err := get(id)
+			if err != nil {
+				return nil, err
+			}
+			return v.clean(run), nil
+		}))
+	}
+	if scope.RunID == "" {
+		if export.WrapperSessions, err = v.sessions(scope); err != nil {
+			return nil, err
+		}
+	}
+	if scope.Full {
+		if export.Journal.Files, err = v.sharedFiles(scope); err != nil {
+			return nil, err
+		}
+	}
+	scope.RunCount, scope.WrapperSessionCount = len(export.Runs), len(export.WrapperSessions)
+	export.Export = scope
+	return export, nil
+}
+
+// later puts off a load. One that fails leaves an entry that names the fault, and hides no other.
+func (v viewer) later(load func() (check.Record, error)) check.Document {
+	return check.Later(func() check.Record {
+		r, err := load()
+		if err != nil {
+			return &record.RunDetail{Errors: v.faults(err.Error())}
+		}
+		return r
+	})
+}
+
+func (v viewer) sessions(scope record.ExportScope) (documents []check.Document, err error) {
+	ids, err := runs.Sessions().Keys(v.Home)
+	for _, id := range last(ids, scope.Limit) {
+		documents = append(documents, v.later(func() (check.Record, error) {
+			evidence, err := runs.Load(v.Reader, runs.Session(id))
+			if err != nil {
+				return nil, err
+			}
+			detail := v.detail(evidence, runs.Sessions())
+			if !scope.Full {
+				detail = &record.RunDetail{Session: detail.Session, Lifecycle: detail.Lifecycle, Errors: detail.Errors}
+			}
+			return detail, nil
+		}))
+	}
+	return documents, err
+}
+
+// sharedFiles covers the files that belong to no one run. Given a run, it keeps the records that name it.
+func (v viewer) sharedFiles(scope record.ExportScope) (documents []check.Document, err error) {
+	v.limit = scope.Limit
+	var wanted func(check.Record) bool
+	if scope.RunID != "" {
+		wanted = func(r check.Record) bool {
+			data, _ := check.Encode(r)
+			return bytes.Contains(data, []byte(scope.RunID))
+		}
+	}
+	for _, family := range shared() {
+		layout := family.Where()
+		if !strings.HasPrefix(layout.Pattern, "runtime/") || family == store.Family(registry.BlockedWorkRecords) {
+			continue
+		}
+		keys, err := layout.Keys(v.Home)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			if layout.Has(v.Home, key) && (wanted == nil || len(v.file(family, key, wanted).Records) > 0) {
+				documents = append(documents, check.Later(func() check.Record { return v.file(family, key, wanted) }))
+			}
+		}
+	}
+	return documents, nil
+}
