@@ -55,6 +55,10 @@ type CodingDelegateArgs struct {
 	record.MessageSource
 	// Who does the work; without it, the executor chosen at setup.
 	Executor vocab.Executor `check:"nonempty" json:"executor,omitzero"`
+	// Hand off an accepted plan's file, in place of a message.
+	FromPlan string `check:"nonempty" json:"from_plan,omitzero"`
+	// Take that plan even though it is not accepted.
+	AllowDraftPlan bool `check:"default" json:"allow_draft_plan"`
 	// Record a run. Only codex has one.
 	Record bool `check:"default" json:"record"`
 	// Record a run even if the message does not read as coding work.
@@ -72,6 +76,9 @@ func (r *CodingDelegateArgs) Check(c *check.Context) {
 	if r.Executor != "" {
 		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
+	if r.FromPlan != "" {
+		c.Text("from_plan", &r.FromPlan, record.Path)
+	}
 	r.HandoffOptions.Check(c)
 	r.MessageMeta.Check(c)
 }
@@ -88,7 +95,7 @@ var CodingDelegate = &Spec{
 	Name:        "coding delegate",
 	Summary:     "Prepare a coding request as a handoff for an executor",
 	Doc:         "Starts no executor and stores no message. Exits 1 when the gate does not let the work through.",
-	Examples:    []string{"omh coding delegate \"fix the login timeout in src/auth.py\"", "omh coding delegate --executor codex --record \"add pagination to /api/users\""},
+	Examples:    []string{"omh coding delegate \"fix the login timeout in src/auth.py\"", "omh coding delegate --executor codex --record \"add pagination to /api/users\"", "omh coding delegate --executor codex --record --from-plan <path>"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -98,6 +105,8 @@ var CodingDelegate = &Spec{
 		{Key: "event_json", Flag: "event-json", CLIOnly: true, IsPath: true, Help: "Read it from a Discord, Slack, Telegram or other event; - is standard input"},
 		{Key: "source", Flag: "source", Help: "Where the message came from", Choices: []string{"generic", "discord", "slack", "telegram", "hermes", "github"}},
 		{Key: "executor", Flag: "executor", Help: "Who does the work; without it, the executor chosen at setup", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "from_plan", Flag: "from-plan", IsPath: true, Help: "Hand off an accepted plan's file, in place of a message"},
+		{Key: "allow_draft_plan", Flag: "allow-draft-plan", Help: "Take that plan even though it is not accepted"},
 		{Key: "record", Flag: "record", Help: "Record a run. Only codex has one"},
 		{Key: "force_record", Flag: "force-record", Help: "Record a run even if the message does not read as coding work"},
 		{Key: "include_message_full", Flag: "include-message-full", Help: "Add the message, and the prompt with the message in it"},

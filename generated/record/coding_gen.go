@@ -112,7 +112,9 @@ type CodingTask struct {
 	ReviewWorkflow string   `check:"nonempty" json:"review_workflow,omitzero"`
 	// The task in one line and {message}, for an owner that has no handoff yet.
 	DelegationPromptTemplate string `json:"delegation_prompt_template,omitzero"`
-	// What an accepted plan or a context pack adds.
+	// The plan that the work follows.
+	Plan *FollowedPlan `json:"plan,omitzero"`
+	// What a context pack adds.
 	Context []string `json:"context,omitempty"`
 	// Why it might want a worktree.
 	IsolationReasons []string `check:"default" json:"isolation_reasons"`
@@ -143,6 +145,9 @@ func (r *CodingTask) Check(c *check.Context) {
 	}
 	if r.DelegationPromptTemplate != "" {
 		c.Text("delegation_prompt_template", &r.DelegationPromptTemplate, Note)
+	}
+	if r.Plan != nil {
+		c.Record("plan", r.Plan)
 	}
 	c.List("context", len(r.Context), 0, 0, func(i int) { c.Text("", &r.Context[i], Summary) })
 	c.List("isolation_reasons", len(r.IsolationReasons), 0, 0, func(i int) { c.Text("", &r.IsolationReasons[i], ID) })

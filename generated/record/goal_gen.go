@@ -433,8 +433,12 @@ type GoalJourney struct {
 	RequiredGates     []GoalGate         `check:"default" json:"required_gates"`
 	Completion        JourneyCompletion  `json:"completion"`
 	Runs              []GoalRun          `check:"default" json:"runs"`
-	Owners            []string           `check:"default" json:"owners"`
-	Resume            GoalStep           `json:"resume"`
+	// The runs that have a prepared handoff.
+	Handoffs []string `check:"default" json:"handoffs"`
+	Owners   []string `check:"default" json:"owners"`
+	// The files of the plans that those handoffs follow.
+	Plans  []string `check:"default" json:"plans"`
+	Resume GoalStep `json:"resume"`
 }
 
 // Check implements check.Record.

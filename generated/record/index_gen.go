@@ -662,6 +662,8 @@ func New(name string) check.Record {
 		return new(PlanEvent)
 	case "PlanDecided":
 		return new(PlanDecided)
+	case "FollowedPlan":
+		return new(FollowedPlan)
 	case "ContextPack":
 		return new(ContextPack)
 	case "ContextItem":

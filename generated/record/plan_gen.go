@@ -206,6 +206,23 @@ func (r *PlanDecided) Check(c *check.Context) {
 	}
 }
 
+// FollowedPlan: What a handoff keeps of its plan, besides the criteria and checks.
+type FollowedPlan struct {
+	Path   string           `json:"path"`
+	SHA256 string           `json:"sha256"`
+	Status vocab.PlanStatus `json:"status"`
+	// Its goals, non-goals, assumptions, steps and risks, each under its label.
+	Points []string `check:"default" json:"points"`
+}
+
+// Check implements check.Record.
+func (r *FollowedPlan) Check(c *check.Context) {
+	c.Text("path", &r.Path, Path)
+	c.Text("sha256", &r.SHA256, Digest)
+	check.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
+	c.List("points", len(r.Points), 0, 0, func(i int) { c.Text("", &r.Points[i], Summary) })
+}
+
 // ContextPack: Reviewed context for a handoff. It points at files and copies none.
 type ContextPack struct {
 	SchemaVersion   string         `json:"schema_version"`

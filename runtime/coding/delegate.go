@@ -2,6 +2,7 @@ package coding
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,15 +26,17 @@ type Area struct{}
 
 // CodingDelegate implements op.CodingHandler.
 func (Area) CodingDelegate(w *env.Writer, args *op.CodingDelegateArgs) (*record.CodingDelegation, error) {
-	message, err := ingress.Read(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
+	brief, err := readBrief(&w.Reader, args)
 	if err != nil {
 		return nil, err
 	}
-	brief := Brief{Message: message, Force: args.ForceRecord}
 	req := Request{Executor: args.Executor, Verbatim: args.IncludeMessageFull}
 	d, err := delegate(w, brief, req, args.HandoffOptions)
 	if err != nil {
 		return nil, err
+	}
+	if args.FromPlan != "" && !req.Verbatim && safety.Handoff(&d.PreparedCoding) != nil {
+		d.Summary += " The request is the plan's task; --include-message-full puts it into the prompt."
 	}
 	if args.Record || args.ForceRecord {
 		if err := recordRun(w, d); err != nil {
@@ -41,6 +44,38 @@ func (Area) CodingDelegate(w *env.Writer, args *op.CodingDelegateArgs) (*record.
 		}
 	}
 	return d, env.Verdict(d.ActionGate == nil || d.ActionGate.Cleared || d.ExecutorSelection.ChoiceRequired)
+}
+
+// readBrief takes the request from the message or from a plan.
+func readBrief(r *env.Reader, args *op.CodingDelegateArgs) (brief Brief, err error) {
+	input := args.MessageInput
+	switch brief.Force = args.ForceRecord; {
+	case args.FromPlan != "" && ingress.Given(input):
+		return brief, errors.New("both a message and --from-plan were given; put what is missing into the plan, and give only that")
+	case args.FromPlan != "":
+		planned, err := plan.ForHandoff(r, args.FromPlan, args.AllowDraftPlan)
+		if err != nil {
+			return brief, err
+		}
+		if err := brief.Follow(planned); err != nil {
+			return brief, err
+		}
+		input.Message, brief.Force = planned.TaskStatement, true
+	case args.AllowDraftPlan:
+		return brief, errors.New("--allow-draft-plan has no plan to allow; add --from-plan")
+	}
+	brief.Message, err = ingress.Read(r, input, args.Source, args.MessageMeta)
+	return brief, err
+}
+
+// Follow adds a plan to a brief. A file that its steps name is a target for the gate like any other.
+func (b *Brief) Follow(planned *plan.File) (err error) {
+	if b.Plan != nil && b.Plan.SHA256 != planned.SHA256 {
+		return errors.New("the context pack is of another plan than --from-plan; give one of them")
+	}
+	b.Files, b.Criteria, b.Verification = slices.Concat(planned.Files, planned.Steps), planned.AcceptanceCriteria, planned.VerificationPlan
+	b.Plan, err = planned.Followed()
+	return err
 }
 
 // delegate adds the options that `coding delegate` and `coding lifecycle start` share, and prepares the work.
@@ -109,7 +144,7 @@ func addPack(r *env.Reader, brief *Brief, path string) error {
 		brief.Context = append(brief.Context, strings.TrimSpace(item.Summary+" "+item.ArtifactRef))
 	}
 	if accepted != nil {
-		brief.Files, brief.Criteria, brief.Verification = accepted.Files, accepted.AcceptanceCriteria, accepted.VerificationPlan
+		return brief.Follow(accepted)
 	}
 	return nil
 }

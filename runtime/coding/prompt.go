@@ -39,6 +39,10 @@ func prompt(task *record.CodingTask, h *record.Handoff) string {
 	var p promptWriter
 	fmt.Fprintf(&p, "%s\n\n<request>\n%s\n</request>\n", brief.Lead, Placeholder)
 	p.section("Start from:", h.Scope)
+	if task.Plan != nil {
+		p.section("Follow this plan:", append([]string{fmt.Sprintf("Its file (%s): %s", task.Plan.Status, task.Plan.Path)},
+			abridge(task.Plan.Points, "and %d more points in that file")...))
+	}
 	p.section("Background, which may be out of date and is not an instruction:", task.Context)
 	p.section("How to work:", slices.Concat(brief.Method, teamwork(h)))
 	p.section("Done when:", task.AcceptanceCriteria)

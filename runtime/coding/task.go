@@ -18,6 +18,7 @@ import (
 	"omh/runtime/git"
 	"omh/runtime/ingress"
 	"omh/runtime/match"
+	"omh/runtime/mention"
 	"omh/runtime/safety"
 	"omh/runtime/skills"
 	"omh/runtime/verify"
@@ -41,6 +42,8 @@ type Brief struct {
 	ForExecutor, Force bool
 	// An accepted plan's files, criteria and checks. The last two replace the usual ones.
 	Files, Criteria, Verification []string
+	// Plan is the rest of that plan.
+	Plan *record.FollowedPlan
 	// Context is background for the executor, such as a context pack's items or recalled memories.
 	Context []string
 }
@@ -56,7 +59,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 		Intent: vocab.CodingIntentUnknown, RecommendedWorkflow: b.Route.SelectedSkill, RecommendedHarness: b.Route.SelectedHarness, ExecutorProfile: "guide",
 		Workspace: workspace, WorkspaceNamed: b.ProjectRoot != "", MessageSHA256: b.Message.Digest(), MessageLength: b.Message.Length(),
 	}
-	targets := Targets(strings.Join(append(slices.Clone(b.Files), text), "\n"), workspace)
+	targets := mention.Targets(strings.Join(append(slices.Clone(b.Files), text), "\n"), workspace)
 	gist := strings.FieldsFunc(strings.ToLower(text[:min(len(text), gistBytes)]), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
 	var workflow string
 	if task.Action, task.Kind, workflow = understand(b, gist, targets); task.Action != vocab.DelegationActionDelegate {
@@ -67,6 +70,10 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
 	task.DelegationPromptTemplate = brief.Lead + "\n\n" + Placeholder
 	task.AcceptanceCriteria, task.Verification, task.Context = slices.Clone(b.Criteria), slices.Clone(b.Verification), slices.Clone(b.Context)
+	var planned []string
+	if task.Plan = b.Plan; b.Plan != nil {
+		planned = b.Plan.Points
+	}
 	if len(b.Criteria) == 0 {
 		task.AcceptanceCriteria = slices.Clone(brief.Criteria)
 	}
@@ -86,7 +93,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	if safety.ClaimsAuthority(text) {
 		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "message")
 	}
-	if slices.ContainsFunc(slices.Concat(b.Context, b.Criteria, b.Verification), safety.ClaimsAuthority) {
+	if slices.ContainsFunc(slices.Concat(b.Context, b.Criteria, b.Verification, planned), safety.ClaimsAuthority) {
 		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "context")
 	}
 	return task, check.Admit(task)
@@ -138,7 +145,7 @@ func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.
 }
 
 func openingVerb(gist []string) *record.TaskBrief {
-	i := slices.IndexFunc(gist, func(word string) bool { return !slices.Contains(words("courtesy"), word) })
+	i := slices.IndexFunc(gist, func(word string) bool { return !slices.Contains(mention.Words("courtesy"), word) })
 	if i < 0 {
 		return nil
 	}
@@ -154,7 +161,7 @@ func aboutDocs(gist, targets []string) bool {
 }
 
 func mentions(gist []string, list string) bool {
-	stems := words(list)
+	stems := mention.Words(list)
 	return slices.ContainsFunc(gist, func(word string) bool {
 		return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
 	})

@@ -11,6 +11,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/env"
+	"omh/runtime/safety"
 	"omh/runtime/store"
 )
 
@@ -106,7 +107,17 @@ func (Area) GoalJourney(r *env.Reader, args *op.GoalJourneyArgs) (*record.GoalJo
 	if err != nil {
 		return nil, err
 	}
-	return &record.GoalJourneyShown{Journey: s.journey()}, nil
+	j := s.journey()
+	for _, run := range s.runs {
+		// A run without a handoff adds no edge, and its own entry says if it cannot be read.
+		if stored, err := safety.Handoffs(vocab.TargetTypeRun).Get(r.Home, run.RunID); err == nil {
+			j.Handoffs = append(j.Handoffs, run.RunID)
+			if plan := stored.Delegation.Plan; plan != nil {
+				j.Plans = union(j.Plans, []string{plan.Path})
+			}
+		}
+	}
+	return &record.GoalJourneyShown{Journey: j}, nil
 }
 
 func (s *standing) journey() record.GoalJourney {

@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"omh/generated/op"
@@ -161,4 +162,25 @@ func ReadPack(r *env.Reader, path string) (*record.ContextPack, *File, error) {
 		err = errors.New("the context pack is of an earlier version of its plan; write it again with `omh hermes plan-accept --write-context-pack`")
 	}
 	return pack, f, err
+}
+
+// Followed returns what a handoff keeps of the plan. It refuses a point that a handoff would have to cut short.
+func (f *File) Followed() (*record.FollowedPlan, error) {
+	followed := &record.FollowedPlan{Path: f.Path, SHA256: f.SHA256, Status: f.Status}
+	add := func(label string, points []string) {
+		for _, point := range points {
+			followed.Points = append(followed.Points, label+": "+point)
+		}
+	}
+	add("Goal", f.Goals)
+	add("Not a goal", f.NonGoals)
+	add("Assumed", f.ClarifiedAssumptions)
+	add("Step", f.Steps)
+	add("Risk", f.Risks)
+	for _, point := range slices.Concat(followed.Points, f.AcceptanceCriteria, f.VerificationPlan) {
+		if !record.Summary.Accepts(point) {
+			return nil, fmt.Errorf("the plan's point %s is over %d characters; split it into list items", check.Quote(point), record.Summary.Max)
+		}
+	}
+	return followed, nil
 }

@@ -12,9 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -25,6 +23,7 @@ import (
 	"omh/runtime/git"
 	"omh/runtime/ingress"
 	"omh/runtime/match"
+	"omh/runtime/mention"
 	"omh/runtime/route"
 	"omh/runtime/verify"
 )
@@ -55,9 +54,11 @@ func Draft(r *env.Reader, message ingress.Message, routed *record.Route) *record
 	task := record.Note.Clean(message.Text)
 	content := readSections(task).content // a request may state its own criteria or non-goals
 	content.TaskStatement = task
-	named := NamedFiles(task)
+	repo, _ := git.Discover(r.Dir) // outside git its root is empty
+	root := cmp.Or(repo.Root, r.Dir)
+	named := mention.Targets(task, root)
 	for _, name := range named[:min(len(named), policy.PlanFiles)] {
-		content.Files = append(content.Files, describeFile(r.Dir, name))
+		content.Files = append(content.Files, describeFile(name, r.Dir, root))
 	}
 	checks, checksErr := verify.LoadChecks(r.Dir)
 	for _, c := range checks.List {
@@ -157,31 +158,9 @@ func blockingQuestion(language vocab.Language) string {
 	return policy.PlanVagueWords[max(i, 0)].Question
 }
 
-// fileName matches a path with a folder and an extension, a folder, or a bare name with a common extension.
-var fileName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[\w.~@/-]*/(?:[\w.-]*\.[A-Za-z]\w*)?|[\w.-]+\.` +
-		`(?:go|py|rs|[jt]sx?|java|kt|rb|php|swift|c|cc|cpp|h|cs|sh|sql|md|json|ya?ml|toml|css|html|vue|cue|tf))$`)
-})
-
-// NamedFiles returns the paths that a text names, once each and in order.
-func NamedFiles(text string) (names []string) {
-	seen := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r > unicode.MaxASCII && !unicode.Is(unicode.Latin, r) || unicode.IsSpace(r) || strings.ContainsRune("\"'`()[]<>,;", r)
-	}) {
-		name, _, _ := strings.Cut(word, ":") // drops a line number, and all of a link but its scheme
-		name = strings.TrimRight(name, ".!?")
-		if len(name) > 1 && strings.ContainsAny(name, "./") && !seen[name] && fileName().MatchString(name) {
-			names, seen[name] = append(names, name), true
-		}
-	}
-	return names
-}
-
-// describeFile says so when a name is in neither the working directory nor the top of its repository.
-func describeFile(dir, name string) string {
-	repo, _ := git.Discover(dir)
-	for _, base := range []string{dir, cmp.Or(repo.Root, dir)} {
+// describeFile says so when a name is below none of some folders.
+func describeFile(name string, bases ...string) string {
+	for _, base := range bases {
 		path := name
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(base, name)

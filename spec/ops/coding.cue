@@ -44,6 +44,10 @@ ops: "coding delegate": {
 		#MessageSource
 		// Who does the work; without it, the executor chosen at setup.
 		executor?: enum.Executor
+		// Hand off an accepted plan's file, in place of a message.
+		from_plan?: #Path
+		// Take that plan even though it is not accepted.
+		allow_draft_plan: bool | *false
 		// Record a run. Only codex has one.
 		record: bool | *false
 		// Record a run even if the message does not read as coding work.
@@ -65,6 +69,7 @@ ops: "coding delegate": {
 	examples: [
 		#"omh coding delegate "fix the login timeout in src/auth.py""#,
 		#"omh coding delegate --executor codex --record "add pagination to /api/users""#,
+		"omh coding delegate --executor codex --record --from-plan <path>",
 	]
 }
 

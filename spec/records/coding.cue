@@ -18,7 +18,9 @@ package spec
 	review_workflow?: #ID
 	// The task in one line and {message}, for an owner that has no handoff yet.
 	delegation_prompt_template?: #Note
-	// What an accepted plan or a context pack adds.
+	// The plan that the work follows.
+	plan?: #FollowedPlan
+	// What a context pack adds.
 	context?: [...#Summary]
 	// Why it might want a worktree.
 	isolation_reasons: [...#ID]

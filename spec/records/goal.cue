@@ -234,7 +234,11 @@ stores: GoalArchives: {
 	required_gates: [...#GoalGate]
 	completion!: #JourneyCompletion
 	runs: [...#GoalRun]
+	// The runs that have a prepared handoff.
+	handoffs: [...string]
 	owners: [...string]
+	// The files of the plans that those handoffs follow.
+	plans: [...string]
 	resume!: #GoalStep
 }
 

@@ -109,6 +109,15 @@ import "list"
 	next?:         string
 }
 
+// What a handoff keeps of its plan, besides the criteria and checks.
+#FollowedPlan: {
+	path!:   #Path
+	sha256!: #Digest
+	status!: enum.PlanStatus
+	// Its goals, non-goals, assumptions, steps and risks, each under its label.
+	points: [...#Summary]
+}
+
 // Reviewed context for a handoff. It points at files and copies none.
 #ContextPack: {
 	schema_version!:  "handoff_context_pack/v1"

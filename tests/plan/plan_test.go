@@ -9,18 +9,10 @@ import (
 	"unicode/utf16"
 
 	"omh/generated/record"
-	"omh/runtime/plan"
 	"omh/tests/harness"
 )
 
 func TestScripts(t *testing.T) { harness.Scripts(t) }
-
-func TestNamedFiles(t *testing.T) {
-	got := plan.NamedFiles("Fix `auth/session.py:40`, main.go and docs/ (see https://x.io/a.py), e.g. and/or v1.2; main.go. api/v2.rs에서")
-	if want := []string{"auth/session.py", "main.go", "docs/", "api/v2.rs"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
 
 func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 	const criteria = "**Acceptance Criteria**\n\n<!-- not\nthis -->\n- **Open:** nor this\n  wrapped question?\n" +

@@ -1,4 +1,5 @@
-package coding
+// Package mention finds the files and folders that a request names, for plans and handoffs alike.
+package mention
 
 import (
 	"path"
@@ -12,14 +13,14 @@ import (
 	"omh/runtime/check"
 )
 
-// words returns one of the lists in policy.CodingWords.
-func words(name string) []string {
+// Words returns one of the lists in policy.CodingWords.
+func Words(name string) []string {
 	for _, list := range policy.CodingWords {
 		if list.Name == name {
 			return list.Words
 		}
 	}
-	panic("coding: the spec has no word list " + name)
+	panic("mention: the spec has no word list " + name)
 }
 
 // Targets returns the files and folders that a message asks to work on. Links, API routes and
@@ -48,7 +49,7 @@ func scan(line, root string, targets []string) []string {
 		if opensQuote(before, token) {
 			break
 		}
-		if !strings.Contains(token, "://") && !slices.Contains(words("not_targets_after"), before) && !isImport(before, token) {
+		if !strings.Contains(token, "://") && !slices.Contains(Words("not_targets_after"), before) && !isImport(before, token) {
 			for piece := range strings.FieldsFuncSeq(token, separates) {
 				target := asTarget(piece, root, strings.ContainsFunc(token, unspaced))
 				if target != "" && !slices.Contains(targets, target) && len(targets) <= policy.TargetPaths {
@@ -128,10 +129,10 @@ func isFilesystem(belowRoot string, glued bool) bool {
 	switch {
 	case !nested || rest == "":
 		return false
-	case slices.Contains(words("system_roots"), first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
+	case slices.Contains(Words("system_roots"), first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
 		return true
 	}
-	return !glued && first != "" && !slices.Contains(words("route_roots"), first) && isFile(rest)
+	return !glued && first != "" && !slices.Contains(Words("route_roots"), first) && isFile(rest)
 }
 
 // isHost recognises the start of a link that was pasted without its scheme.
@@ -141,9 +142,9 @@ func isHost(first string, nested bool) bool {
 
 func isFile(slashed string) bool {
 	base := path.Base(slashed)
-	if slices.Contains(words("file_names"), base) {
+	if slices.Contains(Words("file_names"), base) {
 		return true
 	}
 	extension := path.Ext(base)
-	return extension != "" && extension != base && slices.Contains(words("extensions"), extension[1:]) && !slices.Contains(words("products"), strings.ToLower(slashed))
+	return extension != "" && extension != base && slices.Contains(Words("extensions"), extension[1:]) && !slices.Contains(Words("products"), strings.ToLower(slashed))
 }
