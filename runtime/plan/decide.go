@@ -83,7 +83,7 @@ func (f *File) apply(decision vocab.PlanDecision, note string) (err error) {
 	var accepted string
 	switch decision {
 	case vocab.PlanDecisionPlanAccepted:
-		f.Status, accepted, err = vocab.PlanStatusAccepted, f.bodyDigest(), f.requireTask()
+		f.Status, accepted, err = vocab.PlanStatusAccepted, bodyDigest(f.body), f.requireTask()
 	case vocab.PlanDecisionPlanRevised:
 		f.Status = vocab.PlanStatusRevised
 	case vocab.PlanDecisionPlanCancelled:
@@ -122,7 +122,7 @@ func ForHandoff(r *env.Reader, path string, allowDraft bool) (*File, error) {
 		return nil, err
 	case f.over():
 		return nil, f.errOver()
-	case f.Status == vocab.PlanStatusAccepted && f.header.Accepted == f.bodyDigest():
+	case f.Status == vocab.PlanStatusAccepted && f.header.Accepted == bodyDigest(f.body):
 	case allowDraft:
 		f.Status = vocab.PlanStatusDraft
 	case f.Status == vocab.PlanStatusAccepted:

@@ -46,7 +46,8 @@ type header struct {
 	SchemaVersion string `yaml:"schema_version"`
 	Status        string `yaml:"status"`
 	TaskDigest    string `yaml:"task_statement_sha256"`
-	// Accepted is the digest of the body that was accepted.
+	// The digests of the body as omh wrote it, and as it was accepted.
+	Scaffold string `yaml:"scaffold_body_sha256"`
 	Accepted string `yaml:"accepted_body_sha256"`
 }
 
@@ -55,10 +56,10 @@ func Dir(hermesHome string) string { return filepath.Join(hermesHome, "plans") }
 
 // Record saves a scaffold as a new file, and adds that file to p.
 func Record(w *env.Writer, p *record.HermesPlan) error {
-	taskDigest := check.Digest(p.Plan.TaskStatement)
-	text := fmt.Sprintf("%sschema_version: %s\nstatus: %s\nsource: %s\ntask_statement_sha256: %q\n"+
-		"review_gate:\n  architect: not_observed\n  critic: not_observed\n%[1]s\n%[6]s",
-		fence, schemaVersion, p.Plan.Status, p.Source, taskDigest, render(&p.Plan))
+	taskDigest, body := check.Digest(p.Plan.TaskStatement), render(&p.Plan)
+	front := fmt.Sprintf("schema_version: %s\nstatus: %s\nsource: %s\ntask_statement_sha256: %q\nscaffold_body_sha256: %q\n",
+		schemaVersion, p.Plan.Status, p.Source, taskDigest, bodyDigest(body))
+	text := fence + front + "review_gate:\n  architect: not_observed\n  critic: not_observed\n" + fence + "\n" + body
 	dir := Dir(w.HermesHome)
 	unlock, err := store.Lock(filepath.Join(dir, "new"))
 	if err != nil {
@@ -158,7 +159,7 @@ func (f *File) parse(text string) error {
 }
 
 // bodyDigest ignores spacing, which editors change without being asked.
-func (f *File) bodyDigest() string { return check.Digest(strings.Join(strings.Fields(f.body), " ")) }
+func bodyDigest(body string) string { return check.Digest(strings.Join(strings.Fields(body), " ")) }
 
 // set changes one key of the front matter, and removes it when the value is empty.
 func (f *File) set(key, value string) {

@@ -33,6 +33,8 @@ func Artifacts(r *env.Reader) (all []retention.Artifact, err error) {
 			a.Keep, a.Line, a.Created, a.Superseded = "", f.header.TaskDigest, created, f.Status == vocab.PlanStatusSuperseded
 			if f.Status == vocab.PlanStatusAccepted || f.header.Accepted != "" {
 				a.Keep = "it is an accepted plan"
+			} else if !f.over() && f.header.Scaffold != bodyDigest(f.body) {
+				a.Keep = "someone has written in it"
 			}
 		}
 		all = append(all, a)
