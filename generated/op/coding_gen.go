@@ -456,7 +456,10 @@ var CodingCapabilitySnapshotPrepare = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Capabilities of {snapshot.executor}",
-		Facts: []string{"snapshot.recorded_at", "snapshot_path", "snapshot.capabilities"},
+		Facts: []string{"snapshot.recorded_at", "snapshot_path"},
+		Tables: []view.TableLayout{
+			{Rows: "findings"},
+		},
 	},
 	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotPrepareArgs) },
 	NewResult: func() check.Record { return new(record.SnapshotResult) },
@@ -496,7 +499,10 @@ var CodingCapabilitySnapshotRecord = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Capabilities of {snapshot.executor}",
-		Facts: []string{"snapshot.recorded_at", "snapshot_path", "snapshot.capabilities"},
+		Facts: []string{"snapshot.recorded_at", "snapshot_path"},
+		Tables: []view.TableLayout{
+			{Rows: "findings"},
+		},
 	},
 	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotRecordArgs) },
 	NewResult: func() check.Record { return new(record.SnapshotResult) },
@@ -529,7 +535,10 @@ var CodingCapabilitySnapshotInspect = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Capabilities of {snapshot.executor}",
-		Facts: []string{"snapshot.recorded_at", "snapshot_path", "snapshot.capabilities"},
+		Facts: []string{"snapshot.recorded_at", "snapshot_path"},
+		Tables: []view.TableLayout{
+			{Rows: "findings"},
+		},
 	},
 	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotInspectArgs) },
 	NewResult: func() check.Record { return new(record.SnapshotResult) },

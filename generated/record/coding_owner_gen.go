@@ -53,6 +53,8 @@ func (r *CapabilitySnapshot) Check(c *check.Context) {
 type SnapshotResult struct {
 	Snapshot     CapabilitySnapshot `json:"snapshot"`
 	SnapshotPath string             `json:"snapshot_path,omitzero"`
+	// Each capability in words.
+	Findings []string `check:"default" json:"findings"`
 }
 
 // Check implements check.Record.

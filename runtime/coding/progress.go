@@ -122,7 +122,10 @@ func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream
 			return summary, "", fmt.Errorf("cannot read %s: %w", path, err)
 		}
 	}
-	return reader.Finish(), hex.EncodeToString(hash.Sum(nil)), nil
+	if summary = reader.Finish(); summary.Events == 0 && summary.Skipped > 0 {
+		_, err = fmt.Fprintln(r.Stderr, "omh: no line of the log is an event that omh knows; it should hold one JSON event on each line")
+	}
+	return summary, hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // RuntimeProgressObserve implements op.CodingHandler.

@@ -46,8 +46,10 @@ func checkSnapshot(s *record.CapabilitySnapshot, executor vocab.Executor) error 
 
 // utc lets a time be given in any zone.
 func utc(given string) check.Time {
-	if t, err := time.Parse(time.RFC3339, given); err == nil {
-		return check.At(t)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, strings.Replace(given, " ", "T", 1)); err == nil {
+			return check.At(t)
+		}
 	}
 	return check.Time(given)
 }
@@ -74,13 +76,21 @@ func buildSnapshot(r *env.Reader, in record.SnapshotInput) (*record.CapabilitySn
 	return s, nil
 }
 
+func shown(s *record.CapabilitySnapshot, path string) *record.SnapshotResult {
+	result := &record.SnapshotResult{Snapshot: *s, SnapshotPath: path}
+	for _, name := range slices.Sorted(maps.Keys(s.Capabilities)) {
+		result.Findings = append(result.Findings, name+": "+s.Capabilities[name].Status.Meaning())
+	}
+	return result
+}
+
 // CodingCapabilitySnapshotPrepare implements op.CodingHandler.
 func (Area) CodingCapabilitySnapshotPrepare(r *env.Reader, args *op.CodingCapabilitySnapshotPrepareArgs) (*record.SnapshotResult, error) {
 	s, err := buildSnapshot(r, args.SnapshotInput)
 	if err != nil {
 		return nil, err
 	}
-	return &record.SnapshotResult{Snapshot: *s}, nil
+	return shown(s, ""), nil
 }
 
 // CodingCapabilitySnapshotRecord implements op.CodingHandler.
@@ -97,7 +107,7 @@ func (Area) CodingCapabilitySnapshotRecord(w *env.Writer, args *op.CodingCapabil
 	if err == nil {
 		err = store.WriteFile(path, data, 0o600)
 	}
-	return &record.SnapshotResult{Snapshot: *s, SnapshotPath: path}, err
+	return shown(s, path), err
 }
 
 func readSnapshot(r *env.Reader, executor vocab.Executor, named string) (path string, s *record.CapabilitySnapshot, err error) {
@@ -121,7 +131,7 @@ func (Area) CodingCapabilitySnapshotInspect(r *env.Reader, args *op.CodingCapabi
 	if err != nil {
 		return nil, err
 	}
-	return &record.SnapshotResult{Snapshot: *s, SnapshotPath: path}, nil
+	return shown(s, path), nil
 }
 
 // CodingCapabilitySnapshotValidate implements op.CodingHandler.

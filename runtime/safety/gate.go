@@ -167,7 +167,8 @@ func Decision(g *record.ActionGate, owner vocab.Executor) *record.BlockedWork {
 	case g.Denial != nil:
 		d.Source, d.ReasonCode, d.Recovery = vocab.DecisionSourceSafetyPreflight, string(g.Denial.ReasonCode), recovery(g.Denial)
 	case len(armed) == 0:
-		d.Source, d.ReasonCode, d.Recovery = vocab.DecisionSourceApprovalGate, string(vocab.ApprovalRefusalApprovalDenied), vocab.DecisionRecoveryNarrowDeclaredScope
+		refused := slices.IndexFunc(g.ActionRisk.Consent, func(c record.ActionConsent) bool { return c.Decision == vocab.GateDecisionDeny })
+		d.Source, d.ReasonCode, d.Recovery = vocab.DecisionSourceApprovalGate, g.ActionRisk.Consent[refused].ReasonCode, vocab.DecisionRecoveryNarrowDeclaredScope
 	case armed[0] == vocab.ConfirmationLadderExecutorSelection:
 		d.ReasonCode, d.Recovery = string(armed[0]), vocab.DecisionRecoveryChooseExecutor
 	default:

@@ -33,12 +33,7 @@ type claudeEvent struct {
 	Result  string     `json:"result"`
 	Denials []struct{} `json:"permission_denials"`
 	Cost    *float64   `json:"total_cost_usd"`
-	Usage   struct {
-		Input        *int `json:"input_tokens"`
-		CacheRead    *int `json:"cache_read_input_tokens"`
-		CacheWritten *int `json:"cache_creation_input_tokens"`
-		Output       *int `json:"output_tokens"`
-	} `json:"usage"`
+	Usage   figures    `json:"usage"`
 }
 
 type claudeBlock struct {
@@ -108,11 +103,11 @@ func (r *Reader) await(call toolCall) {
 }
 
 func (r *Reader) claudeResult(e *claudeEvent) {
-	usage := &r.summary.Usage
+	usage, cached := &r.summary.Usage, e.Usage.count("cache_read_input_tokens")
 	// Claude Code leaves cached input out of input_tokens, where Codex counts it in.
-	usage.InputTokens = sum(usage.InputTokens, e.Usage.Input, e.Usage.CacheRead, e.Usage.CacheWritten)
-	usage.CachedInputTokens = sum(usage.CachedInputTokens, e.Usage.CacheRead)
-	usage.OutputTokens = sum(usage.OutputTokens, e.Usage.Output)
+	usage.InputTokens = sum(usage.InputTokens, e.Usage.count("input_tokens"), cached, e.Usage.count("cache_creation_input_tokens"))
+	usage.CachedInputTokens = sum(usage.CachedInputTokens, cached)
+	usage.OutputTokens = sum(usage.OutputTokens, e.Usage.count("output_tokens"))
 	usage.CostUSD = sum(usage.CostUSD, e.Cost)
 	r.summary.SessionRef = cmp.Or(r.summary.SessionRef, e.SessionID)
 	r.summary.Denials += len(e.Denials)

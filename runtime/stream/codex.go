@@ -12,12 +12,8 @@ type codexEvent struct {
 	Error    struct {
 		Message string `json:"message"`
 	} `json:"error"`
-	Usage struct {
-		Input  *int `json:"input_tokens"`
-		Cached *int `json:"cached_input_tokens"`
-		Output *int `json:"output_tokens"`
-	} `json:"usage"`
-	Item codexItem `json:"item"`
+	Usage figures   `json:"usage"`
+	Item  codexItem `json:"item"`
 }
 
 type codexItem struct {
@@ -42,9 +38,9 @@ func (r *Reader) readCodex(kind string, data []byte) bool {
 		r.codexItem(e.Item)
 	case "turn.completed":
 		usage := &r.summary.Usage
-		usage.InputTokens = sum(usage.InputTokens, e.Usage.Input)
-		usage.CachedInputTokens = sum(usage.CachedInputTokens, e.Usage.Cached)
-		usage.OutputTokens = sum(usage.OutputTokens, e.Usage.Output)
+		usage.InputTokens = sum(usage.InputTokens, e.Usage.count("input_tokens"))
+		usage.CachedInputTokens = sum(usage.CachedInputTokens, e.Usage.count("cached_input_tokens"))
+		usage.OutputTokens = sum(usage.OutputTokens, e.Usage.count("output_tokens"))
 		r.completed()
 	case "turn.failed":
 		r.trouble(e.Error.Message)

@@ -167,10 +167,20 @@ func (r *Reader) stopped() {
 	r.see(vocab.ProgressStageExecutorFailed)
 }
 
+// figures is an event's usage. A figure of an unexpected type is unknown, and does not cost us the event.
+type figures map[string]any
+
+func (f figures) count(name string) *int {
+	if n, ok := f[name].(float64); ok && n >= 0 && n < 1<<53 {
+		return new(int(n))
+	}
+	return nil
+}
+
 // sum adds the figures that were reported, and is nil when none was.
-func sum[N int | float64](figures ...*N) *N {
+func sum[N int | float64](reported ...*N) *N {
 	var total *N
-	for _, figure := range figures {
+	for _, figure := range reported {
 		if figure == nil || *figure < 0 {
 			continue
 		}

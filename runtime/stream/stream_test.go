@@ -59,6 +59,7 @@ func TestEndings(t *testing.T) {
 		`{"type":"turn.started"}`:                                                        "",
 		`{"type":"turn.completed"}` + "\n" + `{"type":"turn.started"}`:                   "",
 		`{"type":"error","message":"rate limit"}` + "\n" + `{"type":"turn.completed"}`:   "completed",
+		`{"type":"turn.completed","usage":{"input_tokens":"n/a"}}`:                       "completed",
 		`{"type":"turn.failed","error":{"message":"boom"}}`:                              "failed",
 		`{"type":"turn.failed","error":{"message":"You've hit your usage limit."}}`:      "blocked",
 		`{"type":"result","subtype":"success","is_error":true,"result":"Bad key"}`:       "failed",

@@ -191,7 +191,7 @@ ops: "coding executor-readiness": {
 	path?: #Path
 }
 
-_snapshotView: {title: "Capabilities of {snapshot.executor}", facts: ["snapshot.recorded_at", "snapshot_path", "snapshot.capabilities"]}
+_snapshotView: {title: "Capabilities of {snapshot.executor}", facts: ["snapshot.recorded_at", "snapshot_path"], tables: [{rows: "findings"}]}
 
 ops: "coding capability-snapshot prepare": {
 	summary: "Check and show a snapshot without keeping it"

@@ -23,6 +23,8 @@ rules: CapabilityRecord: [{when: "status", is: ["host_observed"], requires: ["sc
 #SnapshotResult: {
 	snapshot!:      #CapabilitySnapshot
 	snapshot_path?: string
+	// Each capability in words.
+	findings: [...string]
 }
 
 // Whether a snapshot can be used.
