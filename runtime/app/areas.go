@@ -1,7 +1,7 @@
 package app
 
 import (
-	_ "omh/generated/enforcer" // Linked so that a boundary cannot outlive its enforcer.
+	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
 	"omh/runtime/coding"
 	"omh/runtime/evidence"

@@ -35,8 +35,13 @@ func (Area) VerifyStatus(r *env.Reader, _ *op.VerifyStatusArgs) (*record.VerifyS
 
 // VerifyRun implements op.VerifyHandler.
 func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun, error) {
-	if args.Run != "" {
-		if _, err := runs.Load(&w.Reader, runs.Run(args.Run)); err != nil {
+	var target runs.Target
+	if args.Run != "" || args.Session != "" {
+		var err error
+		if target, err = runs.Pick(args.Run, args.Session); err == nil {
+			_, err = runs.Load(&w.Reader, target)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -53,9 +58,9 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 	if err != nil {
 		return nil, err
 	}
-	if run.RunID = args.Run; run.RunID != "" {
-		if _, err := Attach(w, runs.Run(run.RunID), &run.Status); err != nil {
-			return nil, fmt.Errorf("the tree is %s, but the run could not record that: %w", run.Status.State, err)
+	if run.RunID = args.Run; target.ID != "" {
+		if _, err := Attach(w, target, &run.Status); err != nil {
+			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, target.ID, err)
 		}
 	}
 	if args.Goal != "" {

@@ -10,7 +10,7 @@ import (
 
 // enforcers refers to every symbol that a boundary names, in a function that is never called.
 func (e *emitter) enforcers() {
-	f := e.index("enforcer")
+	f := e.index("enforcers")
 	f.Func().Id("_").Params().BlockFunc(func(g *jen.Group) {
 		for _, b := range e.spec.Boundaries {
 			symbols := slices.Concat(b.CLI.EnforcedBy, b.Plugin.EnforcedBy, b.Fanout.EnforcedBy)

@@ -25,13 +25,13 @@ const (
 
 // packageDocs says what each generated package holds.
 var packageDocs = map[string]string{
-	"vocab":    "holds the closed vocabularies, each member with its meaning.",
-	"record":   "holds the records and their validators.",
-	"op":       "holds the operation table, the arguments, and one handler interface for each area.",
-	"catalog":  "holds the skills and the other catalogs.",
-	"policy":   "holds the limits, the transition tables and the other tables that decisions consult.",
-	"registry": "lists every family of files that omh stores.",
-	"enforcer": "refers to the code behind each safety boundary, so that deleting it breaks the build. Only app imports it.",
+	"vocab":     "holds the closed vocabularies, each member with its meaning.",
+	"record":    "holds the records and their validators.",
+	"op":        "holds the operation table, the arguments, and one handler interface for each area.",
+	"catalog":   "holds the skills and the other catalogs.",
+	"policy":    "holds the limits, the transition tables and the other tables that decisions consult.",
+	"registry":  "lists every family of files that omh stores.",
+	"enforcers": "refers to the code behind each safety boundary, so that deleting it breaks the build. Only app imports it.",
 }
 
 type emitter struct {
