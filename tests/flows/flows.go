@@ -27,7 +27,8 @@ type Turn struct {
 	After []string `json:"after"`
 }
 
-// A Host is a Hermes with omh set up, its MCP server configured, and its own verify-on-stop off.
+// A Host is a Hermes with omh set up and its own verify-on-stop off. It has omh's MCP server under
+// the name "bridge": under "omh", the plugin's toolset would hide it.
 type Host interface {
 	// Chat runs one turn in a new session, and fails unless the turn takes the whole script and no more.
 	Chat(message string, script ...Step) Turn
@@ -149,9 +150,9 @@ func toolsAnswer(t *testing.T, h Host) {
 		tool, want string
 		args       args
 	}{
-		{"mcp__omh__omh_status", "omh_status/v1", args{}},
-		{"mcp__omh__omh_recommend", "omh-debug", args{"message": BugReport}},
-		{"mcp__omh__omh_probe", "plugin_distribution_ready", args{}},
+		{"mcp__bridge__omh_status", "omh_status/v1", args{}},
+		{"mcp__bridge__omh_recommend", "omh-debug", args{"message": BugReport}},
+		{"mcp__bridge__omh_probe", "plugin_distribution_ready", args{}},
 		{"omh_status", "omh_status/v1", args{}},
 		{"omh_recommend", "omh-debug", args{"message": BugReport}},
 		{"omh_probe", `"native_integration_claim_ready":true`, args{}},

@@ -13,7 +13,7 @@ import (
 func TestFlows(t *testing.T) {
 	flows.Run(t, func(t *testing.T) flows.Host {
 		return flowHost{installed(t, "agent: {verify_on_stop: false}", "mcp_discovery_timeout: 60",
-			fmt.Sprintf("mcp_servers: {omh: {command: %q, args: [mcp, serve]}}\n", omhBinary))}
+			fmt.Sprintf("mcp_servers: {bridge: {command: %q, args: [mcp, serve]}}\n", omhBinary))}
 	})
 }
 

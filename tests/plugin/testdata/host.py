@@ -124,8 +124,8 @@ class Host(logging.Handler):
             path = Path(args["path"]).absolute()
             result = json.dumps({"bytes_written": path.write_text(args["content"])})
             changed.add(str(path))
-        elif name.startswith("mcp__omh__"):
-            result = call_mcp(name.removeprefix("mcp__omh__"), args)
+        elif name.startswith("mcp__bridge__"):
+            result = call_mcp(name.removeprefix("mcp__bridge__"), args)
         elif name in self.tools:
             result = self.tools[name](args, task_id=session, session_id=session, user_task=None)
             assert isinstance(result, str)
