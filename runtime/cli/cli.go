@@ -101,12 +101,10 @@ func commandWords(args []string) string {
 // Root returns the command tree for some operations.
 func (p *Program) Root(specs []*op.Spec) *cobra.Command {
 	root := group("omh", policy.Description)
-	root.Version = policy.Version
-	root.SetVersionTemplate("omh {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(help)
-	root.Flags().BoolP("version", "V", false, "Print the version")
+	addVersionFlag(root)
 	global := root.PersistentFlags()
 	global.BoolVar(&p.json, "json", false, "Print the result as JSON")
 	global.BoolVar(&p.pretty, "pretty", false, "Print the result as indented JSON")
@@ -127,6 +125,19 @@ func (p *Program) Root(specs []*op.Spec) *cobra.Command {
 	}
 	root.AddCommand(p.call())
 	return root
+}
+
+// addVersionFlag stands in for cobra's, whose wording takes a template. Linking text/template makes the
+// linker keep every exported method of every library, which adds 4 MB.
+func addVersionFlag(root *cobra.Command) {
+	wanted, otherwise := root.Flags().BoolP("version", "V", false, "Print the version"), root.RunE
+	root.RunE = func(cmd *cobra.Command, words []string) error {
+		if !*wanted {
+			return otherwise(cmd, words)
+		}
+		_, err := fmt.Println(policy.Name, policy.Version)
+		return err
+	}
 }
 
 // attach puts a command below its parent, making the groups above it as needed.
