@@ -45,7 +45,10 @@ def _ask_hermes(module: str, function: str, *args: Any) -> str | None:
 
 
 def _start_dir() -> str:
-    return _ask_hermes("agent.runtime_cwd", "resolve_agent_cwd") or os.environ.get("TERMINAL_CWD") or os.getcwd()
+    try:
+        return _ask_hermes("agent.runtime_cwd", "resolve_agent_cwd") or os.environ.get("TERMINAL_CWD") or os.getcwd()
+    except OSError:  # the folder was deleted, which must not turn the rules off
+        return ""
 
 
 def _terminal_dir(event: Object) -> str:
