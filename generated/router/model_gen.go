@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: f61e2c033a59699f29e6c8b9bf0a550a0fb797297afa42c6c484b7575ddb9cba
+// Inputs: 3c5c2dc5fad1bece40037000572096ded3012fa135b981136d8802b9f2bb67dc
 // Model:  a183009da3494bae91de8b384fbfa199360281a07c4ae77fff652777a5b1e65e
 
 // Model is read in place by match.Open.

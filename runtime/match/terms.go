@@ -47,7 +47,11 @@ func Terms(text string) []string {
 
 // Similarity is the cosine of two texts' sets of terms: 1 when they have the same ones, and 0 when they share none.
 func Similarity(a, b string) float64 {
-	first, second := distinctTerms(a), distinctTerms(b)
+	return Cosine(distinctTerms(a), distinctTerms(b))
+}
+
+// Cosine is Similarity for sets of terms. The second must be sorted.
+func Cosine(first, second []string) float64 {
 	shared := 0
 	for _, term := range first {
 		if _, found := slices.BinarySearch(second, term); found {
@@ -64,4 +68,16 @@ func distinctTerms(text string) []string {
 	terms := Terms(text)
 	slices.Sort(terms)
 	return slices.Compact(terms)
+}
+
+// RequestTerms returns the distinct terms of what a message asks for, sorted, leaving out what it refuses or pastes.
+// It reads a bounded part of any input.
+func RequestTerms(text string) []string {
+	var request []string
+	for _, p := range passages(window(text)) {
+		if p.role == asked {
+			request = append(request, p.text)
+		}
+	}
+	return distinctTerms(strings.Join(request, "\n"))
 }

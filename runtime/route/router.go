@@ -11,6 +11,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/generated/router"
 	"omh/generated/vocab"
 	"omh/runtime/match"
@@ -32,6 +33,7 @@ const (
 type Router struct {
 	settings *record.Settings
 	model    match.Model
+	learned  []record.LearnedRoute
 }
 
 // Options adjust one decision. The zero value lists three candidates and dispatches at high confidence.
@@ -47,7 +49,15 @@ func Open(home store.Reader) (*Router, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(chosen)
+	overlay, err := registry.RouteOverlay.GetOrDefault(home, "")
+	if err != nil {
+		return nil, fmt.Errorf("%w; mend or delete that file", err)
+	}
+	r, err := New(chosen)
+	if err == nil {
+		r.learned = overlay.Routes
+	}
+	return r, err
 }
 
 // New returns a router that keeps to the given settings.
@@ -90,6 +100,7 @@ func (r *Router) Decide(text string, options Options) *record.Route {
 	default:
 		route.Recommendations = r.recommend(called, max(limit, choices), r.on)
 		r.choose(route)
+		r.followOverlay(route, text, called)
 	}
 	complete(route)
 	route.Recommendations = route.Recommendations[:min(limit, len(route.Recommendations))]
