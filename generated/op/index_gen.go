@@ -15,6 +15,7 @@ type Handlers interface {
 	Goal() GoalHandler
 	Hooks() HooksHandler
 	Install() InstallHandler
+	Learning() LearningHandler
 	Loop() LoopHandler
 	MCP() MCPHandler
 	Memory() MemoryHandler
@@ -27,6 +28,7 @@ type Handlers interface {
 	State() StateHandler
 	Status() StatusHandler
 	Verify() VerifyHandler
+	Work() WorkHandler
 }
 
 // All: Every operation.
@@ -107,6 +109,21 @@ var All = []*Spec{
 	CapabilityPolicyStatus,
 	CapabilityPolicyDisable,
 	CapabilityPolicyEnable,
+	LearningMissedRoute,
+	LearningRecord,
+	LearningList,
+	LearningShow,
+	LearningEval,
+	LearningCandidate,
+	LearningReview,
+	LearningReviewCandidate,
+	LearningOverlayList,
+	LearningOverlayRemove,
+	LearningProposal,
+	LearningRegressionAdd,
+	LearningRegressionReplay,
+	LearningAudit,
+	LearningExport,
 	LoopAssess,
 	LoopStartCard,
 	LoopStart,
@@ -184,6 +201,10 @@ var All = []*Spec{
 	VerifyRun,
 	VerifyStatus,
 	VerifyInit,
+	WorkStart,
+	WorkObserve,
+	WorkStatus,
+	WorkList,
 }
 
 // Groups: The commands that only hold other commands.
@@ -198,6 +219,9 @@ var Groups = []operation.Group{
 	{Name: "goal", Summary: "Track an objective until its criteria have evidence"},
 	{Name: "harness", Summary: "Show the evidence that each kind of work should leave"},
 	{Name: "hermes", Summary: "Plan and compose work for Hermes"},
+	{Name: "learning", Summary: "Learn from workflows that went wrong"},
+	{Name: "learning overlay", Summary: "List and remove the routes that you approved"},
+	{Name: "learning regression", Summary: "Keep messages that must go on routing correctly"},
 	{Name: "loop", Summary: "Work toward a goal in rounds, within set permissions"},
 	{Name: "loop queue", Summary: "Hand out and observe the steps of a loop"},
 	{Name: "mcp", Summary: "Serve omh's tools to an MCP host"},
@@ -215,5 +239,6 @@ var Groups = []operation.Group{
 	{Name: "skill", Summary: "Switch single skills on and off"},
 	{Name: "state", Summary: "Track which workflow a chat is in"},
 	{Name: "verify", Summary: "Run checks and tell whether they still hold"},
+	{Name: "work", Summary: "Track decks, reports, papers, research and images by their files"},
 	{Name: "worktree", Summary: "See, reserve and free the workspaces of handoffs"},
 }

@@ -82,6 +82,18 @@ func New(name string) check.Record {
 		return new(SkillSwitch)
 	case "FamilySwitch":
 		return new(FamilySwitch)
+	case "TraceArgs":
+		return new(TraceArgs)
+	case "ExpectationArgs":
+		return new(ExpectationArgs)
+	case "LearningPage":
+		return new(LearningPage)
+	case "TraceRef":
+		return new(TraceRef)
+	case "CandidateRef":
+		return new(CandidateRef)
+	case "LearningPreview":
+		return new(LearningPreview)
 	case "LoopTarget":
 		return new(LoopTarget)
 	case "QueueTarget":
@@ -152,6 +164,8 @@ func New(name string) check.Record {
 		return new(EventField)
 	case "MCPHostConfig":
 		return new(MCPHostConfig)
+	case "RubricRow":
+		return new(RubricRow)
 	case "LoopProfile":
 		return new(LoopProfile)
 	case "LoopStep":
@@ -208,6 +222,12 @@ func New(name string) check.Record {
 		return new(ShellWord)
 	case "CheckHint":
 		return new(CheckHint)
+	case "WorkStage":
+		return new(WorkStage)
+	case "WorkPlan":
+		return new(WorkPlan)
+	case "FileSignature":
+		return new(FileSignature)
 	case "CodingTask":
 		return new(CodingTask)
 	case "IsolationPlan":
@@ -518,6 +538,44 @@ func New(name string) check.Record {
 		return new(MCPManifest)
 	case "MCPRecipe":
 		return new(MCPRecipe)
+	case "RouteTarget":
+		return new(RouteTarget)
+	case "LearningTrace":
+		return new(LearningTrace)
+	case "RubricResult":
+		return new(RubricResult)
+	case "TraceEval":
+		return new(TraceEval)
+	case "ImprovementCandidate":
+		return new(ImprovementCandidate)
+	case "RegressionCase":
+		return new(RegressionCase)
+	case "LearnedRoute":
+		return new(LearnedRoute)
+	case "RouteOverlay":
+		return new(RouteOverlay)
+	case "SkillDraft":
+		return new(SkillDraft)
+	case "LearningBundle":
+		return new(LearningBundle)
+	case "MissedRoute":
+		return new(MissedRoute)
+	case "TraceList":
+		return new(TraceList)
+	case "ImprovementQueue":
+		return new(ImprovementQueue)
+	case "ImprovementOutcome":
+		return new(ImprovementOutcome)
+	case "ReplayedCase":
+		return new(ReplayedCase)
+	case "RegressionReplay":
+		return new(RegressionReplay)
+	case "LearningAudit":
+		return new(LearningAudit)
+	case "SkillProposal":
+		return new(SkillProposal)
+	case "LearningExport":
+		return new(LearningExport)
 	case "Loop":
 		return new(Loop)
 	case "LoopGoal":
@@ -918,6 +976,26 @@ func New(name string) check.Record {
 		return new(VerifyRun)
 	case "ChecksProposal":
 		return new(ChecksProposal)
+	case "WorkFile":
+		return new(WorkFile)
+	case "WorkSource":
+		return new(WorkSource)
+	case "WorkSection":
+		return new(WorkSection)
+	case "WorkNote":
+		return new(WorkNote)
+	case "WorkCard":
+		return new(WorkCard)
+	case "WorkStageStatus":
+		return new(WorkStageStatus)
+	case "SectionStatus":
+		return new(SectionStatus)
+	case "WorkSummary":
+		return new(WorkSummary)
+	case "WorkStatus":
+		return new(WorkStatus)
+	case "WorkList":
+		return new(WorkList)
 	}
 	return nil
 }

@@ -28,6 +28,12 @@ var All = []store.Family{
 	WorkspaceBindingMintFailures,
 	Goals,
 	GoalArchives,
+	LearningTraces,
+	ImprovementCandidates,
+	RegressionCases,
+	RouteOverlay,
+	SkillDrafts,
+	LearningBundles,
 	Loops,
 	LoopArchives,
 	Memories,
@@ -46,4 +52,5 @@ var All = []store.Family{
 	Targets,
 	TreeMemories,
 	VerificationResults,
+	WorkCards,
 }

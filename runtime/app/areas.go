@@ -9,6 +9,7 @@ import (
 	"omh/runtime/goal"
 	"omh/runtime/hooks"
 	"omh/runtime/install"
+	"omh/runtime/learning"
 	"omh/runtime/loop"
 	"omh/runtime/mcp"
 	"omh/runtime/memory"
@@ -66,3 +67,5 @@ func (areas) Loop() op.LoopHandler { return loop.Area{} }
 func (areas) Plan() op.PlanHandler { return plan.Area{} }
 
 func (areas) Models() op.ModelsHandler { return models.Area{} }
+
+func (areas) Learning() op.LearningHandler { return learning.Area{} }
