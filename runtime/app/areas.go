@@ -22,6 +22,7 @@ import (
 	"omh/runtime/state"
 	"omh/runtime/status"
 	"omh/runtime/verify"
+	"omh/runtime/work"
 )
 
 // areas supplies each area when one of its operations runs. An area that the spec names
@@ -69,3 +70,5 @@ func (areas) Plan() op.PlanHandler { return plan.Area{} }
 func (areas) Models() op.ModelsHandler { return models.Area{} }
 
 func (areas) Learning() op.LearningHandler { return learning.Area{} }
+
+func (areas) Work() op.WorkHandler { return work.Area{} }
