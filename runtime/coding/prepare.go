@@ -10,7 +10,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -160,9 +162,17 @@ func Start(w *env.Writer, p *record.PreparedCoding) (*record.Run, error) {
 		return nil, errors.New("only a cleared handoff for codex has a run; keep any other with a chat session")
 	}
 	run := &record.Run{Skill: p.Delegation.RecommendedWorkflow, Harness: p.Delegation.RecommendedHarness, Trigger: "coding_delegation"}
-	err := runs.Create(w, run, preparedWork(p), func() error {
+	keep := func() error {
 		return safety.Handoffs(vocab.TargetTypeRun).Create(w.Store, run.RunID, &record.StoredHandoff{PreparedCoding: *p})
-	})
+	}
+	// The id follows from the request and the time, so equal calls print equal bytes. Only a repeat needs a random one.
+	random := runs.NewID(w.Now, run.Skill, run.Harness)
+	run.RunID = fmt.Sprintf("%s%.6s", random[:strings.LastIndex(random, "-")+1], p.Delegation.MessageSHA256)
+	err := runs.Create(w, run, preparedWork(p), keep)
+	if errors.Is(err, fs.ErrExist) {
+		run.RunID = random
+		err = runs.Create(w, run, preparedWork(p), keep)
+	}
 	return run, err
 }
 

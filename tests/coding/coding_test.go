@@ -33,6 +33,17 @@ func TestOutputIsSmallAndRepeatable(t *testing.T) {
 	}
 }
 
+func TestRecordingIsRepeatableAndNeverReusesARun(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Env = append(u.Env, "OMH_NOW=2027-01-02T08:00:00Z")
+	recordIn := func(home string) harness.Result {
+		return u.Run("", "--omh-home", home, "coding", "delegate", "--executor", "codex", "--record", request)
+	}
+	if first, elsewhere, again := recordIn("a"), recordIn("b"), recordIn("a"); first != elsewhere || first == again || again.Code != 0 {
+		t.Fatalf("%+v\n%+v\n%+v", first, elsewhere, again)
+	}
+}
+
 func TestTwoHandoffsRaceForOneWorkspace(t *testing.T) {
 	p := newProject(t)
 	p.link("alias", p.Dir)

@@ -57,13 +57,11 @@ func (p project) link(name, target string) {
 	}
 }
 
-func (p project) ok(args ...string) string {
+func (p project) ok(args ...string) {
 	p.T.Helper()
-	r := p.Run("", args...)
-	if r.Code != 0 {
+	if r := p.Run("", args...); r.Code != 0 {
 		p.T.Fatalf("%v: %+v", args, r)
 	}
-	return r.Stdout
 }
 
 func (p project) refuses(cause string, args ...string) {

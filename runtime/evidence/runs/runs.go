@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"omh/generated/policy"
@@ -58,17 +59,19 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 		return fmt.Errorf("cannot record the run: %w", err)
 	}
 	// The envelope goes last: a run exists once it does, and then its required gates are known.
-	var err error
 	if handoff != nil {
 		prepared := &record.Observation{Event: vocab.JournalEventPreparedHandoffCreated, Handoff: handoff}
 		stamp(w, Run(run.RunID), prepared)
-		err = registry.RunEvents.Append(w.Store, run.RunID, prepared)
+		beside = append(beside, func() error { return registry.RunEvents.Append(w.Store, run.RunID, prepared) })
 	}
-	for _, write := range beside {
-		if err == nil {
-			err = write()
-		}
+	// Written together, the files wait for the disk once.
+	failures := make([]error, len(beside))
+	var writing sync.WaitGroup
+	for i, write := range beside {
+		writing.Go(func() { failures[i] = write() })
 	}
+	writing.Wait()
+	err := errors.Join(failures...)
 	if err == nil {
 		err = registry.Runs.Create(w.Store, run.RunID, run)
 	}
