@@ -153,13 +153,14 @@ var CodingWorkflows = []record.CodingWorkflow{
 var CodingWords = []record.CodingWords{
 	{Name: "parallel", Words: []string{"parallel", "worktree", "swarm", "병렬", "並列", "并行"}},
 	{Name: "wide", Words: []string{"migrat", "rewrit", "everywhere", "codebase", "마이그레이션"}},
-	{Name: "sensitive", Words: []string{"auth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production", "보안", "인증", "결제", "로그인"}},
+	{Name: "sensitive", Words: []string{"auth ", "authent", "authori", "oauth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production", "보안", "인증", "결제", "로그인"}},
+	{Name: "faults", Words: []string{"bug", "fail", "crash", "broken", "error"}},
 	{Name: "docs", Words: []string{"readme", "docs", "documentation", "changelog", "docstring"}},
 	{Name: "courtesy", Words: []string{"please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude"}},
 	{Name: "extensions", Words: []string{"bash", "c", "cc", "cfg", "cjs", "clj", "conf", "cpp", "cs", "css", "csv", "cue", "dart", "env", "erl", "ex", "exs", "go", "gradle", "graphql", "h", "hpp", "hs", "html", "ini", "ipynb", "java", "js", "json", "jsonl", "jsx", "key", "kt", "lock", "log", "lua", "md", "mdx", "mjs", "mod", "pem", "php", "pl", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh", "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig"}},
 	{Name: "file_names", Words: []string{"Makefile", "Dockerfile", "Gemfile", "Jenkinsfile", "Procfile", ".gitignore", ".env"}},
 	{Name: "products", Words: []string{"node.js", "next.js", "vue.js", "nuxt.js", "react.js", "express.js", "three.js", "d3.js", "chart.js", "nest.js"}},
-	{Name: "system_roots", Words: []string{"etc", "usr", "var", "root", "proc", "sys", "opt", "tmp", "bin", "sbin", "mnt", "private"}},
+	{Name: "system_roots", Words: []string{"etc", "usr", "root", "proc", "sys", "bin", "sbin"}},
 	{Name: "route_roots", Words: []string{"api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"}},
 	{Name: "not_targets_after", Words: []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require"}},
 }

@@ -120,7 +120,8 @@ func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.
 	}
 	byVerb := openingVerb(gist)
 	elsewhere := routed == nil && b.Route.Action == vocab.RouteActionDispatch && (b.Route.Explicit || b.Route.Score >= sureScore)
-	vague := len(targets) == 0 && len(gist) < 4 && len(match.Terms(strings.Join(gist, " "))) < 2 && b.Message.Length() < 16
+	// A number may name an issue, as in "fix #12".
+	vague := len(targets) == 0 && len(match.Terms(strings.Join(gist, " "))) < 2 && !strings.ContainsAny(b.Message.Text, "0123456789")
 	kind, workflow := vocab.TaskKindFeature, taskBrief(vocab.TaskKindFeature).Workflow
 	switch {
 	case vague && !b.Force:
@@ -128,18 +129,23 @@ func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.
 	case routed != nil && (b.Route.Explicit || byVerb == nil || byVerb.Edits == taskBrief(routed.Kind).Edits):
 		kind, workflow = routed.Kind, cmp.Or(routed.CarriedBy, routed.Skill)
 		if byVerb != nil && kind == vocab.TaskKindFeature && byVerb.Edits {
-			kind = byVerb.Kind
+			if kind = byVerb.Kind; workflow == taskBrief(vocab.TaskKindFeature).Workflow {
+				workflow = byVerb.Workflow
+			}
 		}
 	case byVerb != nil && (!elsewhere || b.ForExecutor || b.Force || len(targets) > 0):
 		kind, workflow = byVerb.Kind, byVerb.Workflow
 	case b.Force || len(targets) > 0 && (b.ForExecutor || !elsewhere) || b.ForExecutor && !elsewhere:
+		if mentions(gist, "faults") {
+			kind, workflow = vocab.TaskKindBug, taskBrief(vocab.TaskKindBug).Workflow
+		}
 	case elsewhere:
 		return vocab.DelegationActionFallback, "", ""
 	default:
 		return vocab.DelegationActionClarify, "", ""
 	}
-	if kind == vocab.TaskKindFeature && aboutDocs(gist, targets) {
-		kind = vocab.TaskKindDocs
+	if (kind == vocab.TaskKindFeature || kind == vocab.TaskKindBug && len(targets) > 0) && aboutDocs(gist, targets) {
+		kind, workflow = vocab.TaskKindDocs, taskBrief(vocab.TaskKindDocs).Workflow
 	}
 	return vocab.DelegationActionDelegate, kind, workflow
 }
@@ -163,7 +169,7 @@ func aboutDocs(gist, targets []string) bool {
 func mentions(gist []string, list string) bool {
 	stems := mention.Words(list)
 	return slices.ContainsFunc(gist, func(word string) bool {
-		return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
+		return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word+" ", stem) })
 	})
 }
 

@@ -44,10 +44,20 @@ func Targets(text, root string) (targets []string) {
 
 // scan adds the targets in one line, up to where it starts to quote an error.
 func scan(line, root string, targets []string) []string {
-	var before string
+	var before, closing string
 	for token := range strings.FieldsSeq(line) {
+		if closing != "" {
+			if strings.Contains(token, closing) {
+				closing = ""
+			}
+			continue
+		}
 		if opensQuote(before, token) {
-			break
+			// An error in quotation marks ends with them, and any other with the line.
+			if closing = token[:1]; before == "File" || closing != `"` && closing != "`" {
+				break
+			}
+			continue
 		}
 		if !strings.Contains(token, "://") && !slices.Contains(Words("not_targets_after"), before) && !isImport(before, token) {
 			for piece := range strings.FieldsFuncSeq(token, separates) {

@@ -98,10 +98,11 @@ tables: CodingWorkflows: {
 }
 
 _codingWords: {
-	// Stems that ask for several workers, that make a change hard to undo, and that call for a review.
+	// Stems that ask for several workers, that make a change hard to undo, and that call for a review. One that ends in a space is a whole word.
 	parallel: ["parallel", "worktree", "swarm", "병렬", "並列", "并行"]
 	wide: ["migrat", "rewrit", "everywhere", "codebase", "마이그레이션"]
-	sensitive: ["auth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production", "보안", "인증", "결제", "로그인"]
+	sensitive: ["auth ", "authent", "authori", "oauth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production", "보안", "인증", "결제", "로그인"]
+	faults: ["bug", "fail", "crash", "broken", "error"]
 	docs: ["readme", "docs", "documentation", "changelog", "docstring"]
 	// What may come before the verb.
 	courtesy: ["please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude"]
@@ -113,7 +114,7 @@ _codingWords: {
 	file_names: ["Makefile", "Dockerfile", "Gemfile", "Jenkinsfile", "Procfile", ".gitignore", ".env"]
 	products: ["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "express.js", "three.js", "d3.js", "chart.js", "nest.js"]
 	// The first part of an absolute path that is surely a file, and of one that is surely a route.
-	system_roots: ["etc", "usr", "var", "root", "proc", "sys", "opt", "tmp", "bin", "sbin", "mnt", "private"]
+	system_roots: ["etc", "usr", "root", "proc", "sys", "bin", "sbin"]
 	route_roots: ["api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"]
 	// The word before something that looks like a path and is not a target.
 	not_targets_after: ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require"]
