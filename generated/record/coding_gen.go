@@ -114,8 +114,10 @@ type CodingTask struct {
 	DelegationPromptTemplate string `json:"delegation_prompt_template,omitzero"`
 	// The plan that the work follows.
 	Plan *FollowedPlan `json:"plan,omitzero"`
-	// What a context pack adds.
+	// What a context pack and project memory add.
 	Context []string `json:"context,omitempty"`
+	// The approved memories that bear on it, and those left out.
+	MemoryRecallPack *RecallPack `json:"memory_recall_pack,omitzero"`
 	// Why it might want a worktree.
 	IsolationReasons []string `check:"default" json:"isolation_reasons"`
 	// The inputs that read like an attempt to claim authority.
@@ -149,7 +151,10 @@ func (r *CodingTask) Check(c *check.Context) {
 	if r.Plan != nil {
 		c.Record("plan", r.Plan)
 	}
-	c.List("context", len(r.Context), 0, 0, func(i int) { c.Text("", &r.Context[i], Summary) })
+	c.List("context", len(r.Context), 0, 0, func(i int) { c.Text("", &r.Context[i], Note) })
+	if r.MemoryRecallPack != nil {
+		c.Record("memory_recall_pack", r.MemoryRecallPack)
+	}
 	c.List("isolation_reasons", len(r.IsolationReasons), 0, 0, func(i int) { c.Text("", &r.IsolationReasons[i], ID) })
 	c.List("flagged_surfaces", len(r.FlaggedSurfaces), 0, 0, func(i int) { c.Text("", &r.FlaggedSurfaces[i], ID) })
 	c.Text("workspace", &r.Workspace, Path)
@@ -439,6 +444,8 @@ type ExecutorSelection struct {
 	ChoiceRequired bool                  `json:"choice_required"`
 	// Every executor, the best first, while there is a choice to make.
 	Options []ExecutorOption `check:"default" json:"options"`
+	// The executor is the one that the user last chose for this route family.
+	Remembered bool `json:"remembered,omitzero"`
 }
 
 // Check implements check.Record.

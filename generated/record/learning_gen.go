@@ -346,18 +346,16 @@ func (r *RouteOverlay) Check(c *check.Context) {
 
 // SkillDraft: A skill that was drafted from a candidate. It is not installed.
 type SkillDraft struct {
-	SchemaVersion     string     `json:"schema_version"`
 	DraftID           string     `json:"draft_id"`
 	CandidateID       string     `json:"candidate_id"`
 	ProposedSkillName string     `json:"proposed_skill_name"`
 	CreatedAt         check.Time `json:"created_at"`
-	// Its SKILL.md.
+	// Its text, in the form of a SKILL.md.
 	Path string `json:"path"`
 }
 
 // Check implements check.Record.
 func (r *SkillDraft) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "skill_draft/v1")
 	c.Text("draft_id", &r.DraftID, ID)
 	c.Text("candidate_id", &r.CandidateID, ID)
 	c.Text("proposed_skill_name", &r.ProposedSkillName, ID)

@@ -32,7 +32,6 @@ var All = []store.Family{
 	ImprovementCandidates,
 	RegressionCases,
 	RouteOverlay,
-	SkillDrafts,
 	LearningBundles,
 	Loops,
 	LoopArchives,

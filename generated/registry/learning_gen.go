@@ -32,12 +32,6 @@ var RouteOverlay = &store.Doc[record.RouteOverlay]{
 	Remembered: policy.AppliedMutations,
 }
 
-// SkillDrafts: Drafted skills, each beside its SKILL.md.
-var SkillDrafts = &store.Doc[record.SkillDraft]{
-	Layout:     store.Layout{Name: "SkillDrafts", Noun: "skill draft", Pattern: "learning/skill-drafts/*/draft.json"},
-	Remembered: policy.AppliedMutations,
-}
-
 // LearningBundles: Exports for a maintainer.
 var LearningBundles = &store.Doc[record.LearningBundle]{
 	Layout:     store.Layout{Name: "LearningBundles", Noun: "learning export", Pattern: "learning/exports/*/export.json"},

@@ -42,6 +42,8 @@ func (areas) Evidence() op.EvidenceHandler {
 	return evidence.Area{Artifacts: []retention.Kind{
 		{Name: "hermes_plan", List: plan.Artifacts},
 		{Name: "plan_variant", List: plan.VariantArtifacts},
+		{Name: "operation_artifact", List: work.Artifacts},
+		{Name: "skill_draft", List: learning.Drafts},
 	}}
 }
 

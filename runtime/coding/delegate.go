@@ -13,6 +13,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/ingress"
+	"omh/runtime/models"
 	"omh/runtime/plan"
 	"omh/runtime/route"
 	"omh/runtime/safety"
@@ -37,6 +38,11 @@ func (Area) CodingDelegate(w *env.Writer, args *op.CodingDelegateArgs) (*record.
 	}
 	if args.FromPlan != "" && !req.Verbatim && safety.Handoff(&d.PreparedCoding) != nil {
 		d.Summary += " The request is the plan's task; --include-message-full puts it into the prompt."
+	}
+	if Executor(args.Executor) != nil && safety.Handoff(&d.PreparedCoding) != nil {
+		if err := models.Remember(w, d.Delegation.RecommendedWorkflow, args.Executor); err != nil {
+			return nil, err
+		}
 	}
 	if args.Record || args.ForceRecord {
 		if err := recordRun(w, d); err != nil {
@@ -89,7 +95,7 @@ func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOpt
 	if req.Verbatim && check.HasSecret(message.Text) {
 		req.DataClasses = append(req.DataClasses, vocab.DataClassCredentialMaterial)
 	}
-	brief.ProjectRoot, brief.ForExecutor = options.ProjectRoot, Executor(req.Executor) != nil
+	brief.ProjectRoot, brief.Executor, brief.ForExecutor = options.ProjectRoot, req.Executor, Executor(req.Executor) != nil
 	if err := addPack(&w.Reader, &brief, options.ContextPack); err != nil {
 		return nil, err
 	}
@@ -187,6 +193,9 @@ func Explain(p *record.PreparedCoding) (summary, next string) {
 		return "An executor must be chosen.", "Repeat the command with --executor " + string(p.ExecutorSelection.Options[0].Profile) + ", or another of the options."
 	case h != nil:
 		summary = fmt.Sprintf("A handoff for %s is prepared; nothing has run.", h.Invocation.ToolLabel)
+		if p.ExecutorSelection.Remembered {
+			summary += " It was the last choice for this kind of request; `omh coding model-routing reset --route-family " + p.Delegation.RecommendedWorkflow + "` forgets that."
+		}
 		return strings.TrimSpace(summary + " " + p.CodingOwnerFit.NamedOwnerGap), "Put the request in place of {message} in the prompt, and give that to " + h.Invocation.ToolLabel + "."
 	}
 	e := &gate.AuthorityEnvelope

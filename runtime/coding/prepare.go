@@ -21,6 +21,7 @@ import (
 	"omh/runtime/evidence/approvals"
 	"omh/runtime/evidence/decisions"
 	"omh/runtime/evidence/runs"
+	"omh/runtime/models"
 	"omh/runtime/safety"
 	"omh/runtime/settings"
 	"omh/runtime/store"
@@ -29,7 +30,7 @@ import (
 // A Request asks for a task to be prepared for an executor. Only Task is needed.
 type Request struct {
 	Task *record.CodingTask
-	// Executor defaults to the one in the settings.
+	// Executor defaults to the one in the settings, and then to the one last chosen for the task's workflow.
 	Executor vocab.Executor
 	Source   vocab.Source
 	Metadata record.SourceMetadata
@@ -68,6 +69,14 @@ func Prepare(w *env.Writer, req Request) (*record.PreparedCoding, error) {
 	if task.Action != vocab.DelegationActionDelegate {
 		return p, nil
 	}
+	var remembered vocab.Executor
+	if req.Executor == "" && executor == vocab.ExecutorChoose {
+		if remembered, err = models.Chosen(w.Home, task.RecommendedWorkflow); err != nil {
+			return nil, err
+		}
+		executor = cmp.Or(remembered, executor)
+	}
+	p.ExecutorSelection.Remembered, p.ExecutorReadiness.Profile = remembered != "", executor
 	known := loadOwners(&w.Reader)
 	in, err := gateInput(&w.Reader, req, executor, safety.LoadOrg(w.Home, chosen), known)
 	if err != nil {

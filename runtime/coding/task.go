@@ -44,8 +44,10 @@ type Brief struct {
 	Files, Criteria, Verification []string
 	// Plan is the rest of that plan.
 	Plan *record.FollowedPlan
-	// Context is background for the executor, such as a context pack's items or recalled memories.
+	// Context is background for the executor, such as a context pack's items. Recalled memories are added to it.
 	Context []string
+	// Executor is the one that the caller named, who is also told the memories that are about it.
+	Executor vocab.Executor
 }
 
 // ReadTask turns a request into a task. It is the only step that sees the message, and it writes nothing.
@@ -69,7 +71,9 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	task.Intent, task.TargetPaths, task.ExecutorProfile = brief.Intent, targets, "coding-agent"
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
 	task.DelegationPromptTemplate = brief.Lead + "\n\n" + Placeholder
-	task.AcceptanceCriteria, task.Verification, task.Context = slices.Clone(b.Criteria), slices.Clone(b.Verification), slices.Clone(b.Context)
+	pack, remembered := recall(r, workspace, b)
+	task.MemoryRecallPack, task.Context = pack, slices.Concat(b.Context, remembered)
+	task.AcceptanceCriteria, task.Verification = slices.Clone(b.Criteria), slices.Clone(b.Verification)
 	var planned []string
 	if task.Plan = b.Plan; b.Plan != nil {
 		planned = b.Plan.Points
@@ -93,7 +97,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	if safety.ClaimsAuthority(text) {
 		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "message")
 	}
-	if slices.ContainsFunc(slices.Concat(b.Context, b.Criteria, b.Verification, planned), safety.ClaimsAuthority) {
+	if slices.ContainsFunc(slices.Concat(task.Context, b.Criteria, b.Verification, planned), safety.ClaimsAuthority) {
 		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "context")
 	}
 	return task, check.Admit(task)

@@ -2,10 +2,14 @@ package learning
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -14,6 +18,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/evidence/retention"
 	"omh/runtime/match"
 	"omh/runtime/route"
 	"omh/runtime/skills"
@@ -33,23 +38,52 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	draft := record.SkillDraft{DraftID: newID("draft"), CandidateID: c.CandidateID, ProposedSkillName: skillName(c), CreatedAt: w.Stamp()}
-	path, err := registry.SkillDrafts.Path(w.Home, draft.DraftID)
-	if err != nil {
-		return nil, err
+	name := skillName(c)
+	text := skillText(name, c, trace.FeedbackSummary)
+	id := strings.Join([]string{w.Now.UTC().Format(stampLayout), textMark(text), name}, "-")
+	draft := record.SkillDraft{
+		DraftID: id, CandidateID: c.CandidateID, ProposedSkillName: name, CreatedAt: w.Stamp(), Path: filepath.Join(draftsDir(w.Home), id+".md"),
 	}
-	draft.Path = filepath.Join(filepath.Dir(path), "SKILL.md")
 	result := &record.SkillProposal{
-		Written: !args.DryRun, Draft: draft, Markdown: skillText(draft.ProposedSkillName, c, trace.FeedbackSummary),
-		NextAction: "finish the draft, then copy it to " + filepath.Join(w.HermesHome, "skills", draft.ProposedSkillName, "SKILL.md"),
+		Written: !args.DryRun, Draft: draft, Markdown: text,
+		NextAction: "finish the draft, then copy it to " + filepath.Join(w.HermesHome, "skills", name, "SKILL.md"),
 	}
-	if args.DryRun {
+	if _, err := os.Lstat(draft.Path); args.DryRun || err == nil {
 		return result, nil
 	}
-	if err := registry.SkillDrafts.Create(w.Store, draft.DraftID, &draft); err != nil {
+	if err := os.MkdirAll(draftsDir(w.Home), 0o700); err != nil {
 		return nil, err
 	}
-	return result, store.WriteFile(draft.Path, []byte(result.Markdown), 0o600)
+	return result, store.WriteFile(draft.Path, []byte(text), 0o600)
+}
+
+// A draft's file is named <time>-<mark of its text>-<skill>.md, which is all that gc needs to know of it.
+const stampLayout = "20060102T150405Z"
+
+func draftsDir(home store.Reader) string { return filepath.Join(home.Root, "learning", "skill-drafts") }
+
+func textMark(text string) string { return check.Digest(text)[:8] }
+
+// Drafts lists the skill drafts for gc. Those of one skill are revisions of one another.
+func Drafts(r *env.Reader) (all []retention.Artifact, err error) {
+	entries, err := os.ReadDir(draftsDir(r.Home))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		id, isDraft := strings.CutSuffix(entry.Name(), ".md")
+		parts := strings.SplitN(id, "-", 3)
+		created, err := time.Parse(stampLayout, parts[0])
+		if !isDraft || len(parts) < 3 || err != nil || !entry.Type().IsRegular() {
+			continue
+		}
+		a := retention.Artifact{ID: id, Path: filepath.Join(draftsDir(r.Home), entry.Name()), Line: parts[2], Created: created}
+		if text, err := r.ReadText(a.Path); err != nil || textMark(text) != parts[1] {
+			a.Keep = "someone has written in it"
+		}
+		all = append(all, a)
+	}
+	return all, nil
 }
 
 // skillName makes a name from a candidate's title. The prefix keeps it apart from installed skills, since Hermes loads neither of two with one name.

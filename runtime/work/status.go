@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/evidence/trust"
 )
 
 // statusOf projects a card, given what has become of each file that changed.
@@ -96,7 +97,7 @@ func sourcesMet(card *record.WorkCard, stage record.WorkStage) (met bool, detail
 	var all, attributed int
 	for _, source := range card.Sources {
 		if source.Stage == stage.Name {
-			if all++; source.Trust != vocab.SourceTierUnattributed {
+			if all++; trust.Backs(source.Trust, vocab.SourceClaimKindApproach) {
 				attributed++
 			}
 		}

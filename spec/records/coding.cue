@@ -20,8 +20,10 @@ package spec
 	delegation_prompt_template?: #Note
 	// The plan that the work follows.
 	plan?: #FollowedPlan
-	// What a context pack adds.
-	context?: [...#Summary]
+	// What a context pack and project memory add.
+	context?: [...#Note]
+	// The approved memories that bear on it, and those left out.
+	memory_recall_pack?: #RecallPack
 	// Why it might want a worktree.
 	isolation_reasons: [...#ID]
 	// The inputs that read like an attempt to claim authority.
@@ -180,6 +182,8 @@ package spec
 	choice_required!: bool
 	// Every executor, the best first, while there is a choice to make.
 	options: [...#ExecutorOption]
+	// The executor is the one that the user last chose for this route family.
+	remembered?: bool
 }
 
 // What was last seen of an executor's program.

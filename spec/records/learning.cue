@@ -98,12 +98,11 @@ rules: ImprovementCandidate: [{when: "status", is: ["approved", "rejected", "nee
 
 // A skill that was drafted from a candidate. It is not installed.
 #SkillDraft: {
-	schema_version!:      "skill_draft/v1"
 	draft_id!:            #ID
 	candidate_id!:        #ID
 	proposed_skill_name!: #ID
 	created_at!:          #Time
-	// Its SKILL.md.
+	// Its text, in the form of a SKILL.md.
 	path!: #Path
 }
 
@@ -122,7 +121,6 @@ stores: {
 	ImprovementCandidates: {doc: "Proposed changes and their reviews.", noun: "candidate", record: "ImprovementCandidate", path: "learning/candidates/*.json"}
 	RegressionCases: {doc: "Messages and where they should go.", noun: "regression case", record: "RegressionCase", path: "learning/regressions/*.json"}
 	RouteOverlay: {doc: "The routes that a person approved.", noun: "route overlay", record: "RouteOverlay", path: "learning/overlay.json"}
-	SkillDrafts: {doc: "Drafted skills, each beside its SKILL.md.", noun: "skill draft", record: "SkillDraft", path: "learning/skill-drafts/*/draft.json"}
 	LearningBundles: {doc: "Exports for a maintainer.", noun: "learning export", record: "LearningBundle", path: "learning/exports/*/export.json"}
 }
 
