@@ -118,6 +118,8 @@ type Limit struct {
 	Decl
 	Value    int
 	Duration time.Duration `json:"-"`
+	// Within names the limit that this one must stay below, if any.
+	Within string
 }
 
 // A Machine is a transition table over two vocabularies.

@@ -13,6 +13,7 @@ limits: [string]: close({
 	doc!:      string
 	value?:    int
 	duration?: string // as Go spells it: "90s", "6h"
+	within?:   string // another limit of the same kind, which this one must stay below
 })
 
 // A machine's states and events are vocabularies.
