@@ -79,7 +79,7 @@ func (l *loader) view(o *ir.Op, pos ir.Pos) {
 	}
 	for _, table := range o.View.Tables {
 		t := l.follow(pos, o.Result, table.Rows)
-		if t != nil && t.Kind != ir.List {
+		if t != nil && t.Kind != ir.List && t.Kind != ir.Map {
 			l.errs.Add(pos, "%s is not a list, so it cannot be the rows of a table", table.Rows)
 		} else if t != nil {
 			for _, column := range table.Columns {

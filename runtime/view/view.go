@@ -5,6 +5,7 @@ package view
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"omh/runtime/check"
@@ -19,7 +20,7 @@ type Layout struct {
 	Next   string
 }
 
-// A TableLayout shows a list. Without columns it shows each item whole.
+// A TableLayout shows a list, or the values of a map. Without columns it shows each item whole.
 type TableLayout struct {
 	Rows    string
 	Columns []string
@@ -107,17 +108,33 @@ func (v *View) addTable(name string, list reflect.Value, columns []string) {
 	for _, column := range columns {
 		table.Header = append(table.Header, label(column))
 	}
-	for i := range list.Len() {
+	for _, item := range items(list) {
 		var row []string
 		for _, column := range columns {
-			row = append(row, cell(check.Lookup(list.Index(i), column)))
+			row = append(row, cell(check.Lookup(item, column)))
 		}
 		if row == nil {
-			row = []string{cell(list.Index(i))}
+			row = []string{cell(item)}
 		}
 		table.Rows = append(table.Rows, row)
 	}
 	v.Tables = append(v.Tables, table)
+}
+
+// items returns the elements of a list, or the values of a map in the order of their keys.
+func items(list reflect.Value) (all []reflect.Value) {
+	if list.Kind() != reflect.Map {
+		for i := range list.Len() {
+			all = append(all, list.Index(i))
+		}
+		return all
+	}
+	keys := list.MapKeys()
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, key := range keys {
+		all = append(all, list.MapIndex(key))
+	}
+	return all
 }
 
 // cell returns a value on one line, with nothing in it that a terminal would act on.
