@@ -12,6 +12,7 @@ type Spec = operation.Spec[Handlers]
 type Handlers interface {
 	Coding() CodingHandler
 	Evidence() EvidenceHandler
+	Fanout() FanoutHandler
 	Goal() GoalHandler
 	Hooks() HooksHandler
 	Install() InstallHandler
@@ -71,6 +72,15 @@ var All = []*Spec{
 	RuntimeArtifacts,
 	Gc,
 	RuntimeReport,
+	CodingFanoutPrepare,
+	CodingFanoutValidate,
+	CodingFanoutDispatch,
+	CodingFanoutStatus,
+	CodingFanoutShow,
+	CodingFanoutBrief,
+	CodingFanoutCancel,
+	CodingFanoutDecide,
+	CodingFanoutClean,
 	GoalCreate,
 	GoalCheckpoint,
 	GoalBlocker,
@@ -213,6 +223,7 @@ var Groups = []operation.Group{
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
 	{Name: "coding capability-snapshot", Summary: "Record what an executor was seen to be able to do"},
+	{Name: "coding fanout", Summary: "Run coding agents in parallel, confined and verified"},
 	{Name: "coding lifecycle", Summary: "Follow a Codex run from its handoff to its verification"},
 	{Name: "coding model-routing", Summary: "See what the choice of model and executor rests on"},
 	{Name: "evidence", Summary: "Judge claims that omh did not observe"},

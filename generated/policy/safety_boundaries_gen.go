@@ -12,12 +12,12 @@ var Boundaries = []record.Boundary{
 	{ID: "workspace", Statement: "An executor works only in the workspace that its handoff holds. Dispatch reserves it; only confinement can keep a running process there.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},
 		{Lane: vocab.LanePlugin, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"evidence/bindings.Acquire", "sandbox.Main", "sandbox.Probe"}, NeedsSandbox: true},
 	}},
 	{ID: "file", Statement: "A handoff names a bounded number of files, all inside the project.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Preflight"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Preflight"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"safety.Preflight"}},
 	}},
 	{ID: "network", Statement: "A handoff may open a pull request or publish only under a permission profile that the caller chose for it.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Envelope", "safety.CheckEnvelope"}},
@@ -27,17 +27,17 @@ var Boundaries = []record.Boundary{
 	{ID: "credential", Statement: "No credential of a known shape goes into a handoff or a stored record.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Preflight", "check.Scrub"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Preflight", "check.Scrub"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"safety.Preflight", "check.Scrub"}},
 	}},
 	{ID: "dispatch", Statement: "Only a handoff that the gate cleared is handed out, and only one that may be sent is recorded as dispatched.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Decide", "safety.Recheck"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Decide", "safety.Recheck"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"safety.Preflight", "fanout.Recheck"}},
 	}},
 	{ID: "storage_content", Statement: "Records have a closed set of keys, and none holds a message.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"check.Decode", "check.Scrub"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"check.Decode", "check.Scrub"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"check.Decode", "check.Scrub"}},
 	}},
 	{ID: "storage_retention", Statement: "Records are kept until someone removes them.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "nothing_expires_unasked"},
@@ -47,7 +47,7 @@ var Boundaries = []record.Boundary{
 	{ID: "merge", Statement: "No handoff may merge, and a merge is claimed only with a receipt.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Preflight", "evidence/ladder.Admit", "evidence/ladder.Backs"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Preflight", "evidence/ladder.Admit", "evidence/ladder.Backs"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"git.Repo.SetBranch", "evidence/ladder.Admit"}},
 	}},
 	{ID: "confirmation_arming", Statement: "One request asks at most one question.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Decide", "safety.Recheck"}},
@@ -62,7 +62,7 @@ var Boundaries = []record.Boundary{
 	{ID: "untrusted_input", Statement: "No message, plan or context pack can widen a handoff's authority.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Envelope"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Envelope"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"fanout.Recheck", "fanout.OutOfScope"}},
 	}},
 	{ID: "prohibited_actions", Statement: "A handoff allows nothing beyond its permission profile and its gate's verdict.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Envelope", "safety.CheckEnvelope"}},
@@ -72,7 +72,7 @@ var Boundaries = []record.Boundary{
 	{ID: "evidence_separation", Statement: "Preparing, dispatching, finishing, verifying and merging are separate claims, each after the one before.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"evidence/ladder.Admit"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"evidence/ladder.Admit"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"evidence/ladder.Admit"}},
 	}},
 	{
 		ID:         "profile_revision",
@@ -81,7 +81,7 @@ var Boundaries = []record.Boundary{
 		Lanes: []record.BoundaryLane{
 			{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Recheck"}},
 			{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Recheck"}},
-			{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+			{Lane: vocab.LaneFanout, EnforcedBy: []string{"fanout.Recheck"}},
 		},
 	},
 	{
@@ -91,18 +91,18 @@ var Boundaries = []record.Boundary{
 		Lanes: []record.BoundaryLane{
 			{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Anchor", "safety.AdmitDispatch"}},
 			{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Anchor", "safety.AdmitDispatch"}},
-			{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+			{Lane: vocab.LaneFanout, EnforcedBy: []string{"git.Repo.Resolve", "git.Repo.AddWorktree"}},
 		},
 	},
 	{ID: "start_evidence", Statement: "No dispatch or result is recorded before a start.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"evidence/ladder.Admit"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"evidence/ladder.Admit"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"evidence/ladder.Admit"}},
 	}},
 	{ID: "review_receipt", Statement: "A review is claimed only with a receipt that names it.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"evidence/ladder.Backs", "evidence/ladder.Receipt"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"evidence/ladder.Backs", "evidence/ladder.Receipt"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"evidence/ladder.Backs", "evidence/ladder.Receipt"}},
 	}},
 	{ID: "account_authorization", Statement: "The gate names the accounts that work needs. It grants and verifies none.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "host_owned_consent_flow_is_not_observable_by_omh"},
@@ -112,12 +112,12 @@ var Boundaries = []record.Boundary{
 	{ID: "data_workspace_root_claim", Statement: "No named file leads out of the project through a link.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Outside", "safety.Preflight"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Outside", "safety.Preflight"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"safety.Outside", "safety.Preflight"}},
 	}},
 	{ID: "data_prohibited_data_class", Statement: "A handoff that is known to carry credentials, personal data or a transcript is denied.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Preflight"}},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Preflight"}},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"safety.Preflight"}},
 	}},
 	{ID: "data_declared_destination", Statement: "An action that reaches outside needs a declared destination that the organisation permits.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Preflight"}},
@@ -127,16 +127,16 @@ var Boundaries = []record.Boundary{
 	{ID: "data_runtime_filesystem_confinement", Statement: "A running executor cannot write outside its workspace.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},
 		{Lane: vocab.LanePlugin, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"sandbox.Main", "sandbox.Probe"}, NeedsSandbox: true},
 	}},
 	{ID: "data_runtime_network_confinement", Statement: "A running executor cannot reach the network.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},
 		{Lane: vocab.LanePlugin, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, BlockedBy: "codex_is_only_asked_to_deny_it_and_claude_code_is_not_limited"},
 	}},
-	{ID: "data_executor_honours_declared_targets", Statement: "An executor changes only the files that it was given.", Lanes: []record.BoundaryLane{
+	{ID: "data_executor_honours_declared_targets", Statement: "An executor's work counts only if it changed no file but those that it was given.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_omh_side_measurement_observes_whether_an_executor_honoured_its_targets"},
 		{Lane: vocab.LanePlugin, BlockedBy: "no_omh_side_measurement_observes_whether_an_executor_honoured_its_targets"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, EnforcedBy: []string{"fanout.OutOfScope"}},
 	}},
 }

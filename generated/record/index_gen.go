@@ -156,6 +156,10 @@ func New(name string) check.Record {
 		return new(SourceTiers)
 	case "TrustCeiling":
 		return new(TrustCeiling)
+	case "HeadlessExecutor":
+		return new(HeadlessExecutor)
+	case "WritablePlace":
+		return new(WritablePlace)
 	case "PluginHook":
 		return new(PluginHook)
 	case "TextPattern":
@@ -446,6 +450,58 @@ func New(name string) check.Record {
 		return new(RunLifecycle)
 	case "DelegatedStatus":
 		return new(DelegatedStatus)
+	case "UnitInput":
+		return new(UnitInput)
+	case "UnitsFile":
+		return new(UnitsFile)
+	case "FanoutValidation":
+		return new(FanoutValidation)
+	case "FanoutContract":
+		return new(FanoutContract)
+	case "FanoutGoal":
+		return new(FanoutGoal)
+	case "FanoutUnit":
+		return new(FanoutUnit)
+	case "UnitBoundary":
+		return new(UnitBoundary)
+	case "MergePlan":
+		return new(MergePlan)
+	case "FanoutArtifacts":
+		return new(FanoutArtifacts)
+	case "Confinement":
+		return new(Confinement)
+	case "MeasuredWork":
+		return new(MeasuredWork)
+	case "UnitAttempt":
+		return new(UnitAttempt)
+	case "StartedProcess":
+		return new(StartedProcess)
+	case "UnitWorktree":
+		return new(UnitWorktree)
+	case "BoundDecision":
+		return new(BoundDecision)
+	case "UnitState":
+		return new(UnitState)
+	case "FanoutState":
+		return new(FanoutState)
+	case "UnitStatus":
+		return new(UnitStatus)
+	case "FanoutStatus":
+		return new(FanoutStatus)
+	case "FanoutBoard":
+		return new(FanoutBoard)
+	case "BoardUnit":
+		return new(BoardUnit)
+	case "FanoutBrief":
+		return new(FanoutBrief)
+	case "FanoutLine":
+		return new(FanoutLine)
+	case "UnitLine":
+		return new(UnitLine)
+	case "FanoutCleanup":
+		return new(FanoutCleanup)
+	case "KeptWorktree":
+		return new(KeptWorktree)
 	case "Goal":
 		return new(Goal)
 	case "GoalCriterion":

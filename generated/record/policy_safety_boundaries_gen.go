@@ -12,6 +12,8 @@ type BoundaryLane struct {
 	Lane       vocab.Lane `json:"lane"`
 	EnforcedBy []string   `check:"default" json:"enforced_by"`
 	BlockedBy  string     `check:"default" json:"blocked_by"`
+	// It is enforced only on a machine that has Landlock.
+	NeedsSandbox bool `check:"default" json:"needs_sandbox"`
 }
 
 // Check implements check.Record.

@@ -26,6 +26,8 @@ var All = []store.Family{
 	ApprovalMintFailures,
 	BlockedWorkMintFailures,
 	WorkspaceBindingMintFailures,
+	FanoutContracts,
+	FanoutStates,
 	Goals,
 	GoalArchives,
 	LearningTraces,

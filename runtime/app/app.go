@@ -15,10 +15,14 @@ import (
 	"omh/runtime/cli"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
+	"omh/runtime/sandbox"
 )
 
 // Main runs omh and returns its exit code.
 func Main(args []string) int {
+	if len(args) > 0 && args[0] == sandbox.LauncherWord {
+		return sandbox.Main(args[1:])
+	}
 	program := cli.Program{Handlers: areas{}, Environment: environment}
 	return program.Run(args)
 }

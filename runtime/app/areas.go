@@ -6,6 +6,7 @@ import (
 	"omh/runtime/coding"
 	"omh/runtime/evidence"
 	"omh/runtime/evidence/retention"
+	"omh/runtime/fanout"
 	"omh/runtime/goal"
 	"omh/runtime/hooks"
 	"omh/runtime/install"
@@ -50,6 +51,8 @@ func (areas) Evidence() op.EvidenceHandler {
 func (areas) Safety() op.SafetyHandler { return safety.Area{} }
 
 func (areas) Route() op.RouteHandler { return route.Area{} }
+
+func (areas) Fanout() op.FanoutHandler { return fanout.Area{} }
 
 func (areas) State() op.StateHandler { return state.Area{} }
 

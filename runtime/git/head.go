@@ -43,3 +43,12 @@ func (r Repo) Head(ctx context.Context) (Head, error) {
 func isObjectID(s string) bool {
 	return (len(s) == 40 || len(s) == 64) && strings.Trim(s, "0123456789abcdef") == ""
 }
+
+// BranchTip returns the commit of a branch, or "" if there is no such branch. It
+// starts git only when the branch is not a plain file.
+func (r Repo) BranchTip(ctx context.Context, branch string) (string, error) {
+	if commit, _ := readLine(filepath.Join(r.CommonDir, branchPrefix, branch)); isObjectID(commit) {
+		return commit, nil
+	}
+	return r.lookUp(ctx, branchPrefix+branch)
+}

@@ -7,6 +7,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/sandbox"
 )
 
 // standing says how a boundary stands on one lane or, without one, on any.
@@ -14,6 +15,9 @@ func standing(b record.Boundary, only vocab.Lane) record.BoundaryStatus {
 	s := record.BoundaryStatus{ID: b.ID, Statement: b.Statement, Enforcement: vocab.EnforcementDeclaredNotEnforced}
 	var blockers []string
 	for _, l := range b.Lanes {
+		if l.NeedsSandbox && !sandbox.Available() {
+			l.EnforcedBy, l.BlockedBy = nil, "this_machine_has_no_sandbox_backend"
+		}
 		switch {
 		case only != "" && l.Lane != only:
 		case len(l.EnforcedBy) > 0:

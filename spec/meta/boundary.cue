@@ -14,4 +14,5 @@ boundaries: [=~"^[a-z_]+$"]: close({
 _boundaryLane: close({
 	enforced_by: [...=~#"^[a-z]+(/[a-z]+)*(\.[A-Z]\w*){1,2}$"#] // package.Function or package.Type.Method
 	blocked_by: string | *""
+	needs_sandbox: bool | *false // enforced only on a machine that has Landlock
 })

@@ -5,6 +5,8 @@ package spec
 	lane!: enum.Lane
 	enforced_by: [...string]
 	blocked_by: string | *""
+	// It is enforced only on a machine that has Landlock.
+	needs_sandbox: bool | *false
 }
 
 // A safety promise.
@@ -20,7 +22,7 @@ tables: Boundaries: {
 	row: "Boundary"
 	rows: [for name, b in boundaries {
 		id: name, statement: b.doc, at_dispatch: b.at_dispatch
-		lanes: [for l, _ in vocab.Lane.members {lane: l, enforced_by: b[l].enforced_by, blocked_by: b[l].blocked_by}]
+		lanes: [for l, _ in vocab.Lane.members {lane: l, enforced_by: b[l].enforced_by, blocked_by: b[l].blocked_by, needs_sandbox: b[l].needs_sandbox}]
 	}]
 }
 
@@ -38,11 +40,13 @@ _shared: {
 boundaries: {
 	workspace: {
 		doc: "An executor works only in the workspace that its handoff holds. Dispatch reserves it; only confinement can keep a running process there."
-		cli: _unconfined, plugin: _unconfined, fanout: _notOnFanout
+		cli: _unconfined, plugin: _unconfined
+		fanout: {enforced_by: ["evidence/bindings.Acquire", "sandbox.Main", "sandbox.Probe"], needs_sandbox: true}
 	}
 	file: _shared & {
 		doc: "A handoff names a bounded number of files, all inside the project."
-		_by: ["safety.Preflight"], fanout: _notOnFanout
+		_by: ["safety.Preflight"]
+		fanout: enforced_by: ["safety.Preflight"]
 	}
 	network: _shared & {
 		doc: "A handoff may open a pull request or publish only under a permission profile that the caller chose for it."
@@ -50,15 +54,18 @@ boundaries: {
 	}
 	credential: _shared & {
 		doc: "No credential of a known shape goes into a handoff or a stored record."
-		_by: ["safety.Preflight", "check.Scrub"], fanout: _notOnFanout
+		_by: ["safety.Preflight", "check.Scrub"]
+		fanout: enforced_by: ["safety.Preflight", "check.Scrub"]
 	}
 	dispatch: _shared & {
 		doc: "Only a handoff that the gate cleared is handed out, and only one that may be sent is recorded as dispatched."
-		_by: ["safety.Decide", "safety.Recheck"], fanout: _notOnFanout
+		_by: ["safety.Decide", "safety.Recheck"]
+		fanout: enforced_by: ["safety.Preflight", "fanout.Recheck"]
 	}
 	storage_content: _shared & {
 		doc: "Records have a closed set of keys, and none holds a message."
-		_by: ["check.Decode", "check.Scrub"], fanout: _notOnFanout
+		_by: ["check.Decode", "check.Scrub"]
+		fanout: enforced_by: ["check.Decode", "check.Scrub"]
 	}
 	storage_retention: {
 		doc: "Records are kept until someone removes them."
@@ -66,7 +73,8 @@ boundaries: {
 	}
 	merge: _shared & {
 		doc: "No handoff may merge, and a merge is claimed only with a receipt."
-		_by: ["safety.Preflight", "evidence/ladder.Admit", "evidence/ladder.Backs"], fanout: _notOnFanout
+		_by: ["safety.Preflight", "evidence/ladder.Admit", "evidence/ladder.Backs"]
+		fanout: enforced_by: ["git.Repo.SetBranch", "evidence/ladder.Admit"]
 	}
 	confirmation_arming: _shared & {
 		doc: "One request asks at most one question."
@@ -78,7 +86,8 @@ boundaries: {
 	}
 	untrusted_input: _shared & {
 		doc: "No message, plan or context pack can widen a handoff's authority."
-		_by: ["safety.Envelope"], fanout: _notOnFanout
+		_by: ["safety.Envelope"]
+		fanout: enforced_by: ["fanout.Recheck", "fanout.OutOfScope"]
 	}
 	prohibited_actions: _shared & {
 		doc: "A handoff allows nothing beyond its permission profile and its gate's verdict."
@@ -86,25 +95,30 @@ boundaries: {
 	}
 	evidence_separation: _shared & {
 		doc: "Preparing, dispatching, finishing, verifying and merging are separate claims, each after the one before."
-		_by: ["evidence/ladder.Admit"], fanout: _notOnFanout
+		_by: ["evidence/ladder.Admit"]
+		fanout: enforced_by: ["evidence/ladder.Admit"]
 	}
 	profile_revision: _shared & {
 		doc:         "Work is dispatched only under the safety rules that it was prepared under."
 		at_dispatch: true
-		_by: ["safety.Recheck"], fanout: _notOnFanout
+		_by: ["safety.Recheck"]
+		fanout: enforced_by: ["fanout.Recheck"]
 	}
 	recovery: _shared & {
 		doc:         "Risky work is dispatched only once the commit and tree that it starts from are on record."
 		at_dispatch: true
-		_by: ["safety.Anchor", "safety.AdmitDispatch"], fanout: _notOnFanout
+		_by: ["safety.Anchor", "safety.AdmitDispatch"]
+		fanout: enforced_by: ["git.Repo.Resolve", "git.Repo.AddWorktree"]
 	}
 	start_evidence: _shared & {
 		doc: "No dispatch or result is recorded before a start."
-		_by: ["evidence/ladder.Admit"], fanout: _notOnFanout
+		_by: ["evidence/ladder.Admit"]
+		fanout: enforced_by: ["evidence/ladder.Admit"]
 	}
 	review_receipt: _shared & {
 		doc: "A review is claimed only with a receipt that names it."
-		_by: ["evidence/ladder.Backs", "evidence/ladder.Receipt"], fanout: _notOnFanout
+		_by: ["evidence/ladder.Backs", "evidence/ladder.Receipt"]
+		fanout: enforced_by: ["evidence/ladder.Backs", "evidence/ladder.Receipt"]
 	}
 	account_authorization: {
 		doc: "The gate names the accounts that work needs. It grants and verifies none."
@@ -112,11 +126,13 @@ boundaries: {
 	}
 	data_workspace_root_claim: _shared & {
 		doc: "No named file leads out of the project through a link."
-		_by: ["safety.Outside", "safety.Preflight"], fanout: _notOnFanout
+		_by: ["safety.Outside", "safety.Preflight"]
+		fanout: enforced_by: ["safety.Outside", "safety.Preflight"]
 	}
 	data_prohibited_data_class: _shared & {
 		doc: "A handoff that is known to carry credentials, personal data or a transcript is denied."
-		_by: ["safety.Preflight"], fanout: _notOnFanout
+		_by: ["safety.Preflight"]
+		fanout: enforced_by: ["safety.Preflight"]
 	}
 	data_declared_destination: _shared & {
 		doc: "An action that reaches outside needs a declared destination that the organisation permits."
@@ -124,15 +140,17 @@ boundaries: {
 	}
 	data_runtime_filesystem_confinement: {
 		doc: "A running executor cannot write outside its workspace."
-		cli: _unconfined, plugin: _unconfined, fanout: _notOnFanout
+		cli: _unconfined, plugin: _unconfined
+		fanout: {enforced_by: ["sandbox.Main", "sandbox.Probe"], needs_sandbox: true}
 	}
 	data_runtime_network_confinement: {
 		doc: "A running executor cannot reach the network."
-		cli: _unconfined, plugin: _unconfined, fanout: _notOnFanout
+		cli: _unconfined, plugin: _unconfined
+		fanout: blocked_by: "codex_is_only_asked_to_deny_it_and_claude_code_is_not_limited"
 	}
 	data_executor_honours_declared_targets: {
-		doc: "An executor changes only the files that it was given."
+		doc: "An executor's work counts only if it changed no file but those that it was given."
 		for lane in ["cli", "plugin"] {(lane): blocked_by: "no_omh_side_measurement_observes_whether_an_executor_honoured_its_targets"}
-		fanout: _notOnFanout
+		fanout: enforced_by: ["fanout.OutOfScope"]
 	}
 }

@@ -1,0 +1,195 @@
+package fanout
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/proc"
+	"omh/runtime/sandbox"
+)
+
+// A cell is what an executor, or a series of checks, runs in: a worktree, a private temporary
+// folder, a small environment and a sandbox.
+type cell struct {
+	// executor is nil for checks.
+	executor  *record.HeadlessExecutor
+	dir, temp string
+	env       []string
+	// shared are the writable places beside dir and temp.
+	shared []string
+	// launcher goes before the program.
+	launcher []string
+	receipt  *record.Confinement
+}
+
+func headless(owner vocab.Executor) *record.HeadlessExecutor {
+	if i := slices.IndexFunc(policy.HeadlessExecutors, func(e record.HeadlessExecutor) bool { return e.Executor == owner }); i >= 0 {
+		return &policy.HeadlessExecutors[i]
+	}
+	return nil
+}
+
+// findExecutor returns the executor of an owner, or why there is none. No other stands in for it.
+func findExecutor(owner vocab.Executor) (executor *record.HeadlessExecutor, reason vocab.UnitReason, detail string) {
+	switch executor = headless(owner); {
+	case executor == nil:
+		return nil, vocab.UnitReasonNotDispatchable, "Its owner is " + string(owner) + "."
+	case !installed(executor.Program):
+		return nil, vocab.UnitReasonNotStarted, executor.Program + " is not on PATH."
+	}
+	return executor, "", ""
+}
+
+func installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+func (d *dispatch) newCell(dir string, executor *record.HeadlessExecutor) (*cell, error) {
+	temp, err := os.MkdirTemp("", "omh-unit-")
+	if err != nil {
+		return nil, err
+	}
+	c := &cell{executor: executor, dir: dir, temp: temp}
+	c.env = environment(executor, d.args.PassEnv)
+	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "CLAUDE_CODE_TMPDIR"} {
+		c.env = append(c.env, name+"="+temp)
+	}
+	c.shared = sharedPlaces(executor, d.repo.Root, d.repo.CommonDir, d.dir)
+	if err := d.confine(c); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *cell) close() { _ = os.RemoveAll(c.temp) }
+
+// confine chooses the cell's sandbox and probes it.
+func (d *dispatch) confine(c *cell) (err error) {
+	c.receipt = &record.Confinement{Backend: vocab.SandboxBackendLandlock, State: vocab.ConfinementStateRequested, Network: vocab.NetworkConfinementOpen}
+	if c.executor != nil {
+		c.receipt.Backend, c.receipt.Network = c.executor.Backend, c.executor.Network
+	}
+	writable := append([]string{c.dir, c.temp}, c.shared...)
+	var launch sandbox.Launch
+	var probe []string
+	switch {
+	case c.receipt.Backend != vocab.SandboxBackendLandlock:
+		probe = c.fill(&record.FanoutUnit{}, c.executor.SandboxArguments)
+	case sandbox.Available():
+		launch.Writable = writable
+		if probe, err = launch.Prefix(); err != nil {
+			return err
+		}
+	default:
+		c.receipt.Backend, c.receipt.State = vocab.SandboxBackendNone, vocab.ConfinementStateNoBackend
+	}
+	if probe != nil {
+		c.receipt.Writable = writable
+		if refusal, err := sandbox.Probe(d.w.Context, proc.Command{Argv: probe, Dir: c.dir, Env: c.env}, c.temp, d.dir); err != nil {
+			c.receipt.Probe = strings.ToValidUTF8(err.Error(), "?")
+		} else {
+			c.receipt.State, c.receipt.Probe = vocab.ConfinementStateMeasured, refusal
+		}
+	}
+	launch.Held = c.executor != nil
+	c.launcher, err = launch.Prefix()
+	return err
+}
+
+func (c *cell) command(argv []string) proc.Command {
+	return proc.Command{Argv: slices.Concat(c.launcher, argv), Dir: c.dir, Env: c.env, Grace: policy.FanoutStopGrace}
+}
+
+// arguments returns the executor's command line for a unit.
+func (c *cell) arguments(u *record.FanoutUnit) []string {
+	words := slices.Clone(c.executor.Arguments)
+	if u.Model != "" {
+		words = append(words, c.executor.ModelArguments...)
+	}
+	if u.ReasoningEffort != "" {
+		words = append(words, c.executor.EffortArguments...)
+	}
+	if c.receipt.State == vocab.ConfinementStateMeasured {
+		words = append(words, c.executor.ConfinedArguments...)
+	}
+	return c.fill(u, append(words, c.executor.PromptArguments...))
+}
+
+func (c *cell) fill(u *record.FanoutUnit, words []string) []string {
+	writable, _ := json.Marshal(append([]string{}, c.shared...)) // A JSON list of strings is TOML too.
+	values := strings.NewReplacer("{worktree}", c.dir, "{model}", u.Model, "{effort}", u.ReasoningEffort, "{writable}", string(writable))
+	argv := []string{c.executor.Program}
+	for _, word := range words {
+		argv = append(argv, values.Replace(word))
+	}
+	return argv
+}
+
+// environment returns the listed variables. Names match in any case: Windows has no case, and
+// proxies are set in both.
+func environment(executor *record.HeadlessExecutor, extra []string) []string {
+	allowed := slices.Clone(extra)
+	for _, v := range policy.UnitVariables {
+		allowed = append(allowed, v.Word)
+	}
+	if executor != nil {
+		allowed = append(allowed, executor.Variables...)
+	}
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+		return !slices.ContainsFunc(allowed, func(pattern string) bool { return matches(strings.ToUpper(pattern), name) })
+	})
+}
+
+// sharedPlaces returns the listed places that exist, less any that would open a protected folder.
+func sharedPlaces(executor *record.HeadlessExecutor, protected ...string) (places []string) {
+	for _, row := range policy.WritablePlaces {
+		path := firstSet(row.Paths)
+		if path == "" || row.Executor != "" && (executor == nil || executor.Executor != row.Executor) {
+			continue
+		}
+		opens := func(dir string) bool { return within(dir, path) || within(path, dir) }
+		if _, err := os.Stat(path); err != nil && row.Program != "" && installed(row.Program) && !slices.ContainsFunc(protected, opens) {
+			_ = os.MkdirAll(path, 0o700) // Without it, the program says what it lacks.
+		}
+		var err error
+		if path, err = filepath.EvalSymlinks(path); err == nil && !slices.ContainsFunc(protected, opens) {
+			places = append(places, path)
+		}
+	}
+	return places
+}
+
+// firstSet expands the first path that starts with a variable which names an absolute path.
+func firstSet(paths []string) string {
+	for _, path := range paths {
+		name, rest, _ := strings.Cut(strings.TrimPrefix(path, "$"), "/")
+		value := os.Getenv(name)
+		if name == "CACHE" {
+			value, _ = os.UserCacheDir()
+		}
+		if first := filepath.SplitList(value); len(first) > 0 && filepath.IsAbs(first[0]) {
+			return filepath.Join(first[0], rest)
+		}
+	}
+	return ""
+}
+
+func within(path, dir string) bool {
+	resolved := func(p string) string {
+		real, _ := filepath.EvalSymlinks(p)
+		return cmp.Or(real, p)
+	}
+	rel, err := filepath.Rel(resolved(dir), resolved(path))
+	return err == nil && filepath.IsLocal(rel)
+}

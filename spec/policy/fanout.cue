@@ -1,0 +1,113 @@
+package spec
+
+import "strings"
+
+// Every timeout of a fanout, outermost first.
+limits: {
+	FanoutDispatchTimeout: {doc: "How long one dispatch may last.", duration: "24h"}
+	FanoutLongestTimeout: {doc: "The longest --timeout of a dispatch.", duration: "12h", within: "FanoutDispatchTimeout"}
+	FanoutUnitTimeout: {doc: "How long an executor, and then each check, may run when no --timeout is given.", duration: "30m", within: "FanoutLongestTimeout"}
+	FanoutProbeTimeout: {doc: "How long the probe of a sandbox may take.", duration: "30s", within: "FanoutUnitTimeout"}
+	FanoutSettleWait: {doc: "How long a cancel waits for the dispatch to record what it stopped.", duration: "10s", within: "FanoutUnitTimeout"}
+	FanoutStopGrace: {doc: "How long a process has between being asked to stop and being killed.", duration: "2s", within: "FanoutSettleWait"}
+	FanoutLockWait: {doc: "How long a dispatch waits for another command to let go of the fanout.", duration: "500ms", within: "FanoutSettleWait"}
+}
+
+limits: {
+	FanoutUnits: {doc: "How many units a fanout can have.", value: 64}
+	FanoutUnitIDChars: {doc: "The longest id of a unit.", value: 64}
+	FanoutPathsKept: {doc: "How many changed paths a unit's result names. It counts them all.", value: 200}
+	FanoutOutputBytes: {doc: "How much of the end of a failed program's output is shown, in bytes.", value: 4096}
+}
+
+// How omh starts one executor. In arguments, {worktree}, {model}, {effort} and {writable} are filled in.
+#HeadlessExecutor: {
+	executor!: enum.Executor
+	program!:  string
+	arguments!: [...string]
+	// Added when the unit names a model, and an effort.
+	model_arguments!: [...string]
+	effort_arguments!: [...string]
+	// Added only when confinement was measured.
+	confined_arguments: [...string]
+	// Added last.
+	prompt_arguments: [...string]
+	// For an executor with a sandbox of its own: the arguments that run any command in it.
+	sandbox_arguments: [...string]
+	backend!: enum.SandboxBackend
+	network!: enum.NetworkConfinement
+	// The variables that only this executor gets. A final * stands for any ending.
+	variables!: [...string]
+}
+
+let codexSandbox = [for setting in [
+	"sandbox_workspace_write.exclude_slash_tmp=true",
+	"sandbox_workspace_write.exclude_tmpdir_env_var=false",
+	"sandbox_workspace_write.network_access=false",
+	"sandbox_workspace_write.writable_roots={writable}",
+	"shell_environment_policy.ignore_default_excludes=false", // or its commands can read the provider's key
+] for word in ["-c", setting] {word}]
+
+tables: HeadlessExecutors: {
+	doc: "The executors that a fanout can start."
+	row: "HeadlessExecutor"
+	rows: [{
+		// Codex's sandbox has to mount, which Landlock forbids, so the two are never nested.
+		executor: "codex", program: "codex", backend: "codex", network: "denial_requested"
+		arguments: ["exec", "--json", "--sandbox", "workspace-write", "-C", "{worktree}", "-c", #"approval_policy="never""#, for word in codexSandbox {word}]
+		model_arguments: ["--model", "{model}"]
+		effort_arguments: ["-c", #"model_reasoning_effort="{effort}""#]
+		prompt_arguments: ["-"]
+		sandbox_arguments: ["sandbox", "-c", #"sandbox_mode="workspace-write""#, for word in codexSandbox {word}, "--"]
+		variables: strings.Fields("CODEX_HOME CODEX_API_KEY CODEX_CA_CERTIFICATE OPENAI_API_KEY OPENAI_BASE_URL OPENAI_ORGANIZATION OPENAI_PROJECT")
+	}, {
+		executor: "claude-code", program: "claude", backend: "landlock", network: "open"
+		arguments: ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"]
+		model_arguments: ["--model", "{model}"]
+		effort_arguments: ["--effort", "{effort}"]
+		confined_arguments: ["--allowedTools", "Bash"]
+		variables: strings.Fields("ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_DISABLE_* DISABLE_TELEMETRY DISABLE_ERROR_REPORTING")
+	}]
+}
+
+tables: UnitVariables: {
+	doc: "The environment variables that executors and checks get. A final * stands for any ending."
+	row: "ShellWord"
+	rows: [for w in strings.Fields("""
+		PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ TERM NO_COLOR CI XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME
+		HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS GIT_CONFIG_NOSYSTEM
+		GOROOT GOPATH GOCACHE GOMODCACHE GOFLAGS GOPROXY GOPRIVATE GOTOOLCHAIN CGO_ENABLED CARGO_HOME RUSTUP_HOME JAVA_HOME GRADLE_USER_HOME
+		VIRTUAL_ENV PIP_CACHE_DIR UV_CACHE_DIR NPM_CONFIG_CACHE
+		SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES PROGRAMDATA
+		""") {word: w}]
+}
+
+// A place outside its worktree where a unit may write.
+#WritablePlace: {
+	// The first of these whose variable is set counts. $CACHE is the user's cache folder.
+	paths!: [...string]
+	// A missing folder is made when this program is installed, since the sandbox would not let it.
+	program: string | *""
+	// Only this executor may write there, and no check.
+	executor?: enum.Executor
+}
+
+tables: WritablePlaces: {
+	doc: "Where a unit may write, beside its worktree and its temporary folder. A place that holds the repository or the omh home is left out."
+	row: "WritablePlace"
+	rows: [
+		{executor: "claude-code", program: "claude", paths: ["$CLAUDE_CONFIG_DIR", "$HOME/.claude"]},
+		{executor: "claude-code", paths: ["$HOME/.claude.json"]},
+		{executor: "claude-code", program: "claude", paths: ["$CACHE/claude-cli-nodejs"]},
+		{program: "go", paths: ["$GOCACHE", "$CACHE/go-build"]},
+		{program: "go", paths: ["$GOMODCACHE", "$GOPATH/pkg/mod", "$HOME/go/pkg/mod"]},
+		{program: "go", paths: ["$GOPATH/pkg/sumdb", "$HOME/go/pkg/sumdb"]},
+		{program: "golangci-lint", paths: ["$CACHE/golangci-lint"]},
+		{program: "npm", paths: ["$NPM_CONFIG_CACHE", "$HOME/.npm"]},
+		{program: "uv", paths: ["$UV_CACHE_DIR", "$CACHE/uv"]},
+		{paths: ["$PIP_CACHE_DIR", "$CACHE/pip"]},
+		for part in ["registry", "git"] {program: "cargo", paths: ["$CARGO_HOME/\(part)", "$HOME/.cargo/\(part)"]},
+		for part in ["caches", "daemon", "native", "wrapper", ".tmp"] {paths: ["$GRADLE_USER_HOME/\(part)", "$HOME/.gradle/\(part)"]},
+		{program: "mvn", paths: ["$HOME/.m2/repository"]},
+	]
+}

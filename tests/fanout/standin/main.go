@@ -1,0 +1,118 @@
+// Standin plays Codex or Claude Code, by the name that it is run under, and a check under any
+// other. As an executor it speaks that program's event stream and follows the lines of its
+// prompt that start with "do ". As a check it follows its arguments.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+type voice struct{ begin, finish, quiet, fail string }
+
+var voices = map[string]voice{
+	"codex": {
+		begin:  `{"type":"thread.started","thread_id":"t-1"}` + "\n" + `{"type":"turn.started"}`,
+		finish: `{"type":"turn.completed","usage":{"input_tokens":500,"cached_input_tokens":100,"output_tokens":50}}`,
+		quiet:  `{"type":"turn.completed"}`,
+		fail:   `{"type":"turn.failed","error":{"message":%q}}`,
+	},
+	"claude": {
+		begin:  `{"type":"system","subtype":"init","session_id":"s-1"}`,
+		finish: `{"type":"result","subtype":"success","is_error":false,"total_cost_usd":0.25,"usage":{"input_tokens":10,"output_tokens":5}}`,
+		quiet:  `{"type":"result","subtype":"success","is_error":false}`,
+		fail:   `{"type":"result","subtype":"success","is_error":true,"result":%q}`,
+	},
+}
+
+func main() {
+	v, isExecutor := voices[strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")]
+	switch {
+	case !isExecutor:
+		if err := act(os.Args[1], strings.Join(os.Args[2:], " ")); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	case os.Args[1] == "sandbox":
+		os.Exit(2) // It has none, so no probe can show one.
+	}
+	prompt, _ := io.ReadAll(os.Stdin)
+	fmt.Println(v.begin)
+	for line := range strings.Lines(string(prompt)) {
+		step, ok := strings.CutPrefix(strings.TrimSpace(line), "do ")
+		switch verb, rest, _ := strings.Cut(step, " "); {
+		case !ok:
+		case verb == "vanish":
+			return
+		case verb == "finish":
+			fmt.Println(v.finish)
+		case verb == "quiet":
+			v.finish = v.quiet
+		case verb == "fail":
+			fmt.Printf(v.fail+"\n", rest)
+			os.Exit(1)
+		default:
+			_ = act(verb, rest) // It says "done" whatever happened.
+		}
+	}
+	fmt.Println(v.finish)
+}
+
+func act(verb, rest string) error {
+	path, text, _ := strings.Cut(rest, " ")
+	switch verb {
+	case "write":
+		return add(path, text+"\n")
+	case "replace":
+		return os.WriteFile(path, []byte(text+"\n"), 0o600)
+	case "report":
+		return add(path, strings.Join(append(os.Args[1:], os.Environ()...), "\n")+"\n")
+	case "has":
+		_, err := os.Stat(path)
+		return err
+	case "await":
+		for deadline := time.Now().Add(time.Minute); act("has", path) != nil && time.Now().Before(deadline); {
+			time.Sleep(5 * time.Millisecond)
+		}
+	case "sleep":
+		pause, err := time.ParseDuration(path)
+		time.Sleep(pause)
+		return err
+	case "stubborn": // Notes its id in a file, and outlives SIGTERM.
+		signal.Ignore(syscall.SIGTERM)
+		_ = add(path, fmt.Sprintln(os.Getpid()))
+		time.Sleep(time.Minute)
+	case "fork":
+		return exec.Command("check", "stubborn", path).Start()
+	case "flood":
+		fmt.Print(`{"type":"item.completed","item":{"type":"agent_message","text":"`)
+		megabyte := bytes.Repeat([]byte("x"), 1<<20)
+		for range 50 {
+			_, _ = os.Stdout.Write(megabyte)
+		}
+		fmt.Println(`"}}`)
+	default:
+		return fmt.Errorf("no such step: %s", verb)
+	}
+	return nil
+}
+
+func add(path, text string) error {
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.WriteString(text)
+	return err
+}
