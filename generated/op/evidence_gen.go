@@ -184,7 +184,7 @@ var RuntimeWrapper = &Spec{
 		{Key: "message", Flag: "message", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "{status.safe_summary}",
+		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -251,7 +251,7 @@ var RuntimeDelegate = &Spec{
 		{Key: "message", Flag: "message", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "{status.safe_summary}",
+		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -308,7 +308,7 @@ var RuntimeReview = &Spec{
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "{status.safe_summary}",
+		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -369,7 +369,7 @@ var RuntimeCI = &Spec{
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "{status.safe_summary}",
+		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -442,7 +442,7 @@ var RuntimeMerge = &Spec{
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "{status.safe_summary}",
+		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -526,7 +526,7 @@ var RuntimeObserve = &Spec{
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "{status.safe_summary}",
+		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},

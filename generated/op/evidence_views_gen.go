@@ -149,7 +149,8 @@ var RuntimeDelegationStatus = &Spec{
 		{Key: "session", Flag: "session", Help: "A wrapper session whose work has no run, in place of --run"},
 	},
 	View: &view.Layout{
-		Title: "{safe_summary}",
+		Title: "{run_id}{session_id}",
+		Facts: []string{"lifecycle_status", "claim", "blocking_reason"},
 		Tables: []view.TableLayout{
 			{Rows: "steps", Columns: []string{"label", "state", "detail"}},
 			{Rows: "integrity.warnings"},

@@ -21,7 +21,7 @@ _evidenceRecorder: {
 	output: "wrapper"
 	result: "EvidenceRecorded"
 	view: {
-		title: "{status.safe_summary}"
+		title: "Recorded; now {status.lifecycle_status}"
 		tables: [{rows: "status.steps", columns: ["label", "state", "detail"]}, {rows: "status.integrity.warnings"}]
 		next: "status.next_command"
 	}

@@ -65,7 +65,8 @@ ops: "runtime delegation-status": {
 		#EvidenceTarget
 	}
 	view: {
-		title: "{safe_summary}"
+		title: "{run_id}{session_id}"
+		facts: ["lifecycle_status", "claim", "blocking_reason"]
 		tables: [{rows: "steps", columns: ["label", "state", "detail"]}, {rows: "integrity.warnings"}]
 		next: "next_command"
 	}

@@ -39,6 +39,11 @@ func Link(r *record.ApprovalReceipt) chain.Link {
 // Of returns the answers given for a run or chat session, oldest first.
 func Of(home store.Reader, work string) ([]*record.ApprovalReceipt, error) {
 	receipts, faults := registry.ApprovalReceipts.All(home, Key(work))
+	for _, fault := range faults {
+		if _, whole := errors.AsType[check.Problems](fault); whole { // unlike a fragment, it may have been a revocation
+			return nil, fmt.Errorf("%w; delete that file and ask again", fault)
+		}
+	}
 	return receipts, store.Unreadable(faults)
 }
 

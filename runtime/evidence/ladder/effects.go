@@ -49,6 +49,11 @@ func Receipt(o *record.Observation) *record.EffectReceipt {
 	return receipt
 }
 
+// Current reports whether a receipt was minted in the latest attempt. One that was not backs no claim.
+func Current(e Evidence, receipt *record.EffectReceipt) bool {
+	return fold(e.Events).attempt[receipt.EventID]
+}
+
 // receiptOf returns an effect's latest receipt, or nil.
 func (e *Evidence) receiptOf(effectID string) *record.EffectReceipt {
 	for _, receipt := range slices.Backward(e.Receipts) {
@@ -90,7 +95,7 @@ func (c *climb) effects() (all record.ExternalEffects) {
 		*lists[state.ObservedResult] = append(*lists[state.ObservedResult], *state)
 	}
 	for _, receipt := range c.Receipts {
-		if c.receiptOf(receipt.EffectID) == receipt {
+		if c.receiptOf(receipt.EffectID) == receipt && (c.attempt[receipt.EventID] || receipt.ObservedResult != vocab.EffectResultSucceeded) {
 			add(effectState(receipt))
 		}
 	}

@@ -68,14 +68,16 @@ func seen(o *record.Observation) bool { return o.Basis != vocab.BasisReported }
 type journal struct {
 	rungs               map[vocab.Rung][]*record.Observation // oldest first
 	workers             []string                             // dispatched by name, with no result yet
+	attempt             map[string]bool                      // the ids of the events since passes were last withdrawn
 	handoff             *record.PreparedWork
 	turn, delegation    *record.Observation
 	dispatched, settled bool // settled: the merge was recorded
 }
 
 func fold(events []*record.Observation) *journal {
-	j := &journal{rungs: map[vocab.Rung][]*record.Observation{}}
+	j := &journal{rungs: map[vocab.Rung][]*record.Observation{}, attempt: map[string]bool{}}
 	for _, o := range events {
+		j.attempt[o.EventID] = true
 		switch row := RowOf(o.Event); {
 		case o.Event == vocab.JournalEventPreparedHandoffCreated:
 			j.handoff = o.Handoff
@@ -146,6 +148,7 @@ func (j *journal) redo(worker string) {
 // withdrawPasses turns the passes above the executor's result back to pending, so their gates
 // stay required. Failures stand, and a measurement answers to its tree instead.
 func (j *journal) withdrawPasses() {
+	clear(j.attempt)
 	above := slices.IndexFunc(policy.Ladder, func(r record.LadderRung) bool { return r.Rung == vocab.RungWorkerResult }) + 1
 	for _, row := range policy.Ladder[above:] {
 		for i, o := range j.rungs[row.Rung] {

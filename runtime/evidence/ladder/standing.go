@@ -105,6 +105,9 @@ func (c *climb) unmet(s *standing) *standing {
 func (c *climb) receipted(s *standing) bool {
 	for _, o := range slices.Backward(c.rungs[s.Rung]) {
 		receipt := c.receiptOf(EffectID(s.LadderRung, o))
+		if receipt != nil && !c.attempt[receipt.EventID] && receipt.ObservedResult == vocab.EffectResultSucceeded {
+			continue // it is for an earlier attempt
+		}
 		if o == s.verdict {
 			s.receipt = receipt
 		}

@@ -111,6 +111,9 @@ func (c *climb) step(id vocab.Step, s *standing) record.StatusStep {
 		step.State, step.Detail = vocab.StepStateComplete, sentence(outcome(s))
 	case !s.required && (s.Rung != vocab.RungMerge || !c.at(vocab.RungMergeReadiness).required):
 		step.State, step.Detail = vocab.StepStateNotRequired, "Not required."
+		if s.verdict == nil && s.Follows != "" && c.at(s.Follows).required && !c.settled {
+			step.Detail = sentence("not required until " + c.at(s.Follows).Noun + " has passed")
+		}
 	default:
 		step.Detail = sentence(c.shortfall(s))
 		if s.setback() != "" {

@@ -14,6 +14,7 @@ import (
 	"omh/runtime/evidence/chain"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/safety"
+	"omh/runtime/store"
 )
 
 // Observe appends observations to a target's journal, all or none, and returns the status
@@ -152,12 +153,16 @@ func mint(w *env.Writer, t Target, e *ladder.Evidence, receipt *record.EffectRec
 	if receipt == nil {
 		return nil
 	}
-	_, ledger := t.ledgers()
+	journal, ledger := t.ledgers()
 	var before, added []*record.EffectReceipt
 	err := ledger.Mint(w.Store, t.ID, func(history []*record.EffectReceipt) ([]*record.EffectReceipt, error) {
 		before, receipt.ReceiptID = history, chain.NewID("receipt-", 8)
+		if events, faults := journal.All(w.Home, t.ID); store.Unreadable(faults) == nil {
+			e.Events = events // a writer racing this one may have minted from a later event
+		}
 		if head := chain.Head(history, ReceiptLink, receipt.EffectID); head != nil {
-			if head.ObservedResult == receipt.ObservedResult && head.ExternalRef == receipt.ExternalRef && slices.Equal(head.EvidenceRefs, receipt.EvidenceRefs) {
+			same := head.ObservedResult == receipt.ObservedResult && head.ExternalRef == receipt.ExternalRef && slices.Equal(head.EvidenceRefs, receipt.EvidenceRefs)
+			if same && ladder.Current(*e, head) {
 				return nil, nil
 			}
 			receipt.SupersedesReceiptRef = head.ReceiptID

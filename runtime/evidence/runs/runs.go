@@ -59,11 +59,14 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 		return fmt.Errorf("cannot record the run: %w", err)
 	}
 	// The envelope goes last: a run exists once it does, and then its required gates are known.
+	var events []*record.Observation
 	if handoff != nil {
 		prepared := &record.Observation{Event: vocab.JournalEventPreparedHandoffCreated, Handoff: handoff}
 		stamp(w, Run(run.RunID), prepared)
-		beside = append(beside, func() error { return registry.RunEvents.Append(w.Store, run.RunID, prepared) })
+		events = append(events, prepared)
 	}
+	// With no event this only makes the journal's lock, so that a later refusal leaves no new file.
+	beside = append(beside, func() error { return registry.RunEvents.Append(w.Store, run.RunID, events...) })
 	// Written together, the files wait for the disk once.
 	failures := make([]error, len(beside))
 	var writing sync.WaitGroup
