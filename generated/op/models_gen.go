@@ -203,8 +203,7 @@ var CodingModelRoute = &Spec{
 		{Key: "explain", Flag: "explain", Help: "Show the choice for every role"},
 	},
 	View: &view.Layout{
-		Title: "{executor_profile}: {status}",
-		Facts: []string{"selected_model", "selected_reasoning_effort", "provenance", "inactive_candidates"},
+		Facts: []string{"executor_profile", "status", "selected_model", "selected_reasoning_effort", "provenance", "inactive_candidates"},
 		Tables: []view.TableLayout{
 			{Rows: "matrix", Columns: []string{"executor_profile", "role", "status", "selected_model"}},
 			{Rows: "reasons"},

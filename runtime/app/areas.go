@@ -60,7 +60,7 @@ func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 
 // Install is given the doctor checks of the other areas.
 func (areas) Install() op.InstallHandler {
-	return install.Area{Checkers: []install.Checker{status.Checks, evidence.Health}}
+	return install.Area{Checkers: []install.Checker{status.Checks, evidence.Health, models.Health}}
 }
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 

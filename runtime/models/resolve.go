@@ -96,11 +96,8 @@ func (c catalog) stages(q request) (stages []stage) {
 		if role.Slot != q.category && (!hasOwnModels(q.executor) || len(c.own[role.Slot]) > 0) {
 			add(role.Slot)
 		}
-		if q.executor == vocab.ExecutorCodex {
-			stages = append(stages, stage{"role_chain", role.Codex})
-		} else if q.executor == vocab.ExecutorClaudeCode {
-			stages = append(stages, stage{"role_chain", role.ClaudeCode})
-		}
+		own := map[vocab.Executor][]record.ModelChoice{vocab.ExecutorCodex: role.Codex, vocab.ExecutorClaudeCode: role.ClaudeCode}
+		stages = append(stages, stage{"role_chain", own[q.executor]})
 	}
 	if stages != nil {
 		add(vocab.ModelSlotAny)

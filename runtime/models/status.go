@@ -37,6 +37,16 @@ func (Area) CodingModelRoutingStatus(r *env.Reader, args *op.CodingModelRoutingS
 	return status, nil
 }
 
+// Health is doctor's check of the user's chains.
+func Health(r *env.Reader) []record.DoctorCheck {
+	verdict := record.DoctorCheck{Group: "model_routing", Name: "model_chains", Severity: vocab.CheckSeverityOK, Message: "the model chains can be read"}
+	if _, err := loadChains(r.Home); err != nil {
+		verdict.Severity, verdict.Message = vocab.CheckSeverityWarning, err.Error()
+		verdict.Remediation = "mend that file, or run `omh model-chains reset`"
+	}
+	return []record.DoctorCheck{verdict}
+}
+
 const confirmNext = "omh setup --model-setup --confirm-model <provider>/<model>"
 
 // shown returns an alias's target, unless it is something other than a model's id.

@@ -34,7 +34,7 @@ func covered(notes string, sections []record.WorkSection) (names []string) {
 	}
 	var open [deepest + 1]int // by level, the position of the section that is open, plus one
 	written, fenced := make([]int, len(sections)+1), false
-	for line := range strings.Lines(notes) {
+	for line := range strings.Lines(strings.ReplaceAll(notes, "\r", "\n")) {
 		line = strings.TrimSpace(line)
 		fenced = fenced != strings.HasPrefix(line, "```")
 		text := " " + words(line) + " "

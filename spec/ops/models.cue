@@ -89,8 +89,7 @@ ops: "coding model-route": {
 		explain: bool | *false
 	}
 	view: {
-		title: "{executor_profile}: {status}"
-		facts: ["selected_model", "selected_reasoning_effort", "provenance", "inactive_candidates"]
+		facts: ["executor_profile", "status", "selected_model", "selected_reasoning_effort", "provenance", "inactive_candidates"]
 		tables: [{rows: "matrix", columns: ["executor_profile", "role", "status", "selected_model"]}, {rows: "reasons"}]
 	}
 	examples: ["omh coding model-route --executor codex --role review", "omh coding model-route --explain"]

@@ -41,7 +41,7 @@ func sample(t *testing.T, fileType vocab.FileType, word string) []byte {
 	case fileType == "pdf":
 		out.WriteString(pdf)
 	default:
-		fmt.Fprintf(&out, "# Method\n%s\n", strings.Repeat(word+" is explained here. ", 5))
+		fmt.Fprintf(&out, "# Method\r%s\r\n", strings.Repeat(word+" is explained here. ", 5))
 	}
 	if err != nil {
 		t.Fatal(err)
