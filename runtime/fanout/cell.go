@@ -187,8 +187,8 @@ func firstSet(paths []string) string {
 
 func within(path, dir string) bool {
 	resolved := func(p string) string {
-		real, _ := filepath.EvalSymlinks(p)
-		return cmp.Or(real, p)
+		target, _ := filepath.EvalSymlinks(p)
+		return cmp.Or(target, p)
 	}
 	rel, err := filepath.Rel(resolved(dir), resolved(path))
 	return err == nil && filepath.IsLocal(rel)

@@ -113,7 +113,7 @@ func (d *dispatch) execute(i int, u *record.UnitState, status *record.FanoutStat
 
 	// The launcher is held until its process is on record, so a crash leaves none that is not.
 	input, release := io.Pipe()
-	defer input.Close()
+	defer func() { _ = input.Close() }()
 	events := &stream.Reader{OnStage: func(stage vocab.ProgressStage) { d.progress(u.UnitID, stage.Meaning()) }}
 	command := c.command(c.arguments(terms))
 	command.Stdin, command.Stdout, command.Timeout = input, events, d.timeout

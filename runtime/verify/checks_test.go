@@ -35,7 +35,7 @@ func TestPropose(t *testing.T) {
 			project.Write(name, content)
 		}
 		var got []string
-		for _, c := range propose(project.Dir) {
+		for _, c := range Propose(project.Dir) {
 			got = append(got, c.Name+"="+strings.Join(c.Command, " "))
 		}
 		if strings.Join(got, " ") != want {
