@@ -190,7 +190,7 @@ var CodingFanoutDispatch = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{fanout_id}: {summary}",
-		Facts: []string{"would_start", "final_gate.verification", "final_gate.branch"},
+		Facts: []string{"would_start", "final_gate.branch"},
 		Tables: []view.TableLayout{
 			{Rows: "units", Columns: []string{"unit_id", "phase", "result", "verification", "decision"}},
 			{Rows: "notes"},
@@ -235,7 +235,7 @@ var CodingFanoutStatus = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{fanout_id}: {summary}",
-		Facts: []string{"would_start", "final_gate.verification", "final_gate.branch"},
+		Facts: []string{"would_start", "final_gate.branch"},
 		Tables: []view.TableLayout{
 			{Rows: "units", Columns: []string{"unit_id", "phase", "result", "verification", "decision"}},
 			{Rows: "notes"},
@@ -362,7 +362,7 @@ var CodingFanoutCancel = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{fanout_id}: {summary}",
-		Facts: []string{"would_start", "final_gate.verification", "final_gate.branch"},
+		Facts: []string{"would_start", "final_gate.branch"},
 		Tables: []view.TableLayout{
 			{Rows: "units", Columns: []string{"unit_id", "phase", "result", "verification", "decision"}},
 			{Rows: "notes"},
@@ -414,7 +414,7 @@ var CodingFanoutDecide = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{fanout_id}: {summary}",
-		Facts: []string{"would_start", "final_gate.verification", "final_gate.branch"},
+		Facts: []string{"would_start", "final_gate.branch"},
 		Tables: []view.TableLayout{
 			{Rows: "units", Columns: []string{"unit_id", "phase", "result", "verification", "decision"}},
 			{Rows: "notes"},

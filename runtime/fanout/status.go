@@ -150,6 +150,9 @@ func summarise(status *record.FanoutStatus) {
 	all := len(status.Units)
 	status.Verified, status.Complete = verified == all, decided == all
 	status.Summary = fmt.Sprintf("%d of %d units verified, %d decided", verified, all, decided)
+	if gate := status.FinalGate; gate != nil {
+		status.Summary += "; final gate " + string(gate.Verification)
+	}
 	status.NextAction = nextAction(status)
 }
 

@@ -4,7 +4,7 @@ groups: "coding fanout": "Run coding agents in parallel, confined and verified"
 
 let statusView = {
 	title: "{fanout_id}: {summary}"
-	facts: ["would_start", "final_gate.verification", "final_gate.branch"]
+	facts: ["would_start", "final_gate.branch"]
 	tables: [{rows: "units", columns: ["unit_id", "phase", "result", "verification", "decision"]}, {rows: "notes"}]
 	next: "next_action"
 }
