@@ -75,7 +75,10 @@ func parse(text string) (rules []Rule, problems []string) {
 }
 
 func compile(written []byte) (rule Rule, err error) {
-	if err = check.Decode(written, &rule.ToolCallRule); err != nil {
+	if err = check.Parse(written, &rule.ToolCallRule); err == nil {
+		err = check.Admit(&rule.ToolCallRule)
+	}
+	if err != nil {
 		return rule, err
 	}
 	for _, tool := range rule.Tools {

@@ -54,7 +54,7 @@ func readCopy(path string, since time.Time) (Sessions, error) {
 	if err != nil {
 		return Sessions{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	copied := Path(dir)
 	if err := errors.Join(copyFile(path, copied), copyFile(path+"-wal", copied+"-wal")); err != nil {
 		return Sessions{}, err
@@ -87,7 +87,7 @@ func read(path, parameter string, since time.Time) (s Sessions, err error) {
 	if err != nil {
 		return s, err
 	}
-	defer db.Close()
+	defer func() { err = errors.Join(err, db.Close()) }()
 	var columns []string
 	err = errors.Join(db.BusyTimeout(busyTimeout), each(db, columnsQuery, func(row *sqlite3.Stmt) { columns = append(columns, row.ColumnText(0)) }))
 	if err != nil {
@@ -138,9 +138,8 @@ func each(db *sqlite3.Conn, query string, visit func(*sqlite3.Stmt)) error {
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
 	for rows.Step() {
 		visit(rows)
 	}
-	return rows.Err()
+	return errors.Join(rows.Err(), rows.Close())
 }
