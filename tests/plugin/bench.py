@@ -25,7 +25,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-REQUEST = "the login page crashes with a traceback after the last deploy, find the cause"
+REQUEST = "review this pull request for bugs and plan the refactor"
 LOG_LINE = "\n12:00:01 INFO served /health in 3 ms"
 SAMPLES = 200
 SECONDS_PER_CASE = 3
@@ -51,7 +51,8 @@ class Context:
 
     def turn(self, message: str) -> list[Any]:
         session = f"s{next(self.sessions)}"
-        return self.fire("pre_llm_call", session_id=session, user_message=message, conversation_history=[], platform="cli")
+        event = {"session_id": session, "conversation_history": [], "is_first_turn": False, "model": "m", "platform": "cli"}
+        return self.fire("pre_llm_call", user_message=message, **event)
 
     def tool(self, name: str, **args: str) -> None:
         self.fire("pre_tool_call", session_id="s", tool_name=name, args=args)
