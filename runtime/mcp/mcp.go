@@ -39,7 +39,7 @@ func (a Area) MCPServe(w *env.Writer, _ *op.MCPServeArgs) error {
 			}, a.handler(*w, spec, clock))
 		}
 	}
-	if err := server.Run(w.Context, &sdk.StdioTransport{}); err != nil {
+	if err := server.Run(w.Context, &draining{}); err != nil {
 		return fmt.Errorf("the MCP connection broke (%w); send one JSON-RPC message a line", err)
 	}
 	return nil

@@ -49,6 +49,13 @@ func TestASession(t *testing.T) {
 	flows.Contains(t, u.Run("", "probe", "--json").Stdout, `"mcp_bridge_runtime","status":"available"`, `"mcp_host_session_observed":false`)
 }
 
+func TestPipedCallsAreAnswered(t *testing.T) {
+	flows.Contains(t, harness.NewUser(t).Run(`{"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"protocolVersion": "2025-06-18"}}
+{"jsonrpc": "2.0", "method": "notifications/initialized"}
+{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "omh_status"}}
+`, "mcp", "serve").Stdout, "omh_status/v1")
+}
+
 func TestInputThatIsNotJSONRPCIsNamed(t *testing.T) {
 	flows.Contains(t, harness.NewUser(t).Run("Content-Length: 2\r\n\r\n{}\n", "mcp", "serve").Stderr, "one JSON-RPC message a line")
 }
