@@ -12,7 +12,7 @@ import (
 
 const sourceLanguage = "en"
 
-var placeholder = regexp.MustCompile(`\{\w+\}`)
+var messageSlot = regexp.MustCompile(`\{\w+\}`)
 
 // messages requires each language to have the English keys, each with the same placeholders.
 func (l *loader) messages() {
@@ -43,5 +43,5 @@ func (l *loader) messages() {
 
 func placeholders(message cue.Value) []string {
 	text, _ := message.String()
-	return slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))))
+	return slices.Compact(slices.Sorted(slices.Values(messageSlot.FindAllString(text, -1))))
 }

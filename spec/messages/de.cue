@@ -36,7 +36,7 @@ messages: de: {
 	prompt: "Gib das an {executor}, mit deiner Anfrage anstelle des Platzhalters message:"
 	denied_paths: "Die Anfrage nennt zu viele Dateien oder einen Ort außerhalb des Projekts. Nenne weniger Dateien, alle im Projekt."
 	denied_rule: "Eine Sicherheitsregel verhindert das. Formuliere die Anfrage um oder zeige diese Regel der Person, die den Bot betreibt."
-	not_sent: "Nicht gesendet: Eine andere Arbeit belegt das Projekt, oder die Sicherheitsregeln haben sich geändert. Bereite es neu vor oder versuche es später."
+	not_sent: "Nicht gesendet. Vielleicht belegt eine andere Arbeit das Projekt, oder es gibt keinen Commit als Rückweg. Versuche es danach erneut."
 	verification_requested: "Hermes wurde gebeten, die Prüfungen auszuführen."
 	agents_changed: "Die Zahl der Agenten mit dieser Einrichtung ist jetzt {count}."
 

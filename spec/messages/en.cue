@@ -40,7 +40,7 @@ messages: en: {
 	prompt: "Give this to {executor}, with your request in place of the message placeholder:"
 	denied_paths: "It names too many files, or a place outside the project. Say it again with fewer files, all inside the project."
 	denied_rule: "A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot."
-	not_sent: "It was not sent: other work holds this project, or the safety rules have changed. Prepare it again or try later."
+	not_sent: "It was not sent. Other work may hold this project, or the project has no commit to go back to. Try again once that is settled."
 	verification_requested: "Hermes has been asked to run the checks."
 	agents_changed: "The number of agents that share this setup is now {count}."
 

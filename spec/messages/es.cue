@@ -36,7 +36,7 @@ messages: es: {
 	prompt: "Dale esto a {executor}, con tu petición en lugar del marcador message:"
 	denied_paths: "Nombra demasiados archivos o un lugar fuera del proyecto. Repítelo con menos archivos, todos dentro del proyecto."
 	denied_rule: "Lo impide una regla de seguridad. Reformula la petición o muestra esta regla a quien administra el bot."
-	not_sent: "No se envió: otro trabajo ocupa el proyecto o han cambiado las reglas de seguridad. Prepáralo de nuevo o inténtalo más tarde."
+	not_sent: "No se envió. Puede que otro trabajo ocupe el proyecto o que no haya un commit al que volver. Inténtalo de nuevo cuando se resuelva."
 	verification_requested: "Se ha pedido a Hermes que haga las comprobaciones."
 	agents_changed: "El número de agentes que comparten esta configuración es ahora {count}."
 

@@ -36,7 +36,7 @@ messages: fr: {
 	prompt: "Donnez ceci à {executor}, avec votre demande à la place du repère message :"
 	denied_paths: "Elle cite trop de fichiers ou un emplacement hors du projet. Reformulez-la avec moins de fichiers, tous dans le projet."
 	denied_rule: "Une règle de sécurité l'empêche. Reformulez la demande ou montrez cette règle à la personne qui gère le bot."
-	not_sent: "Envoi impossible : un autre travail occupe ce projet ou les règles de sécurité ont changé. Préparez-le de nouveau ou réessayez plus tard."
+	not_sent: "Envoi impossible. Un autre travail occupe peut-être ce projet, ou il n'y a aucun commit vers lequel revenir. Réessayez une fois cela réglé."
 	verification_requested: "Hermes a reçu la demande de vérification."
 	agents_changed: "Le nombre d'agents partageant cette configuration est maintenant de {count}."
 

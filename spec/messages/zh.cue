@@ -36,7 +36,7 @@ messages: zh: {
 	prompt: "请把 message 占位符换成你的请求，再交给 {executor}："
 	denied_paths: "涉及的文件过多，或包含项目之外的位置。请只列出项目内的少量文件后重试。"
 	denied_rule: "被安全规则拦下。请改写请求，或把下面的规则告知机器人管理员。"
-	not_sent: "未发送：其他工作正占用此项目，或安全规则已变更。请重新准备或稍后再试。"
+	not_sent: "未发送。可能有其他工作正占用此项目，或项目没有可回退的提交。解决后请重试。"
 	verification_requested: "已请 Hermes 运行检查。"
 	agents_changed: "共用此配置的代理现在有 {count} 个。"
 

@@ -82,7 +82,8 @@ boundaries: {
 	}
 	confirmation_answered: {
 		doc: "A risky action is withheld until a live approval names it."
-		cli: _noIntake, plugin: _noIntake, fanout: _noIntake
+		cli: _noIntake, fanout: _noIntake
+		plugin: enforced_by: ["safety.Decide", "safety.Recheck", "chat.Area.SlashOMHApprove"]
 	}
 	untrusted_input: _shared & {
 		doc: "No message, plan or context pack can widen a handoff's authority."

@@ -1,0 +1,239 @@
+package chat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/coding"
+	"omh/runtime/env"
+	"omh/runtime/evidence/runs"
+	"omh/runtime/ingress"
+	"omh/runtime/safety"
+)
+
+// ChatInteract implements op.ChatHandler.
+func (Area) ChatInteract(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
+	if args.Run != "" {
+		return runStatus(w, args)
+	}
+	t, err := draft(w, args.Opening, args.Mode)
+	if err != nil {
+		return nil, err
+	}
+	text := t.reading.message.Text
+	if !args.DryRun {
+		if err := t.sight(args.Opening); err != nil {
+			return nil, err
+		}
+	}
+	if !args.DryRun && !t.direct() {
+		if _, err := t.open(); err != nil {
+			return nil, err
+		}
+		if args.Mode == vocab.InteractionModeDelegate && t.phase == vocab.SessionStatusPlanPresented && t.reading != nil {
+			if err := t.update(t.SessionID, t.advance); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if args.IncludeMessage && t.reading != nil {
+		t.include(text)
+	}
+	return t.interaction(), nil
+}
+
+// advance takes a request as far as it can go with no decision but that its plan is accepted.
+func (t *turn) advance() error {
+	switch {
+	case t.phase == vocab.SessionStatusPlanPresented:
+		if err := t.press(vocab.ChatActionAcceptPlan, ""); err != nil {
+			return err
+		}
+	case t.phase == vocab.SessionStatusApprovalRequired && t.answer == "":
+		return t.press(vocab.ChatActionConfirmRiskyAction, "")
+	}
+	return t.settle()
+}
+
+// include adds the prompt that is ready to be passed on, if one is, with the message in it.
+func (t *turn) include(message string) {
+	switch {
+	case isPrepared(t.phase):
+		t.outcome.Prompt = coding.Fill(safety.Handoff(t.handoff).PromptTemplate, check.Redact(message))
+	case t.Task == nil:
+		t.outcome.Prompt = coding.Fill(t.Route.RoutingPromptTemplate, check.Redact(message))
+	}
+}
+
+func (t *turn) interaction() *record.ChatInteraction {
+	answer := &record.ChatInteraction{
+		Source: t.Source, SourceMetadata: t.SourceMetadata, ThreadKey: t.ThreadKey, MessageSHA256: t.MessageSHA256, MessageLength: t.MessageLength,
+		Mode: cardOf(t.phase).Mode, NextAction: t.nextAction(), ChatResponse: t.response(), Outcome: t.outcome,
+	}
+	if t.RecordRevision > 0 {
+		answer.SessionID = t.SessionID
+	}
+	if t.work != nil {
+		answer.OverclaimGuard = t.work.OverclaimGuard
+	} else if t.Task != nil {
+		answer.OverclaimGuard = []string{"Do not say: " + vocab.ClaimHandoffPrepared.Meaning()}
+	}
+	if isPrepared(t.phase) {
+		answer.Delegation = t.handoff
+	}
+	if t.reading == nil {
+		return answer
+	}
+	if answer.Route = t.reading.routed; t.direct() {
+		answer.Route.Recommendations = nil // guesses that the router itself rejected
+	}
+	if p := t.reading.draft; p != nil && t.phase == vocab.SessionStatusPlanPresented {
+		answer.Plan = abridged(p)
+	}
+	return answer
+}
+
+// abridged bounds a plan, which repeats its message, and leaves out what the route already says.
+func abridged(p *record.HermesPlan) *record.HermesPlan {
+	content := &p.Plan.PlanContent
+	p.Recommendations, content.TaskStatement = nil, excerpt(content.TaskStatement)
+	for _, section := range []*[]string{
+		&content.Goals, &content.NonGoals, &content.ClarifiedAssumptions, &content.Files, &content.Steps,
+		&content.Risks, &content.AcceptanceCriteria, &content.VerificationPlan,
+	} {
+		room := policy.QuotedChars
+		*section = slices.DeleteFunc(*section, func(item string) bool {
+			room -= len(item)
+			return room < 0
+		})
+	}
+	return p
+}
+
+// runStatus answers for a run that need not have a session, and so offers no button.
+func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
+	if ingress.Given(args.MessageInput) || args.Mode != vocab.InteractionModeAuto || args.Executor != "" || args.IncludeMessage {
+		return nil, errors.New("--run only shows a status; leave out the message and the options for one")
+	}
+	evidence, err := runs.Load(&w.Reader, runs.Run(args.Run))
+	if err != nil {
+		return nil, err
+	}
+	where := ingress.Message{Source: args.Source, Metadata: record.SourceMetadata{MessageMeta: args.MessageMeta}}
+	s := &record.WrapperSession{Source: where.Source, SourceMetadata: where.Metadata, ThreadKey: where.ThreadKey(args.Run), RenderProfile: args.RenderProfile}
+	if s.Language, err = languageOf(args.Language, ""); err != nil {
+		return nil, err
+	}
+	t := &turn{standing: &standing{WrapperSession: s, phase: vocab.SessionStatusHandoffPrepared, evidence: evidence}}
+	t.followJournal()
+	if isPrepared(t.phase) && !t.work.Prepared.Available {
+		return nil, fmt.Errorf("run %s has no handoff and has not started; see it with `omh runtime show %[1]s`", args.Run)
+	}
+	s.SelectedExecutorProfile = vocab.Executor(t.work.Prepared.ExecutorTarget)
+	s.Route = record.SessionRoute{Action: vocab.RouteActionDispatch, SelectedSkill: t.work.Prepared.Workflow, SelectedHarness: t.work.Prepared.Harness}
+	answer := t.interaction()
+	answer.Mode, answer.ChatResponse.Kind, answer.Status, answer.StatusCard = "status", "status", t.work, runs.Card(t.work)
+	return answer, nil
+}
+
+// Interact implements op.ChatHandler. The user has asked Hermes for the work, so its plan counts
+// as accepted, and Hermes does it unless another executor is named or set.
+func (Area) Interact(w *env.Writer, args *op.InteractArgs) (*record.ChatInteraction, error) {
+	converse := request
+	if args.SessionID != "" || args.Action != "" {
+		converse = followUp
+	}
+	t, err := converse(w, args)
+	if err != nil {
+		return nil, err
+	}
+	answer := t.interaction()
+	answer.Route, answer.Plan, answer.Delegation, answer.Instruction = nil, nil, nil, t.instruction()
+	response := &answer.ChatResponse
+	response.UsageTrace, response.MessengerRendering = nil, nil
+	if answer.Forward != nil {
+		// The prompt is most of the budget, and the next answer has all the buttons.
+		response.Body, answer.OverclaimGuard = "", nil
+		response.Actions = slices.DeleteFunc(response.Actions, func(a record.CardAction) bool { return a.Style != "primary" })
+	}
+	for i := range response.Actions {
+		response.Actions[i].Payload = nil
+	}
+	return answer, nil
+}
+
+func request(w *env.Writer, args *op.InteractArgs) (*turn, error) {
+	if args.Message == "" || args.Value != "" {
+		return nil, errors.New("there is nothing to answer; give a message, or a session_id with an action")
+	}
+	opening := record.Opening{Executor: args.ExecutorTarget}
+	opening.Message, opening.Source, opening.ChannelRef = args.Message, vocab.SourceHermes, record.Ref.Clean(w.Session)
+	t, err := draft(w, opening, vocab.InteractionModeAuto)
+	if err != nil {
+		return nil, err
+	}
+	if t.phase == vocab.SessionStatusRouted {
+		t.SessionID = "" // Hermes has the message already, so there is nothing to press
+		return t, nil
+	}
+	if args.ExecutorTarget != vocab.ExecutorChoose {
+		t.SelectedExecutorProfile = cmp.Or(t.SelectedExecutorProfile, vocab.ExecutorHermes)
+	}
+	if _, err := t.open(); err != nil {
+		return nil, err
+	}
+	return t, t.update(t.SessionID, func() error {
+		if named := args.ExecutorTarget; coding.Executor(named) != nil && named != t.SelectedExecutorProfile {
+			if err := t.press(vocab.ChatActionChooseExecutor, string(named)); err != nil {
+				return err
+			}
+		}
+		return t.advance()
+	})
+}
+
+func followUp(w *env.Writer, args *op.InteractArgs) (*turn, error) {
+	action := vocab.ChatAction(args.Action)
+	switch {
+	case args.SessionID == "" || args.Message != "" || args.ExecutorTarget != "" || args.Action == "" && args.Value != "":
+		return nil, errors.New("a follow-up takes a session_id, an action and that action's value; give a new message by itself")
+	case args.Action != "" && buttonOf(action) == nil:
+		return nil, fmt.Errorf("there is no action %s; give the session_id alone to see its actions", check.Quote(args.Action))
+	}
+	t := &turn{w: w}
+	return t, t.update(args.SessionID, func() error {
+		if action != "" {
+			if err := t.press(action, args.Value); err != nil {
+				return err
+			}
+		}
+		if action == "" && t.phase == vocab.SessionStatusPlanPresented {
+			return nil // looking at a plan does not accept it
+		}
+		return t.advance()
+	})
+}
+
+// instruction tells a model what the card tells a person.
+func (t *turn) instruction() string {
+	switch forward := t.outcome.Forward; {
+	case t.phase == vocab.SessionStatusRouted && t.reading != nil:
+		return t.reading.routed.RoutingInstruction
+	case t.phase == vocab.SessionStatusApprovalRequired:
+		return "Change no file. Show the user the body as it stands, and stop: only they can approve. Once they have, press confirm_risky_action."
+	case t.outcome.Reason != "":
+		return "Change no file. Tell the user the reason."
+	case forward != nil:
+		return "Follow forward.prompt_template, or give it to the executor named, with the user's request as {message}. Then call again with the session_id."
+	case isPrepared(t.phase):
+		return "Nothing has run. To go on, call again with the session_id and the primary action."
+	}
+	return "Show the user the headline and body. Press an action only for what they chose or you saw."
+}

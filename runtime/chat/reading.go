@@ -1,0 +1,119 @@
+package chat
+
+import (
+	"slices"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/coding"
+	"omh/runtime/env"
+	"omh/runtime/ingress"
+	"omh/runtime/plan"
+	"omh/runtime/route"
+)
+
+// A reading is what was made of one message.
+type reading struct {
+	message    ingress.Message
+	routed     *record.Route
+	found      vocab.SessionEvent
+	draft      *record.HermesPlan
+	task       *record.CodingTask
+	candidates []record.SessionCandidate
+}
+
+// briefOf starts the brief of a session's work. The reader that it returns stands in the session's folder, wherever the caller does.
+func briefOf(r *env.Reader, s *record.WrapperSession, message ingress.Message, routed *record.Route) (*env.Reader, coding.Brief) {
+	there, brief := *r, coding.Brief{Message: message, Route: routed}
+	if there.Dir = s.Folder; s.FolderNamed {
+		brief.ProjectRoot = s.Folder
+	}
+	return &there, brief
+}
+
+// read decides whether a message gets a question, a workflow or a plan. Every task that a later
+// button could need is made now, since only now is the message at hand.
+func read(r *env.Reader, s *record.WrapperSession, message ingress.Message, mode vocab.InteractionMode, options record.RouteOptions) (*reading, error) {
+	routed, err := route.Decide(r.Home, message.Text, route.Options{Limit: options.Limit, MinConfidence: options.MinConfidence, Source: message.Source})
+	if err != nil {
+		return nil, err
+	}
+	rd := &reading{message: message, routed: routed, found: vocab.SessionEventFoundRoute}
+	r, brief := briefOf(r, s, message, routed)
+	if mode != vocab.InteractionModeRoute {
+		if err := rd.plan(r, brief, mode); err != nil || rd.found != vocab.SessionEventFoundRoute {
+			return rd, err
+		}
+	}
+	if routed.Action != vocab.RouteActionClarify {
+		return rd, nil
+	}
+	rd.found = vocab.SessionEventFoundQuestion
+	for _, option := range routed.Recommendations {
+		candidate := record.SessionCandidate{Skill: option.Skill}
+		if kind := codingKind(option.Skill); kind != "" && kind != vocab.TaskKindPlan && mode != vocab.InteractionModeRoute {
+			picked := *routed
+			picked.CandidateSkill, picked.Explicit = option.Skill, true
+			brief.Route, brief.Force = &picked, true
+			if candidate.Task, err = coding.ReadTask(r, brief); err != nil {
+				return nil, err
+			}
+		}
+		rd.candidates = append(rd.candidates, candidate)
+	}
+	return rd, nil
+}
+
+// plan finds a plan, or a question, for a message that asks for coding work or that the mode says to plan.
+func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.InteractionMode) error {
+	var kind vocab.TaskKind
+	if rd.routed.Action != vocab.RouteActionFallback {
+		kind = codingKind(rd.routed.CandidateSkill)
+	}
+	namesFiles := len(coding.Targets(rd.message.Text, r.Dir)) > 0
+	if mode == vocab.InteractionModeAuto && kind == "" && !namesFiles {
+		return nil
+	}
+	brief.ForExecutor = mode == vocab.InteractionModeDelegate
+	task, err := coding.ReadTask(r, brief)
+	if err != nil {
+		return err
+	}
+	draft := plan.Draft(r, rd.message, rd.routed)
+	// A plan need not be for code: a trip can be planned too.
+	isCoding := task.Action == vocab.DelegationActionDelegate && (task.Kind != vocab.TaskKindPlan || draft.WrapperContract.CodingDelegate.Available || brief.ForExecutor)
+	switch {
+	case draft.Plan.Status == vocab.PlanStatusBlocked, task.Action == vocab.DelegationActionClarify && (kind != "" || brief.ForExecutor):
+		rd.found = vocab.SessionEventFoundQuestion
+	case isCoding:
+		rd.found, rd.draft, rd.task = vocab.SessionEventFoundPlan, draft, task
+	case mode == vocab.InteractionModePlan:
+		rd.found, rd.draft = vocab.SessionEventFoundPlan, draft
+	}
+	return nil
+}
+
+// codingKind returns the kind of coding job that a workflow is, or "".
+func codingKind(skill string) vocab.TaskKind {
+	if i := slices.IndexFunc(policy.CodingWorkflows, func(w record.CodingWorkflow) bool { return w.Skill == skill }); i >= 0 {
+		return policy.CodingWorkflows[i].Kind
+	}
+	return ""
+}
+
+// adopt makes a reading the session's request.
+func (rd *reading) adopt(s *record.WrapperSession) (err error) {
+	s.MessageSHA256, s.MessageLength = rd.message.Digest(), rd.message.Length()
+	s.Route, s.Task, s.Candidates = sessionRoute(rd.routed), rd.task, rd.candidates
+	s.Decision, s.Denial = vocab.SessionDecisionNone, nil
+	s.Status, err = policy.ChatSession.Next(policy.ChatSession.Initial, rd.found)
+	return err
+}
+
+func sessionRoute(r *record.Route) record.SessionRoute {
+	return record.SessionRoute{
+		Action: r.Action, SelectedSkill: r.SelectedSkill, SelectedHarness: r.SelectedHarness,
+		Confidence: r.Confidence, Score: r.Score, RoutingPromptTemplate: r.RoutingPromptTemplate,
+	}
+}
