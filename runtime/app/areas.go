@@ -3,6 +3,7 @@ package app
 import (
 	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
+	"omh/runtime/chat"
 	"omh/runtime/coding"
 	"omh/runtime/evidence"
 	"omh/runtime/evidence/retention"
@@ -53,6 +54,7 @@ func (areas) Safety() op.SafetyHandler { return safety.Area{} }
 func (areas) Route() op.RouteHandler { return route.Area{} }
 
 func (areas) Fanout() op.FanoutHandler { return fanout.Area{} }
+func (areas) Chat() op.ChatHandler { return chat.Area{} }
 
 func (areas) State() op.StateHandler { return state.Area{} }
 

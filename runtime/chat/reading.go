@@ -9,6 +9,7 @@ import (
 	"omh/runtime/coding"
 	"omh/runtime/env"
 	"omh/runtime/ingress"
+	"omh/runtime/mention"
 	"omh/runtime/plan"
 	"omh/runtime/route"
 )
@@ -71,7 +72,7 @@ func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.Interactio
 	if rd.routed.Action != vocab.RouteActionFallback {
 		kind = codingKind(rd.routed.CandidateSkill)
 	}
-	namesFiles := len(coding.Targets(rd.message.Text, r.Dir)) > 0
+	namesFiles := len(mention.Targets(rd.message.Text, r.Dir)) > 0
 	if mode == vocab.InteractionModeAuto && kind == "" && !namesFiles {
 		return nil
 	}

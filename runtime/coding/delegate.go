@@ -96,7 +96,7 @@ func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOpt
 		req.DataClasses = append(req.DataClasses, vocab.DataClassCredentialMaterial)
 	}
 	brief.ProjectRoot, brief.Executor, brief.ForExecutor = options.ProjectRoot, req.Executor, Executor(req.Executor) != nil
-	if err := addPack(&w.Reader, &brief, options.ContextPack); err != nil {
+	if err := AddPack(&w.Reader, &brief, options.ContextPack); err != nil {
 		return nil, err
 	}
 	if brief.Route, err = route.Decide(w.Home, message.Text, route.Options{Limit: options.Limit, Source: message.Source}); err != nil {
@@ -137,8 +137,8 @@ func destinations(given []string) (targets []record.RemoteTarget, err error) {
 	return targets, nil
 }
 
-// addPack adds a context pack's items to a brief, with the plan that the pack stands for.
-func addPack(r *env.Reader, brief *Brief, path string) error {
+// AddPack adds a context pack's items to a brief, with the plan that the pack stands for.
+func AddPack(r *env.Reader, brief *Brief, path string) error {
 	if path == "" {
 		return nil
 	}
