@@ -26,7 +26,7 @@ type VerifyRunArgs struct {
 	Command []string `check:"default" json:"command"`
 	// Also record the state of the tree as the verification of this run.
 	Run string `check:"nonempty" json:"run,omitzero"`
-	// Likewise, for a chat session whose work has no run.
+	// Likewise, for a chat session.
 	Session string `check:"nonempty" json:"session,omitzero"`
 	// Also record the result as evidence for criteria of this goal.
 	Goal string `check:"nonempty" json:"goal,omitzero"`
@@ -66,7 +66,7 @@ var VerifyRun = &Spec{
 	Args: []operation.Arg{
 		{Key: "command", Flag: "command", Position: operation.Rest, Help: "The program and its arguments; no shell reads them"},
 		{Key: "run", Flag: "run", Help: "Also record the state of the tree as the verification of this run"},
-		{Key: "session", Flag: "session", Help: "Likewise, for a chat session whose work has no run"},
+		{Key: "session", Flag: "session", Help: "Likewise, for a chat session"},
 		{Key: "goal", Flag: "goal", Help: "Also record the result as evidence for criteria of this goal"},
 		{Key: "criterion", Flag: "criterion", Help: "The id of a criterion that the result decides"},
 		{Key: "timeout", Flag: "timeout", Help: "Stop each command after this many seconds"},

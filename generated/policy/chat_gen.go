@@ -180,7 +180,7 @@ var ChatCopy = []record.Translations{
 	{Phrase: vocab.PhraseDoCancel, Texts: []string{"Cancel", "취소", "キャンセル", "取消", "Cancelar", "Annuler", "Abbrechen"}},
 	{Phrase: vocab.PhraseAskSession, Texts: []string{"What is the session's id?", "세션 ID가 무엇인가요?", "セッション ID を教えてください。", "会话 ID 是什么？", "¿Cuál es el id de la sesión?", "Quel est l'identifiant de la session ?", "Wie lautet die ID der Sitzung?"}},
 	{Phrase: vocab.PhraseAskCommit, Texts: []string{"Which commit merged it?", "병합 커밋이 무엇인가요?", "マージコミットを教えてください。", "合并提交是哪一个？", "¿Cuál es el commit de la fusión?", "Quel est le commit de fusion ?", "Welcher Commit ist der Merge?"}},
-	{Phrase: vocab.PhraseAnyAgent, Texts: []string{"another agent", "다른 에이전트", "別のエージェント", "其他代理", "otro agente", "un autre agent", "Anderer Agent"}},
+	{Phrase: vocab.PhraseAnyAgent, Texts: []string{"another agent", "다른 에이전트", "別のエージェント", "其他代理", "otro agente", "un autre agent", "Coding-Agent"}},
 }
 
 // PostLimits: Each platform's length of a post, and the Markdown that it gets unless told otherwise.

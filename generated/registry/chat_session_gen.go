@@ -10,13 +10,13 @@ import (
 
 // WrapperSessions: Each chat session.
 var WrapperSessions = &store.Doc[record.WrapperSession]{
-	Layout:     store.Layout{Name: "WrapperSessions", Noun: "chat session", Pattern: "runtime/wrapper_sessions/*/session.json"},
+	Layout:     store.Layout{Name: "WrapperSessions", Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/session.json"},
 	Remembered: policy.AppliedMutations,
 }
 
 // SessionChanges: The changes to each chat session.
 var SessionChanges = &store.Ledger[record.SessionChange]{
-	Layout: store.Layout{Name: "SessionChanges", Noun: "chat session", Pattern: "runtime/wrapper_sessions/*/events.jsonl"},
+	Layout: store.Layout{Name: "SessionChanges", Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/events.jsonl"},
 }
 
 // ApprovalRequests: What each approval code stands for.

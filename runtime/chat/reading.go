@@ -2,6 +2,7 @@ package chat
 
 import (
 	"slices"
+	"strings"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -72,8 +73,10 @@ func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.Interactio
 	if rd.routed.Action != vocab.RouteActionFallback {
 		kind = codingKind(rd.routed.CandidateSkill)
 	}
-	namesFiles := len(mention.Targets(rd.message.Text, r.Dir)) > 0
-	if mode == vocab.InteractionModeAuto && kind == "" && !namesFiles {
+	// Naming files makes a message coding work, unless it only asks about them.
+	text := rd.message.Text
+	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+	if named := len(mention.Targets(text, r.Dir)); mode == vocab.InteractionModeAuto && kind == "" && (named == 0 || asks && named <= policy.UnconfirmedTargetPaths) {
 		return nil
 	}
 	brief.ForExecutor = mode == vocab.InteractionModeDelegate

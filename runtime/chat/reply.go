@@ -117,6 +117,8 @@ func (t *turn) card() *card.Card {
 		t.sayDenial(c)
 	case t.showPrompt:
 		c.Quote(safety.Handoff(t.handoff).PromptTemplate, vocab.PhrasePrompt, "{executor}", executor)
+	case isPrepared(t.phase) && t.Task != nil:
+		t.sayTask(c)
 	case cardOf(t.phase).NextAction == "":
 		t.sayProgress(c)
 	}
@@ -134,6 +136,11 @@ func (t *turn) sayPlan(c *card.Card) {
 		c.Say(vocab.PhraseWorkflowFits, "{workflow}", cmp.Or(c.Workflow, "Hermes"))
 		return
 	}
+	c.Say(vocab.PhraseCodingOutline)
+	t.sayTask(c)
+}
+
+func (t *turn) sayTask(c *card.Card) {
 	c.Quote(firstLines(t.Task.TargetPaths), vocab.PhraseFiles)
 	var commands []string
 	for _, line := range t.Task.Verification {
@@ -142,7 +149,6 @@ func (t *turn) sayPlan(c *card.Card) {
 		}
 	}
 	c.Quote(firstLines(commands), vocab.PhraseChecks)
-	c.Say(vocab.PhraseCodingOutline)
 	if t.Task.ReviewRequired {
 		c.Say(vocab.PhraseReviewNeeded)
 	}

@@ -128,7 +128,7 @@ func (Area) ChatSessionPrepareHandoff(w *env.Writer, args *op.ChatSessionPrepare
 	}
 	result, _ := t.result()
 	if t.handoff != nil {
-		result.Handoff, result.Session.Task = t.handoff, nil
+		result.Handoff = t.handoff
 		result.Status.ExecutorHandoff, result.Status.PromptHandoff, result.Status.RuntimeHandoff = nil, nil, nil
 	}
 	return result, env.Verdict(t.handoff != nil)
@@ -216,8 +216,10 @@ func (Area) ChatSessionList(r *env.Reader, args *op.ChatSessionListArgs) (*recor
 	slices.SortStableFunc(all, func(a, b *record.WrapperSession) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	list := &record.SessionList{Total: len(all), Errors: store.Messages(faults)}
 	for _, s := range all[:min(len(all), args.Limit)] {
-		s.Task, s.Candidates, s.AppliedMutations, s.Route.RoutingPromptTemplate = nil, nil, nil, ""
-		list.WrapperSessions = append(list.WrapperSessions, *s)
+		list.WrapperSessions = append(list.WrapperSessions, record.SessionRow{
+			SessionID: s.SessionID, ThreadKey: s.ThreadKey, Source: s.Source, Status: s.Status, Decision: s.Decision, RecordRevision: s.RecordRevision,
+			UpdatedAt: s.UpdatedAt, SelectedExecutorProfile: s.SelectedExecutorProfile, CurrentRunID: s.CurrentRunID,
+		})
 	}
 	return list, nil
 }

@@ -33,7 +33,7 @@ func progressStore(kind vocab.TargetType) *store.Doc[record.ProgressBinding] {
 }
 
 func existing(r *env.Reader, named record.CodingTarget) (runs.Target, error) {
-	t, err := runs.Pick(named.Run, named.Session)
+	t, err := runs.Pick(r.Home, named.Run, named.Session)
 	if err != nil {
 		return t, err
 	}

@@ -96,7 +96,7 @@ func statusOf(status vocab.GateStatus) vocab.ObservationStatus {
 }
 
 func gate(w *env.Writer, named record.EvidenceTarget, o *record.Observation) (*record.EvidenceRecorded, error) {
-	target, err := runs.Pick(named.Run, named.Session)
+	target, err := runs.Pick(w.Home, named.Run, named.Session)
 	if err != nil {
 		return nil, err
 	}

@@ -118,7 +118,7 @@ func (Area) RuntimeDelegate(w *env.Writer, args *op.RuntimeDelegateArgs) (*recor
 
 // RuntimeObserve implements op.EvidenceHandler.
 func (Area) RuntimeObserve(w *env.Writer, args *op.RuntimeObserveArgs) (*record.EvidenceRecorded, error) {
-	target, err := runs.Pick(args.Run, args.Session)
+	target, err := runs.Pick(w.Home, args.Run, args.Session)
 	if err != nil {
 		return nil, err
 	}

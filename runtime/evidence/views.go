@@ -74,7 +74,7 @@ func (Area) RuntimeShow(r *env.Reader, args *op.RuntimeShowArgs) (*record.RunDet
 
 // RuntimeDelegationStatus implements op.EvidenceHandler.
 func (Area) RuntimeDelegationStatus(r *env.Reader, args *op.RuntimeDelegationStatusArgs) (*record.DelegatedStatus, error) {
-	target, err := runs.Pick(args.Run, args.Session)
+	target, err := runs.Pick(r.Home, args.Run, args.Session)
 	if err != nil {
 		return nil, err
 	}

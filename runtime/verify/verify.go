@@ -38,7 +38,7 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 	var target runs.Target
 	if args.Run != "" || args.Session != "" {
 		var err error
-		if target, err = runs.Pick(args.Run, args.Session); err == nil {
+		if target, err = runs.Pick(w.Home, args.Run, args.Session); err == nil {
 			_, err = runs.Load(&w.Reader, target)
 		}
 		if err != nil {

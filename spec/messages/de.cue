@@ -96,5 +96,5 @@ messages: de: {
 	do_cancel: "Abbrechen"
 	ask_session: "Wie lautet die ID der Sitzung?"
 	ask_commit: "Welcher Commit ist der Merge?"
-	any_agent: "Anderer Agent"
+	any_agent: "Coding-Agent"
 }

@@ -6,7 +6,7 @@ import "list"
 #EvidenceTarget: {
 	// The run.
 	run?: #ID
-	// A wrapper session whose work has no run, in place of --run.
+	// A wrapper session, in place of --run.
 	session?: #ID
 }
 

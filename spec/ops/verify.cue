@@ -13,7 +13,7 @@ ops: "verify run": {
 		command: [...string] @cli(rest)
 		// Also record the state of the tree as the verification of this run.
 		run?: #ID
-		// Likewise, for a chat session whose work has no run.
+		// Likewise, for a chat session.
 		session?: #ID
 		// Also record the result as evidence for criteria of this goal.
 		goal?: #ID

@@ -89,8 +89,8 @@ rules: WrapperSession: [
 }
 
 stores: {
-	WrapperSessions: {doc: "Each chat session.", noun: "chat session", record: "WrapperSession", path: "runtime/wrapper_sessions/*/session.json"}
-	SessionChanges: {doc: "The changes to each chat session.", noun: "chat session", record: "SessionChange", path: "runtime/wrapper_sessions/*/events.jsonl"}
+	WrapperSessions: {doc: "Each chat session.", noun: "wrapper session", record: "WrapperSession", path: "runtime/wrapper_sessions/*/session.json"}
+	SessionChanges: {doc: "The changes to each chat session.", noun: "wrapper session", record: "SessionChange", path: "runtime/wrapper_sessions/*/events.jsonl"}
 	ApprovalRequests: {doc: "What each approval code stands for.", noun: "approval code", record: "ApprovalRequest", path: "runtime/approval_requests/*.json"}
 }
 
@@ -195,9 +195,22 @@ stores: {
 	runtime_observations: [...#Observation]
 }
 
-// Sessions, the latest first, each without its task.
+// A session in a list.
+#SessionRow: {
+	session_id!:                #ID
+	thread_key!:                #Key
+	source!:                    enum.Source
+	status!:                    enum.SessionStatus
+	decision!:                  enum.SessionDecision
+	record_revision!:           int
+	updated_at!:                #Time
+	selected_executor_profile?: enum.Executor
+	current_run_id:             #ID | *""
+}
+
+// Sessions, the latest first.
 #SessionList: {
-	wrapper_sessions: [...#WrapperSession]
+	wrapper_sessions: [...#SessionRow]
 	total!: int
 	errors: [...string]
 }

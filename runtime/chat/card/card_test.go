@@ -1,6 +1,7 @@
 package card
 
 import (
+	"flag"
 	"html"
 	"regexp"
 	"strings"
@@ -93,4 +94,9 @@ func TestCopyHoldsNoCommandAndNoMarkup(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line is parsed later, and outranks this
+	m.Run()
 }

@@ -24,18 +24,19 @@ func Run(id string) Target { return Target{vocab.TargetTypeRun, id} }
 // Session names a wrapper session as a target. It exists once runtime/wrapper_sessions/<id>/session.json does.
 func Session(id string) Target { return Target{vocab.TargetTypeWrapperSession, id} }
 
-// Sessions says where wrapper sessions lie. What they hold belongs to the chat area.
-func Sessions() store.Layout {
-	return store.Layout{Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/session.json"}
-}
+// Sessions says where wrapper sessions lie.
+func Sessions() store.Layout { return registry.WrapperSessions.Layout }
 
-// Pick returns the target that exactly one of --run and --session names.
-func Pick(run, session string) (Target, error) {
+// Pick returns the target that exactly one of --run and --session names. A session whose work has a run stands for that run.
+func Pick(home store.Reader, run, session string) (Target, error) {
 	switch {
 	case (run == "") == (session == ""):
 		return Target{}, errors.New("one target is needed; give --run or --session, not both")
 	case run != "":
 		return Run(run), nil
+	}
+	if s, err := registry.WrapperSessions.Get(home, session); err == nil && s.CurrentRunID != "" {
+		return Run(s.CurrentRunID), nil
 	}
 	return Session(session), nil
 }
