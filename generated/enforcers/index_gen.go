@@ -4,6 +4,7 @@
 package enforcers
 
 import (
+	"omh/runtime/chat"
 	"omh/runtime/check"
 	"omh/runtime/evidence/bindings"
 	"omh/runtime/evidence/ladder"
@@ -14,46 +15,49 @@ import (
 )
 
 func _() {
-	_ = bindings.Acquire     // workspace
-	_ = sandbox.Main         // workspace
-	_ = sandbox.Probe        // workspace
-	_ = safety.Preflight     // file
-	_ = safety.CheckEnvelope // network
-	_ = safety.Envelope      // network
-	_ = check.Scrub          // credential
-	_ = safety.Preflight     // credential
-	_ = fanout.Recheck       // dispatch
-	_ = safety.Decide        // dispatch
-	_ = safety.Preflight     // dispatch
-	_ = safety.Recheck       // dispatch
-	_ = check.Decode         // storage_content
-	_ = check.Scrub          // storage_content
-	_ = ladder.Admit         // merge
-	_ = ladder.Backs         // merge
-	_ = git.Repo.SetBranch   // merge
-	_ = safety.Preflight     // merge
-	_ = safety.Decide        // confirmation_arming
-	_ = safety.Recheck       // confirmation_arming
-	_ = fanout.OutOfScope    // untrusted_input
-	_ = fanout.Recheck       // untrusted_input
-	_ = safety.Envelope      // untrusted_input
-	_ = safety.CheckEnvelope // prohibited_actions
-	_ = safety.Envelope      // prohibited_actions
-	_ = ladder.Admit         // evidence_separation
-	_ = fanout.Recheck       // profile_revision
-	_ = safety.Recheck       // profile_revision
-	_ = git.Repo.AddWorktree // recovery
-	_ = git.Repo.Resolve     // recovery
-	_ = safety.AdmitDispatch // recovery
-	_ = safety.Anchor        // recovery
-	_ = ladder.Admit         // start_evidence
-	_ = ladder.Backs         // review_receipt
-	_ = ladder.Receipt       // review_receipt
-	_ = safety.Outside       // data_workspace_root_claim
-	_ = safety.Preflight     // data_workspace_root_claim
-	_ = safety.Preflight     // data_prohibited_data_class
-	_ = safety.Preflight     // data_declared_destination
-	_ = sandbox.Main         // data_runtime_filesystem_confinement
-	_ = sandbox.Probe        // data_runtime_filesystem_confinement
-	_ = fanout.OutOfScope    // data_executor_honours_declared_targets
+	_ = bindings.Acquire          // workspace
+	_ = sandbox.Main              // workspace
+	_ = sandbox.Probe             // workspace
+	_ = safety.Preflight          // file
+	_ = safety.CheckEnvelope      // network
+	_ = safety.Envelope           // network
+	_ = check.Scrub               // credential
+	_ = safety.Preflight          // credential
+	_ = fanout.Recheck            // dispatch
+	_ = safety.Decide             // dispatch
+	_ = safety.Preflight          // dispatch
+	_ = safety.Recheck            // dispatch
+	_ = check.Decode              // storage_content
+	_ = check.Scrub               // storage_content
+	_ = ladder.Admit              // merge
+	_ = ladder.Backs              // merge
+	_ = git.Repo.SetBranch        // merge
+	_ = safety.Preflight          // merge
+	_ = safety.Decide             // confirmation_arming
+	_ = safety.Recheck            // confirmation_arming
+	_ = chat.Area.SlashOMHApprove // confirmation_answered
+	_ = safety.Decide             // confirmation_answered
+	_ = safety.Recheck            // confirmation_answered
+	_ = fanout.OutOfScope         // untrusted_input
+	_ = fanout.Recheck            // untrusted_input
+	_ = safety.Envelope           // untrusted_input
+	_ = safety.CheckEnvelope      // prohibited_actions
+	_ = safety.Envelope           // prohibited_actions
+	_ = ladder.Admit              // evidence_separation
+	_ = fanout.Recheck            // profile_revision
+	_ = safety.Recheck            // profile_revision
+	_ = git.Repo.AddWorktree      // recovery
+	_ = git.Repo.Resolve          // recovery
+	_ = safety.AdmitDispatch      // recovery
+	_ = safety.Anchor             // recovery
+	_ = ladder.Admit              // start_evidence
+	_ = ladder.Backs              // review_receipt
+	_ = ladder.Receipt            // review_receipt
+	_ = safety.Outside            // data_workspace_root_claim
+	_ = safety.Preflight          // data_workspace_root_claim
+	_ = safety.Preflight          // data_prohibited_data_class
+	_ = safety.Preflight          // data_declared_destination
+	_ = sandbox.Main              // data_runtime_filesystem_confinement
+	_ = sandbox.Probe             // data_runtime_filesystem_confinement
+	_ = fanout.OutOfScope         // data_executor_honours_declared_targets
 }

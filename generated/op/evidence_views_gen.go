@@ -146,7 +146,7 @@ var RuntimeDelegationStatus = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A wrapper session whose work has no run, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A wrapper session, in place of --run"},
 	},
 	View: &view.Layout{
 		Title: "{run_id}{session_id}",

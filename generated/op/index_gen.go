@@ -10,6 +10,7 @@ type Spec = operation.Spec[Handlers]
 
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
+	Chat() ChatHandler
 	Coding() CodingHandler
 	Evidence() EvidenceHandler
 	Fanout() FanoutHandler
@@ -34,6 +35,25 @@ type Handlers interface {
 
 // All: Every operation.
 var All = []*Spec{
+	ChatInteract,
+	Interact,
+	ChatSessionStart,
+	ChatSessionAct,
+	ChatSessionAcceptPlan,
+	ChatSessionRevisePlan,
+	ChatSessionCancel,
+	ChatSessionSelectExecutor,
+	ChatSessionPrepareHandoff,
+	ChatSessionOpenExecutor,
+	ChatSessionAttachExecutor,
+	ChatSessionRecordExecutor,
+	ChatSessionRequestVerification,
+	ChatSessionStatus,
+	ChatSessionShow,
+	ChatSessionList,
+	SlashOMHApprove,
+	SlashOMHDeny,
+	SlashOMHRevoke,
 	CodingDelegate,
 	CodingLifecycleStart,
 	CodingLifecycleDispatch,
@@ -221,6 +241,7 @@ var All = []*Spec{
 var Groups = []operation.Group{
 	{Name: "capability-policy", Summary: "Switch families of skills on and off"},
 	{Name: "chat", Summary: "Route and answer chat messages, for bots"},
+	{Name: "chat session", Summary: "Carry one request from its first message to a merge"},
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
 	{Name: "coding capability-snapshot", Summary: "Record what an executor was seen to be able to do"},
 	{Name: "coding fanout", Summary: "Run coding agents in parallel, confined and verified"},

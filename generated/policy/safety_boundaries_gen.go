@@ -56,7 +56,7 @@ var Boundaries = []record.Boundary{
 	}},
 	{ID: "confirmation_answered", Statement: "A risky action is withheld until a live approval names it.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_confirmation_answer_intake_on_this_lane"},
-		{Lane: vocab.LanePlugin, BlockedBy: "no_confirmation_answer_intake_on_this_lane"},
+		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Decide", "safety.Recheck", "chat.Area.SlashOMHApprove"}},
 		{Lane: vocab.LaneFanout, BlockedBy: "no_confirmation_answer_intake_on_this_lane"},
 	}},
 	{ID: "untrusted_input", Statement: "No message, plan or context pack can widen a handoff's authority.", Lanes: []record.BoundaryLane{

@@ -397,11 +397,40 @@ func (r *SessionShown) Check(c *check.Context) {
 	c.List("runtime_observations", len(r.RuntimeObservations), 0, 0, func(i int) { c.Record("", &r.RuntimeObservations[i]) })
 }
 
-// SessionList: Sessions, the latest first, each without its task.
+// SessionRow: A session in a list.
+type SessionRow struct {
+	SessionID               string                `json:"session_id"`
+	ThreadKey               string                `json:"thread_key"`
+	Source                  vocab.Source          `json:"source"`
+	Status                  vocab.SessionStatus   `json:"status"`
+	Decision                vocab.SessionDecision `json:"decision"`
+	RecordRevision          int                   `json:"record_revision"`
+	UpdatedAt               check.Time            `json:"updated_at"`
+	SelectedExecutorProfile vocab.Executor        `check:"nonempty" json:"selected_executor_profile,omitzero"`
+	CurrentRunID            string                `check:"default" json:"current_run_id"`
+}
+
+// Check implements check.Record.
+func (r *SessionRow) Check(c *check.Context) {
+	c.Text("session_id", &r.SessionID, ID)
+	c.Text("thread_key", &r.ThreadKey, Key)
+	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	check.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
+	check.OneOf(c, "decision", r.Decision, vocab.SessionDecisionValues)
+	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
+	if r.SelectedExecutorProfile != "" {
+		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+	}
+	if r.CurrentRunID != "" {
+		c.Text("current_run_id", &r.CurrentRunID, ID)
+	}
+}
+
+// SessionList: Sessions, the latest first.
 type SessionList struct {
-	WrapperSessions []WrapperSession `check:"default" json:"wrapper_sessions"`
-	Total           int              `json:"total"`
-	Errors          []string         `check:"default" json:"errors"`
+	WrapperSessions []SessionRow `check:"default" json:"wrapper_sessions"`
+	Total           int          `json:"total"`
+	Errors          []string     `check:"default" json:"errors"`
 }
 
 // Check implements check.Record.

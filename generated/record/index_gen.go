@@ -34,6 +34,16 @@ func New(name string) check.Record {
 		return new(TaskOutline)
 	case "TaskKind":
 		return new(TaskKind)
+	case "Opening":
+		return new(Opening)
+	case "SessionTarget":
+		return new(SessionTarget)
+	case "ExecutorReport":
+		return new(ExecutorReport)
+	case "CodexLog":
+		return new(CodexLog)
+	case "CodexRefs":
+		return new(CodexRefs)
 	case "HandoffOptions":
 		return new(HandoffOptions)
 	case "CodingRun":
@@ -130,6 +140,14 @@ func New(name string) check.Record {
 		return new(LatestEvents)
 	case "TodoOwner":
 		return new(TodoOwner)
+	case "Translations":
+		return new(Translations)
+	case "PostLimit":
+		return new(PostLimit)
+	case "ChatButton":
+		return new(ChatButton)
+	case "ChatCard":
+		return new(ChatCard)
 	case "ExecutorRow":
 		return new(ExecutorRow)
 	case "OwnerModeRow":
@@ -232,6 +250,58 @@ func New(name string) check.Record {
 		return new(WorkPlan)
 	case "FileSignature":
 		return new(FileSignature)
+	case "ActionOption":
+		return new(ActionOption)
+	case "ActionPayload":
+		return new(ActionPayload)
+	case "CardAction":
+		return new(CardAction)
+	case "CardState":
+		return new(CardState)
+	case "UsageTrace":
+		return new(UsageTrace)
+	case "Chunking":
+		return new(Chunking)
+	case "MessengerRendering":
+		return new(MessengerRendering)
+	case "ChatResponse":
+		return new(ChatResponse)
+	case "Forward":
+		return new(Forward)
+	case "Outcome":
+		return new(Outcome)
+	case "ChatInteraction":
+		return new(ChatInteraction)
+	case "SessionRoute":
+		return new(SessionRoute)
+	case "SessionCandidate":
+		return new(SessionCandidate)
+	case "SessionProvenance":
+		return new(SessionProvenance)
+	case "WrapperSession":
+		return new(WrapperSession)
+	case "SessionChange":
+		return new(SessionChange)
+	case "ApprovalRequest":
+		return new(ApprovalRequest)
+	case "ExecutorSession":
+		return new(ExecutorSession)
+	case "ExecutorSessionStatus":
+		return new(ExecutorSessionStatus)
+	case "BriefingStep":
+		return new(BriefingStep)
+	case "CodingBriefing":
+		return new(CodingBriefing)
+	case "SessionReport":
+		return new(SessionReport)
+	case "SessionResult":
+		return new(SessionResult)
+	case "SessionShown":
+		return new(SessionShown)
+	case "SessionRow":
+		return new(SessionRow)
+	case "SessionList":
+		return new(SessionList)
 	case "CodingTask":
 		return new(CodingTask)
 	case "IsolationPlan":

@@ -8,6 +8,9 @@ import "omh/runtime/store"
 // All: Every store.
 var All = []store.Family{
 	ProbeRuns,
+	WrapperSessions,
+	SessionChanges,
+	ApprovalRequests,
 	RunHandoffs,
 	SessionHandoffs,
 	CapabilitySnapshots,
