@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 3c5c2dc5fad1bece40037000572096ded3012fa135b981136d8802b9f2bb67dc
-// Model:  a183009da3494bae91de8b384fbfa199360281a07c4ae77fff652777a5b1e65e
+// Inputs: 7c726bc25315728c55823459582749dcccb8715ea681f5483903eee272ea8f2d
+// Model:  587dfa8a91eca7c866b950eae62d4ec1e28e80936a2a9ea8214182ced7fb8438
 
 // Model is read in place by match.Open.
 //
