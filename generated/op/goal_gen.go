@@ -520,7 +520,7 @@ var GoalJourney = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Goal {journey.goal_id}: {journey.objective_summary}",
-		Facts: []string{"journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids", "journey.plans"},
+		Facts: []string{"journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids", "journey.plans", "journey.sessions"},
 		Tables: []view.TableLayout{
 			{Rows: "journey.criteria", Columns: []string{"id", "journey_status", "basis", "summary"}},
 			{Rows: "journey.checkpoints", Columns: []string{"created_at", "status", "summary"}},

@@ -433,6 +433,8 @@ type GoalJourney struct {
 	RequiredGates     []GoalGate         `check:"default" json:"required_gates"`
 	Completion        JourneyCompletion  `json:"completion"`
 	Runs              []GoalRun          `check:"default" json:"runs"`
+	// The chat sessions whose current run is one of them.
+	Sessions []string `check:"default" json:"sessions"`
 	// The runs that have a prepared handoff.
 	Handoffs []string `check:"default" json:"handoffs"`
 	Owners   []string `check:"default" json:"owners"`

@@ -117,6 +117,14 @@ func (Area) GoalJourney(r *env.Reader, args *op.GoalJourneyArgs) (*record.GoalJo
 			}
 		}
 	}
+	if len(s.runs) > 0 { // only then is it worth reading every session
+		sessions, _ := registry.WrapperSessions.List(r.Home) // a damaged one decides no gate
+		for _, session := range sessions {
+			if slices.Contains(s.goal.LinkedRuntimeRuns, session.CurrentRunID) {
+				j.Sessions = append(j.Sessions, session.SessionID)
+			}
+		}
+	}
 	return &record.GoalJourneyShown{Journey: j}, nil
 }
 

@@ -175,7 +175,7 @@ func (s *standing) summary() string {
 		doubts = append(doubts, fmt.Sprintf("%d blocker(s) active", n))
 	}
 	if slices.ContainsFunc(s.runs, func(r record.GoalRun) bool { return !r.Satisfied }) {
-		doubts = append(doubts, "a linked run is not verified")
+		doubts = append(doubts, "a linked run has a gate left to pass")
 	}
 	return strings.Join(append([]string{text}, doubts...), "; ")
 }

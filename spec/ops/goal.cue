@@ -187,7 +187,7 @@ ops: "goal journey": {
 	}
 	view: {
 		title: "Goal {journey.goal_id}: {journey.objective_summary}"
-		facts: ["journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids", "journey.plans"]
+		facts: ["journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids", "journey.plans", "journey.sessions"]
 		tables: [
 			{rows: "journey.criteria", columns: ["id", "journey_status", "basis", "summary"]},
 			{rows: "journey.checkpoints", columns: ["created_at", "status", "summary"]},

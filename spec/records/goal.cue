@@ -234,6 +234,8 @@ stores: GoalArchives: {
 	required_gates: [...#GoalGate]
 	completion!: #JourneyCompletion
 	runs: [...#GoalRun]
+	// The chat sessions whose current run is one of them.
+	sessions: [...string]
 	// The runs that have a prepared handoff.
 	handoffs: [...string]
 	owners: [...string]
