@@ -129,11 +129,16 @@ func (c *Context) List(name string, length, least, most int, visit func(i int)) 
 	if visit == nil {
 		return
 	}
-	c.within(step{name: name}, func() {
+	each := func() {
 		for i := range length {
 			c.within(step{index: i}, func() { visit(i) })
 		}
-	})
+	}
+	if name == "" { // a list in a map or in another list has no name of its own
+		each()
+		return
+	}
+	c.within(step{name: name}, each)
 }
 
 // Map visits the values of a map in key order. Keys are caller's text too, so a
