@@ -73,7 +73,7 @@ func (r *LearningMissedRouteArgs) Check(c *check.Context) {
 // SetDefaults gives each field that has a default its value.
 func (r *LearningMissedRouteArgs) SetDefaults() {
 	r.Source = vocab.SourceGeneric
-	r.Mode = vocab.TraceModeAuto
+	r.Mode = vocab.InteractionModeAuto
 	r.Executor = vocab.ExecutorChoose
 	r.Limit = 3
 	r.MinConfidence = vocab.ConfidenceHigh
@@ -151,7 +151,7 @@ func (r *LearningRecordArgs) Check(c *check.Context) {
 // SetDefaults gives each field that has a default its value.
 func (r *LearningRecordArgs) SetDefaults() {
 	r.Source = vocab.SourceGeneric
-	r.Mode = vocab.TraceModeAuto
+	r.Mode = vocab.InteractionModeAuto
 	r.Executor = vocab.ExecutorChoose
 	r.Limit = 3
 	r.MinConfidence = vocab.ConfidenceHigh

@@ -15,7 +15,7 @@ type TraceArgs struct {
 	// Your reference for the attempt.
 	SourceRef string `check:"nonempty" json:"source_ref,omitzero"`
 	// What omh had been asked to do with the message.
-	Mode vocab.TraceMode `check:"default" json:"mode"`
+	Mode vocab.InteractionMode `check:"default" json:"mode"`
 	// The executor that had been chosen.
 	Executor vocab.Executor `check:"default" json:"executor"`
 	// How many candidate workflows to keep, of at most three.
@@ -32,7 +32,7 @@ func (r *TraceArgs) Check(c *check.Context) {
 	if r.SourceRef != "" {
 		c.Text("source_ref", &r.SourceRef, Ref)
 	}
-	check.OneOf(c, "mode", r.Mode, vocab.TraceModeValues)
+	check.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
 	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	c.AtLeast("limit", float64(r.Limit), 1)
 	check.OneOf(c, "min_confidence", r.MinConfidence, vocab.ConfidenceValues)
@@ -41,7 +41,7 @@ func (r *TraceArgs) Check(c *check.Context) {
 // SetDefaults gives each field that has a default its value.
 func (r *TraceArgs) SetDefaults() {
 	r.Source = vocab.SourceGeneric
-	r.Mode = vocab.TraceModeAuto
+	r.Mode = vocab.InteractionModeAuto
 	r.Executor = vocab.ExecutorChoose
 	r.Limit = 3
 	r.MinConfidence = vocab.ConfidenceHigh
@@ -151,20 +151,20 @@ func (r *RouteTarget) Check(c *check.Context) {
 
 // LearningTrace: One workflow attempt, without the words of its message.
 type LearningTrace struct {
-	SchemaVersion  string          `json:"schema_version"`
-	TraceID        string          `json:"trace_id"`
-	CreatedAt      check.Time      `json:"created_at"`
-	Source         vocab.Source    `json:"source"`
-	SourceRef      string          `check:"nonempty" json:"source_ref,omitzero"`
-	SourceMetadata *SourceMetadata `json:"source_metadata,omitzero"`
-	Mode           vocab.TraceMode `json:"mode"`
-	Executor       vocab.Executor  `json:"executor"`
-	MessageSHA256  string          `check:"nonempty" json:"message_sha256,omitzero"`
-	MessageLength  *int            `json:"message_length,omitzero"`
-	Route          *RouteDecision  `json:"route,omitzero"`
-	Selected       RouteTarget     `json:"selected"`
-	Expected       RouteTarget     `json:"expected"`
-	RunID          string          `check:"nonempty" json:"run_id,omitzero"`
+	SchemaVersion  string                `json:"schema_version"`
+	TraceID        string                `json:"trace_id"`
+	CreatedAt      check.Time            `json:"created_at"`
+	Source         vocab.Source          `json:"source"`
+	SourceRef      string                `check:"nonempty" json:"source_ref,omitzero"`
+	SourceMetadata *SourceMetadata       `json:"source_metadata,omitzero"`
+	Mode           vocab.InteractionMode `json:"mode"`
+	Executor       vocab.Executor        `json:"executor"`
+	MessageSHA256  string                `check:"nonempty" json:"message_sha256,omitzero"`
+	MessageLength  *int                  `json:"message_length,omitzero"`
+	Route          *RouteDecision        `json:"route,omitzero"`
+	Selected       RouteTarget           `json:"selected"`
+	Expected       RouteTarget           `json:"expected"`
+	RunID          string                `check:"nonempty" json:"run_id,omitzero"`
 	// Whether the run's evidence supported completion when it was traced.
 	RunCompleted    bool               `json:"run_completed,omitzero"`
 	Outcome         vocab.TraceOutcome `json:"outcome"`
@@ -185,7 +185,7 @@ func (r *LearningTrace) Check(c *check.Context) {
 	if r.SourceMetadata != nil {
 		c.Record("source_metadata", r.SourceMetadata)
 	}
-	check.OneOf(c, "mode", r.Mode, vocab.TraceModeValues)
+	check.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
 	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.MessageSHA256 != "" {
 		c.Text("message_sha256", &r.MessageSHA256, Digest)

@@ -40,40 +40,6 @@ func (v TraceOutcome) Meaning() string {
 	return ""
 }
 
-// TraceMode: What the wrapper had asked omh to do with a traced message.
-type TraceMode string
-
-// The members of TraceMode.
-const (
-	TraceModeAuto     TraceMode = "auto"     // Whatever fitted.
-	TraceModeRoute    TraceMode = "route"    // Only route it.
-	TraceModePlan     TraceMode = "plan"     // Plan it.
-	TraceModeDelegate TraceMode = "delegate" // Hand it off.
-)
-
-// TraceModeValues lists the members in order.
-var TraceModeValues = []TraceMode{
-	TraceModeAuto,
-	TraceModeRoute,
-	TraceModePlan,
-	TraceModeDelegate,
-}
-
-// Meaning returns what the member means.
-func (v TraceMode) Meaning() string {
-	switch v {
-	case TraceModeAuto:
-		return "Whatever fitted."
-	case TraceModeRoute:
-		return "Only route it."
-	case TraceModePlan:
-		return "Plan it."
-	case TraceModeDelegate:
-		return "Hand it off."
-	}
-	return ""
-}
-
 // Rubric: A list of checks on a trace.
 type Rubric string
 

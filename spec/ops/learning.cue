@@ -14,7 +14,7 @@ groups: {
 	// Your reference for the attempt.
 	source_ref?: #Ref
 	// What omh had been asked to do with the message.
-	mode: enum.TraceMode | *"auto"
+	mode: enum.InteractionMode | *"auto"
 	// The executor that had been chosen.
 	executor: enum.Executor | *"choose"
 	// How many candidate workflows to keep, of at most three.

@@ -15,7 +15,7 @@ package spec
 	source!:          enum.Source
 	source_ref?:      #Ref
 	source_metadata?: #SourceMetadata
-	mode!:            enum.TraceMode
+	mode!:            enum.InteractionMode
 	executor!:        enum.Executor
 	message_sha256?:  #Digest
 	message_length?:  int

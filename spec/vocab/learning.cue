@@ -11,16 +11,6 @@ vocab: TraceOutcome: {
 	}
 }
 
-vocab: TraceMode: {
-	doc: "What the wrapper had asked omh to do with a traced message."
-	members: {
-		auto:     "Whatever fitted."
-		route:    "Only route it."
-		plan:     "Plan it."
-		delegate: "Hand it off."
-	}
-}
-
 vocab: Rubric: {
 	doc: "A list of checks on a trace."
 	members: {
