@@ -17,7 +17,7 @@ const PlanFiles = 50
 var PlanScaffolds = []record.PlanScaffold{
 	{
 		Intent:             "diagnostics",
-		Skills:             []string{"debug", "build-failure-triage"},
+		Skills:             []string{"debug", "native-debugging", "build-failure-triage", "ultraqa"},
 		Coding:             true,
 		Goals:              "What happens now, and what should happen instead?",
 		Steps:              "How is the fault reproduced, and where is its cause?",
@@ -26,7 +26,7 @@ var PlanScaffolds = []record.PlanScaffold{
 	},
 	{
 		Intent:             "cleanup",
-		Skills:             []string{"refactor-plan", "ai-slop-cleaner"},
+		Skills:             []string{"ai-slop-cleaner", "refactor-plan"},
 		Coding:             true,
 		Goals:              "What should be simpler afterwards?",
 		Steps:              "In what order can it change while the tests stay green?",
@@ -44,7 +44,7 @@ var PlanScaffolds = []record.PlanScaffold{
 	},
 	{
 		Intent:             "review",
-		Skills:             []string{"code-review"},
+		Skills:             []string{"code-review", "security-safety-review", "accessibility-audit", "tech-debt-audit", "visual-qa"},
 		Goals:              "Which change is under review, and what should it do?",
 		Steps:              "Which parts are read first?",
 		Risks:              "Where would a missed fault cost most?",
@@ -52,7 +52,7 @@ var PlanScaffolds = []record.PlanScaffold{
 	},
 	{
 		Intent:             "coding",
-		Skills:             []string{"implement", "backend", "frontend", "llm-app-dev", "ultrawork", "maestro"},
+		Skills:             []string{"implement", "backend", "frontend", "llm-app-dev", "maestro", "ultrawork", "loop"},
 		Coding:             true,
 		Goals:              "What can someone do afterwards that they cannot do now?",
 		Steps:              "Which files change, in what order, and how is each step checked?",

@@ -24,7 +24,7 @@ tables: PlanScaffolds: {
 	rows: [
 		{
 			intent: "diagnostics", coding: true
-			"skills": [skills.debug.name, skills["build-failure-triage"].name]
+			skills: [for w in tables.CodingWorkflows.rows if w.kind == "bug" {w.skill}]
 			goals:               "What happens now, and what should happen instead?"
 			steps:               "How is the fault reproduced, and where is its cause?"
 			risks:               "What else relies on the faulty behaviour?"
@@ -32,7 +32,7 @@ tables: PlanScaffolds: {
 		},
 		{
 			intent: "cleanup", coding: true
-			"skills": [skills["refactor-plan"].name, skills["ai-slop-cleaner"].name]
+			skills: [for w in tables.CodingWorkflows.rows if w.kind == "refactor" {w.skill}]
 			goals:               "What should be simpler afterwards?"
 			steps:               "In what order can it change while the tests stay green?"
 			risks:               "Which of the behaviour has no test?"
@@ -40,7 +40,7 @@ tables: PlanScaffolds: {
 		},
 		{
 			intent: "performance", coding: true
-			"skills": [skills.ultraperf.name]
+			skills: [for w in tables.CodingWorkflows.rows if w.kind == "performance" {w.skill}]
 			goals:               "Which operation is too slow or too large, and by how much?"
 			steps:               "What does a profile show, and what changes first?"
 			risks:               "What could a faster version get wrong?"
@@ -48,7 +48,7 @@ tables: PlanScaffolds: {
 		},
 		{
 			intent: "review", coding: false
-			"skills": [skills["code-review"].name]
+			skills: [for w in tables.CodingWorkflows.rows if w.kind == "review" {w.skill}]
 			goals:               "Which change is under review, and what should it do?"
 			steps:               "Which parts are read first?"
 			risks:               "Where would a missed fault cost most?"
@@ -56,7 +56,7 @@ tables: PlanScaffolds: {
 		},
 		{
 			intent: "coding", coding: true
-			"skills": [skills.implement.name, skills.backend.name, skills.frontend.name, skills["llm-app-dev"].name, skills.ultrawork.name, skills.maestro.name]
+			skills: [for w in tables.CodingWorkflows.rows if w.kind == "feature" {w.skill}]
 			goals:               "What can someone do afterwards that they cannot do now?"
 			steps:               "Which files change, in what order, and how is each step checked?"
 			risks:               "Which data, callers or interfaces could break, and how is the change undone?"
@@ -64,7 +64,7 @@ tables: PlanScaffolds: {
 		},
 		{
 			intent: "planning", coding: false
-			"skills": [skills.plan.name, skills.ralplan.name]
+			skills: [for w in tables.CodingWorkflows.rows if w.kind == "plan" {w.skill}]
 			goals:               "What is the outcome, in one sentence?"
 			steps:               "What are the steps, and how is each one checked?"
 			risks:               "What cannot be undone, and what is most likely to go wrong?"
