@@ -11,7 +11,7 @@ import (
 // QuotedChars: How many characters of a request or a report a chat card repeats.
 const QuotedChars = 300
 
-// CardLines: How many files or checks a plan's card lists.
+// CardLines: How many files, checks or workflows a card lists. An approval lists every file.
 const CardLines = 10
 
 // SessionHistory: How many of a session's latest events and observations are shown.

@@ -69,6 +69,8 @@ func (t *turn) include(message string) {
 		t.outcome.Prompt = coding.Fill(safety.Handoff(t.handoff).PromptTemplate, check.Redact(message))
 	case t.Task == nil:
 		t.outcome.Prompt = coding.Fill(t.Route.RoutingPromptTemplate, check.Redact(message))
+	case t.WorkOwnerMode == "": // it has not been before the gate
+		t.outcome.Prompt = coding.Fill(t.Task.DelegationPromptTemplate, check.Redact(message))
 	}
 }
 

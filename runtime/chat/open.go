@@ -98,8 +98,8 @@ func (t *turn) open() (resumed bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		sameWork := !policy.ChatSession.IsFinal(earlier.phase) && earlier.Folder == s.Folder &&
-			earlier.MessageSHA256 == s.MessageSHA256 && earlier.RecordProvenance == s.RecordProvenance
+		over := policy.ChatSession.IsFinal(earlier.phase) || earlier.phase == vocab.SessionStatusVerified
+		sameWork := !over && earlier.Folder == s.Folder && earlier.MessageSHA256 == s.MessageSHA256 && earlier.RecordProvenance == s.RecordProvenance
 		if sameWork || s.SourceMetadata.SourceEventID != "" {
 			if t.standing = earlier; earlier.MessageSHA256 != s.MessageSHA256 {
 				t.reading = nil

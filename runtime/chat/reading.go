@@ -52,7 +52,7 @@ func read(r *env.Reader, s *record.WrapperSession, message ingress.Message, mode
 		return rd, nil
 	}
 	rd.found = vocab.SessionEventFoundQuestion
-	for _, option := range routed.Recommendations {
+	for _, option := range routed.Recommendations[:min(len(routed.Recommendations), policy.CardLines)] {
 		candidate := record.SessionCandidate{Skill: option.Skill}
 		if kind := codingKind(option.Skill); kind != "" && kind != vocab.TaskKindPlan && mode != vocab.InteractionModeRoute {
 			picked := *routed

@@ -4,7 +4,7 @@ import "list"
 
 limits: {
 	QuotedChars: {doc: "How many characters of a request or a report a chat card repeats.", value: 300}
-	CardLines: {doc: "How many files or checks a plan's card lists.", value: 10}
+	CardLines: {doc: "How many files, checks or workflows a card lists. An approval lists every file.", value: 10}
 	SessionHistory: {doc: "How many of a session's latest events and observations are shown.", value: 15}
 	ApprovalCodeChars: {doc: "The length of the code that a person types to answer an approval.", value: 8}
 }

@@ -160,6 +160,13 @@ func TestConfirmationAnswered(t *testing.T) {
 		}
 	}
 	withheld("unanswered")
+	var report record.BoundaryReport
+	u.JSON(&report, "safety", "boundaries", "--lane=plugin")
+	if !slices.ContainsFunc(report.Boundaries, func(b record.BoundaryStatus) bool {
+		return b.ID == "confirmation_answered" && b.Enforcement == vocab.EnforcementEnforced
+	}) {
+		t.Error("the boundary is not listed as enforced")
+	}
 
 	inTerminal := *u.User
 	inTerminal.Env = append(slices.Clone(u.Env), "HERMES_SESSION_ID=chat-1")
