@@ -69,11 +69,12 @@ func (Area) ChatSessionOpenExecutor(w *env.Writer, args *op.ChatSessionOpenExecu
 	}
 	ref := record.Ref.Clean(cmp.Or(args.ExternalSessionRef, args.CodexSessionRef, args.CodexThreadRef, log.SessionRef))
 	return reportOn(w, args.ExecutorReport, []string{args.CodexSessionRef, args.CodexThreadRef, args.CodexLogRef}, func(t *turn) (err error) {
-		if args.Observed && t.phase != vocab.SessionStatusRunning {
+		switch running := t.phase == vocab.SessionStatusRunning; {
+		case args.Observed && !running:
 			err = t.press(t.sender().Action, "")
-		} else if t.phase == vocab.SessionStatusRunning || slices.Contains(t.buttons(), t.sender()) {
+		case running || slices.Contains(t.buttons(), t.sender()):
 			t.note(vocab.SessionEventOpenExecutorSession)
-		} else {
+		default:
 			err = t.unavailable(t.sender().Action)
 		}
 		t.ExternalSessionRef = cmp.Or(ref, t.ExternalSessionRef)
