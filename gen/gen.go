@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"sync"
 
 	"omh/gen/emit/docs"
 	"omh/gen/emit/golang"
@@ -18,6 +19,9 @@ import (
 	"omh/gen/output"
 )
 
+// An emitter only reads the spec, so all can run at once.
+type emitter func(*ir.Spec) (output.Files, error)
+
 // Render returns every file that a repository's spec generates, keyed by its path.
 // With finished set, it also refuses placeholders and declarations that nothing uses.
 func Render(repo fs.FS, finished bool) (output.Files, error) {
@@ -29,16 +33,24 @@ func Render(repo fs.FS, finished bool) (output.Files, error) {
 	if finished {
 		mistakes = append(mistakes, lint.Finished(spec, repo)...)
 	}
-	model := func(spec *ir.Spec) (output.Files, error) { return router.Emit(spec, repo) }
+	emitters := []emitter{func(spec *ir.Spec) (output.Files, error) { return router.Emit(spec, repo) }}
+	if len(mistakes) == 0 { // otherwise only the router's own mistakes are still of interest
+		emitters = append(emitters, golang.Emit, schema.Emit, skill.Emit, plugin.Emit, docs.Emit)
+	}
+	files, errs := make([]output.Files, len(emitters)), make([]error, len(emitters))
+	var wg sync.WaitGroup
+	for i, emit := range emitters {
+		wg.Go(func() { files[i], errs[i] = emit(spec) })
+	}
+	wg.Wait()
 	all := output.Files{}
-	for _, emit := range []func(*ir.Spec) (output.Files, error){golang.Emit, schema.Emit, skill.Emit, plugin.Emit, docs.Emit, model} {
-		files, err := emit(spec)
+	for i, err := range errs {
 		if more, inSpec := errors.AsType[ir.Errors](err); inSpec {
 			mistakes = append(mistakes, more...)
 		} else if err != nil {
 			return nil, err
 		}
-		maps.Copy(all, files)
+		maps.Copy(all, files[i])
 	}
 	return all, mistakes.Err()
 }

@@ -3,8 +3,12 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"omh/gen"
 )
 
-func main() { os.Exit(gen.Main(os.Args[1:])) }
+func main() {
+	debug.SetGCPercent(400) // a short run that keeps most of what it allocates
+	os.Exit(gen.Main(os.Args[1:]))
+}

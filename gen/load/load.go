@@ -190,8 +190,8 @@ func section[T any, D interface {
 
 // resolve finds a declaration that the spec refers to by name.
 func resolve[D ir.Declaration](l *loader, pos ir.Pos, what string, list []D, name string) D {
-	if names := ir.Names(list); !slices.Contains(names, name) {
-		l.errs.Add(pos, "there is no %s %q%s", what, name, cmp.Or(check.DidYouMean(name, names), "; declare it, or correct the name"))
+	if !slices.ContainsFunc(list, func(d D) bool { return d.Declared().Name == name }) {
+		l.errs.Add(pos, "there is no %s %q%s", what, name, cmp.Or(check.DidYouMean(name, ir.Names(list)), "; declare it, or correct the name"))
 	}
 	return ir.Find(list, name)
 }

@@ -64,9 +64,10 @@ func (l *loader) scan() {
 		}
 		for _, s := range l.spec.Skills {
 			report := func(pos ir.Pos, line string) {
-				if at := pattern.FindStringIndex(strings.ToLower(line)); at != nil {
+				line = strings.ToLower(line)
+				if at := pattern.FindStringIndex(line); at != nil {
 					pos.Column += at[0]
-					l.errs.Add(pos, "Hermes' install scanner blocks %q as %s; reword it", strings.ToLower(line)[at[0]:at[1]], rule.Doc)
+					l.errs.Add(pos, "Hermes' install scanner blocks %q as %s; reword it", line[at[0]:at[1]], rule.Doc)
 				}
 			}
 			report(s.Pos, s.Description)

@@ -97,11 +97,14 @@ func (l *loader) tables() {
 				continue
 			}
 			row := definition.Unify(rows.Value())
-			if err := row.Validate(cue.Concrete(true)); err != nil {
+			err := row.Validate(cue.Concrete(true))
+			if err == nil {
+				err = row.Decode(&data)
+			}
+			if err != nil {
 				l.cueError(err, where(rows.Value()))
 				continue
 			}
-			l.cueError(row.Decode(&data), t.Pos)
 			t.Rows = append(t.Rows, data)
 		}
 	})
