@@ -70,7 +70,7 @@ func read(r *env.Reader, s *record.WrapperSession, message ingress.Message, mode
 // plan finds a plan, or a question, for a message that asks for coding work or that the mode says to plan.
 func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.InteractionMode) error {
 	var kind vocab.TaskKind
-	if rd.routed.Action != vocab.RouteActionFallback {
+	if rd.routed.Action == vocab.RouteActionDispatch {
 		kind = codingKind(rd.routed.CandidateSkill)
 	}
 	// Naming files makes a message coding work, unless it only asks about them.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,6 +14,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/route"
 )
 
 func TestMain(m *testing.M) {
@@ -27,10 +29,28 @@ type opening struct {
 	plugin  bool
 }
 
+// ambiguous is a message that the router asks about. Which ones it does changes whenever it is trained.
+var ambiguous = sync.OnceValue(func() string {
+	router, err := route.New(&record.Settings{SkillProfile: vocab.SkillProfileFull})
+	if err != nil {
+		panic(err)
+	}
+	for _, verb := range []string{"sort out", "something about", "deal with", "help with", "see to", "look into", "do", "think about"} {
+		for subject := range strings.FieldsSeq("vendor onboarding partner quarterly office team client board product side") {
+			for _, noun := range []string{"stuff", "thing", "matter"} {
+				if text := verb + " the " + subject + " " + noun; router.Decide(text, route.Options{}).Action == vocab.RouteActionClarify {
+					return text
+				}
+			}
+		}
+	}
+	panic("the router asks about none of the vague messages; add more")
+})
+
 func openings() []opening {
 	return []opening{
 		{message: loginBug}, {message: "Add a dark mode switch to settings.tsx"}, {message: "로그인 타임아웃 버그 고쳐줘"},
-		{message: "hi"}, {message: "fix it"}, {message: "write a postmortem for the outage"}, {message: "something about our onboarding"},
+		{message: "hi"}, {message: "fix it"}, {message: "write a postmortem for the outage"}, {message: ambiguous()},
 		{message: "Fix the crash in ../../other/main.go"}, {message: twelveFiles}, {message: twelveFiles, plugin: true},
 	}
 }
