@@ -25,6 +25,7 @@ type Spec struct {
 	Boundaries []*Boundary
 
 	ChangeClasses []*ChangeClass
+	HermesTools   HermesTools
 
 	// What the router learns from, besides each skill's examples.
 	Lexicon, NoWorkflow Text
@@ -34,6 +35,11 @@ type Spec struct {
 type Product struct {
 	Name, Version, Description string
 	HomeFile                   string `json:"home_file"`
+}
+
+// HermesTools are the tools of Hermes that a skill may name, and the prefixes that only they have.
+type HermesTools struct {
+	Names, Prefixes []string
 }
 
 // A Pos is a place in the spec. File is relative to the repository.

@@ -13,6 +13,7 @@ var (
 	codeSpan = regexp.MustCompile("`[^`]+`")
 	quoted   = regexp.MustCompile(`"[^"]*"|'[^']*'|<[^>]*>`)
 	ownName  = regexp.MustCompile(`^/?((?:omh|ulw)[-_][a-z0-9_-]+)$`)
+	toolLike = regexp.MustCompile(`^([a-z]+(?:_[a-z0-9]+)+)(?:\(.*)?$`) // a snake_case word, alone or called
 )
 
 // mentions checks that each command, flag, tool and skill that a skill or an example names exists.
@@ -39,12 +40,30 @@ func (l *linter) mentions() {
 				for _, span := range codeSpan.FindAllStringIndex(line, -1) {
 					pos, code := ir.Pos{File: text.Path, Line: i + 1, Column: span[0] + 2}, line[span[0]+1:span[1]-1]
 					l.command(pos, code)
+					l.hermesTool(pos, code)
 					if name := ownName.FindStringSubmatch(code); name != nil && !slices.Contains(names, name[1]) {
 						l.errs.Add(pos, "there is no skill or tool %s%s", name[1], check.DidYouMean(name[1], names))
 					}
 				}
 			}
 		}
+	}
+}
+
+// hermesTool refuses a word that looks like a tool of Hermes and is none. Skills also quote
+// fields and functions in snake_case, so only a tool's prefix or a near miss counts as looking like one.
+func (l *linter) hermesTool(pos ir.Pos, code string) {
+	tools, match := l.spec.HermesTools, toolLike.FindStringSubmatch(code)
+	if match == nil || ownName.MatchString(code) || slices.Contains(tools.Names, match[1]) {
+		return
+	}
+	word := match[1]
+	hint := check.DidYouMean(word, tools.Names)
+	if hint == "" && slices.ContainsFunc(tools.Prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
+		hint = "; name one from hermes_tools, or drop the backticks if this is no tool"
+	}
+	if hint != "" {
+		l.errs.Add(pos, "%s is not a Hermes tool that skills may name%s", word, hint)
 	}
 }
 

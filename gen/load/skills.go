@@ -49,6 +49,8 @@ func (l *loader) skills() {
 		}
 	}
 	l.scan()
+	tools := field(l.root, "hermes_tools")
+	l.cueError(tools.Decode(&l.spec.HermesTools), where(tools))
 }
 
 // scan refuses text that would stop Hermes from installing a skill from a tap.

@@ -28,3 +28,10 @@ _skill: {for name, _ in skills {(name): name}}
 
 // Text that Hermes' install scanner blocks, as patterns matched on each line in lower case.
 scanner: [...close({doc!: string, pattern!: string})]
+
+// The tools of Hermes that a skill may name.
+hermes_tools: close({
+	names!: [...string]
+	// A word in backticks that starts with one of these must be among the names.
+	prefixes!: [...string]
+})
