@@ -485,7 +485,7 @@ var ChatSessionPrepareHandoff = &Spec{
 	Name:        "chat session prepare-handoff",
 	Summary:     "Prepare the handoff of an accepted plan",
 	Doc:         "The message is needed only for --include-message and --context-pack, and must be the one that was accepted.",
-	Examples:    []string{"omh chat session prepare-handoff <session-id> --executor claude-code --retarget"},
+	Examples:    []string{"omh chat session prepare-handoff <session-id>", "omh chat session prepare-handoff <session-id> --executor claude-code --retarget"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,

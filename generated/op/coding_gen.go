@@ -445,7 +445,7 @@ func (r *CodingCapabilitySnapshotPrepareArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotPrepare = &Spec{
 	Name:        "coding capability-snapshot prepare",
 	Summary:     "Check and show a snapshot without keeping it",
-	Examples:    []string{"omh coding capability-snapshot prepare --executor codex --capabilities-json <file>"},
+	Examples:    []string{"omh coding capability-snapshot prepare --executor codex --capabilities-json <capabilities.json>"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -487,7 +487,7 @@ func (r *CodingCapabilitySnapshotRecordArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotRecord = &Spec{
 	Name:        "coding capability-snapshot record",
 	Summary:     "Keep a snapshot, in place of the executor's last one",
-	Examples:    []string{"omh coding capability-snapshot record --executor codex --capabilities-json <file>"},
+	Examples:    []string{"omh coding capability-snapshot record --executor codex --capabilities-json <capabilities.json>"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -525,7 +525,7 @@ func (r *CodingCapabilitySnapshotInspectArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotInspect = &Spec{
 	Name:        "coding capability-snapshot inspect",
 	Summary:     "Show an executor's snapshot",
-	Examples:    []string{"omh coding capability-snapshot inspect --executor codex --path <file>"},
+	Examples:    []string{"omh coding capability-snapshot inspect --executor codex"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -561,7 +561,7 @@ func (r *CodingCapabilitySnapshotValidateArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotValidate = &Spec{
 	Name:        "coding capability-snapshot validate",
 	Summary:     "Check an executor's snapshot",
-	Examples:    []string{"omh coding capability-snapshot validate --executor codex --path <file>"},
+	Examples:    []string{"omh coding capability-snapshot validate --executor codex"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,

@@ -176,7 +176,7 @@ ops: "chat session prepare-handoff": {
 		include_message: bool | *false
 		#Guard
 	}
-	examples: ["omh chat session prepare-handoff <session-id> --executor claude-code --retarget"]
+	examples: ["omh chat session prepare-handoff <session-id>", "omh chat session prepare-handoff <session-id> --executor claude-code --retarget"]
 }
 
 ops: "chat session open-executor": {

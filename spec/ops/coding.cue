@@ -200,7 +200,7 @@ ops: "coding capability-snapshot prepare": {
 	result:  "SnapshotResult"
 	#args: {#SnapshotInput}
 	view: _snapshotView
-	examples: ["omh coding capability-snapshot prepare --executor codex --capabilities-json <file>"]
+	examples: ["omh coding capability-snapshot prepare --executor codex --capabilities-json <capabilities.json>"]
 }
 
 ops: "coding capability-snapshot record": {
@@ -214,7 +214,7 @@ ops: "coding capability-snapshot record": {
 		path?: #Path
 	}
 	view: _snapshotView
-	examples: ["omh coding capability-snapshot record --executor codex --capabilities-json <file>"]
+	examples: ["omh coding capability-snapshot record --executor codex --capabilities-json <capabilities.json>"]
 }
 
 ops: "coding capability-snapshot inspect": {
@@ -224,7 +224,7 @@ ops: "coding capability-snapshot inspect": {
 	result:  "SnapshotResult"
 	#args: {#SnapshotPlace}
 	view: _snapshotView
-	examples: ["omh coding capability-snapshot inspect --executor codex --path <file>"]
+	examples: ["omh coding capability-snapshot inspect --executor codex"]
 }
 
 ops: "coding capability-snapshot validate": {
@@ -234,5 +234,5 @@ ops: "coding capability-snapshot validate": {
 	result:  "SnapshotValidation"
 	#args: {#SnapshotPlace}
 	view: {facts: ["valid", "snapshot_path"], tables: [{rows: "errors"}]}
-	examples: ["omh coding capability-snapshot validate --executor codex --path <file>"]
+	examples: ["omh coding capability-snapshot validate --executor codex"]
 }

@@ -72,7 +72,7 @@ ops: "runtime progress observe": {
 		full: bool | *false
 	}
 	view: {text: "chat_report", title: "No new stage", facts: ["binding.latest_event.event_type", "binding.state"]}
-	examples: ["omh runtime progress observe --run <run-id> --codex-log-jsonl <file>"]
+	examples: ["omh runtime progress observe --run <run-id> --codex-log-jsonl <events.jsonl>"]
 }
 
 ops: "runtime progress status": {
@@ -137,5 +137,5 @@ ops: "worktree release": {
 		workspace_ref?: #Digest
 	}
 	view: {title: "Workspace {outcome}", facts: ["binding.handoff_ref", "binding.owner"]}
-	examples: ["omh worktree release --path <folder>"]
+	examples: ["omh worktree release --path ."]
 }

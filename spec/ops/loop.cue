@@ -292,7 +292,7 @@ ops: "loop queue observe-codex": _loopChange & {
 		// Where the log is kept.
 		codex_log_ref?: #Ref
 	}
-	examples: ["omh loop queue observe-codex --loop types --queue queue-1 --evidence-ref ci:1234 --codex-log-jsonl <file>"]
+	examples: ["omh loop queue observe-codex --loop types --queue queue-2 --evidence-ref ci:1235 --codex-log-jsonl <events.jsonl>"]
 }
 
 ops: "loop queue narrate": {
@@ -319,5 +319,5 @@ ops: "loop queue block": _loopChange & {
 		// What is in the way.
 		reason!: #Summary
 	}
-	examples: ["omh loop queue block --loop types --queue queue-1 --reason 'The executor is out of quota'"]
+	examples: ["omh loop queue block --loop types --queue queue-3 --reason 'The executor is out of quota'"]
 }

@@ -21,7 +21,7 @@ func conventions(args []string, r Result) error {
 	case !strings.HasPrefix(r.Stdout, "{"):
 		return nil
 	}
-	spec := operationOf(args)
+	spec := OperationOf(args)
 	if spec == nil || spec.NewResult == nil || spec.View != nil && spec.View.Text != "" && !slices.Contains(args, "--json") {
 		return nil
 	}
@@ -31,8 +31,8 @@ func conventions(args []string, r Result) error {
 	return nil
 }
 
-// operationOf returns the operation whose path comes first in args, or the tool that they call.
-func operationOf(args []string) (found *op.Spec) {
+// OperationOf returns the operation whose path comes first in args, or the tool that they call.
+func OperationOf(args []string) (found *op.Spec) {
 	for i := range args {
 		for _, spec := range op.All {
 			path := strings.Fields(spec.Name)

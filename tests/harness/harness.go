@@ -29,8 +29,8 @@ var Repo = sync.OnceValue(func() string {
 	panic("harness: not inside the repository")
 })
 
-// build makes bin/omh. Test packages run at once, so they take turns, and all but the first find it up to date.
-var build = sync.OnceValues(func() (string, error) {
+// Build makes bin/omh. Test packages run at once, so they take turns, and all but the first find it up to date.
+var Build = sync.OnceValues(func() (string, error) {
 	binary := filepath.Join(Repo(), "bin", "omh")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
@@ -54,7 +54,7 @@ var build = sync.OnceValues(func() (string, error) {
 // Binary returns the path of omh, built from the working tree.
 func Binary(t testing.TB) string {
 	t.Helper()
-	binary, err := build()
+	binary, err := Build()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,8 +85,8 @@ var goCache = sync.OnceValue(func() string {
 	return strings.TrimSpace(string(output))
 })
 
-// environment is built from scratch, so nothing of the developer's own setup reaches omh.
-func environment(home, path string) []string {
+// Environment is built from scratch, so nothing of the developer's own setup reaches omh.
+func Environment(home, path string) []string {
 	return []string{
 		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + path, "LANG=C.UTF-8", "GOCACHE=" + goCache(), "GOTOOLCHAIN=local",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
@@ -106,7 +106,7 @@ type User struct {
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	u := &User{T: t, Home: t.TempDir(), Dir: t.TempDir(), Bin: tools(t)}
-	u.Env = environment(u.Home, u.Bin)
+	u.Env = Environment(u.Home, u.Bin)
 	return u
 }
 

@@ -34,7 +34,7 @@ func Scripts(t *testing.T) {
 		Setup: func(e *testscript.Env) error {
 			home, err := os.MkdirTemp("", "omh-home-")
 			e.Defer(func() { _ = os.RemoveAll(home) })
-			e.Vars = append(e.Vars, environment(home, path)...)
+			e.Vars = append(e.Vars, Environment(home, path)...)
 			e.Setenv("REPO", Repo())
 			return err
 		},
@@ -59,10 +59,15 @@ func expectExit(want int) func(*testscript.TestScript, bool, []string) {
 	}
 }
 
-// valueAt returns the value at a path in the last stdout: a string as it is, anything else as JSON.
+// valueAt returns the value at a path in the last stdout.
 func valueAt(ts *testscript.TestScript, path string) (text string, found bool) {
 	var value any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &value))
+	return ValueAt(value, path)
+}
+
+// ValueAt returns what decoded JSON holds at a dotted path: a string as it is, anything else as JSON.
+func ValueAt(value any, path string) (text string, found bool) {
 	for key := range strings.SplitSeq(path, ".") {
 		list, isList := value.([]any)
 		object, _ := value.(map[string]any)
@@ -81,8 +86,7 @@ func valueAt(ts *testscript.TestScript, path string) (text string, found bool) {
 		return s, true
 	}
 	data, err := json.Marshal(value)
-	ts.Check(err)
-	return string(data), true
+	return string(data), err == nil
 }
 
 func assertJSON(ts *testscript.TestScript, negated bool, args []string) {
