@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 7c726bc25315728c55823459582749dcccb8715ea681f5483903eee272ea8f2d
-// Model:  587dfa8a91eca7c866b950eae62d4ec1e28e80936a2a9ea8214182ced7fb8438
+// Inputs: cfd481ee1ccdff90a58f017728a3cfe8e4657da18ba7a795ef3c7391f1dc0416
+// Model:  557b0749eb75f5415b79178aa0e0e4a0fb2df981df80085f1b91e55dc0c30d64
 
 // Model is read in place by match.Open.
 //
