@@ -31,11 +31,7 @@ import (
 // and this type lacks does not compile.
 type areas struct{}
 
-func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
-
-func (areas) Status() op.StatusHandler { return status.Area{} }
-
-func (a areas) MCP() op.MCPHandler { return mcp.Area{Handlers: a, Used: status.ObserveMCPCall} }
+func (areas) Chat() op.ChatHandler { return chat.Area{} }
 
 func (areas) Coding() op.CodingHandler { return coding.Area{} }
 
@@ -49,33 +45,44 @@ func (areas) Evidence() op.EvidenceHandler {
 	}}
 }
 
-func (areas) Safety() op.SafetyHandler { return safety.Area{} }
-
-func (areas) Route() op.RouteHandler { return route.Area{} }
-
 func (areas) Fanout() op.FanoutHandler { return fanout.Area{} }
-func (areas) Chat() op.ChatHandler { return chat.Area{} }
 
-func (areas) State() op.StateHandler { return state.Area{} }
+func (areas) Goal() op.GoalHandler { return goal.Area{} }
 
-func (areas) Settings() op.SettingsHandler { return settings.Area{} }
+func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
 
 // Install is given the doctor checks of the other areas.
 func (areas) Install() op.InstallHandler {
 	return install.Area{Checkers: []install.Checker{status.Checks, evidence.Health, models.Health}}
 }
-func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 
-func (areas) Verify() op.VerifyHandler { return verify.Area{} }
-func (areas) Memory() op.MemoryHandler { return memory.Area{} }
-func (areas) Goal() op.GoalHandler     { return goal.Area{} }
+func (areas) Learning() op.LearningHandler { return learning.Area{} }
 
 func (areas) Loop() op.LoopHandler { return loop.Area{} }
 
-func (areas) Plan() op.PlanHandler { return plan.Area{} }
+// MCP is given the other areas to serve, and a way to record their use.
+func (a areas) MCP() op.MCPHandler {
+	return mcp.Area{Handlers: a, Used: status.ObserveMCPCall}
+}
+
+func (areas) Memory() op.MemoryHandler { return memory.Area{} }
 
 func (areas) Models() op.ModelsHandler { return models.Area{} }
 
-func (areas) Learning() op.LearningHandler { return learning.Area{} }
+func (areas) Plan() op.PlanHandler { return plan.Area{} }
+
+func (areas) Route() op.RouteHandler { return route.Area{} }
+
+func (areas) Safety() op.SafetyHandler { return safety.Area{} }
+
+func (areas) Schema() op.SchemaHandler { return schema.Area{} }
+
+func (areas) Settings() op.SettingsHandler { return settings.Area{} }
+
+func (areas) State() op.StateHandler { return state.Area{} }
+
+func (areas) Status() op.StatusHandler { return status.Area{} }
+
+func (areas) Verify() op.VerifyHandler { return verify.Area{} }
 
 func (areas) Work() op.WorkHandler { return work.Area{} }

@@ -13,6 +13,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/coding"
 	"omh/runtime/env"
+	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/ingress"
 	"omh/runtime/safety"
@@ -141,7 +142,7 @@ func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteractio
 	s.SelectedExecutorProfile = vocab.Executor(t.work.Prepared.ExecutorTarget)
 	s.Route = record.SessionRoute{Action: vocab.RouteActionDispatch, SelectedSkill: t.work.Prepared.Workflow, SelectedHarness: t.work.Prepared.Harness}
 	answer := t.interaction()
-	answer.Mode, answer.ChatResponse.Kind, answer.Status, answer.StatusCard = "status", "status", t.work, runs.Card(t.work)
+	answer.Mode, answer.ChatResponse.Kind, answer.Status, answer.StatusCard = "status", "status", t.work, ladder.Card(t.work)
 	return answer, nil
 }
 

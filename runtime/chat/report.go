@@ -9,7 +9,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/chat/card"
 	"omh/runtime/env"
-	"omh/runtime/evidence/runs"
+	"omh/runtime/evidence/ladder"
 	"omh/runtime/store"
 )
 
@@ -36,7 +36,7 @@ func (t *turn) status() record.SessionReport {
 	if t.handoff == nil {
 		return report
 	}
-	report.StatusCard, report.RuntimeObservation = runs.Card(t.work), &t.work.RuntimeObservation
+	report.StatusCard, report.RuntimeObservation = ladder.Card(t.work), &t.work.RuntimeObservation
 	report.ExecutorSessionStatus, report.CodingBriefing = t.executorStatus(), t.briefing(report.ChatResponse.PlainHeadline)
 	if isPrepared(t.phase) {
 		report.ExecutorHandoff, report.PromptHandoff, report.RuntimeHandoff = t.handoff.ExecutorHandoff, t.handoff.PromptHandoff, t.handoff.RuntimeHandoff

@@ -15,7 +15,7 @@ import (
 )
 
 func report(status *record.DelegatedStatus) *record.DelegatedStatus {
-	status.StatusCard = runs.Card(status)
+	status.StatusCard = ladder.Card(status)
 	return status
 }
 

@@ -17,9 +17,6 @@ import (
 	"omh/runtime/env"
 )
 
-// ErrNoMessage is the refusal of a call that gave no message in any way.
-var ErrNoMessage = errors.New("no message was given; pass it as words or with --stdin")
-
 // A Message is what a user said, and where.
 type Message struct {
 	Text     string // never empty; without the space around it, and with \n ending each line
@@ -36,7 +33,7 @@ func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta recor
 	var err error
 	switch {
 	case !Given(in):
-		err = ErrNoMessage
+		err = errors.New("no message was given; pass it as words or with --stdin")
 	case in.Stdin && in.EventJSON != "", in.Message != "" && (in.Stdin || in.EventJSON != ""):
 		err = errors.New("the message was given in two ways; use only one of words, --stdin and --event-json")
 	case in.Stdin:

@@ -28,7 +28,8 @@ type Request struct {
 	// Add lists Append and Set edits, which are recorded so that they can be
 	// undone. A Set replaces an earlier Set of ours, but never the user's value.
 	Add []splice.Edit
-	// Withdraw picks earlier edits of ours to undo, unless Add has them too.
+	// Withdraw picks earlier edits of ours to undo, unless Add has them too. If nobody
+	// else has touched the file it gets its bytes back, and otherwise only our values go.
 	Withdraw func(splice.Edit) bool
 	// Discard lists Remove and Delete edits for values that are not ours. They
 	// are final: recording them would copy the user's values.
@@ -79,12 +80,6 @@ func (c Config) Plan(r Request) (*Change, error) {
 		}
 	}
 	return ch, nil
-}
-
-// PlanRevert plans to undo every edit of ours. If nobody else has touched the
-// file it gets its bytes back, and otherwise only our values go.
-func (c Config) PlanRevert() (*Change, error) {
-	return c.Plan(Request{Withdraw: func(splice.Edit) bool { return true }})
 }
 
 // Read returns the content of the config, and whether the file exists. It reads

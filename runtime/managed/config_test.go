@@ -13,6 +13,8 @@ import (
 	"omh/runtime/managed/splice"
 )
 
+var revert = Request{Withdraw: func(splice.Edit) bool { return true }}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -83,7 +85,7 @@ func TestRevertRestoresBytesAfterManyChanges(t *testing.T) {
 	if !slices.Equal(listed, []Config{c}) {
 		t.Fatalf("listed %v", listed)
 	}
-	ok(t, must(listed[0].PlanRevert()).Apply())
+	ok(t, must(listed[0].Plan(revert)).Apply())
 	holds(t, c.Path, userConfig)
 	absent(t, c.undoPath())
 }
@@ -93,7 +95,7 @@ func TestRevertAfterARewriteTakesOnlyOurValues(t *testing.T) {
 	ok(t, must(c.Plan(register("/omh"))).Apply())
 	ok(t, must(c.Plan(alias("a"))).Apply())
 	write(t, c.Path, "model:\n  aliases:\n    fast: theirs\nplugins:\n  enabled:\n  - omh\n  - weather\nskills:\n  dirs:\n  - /omh\n")
-	ok(t, must(c.PlanRevert()).Apply())
+	ok(t, must(c.Plan(revert)).Apply())
 	holds(t, c.Path, "model:\n  aliases:\n    fast: theirs\nplugins:\n  enabled:\n  - weather\n")
 }
 
@@ -105,7 +107,7 @@ func TestRevertKeepsAValueThatTheUserHadAlready(t *testing.T) {
 		t.Fatalf("shows %q", change.Lines())
 	}
 	ok(t, change.Apply())
-	ok(t, must(c.PlanRevert()).Apply())
+	ok(t, must(c.Plan(revert)).Apply())
 	holds(t, c.Path, "plugins: {enabled: [omh]}\n")
 }
 
@@ -113,7 +115,7 @@ func TestRevertRemovesAFileThatWeCreated(t *testing.T) {
 	c := newConfig(t)
 	ok(t, os.Remove(c.Path))
 	ok(t, must(c.Plan(register("/omh"))).Apply())
-	ok(t, must(c.PlanRevert()).Apply())
+	ok(t, must(c.Plan(revert)).Apply())
 	absent(t, c.Path)
 }
 
@@ -122,7 +124,7 @@ func TestDiscardIsFinal(t *testing.T) {
 	r := register("/omh")
 	r.Discard = []splice.Edit{splice.Delete([]string{"model", "api_key"}, nil)}
 	ok(t, must(c.Plan(r)).Apply())
-	ok(t, must(c.PlanRevert()).Apply())
+	ok(t, must(c.Plan(revert)).Apply())
 	holds(t, c.Path, "model: {}\n  # mine\nplugins:\n  enabled: ~\n")
 }
 
@@ -148,7 +150,7 @@ func TestInterruptedChange(t *testing.T) {
 				ok(t, must(c.Plan(register("/new"))).Apply())
 				holds(t, c.Path, string(change.after))
 			}
-			ok(t, must(c.PlanRevert()).Apply())
+			ok(t, must(c.Plan(revert)).Apply())
 			holds(t, c.Path, userConfig)
 			absent(t, c.undoPath())
 			absent(t, siblingTemp(change.Target))

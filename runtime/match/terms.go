@@ -45,12 +45,7 @@ func Terms(text string) []string {
 	return terms
 }
 
-// Similarity is the cosine of two texts' sets of terms: 1 when they have the same ones, and 0 when they share none.
-func Similarity(a, b string) float64 {
-	return Cosine(distinctTerms(a), distinctTerms(b))
-}
-
-// Cosine is Similarity for sets of terms. The second must be sorted.
+// Cosine compares two sets of terms: 1 when they are the same, and 0 when they share none. The second must be sorted.
 func Cosine(first, second []string) float64 {
 	shared := 0
 	for _, term := range first {

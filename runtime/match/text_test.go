@@ -37,8 +37,8 @@ func TestFormsOfAWordAgree(t *testing.T) {
 
 func TestDifferentWordsStayApart(t *testing.T) {
 	for _, pair := range [][2]string{{"plan", "plane"}, {"not", "note"}, {"new", "news"}, {"c", "c++"}, {"string", "str"}} {
-		if got := Similarity(pair[0], pair[1]); got != 0 {
-			t.Errorf("Similarity(%q, %q) = %v, want 0", pair[0], pair[1], got)
+		if got := similarity(pair[0], pair[1]); got != 0 {
+			t.Errorf("similarity(%q, %q) = %v, want 0", pair[0], pair[1], got)
 		}
 	}
 }
@@ -58,9 +58,9 @@ func TestTerms(t *testing.T) {
 }
 
 func TestSimilarity(t *testing.T) {
-	same := Similarity("Deploying on Thursdays", "thursday deployment")
-	some := Similarity("Deploying on Thursdays", "deploy the database")
-	if same != 1 || some != 0.5 || Similarity("", "") != 0 {
+	same := similarity("Deploying on Thursdays", "thursday deployment")
+	some := similarity("Deploying on Thursdays", "deploy the database")
+	if same != 1 || some != 0.5 || similarity("", "") != 0 {
 		t.Errorf("got %v for the same terms and %v for one of two, want 1 and 0.5", same, some)
 	}
 }
@@ -132,3 +132,5 @@ func BenchmarkTerms(b *testing.B) {
 		Terms("We deploy the billing service on Thursdays, after the migration has been verified. 배포는 목요일")
 	}
 }
+
+func similarity(a, b string) float64 { return Cosine(distinctTerms(a), distinctTerms(b)) }

@@ -176,9 +176,6 @@ func Vacant(r *env.Reader, workspace, handoff string) error {
 	return nil
 }
 
-// ErrOccupied marks the refusal of a workspace that another handoff holds.
-var ErrOccupied = errors.New("cannot use the workspace")
-
 func occupied(why string, holder *record.WorkspaceBinding) error {
-	return fmt.Errorf("%w. %s. If nothing works there, run `omh worktree release --workspace-ref %s`", ErrOccupied, why, holder.WorkspaceRef)
+	return fmt.Errorf("cannot use the workspace. %s. If nothing works there, run `omh worktree release --workspace-ref %s`", why, holder.WorkspaceRef)
 }

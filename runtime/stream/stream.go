@@ -63,9 +63,6 @@ func (r *Reader) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Summary returns what the complete lines have shown.
-func (r *Reader) Summary() Summary { return r.summary }
-
 // Finish reads a last line that had no line feed, and returns the summary.
 func (r *Reader) Finish() Summary {
 	r.endLine()

@@ -40,13 +40,6 @@ func Load(home store.Reader) (*record.TargetRegistry, error) {
 	return known, err
 }
 
-// Preview returns the topology that Observe would leave, and writes nothing.
-func Preview(r *env.Reader, s Sighting) (*record.TargetTopology, error) {
-	known, err := Load(r.Home)
-	see(known, r, s)
-	return known.Topology, err
-}
-
 // Observe records a sighting, and returns the topology with the change that it made.
 func Observe(w *env.Writer, s Sighting) (after *record.TargetTopology, err error) {
 	_, _, err = registry.Targets.Upsert(w.Store, "", store.Guard{}, func(known *record.TargetRegistry, _ bool) error {

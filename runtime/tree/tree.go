@@ -10,7 +10,6 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/registry"
-	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/git"
@@ -129,16 +128,4 @@ func (p Place) version(all git.Snapshot, memory *record.TreeMemory) *Version {
 		v.Fingerprint = memory.Aliases[i].Fingerprint
 	}
 	return v
-}
-
-// Freshness says whether evidence that carries a fingerprint is about this version.
-func (v *Version) Freshness(fingerprint string) vocab.Freshness {
-	switch {
-	case fingerprint == "" || v.Fingerprint == "":
-		return vocab.FreshnessUnknown
-	case fingerprint == v.Fingerprint:
-		return vocab.FreshnessFresh
-	default:
-		return vocab.FreshnessStale
-	}
 }

@@ -160,13 +160,3 @@ func withInheritedOptions(c Command) []string {
 	}
 	return c.Argv
 }
-
-// Freshness says whether a result that was recorded in the working tree around dir still speaks for it.
-// To ask about several results, read the tree once with [tree.Read].
-func Freshness(r *env.Reader, dir string, result *record.CommandResult) (vocab.Freshness, error) {
-	now, err := tree.Read(r, dir)
-	if err != nil {
-		return vocab.FreshnessUnknown, err
-	}
-	return now.Freshness(result.Fingerprint), nil
-}

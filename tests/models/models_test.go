@@ -10,6 +10,7 @@ import (
 	"omh/generated/record"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
+	"omh/runtime/managed/splice"
 	"omh/runtime/models"
 	"omh/runtime/store"
 	"omh/tests/harness"
@@ -53,7 +54,7 @@ func editAndUndo(t *testing.T, file string) {
 	if got := after.Models.Aliases; got["gpt5.1"] != (hermes.Model{Provider: "openrouter", Name: "openai/gpt-5.1"}) || got["no"].Name != "qwen3:8b" {
 		t.Errorf("Hermes would read %v", got)
 	}
-	change, err = config.PlanRevert()
+	change, err = config.Plan(managed.Request{Withdraw: func(splice.Edit) bool { return true }})
 	must(err)
 	must(change.Apply())
 	if restored, _ := os.ReadFile(config.Path); !bytes.Equal(restored, before) {

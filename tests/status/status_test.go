@@ -96,12 +96,11 @@ func TestTopology(t *testing.T) {
 		{targets.Sighting{AgentRef: "a", AgentCount: 1}, 1, vocab.TopologyTransitionMultiToSingle},
 	} {
 		step.seen.Source = "wrapper"
-		previewed, err := targets.Preview(&w.Reader, step.seen)
-		must(t, err)
+
 		got, err := targets.Observe(w, step.seen)
 		must(t, err)
-		if got.ActiveAgentCount != step.agents || got.Transition != step.change || *got != *previewed {
-			t.Errorf("step %d: %+v, previewed as %+v", i, got, previewed)
+		if got.ActiveAgentCount != step.agents || got.Transition != step.change {
+			t.Errorf("step %d: %+v", i, got)
 		}
 	}
 }

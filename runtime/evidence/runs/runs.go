@@ -1,7 +1,7 @@
 // Package runs stores runs and their journals. A target, which is a run or a wrapper
 // session, has one journal; all else that is said of it is projected from that.
 //
-// To record: Create, then Observe, Dispatch or Gate. To read: Status, and Card of a status.
+// To record: Create, then Observe, Dispatch or Gate. To read: Status, and ladder.Card of a status.
 // An area that keeps a file beside a run declares a store at runtime/runs/*/<name>; show,
 // validate, export and gc then cover it.
 package runs

@@ -105,6 +105,3 @@ func Status(r *env.Reader, t Target) (*record.DelegatedStatus, error) {
 	}
 	return ladder.Status(evidence), nil
 }
-
-// Card returns a status as a progress card.
-func Card(status *record.DelegatedStatus) *record.StatusCard { return ladder.Card(status) }
