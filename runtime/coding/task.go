@@ -3,7 +3,6 @@ package coding
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/git"
 	"omh/runtime/ingress"
@@ -106,7 +106,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 // workspaceOf returns the root of the working tree around a folder or, outside git, the folder itself.
 func workspaceOf(r *env.Reader, named string) (string, error) {
 	dir := r.Abs(cmp.Or(named, "."))
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !disk.IsDir(dir) {
 		return "", fmt.Errorf("%s is not a folder; name the project's folder", check.Quote(dir))
 	}
 	if repo, err := git.Discover(dir); err == nil {

@@ -1,7 +1,6 @@
 package fanout
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/proc"
 	"omh/runtime/sandbox"
 )
@@ -158,8 +158,8 @@ func sharedPlaces(executor *record.HeadlessExecutor, protected ...string) (place
 		if path == "" || row.Executor != "" && (executor == nil || executor.Executor != row.Executor) {
 			continue
 		}
-		opens := func(dir string) bool { return within(dir, path) || within(path, dir) }
-		if _, err := os.Stat(path); err != nil && row.Program != "" && installed(row.Program) && !slices.ContainsFunc(protected, opens) {
+		opens := func(dir string) bool { return disk.Within(dir, path) || disk.Within(path, dir) }
+		if !disk.Exists(path) && row.Program != "" && installed(row.Program) && !slices.ContainsFunc(protected, opens) {
 			_ = os.MkdirAll(path, 0o700) // Without it, the program says what it lacks.
 		}
 		var err error
@@ -183,13 +183,4 @@ func firstSet(paths []string) string {
 		}
 	}
 	return ""
-}
-
-func within(path, dir string) bool {
-	resolved := func(p string) string {
-		target, _ := filepath.EvalSymlinks(p)
-		return cmp.Or(target, p)
-	}
-	rel, err := filepath.Rel(resolved(dir), resolved(path))
-	return err == nil && filepath.IsLocal(rel)
 }

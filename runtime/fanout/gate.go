@@ -3,10 +3,10 @@ package fanout
 import (
 	"context"
 	"errors"
-	"os"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/git"
 )
 
@@ -63,7 +63,7 @@ const gateName = "+gate"
 // dropGate removes the gate's worktree. Nothing in it is work: only checks have run there.
 func (f *fanout) dropGate(ctx context.Context, repo git.Repo) error {
 	path, branch := f.worktreePath(gateName), branchOf(f.FanoutContract, gateName)
-	if _, err := os.Stat(path); err == nil {
+	if disk.Exists(path) {
 		worktree, err := repo.AddWorktree(ctx, path, branch, branch)
 		if err != nil {
 			return err

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"omh/runtime/disk"
 )
 
 // ErrNotRepository means that a directory is in no git working tree.
@@ -49,7 +51,7 @@ func open(root string) (Repo, error) {
 	gitDir := filepath.Join(root, ".git")
 	info, err := os.Stat(gitDir)
 	switch {
-	case err != nil, info.IsDir() && !exists(filepath.Join(gitDir, "HEAD")):
+	case err != nil, info.IsDir() && !disk.Taken(filepath.Join(gitDir, "HEAD")):
 		return Repo{}, ErrNotRepository
 	case info.IsDir():
 		gitDir, err = realPath(gitDir)
@@ -60,7 +62,7 @@ func open(root string) (Repo, error) {
 		return Repo{}, err
 	}
 	repo := Repo{Root: root, GitDir: gitDir, CommonDir: gitDir}
-	if pointer := filepath.Join(gitDir, "commondir"); exists(pointer) {
+	if pointer := filepath.Join(gitDir, "commondir"); disk.Taken(pointer) {
 		repo.CommonDir, err = follow(pointer, "")
 	}
 	return repo, err
@@ -76,7 +78,7 @@ func follow(file, prefix string) (string, error) {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(filepath.Dir(file), target)
 	}
-	if !ok || !exists(filepath.Join(target, "HEAD")) {
+	if !ok || !disk.Taken(filepath.Join(target, "HEAD")) {
 		return "", fmt.Errorf("%s does not point at a git directory; if the repository was moved, run `git worktree repair` in it", file)
 	}
 	return realPath(target)
@@ -93,9 +95,4 @@ func realPath(path string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(abs)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

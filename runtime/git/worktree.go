@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"omh/runtime/disk"
 )
 
 // worktreeList serialises the commands that read or change git's list of
@@ -37,7 +39,7 @@ func (r Repo) AddWorktree(ctx context.Context, path, branch, base string) (Workt
 	if err != nil {
 		return Worktree{}, err
 	}
-	if !exists(filepath.Join(path, ".git")) {
+	if !disk.Taken(filepath.Join(path, ".git")) {
 		if err := r.register(ctx, path, branch, base); err != nil {
 			return Worktree{}, err
 		}
@@ -54,7 +56,7 @@ func (r Repo) AddWorktree(ctx context.Context, path, branch, base string) (Workt
 		return Worktree{}, fmt.Errorf("%s already holds another checkout than the branch %s of %s; move it away", path, branch, r.Root)
 	}
 	w := Worktree{Path: added.Root, GitDir: added.GitDir, Branch: branch}
-	if exists(filepath.Join(w.GitDir, "index")) {
+	if disk.Taken(filepath.Join(w.GitDir, "index")) {
 		return w, nil
 	}
 	return w, w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD").run(ctx)
@@ -135,7 +137,7 @@ func (w Worktree) overlooked(ctx context.Context) ([]string, error) {
 	var paths []string
 	for _, record := range fields(out) {
 		tag, path, _ := strings.Cut(record, " ")
-		if tag == "h" || strings.EqualFold(tag, "S") && exists(filepath.Join(w.Path, path)) {
+		if tag == "h" || strings.EqualFold(tag, "S") && disk.Taken(filepath.Join(w.Path, path)) {
 			paths = append(paths, path)
 		}
 	}
@@ -146,7 +148,7 @@ func (w Worktree) overlooked(ctx context.Context) ([]string, error) {
 // its last commit or that git was told to overlook, and "HEAD" when it is on
 // commits that no branch has. Ignored files do not count.
 func (w Worktree) Unsaved(ctx context.Context) ([]string, error) {
-	if !exists(w.Path) {
+	if !disk.Taken(w.Path) {
 		return nil, nil
 	}
 	unsaved, err := w.overlooked(ctx)
@@ -181,7 +183,7 @@ func (e *UnsavedError) Error() string {
 // RemoveWorktree removes a worktree and keeps its branch. It refuses with an
 // [*UnsavedError] rather than lose work. One that is already gone is no error.
 func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
-	if !exists(w.Path) && !exists(w.GitDir) {
+	if !disk.Taken(w.Path) && !disk.Taken(w.GitDir) {
 		return nil
 	}
 	unsaved, err := w.Unsaved(ctx)

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"omh/runtime/disk"
 	"omh/runtime/git/gittest"
 )
 
@@ -60,7 +61,7 @@ func TestCommitFromOutside(t *testing.T) {
 	if want := "added " + oddName + ", modified a.txt, deleted src/b.txt"; err != nil || describe(changes) != want {
 		t.Errorf("got %q, %v", describe(changes), err)
 	}
-	if exists(marker) {
+	if disk.Taken(marker) {
 		t.Error("a hook ran")
 	}
 	if tree.Git("rev-parse", w.Branch) != commit || tree.Git("rev-parse", "HEAD") != base || tree.Git("status", "--short") != "" {
@@ -83,7 +84,7 @@ func TestAddWorktreeAgainKeepsWork(t *testing.T) {
 
 	half := filepath.Join(t.TempDir(), "half")
 	tree.Git("worktree", "add", "--no-checkout", "-b", "omh/half", half)
-	if _, err := repo.AddWorktree(t.Context(), half, "omh/half", "main"); err != nil || !exists(filepath.Join(half, "a.txt")) {
+	if _, err := repo.AddWorktree(t.Context(), half, "omh/half", "main"); err != nil || !disk.Taken(filepath.Join(half, "a.txt")) {
 		t.Errorf("an interrupted checkout was not finished: %v", err)
 	}
 }
@@ -118,7 +119,7 @@ func TestRemoveKeepsUnsavedWork(t *testing.T) {
 		w, unit := addWorktree(t, tree, "unit")
 		work(unit)
 		err := repoOf(tree).RemoveWorktree(t.Context(), w)
-		if unsaved, ok := errors.AsType[*UnsavedError](err); !ok || !slices.Equal(unsaved.Paths, []string{want}) || !exists(w.Path) {
+		if unsaved, ok := errors.AsType[*UnsavedError](err); !ok || !slices.Equal(unsaved.Paths, []string{want}) || !disk.Taken(w.Path) {
 			t.Errorf("%s: got %v", want, err)
 		}
 	}
@@ -131,7 +132,7 @@ func TestRemoveCleanWorktree(t *testing.T) {
 	deleted, unit := addWorktree(t, tree, "deleted")
 	unit.Remove(".")
 	for _, w := range []Worktree{clean, clean, deleted} {
-		if err := repoOf(tree).RemoveWorktree(t.Context(), w); err != nil || exists(w.Path) || exists(w.GitDir) {
+		if err := repoOf(tree).RemoveWorktree(t.Context(), w); err != nil || disk.Taken(w.Path) || disk.Taken(w.GitDir) {
 			t.Errorf("%s: %v", w.Branch, err)
 		}
 	}

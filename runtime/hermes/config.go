@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"omh/runtime/disk"
 	"omh/runtime/managed"
 	"omh/runtime/managed/splice"
 )
@@ -72,9 +73,9 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 	config.DisabledSkills = stringOrList(skills.values["disabled"])
 	for _, entry := range stringOrList(skills.values["external_dirs"]) {
 		switch dir := e.SkillRoot(h, entry); {
-		case !isDir(dir):
+		case !disk.IsDir(dir):
 			config.MissingDirs = append(config.MissingDirs, dir)
-		case dir != Resolve(h.SkillsDir()) && !slices.Contains(config.ExternalDirs, dir):
+		case dir != disk.Resolve(h.SkillsDir()) && !slices.Contains(config.ExternalDirs, dir):
 			config.ExternalDirs = append(config.ExternalDirs, dir)
 		}
 	}
@@ -129,7 +130,7 @@ func (e Env) SkillRoot(h Home, entry string) string {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(h.Dir, dir)
 	}
-	return Resolve(filepath.Clean(dir))
+	return disk.Resolve(filepath.Clean(dir))
 }
 
 // expand replaces references to variables. One that is not set stays as written.

@@ -2,13 +2,13 @@ package hermes
 
 import (
 	"cmp"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"omh/runtime/disk"
 	"omh/runtime/managed/splice"
 )
 
@@ -36,7 +36,7 @@ func (c Config) SkillRoots(h Home) []string {
 func FindSkills(roots []string) []Skill {
 	walker := skillWalker{seen: map[string]bool{}}
 	for _, root := range roots {
-		walker.walk(root, Resolve(root))
+		walker.walk(root, disk.Resolve(root))
 	}
 	return walker.skills
 }
@@ -57,7 +57,7 @@ func (w *skillWalker) walk(dir, resolvedDir string) {
 			if err != nil {
 				continue
 			}
-			kind, resolved = info.Mode(), Resolve(path)
+			kind, resolved = info.Mode(), disk.Resolve(path)
 		}
 		if w.seen[resolved] || kind.IsDir() && (neverScanned(name) || inSkill && supportFolder(name)) {
 			continue
@@ -91,12 +91,7 @@ func supportFolder(name string) bool {
 }
 
 func head(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, headBytes))
+	data, _ := disk.Head(path, headBytes)
 	return strings.TrimPrefix(string(data), "\ufeff")
 }
 

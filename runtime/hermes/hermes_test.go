@@ -7,11 +7,13 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"omh/runtime/disk"
 )
 
 // world creates files in a new folder, and an environment in which @ stands for it.
 func world(t *testing.T, files, vars map[string]string) (string, Env) {
-	dir := Resolve(t.TempDir())
+	dir := disk.Resolve(t.TempDir())
 	for name, content := range files {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

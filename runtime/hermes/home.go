@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 
+	"omh/runtime/disk"
 	"omh/runtime/store"
 )
 
@@ -77,7 +78,7 @@ func (e Env) ActiveHome() (Home, error) {
 		return home, nil
 	}
 	profile := Home{filepath.Join(root.Dir, "profiles", name)}
-	if !validProfile(name) || !isDir(profile.Dir) {
+	if !validProfile(name) || !disk.IsDir(profile.Dir) {
 		return Home{}, fmt.Errorf("%s names a Hermes profile that does not exist; choose one with `hermes profile use`", marker)
 	}
 	return profile, nil
@@ -98,10 +99,8 @@ func (e Env) platformHome() string {
 
 // Root returns the home that holds h's profiles and the active_profile marker.
 func (e Env) Root(h Home) Home {
-	if native := e.platformHome(); native != "" {
-		if rel, err := filepath.Rel(Resolve(native), Resolve(h.Dir)); err == nil && rel != "." && filepath.IsLocal(rel) {
-			return Home{native}
-		}
+	if native := e.platformHome(); native != "" && disk.Within(h.Dir, native) && !disk.Same(h.Dir, native) {
+		return Home{native}
 	}
 	if h.Profile() != DefaultProfile {
 		return Home{filepath.Dir(filepath.Dir(h.Dir))}
@@ -116,7 +115,7 @@ func (e Env) Profiles(h Home) []Home {
 	entries, _ := os.ReadDir(filepath.Join(root.Dir, "profiles"))
 	for _, entry := range entries {
 		dir := filepath.Join(root.Dir, "profiles", entry.Name())
-		if validProfile(entry.Name()) && entry.Name() != DefaultProfile && isDir(dir) {
+		if validProfile(entry.Name()) && entry.Name() != DefaultProfile && disk.IsDir(dir) {
 			homes = append(homes, Home{dir})
 		}
 	}
@@ -126,8 +125,7 @@ func (e Env) Profiles(h Home) []Home {
 // Managed reports whether a package manager such as Nix owns h's config, which
 // must then not be edited (hermes_cli/config.py).
 func (e Env) Managed(h Home) bool {
-	_, err := os.Stat(filepath.Join(h.Dir, ".managed"))
-	return err == nil || e.get("HERMES_MANAGED") != ""
+	return disk.Exists(filepath.Join(h.Dir, ".managed")) || e.get("HERMES_MANAGED") != ""
 }
 
 // Profile is the name that `hermes -p` knows the home by.
@@ -157,21 +155,4 @@ func validProfile(name string) bool {
 	const alphanumeric = "abcdefghijklmnopqrstuvwxyz0123456789"
 	return name != "" && len(name) <= 64 &&
 		strings.Contains(alphanumeric, name[:1]) && strings.Trim(name, alphanumeric+"_-") == ""
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// Resolve follows the symlinks in as much of path as exists, which is the form
-// in which Hermes compares folders.
-func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Resolve(parent), filepath.Base(path))
-	}
-	return path
 }

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/verify"
@@ -66,7 +66,7 @@ func isLocal(terminal record.TerminalKind) bool {
 
 // terminalHome returns what ~ means in the terminal, or "" where Hermes may have given it a home of its own.
 func terminalHome(hermesHome string) string {
-	if _, err := os.Stat(filepath.Join(hermesHome, "home")); err == nil {
+	if disk.Exists(filepath.Join(hermesHome, "home")) {
 		return ""
 	}
 	return hermes.ProcessEnv().UserHome()

@@ -6,6 +6,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/disk"
 	"omh/runtime/hermes"
 )
 
@@ -63,7 +64,7 @@ func (l layout) checkHermes(s *record.Settings, home hermes.Home) []record.Docto
 // checkSkillNames finds other skills that answer to one of our names. Hermes then loads neither.
 func (l layout) checkSkillNames(s *record.Settings, home hermes.Home, config hermes.Config) record.DoctorCheck {
 	about := subject{groupHermes, "identity_conflicts"}
-	root := hermes.Resolve(l.skillsDir())
+	root := disk.Resolve(l.skillsDir())
 	ours := map[string]string{}
 	for _, skill := range enabledSkills(s) {
 		ours[skill.Display] = filepath.Join(root, skillFolder(skill.Display), skillFile)

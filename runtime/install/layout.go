@@ -13,6 +13,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
@@ -51,7 +52,7 @@ func Scanned(home store.Reader, hermesHome hermes.Home, config hermes.Config) bo
 }
 
 func (l layout) scanned(home hermes.Home, config hermes.Config) bool {
-	return slices.ContainsFunc(config.SkillRoots(home), func(root string) bool { return within(l.skillsDir(), root) })
+	return slices.ContainsFunc(config.SkillRoots(home), func(root string) bool { return disk.Within(l.skillsDir(), root) })
 }
 
 func (l layout) recordsDir() string { return filepath.Join(l.root, "install") }
@@ -93,7 +94,9 @@ func (l layout) pluginHomes() ([]hermes.Home, error) {
 }
 
 // installed reports whether setup or install has put anything here.
-func (l layout) installed() bool { return exists(l.skills().Manifest) || exists(l.binary().Manifest) }
+func (l layout) installed() bool {
+	return disk.Taken(l.skills().Manifest) || disk.Taken(l.binary().Manifest)
+}
 
 // pluginOwner returns the omh home that the plugin in a Hermes home runs from, or "".
 func (l layout) pluginOwner(home hermes.Home) string {
@@ -107,7 +110,7 @@ func (l layout) refuseLegacy(homes ...hermes.Home) error {
 		return fmt.Errorf("%s was made by the Python oh-my-hermes; run `omh setup --migrate`, or choose another folder with --omh-home", l.root)
 	}
 	for _, home := range homes {
-		if root := l.plugin(home).Root; exists(filepath.Join(root, ".omh-plugin-manifest.json")) {
+		if root := l.plugin(home).Root; disk.Taken(filepath.Join(root, ".omh-plugin-manifest.json")) {
 			return fmt.Errorf("%s is the plugin of the Python oh-my-hermes; run `omh setup --migrate`", root)
 		}
 	}
@@ -122,7 +125,7 @@ func activeHome(r *env.Reader) (hermes.Home, error) {
 	}
 	known, _ := layoutOf(r.Home).pluginHomes() // planning reports a damaged record
 	for _, home := range known {
-		if hermes.Resolve(home.Dir) == hermes.Resolve(r.HermesHome) {
+		if disk.Same(home.Dir, r.HermesHome) {
 			return home, nil
 		}
 	}
@@ -134,15 +137,4 @@ func binaryName() string {
 		return policy.Name + ".exe"
 	}
 	return policy.Name
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// within reports whether path is dir or lies below it.
-func within(path, dir string) bool {
-	rel, err := filepath.Rel(hermes.Resolve(dir), hermes.Resolve(path))
-	return err == nil && filepath.IsLocal(rel)
 }

@@ -12,6 +12,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/managed"
 	"omh/runtime/managed/splice"
@@ -47,7 +48,7 @@ func launch(r *env.Reader, choice record.MCPLaunchChoice) record.MCPLaunch {
 	if choice.Portable {
 		return server
 	}
-	if installed := BinaryPath(r.Home); choice.Command == "" && exists(installed) {
+	if installed := BinaryPath(r.Home); choice.Command == "" && disk.Taken(installed) {
 		server.Command = installed
 	}
 	server.Args = append(server.Args, "--omh-home", r.Home.Root)
@@ -104,6 +105,6 @@ func (p *plan) hostConfigPath(host record.MCPHostConfig) string {
 	if folder == "" || len(names) == 0 {
 		return ""
 	}
-	existing := slices.IndexFunc(names, func(name string) bool { return exists(p.w.Abs(filepath.Join(folder, name))) })
+	existing := slices.IndexFunc(names, func(name string) bool { return disk.Taken(p.w.Abs(filepath.Join(folder, name))) })
 	return p.w.Abs(filepath.Join(folder, names[max(existing, 0)]))
 }

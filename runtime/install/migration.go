@@ -12,6 +12,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
@@ -62,27 +63,27 @@ func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migra
 func planMigration(r *env.Reader, active hermes.Home) (*migration, error) {
 	m, host := &migration{layout: layoutOf(r.Home)}, hermes.ProcessEnv()
 	if migrate.IsOld(m.root) {
-		m.source, m.moves = m.root, [][2]string{{m.root, unused(m.root + asideSuffix)}}
+		m.source, m.moves = m.root, [][2]string{{m.root, disk.Unused(m.root+asideSuffix, "")}}
 	} else if migrate.IsOld(m.root + asideSuffix) {
 		m.source = m.root + asideSuffix
 	}
 	for _, home := range host.Profiles(active) {
 		config, _ := host.ReadConfig(home) // planning its edit reports a fault in the file
-		listsOurs := slices.ContainsFunc(slices.Concat(config.ExternalDirs, config.MissingDirs), func(dir string) bool { return within(dir, m.skillsDir()) })
-		if !listsOurs && hermes.Resolve(home.Dir) != hermes.Resolve(active.Dir) {
+		listsOurs := slices.ContainsFunc(slices.Concat(config.ExternalDirs, config.MissingDirs), func(dir string) bool { return disk.Within(dir, m.skillsDir()) })
+		if !listsOurs && !disk.Same(home.Dir, active.Dir) {
 			continue
 		}
 		for _, dir := range config.ExternalDirs {
-			if other := filepath.Dir(dir); !within(dir, m.root) && migrate.IsOld(other) {
+			if other := filepath.Dir(dir); !disk.Within(dir, m.root) && migrate.IsOld(other) {
 				return nil, fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)
 			}
 		}
 		if m.homes = append(m.homes, home); m.pluginOwner(home) != "" {
 			continue
 		}
-		aside := unused(filepath.Join(home.Dir, policy.Name+asideSuffix))
+		aside := disk.Unused(filepath.Join(home.Dir, policy.Name+asideSuffix), "")
 		for _, name := range oldFiles {
-			if from := filepath.Join(home.Dir, name); exists(from) {
+			if from := filepath.Join(home.Dir, name); disk.Taken(from) {
 				m.moves = append(m.moves, [2]string{from, filepath.Join(aside, filepath.Base(name))})
 			}
 		}

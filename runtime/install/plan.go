@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"omh/generated/record"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
@@ -114,7 +115,7 @@ func (p *plan) addFiles(newHomes ...hermes.Home) error {
 		case slices.Contains(newHomes, home):
 		case p.takenOver(home):
 			continue
-		case !exists(home.Dir):
+		case !disk.Taken(home.Dir):
 			files = nil // a deleted profile is not brought back
 		}
 		if err := p.addTree("plugin", p.plugin(home), files); err != nil {
@@ -129,7 +130,7 @@ func (p *plan) addFiles(newHomes ...hermes.Home) error {
 // to this one under an earlier name.
 func (l layout) takenOver(home hermes.Home) bool {
 	owner := l.pluginOwner(home)
-	return owner != "" && hermes.Resolve(owner) != hermes.Resolve(l.root) && layout{owner}.installed()
+	return owner != "" && !disk.Same(owner, l.root) && layout{owner}.installed()
 }
 
 func (p *plan) noteHome(home hermes.Home) {

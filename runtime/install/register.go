@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"omh/generated/policy"
+	"omh/runtime/disk"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
 	"omh/runtime/managed/splice"
@@ -51,18 +52,18 @@ func (p *plan) vet(home hermes.Home) error {
 	if p.takenOver(home) && !p.mode.Force {
 		return fmt.Errorf("%s is set up from the omh home %s; uninstall that one, or pass --force to take its place", home.Dir, p.pluginOwner(home))
 	}
-	if p.host.SkillRoot(home, p.skillsDir()) != hermes.Resolve(p.skillsDir()) {
+	if p.host.SkillRoot(home, p.skillsDir()) != disk.Resolve(p.skillsDir()) {
 		return fmt.Errorf("the path %s holds a variable that Hermes would expand; choose another folder with --omh-home", p.root)
 	}
 	config, _ := p.host.ReadConfig(home) // planning the edit reports a fault in the file
 	for _, scanned := range append(config.SkillRoots(home), home.PluginsDir()) {
-		if within(p.root, scanned) {
+		if disk.Within(p.root, scanned) {
 			return fmt.Errorf("%s is inside %s, where Hermes would load omh's backups; choose another folder with --omh-home", p.root, scanned)
 		}
 	}
 
 	if p.takenOver(home) {
-		other := hermes.Resolve(layout{p.pluginOwner(home)}.skillsDir())
+		other := disk.Resolve(layout{p.pluginOwner(home)}.skillsDir())
 		config.ExternalDirs = slices.DeleteFunc(config.ExternalDirs, func(dir string) bool { return dir == other })
 	}
 	if slices.Contains(config.DisabledPlugins, policy.Name) {
@@ -75,7 +76,7 @@ func (p *plan) vet(home hermes.Home) error {
 // warnOfOtherHome says so if Hermes, started now, would not look where we register.
 func (p *plan) warnOfOtherHome(homes []hermes.Home) {
 	used, err := p.host.ActiveHome()
-	if err == nil && !slices.ContainsFunc(homes, func(h hermes.Home) bool { return hermes.Resolve(h.Dir) == hermes.Resolve(used.Dir) }) {
+	if err == nil && !slices.ContainsFunc(homes, func(h hermes.Home) bool { return disk.Same(h.Dir, used.Dir) }) {
 		p.warn("Hermes started from this shell uses %s; to use this setup, start it with HERMES_HOME=%s", used.Dir, homes[0].Dir)
 	}
 }

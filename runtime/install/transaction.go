@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
@@ -37,7 +37,7 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 	}
 
 	// Taking the lock creates the home, which a refusal or a dry run must not do.
-	first := !exists(l.recordsDir())
+	first := !disk.Taken(l.recordsDir())
 	if first || mode.DryRun {
 		if err := prepare(); err != nil {
 			return nil, err
@@ -51,7 +51,7 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 		return nil, err
 	}
 	defer unlock()
-	if !first || exists(l.recordsDir()) {
+	if !first || disk.Taken(l.recordsDir()) {
 		if err := prepare(); err != nil {
 			return nil, err
 		}
@@ -126,7 +126,7 @@ func (p *plan) applyTrees() error {
 	for _, tree := range p.trees {
 		var err error
 		if p.mode.Force {
-			err = tree.Force(unused(filepath.Join(p.backupDir(), tree.part)))
+			err = tree.Force(disk.Unused(filepath.Join(p.backupDir(), tree.part), ""))
 		} else {
 			err = tree.Apply()
 		}
@@ -140,18 +140,9 @@ func (p *plan) applyTrees() error {
 // backupDir is the new folder that this command's backups go to.
 func (p *plan) backupDir() string {
 	if p.backups == "" {
-		p.backups = unused(filepath.Join(p.backupsDir(), p.w.Now.UTC().Format("20060102-150405")))
+		p.backups = disk.Unused(filepath.Join(p.backupsDir(), p.w.Now.UTC().Format("20060102-150405")), "")
 	}
 	return p.backups
-}
-
-// unused returns path, with a number added if it is taken.
-func unused(path string) string {
-	candidate := path
-	for n := 2; exists(candidate); n++ {
-		candidate = path + "-" + strconv.Itoa(n)
-	}
-	return candidate
 }
 
 func (p *plan) applyConfigs() error {

@@ -13,6 +13,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
@@ -33,7 +34,7 @@ func (Area) Uninstall(w *env.Writer, args *op.UninstallArgs) (*record.InstallRep
 			return err
 		}
 		keepBinary := args.KeepCommand || p.cannotRemoveBinary()
-		if keepBinary && exists(p.binaryPath()) {
+		if keepBinary && disk.Taken(p.binaryPath()) {
 			p.report.KeptPaths = append(p.report.KeptPaths, p.binaryPath())
 		}
 		if err := p.removeFiles(keepBinary, purge); err != nil {
@@ -43,7 +44,7 @@ func (Area) Uninstall(w *env.Writer, args *op.UninstallArgs) (*record.InstallRep
 		if purge {
 			return p.addPurge(keepBinary)
 		}
-		if exists(p.root) {
+		if disk.Taken(p.root) {
 			p.report.OperatorSummary += ", and your data stays in " + p.root
 		}
 		return nil
@@ -85,7 +86,7 @@ func (p *plan) warnOfStrayEntries() error {
 			return err
 		}
 		config, _ := p.host.ReadConfig(home)
-		if slices.Contains(config.ExternalDirs, hermes.Resolve(p.skillsDir())) && !slices.ContainsFunc(edits, func(e splice.Edit) bool {
+		if slices.Contains(config.ExternalDirs, disk.Resolve(p.skillsDir())) && !slices.ContainsFunc(edits, func(e splice.Edit) bool {
 			return slices.Equal(e.Path, hermes.AddSkillRoot("").Path)
 		}) {
 			p.warn("%s lists omh's skills, but omh did not write that entry; remove it yourself", home.ConfigPath())
@@ -125,23 +126,23 @@ func (p *plan) removeFiles(keepBinary, purge bool) error {
 // cannotRemoveBinary is true when Windows is running the installed copy.
 func (p *plan) cannotRemoveBinary() bool {
 	running, _ := os.Executable()
-	return runtime.GOOS == "windows" && within(running, p.binary().Root)
+	return runtime.GOOS == "windows" && disk.Within(running, p.binary().Root)
 }
 
 // addPurge plans to delete the user's data. A folder named .omh is ours throughout. Any
 // other may be one that the user also keeps things in, so only our names go from it.
 func (p *plan) addPurge(keepBinary bool) error {
 	for _, precious := range append([]string{p.host.UserHome(), p.w.HermesHome}, p.report.HermesHomes...) {
-		if precious != "" && within(precious, p.root) {
+		if precious != "" && disk.Within(precious, p.root) {
 			return fmt.Errorf("the omh home %s holds %s, so it is not purged; uninstall without --purge and delete omh's files yourself", p.root, precious)
 		}
 	}
-	dedicated := filepath.Base(hermes.Resolve(p.root)) == ".omh"
+	dedicated := filepath.Base(disk.Resolve(p.root)) == ".omh"
 	entries, err := os.ReadDir(p.root)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
-	if !dedicated && !exists(p.lockPath()) && len(entries) > 0 {
+	if !dedicated && !disk.Taken(p.lockPath()) && len(entries) > 0 {
 		return fmt.Errorf("omh was never installed in %s, so it is not purged; check --omh-home and OMH_HOME", p.root)
 	}
 	ours := p.ownNames()

@@ -17,6 +17,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/evidence/retention"
 	"omh/runtime/match"
@@ -48,7 +49,7 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 		Written: !args.DryRun, Draft: draft, Markdown: text,
 		NextAction: "finish the draft, then copy it to " + filepath.Join(w.HermesHome, "skills", name, "SKILL.md"),
 	}
-	if _, err := os.Lstat(draft.Path); args.DryRun || err == nil {
+	if args.DryRun || disk.Taken(draft.Path) {
 		return result, nil
 	}
 	if err := os.MkdirAll(draftsDir(w.Home), 0o700); err != nil {

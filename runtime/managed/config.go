@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"omh/runtime/disk"
 	"omh/runtime/managed/splice"
 )
 
@@ -85,7 +86,7 @@ func (c Config) Plan(r Request) (*Change, error) {
 // Read returns the content of the config, and whether the file exists. It reads
 // just enough of an oversized file for the format to refuse it.
 func (c Config) Read() ([]byte, bool, error) {
-	data, err := readRegular(c.Path, int64(c.Format.MaxBytes())+1)
+	data, err := disk.Head(c.Path, int64(c.Format.MaxBytes())+1)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, false, nil
 	}

@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/store"
 )
 
@@ -19,27 +19,9 @@ const (
 	maxRecordBytes = 16 << 20
 )
 
-// readRegular reads up to limit bytes. It looks before it opens, because
-// opening a named pipe would block.
-func readRegular(path string, limit int64) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
 // readRecord leaves into untouched if there is no record.
 func readRecord(path string, into any) error {
-	data, err := readRegular(path, maxRecordBytes)
+	data, err := disk.Head(path, maxRecordBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	"omh/runtime/disk"
 )
 
 // Apply brings the tree to the planned state and leaves what is Edited alone.
@@ -144,7 +146,7 @@ func (p *TreePlan) prune(dir string) {
 
 // move renames a file, link or folder, or copies it to another file system.
 func move(from, to string) error {
-	if _, err := os.Lstat(to); err == nil {
+	if disk.Taken(to) {
 		return &fs.PathError{Op: "back up to", Path: to, Err: fs.ErrExist}
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {

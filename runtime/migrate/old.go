@@ -17,6 +17,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 )
@@ -26,8 +27,8 @@ func IsOld(dir string) bool {
 	var manifest struct {
 		Package string `json:"package"`
 	}
-	_, err := os.Stat(filepath.Join(dir, settingsFile))
-	return err == nil || read(filepath.Join(dir, "manifest.json"), &manifest) == nil && manifest.Package == "oh-my-hermes"
+	return disk.Exists(filepath.Join(dir, settingsFile)) ||
+		read(filepath.Join(dir, "manifest.json"), &manifest) == nil && manifest.Package == "oh-my-hermes"
 }
 
 const settingsFile = "setup-profile.json"

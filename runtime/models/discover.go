@@ -2,7 +2,6 @@ package models
 
 import (
 	"cmp"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/hermes"
 	"omh/runtime/managed/splice"
 )
@@ -63,12 +63,7 @@ func readModels(path string, file record.DiscoveryFile) ([]string, vocab.Discove
 }
 
 func decode(path, extension string) (map[string]any, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, policy.DiscoveryFileBytes))
+	data, err := disk.Head(path, policy.DiscoveryFileBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ package plan
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/git"
 	"omh/runtime/ingress"
@@ -165,7 +165,7 @@ func describeFile(name string, bases ...string) string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(base, name)
 		}
-		if _, err := os.Lstat(path); err == nil {
+		if disk.Taken(path) {
 			return "`" + name + "`"
 		}
 	}

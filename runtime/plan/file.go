@@ -17,6 +17,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 )
@@ -67,10 +68,7 @@ func Record(w *env.Writer, p *record.HermesPlan) error {
 	}
 	defer unlock()
 	stem := filepath.Join(dir, w.Now.UTC().Format(stampLayout)+"-"+slug(p.Plan.TaskStatement)+"-"+taskDigest[:6])
-	path := stem + ".md"
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s-%d.md", stem, n)
-	}
+	path := disk.Unused(stem, ".md")
 	if err := store.WriteFile(path, []byte(text), 0o600); err != nil {
 		return err
 	}
@@ -78,11 +76,6 @@ func Record(w *env.Writer, p *record.HermesPlan) error {
 	p.WrapperContract.PlanArtifact = p.Artifact
 	p.Next = "fill in the file, then run `omh hermes plan-accept` on it"
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // slug returns the first words of a redacted request. Words with digits are left out, since a

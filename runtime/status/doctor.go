@@ -12,6 +12,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes/statedb"
 	"omh/runtime/install"
@@ -31,7 +32,7 @@ func Checks(r *env.Reader) (checks []record.DoctorCheck) {
 		checks = append(checks, record.DoctorCheck{Group: group, Name: name, Severity: severity, Message: message, Remediation: fix})
 	}
 	s := survey(r)
-	if binary := install.BinaryPath(r.Home); exists(binary) && exists(s.pluginDir()) {
+	if binary := install.BinaryPath(r.Home); disk.Exists(binary) && disk.Exists(s.pluginDir()) {
 		ok, message := answers(r, binary)
 		add("plugin", "plugin_binary_answers", ok, vocab.CheckSeverityBlocking, message, "run `omh setup --force`, which backs up what it replaces")
 	}
@@ -42,10 +43,10 @@ func Checks(r *env.Reader) (checks []record.DoctorCheck) {
 	}
 	if rules, problem := toolrules.Load(r); problem != nil {
 		add("plugin", "toolcall_rules", false, vocab.CheckSeverityBlocking, "not enforced: "+describe(problem), "mend "+toolrules.Path(r))
-	} else if exists(toolrules.Path(r)) {
+	} else if disk.Exists(toolrules.Path(r)) {
 		add("plugin", "toolcall_rules", true, "", fmt.Sprint("tool-call rules in force: ", len(rules)), "")
 	}
-	if file, _ := registry.Targets.Path(r.Home, ""); exists(file) {
+	if file, _ := registry.Targets.Path(r.Home, ""); disk.Exists(file) {
 		_, err := registry.Targets.Get(r.Home, "")
 		message := fmt.Sprint("Hermes agents that use this omh home: ", s.targets.Topology.ActiveAgentCount)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/install"
@@ -110,7 +111,7 @@ func (s *site) probeSkills(f findings) {
 }
 
 func (s *site) probePlugin(f findings) {
-	there := exists(s.pluginDir())
+	there := disk.Exists(s.pluginDir())
 	f.note(vocab.CapabilityPluginDirExists, there, vocab.ProbeStatusMissing, s.pluginDir(), either(there, "the folder is there", "the folder is not there"))
 	f.note(vocab.CapabilityOMHPluginBundle, s.plugin.Status == vocab.PluginStateReady, vocab.ProbeStatusMissing, s.pluginDir(), "the plugin is "+string(s.plugin.Status))
 
@@ -125,7 +126,7 @@ func (s *site) probePlugin(f findings) {
 // probeMCP keeps a config, a call and a host's session apart: none of them shows another.
 func (s *site) probeMCP(f findings) {
 	binary := install.BinaryPath(s.Home)
-	if !exists(binary) {
+	if !disk.Exists(binary) {
 		binary, _ = exec.LookPath(policy.Name)
 	}
 	f.note(vocab.CapabilityMCPBridgeServer, binary != "", vocab.ProbeStatusMissing, binary, either(binary != "", "a host can start omh", "omh is not installed, nor on PATH"))

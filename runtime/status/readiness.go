@@ -11,6 +11,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/install"
@@ -36,7 +37,7 @@ func (Area) HermesReadiness(r *env.Reader, _ *op.HermesReadinessArgs) (*record.H
 	}
 	for _, file := range policy.HermesFiles {
 		result.NativeSurfaces = append(result.NativeSurfaces, record.NativeSurface{
-			ID: file.ID, Status: presence(exists(filepath.Join(r.HermesHome, file.Path))), Message: file.Path,
+			ID: file.ID, Status: presence(disk.Exists(filepath.Join(r.HermesHome, file.Path))), Message: file.Path,
 		})
 	}
 	return result, nil
@@ -100,7 +101,7 @@ func (s *site) team() *record.TeamReadiness {
 // skills says which of some skills of the catalog are installed, and how many.
 func (s *site) skills(names []string) (each []record.TeamSkill, installed int) {
 	for _, name := range names {
-		there := exists(install.SkillPath(s.Home, skills.Lookup(name)))
+		there := disk.Exists(install.SkillPath(s.Home, skills.Lookup(name)))
 		if each = append(each, record.TeamSkill{Name: name, InstalledForHermes: there}); there {
 			installed++
 		}

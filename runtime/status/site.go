@@ -10,6 +10,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
@@ -70,7 +71,7 @@ func (s *site) pluginStanding() record.PluginStanding {
 	quoted, _ := strconv.QuotedPrefix(rest)
 	p := record.PluginStanding{Status: vocab.PluginStateReady, Version: strings.Trim(quoted, `"`), RuntimeObserved: s.lastEvent != nil}
 	switch p.Stale = err == nil && p.Version != policy.Version; {
-	case err != nil || !exists(install.BinaryPath(s.Home)):
+	case err != nil || !disk.Exists(install.BinaryPath(s.Home)):
 		p.Status = vocab.PluginStateMissing
 	case !s.config.PluginEnabled(policy.Name):
 		p.Status = vocab.PluginStateDisabled
@@ -102,9 +103,4 @@ func (r recentRun) brief() record.RunBrief {
 		RunID: r.RunID, Workflow: r.Skill, ExecutorTarget: r.status.Prepared.ExecutorTarget,
 		Status: r.status.LifecycleStatus, EvidenceState: r.status.Claim, Basis: r.status.Execution.Basis,
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"omh/runtime/check"
+	"omh/runtime/disk"
 )
 
 // A Reader is a home that can be read.
@@ -77,10 +78,7 @@ func (l Layout) Path(r Reader, key string) (string, error) {
 // Has reports whether there is a file for the key.
 func (l Layout) Has(r Reader, key string) bool {
 	path, err := l.Path(r, key)
-	if err == nil {
-		_, err = os.Stat(path)
-	}
-	return err == nil
+	return err == nil && disk.Exists(path)
 }
 
 // Keys lists the keys in use, sorted by file name, without opening any file. Where the

@@ -9,8 +9,8 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
-	"omh/runtime/hermes"
 	"omh/runtime/store"
 )
 
@@ -25,7 +25,7 @@ type Sighting struct {
 func HomeID(hermesHome string) string { return Sighting{}.id(hermesHome) }
 
 func (s Sighting) id(hermesHome string) string {
-	return "hermes-" + check.Digest(strings.Join([]string{hermes.Resolve(hermesHome), s.AgentRef, s.TargetRef, s.RuntimeRef}, "\x00"))[:12]
+	return "hermes-" + check.Digest(strings.Join([]string{disk.Resolve(hermesHome), s.AgentRef, s.TargetRef, s.RuntimeRef}, "\x00"))[:12]
 }
 
 // Load returns the registry, whose Topology is never nil.

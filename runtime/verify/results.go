@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 	"omh/runtime/tree"
@@ -37,10 +37,7 @@ func describe(place tree.Place, in Invocation) *record.CommandResult {
 }
 
 func holdsAny(dir string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return disk.Exists(filepath.Join(dir, name)) })
 }
 
 // save adds results to those of a tree, and leaves them as they were stored.

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/tree"
 )
 
@@ -223,7 +223,7 @@ func (sh *shell) changeDir(args []*syntax.Word, at position) {
 	case sh.dir != "":
 		sh.dir = filepath.Join(sh.dir, target)
 	}
-	if info, err := os.Stat(sh.dir); sh.dir != "" && (err != nil || !info.IsDir()) {
+	if sh.dir != "" && !disk.IsDir(sh.dir) {
 		sh.lost = true // the cd failed
 	}
 }

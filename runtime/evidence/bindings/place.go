@@ -2,11 +2,11 @@ package bindings
 
 import (
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/git"
 )
@@ -24,23 +24,12 @@ func locate(r *env.Reader, path string) (workspace, repository string) {
 		path = home + path[1:]
 	}
 	path = r.Abs(path)
-	if _, err := os.Stat(path); err == nil {
+	if disk.Exists(path) {
 		if repo, err := git.Discover(path); err == nil {
 			return digest(repo.Root), digest(repo.CommonDir)
 		}
 	}
-	return digest(resolve(path)), ""
-}
-
-// resolve follows the symbolic links in as much of a path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
+	return digest(disk.Resolve(path)), ""
 }
 
 func digest(path string) string {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"omh/runtime/disk"
+
 	"github.com/ncruces/go-sqlite3"
 )
 
@@ -35,14 +37,14 @@ func Read(hermesHome string, since time.Time) (Sessions, error) {
 	if err != nil {
 		return Sessions{}, err
 	}
-	if before, err := os.Stat(path); err == nil && !exists(path+"-wal") {
+	if before, err := os.Stat(path); err == nil && !disk.Exists(path+"-wal") {
 		sessions, err := read(path, "immutable=1", since)
-		if after, _ := os.Stat(path); after != nil && after.ModTime().Equal(before.ModTime()) && !exists(path+"-wal") {
+		if after, _ := os.Stat(path); after != nil && after.ModTime().Equal(before.ModTime()) && !disk.Exists(path+"-wal") {
 			return sessions, err
 		}
 		return Read(hermesHome, since)
 	}
-	if !exists(path + "-shm") {
+	if !disk.Exists(path + "-shm") {
 		return readCopy(path, since)
 	}
 	return read(path, "mode=ro", since)
@@ -74,11 +76,6 @@ func copyFile(from, to string) error {
 	}
 	_, err = target.ReadFrom(source)
 	return errors.Join(err, target.Close())
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func read(path, parameter string, since time.Time) (s Sessions, err error) {
