@@ -1,12 +1,9 @@
 package check
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 	"unicode/utf8"
 )
 
@@ -100,32 +97,4 @@ func (c *Context) Text(name string, field *string, k *Class) {
 	case !k.matches(*field):
 		c.Fail(name, "must be %s, not %s", k.Expect, Quote(*field))
 	}
-}
-
-// Digest returns the SHA-256 of data in hexadecimal.
-func Digest[T string | []byte](data T) string {
-	sum := sha256.Sum256([]byte(data))
-	return hex.EncodeToString(sum[:])
-}
-
-// Handle stands for a value that may not be kept. Equal values give equal handles.
-func Handle(s string) string { return "ref-" + Digest(s)[:16] }
-
-// Time is a UTC instant to the second, as records spell it.
-type Time string
-
-// At returns t as a record spells it.
-func At(t time.Time) Time { return Time(t.UTC().Format(time.RFC3339)) }
-
-// Time returns the instant, or the zero time when there is none.
-func (t Time) Time() time.Time {
-	parsed, _ := time.Parse(time.RFC3339, string(t))
-	return parsed
-}
-
-// Fresh reports whether t lies in the window that ends now. A stamp that is unreadable
-// or in the future is not fresh, so neither an edit nor a clock jump widens a window.
-func (t Time) Fresh(now time.Time, window time.Duration) bool {
-	age := now.Sub(t.Time())
-	return age >= 0 && age <= window
 }

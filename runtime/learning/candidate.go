@@ -21,7 +21,7 @@ import (
 // propose builds a candidate. It copies the fixture, so that what is approved is what was shown.
 func propose(t *record.LearningTrace, eval record.TraceEval, target vocab.ImprovementTarget, title, fixture string, now check.Time) *record.ImprovementCandidate {
 	c := &record.ImprovementCandidate{
-		CandidateID: newID("improve"), TraceID: t.TraceID, CreatedAt: now, Status: policy.ImprovementReview.Initial,
+		CandidateID: "improve-" + check.RandomHex(12), TraceID: t.TraceID, CreatedAt: now, Status: policy.ImprovementReview.Initial,
 		TargetType: target, Title: title, Selected: t.Selected, Expected: t.Expected, FixtureMessage: fixture,
 	}
 	for _, result := range eval.Checks {

@@ -12,6 +12,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/route"
 	"omh/runtime/store"
@@ -64,7 +65,7 @@ func gather(r *env.Reader, args *op.LearningExportArgs) (*record.LearningBundle,
 	if len(args.TraceIDs) > 0 {
 		traces, limit = slices.DeleteFunc(traces, func(t *record.LearningTrace) bool { return !slices.Contains(args.TraceIDs, t.TraceID) }), nil
 	}
-	bundle := &record.LearningBundle{ExportID: newID("export"), CreatedAt: r.Stamp(), Traces: first(traces, limit)}
+	bundle := &record.LearningBundle{ExportID: "export-" + check.RandomHex(12), CreatedAt: r.Stamp(), Traces: first(traces, limit)}
 	chosen := map[string]bool{}
 	for i, t := range bundle.Traces {
 		// Who said it, and where, is not a maintainer's business; and a short message can be guessed from its digest.

@@ -4,7 +4,6 @@ package learning
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"slices"
 
@@ -23,8 +22,6 @@ import (
 
 // Area handles the learning commands.
 type Area struct{}
-
-func newID(prefix string) string { return prefix + "-" + check.Digest(rand.Text())[:12] }
 
 // newestFirst sorts records by their time of creation.
 func newestFirst[T any](records []*T, created func(*T) check.Time) []*T {
@@ -61,7 +58,7 @@ func selected(decided *record.Route) record.RouteTarget {
 
 func newTrace(r *env.Reader, args record.TraceArgs) *record.LearningTrace {
 	return &record.LearningTrace{
-		TraceID: newID("trace"), CreatedAt: r.Stamp(), Source: args.Source, SourceRef: args.SourceRef,
+		TraceID: "trace-" + check.RandomHex(12), CreatedAt: r.Stamp(), Source: args.Source, SourceRef: args.SourceRef,
 		Mode: args.Mode, Executor: args.Executor, Outcome: vocab.TraceOutcomeUnknown,
 	}
 }

@@ -88,7 +88,7 @@ func readStdin(r *env.Reader, args *op.MemoryCaptureArgs) (err error) {
 // propose builds a candidate. It writes nothing, so all that can be refused is refused here.
 func propose(r *env.Reader, args *op.MemoryCaptureArgs) (*record.MemoryCandidate, error) {
 	m := &record.MemoryCandidate{
-		CandidateID: "cand_" + randomHex(16), Revision: 1, Status: policy.MemoryReview.Initial, CreatedAt: r.Stamp(),
+		CandidateID: "cand_" + check.RandomHex(16), Revision: 1, Status: policy.MemoryReview.Initial, CreatedAt: r.Stamp(),
 		MemoryText: record.MemoryText{RecordType: args.Type, Summary: args.Summary, Content: args.Content, Tags: args.Tags},
 		Source:     args.Source, SourceRef: args.SourceRef, SourceClass: args.SourceClass, DerivedFrom: args.DerivedFrom,
 		Observer: args.Observer, Observed: args.Observed, RetentionClass: args.RetentionClass,

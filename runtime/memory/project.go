@@ -3,7 +3,6 @@
 package memory
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -69,14 +68,12 @@ func claim(w *env.Writer) (project, error) {
 	}
 	defer unlock()
 	if p, err = findProject(w.Dir); err == nil && p.marker != "" {
-		if key := randomHex(keyLength); store.WriteFile(p.marker, []byte(key+"\n"), 0o644) == nil {
+		if key := check.RandomHex(keyLength); store.WriteFile(p.marker, []byte(key+"\n"), 0o644) == nil {
 			p.key = key
 		}
 	}
 	return p, err
 }
-
-func randomHex(length int) string { return check.Digest(rand.Text())[:length] }
 
 // scope spells out the scope that some arguments name in this project.
 func (p project) scope(args record.MemoryScopeArgs) (record.MemoryScope, error) {

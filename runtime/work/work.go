@@ -4,7 +4,6 @@ package work
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"slices"
 
@@ -30,7 +29,7 @@ func (Area) WorkStart(w *env.Writer, args *op.WorkStartArgs) (*record.WorkStatus
 	if args.Title == "" {
 		return nil, errors.New("the title is empty; say what the work is about")
 	}
-	id := cmp.Or(args.CardID, string(args.Kind)+"-"+check.Digest(rand.Text())[:6])
+	id := cmp.Or(args.CardID, string(args.Kind)+"-"+check.RandomHex(6))
 	card := &record.WorkCard{CardID: id, Kind: args.Kind, Title: args.Title, CreatedAt: w.Stamp()}
 	if err := registry.WorkCards.Create(w.Store, id, card); err != nil {
 		return nil, err

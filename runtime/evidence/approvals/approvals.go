@@ -51,7 +51,7 @@ func Of(home store.Reader, work string) ([]*record.ApprovalReceipt, error) {
 // returns the same receipt. A failure is also noted in the sidecar.
 func Mint(w *env.Writer, terms record.ApprovalTerms, decision vocab.ApprovalDecision) (*record.ApprovalReceipt, error) {
 	receipt := &record.ApprovalReceipt{
-		ReceiptID: chain.NewID("receipt-", 8), ApprovalID: QuestionID(terms), ApprovalTerms: terms, Decision: decision, DecidedAt: w.Stamp(),
+		ReceiptID: "receipt-" + check.RandomHex(16), ApprovalID: QuestionID(terms), ApprovalTerms: terms, Decision: decision, DecidedAt: w.Stamp(),
 	}
 	// Admit, unlike a store, never clips: a shortened scope would be another scope.
 	err := check.Admit(receipt)

@@ -58,7 +58,7 @@ func held(history []*record.WorkspaceBinding) (active []*record.WorkspaceBinding
 // A refusal is a verdict; the error is for a binding that could not be stored.
 func Acquire(w *env.Writer, r Request) (*record.BindingVerdict, error) {
 	want := &record.WorkspaceBinding{
-		RecordID: chain.NewID("binding-", 8), RecordedAt: w.Stamp(), State: vocab.BindingStateHeld,
+		RecordID: "binding-" + check.RandomHex(16), RecordedAt: w.Stamp(), State: vocab.BindingStateHeld,
 		BranchRef: r.Branch, BaseRevision: r.BaseRevision, HandoffRef: r.Handoff, Owner: r.Owner,
 	}
 	if want.WorkspaceRef, want.RepositoryRef = locate(&w.Reader, r.Path); want.RepositoryRef == "" && r.Repository != "" {
@@ -112,7 +112,7 @@ func Release(w *env.Writer, workspaceRef string, condition vocab.ReleaseConditio
 			return refusal(vocab.BindingRefusalReleaseConditionUnmet, head)
 		}
 		released := *head
-		released.RecordID, released.SupersedesBindingRef, released.RecordedAt = chain.NewID("binding-", 8), head.RecordID, w.Stamp()
+		released.RecordID, released.SupersedesBindingRef, released.RecordedAt = "binding-"+check.RandomHex(16), head.RecordID, w.Stamp()
 		released.State, released.ReleaseCondition = vocab.BindingStateReleased, condition
 		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeReleased, Binding: &released}
 	})

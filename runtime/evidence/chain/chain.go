@@ -1,10 +1,8 @@
-// Package chain holds what the four ledgers share beyond store.Ledger: record ids, the
-// supersede chain, and the sidecar that keeps a failed mint visible.
+// Package chain holds what the four ledgers share beyond store.Ledger: the supersede
+// chain, and the sidecar that keeps a failed mint visible.
 package chain
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"time"
@@ -13,13 +11,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/store"
 )
-
-// NewID returns a prefix followed by so many random bytes in hexadecimal.
-func NewID(prefix string, size int) string {
-	random := make([]byte, size)
-	_, _ = rand.Read(random) // documented never to fail
-	return prefix + hex.EncodeToString(random)
-}
 
 // A Link is a record's place in a chain. The records of one subject form a line, each superseding the one before.
 type Link struct{ ID, Subject, Supersedes string }

@@ -59,7 +59,7 @@ func Record(w *env.Writer, d *record.BlockedWork) error {
 			d.WorkClaim = row.WorkClaim
 		}
 	}
-	d.RecordID, d.SupersedesRecordRef = chain.NewID("decision-", 8), ""
+	d.RecordID, d.SupersedesRecordRef = "decision-"+check.RandomHex(16), ""
 	subject := Link(d).Subject
 	err := check.Scrub(d)
 	if err == nil {

@@ -70,7 +70,7 @@ func Result(w *env.Writer, t Target, result vocab.TerminalResult, o record.Obser
 }
 
 func stamp(w *env.Writer, t Target, o *record.Observation) {
-	o.EventID, o.ObservedAt, o.TargetType, o.TargetID = chain.NewID("ev-", 8), w.Stamp(), t.Type, t.ID
+	o.EventID, o.ObservedAt, o.TargetType, o.TargetID = "ev-"+check.RandomHex(16), w.Stamp(), t.Type, t.ID
 	o.Status, o.Basis = cmp.Or(o.Status, vocab.ObservationStatusObserved), cmp.Or(o.Basis, vocab.BasisReported)
 	if slices.Contains(vocab.TerminalResultValues, vocab.TerminalResult(o.Event)) && o.Status == vocab.ObservationStatusObserved {
 		o.Status = vocab.ObservationStatus(o.Event)
@@ -156,7 +156,7 @@ func mint(w *env.Writer, t Target, e *ladder.Evidence, receipt *record.EffectRec
 	journal, ledger := t.ledgers()
 	var before, added []*record.EffectReceipt
 	err := ledger.Mint(w.Store, t.ID, func(history []*record.EffectReceipt) ([]*record.EffectReceipt, error) {
-		before, receipt.ReceiptID = history, chain.NewID("receipt-", 8)
+		before, receipt.ReceiptID = history, "receipt-"+check.RandomHex(16)
 		if events, faults := journal.All(w.Home, t.ID); store.Unreadable(faults) == nil {
 			e.Events = events // a writer racing this one may have minted from a later event
 		}

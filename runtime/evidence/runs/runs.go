@@ -23,7 +23,6 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
-	"omh/runtime/evidence/chain"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/store"
 )
@@ -32,7 +31,7 @@ import (
 func NewID(now time.Time, skill, harness string) string {
 	const part = 40 // keeps the whole within the length of an id
 	stamp := strings.Replace(now.UTC().Format("20060102T150405.000000Z"), ".", "", 1)
-	return chain.NewID(fmt.Sprintf("%s-%.*s-%.*s-", stamp, part, skill, part, harness), 3)
+	return fmt.Sprintf("%s-%.*s-%.*s-%s", stamp, part, skill, part, harness, check.RandomHex(6))
 }
 
 // Create stores a new run and fills in what the caller left out: only Skill and Harness are
