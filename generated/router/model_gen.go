@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: cfd481ee1ccdff90a58f017728a3cfe8e4657da18ba7a795ef3c7391f1dc0416
+// Inputs: 24932c7c81bab0b970e740e780343c0eaf323763665ff246902b554ee94f969c
 // Model:  557b0749eb75f5415b79178aa0e0e4a0fb2df981df80085f1b91e55dc0c30d64
 
 // Model is read in place by match.Open.

@@ -13,6 +13,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/env"
 	"omh/runtime/stream"
+	"omh/runtime/table"
 )
 
 // reportOn runs the steps of a command that reports on an executor. The wrapper has passed the work on already, so a dispatch forwards nothing.
@@ -57,7 +58,7 @@ func readLog(w *env.Writer, path string) (stream.Summary, error) {
 
 // sender returns the button that dispatches this session's handoff.
 func (t *turn) sender() *record.ChatButton {
-	return cmp.Or(find(policy.ChatButtons, func(b record.ChatButton) bool { return b.Sends && b.OwnerMode != "" && b.OwnerMode == t.WorkOwnerMode }),
+	return cmp.Or(table.Find(policy.ChatButtons, func(b record.ChatButton) bool { return b.Sends && b.OwnerMode != "" && b.OwnerMode == t.WorkOwnerMode }),
 		buttonOf(vocab.ChatActionOpenExecutorSession))
 }
 

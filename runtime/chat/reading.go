@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"slices"
 	"strings"
 
 	"omh/generated/policy"
@@ -100,8 +99,8 @@ func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.Interactio
 
 // codingKind returns the kind of coding job that a workflow is, or "".
 func codingKind(skill string) vocab.TaskKind {
-	if i := slices.IndexFunc(policy.CodingWorkflows, func(w record.CodingWorkflow) bool { return w.Skill == skill }); i >= 0 {
-		return policy.CodingWorkflows[i].Kind
+	if row := coding.Workflow(skill); row != nil {
+		return row.Kind
 	}
 	return ""
 }

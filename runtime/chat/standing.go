@@ -17,6 +17,7 @@ import (
 	"omh/runtime/evidence/runs"
 	"omh/runtime/safety"
 	"omh/runtime/settings"
+	"omh/runtime/table"
 )
 
 // Area handles the chat commands, omh_interact, and the answers typed after /omh.
@@ -37,19 +38,12 @@ type standing struct {
 	outdated bool
 }
 
-func find[T any](rows []T, matches func(T) bool) *T {
-	if i := slices.IndexFunc(rows, matches); i >= 0 {
-		return &rows[i]
-	}
-	return nil
-}
-
 func buttonOf(action vocab.ChatAction) *record.ChatButton {
-	return find(policy.ChatButtons, func(b record.ChatButton) bool { return b.Action == action })
+	return table.Find(policy.ChatButtons, func(b record.ChatButton) bool { return b.Action == action })
 }
 
 func cardOf(phase vocab.SessionStatus) *record.ChatCard {
-	return find(policy.ChatCards, func(c record.ChatCard) bool { return c.State == phase })
+	return table.Find(policy.ChatCards, func(c record.ChatCard) bool { return c.State == phase })
 }
 
 func isPrepared(status vocab.SessionStatus) bool {
@@ -97,7 +91,7 @@ func stand(r *env.Reader, s *record.WrapperSession) (st *standing, err error) {
 // followJournal takes the phase from the evidence.
 func (st *standing) followJournal() {
 	st.work = ladder.Status(st.evidence)
-	card := find(policy.ChatCards, func(c record.ChatCard) bool { return slices.Contains(c.Awaits, st.work.NextAction) })
+	card := table.Find(policy.ChatCards, func(c record.ChatCard) bool { return slices.Contains(c.Awaits, st.work.NextAction) })
 	switch {
 	case card != nil && !preparedAgain(st.evidence.Events):
 		st.phase = card.State

@@ -16,6 +16,7 @@ import (
 	"omh/runtime/ingress"
 	"omh/runtime/route"
 	"omh/runtime/store"
+	"omh/runtime/table"
 )
 
 // A turn is one command's dealings with a session, and what it leaves for the reply.
@@ -185,7 +186,7 @@ func (t *turn) pick(skill string) error {
 	if err != nil {
 		return err
 	}
-	t.Route, t.Task = sessionRoute(named), find(t.Candidates, func(c record.SessionCandidate) bool { return c.Skill == skill }).Task
+	t.Route, t.Task = sessionRoute(named), table.Find(t.Candidates, func(c record.SessionCandidate) bool { return c.Skill == skill }).Task
 	if t.Candidates = nil; t.Task != nil {
 		return t.move(vocab.SessionEventFoundPlan)
 	}

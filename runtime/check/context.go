@@ -173,13 +173,9 @@ func OneOf[T ~string](c *Context, name string, value T, members []T) {
 	if c.mode == stamping || slices.Contains(members, value) {
 		return
 	}
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = string(m)
-	}
-	hint := DidYouMean(string(value), names)
-	if hint == "" && len(names) <= 16 {
-		hint = "; use one of: " + strings.Join(names, ", ")
+	hint := DidYouMean(string(value), members)
+	if hint == "" && len(members) <= 16 {
+		hint = "; use one of: " + Join(members)
 	}
 	c.Fail(name, "cannot be %s%s", Quote(string(value)), hint)
 }

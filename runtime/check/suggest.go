@@ -7,20 +7,20 @@ import (
 
 // DidYouMean returns "; did you mean ...?" with the name that word is most likely a
 // slip for, or nothing when none is close. It is made to end a message.
-func DidYouMean(word string, names []string) string {
+func DidYouMean[T ~string](word string, names []T) string {
 	if word == "" || len(word) > 200 {
 		return ""
 	}
 	word = strings.ToLower(word)
 	best, bestDistance := "", min(len(word)/4+2, 5)
 	for _, name := range names {
-		lower := strings.ToLower(name)
+		lower := strings.ToLower(string(name))
 		distance := editDistance(word, lower)
 		if len(word) >= 4 && strings.HasPrefix(lower, word) {
 			distance = min(distance, 2)
 		}
 		if distance < bestDistance {
-			best, bestDistance = name, distance
+			best, bestDistance = string(name), distance
 		}
 	}
 	if best == "" {

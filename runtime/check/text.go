@@ -65,3 +65,12 @@ func Clip(s string, limit int) string {
 
 // Quote returns a caller's value in a form that is short and safe to put in a message.
 func Quote(s string) string { return strconv.Quote(Clip(Redact(Clip(s, 1000)), 80)) }
+
+// Join lists names, such as the members of a vocabulary, for a message.
+func Join[T ~string](names []T) string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return strings.Join(texts, ", ")
+}

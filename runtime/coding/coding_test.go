@@ -57,7 +57,7 @@ func TestRetargetKeepsTheTask(t *testing.T) {
 	}
 	from := prepared("codex", "a")
 	move, err := Retarget(from, prepared("hermes", "a"), nil, now)
-	if err != nil || join(move.RequiredByOwnerChange) != "local_workflow" || move.NextAction != "record_capability_evidence" || move.OwnerSpecificDelta[0].To != "runtime_handoff" {
+	if err != nil || check.Join(move.RequiredByOwnerChange) != "local_workflow" || move.NextAction != "record_capability_evidence" || move.OwnerSpecificDelta[0].To != "runtime_handoff" {
 		t.Fatalf("%+v, %v", move, err)
 	}
 	for _, to := range []*record.PreparedCoding{prepared("hermes", "b"), from} {

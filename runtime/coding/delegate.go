@@ -130,7 +130,7 @@ func destinations(given []string) (targets []record.RemoteTarget, err error) {
 	for _, text := range given {
 		kind, ref, _ := strings.Cut(text, ":")
 		if ref == "" || !slices.Contains(vocab.RemoteKindValues, vocab.RemoteKind(kind)) {
-			return nil, fmt.Errorf("--destination %s is not KIND:NAME; the kinds are %s", check.Quote(text), join(vocab.RemoteKindValues))
+			return nil, fmt.Errorf("--destination %s is not KIND:NAME; the kinds are %s", check.Quote(text), check.Join(vocab.RemoteKindValues))
 		}
 		targets = append(targets, record.RemoteTarget{Kind: vocab.RemoteKind(kind), Ref: ref})
 	}
@@ -200,7 +200,7 @@ func Explain(p *record.PreparedCoding) (summary, next string) {
 	}
 	e := &gate.AuthorityEnvelope
 	if beyond := safety.Excluded(e, vocab.ExclusionReasonOutsidePermissionProfile); len(beyond) > 0 {
-		return fmt.Sprintf("The permission profile %s does not include %s.", e.PermissionProfile, join(beyond)), "Choose a wider --permission-profile, or --forbid those actions."
+		return fmt.Sprintf("The permission profile %s does not include %s.", e.PermissionProfile, check.Join(beyond)), "Choose a wider --permission-profile, or --forbid those actions."
 	}
-	return "These actions are not approved: " + join(gate.ActionRisk.WithheldActions) + ".", "Approve them, or ask for less."
+	return "These actions are not approved: " + check.Join(gate.ActionRisk.WithheldActions) + ".", "Approve them, or ask for less."
 }

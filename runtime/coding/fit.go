@@ -8,6 +8,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 )
 
 // Needs is what some work requires of its owner.
@@ -22,7 +23,7 @@ type Snapshots map[vocab.Executor]*record.CapabilitySnapshot
 // Requirements derives the needs of some work from its declared fields. It never sees the message.
 func Requirements(workflow string, mode vocab.WorkOwnerMode, strategy vocab.IsolationStrategy) Needs {
 	needs := Needs{Workflow: workflow}
-	if row := codingWorkflow(workflow); row != nil {
+	if row := Workflow(workflow); row != nil {
 		needs.Capabilities = slices.Clone(row.Needs)
 	}
 	if strategy == vocab.IsolationStrategyWorktreeRequired {
@@ -99,7 +100,7 @@ func FitReport(needs Needs, named vocab.Executor, snapshots Snapshots, now time.
 		case vocab.FitVerdictBlocked:
 			report.BlockedOwners = append(report.BlockedOwners, owner.Owner)
 			if owner.Owner == named {
-				report.NamedOwnerGap = fmt.Sprintf("%s was seen to lack %s.", executor.Label, join(owner.Unmet))
+				report.NamedOwnerGap = fmt.Sprintf("%s was seen to lack %s.", executor.Label, check.Join(owner.Unmet))
 			}
 		}
 	}

@@ -1,37 +1,31 @@
 package coding
 
 import (
-	"slices"
 	"time"
 
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/skills"
+	"omh/runtime/table"
 )
-
-func find[T any](rows []T, matches func(T) bool) *T {
-	if i := slices.IndexFunc(rows, matches); i >= 0 {
-		return &rows[i]
-	}
-	return nil
-}
 
 // Executor returns an executor's row of the matrix, or nil for choose.
 func Executor(profile vocab.Executor) *record.ExecutorRow {
-	return find(policy.Executors, func(row record.ExecutorRow) bool { return row.Profile == profile })
+	return table.Find(policy.Executors, func(row record.ExecutorRow) bool { return row.Profile == profile })
 }
 
 func ownerMode(mode vocab.WorkOwnerMode) *record.OwnerModeRow {
-	return find(policy.OwnerModes, func(row record.OwnerModeRow) bool { return row.Mode == mode })
+	return table.Find(policy.OwnerModes, func(row record.OwnerModeRow) bool { return row.Mode == mode })
 }
 
-func codingWorkflow(skill string) *record.CodingWorkflow {
-	return find(policy.CodingWorkflows, func(row record.CodingWorkflow) bool { return row.Skill == skill })
+// Workflow returns the row of a skill that does coding work, or nil.
+func Workflow(skill string) *record.CodingWorkflow {
+	return table.Find(policy.CodingWorkflows, func(row record.CodingWorkflow) bool { return row.Skill == skill })
 }
 
 func taskBrief(kind vocab.TaskKind) *record.TaskBrief {
-	return find(policy.TaskBriefs, func(row record.TaskBrief) bool { return row.Kind == kind })
+	return table.Find(policy.TaskBriefs, func(row record.TaskBrief) bool { return row.Kind == kind })
 }
 
 // addHandoff gives work that the gate cleared the contract of its executor.

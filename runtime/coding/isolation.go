@@ -16,7 +16,7 @@ const (
 )
 
 func isolationReasons(task *record.CodingTask, gist []string) (reasons []string) {
-	workflow := codingWorkflow(task.RecommendedWorkflow)
+	workflow := Workflow(task.RecommendedWorkflow)
 	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || mentions(gist, "parallel") {
 		reasons = append(reasons, reasonParallel)
 	}

@@ -8,6 +8,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/safety"
 )
 
@@ -79,7 +80,7 @@ func limits(e *record.AuthorityEnvelope) []string {
 	if len(outside) == 0 {
 		return append(out, "Do not push, open a pull request, merge or publish.")
 	}
-	return append(out, fmt.Sprintf("You may %s, only at %s. Never merge.", strings.Join(outside, " and "), join(e.Destinations)))
+	return append(out, fmt.Sprintf("You may %s, only at %s. Never merge.", strings.Join(outside, " and "), check.Join(e.Destinations)))
 }
 
 // abridge keeps the items that fit policy.PromptListBytes, and counts the rest in a last one.
@@ -91,12 +92,4 @@ func abridge(items []string, rest string) []string {
 		}
 	}
 	return items
-}
-
-func join[T ~string](items []T) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = string(item)
-	}
-	return strings.Join(texts, ", ")
 }

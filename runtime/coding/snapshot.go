@@ -31,7 +31,7 @@ func checkSnapshot(s *record.CapabilitySnapshot, executor vocab.Executor) error 
 		seen := c.Status == vocab.CapabilityEvidenceHostObserved || c.Status == vocab.CapabilityEvidenceUnavailable
 		switch capability := vocab.ExecutorCapability(name); {
 		case !slices.Contains(vocab.ExecutorCapabilityValues, capability):
-			return fmt.Errorf("there is no capability %s%s", check.Quote(name), check.DidYouMean(name, strings.Split(join(vocab.ExecutorCapabilityValues), ", ")))
+			return fmt.Errorf("there is no capability %s%s", check.Quote(name), check.DidYouMean(name, vocab.ExecutorCapabilityValues))
 		case c.ObservedAt > s.RecordedAt:
 			return fmt.Errorf("%s was observed after the snapshot was recorded", name)
 		case capability != vocab.ExecutorCapabilityLocalWorkflow || !seen:

@@ -21,6 +21,7 @@ import (
 	"omh/runtime/mention"
 	"omh/runtime/safety"
 	"omh/runtime/skills"
+	"omh/runtime/table"
 	"omh/runtime/verify"
 )
 
@@ -118,7 +119,7 @@ func workspaceOf(r *env.Reader, named string) (string, error) {
 // understand decides whether a request is coding work, and which. The router is trusted first;
 // the opening verb decides where the router would plan an edit or is unsure.
 func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.TaskKind, string) {
-	routed := codingWorkflow(b.Route.CandidateSkill)
+	routed := Workflow(b.Route.CandidateSkill)
 	if b.Route.Action == vocab.RouteActionFallback {
 		routed = nil
 	}
@@ -159,7 +160,7 @@ func openingVerb(gist []string) *record.TaskBrief {
 	if i < 0 {
 		return nil
 	}
-	return find(policy.TaskBriefs, func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, gist[i]) })
+	return table.Find(policy.TaskBriefs, func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, gist[i]) })
 }
 
 // aboutDocs holds when every target is prose or, with no target, when documentation is the verb's object.

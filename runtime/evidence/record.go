@@ -21,6 +21,7 @@ import (
 	"omh/runtime/evidence/retention"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/skills"
+	"omh/runtime/table"
 )
 
 // Area handles the evidence commands.
@@ -51,11 +52,9 @@ func (Area) RuntimeRecord(w *env.Writer, args *op.RuntimeRecordArgs) (*record.Ru
 
 // harnessNamed takes the name of a harness, or of a skill that has one.
 func harnessNamed(name string) (string, error) {
-	var known []string
-	for _, harness := range catalog.Harnesses {
-		if known = append(known, harness.Name); strings.EqualFold(harness.Name, name) {
-			return harness.Name, nil
-		}
+	harness, known := table.Named(catalog.Harnesses, name, func(h record.Harness) string { return h.Name })
+	if harness != nil {
+		return harness.Name, nil
 	}
 	if skill := skills.Lookup(name); skill != nil {
 		return skill.Harness, nil

@@ -14,6 +14,7 @@ import (
 	"omh/runtime/disk"
 	"omh/runtime/proc"
 	"omh/runtime/sandbox"
+	"omh/runtime/table"
 )
 
 // A cell is what an executor, or a series of checks, runs in: a worktree, a private temporary
@@ -31,10 +32,7 @@ type cell struct {
 }
 
 func headless(owner vocab.Executor) *record.HeadlessExecutor {
-	if i := slices.IndexFunc(policy.HeadlessExecutors, func(e record.HeadlessExecutor) bool { return e.Executor == owner }); i >= 0 {
-		return &policy.HeadlessExecutors[i]
-	}
-	return nil
+	return table.Find(policy.HeadlessExecutors, func(e record.HeadlessExecutor) bool { return e.Executor == owner })
 }
 
 // findExecutor returns the executor of an owner, or why there is none. No other stands in for it.

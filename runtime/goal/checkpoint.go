@@ -14,6 +14,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/store"
+	"omh/runtime/table"
 )
 
 // GoalCheckpoint implements op.GoalHandler.
@@ -54,16 +55,12 @@ func addCheckpoint(w *env.Writer, goalID string, c record.GoalCheckpoint) (*reco
 
 // criterionIDs returns the ledger's own spelling of the ids that a caller gave.
 func criterionIDs(g *record.Goal, given []string) (ids []string, err error) {
-	var known []string
-	for _, c := range g.AcceptanceCriteria {
-		known = append(known, c.ID)
-	}
 	for _, id := range given {
-		i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, id) })
-		if i < 0 {
+		criterion, known := table.Named(g.AcceptanceCriteria, id, func(c record.GoalCriterion) string { return c.ID })
+		if criterion == nil {
 			return nil, fmt.Errorf("goal %s has no criterion %s; give one of the ids %s", g.GoalID, check.Quote(id), strings.Join(known, ", "))
 		}
-		ids = union(ids, known[i:i+1])
+		ids = union(ids, []string{criterion.ID})
 	}
 	return ids, nil
 }

@@ -17,6 +17,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/store"
+	"omh/runtime/table"
 )
 
 // Area handles the goal commands.
@@ -234,10 +235,7 @@ func repeated(id string, sameWork bool) error {
 }
 
 func findBlocker(g *record.Goal, id string) *record.GoalBlocker {
-	if i := slices.IndexFunc(g.Blockers, func(b record.GoalBlocker) bool { return b.BlockerID == id }); i >= 0 {
-		return &g.Blockers[i]
-	}
-	return nil
+	return table.Find(g.Blockers, func(b record.GoalBlocker) bool { return b.BlockerID == id })
 }
 
 func union(list, more []string) []string {

@@ -13,6 +13,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/table"
 )
 
 // profileChoice turns --core and --full into a change of the settings.
@@ -94,11 +95,9 @@ func chooseCategories(chosen *record.Settings, given []string) error {
 
 // pick returns the row of a catalog that a flag names.
 func pick[T any](flag, given string, rows []T, id func(T) string) (none T, err error) {
-	ids := make([]string, len(rows))
-	for i, row := range rows {
-		if ids[i] = id(row); strings.EqualFold(ids[i], given) {
-			return row, nil
-		}
+	row, ids := table.Named(rows, given, id)
+	if row != nil {
+		return *row, nil
 	}
 	hint := cmp.Or(check.DidYouMean(given, ids), "; choose from "+strings.Join(ids, ", "))
 	return none, fmt.Errorf("%s does not take %s%s", flag, check.Quote(given), hint)

@@ -108,17 +108,13 @@ func (c chains) override(doc *record.RecommendationOverrides) error {
 
 // parseChain reads "model:effort, model". What follows a colon is part of the id, as in qwen3:8b, unless it is an effort.
 func parseChain(text string) (chain []record.ModelChoice, err error) {
-	var efforts []string
-	for _, effort := range vocab.ReasoningEffortValues {
-		efforts = append(efforts, string(effort))
-	}
 	for _, entry := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
 		choice := record.ModelChoice{Model: entry}
 		if at := strings.LastIndexByte(entry, ':'); at >= 0 {
 			suffix := strings.ToLower(entry[at+1:])
-			if slices.Contains(efforts, suffix) {
-				choice = record.ModelChoice{Model: entry[:at], ReasoningEffort: vocab.ReasoningEffort(suffix)}
-			} else if hint := check.DidYouMean(suffix, efforts); hint != "" && !strings.ContainsAny(suffix, "0123456789") {
+			if effort := vocab.ReasoningEffort(suffix); slices.Contains(vocab.ReasoningEffortValues, effort) {
+				choice = record.ModelChoice{Model: entry[:at], ReasoningEffort: effort}
+			} else if hint := check.DidYouMean(suffix, vocab.ReasoningEffortValues); hint != "" && !strings.ContainsAny(suffix, "0123456789") {
 				return nil, fmt.Errorf("%s is not an effort%s", check.Quote(suffix), hint)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"omh/generated/catalog"
 	"omh/generated/op"
@@ -14,16 +13,14 @@ import (
 	"omh/runtime/env"
 	"omh/runtime/match"
 	"omh/runtime/skills"
+	"omh/runtime/table"
 )
 
 // findEntry returns the entry with an id. Where ofSkill is given, a skill's name finds that skill's entry.
 func findEntry[T any](noun, id string, entries []T, idOf func(T) string, ofSkill func(*record.Skill) T) (found T, err error) {
-	var ids []string
-	for _, entry := range entries {
-		if strings.EqualFold(idOf(entry), id) {
-			return entry, nil
-		}
-		ids = append(ids, idOf(entry))
+	entry, ids := table.Named(entries, id, idOf)
+	if entry != nil {
+		return *entry, nil
 	}
 	if skill := skills.Lookup(id); skill != nil && ofSkill != nil {
 		return ofSkill(skill), nil

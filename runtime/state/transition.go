@@ -9,21 +9,15 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/table"
 )
 
-func first(owner *record.OwnerState, match func(record.WorkflowState) bool) *record.WorkflowState {
-	if i := slices.IndexFunc(owner.Workflows, match); i >= 0 {
-		return &owner.Workflows[i]
-	}
-	return nil
-}
-
 func find(owner *record.OwnerState, workflow string) *record.WorkflowState {
-	return first(owner, func(s record.WorkflowState) bool { return s.Workflow == workflow })
+	return table.Find(owner.Workflows, func(s record.WorkflowState) bool { return s.Workflow == workflow })
 }
 
 func active(owner *record.OwnerState) *record.WorkflowState {
-	return first(owner, func(s record.WorkflowState) bool { return s.Active })
+	return table.Find(owner.Workflows, func(s record.WorkflowState) bool { return s.Active })
 }
 
 // touch notes a change to s, which the store is about to count as the owner's next revision.

@@ -69,7 +69,7 @@ func inspect(path string, stated vocab.FileType, stage *record.WorkStage) (file 
 		return s.Type == stated || stated == "" && slices.Contains(s.Extensions, strings.ToLower(filepath.Ext(path)))
 	})
 	if i < 0 || !slices.Contains(stage.Types, policy.FileSignatures[i].Type) {
-		return file, "", fmt.Errorf("%s is not of a type that %s takes (%s); give another file, or state its type with --type", path, stage.Name, typesOf(stage))
+		return file, "", fmt.Errorf("%s is not of a type that %s takes (%s); give another file, or state its type with --type", path, stage.Name, check.Join(stage.Types))
 	}
 	if record.Path.Clean(path) != path {
 		return file, "", errors.New("the file's path looks like a secret, so it could not be found again; rename it")

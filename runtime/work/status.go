@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/evidence/trust"
 )
 
@@ -46,12 +47,8 @@ func usage(stage record.WorkStage) string {
 	case vocab.WorkEvidenceCheck:
 		return "--note <what you saw>"
 	default:
-		return "--file <" + typesOf(&stage) + ">"
+		return "--file <" + check.Join(stage.Types) + ">"
 	}
-}
-
-func typesOf(stage *record.WorkStage) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(stage.Types), "[]"), " ", ", ")
 }
 
 func stageStatus(card *record.WorkCard, stage record.WorkStage, sections []record.SectionStatus, changed map[string]string) record.WorkStageStatus {

@@ -27,7 +27,7 @@ func layer(pkg string) int {
 		return app
 	case pkg == "omh" || strings.HasPrefix(pkg, "omh/generated/"):
 		return generated
-	case among("check disk store machine managed match view proc env operation"):
+	case among("check disk store table machine managed match view proc env operation"):
 		return mechanism
 	case among("hermes git sandbox"):
 		return host

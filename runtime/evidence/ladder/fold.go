@@ -9,6 +9,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/table"
 )
 
 // Evidence is all that is known of one target.
@@ -25,7 +26,7 @@ type Evidence struct {
 
 // Row returns the ladder's row for a rung.
 func Row(rung vocab.Rung) *record.LadderRung {
-	return &policy.Ladder[slices.IndexFunc(policy.Ladder, func(r record.LadderRung) bool { return r.Rung == rung })]
+	return table.Find(policy.Ladder, func(r record.LadderRung) bool { return r.Rung == rung })
 }
 
 // RowOf returns the row that an event speaks for, or nil. An event that ends the whole of
@@ -34,10 +35,7 @@ func RowOf(event vocab.JournalEvent) *record.LadderRung {
 	if endsWork(event) {
 		return Row(vocab.RungWorkerResult)
 	}
-	if i := slices.IndexFunc(policy.Ladder, func(r record.LadderRung) bool { return r.Event == event }); i >= 0 {
-		return &policy.Ladder[i]
-	}
-	return nil
+	return table.Find(policy.Ladder, func(r record.LadderRung) bool { return r.Event == event })
 }
 
 func endsWork(event vocab.JournalEvent) bool {
