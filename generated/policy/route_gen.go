@@ -7,12 +7,11 @@ import (
 	"omh/generated/vocab"
 )
 
-// RouteHighScore: The least score of a high confidence. Chosen by cross-validation.
-const RouteHighScore = 15
+// RouteHighScore: The least score of a high confidence.
+const RouteHighScore = 30
 
-// RouteHighOdds: How many times likelier than no workflow a skill of high confidence is. Chosen by
-// cross-validation.
-const RouteHighOdds = 2
+// RouteHighOdds: How many times likelier than no workflow a skill of high confidence is.
+const RouteHighOdds = 4
 
 // RouteMediumScore: The least score of a medium confidence, when some workflow is likelier than none.
 const RouteMediumScore = 10

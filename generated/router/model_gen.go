@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 24932c7c81bab0b970e740e780343c0eaf323763665ff246902b554ee94f969c
-// Model:  557b0749eb75f5415b79178aa0e0e4a0fb2df981df80085f1b91e55dc0c30d64
+// Inputs: 39d7806c2c138681a34dfd81ec7e1208a47da6f56aabdd32a65968d4465e052a
+// Model:  6da6bfa3cc25aa4c76606c03c9971d447a3acfc4d11d7849c956a92061744880
 
 // Model is read in place by match.Open.
 //

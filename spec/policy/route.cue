@@ -3,8 +3,8 @@ package spec
 import "strings"
 
 limits: {
-	RouteHighScore: {doc: "The least score of a high confidence. Chosen by cross-validation.", value: 15}
-	RouteHighOdds: {doc: "How many times likelier than no workflow a skill of high confidence is. Chosen by cross-validation.", value: 2}
+	RouteHighScore: {doc: "The least score of a high confidence.", value: 30}
+	RouteHighOdds: {doc: "How many times likelier than no workflow a skill of high confidence is.", value: 4}
 	RouteMediumScore: {doc: "The least score of a medium confidence, when some workflow is likelier than none.", value: 10}
 	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
 	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}

@@ -37,8 +37,8 @@ var likeliest = match.Rule{MinSkill: 0, MinOdds: 1}
 
 // reportedRules run from the most eager to the most careful.
 var reportedRules = []match.Rule{
-	likeliest, {MinSkill: 0.15, MinOdds: 1}, {MinSkill: 0.15, MinOdds: 2}, {MinSkill: 0.2, MinOdds: 2},
-	{MinSkill: 0.3, MinOdds: 2}, {MinSkill: 0.4, MinOdds: 3}, {MinSkill: 0.6, MinOdds: 3}, {MinSkill: 0.8, MinOdds: 4},
+	likeliest, {MinSkill: 0.15, MinOdds: 2}, {MinSkill: 0.3, MinOdds: 2}, {MinSkill: 0.3, MinOdds: 4},
+	{MinSkill: 0.3, MinOdds: 8}, {MinSkill: 0.4, MinOdds: 4}, {MinSkill: 0.6, MinOdds: 4}, {MinSkill: 0.8, MinOdds: 4},
 }
 
 // A Threshold shows what follows from a rule.
