@@ -148,7 +148,7 @@ func (h Home) PluginsDir() string { return filepath.Join(h.Dir, "plugins") }
 // LockConfig takes the lock that Hermes holds while it writes plugin settings.
 // Its other writers take none, so still compare the file before replacing it.
 func (h Home) LockConfig() (unlock func(), err error) {
-	return store.Lock(h.ConfigPath()) // .config.yaml.lock
+	return store.LockAndKeep(h.ConfigPath()) // .config.yaml.lock
 }
 
 func validProfile(name string) bool {

@@ -46,7 +46,7 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 			return &p.report, nil
 		}
 	}
-	unlock, err := store.Lock(l.recordsDir())
+	unlock, err := store.LockAndKeep(l.recordsDir())
 	if err != nil {
 		return nil, err
 	}

@@ -109,7 +109,7 @@ func (d Doc[T]) Update(w Writer, key string, guard Guard, change func(*T) error)
 	if _, err := d.Path(w.Reader, key); err != nil {
 		return nil, false, err
 	}
-	if !d.Has(w.Reader, key) { // before the lock, so that a mistyped id leaves no file behind
+	if !d.Has(w.Reader, key) { // before the lock, which a home that is read-only would refuse
 		return nil, false, d.NotFound(w.Reader, key)
 	}
 	return d.Upsert(w, key, guard, func(current *T, exists bool) error {
@@ -169,7 +169,7 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 	return false, WriteFile(path, data, fileMode)
 }
 
-// Delete removes a record if there is one. Its lock file stays: a waiter may hold it open.
+// Delete removes a record if there is one.
 func (d Doc[T]) Delete(w Writer, key string) error {
 	path, err := d.Path(w.Reader, key)
 	if err != nil || !d.Has(w.Reader, key) {

@@ -3,24 +3,17 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const (
 	fileMode = 0o600
 	dirMode  = 0o700
-
-	// lockWait is far above any transaction, so reaching it means that a holder is stuck.
-	lockWait = 30 * time.Second
 )
 
 // WriteFile replaces path with data, so that a reader or a crash sees the old
@@ -34,12 +27,14 @@ func WriteCache(path string, data []byte) error { return replace(path, data, fil
 
 func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
 	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, dirMode); err != nil {
-		return err
+	made, err := makeDirs(dir)
+	if err != nil {
+		return cannotWrite(path, err)
 	}
 	tmp, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*.tmp")
 	if err != nil {
-		return err
+		removeEmpty(made)
+		return cannotWrite(path, err)
 	}
 	_, err = tmp.Write(data)
 	if err == nil && perm != fileMode {
@@ -53,12 +48,40 @@ func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
 	}
 	if err != nil {
 		_ = os.Remove(tmp.Name())
-		return fmt.Errorf("cannot write %s: %w", path, cause(err))
+		removeEmpty(made)
+		return cannotWrite(path, err)
 	}
 	if durable {
 		return syncDir(dir)
 	}
 	return nil
+}
+
+func cannotWrite(path string, err error) error {
+	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, cause(err))
+}
+
+// makeDirs makes a folder, and returns those that were missing, the deepest first.
+func makeDirs(dir string) (made []string, err error) {
+	for at := dir; at != filepath.Dir(at) && missing(at); at = filepath.Dir(at) {
+		made = append(made, at)
+	}
+	if err = os.MkdirAll(dir, dirMode); err != nil {
+		removeEmpty(made)
+	}
+	return made, err
+}
+
+func missing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// removeEmpty takes back the folders that nothing was written to.
+func removeEmpty(dirs []string) {
+	for _, dir := range dirs {
+		_ = os.Remove(dir)
+	}
 }
 
 // cause drops the name of a temporary file from an error.
@@ -79,22 +102,4 @@ func syncDir(dir string) error {
 		return err
 	}
 	return errors.Join(d.Sync(), d.Close())
-}
-
-// Lock takes the exclusive lock for path, on the sidecar ".<name>.lock" beside it.
-// The operating system releases it if the process dies.
-func Lock(path string) (unlock func(), err error) {
-	dir, name := filepath.Split(path)
-	if err := os.MkdirAll(filepath.Clean(dir), dirMode); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(dir, "."+name+".lock"), flock.SetPermissions(fileMode))
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another omh has held %s for %v; try again when it has ended", path, lockWait)
-	} else if err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Unlock() }, nil
 }

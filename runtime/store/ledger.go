@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -200,8 +199,12 @@ func (l Ledger[T]) write(path string, values []*T) error {
 	if len(data) == 0 {
 		return nil
 	}
+	isNew := missing(path)
 	if err := appendLines(path, data); err != nil {
-		return fmt.Errorf("cannot append to %s: %w", path, cause(err))
+		if isNew {
+			_ = os.Remove(path)
+		}
+		return cannotWrite(path, err)
 	}
 	return nil
 }
