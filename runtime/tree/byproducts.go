@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -42,13 +43,13 @@ func isSource(name string) bool {
 // files that changed while it ran.
 func (p Place) Mark(w *env.Writer, before *Version) (now *Version, disturbed []git.Change, err error) {
 	if !p.InGit() {
-		return &Version{Place: p}, nil, nil
+		return &Version{Place: p}, nil, p.register(w)
 	}
 	all, err := p.snapshot(&w.Reader)
 	if err != nil {
 		return nil, nil, err
 	}
-	_, _, err = registry.TreeMemories.Upsert(w.Store, p.Key(), store.Guard{}, func(memory *record.TreeMemory, _ bool) error {
+	_, _, err = registry.TreeMemories.Upsert(w.Store, p.Key(), store.Guard{}, func(memory *record.TreeMemory, exists bool) error {
 		known := memory.Byproducts
 		if before != nil {
 			memory.Byproducts = storable(git.Byproducts(known).Extend(before.all, all))
@@ -57,7 +58,7 @@ func (p Place) Mark(w *env.Writer, before *Version) (now *Version, disturbed []g
 		if before != nil {
 			disturbed = git.Disturbed(withoutByproducts(before.all, memory.Byproducts), now.content)
 		}
-		if !addAlias(memory, now) && slices.Equal(known, memory.Byproducts) {
+		if !addAlias(memory, now) && slices.Equal(known, memory.Byproducts) && exists {
 			return store.Unchanged
 		}
 		memory.Root = Text(p.Root)
@@ -68,6 +69,15 @@ func (p Place) Mark(w *env.Writer, before *Version) (now *Version, disturbed []g
 	}
 	now.keep(w.Store)
 	return now, disturbed, nil
+}
+
+// register notes which folder a key stands for, so that gc can tell when that folder is gone.
+func (p Place) register(w *env.Writer) error {
+	err := registry.TreeMemories.Create(w.Store, p.Key(), &record.TreeMemory{Root: Text(p.Root)})
+	if errors.Is(err, store.ErrExists) {
+		return nil
+	}
+	return err
 }
 
 // storable drops what a record cannot hold exactly. Those files then count as content, which errs towards stale.

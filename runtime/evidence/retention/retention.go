@@ -28,11 +28,12 @@ type Plan struct {
 	errors []string
 }
 
-// Survey judges every artifact, and every run if asked, and changes nothing.
+// Survey judges every artifact, and every run and working tree if asked, and changes nothing.
 func Survey(r *env.Reader, days int, kinds []Kind, withRuns bool) *Plan {
 	p := &Plan{Reader: r, days: days}
 	if withRuns {
 		p.addRuns()
+		p.addTrees()
 	}
 	var sources []string
 	for _, kind := range kinds {
