@@ -7,6 +7,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/toolrules"
 )
@@ -15,11 +16,7 @@ import (
 func (Area) HookPreToolCall(r *env.Reader, args *op.HookPreToolCallArgs) (*record.HookReply, error) {
 	rules, problem := toolrules.Load(r)
 	rules = slices.DeleteFunc(rules, func(rule toolrules.Rule) bool { return !rule.Covers(args.ToolName) })
-	reply, memo := &record.HookReply{Unruled: len(rules) == 0}, memoOf(args.Remembered)
-	warn := func(text string) { reply.Warning, memo.Notice, reply.Memo = text, record.Summary.Clean(text), memo }
-	if problem != nil {
-		warn("A mistake keeps some of the user's tool-call rules from being enforced; `omh doctor` names it.")
-	}
+	reply, memo := &record.HookReply{Unruled: len(rules) == 0 && problem == nil}, memoOf(args.Remembered)
 	texts := toolrules.Strings(args.Args)
 	for _, rule := range rules {
 		once := rule.Repeat == vocab.RuleRepeatOnce
@@ -32,9 +29,17 @@ func (Area) HookPreToolCall(r *env.Reader, args *op.HookPreToolCallArgs) (*recor
 		reply.Directive = &record.HookDirective{Action: "block", Message: fmt.Sprintf("Blocked by the user's rule %q: %s", rule.Name, rule.Message)}
 		return reply, nil
 	}
+	// A rule with a mistake may be the very one that this call breaks, so the user hears of it first.
+	if problem != nil && !slices.Contains(memo.SpentRules, check.Handle(problem.Error())) {
+		memo.SpentRules, reply.Memo = append(memo.SpentRules, check.Handle(problem.Error())), memo
+		reply.Directive = &record.HookDirective{Action: "block", Message: "Held once, because a mistake keeps some of the user's tool-call rules " +
+			"from being enforced. Tell the user before you try again: " + record.Summary.Clean(problem.Error())}
+		return reply, nil
+	}
 	if args.ToolName == "delegate_task" {
 		if err := checkRoleMarkers(texts); err != nil {
-			warn("A delegated task had an unknown role marker: " + err.Error())
+			reply.Warning = "A delegated task had an unknown role marker: " + err.Error()
+			memo.Notice, reply.Memo = record.Summary.Clean(reply.Warning), memo
 		}
 	}
 	return reply, nil
