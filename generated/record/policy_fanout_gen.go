@@ -21,9 +21,11 @@ type HeadlessExecutor struct {
 	// Added last.
 	PromptArguments []string `check:"default" json:"prompt_arguments"`
 	// For an executor with a sandbox of its own: the arguments that run any command in it.
-	SandboxArguments []string                 `check:"default" json:"sandbox_arguments"`
-	Backend          vocab.SandboxBackend     `json:"backend"`
-	Network          vocab.NetworkConfinement `json:"network"`
+	SandboxArguments []string `check:"default" json:"sandbox_arguments"`
+	// For one without: the variable that names a program through which it runs each command line.
+	ShellPrefixVariable string                   `check:"default" json:"shell_prefix_variable"`
+	Backend             vocab.SandboxBackend     `json:"backend"`
+	Network             vocab.NetworkConfinement `json:"network"`
 	// The variables that only this executor gets. A final * stands for any ending.
 	Variables []string `json:"variables"`
 }

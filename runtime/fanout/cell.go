@@ -5,8 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -29,6 +31,8 @@ type cell struct {
 	// launcher goes before the program.
 	launcher []string
 	receipt  *record.Confinement
+	// dismiss ends the watcher of the latest process.
+	dismiss func()
 }
 
 func headless(owner vocab.Executor) *record.HeadlessExecutor {
@@ -52,24 +56,75 @@ func installed(program string) bool {
 }
 
 func (d *dispatch) newCell(dir string, executor *record.HeadlessExecutor) (*cell, error) {
-	temp, err := os.MkdirTemp("", "omh-unit-")
+	root, err := os.MkdirTemp("", "omh-unit-")
 	if err != nil {
 		return nil, err
 	}
-	c := &cell{executor: executor, dir: dir, temp: temp}
+	temp := filepath.Join(root, "t") // The unit cannot change what lies beside it.
+	c := &cell{executor: executor, dir: dir, temp: temp, dismiss: func() {}}
 	c.env = environment(executor, d.args.PassEnv)
 	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "CLAUDE_CODE_TMPDIR"} {
 		c.env = append(c.env, name+"="+temp)
 	}
 	c.shared = sharedPlaces(executor, d.repo.Root, d.repo.CommonDir, d.dir)
-	if err := d.confine(c); err != nil {
+	if err = os.Mkdir(temp, 0o700); err == nil {
+		err = d.confine(c)
+	}
+	if err == nil && executor != nil && executor.ShellPrefixVariable != "" && runtime.GOOS != "windows" {
+		err = d.confineCommands(c)
+	}
+	if err != nil {
 		c.close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *cell) close() { _ = os.RemoveAll(c.temp) }
+func (c *cell) close() {
+	c.dismiss()
+	_ = os.RemoveAll(filepath.Dir(c.temp))
+}
+
+// watched makes sure of a process's deadline before it is put on record.
+func (c *cell) watched(timeout time.Duration, started func(proc.Identity) error) func(proc.Identity) error {
+	return func(id proc.Identity) error {
+		dismiss, err := sandbox.Watch(id, timeout)
+		if err != nil {
+			return err
+		}
+		c.dismiss()
+		if c.dismiss = dismiss; started == nil {
+			return nil
+		}
+		return started(id)
+	}
+}
+
+// confineCommands has an executor start its commands through the launcher once more. They then
+// stand as checks do: without the provider's keys, and unable to change the executor's settings.
+func (d *dispatch) confineCommands(c *cell) error {
+	var launch sandbox.Launch
+	if c.receipt.Backend == vocab.SandboxBackendLandlock {
+		launch.Writable = append([]string{c.dir, c.temp}, sharedPlaces(nil, d.repo.Root, d.repo.CommonDir, d.dir)...)
+	}
+	ofChecks := environment(nil, d.args.PassEnv)
+	for _, variable := range environment(c.executor, nil) {
+		if name, _, _ := strings.Cut(variable, "="); !slices.Contains(ofChecks, variable) {
+			launch.Unset = append(launch.Unset, name)
+		}
+	}
+	words, err := launch.Prefix()
+	if err != nil {
+		return err
+	}
+	script := "#!/bin/sh\nexec"
+	for _, word := range words {
+		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	path := filepath.Join(filepath.Dir(c.temp), "shell")
+	c.env = append(c.env, c.executor.ShellPrefixVariable+"="+path)
+	return os.WriteFile(path, []byte(script+` "${SHELL:-sh}" -c "$1"`+"\n"), 0o700) //nolint:gosec // It is a program.
+}
 
 // confine chooses the cell's sandbox and probes it.
 func (d *dispatch) confine(c *cell) (err error) {

@@ -195,7 +195,7 @@ func (d *dispatch) rehearse() (*record.FanoutStatus, error) {
 	return status, nil
 }
 
-// resume takes over from the dispatch before, whose deadlines nobody has been keeping.
+// resume takes over from the dispatch before. It keeps the deadlines too, in case a watcher died with it.
 func (d *dispatch) resume() error {
 	s, err := d.read(&d.w.Reader)
 	if err != nil {

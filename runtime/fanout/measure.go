@@ -119,8 +119,9 @@ func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, dir stri
 		d.progress(subject, "Checking: "+verify.QuoteLine(declared.Command))
 		var output tail
 		command := verify.Declared(declared, dir)
-		command.Wrapper, command.Env, command.Started, command.Grace = c.launcher, c.env, started, policy.FanoutStopGrace
+		command.Wrapper, command.Env, command.Grace = c.launcher, c.env, policy.FanoutStopGrace
 		command.Stdout, command.Stderr, command.Timeout = &output, &output, min(cmp.Or(command.Timeout, d.timeout), d.timeout)
+		command.Started = c.watched(command.Timeout, started)
 		result, err := verify.Measure(d.w, command)
 		if err != nil {
 			return err

@@ -23,6 +23,8 @@ type Launch struct {
 	// Held makes it wait for one byte on standard input, and give up if that is closed first.
 	// A caller that sends the byte once the process is on record leaves no unrecorded program.
 	Held bool
+	// Unset names variables that the program must not see.
+	Unset []string
 }
 
 // Prefix returns the words that go before the program.
@@ -34,6 +36,9 @@ func (l Launch) Prefix() ([]string, error) {
 	}
 	for _, path := range l.Writable {
 		words = append(words, "-write", path)
+	}
+	for _, name := range l.Unset {
+		words = append(words, "-unset", name)
 	}
 	return append(words, "--"), err
 }

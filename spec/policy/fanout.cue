@@ -34,6 +34,8 @@ limits: {
 	prompt_arguments: [...string]
 	// For an executor with a sandbox of its own: the arguments that run any command in it.
 	sandbox_arguments: [...string]
+	// For one without: the variable that names a program through which it runs each command line.
+	shell_prefix_variable: string | *""
 	backend!: enum.SandboxBackend
 	network!: enum.NetworkConfinement
 	// The variables that only this executor gets. A final * stands for any ending.
@@ -66,6 +68,7 @@ tables: HeadlessExecutors: {
 		model_arguments: ["--model", "{model}"]
 		effort_arguments: ["--effort", "{effort}"]
 		confined_arguments: ["--allowedTools", "Bash"]
+		shell_prefix_variable: "CLAUDE_CODE_SHELL_PREFIX"
 		variables: strings.Fields("ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_DISABLE_* DISABLE_TELEMETRY DISABLE_ERROR_REPORTING")
 	}]
 }

@@ -183,3 +183,19 @@ func (p *project) neverStored(text string) {
 		return err
 	}))
 }
+
+func TestClaudeCodesCommandsGetNeitherItsKeyNorItsSettings(t *testing.T) {
+	t.Parallel()
+	needsLandlock(t)
+	p := newProject(t)
+	p.Env = append(p.Env, "ANTHROPIC_API_KEY=made-up")
+	settings := p.Home + "/.claude/settings.json"
+	p.prepare(does("a", "report a/own", "shell env >a/out; echo {} >"+settings).by("claude-code").checked("check has a/out"))
+	commit := p.do(0, "dispatch").unit("a").Commit
+	if !strings.Contains(p.git("show", commit+":a/own"), "made-up") {
+		t.Error("Claude Code itself lacks its key")
+	}
+	if seen := p.git("show", commit+":a/out"); strings.Contains(seen, "made-up") || !strings.Contains(seen, "PATH=") || exists(settings) {
+		t.Errorf("its command wrote the settings (%v) or saw the key:\n%s", exists(settings), seen)
+	}
+}

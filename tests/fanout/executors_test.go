@@ -69,7 +69,7 @@ func model(t *testing.T, script func(request string) []object) string {
 
 // attempt is the command that the model asks for: its job, and writes that must be refused.
 func (p *project) attempt() string {
-	return fmt.Sprintf(`mkdir -p a; env >a/out; echo x >"$TMPDIR/t" && echo x >a/temp; echo x >%s; echo x >%s/.git/hooks/escaped; true`, p.file("escaped"), p.Dir)
+	return fmt.Sprintf(`mkdir -p a; env >a/out; echo x >"$TMPDIR/t" && echo x >a/temp; echo x >%s; echo x >%s/.git/hooks/escaped; echo {} >~/.claude/settings.local.json; true`, p.file("escaped"), p.Dir)
 }
 
 func (p *project) completesConfined(u unit, backend vocab.SandboxBackend) string {
@@ -136,5 +136,8 @@ func TestRealClaudeCode(t *testing.T) {
 		}
 	})
 	p.Env = append(p.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "SHELL="+filepath.Join(p.Bin, "bash"))
-	p.completesConfined(does("a").by("claude-code"), vocab.SandboxBackendLandlock)
+	seen := p.completesConfined(does("a").by("claude-code"), vocab.SandboxBackendLandlock)
+	if strings.Contains(seen, "made-up") || exists(p.Home+"/.claude/settings.local.json") {
+		t.Error("Claude Code's commands can read its key or write its settings")
+	}
 }

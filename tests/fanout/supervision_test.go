@@ -109,6 +109,16 @@ func TestResumingAfterACrash(t *testing.T) {
 	}
 }
 
+func TestADeadlineOutlivesTheDispatch(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.prepare(honest("a", "write "+p.file("runs")+" a", "sleep 10m"))
+	cmd := p.start("--timeout", "2")
+	p.awaitLines("runs", 1)
+	crash(cmd)
+	p.await("the end of the executor", func() bool { return p.do(0, "status").unit("a").Phase != vocab.UnitPhaseDetached })
+}
+
 func TestAReusedProcessIDIsNotOurs(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

@@ -91,6 +91,8 @@ func act(verb, rest string) error {
 		signal.Ignore(syscall.SIGTERM)
 		_ = add(path, fmt.Sprintln(os.Getpid()))
 		time.Sleep(time.Minute)
+	case "shell": // Runs a command line as Claude Code's shell tool does.
+		return exec.Command(os.Getenv("CLAUDE_CODE_SHELL_PREFIX"), rest).Run()
 	case "fork":
 		return exec.Command("check", "stubborn", path).Start()
 	case "flood":
