@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -30,8 +31,12 @@ var Repo = sync.OnceValue(func() string {
 })
 
 // Build makes bin/omh. Test packages run at once, so they take turns, and all but the first find it up to date.
+// With OMH_TEST_RACE=1 it makes bin/race/omh, which has the race detector.
 var Build = sync.OnceValues(func() (string, error) {
-	binary := filepath.Join(Repo(), "bin", "omh")
+	binary, race := filepath.Join(Repo(), "bin", "omh"), os.Getenv("OMH_TEST_RACE") == "1"
+	if race {
+		binary = filepath.Join(Repo(), "bin", "race", "omh")
+	}
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
@@ -45,6 +50,9 @@ var Build = sync.OnceValues(func() (string, error) {
 	defer unlock()
 	cmd := exec.Command("go", "build", "-o", binary, "./cmd/omh")
 	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
+	if race {
+		cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), append(cmd.Env, "CGO_ENABLED=1")
+	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building omh: %w\n%s", err, output)
 	}
@@ -91,6 +99,7 @@ func Environment(home, path string) []string {
 		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + path, "LANG=C.UTF-8", "GOCACHE=" + goCache(), "GOTOOLCHAIN=local",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"GORACE=halt_on_error=1 atexit_sleep_ms=0", // or a build with the race detector ends every run with a second's sleep
 	}
 }
 
