@@ -45,6 +45,8 @@ func Targets(text, root string) (targets []string) {
 // scan adds the targets in one line, up to where it starts to quote an error.
 func scan(line, root string, targets []string) []string {
 	var before, closing string
+	// What a line says about an import, or after it starts to report a fault, may name files anywhere.
+	imports, reporting := slices.ContainsFunc(strings.Fields(strings.ToLower(line)), isImportWord), false
 	for token := range strings.FieldsSeq(line) {
 		if closing != "" {
 			if strings.Contains(token, closing) {
@@ -62,11 +64,16 @@ func scan(line, root string, targets []string) []string {
 		if !strings.Contains(token, "://") && !slices.Contains(Words("not_targets_after"), before) && !isImport(before, token) {
 			for piece := range strings.FieldsFuncSeq(token, separates) {
 				target := asTarget(piece, root, strings.ContainsFunc(token, unspaced))
+				if reporting && leavesProject(target) || imports && before != "in" && isSpecifier(target) {
+					continue
+				}
 				if target != "" && !slices.Contains(targets, target) && len(targets) <= policy.TargetPaths {
 					targets = append(targets, target)
 				}
 			}
 		}
+		// A report ends with its sentence.
+		reporting = (reporting || reportsFault(before, token)) && !strings.ContainsAny(token[len(token)-1:], ".;")
 		before = token
 	}
 	return targets
@@ -76,6 +83,28 @@ func scan(line, root string, targets []string) []string {
 func opensQuote(before, token string) bool {
 	return before == "File" && strings.HasPrefix(token, `"`) || before == "" && token == "at" || token == "panic:" || token == "ENOENT:" || token == "EACCES:" ||
 		strings.HasSuffix(token, "Error:") || strings.HasSuffix(token, "Exception:")
+}
+
+// reportsFault recognises the words before an error's text, where that has no form of its own.
+func reportsFault(before, token string) bool {
+	return slices.ContainsFunc(Words("fault_reports"), func(cue string) bool {
+		first, last, two := strings.Cut(cue, " ")
+		return !two && strings.EqualFold(token, cue) || two && strings.EqualFold(before, first) && strings.EqualFold(strings.TrimSuffix(token, ":"), last)
+	})
+}
+
+func leavesProject(target string) bool {
+	slashed := strings.ReplaceAll(target, `\`, "/")
+	return strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1 || isSpecifier(slashed)
+}
+
+func isImportWord(word string) bool {
+	return slices.Contains(Words("imports"), strings.Trim(word, ".,:;"))
+}
+
+// isSpecifier recognises a module named from the file that imports it, or through an alias.
+func isSpecifier(target string) bool {
+	return strings.HasPrefix(target, "../") || strings.HasPrefix(target, "~/") && !strings.HasPrefix(target, "~/.")
 }
 
 func isImport(before, token string) bool {

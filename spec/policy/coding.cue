@@ -118,6 +118,12 @@ _codingWords: {
 	route_roots: ["api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"]
 	// The word before something that looks like a path and is not a target.
 	not_targets_after: ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require"]
+	imports: ["import", "imports", "imported", "importing"]
+	// One or two words after which a path outside the project is part of an error's text.
+	fault_reports: [
+		for verb in ["fails", "failed", "failing", "crashes", "crashed", "dies", "exits"] {"\(verb) with"},
+		"ENOENT", "EACCES", "EPERM", "error:", "warning:", "fatal:", "cannot find", "can't find", "cannot open", "can't open", "not found", "such file", "permission denied",
+	]
 }
 
 tables: CodingWords: {
