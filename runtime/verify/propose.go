@@ -90,9 +90,14 @@ func shows(dir string, hint record.CheckHint) bool {
 	if hint.Beside != "" && !holdsAny(dir, []string{hint.Beside}) {
 		return false
 	}
-	return slices.ContainsFunc(hint.Files, func(name string) bool {
+	var present []string
+	for _, pattern := range hint.Files {
+		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails only for a malformed pattern
+		present = append(present, names...)
+	}
+	return slices.ContainsFunc(present, func(name string) bool {
 		if hint.Matching == "" {
-			return holdsAny(dir, []string{name})
+			return true
 		}
 		text, err := readText(filepath.Join(dir, name), policy.InputBytes)
 		return err == nil && regexp.MustCompile(hint.Matching).MatchString(text) &&

@@ -43,6 +43,9 @@ func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
 	status.Root = tree.Text(place.Root)
 	if status.State == vocab.VerifyStateStale {
 		explainStale(status, now, r)
+		if len(checks.List) == 0 && status.NextAction == q.runAdvice() {
+			status.NextAction = "Run `" + q.rerun(status.Commands[len(status.Commands)-1]) + "`."
+		}
 	}
 	return status, nil
 }
@@ -86,7 +89,7 @@ func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
 		s.Commands = onTree(history, history[len(history)-1].Fingerprint)
 	case len(failures) > 0:
 		s.State, s.Reason = vocab.VerifyStateFailed, commandNames(failures)+" did not pass"
-		s.Basis, s.NextAction = weakestBasis(failures), "Fix the cause, then run it again with `omh verify run`."
+		s.Basis, s.NextAction = weakestBasis(failures), "Fix the cause, then run `"+q.rerun(failures[0])+"`."
 	case len(s.Missing) > 0:
 		s.State, s.Reason = vocab.VerifyStatePartial, "not every declared check has passed: "+strings.Join(s.Missing, ", ")
 	case len(q.required) > 0:
@@ -126,6 +129,17 @@ func (q question) runAdvice() string {
 	return "Run the whole test suite with `omh verify run -- <command>`, or declare checks with `omh verify init`."
 }
 
+// rerun returns the command that measures a result again.
+func (q question) rerun(r record.CommandResult) string {
+	if slices.ContainsFunc(q.required, func(need requirement) bool { return r.CommandIDs[0] == need.id }) {
+		return "omh verify run"
+	}
+	if r.Basis != vocab.BasisMeasured || r.Directory != q.dir {
+		return "omh verify run -- <command>" // a shell read it, or it ran elsewhere
+	}
+	return "omh verify run -- " + r.Command
+}
+
 func weakestBasis(results []record.CommandResult) vocab.Basis {
 	if slices.ContainsFunc(results, func(r record.CommandResult) bool { return r.Basis != vocab.BasisMeasured }) {
 		return vocab.BasisHostObserved
@@ -157,7 +171,4 @@ func explainStale(s *record.VerifyStatus, now *tree.Version, r *env.Reader) {
 		}
 	}
 	s.Reason = what + " changed since `" + last.Command + "` ran"
-	if len(s.Declared) == 0 {
-		s.NextAction = "Run it again with `omh verify run -- <command>`."
-	}
 }

@@ -152,7 +152,7 @@ tables: InertCommands: {
 	command!: string
 	// The first hint of each kind and toolchain is taken. One without a toolchain stands for all of them.
 	toolchain: string | *""
-	// One of these must be there.
+	// One of these must be there. A * matches within a name.
 	files!: [...string]
 	// A pattern that the file must match, and one that it must not.
 	matching: string | *""
@@ -181,6 +181,12 @@ tables: CheckHints: {
 			files: ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"]
 		},
 		{kind: "test", command: "pytest", toolchain: "python", files: ["pytest.ini", "conftest.py", "tests/conftest.py"]},
+		{kind: "test", command: "python3 manage.py test", toolchain: "python", files: ["manage.py"], matching: "DJANGO_SETTINGS_MODULE"},
+		// unittest passes over plain functions, so one of those decides for pytest.
+		{kind: "test", command: "python3 -m pytest", toolchain: "python", files: ["test_*.py", "tests/test_*.py"], matching: "(?m)^(import pytest|(async )?def test)"},
+		{kind: "test", command: "python3 -m unittest", toolchain: "python", files: ["tests/test_*.py"], matching: "unittest", beside: "tests/__init__.py"},
+		{kind: "test", command: "python3 -m unittest discover -s tests", toolchain: "python", files: ["tests/test_*.py"], matching: "unittest"},
+		{kind: "test", command: "python3 -m unittest", toolchain: "python", files: ["test_*.py"], matching: "unittest"},
 		{kind: "test", command: "./gradlew test", toolchain: "jvm", files: ["gradlew"]},
 		{kind: "test", command: "./mvnw test", toolchain: "jvm", files: ["mvnw"]},
 		{kind: "test", command: "mvn test", toolchain: "jvm", files: ["pom.xml"]},
