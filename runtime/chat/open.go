@@ -16,6 +16,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/ingress"
+	"omh/runtime/models"
 	"omh/runtime/route"
 	"omh/runtime/settings"
 	"omh/runtime/store"
@@ -77,9 +78,20 @@ func draft(w *env.Writer, args record.Opening, mode vocab.InteractionMode) (*tur
 	if err := t.reading.adopt(s); err != nil {
 		return nil, err
 	}
+	if args.Executor == "" && s.SelectedExecutorProfile == "" && remembers(s) {
+		if s.SelectedExecutorProfile, err = models.Chosen(w.Home, s.Task.RecommendedWorkflow); err != nil {
+			return nil, err
+		}
+	}
 	s.ThreadKey, s.SessionID = message.ThreadKey(""), sessionID(message.ThreadKey(""))
 	t.standing = &standing{WrapperSession: s, phase: s.Status}
 	return t, nil
+}
+
+// remembers reports whether a session shares the executor last chosen for its kind of request.
+// In Hermes it does not: there the model names the executor, and Hermes does the work by default.
+func remembers(s *record.WrapperSession) bool {
+	return s.Task != nil && s.RecordProvenance.Producer == producerWrapper
 }
 
 func sessionID(threadKey string) string { return "ws-" + check.Digest(threadKey)[:24] }

@@ -99,7 +99,9 @@ func (Area) ChatSessionCancel(w *env.Writer, args *op.ChatSessionCancelArgs) (*r
 func (Area) ChatSessionSelectExecutor(w *env.Writer, args *op.ChatSessionSelectExecutorArgs) (*record.SessionResult, error) {
 	t := &turn{w: w}
 	return t.run(args.SessionID, func() error {
-		if t.handoff != nil {
+		if t.handoff != nil && args.Executor == t.SelectedExecutorProfile {
+			return nil
+		} else if t.handoff != nil {
 			return t.ownedAlready(args.Executor)
 		}
 		return t.press(vocab.ChatActionChooseExecutor, string(args.Executor))

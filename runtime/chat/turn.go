@@ -14,6 +14,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/ingress"
+	"omh/runtime/models"
 	"omh/runtime/route"
 	"omh/runtime/store"
 	"omh/runtime/table"
@@ -67,6 +68,12 @@ func (t *turn) update(id string, steps func() error) error {
 	// The change is made. A refusal now would hide work that the wrapper must pass on.
 	if err := registry.SessionChanges.Append(t.w.Store, id, t.changes...); err != nil {
 		_, _ = fmt.Fprintln(t.w.Stderr, "omh: the change is missing from the session's history:", err)
+	}
+	chose := slices.ContainsFunc(t.changes, func(c *record.SessionChange) bool { return c.Event == vocab.SessionEventChooseExecutor })
+	if chose && remembers(s) {
+		if err := models.Remember(t.w, s.Task.RecommendedWorkflow, s.SelectedExecutorProfile); err != nil {
+			_, _ = fmt.Fprintln(t.w.Stderr, "omh: the choice of executor is not remembered:", err)
+		}
 	}
 	return nil
 }

@@ -162,16 +162,16 @@ func TestNoButtonIsRefusedAndNoStateIsADeadEnd(t *testing.T) {
 }
 
 func TestEveryExecutorReachesAMergeByButtonsAlone(t *testing.T) {
-	u := newUser(t)
 	for i, row := range policy.Executors {
+		u := newUser(t) // one home would remember the first choice
 		c := u.open(t, opening{message: loginBug})
 		c.finish(i)
 		if s := c.status; c.phase() != vocab.SessionStatusMerged || s.SelectedExecutorProfile != row.Profile || s.StatusCard.NextAction != vocab.StatusNextActionReportMerged {
 			t.Errorf("%s: %s, by %s", row.Profile, c.phase(), s.SelectedExecutorProfile)
 		}
-	}
-	if r := u.Run("", "runtime", "validate"); r.Code != 0 {
-		t.Errorf("%+v", r)
+		if r := u.Run("", "runtime", "validate"); r.Code != 0 {
+			t.Errorf("%+v", r)
+		}
 	}
 }
 
