@@ -59,6 +59,11 @@ func (r *Router) outcomes(parts []string) []outcome {
 	for _, part := range parts {
 		called := readCall(part)
 		skill := called.skill
+		if learned := r.learnedSkill(part, called); skill == nil && learned != nil {
+			if skill = learned; skill.Name == HomeSkill {
+				continue
+			}
+		}
 		if skill == nil {
 			best := r.recommend(called, 1, func(*record.Skill) bool { return true })[0]
 			if best.Confidence != vocab.ConfidenceHigh || best.Score < partScore {

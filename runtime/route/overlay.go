@@ -47,6 +47,14 @@ func (r *Router) closest(text string, called call) (found *record.LearnedRoute) 
 	return found
 }
 
+// learnedSkill returns the skill that a person approved for a text like this one, or nil.
+func (r *Router) learnedSkill(text string, called call) *record.Skill {
+	if learned := r.closest(text, called); learned != nil {
+		return skills.Lookup(learned.Workflow)
+	}
+	return nil
+}
+
 // followOverlay puts a route that a person approved in place of the model's. It does not outrank their settings.
 func (r *Router) followOverlay(route *record.Route, text string, called call) {
 	learned := r.closest(text, called)

@@ -87,8 +87,8 @@ ops: "learning missed-route": {
 		title?: #Summary
 		#LearningPreview
 	}
-	view: {title: "It went to {selected.workflow}", facts: ["status", "recorded", "learning_trace_ref", "candidate.title", "candidate.fixture_message"], next: "next_action"}
-	examples: ["omh learning missed-route --expected-workflow ops-review --fixture-message 'do the Friday roundup for Dana'"]
+	view: {title: "It went to {selected.workflow}", facts: ["status", "recorded", "learning_trace_ref as trace", "candidate.title as proposal", "candidate.fixture_message as phrase"], next: "next_action"}
+	examples: ["omh learning missed-route --expected-workflow ops-review --fixture-message 'do the Friday roundup for the board'"]
 }
 
 ops: "learning record": {
@@ -118,7 +118,7 @@ ops: "learning list": {
 		// The most to show, newest first.
 		limit?: int & >=1
 	}
-	view: tables: [{rows: "traces", columns: ["trace_id", "outcome", "selected.workflow"]}, {rows: "errors"}]
+	view: {tables: [{rows: "traces", columns: ["trace_id", "outcome", "selected.workflow"]}, {rows: "errors"}], empty: "No trace is on record."}
 	examples: ["omh learning list"]
 }
 
@@ -203,7 +203,7 @@ ops: "learning overlay list": {
 	output:  "wrapper"
 	result:  "RouteOverlay"
 	#args: {}
-	view: tables: [{rows: "routes", columns: ["candidate_id", "workflow", "phrase"]}]
+	view: {tables: [{rows: "routes", columns: ["candidate_id", "workflow", "phrase"]}], empty: "No route has been approved."}
 	examples: ["omh learning overlay list"]
 }
 
@@ -269,7 +269,7 @@ ops: "learning audit": {
 	output:  "wrapper"
 	result:  "LearningAudit"
 	#args: {#LearningPage}
-	view: {title: "{finding_count} found", facts: ["traces", "candidates", "pending", "regression_cases", "learned_routes"], tables: [{rows: "findings"}]}
+	view: {title: "{finding_count} problem(s) found", facts: ["traces", "candidates", "pending", "regression_cases", "learned_routes"], tables: [{rows: "findings"}]}
 	examples: ["omh learning audit"]
 }
 

@@ -37,7 +37,7 @@ func readExamples(t *testing.T, path string) []router.Example {
 
 func TestApprovedRoutesLeaveOtherRequestsAlone(t *testing.T) {
 	u := harness.NewUser(t)
-	approve(u, "ops-review", "do the Friday roundup for Dana")
+	approve(u, "ops-review", "do the Friday roundup for the board")
 	approve(u, "code-review", "give the blue branch a once-over")
 	approve(u, "none", "plan B it is")
 	approve(u, "deploy-and-monitor", "launch")
