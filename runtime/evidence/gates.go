@@ -104,5 +104,16 @@ func gate(w *env.Writer, named record.EvidenceTarget, o *record.Observation) (*r
 	if err != nil {
 		return nil, err
 	}
+	warnIfUnclaimed(w, o, status)
 	return &record.EvidenceRecorded{Status: *status}, nil
+}
+
+// warnIfUnclaimed tells a caller that the pass which it recorded moved nothing, for lack of a receipt or another verdict.
+func warnIfUnclaimed(w *env.Writer, o *record.Observation, status *record.DelegatedStatus) {
+	unclaimed := o.Event == vocab.JournalEventReviewResultObserved && !status.Review.Satisfied ||
+		o.Event == vocab.JournalEventCIResultObserved && !status.CI.Satisfied ||
+		o.Event == vocab.JournalEventMergeObserved && status.Claim != vocab.ClaimMerged
+	if unclaimed && o.Status == vocab.ObservationStatusObserved {
+		_, _ = fmt.Fprintf(w.Stderr, "omh: recorded, but it supports no claim yet. %s Next: %s\n", status.BlockingReason, status.NextCommand)
+	}
 }

@@ -137,6 +137,7 @@ func (Area) RuntimeObserve(w *env.Writer, args *op.RuntimeObserveArgs) (*record.
 	if err != nil {
 		return nil, err
 	}
+	warnIfUnclaimed(w, o, status)
 	return &record.EvidenceRecorded{JournalEvent: o, Status: *status, Observation: &record.RuntimeReport{
 		TargetType: o.TargetType, TargetID: o.TargetID, RuntimeProfile: string(o.RuntimeProfile), EventType: args.Event,
 		Status: o.Status, Observed: ladder.IsVerdict(o.Status), Participants: o.Participants, WorktreeRef: o.WorktreeRef,

@@ -25,7 +25,7 @@ const phone = `<body style="margin:0"><iframe src="page.html" style="border:0;wi
 // TestTheReportInChromium keeps its screenshots in the folder that OMH_SCREENSHOTS names, if any.
 func TestTheReportInChromium(t *testing.T) {
 	u := harness.NewUser(t)
-	for _, last := range []string{"review --status failed --reviewer ann", "review --status passed --reviewer ann"} {
+	for _, last := range []string{"review --status failed --reviewer maintainer", "review --status passed --reviewer maintainer"} {
 		run := newRun(u, "--trigger", hostile+strings.Repeat("long", 30))
 		for _, step := range []string{"wrapper --prompt-dispatched", "delegate --observed", "wrapper --verification-observed", last} {
 			u.Run("", strings.Fields("runtime "+step+" --run "+run)...)

@@ -17,7 +17,7 @@ import (
 // drawEvent leans toward the rung that is awaited, so that some journals reach the top.
 func drawEvent(t *rapid.T, e ladder.Evidence) *record.Observation {
 	o := &record.Observation{EventID: strconv.Itoa(len(e.Events)), TargetID: e.ID, Status: vocab.ObservationStatusObserved, Basis: vocab.BasisReported}
-	o.Actor = rapid.SampledFrom([]string{"ann", "bob", ""}).Draw(t, "actor")
+	o.Actor = rapid.SampledFrom([]string{"maintainer", "security", ""}).Draw(t, "actor")
 	next := slices.IndexFunc(policy.Ladder, func(r record.LadderRung) bool { return !ladder.Passed(e, r.Rung) })
 	if next < 0 || rapid.IntRange(0, 3).Draw(t, "stray") == 0 {
 		next = rapid.IntRange(0, len(policy.Ladder)-1).Draw(t, "rung")

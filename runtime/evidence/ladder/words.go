@@ -87,7 +87,7 @@ func (c *climb) command(s *standing) string {
 	if c.Type == vocab.TargetTypeRun {
 		return s.Command + " --run " + c.ID
 	}
-	if s.Effect == nil && s.Rung != vocab.RungMergeReadiness {
+	if s.Effect == nil && !s.Measurable && s.Rung != vocab.RungMergeReadiness {
 		return fmt.Sprintf("omh runtime observe --event %s --summary TEXT --session %s", s.Rung, c.ID)
 	}
 	return s.Command + " --session " + c.ID
