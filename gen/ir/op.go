@@ -10,7 +10,6 @@ type Op struct {
 	Decl
 	Summary, Effect, Output, Tool string
 	Expose, Aliases, Examples     []string
-	Primary                       bool
 	View                          *View
 	Args                          *Record `json:"-"`
 	Result                        *Record `json:"-"` // nil for a server
@@ -30,9 +29,9 @@ func (o *Op) IsTool() bool { return o.On("plugin") || o.On("mcp") }
 
 // A View says how a result reads as text. Its strings are dotted paths of keys.
 type View struct {
-	Text, Title, Next string
-	Facts             []string
-	Tables            []ViewTable
+	Text, Title, Empty, Quote, Next string
+	Facts                           []string
+	Tables                          []ViewTable
 }
 
 // A ViewTable shows a list, one row for each item.

@@ -68,7 +68,7 @@ func (l *loader) arguments(o *ir.Op, v cue.Value) {
 var placeholder = regexp.MustCompile(`\{([^}]*)\}`)
 
 func (l *loader) view(o *ir.Op, pos ir.Pos) {
-	paths := append([]string{o.View.Text, o.View.Next}, o.View.Facts...)
+	paths := append([]string{o.View.Text, o.View.Quote, o.View.Next}, o.View.Facts...)
 	for _, match := range placeholder.FindAllStringSubmatch(o.View.Title, -1) {
 		paths = append(paths, match[1])
 	}
@@ -91,6 +91,7 @@ func (l *loader) view(o *ir.Op, pos ir.Pos) {
 
 // follow returns the type at a dotted path of keys, or nil after reporting the key that is not there.
 func (l *loader) follow(pos ir.Pos, r *ir.Record, path string) (t *ir.Type) {
+	path, _, _ = strings.Cut(path, " as ")
 	for key := range strings.SplitSeq(path, ".") {
 		if r == nil {
 			l.errs.Add(pos, "%q looks inside something that is not a record", path)

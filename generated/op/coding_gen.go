@@ -126,11 +126,12 @@ var CodingDelegate = &Spec{
 	View: &view.Layout{
 		Text:  "delegation_prompt",
 		Title: "{summary}",
-		Facts: []string{"delegation.recommended_workflow", "delegation.target_paths", "isolation_plan.strategy", "action_gate.action_risk.classes", "runtime.run.run_id"},
+		Facts: []string{"delegation.recommended_workflow as workflow", "delegation.target_paths as files", "isolation_plan.strategy as workspace", "action_gate.action_risk.classes as risks", "runtime.run.run_id"},
 		Tables: []view.TableLayout{
-			{Rows: "executor_selection.options", Columns: []string{"profile", "fit", "readiness", "work_owner_mode"}},
+			{Rows: "executor_selection.options", Columns: []string{"profile as executor", "fit", "readiness", "work_owner_mode as handoff"}},
 		},
-		Next: "next",
+		Quote: "shown_prompt",
+		Next:  "next",
 	},
 	NewArgs:   func() check.Record { return new(CodingDelegateArgs) },
 	NewResult: func() check.Record { return new(record.CodingDelegation) },
@@ -198,11 +199,12 @@ var CodingLifecycleStart = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.safe_summary", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
-		Next: "status.next_command",
+		Quote: "coding_delegation.shown_prompt",
+		Next:  "status.next_command",
 	},
 	NewArgs:   func() check.Record { return new(CodingLifecycleStartArgs) },
 	NewResult: func() check.Record { return new(record.CodingLifecycle) },
@@ -235,11 +237,12 @@ var CodingLifecycleDispatch = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.safe_summary", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
-		Next: "status.next_command",
+		Quote: "coding_delegation.shown_prompt",
+		Next:  "status.next_command",
 	},
 	NewArgs:   func() check.Record { return new(CodingLifecycleDispatchArgs) },
 	NewResult: func() check.Record { return new(record.CodingLifecycle) },
@@ -288,11 +291,12 @@ var CodingLifecycleResult = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.safe_summary", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
-		Next: "status.next_command",
+		Quote: "coding_delegation.shown_prompt",
+		Next:  "status.next_command",
 	},
 	NewArgs:   func() check.Record { return new(CodingLifecycleResultArgs) },
 	NewResult: func() check.Record { return new(record.CodingLifecycle) },
@@ -342,11 +346,12 @@ var CodingLifecycleVerify = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.safe_summary", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
-		Next: "status.next_command",
+		Quote: "coding_delegation.shown_prompt",
+		Next:  "status.next_command",
 	},
 	NewArgs:   func() check.Record { return new(CodingLifecycleVerifyArgs) },
 	NewResult: func() check.Record { return new(record.CodingLifecycle) },
@@ -378,9 +383,9 @@ var CodingLifecycleReport = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status_card.headline}",
-		Facts: []string{"safe_summary", "recovery.workspace", "recovery.way_back"},
+		Facts: []string{"recovery.workspace", "recovery.way_back"},
 		Tables: []view.TableLayout{
-			{Rows: "steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "steps", Columns: []string{"label as step", "state", "detail"}},
 		},
 		Next: "next_command",
 	},
@@ -422,7 +427,7 @@ var CodingExecutorReadiness = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{label}: {status}",
-		Facts: []string{"summary", "cache_status", "account", "limited_at"},
+		Facts: []string{"summary", "account as sign-in", "limited_at"},
 	},
 	NewArgs:   func() check.Record { return new(CodingExecutorReadinessArgs) },
 	NewResult: func() check.Record { return new(record.ExecutorReadiness) },

@@ -62,7 +62,7 @@ var RuntimeProgressBind = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Following {binding.executor_profile}",
-		Facts: []string{"binding.target_id", "binding.state"},
+		Facts: []string{"binding.target_id as work", "binding.state"},
 	},
 	NewArgs:   func() check.Record { return new(RuntimeProgressBindArgs) },
 	NewResult: func() check.Record { return new(record.ProgressUpdate) },
@@ -207,10 +207,11 @@ var RuntimeProgressStatus = &Spec{
 	},
 	View: &view.Layout{
 		Tables: []view.TableLayout{
-			{Rows: "active_executors", Columns: []string{"executor_profile", "event_type", "target_id"}},
-			{Rows: "stale_executors", Columns: []string{"executor_profile", "event_type", "target_id"}},
+			{Rows: "active_executors", Columns: []string{"executor_profile as active", "event_type as stage", "target_id as work"}},
+			{Rows: "stale_executors", Columns: []string{"executor_profile as stale", "event_type as stage", "target_id as work"}},
 			{Rows: "errors"},
 		},
+		Empty: "No executor is at work.",
 	},
 	NewArgs:   func() check.Record { return new(RuntimeProgressStatusArgs) },
 	NewResult: func() check.Record { return new(record.ProgressStatus) },
@@ -248,8 +249,9 @@ var WorktreeList = &Spec{
 	},
 	View: &view.Layout{
 		Tables: []view.TableLayout{
-			{Rows: "records", Columns: []string{"owner", "stale", "path", "handoff_ref"}},
+			{Rows: "records", Columns: []string{"owner", "stale", "path", "handoff_ref as held by"}},
 		},
+		Empty: "No workspace is reserved.",
 	},
 	NewArgs:   func() check.Record { return new(WorktreeListArgs) },
 	NewResult: func() check.Record { return new(record.HeldWorkspaces) },
@@ -291,7 +293,7 @@ var WorktreeBind = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{launch.cwd}: {outcome}",
-		Facts: []string{"binding.handoff_ref", "binding.branch_ref", "launch.argv_template"},
+		Facts: []string{"binding.handoff_ref", "binding.branch_ref", "launch.argv_template as command"},
 	},
 	NewArgs:   func() check.Record { return new(WorktreeBindArgs) },
 	NewResult: func() check.Record { return new(record.WorkspaceRecipe) },

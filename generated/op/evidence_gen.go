@@ -186,7 +186,7 @@ var RuntimeWrapper = &Spec{
 	View: &view.Layout{
 		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
 		},
 		Next: "status.next_command",
@@ -253,7 +253,7 @@ var RuntimeDelegate = &Spec{
 	View: &view.Layout{
 		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
 		},
 		Next: "status.next_command",
@@ -310,7 +310,7 @@ var RuntimeReview = &Spec{
 	View: &view.Layout{
 		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
 		},
 		Next: "status.next_command",
@@ -371,7 +371,7 @@ var RuntimeCI = &Spec{
 	View: &view.Layout{
 		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
 		},
 		Next: "status.next_command",
@@ -444,7 +444,7 @@ var RuntimeMerge = &Spec{
 	View: &view.Layout{
 		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
 		},
 		Next: "status.next_command",
@@ -528,7 +528,7 @@ var RuntimeObserve = &Spec{
 	View: &view.Layout{
 		Title: "Recorded; now {status.lifecycle_status}",
 		Tables: []view.TableLayout{
-			{Rows: "status.steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
 		},
 		Next: "status.next_command",

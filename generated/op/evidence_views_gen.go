@@ -69,6 +69,7 @@ var RuntimeRuns = &Spec{
 			{Rows: "runs", Columns: []string{"status", "run_id"}},
 			{Rows: "errors"},
 		},
+		Empty: "No run is on record.",
 	},
 	NewArgs:   func() check.Record { return new(RuntimeRunsArgs) },
 	NewResult: func() check.Record { return new(record.RunList) },
@@ -152,7 +153,7 @@ var RuntimeDelegationStatus = &Spec{
 		Title: "{run_id}{session_id}",
 		Facts: []string{"lifecycle_status", "claim", "blocking_reason"},
 		Tables: []view.TableLayout{
-			{Rows: "steps", Columns: []string{"label", "state", "detail"}},
+			{Rows: "steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "integrity.warnings"},
 		},
 		Next: "next_command",
@@ -291,7 +292,7 @@ var RuntimeReceipts = &Spec{
 	View: &view.Layout{
 		Title: "{receipt_count} receipt(s)",
 		Tables: []view.TableLayout{
-			{Rows: "receipts", Columns: []string{"observed_result", "external_ref", "effect_id"}},
+			{Rows: "receipts", Columns: []string{"observed_result as result", "external_ref as named by", "effect_id as effect"}},
 			{Rows: "store_errors"},
 			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
@@ -534,7 +535,7 @@ var RuntimeArtifacts = &Spec{
 		{Key: "all", Flag: "all", Help: "All of them, whatever the limit"},
 	},
 	View: &view.Layout{
-		Title: "{eligible_count} could be removed, {retained_count} kept",
+		Title: "{eligible_count} item(s) could be removed, {retained_count} kept",
 		Tables: []view.TableLayout{
 			{Rows: "eligible", Columns: []string{"id", "reason"}},
 			{Rows: "retained", Columns: []string{"id", "reason"}},
@@ -570,7 +571,7 @@ var Gc = &Spec{
 		{Key: "apply", Flag: "apply", Help: "Remove what is listed"},
 	},
 	View: &view.Layout{
-		Title: "{eligible_count} past {retention_days} days, {removed_count} removed, {retained_count} kept",
+		Title: "{eligible_count} item(s) older than {retention_days} days, {removed_count} removed, {retained_count} kept",
 		Tables: []view.TableLayout{
 			{Rows: "eligible", Columns: []string{"kind", "id"}},
 			{Rows: "errors"},

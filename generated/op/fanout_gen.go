@@ -73,7 +73,7 @@ var CodingFanoutPrepare = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{fanout_id}: prepared, and nothing has run",
-		Facts: []string{"merge_plan.final_integration_gate", "artifacts.contract_path"},
+		Facts: []string{"merge_plan.final_integration_gate as final checks", "artifacts.contract_path as contract"},
 		Tables: []view.TableLayout{
 			{Rows: "units", Columns: []string{"unit_id", "owner", "depends_on", "boundary.file_scope"}},
 			{Rows: "merge_plan.conflict_risk_notes"},
@@ -110,7 +110,7 @@ var CodingFanoutValidate = &Spec{
 		{Key: "units", Flag: "units", Required: true, IsPath: true, Help: "A JSON file that lists the units, or - for standard input"},
 	},
 	View: &view.Layout{
-		Facts: []string{"ok", "unit_count", "merge_order", "error"},
+		Facts: []string{"ok as valid", "unit_count as units", "merge_order", "error"},
 	},
 	NewArgs:   func() check.Record { return new(CodingFanoutValidateArgs) },
 	NewResult: func() check.Record { return new(record.FanoutValidation) },
@@ -286,7 +286,7 @@ var CodingFanoutShow = &Spec{
 	View: &view.Layout{
 		Title: "Journals of {fanout_id}",
 		Tables: []view.TableLayout{
-			{Rows: "units", Columns: []string{"unit_id", "observed_run_status", "event_count", "events"}},
+			{Rows: "units", Columns: []string{"unit_id", "observed_run_status as run", "events"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(CodingFanoutShowArgs) },
@@ -456,6 +456,7 @@ var CodingFanoutClean = &Spec{
 			{Rows: "removed"},
 			{Rows: "kept", Columns: []string{"unit_id", "why"}},
 		},
+		Empty: "There are none to remove.",
 	},
 	NewArgs:   func() check.Record { return new(CodingFanoutCleanArgs) },
 	NewResult: func() check.Record { return new(record.FanoutCleanup) },

@@ -447,9 +447,9 @@ var GoalStatus = &Spec{
 	View: &view.Layout{
 		Facts: []string{"completion_gate.summary", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goals", Columns: []string{"goal_id", "stage", "progress", "objective_summary"}},
-			{Rows: "completion_gate.missing_required_criteria"},
-			{Rows: "completion_gate.active_blockers"},
+			{Rows: "goals", Columns: []string{"goal_id", "stage", "progress", "objective_summary as objective"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
+			{Rows: "completion_gate.active_blockers", Columns: []string{"id as blocker", "summary"}},
 			{Rows: "errors"},
 		},
 		Next: "completion_gate.next_command",
@@ -484,10 +484,10 @@ var GoalContinue = &Spec{
 		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
 	},
 	View: &view.Layout{
-		Title: "Goal {continuation.goal_id} is {continuation.goal_status}: {continuation.objective_summary}",
-		Facts: []string{"continuation.last_checkpoint"},
+		Title: "Goal {continuation.goal_id} is {continuation.goal_status}",
+		Facts: []string{"continuation.objective_summary as objective", "continuation.last_checkpoint"},
 		Tables: []view.TableLayout{
-			{Rows: "continuation.action_plan", Columns: []string{"summary", "command"}},
+			{Rows: "continuation.action_plan", Columns: []string{"summary as to do", "command"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(GoalContinueArgs) },
@@ -519,10 +519,10 @@ var GoalJourney = &Spec{
 		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
 	},
 	View: &view.Layout{
-		Title: "Goal {journey.goal_id}: {journey.objective_summary}",
-		Facts: []string{"journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids", "journey.plans", "journey.sessions"},
+		Title: "Goal {journey.goal_id}",
+		Facts: []string{"journey.objective_summary as objective", "journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids as held up by", "journey.plans", "journey.sessions"},
 		Tables: []view.TableLayout{
-			{Rows: "journey.criteria", Columns: []string{"id", "journey_status", "basis", "summary"}},
+			{Rows: "journey.criteria", Columns: []string{"id", "journey_status as status", "basis", "summary"}},
 			{Rows: "journey.checkpoints", Columns: []string{"created_at", "status", "summary"}},
 			{Rows: "journey.runs", Columns: []string{"run_id", "summary"}},
 		},
@@ -564,7 +564,7 @@ var GoalBoard = &Spec{
 	View: &view.Layout{
 		Title: "{item_count} goal(s)",
 		Tables: []view.TableLayout{
-			{Rows: "items", Columns: []string{"goal_id", "stage", "progress", "objective_summary"}},
+			{Rows: "items", Columns: []string{"goal_id", "stage", "progress", "objective_summary as objective"}},
 			{Rows: "errors"},
 		},
 	},

@@ -124,7 +124,6 @@ var Setup = &Spec{
 	Summary:  "Install the skills and the plugin, and register them with Hermes",
 	Doc:      "Setup checks everything before it writes anything, and is safe to run again. A choice that is left out keeps its value.",
 	Examples: []string{"omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"},
-	Primary:  true,
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
@@ -277,7 +276,6 @@ var Update = &Spec{
 	Summary:  "Bring the installed skills and plugin to this version of omh",
 	Doc:      "Update downloads nothing and edits no config. It stops at a file that someone has edited.",
 	Examples: []string{"omh update", "omh update --force"},
-	Primary:  true,
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
@@ -322,7 +320,7 @@ var List = &Spec{
 	View: &view.Layout{
 		Title: "{skill_count} skills are installed in {skills_dir}",
 		Tables: []view.TableLayout{
-			{Rows: "skills", Columns: []string{"display", "status", "description"}},
+			{Rows: "skills", Columns: []string{"display as skill", "status", "description"}},
 		},
 		Next: "next_action",
 	},
@@ -345,14 +343,13 @@ var Doctor = &Spec{
 	Summary:  "Check the installation, and say how to mend it",
 	Doc:      "Doctor changes nothing. It exits 1 if a check is blocking.",
 	Examples: []string{"omh doctor"},
-	Primary:  true,
 	Effect:   operation.Read,
 	Surfaces: env.CLI,
 	View: &view.Layout{
 		Title: "{summary.passing} of {summary.total} checks pass",
 		Facts: []string{"omh_home", "hermes_home"},
 		Tables: []view.TableLayout{
-			{Rows: "checks", Columns: []string{"severity", "message"}},
+			{Rows: "checks", Columns: []string{"severity as result", "message as check"}},
 			{Rows: "fixes"},
 		},
 	},
@@ -426,7 +423,6 @@ var Uninstall = &Spec{
 	Summary:  "Undo setup in every home that it changed",
 	Doc:      "Your records, settings and edited files stay unless --purge is given.",
 	Examples: []string{"omh uninstall --dry-run"},
-	Primary:  true,
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{

@@ -34,8 +34,8 @@ var MCPManifest = &Spec{
 		{Key: "portable", Flag: "portable", Help: "Leave out this machine's paths"},
 	},
 	View: &view.Layout{
-		Title: "{name} {version}, over {transport}",
-		Facts: []string{"server.command", "server.args"},
+		Title: "The MCP server {name} {version}",
+		Facts: []string{"server.command as program", "server.args"},
 		Tables: []view.TableLayout{
 			{Rows: "tools", Columns: []string{"name", "description"}},
 		},

@@ -86,7 +86,7 @@ var LearningMissedRoute = &Spec{
 	Name:        "learning missed-route",
 	Summary:     "Report a message that went to the wrong workflow",
 	Doc:         "It records a trace, a candidate and a regression case. Routing changes only once the candidate is approved.",
-	Examples:    []string{"omh learning missed-route --expected-workflow ops-review --fixture-message 'do the Friday roundup for Dana'"},
+	Examples:    []string{"omh learning missed-route --expected-workflow ops-review --fixture-message 'do the Friday roundup for the board'"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -115,7 +115,7 @@ var LearningMissedRoute = &Spec{
 	},
 	View: &view.Layout{
 		Title: "It went to {selected.workflow}",
-		Facts: []string{"status", "recorded", "learning_trace_ref", "candidate.title", "candidate.fixture_message"},
+		Facts: []string{"status", "recorded", "learning_trace_ref as trace", "candidate.title as proposal", "candidate.fixture_message as phrase"},
 		Next:  "next_action",
 	},
 	NewArgs:   func() check.Record { return new(LearningMissedRouteArgs) },
@@ -226,6 +226,7 @@ var LearningList = &Spec{
 			{Rows: "traces", Columns: []string{"trace_id", "outcome", "selected.workflow"}},
 			{Rows: "errors"},
 		},
+		Empty: "No trace is on record.",
 	},
 	NewArgs:   func() check.Record { return new(LearningListArgs) },
 	NewResult: func() check.Record { return new(record.TraceList) },
@@ -485,6 +486,7 @@ var LearningOverlayList = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "routes", Columns: []string{"candidate_id", "workflow", "phrase"}},
 		},
+		Empty: "No route has been approved.",
 	},
 	NewArgs:   func() check.Record { return new(LearningOverlayListArgs) },
 	NewResult: func() check.Record { return new(record.RouteOverlay) },
@@ -670,7 +672,7 @@ var LearningAudit = &Spec{
 		{Key: "all", Flag: "all", Help: "Show everything"},
 	},
 	View: &view.Layout{
-		Title: "{finding_count} found",
+		Title: "{finding_count} problem(s) found",
 		Facts: []string{"traces", "candidates", "pending", "regression_cases", "learned_routes"},
 		Tables: []view.TableLayout{
 			{Rows: "findings"},

@@ -178,7 +178,7 @@ var MemoryReview = &Spec{
 	View: &view.Layout{
 		Title: "{pending_count} to review",
 		Tables: []view.TableLayout{
-			{Rows: "cards", Columns: []string{"candidate_id", "record_type", "summary"}},
+			{Rows: "cards", Columns: []string{"candidate_id", "record_type as type", "summary"}},
 			{Rows: "notes"},
 		},
 		Next: "next_action",
@@ -452,10 +452,11 @@ var MemoryRetire = &Spec{
 	View: &view.Layout{
 		Facts: []string{"applied"},
 		Tables: []view.TableLayout{
-			{Rows: "records", Columns: []string{"record_id", "summary"}},
-			{Rows: "expiring_soon", Columns: []string{"record_id", "expires_at", "summary"}},
+			{Rows: "records", Columns: []string{"record_id as to retire", "summary"}},
+			{Rows: "expiring_soon", Columns: []string{"record_id as expiring soon", "expires_at", "summary"}},
 		},
-		Next: "next_action",
+		Empty: "Nothing has expired.",
+		Next:  "next_action",
 	},
 	NewArgs:   func() check.Record { return new(MemoryRetireArgs) },
 	NewResult: func() check.Record { return new(record.MemoryRetirement) },

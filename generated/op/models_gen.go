@@ -43,7 +43,7 @@ var ModelChainsShow = &Spec{
 	View: &view.Layout{
 		Facts: []string{"path"},
 		Tables: []view.TableLayout{
-			{Rows: "categories", Columns: []string{"category", "origin", "chain_text"}},
+			{Rows: "categories", Columns: []string{"category", "origin", "chain_text as models"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(ModelChainsShowArgs) },
@@ -84,7 +84,7 @@ var ModelChainsSet = &Spec{
 	View: &view.Layout{
 		Facts: []string{"path"},
 		Tables: []view.TableLayout{
-			{Rows: "categories", Columns: []string{"category", "origin", "chain_text"}},
+			{Rows: "categories", Columns: []string{"category", "origin", "chain_text as models"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(ModelChainsSetArgs) },
@@ -120,7 +120,7 @@ var ModelChainsReset = &Spec{
 	View: &view.Layout{
 		Facts: []string{"path"},
 		Tables: []view.TableLayout{
-			{Rows: "categories", Columns: []string{"category", "origin", "chain_text"}},
+			{Rows: "categories", Columns: []string{"category", "origin", "chain_text as models"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(ModelChainsResetArgs) },

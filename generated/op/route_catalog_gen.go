@@ -43,6 +43,7 @@ var PlaybookRecommend = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "recommendations", Columns: []string{"id", "score", "pipeline"}},
 		},
+		Empty: "No playbook fits; `omh playbook list` shows them all.",
 	},
 	NewArgs:   func() check.Record { return new(PlaybookRecommendArgs) },
 	NewResult: func() check.Record { return new(record.PlaybookMatches) },
@@ -212,9 +213,9 @@ var ProfileList = &Spec{
 	Surfaces: env.CLI,
 	View: &view.Layout{
 		Tables: []view.TableLayout{
-			{Rows: "operating_models", Columns: []string{"id", "summary"}},
-			{Rows: "packs", Columns: []string{"id", "summary"}},
-			{Rows: "setup_categories", Columns: []string{"id", "summary"}},
+			{Rows: "operating_models", Columns: []string{"id as operating-model", "summary"}},
+			{Rows: "packs", Columns: []string{"id as profile-pack", "summary"}},
+			{Rows: "setup_categories", Columns: []string{"id as profile", "summary"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(ProfileListArgs) },

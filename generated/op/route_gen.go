@@ -63,7 +63,6 @@ var Recommend = &Spec{
 	Summary:    "Find the workflow that fits a request",
 	Doc:        "The action is dispatch when the first workflow should start, clarify when the user should choose, and fallback when none is needed.",
 	Examples:   []string{"omh recommend the checkout test fails since yesterday, find out why"},
-	Primary:    true,
 	Effect:     operation.Read,
 	Surfaces:   env.CLI | env.Plugin | env.MCP,
 	Tool:       "omh_recommend",
@@ -201,7 +200,7 @@ var ChatRouteHint = &Spec{
 		Title: "Route: {route_hint.action}",
 		Facts: []string{"prompt_context"},
 		Tables: []view.TableLayout{
-			{Rows: "route_hint.hints"},
+			{Rows: "route_hint.hints", Columns: []string{"workflow", "confidence"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(ChatRouteHintArgs) },
@@ -250,7 +249,7 @@ var HermesCompose = &Spec{
 		Title: "{reason}",
 		Facts: []string{"constraints"},
 		Tables: []view.TableLayout{
-			{Rows: "steps", Columns: []string{"order", "capability", "owner", "output"}},
+			{Rows: "steps", Columns: []string{"order as step", "capability as skill", "owner", "output"}},
 			{Rows: "missing_capabilities"},
 		},
 	},

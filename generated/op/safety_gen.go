@@ -47,7 +47,7 @@ var SafetyBoundaries = &Spec{
 	View: &view.Layout{
 		Title: "{enforced} of {total} boundaries are enforced",
 		Tables: []view.TableLayout{
-			{Rows: "boundaries", Columns: []string{"id", "enforcement", "lanes"}},
+			{Rows: "boundaries", Columns: []string{"id as boundary", "enforcement", "lanes"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(SafetyBoundariesArgs) },

@@ -188,9 +188,10 @@ var StateStatus = &Spec{
 	},
 	View: &view.Layout{
 		Tables: []view.TableLayout{
-			{Rows: "states", Columns: []string{"workflow", "session_ref", "active", "lifecycle_outcome", "updated_at"}},
+			{Rows: "states", Columns: []string{"workflow", "session_ref as owner", "active", "lifecycle_outcome as outcome", "updated_at"}},
 			{Rows: "errors"},
 		},
+		Empty: "No workflow has been started.",
 	},
 	NewArgs:   func() check.Record { return new(StateStatusArgs) },
 	NewResult: func() check.Record { return new(record.StateStatus) },

@@ -170,7 +170,7 @@ var Probe = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "capabilities", Columns: []string{"name", "status", "message"}},
 			{Rows: "parity_matrix.capabilities", Columns: []string{"id", "status", "lacking"}},
-			{Rows: "capability_gap_roadmap.next_actions", Columns: []string{"kind", "label"}},
+			{Rows: "capability_gap_roadmap.next_actions", Columns: []string{"label as to do"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(ProbeArgs) },
@@ -198,7 +198,7 @@ var HermesReadiness = &Spec{
 		Title: "{hermes_home}: {status}",
 		Tables: []view.TableLayout{
 			{Rows: "native_surfaces", Columns: []string{"id", "status", "message"}},
-			{Rows: "next_actions", Columns: []string{"kind", "label"}},
+			{Rows: "next_actions", Columns: []string{"label as to do"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(HermesReadinessArgs) },

@@ -60,7 +60,6 @@ var VerifyRun = &Spec{
 	Summary:  "Run a command, or the project's checks, and record the result",
 	Doc:      "The result is bound to the working tree. Put `--` before the command; with none, the checks in .omh/checks.json run. Exits 1 if a command failed. With --json, the command's output goes to standard error.",
 	Examples: []string{"omh verify run -- git diff --check"},
-	Primary:  true,
 	Effect:   operation.Spawn,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
@@ -75,7 +74,7 @@ var VerifyRun = &Spec{
 		Title: "{status.state}: {status.reason}",
 		Facts: []string{"run_id", "completion_gate.goal_id", "completion_gate.summary"},
 		Tables: []view.TableLayout{
-			{Rows: "results", Columns: []string{"outcome", "exit_code", "duration_ms", "command"}},
+			{Rows: "results", Columns: []string{"outcome", "exit_code as exit", "duration_ms as ms", "command"}},
 			{Rows: "not_started"},
 			{Rows: "status.changed", Columns: []string{"change", "path"}},
 		},
@@ -100,7 +99,6 @@ var VerifyStatus = &Spec{
 	Summary:  "Say whether the working tree, as it is now, is verified",
 	Doc:      "Runs no check. Exits 0 only when the state is verified.",
 	Examples: []string{"omh verify status"},
-	Primary:  true,
 	Effect:   operation.Read,
 	Surfaces: env.CLI,
 	View: &view.Layout{

@@ -243,6 +243,7 @@ var WorkList = &Spec{
 			{Rows: "cards", Columns: []string{"card_id", "status", "title"}},
 			{Rows: "errors"},
 		},
+		Empty: "There is no work card; `omh work start` opens one.",
 	},
 	NewArgs:   func() check.Record { return new(WorkListArgs) },
 	NewResult: func() check.Record { return new(record.WorkList) },

@@ -163,4 +163,6 @@ var CodingWords = []record.CodingWords{
 	{Name: "system_roots", Words: []string{"etc", "usr", "root", "proc", "sys", "bin", "sbin"}},
 	{Name: "route_roots", Words: []string{"api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"}},
 	{Name: "not_targets_after", Words: []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require"}},
+	{Name: "imports", Words: []string{"import", "imports", "imported", "importing"}},
+	{Name: "fault_reports", Words: []string{"fails with", "failed with", "failing with", "crashes with", "crashed with", "dies with", "exits with", "ENOENT", "EACCES", "EPERM", "error:", "warning:", "fatal:", "cannot find", "can't find", "cannot open", "can't open", "not found", "such file", "permission denied"}},
 }

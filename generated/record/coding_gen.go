@@ -596,6 +596,8 @@ type CodingDelegation struct {
 	Message               string `json:"message,omitzero"`
 	DelegationPrompt      string `json:"delegation_prompt,omitzero"`
 	ExecutorHandoffPrompt string `json:"executor_handoff_prompt,omitzero"`
+	// The prompt with the request in it, less its secrets; only in the text view.
+	ShownPrompt string `json:"shown_prompt,omitzero"`
 }
 
 // Check implements check.Record.

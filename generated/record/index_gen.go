@@ -178,6 +178,8 @@ func New(name string) check.Record {
 		return new(HeadlessExecutor)
 	case "WritablePlace":
 		return new(WritablePlace)
+	case "HelpSection":
+		return new(HelpSection)
 	case "PluginHook":
 		return new(PluginHook)
 	case "TextPattern":

@@ -60,7 +60,7 @@ type CheckHint struct {
 	Command string            `json:"command"`
 	// The first hint of each kind and toolchain is taken. One without a toolchain stands for all of them.
 	Toolchain string `check:"default" json:"toolchain"`
-	// One of these must be there.
+	// One of these must be there. A * matches within a name.
 	Files []string `json:"files"`
 	// A pattern that the file must match, and one that it must not.
 	Matching string `check:"default" json:"matching"`

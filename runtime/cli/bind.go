@@ -23,9 +23,6 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		Use: lastWord(spec.Name), Aliases: spec.Aliases, Short: spec.Summary, Args: cobra.ArbitraryArgs,
 		Long: strings.TrimSpace(spec.Summary + ".\n\n" + spec.Doc), Example: strings.Join(spec.Examples, "\n"),
 	}
-	if spec.Primary {
-		cmd.Annotations = map[string]string{primaryMark: "yes"}
-	}
 	var bound []*value
 	for _, arg := range spec.Args {
 		if arg.Flag == "" {

@@ -108,9 +108,9 @@ func (p *Program) Root(specs []*op.Spec) *cobra.Command {
 	global := root.PersistentFlags()
 	global.BoolVar(&p.json, "json", false, "Print the result as JSON")
 	global.BoolVar(&p.pretty, "pretty", false, "Print the result as indented JSON")
-	global.StringVar(&p.homes.OMH, "omh-home", "", "The `folder` where omh keeps its files")
-	global.StringVar(&p.homes.Hermes, "hermes-home", "", "The `folder` where Hermes keeps its files")
-	global.StringVar(&p.scope, "scope", "user", "The `scope`: user, or project for ./.omh and ./.hermes")
+	global.StringVar(&p.homes.OMH, "omh-home", "", "The folder where omh keeps its files")
+	global.StringVar(&p.homes.Hermes, "hermes-home", "", "The folder where Hermes keeps its files")
+	global.StringVar(&p.scope, "scope", "user", "Whose homes to use: user, or project for ./.omh and ./.hermes")
 
 	commands := map[string]*cobra.Command{"": root}
 	for _, spec := range specs {

@@ -6,12 +6,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"omh/generated/policy"
 	"omh/runtime/view"
 )
-
-// primaryMark annotates the few commands that people need, which the help lists first.
-const primaryMark = "primary"
 
 const helpWidth = 80
 
@@ -31,38 +30,59 @@ func help(cmd *cobra.Command, _ []string) {
 		line = cmd.CommandPath() + " <command> [flags]"
 	}
 	section("Usage", "  "+line+"\n")
-	primary, others := subcommands(cmd)
-	section("Start here", page.List(primary))
-	if len(primary) > 0 {
-		section("For wrappers, agents and maintainers", page.List(others))
-	} else {
-		section("Commands", page.List(others))
-	}
-	section("Flags", cmd.LocalFlags().FlagUsagesWrapped(page.Width))
-	section("Global flags", cmd.InheritedFlags().FlagUsagesWrapped(page.Width))
 	if cmd.Example != "" {
 		section("Examples", "  "+strings.ReplaceAll(cmd.Example, "\n", "\n  ")+"\n")
+	}
+	for _, list := range commandLists(cmd) {
+		section(list.Label, page.List(list.Rows))
+	}
+	section("Flags", page.List(flagRows(cmd)))
+	if cmd.HasParent() {
+		sections = append(sections, "For --json and the other global flags, see `omh --help`.\n")
 	}
 	fmt.Fprint(cmd.OutOrStdout(), strings.Join(sections, "\n"))
 }
 
-// subcommands returns a row for each command below cmd. At the top, a primary command
-// inside a group is listed under its whole path.
-func subcommands(cmd *cobra.Command) (primary, others [][]string) {
-	for _, sub := range cmd.Commands() {
-		if !sub.IsAvailableCommand() {
-			continue
-		}
-		if !cmd.HasParent() {
-			for _, leaf := range append([]*cobra.Command{sub}, sub.Commands()...) {
-				if leaf.Annotations[primaryMark] != "" {
-					primary = append(primary, []string{strings.TrimPrefix(leaf.CommandPath(), cmd.Name()+" "), leaf.Short})
+// commandLists returns the commands below cmd. At the top they are grouped as the spec says.
+func commandLists(cmd *cobra.Command) (lists []view.Table) {
+	rest, listed := view.Table{Label: "Commands"}, map[*cobra.Command]bool{}
+	if !cmd.HasParent() {
+		rest.Label = "Other"
+		for _, section := range policy.HelpSections {
+			list := view.Table{Label: section.Title}
+			for _, path := range section.Commands {
+				if sub, _, err := cmd.Find(strings.Fields(path)); err == nil && sub != cmd {
+					list.Rows, listed[sub] = append(list.Rows, []string{path, sub.Short}), true
 				}
 			}
-		}
-		if cmd.HasParent() || sub.Annotations[primaryMark] == "" {
-			others = append(others, []string{sub.Name(), sub.Short})
+			lists = append(lists, list)
 		}
 	}
-	return primary, others
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() && !listed[sub] {
+			rest.Rows = append(rest.Rows, []string{sub.Name(), sub.Short})
+		}
+	}
+	return append(lists, rest)
+}
+
+// flagRows stands in for pflag's listing, which takes a quoted command in a flag's help for the name of its value.
+func flagRows(cmd *cobra.Command) (rows [][]string) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if f.Hidden || f.Name == "help" {
+			return
+		}
+		name, usage := "--"+f.Name, f.Usage
+		if f.Shorthand != "" {
+			name += ", -" + f.Shorthand
+		}
+		if kind := f.Value.Type(); kind != "bool" {
+			name += " " + strings.Replace(kind, "string", "text", 1)
+		}
+		if f.DefValue != "" && f.DefValue != "false" && f.DefValue != "[]" {
+			usage += " (default " + f.DefValue + ")"
+		}
+		rows = append(rows, []string{name, usage})
+	})
+	return rows
 }

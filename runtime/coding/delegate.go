@@ -36,7 +36,7 @@ func (Area) CodingDelegate(w *env.Writer, args *op.CodingDelegateArgs) (*record.
 	if err != nil {
 		return nil, err
 	}
-	if args.FromPlan != "" && !req.Verbatim && safety.Handoff(&d.PreparedCoding) != nil {
+	if args.FromPlan != "" && !req.Verbatim && w.JSON && safety.Handoff(&d.PreparedCoding) != nil {
 		d.Summary += " The request is the plan's task; --include-message-full puts it into the prompt."
 	}
 	if Executor(args.Executor) != nil && safety.Handoff(&d.PreparedCoding) != nil {
@@ -122,6 +122,8 @@ func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOpt
 		if p.ExecutorHandoff != nil {
 			d.ExecutorHandoffPrompt = d.DelegationPrompt
 		}
+	} else if h != nil && !w.JSON {
+		d.ShownPrompt, d.Next = Fill(h.PromptTemplate, check.Redact(message.Text)), "Give the prompt above to "+h.Invocation.ToolLabel+"."
 	}
 	return d, nil
 }
@@ -187,6 +189,9 @@ func Explain(p *record.PreparedCoding) (summary, next string) {
 		var detail string
 		if gate.Denial.ReasonCode == vocab.PreflightReasonOrgSourceUnavailable {
 			detail = gate.OrgRules.Detail
+		}
+		if gate.Denial.ReasonCode == vocab.PreflightReasonTargetAbsolute || gate.Denial.ReasonCode == vocab.PreflightReasonTargetEscapesProject {
+			detail = "it names a path outside the project"
 		}
 		return fmt.Sprintf("The safety preflight denied it: %s (%s).", gate.Denial.ReasonCode, cmp.Or(detail, gate.Denial.Field)), gate.Denial.Correction
 	case p.ExecutorSelection.ChoiceRequired:

@@ -41,7 +41,7 @@ func (Area) GoalCreate(w *env.Writer, args *op.GoalCreateArgs) (*record.GoalChan
 	hash := check.Digest(args.Objective)
 	g := &record.Goal{
 		GoalID: cmp.Or(args.GoalID, "goal-"+hash[:12]), Status: vocab.GoalStatusActive, Source: args.Source,
-		ObjectiveHash: hash, ObjectiveSummary: cmp.Or(args.Summary, args.Criterion[0]), AcceptanceCriteria: criteria,
+		ObjectiveHash: hash, ObjectiveSummary: cmp.Or(args.Summary, record.Summary.Clean("Done when: "+strings.Join(args.Criterion, "; "))), AcceptanceCriteria: criteria,
 		LinkedRuntimeRuns: union(nil, args.LinkedRuntimeRun), CreatedAt: w.Stamp(), UpdatedAt: w.Stamp(),
 	}
 	if err := Import(w.Store, g); errors.Is(err, store.ErrExists) {

@@ -12,6 +12,7 @@ import (
 	"omh/runtime/env"
 	"omh/runtime/settings"
 	"omh/runtime/status"
+	"omh/runtime/verify"
 )
 
 // SlashOMH implements op.HooksHandler.
@@ -21,6 +22,11 @@ func (Area) SlashOMH(r *env.Reader, _ *op.SlashOMHArgs) (*record.SlashReply, err
 		return nil, err
 	}
 	line, warnings := status.Line(r)
+	if checks, err := verify.Status(r, r.Dir); err != nil {
+		warnings = append(warnings, err.Error())
+	} else if checks.State != vocab.VerifyStateNone {
+		line += fmt.Sprintf("\nChecks: %s (%s)", checks.State, checks.Reason)
+	}
 	return &record.SlashReply{Text: strings.Join(slices.Concat([]string{line}, warnings, []string{"", picker(chosen)}), "\n")}, nil
 }
 

@@ -29,7 +29,9 @@ func propose(t *record.LearningTrace, eval record.TraceEval, target vocab.Improv
 			c.FailedChecks = append(c.FailedChecks, result.Name)
 		}
 	}
-	if teachesRouter(c) {
+	if teachesRouter(c) && c.Expected.Workflow == c.Selected.Workflow {
+		c.Title = cmp.Or(title, "Keep routing to "+c.Expected.Workflow)
+	} else if teachesRouter(c) {
 		c.Title = cmp.Or(title, fmt.Sprintf("Route to %s, not %s", c.Expected.Workflow, c.Selected.Workflow))
 	}
 	c.Title = cmp.Or(c.Title, "Improve "+c.Selected.Workflow)

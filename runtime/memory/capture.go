@@ -67,7 +67,7 @@ func (Area) MemoryCapture(w *env.Writer, args *op.MemoryCaptureArgs) (*record.Me
 		return []*record.MemoryCandidate{m}, nil
 	})
 	if result.Candidate, result.Record = m, handle(m); result.Record == nil {
-		result.NextAction = "if the user agrees, they run `omh memory approve " + m.CandidateID + "` in " + p.root
+		result.NextAction = "to keep it, the user runs `omh memory approve " + m.CandidateID + "` in " + p.root
 	}
 	return result, err
 }

@@ -27,7 +27,6 @@ type Spec[H any] struct {
 	Aliases      []string
 	Summary, Doc string
 	Examples     []string
-	Primary      bool // listed first in the help
 	Effect       Effect
 	Surfaces     env.Surface
 	ForWrappers  bool   // prints JSON whenever stdout is not a terminal

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"omh/generated/op"
 	"omh/generated/record"
@@ -13,6 +12,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/store"
+	"omh/runtime/verify"
 )
 
 // HermesPlanAccept implements op.PlanHandler.
@@ -21,9 +21,9 @@ func (Area) HermesPlanAccept(w *env.Writer, args *op.HermesPlanAcceptArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	result.Next = strings.Join(delegateArgv(args.Executor, "<path>"), " ")
+	result.Next = verify.QuoteLine(delegateArgv(args.Executor, result.Artifact.Path))
 	if len(result.AcceptanceCriteria) == 0 {
-		result.Next = "it has no acceptance criteria, so add some and accept it again; or hand it off as it is: " + result.Next
+		result.Next = "it has no acceptance criteria, so add some and accept it again; or hand it off as it is: `" + result.Next + "`"
 	}
 	if args.WriteContextPack {
 		result.ContextPack, err = writePack(w.Store, result.Artifact, args.Executor)
@@ -31,11 +31,15 @@ func (Area) HermesPlanAccept(w *env.Writer, args *op.HermesPlanAcceptArgs) (*rec
 	return result, err
 }
 
+func acceptCommand(path string) string {
+	return "`" + verify.QuoteLine([]string{"omh", "hermes", "plan-accept", path}) + "`"
+}
+
 // HermesPlanRevise implements op.PlanHandler.
 func (Area) HermesPlanRevise(w *env.Writer, args *op.HermesPlanReviseArgs) (*record.PlanDecided, error) {
 	result, err := Decide(w, args.Path, vocab.PlanDecisionPlanRevised, args.Note)
 	if err == nil {
-		result.Next = "edit the file, then run `omh hermes plan-accept` on it"
+		result.Next = "edit the file, then run " + acceptCommand(result.Artifact.Path)
 	}
 	return result, err
 }

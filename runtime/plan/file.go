@@ -74,7 +74,7 @@ func Record(w *env.Writer, p *record.HermesPlan) error {
 	}
 	p.Artifact = &record.PlanArtifact{Kind: "hermes_plan", Path: path, Status: p.Plan.Status, SHA256: check.Digest(text)}
 	p.WrapperContract.PlanArtifact = p.Artifact
-	p.Next = "fill in the file, then run `omh hermes plan-accept` on it"
+	p.Next = "fill in the file, then run " + acceptCommand(path)
 	return nil
 }
 

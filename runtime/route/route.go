@@ -1,6 +1,8 @@
 package route
 
 import (
+	"slices"
+
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -31,6 +33,13 @@ func excerpt(text string) string {
 	return check.Clip(check.OneLine(check.Redact(opening(text))), excerptLength)
 }
 
+// trimForReading spares a person the candidates that score nothing, unless they are asked to choose among them.
+func trimForReading(r *env.Reader, route *record.Route) {
+	if r.Surface == env.CLI && !r.JSON && route.Action != vocab.RouteActionClarify {
+		route.Recommendations = slices.DeleteFunc(route.Recommendations, func(c record.Recommendation) bool { return c.Score == 0 })
+	}
+}
+
 // Recommend implements op.RouteHandler.
 func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommendations, error) {
 	router, message, err := begin(r, record.MessageInput{Message: args.Message}, "", record.MessageMeta{})
@@ -38,6 +47,7 @@ func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommenda
 		return nil, err
 	}
 	route := router.Decide(message.Text, Options{Limit: args.Limit})
+	trimForReading(r, route)
 	result := &record.Recommendations{
 		Query: excerpt(message.Text), Action: route.Action, Reason: route.Reason, Next: route.RoutingInstruction,
 		Recommendations: route.Recommendations, WorkflowRoutePlan: router.plan(route, message.Text),
@@ -60,6 +70,7 @@ func (Area) ChatRoute(w *env.Writer, args *op.ChatRouteArgs) (*record.RoutedMess
 	}
 	route := router.Decide(message.Text, Options{Limit: args.Limit, MinConfidence: args.MinConfidence, Source: args.Source})
 	route.WorkflowRoutePlan = router.plan(route, message.Text)
+	trimForReading(&w.Reader, route)
 	result := &record.RoutedMessage{Route: *route, SourceMetadata: message.Metadata}
 	if args.IncludeMessage {
 		result.RoutingPrompt = Prompt(route, message.Text)

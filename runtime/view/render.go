@@ -18,13 +18,13 @@ type Screen struct {
 const (
 	gap = "  "
 	// narrowest is the least room worth wrapping a last column into.
-	narrowest = 24
+	narrowest = 16
 )
 
 // Render returns the view as text that ends in a line break.
 func (v View) Render(s Screen) string {
 	if v.Text != "" {
-		return strings.TrimSuffix(check.Printable(v.Text), "\n") + "\n"
+		return asItStands(v.Text)
 	}
 	var head string
 	if v.Title != "" {
@@ -38,6 +38,12 @@ func (v View) Render(s Screen) string {
 	for _, table := range v.Tables {
 		blocks = append(blocks, s.table(table))
 	}
+	if v.Empty != "" {
+		blocks = append(blocks, s.wrap("", v.Empty))
+	}
+	if v.Quote != "" {
+		blocks = append(blocks, asItStands(v.Quote))
+	}
 	if v.Next != "" {
 		blocks = append(blocks, s.wrap("Next: ", v.Next))
 	}
@@ -46,6 +52,8 @@ func (v View) Render(s Screen) string {
 	}
 	return strings.Join(blocks, "\n")
 }
+
+func asItStands(text string) string { return strings.TrimSuffix(check.Printable(text), "\n") + "\n" }
 
 func (s Screen) table(t Table) string {
 	if t.Header == nil {
@@ -59,20 +67,58 @@ func (s Screen) table(t Table) string {
 	for i, name := range t.Header {
 		header[i] = strings.ToUpper(name)
 	}
-	lines := s.align(append([][]string{header}, t.Rows...))
+	rows := append([][]string{header}, t.Rows...)
+	if !s.fits(rows) {
+		return s.stack(t)
+	}
+	lines := s.align(rows)
 	lines[0] = s.bold(lines[0])
 	return strings.Join(lines, "")
 }
 
-// align pads each column to its widest cell, and wraps the last one into the room that is left.
-func (s Screen) align(rows [][]string) []string {
-	var widths []int
+// fits reports whether the other columns leave the last one room to stand or to wrap in.
+func (s Screen) fits(rows [][]string) bool {
+	widths := widest(rows)
+	last, room := len(widths)-1, s.Width
+	for _, taken := range widths[:last] {
+		room -= taken + len(gap)
+	}
+	if s.Width == 0 || widths[last] <= room {
+		return true
+	}
+	return room >= narrowest && !slices.ContainsFunc(rows, func(row []string) bool {
+		return slices.ContainsFunc(words(row[last]), func(word string) bool { return columns(word) > room })
+	})
+}
+
+// stack shows a table that is too wide as a block of facts for each row.
+func (s Screen) stack(t Table) string {
+	blocks := make([]string, len(t.Rows))
+	for n, row := range t.Rows {
+		var facts [][]string
+		for i, text := range row {
+			if text != "" {
+				facts = append(facts, []string{t.Header[i] + ":", text})
+			}
+		}
+		blocks[n] = strings.Join(s.align(facts), "")
+	}
+	return strings.Join(blocks, "\n")
+}
+
+func widest(rows [][]string) (widths []int) {
 	for _, row := range rows {
 		widths = append(widths, make([]int, len(row)-len(widths))...)
 		for i, text := range row {
 			widths[i] = max(widths[i], columns(text))
 		}
 	}
+	return widths
+}
+
+// align pads each column to its widest cell, and wraps the last one into the room that is left.
+func (s Screen) align(rows [][]string) []string {
+	widths := widest(rows)
 	lines := make([]string, len(rows))
 	for n, row := range rows {
 		var lead strings.Builder
@@ -98,7 +144,7 @@ func (s Screen) wrap(lead, text string) string {
 	}
 	out.WriteString(lead)
 	used := indent
-	for word := range strings.FieldsSeq(text) {
+	for _, word := range words(text) {
 		if used > indent && used+1+columns(word) > s.Width {
 			out.WriteString("\n" + strings.Repeat(" ", indent))
 			used = indent
@@ -110,6 +156,23 @@ func (s Screen) wrap(lead, text string) string {
 		used += columns(word)
 	}
 	return out.String() + "\n"
+}
+
+// words cuts text where a line may break, which is never inside a command: it must survive being copied.
+// A command is all of a text that starts with "omh " and has a flag, or whatever stands in backticks.
+func words(text string) []string {
+	if strings.HasPrefix(text, "omh ") && strings.Contains(text, " --") && !strings.Contains(text, "`") {
+		return []string{text}
+	}
+	var all, held []string
+	quoted := false
+	for word := range strings.FieldsSeq(text) {
+		held = append(held, word)
+		if quoted = quoted != (strings.Count(word, "`")%2 == 1); !quoted {
+			all, held = append(all, strings.Join(held, " ")), nil
+		}
+	}
+	return append(all, held...)
 }
 
 func (s Screen) bold(line string) string {

@@ -6,21 +6,25 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"omh/runtime/check"
 )
 
-// A Layout names parts of a result by dotted paths of keys.
+// A Layout names parts of a result by dotted paths of keys. A path may end in " as " and its label.
 type Layout struct {
 	Text   string // printed as it stands, in place of the rest
-	Title  string // may hold {path} placeholders
+	Title  string // may hold {path} placeholders, and "(s)" after one that is a count
 	Facts  []string
 	Tables []TableLayout
+	Empty  string // said when no table has a row
+	Quote  string // printed as it stands, after the tables
 	Next   string
 }
 
 // A TableLayout shows a list, or the values of a map. Without columns it shows each item whole.
+// A column that is blank in every row is left out.
 type TableLayout struct {
 	Rows    string
 	Columns []string
@@ -32,6 +36,8 @@ type View struct {
 	Title  string
 	Facts  []Fact
 	Tables []Table
+	Empty  string
+	Quote  string
 	Next   string
 }
 
@@ -60,10 +66,17 @@ func Of(result check.Record, layout *Layout) View {
 	}
 	v.Title = fill(layout.Title, root)
 	for _, path := range layout.Facts {
-		v.add(label(path), check.Lookup(root, path))
+		v.add(label(path), lookup(root, path))
 	}
+	before := len(v.Tables)
 	for _, table := range layout.Tables {
-		v.addTable(label(table.Rows), check.Lookup(root, table.Rows), table.Columns)
+		v.addTable(label(table.Rows), lookup(root, table.Rows), table.Columns)
+	}
+	if len(v.Tables) == before {
+		v.Empty = layout.Empty
+	}
+	if layout.Quote != "" {
+		v.Quote = check.Lookup(root, layout.Quote).String()
 	}
 	if layout.Next != "" {
 		v.Next = cell(check.Lookup(root, layout.Next))
@@ -77,10 +90,42 @@ func fill(template string, root reflect.Value) string {
 		return template
 	}
 	path, after, _ := strings.Cut(rest, "}")
-	return before + cell(check.Lookup(root, path)) + fill(after, root)
+	value, ending := cell(check.Lookup(root, path)), "s"
+	if value == "1" {
+		ending = ""
+	}
+	if counted, _, _ := strings.Cut(after, "{"); strings.Contains(counted, "(s)") {
+		after = strings.Replace(after, "(s)", ending, 1)
+	}
+	return before + value + fill(after, root)
+}
+
+func lookup(root reflect.Value, path string) reflect.Value {
+	key, _, _ := strings.Cut(path, " as ")
+	value := check.Lookup(root, key)
+	if label(path) == "command" && value.IsValid() {
+		if argv, ok := value.Interface().([]string); ok {
+			return reflect.ValueOf(commandLine(argv))
+		}
+	}
+	return value
+}
+
+// commandLine shows a list that is labelled "command" as it would be typed.
+func commandLine(argv []string) string {
+	words := slices.Clone(argv)
+	for i, word := range words {
+		if strings.ContainsAny(word, " '\"") {
+			words[i] = strconv.Quote(word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func label(path string) string {
+	if _, given, ok := strings.Cut(path, " as "); ok {
+		return given
+	}
 	return strings.ReplaceAll(path[strings.LastIndex(path, ".")+1:], "_", " ")
 }
 
@@ -104,14 +149,17 @@ func (v *View) addTable(name string, list reflect.Value, columns []string) {
 	if !list.IsValid() || list.Len() == 0 {
 		return
 	}
-	table := Table{Label: name}
+	table, all := Table{Label: name}, items(list)
+	columns = slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
+		return !slices.ContainsFunc(all, func(item reflect.Value) bool { return cell(lookup(item, column)) != "" })
+	})
 	for _, column := range columns {
 		table.Header = append(table.Header, label(column))
 	}
-	for _, item := range items(list) {
+	for _, item := range all {
 		var row []string
 		for _, column := range columns {
-			row = append(row, cell(check.Lookup(item, column)))
+			row = append(row, cell(lookup(item, column)))
 		}
 		if row == nil {
 			row = []string{cell(item)}

@@ -45,3 +45,35 @@ Next: run it
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestLayouts(t *testing.T) {
+	both := []view.TableLayout{{Rows: "rows", Columns: []string{"name", "detail as why"}}}
+	for name, c := range map[string]struct {
+		result result
+		layout view.Layout
+		want   string
+	}{
+		"one of a kind": {result{Count: 1}, view.Layout{Title: "{count} row(s)"}, "1 row\n"},
+		"no rows":       {result{}, view.Layout{Title: "{count} row(s)", Tables: both, Empty: "Add one."}, "0 rows\n\nAdd one.\n"},
+		"a blank column": {
+			result{Rows: []row{{Detail: "because"}}}, view.Layout{Tables: both, Empty: "Add one."}, "WHY\nbecause\n",
+		},
+		"too wide for columns": {
+			result{Rows: []row{{"a-name-that-takes-up-most-room", "a few words"}}}, view.Layout{Tables: both},
+			"name:  a-name-that-takes-up-most-room\nwhy:   a few words\n",
+		},
+		"a quotation": {result{Note: "one\n  two"}, view.Layout{Quote: "note"}, "one\n  two\n"},
+		"a bare command": {
+			result{Next: "omh goal unblock --goal export --blocker blocker-1"}, view.Layout{Next: "next_action"},
+			"Next: omh goal unblock --goal export --blocker blocker-1\n",
+		},
+		"a command in a sentence": {
+			result{Next: "When it is fixed, run `omh verify run --run r1` again."}, view.Layout{Next: "next_action"},
+			"Next: When it is fixed, run\n      `omh verify run --run r1` again.\n",
+		},
+	} {
+		if got := view.Of(&c.result, &c.layout).Render(view.Screen{Width: 40}); got != c.want {
+			t.Errorf("%s: got:\n%s", name, got)
+		}
+	}
+}

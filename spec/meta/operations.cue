@@ -15,17 +15,18 @@ ops: [=~"^[a-z][a-z-]*( [a-z][a-z-]*)*$"]: close({
 	expose: [..."cli" | "plugin" | "mcp" | "hook" | "slash"] | *["cli"]
 	// The tool's name, when it is not omh_ and the path.
 	tool?: =~"^omh_[a-z_]+$"
-	// Listed first in `omh --help`.
-	primary: bool | *false
 	aliases: [...string]
 	examples: [...=~"^omh "]
 	// How the result reads as text. Without a view, every key is shown.
 	view?: close({
 		text:  string | *"" // a key that is printed as it stands, in place of the rest
 		title: string | *"" // may hold {key} placeholders
+		// A fact, a list or a column is labelled by its key, or as in "safe_summary as summary".
 		facts: [...string]
 		tables: [...close({rows!: string, columns: [...string]})]
-		next: string | *""
+		empty: string | *"" // what to say when no table has a row
+		quote: string | *"" // a key that is printed as it stands, after the tables
+		next:  string | *""
 	})
 })
 

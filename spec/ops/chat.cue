@@ -105,7 +105,7 @@ _sessionCommand: {
 	view: {
 		title: "{status.chat_response.plain_headline}"
 		facts: ["status.session_id", "status.record_revision", "status.chat_response.state.phase", "reason"]
-		tables: [{rows: "status.status_card.steps", columns: ["id", "state", "basis"]}, {rows: "status.chat_response.actions", columns: ["id", "input", "label"]}]
+		tables: [{rows: "status.status_card.steps", columns: ["label as step", "state", "basis"]}, {rows: "status.chat_response.actions", columns: ["id as action", "input", "label as button"]}]
 	}
 }
 
@@ -235,7 +235,7 @@ ops: "chat session status": {
 	view: {
 		title: "{chat_response.plain_headline}"
 		facts: ["record_revision", "chat_response.state.phase", "current_run_id"]
-		tables: [{rows: "status_card.steps", columns: ["id", "state", "basis"]}, {rows: "chat_response.actions", columns: ["id", "input", "label"]}]
+		tables: [{rows: "status_card.steps", columns: ["label as step", "state", "basis"]}, {rows: "chat_response.actions", columns: ["id as action", "input", "label as button"]}]
 	}
 	examples: ["omh chat session status <session-id>"]
 }
@@ -247,8 +247,8 @@ ops: "chat session show": {
 	result:  "SessionShown"
 	#args: {#SessionTarget}
 	view: {
-		title: "{session.session_id}: {session.status}"
-		facts: ["session.thread_key", "session.selected_executor_profile", "executor_session.status"]
+		title: "History of {session.session_id}"
+		facts: ["session.thread_key", "session.selected_executor_profile as executor", "executor_session.status as execution"]
 		tables: [{rows: "events", columns: ["observed_at", "event", "status"]}]
 	}
 	examples: ["omh chat session show <session-id>"]
@@ -263,7 +263,7 @@ ops: "chat session list": {
 		// How many to list.
 		limit: int & >=1 | *20
 	}
-	view: {title: "Sessions: {total}", facts: ["errors"], tables: [{rows: "wrapper_sessions", columns: ["session_id", "updated_at", "status"]}]}
+	view: {title: "{total} session(s)", facts: ["errors"], tables: [{rows: "wrapper_sessions", columns: ["session_id", "updated_at", "decision", "selected_executor_profile as executor"]}]}
 	examples: ["omh chat session list"]
 }
 

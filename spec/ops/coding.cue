@@ -61,10 +61,12 @@ ops: "coding delegate": {
 		text:  "delegation_prompt"
 		title: "{summary}"
 		facts: [
-			"delegation.recommended_workflow", "delegation.target_paths", "isolation_plan.strategy", "action_gate.action_risk.classes", "runtime.run.run_id",
+			"delegation.recommended_workflow as workflow", "delegation.target_paths as files", "isolation_plan.strategy as workspace",
+			"action_gate.action_risk.classes as risks", "runtime.run.run_id",
 		]
-		tables: [{rows: "executor_selection.options", columns: ["profile", "fit", "readiness", "work_owner_mode"]}]
-		next: "next"
+		tables: [{rows: "executor_selection.options", columns: ["profile as executor", "fit", "readiness", "work_owner_mode as handoff"]}]
+		quote: "shown_prompt"
+		next:  "next"
 	}
 	examples: [
 		#"omh coding delegate "fix the login timeout in src/auth.py""#,
@@ -79,9 +81,10 @@ _lifecycleStep: {
 	result: "CodingLifecycle"
 	view: {
 		title: "{status.status_card.headline}"
-		facts: ["status.run_id", "status.safe_summary", "status.recovery.way_back", "coding_delegation.summary"]
-		tables: [{rows: "status.steps", columns: ["label", "state", "detail"]}]
-		next: "status.next_command"
+		facts: ["status.run_id", "status.recovery.way_back", "coding_delegation.summary"]
+		tables: [{rows: "status.steps", columns: ["label as step", "state", "detail"]}]
+		quote: "coding_delegation.shown_prompt"
+		next:  "status.next_command"
 	}
 }
 
@@ -148,8 +151,8 @@ ops: "coding lifecycle report": {
 	#args: {#CodingRun}
 	view: {
 		title: "{status_card.headline}"
-		facts: ["safe_summary", "recovery.workspace", "recovery.way_back"]
-		tables: [{rows: "steps", columns: ["label", "state", "detail"]}]
+		facts: ["recovery.workspace", "recovery.way_back"]
+		tables: [{rows: "steps", columns: ["label as step", "state", "detail"]}]
 		next: "next_command"
 	}
 	examples: ["omh coding lifecycle report --run <run-id>"]
@@ -169,7 +172,7 @@ ops: "coding executor-readiness": {
 		// Start nothing.
 		dry_run: bool | *false
 	}
-	view: {title: "{label}: {status}", facts: ["summary", "cache_status", "account", "limited_at"]}
+	view: {title: "{label}: {status}", facts: ["summary", "account as sign-in", "limited_at"]}
 	examples: ["omh coding executor-readiness --executor codex --dry-run"]
 }
 

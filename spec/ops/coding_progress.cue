@@ -32,7 +32,7 @@ ops: "runtime progress bind": {
 		// Something that shows it.
 		evidence_ref: [...#Ref] & list.MaxItems(limits.EvidenceItems.value)
 	}
-	view: {title: "Following {binding.executor_profile}", facts: ["binding.target_id", "binding.state"]}
+	view: {title: "Following {binding.executor_profile}", facts: ["binding.target_id as work", "binding.state"]}
 	examples: ["omh runtime progress bind --run <run-id> --executor-profile codex"]
 }
 
@@ -87,8 +87,9 @@ ops: "runtime progress status": {
 		// Add each whole binding.
 		full: bool | *false
 	}
+	view: empty: "No executor is at work."
 	view: tables: [
-		for key in ["active_executors", "stale_executors"] {rows: key, columns: ["executor_profile", "event_type", "target_id"]},
+		for key in ["active", "stale"] {rows: "\(key)_executors", columns: ["executor_profile as \(key)", "event_type as stage", "target_id as work"]},
 		{rows: "errors"},
 	]
 	examples: ["omh runtime progress status"]
@@ -103,7 +104,7 @@ ops: "worktree list": {
 		// How many to list.
 		limit: int & >=1 | *20
 	}
-	view: tables: [{rows: "records", columns: ["owner", "stale", "path", "handoff_ref"]}]
+	view: {tables: [{rows: "records", columns: ["owner", "stale", "path", "handoff_ref as held by"]}], empty: "No workspace is reserved."}
 	examples: ["omh worktree list"]
 }
 
@@ -120,7 +121,7 @@ ops: "worktree bind": {
 		executor!: enum.Executor
 		#CodingTarget
 	}
-	view: {title: "{launch.cwd}: {outcome}", facts: ["binding.handoff_ref", "binding.branch_ref", "launch.argv_template"]}
+	view: {title: "{launch.cwd}: {outcome}", facts: ["binding.handoff_ref", "binding.branch_ref", "launch.argv_template as command"]}
 	examples: ["omh worktree bind --path . --executor codex"]
 }
 

@@ -22,7 +22,7 @@ _evidenceRecorder: {
 	result: "EvidenceRecorded"
 	view: {
 		title: "Recorded; now {status.lifecycle_status}"
-		tables: [{rows: "status.steps", columns: ["label", "state", "detail"]}, {rows: "status.integrity.warnings"}]
+		tables: [{rows: "status.steps", columns: ["label as step", "state", "detail"]}, {rows: "status.integrity.warnings"}]
 		next: "status.next_command"
 	}
 }

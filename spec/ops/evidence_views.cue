@@ -31,7 +31,7 @@ ops: "runtime runs": {
 	#args: {
 		#ListWindow
 	}
-	view: tables: [{rows: "runs", columns: ["status", "run_id"]}, {rows: "errors"}]
+	view: {tables: [{rows: "runs", columns: ["status", "run_id"]}, {rows: "errors"}], empty: "No run is on record."}
 	examples: ["omh runtime runs --limit 10"]
 }
 
@@ -67,7 +67,7 @@ ops: "runtime delegation-status": {
 	view: {
 		title: "{run_id}{session_id}"
 		facts: ["lifecycle_status", "claim", "blocking_reason"]
-		tables: [{rows: "steps", columns: ["label", "state", "detail"]}, {rows: "integrity.warnings"}]
+		tables: [{rows: "steps", columns: ["label as step", "state", "detail"]}, {rows: "integrity.warnings"}]
 		next: "next_command"
 	}
 	examples: ["omh runtime delegation-status --run <run-id>"]
@@ -124,7 +124,7 @@ ops: "runtime receipts": {
 	}
 	view: {
 		title: "{receipt_count} receipt(s)"
-		tables: [{rows: "receipts", columns: ["observed_result", "external_ref", "effect_id"]}, for t in _ledgerFaults {t}]
+		tables: [{rows: "receipts", columns: ["observed_result as result", "external_ref as named by", "effect_id as effect"]}, for t in _ledgerFaults {t}]
 	}
 	examples: ["omh runtime receipts"]
 }
@@ -218,7 +218,7 @@ ops: "runtime artifacts": {
 		all: bool | *false
 	}
 	view: {
-		title: "{eligible_count} could be removed, {retained_count} kept"
+		title: "{eligible_count} item(s) could be removed, {retained_count} kept"
 		tables: [{rows: "eligible", columns: ["id", "reason"]}, {rows: "retained", columns: ["id", "reason"]}, {rows: "errors"}]
 		next: "next_action"
 	}
@@ -235,7 +235,7 @@ ops: gc: {
 		apply: bool | *false
 	}
 	view: {
-		title: "{eligible_count} past {retention_days} days, {removed_count} removed, {retained_count} kept"
+		title: "{eligible_count} item(s) older than {retention_days} days, {removed_count} removed, {retained_count} kept"
 		tables: [{rows: "eligible", columns: ["kind", "id"]}, {rows: "errors"}]
 		next: "next_action"
 	}

@@ -27,7 +27,7 @@ ops: "coding fanout prepare": {
 	}
 	view: {
 		title: "{fanout_id}: prepared, and nothing has run"
-		facts: ["merge_plan.final_integration_gate", "artifacts.contract_path"]
+		facts: ["merge_plan.final_integration_gate as final checks", "artifacts.contract_path as contract"]
 		tables: [{rows: "units", columns: ["unit_id", "owner", "depends_on", "boundary.file_scope"]}, {rows: "merge_plan.conflict_risk_notes"}]
 	}
 	examples: ["omh coding fanout prepare --goal 'Add CSV export' --units <units.json> --record"]
@@ -43,7 +43,7 @@ ops: "coding fanout validate": {
 		// A JSON file that lists the units, or - for standard input.
 		units!: #Path
 	}
-	view: facts: ["ok", "unit_count", "merge_order", "error"]
+	view: facts: ["ok as valid", "unit_count as units", "merge_order", "error"]
 	examples: ["omh coding fanout validate --units <units.json>"]
 }
 
@@ -106,7 +106,7 @@ ops: "coding fanout show": {
 		// Show all events.
 		full: bool | *false
 	}
-	view: {title: "Journals of {fanout_id}", tables: [{rows: "units", columns: ["unit_id", "observed_run_status", "event_count", "events"]}]}
+	view: {title: "Journals of {fanout_id}", tables: [{rows: "units", columns: ["unit_id", "observed_run_status as run", "events"]}]}
 	examples: ["omh coding fanout show <fanout-id>"]
 }
 
@@ -168,6 +168,6 @@ ops: "coding fanout clean": {
 		// The fanout.
 		fanout_id!: #ID @cli(arg)
 	}
-	view: {title: "Worktrees of {fanout_id}", tables: [{rows: "removed"}, {rows: "kept", columns: ["unit_id", "why"]}]}
+	view: {title: "Worktrees of {fanout_id}", tables: [{rows: "removed"}, {rows: "kept", columns: ["unit_id", "why"]}], empty: "There are none to remove."}
 	examples: ["omh coding fanout clean <fanout-id>"]
 }

@@ -29,7 +29,7 @@ _goalChange: {
 	}
 }
 
-_goalColumns: ["goal_id", "stage", "progress", "objective_summary"]
+_goalColumns: ["goal_id", "stage", "progress", "objective_summary as objective"]
 
 ops: "goal create": _goalChange & {
 	summary: "Start a goal with its acceptance criteria"
@@ -151,8 +151,8 @@ ops: "goal status": {
 		facts: ["completion_gate.summary", "goal.record_revision"]
 		tables: [
 			{rows: "goals", columns: _goalColumns},
-			{rows: "completion_gate.missing_required_criteria"},
-			{rows: "completion_gate.active_blockers"},
+			{rows: "completion_gate.missing_required_criteria", columns: ["id as missing", "summary"]},
+			{rows: "completion_gate.active_blockers", columns: ["id as blocker", "summary"]},
 			{rows: "errors"},
 		]
 		next: "completion_gate.next_command"
@@ -170,9 +170,9 @@ ops: "goal continue": {
 		goal!: #ID
 	}
 	view: {
-		title: "Goal {continuation.goal_id} is {continuation.goal_status}: {continuation.objective_summary}"
-		facts: ["continuation.last_checkpoint"]
-		tables: [{rows: "continuation.action_plan", columns: ["summary", "command"]}]
+		title: "Goal {continuation.goal_id} is {continuation.goal_status}"
+		facts: ["continuation.objective_summary as objective", "continuation.last_checkpoint"]
+		tables: [{rows: "continuation.action_plan", columns: ["summary as to do", "command"]}]
 	}
 	examples: ["omh goal continue --goal export"]
 }
@@ -186,10 +186,10 @@ ops: "goal journey": {
 		goal!: #ID
 	}
 	view: {
-		title: "Goal {journey.goal_id}: {journey.objective_summary}"
-		facts: ["journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids", "journey.plans", "journey.sessions"]
+		title: "Goal {journey.goal_id}"
+		facts: ["journey.objective_summary as objective", "journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids as held up by", "journey.plans", "journey.sessions"]
 		tables: [
-			{rows: "journey.criteria", columns: ["id", "journey_status", "basis", "summary"]},
+			{rows: "journey.criteria", columns: ["id", "journey_status as status", "basis", "summary"]},
 			{rows: "journey.checkpoints", columns: ["created_at", "status", "summary"]},
 			{rows: "journey.runs", columns: ["run_id", "summary"]},
 		]

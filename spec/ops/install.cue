@@ -28,7 +28,6 @@ ops: setup: {
 	summary: "Install the skills and the plugin, and register them with Hermes"
 	doc:     "Setup checks everything before it writes anything, and is safe to run again. A choice that is left out keeps its value."
 	effect:  "write"
-	primary: true
 	result:  "InstallReport"
 	#args: {
 		// Ask nothing.
@@ -99,7 +98,6 @@ ops: update: {
 	summary: "Bring the installed skills and plugin to this version of omh"
 	doc:     "Update downloads nothing and edits no config. It stops at a file that someone has edited."
 	effect:  "write"
-	primary: true
 	result:  "InstallReport"
 	#args: {
 		#InstallMode
@@ -115,7 +113,7 @@ ops: list: {
 	result:  "SkillList"
 	view: {
 		title: "{skill_count} skills are installed in {skills_dir}"
-		tables: [{rows: "skills", columns: ["display", "status", "description"]}]
+		tables: [{rows: "skills", columns: ["display as skill", "status", "description"]}]
 		next: "next_action"
 	}
 	examples: ["omh list"]
@@ -125,12 +123,11 @@ ops: doctor: {
 	summary: "Check the installation, and say how to mend it"
 	doc:     "Doctor changes nothing. It exits 1 if a check is blocking."
 	effect:  "read"
-	primary: true
 	result:  "DoctorReport"
 	view: {
 		title: "{summary.passing} of {summary.total} checks pass"
 		facts: ["omh_home", "hermes_home"]
-		tables: [{rows: "checks", columns: ["severity", "message"]}, {rows: "fixes"}]
+		tables: [{rows: "checks", columns: ["severity as result", "message as check"]}, {rows: "fixes"}]
 	}
 	examples: ["omh doctor"]
 }
@@ -153,7 +150,6 @@ ops: uninstall: {
 	summary: "Undo setup in every home that it changed"
 	doc:     "Your records, settings and edited files stay unless --purge is given."
 	effect:  "write"
-	primary: true
 	result:  "InstallReport"
 	#args: {
 		#InstallMode

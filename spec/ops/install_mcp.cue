@@ -15,8 +15,8 @@ ops: "mcp manifest": {
 	result:  "MCPManifest"
 	#args: {#MCPLaunchChoice}
 	view: {
-		title: "{name} {version}, over {transport}"
-		facts: ["server.command", "server.args"]
+		title: "The MCP server {name} {version}"
+		facts: ["server.command as program", "server.args"]
 		tables: [{rows: "tools", columns: ["name", "description"]}]
 	}
 	examples: ["omh mcp manifest"]

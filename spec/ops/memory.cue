@@ -72,7 +72,7 @@ ops: "memory review": {
 		// The most cards to show, oldest first.
 		limit: int & >=1 | *20
 	}
-	view: {title: "{pending_count} to review", tables: [{rows: "cards", columns: ["candidate_id", "record_type", "summary"]}, {rows: "notes"}], next: "next_action"}
+	view: {title: "{pending_count} to review", tables: [{rows: "cards", columns: ["candidate_id", "record_type as type", "summary"]}, {rows: "notes"}], next: "next_action"}
 	examples: ["omh memory review"]
 }
 
@@ -177,8 +177,9 @@ ops: "memory retire": {
 		window_days: int & >=0 & <=limits.MemoryDays.value | *7
 	}
 	view: {
+		tables: [{rows: "records", columns: ["record_id as to retire", "summary"]}, {rows: "expiring_soon", columns: ["record_id as expiring soon", "expires_at", "summary"]}]
 		facts: ["applied"]
-		tables: [{rows: "records", columns: ["record_id", "summary"]}, {rows: "expiring_soon", columns: ["record_id", "expires_at", "summary"]}]
+		empty: "Nothing has expired."
 		next: "next_action"
 	}
 	examples: ["omh memory retire", "omh memory retire <record-id> --apply"]

@@ -21,7 +21,7 @@ groups: {
 	allow_model_alias_collision: bool | *false
 }
 
-_chainsView: {facts: ["path"], tables: [{rows: "categories", columns: ["category", "origin", "chain_text"]}]}
+_chainsView: {facts: ["path"], tables: [{rows: "categories", columns: ["category", "origin", "chain_text as models"]}]}
 
 ops: "model-chains show": {
 	summary: "Show the order of models for each kind of task"

@@ -19,7 +19,6 @@ ops: recommend: {
 	doc:     "The action is dispatch when the first workflow should start, clarify when the user should choose, and fallback when none is needed."
 	effect:  "read"
 	result:  "Recommendations"
-	primary: true
 	expose: ["cli", "plugin", "mcp"]
 	#args: {
 		// The request, in the user's words.
@@ -69,7 +68,7 @@ ops: "chat route-hint": {
 		prompt_context: bool | *false
 		#TextOutput
 	}
-	view: {title: "Route: {route_hint.action}", facts: ["prompt_context"], tables: [{rows: "route_hint.hints"}]}
+	view: {title: "Route: {route_hint.action}", facts: ["prompt_context"], tables: [{rows: "route_hint.hints", columns: ["workflow", "confidence"]}]}
 	examples: ["omh chat route-hint --prompt-context write a postmortem for the outage"]
 }
 
@@ -87,7 +86,7 @@ ops: "hermes compose": {
 	view: {
 		title: "{reason}"
 		facts: ["constraints"]
-		tables: [{rows: "steps", columns: ["order", "capability", "owner", "output"]}, {rows: "missing_capabilities"}]
+		tables: [{rows: "steps", columns: ["order as step", "capability as skill", "owner", "output"]}, {rows: "missing_capabilities"}]
 	}
 	examples: ["omh hermes compose research our competitors, then build a landing page"]
 }

@@ -16,7 +16,7 @@ ops: "playbook recommend": {
 		// How many playbooks to list.
 		limit: int & >=1 | *3
 	}
-	view: tables: [{rows: "recommendations", columns: ["id", "score", "pipeline"]}]
+	view: {tables: [{rows: "recommendations", columns: ["id", "score", "pipeline"]}], empty: "No playbook fits; `omh playbook list` shows them all."}
 	examples: ["omh playbook recommend add a CSV export to the orders page"]
 }
 
@@ -75,7 +75,7 @@ ops: "profile list": {
 	summary: "List the operating models, team packs and setup categories"
 	effect:  "read"
 	result:  "ProfileList"
-	view: tables: [for list in ["operating_models", "packs", "setup_categories"] {rows: list, columns: ["id", "summary"]}]
+	view: tables: [for list, flag in {operating_models: "operating-model", packs: "profile-pack", setup_categories: "profile"} {rows: list, columns: ["id as \(flag)", "summary"]}]
 	examples: ["omh profile list"]
 }
 

@@ -10,7 +10,7 @@ ops: "safety boundaries": {
 		// Only what holds on this lane.
 		lane?: enum.Lane
 	}
-	view: {title: "{enforced} of {total} boundaries are enforced", tables: [{rows: "boundaries", columns: ["id", "enforcement", "lanes"]}]}
+	view: {title: "{enforced} of {total} boundaries are enforced", tables: [{rows: "boundaries", columns: ["id as boundary", "enforcement", "lanes"]}]}
 	examples: ["omh safety boundaries", "omh safety boundaries --lane cli --json"]
 }
 

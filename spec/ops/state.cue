@@ -67,6 +67,9 @@ ops: "state status": {
 		// Only this chat's workflows.
 		session_ref?: #Ref
 	}
-	view: tables: [{rows: "states", columns: ["workflow", "session_ref", "active", "lifecycle_outcome", "updated_at"]}, {rows: "errors"}]
+	view: {
+		tables: [{rows: "states", columns: ["workflow", "session_ref as owner", "active", "lifecycle_outcome as outcome", "updated_at"]}, {rows: "errors"}]
+		empty: "No workflow has been started."
+	}
 	examples: ["omh state status"]
 }

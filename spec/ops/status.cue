@@ -58,7 +58,7 @@ ops: probe: {
 		tables: [
 			{rows: "capabilities", columns: ["name", "status", "message"]},
 			{rows: "parity_matrix.capabilities", columns: ["id", "status", "lacking"]},
-			{rows: "capability_gap_roadmap.next_actions", columns: ["kind", "label"]},
+			{rows: "capability_gap_roadmap.next_actions", columns: ["label as to do"]},
 		]
 	}
 	examples: ["omh probe", "omh probe --parity --roadmap"]
@@ -71,7 +71,7 @@ ops: "hermes readiness": {
 	result:  "HermesReadiness"
 	view: {
 		title: "{hermes_home}: {status}"
-		tables: [{rows: "native_surfaces", columns: ["id", "status", "message"]}, {rows: "next_actions", columns: ["kind", "label"]}]
+		tables: [{rows: "native_surfaces", columns: ["id", "status", "message"]}, {rows: "next_actions", columns: ["label as to do"]}]
 	}
 	examples: ["omh hermes readiness"]
 }

@@ -53,7 +53,7 @@ ops: "plugin observations": {
 	#args: {
 		#LatestEvents
 	}
-	view: {title: "Plugin events", tables: [{rows: "observations", columns: ["recorded_at", "event", "status", "basis", "session_id"]}, {rows: "errors"}]}
+	view: {title: "Plugin events", tables: [{rows: "observations", columns: ["recorded_at", "event", "status", "basis", "session_id"]}, {rows: "errors"}], empty: "None is on record."}
 	examples: ["omh plugin observations --limit 5"]
 }
 
@@ -79,6 +79,6 @@ ops: "mcp sessions": {
 	#args: {
 		#LatestEvents
 	}
-	view: {title: "MCP events", tables: [{rows: "sessions", columns: ["recorded_at", "event", "status", "basis", "host"]}, {rows: "errors"}]}
+	view: {title: "MCP events", tables: [{rows: "sessions", columns: ["recorded_at", "event", "status", "basis", "host"]}, {rows: "errors"}], empty: "None is on record."}
 	examples: ["omh mcp sessions"]
 }

@@ -6,7 +6,6 @@ ops: "verify run": {
 	summary: "Run a command, or the project's checks, and record the result"
 	doc:     "The result is bound to the working tree. Put `--` before the command; with none, the checks in .omh/checks.json run. Exits 1 if a command failed. With --json, the command's output goes to standard error."
 	effect:  "spawn"
-	primary: true
 	result:  "VerifyRun"
 	#args: {
 		// The program and its arguments; no shell reads them.
@@ -25,7 +24,7 @@ ops: "verify run": {
 	view: {
 		title: "{status.state}: {status.reason}"
 		facts: ["run_id", "completion_gate.goal_id", "completion_gate.summary"]
-		tables: [{rows: "results", columns: ["outcome", "exit_code", "duration_ms", "command"]}, {rows: "not_started"}, {rows: "status.changed", columns: ["change", "path"]}]
+		tables: [{rows: "results", columns: ["outcome", "exit_code as exit", "duration_ms as ms", "command"]}, {rows: "not_started"}, {rows: "status.changed", columns: ["change", "path"]}]
 		next: "status.next_action"
 	}
 	examples: ["omh verify run -- git diff --check"]
@@ -35,7 +34,6 @@ ops: "verify status": {
 	summary: "Say whether the working tree, as it is now, is verified"
 	doc:     "Runs no check. Exits 0 only when the state is verified."
 	effect:  "read"
-	primary: true
 	result:  "VerifyStatus"
 	#args: {}
 	view: {

@@ -91,6 +91,6 @@ ops: "work list": {
 		// The most to show, newest first.
 		limit: int & >=1 | *20
 	}
-	view: tables: [{rows: "cards", columns: ["card_id", "status", "title"]}, {rows: "errors"}]
+	view: {tables: [{rows: "cards", columns: ["card_id", "status", "title"]}, {rows: "errors"}], empty: "There is no work card; `omh work start` opens one."}
 	examples: ["omh work list"]
 }

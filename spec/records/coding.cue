@@ -261,6 +261,8 @@ stores: {
 	message?:                 string
 	delegation_prompt?:       string
 	executor_handoff_prompt?: string
+	// The prompt with the request in it, less its secrets; only in the text view.
+	shown_prompt?: string
 }
 
 // A step in a coding run's life.

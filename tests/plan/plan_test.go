@@ -33,7 +33,7 @@ func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			edited := strings.Replace(string(scaffold), "source:", "owner: kim # keep\nsource:", 1) + criteria
+			edited := strings.Replace(string(scaffold), "source:", "owner: maintainer # keep\nsource:", 1) + criteria
 			if err := os.WriteFile(p.Artifact.Path, save(edited), 0o600); err != nil {
 				t.Fatal(err)
 			}
@@ -43,7 +43,7 @@ func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 				t.Errorf("got %q, want %q", decided.AcceptanceCriteria, want)
 			}
 			after, _ := os.ReadFile(p.Artifact.Path)
-			if text := string(after); !strings.Contains(text, "owner: kim # keep") || !strings.Contains(text, "- not a criterion") {
+			if text := string(after); !strings.Contains(text, "owner: maintainer # keep") || !strings.Contains(text, "- not a criterion") {
 				t.Errorf("accepting lost some of the file:\n%s", text)
 			}
 			u.JSON(new(record.PlanVariantShown), "hermes", "plan-variant", p.Artifact.Path, "--name", "n", "--delta", "scope:a:b:c", "--json")

@@ -72,7 +72,6 @@ func entry(o *ir.Op) keyed {
 	k.lit("Summary", o.Summary)
 	k.lit("Doc", o.Doc)
 	k.strings("Examples", o.Examples)
-	k.lit("Primary", o.Primary)
 	k.code("Effect", jen.Qual(operationPkg, ir.GoName(o.Effect)))
 	k.code("Surfaces", jen.Custom(jen.Options{Separator: "|"}, each(o.Expose, func(s string) jen.Code { return jen.Qual(envPkg, ir.GoName(s)) })...))
 	k.lit("ForWrappers", o.Output == "wrapper")
@@ -132,6 +131,8 @@ func layout(v *ir.View) keyed {
 			return jen.Values(k...)
 		})...)))
 	}
+	k.lit("Empty", v.Empty)
+	k.lit("Quote", v.Quote)
 	k.lit("Next", v.Next)
 	return k
 }
