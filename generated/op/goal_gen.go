@@ -424,6 +424,8 @@ var GoalFail = &Spec{
 type GoalStatusArgs struct {
 	// Only this goal, in full.
 	Goal string `check:"nonempty" json:"goal,omitzero"`
+	// Print text, even when the output is not a terminal.
+	AsText bool `check:"default" json:"as_text"`
 }
 
 // Check implements check.Record.
@@ -443,6 +445,7 @@ var GoalStatus = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "goal", Flag: "goal", Help: "Only this goal, in full"},
+		{Key: "as_text", Flag: "text", CLIOnly: true, Help: "Print text, even when the output is not a terminal"},
 	},
 	View: &view.Layout{
 		Facts: []string{"completion_gate.summary", "goal.record_revision"},

@@ -1,8 +1,10 @@
 package env
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -22,7 +24,14 @@ func (r *Reader) Open(path string) (io.ReadCloser, error) {
 	if path == "-" {
 		return io.NopCloser(r.Stdin), nil
 	}
-	return os.Open(r.Abs(path))
+	file, err := os.Open(r.Abs(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; check the path", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }
 
 // ReadText returns the text of a file that the caller named, within the input limit.

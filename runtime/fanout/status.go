@@ -172,7 +172,7 @@ func nextAction(status *record.FanoutStatus) string {
 	}
 	open := slices.DeleteFunc(slices.Clone(status.Units), func(u record.UnitStatus) bool { return u.Decision != "" })
 	u := open[max(0, slices.IndexFunc(open, func(u record.UnitStatus) bool { return !u.Verified }))]
-	decide := command("decide", "--unit "+u.UnitID+" accept|reject|defer")
+	decide := command("decide", "--unit "+u.UnitID+" <accept|reject|defer>")
 	switch {
 	case u.Verified:
 		return "Read the branch " + u.Branch + ", then run " + decide + "."

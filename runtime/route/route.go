@@ -33,10 +33,12 @@ func excerpt(text string) string {
 	return check.Clip(check.OneLine(check.Redact(opening(text))), excerptLength)
 }
 
-// trimForReading spares a person the candidates that score nothing, unless they are asked to choose among them.
+// trimForReading spares a person the candidates that are only guesses, unless they are asked to choose among them.
 func trimForReading(r *env.Reader, route *record.Route) {
 	if r.Surface == env.CLI && !r.JSON && route.Action != vocab.RouteActionClarify {
-		route.Recommendations = slices.DeleteFunc(route.Recommendations, func(c record.Recommendation) bool { return c.Score == 0 })
+		route.Recommendations = slices.DeleteFunc(route.Recommendations, func(c record.Recommendation) bool {
+			return c.Score == 0 || route.Action == vocab.RouteActionFallback && c.Confidence == vocab.ConfidenceLow
+		})
 	}
 }
 

@@ -83,7 +83,7 @@ func (s *site) loading() (loaded, passedOver bool, message string) {
 	}
 	message = "the plugin has not been loaded yet"
 	if s.lastEvent != nil {
-		loaded, message = true, fmt.Sprintf("loaded: %s, %s", s.lastEvent.Basis, s.lastEvent.RecordedAt)
+		loaded, message = true, fmt.Sprintf("the plugin was loaded at %s (%s)", s.lastEvent.RecordedAt, s.lastEvent.Basis)
 		if seen := s.lastEvent.RecordedAt.Time().Add(policy.PluginLoadSlack); seen.After(since) {
 			since = seen
 		}

@@ -146,6 +146,8 @@ ops: "goal status": {
 	#args: {
 		// Only this goal, in full.
 		goal?: #ID
+		// Print text, even when the output is not a terminal.
+		as_text: bool | *false @cli(only,flag=text)
 	}
 	view: {
 		facts: ["completion_gate.summary", "goal.record_revision"]

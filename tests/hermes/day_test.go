@@ -47,7 +47,7 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 	)
 	shows(turn.userMessage(), "omh-debug")
 	shows(turn.after(3), "verified")
-	shows(term.enter("/omh", "omh-plan"), "verified")
+	shows(term.enter("/omh", "Say what you need"), "verified")
 	shows(h.omh("verify", "status"), "host_observed")
 
 	shows(h.omh("update"), "nothing had to change")

@@ -50,7 +50,7 @@ func TestStatusReadsWhatHermesLeft(t *testing.T) {
 	before, _ := filepath.Glob(filepath.Join(h.hermesHome, "*"))
 	flows.Contains(t, h.omh("menubar", "status", "--json"), `"observed":true,"reason":""`, `"total":1`, modelName)
 	flows.Contains(t, h.omh("plugin", "observations"), "plugin_load", "on_session_start", `"checkpoint"`)
-	flows.Contains(t, h.omh("doctor", "--json"), "loaded: host_observed")
+	flows.Contains(t, h.omh("doctor", "--json"), "the plugin was loaded at")
 	if after, _ := filepath.Glob(filepath.Join(h.hermesHome, "*")); len(after) != len(before) {
 		t.Errorf("Hermes' folder held %q and now holds %q", before, after)
 	}
