@@ -43,7 +43,7 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		out := p.printer(spec)
 		if asText := check.Lookup(reflect.ValueOf(args), "as_text"); asText.IsValid() && asText.Bool() {
 			if p.json {
-				return errors.New("both text and JSON were asked for; leave out one of the two flags")
+				return errors.New("both text and JSON were asked for; use one of the two flags")
 			}
 			out.json = false
 		}
