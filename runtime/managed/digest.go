@@ -27,8 +27,8 @@ func SameContent(a, b string) bool {
 	if os.SameFile(infoA, infoB) {
 		return true
 	}
-	digestA, errA := digestFile(a)
-	digestB, errB := digestFile(b)
+	digestA, _, errA := stamps{}.digest(a)
+	digestB, _, errB := stamps{}.digest(b)
 	return errA == nil && errB == nil && digestA == digestB
 }
 
@@ -44,15 +44,32 @@ func digestOf(r io.Reader, size int64) (string, error) {
 	return fmt.Sprintf("crc:%08x%08x:%d", ieee.Sum32(), castagnoli.Sum32(), size), err
 }
 
-func digestFile(path string) (string, error) {
+// A stamps table gives the digests of large files without reading them through. A stamp is a
+// file's size, its time, and a checksum of its start, where a program has its build id. A copy
+// keeps its source's time, so any later write to either gives it another stamp.
+type stamps map[string]string
+
+// digest returns a file's digest, and its stamp if it is large.
+func (known stamps) digest(path string) (digest, stamp string, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	return digestOf(file, info.Size())
+	if info.Size() > largeFile {
+		start := make([]byte, 64<<10)
+		if _, err := file.ReadAt(start, 0); err != nil {
+			return "", "", err
+		}
+		stamp = fmt.Sprintf("%d %d %08x", info.Size(), info.ModTime().UnixNano(), crc32.ChecksumIEEE(start))
+		if digest := known[stamp]; digest != "" {
+			return digest, stamp, nil
+		}
+	}
+	digest, err = digestOf(file, info.Size())
+	return digest, stamp, err
 }

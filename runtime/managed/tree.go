@@ -30,19 +30,13 @@ type File struct {
 	Executable bool
 }
 
-func (f File) digest() (string, error) {
-	if f.Source != "" {
-		return digestFile(f.Source)
-	}
-	return digestOf(bytes.NewReader(f.Data), int64(len(f.Data)))
-}
-
 // A manifest maps paths to digests. It is saved before the files change, so it
 // also names the content that is being replaced: both are ours.
 type manifest struct {
 	Root     string            `json:"root"`
 	Files    map[string]string `json:"files"`
 	Replaced map[string]string `json:"replaced,omitempty"`
+	Stamps   stamps            `json:"stamps,omitempty"`
 }
 
 // A TreePlan compares a tree with the files that it should hold. Paths are
@@ -76,7 +70,7 @@ func (t Tree) Plan(files []File) (*TreePlan, error) {
 func (t Tree) Compare(files []File) (*TreePlan, error) {
 	p := &TreePlan{
 		Tree: t, files: map[string]File{}, folderSeen: map[string]bool{".": true},
-		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}},
+		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}, Stamps: stamps{}},
 	}
 	err := readRecord(t.Manifest, &p.old)
 	if err != nil {
@@ -84,7 +78,7 @@ func (t Tree) Compare(files []File) (*TreePlan, error) {
 	}
 	for _, file := range files {
 		p.files[file.Path] = file
-		if p.next.Files[file.Path], err = file.digest(); err != nil {
+		if p.next.Files[file.Path], err = p.digest(file); err != nil {
 			return nil, err
 		}
 	}
@@ -99,6 +93,17 @@ func (t Tree) Compare(files []File) (*TreePlan, error) {
 	slices.Sort(p.Edited)
 	p.Edited = slices.Compact(p.Edited)
 	return p, nil
+}
+
+func (p *TreePlan) digest(f File) (string, error) {
+	if f.Source == "" {
+		return digestOf(bytes.NewReader(f.Data), int64(len(f.Data)))
+	}
+	digest, stamp, err := p.old.Stamps.digest(f.Source)
+	if stamp != "" {
+		p.next.Stamps[stamp] = digest
+	}
+	return digest, err
 }
 
 // Changes reports whether Apply would write or remove a file of ours.
@@ -160,7 +165,7 @@ func (p *TreePlan) classify(name string) error {
 		return nil
 	}
 
-	have, err := digestFile(p.abs(name))
+	have, _, err := p.old.Stamps.digest(p.abs(name))
 	if err != nil {
 		return err
 	}

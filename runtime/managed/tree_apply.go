@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"time"
 
 	"omh/runtime/disk"
 )
@@ -116,7 +117,13 @@ func copyFrom(out *os.File, source string) error {
 		return err
 	}
 	defer in.Close()
-	_, err = io.Copy(out, in)
+	info, err := in.Stat() // first, so that a source that changes meanwhile does not lend its new stamp
+	if err == nil {
+		_, err = io.Copy(out, in)
+	}
+	if err == nil {
+		_ = os.Chtimes(out.Name(), time.Time{}, info.ModTime()) // without it, comparing is only slower
+	}
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func newTree(t testing.TB) Tree {
@@ -122,6 +123,26 @@ func TestManifestCannotReachOutside(t *testing.T) {
 	write(t, tree.Manifest, `{"files": {"../notes": "sha256:0"}}`)
 	if _, err := tree.Plan(nil); err == nil || !strings.Contains(err.Error(), "outside") {
 		t.Fatalf("got %v", err)
+	}
+}
+
+// The end of a large file is not in its stamp, so only its time can show these changes.
+func TestLargeFilesAreComparedAgainOnceWritten(t *testing.T) {
+	tree, source, start := newTree(t), filepath.Join(t.TempDir(), "omh"), strings.Repeat("x", largeFile)
+	files := []File{{Path: "omh", Source: source}}
+	write(t, source, start+"1")
+	ok(t, os.Chtimes(source, time.Time{}, time.Unix(1e9, 0)))
+	ok(t, must(tree.Plan(files)).Apply())
+	if p := must(tree.Plan(files)); len(p.Unchanged) != 1 || len(p.old.Stamps) != 1 {
+		t.Fatalf("after installing: %+v", p)
+	}
+	write(t, source, start+"2")
+	if p := must(tree.Plan(files)); len(p.Update) != 1 {
+		t.Errorf("with a new source: %+v", p)
+	}
+	write(t, tree.abs("omh"), start+"3")
+	if p := must(tree.Plan(files)); len(p.Edited) != 1 {
+		t.Errorf("after an edit: %+v", p)
 	}
 }
 
