@@ -52,7 +52,7 @@ func (Area) MemoryCapture(w *env.Writer, args *op.MemoryCaptureArgs) (*record.Me
 		return nil, err
 	}
 	p.adopt(m)
-	err = amend(w.Store, p.ledger(m.Scope), func(rows []row) ([]*record.MemoryCandidate, error) {
+	err = newIndex(w.Home, p.ledger(m.Scope)).amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
 		alike := similar(m, rows)
 		for _, h := range alike {
 			if old, err := h.read(w.Home); err == nil && isLive(h.row, w.Stamp()) && identity(old) == identity(m) {
@@ -165,7 +165,7 @@ func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err
 		byLedger[p.ledger(m.Scope)] = append(byLedger[p.ledger(m.Scope)], m)
 	}
 	for key, fresh := range byLedger {
-		err := amend(w.Store, key, func(rows []row) ([]*record.MemoryCandidate, error) {
+		err := newIndex(w.Home, key).amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
 			known := map[string]bool{}
 			for i := range rows {
 				known[rows[i].id] = true

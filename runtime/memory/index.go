@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,8 +26,9 @@ import (
 // that it was made for, it is made again.
 type index struct {
 	key, path string
-	size      int64 // of the ledger
-	rows      []row // in the order of their latest decision
+	stamp     string // of the ledger that the rows cover
+	size      int64  // likewise
+	rows      []row  // in the order of their latest decision
 	faults    []string
 }
 
@@ -89,8 +91,8 @@ func newIndex(home store.Reader, key string) *index {
 	return &index{key: key, path: filepath.Join(filepath.Dir(ledger), "index.cache")}
 }
 
-// stamp identifies the ledger's content and the build that extracts features from it.
-func (ix *index) stamp(home store.Reader) (stamp string, size int64, err error) {
+// stampNow identifies the ledger's content and the build that extracts features from it.
+func (ix *index) stampNow(home store.Reader) (stamp string, size int64, err error) {
 	ledger, _ := registry.Memories.Path(home, ix.key)
 	info, err := os.Stat(ledger)
 	if err != nil {
@@ -101,23 +103,38 @@ func (ix *index) stamp(home store.Reader) (stamp string, size int64, err error) 
 
 func loadIndex(home store.Reader, key string) (*index, error) {
 	ix := newIndex(home, key)
-	stamp, size, err := ix.stamp(home)
+	stamp, size, err := ix.stampNow(home)
 	if errors.Is(err, fs.ErrNotExist) {
 		return ix, nil
 	} else if err != nil {
 		return nil, err
 	}
-	if cached, _ := os.ReadFile(ix.path); ix.parse(string(cached), stamp) {
-		ix.size = size
+	if ix.parse(readCache(ix.path), stamp) {
+		ix.stamp, ix.size = stamp, size
 		return ix, nil
 	}
 	ix.rows, ix.faults = nil, nil
 	return ix, ix.catchUp(home)
 }
 
+// readCache returns what can be read of a file. Rows point into the text, so it is held only once.
+func readCache(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(info.Size()))
+	}
+	_, _ = io.Copy(&text, file) // parse refuses a part
+	return text.String()
+}
+
 // catchUp takes in the lines after those that the index covers, and saves it.
 func (ix *index) catchUp(home store.Reader) error {
-	stamp, size, err := ix.stamp(home) // first, so that a write meanwhile leaves the cache out of date
+	stamp, size, err := ix.stampNow(home) // first, so that a write meanwhile leaves the cache out of date
 	if err != nil {
 		return err
 	}
@@ -130,16 +147,20 @@ func (ix *index) catchUp(home store.Reader) error {
 		return err
 	}
 	ix.rows = slices.DeleteFunc(ix.rows, func(r row) bool { return r.offset < latest[r.id] })
-	ix.size, ix.faults = size, append(ix.faults, store.Messages(faults)...)
-	_ = store.WriteCache(ix.path, ix.format(stamp)) // a home that cannot be written is only slower
+	ix.stamp, ix.size, ix.faults = stamp, size, append(ix.faults, store.Messages(faults)...)
+	_ = store.StreamCache(ix.path, ix) // a home that cannot be written is only slower
 	return nil
 }
 
-// format writes the stamp and the number of rows, then a line for each row and each fault.
-func (ix *index) format(stamp string) []byte {
+// WriteTo writes the stamp and the number of rows, then a line for each row and each fault.
+func (ix *index) WriteTo(file io.Writer) (written int64, err error) {
 	var out bytes.Buffer
-	out.Grow(256 * len(ix.rows))
-	fmt.Fprintf(&out, "%s\t%d\n", stamp, len(ix.rows))
+	flush := func() error {
+		n, err := out.WriteTo(file)
+		written += n
+		return err
+	}
+	fmt.Fprintf(&out, "%s\t%d\n", ix.stamp, len(ix.rows))
 	for i := range ix.rows {
 		r := &ix.rows[i]
 		for _, field := range [rowFields]string{
@@ -149,15 +170,20 @@ func (ix *index) format(stamp string) []byte {
 			out.WriteString(field)
 			out.WriteByte('\t')
 		}
-		out.WriteByte('\n')
+		if out.WriteByte('\n'); out.Len() > 60<<10 {
+			if err := flush(); err != nil {
+				return written, err
+			}
+		}
 	}
 	for _, fault := range ix.faults {
 		out.WriteString(check.OneLine(fault) + "\n")
 	}
-	return out.Bytes()
+	err = flush()
+	return written, err
 }
 
-// parse reads what format wrote, and reports whether it is whole and has that stamp.
+// parse reads what WriteTo wrote, and reports whether it is whole and has that stamp.
 func (ix *index) parse(text, stamp string) bool {
 	header, text, _ := strings.Cut(text, "\n")
 	number, current := strings.CutPrefix(header, stamp+"\t")
@@ -186,21 +212,23 @@ func (ix *index) parse(text, stamp string) bool {
 }
 
 // amend appends what decide returns to one ledger. No other writer comes between the two.
-func amend(w store.Writer, key string, decide func(rows []row) ([]*record.MemoryCandidate, error)) error {
-	unlock, err := store.Lock(newIndex(w.Reader, key).path)
+// An index that is up to date under the lock is not loaded again, and its rows are changed.
+func (ix *index) amend(w store.Writer, decide func(rows []row) ([]*record.MemoryCandidate, error)) error {
+	unlock, err := store.Lock(ix.path)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	ix, err := loadIndex(w.Reader, key)
-	if err != nil {
-		return err
+	if stamp, _, err := ix.stampNow(w.Reader); err != nil || stamp != ix.stamp {
+		if ix, err = loadIndex(w.Reader, ix.key); err != nil {
+			return err
+		}
 	}
 	changed, err := decide(ix.rows)
 	if err != nil || len(changed) == 0 {
 		return err
 	}
-	if err := registry.Memories.Append(w, key, changed...); err != nil {
+	if err := registry.Memories.Append(w, ix.key, changed...); err != nil {
 		return err
 	}
 	return ix.catchUp(w.Reader)

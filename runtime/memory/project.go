@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"omh/generated/record"
@@ -103,9 +104,10 @@ func (p project) ledger(scope record.MemoryScope) string {
 // A shelf is everything that one project can see: its own memories, then the global ones.
 type shelf struct {
 	project
-	home   store.Reader
-	rows   []row
-	faults []string
+	home    store.Reader
+	indexes map[string]*index // by ledger
+	rows    []row
+	faults  []string
 }
 
 func openShelf(r *env.Reader) (*shelf, error) {
@@ -113,14 +115,15 @@ func openShelf(r *env.Reader) (*shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &shelf{project: p, home: r.Home}
+	s := &shelf{project: p, home: r.Home, indexes: map[string]*index{}}
 	for _, key := range []string{p.key, globalKey} {
 		ix, err := loadIndex(r.Home, key)
 		if err != nil {
 			return nil, err
 		}
+		s.indexes[key] = ix
 		if s.faults = append(s.faults, ix.faults...); s.rows == nil {
-			s.rows = ix.rows
+			s.rows = slices.Clip(ix.rows)
 		} else {
 			s.rows = append(s.rows, ix.rows...)
 		}
@@ -130,11 +133,12 @@ func openShelf(r *env.Reader) (*shelf, error) {
 
 // find returns the memory with a candidate id or a record id. The two differ only in their prefix.
 func (s *shelf) find(id string) (*row, error) {
+	wanted := candidateID(id)
+	if i := slices.IndexFunc(s.rows, func(r row) bool { return r.id == wanted }); i >= 0 {
+		return &s.rows[i], nil
+	}
 	var ids []string
 	for i := range s.rows {
-		if s.rows[i].id == candidateID(id) {
-			return &s.rows[i], nil
-		}
 		ids = append(ids, s.rows[i].shownID())
 	}
 	return nil, fmt.Errorf("there is no memory %s in the project at %s; `omh memory review` and `omh memory recall` list them%s",

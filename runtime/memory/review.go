@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -145,7 +144,7 @@ func review(w *env.Writer, target record.MemoryTarget, event vocab.MemoryEvent, 
 		return nil, err
 	}
 	verdict.At = w.Stamp()
-	err = amend(w.Store, found.ledger, func(rows []row) ([]*record.MemoryCandidate, error) {
+	err = s.indexes[found.ledger].amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
 		s.rows = rows // as they are under the lock
 		if found, err = s.find(target.CandidateID); err == nil {
 			m, err = found.read(w.Home)
@@ -154,11 +153,15 @@ func review(w *env.Writer, target record.MemoryTarget, event vocab.MemoryEvent, 
 			return nil, err
 		}
 		if target.CandidateRevision != "" && target.CandidateRevision != reviewRevision(m) {
-			return nil, fmt.Errorf("%s is no longer at the revision that you reviewed; look again with `omh memory review --candidate %[1]s`", m.CandidateID)
+			return nil, changedSinceReview(m)
 		}
 		return []*record.MemoryCandidate{m}, decide(m, event, verdict)
 	})
 	return m, err
+}
+
+func changedSinceReview(m *record.MemoryCandidate) error {
+	return fmt.Errorf("%s is no longer at the revision that you reviewed; look again with `omh memory review --candidate %[1]s`", m.CandidateID)
 }
 
 // MemoryRetire implements op.MemoryHandler.
@@ -183,26 +186,66 @@ func (Area) MemoryRetire(w *env.Writer, args *op.MemoryRetireArgs) (*record.Memo
 		due = []*row{one}
 	}
 	result := &record.MemoryRetirement{Applied: args.Apply}
-	for _, r := range append(choose(s.rows, func(r *row) bool { return expiresBy(r, soon) && !expiresBy(r, now) && args.RecordID == "" }), due...) {
-		m, err := r.read(w.Home)
-		isDue := slices.Contains(due, r)
-		if err == nil && isDue && args.Apply {
-			target := record.MemoryTarget{CandidateID: r.id, CandidateRevision: reviewRevision(m)}
-			_, err = review(w, target, vocab.MemoryEventRetire, record.MemoryVerdict{By: "operator"})
-		}
-		if err != nil {
-			return nil, err
-		}
-		if item := (record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: r.expires, Summary: m.Summary}); isDue {
-			result.Records = append(result.Records, item)
-		} else {
-			result.ExpiringSoon = append(result.ExpiringSoon, item)
-		}
+	if args.RecordID == "" {
+		result.ExpiringSoon, err = s.retiring(choose(s.rows, func(r *row) bool { return expiresBy(r, soon) && !expiresBy(r, now) }))
+	}
+	if err == nil {
+		result.Records, err = s.retiring(due)
+	}
+	if err == nil && args.Apply {
+		err = s.retire(w, due)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if len(due) > 0 && !args.Apply {
 		result.NextAction = "nothing has changed yet; run it again with --apply"
 	}
 	return result, nil
+}
+
+func (s *shelf) retiring(rows []*row) (items []record.RetiringMemory, err error) {
+	for _, r := range rows {
+		m, err := r.read(s.home)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: r.expires, Summary: m.Summary})
+	}
+	return items, nil
+}
+
+// retire writes once to each ledger, and only if none of its due memories was decided meanwhile.
+func (s *shelf) retire(w *env.Writer, due []*row) error {
+	offsets := map[string]map[string]int64{} // by ledger and id
+	for _, r := range due {
+		if offsets[r.ledger] == nil {
+			offsets[r.ledger] = map[string]int64{}
+		}
+		offsets[r.ledger][r.id] = r.offset
+	}
+	for ledger, seen := range offsets {
+		err := s.indexes[ledger].amend(w.Store, func(rows []row) (retired []*record.MemoryCandidate, err error) {
+			for _, r := range choose(rows, func(r *row) bool { _, isDue := seen[r.id]; return isDue }) {
+				m, err := r.read(w.Home)
+				if err == nil && r.offset != seen[r.id] {
+					err = changedSinceReview(m)
+				}
+				if err == nil {
+					err = decide(m, vocab.MemoryEventRetire, record.MemoryVerdict{By: "operator", At: w.Stamp()})
+				}
+				if err != nil {
+					return nil, err
+				}
+				retired = append(retired, m)
+			}
+			return retired, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // MemoryStatus implements op.MemoryHandler.

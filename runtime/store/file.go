@@ -3,8 +3,10 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,13 +21,16 @@ const (
 // WriteFile replaces path with data, so that a reader or a crash sees the old
 // content or the new and never a mixture. It returns once the change is on disk.
 func WriteFile(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, true)
+	return replace(path, bytes.NewReader(data), perm, true)
 }
 
 // WriteCache is WriteFile without the wait for the disk, for what can be rebuilt.
-func WriteCache(path string, data []byte) error { return replace(path, data, fileMode, false) }
+func WriteCache(path string, data []byte) error { return StreamCache(path, bytes.NewReader(data)) }
 
-func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
+// StreamCache is WriteCache for content that is too large to hold twice.
+func StreamCache(path string, data io.WriterTo) error { return replace(path, data, fileMode, false) }
+
+func replace(path string, data io.WriterTo, perm fs.FileMode, durable bool) error {
 	dir := filepath.Dir(path)
 	made, err := makeDirs(dir)
 	if err != nil {
@@ -36,7 +41,7 @@ func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
 		removeEmpty(made)
 		return cannotWrite(path, err)
 	}
-	_, err = tmp.Write(data)
+	_, err = data.WriteTo(tmp)
 	if err == nil && perm != fileMode {
 		err = tmp.Chmod(perm)
 	}
