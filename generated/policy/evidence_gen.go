@@ -15,7 +15,10 @@ const ListedFaults = 100
 
 // DoctorRuns: How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate`
 // reads them all.
-const DoctorRuns = 200
+const DoctorRuns = 50
+
+// DoctorFileBytes: The size above which doctor leaves a shared ledger to `omh runtime validate`.
+const DoctorFileBytes = 262144
 
 // Ladder: The claim ladder, lowest rung first. It holds for every kind of target.
 var Ladder = []record.LadderRung{

@@ -46,6 +46,7 @@ func (areas) Evidence() op.EvidenceHandler {
 }
 
 func (areas) Fanout() op.FanoutHandler { return fanout.Area{} }
+func (areas) Chat() op.ChatHandler     { return chat.Area{} }
 
 func (areas) Goal() op.GoalHandler { return goal.Area{} }
 

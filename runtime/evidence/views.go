@@ -92,7 +92,7 @@ func (Area) RuntimeValidate(r *env.Reader, args *op.RuntimeValidateArgs) (*recor
 
 // Health is doctor's check of the stores.
 func Health(r *env.Reader) []record.DoctorCheck {
-	verdict := record.DoctorCheck{Group: "runtime", Name: "stores", Severity: vocab.CheckSeverityOK, Message: "the stored records can be read"}
+	verdict := record.DoctorCheck{Group: "runtime", Name: "stores", Severity: vocab.CheckSeverityOK, Message: "the latest records can be read; `omh runtime validate` reads them all"}
 	if validation := audit.Validate(r.Home, "", policy.DoctorRuns); !validation.OK {
 		verdict.Severity, verdict.Message = vocab.CheckSeverityWarning, validation.Errors[0]
 		verdict.Remediation = "run `omh runtime validate` to list every fault; the fragment of an interrupted write can be deleted"

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
+	"slices"
+	"sync"
 
 	"omh/runtime/check"
 )
@@ -68,8 +71,25 @@ func (d Doc[T]) List(r Reader) (values []*T, faults []*Fault) {
 	return d.GetEach(r, keys)
 }
 
+// parallelFrom is the number of files at which reading on every core repays starting the threads.
+const parallelFrom = 64
+
 // GetEach reads the records under some keys, passing over the keys that have none.
 func (d Doc[T]) GetEach(r Reader, keys []string) (values []*T, faults []*Fault) {
+	if len(keys) < parallelFrom {
+		return d.getInTurn(r, keys)
+	}
+	parts := runtime.GOMAXPROCS(0)
+	valuesOf, faultsOf := make([][]*T, parts), make([][]*Fault, parts)
+	var reading sync.WaitGroup
+	for i := range parts {
+		reading.Go(func() { valuesOf[i], faultsOf[i] = d.getInTurn(r, keys[len(keys)*i/parts:len(keys)*(i+1)/parts]) })
+	}
+	reading.Wait()
+	return slices.Concat(valuesOf...), slices.Concat(faultsOf...)
+}
+
+func (d Doc[T]) getInTurn(r Reader, keys []string) (values []*T, faults []*Fault) {
 	for _, key := range keys {
 		faults = append(faults, d.Visit(r, key, func(value check.Record) { values = append(values, any(value).(*T)) })...)
 	}

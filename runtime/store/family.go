@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 
 	"omh/runtime/check"
 	"omh/runtime/disk"
@@ -90,19 +92,31 @@ func (l Layout) Keys(r Reader) ([]string, error) {
 	}
 	dir, prefix := filepath.Split(before)
 	suffix, _, _ := strings.Cut(after, "/")
-	entries, err := os.ReadDir(filepath.Join(r.Root, dir))
+	names, err := sortedNames(filepath.Join(r.Root, dir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	keys := make([]string, 0, len(entries))
-	for _, entry := range entries {
-		key, hasPrefix := strings.CutPrefix(entry.Name(), prefix)
+	keys := names[:0]
+	for _, name := range names {
+		key, hasPrefix := strings.CutPrefix(name, prefix)
 		key, hasSuffix := strings.CutSuffix(key, suffix)
 		if hasPrefix && hasSuffix && key != "" && key[0] != '.' {
 			keys = append(keys, key)
 		}
 	}
 	return keys, nil
+}
+
+// sortedNames is os.ReadDir without an entry for each name, which would double its time and memory.
+func sortedNames(dir string) ([]string, error) {
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe in its place must not hang us
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	names, err := folder.Readdirnames(0)
+	slices.Sort(names)
+	return names, err
 }
 
 // NotFound returns the error for a key that does not exist, with a suggestion.

@@ -116,7 +116,8 @@ limits: EvidenceItems: {doc: "The most references, participants, gaps or checks 
 
 limits: {
 	ListedFaults: {doc: "The most faults that are listed for one store.", value: 100}
-	DoctorRuns: {doc: "How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate` reads them all.", value: 200}
+	DoctorRuns: {doc: "How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate` reads them all.", value: 50}
+	DoctorFileBytes: {doc: "The size above which doctor leaves a shared ledger to `omh runtime validate`.", value: 262144}
 }
 
 // A store whose records keep nothing from `omh gc`.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"omh/generated/policy"
@@ -24,7 +25,7 @@ type validator struct {
 }
 
 // Validate reads every store, or one run's files, and names each fault. It holds one run in
-// memory at a time. With a limit it reads only so many runs, sessions and ledgers of decisions.
+// memory at a time. With a limit it reads only so many files of each store, and no long ledger.
 func Validate(home store.Reader, run string, limit int) *record.RuntimeValidation {
 	result := &record.RuntimeValidation{}
 	v := validator{home, result, map[store.Family]*record.StoreHealth{
@@ -67,9 +68,17 @@ func (v validator) rest(limit int) {
 	}
 	for _, family := range shared() {
 		for _, key := range last(v.keys(family), limit) {
-			v.read(family, key, nil)
+			if limit == 0 || !v.isLong(family, key) {
+				v.read(family, key, nil)
+			}
 		}
 	}
+}
+
+func (v validator) isLong(family store.Family, key string) bool {
+	path, _ := family.Where().Path(v.home, key)
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > policy.DoctorFileBytes
 }
 
 func (v validator) keys(family store.Family) []string {

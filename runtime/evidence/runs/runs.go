@@ -99,7 +99,11 @@ func noteRecent(home store.Reader, id string) error {
 	}
 	defer unlock()
 	cached, _ := os.ReadFile(recentPath(home))
-	ids := append([]string{id}, strings.Fields(string(cached))...)
+	earlier := strings.Fields(string(cached))
+	if len(earlier) < policy.RecentRuns { // a cache that was lost is whole again after one run
+		earlier = slices.DeleteFunc(Recent(home, policy.RecentRuns), func(other string) bool { return other == id })
+	}
+	ids := append([]string{id}, earlier...)
 	return store.WriteCache(recentPath(home), []byte(strings.Join(ids[:min(len(ids), policy.RecentRuns)], "\n")))
 }
 
