@@ -46,7 +46,6 @@ func (areas) Evidence() op.EvidenceHandler {
 }
 
 func (areas) Fanout() op.FanoutHandler { return fanout.Area{} }
-func (areas) Chat() op.ChatHandler     { return chat.Area{} }
 
 func (areas) Goal() op.GoalHandler { return goal.Area{} }
 

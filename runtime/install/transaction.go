@@ -109,6 +109,9 @@ func (l layout) sweep() {
 			}
 		}
 	}
+	if path, err := registry.Targets.Path(store.Reader{Root: l.root}, ""); err == nil {
+		store.Sweep(path) // the plugin writes it too, so it has a lock of its own
+	}
 }
 
 func (p *plan) applySettings() error {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 const (
@@ -86,6 +87,21 @@ func missing(path string) bool {
 func removeEmpty(dirs []string) {
 	for _, dir := range dirs {
 		_ = os.Remove(dir)
+	}
+}
+
+// Sweep removes what killed writers of a locked file left beside it.
+func Sweep(path string) {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), "."+name+".") || filepath.Ext(entry.Name()) != ".tmp" {
+			continue
+		}
+		if unlock, err := Lock(path); err == nil { // a living writer has renamed its file by now
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+			unlock()
+		}
 	}
 }
 
