@@ -492,7 +492,7 @@ func (r *CodingCapabilitySnapshotRecordArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotRecord = &Spec{
 	Name:        "coding capability-snapshot record",
 	Summary:     "Keep a snapshot, in place of the executor's last one",
-	Examples:    []string{"omh coding capability-snapshot record --executor codex --capabilities-json <capabilities.json>"},
+	Examples:    []string{"omh coding capability-snapshot record --executor generic --capabilities-json <capabilities.json>"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -530,7 +530,7 @@ func (r *CodingCapabilitySnapshotInspectArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotInspect = &Spec{
 	Name:        "coding capability-snapshot inspect",
 	Summary:     "Show an executor's snapshot",
-	Examples:    []string{"omh coding capability-snapshot inspect --executor codex"},
+	Examples:    []string{"omh coding capability-snapshot inspect --executor generic"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
@@ -566,7 +566,7 @@ func (r *CodingCapabilitySnapshotValidateArgs) Check(c *check.Context) {
 var CodingCapabilitySnapshotValidate = &Spec{
 	Name:        "coding capability-snapshot validate",
 	Summary:     "Check an executor's snapshot",
-	Examples:    []string{"omh coding capability-snapshot validate --executor codex"},
+	Examples:    []string{"omh coding capability-snapshot validate --executor generic"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,

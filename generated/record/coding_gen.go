@@ -616,7 +616,7 @@ type CodingLifecycle struct {
 	Run              *Run              `json:"run,omitzero"`
 	CodingDelegation *CodingDelegation `json:"coding_delegation,omitzero"`
 	Wrapper          *WrapperStatus    `json:"wrapper,omitzero"`
-	Delegation       *ExecutionStatus  `json:"delegation,omitzero"`
+	Delegation       *DelegationState  `json:"delegation,omitzero"`
 	// Absent only when the gate let no run start.
 	Status *DelegatedStatus `json:"status,omitzero"`
 }

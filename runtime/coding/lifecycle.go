@@ -9,6 +9,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/env"
+	"omh/runtime/evidence/audit"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/ingress"
@@ -61,7 +62,7 @@ func advance(w *env.Writer, id string, step func(runs.Target, *record.PreparedCo
 	if err != nil {
 		return nil, err
 	}
-	return &record.CodingLifecycle{Wrapper: &status.Wrapper, Delegation: &status.Execution, Status: report(status)}, nil
+	return &record.CodingLifecycle{Wrapper: &status.Wrapper, Delegation: audit.Delegation(status), Status: report(status)}, nil
 }
 
 // CodingLifecycleDispatch implements op.CodingHandler.

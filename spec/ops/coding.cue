@@ -217,7 +217,7 @@ ops: "coding capability-snapshot record": {
 		path?: #Path
 	}
 	view: _snapshotView
-	examples: ["omh coding capability-snapshot record --executor codex --capabilities-json <capabilities.json>"]
+	examples: ["omh coding capability-snapshot record --executor generic --capabilities-json <capabilities.json>"]
 }
 
 ops: "coding capability-snapshot inspect": {
@@ -227,7 +227,7 @@ ops: "coding capability-snapshot inspect": {
 	result:  "SnapshotResult"
 	#args: {#SnapshotPlace}
 	view: _snapshotView
-	examples: ["omh coding capability-snapshot inspect --executor codex"]
+	examples: ["omh coding capability-snapshot inspect --executor generic"]
 }
 
 ops: "coding capability-snapshot validate": {
@@ -237,5 +237,5 @@ ops: "coding capability-snapshot validate": {
 	result:  "SnapshotValidation"
 	#args: {#SnapshotPlace}
 	view: {facts: ["valid", "snapshot_path"], tables: [{rows: "errors"}]}
-	examples: ["omh coding capability-snapshot validate --executor codex"]
+	examples: ["omh coding capability-snapshot validate --executor generic"]
 }

@@ -271,7 +271,7 @@ stores: {
 	run?:               #Run
 	coding_delegation?: #CodingDelegation
 	wrapper?:           #WrapperStatus
-	delegation?:        #ExecutionStatus
+	delegation?:        #DelegationState
 	// Absent only when the gate let no run start.
 	status?: #DelegatedStatus
 }

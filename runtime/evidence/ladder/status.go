@@ -120,6 +120,9 @@ func (c *climb) conclude(status *record.DelegatedStatus) {
 func (c *climb) wrapper() record.WrapperStatus {
 	w := record.WrapperStatus{PromptDispatched: c.dispatched, VerificationObserved: c.at(vocab.RungVerification).holds()}
 	w.CompletionStatus = vocab.CompletionStatusUnknown
+	if c.dispatched {
+		w.CompletionStatus = vocab.CompletionStatusStarted
+	}
 	if c.turn != nil {
 		w.WrapperTurn, w.Message = *c.turn.Turn, c.turn.Summary
 	}
