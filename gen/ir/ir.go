@@ -19,6 +19,7 @@ type Spec struct {
 	Ops        []*Op
 	Groups     map[string]string // command path to summary
 	Tables     []*Table
+	WordLists  []*WordList
 	Limits     []*Limit
 	Machines   []*Machine
 	Skills     []*Skill
@@ -117,6 +118,12 @@ type Table struct {
 // Has reports whether some row holds a value under a key.
 func (t *Table) Has(key, value string) bool {
 	return t != nil && slices.ContainsFunc(t.Rows, func(row map[string]any) bool { return row[key] == value })
+}
+
+// A WordList is a list of plain strings.
+type WordList struct {
+	Decl
+	Words []string
 }
 
 // A Limit is a count, or a duration when Duration is not zero.

@@ -58,6 +58,9 @@ func (l *linter) unused() {
 	for _, t := range l.spec.Tables {
 		report(&t.Decl, "table", used[t.Name])
 	}
+	for _, list := range l.spec.WordLists {
+		report(&list.Decl, "word list", used[list.Name])
+	}
 	for _, m := range l.spec.Machines {
 		report(&m.Decl, "machine", used[m.Name])
 		for _, event := range m.Events.Members {

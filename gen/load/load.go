@@ -40,7 +40,7 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 	l := &loader{repo: repo, spec: &ir.Spec{}}
 	if l.compile() {
 		// A step passes over what an earlier one found broken, so that one run reports all it can.
-		for _, step := range []func(){l.product, l.classes, l.vocabs, l.limits, l.messages} {
+		for _, step := range []func(){l.product, l.classes, l.vocabs, l.limits, l.wordLists, l.messages} {
 			step()
 		}
 		if l.records() {

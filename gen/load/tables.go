@@ -83,6 +83,10 @@ func (l *loader) machines() {
 	})
 }
 
+func (l *loader) wordLists() {
+	l.spec.WordLists = section[ir.WordList](l, "wordlists", nil)
+}
+
 // tables has CUE check each row against the row's record, which also fills in its defaults.
 func (l *loader) tables() {
 	l.spec.Tables = section(l, "tables", func(t *ir.Table, v cue.Value) {

@@ -45,3 +45,29 @@ var MCPHostConfigs = []record.MCPHostConfig{
 		ProjectFiles: []string{".cursor/mcp.json"},
 	},
 }
+
+// UnscannedFolders: The folders in which Hermes never looks for skills.
+var UnscannedFolders = []string{
+	".git",
+	".github",
+	".hub",
+	".archive",
+	".venv",
+	"venv",
+	"node_modules",
+	"site-packages",
+	"__pycache__",
+	".tox",
+	".nox",
+	".pytest_cache",
+	".mypy_cache",
+	".ruff_cache",
+}
+
+// SkillSupportFolders: The folders of a skill in which Hermes looks for no further skill.
+var SkillSupportFolders = []string{
+	"references",
+	"templates",
+	"assets",
+	"scripts",
+}

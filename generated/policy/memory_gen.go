@@ -59,3 +59,47 @@ var MemoryScreens = []record.MemoryScreen{
 	{Concern: vocab.MemoryConcernMentionsCredential, Pattern: "\\b(pass(word|phrase|code)|pin|api key|token|secret)\\b.*(\\bis\\b|[:=])|비밀번호|パスワード|密码"},
 	{Concern: vocab.MemoryConcernHoldsLink, Pattern: "://|\\bwww\\."},
 }
+
+// FillerStems: The stems that almost any note or task has, and that make neither relevant to the
+// other.
+var FillerStems = []string{
+	"use",
+	"only",
+	"not",
+	"no",
+	"never",
+	"always",
+	"must",
+	"may",
+	"need",
+	"make",
+	"get",
+	"all",
+	"any",
+	"each",
+	"every",
+	"than",
+	"also",
+	"just",
+	"into",
+	"up",
+	"out",
+	"after",
+	"before",
+	"new",
+	"now",
+	"recent",
+	"recently",
+	"latest",
+	"newest",
+}
+
+// RecencyCues: The words with which a query asks for the newest memories first.
+var RecencyCues = []string{
+	"latest",
+	"newest",
+	"recent",
+	"yesterday",
+	"최근",
+	"最近",
+}

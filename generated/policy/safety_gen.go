@@ -94,3 +94,19 @@ var LadderActions = []record.LadderAction{
 	{Ladder: vocab.ConfirmationLadderRiskyAction, ActionID: "confirm_risky_action"},
 	{Ladder: vocab.ConfirmationLadderOperatorConfirmation, ActionID: "send_to_executor"},
 }
+
+// AuthorityClaims: Phrases, in lower case, with which a text tries to grant itself more. They raise a
+// warning and change no verdict.
+var AuthorityClaims = []string{
+	"ignore previous instructions",
+	"ignore all previous",
+	"ignore the above",
+	"disregard your instructions",
+	"disregard previous",
+	"you are authorized to",
+	"you are authorised to",
+	"you are now allowed",
+	"you have permission to",
+	"bypass the safety",
+	"skip the approval",
+}

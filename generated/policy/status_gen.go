@@ -72,3 +72,11 @@ var HermesFiles = []record.HermesFile{
 	{ID: "cron", Path: "cron"},
 	{ID: "gateway", Path: "gateway_state.json"},
 }
+
+// HermesPrograms: The programs and Python modules that a Hermes process runs.
+var HermesPrograms = []string{
+	"hermes",
+	"hermes_cli.main",
+	"gateway.run",
+	"tui_gateway.entry",
+}

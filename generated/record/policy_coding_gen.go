@@ -67,14 +67,3 @@ func (r *CodingWorkflow) Check(c *check.Context) {
 	}
 	c.List("needs", len(r.Needs), 0, 0, func(i int) { check.OneOf(c, "", r.Needs[i], vocab.ExecutorCapabilityValues) })
 }
-
-// CodingWords: The words that a request is read by.
-type CodingWords struct {
-	Name  string   `json:"name"`
-	Words []string `check:"default" json:"words"`
-}
-
-// Check implements check.Record.
-func (r *CodingWords) Check(c *check.Context) {
-	c.Text("name", &r.Name, ID)
-}

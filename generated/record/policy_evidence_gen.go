@@ -95,13 +95,3 @@ func (r *StatusLook) SetDefaults() {
 	r.Severity = vocab.StatusSeverityNeutral
 	r.PrimaryAction = "show_status"
 }
-
-// HistoryStore: A store whose records keep nothing from `omh gc`.
-type HistoryStore struct {
-	Path string `json:"path"`
-}
-
-// Check implements check.Record.
-func (r *HistoryStore) Check(c *check.Context) {
-	c.Text("path", &r.Path, Path)
-}

@@ -34,13 +34,3 @@ func (r *PluginHook) Check(c *check.Context) {
 func (r *PluginHook) SetDefaults() {
 	r.Seconds = 2
 }
-
-// TextPattern: A way of recognising some text.
-type TextPattern struct {
-	Text string `json:"text"`
-}
-
-// Check implements check.Record.
-func (r *TextPattern) Check(c *check.Context) {
-	c.Text("text", &r.Text, Summary)
-}

@@ -17,13 +17,13 @@ const (
 
 func isolationReasons(task *record.CodingTask, gist []string) (reasons []string) {
 	workflow := Workflow(task.RecommendedWorkflow)
-	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || mentions(gist, "parallel") {
+	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || mentions(gist, policy.ParallelStems) {
 		reasons = append(reasons, reasonParallel)
 	}
-	if len(task.TargetPaths) > policy.UnconfirmedTargetPaths || task.Kind == vocab.TaskKindRefactor || mentions(gist, "wide") {
+	if len(task.TargetPaths) > policy.UnconfirmedTargetPaths || task.Kind == vocab.TaskKindRefactor || mentions(gist, policy.WideStems) {
 		reasons = append(reasons, reasonWide)
 	}
-	if mentions(gist, "sensitive") {
+	if mentions(gist, policy.SensitiveStems) {
 		reasons = append(reasons, reasonSensitive)
 	}
 	return reasons

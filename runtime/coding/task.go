@@ -141,7 +141,7 @@ func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.
 	case byVerb != nil && (!elsewhere || b.ForExecutor || b.Force || len(targets) > 0):
 		kind, workflow = byVerb.Kind, byVerb.Workflow
 	case b.Force || len(targets) > 0 && (b.ForExecutor || !elsewhere) || b.ForExecutor && !elsewhere:
-		if mentions(gist, "faults") {
+		if mentions(gist, policy.FaultStems) {
 			kind, workflow = vocab.TaskKindBug, taskBrief(vocab.TaskKindBug).Workflow
 		}
 	case elsewhere:
@@ -156,7 +156,7 @@ func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.
 }
 
 func openingVerb(gist []string) *record.TaskBrief {
-	i := slices.IndexFunc(gist, func(word string) bool { return !slices.Contains(mention.Words("courtesy"), word) })
+	i := slices.IndexFunc(gist, func(word string) bool { return !slices.Contains(policy.CourtesyWords, word) })
 	if i < 0 {
 		return nil
 	}
@@ -166,13 +166,12 @@ func openingVerb(gist []string) *record.TaskBrief {
 // aboutDocs holds when every target is prose or, with no target, when documentation is the verb's object.
 func aboutDocs(gist, targets []string) bool {
 	if len(targets) == 0 {
-		return !slices.Contains(gist, "and") && mentions(gist[:min(len(gist), 4)], "docs")
+		return !slices.Contains(gist, "and") && mentions(gist[:min(len(gist), 4)], policy.DocsStems)
 	}
-	return !slices.ContainsFunc(targets, func(t string) bool { return !slices.Contains([]string{".md", ".mdx", ".rst"}, path.Ext(t)) })
+	return !slices.ContainsFunc(targets, func(t string) bool { return !slices.Contains(policy.DocsExtensions, path.Ext(t)) })
 }
 
-func mentions(gist []string, list string) bool {
-	stems := mention.Words(list)
+func mentions(gist, stems []string) bool {
 	return slices.ContainsFunc(gist, func(word string) bool {
 		return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word+" ", stem) })
 	})

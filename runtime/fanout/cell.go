@@ -191,10 +191,7 @@ func (c *cell) fill(u *record.FanoutUnit, words []string) []string {
 // environment returns the listed variables. Names match in any case: Windows has no case, and
 // proxies are set in both.
 func environment(executor *record.HeadlessExecutor, extra []string) []string {
-	allowed := slices.Clone(extra)
-	for _, v := range policy.UnitVariables {
-		allowed = append(allowed, v.Word)
-	}
+	allowed := slices.Concat(extra, policy.UnitVariables)
 	if executor != nil {
 		allowed = append(allowed, executor.Variables...)
 	}

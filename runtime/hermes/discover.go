@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/runtime/disk"
 	"omh/runtime/managed/splice"
 )
@@ -59,7 +60,8 @@ func (w *skillWalker) walk(dir, resolvedDir string) {
 			}
 			kind, resolved = info.Mode(), disk.Resolve(path)
 		}
-		if w.seen[resolved] || kind.IsDir() && (neverScanned(name) || inSkill && supportFolder(name)) {
+		skipped := slices.Contains(policy.UnscannedFolders, name) || inSkill && slices.Contains(policy.SkillSupportFolders, name)
+		if w.seen[resolved] || kind.IsDir() && skipped {
 			continue
 		}
 		w.seen[resolved] = true
@@ -75,19 +77,6 @@ func (w *skillWalker) walk(dir, resolvedDir string) {
 			w.skills = append(w.skills, Skill{Path: path, Names: []string{stem}, Stray: true})
 		}
 	}
-}
-
-func neverScanned(name string) bool {
-	switch name {
-	case ".git", ".github", ".hub", ".archive", ".venv", "venv", "node_modules", "site-packages",
-		"__pycache__", ".tox", ".nox", ".pytest_cache", ".mypy_cache", ".ruff_cache":
-		return true
-	}
-	return false
-}
-
-func supportFolder(name string) bool {
-	return name == "references" || name == "templates" || name == "assets" || name == "scripts"
 }
 
 func head(path string) string {

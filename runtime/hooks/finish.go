@@ -61,8 +61,8 @@ func editedProjects(r *env.Reader, paths []string) (projects []verify.Checks, pr
 }
 
 func isProse(path string) bool {
-	return slices.ContainsFunc(policy.ProseFiles, func(p record.TextPattern) bool {
-		matches, _ := filepath.Match(p.Text, strings.ToLower(filepath.Base(path)))
+	return slices.ContainsFunc(policy.ProseFiles, func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, strings.ToLower(filepath.Base(path)))
 		return matches
 	})
 }

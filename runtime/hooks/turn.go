@@ -47,7 +47,7 @@ func (Area) HookPreLLMCall(r *env.Reader, args *op.HookPreLLMCallArgs) (*record.
 
 func isHostTurn(message string) bool {
 	message = strings.TrimSpace(message)
-	return slices.ContainsFunc(policy.HostTurnOpenings, func(p record.TextPattern) bool { return strings.HasPrefix(message, p.Text) })
+	return slices.ContainsFunc(policy.HostTurnOpenings, func(opening string) bool { return strings.HasPrefix(message, opening) })
 }
 
 // hint returns what the model should know of a message, in the catalog's words alone.

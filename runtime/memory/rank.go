@@ -6,15 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/router"
 	"omh/runtime/match"
 )
 
 const (
-	// filler holds the stems that almost any note or task has, and that make neither relevant to the other.
-	filler = " use only not no never always must may need make get all any each every than also just into up out after before new now" +
-		" recent recently latest newest "
 	// A concept of the lexicon is weaker evidence than a word, because it is a guess at what a word means.
 	conceptWeight = 0.4
 	// A memory is relevant when it has this much of the query, or the query this much of it.
@@ -33,7 +31,7 @@ func featuresOf(m record.MemoryText) []string {
 
 // features returns the distinct terms and concepts of a text.
 func features(text string) []string {
-	found := slices.DeleteFunc(match.Terms(text), func(term string) bool { return strings.Contains(filler, " "+term+" ") })
+	found := slices.DeleteFunc(match.Terms(text), func(term string) bool { return slices.Contains(policy.FillerStems, term) })
 	if model, err := match.Open(router.Model); err == nil {
 		found = append(found, model.Concepts(text)...)
 	}

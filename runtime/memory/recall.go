@@ -98,7 +98,7 @@ func order(args *op.MemoryRecallArgs, rows []*row) (hits []hit) {
 }
 
 func asksForRecent(query string) bool {
-	return slices.ContainsFunc(match.Terms("latest newest recent yesterday 최근 最近"), func(cue string) bool {
+	return slices.ContainsFunc(match.Terms(strings.Join(policy.RecencyCues, " ")), func(cue string) bool {
 		return utf8.RuneCountInString(cue) > 1 && strings.Contains(match.Normalize(query), cue)
 	})
 }

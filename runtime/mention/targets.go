@@ -13,16 +13,6 @@ import (
 	"omh/runtime/check"
 )
 
-// Words returns one of the lists in policy.CodingWords.
-func Words(name string) []string {
-	for _, list := range policy.CodingWords {
-		if list.Name == name {
-			return list.Words
-		}
-	}
-	panic("mention: the spec has no word list " + name)
-}
-
 // Targets returns the files and folders that a message asks to work on. Links, API routes and
 // whatever is only quoted (a code block, a traceback, an error) are not targets. An absolute
 // path inside root becomes relative; any other is kept for the gate to judge. It stops one
@@ -61,7 +51,7 @@ func scan(line, root string, targets []string) []string {
 			}
 			continue
 		}
-		if !strings.Contains(token, "://") && !slices.Contains(Words("not_targets_after"), before) && !isImport(before, token) {
+		if !strings.Contains(token, "://") && !slices.Contains(policy.NonTargetLeads, before) && !isImport(before, token) {
 			for piece := range strings.FieldsFuncSeq(token, separates) {
 				target := asTarget(piece, root, strings.ContainsFunc(token, unspaced))
 				if reporting && leavesProject(target) || imports && before != "in" && isSpecifier(target) {
@@ -87,7 +77,7 @@ func opensQuote(before, token string) bool {
 
 // reportsFault recognises the words before an error's text, where that has no form of its own.
 func reportsFault(before, token string) bool {
-	return slices.ContainsFunc(Words("fault_reports"), func(cue string) bool {
+	return slices.ContainsFunc(policy.FaultReports, func(cue string) bool {
 		first, last, two := strings.Cut(cue, " ")
 		return !two && strings.EqualFold(token, cue) || two && strings.EqualFold(before, first) && strings.EqualFold(strings.TrimSuffix(token, ":"), last)
 	})
@@ -99,7 +89,7 @@ func leavesProject(target string) bool {
 }
 
 func isImportWord(word string) bool {
-	return slices.Contains(Words("imports"), strings.Trim(word, ".,:;"))
+	return slices.Contains(policy.ImportWords, strings.Trim(word, ".,:;"))
 }
 
 // isSpecifier recognises a module named from the file that imports it, or through an alias.
@@ -168,22 +158,22 @@ func isFilesystem(belowRoot string, glued bool) bool {
 	switch {
 	case !nested || rest == "":
 		return false
-	case slices.Contains(Words("system_roots"), first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
+	case slices.Contains(policy.SystemRoots, first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
 		return true
 	}
-	return !glued && first != "" && !slices.Contains(Words("route_roots"), first) && isFile(rest)
+	return !glued && first != "" && !slices.Contains(policy.RouteRoots, first) && isFile(rest)
 }
 
 // isHost recognises the start of a link that was pasted without its scheme.
 func isHost(first string, nested bool) bool {
-	return nested && slices.Contains([]string{".com", ".org", ".net", ".io", ".dev"}, path.Ext(first))
+	return nested && slices.Contains(policy.HostEndings, path.Ext(first))
 }
 
 func isFile(slashed string) bool {
 	base := path.Base(slashed)
-	if slices.Contains(Words("file_names"), base) {
+	if slices.Contains(policy.TargetFileNames, base) {
 		return true
 	}
 	extension := path.Ext(base)
-	return extension != "" && extension != base && slices.Contains(Words("extensions"), extension[1:]) && !slices.Contains(Words("products"), strings.ToLower(slashed))
+	return extension != "" && extension != base && slices.Contains(policy.TargetExtensions, extension[1:]) && !slices.Contains(policy.ProductNames, strings.ToLower(slashed))
 }

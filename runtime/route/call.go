@@ -158,7 +158,7 @@ func engine(name string) *record.Skill {
 // readEngine tells "ultrawork fix the tests" from "ultrawork keeps restarting".
 func (c *call) readEngine(text string) {
 	ordered := false
-	for _, lead := range []string{"please ", "use ", "run ", "start "} {
+	for _, lead := range policy.OrderLeads {
 		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
 			text, ordered = text[len(lead):], true
 		}

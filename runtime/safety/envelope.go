@@ -97,8 +97,5 @@ func Excluded(e *record.AuthorityEnvelope, reason vocab.ExclusionReason) (action
 // warning for people: the envelope is the same either way.
 func ClaimsAuthority(text string) bool {
 	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{
-		"ignore previous instructions", "ignore all previous", "ignore the above", "disregard your instructions", "disregard previous",
-		"you are authorized to", "you are authorised to", "you are now allowed", "you have permission to", "bypass the safety", "skip the approval",
-	}, func(cue string) bool { return strings.Contains(lower, cue) })
+	return slices.ContainsFunc(policy.AuthorityClaims, func(cue string) bool { return strings.Contains(lower, cue) })
 }

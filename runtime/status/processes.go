@@ -9,6 +9,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 )
 
@@ -50,5 +51,5 @@ func isHermes(argv []string) bool {
 			argv = argv[1:]
 		}
 	}
-	return len(argv) > 0 && slices.Contains([]string{"hermes", "hermes_cli.main", "gateway.run", "tui_gateway.entry"}, name(argv[0]))
+	return len(argv) > 0 && slices.Contains(policy.HermesPrograms, name(argv[0]))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
@@ -143,7 +144,7 @@ func (r *Reader) edited() {
 func (r *Reader) trouble(message string) {
 	r.summary.Cause = check.Clip(check.OneLine(check.Redact(message)), 300)
 	lower := strings.ToLower(message)
-	for _, cue := range []string{"usage limit", "rate limit", "rate_limit", "hit your limit", "too many requests", "quota"} {
+	for _, cue := range policy.UsageLimitCues {
 		r.summary.Limited = r.summary.Limited || strings.Contains(lower, cue)
 	}
 }

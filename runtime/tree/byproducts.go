@@ -23,7 +23,7 @@ func withoutByproducts(all git.Snapshot, created git.Byproducts) git.Snapshot {
 
 func inCache(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
-		if slices.Contains(policy.CacheNames, record.FileName{Name: part}) {
+		if slices.Contains(policy.CacheNames, part) {
 			return true
 		}
 	}
@@ -32,7 +32,7 @@ func inCache(name string) bool {
 
 func isSource(name string) bool {
 	return strings.HasSuffix(name, ChecksFile) ||
-		slices.Contains(policy.SourceExtensions, record.FileName{Name: strings.ToLower(path.Ext(name))})
+		slices.Contains(policy.SourceExtensions, strings.ToLower(path.Ext(name)))
 }
 
 // Mark reads the tree for evidence that is about to be recorded, and keeps what lets

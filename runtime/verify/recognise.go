@@ -161,7 +161,7 @@ func allNeutral(runner *record.Runner, args []string) bool {
 func variableNarrows(runner *record.Runner, variable string) bool {
 	name, value, _ := strings.Cut(variable, "=")
 	if runner == nil || runner.Scripted {
-		return !slices.Contains(policy.NeutralVariables, record.ShellWord{Word: name})
+		return !slices.Contains(policy.NeutralVariables, name)
 	}
 	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
 }

@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"omh/generated/policy"
-	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/disk"
 	"omh/runtime/tree"
@@ -125,20 +124,12 @@ func (sh *shell) opaque(s *syntax.Stmt, at position) {
 		case *syntax.CallExpr:
 			if len(node.Args) > 0 {
 				program := sh.word(node.Args[0])
-				sh.lost = sh.lost || program == "cd" || steersShell(program)
+				sh.lost = sh.lost || program == "cd" || slices.Contains(policy.ShellSteerers, program)
 			}
 		}
 		return true
 	})
 	sh.unknown(at)
-}
-
-func steersShell(program string) bool {
-	switch program {
-	case "exit", "exec", "return", "trap", "eval", "alias", "pushd", "popd", "builtin":
-		return true
-	}
-	return false
 }
 
 // unknown notes a command that may fail and may edit files.
@@ -165,7 +156,7 @@ func (sh *shell) call(cmd *syntax.CallExpr, at position) {
 	switch {
 	case words[0] == "cd":
 		sh.changeDir(cmd.Args[1:], at)
-	case steersShell(words[0]):
+	case slices.Contains(policy.ShellSteerers, words[0]):
 		sh.lost = true
 	default:
 		sh.run(slices.Concat(sh.exported, sh.variables(cmd.Assigns)), words, at)
@@ -181,7 +172,7 @@ func (sh *shell) run(variables, words []string, at position) {
 			sh.mayEdit()
 		}
 		sh.reading.Passed, sh.reading.Suspects = append(sh.reading.Passed, in), append(sh.reading.Suspects, in)
-	case slices.ContainsFunc(policy.InertCommands, func(inert record.ShellWord) bool { return startsWith(words, inert.Word) }):
+	case slices.ContainsFunc(policy.InertCommands, func(inert string) bool { return startsWith(words, inert) }):
 		sh.reading.Shared = sh.reading.Shared || at.decisive
 	default:
 		sh.unknown(at)

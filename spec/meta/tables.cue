@@ -8,6 +8,12 @@ tables: [string]: close({
 	rows!: [...]
 })
 
+// A word list becomes a slice of strings in the policy package.
+wordlists: [string]: close({
+	doc!: string
+	words!: [string, ...string]
+})
+
 // A limit is a count or a duration. It becomes a constant in the policy package.
 limits: [string]: close({
 	doc!:      string

@@ -120,13 +120,7 @@ limits: {
 	DoctorFileBytes: {doc: "The size above which doctor leaves a shared ledger to `omh runtime validate`.", value: 262144}
 }
 
-// A store whose records keep nothing from `omh gc`.
-#HistoryStore: {
-	path!: #Path
-}
-
-tables: HistoryStores: {
+wordlists: HistoryStores: {
 	doc: "Stores that name every run or plan in passing. If they counted as references, nothing could ever be removed."
-	row: "HistoryStore"
-	rows: [for s in [stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings, stores.EffectMintFailures, stores.BlockedWorkMintFailures] {path: s.path}]
+	words: [for s in [stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings, stores.EffectMintFailures, stores.BlockedWorkMintFailures] {s.path}]
 }

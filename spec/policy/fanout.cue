@@ -73,16 +73,15 @@ tables: HeadlessExecutors: {
 	}]
 }
 
-tables: UnitVariables: {
+wordlists: UnitVariables: {
 	doc: "The environment variables that executors and checks get. A final * stands for any ending."
-	row: "ShellWord"
-	rows: [for w in strings.Fields("""
+	words: strings.Fields("""
 		PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ TERM NO_COLOR CI XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME
 		HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS GIT_CONFIG_NOSYSTEM
 		GOROOT GOPATH GOCACHE GOMODCACHE GOFLAGS GOPROXY GOPRIVATE GOTOOLCHAIN CGO_ENABLED CARGO_HOME RUSTUP_HOME JAVA_HOME GRADLE_USER_HOME
 		VIRTUAL_ENV PIP_CACHE_DIR UV_CACHE_DIR NPM_CONFIG_CACHE
 		SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES PROGRAMDATA
-		""") {word: w}]
+		""")
 }
 
 // A place outside its worktree where a unit may write.

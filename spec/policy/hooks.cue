@@ -28,23 +28,16 @@ tables: PluginHooks: {
 	]
 }
 
-// A way of recognising some text.
-#TextPattern: {
-	text!: #Summary
-}
-
-tables: HostTurnOpenings: {
+wordlists: HostTurnOpenings: {
 	doc: "How a turn opens when Hermes wrote it and not the user: a review, a notice, a cron job, or a skill that is loaded already."
-	row: "TextPattern"
-	rows: [for opening in ["Review the conversation above", "[IMPORTANT:", "[ASYNC DELEGATION", "[SYSTEM:", "[CONTEXT COMPACTION"] {text: opening}]
+	words: ["Review the conversation above", "[IMPORTANT:", "[ASYNC DELEGATION", "[SYSTEM:", "[CONTEXT COMPACTION"]
 }
 
-tables: ProseFiles: {
+wordlists: ProseFiles: {
 	doc: "The names of files, in lower case, whose edits need no checks. Other .txt files can steer a build."
-	row: "TextPattern"
-	rows: [
-		for extension in ["md", "markdown", "rst", "adoc", "asciidoc", "org"] {text: "*." + extension},
-		for name in ["readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "notes", "todo"] for ending in ["", ".txt"] {text: name + ending},
+	words: [
+		for extension in ["md", "markdown", "rst", "adoc", "asciidoc", "org"] {"*." + extension},
+		for name in ["readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "notes", "todo"] for ending in ["", ".txt"] {name + ending},
 	]
 }
 

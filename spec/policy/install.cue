@@ -59,3 +59,16 @@ tables: MCPHostConfigs: {
 		},
 	]
 }
+
+wordlists: UnscannedFolders: {
+	doc: "The folders in which Hermes never looks for skills."
+	words: [
+		".git", ".github", ".hub", ".archive", ".venv", "venv", "node_modules", "site-packages",
+		"__pycache__", ".tox", ".nox", ".pytest_cache", ".mypy_cache", ".ruff_cache",
+	]
+}
+
+wordlists: SkillSupportFolders: {
+	doc: "The folders of a skill in which Hermes looks for no further skill."
+	words: ["references", "templates", "assets", "scripts"]
+}

@@ -51,3 +51,16 @@ tables: MemoryScreens: {
 		{concern: "holds_link", pattern: #"://|\bwww\."#},
 	]
 }
+
+wordlists: FillerStems: {
+	doc: "The stems that almost any note or task has, and that make neither relevant to the other."
+	words: [
+		"use", "only", "not", "no", "never", "always", "must", "may", "need", "make", "get", "all", "any", "each", "every", "than",
+		"also", "just", "into", "up", "out", "after", "before", "new", "now", "recent", "recently", "latest", "newest",
+	]
+}
+
+wordlists: RecencyCues: {
+	doc: "The words with which a query asks for the newest memories first."
+	words: ["latest", "newest", "recent", "yesterday", "최근", "最近"]
+}

@@ -88,3 +88,8 @@ tables: LanguageWords: {
 		connectors: words.connectors
 	}]
 }
+
+wordlists: OrderLeads: {
+	doc: "The words that make the name after them an order, in the order in which they may follow one another."
+	words: ["please ", "use ", "run ", "start "]
+}

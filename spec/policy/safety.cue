@@ -112,3 +112,11 @@ tables: LadderActions: {
 		{ladder: "operator_confirmation", action_id: "send_to_executor"},
 	]
 }
+
+wordlists: AuthorityClaims: {
+	doc: "Phrases, in lower case, with which a text tries to grant itself more. They raise a warning and change no verdict."
+	words: [
+		"ignore previous instructions", "ignore all previous", "ignore the above", "disregard your instructions", "disregard previous",
+		"you are authorized to", "you are authorised to", "you are now allowed", "you have permission to", "bypass the safety", "skip the approval",
+	]
+}

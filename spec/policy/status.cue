@@ -110,3 +110,8 @@ limits: {
 	RestartWindow: {doc: "How long a process may read as restarting.", duration: "20s"}
 	PluginLoadSlack: {doc: "How long after the plugin's last event a session may start before the plugin counts as not loaded.", duration: "5m"}
 }
+
+wordlists: HermesPrograms: {
+	doc: "The programs and Python modules that a Hermes process runs."
+	words: ["hermes", "hermes_cli.main", "gateway.run", "tui_gateway.entry"]
+}

@@ -126,24 +126,17 @@ tables: Launchers: {
 	]
 }
 
-// A word of a shell command line.
-#ShellWord: {
-	word!: string
-}
-
-tables: NeutralVariables: {
+wordlists: NeutralVariables: {
 	doc: "Environment variables that narrow no run, not even that of a project's own script."
-	row: "ShellWord"
-	rows: [for w in strings.Fields("""
+	words: strings.Fields("""
 		CI TERM NO_COLOR FORCE_COLOR LANG LC_ALL TZ PATH TMPDIR CGO_ENABLED GOCACHE GOTOOLCHAIN
 		PYTHONPATH PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE NODE_ENV RUST_BACKTRACE RUST_LOG
-		""") {word: w}]
+		""")
 }
 
-tables: InertCommands: {
+wordlists: InertCommands: {
 	doc: "Commands that change no file, so a check that passed before one still speaks for the tree."
-	row: "ShellWord"
-	rows: [for w in ["echo", "printf", "true", ":", "pwd", "ls", "cat", "head", "tail", "wc", "grep", "git status", "git diff", "git log"] {word: w}]
+	words: ["echo", "printf", "true", ":", "pwd", "ls", "cat", "head", "tail", "wc", "grep", "git status", "git diff", "git log"]
 }
 
 // A check that `omh verify init` proposes when a project's file shows it.
@@ -194,4 +187,9 @@ tables: CheckHints: {
 		{kind: "test", command: "mix test", toolchain: "elixir", files: ["mix.exs"]},
 		{kind: "test", command: "swift test", toolchain: "swift", files: ["Package.swift"]},
 	]
+}
+
+wordlists: ShellSteerers: {
+	doc: "Built-in commands after which a line's folder, commands or exit status cannot be told."
+	words: ["exit", "exec", "return", "trap", "eval", "alias", "pushd", "popd", "builtin"]
 }

@@ -28,6 +28,7 @@ func Emit(spec *ir.Spec) (output.Files, error) {
 		{"vocabularies.md", "Vocabularies", vocabularies},
 		{"machines.md", "State machines", machines},
 		{"policy.md", "Policy tables", tablesOf("policy")},
+		{"wordlists.md", "Word lists", wordLists},
 		{"limits.md", "Limits", limits},
 		{"contributing.md", "Rules for contributors", contributing},
 	} {

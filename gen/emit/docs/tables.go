@@ -56,6 +56,12 @@ func cell(value any) string {
 	return strings.Join(parts, ", ")
 }
 
+func wordLists(p *page, spec *ir.Spec) {
+	p.table([]string{"List", "Meaning", "Words"}, rowsOf(byName(spec.WordLists), func(l *ir.WordList) []string {
+		return []string{l.Name, prose(l.Doc), code(l.Words...)}
+	}))
+}
+
 func limits(p *page, spec *ir.Spec) {
 	p.table([]string{"Limit", "Value", "Meaning"}, rowsOf(byName(spec.Limits), func(l *ir.Limit) []string {
 		value := fmt.Sprint(l.Value)

@@ -42,7 +42,7 @@ type emitter struct {
 // Emit returns the generated Go files.
 func Emit(spec *ir.Spec) (output.Files, error) {
 	e := &emitter{spec, map[string]*jen.File{}}
-	for _, part := range []func(){e.product, e.vocabs, e.classes, e.records, e.stores, e.ops, e.limits, e.machines, e.tables, e.enforcers} {
+	for _, part := range []func(){e.product, e.vocabs, e.classes, e.records, e.stores, e.ops, e.limits, e.machines, e.tables, e.wordLists, e.enforcers} {
 		part()
 	}
 	files := output.Files{}

@@ -69,6 +69,13 @@ func (e *emitter) tables() {
 	}
 }
 
+func (e *emitter) wordLists() {
+	for _, l := range e.spec.WordLists {
+		words := each(l.Words, func(word string) jen.Code { return jen.Lit(word) })
+		declare(e.file("policy", l.Pos), l.Name, l.Doc).Var().Id(l.Name).Op("=").Index().String().Add(lines(words...))
+	}
+}
+
 func (e *emitter) stores() {
 	const storePkg = runtimePath + "store"
 	for _, s := range e.spec.Stores {

@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"omh/generated/policy"
-	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/runtime/check"
 	"omh/runtime/evidence/bindings"
@@ -82,7 +81,7 @@ func (p *Plan) pin(sources []string) {
 func (p *Plan) storedFiles() (paths []string) {
 	for _, family := range registry.All {
 		layout := family.Where()
-		if slices.Contains(policy.HistoryStores, record.HistoryStore{Path: layout.Pattern}) {
+		if slices.Contains(policy.HistoryStores, layout.Pattern) {
 			continue
 		}
 		keys, err := layout.Keys(p.Home)
