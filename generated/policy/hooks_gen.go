@@ -22,6 +22,12 @@ const WorkflowSteering = 6 * time.Hour
 // ToolCallRules: The most tool-call rules in a file.
 const ToolCallRules = 256
 
+// HintedWorkflows: How many workflows a hint names when the choice is open.
+const HintedWorkflows = 2
+
+// PluginAnswer: How long doctor waits for the plugin's binary, which is as long as most hooks get.
+const PluginAnswer = 2 * time.Second
+
 // PluginHooks: The hooks that the plugin registers. Those that read the working tree get longer.
 var PluginHooks = []record.PluginHook{
 	{Hook: "load", Seconds: 2},

@@ -21,6 +21,15 @@ const RestartWindow = 20 * time.Second
 // as not loaded.
 const PluginLoadSlack = 5 * time.Minute
 
+// HostEventsSearched: How many of a host's last events are searched for one that was observed.
+const HostEventsSearched = 20
+
+// ProcessScan: How long the search for Hermes processes may take.
+const ProcessScan = 3 * time.Second
+
+// TeamTargets: How many runs, and how many sessions, team readiness reads unless told otherwise.
+const TeamTargets = 50
+
 // RecentRuns: The most runs that a status lists.
 const RecentRuns = 20
 

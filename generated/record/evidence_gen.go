@@ -11,7 +11,7 @@ import (
 type EvidenceTarget struct {
 	// The run.
 	Run string `check:"nonempty" json:"run,omitzero"`
-	// A wrapper session, in place of --run.
+	// A chat session, in place of --run.
 	Session string `check:"nonempty" json:"session,omitzero"`
 }
 

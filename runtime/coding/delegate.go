@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
@@ -18,9 +19,6 @@ import (
 	"omh/runtime/route"
 	"omh/runtime/safety"
 )
-
-// previewLength is how many characters of a message --include-message repeats.
-const previewLength = 240
 
 // Area handles the coding, progress and worktree commands.
 type Area struct{}
@@ -115,7 +113,7 @@ func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOpt
 		d.Recommendations = append(d.Recommendations, record.CodingCandidate{Skill: r.Skill, Score: r.Score, Confidence: r.Confidence})
 	}
 	if options.IncludeMessage {
-		d.MessagePreview = check.Clip(check.OneLine(check.Redact(message.Text)), previewLength)
+		d.MessagePreview = check.Clip(check.OneLine(check.Redact(message.Text)), policy.MessagePreviewChars)
 	}
 	if h := safety.Handoff(p); h != nil && req.Verbatim {
 		d.Message, d.DelegationPrompt = message.Text, Fill(h.PromptTemplate, message.Text)

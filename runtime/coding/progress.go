@@ -32,7 +32,7 @@ func progressStore(kind vocab.TargetType) *store.Doc[record.ProgressBinding] {
 	return registry.SessionProgress
 }
 
-func existing(r *env.Reader, named record.CodingTarget) (runs.Target, error) {
+func existing(r *env.Reader, named record.EvidenceTarget) (runs.Target, error) {
 	t, err := runs.Pick(r.Home, named.Run, named.Session)
 	if err != nil {
 		return t, err
@@ -42,7 +42,7 @@ func existing(r *env.Reader, named record.CodingTarget) (runs.Target, error) {
 
 // RuntimeProgressBind implements op.CodingHandler.
 func (Area) RuntimeProgressBind(w *env.Writer, args *op.RuntimeProgressBindArgs) (*record.ProgressUpdate, error) {
-	t, err := existing(&w.Reader, args.CodingTarget)
+	t, err := existing(&w.Reader, args.EvidenceTarget)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream
 
 // RuntimeProgressObserve implements op.CodingHandler.
 func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserveArgs) (*record.ProgressUpdate, error) {
-	t, err := existing(&w.Reader, args.CodingTarget)
+	t, err := existing(&w.Reader, args.EvidenceTarget)
 	if err != nil {
 		return nil, err
 	}

@@ -25,13 +25,6 @@ import (
 	"omh/runtime/verify"
 )
 
-const (
-	// gistBytes is how much of a message its wording is judged by.
-	gistBytes = 2000
-	// sureScore is the router's score above which a message is not coding work, whatever its verb.
-	sureScore = 80
-)
-
 // A Brief is a request and what else is known of it. Only Message and Route are needed.
 type Brief struct {
 	Message ingress.Message
@@ -63,7 +56,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 		Workspace: workspace, WorkspaceNamed: b.ProjectRoot != "", MessageSHA256: b.Message.Digest(), MessageLength: b.Message.Length(),
 	}
 	targets := mention.Targets(strings.Join(append(slices.Clone(b.Files), text), "\n"), workspace)
-	gist := strings.FieldsFunc(strings.ToLower(text[:min(len(text), gistBytes)]), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
+	gist := strings.FieldsFunc(strings.ToLower(text[:min(len(text), policy.GistBytes)]), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
 	var workflow string
 	if task.Action, task.Kind, workflow = understand(b, gist, targets); task.Action != vocab.DelegationActionDelegate {
 		return task, nil
@@ -124,7 +117,7 @@ func understand(b Brief, gist, targets []string) (vocab.DelegationAction, vocab.
 		routed = nil
 	}
 	byVerb := openingVerb(gist)
-	elsewhere := routed == nil && b.Route.Action == vocab.RouteActionDispatch && (b.Route.Explicit || b.Route.Score >= sureScore)
+	elsewhere := routed == nil && b.Route.Action == vocab.RouteActionDispatch && (b.Route.Explicit || b.Route.Score >= policy.SureScore)
 	// A number may name an issue, as in "fix #12".
 	vague := len(targets) == 0 && len(match.Terms(strings.Join(gist, " "))) < 2 && !strings.ContainsAny(b.Message.Text, "0123456789")
 	kind, workflow := vocab.TaskKindFeature, taskBrief(vocab.TaskKindFeature).Workflow

@@ -53,7 +53,7 @@ func (Area) WorktreeBind(w *env.Writer, args *op.WorktreeBindArgs) (*record.Work
 	if args.Run == "" && args.Session == "" {
 		return recipe, safety.Vacant(&w.Reader, workspace, "")
 	}
-	t, err := existing(&w.Reader, args.CodingTarget)
+	t, err := existing(&w.Reader, args.EvidenceTarget)
 	if err != nil {
 		return nil, err
 	}

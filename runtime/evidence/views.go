@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -32,9 +31,8 @@ func window(limit int, all bool) int {
 
 // RuntimeStatus implements op.EvidenceHandler.
 func (Area) RuntimeStatus(r *env.Reader, _ *op.RuntimeStatusArgs) (*record.RuntimeStatus, error) {
-	dir := filepath.Join(r.Home.Root, "runtime")
 	status := &record.RuntimeStatus{
-		RuntimeDir: dir, RunsDir: filepath.Join(dir, "runs"), WrapperSessionsDir: filepath.Join(dir, "wrapper_sessions"),
+		RuntimeDir: runs.RuntimeDir(r.Home), RunsDir: registry.Runs.Dir(r.Home), WrapperSessionsDir: registry.WrapperSessions.Dir(r.Home),
 		State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
 	}
 	if id := status.State.LastRunID; id != "" {

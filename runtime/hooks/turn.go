@@ -16,9 +16,6 @@ import (
 	"omh/runtime/state"
 )
 
-// hintedWorkflows is how many workflows a hint names when the choice is open.
-const hintedWorkflows = 2
-
 // HookPreLLMCall implements op.HooksHandler. Hermes keeps what is added to a turn and sends
 // it again with every later one, so nothing is said that need not be.
 func (Area) HookPreLLMCall(r *env.Reader, args *op.HookPreLLMCallArgs) (*record.HookReply, error) {
@@ -62,7 +59,7 @@ func hint(r *env.Reader, message string) (string, error) {
 	if workflow := steering(r); workflow != nil {
 		return fmt.Sprintf("[omh] This chat is in the workflow %s. Carry on with it, unless the user has turned to something else.", workflow.Display), nil
 	}
-	return route.Hint(routed, hintedWorkflows), nil
+	return route.Hint(routed, policy.HintedWorkflows), nil
 }
 
 // steering returns the workflow that the calling chat owns, if it was touched lately. State that cannot be read steers nothing.

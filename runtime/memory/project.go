@@ -63,7 +63,7 @@ func claim(w *env.Writer) (project, error) {
 	if err != nil || p.marker == "" || registry.Memories.Has(w.Home, p.key) {
 		return p, err
 	}
-	unlock, err := store.Lock(filepath.Join(w.Home.Root, "memory", markerFile))
+	unlock, err := store.Lock(filepath.Join(registry.Memories.Dir(w.Home), markerFile))
 	if err != nil {
 		return p, err
 	}

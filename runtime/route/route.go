@@ -12,9 +12,6 @@ import (
 	"omh/runtime/ingress"
 )
 
-// excerptLength is how many characters of a message a result repeats.
-const excerptLength = 120
-
 // Area handles the routing and catalog commands.
 type Area struct{}
 
@@ -30,7 +27,7 @@ func begin(r *env.Reader, in record.MessageInput, source vocab.Source, meta reco
 
 // excerpt returns the start of a message, without secrets.
 func excerpt(text string) string {
-	return check.Clip(check.OneLine(check.Redact(opening(text))), excerptLength)
+	return check.Clip(check.OneLine(check.Redact(opening(text))), policy.RouteExcerptChars)
 }
 
 // trimForReading spares a person the candidates that are only guesses, unless they are asked to choose among them.

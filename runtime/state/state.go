@@ -4,7 +4,6 @@ package state
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"omh/generated/op"
@@ -96,7 +95,7 @@ func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateS
 	owners, faults := registry.WorkflowStates.GetEach(r.Home, keys)
 	status := &record.StateStatus{
 		OK: len(faults) == 0, Errors: store.Messages(faults),
-		StateDir: filepath.Join(r.Home.Root, filepath.Dir(registry.WorkflowStates.Pattern)),
+		StateDir: registry.WorkflowStates.Dir(r.Home),
 	}
 	for _, owner := range owners {
 		for _, s := range owner.Workflows {

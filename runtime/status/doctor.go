@@ -20,9 +20,6 @@ import (
 	"omh/runtime/toolrules"
 )
 
-// answerTime is how long the plugin gives most hooks.
-const answerTime = 2 * time.Second
-
 // Checks is this area's part of doctor.
 func Checks(r *env.Reader) (checks []record.DoctorCheck) {
 	add := func(group, name string, ok bool, severity vocab.CheckSeverity, message, fix string) {
@@ -59,11 +56,11 @@ func Checks(r *env.Reader) (checks []record.DoctorCheck) {
 
 // answers runs the plugin's binary, since a file can be as it was installed and still not start.
 func answers(r *env.Reader, binary string) (ok bool, message string) {
-	run := proc.Run(r.Context, proc.Command{Argv: []string{binary, "--version"}, Timeout: answerTime, Grace: time.Millisecond, MaxOutput: 200})
+	run := proc.Run(r.Context, proc.Command{Argv: []string{binary, "--version"}, Timeout: policy.PluginAnswer, Grace: time.Millisecond, MaxOutput: 200})
 	printed := run.Stdout.String() + run.Stderr.String()
 	switch {
 	case run.Outcome == proc.TimedOut:
-		message = fmt.Sprintf("hangs: it gave no answer in %s", answerTime)
+		message = fmt.Sprintf("hangs: it gave no answer in %s", policy.PluginAnswer)
 	case run.Err != nil:
 		message = "cannot be started: " + describe(run.Err)
 	case !run.OK() || !strings.HasPrefix(printed, policy.Name+" ") || run.Stderr.Total > 0:

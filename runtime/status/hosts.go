@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
@@ -13,9 +14,6 @@ import (
 	"omh/runtime/store"
 	"omh/runtime/targets"
 )
-
-// lookBack is how many of a ledger's last events are searched for one that was observed.
-const lookBack = 20
 
 // OwnSighting starts the record of an event that omh took part in itself.
 func OwnSighting(w *env.Writer, host string, basis vocab.Basis) record.HostSighting {
@@ -57,13 +55,13 @@ func observeMCP(w *env.Writer, session *record.MCPSession) error {
 
 // lastPluginEvent returns the plugin's latest observed event in the caller's Hermes home, or nil.
 func lastPluginEvent(r *env.Reader) *record.PluginObservation {
-	events, _ := registry.PluginObservations.Tail(r.Home, targets.HomeID(r.HermesHome), lookBack)
+	events, _ := registry.PluginObservations.Tail(r.Home, targets.HomeID(r.HermesHome), policy.HostEventsSearched)
 	return last(events, func(o *record.PluginObservation) bool { return o.Observed })
 }
 
 // lastMCPEvent returns the latest observed event that is known on some basis, or nil.
 func lastMCPEvent(r *env.Reader, basis vocab.Basis) *record.MCPSession {
-	events, _ := registry.MCPSessions.Tail(r.Home, string(basis), lookBack)
+	events, _ := registry.MCPSessions.Tail(r.Home, string(basis), policy.HostEventsSearched)
 	return last(events, func(s *record.MCPSession) bool { return s.Observed })
 }
 

@@ -118,7 +118,7 @@ func (s *site) probePlugin(f findings) {
 	ledger, _ := registry.PluginObservations.Path(s.Home, targets.HomeID(s.HermesHome))
 	loaded, _, message := s.loading()
 	f.note(vocab.CapabilityPluginRuntimeObserved, loaded, vocab.ProbeStatusUnverified, ledger, message)
-	events, _ := registry.PluginObservations.Tail(s.Home, targets.HomeID(s.HermesHome), lookBack)
+	events, _ := registry.PluginObservations.Tail(s.Home, targets.HomeID(s.HermesHome), policy.HostEventsSearched)
 	fired := loaded && last(events, func(o *record.PluginObservation) bool { return o.Observed && o.Hook != "" }) != nil
 	f.note(vocab.CapabilityNativeHooks, fired, vocab.ProbeStatusUnverified, ledger, either(fired, "a hook has fired", "no hook has fired lately"))
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 
@@ -13,11 +12,9 @@ import (
 	"omh/generated/record"
 )
 
-const scanTime = 3 * time.Second
-
 // scanProcesses finds Hermes among this machine's processes. One that cannot be read is passed over.
 func scanProcesses(ctx context.Context) (found record.HermesProcesses) {
-	ctx, cancel := context.WithTimeout(ctx, scanTime)
+	ctx, cancel := context.WithTimeout(ctx, policy.ProcessScan)
 	defer cancel()
 	pids, err := process.PidsWithContext(ctx)
 	for _, pid := range pids {

@@ -18,8 +18,6 @@ import (
 	"omh/runtime/skills"
 )
 
-const defaultTeamTargets = 50
-
 // HermesReadiness implements op.StatusHandler.
 func (Area) HermesReadiness(r *env.Reader, _ *op.HermesReadinessArgs) (*record.HermesReadiness, error) {
 	f := survey(r).probe()
@@ -52,7 +50,7 @@ func presence(there bool) vocab.ProbeStatus {
 
 // RuntimeTeamReadiness implements op.StatusHandler.
 func (Area) RuntimeTeamReadiness(r *env.Reader, args *op.RuntimeTeamReadinessArgs) (*record.TeamReadiness, error) {
-	limit := defaultTeamTargets
+	limit := policy.TeamTargets
 	switch {
 	case args.All && args.Limit != nil:
 		return nil, errors.New("--all and --limit exclude each other; give one")

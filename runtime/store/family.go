@@ -83,6 +83,12 @@ func (l Layout) Has(r Reader, key string) bool {
 	return err == nil && disk.Exists(path)
 }
 
+// Dir returns the folder that holds the keys, or the one file of a family without them.
+func (l Layout) Dir(r Reader) string {
+	before, _, _ := strings.Cut(l.Pattern, "*")
+	return filepath.Join(r.Root, filepath.Dir(before))
+}
+
 // Keys lists the keys in use, sorted by file name, without opening any file. Where the
 // key names a folder, the folder need not hold this family's file.
 func (l Layout) Keys(r Reader) ([]string, error) {
@@ -90,9 +96,9 @@ func (l Layout) Keys(r Reader) ([]string, error) {
 	if !keyed {
 		return []string{""}, nil
 	}
-	dir, prefix := filepath.Split(before)
+	_, prefix := filepath.Split(before)
 	suffix, _, _ := strings.Cut(after, "/")
-	names, err := sortedNames(filepath.Join(r.Root, dir))
+	names, err := sortedNames(l.Dir(r))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -7,14 +7,6 @@ groups: {
 	worktree:           "See, reserve and free the workspaces of handoffs"
 }
 
-// The arguments that name the work that an executor does.
-#CodingTarget: {
-	// A run's id.
-	run?: #ID
-	// A chat session's id.
-	session?: #ID
-}
-
 ops: "runtime progress bind": {
 	summary: "Start following the executor of a run or a session"
 	doc:     "Binding again after the executor has ended follows a new attempt."
@@ -22,7 +14,7 @@ ops: "runtime progress bind": {
 	output:  "wrapper"
 	result:  "ProgressUpdate"
 	#args: {
-		#CodingTarget
+		#EvidenceTarget
 		// The executor, such as codex or claude-code.
 		executor_profile!: #ID
 		// Hermes was seen to do the work itself. Required when it is the executor.
@@ -43,7 +35,7 @@ ops: "runtime progress observe": {
 	output:  "wrapper"
 	result:  "ProgressUpdate"
 	#args: {
-		#CodingTarget
+		#EvidenceTarget
 		// The output of `codex exec --json`, or - for standard input.
 		codex_log_jsonl?: #Path
 		// The output of `claude -p --output-format stream-json`, or - for standard input.
@@ -119,7 +111,7 @@ ops: "worktree bind": {
 		path!: #Path
 		// Who will work there.
 		executor!: enum.Executor
-		#CodingTarget
+		#EvidenceTarget
 	}
 	view: {title: "{launch.cwd}: {outcome}", facts: ["binding.handoff_ref", "binding.branch_ref", "launch.argv_template as command"]}
 	examples: ["omh worktree bind --path . --executor codex"]

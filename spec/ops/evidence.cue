@@ -6,7 +6,7 @@ import "list"
 #EvidenceTarget: {
 	// The run.
 	run?: #ID
-	// A wrapper session, in place of --run.
+	// A chat session, in place of --run.
 	session?: #ID
 }
 

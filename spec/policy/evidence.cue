@@ -118,6 +118,9 @@ limits: {
 	ListedFaults: {doc: "The most faults that are listed for one store.", value: 100}
 	DoctorRuns: {doc: "How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate` reads them all.", value: 50}
 	DoctorFileBytes: {doc: "The size above which doctor leaves a shared ledger to `omh runtime validate`.", value: 262144}
+	ListedMintFailures: {doc: "The most failures to store a record that one list shows.", value: 8}
+	ListedRejections: {doc: "The most rejected facts, and the most faults, in an answer about readiness.", value: 8}
+	ReportJournalLines: {doc: "How many of a journal's last events the HTML report shows.", value: 50}
 }
 
 wordlists: HistoryStores: {

@@ -47,4 +47,6 @@ limits: {
 	HintRepeat: {doc: "How long a chat goes without the hint that it was just given.", duration: "15m"}
 	WorkflowSteering: {doc: "How long an untouched workflow still steers its chat.", duration: "6h"}
 	ToolCallRules: {doc: "The most tool-call rules in a file.", value: 256}
+	HintedWorkflows: {doc: "How many workflows a hint names when the choice is open.", value: 2}
+	PluginAnswer: {doc: "How long doctor waits for the plugin's binary, which is as long as most hooks get.", duration: "2s"}
 }

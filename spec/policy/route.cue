@@ -11,6 +11,7 @@ limits: {
 	RouteToolBytes: {doc: "The largest result of omh_recommend, in bytes.", value: 3000}
 	ComposeBytes: {doc: "How much of a request's first paragraph is searched for separate outcomes, in bytes.", value: 2000}
 	ComposeParts: {doc: "How many parts of a request are routed separately.", value: 12}
+	RouteExcerptChars: {doc: "How much of a message a routing result repeats, in characters.", value: 120}
 }
 
 // A coined name that calls a skill at the start of a message without $ or /.

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"path/filepath"
 	"strings"
 
 	"omh/generated/record"
@@ -22,7 +21,7 @@ func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.Runti
 	}
 	v, get := viewer{Reader: r, redact: redact}, runs.NewGetter(r)
 	export := &record.RuntimeExport{
-		Redacted: redact, RuntimeDir: filepath.Join(r.Home.Root, "runtime"), State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
+		Redacted: redact, RuntimeDir: runs.RuntimeDir(r.Home), State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
 		DecisionHistory: *Decisions(r.Home, scope.RunID, false, scope.Limit),
 	}
 	if history := &export.DecisionHistory; redact {
@@ -68,14 +67,14 @@ func (v viewer) later(load func() (check.Record, error)) check.Document {
 }
 
 func (v viewer) sessions(scope record.ExportScope) (documents []check.Document, err error) {
-	ids, err := runs.Sessions().Keys(v.Home)
+	ids, err := registry.WrapperSessions.Keys(v.Home)
 	for _, id := range last(ids, scope.Limit) {
 		documents = append(documents, v.later(func() (check.Record, error) {
 			evidence, err := runs.Load(v.Reader, runs.Session(id))
 			if err != nil {
 				return nil, err
 			}
-			detail := v.detail(evidence, runs.Sessions())
+			detail := v.detail(evidence, registry.WrapperSessions.Layout)
 			if !scope.Full {
 				detail = &record.RunDetail{Session: detail.Session, Lifecycle: detail.Lifecycle, Errors: detail.Errors}
 			}

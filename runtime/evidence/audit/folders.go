@@ -28,7 +28,7 @@ func Beside(envelope store.Layout) (families []store.Family) {
 func shared() (families []store.Family) {
 	for _, family := range registry.All {
 		pattern := family.Where().Pattern
-		if !strings.HasPrefix(pattern, folder(registry.Runs.Layout)) && !strings.HasPrefix(pattern, folder(runs.Sessions())) {
+		if !strings.HasPrefix(pattern, folder(registry.Runs.Layout)) && !strings.HasPrefix(pattern, folder(registry.WrapperSessions.Layout)) {
 			families = append(families, family)
 		}
 	}

@@ -17,9 +17,6 @@ import (
 	"omh/runtime/store"
 )
 
-// listedFailures bounds the mint failures in one list.
-const listedFailures = 8
-
 // each passes visit the records of a ledger, one key at a time: under the given key, or under all.
 func each[T any](home store.Reader, ledger *store.Ledger[T], key string, health *record.LedgerHealth, visit func([]*T)) {
 	keys := []string{key}
@@ -43,7 +40,7 @@ func failures(home store.Reader, sidecar *store.Ledger[record.MintFailure], subj
 		for _, failure := range all {
 			if strings.Contains(failure.SubjectRef, subject) {
 				health.MintFailureCount++
-				health.MintFailures = last(append(health.MintFailures, *failure), listedFailures)
+				health.MintFailures = last(append(health.MintFailures, *failure), policy.ListedMintFailures)
 			}
 		}
 	})

@@ -62,7 +62,7 @@ func Validate(home store.Reader, run string, limit int) *record.RuntimeValidatio
 
 func (v validator) rest(limit int) {
 	for _, id := range last(v.keys(registry.SessionObservations), limit) {
-		if errs, found := v.target(runs.Sessions(), registry.SessionObservations, id); found {
+		if errs, found := v.target(registry.WrapperSessions.Layout, registry.SessionObservations, id); found {
 			v.result.WrapperSessions = append(v.result.WrapperSessions, record.TargetHealth{SessionID: id, OK: len(errs) == 0, Errors: errs})
 		}
 	}

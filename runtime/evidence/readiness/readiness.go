@@ -17,9 +17,6 @@ import (
 	"omh/runtime/store"
 )
 
-// listed bounds the rejections and the faults in an answer.
-const listed = 8
-
 // A Question asks about one outcome over one surface.
 type Question struct {
 	Outcome, Surface string
@@ -47,7 +44,7 @@ func Ask(r *env.Reader, q Question) *record.ReadinessReport {
 		found, failed := source(r, q)
 		facts, faults = append(facts, found...), append(faults, failed...)
 	}
-	return &record.ReadinessReport{Answer: Decide(q, facts, r.Now), StoreErrors: store.Messages(faults[:min(listed, len(faults))])}
+	return &record.ReadinessReport{Answer: Decide(q, facts, r.Now), StoreErrors: store.Messages(faults[:min(policy.ListedRejections, len(faults))])}
 }
 
 func rank(tier vocab.ReadinessTier) int { return slices.Index(vocab.ReadinessTierValues, tier) }
@@ -70,7 +67,7 @@ func Decide(q Question, facts []Fact, now time.Time) record.ReadinessAnswer {
 		case allowed(f):
 			accepted = append(accepted, f)
 		default:
-			if answer.RejectedCount++; answer.RejectedCount <= listed {
+			if answer.RejectedCount++; answer.RejectedCount <= policy.ListedRejections {
 				answer.RejectedEvidence = append(answer.RejectedEvidence, fmt.Sprintf("%s cannot claim %s", f.Source, f.Tier))
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
@@ -26,9 +27,6 @@ var style string
 
 // opening starts every report, and tells one from a file of the user's.
 const opening = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="omh">`
-
-// journalLines bounds what is shown of one journal.
-const journalLines = 50
 
 // Write writes the page for some runs, the latest first.
 func Write(w *env.Writer, path string, ids []string, earlier int) (*record.ReportWritten, error) {
@@ -106,8 +104,8 @@ func (p *page) run(run *record.Run, evidence ladder.Evidence) {
 		p.add(`<p class="failed">%s line(s) of its records cannot be read.</p>`, n)
 	}
 	if n := len(evidence.Events); n > 0 {
-		p.add("<details><summary>Journal: %s of %s</summary><ol>", min(n, journalLines), n)
-		for _, o := range evidence.Events[max(0, n-journalLines):] {
+		p.add("<details><summary>Journal: %s of %s</summary><ol>", min(n, policy.ReportJournalLines), n)
+		for _, o := range evidence.Events[max(0, n-policy.ReportJournalLines):] {
 			p.add("<li><time>%s</time> %s</li>", when(o.ObservedAt), ladder.Told(o))
 		}
 		p.add("</ol></details>")

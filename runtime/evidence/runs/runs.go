@@ -86,11 +86,14 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 	return nil
 }
 
+// RuntimeDir returns the folder that holds the runs, the sessions and the ledgers beside them.
+func RuntimeDir(home store.Reader) string { return filepath.Dir(registry.Runs.Dir(home)) }
+
 // Dir returns the folder of a run whose id is known to be good.
-func Dir(home store.Reader, id string) string { return filepath.Join(home.Root, "runtime", "runs", id) }
+func Dir(home store.Reader, id string) string { return filepath.Join(registry.Runs.Dir(home), id) }
 
 // recentPath is a cache of the last few run ids, newest first.
-func recentPath(home store.Reader) string { return filepath.Join(home.Root, "runtime", ".recent-runs") }
+func recentPath(home store.Reader) string { return filepath.Join(RuntimeDir(home), ".recent-runs") }
 
 func noteRecent(home store.Reader, id string) error {
 	unlock, err := store.Lock(recentPath(home))

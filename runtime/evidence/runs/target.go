@@ -24,9 +24,6 @@ func Run(id string) Target { return Target{vocab.TargetTypeRun, id} }
 // Session names a wrapper session as a target. It exists once runtime/wrapper_sessions/<id>/session.json does.
 func Session(id string) Target { return Target{vocab.TargetTypeWrapperSession, id} }
 
-// Sessions says where wrapper sessions lie.
-func Sessions() store.Layout { return registry.WrapperSessions.Layout }
-
 // Pick returns the target that exactly one of --run and --session names. A session whose work has a run stands for that run.
 func Pick(home store.Reader, run, session string) (Target, error) {
 	switch {
@@ -54,7 +51,7 @@ func (t Target) Check(home store.Reader) error {
 		_, err := registry.Runs.Get(home, t.ID)
 		return err
 	}
-	sessions := Sessions()
+	sessions := registry.WrapperSessions
 	if _, err := sessions.Path(home, t.ID); err != nil || sessions.Has(home, t.ID) {
 		return err
 	}
