@@ -23,9 +23,6 @@ import (
 // Area handles the goal commands.
 type Area struct{}
 
-// errRepeated is how a change says that the ledger itself shows it to be a retry.
-var errRepeated = fmt.Errorf("repeated: %w", store.Unchanged)
-
 // GoalCreate implements op.GoalHandler.
 func (Area) GoalCreate(w *env.Writer, args *op.GoalCreateArgs) (*record.GoalChange, error) {
 	if strings.TrimSpace(args.Objective) == "" {
@@ -128,7 +125,7 @@ func (Area) GoalUnblock(w *env.Writer, args *op.GoalUnblockArgs) (*record.GoalCh
 				g.GoalID, check.Quote(args.Blocker), cmp.Or(strings.Join(ids, ", "), "none"))
 		}
 		if blocker.Status == vocab.BlockerStatusResolved {
-			return errRepeated
+			return store.Repeated
 		}
 		blocker.Status, blocker.Resolution, blocker.ResolvedAt = vocab.BlockerStatusResolved, args.Summary, w.Stamp()
 		blocker.EvidenceRefs = union(blocker.EvidenceRefs, args.EvidenceRef)
@@ -143,7 +140,7 @@ func (Area) GoalUnblock(w *env.Writer, args *op.GoalUnblockArgs) (*record.GoalCh
 func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.GoalChange, error) {
 	result, err := change(w, args.Goal, func(g *record.Goal) error {
 		if g.Status == vocab.GoalStatusComplete {
-			return errRepeated
+			return store.Repeated
 		}
 		if !assess(&w.Reader, g).ready() {
 			return store.Unchanged
@@ -179,11 +176,10 @@ func end(w *env.Writer, id string, status vocab.GoalStatus, ending record.GoalEn
 // change applies one mutation under the goal's lock. A goal that has ended takes none, but
 // still recognises a retry of one that it took before.
 func change(w *env.Writer, id string, decide func(*record.Goal) error) (*record.GoalChange, error) {
-	var again bool
 	g, replayed, err := registry.Goals.Update(w.Store, id, w.Guard, func(g *record.Goal) error {
 		closed := requireOpen(g)
 		err := decide(g)
-		if again = errors.Is(err, errRepeated); !again && closed != nil {
+		if closed != nil && !errors.Is(err, store.Repeated) {
 			return closed
 		}
 		if err != nil {
@@ -195,7 +191,7 @@ func change(w *env.Writer, id string, decide func(*record.Goal) error) (*record.
 	if err != nil {
 		return nil, err
 	}
-	return answer(&w.Reader, g, replayed || again), nil
+	return answer(&w.Reader, g, replayed), nil
 }
 
 func answer(r *env.Reader, g *record.Goal, replayed bool) *record.GoalChange {
@@ -229,7 +225,7 @@ func itemID(mutationID string) string {
 
 func repeated(id string, sameWork bool) error {
 	if sameWork {
-		return errRepeated
+		return store.Repeated
 	}
 	return fmt.Errorf("%w: the id %s was used for other work; give new work a new mutation id", store.ErrConflicting, check.Quote(id))
 }

@@ -22,9 +22,6 @@ import (
 // Area handles the loop commands.
 type Area struct{}
 
-// errRepeated is how a change says that the loop already holds it.
-var errRepeated = fmt.Errorf("repeated: %w", store.Unchanged)
-
 // LoopStart implements op.LoopHandler.
 func (Area) LoopStart(w *env.Writer, args *op.LoopStartArgs) (*record.LoopChange, error) {
 	if args.GoalSummary == "" || args.GoalReframe == "" {
@@ -149,12 +146,10 @@ func (Area) LoopStatus(r *env.Reader, args *op.LoopStatusArgs) (*record.LoopRepo
 // change applies one mutation under the loop's lock. Decide sees the loop as it stands now.
 func change(w *env.Writer, id string, decide func(*record.Loop) error) (*record.LoopChange, error) {
 	var refresh func(*record.Loop) record.LoopCard
-	var again bool
 	l, replayed, err := registry.Loops.Update(w.Store, id, w.Guard, func(l *record.Loop) error {
 		refresh = projector(&w.Reader, l)
 		refresh(l)
 		if err := decide(l); err != nil {
-			again = errors.Is(err, errRepeated)
 			return err
 		}
 		refresh(l)
@@ -164,11 +159,11 @@ func change(w *env.Writer, id string, decide func(*record.Loop) error) (*record.
 	if err != nil {
 		return nil, err
 	}
-	if replayed {
+	if refresh == nil { // the store replayed it without asking
 		refresh = projector(&w.Reader, l)
 	}
 	card := refresh(l)
-	return &record.LoopChange{Loop: *l, StatusCard: card, Replayed: replayed || again}, nil
+	return &record.LoopChange{Loop: *l, StatusCard: card, Replayed: replayed}, nil
 }
 
 // archive moves what is old and settled out of the loop's own record, which therefore stays small.

@@ -12,6 +12,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/store"
 )
 
 func changeItem(w *env.Writer, target record.QueueTarget, decide func(*record.Loop, *record.QueueItem) error) (*record.LoopChange, error) {
@@ -64,7 +65,7 @@ func (Area) LoopQueueDispatch(w *env.Writer, args *op.LoopQueueDispatchArgs) (*r
 		case err != nil:
 			return err
 		case attempt.AttemptID == item.ActiveDispatchAttemptID:
-			return errRepeated
+			return store.Repeated
 		case item.Status != vocab.QueueStatusPreparedNotObserved:
 			return errClosed(l, item)
 		case len(item.DispatchAttempts) > 0:
@@ -93,7 +94,7 @@ func (Area) LoopQueueRecoverDispatch(w *env.Writer, args *op.LoopQueueRecoverDis
 		names := func(a record.LoopDispatch) bool { return cmp.Or(args.PriorAttemptID, a.AttemptID) == a.AttemptID }
 		switch {
 		case n > 1 && latest.AttemptID == item.ActiveDispatchAttemptID && names(item.DispatchAttempts[n-2]) && claimed(item.DispatchAttempts[n-2], outcome):
-			return errRepeated
+			return store.Repeated
 		case item.Status != vocab.QueueStatusPreparedNotObserved:
 			return errClosed(l, item)
 		case !names(item.DispatchAttempts[n-1]):

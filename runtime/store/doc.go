@@ -21,6 +21,10 @@ type Doc[T any] struct {
 // Unchanged is what an Update's function returns when there is nothing to write.
 var Unchanged = errors.New("unchanged") //nolint:revive,staticcheck // A signal like fs.SkipDir, never shown.
 
+// Repeated is Unchanged for a change that the record itself shows to be a retry, however long
+// ago its mutation id was forgotten.
+var Repeated = errors.New("repeated") //nolint:revive,staticcheck // A signal, as Unchanged is.
+
 // Get reads one record. The error is ErrNotFound or a *Fault where that is the cause.
 func (d Doc[T]) Get(r Reader, key string) (*T, error) {
 	value := new(T)
@@ -176,8 +180,8 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 	if replayed, err := revision.admit(guard); replayed || err != nil {
 		return replayed, err
 	}
-	if err := change(exists); errors.Is(err, Unchanged) {
-		return false, nil
+	if err := change(exists); errors.Is(err, Unchanged) || errors.Is(err, Repeated) {
+		return errors.Is(err, Repeated), nil
 	} else if err != nil {
 		return false, err
 	}
@@ -191,17 +195,13 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 
 // Delete removes a record if there is one.
 func (d Doc[T]) Delete(w Writer, key string) error {
-	path, err := d.Path(w.Reader, key)
-	if err != nil || !d.Has(w.Reader, key) {
+	if _, err := d.Path(w.Reader, key); err != nil || !d.Has(w.Reader, key) {
 		return err
 	}
-	unlock, err := Lock(path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return d.locked(w, key, func(path string) error {
+		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
 }
