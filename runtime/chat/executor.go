@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"omh/generated/op"
@@ -45,15 +44,11 @@ func readLog(w *env.Writer, path string) (stream.Summary, error) {
 		return stream.Summary{}, err
 	}
 	defer file.Close()
-	var reader stream.Reader
-	if _, err := io.Copy(&reader, file); err != nil {
-		return stream.Summary{}, err
+	log, err := new(stream.Reader).ReadAll(file)
+	if err == nil && log.Events == 0 && log.Skipped > 0 {
+		err = errors.New("the log holds no event that omh knows; give the output of `codex exec --json`")
 	}
-	log := reader.Finish()
-	if log.Events == 0 && log.Skipped > 0 {
-		return log, errors.New("the log holds no event that omh knows; give the output of `codex exec --json`, in UTF-8")
-	}
-	return log, nil
+	return log, err
 }
 
 // sender returns the button that dispatches this session's handoff.

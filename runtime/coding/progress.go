@@ -91,8 +91,8 @@ func standing(r *env.Reader, dir string) (commit string, clean bool) {
 	return head.Commit, err == nil && len(unsaved) == 0
 }
 
-// IsTest returns a stream.Reader's test for the commands that an executor runs in a folder.
-func IsTest(dir string) func(command string) bool {
+// isTest returns a stream.Reader's test for the commands that an executor runs in a folder.
+func isTest(dir string) func(command string) bool {
 	return func(command string) bool {
 		return slices.ContainsFunc(verify.Classify(verify.ShellLine{Text: command, Dir: dir}).Passed, func(i verify.Invocation) bool {
 			return i.Runner != nil && i.Runner.Kind == vocab.CommandKindTest
@@ -108,7 +108,6 @@ func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream
 		return summary, "", err
 	}
 	hash.Write(said)
-	reader := stream.Reader{IsTest: IsTest(r.Dir)}
 	if args.CodexLogJSONL != "" && args.ClaudeLogJSONL != "" {
 		return summary, "", errors.New("one executor has one log; give --codex-log-jsonl or --claude-log-jsonl, not both")
 	}
@@ -118,11 +117,12 @@ func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream
 			return summary, "", err
 		}
 		defer log.Close()
-		if _, err := io.Copy(io.MultiWriter(&reader, hash), check.TextReader(log)); err != nil {
+		reader := stream.Reader{IsTest: isTest(r.Dir)}
+		if summary, err = reader.ReadAll(io.TeeReader(log, hash)); err != nil {
 			return summary, "", fmt.Errorf("cannot read %s: %w", path, err)
 		}
 	}
-	if summary = reader.Finish(); summary.Events == 0 && summary.Skipped > 0 {
+	if summary.Events == 0 && summary.Skipped > 0 {
 		_, err = fmt.Fprintln(r.Stderr, "omh: no line of the log is an event that omh knows; it should hold one JSON event on each line")
 	}
 	return summary, hex.EncodeToString(hash.Sum(nil)), err

@@ -51,13 +51,10 @@ func readCodexLog(r *env.Reader, args *op.LoopQueueObserveCodexArgs) (log stream
 		}
 	}
 	defer source.Close()
-	var reader stream.Reader
-	if _, err := io.Copy(&reader, source); err != nil {
-		return log, err
-	}
-	switch log = reader.Finish(); {
+	switch log, err = new(stream.Reader).ReadAll(source); {
+	case err != nil:
 	case log.Events == 0:
-		err = errors.New("the log holds no Codex event; give the UTF-8 output of `codex exec --json`")
+		err = errors.New("the log holds no Codex event; give the output of `codex exec --json`")
 	case log.Result == "":
 		err = errors.New("the log has no final event, so Codex may still be at work; observe it when it ends, or use `omh loop queue block`")
 	}

@@ -5,6 +5,7 @@ package stream
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"strings"
 
@@ -62,6 +63,12 @@ func (r *Reader) Write(p []byte) (int, error) {
 		rest = after
 	}
 	return len(p), nil
+}
+
+// ReadAll summarises a saved stream, in any encoding that a text file can have.
+func (r *Reader) ReadAll(log io.Reader) (Summary, error) {
+	_, err := io.Copy(r, check.TextReader(log))
+	return r.Finish(), err
 }
 
 // Finish reads a last line that had no line feed, and returns the summary.

@@ -92,3 +92,10 @@ func TestLongLinesAreUnderstoodInBoundedMemory(t *testing.T) {
 		t.Fatalf("%+v", got)
 	}
 }
+
+func TestASavedLogMayStartWithAByteOrderMark(t *testing.T) {
+	log, err := new(Reader).ReadAll(strings.NewReader("\ufeff" + `{"type":"thread.started","thread_id":"t1"}`))
+	if err != nil || log.SessionRef != "t1" {
+		t.Errorf("%+v, %v", log, err)
+	}
+}
