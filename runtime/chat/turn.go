@@ -212,5 +212,5 @@ func (t *turn) accept() error {
 }
 
 func (t *turn) forward(to vocab.Executor, template string) {
-	t.outcome.Forward = &record.Forward{To: to, PromptTemplate: cmp.Or(template, "{message}"), Folder: t.Folder}
+	t.outcome.Forward = &record.Forward{To: to, PromptTemplate: cmp.Or(template, ingress.Placeholder), Folder: t.Folder}
 }

@@ -9,6 +9,7 @@ import (
 	"omh/runtime/coding"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
+	"omh/runtime/ingress"
 	"omh/runtime/safety"
 )
 
@@ -116,5 +117,5 @@ func (t *turn) askVerification() {
 	t.VerificationRequested = true
 	t.forward(vocab.ExecutorHermes, fmt.Sprintf(
 		"Check the work that was done in %s for the request below. Use `%s` there, and say what passed and what did not. Change no file.\n\n<request>\n%s\n</request>",
-		t.Folder, t.work.NextCommand, coding.Placeholder))
+		t.Folder, t.work.NextCommand, ingress.Placeholder))
 }

@@ -49,6 +49,14 @@ func Parse(data []byte, target any) error {
 	return syntaxError(data, d.in.InputOffset(), err)
 }
 
+// ParseList is Parse for a list that may be given bare, or inside the object that wraps it.
+func ParseList(data []byte, wrapper, list any) error {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return Parse(data, wrapper)
+	}
+	return Parse(data, list)
+}
+
 func syntaxError(data []byte, offset int64, err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = syntax.ByteOffset, syntax.Err

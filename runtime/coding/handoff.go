@@ -6,6 +6,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/ingress"
 	"omh/runtime/skills"
 	"omh/runtime/table"
 )
@@ -34,7 +35,7 @@ func addHandoff(p *record.PreparedCoding, snapshot *record.CapabilitySnapshot, n
 	h := record.Handoff{
 		SelectedExecutorProfile: executor.Profile, WorkOwnerMode: mode.Mode, Dispatchable: p.Dispatchable,
 		DispatchContract: mode.DispatchContract, RecordingContract: mode.RecordingContract,
-		Invocation:         record.HandoffInvocation{Mode: mode.InvocationMode, ToolLabel: executor.Label, DispatchTextTemplate: Placeholder},
+		Invocation:         record.HandoffInvocation{Mode: mode.InvocationMode, ToolLabel: executor.Label, DispatchTextTemplate: ingress.Placeholder},
 		Scope:              abridge(task.TargetPaths, "and %d more that the request names"),
 		NonGoals:           limits(&p.ActionGate.AuthorityEnvelope),
 		AcceptanceCriteria: task.AcceptanceCriteria, Verification: task.Verification,
@@ -86,7 +87,7 @@ func localWorkflow(executor *record.ExecutorRow, workflow string, dispatchable b
 		if executor.Profile == vocab.ExecutorHermes {
 			name = skill.Display
 		}
-		local.Candidate.Invocation.Template = executor.SkillPrefix + name + " " + Placeholder
+		local.Candidate.Invocation.Template = executor.SkillPrefix + name + " " + ingress.Placeholder
 	}
 	can := &local.Dispatchability
 	switch classify(vocab.ExecutorCapabilityLocalWorkflow, skill.Name, snapshot, now) {

@@ -9,16 +9,14 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/ingress"
 	"omh/runtime/safety"
 )
-
-// Placeholder stands for the user's message in every template.
-const Placeholder = "{message}"
 
 // Fill returns a template with the message in it.
 func Fill(template, message string) string {
 	// The message must not be able to end the block that marks it as quoted.
-	return strings.Replace(template, Placeholder, strings.ReplaceAll(message, "</request>", `<\/request>`), 1)
+	return strings.Replace(template, ingress.Placeholder, strings.ReplaceAll(message, "</request>", `<\/request>`), 1)
 }
 
 type promptWriter struct{ strings.Builder }
@@ -31,14 +29,14 @@ func (p *promptWriter) section(heading string, items []string) {
 	}
 	fmt.Fprintf(p, "\n%s\n", heading)
 	for _, item := range items {
-		fmt.Fprintf(p, "- %s\n", strings.NewReplacer(Placeholder, "{ message }", "\n", "\n  ").Replace(item))
+		fmt.Fprintf(p, "- %s\n", strings.NewReplacer(ingress.Placeholder, "{ message }", "\n", "\n  ").Replace(item))
 	}
 }
 
 func prompt(task *record.CodingTask, h *record.Handoff) string {
 	brief := taskBrief(task.Kind)
 	var p promptWriter
-	fmt.Fprintf(&p, "%s\n\n<request>\n%s\n</request>\n", brief.Lead, Placeholder)
+	fmt.Fprintf(&p, "%s\n\n<request>\n%s\n</request>\n", brief.Lead, ingress.Placeholder)
 	p.section("Start from:", h.Scope)
 	if task.Plan != nil {
 		p.section("Follow this plan:", append([]string{fmt.Sprintf("Its file (%s): %s", task.Plan.Status, task.Plan.Path)},

@@ -64,7 +64,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	brief, skill := taskBrief(task.Kind), skills.Lookup(workflow)
 	task.Intent, task.TargetPaths, task.ExecutorProfile = brief.Intent, targets, "coding-agent"
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
-	task.DelegationPromptTemplate = brief.Lead + "\n\n" + Placeholder
+	task.DelegationPromptTemplate = brief.Lead + "\n\n" + ingress.Placeholder
 	pack, remembered := recall(r, workspace, b)
 	task.MemoryRecallPack, task.Context = pack, slices.Concat(b.Context, remembered)
 	task.AcceptanceCriteria, task.Verification = slices.Clone(b.Criteria), slices.Clone(b.Verification)

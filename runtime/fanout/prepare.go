@@ -20,6 +20,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/git"
+	"omh/runtime/ingress"
 	"omh/runtime/safety"
 	"omh/runtime/settings"
 	"omh/runtime/store"
@@ -48,7 +49,7 @@ func (Area) CodingFanoutValidate(r *env.Reader, args *op.CodingFanoutValidateArg
 
 // CodingFanoutPrepare implements op.FanoutHandler.
 func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs) (*record.FanoutContract, error) {
-	goal := normalGoal(args.Goal)
+	goal := ingress.Normal(args.Goal)
 	if goal == "" {
 		return nil, errors.New("the goal is empty; say what the units are to achieve")
 	}
@@ -81,11 +82,6 @@ func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs)
 		return keep(w, c)
 	}
 	return c, check.Scrub(c)
-}
-
-// normalGoal makes a goal the same whether it came as an argument or from a file.
-func normalGoal(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
 func freeze(goal string, g graph, owner vocab.Executor) *record.FanoutContract {

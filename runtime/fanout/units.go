@@ -23,11 +23,7 @@ type graph struct {
 // parseUnits reads a list of units, bare or under the key "units".
 func parseUnits(text string) ([]record.UnitInput, error) {
 	var file record.UnitsFile
-	var target any = &file.Units
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
-		target = &file
-	}
-	err := check.Parse([]byte(text), target)
+	err := check.ParseList([]byte(text), &file, &file.Units)
 	if err == nil {
 		err = check.Admit(&file)
 	}

@@ -17,6 +17,9 @@ import (
 	"omh/runtime/env"
 )
 
+// Placeholder stands for the user's message in every template.
+const Placeholder = "{message}"
+
 // A Message is what a user said, and where.
 type Message struct {
 	Text     string // never empty; without the space around it, and with \n ending each line
@@ -50,8 +53,7 @@ func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta recor
 	if err != nil {
 		return Message{}, err
 	}
-	// The same message has the same digest whichever way it came.
-	if m.Text = strings.TrimSpace(strings.ReplaceAll(m.Text, "\r\n", "\n")); m.Text == "" {
+	if m.Text = Normal(m.Text); m.Text == "" {
 		return Message{}, errors.New("the message is empty; say what you want done")
 	}
 	ids := &m.Metadata.MessageMeta
@@ -60,6 +62,9 @@ func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta recor
 	ids.UserRef = cmp.Or(meta.UserRef, ids.UserRef)
 	return m, nil
 }
+
+// Normal gives a text one form, and so one digest, whichever way it came.
+func Normal(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
 
 // Text is Read for an operation that has no use for the message's origin.
 func Text(r *env.Reader, in record.MessageInput) (string, error) {

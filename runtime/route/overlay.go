@@ -8,18 +8,14 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/ingress"
 	"omh/runtime/match"
 	"omh/runtime/skills"
 )
 
 // Learn returns what the overlay keeps of a phrase in order to know it and its close variants.
 func Learn(phrase string) (digest, terms string) {
-	return messageDigest(phrase), strings.Join(match.RequestTerms(withoutMentions(phrase)), " ")
-}
-
-// messageDigest agrees with the digest that ingress gives a message.
-func messageDigest(text string) string {
-	return check.Digest(strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n"))
+	return check.Digest(ingress.Normal(phrase)), strings.Join(match.RequestTerms(withoutMentions(phrase)), " ")
 }
 
 // closest returns the approved route whose phrase is the message or most like it. The later of two equals wins.
@@ -29,7 +25,7 @@ func (r *Router) closest(text string, called call) (found *record.LearnedRoute) 
 	}
 	var digest string
 	if len(text) <= policy.LearnedMessageBytes {
-		digest = messageDigest(text)
+		digest = check.Digest(ingress.Normal(text))
 	}
 	terms, best := match.RequestTerms(called.request), float64(policy.LearnedLikeness)/100
 	for i, learned := range r.learned {

@@ -14,6 +14,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/router"
 	"omh/generated/vocab"
+	"omh/runtime/ingress"
 	"omh/runtime/match"
 	"omh/runtime/settings"
 	"omh/runtime/skills"
@@ -226,15 +227,13 @@ func complete(route *record.Route) {
 	route.SelectedSkill, route.SelectedHarness = selected.Name, selected.Harness
 	route.CandidateSkill, route.CandidateHarness = candidate.Name, candidate.Harness
 	route.Ambiguous = route.Action != vocab.RouteActionFallback && margin < policy.RouteAmbiguousMargin
-	route.RoutingPromptTemplate = route.RoutingInstruction + "\n\nUser message:\n" + messagePlaceholder
+	route.RoutingPromptTemplate = route.RoutingInstruction + "\n\nUser message:\n" + ingress.Placeholder
 	route.RouteDecision = record.RouteDecision{
 		Action: route.Action, SelectedSkill: selected.Name, Confidence: route.Confidence, Margin: margin, Candidates: names(route.Recommendations),
 	}
 }
 
-const messagePlaceholder = "{message}"
-
 // Prompt returns a route's template with the message in it.
 func Prompt(route *record.Route, text string) string {
-	return strings.TrimSuffix(route.RoutingPromptTemplate, messagePlaceholder) + text
+	return strings.TrimSuffix(route.RoutingPromptTemplate, ingress.Placeholder) + text
 }

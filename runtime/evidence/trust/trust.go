@@ -24,11 +24,7 @@ func Judge(text string) (*record.SourceTrustSummary, error) {
 	var input struct {
 		Claims []check.Document `json:"claims"`
 	}
-	var target any = &input.Claims
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
-		target = &input
-	}
-	if err := check.Parse([]byte(text), target); err != nil {
+	if err := check.ParseList([]byte(text), &input, &input.Claims); err != nil {
 		return nil, err
 	}
 	summary := &record.SourceTrustSummary{StrongestClaimKind: "none"}
