@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -50,24 +49,15 @@ func environment(flags cli.Homes) (env.Reader, error) {
 		r.HermesHome = r.Abs(expand(flags.Hermes, host))
 	}
 	home := cmp.Or(flags.OMH, strings.TrimSpace(os.Getenv("OMH_HOME")))
-	if home == "" {
-		home = registeredHome(r.HermesHome)
+	if home == "" && r.HermesHome != "" {
+		// Hermes' terminal can have another HOME than its plugin, and both must reach the same files.
+		home = hermes.Home{Dir: r.HermesHome}.OMHHome()
 	}
 	if home == "" && host.UserHome() == "" {
 		return r, errors.New("HOME is not set; set it or OMH_HOME, or pass --omh-home")
 	}
 	r.Home.Root = r.Abs(expand(cmp.Or(home, "~/.omh"), host))
 	return r, nil
-}
-
-// registeredHome returns the omh home that setup registered with a Hermes home. Hermes'
-// terminal can have another HOME than its plugin, and both must reach the same files.
-func registeredHome(hermesHome string) string {
-	if hermesHome == "" {
-		return ""
-	}
-	path, _ := os.ReadFile(filepath.Join(hermesHome, "plugins", policy.Name, policy.HomeFile))
-	return strings.TrimRight(string(path), "\r\n")
 }
 
 // expand resolves a leading ~, which a shell leaves alone in --flag=~/x and in a config file.

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/runtime/disk"
 	"omh/runtime/store"
 )
@@ -144,6 +145,15 @@ func (h Home) SkillsDir() string { return filepath.Join(h.Dir, "skills") }
 
 // PluginsDir holds a folder for each plugin.
 func (h Home) PluginsDir() string { return filepath.Join(h.Dir, "plugins") }
+
+// OMHPluginDir is the folder of omh's plugin.
+func (h Home) OMHPluginDir() string { return filepath.Join(h.PluginsDir(), policy.Name) }
+
+// OMHHome returns the omh home that the plugin in h runs from, or "".
+func (h Home) OMHHome() string {
+	path, _ := os.ReadFile(filepath.Join(h.OMHPluginDir(), policy.HomeFile))
+	return strings.TrimRight(string(path), "\r\n")
+}
 
 // LockConfig takes the lock that Hermes holds while it writes plugin settings.
 // Its other writers take none, so still compare the file before replacing it.

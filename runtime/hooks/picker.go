@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"omh/generated/catalog"
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -36,8 +35,8 @@ func picker(chosen *record.Settings) string {
 	text.WriteString("Say what you need, or type / and a workflow's name.\n")
 	for _, family := range vocab.CapabilityFamilyValues {
 		var names []string
-		for i := range catalog.Skills {
-			if skill := &catalog.Skills[i]; skill.Family == family && settings.Enabled(chosen, skill) {
+		for _, skill := range settings.EnabledSkills(chosen) {
+			if skill.Family == family {
 				names = append(names, skill.Display)
 			}
 		}

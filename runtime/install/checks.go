@@ -76,7 +76,7 @@ func (l layout) checkSkills(s *record.Settings) []record.DoctorCheck {
 		fix = runForce
 		editCheck = edits.warns(runForce, "edited in %s: %s", tree.Root, some(tree.Edited))
 	}
-	freshCheck := fresh.passes("%s are installed", count(len(enabledSkills(s)), "skill"))
+	freshCheck := fresh.passes("%s are installed", count(len(settings.EnabledSkills(s)), "skill"))
 	switch stale := slices.Concat(tree.Update, tree.Remove); {
 	case len(tree.Create) > 0:
 		freshCheck = fresh.blocks(fix, "missing from %s: %s", tree.Root, some(tree.Create))

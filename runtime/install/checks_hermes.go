@@ -8,6 +8,7 @@ import (
 	"omh/generated/record"
 	"omh/runtime/disk"
 	"omh/runtime/hermes"
+	"omh/runtime/settings"
 )
 
 // checkHermes reads a Hermes home as Hermes would. It says what Hermes would try to
@@ -39,7 +40,7 @@ func (l layout) checkHermes(s *record.Settings, home hermes.Home) []record.Docto
 	checks = append(checks, l.checkSkillNames(s, home, config))
 
 	var hidden []string
-	for _, skill := range enabledSkills(s) {
+	for _, skill := range settings.EnabledSkills(s) {
 		if slices.Contains(config.DisabledSkills, skill.Display) {
 			hidden = append(hidden, skill.Display)
 		}
@@ -66,7 +67,7 @@ func (l layout) checkSkillNames(s *record.Settings, home hermes.Home, config her
 	about := subject{groupHermes, "identity_conflicts"}
 	root := disk.Resolve(l.skillsDir())
 	ours := map[string]string{}
-	for _, skill := range enabledSkills(s) {
+	for _, skill := range settings.EnabledSkills(s) {
 		ours[skill.Display] = filepath.Join(root, skillFolder(skill.Display), skillFile)
 	}
 	var twins []string
@@ -85,7 +86,7 @@ func (l layout) checkSkillNames(s *record.Settings, home hermes.Home, config her
 func (l layout) checkPlugin(home hermes.Home) []record.DoctorCheck {
 	bundle := subject{groupPlugin, "plugin_bundle"}
 	if l.takenOver(home) {
-		return []record.DoctorCheck{bundle.blocks("run `omh setup --force`, or use that home", "the plugin runs from another omh home, %s", l.pluginOwner(home))}
+		return []record.DoctorCheck{bundle.blocks("run `omh setup --force`, or use that home", "the plugin runs from another omh home, %s", home.OMHHome())}
 	}
 	plugin, pluginErr := l.pluginFiles()
 	binary, binaryErr := binaryFiles()
@@ -98,7 +99,7 @@ func (l layout) checkPlugin(home hermes.Home) []record.DoctorCheck {
 
 func (l layout) checkPluginCopies(home hermes.Home) record.DoctorCheck {
 	about := subject{groupPlugin, "plugin_copies"}
-	copies := slices.DeleteFunc(home.PluginDirs(policy.Name), func(dir string) bool { return dir == l.plugin(home).Root })
+	copies := slices.DeleteFunc(home.PluginDirs(policy.Name), func(dir string) bool { return dir == home.OMHPluginDir() })
 	if len(copies) > 0 {
 		return about.blocks("move them out of the plugins folder", "Hermes can load these in place of omh's plugin: %s", some(copies))
 	}

@@ -5,11 +5,9 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -75,7 +73,7 @@ func (l layout) tree(name string) managed.Tree {
 }
 
 func (l layout) plugin(home hermes.Home) managed.Tree {
-	root := filepath.Join(home.PluginsDir(), policy.Name)
+	root := home.OMHPluginDir()
 	return managed.Tree{
 		Root:     root,
 		Manifest: managed.RecordPath(l.pluginsDir(), root),
@@ -98,19 +96,13 @@ func (l layout) installed() bool {
 	return disk.Taken(l.skills().Manifest) || disk.Taken(l.binary().Manifest)
 }
 
-// pluginOwner returns the omh home that the plugin in a Hermes home runs from, or "".
-func (l layout) pluginOwner(home hermes.Home) string {
-	path, _ := os.ReadFile(filepath.Join(l.plugin(home).Root, policy.HomeFile))
-	return strings.TrimRight(string(path), "\r\n")
-}
-
 // refuseLegacy refuses to mix with the Python oh-my-hermes, whose files share our names.
 func (l layout) refuseLegacy(homes ...hermes.Home) error {
 	if migrate.IsOld(l.root) {
 		return fmt.Errorf("%s was made by the Python oh-my-hermes; run `omh setup --migrate`, or choose another folder with --omh-home", l.root)
 	}
 	for _, home := range homes {
-		if root := l.plugin(home).Root; disk.Taken(filepath.Join(root, ".omh-plugin-manifest.json")) {
+		if root := home.OMHPluginDir(); disk.Taken(filepath.Join(root, ".omh-plugin-manifest.json")) {
 			return fmt.Errorf("%s is the plugin of the Python oh-my-hermes; run `omh setup --migrate`", root)
 		}
 	}

@@ -141,7 +141,7 @@ func (Area) CapabilityPolicyStatus(r *env.Reader, _ *op.CapabilityPolicyStatusAr
 	}
 	for _, id := range vocab.CapabilityFamilyValues {
 		family := record.FamilyListing{ID: id, Enabled: !slices.Contains(s.DisabledFamilies, id), Description: id.Meaning()}
-		for _, skill := range skillsWhere(func(skill *record.Skill) bool { return skill.Family == id }) {
+		for _, skill := range skills.Where(func(skill *record.Skill) bool { return skill.Family == id }) {
 			family.Workflows = append(family.Workflows, skill.Name)
 			if settings.Enabled(s, skill) {
 				family.EnabledWorkflowCount++

@@ -78,7 +78,7 @@ func planMigration(r *env.Reader, active hermes.Home) (*migration, error) {
 				return nil, fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)
 			}
 		}
-		if m.homes = append(m.homes, home); m.pluginOwner(home) != "" {
+		if m.homes = append(m.homes, home); home.OMHHome() != "" {
 			continue
 		}
 		aside := disk.Unused(filepath.Join(home.Dir, policy.Name+asideSuffix), "")
@@ -107,7 +107,7 @@ func (m *migration) eachConfig(do func(configStep) error) error {
 		splice.Remove(hermes.EnablePlugin("").Path, policy.Name),
 	}}
 	for _, home := range m.homes {
-		if m.pluginOwner(home) != "" || hermes.ProcessEnv().Managed(home) {
+		if home.OMHHome() != "" || hermes.ProcessEnv().Managed(home) {
 			continue
 		}
 		change, err := home.ConfigFile(m.undoDir()).Plan(request)

@@ -33,14 +33,12 @@ func skillOf(file string) string {
 // skillFiles returns the files of every skill that the settings leave on.
 func skillFiles(s *record.Settings) ([]managed.File, error) {
 	var files []managed.File
-	for i := range catalog.Skills {
-		if skill := &catalog.Skills[i]; settings.Enabled(s, skill) {
-			own, err := shippedSkill(skill)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, own...)
+	for _, skill := range settings.EnabledSkills(s) {
+		own, err := shippedSkill(skill)
+		if err != nil {
+			return nil, err
 		}
+		files = append(files, own...)
 	}
 	for _, pack := range catalog.TeamPacks {
 		if slices.Contains(s.ProfilePacks, pack.ID) {

@@ -129,7 +129,7 @@ func (p *plan) addFiles(newHomes ...hermes.Home) error {
 // takenOver reports whether the plugin in home belongs to another omh home, and not
 // to this one under an earlier name.
 func (l layout) takenOver(home hermes.Home) bool {
-	owner := l.pluginOwner(home)
+	owner := home.OMHHome()
 	return owner != "" && !disk.Same(owner, l.root) && layout{owner}.installed()
 }
 

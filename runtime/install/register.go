@@ -26,7 +26,7 @@ func (p *plan) register(home hermes.Home, plugin bool) error {
 	}
 	if p.takenOver(home) && p.mode.Force {
 		// With both folders listed, every skill would exist twice and none would load.
-		request.Discard = []splice.Edit{splice.Remove(skillRoot.Path, layout{p.pluginOwner(home)}.skillsDir())}
+		request.Discard = []splice.Edit{splice.Remove(skillRoot.Path, layout{home.OMHHome()}.skillsDir())}
 	}
 	if !p.host.Managed(home) {
 		return p.addConfig(home.ConfigFile(p.undoDir()), request, &home)
@@ -50,7 +50,7 @@ func (p *plan) vet(home hermes.Home) error {
 		return err
 	}
 	if p.takenOver(home) && !p.mode.Force {
-		return fmt.Errorf("%s is set up from the omh home %s; uninstall that one, or pass --force to take its place", home.Dir, p.pluginOwner(home))
+		return fmt.Errorf("%s is set up from the omh home %s; uninstall that one, or pass --force to take its place", home.Dir, home.OMHHome())
 	}
 	if p.host.SkillRoot(home, p.skillsDir()) != disk.Resolve(p.skillsDir()) {
 		return fmt.Errorf("the path %s holds a variable that Hermes would expand; choose another folder with --omh-home", p.root)
@@ -63,7 +63,7 @@ func (p *plan) vet(home hermes.Home) error {
 	}
 
 	if p.takenOver(home) {
-		other := disk.Resolve(layout{p.pluginOwner(home)}.skillsDir())
+		other := disk.Resolve(layout{home.OMHHome()}.skillsDir())
 		config.ExternalDirs = slices.DeleteFunc(config.ExternalDirs, func(dir string) bool { return dir == other })
 	}
 	if slices.Contains(config.DisabledPlugins, policy.Name) {

@@ -10,6 +10,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
+	"omh/runtime/settings"
 )
 
 var errNotInstalled = errors.New("omh is not installed in this home; run `omh setup`")
@@ -146,7 +147,7 @@ func (Area) Apply(w *env.Writer, args *op.ApplyArgs) (*record.InstallReport, err
 		if p.host.Managed(home) {
 			p.report.OperatorSummary = "omh cannot edit " + home.ConfigPath()
 		}
-		return p.register(home, p.pluginOwner(home) != "")
+		return p.register(home, home.OMHHome() != "")
 	})
 }
 
@@ -160,4 +161,4 @@ func (l layout) requireInstalled() error {
 	return errNotInstalled
 }
 
-func (p *plan) skillCount() string { return count(len(enabledSkills(p.settings)), "skill") }
+func (p *plan) skillCount() string { return count(len(settings.EnabledSkills(p.settings)), "skill") }

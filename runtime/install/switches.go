@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"omh/generated/catalog"
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -51,7 +50,7 @@ func switchSkill(w *env.Writer, args record.SkillSwitch, on bool) (*record.Insta
 }
 
 func switchFamily(w *env.Writer, args record.FamilySwitch, on bool) (*record.InstallReport, error) {
-	members := skillsWhere(func(s *record.Skill) bool { return s.Family == args.Family })
+	members := skills.Where(func(s *record.Skill) bool { return s.Family == args.Family })
 	return transact(w, args.InstallMode, func(p *plan) error {
 		p.report.OperatorSummary = fmt.Sprintf("The family %s is %s", args.Family, position(on))
 		err := p.addSwitch(members, func(s *record.Settings) { s.DisabledFamilies = withMember(s.DisabledFamilies, args.Family, !on) })
@@ -110,18 +109,4 @@ func withMember[T ~string](set []T, item T, member bool) []T {
 		return slices.Sorted(slices.Values(append(set, item)))
 	}
 	return set
-}
-
-func skillsWhere(keep func(*record.Skill) bool) []*record.Skill {
-	var found []*record.Skill
-	for i := range catalog.Skills {
-		if keep(&catalog.Skills[i]) {
-			found = append(found, &catalog.Skills[i])
-		}
-	}
-	return found
-}
-
-func enabledSkills(s *record.Settings) []*record.Skill {
-	return skillsWhere(func(skill *record.Skill) bool { return settings.Enabled(s, skill) })
 }

@@ -10,6 +10,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/env"
+	"omh/runtime/skills"
 	"omh/runtime/store"
 )
 
@@ -27,6 +28,11 @@ func Enabled(s *record.Settings, skill *record.Skill) bool {
 		return true
 	}
 	return !slices.Contains(s.DisabledFamilies, skill.Family) && (skill.Core || s.SkillProfile == vocab.SkillProfileFull)
+}
+
+// EnabledSkills returns the skills that are on.
+func EnabledSkills(s *record.Settings) []*record.Skill {
+	return skills.Where(func(skill *record.Skill) bool { return Enabled(s, skill) })
 }
 
 // Area handles the settings commands.

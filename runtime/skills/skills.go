@@ -2,6 +2,7 @@
 package skills
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,9 +49,16 @@ func Find(name string) (*record.Skill, error) {
 	for i, s := range catalog.Skills {
 		names[i] = s.Name
 	}
-	hint := check.DidYouMean(name, names)
-	if hint == "" {
-		hint = "; `omh skill list` names them all"
-	}
+	hint := cmp.Or(check.DidYouMean(name, names), "; `omh skill list` names them all")
 	return nil, fmt.Errorf("there is no skill %s%s", check.Quote(name), hint)
+}
+
+// Where returns the skills that pass a test, in the order of the catalog.
+func Where(keep func(*record.Skill) bool) (found []*record.Skill) {
+	for i := range catalog.Skills {
+		if keep(&catalog.Skills[i]) {
+			found = append(found, &catalog.Skills[i])
+		}
+	}
+	return found
 }

@@ -29,7 +29,7 @@ func Checks(r *env.Reader) (checks []record.DoctorCheck) {
 		checks = append(checks, record.DoctorCheck{Group: group, Name: name, Severity: severity, Message: message, Remediation: fix})
 	}
 	s := survey(r)
-	if binary := install.BinaryPath(r.Home); disk.Exists(binary) && disk.Exists(s.pluginDir()) {
+	if binary := install.BinaryPath(r.Home); disk.Exists(binary) && disk.Exists(s.hermes.OMHPluginDir()) {
 		ok, message := answers(r, binary)
 		add("plugin", "plugin_binary_answers", ok, vocab.CheckSeverityBlocking, message, "run `omh setup --force`, which backs up what it replaces")
 	}
@@ -75,7 +75,7 @@ func answers(r *env.Reader, binary string) (ok bool, message string) {
 // session's start, so it was passed over if Hermes began a session well after its last event and its installation.
 func (s *site) loading() (loaded, passedOver bool, message string) {
 	var since time.Time
-	if installed, err := os.Stat(filepath.Join(s.pluginDir(), policy.HomeFile)); err == nil {
+	if installed, err := os.Stat(filepath.Join(s.hermes.OMHPluginDir(), policy.HomeFile)); err == nil {
 		since = installed.ModTime()
 	}
 	message = "the plugin has not been loaded yet"

@@ -98,10 +98,8 @@ func (s *site) probeSkills(f findings) {
 		f.note(vocab.CapabilityExternalSkillDirs, false, vocab.ProbeStatusUnknown, s.hermes.ConfigPath(), describe(s.configErr))
 	}
 	var on []string
-	for i := range catalog.Skills {
-		if settings.Enabled(s.settings, &catalog.Skills[i]) {
-			on = append(on, catalog.Skills[i].Name)
-		}
+	for _, skill := range settings.EnabledSkills(s.settings) {
+		on = append(on, skill.Name)
 	}
 	dir := filepath.Dir(filepath.Dir(install.SkillPath(s.Home, &catalog.Skills[0])))
 	for _, set := range slices.Concat(policy.CapabilitySkillSets, []record.CapabilitySkills{{Capability: vocab.CapabilityManagedSkills, Names: on}}) {
@@ -111,9 +109,9 @@ func (s *site) probeSkills(f findings) {
 }
 
 func (s *site) probePlugin(f findings) {
-	there := disk.Exists(s.pluginDir())
-	f.note(vocab.CapabilityPluginDirExists, there, vocab.ProbeStatusMissing, s.pluginDir(), either(there, "the folder is there", "the folder is not there"))
-	f.note(vocab.CapabilityOMHPluginBundle, s.plugin.Status == vocab.PluginStateReady, vocab.ProbeStatusMissing, s.pluginDir(), "the plugin is "+string(s.plugin.Status))
+	there := disk.Exists(s.hermes.OMHPluginDir())
+	f.note(vocab.CapabilityPluginDirExists, there, vocab.ProbeStatusMissing, s.hermes.OMHPluginDir(), either(there, "the folder is there", "the folder is not there"))
+	f.note(vocab.CapabilityOMHPluginBundle, s.plugin.Status == vocab.PluginStateReady, vocab.ProbeStatusMissing, s.hermes.OMHPluginDir(), "the plugin is "+string(s.plugin.Status))
 
 	ledger, _ := registry.PluginObservations.Path(s.Home, targets.HomeID(s.HermesHome))
 	loaded, _, message := s.loading()

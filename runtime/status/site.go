@@ -63,10 +63,8 @@ func (s *site) warn(err error) bool {
 
 func describe(err error) string { return record.Summary.Clean(err.Error()) }
 
-func (s *site) pluginDir() string { return filepath.Join(s.hermes.PluginsDir(), policy.Name) }
-
 func (s *site) pluginStanding() record.PluginStanding {
-	manifest, err := os.ReadFile(filepath.Join(s.pluginDir(), "plugin.yaml"))
+	manifest, err := os.ReadFile(filepath.Join(s.hermes.OMHPluginDir(), "plugin.yaml"))
 	_, rest, _ := strings.Cut(string(manifest), "\nversion: ")
 	quoted, _ := strconv.QuotedPrefix(rest)
 	p := record.PluginStanding{Status: vocab.PluginStateReady, Version: strings.Trim(quoted, `"`), RuntimeObserved: s.lastEvent != nil}
