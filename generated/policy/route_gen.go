@@ -31,6 +31,9 @@ const ComposeBytes = 2000
 // ComposeParts: How many parts of a request are routed separately.
 const ComposeParts = 12
 
+// RouteExcerptChars: How much of a message a routing result repeats, in characters.
+const RouteExcerptChars = 120
+
 // EngineNames: The names, beside the installed ones, that call a skill without a prefix.
 var EngineNames = []record.EngineName{
 	{Name: "ultrawork", Skill: "ultrawork"},
@@ -74,4 +77,13 @@ var LanguageWords = []record.LanguageWords{
 		Remarks:    []string{"ist", "hat", "hangt", "funktioniert", "startet", "geht"},
 		Connectors: []string{" und dann ", " und danach ", " danach ", " dann ", " und "},
 	},
+}
+
+// OrderLeads: The words that make the name after them an order, in the order in which they may follow
+// one another.
+var OrderLeads = []string{
+	"please ",
+	"use ",
+	"run ",
+	"start ",
 }
