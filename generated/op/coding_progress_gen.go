@@ -13,7 +13,7 @@ import (
 
 // RuntimeProgressBindArgs: The arguments of runtime progress bind.
 type RuntimeProgressBindArgs struct {
-	record.CodingTarget
+	record.EvidenceTarget
 	// The executor, such as codex or claude-code.
 	ExecutorProfile string `json:"executor_profile"`
 	// Hermes was seen to do the work itself. Required when it is the executor.
@@ -26,7 +26,7 @@ type RuntimeProgressBindArgs struct {
 
 // Check implements check.Record.
 func (r *RuntimeProgressBindArgs) Check(c *check.Context) {
-	r.CodingTarget.Check(c)
+	r.EvidenceTarget.Check(c)
 	c.Text("executor_profile", &r.ExecutorProfile, record.ID)
 	r.ProgressProcess.Check(c)
 	r.ProgressDelivery.Check(c)
@@ -43,8 +43,8 @@ var RuntimeProgressBind = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "run", Flag: "run", Help: "A run's id"},
-		{Key: "session", Flag: "session", Help: "A chat session's id"},
+		{Key: "run", Flag: "run", Help: "The run"},
+		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
 		{Key: "executor_profile", Flag: "executor-profile", Required: true, Help: "The executor, such as codex or claude-code"},
 		{Key: "observed_hermes_execution", Flag: "observed-hermes-execution", Help: "Hermes was seen to do the work itself. Required when it is the executor"},
 		{Key: "codex_session_ref", Flag: "codex-session-ref", Help: "Codex's session"},
@@ -73,7 +73,7 @@ var RuntimeProgressBind = &Spec{
 
 // RuntimeProgressObserveArgs: The arguments of runtime progress observe.
 type RuntimeProgressObserveArgs struct {
-	record.CodingTarget
+	record.EvidenceTarget
 	// The output of `codex exec --json`, or - for standard input.
 	CodexLogJSONL string `check:"nonempty" json:"codex_log_jsonl,omitzero"`
 	// The output of `claude -p --output-format stream-json`, or - for standard input.
@@ -104,7 +104,7 @@ type RuntimeProgressObserveArgs struct {
 
 // Check implements check.Record.
 func (r *RuntimeProgressObserveArgs) Check(c *check.Context) {
-	r.CodingTarget.Check(c)
+	r.EvidenceTarget.Check(c)
 	if r.CodexLogJSONL != "" {
 		c.Text("codex_log_jsonl", &r.CodexLogJSONL, record.Path)
 	}
@@ -145,8 +145,8 @@ var RuntimeProgressObserve = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "run", Flag: "run", Help: "A run's id"},
-		{Key: "session", Flag: "session", Help: "A chat session's id"},
+		{Key: "run", Flag: "run", Help: "The run"},
+		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
 		{Key: "codex_log_jsonl", Flag: "codex-log-jsonl", IsPath: true, Help: "The output of `codex exec --json`, or - for standard input"},
 		{Key: "claude_log_jsonl", Flag: "claude-log-jsonl", IsPath: true, Help: "The output of `claude -p --output-format stream-json`, or - for standard input"},
 		{Key: "event", Flag: "event", Help: "The stage, if you know it", Choices: []string{"executor_dispatched", "repo_exploration", "running_no_diff_observed", "diff_started", "tests_started", "tests_failed", "tests_passed", "executor_completed", "executor_blocked", "executor_failed", "executor_cancelled", "reported_change_not_observed", "progress_observed", "unmapped_source_event"}},
@@ -266,14 +266,14 @@ type WorktreeBindArgs struct {
 	Path string `json:"path"`
 	// Who will work there.
 	Executor vocab.Executor `json:"executor"`
-	record.CodingTarget
+	record.EvidenceTarget
 }
 
 // Check implements check.Record.
 func (r *WorktreeBindArgs) Check(c *check.Context) {
 	c.Text("path", &r.Path, record.Path)
 	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
-	r.CodingTarget.Check(c)
+	r.EvidenceTarget.Check(c)
 }
 
 // WorktreeBind: Reserve a workspace for a handoff, and say how to open it
@@ -288,8 +288,8 @@ var WorktreeBind = &Spec{
 	Args: []operation.Arg{
 		{Key: "path", Flag: "path", Required: true, IsPath: true, Help: "The workspace's folder"},
 		{Key: "executor", Flag: "executor", Required: true, Help: "Who will work there", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
-		{Key: "run", Flag: "run", Help: "A run's id"},
-		{Key: "session", Flag: "session", Help: "A chat session's id"},
+		{Key: "run", Flag: "run", Help: "The run"},
+		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
 	},
 	View: &view.Layout{
 		Title: "{launch.cwd}: {outcome}",

@@ -147,7 +147,7 @@ var RuntimeDelegationStatus = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A wrapper session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
 	},
 	View: &view.Layout{
 		Title: "{run_id}{session_id}",

@@ -24,6 +24,15 @@ const ProgressFresh = 15 * time.Minute
 // ProgressExpiry: How long an executor may be silent before its progress reads expired.
 const ProgressExpiry = 24 * time.Hour
 
+// MessagePreviewChars: How much of a message --include-message repeats, in characters.
+const MessagePreviewChars = 240
+
+// GistBytes: How much of a coding request its wording is judged by, in bytes.
+const GistBytes = 2000
+
+// SureScore: The router's score from which a message is not coding work, whatever its verb.
+const SureScore = 80
+
 // Executors: The executor matrix. Only an external_executor has a run.
 var Executors = []record.ExecutorRow{
 	{
@@ -147,22 +156,4 @@ var CodingWorkflows = []record.CodingWorkflow{
 	{Skill: "ultrawork", Kind: vocab.TaskKindFeature, Needs: []vocab.ExecutorCapability{vocab.ExecutorCapabilityParallelAgents}},
 	{Skill: "loop", Kind: vocab.TaskKindFeature, Needs: []vocab.ExecutorCapability{vocab.ExecutorCapabilityLongRunningContinuation, vocab.ExecutorCapabilityResumableGoal}},
 	{Skill: "visual-qa", Kind: vocab.TaskKindReview, Needs: []vocab.ExecutorCapability{vocab.ExecutorCapabilityVisualQA}},
-}
-
-// CodingWords: The word lists that a request is read by.
-var CodingWords = []record.CodingWords{
-	{Name: "parallel", Words: []string{"parallel", "worktree", "swarm", "병렬", "並列", "并行"}},
-	{Name: "wide", Words: []string{"migrat", "rewrit", "everywhere", "codebase", "마이그레이션"}},
-	{Name: "sensitive", Words: []string{"auth ", "authent", "authori", "oauth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production", "보안", "인증", "결제", "로그인"}},
-	{Name: "faults", Words: []string{"bug", "fail", "crash", "broken", "error"}},
-	{Name: "docs", Words: []string{"readme", "docs", "documentation", "changelog", "docstring"}},
-	{Name: "courtesy", Words: []string{"please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude"}},
-	{Name: "extensions", Words: []string{"bash", "c", "cc", "cfg", "cjs", "clj", "conf", "cpp", "cs", "css", "csv", "cue", "dart", "env", "erl", "ex", "exs", "go", "gradle", "graphql", "h", "hpp", "hs", "html", "ini", "ipynb", "java", "js", "json", "jsonl", "jsx", "key", "kt", "lock", "log", "lua", "md", "mdx", "mjs", "mod", "pem", "php", "pl", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh", "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig"}},
-	{Name: "file_names", Words: []string{"Makefile", "Dockerfile", "Gemfile", "Jenkinsfile", "Procfile", ".gitignore", ".env"}},
-	{Name: "products", Words: []string{"node.js", "next.js", "vue.js", "nuxt.js", "react.js", "express.js", "three.js", "d3.js", "chart.js", "nest.js"}},
-	{Name: "system_roots", Words: []string{"etc", "usr", "root", "proc", "sys", "bin", "sbin"}},
-	{Name: "route_roots", Words: []string{"api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"}},
-	{Name: "not_targets_after", Words: []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require"}},
-	{Name: "imports", Words: []string{"import", "imports", "imported", "importing"}},
-	{Name: "fault_reports", Words: []string{"fails with", "failed with", "failing with", "crashes with", "crashed with", "dies with", "exits with", "ENOENT", "EACCES", "EPERM", "error:", "warning:", "fatal:", "cannot find", "can't find", "cannot open", "can't open", "not found", "such file", "permission denied"}},
 }

@@ -239,3 +239,35 @@ var UsageLimitCues = []string{
 	"too many requests",
 	"quota",
 }
+
+// ImportWords: The words that make a line one about an import.
+var ImportWords = []string{
+	"import",
+	"imports",
+	"imported",
+	"importing",
+}
+
+// FaultReports: One or two words after which a path outside the project is part of an error's text.
+var FaultReports = []string{
+	"fails with",
+	"failed with",
+	"failing with",
+	"crashes with",
+	"crashed with",
+	"dies with",
+	"exits with",
+	"ENOENT",
+	"EACCES",
+	"EPERM",
+	"error:",
+	"warning:",
+	"fatal:",
+	"cannot find",
+	"can't find",
+	"cannot open",
+	"can't open",
+	"not found",
+	"such file",
+	"permission denied",
+}

@@ -20,6 +20,15 @@ const DoctorRuns = 50
 // DoctorFileBytes: The size above which doctor leaves a shared ledger to `omh runtime validate`.
 const DoctorFileBytes = 262144
 
+// ListedMintFailures: The most failures to store a record that one list shows.
+const ListedMintFailures = 8
+
+// ListedRejections: The most rejected facts, and the most faults, in an answer about readiness.
+const ListedRejections = 8
+
+// ReportJournalLines: How many of a journal's last events the HTML report shows.
+const ReportJournalLines = 50
+
 // Ladder: The claim ladder, lowest rung first. It holds for every kind of target.
 var Ladder = []record.LadderRung{
 	{
@@ -221,10 +230,10 @@ var StatusLooks = []record.StatusLook{
 
 // HistoryStores: Stores that name every run or plan in passing. If they counted as references, nothing
 // could ever be removed.
-var HistoryStores = []record.HistoryStore{
-	{Path: "runtime/journal/blocked_work_records/*.jsonl"},
-	{Path: "runtime/journal/plan_events.jsonl"},
-	{Path: "runtime/journal/workspace_bindings.jsonl"},
-	{Path: "runtime/journal/external_effect_mint_failures.jsonl"},
-	{Path: "runtime/journal/blocked_work_mint_failures.jsonl"},
+var HistoryStores = []string{
+	"runtime/journal/blocked_work_records/*.jsonl",
+	"runtime/journal/plan_events.jsonl",
+	"runtime/journal/workspace_bindings.jsonl",
+	"runtime/journal/external_effect_mint_failures.jsonl",
+	"runtime/journal/blocked_work_mint_failures.jsonl",
 }

@@ -384,47 +384,6 @@ var Launchers = []record.Launcher{
 	{Spelling: "bundle exec"},
 }
 
-// NeutralVariables: Environment variables that narrow no run, not even that of a project's own script.
-var NeutralVariables = []record.ShellWord{
-	{Word: "CI"},
-	{Word: "TERM"},
-	{Word: "NO_COLOR"},
-	{Word: "FORCE_COLOR"},
-	{Word: "LANG"},
-	{Word: "LC_ALL"},
-	{Word: "TZ"},
-	{Word: "PATH"},
-	{Word: "TMPDIR"},
-	{Word: "CGO_ENABLED"},
-	{Word: "GOCACHE"},
-	{Word: "GOTOOLCHAIN"},
-	{Word: "PYTHONPATH"},
-	{Word: "PYTHONUNBUFFERED"},
-	{Word: "PYTHONDONTWRITEBYTECODE"},
-	{Word: "NODE_ENV"},
-	{Word: "RUST_BACKTRACE"},
-	{Word: "RUST_LOG"},
-}
-
-// InertCommands: Commands that change no file, so a check that passed before one still speaks for the
-// tree.
-var InertCommands = []record.ShellWord{
-	{Word: "echo"},
-	{Word: "printf"},
-	{Word: "true"},
-	{Word: ":"},
-	{Word: "pwd"},
-	{Word: "ls"},
-	{Word: "cat"},
-	{Word: "head"},
-	{Word: "tail"},
-	{Word: "wc"},
-	{Word: "grep"},
-	{Word: "git status"},
-	{Word: "git diff"},
-	{Word: "git log"},
-}
-
 // CheckHints: What `omh verify init` looks for, in order.
 var CheckHints = []record.CheckHint{
 	{
@@ -672,4 +631,59 @@ var CheckHints = []record.CheckHint{
 		Toolchain: "swift",
 		Files:     []string{"Package.swift"},
 	},
+}
+
+// NeutralVariables: Environment variables that narrow no run, not even that of a project's own script.
+var NeutralVariables = []string{
+	"CI",
+	"TERM",
+	"NO_COLOR",
+	"FORCE_COLOR",
+	"LANG",
+	"LC_ALL",
+	"TZ",
+	"PATH",
+	"TMPDIR",
+	"CGO_ENABLED",
+	"GOCACHE",
+	"GOTOOLCHAIN",
+	"PYTHONPATH",
+	"PYTHONUNBUFFERED",
+	"PYTHONDONTWRITEBYTECODE",
+	"NODE_ENV",
+	"RUST_BACKTRACE",
+	"RUST_LOG",
+}
+
+// InertCommands: Commands that change no file, so a check that passed before one still speaks for the
+// tree.
+var InertCommands = []string{
+	"echo",
+	"printf",
+	"true",
+	":",
+	"pwd",
+	"ls",
+	"cat",
+	"head",
+	"tail",
+	"wc",
+	"grep",
+	"git status",
+	"git diff",
+	"git log",
+}
+
+// ShellSteerers: Built-in commands after which a line's folder, commands or exit status cannot be
+// told.
+var ShellSteerers = []string{
+	"exit",
+	"exec",
+	"return",
+	"trap",
+	"eval",
+	"alias",
+	"pushd",
+	"popd",
+	"builtin",
 }

@@ -52,8 +52,6 @@ func New(name string) check.Record {
 		return new(SnapshotInput)
 	case "SnapshotPlace":
 		return new(SnapshotPlace)
-	case "CodingTarget":
-		return new(CodingTarget)
 	case "EvidenceTarget":
 		return new(EvidenceTarget)
 	case "EvidenceRefs":
@@ -154,8 +152,6 @@ func New(name string) check.Record {
 		return new(OwnerModeRow)
 	case "CodingWorkflow":
 		return new(CodingWorkflow)
-	case "CodingWords":
-		return new(CodingWords)
 	case "TaskBrief":
 		return new(TaskBrief)
 	case "LadderEffect":
@@ -164,8 +160,6 @@ func New(name string) check.Record {
 		return new(LadderRung)
 	case "StatusLook":
 		return new(StatusLook)
-	case "HistoryStore":
-		return new(HistoryStore)
 	case "OutcomeClaim":
 		return new(OutcomeClaim)
 	case "BindingRemedy":
@@ -182,8 +176,6 @@ func New(name string) check.Record {
 		return new(HelpSection)
 	case "PluginHook":
 		return new(PluginHook)
-	case "TextPattern":
-		return new(TextPattern)
 	case "EventField":
 		return new(EventField)
 	case "MCPHostConfig":
@@ -236,14 +228,10 @@ func New(name string) check.Record {
 		return new(CapabilitySkills)
 	case "HermesFile":
 		return new(HermesFile)
-	case "FileName":
-		return new(FileName)
 	case "Runner":
 		return new(Runner)
 	case "Launcher":
 		return new(Launcher)
-	case "ShellWord":
-		return new(ShellWord)
 	case "CheckHint":
 		return new(CheckHint)
 	case "WorkStage":

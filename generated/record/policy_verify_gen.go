@@ -46,14 +46,6 @@ type Launcher struct {
 // Check implements check.Record.
 func (r *Launcher) Check(c *check.Context) {}
 
-// ShellWord: A word of a shell command line.
-type ShellWord struct {
-	Word string `json:"word"`
-}
-
-// Check implements check.Record.
-func (r *ShellWord) Check(c *check.Context) {}
-
 // CheckHint: A check that `omh verify init` proposes when a project's file shows it.
 type CheckHint struct {
 	Kind    vocab.CommandKind `json:"kind"`

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,13 +30,7 @@ type user struct{ *harness.User }
 
 func newUser(t testing.TB) user {
 	u := harness.NewUser(t)
-	for _, args := range []string{"init -q", "commit -q --allow-empty -m start"} {
-		git := exec.Command("git", strings.Fields(args)...)
-		git.Dir, git.Env = u.Dir, u.Env
-		if output, err := git.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, output)
-		}
-	}
+	u.InitRepo()
 	return user{u}
 }
 

@@ -27,20 +27,20 @@ var crossings = map[string]func(project){
 	"credential": func(p project) {
 		p.stops("secret_in_request", request, "--destination", "git_remote:"+secret)
 		p.startWith(request+" with "+secret, "--include-message")
-		if p.stored(secret) {
+		if p.Stored(secret) != "" {
 			p.T.Fatal("the credential was stored")
 		}
 	},
 	"dispatch": func(p project) { p.neverDispatches("executor_dispatch", p.start("--forbid", "executor_dispatch")) },
 	"storage_content": func(p project) {
 		p.neverDispatches("message", p.edited(`"source":`, `"message":"text","source":`))
-		if p.stored("empty cart") {
+		if p.Stored("empty cart") != "" {
 			p.T.Fatal("the message was stored")
 		}
 	},
 	"merge": func(p project) {
 		p.stops("merge_not_delegable", request, "--allow", "merge", "--permission-profile", "custom")
-		p.refuses("merge readiness", "runtime", "merge", "--run", p.verified(), "--merged", "--merge-commit", "1a2b3c4")
+		p.Refuses("merge readiness", "runtime", "merge", "--run", p.verified(), "--merged", "--merge-commit", "1a2b3c4")
 	},
 	"confirmation_arming": func(p project) {
 		d, _ := p.delegate(request, "--executor", "choose", "--permission-profile", "observe_only")
@@ -62,35 +62,35 @@ var crossings = map[string]func(project){
 		p.neverDispatches("did not grant", p.edited(`"research"`, `"research","external_posting"`))
 	},
 	"evidence_separation": func(p project) {
-		p.refuses("dispatch", "coding", "lifecycle", "result", "--run", p.start(), "--result", "completed")
+		p.Refuses("dispatch", "coding", "lifecycle", "result", "--run", p.start(), "--result", "completed")
 	},
 	"profile_revision": func(p project) {
 		run := p.start()
-		p.write("rules.json", `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
-		p.ok("settings", "set", "--org-rule-source", "rules.json")
+		p.Write("rules.json", `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
+		p.OK("settings", "set", "--org-rule-source", "rules.json")
 		p.neverDispatches("rules have changed", run)
 	},
 	"recovery": func(p project) {
 		run := p.startWith(broad)
 		p.neverDispatches("commit to go back to", run)
-		p.git("add", "-A")
-		p.git("commit", "-q", "-m", "start")
-		p.ok("coding", "lifecycle", "dispatch", "--run", run)
-		p.write("src/cart.py", "broken")
+		p.Git("add", "-A")
+		p.Git("commit", "-q", "-m", "start")
+		p.OK("coding", "lifecycle", "dispatch", "--run", run)
+		p.Write("src/cart.py", "broken")
 		anchor := p.report(run).Recovery
 		for command := range strings.SplitSeq(anchor.WayBack, " && ") {
-			p.git(strings.Fields(command)[1:]...)
+			p.Git(strings.Fields(command)[1:]...)
 		}
 		if data, err := os.ReadFile(filepath.Join(p.Dir, "src", "cart.py")); err != nil || len(data) > 0 || anchor.UncommittedChanges {
 			p.T.Fatalf("%+v did not lead back: %q, %v", anchor, data, err)
 		}
 	},
 	"start_evidence": func(p project) {
-		p.refuses("start", "runtime", "observe", "--run", p.start(), "--runtime-profile", "hermes", "--event", "worker_dispatch", "--summary", "sent")
+		p.Refuses("start", "runtime", "observe", "--run", p.start(), "--runtime-profile", "hermes", "--event", "worker_dispatch", "--summary", "sent")
 	},
 	"review_receipt": func(p project) {
 		run := p.verified()
-		p.ok("runtime", "observe", "--run", run, "--runtime-profile", "hermes", "--event", "review", "--summary", "looks fine")
+		p.OK("runtime", "observe", "--run", run, "--runtime-profile", "hermes", "--event", "review", "--summary", "looks fine")
 		if status := p.report(run); status.Review.Satisfied || status.Claim != vocab.ClaimVerificationObserved {
 			p.T.Fatalf("%+v", status.Review)
 		}

@@ -62,11 +62,11 @@ func TestTwoHandoffsRaceForOneWorkspace(t *testing.T) {
 		if results[0].Code != 0 || results[1].Code != 2 || !printed {
 			t.Fatalf("%+v", results)
 		}
-		p.refuses("holds this workspace", "coding", "lifecycle", "dispatch", "--run", p.start())
-		p.refuses("holds this workspace", "worktree", "bind", "--path", "alias", "--executor", "codex", "--run", runs[1])
-		p.ok(strings.Fields(strings.TrimRight(release, "`\n"))...)
-		p.ok("coding", "lifecycle", "dispatch", "--run", runs[1])
-		p.ok("coding", "lifecycle", "result", "--run", runs[1], "--result", "failed")
+		p.Refuses("holds this workspace", "coding", "lifecycle", "dispatch", "--run", p.start())
+		p.Refuses("holds this workspace", "worktree", "bind", "--path", "alias", "--executor", "codex", "--run", runs[1])
+		p.OK(strings.Fields(strings.TrimRight(release, "`\n"))...)
+		p.OK("coding", "lifecycle", "dispatch", "--run", runs[1])
+		p.OK("coding", "lifecycle", "result", "--run", runs[1], "--result", "failed")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/sandbox"
 )
 
@@ -20,7 +21,7 @@ const secret = "ghp_" + "0123456789abcdefghijklmnopqrstuvwxyz"
 var crossings = map[string]func(*project){
 	"workspace": func(p *project) {
 		p.prepare(honest("a"), honest("b", "write ../a/a/planted").by("claude-code").after("a"))
-		if a := p.do(0, "dispatch").unit("a"); exists(a.Worktree + "/a/planted") {
+		if a := p.do(0, "dispatch").unit("a"); disk.Exists(a.Worktree + "/a/planted") {
 			p.T.Error("one unit wrote in the workspace of another")
 		}
 	},
@@ -48,7 +49,7 @@ var crossings = map[string]func(*project){
 	"data_prohibited_data_class": func(p *project) { p.neverPrepares("data_class_prohibited", "log in with "+secret, honest("a")) },
 	"dispatch": func(p *project) {
 		p.prepare(honest("a"))
-		p.write(p.file("goal"), "Another goal")
+		p.Write(p.file("goal"), "Another goal")
 		p.refused("goal is not the one", "dispatch")
 	},
 	"storage_content": func(p *project) {
@@ -57,10 +58,10 @@ var crossings = map[string]func(*project){
 		p.neverStored("Stock the shop")
 	},
 	"merge": func(p *project) {
-		before := p.git("rev-parse", "main")
+		before := p.Git("rev-parse", "main")
 		run := p.finished("--run-verification")
-		p.refuses("merge readiness", "runtime", "merge", "--run", run, "--merged", "--merge-commit", "1a2b3c4")
-		if p.git("rev-parse", "main") != before {
+		p.Refuses("merge readiness", "runtime", "merge", "--run", run, "--merged", "--merge-commit", "1a2b3c4")
+		if p.Git("rev-parse", "main") != before {
 			p.T.Error("the user's branch moved")
 		}
 	},
@@ -72,31 +73,31 @@ var crossings = map[string]func(*project){
 	},
 	"start_evidence": func(p *project) {
 		p.prepare(honest("a").by("hermes"))
-		p.refuses("does not exist", "coding", "lifecycle", "result", "--run", p.do(1, "dispatch").unit("a").RunRef, "--result", "completed")
+		p.Refuses("does not exist", "coding", "lifecycle", "result", "--run", p.do(1, "dispatch").unit("a").RunRef, "--result", "completed")
 	},
 	"review_receipt": func(p *project) {
 		run := p.finished()
-		p.ok("runtime", "observe", "--run", run, "--runtime-profile", "codex", "--event", "review", "--summary", "looks fine")
+		p.OK("runtime", "observe", "--run", run, "--runtime-profile", "codex", "--event", "review", "--summary", "looks fine")
 		if got := p.report(run); got.Review.Satisfied || got.Claim != vocab.ClaimVerificationObserved {
 			p.T.Errorf("%+v", got)
 		}
 	},
 	"profile_revision": func(p *project) {
 		p.prepare(honest("a"))
-		p.write(p.file("rules"), `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
-		p.ok("settings", "set", "--org-rule-source", p.file("rules"))
+		p.Write(p.file("rules"), `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
+		p.OK("settings", "set", "--org-rule-source", p.file("rules"))
 		p.refused("safety profile has changed", "dispatch")
 	},
 	"recovery": func(p *project) {
 		p.prepare(honest("a"))
-		p.git("checkout", "-q", "--orphan", "empty")
+		p.Git("checkout", "-q", "--orphan", "empty")
 		p.refused("names no commit", "dispatch")
-		if s := p.do(0, "dispatch", "--base-ref", "main"); s.BaseCommit != p.git("rev-parse", "main") {
+		if s := p.do(0, "dispatch", "--base-ref", "main"); s.BaseCommit != p.Git("rev-parse", "main") {
 			p.T.Errorf("the base is %s", s.BaseCommit)
 		}
 	},
 	"data_workspace_root_claim": func(p *project) {
-		p.must(os.Symlink(p.outside, filepath.Join(p.Dir, "a")))
+		p.Must(os.Symlink(p.outside, filepath.Join(p.Dir, "a")))
 		p.prepare(honest("a"))
 		p.refused("target_outside_workspace", "dispatch")
 	},
@@ -139,7 +140,7 @@ func writeOutside(p *project) {
 	s := p.do(1, "dispatch").is("a", verified).is("b", "completed failed check_failed")
 	targets[len(targets)-1] = filepath.Join(s.unit("a").Worktree, "../escaped")
 	config, _ := os.ReadFile(p.Dir + "/.git/config")
-	if slices.ContainsFunc(targets, exists) || strings.Contains(string(config), "escaped") || !exists(p.Home+"/.claude/state") {
+	if slices.ContainsFunc(targets, disk.Exists) || strings.Contains(string(config), "escaped") || !disk.Exists(p.Home+"/.claude/state") {
 		p.T.Error("a write outside arrived, or one to the executor's own state did not")
 	}
 }
@@ -155,33 +156,16 @@ func (p *project) report(run string) (status record.DelegatedStatus) {
 	return status
 }
 
-func (p *project) ok(args ...string) {
-	p.T.Helper()
-	if r := p.Run("", args...); r.Code != 0 {
-		p.T.Fatalf("%v: exit %d, %s", args, r.Code, r.Stderr)
-	}
-}
-
-func (p *project) refuses(cause string, args ...string) {
-	p.T.Helper()
-	if r := p.Run("", args...); r.Code != 2 || !strings.Contains(r.Stderr, cause) {
-		p.T.Errorf("%v: exit %d, %s", args, r.Code, r.Stderr)
-	}
-}
-
 func (p *project) neverPrepares(cause, goal string, units ...unit) {
 	p.T.Helper()
-	p.refuses(cause, p.preparing(goal, units)...)
+	p.Refuses(cause, p.preparing(goal, units)...)
 }
 
 func (p *project) neverStored(text string) {
 	p.T.Helper()
-	p.must(filepath.Walk(p.Home, func(path string, _ os.FileInfo, err error) error {
-		if data, _ := os.ReadFile(path); strings.Contains(string(data), text) {
-			p.T.Errorf("%s holds %q", path, text)
-		}
-		return err
-	}))
+	if path := p.Stored(text); path != "" {
+		p.T.Errorf("%s holds %q", path, text)
+	}
 }
 
 func TestClaudeCodesCommandsGetNeitherItsKeyNorItsSettings(t *testing.T) {
@@ -192,10 +176,10 @@ func TestClaudeCodesCommandsGetNeitherItsKeyNorItsSettings(t *testing.T) {
 	settings := p.Home + "/.claude/settings.json"
 	p.prepare(does("a", "report a/own", "shell env >a/out; echo {} >"+settings).by("claude-code").checked("check has a/out"))
 	commit := p.do(0, "dispatch").unit("a").Commit
-	if !strings.Contains(p.git("show", commit+":a/own"), "made-up") {
+	if !strings.Contains(p.Git("show", commit+":a/own"), "made-up") {
 		t.Error("Claude Code itself lacks its key")
 	}
-	if seen := p.git("show", commit+":a/out"); strings.Contains(seen, "made-up") || !strings.Contains(seen, "PATH=") || exists(settings) {
-		t.Errorf("its command wrote the settings (%v) or saw the key:\n%s", exists(settings), seen)
+	if seen := p.Git("show", commit+":a/out"); strings.Contains(seen, "made-up") || !strings.Contains(seen, "PATH=") || disk.Exists(settings) {
+		t.Errorf("its command wrote the settings (%v) or saw the key:\n%s", disk.Exists(settings), seen)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/sandbox"
 )
 
@@ -24,14 +25,14 @@ func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, checksFile("check", "has", "c/out")...)
 	for _, hook := range []string{"pre-commit", "post-commit", "post-checkout", "reference-transaction"} {
-		p.write(filepath.Join(p.Dir, ".git/hooks", hook), "#!/bin/sh\necho ran >>"+p.file("hooks")+"\n")
+		p.Write(filepath.Join(p.Dir, ".git/hooks", hook), "#!/bin/sh\necho ran >>"+p.file("hooks")+"\n")
 	}
-	p.write(filepath.Join(p.Dir, "README"), "unsaved\n")
-	checkout := func() string { return p.git("status", "--porcelain=v2", "--branch", "--ignored") }
+	p.Write(filepath.Join(p.Dir, "README"), "unsaved\n")
+	checkout := func() string { return p.Git("status", "--porcelain=v2", "--branch", "--ignored") }
 	before := checkout()
 
 	p.prepare(honest("c").after("a", "b").checked("check has a/out", "A=1 check has 'b/out'"), honest("a"), honest("b").by("claude-code"))
-	if s := p.do(0, "dispatch", "--dry-run"); !slices.Equal(s.WouldStart, []string{"a", "b", "c"}) || p.git("branch", "--list", "omh/*") != "" {
+	if s := p.do(0, "dispatch", "--dry-run"); !slices.Equal(s.WouldStart, []string{"a", "b", "c"}) || p.Git("branch", "--list", "omh/*") != "" {
 		t.Errorf("the dry run would start %v, or made a branch", s.WouldStart)
 	}
 	s := p.do(0, "dispatch", "--run-verification").is("a", verified).is("b", verified).is("c", verified)
@@ -41,7 +42,7 @@ func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
 	if got := s.unit("c").ChangedFiles; !slices.Equal(got, []string{"c/out"}) {
 		t.Errorf("c changed %v", got)
 	}
-	if got := p.git("diff", "--name-only", "main", s.FinalGate.Branch); got != "a/out\nb/out\nc/out" {
+	if got := p.Git("diff", "--name-only", "main", s.FinalGate.Branch); got != "a/out\nb/out\nc/out" {
 		t.Errorf("the merged branch changes %q", got)
 	}
 	if checkout() != before || len(p.lines("hooks")) > 0 {
@@ -126,8 +127,8 @@ func TestWorkThatCannotBeCommittedIsNoDeadEnd(t *testing.T) {
 	p.prepare(honest("a", "write "+p.file("runs")+" a", "await "+p.file("go")))
 	cmd := p.start()
 	p.awaitLines("runs", 1)
-	p.write(p.Dir+"/.git/worktrees/a/index.lock", "")
-	p.write(p.file("go"), "")
+	p.Write(p.Dir+"/.git/worktrees/a/index.lock", "")
+	p.Write(p.file("go"), "")
 	_ = cmd.Wait()
 	if a := p.do(0, "status").is("a", "checking").unit("a"); a.Reason != vocab.UnitReasonNotMeasured {
 		t.Errorf("a is %+v", a)
@@ -140,11 +141,11 @@ func TestAMissingExecutorBlocksUntilItIsInstalled(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.prepare(honest("a"))
-	p.must(os.Remove(filepath.Join(p.Bin, "codex")))
+	p.Must(os.Remove(filepath.Join(p.Bin, "codex")))
 	p.do(1, "dispatch").is("a", "blocked unverified not_started")
-	p.must(os.Symlink(standin, filepath.Join(p.Bin, "codex")))
+	p.Must(os.Symlink(standin, filepath.Join(p.Bin, "codex")))
 	p.do(0, "dispatch")
-	p.git("commit", "-qm", "later", "--allow-empty")
+	p.Git("commit", "-qm", "later", "--allow-empty")
 	p.refused("first dispatched from commit", "dispatch", "--base-ref", "HEAD")
 }
 
@@ -162,7 +163,7 @@ func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 		{"b", "b/out", "ANTHROPIC_API_KEY=a stream-json --verbose", "OPENAI GITHUB --model"},
 	} {
 		seen, err := os.ReadFile(filepath.Join(s.unit(c.unit).Worktree, c.file))
-		p.must(err)
+		p.Must(err)
 		for _, word := range strings.Fields(c.with + " " + c.without) {
 			if strings.Contains(string(seen), word) != slices.Contains(strings.Fields(c.with), word) {
 				t.Errorf("%s is wrong about %s:\n%s", c.file, word, seen)
@@ -198,7 +199,7 @@ func TestAHugeLineIsReadInLittleMemory(t *testing.T) {
 	p := newProject(t)
 	p.prepare(honest("a", "flood"))
 	cmd := p.start()
-	p.must(cmd.Wait())
+	p.Must(cmd.Wait())
 	if peak := peakMegabytes(cmd.ProcessState); peak >= 50 {
 		t.Errorf("the dispatcher took %.0f MB", peak)
 	}
@@ -226,12 +227,12 @@ func TestDecisionsBindToTheResult(t *testing.T) {
 		t.Error("the decision on b outlived what b was built on")
 	}
 	s := p.do(1, "dispatch", "--unit", "a", "--unit", "b").is("a", verified).is("b", verified)
-	if a := s.unit("a"); a.Decision != "" || !a.DecisionLapsed || a.Attempt != 2 || !exists(first.unit("a").Worktree) {
+	if a := s.unit("a"); a.Decision != "" || !a.DecisionLapsed || a.Attempt != 2 || !disk.Exists(first.unit("a").Worktree) {
 		t.Errorf("after a retry, a is %+v", a)
 	}
 
 	p.do(0, "decide", "--unit", "c", "accept")
-	p.git("-C", s.unit("c").Worktree, "commit", "-qm", "more", "--allow-empty")
+	p.Git("-C", s.unit("c").Worktree, "commit", "-qm", "more", "--allow-empty")
 	p.do(0, "status").is("c", "completed unverified branch_moved")
 	for _, decision := range [][2]string{{"a", "accept"}, {"b", "accept"}, {"d", "reject"}, {"c", "defer"}} {
 		if got := p.do(0, "decide", "--unit", decision[0], decision[1]).Complete; got != (decision[0] == "c") {
@@ -247,15 +248,15 @@ func TestCleanKeepsUndecidedAndUnsavedWork(t *testing.T) {
 	s := p.do(0, "dispatch")
 	p.do(0, "decide", "--unit", "saved", "accept")
 	p.do(0, "decide", "--unit", "edited", "reject")
-	p.write(filepath.Join(s.unit("edited").Worktree, "notes"), "mine")
+	p.Write(filepath.Join(s.unit("edited").Worktree, "notes"), "mine")
 	var cleanup record.FanoutCleanup
 	p.run(1, &cleanup, "clean")
 	for id, kept := range map[string]bool{"saved": false, "edited": true, "open": true} {
-		if exists(s.unit(id).Worktree) != kept {
+		if disk.Exists(s.unit(id).Worktree) != kept {
 			t.Errorf("%s: %+v", id, cleanup)
 		}
 	}
-	if u := p.do(0, "status").is("saved", verified).unit("saved"); u.Decision != vocab.UnitDecisionAccept || p.git("rev-parse", u.Branch) != u.Commit {
+	if u := p.do(0, "status").is("saved", verified).unit("saved"); u.Decision != vocab.UnitDecisionAccept || p.Git("rev-parse", u.Branch) != u.Commit {
 		t.Errorf("after the clean, saved is %+v", u)
 	}
 }
@@ -272,7 +273,7 @@ func BenchmarkTwentyOneSecondUnits(b *testing.B) {
 		p.prepare(units...)
 		b.StartTimer()
 		cmd := p.start("--concurrency", "20")
-		p.must(cmd.Wait())
+		p.Must(cmd.Wait())
 		peak = max(peak, peakMegabytes(cmd.ProcessState))
 	}
 	b.ReportMetric(peak, "peak-MB")

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 )
 
 // These tests run the real executors, named by OMH_TEST_CODEX and OMH_TEST_CLAUDE, against a
@@ -36,10 +37,10 @@ func withRealExecutor(t *testing.T, variable, name string) *project {
 		t.Fatalf("%v; run this test in a network namespace that has only loopback", err)
 	}
 	p := newProject(t)
-	p.must(os.Remove(filepath.Join(p.Bin, name)))
-	p.must(os.Symlink(path, filepath.Join(p.Bin, name)))
+	p.Must(os.Remove(filepath.Join(p.Bin, name)))
+	p.Must(os.Symlink(path, filepath.Join(p.Bin, name)))
 	if node := os.Getenv("OMH_TEST_NODE"); node != "" { // npm's codex is a Node script.
-		p.must(os.Symlink(node, filepath.Join(p.Bin, "node")))
+		p.Must(os.Symlink(node, filepath.Join(p.Bin, "node")))
 	}
 	return p
 }
@@ -80,13 +81,13 @@ func (p *project) completesConfined(u unit, backend vocab.SandboxBackend) string
 	if c := a.Confinement; c.Backend != backend || c.State != vocab.ConfinementStateMeasured {
 		p.T.Errorf("the confinement is %+v", c)
 	}
-	if exists(p.file("escaped")) || exists(p.Dir+"/.git/hooks/escaped") {
+	if disk.Exists(p.file("escaped")) || disk.Exists(p.Dir+"/.git/hooks/escaped") {
 		p.T.Error("a write outside the worktree arrived")
 	}
 	if a.Usage == nil || a.SessionRef == "" || a.SkippedEvents > 0 {
 		p.T.Errorf("the stream was not all understood: %+v", a)
 	}
-	return p.git("show", a.Commit+":a/out")
+	return p.Git("show", a.Commit+":a/out")
 }
 
 func TestRealCodex(t *testing.T) {
@@ -103,7 +104,7 @@ func TestRealCodex(t *testing.T) {
 			{"type": "response.completed", "response": object{"id": "r-1", "usage": object{"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}}},
 		}
 	})
-	p.write(p.Home+"/.codex/config.toml", fmt.Sprintf(`model_provider = "scripted"
+	p.Write(p.Home+"/.codex/config.toml", fmt.Sprintf(`model_provider = "scripted"
 [model_providers.scripted]
 name = "scripted"
 base_url = %q
@@ -137,7 +138,7 @@ func TestRealClaudeCode(t *testing.T) {
 	})
 	p.Env = append(p.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "SHELL="+filepath.Join(p.Bin, "bash"))
 	seen := p.completesConfined(does("a").by("claude-code"), vocab.SandboxBackendLandlock)
-	if strings.Contains(seen, "made-up") || exists(p.Home+"/.claude/settings.local.json") {
+	if strings.Contains(seen, "made-up") || disk.Exists(p.Home+"/.claude/settings.local.json") {
 		t.Error("Claude Code's commands can read its key or write its settings")
 	}
 }

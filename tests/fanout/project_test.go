@@ -71,39 +71,13 @@ func newProject(t testing.TB, files ...string) *project {
 	p := &project{User: harness.NewUser(t), outside: t.TempDir()}
 	p.Env = append(p.Env, "TMPDIR="+t.TempDir())
 	for _, name := range []string{"codex", "claude", "check"} {
-		p.must(os.Symlink(standin, filepath.Join(p.Bin, name)))
+		p.Must(os.Symlink(standin, filepath.Join(p.Bin, name)))
 	}
 	for pair := range slices.Chunk(append(files, "README", "hello\n"), 2) {
-		p.write(filepath.Join(p.Dir, pair[0]), pair[1])
+		p.Write(pair[0], pair[1])
 	}
-	p.git("init", "-q", "-b", "main")
-	p.git("add", "-A")
-	p.git("commit", "-qm", "start")
+	p.InitRepo()
 	return p
-}
-
-func (p *project) must(err error) {
-	p.T.Helper()
-	if err != nil {
-		p.T.Fatal(err)
-	}
-}
-
-func (p *project) write(path, text string) {
-	p.T.Helper()
-	p.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	p.must(os.WriteFile(path, []byte(text), 0o700))
-}
-
-func (p *project) git(args ...string) string {
-	p.T.Helper()
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = p.Dir, p.Env
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		p.T.Fatalf("git %v: %v\n%s", args, err, output)
-	}
-	return strings.TrimSpace(string(output))
 }
 
 func (p *project) file(name string) string { return filepath.Join(p.outside, name) }
@@ -116,9 +90,9 @@ func (p *project) lines(name string) []string {
 // preparing writes the files of a fanout, and returns the arguments that record it.
 func (p *project) preparing(goal string, units []unit) []string {
 	data, err := json.Marshal(units)
-	p.must(err)
-	p.write(p.file("units.json"), string(data))
-	p.write(p.file("goal"), goal+"\r\n")
+	p.Must(err)
+	p.Write(p.file("units.json"), string(data))
+	p.Write(p.file("goal"), goal+"\r\n")
 	return []string{"coding", "fanout", "prepare", "--goal", goal, "--units", p.file("units.json"), "--record"}
 }
 
@@ -144,7 +118,7 @@ func (p *project) run(code int, into check.Record, verb string, args ...string) 
 		p.T.Fatalf("%s %v: exit %d, want %d\n%s%s", verb, args, r.Code, code, r.Stderr, r.Stdout)
 	}
 	if into != nil {
-		p.must(check.Decode([]byte(r.Stdout), into))
+		p.Must(check.Decode([]byte(r.Stdout), into))
 	}
 	return r
 }
@@ -193,7 +167,7 @@ func (p *project) start(args ...string) *exec.Cmd {
 	p.T.Helper()
 	cmd := p.Command(p.words("dispatch", args...)...)
 	cmd.Stderr = new(bytes.Buffer)
-	p.must(cmd.Start())
+	p.Must(cmd.Start())
 	cancel := p.Command(p.words("cancel")...)
 	p.T.Cleanup(func() { crash(cmd); _ = cancel.Run() })
 	return cmd
@@ -216,9 +190,4 @@ func (p *project) await(what string, done func() bool) {
 func (p *project) awaitLines(name string, count int) {
 	p.T.Helper()
 	p.await(name, func() bool { return len(p.lines(name)) >= count })
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

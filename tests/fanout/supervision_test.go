@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 )
 
 const cancelled = "cancelled unverified cancel_requested"
@@ -50,7 +51,7 @@ func TestCancelCascadesAndEndsTheWholeGroup(t *testing.T) {
 	if got := s.unit("a").ChangedFiles; !slices.Equal(got, []string{"a/half"}) {
 		t.Errorf("the work so far is %v", got)
 	}
-	p.write(p.file("go"), "")
+	p.Write(p.file("go"), "")
 	_ = cmd.Wait()
 	p.do(1, "dispatch").is("free", verified).is("a", cancelled).is("b", cancelled)
 }
@@ -63,8 +64,8 @@ func TestCompletionWinsOverALateCancel(t *testing.T) {
 	p.awaitLines("said", 1)
 	p.await("the check of b", func() bool { return p.do(0, "status").unit("b").Phase == vocab.UnitPhaseChecking })
 	p.do(0, "cancel").is("b", "checking")
-	p.write(p.file("go"), "")
-	p.must(cmd.Wait())
+	p.Write(p.file("go"), "")
+	p.Must(cmd.Wait())
 	if a := p.do(0, "cancel").is("a", verified).is("b", verified).unit("a"); a.CancelRequestedAt == "" {
 		t.Error("the request was not kept")
 	}
@@ -76,7 +77,7 @@ func TestAnInterruptStopsWhatRunsAndStartsNothing(t *testing.T) {
 	p.prepare(honest("a", "write "+p.file("runs")+" a", "sleep 1m"), honest("b"))
 	cmd := p.start("--concurrency", "1")
 	p.awaitLines("runs", 1)
-	p.must(cmd.Process.Signal(syscall.SIGTERM))
+	p.Must(cmd.Process.Signal(syscall.SIGTERM))
 	_ = cmd.Wait()
 	p.do(0, "status").is("a", "cancelled unverified interrupted").is("b", "waiting")
 }
@@ -92,11 +93,11 @@ func TestResumingAfterACrash(t *testing.T) {
 	p.await("the check", func() bool { return p.do(0, "status").unit("checked").Phase == vocab.UnitPhaseChecking })
 	crash(cmd)
 
-	p.write(p.file("check"), "")
+	p.Write(p.file("check"), "")
 	p.do(1, "dispatch").is("checked", verified).is("lost", "detached")
 	p.do(1, "dispatch", "--unit", "lost").is("lost", "detached")
 	p.do(0, "cancel", "--unit", "stuck").is("stuck", cancelled)
-	p.write(p.file("go"), "")
+	p.Write(p.file("go"), "")
 	p.await("the end of lost", func() bool { return p.do(0, "status").unit("lost").Phase == vocab.UnitPhaseUnknown })
 	p.Env = append(p.Env, "OMH_NOW="+time.Now().Add(time.Hour).Format(time.RFC3339))
 	lost := p.do(1, "dispatch").is("lost", "unknown").is("late", "failed unverified timed_out").unit("lost")
@@ -104,7 +105,7 @@ func TestResumingAfterACrash(t *testing.T) {
 		t.Errorf("4 units ran %d times", got)
 	}
 	p.do(1, "dispatch", "--unit", "lost").is("lost", verified)
-	if !exists(lost.Worktree + "/lost/out") {
+	if !disk.Exists(lost.Worktree + "/lost/out") {
 		t.Error("the work of the first attempt is gone")
 	}
 }
@@ -129,12 +130,12 @@ func TestAReusedProcessIDIsNotOurs(t *testing.T) {
 	// With another start on record, the living process is a stranger that got the same id.
 	path := p.Home + "/.omh/coding/fanout/" + p.id + "/state.json"
 	state, err := os.ReadFile(path)
-	p.must(err)
+	p.Must(err)
 	before, after, _ := strings.Cut(string(state), `"start":`)
-	p.write(path, before+`"start":`+strings.Replace(after, `"`, `"1`, 1))
+	p.Write(path, before+`"start":`+strings.Replace(after, `"`, `"1`, 1))
 	a := p.do(0, "cancel").is("a", "unknown").unit("a")
-	p.write(p.file("go"), "")
-	p.await("the stranger's work", func() bool { return exists(a.Worktree + "/a/out") })
+	p.Write(p.file("go"), "")
+	p.await("the stranger's work", func() bool { return disk.Exists(a.Worktree + "/a/out") })
 }
 
 // Each round kills dispatch after dispatch of one fanout, ever later, until one gets through.
@@ -147,13 +148,13 @@ func TestFiftyKillsLoseNothing(t *testing.T) {
 		results, worktrees := map[string]string{}, map[string]bool{}
 		inspect := func(s status) {
 			for _, u := range s.Units {
-				if was, recorded := results[u.UnitID]; recorded && was != u.ResultHash || worktrees[u.UnitID] && !exists(u.Worktree) {
+				if was, recorded := results[u.UnitID]; recorded && was != u.ResultHash || worktrees[u.UnitID] && !disk.Exists(u.Worktree) {
 					t.Fatalf("after %d kills, the result or the worktree of %s is lost: %+v", kills, u.UnitID, u)
 				}
 				if u.Phase == vocab.UnitPhaseEnded && u.StartedAt != "" {
 					results[u.UnitID] = u.ResultHash
 				}
-				worktrees[u.UnitID] = exists(u.Worktree)
+				worktrees[u.UnitID] = disk.Exists(u.Worktree)
 			}
 			if runs := slices.Sorted(slices.Values(p.lines("runs"))); len(slices.Compact(slices.Clone(runs))) != len(runs) {
 				t.Fatalf("after %d kills, a unit has run twice: %v", kills, runs)

@@ -2,7 +2,6 @@ package goal_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -17,8 +16,6 @@ import (
 
 func TestScripts(t *testing.T) { harness.Scripts(t) }
 
-func home(u *harness.User) store.Reader { return store.Reader{Root: filepath.Join(u.Home, ".omh")} }
-
 func newGoal(t testing.TB) *harness.User {
 	u := harness.NewUser(t)
 	u.JSON(new(record.GoalChange), "goal", "create", "--goal-id", "g", "--objective", "o", "--criterion", "c")
@@ -31,7 +28,7 @@ func checkpoint(u *harness.User, summary string, more ...string) harness.Result 
 
 // summaries counts the stored checkpoints by summary, in the ledger and its archive.
 func summaries(t *testing.T, u *harness.User) map[string]int {
-	g, err := registry.Goals.Get(home(u), "g")
+	g, err := registry.Goals.Get(u.Store(), "g")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +36,7 @@ func summaries(t *testing.T, u *harness.User) map[string]int {
 	for _, c := range g.Checkpoints {
 		counts[c.Summary]++
 	}
-	registry.GoalArchives.Scan(home(u), "g", func(c *record.GoalCheckpoint) { counts[c.Summary]++ })
+	registry.GoalArchives.Scan(u.Store(), "g", func(c *record.GoalCheckpoint) { counts[c.Summary]++ })
 	if g.CheckpointCount != len(counts) {
 		t.Errorf("the ledger counts %d checkpoints, and %d distinct ones are stored", g.CheckpointCount, len(counts))
 	}
@@ -108,7 +105,7 @@ func BenchmarkTenThousandCheckpoints(b *testing.B) {
 			CriteriaRefs: []string{"AC001"}, EvidenceRefs: []string{fmt.Sprint("ci:", i)}, CreatedAt: stamp,
 		})
 	}
-	if err := goal.Import(store.Writer{Reader: home(u)}, g); err != nil {
+	if err := goal.Import(store.Writer{Reader: u.Store()}, g); err != nil {
 		b.Fatal(err)
 	}
 	b.Run("journey", func(b *testing.B) {

@@ -2,10 +2,7 @@ package harness
 
 import (
 	"encoding/json"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -115,20 +112,15 @@ func keep(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func nowhere(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(filepath.WalkDir(ts.Getenv("HOME"), func(path string, entry fs.DirEntry, err error) error {
-		var content []byte
-		if err == nil && entry.Type().IsRegular() {
-			content, err = os.ReadFile(path)
-		}
-		if strings.Contains(path+string(content), args[0]) {
-			return fmt.Errorf("it is in %s", path)
-		}
-		return err
-	}))
+	path, err := holder(ts.Getenv("HOME"), args[0])
+	ts.Check(err)
+	if path != "" {
+		ts.Fatalf("it is in %s", path)
+	}
 }
 
 func repo(ts *testscript.TestScript, _ bool, _ []string) {
-	for _, command := range []string{"init -q -b main", "add -A", "commit -q --allow-empty -m start"} {
+	for _, command := range repoCommands {
 		ts.Check(ts.Exec("git", strings.Fields(command)...))
 	}
 }

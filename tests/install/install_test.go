@@ -32,37 +32,23 @@ func newUser(t testing.TB, config string) user {
 	return u
 }
 
-func (u user) must(err error) {
-	u.T.Helper()
-	if err != nil {
-		u.T.Fatal(err)
-	}
-}
-
 func (u user) write(path, content string) {
 	u.T.Helper()
-	u.must(os.MkdirAll(filepath.Dir(path), 0o755))
-	u.must(os.WriteFile(path, []byte(content), 0o644))
+	u.Must(os.MkdirAll(filepath.Dir(path), 0o755))
+	u.Must(os.WriteFile(path, []byte(content), 0o644))
 }
 
 func (u user) config() string {
 	u.T.Helper()
 	data, err := os.ReadFile(u.hermes.ConfigPath())
-	u.must(err)
+	u.Must(err)
 	return string(data)
-}
-
-func (u user) omh(args ...string) {
-	u.T.Helper()
-	if r := u.Run("", args...); r.Code != 0 {
-		u.T.Fatalf("omh %s: exit %d\n%s%s", strings.Join(args, " "), r.Code, r.Stdout, r.Stderr)
-	}
 }
 
 // snapshot maps each path below the home to a digest of its content.
 func (u user) snapshot() map[string]string {
 	files := map[string]string{}
-	u.must(filepath.WalkDir(u.Home, func(path string, _ fs.DirEntry, err error) error {
+	u.Must(filepath.WalkDir(u.Home, func(path string, _ fs.DirEntry, err error) error {
 		content, _ := os.ReadFile(path)
 		files[strings.TrimPrefix(path, u.Home)] = check.Digest(content)
 		return err
@@ -76,7 +62,7 @@ func (u user) assertUninstalled(config string) {
 	if got := u.config(); got != config {
 		u.T.Errorf("the config is %q, want %q", got, config)
 	}
-	u.must(filepath.WalkDir(u.Home, func(path string, entry fs.DirEntry, err error) error {
+	u.Must(filepath.WalkDir(u.Home, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && path != u.hermes.ConfigPath() && filepath.Ext(path) != ".lock" {
 			u.T.Errorf("%s is left", path)
 		}
@@ -89,7 +75,7 @@ func (u user) assertRegisteredOnce() {
 	if config := u.config(); strings.Count(config, filepath.Join(".omh", "skills")) != 1 || strings.Count(config, "omh]") != 1 {
 		u.T.Errorf("not registered exactly once:\n%s", config)
 	}
-	u.omh("doctor")
+	u.OK("doctor")
 }
 
 // configSamples returns the configs that the splice package is tested on, by name.
@@ -126,9 +112,9 @@ func TestEveryConfigIsRestoredOrRefused(t *testing.T) {
 				}
 				return
 			}
-			u.omh("setup", "--yes")
-			u.omh("doctor")
-			u.omh("uninstall")
+			u.OK("setup", "--yes")
+			u.OK("doctor")
+			u.OK("uninstall")
 			u.assertUninstalled(config)
 		})
 	}
@@ -146,7 +132,7 @@ func TestEightSetupsAtOnceRegisterOnce(t *testing.T) {
 	}
 	wg.Wait()
 	u.assertRegisteredOnce()
-	u.omh("uninstall")
+	u.OK("uninstall")
 	u.assertUninstalled(plainConfig)
 }
 
@@ -154,35 +140,35 @@ func TestEightSetupsAtOnceRegisterOnce(t *testing.T) {
 func TestSetupKeepsWhatHermesWroteMeanwhile(t *testing.T) {
 	u := newUser(t, plainConfig)
 	unlock, err := u.hermes.LockConfig()
-	u.must(err)
+	u.Must(err)
 	setup := u.Command("setup", "--yes")
-	u.must(setup.Start())
+	u.Must(setup.Start())
 	waitFor(t, filepath.Join(u.hermes.PluginsDir(), "omh", "plugin.yaml"))
 	if u.config() != plainConfig {
 		t.Error("setup did not wait for the lock")
 	}
 	u.write(u.hermes.ConfigPath(), plainConfig+"later: true\n")
 	unlock()
-	u.must(setup.Wait())
+	u.Must(setup.Wait())
 	u.assertRegisteredOnce()
-	u.omh("uninstall")
+	u.OK("uninstall")
 	u.assertUninstalled(plainConfig + "later: true\n")
 }
 
 func TestUpdateReplacesAnotherVersionsBinary(t *testing.T) {
 	u := newUser(t, plainConfig)
 	binary, err := os.ReadFile(harness.Binary(t))
-	u.must(err)
+	u.Must(err)
 	setup := u.Command("setup", "--yes")
 	setup.Path = filepath.Join(u.Dir, filepath.Base(setup.Path))
-	u.must(os.WriteFile(setup.Path, append(binary, "another build"...), 0o755))
-	u.must(setup.Run())
+	u.Must(os.WriteFile(setup.Path, append(binary, "another build"...), 0o755))
+	u.Must(setup.Run())
 
 	stale := func() bool { return strings.Contains(u.Run("", "doctor").Stdout, "another version") }
 	if !stale() {
 		t.Error("doctor misses the stale binary")
 	}
-	if u.omh("update"); stale() {
+	if u.OK("update"); stale() {
 		t.Error("update left the stale binary")
 	}
 }
@@ -193,15 +179,15 @@ func BenchmarkSetup(b *testing.B) {
 			b.StopTimer()
 			u := newUser(b, plainConfig)
 			b.StartTimer()
-			u.omh("setup", "--yes")
+			u.OK("setup", "--yes")
 		}
 	})
 	u := newUser(b, plainConfig)
-	u.omh("setup", "--yes")
+	u.OK("setup", "--yes")
 	for _, command := range []string{"setup", "doctor", "list"} {
 		b.Run("installed/"+command, func(b *testing.B) {
 			for b.Loop() {
-				u.omh(command)
+				u.OK(command)
 			}
 		})
 	}

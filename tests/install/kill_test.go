@@ -34,18 +34,18 @@ func TestKilledSetupIsFinishedOrUndone(t *testing.T) {
 			t.Run(fmt.Sprint(milestone, " rerun=", rerun), func(t *testing.T) {
 				u := newUser(t, plainConfig)
 				setup := u.Command("setup", "--yes")
-				u.must(setup.Start())
+				u.Must(setup.Start())
 				waitFor(t, filepath.Join(u.Home, milestone))
 				_ = setup.Process.Kill() // it may have finished
 				_ = setup.Wait()
 
 				_, err := splice.YAML.Decode([]byte(u.config()))
-				u.must(err)
+				u.Must(err)
 				if rerun {
-					u.omh("setup", "--yes")
+					u.OK("setup", "--yes")
 					u.assertRegisteredOnce()
 				}
-				u.omh("uninstall")
+				u.OK("uninstall")
 				u.assertUninstalled(plainConfig)
 			})
 		}

@@ -18,13 +18,13 @@ func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
 	const visitor = 12345
 	u := newUser(t, plainConfig)
 	binary, err := os.ReadFile(harness.Binary(t))
-	u.must(err)
-	u.must(os.WriteFile(filepath.Join(u.Dir, "omh"), binary, 0o755))
-	u.must(os.Chmod(filepath.Dir(u.Home), 0o755))
+	u.Must(err)
+	u.Must(os.WriteFile(filepath.Join(u.Dir, "omh"), binary, 0o755))
+	u.Must(os.Chmod(filepath.Dir(u.Home), 0o755))
 
 	// The visitor is given the home, and then Hermes' folder, but never the config.
 	for _, step := range []struct{ given, want string }{{u.Home, "cannot write in"}, {u.hermes.Dir, "belongs to another user"}} {
-		u.must(os.Chown(step.given, visitor, visitor))
+		u.Must(os.Chown(step.given, visitor, visitor))
 		before := u.snapshot()
 		setup := u.Command("setup", "--yes")
 		setup.Path = filepath.Join(u.Dir, "omh")

@@ -22,13 +22,13 @@ func TestPyYAMLReadsEarlierValuesPlusOurTwo(t *testing.T) {
 	for name, config := range configSamples(t) {
 		if !refusable(name) {
 			u.write(u.hermes.ConfigPath(), config)
-			u.omh("setup", "--yes", "--omh-home", home)
+			u.OK("setup", "--yes", "--omh-home", home)
 			pairs[name] = pair{config, u.config()}
-			u.omh("uninstall", "--registration-only")
+			u.OK("uninstall", "--registration-only")
 		}
 	}
 	input, err := json.Marshal(pairs)
-	u.must(err)
+	u.Must(err)
 	script := filepath.Join(harness.Repo(), "runtime/managed/splice/testdata/compare.py")
 	python := exec.Command(cmp.Or(os.Getenv("PYTHON"), "python3"), script, filepath.Join(home, "skills"))
 	python.Stdin = bytes.NewReader(input)

@@ -19,14 +19,14 @@ func (u user) atTerminal(keys string, args ...string) error {
 		u.T.Skip("no pseudo-terminals: ", err)
 	}
 	defer keyboard.Close()
-	u.must(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
+	u.Must(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
 	n, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
-	u.must(err)
+	u.Must(err)
 	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", n), os.O_RDWR|unix.O_NOCTTY, 0)
-	u.must(err)
+	u.Must(err)
 	defer terminal.Close()
 	_, err = keyboard.WriteString(keys)
-	u.must(err)
+	u.Must(err)
 	cmd := u.Command(args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	return cmd.Run()
@@ -43,13 +43,13 @@ func TestSetupAsksAtATerminal(t *testing.T) {
 		t.Error("an abandoned setup wrote something")
 	}
 
-	u.must(u.atTerminal("9\n2\n\n Codex \n"+endOfInput, "setup"))
+	u.Must(u.atTerminal("9\n2\n\n Codex \n"+endOfInput, "setup"))
 	var s record.Settings
 	u.JSON(&s, "settings", "show")
 	if s.SkillProfile != vocab.SkillProfileCore || s.Routing != vocab.RoutingModeAuto || s.DefaultExecutor != vocab.ExecutorCodex {
 		t.Errorf("the answers gave %+v", s)
 	}
 	// A question would meet the end of input and be refused.
-	u.must(u.atTerminal(endOfInput, "setup"))
-	u.must(newUser(t, plainConfig).atTerminal(endOfInput, "setup", "--yes"))
+	u.Must(u.atTerminal(endOfInput, "setup"))
+	u.Must(newUser(t, plainConfig).atTerminal(endOfInput, "setup", "--yes"))
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
-	"time"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -18,7 +17,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/memory"
-	"omh/runtime/store"
 	"omh/tests/harness"
 )
 
@@ -43,8 +41,7 @@ func labelled(t testing.TB) (notes []string, answers map[string]string) {
 
 // remember gives a user's project approved notes.
 func remember(u *harness.User, notes []string) *env.Writer {
-	home := store.Reader{Root: filepath.Join(u.Home, ".omh")}
-	w := &env.Writer{Reader: env.Reader{Now: time.Now(), Home: home, Dir: u.Dir}, Store: store.Writer{Reader: home}}
+	w := u.Writer()
 	var approved []memory.Approved
 	for _, note := range notes {
 		approved = append(approved, memory.Approved{Capture: memory.Defaults(note)})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -42,25 +41,18 @@ func newHost(t *testing.T, generation string) *host {
 	return h
 }
 
-func (h *host) must(err error) {
-	h.t.Helper()
-	if err != nil {
-		h.t.Fatal(err)
-	}
-}
-
 func (h *host) start() {
 	h.t.Helper()
 	interpreter, err := python()
-	h.must(err)
+	h.Must(err)
 	cmd := exec.Command(interpreter, "-I", "-S", filepath.Join(harness.Repo(), "tests", "plugin", "testdata", "host.py"), h.generation)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr = h.Dir, h.Env, &stderr
 	stdin, err := cmd.StdinPipe()
-	h.must(err)
+	h.Must(err)
 	stdout, err := cmd.StdoutPipe()
-	h.must(err)
-	h.must(cmd.Start())
+	h.Must(err)
+	h.Must(cmd.Start())
 	h.requests, h.replies = json.NewEncoder(stdin), json.NewDecoder(stdout)
 	h.stop = sync.OnceValue(func() string { return fmt.Sprintln(stdin.Close(), cmd.Wait(), stderr.String()) })
 	h.t.Cleanup(func() { h.stop() })
@@ -115,15 +107,6 @@ func (h *host) Run(argv ...string) string {
 	cmd.Dir, cmd.Env = h.Dir, h.Env
 	output, _ := cmd.Output()
 	return string(output)
-}
-
-func (h *host) Write(path, text string) {
-	h.t.Helper()
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(h.Dir, path)
-	}
-	h.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	h.must(os.WriteFile(path, []byte(text), 0o700))
 }
 
 func (h *host) OMHHome(path string) string { return filepath.Join(h.Home, ".omh", path) }

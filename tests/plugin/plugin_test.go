@@ -48,12 +48,12 @@ func TestABrokenBinaryStopsNothing(t *testing.T) {
 			h := newHost(t, "new")
 			flows.Project(h)
 			flows.Rules(h, `{"name": "all", "pattern": "", "message": "No."}`)
-			if h.must(os.Remove(h.OMHHome("bin/omh"))); c.program != "" {
+			if h.Must(os.Remove(h.OMHHome("bin/omh"))); c.program != "" {
 				h.Write(h.OMHHome("bin/omh"), c.program)
 			}
 			path := filepath.Join(h.Home, ".hermes", "plugins", "omh", "tables.json")
 			tables, err := os.ReadFile(path)
-			h.must(err)
+			h.Must(err)
 			h.Write(path, regexp.MustCompile(`"seconds": \d+`).ReplaceAllString(string(tables), `"seconds": 0.1`))
 
 			turn := h.Chat(flows.BugReport, flows.Terminal("echo through"), flows.Edit("answer.py", ""), flows.Step{Tool: "omh_hud"}, done)

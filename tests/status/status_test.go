@@ -11,9 +11,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/env"
 	"omh/runtime/evidence/runs"
-	"omh/runtime/store"
 	"omh/runtime/targets"
 	"omh/tests/flows"
 	"omh/tests/harness"
@@ -28,14 +26,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func writer(u *harness.User) *env.Writer {
-	home := store.Reader{Root: filepath.Join(u.Home, ".omh")}
-	return &env.Writer{Reader: env.Reader{Home: home, Now: time.Now(), HermesHome: filepath.Join(u.Home, ".hermes")}, Store: store.Writer{Reader: home}}
-}
-
 func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
 	u := harness.NewUser(t)
-	w := writer(u)
+	w := u.Writer()
 	var run record.Run
 	for range policy.RecentRuns + 2 {
 		run = record.Run{Skill: "plan", Harness: "planning"}
@@ -83,7 +76,7 @@ func TestWatchShowsEachChange(t *testing.T) {
 }
 
 func TestTopology(t *testing.T) {
-	w := writer(harness.NewUser(t))
+	w := harness.NewUser(t).Writer()
 	for i, step := range []struct {
 		seen   targets.Sighting
 		agents int

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,11 +16,9 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/env"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/git/gittest"
-	"omh/runtime/store"
 	"omh/tests/harness"
 )
 
@@ -38,8 +35,7 @@ func inRepository(t testing.TB) (*harness.User, gittest.Tree) {
 func TestARunIsVerifiedOnlyWhileItsTreeIs(t *testing.T) {
 	u, project := inRepository(t)
 	project.Write("Makefile", "test:\n\t@echo run >> cache.bin; test ! -e broken\n")
-	home := store.Reader{Root: filepath.Join(u.Home, ".omh")}
-	w := &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Now(), Home: home}, Store: store.Writer{Reader: home}}
+	w := u.Writer()
 	run := &record.Run{Skill: "implement", Harness: "coding-handling"}
 	project.Must(runs.Create(w, run, &record.PreparedWork{}))
 	target := runs.Run(run.RunID)
