@@ -58,7 +58,7 @@ func (p *Program) Run(args []string) int {
 // needed returns the operations that args can name. Building the other commands would
 // take a third of the whole run, so only help, completion and mistakes pay for them.
 func needed(args []string) []*op.Spec {
-	if len(args) > 0 && args[0] == callCommand {
+	if len(args) > 0 && args[0] == callCommand || slices.Equal(args, []string{"--version"}) {
 		return nil
 	}
 	if slices.ContainsFunc(args, func(arg string) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"omh/generated/op"
 	"omh/generated/record"
@@ -13,11 +14,14 @@ import (
 
 // Doctor implements op.InstallHandler.
 func (a Area) Doctor(r *env.Reader, _ *op.DoctorArgs) (*record.DoctorReport, error) {
-	checks := layoutOf(r.Home).checks(r)
-	for _, checker := range a.Checkers {
-		checks = append(checks, checker(r)...)
+	checkers := append([]Checker{layoutOf(r.Home).checks}, a.Checkers...)
+	found := make([][]record.DoctorCheck, len(checkers))
+	var checking sync.WaitGroup
+	for i, checker := range checkers {
+		checking.Go(func() { found[i] = checker(r) })
 	}
-	report := summarise(checks)
+	checking.Wait()
+	report := summarise(slices.Concat(found...))
 	report.OMHHome, report.HermesHome = r.Home.Root, r.HermesHome
 	return report, env.Verdict(report.OK)
 }

@@ -19,7 +19,7 @@ import (
 	"omh/runtime/store"
 )
 
-// A Checker is another area's contribution to doctor.
+// A Checker is another area's contribution to doctor. Checkers run at the same time.
 type Checker func(*env.Reader) []record.DoctorCheck
 
 // Area handles the install commands.
