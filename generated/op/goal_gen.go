@@ -92,7 +92,7 @@ var GoalCreate = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},
@@ -163,7 +163,7 @@ var GoalCheckpoint = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},
@@ -223,7 +223,7 @@ var GoalBlocker = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},
@@ -274,7 +274,7 @@ var GoalUnblock = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},
@@ -316,7 +316,7 @@ var GoalComplete = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},
@@ -360,7 +360,7 @@ var GoalCancel = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},
@@ -409,7 +409,7 @@ var GoalFail = &Spec{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
 		Facts: []string{"item_id", "note", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goal.acceptance_criteria", Columns: []string{"id", "status", "summary"}},
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 		},
 		Next: "completion_gate.next_command",
 	},

@@ -137,6 +137,9 @@ func (t *turn) sayPlan(c *card.Card) {
 		return
 	}
 	c.Say(vocab.PhraseCodingOutline)
+	if t.SelectedExecutorProfile != "" {
+		c.Say(vocab.PhraseExecutorSelected, "{executor}", executorName(c, t.SelectedExecutorProfile))
+	}
 	t.sayTask(c)
 }
 

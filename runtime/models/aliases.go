@@ -62,7 +62,7 @@ func PlanAliases(home store.Reader, hermesHome hermes.Home, file managed.Config,
 func NextStep(a *record.ModelActivation) string {
 	switch a.Status {
 	case "preview":
-		return "to set these aliases, repeat this command with --apply-model-config --model-config-digest " + a.ConfigDigest
+		return "to set these aliases, repeat this command with `--apply-model-config --model-config-digest " + a.ConfigDigest + "`"
 	case "needs_confirmation":
 		return "no recommended model is known to be active; run `" + confirmNext + "`, or name your own with --model-alias"
 	}

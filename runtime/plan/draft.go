@@ -45,7 +45,9 @@ func (Area) HermesPlan(w *env.Writer, args *op.HermesPlanArgs) (*record.HermesPl
 	if args.Record {
 		return p, Record(w, p)
 	}
-	p.Next = "add --record to save it as a file to fill in"
+	if p.Next = "add --record to save it as a file to fill in"; p.Plan.Status == vocab.PlanStatusBlocked {
+		p.Next = "ask again, with the answer in the request"
+	}
 	return p, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"omh/generated/catalog"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
@@ -187,6 +188,8 @@ func (r *Router) choose(route *record.Route) {
 	case atLeast(best.Confidence, vocab.ConfidenceMedium):
 		route.Action, route.Reason = vocab.RouteActionClarify, "The request does not say enough to choose a workflow."
 		route.Clarification = "Which do you mean: " + strings.Join(names(route.Recommendations), ", ") + ", or none of them?"
+	case slices.ContainsFunc(catalog.Skills, func(skill record.Skill) bool { return !r.on(&skill) }):
+		route.Action, route.Reason = vocab.RouteActionFallback, "No skill that is on fits the message; `omh skill list` shows those that are off."
 	default:
 		route.Action, route.Reason = vocab.RouteActionFallback, "The message needs no workflow."
 	}

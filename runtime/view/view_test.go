@@ -62,6 +62,10 @@ func TestLayouts(t *testing.T) {
 			result{Rows: []row{{"a-name-that-takes-up-most-room", "a few words"}}}, view.Layout{Tables: both},
 			"name:  a-name-that-takes-up-most-room\nwhy:   a few words\n",
 		},
+		"a path too long for any layout": {
+			result{Rows: []row{{"a", "/a/path/that/is/wider/than/the/whole/screen"}}}, view.Layout{Tables: both},
+			"NAME  WHY\na     /a/path/that/is/wider/than/the/whole/screen\n",
+		},
 		"a quotation": {result{Note: "one\n  two"}, view.Layout{Quote: "note"}, "one\n  two\n"},
 		"a bare command": {
 			result{Next: "omh goal unblock --goal export --blocker blocker-1"}, view.Layout{Next: "next_action"},

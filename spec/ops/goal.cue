@@ -24,7 +24,7 @@ _goalChange: {
 	view: {
 		title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}"
 		facts: ["item_id", "note", "goal.record_revision"]
-		tables: [{rows: "goal.acceptance_criteria", columns: ["id", "status", "summary"]}]
+		tables: [{rows: "completion_gate.missing_required_criteria", columns: ["id as missing", "summary"]}]
 		next: "completion_gate.next_command"
 	}
 }
