@@ -15,10 +15,8 @@ import (
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/readiness"
 	"omh/runtime/evidence/report"
-	"omh/runtime/evidence/retention"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/evidence/trust"
-	"omh/runtime/settings"
 )
 
 // window returns how many records are wanted, where 0 is all.
@@ -148,30 +146,6 @@ func (Area) EvidenceSources(r *env.Reader, args *op.EvidenceSourcesArgs) (*recor
 		return nil, fmt.Errorf("cannot read the claims: %w; `omh evidence sources --help` shows their form", err)
 	}
 	return summary, env.Verdict(summary.OK)
-}
-
-// RuntimeArtifacts implements op.EvidenceHandler.
-func (a Area) RuntimeArtifacts(r *env.Reader, args *op.RuntimeArtifactsArgs) (*record.RetentionReport, error) {
-	chosen, err := settings.Load(r.Home)
-	if err != nil {
-		return nil, err
-	}
-	days := *cmp.Or(args.RetentionDays, &chosen.RetentionDays)
-	return retention.Survey(r, days, a.Artifacts, false).Report(window(args.Limit, args.All)), nil
-}
-
-// Gc implements op.EvidenceHandler.
-func (a Area) Gc(w *env.Writer, args *op.GcArgs) (*record.RetentionReport, error) {
-	chosen, err := settings.Load(w.Home)
-	if err != nil {
-		return nil, err
-	}
-	plan := retention.Survey(&w.Reader, chosen.RetentionDays, a.Artifacts, true)
-	if !args.Apply {
-		return plan.Report(0), nil
-	}
-	done := plan.Apply(w)
-	return done, env.Verdict(done.RemovedCount == done.EligibleCount)
 }
 
 // RuntimeReport implements op.EvidenceHandler.

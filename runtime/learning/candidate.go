@@ -2,7 +2,6 @@ package learning
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -150,40 +149,6 @@ func (Area) LearningReviewCandidate(w *env.Writer, args *op.LearningReviewCandid
 	return &record.ImprovementOutcome{Candidate: c, Effect: effect(w.Home, c)}, nil
 }
 
-func teach(w *env.Writer, c *record.ImprovementCandidate) error {
-	learned := &record.LearnedRoute{CandidateID: c.CandidateID, Workflow: c.Expected.Workflow, Phrase: c.FixtureMessage}
-	if trace, err := registry.LearningTraces.Get(w.Home, c.TraceID); err == nil && trace.MessageSHA256 != "" {
-		learned.Digests = []string{trace.MessageSHA256}
-	}
-	if c.FixtureMessage != "" {
-		digest, terms := route.Learn(c.FixtureMessage)
-		learned.Digests, learned.Terms = slices.Compact(append(learned.Digests, digest)), terms
-	}
-	if learned.Digests == nil {
-		return errors.New("this candidate has no message to learn from; report it again with `omh learning missed-route --fixture-message`")
-	}
-	return editOverlay(w, c.CandidateID, learned)
-}
-
-// editOverlay replaces a candidate's route in the overlay, or takes it out.
-func editOverlay(w *env.Writer, candidateID string, learned *record.LearnedRoute) error {
-	_, _, err := registry.RouteOverlay.Upsert(w.Store, "", store.Guard{}, func(overlay *record.RouteOverlay, _ bool) error {
-		before := len(overlay.Routes)
-		overlay.Routes = slices.DeleteFunc(overlay.Routes, func(l record.LearnedRoute) bool { return l.CandidateID == candidateID })
-		switch {
-		case learned == nil && len(overlay.Routes) == before:
-			return store.Unchanged
-		case learned == nil:
-		case len(overlay.Routes) >= policy.LearnedRoutes:
-			return fmt.Errorf("the overlay holds its %d routes; take one out with `omh learning overlay remove`", policy.LearnedRoutes)
-		default:
-			overlay.Routes = append(overlay.Routes, *learned)
-		}
-		return nil
-	})
-	return err
-}
-
 // effect says what a decision did to routing. It routes the fixture again rather than assume.
 func effect(home store.Reader, c *record.ImprovementCandidate) string {
 	switch {
@@ -202,29 +167,4 @@ func effect(home store.Reader, c *record.ImprovementCandidate) string {
 		return "The phrase still goes to " + decided.SelectedSkill + ": a call by name, explicit routing and a skill that is off all outrank the overlay."
 	}
 	return "The phrase and its close variants now go to " + c.Expected.Workflow + "."
-}
-
-// LearningOverlayList implements op.LearningHandler.
-func (Area) LearningOverlayList(r *env.Reader, _ *op.LearningOverlayListArgs) (*record.RouteOverlay, error) {
-	return registry.RouteOverlay.GetOrDefault(r.Home, "")
-}
-
-// LearningOverlayRemove implements op.LearningHandler.
-func (a Area) LearningOverlayRemove(w *env.Writer, args *op.LearningOverlayRemoveArgs) (*record.ImprovementOutcome, error) {
-	overlay, err := a.LearningOverlayList(&w.Reader, nil)
-	if err != nil {
-		return nil, err
-	}
-	if !inOverlay(overlay, args.CandidateID) {
-		return nil, fmt.Errorf("the overlay has no route %s; `omh learning overlay list` shows them", check.Quote(args.CandidateID))
-	}
-	if registry.ImprovementCandidates.Has(w.Home, args.CandidateID) {
-		review := &op.LearningReviewCandidateArgs{CandidateRef: args.CandidateRef, Decision: vocab.ImprovementDecisionReject, ReviewerRef: "operator"}
-		return a.LearningReviewCandidate(w, review)
-	}
-	return &record.ImprovementOutcome{Effect: "The route is removed; its candidate was gone already."}, editOverlay(w, args.CandidateID, nil)
-}
-
-func inOverlay(overlay *record.RouteOverlay, candidateID string) bool {
-	return slices.ContainsFunc(overlay.Routes, func(l record.LearnedRoute) bool { return l.CandidateID == candidateID })
 }

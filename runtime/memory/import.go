@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/env"
+)
+
+// Approved is a memory that a person has approved elsewhere.
+type Approved struct {
+	// Capture says what `omh memory capture` would be told. Start from [Defaults].
+	Capture op.MemoryCaptureArgs
+	// By and At say who approved it and when. Its clocks run from then, or from now if At is empty.
+	By string
+	At check.Time
+}
+
+// Defaults returns the arguments of a capture with nothing but a summary.
+func Defaults(summary string) op.MemoryCaptureArgs {
+	args := op.MemoryCaptureArgs{Summary: summary}
+	check.SetDefaults(&args)
+	return args
+}
+
+// Import adds approved memories to the project that w.Dir is in, whatever the mode, and
+// returns how many were new. It can be repeated: what is on record in any state is passed
+// over. One that capture would refuse, such as a secret, is reported in skipped.
+func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err error) {
+	p, err := claim(w)
+	if err != nil {
+		return 0, nil, err
+	}
+	byLedger := map[string][]*record.MemoryCandidate{}
+	for i, a := range memories {
+		m, err := propose(&w.Reader, &a.Capture)
+		if err == nil {
+			m.CandidateID, m.Safety = "cand_"+check.Digest(identity(m))[:16], screen(m, false)
+			verdict := record.MemoryVerdict{By: cmp.Or(a.By, "import"), At: cmp.Or(a.At, w.Stamp())}
+			err = cmp.Or(decide(m, vocab.MemoryEventApprove, verdict), check.Scrub(m))
+		}
+		if err != nil {
+			skipped = append(skipped, fmt.Errorf("memory %d: %w", i+1, err))
+			continue
+		}
+		byLedger[p.ledger(m.Scope)] = append(byLedger[p.ledger(m.Scope)], m)
+	}
+	for key, fresh := range byLedger {
+		err := newIndex(w.Home, key).amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
+			known := map[string]bool{}
+			for i := range rows {
+				known[rows[i].id] = true
+			}
+			fresh = slices.DeleteFunc(fresh, func(m *record.MemoryCandidate) bool {
+				repeated := known[m.CandidateID]
+				known[m.CandidateID] = true
+				return repeated
+			})
+			return fresh, nil
+		})
+		if err != nil {
+			return added, skipped, err
+		}
+		added += len(fresh)
+	}
+	return added, skipped, nil
+}
