@@ -22,7 +22,7 @@ func TestFitNeverDependsOnTheOwnersName(t *testing.T) {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		needs := Requirements(rapid.SampledFrom(policy.CodingWorkflows).Draw(t, "workflow").Skill,
+		needs := requirements(rapid.SampledFrom(policy.CodingWorkflows).Draw(t, "workflow").Skill,
 			rapid.SampledFrom(vocab.WorkOwnerModeValues).Draw(t, "mode"), rapid.SampledFrom(vocab.IsolationStrategyValues).Draw(t, "strategy"))
 		evidence := map[string]record.CapabilityRecord{}
 		for _, capability := range needs.Capabilities {
@@ -36,7 +36,7 @@ func TestFitNeverDependsOnTheOwnersName(t *testing.T) {
 		for _, e := range policy.Executors {
 			snapshots[e.Profile] = &record.CapabilitySnapshot{Executor: e.Profile, RecordedAt: check.At(now), Capabilities: evidence}
 		}
-		report := FitReport(needs, rapid.SampledFrom(policy.Executors).Draw(t, "named").Profile, snapshots, now)
+		report := fitReport(needs, rapid.SampledFrom(policy.Executors).Draw(t, "named").Profile, snapshots, now)
 		for _, owner := range report.Owners {
 			if !reflect.DeepEqual(owner.Fit, report.Owners[0].Fit) {
 				t.Fatalf("%+v differs from %+v", owner, report.Owners[0])

@@ -108,7 +108,7 @@ func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOpt
 		return nil, err
 	}
 	d = &record.CodingDelegation{PreparedCoding: *p}
-	d.Summary, d.Next = Explain(p)
+	d.Summary, d.Next = explain(p)
 	for _, r := range brief.Route.Recommendations {
 		d.Recommendations = append(d.Recommendations, record.CodingCandidate{Skill: r.Skill, Score: r.Score, Confidence: r.Confidence})
 	}
@@ -175,8 +175,8 @@ func recordRun(w *env.Writer, d *record.CodingDelegation) error {
 	return err
 }
 
-// Explain says where prepared work stands, and what the caller of a command can do next.
-func Explain(p *record.PreparedCoding) (summary, next string) {
+// explain says where prepared work stands, and what the caller of a command can do next.
+func explain(p *record.PreparedCoding) (summary, next string) {
 	gate := p.ActionGate
 	switch h := safety.Handoff(p); {
 	case p.Delegation.Action == vocab.DelegationActionClarify:

@@ -20,8 +20,8 @@ type Needs struct {
 // Snapshots holds the recorded capabilities of the owners that have any.
 type Snapshots map[vocab.Executor]*record.CapabilitySnapshot
 
-// Requirements derives the needs of some work from its declared fields. It never sees the message.
-func Requirements(workflow string, mode vocab.WorkOwnerMode, strategy vocab.IsolationStrategy) Needs {
+// requirements derives the needs of some work from its declared fields. It never sees the message.
+func requirements(workflow string, mode vocab.WorkOwnerMode, strategy vocab.IsolationStrategy) Needs {
 	needs := Needs{Workflow: workflow}
 	if row := Workflow(workflow); row != nil {
 		needs.Capabilities = slices.Clone(row.Needs)
@@ -86,8 +86,8 @@ func Fit(needs Needs, snapshot *record.CapabilitySnapshot, now time.Time) record
 	return fit
 }
 
-// FitReport matches some needs against every owner. named is empty while none is chosen.
-func FitReport(needs Needs, named vocab.Executor, snapshots Snapshots, now time.Time) *record.OwnerFitReport {
+// fitReport matches some needs against every owner. named is empty while none is chosen.
+func fitReport(needs Needs, named vocab.Executor, snapshots Snapshots, now time.Time) *record.OwnerFitReport {
 	report := &record.OwnerFitReport{Requirements: needs.Capabilities, NamedOwner: named, NamedOwnerHonoured: named != ""}
 	for _, executor := range policy.Executors {
 		owner := record.OwnerFit{Owner: executor.Profile, Fit: Fit(needs, snapshots[executor.Profile], now)}

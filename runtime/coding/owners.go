@@ -138,8 +138,8 @@ func signal(w *env.Writer, executor vocab.Executor, change func(*record.Executor
 	return err
 }
 
-// NoteLimit records whether an executor's latest work ended at a usage limit, which ranks it lower for a while.
-func NoteLimit(w *env.Writer, executor vocab.Executor, limited bool) error {
+// noteLimit records whether an executor's latest work ended at a usage limit, which ranks it lower for a while.
+func noteLimit(w *env.Writer, executor vocab.Executor, limited bool) error {
 	return signal(w, executor, func(s *record.ExecutorSignals) {
 		if s.LimitedAt = ""; limited {
 			s.LimitedAt = w.Stamp()

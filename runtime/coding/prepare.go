@@ -140,7 +140,7 @@ func follow(p *record.PreparedCoding, gate *record.ActionGate, executor *record.
 		}
 		p.ExecutorReadiness.Status = known.readiness(executor)
 	}
-	p.CodingOwnerFit = FitReport(needsOf(p), p.SelectedExecutorProfile, known.snapshots, known.now)
+	p.CodingOwnerFit = fitReport(needsOf(p), p.SelectedExecutorProfile, known.snapshots, known.now)
 	if slices.Contains(gate.Confirmation.ArmedLadders, vocab.ConfirmationLadderExecutorSelection) {
 		p.ExecutorReadiness.Status = vocab.ReadinessStatusChoiceRequired
 		p.ExecutorSelection = record.ExecutorSelection{Status: vocab.SelectionStatusExecutorChoiceRequired, ChoiceRequired: true, Options: known.rank(p.CodingOwnerFit)}

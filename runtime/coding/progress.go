@@ -165,7 +165,7 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 		update.Signal = &record.StreamSignal{Events: log.Events, Skipped: log.Skipped, Denials: log.Denials, Limited: log.Limited}
 	}
 	if update.Reported && log.Result != "" {
-		err = NoteLimit(w, binding.ExecutorProfile, log.Limited)
+		err = noteLimit(w, binding.ExecutorProfile, log.Limited)
 	}
 	return update, err
 }

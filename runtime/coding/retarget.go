@@ -61,7 +61,7 @@ func taskDigest(task record.CodingTask) (string, error) {
 }
 
 func needsOf(p *record.PreparedCoding) Needs {
-	return Requirements(p.Delegation.RecommendedWorkflow, p.WorkOwnerMode, p.IsolationPlan.Strategy)
+	return requirements(p.Delegation.RecommendedWorkflow, p.WorkOwnerMode, p.IsolationPlan.Strategy)
 }
 
 // ownerSpecific lists, as the first half of a change, all that may differ between owners.

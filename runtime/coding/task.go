@@ -58,17 +58,16 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	if task.Action, task.Kind, workflow = understand(b, gist, targets); task.Action != vocab.DelegationActionDelegate {
 		return task, nil
 	}
+
 	brief, skill := taskBrief(task.Kind), skills.Lookup(workflow)
 	task.Intent, task.TargetPaths, task.ExecutorProfile = brief.Intent, targets, "coding-agent"
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
 	task.DelegationPromptTemplate = brief.Lead + "\n\n" + ingress.Placeholder
 	pack, remembered := recall(r, workspace, b)
-	task.MemoryRecallPack, task.Context = pack, slices.Concat(b.Context, remembered)
+	task.MemoryRecallPack, task.Context, task.Plan = pack, slices.Concat(b.Context, remembered), b.Plan
+	task.FlaggedSurfaces = b.flagged(task.Context)
+
 	task.AcceptanceCriteria, task.Verification = slices.Clone(b.Criteria), slices.Clone(b.Verification)
-	var planned []string
-	if task.Plan = b.Plan; b.Plan != nil {
-		planned = b.Plan.Points
-	}
 	if len(b.Criteria) == 0 {
 		task.AcceptanceCriteria = slices.Clone(brief.Criteria)
 	}
@@ -82,16 +81,26 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	} else {
 		task.ExecutorProfile = string(skill.Role)
 	}
-	if task.ReviewRequired = slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel }); task.ReviewRequired {
+	task.ReviewRequired = slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel })
+	if task.ReviewRequired {
 		task.ReviewWorkflow = taskBrief(vocab.TaskKindReview).Workflow
 	}
-	if safety.ClaimsAuthority(text) {
-		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "message")
-	}
-	if slices.ContainsFunc(slices.Concat(task.Context, b.Criteria, b.Verification, planned), safety.ClaimsAuthority) {
-		task.FlaggedSurfaces = append(task.FlaggedSurfaces, "context")
-	}
 	return task, check.Admit(task)
+}
+
+// flagged names the parts of a brief, and of its background, that try to grant themselves authority.
+func (b *Brief) flagged(background []string) (surfaces []string) {
+	if safety.ClaimsAuthority(b.Message.Text) {
+		surfaces = append(surfaces, "message")
+	}
+	context := slices.Concat(background, b.Criteria, b.Verification)
+	if b.Plan != nil {
+		context = append(context, b.Plan.Points...)
+	}
+	if slices.ContainsFunc(context, safety.ClaimsAuthority) {
+		surfaces = append(surfaces, "context")
+	}
+	return surfaces
 }
 
 // workspaceOf returns the root of the working tree around a folder or, outside git, the folder itself.

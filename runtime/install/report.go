@@ -29,41 +29,7 @@ func count(n int, noun string) string {
 func (p *plan) describe() {
 	r := &p.report
 	r.OK, r.DryRun, r.OMHHome, r.SkillsDir = true, p.mode.DryRun, p.root, p.skillsDir()
-	skipped := vocab.InstallStepStatusSkipped
-	r.Steps.Profile, r.Steps.Install, r.Steps.Plugin, r.Steps.Apply, r.Steps.MCP = skipped, skipped, skipped, skipped, skipped
-	mark := func(step *vocab.InstallStepStatus, changed bool) {
-		if changed {
-			*step, r.Changed = vocab.InstallStepStatusChanged, true
-		} else if *step == skipped {
-			*step = vocab.InstallStepStatusUnchanged
-		}
-	}
-
-	if p.settings != nil {
-		if mark(&r.Steps.Profile, p.choose != nil); p.choose != nil {
-			r.Changes = append(r.Changes, "settings: save your choices")
-		}
-	}
-	for _, tree := range p.trees {
-		step, work := &r.Steps.Plugin, tree.work(p.mode.Force)
-		if tree.part == "skills" {
-			step = &r.Steps.Install
-		}
-		if mark(step, work != ""); work != "" {
-			r.Changes = append(r.Changes, fmt.Sprintf("%s: %s in %s", tree.part, work, tree.Root))
-		}
-	}
-	for _, config := range p.configs {
-		step := &r.Steps.MCP
-		if config.home != nil {
-			step = &r.Steps.Apply
-		}
-		if mark(step, config.Changes()); config.Changes() {
-			r.Changes = append(r.Changes, "config: edit "+config.Path)
-			r.ConfigChanges = append(r.ConfigChanges, config.work()...)
-			r.ConfigLines = append(r.ConfigLines, config.Lines()...)
-		}
-	}
+	p.describeSteps()
 	if len(p.purge) > 0 {
 		r.Changed, r.Changes = true, append(r.Changes, "data: delete omh's records and settings in "+p.root)
 	} else if p.mode.Force && len(p.edited()) > 0 {
@@ -79,6 +45,45 @@ func (p *plan) describe() {
 		r.OperatorSummary += "; nothing had to change"
 	case r.NextAction == "" && len(r.HermesHomes) > 0:
 		r.NextAction = "start a new Hermes session, and restart its gateway if one is running"
+	}
+}
+
+// describeSteps gives each step its status, and lists what it changes.
+func (p *plan) describeSteps() {
+	r := &p.report
+	skipped := vocab.InstallStepStatusSkipped
+	r.Steps.Profile, r.Steps.Install, r.Steps.Plugin, r.Steps.Apply, r.Steps.MCP = skipped, skipped, skipped, skipped, skipped
+	mark := func(step *vocab.InstallStepStatus, changed bool) bool {
+		if changed {
+			*step, r.Changed = vocab.InstallStepStatusChanged, true
+		} else if *step == skipped {
+			*step = vocab.InstallStepStatusUnchanged
+		}
+		return changed
+	}
+
+	if p.settings != nil && mark(&r.Steps.Profile, p.choose != nil) {
+		r.Changes = append(r.Changes, "settings: save your choices")
+	}
+	for _, tree := range p.trees {
+		step, work := &r.Steps.Plugin, tree.work(p.mode.Force)
+		if tree.part == "skills" {
+			step = &r.Steps.Install
+		}
+		if mark(step, work != "") {
+			r.Changes = append(r.Changes, fmt.Sprintf("%s: %s in %s", tree.part, work, tree.Root))
+		}
+	}
+	for _, config := range p.configs {
+		step := &r.Steps.MCP
+		if config.home != nil {
+			step = &r.Steps.Apply
+		}
+		if mark(step, config.Changes()) {
+			r.Changes = append(r.Changes, "config: edit "+config.Path)
+			r.ConfigChanges = append(r.ConfigChanges, config.work()...)
+			r.ConfigLines = append(r.ConfigLines, config.Lines()...)
+		}
 	}
 }
 

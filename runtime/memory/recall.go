@@ -130,19 +130,24 @@ func (s *shelf) fill(pack *record.RecallPack, hits []hit, args *op.MemoryRecallA
 			}
 			reason = vocab.MemoryOmissionOverBudget
 		}
-		if pack.OmittedCount++; pack.OmittedCount <= policy.RecallRecords {
-			pack.ExcludedRecords = append(pack.ExcludedRecords, record.OmittedMemory{RecordID: h.shownID(), Reason: reason})
-		}
+		omit(pack, h, reason)
 		if reason == vocab.MemoryOmissionStale {
 			stale++
 		}
-		pack.Truncated = pack.Truncated || reason == vocab.MemoryOmissionOverLimit || reason == vocab.MemoryOmissionOverBudget
 	}
 	if pack.RecordCount = len(pack.IncludedRecords); stale > 0 {
 		pack.FreshnessWarnings = append(pack.FreshnessWarnings,
 			fmt.Sprintf("%d left out as stale: --include-stale shows them, and `omh memory approve <id>` confirms one.", stale))
 	}
 	return nil
+}
+
+// omit counts a hit that is left out, and names the first few.
+func omit(pack *record.RecallPack, h hit, reason vocab.MemoryOmission) {
+	if pack.OmittedCount++; pack.OmittedCount <= policy.RecallRecords {
+		pack.ExcludedRecords = append(pack.ExcludedRecords, record.OmittedMemory{RecordID: h.shownID(), Reason: reason})
+	}
+	pack.Truncated = pack.Truncated || reason == vocab.MemoryOmissionOverLimit || reason == vocab.MemoryOmissionOverBudget
 }
 
 // fit returns a memory as a pack holds it, without its content if there is no room for that, and its size.

@@ -72,7 +72,7 @@ func (Area) ChatRoute(w *env.Writer, args *op.ChatRouteArgs) (*record.RoutedMess
 	trimForReading(&w.Reader, route)
 	result := &record.RoutedMessage{Route: *route, SourceMetadata: message.Metadata}
 	if args.IncludeMessage {
-		result.RoutingPrompt = Prompt(route, message.Text)
+		result.RoutingPrompt = prompt(route, message.Text)
 	}
 	if args.Record {
 		if result.Runtime, err = Record(w, route, message); err != nil {

@@ -236,7 +236,7 @@ func complete(route *record.Route) {
 	}
 }
 
-// Prompt returns a route's template with the message in it.
-func Prompt(route *record.Route, text string) string {
+// prompt returns a route's template with the message in it.
+func prompt(route *record.Route, text string) string {
 	return strings.TrimSuffix(route.RoutingPromptTemplate, ingress.Placeholder) + text
 }

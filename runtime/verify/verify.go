@@ -59,7 +59,7 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 		return nil, err
 	}
 	if run.RunID = args.Run; target.ID != "" {
-		if _, err := Attach(w, target, &run.Status); err != nil {
+		if _, err := attach(w, target, &run.Status); err != nil {
 			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, target.ID, err)
 		}
 	}
