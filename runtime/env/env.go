@@ -66,7 +66,7 @@ func Verdict(ok bool) error {
 // Clock returns a clock that runs on from Now, for an operation that outlasts a moment.
 // It follows the wall clock, which keeps counting while the machine sleeps.
 func (r *Reader) Clock() func() time.Time {
-	offset := r.Now.Round(0).Sub(time.Now())
+	offset := time.Until(r.Now.Round(0))
 	return func() time.Time { return time.Now().Add(offset) }
 }
 

@@ -20,12 +20,11 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 	h.write("limit", "3\n")
 	h.write("Makefile", "test:\n\tgrep -qx 30 limit\n")
 	h.run("git", "init", "-q")
-	shows := func(text, want string) string {
+	shows := func(text, want string) {
 		t.Helper()
 		if t.Log(text); !strings.Contains(text, want) {
 			t.Fatalf("%q is missing", want)
 		}
-		return text
 	}
 	follow := func(text string) string {
 		t.Helper()

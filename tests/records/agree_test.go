@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/cuecontext"
 
 	"omh/gen/emit/schema"
 	"omh/gen/ir"
@@ -36,10 +37,13 @@ ok: !(_holds & {key: rule.when, values: rule.is}).out || !list.Contains([
 ], false)
 `
 
-type cueJudge struct{ root, obeys cue.Value }
+type cueJudge struct {
+	*cue.Context
+	root, obeys cue.Value
+}
 
 func (j cueJudge) accepts(r *ir.Record, data []byte) bool {
-	value := j.root.LookupPath(cue.MakePath(cue.Def(r.Name))).Unify(j.root.Context().CompileBytes(data))
+	value := j.root.LookupPath(cue.MakePath(cue.Def(r.Name))).Unify(j.CompileBytes(data))
 	return value.Validate(cue.Concrete(true)) == nil && j.rulesHold(&ir.Type{Record: r}, value)
 }
 
@@ -63,7 +67,7 @@ func (j cueJudge) rulesHold(t *ir.Type, value cue.Value) bool {
 	rules, err := j.root.LookupPath(cue.MakePath(cue.Str("rules"), cue.Str(t.Record.Name))).List()
 	for err == nil && rules.Next() {
 		data, _ := value.MarshalJSON()
-		filled := j.obeys.FillPath(cue.ParsePath("doc"), j.root.Context().CompileBytes(data)).FillPath(cue.ParsePath("rule"), rules.Value())
+		filled := j.obeys.FillPath(cue.ParsePath("doc"), j.CompileBytes(data)).FillPath(cue.ParsePath("rule"), rules.Value())
 		ok, err := filled.LookupPath(cue.ParsePath("ok")).Bool()
 		if err != nil {
 			panic(err)
@@ -79,7 +83,8 @@ func TestValidatorsAgree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	judge := cueJudge{root, root.Context().CompileString(obeys)}
+	compiler := cuecontext.New()
+	judge := cueJudge{compiler, root, compiler.CompileString(obeys)}
 	for _, r := range spec(t).Records {
 		compiled, err := schema.Compile(schema.Record(r))
 		if err != nil {
