@@ -6,7 +6,7 @@ PYTHON ?= python3
 .PHONY: build generate demo install test test-all test-race test-hermes lint bench dist
 
 build: ## Build bin/omh
-	go build -o bin/omh ./cmd/omh
+	go build -ldflags="-s -w" -o bin/omh ./cmd/omh
 
 generate: ## Regenerate everything from spec/
 	go generate ./...

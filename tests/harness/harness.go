@@ -48,7 +48,7 @@ var Build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer unlock()
-	cmd := exec.Command("go", "build", "-o", binary, "./cmd/omh")
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/omh")
 	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
 	if race {
 		cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), append(cmd.Env, "CGO_ENABLED=1")
