@@ -3,8 +3,10 @@ package check
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -32,13 +34,19 @@ func ReadText(r io.Reader, limit int) (string, error) {
 		return "", err
 	}
 	if len(data) > limit {
-		return "", fmt.Errorf("it is larger than the limit of %d bytes", limit)
+		return "", fmt.Errorf("it is larger than the limit of %d bytes; give a smaller one", limit)
 	}
 	return Text(data)
 }
 
+// controlSequence matches a colour code or the like. All of it must go, or its digits would part a token and hide it.
+var controlSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[@-~]`) })
+
 // Printable drops what could steer a terminal or reorder text. Line feeds and tabs stay.
 func Printable(s string) string {
+	if strings.Contains(s, "\x1b[") {
+		s = controlSequence().ReplaceAllString(s, "")
+	}
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			return -1

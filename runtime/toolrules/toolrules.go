@@ -2,6 +2,7 @@
 package toolrules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,10 @@ import (
 	"omh/runtime/env"
 )
 
-const format = "omh_toolcall_rules/v1"
+const (
+	format             = "omh_toolcall_rules/v1"
+	toolNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_-*"
+)
 
 // A Rule is a rule that can be enforced.
 type Rule struct {
@@ -57,7 +61,7 @@ func parse(text string) (rules []Rule, problems []string) {
 	}
 	switch err := json.Unmarshal([]byte(text), &file, json.RejectUnknownMembers(true)); {
 	case err != nil:
-		return nil, []string{"expected a JSON object with schema_version and rules (" + err.Error() + ")"}
+		return nil, []string{"expected a JSON object with schema_version and rules (" + cmp.Or(check.Syntax([]byte(text)), err).Error() + ")"}
 	case file.SchemaVersion != format:
 		return nil, []string{"schema_version must be " + format}
 	case len(file.Rules) > policy.ToolCallRules:
@@ -82,8 +86,8 @@ func compile(written []byte) (rule Rule, err error) {
 		return rule, err
 	}
 	for _, tool := range rule.Tools {
-		if _, err = path.Match(tool, ""); err != nil {
-			return rule, fmt.Errorf("tools: %s is not a tool's name", check.Quote(tool))
+		if strings.Trim(strings.ToLower(tool), toolNameCharacters) != "" { // it would match no call, ever
+			return rule, fmt.Errorf("tools: %s is not a tool's name; use letters, digits, _, - and *", check.Quote(tool))
 		}
 	}
 	rule.pattern, err = regexp.Compile(rule.Pattern)
