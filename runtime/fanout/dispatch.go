@@ -19,7 +19,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/git"
-	"omh/runtime/ingress"
 	"omh/runtime/safety"
 	"omh/runtime/settings"
 )
@@ -109,7 +108,7 @@ func admit(w *env.Writer, args *op.CodingFanoutDispatchArgs) (*dispatch, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := &dispatch{fanout: f, w: w, args: args, goal: ingress.Normal(text), timeout: policy.FanoutUnitTimeout, began: time.Now()}
+	d := &dispatch{fanout: f, w: w, args: args, goal: normalGoal(text), timeout: policy.FanoutUnitTimeout, began: time.Now()}
 	org := safety.LoadOrg(w.Home, chosen)
 	if err := Recheck(f.FanoutContract, d.goal, org); err != nil {
 		return nil, err

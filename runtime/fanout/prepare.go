@@ -20,7 +20,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/git"
-	"omh/runtime/ingress"
 	"omh/runtime/safety"
 	"omh/runtime/settings"
 	"omh/runtime/store"
@@ -49,7 +48,7 @@ func (Area) CodingFanoutValidate(r *env.Reader, args *op.CodingFanoutValidateArg
 
 // CodingFanoutPrepare implements op.FanoutHandler.
 func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs) (*record.FanoutContract, error) {
-	goal := ingress.Normal(args.Goal)
+	goal := normalGoal(args.Goal)
 	if goal == "" {
 		return nil, errors.New("the goal is empty; say what the units are to achieve")
 	}
@@ -82,6 +81,15 @@ func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs)
 		return keep(w, c)
 	}
 	return c, check.Scrub(c)
+}
+
+// normalGoal makes a goal the same whether it came as an argument or from a file, whose lines an editor may pad.
+func normalGoal(text string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 func freeze(goal string, g graph, owner vocab.Executor) *record.FanoutContract {

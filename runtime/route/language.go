@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"omh/generated/policy"
 	"omh/generated/vocab"
 	"omh/runtime/match"
@@ -12,7 +14,7 @@ import (
 
 // LanguageOf returns the language of a message's first line, which is English when nothing says otherwise.
 func LanguageOf(text string) vocab.Language {
-	line := opening(text)
+	line := norm.NFC.String(opening(text)) // macOS may give a letter and its accent apart
 	votes := map[vocab.Language]int{}
 	for _, r := range line {
 		switch {
