@@ -116,7 +116,7 @@ var Boundaries = []record.Boundary{
 	}},
 	{ID: "data_prohibited_data_class", Statement: "A handoff that is known to carry credentials, personal data or a transcript is denied.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"safety.Preflight"}},
-		{Lane: vocab.LanePlugin, EnforcedBy: []string{"safety.Preflight"}},
+		{Lane: vocab.LanePlugin, BlockedBy: "the_tool_is_told_nothing_of_what_a_request_carries"},
 		{Lane: vocab.LaneFanout, EnforcedBy: []string{"safety.Preflight"}},
 	}},
 	{ID: "data_declared_destination", Statement: "An action that reaches outside needs a declared destination that the organisation permits.", Lanes: []record.BoundaryLane{

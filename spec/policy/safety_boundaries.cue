@@ -130,9 +130,10 @@ boundaries: {
 		_by: ["safety.Outside", "safety.Preflight"]
 		fanout: enforced_by: ["safety.Outside", "safety.Preflight"]
 	}
-	data_prohibited_data_class: _shared & {
+	data_prohibited_data_class: {
 		doc: "A handoff that is known to carry credentials, personal data or a transcript is denied."
-		_by: ["safety.Preflight"]
+		cli: enforced_by:    ["safety.Preflight"]
+		plugin: blocked_by:  "the_tool_is_told_nothing_of_what_a_request_carries"
 		fanout: enforced_by: ["safety.Preflight"]
 	}
 	data_declared_destination: _shared & {

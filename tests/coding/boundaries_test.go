@@ -109,8 +109,12 @@ var crossings = map[string]func(project){
 }
 
 func TestEachEnforcedBoundaryRefusesACrossing(t *testing.T) {
+	crossAll(t, "cli", crossings)
+}
+
+func crossAll(t *testing.T, lane string, crossings map[string]func(project)) {
 	var report record.BoundaryReport
-	newProject(t).JSON(&report, "safety", "boundaries", "--lane", "cli", "--json")
+	newProject(t).JSON(&report, "safety", "boundaries", "--lane", lane, "--json")
 	if report.Total != 24 || report.Enforced != len(crossings) {
 		t.Fatalf("%d of %d are enforced, and %d have a crossing", report.Enforced, report.Total, len(crossings))
 	}
@@ -118,7 +122,10 @@ func TestEachEnforcedBoundaryRefusesACrossing(t *testing.T) {
 		if cross := crossings[b.ID]; (cross != nil) != (b.Enforcement == vocab.EnforcementEnforced) {
 			t.Errorf("%s is %s", b.ID, b.Enforcement)
 		} else if cross != nil {
-			t.Run(b.ID, func(t *testing.T) { cross(newProject(t)) })
+			t.Run(b.ID, func(t *testing.T) {
+				t.Parallel()
+				cross(newProject(t))
+			})
 		}
 	}
 }

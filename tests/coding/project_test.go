@@ -68,7 +68,11 @@ func (p project) stops(reason, message string, flags ...string) {
 // edited starts a run and changes its stored handoff, as a person with an editor might.
 func (p project) edited(old, replacement string) string {
 	p.T.Helper()
-	run := p.start()
+	return p.edit(p.start(), old, replacement)
+}
+
+func (p project) edit(run, old, replacement string) string {
+	p.T.Helper()
 	path := filepath.Join(p.Home, ".omh", "runtime", "runs", run, "coding_delegation.json")
 	data, err := os.ReadFile(path)
 	p.Must(err)
