@@ -58,6 +58,10 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
 	ctx, stop := signal.NotifyContext(w.Context, append(signals, syscall.SIGTERM)...)
 	defer stop()
+	// Or a reader of the progress that goes away, as head does, would end the dispatch.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipe)
 	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
 	defer cancel()
 	bounded := *w

@@ -120,6 +120,20 @@ func TestADeadlineOutlivesTheDispatch(t *testing.T) {
 	p.await("the end of the executor", func() bool { return p.do(0, "status").unit("a").Phase != vocab.UnitPhaseDetached })
 }
 
+func TestADispatchOutlivesTheReaderOfItsProgress(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.prepare(honest("a"))
+	reader, writer, err := os.Pipe()
+	p.must(err)
+	p.must(reader.Close())
+	defer writer.Close()
+	cmd := p.Command(p.words("dispatch")...)
+	cmd.Stderr = writer
+	p.must(cmd.Run())
+	p.do(0, "status").is("a", verified)
+}
+
 func TestAReusedProcessIDIsNotOurs(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
