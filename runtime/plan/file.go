@@ -177,6 +177,9 @@ func (f *File) save() error {
 		return err
 	}
 	text := fence + out.String() + fence + f.body
+	if saved := new(File); saved.parse(text) != nil {
+		return fmt.Errorf("the front matter of %s cannot be rewritten; take out its anchors and aliases", f.Path)
+	}
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
