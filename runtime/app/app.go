@@ -33,7 +33,7 @@ func environment(flags cli.Homes) (env.Reader, error) {
 		return r, err
 	}
 	if r.Dir, err = os.Getwd(); err != nil {
-		return r, fmt.Errorf("cannot tell the working directory: %w", err)
+		return r, fmt.Errorf("cannot tell the working directory (%w); change to a folder that exists", err)
 	}
 	if flags.Project {
 		flags.OMH, flags.Hermes = cmp.Or(flags.OMH, ".omh"), cmp.Or(flags.Hermes, ".hermes")

@@ -4,6 +4,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/store"
 )
 
 // The exit codes.
@@ -50,9 +52,23 @@ func (p *Program) Run(args []string) int {
 	case errors.Is(err, env.ErrNegative):
 		return exitNegative
 	default:
-		fmt.Fprintln(os.Stderr, "omh:", check.Printable(check.Redact(err.Error())))
+		fmt.Fprintln(os.Stderr, "omh:", check.Printable(check.Redact(err.Error()+nextStep(err))))
 		return exitRefused
 	}
+}
+
+// nextStep completes an error from a file that no area has worded.
+func nextStep(err error) string {
+	if strings.Contains(err.Error(), "; ") {
+		return ""
+	}
+	if _, failed := errors.AsType[*fs.PathError](err); failed || errors.Is(err, fs.ErrPermission) {
+		return "; check the path and its permissions"
+	}
+	if _, damaged := errors.AsType[*store.Fault](err); damaged {
+		return "; correct the file, or move it away"
+	}
+	return ""
 }
 
 // needed returns the operations that args can name. Building the other commands would

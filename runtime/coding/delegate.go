@@ -39,7 +39,7 @@ func (Area) CodingDelegate(w *env.Writer, args *op.CodingDelegateArgs) (*record.
 	}
 	if Executor(args.Executor) != nil && safety.Handoff(&d.PreparedCoding) != nil {
 		if err := models.Remember(w, d.Delegation.RecommendedWorkflow, args.Executor); err != nil {
-			return nil, err
+			fmt.Fprintln(w.Stderr, "omh: the handoff stands, but its executor is not remembered:", err)
 		}
 	}
 	if args.Record || args.ForceRecord {

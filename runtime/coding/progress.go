@@ -165,9 +165,11 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 		update.Signal = &record.StreamSignal{Events: log.Events, Skipped: log.Skipped, Denials: log.Denials, Limited: log.Limited}
 	}
 	if update.Reported && log.Result != "" {
-		err = noteLimit(w, binding.ExecutorProfile, log.Limited)
+		if err := noteLimit(w, binding.ExecutorProfile, log.Limited); err != nil {
+			fmt.Fprintln(w.Stderr, "omh: the progress is recorded, but not whether the executor is at a usage limit:", err)
+		}
 	}
-	return update, err
+	return update, nil
 }
 
 // RuntimeProgressStatus implements op.CodingHandler.

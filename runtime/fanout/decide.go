@@ -95,7 +95,7 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; the command stopped part-way, and running it again will finish it", err)
 	}
 	return cleanup, env.Verdict(allRemoved)
 }

@@ -88,7 +88,7 @@ func (c command) output(ctx context.Context) (string, error) {
 	result := proc.Run(ctx, run)
 	switch name := c.args[0]; {
 	case result.Outcome == proc.NotStarted:
-		return "", fmt.Errorf("git could not be started: %w", result.Err)
+		return "", fmt.Errorf("git could not be started: %w; install it, or put it on PATH", result.Err)
 	case result.Outcome == proc.TimedOut:
 		return "", fmt.Errorf("git %s was stopped after %s", name, result.Duration.Round(time.Millisecond))
 	case result.Err != nil:

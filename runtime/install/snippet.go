@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/op"
 	"omh/generated/record"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 )
@@ -21,7 +22,7 @@ func (Area) Snippet(w *env.Writer, args *op.SnippetArgs) (*record.Snippet, error
 		return &record.Snippet{Text: guidance}, nil
 	}
 	path := w.Abs(args.Output)
-	present, err := os.ReadFile(path)
+	present, err := disk.Head(path, int64(len(guidance))+1)
 	switch {
 	case errors.Is(err, os.ErrNotExist):
 		err = store.WriteFile(path, []byte(guidance), 0o644)

@@ -52,9 +52,6 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 	if args.DryRun || disk.Taken(draft.Path) {
 		return result, nil
 	}
-	if err := os.MkdirAll(draftsDir(w.Home), 0o700); err != nil {
-		return nil, err
-	}
 	return result, store.WriteFile(draft.Path, []byte(text), 0o600)
 }
 

@@ -3,6 +3,7 @@
 package operation
 
 import (
+	"fmt"
 	"reflect"
 
 	"omh/runtime/check"
@@ -78,12 +79,26 @@ func (s *Spec[H]) Invoke(handlers H, r env.Reader, args check.Record) (check.Rec
 	if err := check.Admit(args); err != nil {
 		return nil, &ArgumentError{err}
 	}
+	if problems := s.secretPaths(args); problems != nil {
+		return nil, &ArgumentError{problems}
+	}
 	w := &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}}
 	var err error
 	if w.Guard, err = guard(s.Name, args); err != nil {
 		return nil, err
 	}
 	return s.Run(handlers, w, args)
+}
+
+// secretPaths refuses a secret in a path that the caller typed. Redacted, the path would lead
+// elsewhere; as it stands, it would reach file names, undo records and other programs' configs.
+func (s *Spec[H]) secretPaths(args check.Record) (problems check.Problems) {
+	for _, arg := range s.Args {
+		if arg.IsPath && arg.Flag != "" && s.Surfaces&env.CLI != 0 && check.HasSecret(fmt.Sprint(check.Lookup(reflect.ValueOf(args), arg.Key))) {
+			problems = append(problems, check.Problem{Path: arg.Key, Cause: "looks as if it holds a secret; give a path without one"})
+		}
+	}
+	return problems
 }
 
 // An ArgumentError holds problems with the arguments themselves, which a surface may spell its own way.

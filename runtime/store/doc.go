@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -190,7 +191,7 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 	if err != nil {
 		return false, err
 	}
-	return false, WriteFile(path, data, fileMode)
+	return false, replace(path, bytes.NewReader(data), fileMode, true, lockedTemp)
 }
 
 // Delete removes a record if there is one.

@@ -22,22 +22,35 @@ const (
 // WriteFile replaces path with data, so that a reader or a crash sees the old
 // content or the new and never a mixture. It returns once the change is on disk.
 func WriteFile(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, bytes.NewReader(data), perm, true)
+	return replace(path, bytes.NewReader(data), perm, true, uniqueTemp)
 }
 
 // WriteCache is WriteFile without the wait for the disk, for what can be rebuilt.
 func WriteCache(path string, data []byte) error { return StreamCache(path, bytes.NewReader(data)) }
 
 // StreamCache is WriteCache for content that is too large to hold twice.
-func StreamCache(path string, data io.WriterTo) error { return replace(path, data, fileMode, false) }
+func StreamCache(path string, data io.WriterTo) error {
+	return replace(path, data, fileMode, false, uniqueTemp)
+}
 
-func replace(path string, data io.WriterTo, perm fs.FileMode, durable bool) error {
+func uniqueTemp(path string) (*os.File, error) {
+	return os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+}
+
+// lockedTemp is for the holder of a path's lock. It has one name, so what a killed writer left goes with the next write.
+func lockedTemp(path string) (*os.File, error) {
+	name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
+	_ = os.Remove(name)
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+}
+
+func replace(path string, data io.WriterTo, perm fs.FileMode, durable bool, temp func(string) (*os.File, error)) error {
 	dir := filepath.Dir(path)
 	made, err := makeDirs(dir)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	tmp, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*.tmp")
+	tmp, err := temp(path)
 	if err != nil {
 		removeEmpty(made)
 		return cannotWrite(path, err)
@@ -65,6 +78,15 @@ func replace(path string, data io.WriterTo, perm fs.FileMode, durable bool) erro
 
 func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, cause(err))
+}
+
+// MakeDir makes a folder and those above it. Calling undo removes those of them that are still empty.
+func MakeDir(dir string) (undo func(), err error) {
+	made, err := makeDirs(dir)
+	if err != nil {
+		return nil, cannotWrite(dir, err)
+	}
+	return func() { removeEmpty(made) }, nil
 }
 
 // makeDirs makes a folder, and returns those that were missing, the deepest first.

@@ -36,8 +36,7 @@ count:  2
 NAME   DETAIL
 한글   wide letters take two cells
 plain  a long cell wraps under its own
-       column, and [2Jan escape is
-       dropped
+       column, and an escape is dropped
 
 Next: run it
 `

@@ -32,7 +32,7 @@ func (p project) tool(args map[string]string) (c chat, refusal string) {
 	input, _ := json.Marshal(args)
 	result := p.Run(string(input), "call", "omh_interact", "--session", "chat-1")
 	if c.project = p; result.Code == 0 {
-		p.must(check.Decode([]byte(result.Stdout), &c.ChatInteraction))
+		p.Must(check.Decode([]byte(result.Stdout), &c.ChatInteraction))
 	}
 	return c, result.Stderr + c.Reason
 }
@@ -75,14 +75,14 @@ func (p project) run() string {
 func (p project) allowed() []vocab.AuthorityAction {
 	p.T.Helper()
 	handoff, err := registry.RunHandoffs.Get(store.Reader{Root: filepath.Join(p.Home, ".omh")}, p.run())
-	p.must(err)
+	p.Must(err)
 	return handoff.ActionGate.AuthorityEnvelope.AllowedActions
 }
 
 func (p project) denies(reason, message string) {
 	p.T.Helper()
 	c := p.ask(message)
-	if p.run() != "" || !p.stored(`"reason_code":"`+reason+`"`) {
+	if p.run() != "" || !p.Stored(`"reason_code":"`+reason+`"`) {
 		p.T.Fatalf("%q was not denied for %s: %s", message, reason, c.ChatResponse.Body)
 	}
 	c.cannot(send, send)
@@ -122,14 +122,14 @@ var pluginCrossings = map[string]func(project){
 	"merge":                     func(p project) { p.neverAllows("merge") },
 	"data_declared_destination": func(p project) { p.neverAllows("pr_revision") },
 	"credential": func(p project) {
-		if c := p.ask("fix the bug in src/" + secret + ".py with " + secret).press(send); p.stored(secret) || strings.Contains(c.Forward.PromptTemplate, secret) {
+		if c := p.ask("fix the bug in src/" + secret + ".py with " + secret).press(send); p.Stored(secret) || strings.Contains(c.Forward.PromptTemplate, secret) {
 			p.T.Fatal("the credential was stored or handed on")
 		}
 	},
 	"dispatch": func(p project) { p.ask(broad).cannot(send, send) },
 	"storage_content": func(p project) {
 		c := p.ask(request)
-		if p.stored("empty cart") {
+		if p.Stored("empty cart") {
 			p.T.Fatal("the message was stored")
 		}
 		p.edit(p.run(), `"source":`, `"message":"text","source":`)
@@ -159,15 +159,15 @@ var pluginCrossings = map[string]func(project){
 	"start_evidence": func(p project) { p.ask(request).cannot("record_executor_completed", "record_executor_completed") },
 	"profile_revision": func(p project) {
 		c := p.ask(request)
-		p.write("rules.json", `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
-		p.ok("settings", "set", "--org-rule-source", "rules.json")
+		p.Write("rules.json", `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
+		p.OK("settings", "set", "--org-rule-source", "rules.json")
 		c.cannot(send, "prepare_handoff")
 	},
 	"recovery": func(p project) { p.ask(broad).approved().cannot(send, "commit to go back to") },
 	"review_receipt": func(p project) {
 		c := p.ask("refactor the login code in src/cart.py").press(send, "record_executor_completed", "record_verification_passed")
 		c.cannot("record_merged", "record_merged")
-		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || !p.stored(`"external_effect_receipt/`) {
+		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || !p.Stored(`"external_effect_receipt/`) {
 			p.T.Fatal("the review has no receipt")
 		}
 	},

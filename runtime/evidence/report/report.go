@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"html"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
@@ -30,13 +30,10 @@ const opening = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name
 
 // Write writes the page for some runs, the latest first.
 func Write(w *env.Writer, path string, ids []string, earlier int) (*record.ReportWritten, error) {
-	if old, err := os.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if old, err := disk.Head(path, int64(len(opening))); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; give --html the name of a file", err)
 	} else if len(old) > 0 && !bytes.HasPrefix(old, []byte(opening)) {
 		return nil, fmt.Errorf("%s exists and is not an omh report; choose another name", path)
-	}
-	if check.HasSecret(path) {
-		return nil, errors.New("the file's name looks like a secret; choose another")
 	}
 	written, get := &record.ReportWritten{Path: path}, runs.NewGetter(&w.Reader)
 	var p page

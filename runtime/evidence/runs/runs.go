@@ -51,21 +51,20 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 		return fmt.Errorf("cannot record the run: %w", err)
 	}
 	dir := Dir(w.Home, run.RunID)
-	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
+	removeIfEmpty, err := store.MakeDir(filepath.Dir(dir))
+	if err != nil {
 		return err
 	}
+	defer removeIfEmpty()
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return fmt.Errorf("cannot record the run: %w", err)
 	}
 	// The envelope goes last: a run exists once it does, and then its required gates are known.
-	var events []*record.Observation
 	if handoff != nil {
 		prepared := &record.Observation{Event: vocab.JournalEventPreparedHandoffCreated, Handoff: handoff}
 		stamp(w, Run(run.RunID), prepared)
-		events = append(events, prepared)
+		beside = append(beside, func() error { return registry.RunEvents.Append(w.Store, run.RunID, prepared) })
 	}
-	// With no event this only makes the journal's lock, so that a later refusal leaves no new file.
-	beside = append(beside, func() error { return registry.RunEvents.Append(w.Store, run.RunID, events...) })
 	// Written together, the files wait for the disk once.
 	failures := make([]error, len(beside))
 	var writing sync.WaitGroup
@@ -73,8 +72,7 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 		writing.Go(func() { failures[i] = write() })
 	}
 	writing.Wait()
-	err := errors.Join(failures...)
-	if err == nil {
+	if err = errors.Join(failures...); err == nil {
 		err = registry.Runs.Create(w.Store, run.RunID, run)
 	}
 	if err != nil {
