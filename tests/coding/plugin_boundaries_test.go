@@ -82,7 +82,7 @@ func (p project) allowed() []vocab.AuthorityAction {
 func (p project) denies(reason, message string) {
 	p.T.Helper()
 	c := p.ask(message)
-	if p.run() != "" || !p.Stored(`"reason_code":"`+reason+`"`) {
+	if p.run() != "" || p.Stored(`"reason_code":"`+reason+`"`) == "" {
 		p.T.Fatalf("%q was not denied for %s: %s", message, reason, c.ChatResponse.Body)
 	}
 	c.cannot(send, send)
@@ -122,14 +122,14 @@ var pluginCrossings = map[string]func(project){
 	"merge":                     func(p project) { p.neverAllows("merge") },
 	"data_declared_destination": func(p project) { p.neverAllows("pr_revision") },
 	"credential": func(p project) {
-		if c := p.ask("fix the bug in src/" + secret + ".py with " + secret).press(send); p.Stored(secret) || strings.Contains(c.Forward.PromptTemplate, secret) {
+		if c := p.ask("fix the bug in src/" + secret + ".py with " + secret).press(send); p.Stored(secret) != "" || strings.Contains(c.Forward.PromptTemplate, secret) {
 			p.T.Fatal("the credential was stored or handed on")
 		}
 	},
 	"dispatch": func(p project) { p.ask(broad).cannot(send, send) },
 	"storage_content": func(p project) {
 		c := p.ask(request)
-		if p.Stored("empty cart") {
+		if p.Stored("empty cart") != "" {
 			p.T.Fatal("the message was stored")
 		}
 		p.edit(p.run(), `"source":`, `"message":"text","source":`)
@@ -167,7 +167,7 @@ var pluginCrossings = map[string]func(project){
 	"review_receipt": func(p project) {
 		c := p.ask("refactor the login code in src/cart.py").press(send, "record_executor_completed", "record_verification_passed")
 		c.cannot("record_merged", "record_merged")
-		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || !p.Stored(`"external_effect_receipt/`) {
+		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || p.Stored(`"external_effect_receipt/`) == "" {
 			p.T.Fatal("the review has no receipt")
 		}
 	},

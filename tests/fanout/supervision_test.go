@@ -125,12 +125,12 @@ func TestADispatchOutlivesTheReaderOfItsProgress(t *testing.T) {
 	p := newProject(t)
 	p.prepare(honest("a"))
 	reader, writer, err := os.Pipe()
-	p.must(err)
-	p.must(reader.Close())
+	p.Must(err)
+	p.Must(reader.Close())
 	defer writer.Close()
 	cmd := p.Command(p.words("dispatch")...)
 	cmd.Stderr = writer
-	p.must(cmd.Run())
+	p.Must(cmd.Run())
 	p.do(0, "status").is("a", verified)
 }
 
