@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 39d7806c2c138681a34dfd81ec7e1208a47da6f56aabdd32a65968d4465e052a
-// Model:  6da6bfa3cc25aa4c76606c03c9971d447a3acfc4d11d7849c956a92061744880
+// Inputs: b234e3c32ba0982f98e26a4b4d1f9ba8b6f33eb82cd8183756a3848b951e9c4b
+// Model:  cdf7f4d72cf7bd5e089e859c9195a95a633dbd12fed38f7e56a0b3fe9c8aebcb
 
 // Model is read in place by match.Open.
 //
