@@ -15,6 +15,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/disk"
 	"omh/runtime/sandbox"
+	"omh/tests/harness"
 )
 
 func checksFile(words ...string) []string {
@@ -200,7 +201,7 @@ func TestAHugeLineIsReadInLittleMemory(t *testing.T) {
 	p.prepare(honest("a", "flood"))
 	cmd := p.start()
 	p.Must(cmd.Wait())
-	if peak := peakMegabytes(cmd.ProcessState); peak >= 50 {
+	if peak := peakMegabytes(cmd.ProcessState); peak >= 50 && !harness.Race() {
 		t.Errorf("the dispatcher took %.0f MB", peak)
 	}
 }

@@ -30,11 +30,14 @@ var Repo = sync.OnceValue(func() string {
 	panic("harness: not inside the repository")
 })
 
+// Race reports whether omh is built with the race detector, and so takes several times its usual memory.
+func Race() bool { return os.Getenv("OMH_TEST_RACE") == "1" }
+
 // Build makes bin/omh. Test packages run at once, so they take turns, and all but the first find it up to date.
-// With OMH_TEST_RACE=1 it makes bin/race/omh, which has the race detector.
+// One with the race detector goes to bin/race/omh.
 var Build = sync.OnceValues(func() (string, error) {
-	binary, race := filepath.Join(Repo(), "bin", "omh"), os.Getenv("OMH_TEST_RACE") == "1"
-	if race {
+	binary := filepath.Join(Repo(), "bin", "omh")
+	if Race() {
 		binary = filepath.Join(Repo(), "bin", "race", "omh")
 	}
 	if runtime.GOOS == "windows" {
@@ -50,7 +53,7 @@ var Build = sync.OnceValues(func() (string, error) {
 	defer unlock()
 	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/omh")
 	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
-	if race {
+	if Race() {
 		cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), append(cmd.Env, "CGO_ENABLED=1")
 	}
 	if output, err := cmd.CombinedOutput(); err != nil {

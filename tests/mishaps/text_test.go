@@ -13,6 +13,7 @@ import (
 
 	"omh/runtime/check"
 	"omh/runtime/operation"
+	"omh/tests/harness"
 )
 
 const (
@@ -63,7 +64,7 @@ func (s *step) tryWrongFiles() {
 		dir := s.TempDir()
 		s.try("a folder as "+arg.Flag, s.giving(arg, dir), nil)
 		// A log has no limit, so all of it would be read. The race detector needs more room than the cap.
-		if strings.HasSuffix(arg.Flag, "-jsonl") || os.Getenv("OMH_TEST_RACE") != "" {
+		if strings.HasSuffix(arg.Flag, "-jsonl") || harness.Race() {
 			continue
 		}
 		huge := filepath.Join(dir, "huge.json")

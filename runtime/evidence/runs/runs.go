@@ -50,6 +50,10 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 	if err := check.Scrub(run); err != nil {
 		return fmt.Errorf("cannot record the run: %w", err)
 	}
+	handoff, err := unshared(handoff)
+	if err != nil {
+		return err
+	}
 	dir := Dir(w.Home, run.RunID)
 	removeIfEmpty, err := store.MakeDir(filepath.Dir(dir))
 	if err != nil {
@@ -82,6 +86,17 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 		_ = os.Remove(recentPath(w.Home)) // Recent lists the runs instead
 	}
 	return nil
+}
+
+// unshared copies a handoff, whose lists may also belong to a record that is scrubbed at the same time.
+func unshared(handoff *record.PreparedWork) (own *record.PreparedWork, err error) {
+	if handoff != nil {
+		var data []byte
+		if data, err = check.Encode(handoff); err == nil {
+			err = check.Parse(data, &own)
+		}
+	}
+	return own, err
 }
 
 // RuntimeDir returns the folder that holds the runs, the sessions and the ledgers beside them.
