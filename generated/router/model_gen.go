@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: b234e3c32ba0982f98e26a4b4d1f9ba8b6f33eb82cd8183756a3848b951e9c4b
-// Model:  cdf7f4d72cf7bd5e089e859c9195a95a633dbd12fed38f7e56a0b3fe9c8aebcb
+// Inputs: 52604998aadaf2b567d4c1c7c5fd45e8a50232e6bdea8ed99e5fee40b326099a
+// Model:  6ca877a53c77b5ba7e2595cc783d321f5a1d886fb2022eff35586b348641b22e
 
 // Model is read in place by match.Open.
 //
