@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 52604998aadaf2b567d4c1c7c5fd45e8a50232e6bdea8ed99e5fee40b326099a
-// Model:  6ca877a53c77b5ba7e2595cc783d321f5a1d886fb2022eff35586b348641b22e
+// Inputs: 61e343cbc83e8a0ec3120abe05ae52b737ba7c5c11f260fa05b0655a00290279
+// Model:  7d332ba7f1c938308169a731e66b354070ca0e62c3c563d199211221bf744011
 
 // Model is read in place by match.Open.
 //
