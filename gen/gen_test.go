@@ -99,7 +99,7 @@ func TestBrokenSpecs(t *testing.T) {
 
 // BenchmarkRender adds copies of a skill and an operation until there are n times as many of each.
 func BenchmarkRender(b *testing.B) {
-	const skills, operations = 73, 190
+	const skills, operations = 73, 200
 	for _, n := range []int{1, 10} {
 		b.Run(fmt.Sprintf("%dx", n), func(b *testing.B) {
 			repo := repository(b)

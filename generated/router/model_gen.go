@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 61e343cbc83e8a0ec3120abe05ae52b737ba7c5c11f260fa05b0655a00290279
-// Model:  7d332ba7f1c938308169a731e66b354070ca0e62c3c563d199211221bf744011
+// Inputs: 606e325455a8373caf55c45c62416c794621d2e18c7911717cc60313aa8983af
+// Model:  61b48b587d81121b6f735733bf1b41fd21c46ff690f13fe22adfbe605815ee60
 
 // Model is read in place by match.Open.
 //

@@ -48,9 +48,9 @@ func (r Ranking) Cues(candidate Candidate) []string {
 }
 
 func weightFor(row string, label int) float32 {
-	for ; row != ""; row = row[2:] {
-		if int(row[0]) == label {
-			return float32(int8(row[1]))
+	for found, steps := range weightsOf(row) {
+		if found == label {
+			return float32(steps)
 		}
 	}
 	return 0

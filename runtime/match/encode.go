@@ -1,9 +1,12 @@
 package match
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -12,13 +15,14 @@ import (
 //	labels   their names, each followed by a line break
 //	scale    the float32 size of one weight step, then the rarity byte of a feature that was never seen
 //	lexicon  a table from term to concepts
-//	weights  a table from feature to its rarity byte and (label byte, signed weight byte) pairs
+//	weights  a table from feature to its rarity byte and pairs of bytes: the distance from the previous label, and a signed weight
 const (
-	magic       = "omh-match-1\n"
+	magic       = "omh-match-2\n"
 	rarityStep  = 1.0 / 16
 	scaleBytes  = 5
 	maxSteps    = 127
-	maxLabels   = (maxValueBytes - 1) / 2
+	maxPairs    = (maxValueBytes - 1) / 2
+	maxLabels   = 4096
 	sectionSize = 4
 )
 
@@ -53,13 +57,7 @@ func (w Weights) Encode() ([]byte, error) {
 	step := w.largest() / maxSteps
 	rows := make(map[key][]byte, len(w.Rows))
 	for _, row := range w.Rows {
-		value := []byte{rarityByte(row.Rarity)}
-		for label, weight := range row.ByLabel {
-			if steps := int8(math.Round(float64(weight / step))); steps != 0 {
-				value = append(value, byte(label), byte(steps))
-			}
-		}
-		rows[key(row.Key)] = value
+		rows[key(row.Key)] = row.encode(step)
 	}
 	scale := append(binary.LittleEndian.AppendUint32(nil, math.Float32bits(step)), rarityByte(w.UnseenRarity))
 
@@ -68,6 +66,40 @@ func (w Weights) Encode() ([]byte, error) {
 		out = append(binary.LittleEndian.AppendUint32(out, uint32(len(section))), section...)
 	}
 	return out, nil
+}
+
+// encode keeps as many of the strongest weights as a table's value can hold. A pair with no weight bridges a long distance.
+func (r Row) encode(step float32) []byte {
+	steps := func(label int) int8 { return int8(math.Round(float64(r.ByLabel[label] / step))) }
+	var labels []int
+	for label := range r.ByLabel {
+		if steps(label) != 0 {
+			labels = append(labels, label)
+		}
+	}
+	if room := maxPairs - len(r.ByLabel)/math.MaxUint8; len(labels) > room {
+		slices.SortStableFunc(labels, func(a, b int) int { return cmp.Compare(max(steps(b), -steps(b)), max(steps(a), -steps(a))) })
+		labels = slices.Sorted(slices.Values(labels[:room]))
+	}
+	value, previous := []byte{rarityByte(r.Rarity)}, 0
+	for _, label := range labels {
+		for ; label-previous > math.MaxUint8; previous += math.MaxUint8 {
+			value = append(value, math.MaxUint8, 0)
+		}
+		value, previous = append(value, byte(label-previous), byte(steps(label))), label
+	}
+	return value
+}
+
+// weightsOf yields each label of an encoded row with its weight in steps.
+func weightsOf(row string) iter.Seq2[int, int8] {
+	return func(yield func(int, int8) bool) {
+		for label := 0; row != ""; row = row[2:] {
+			if label += int(row[0]); !yield(label, int8(row[1])) {
+				return
+			}
+		}
+	}
 }
 
 // largest returns the greatest size of a weight, and at least 1.

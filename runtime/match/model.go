@@ -75,8 +75,8 @@ func (m Model) Rank(text string) Ranking {
 	scores := make([]float64, strings.Count(m.labels, "\n"))
 	for i, row := range r.rows {
 		value := float64(r.features[i].Value * m.step)
-		for ; row != ""; row = row[2:] {
-			scores[row[0]] += float64(value * float64(int8(row[1])))
+		for label, steps := range weightsOf(row) {
+			scores[label] += float64(value * float64(steps))
 		}
 	}
 	r.Candidates, r.None = m.candidates(softmax(scores))

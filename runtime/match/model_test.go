@@ -113,10 +113,19 @@ func TestOpenDoesNotAllocate(t *testing.T) {
 }
 
 func TestEncodeRefusesWhatItCannotHold(t *testing.T) {
-	for want, labels := range map[string][]string{"at most 127 labels": make([]string, 128), "one word": {"two words"}} {
+	for want, labels := range map[string][]string{"at most 4096 labels": make([]string, 4097), "one word": {"two words"}} {
 		if _, err := (Weights{Labels: labels}).Encode(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAWideRowKeepsItsStrongestWeights(t *testing.T) {
+	row := Row{ByLabel: slices.Concat(slices.Repeat([]float32{1}, 200), make([]float32, 800))}
+	row.ByLabel[199], row.ByLabel[999] = -9, 7
+	value := row.encode(1)
+	if pairs := string(value[1:]); len(value) > maxValueBytes || weightFor(pairs, 0) != 1 || weightFor(pairs, 199) != -9 || weightFor(pairs, 999) != 7 {
+		t.Errorf("encoded as %v", value)
 	}
 }
 

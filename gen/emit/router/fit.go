@@ -87,11 +87,13 @@ func (m matrix) descend(cells []cell, gradient []float32, rate float32) {
 	}
 }
 
-// prune calibrates a feature's weights and clears the negligible ones. It reports whether any is left.
-func prune(row []float32) (left bool) {
+// prune clears those of a feature's weights that are no larger than floor. It reports whether any is left.
+func prune(row []float32, floor float32) (left bool) {
 	for label, weight := range row {
-		if row[label] = 0; weight > minWeight || weight < -minWeight {
-			row[label], left = weight*sharpness, true
+		if weight > floor || weight < -floor {
+			left = true
+		} else {
+			row[label] = 0
 		}
 	}
 	return left

@@ -37,11 +37,7 @@ func Train(in Input) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	blob, err := c.train(c.examples)
-	if len(blob) > maxModelBytes {
-		return nil, fmt.Errorf("the routing model takes %d bytes and the limit is %d; raise the trainer's minWeight", len(blob), maxModelBytes)
-	}
-	return blob, err
+	return c.train(c.examples)
 }
 
 // A corpus is a checked Input in a canonical order, with its features extracted.
@@ -95,11 +91,19 @@ func compareExamples(a, b Example) int {
 func (c *corpus) train(examples []sample) ([]byte, error) {
 	space, vectors := vectorize(slices.Concat(examples, c.descriptions))
 	learned := fit(vectors, len(space.keys), len(c.labels))
-	weights := match.Weights{Labels: c.labels, Lexicon: c.lexicon, UnseenRarity: space.unseenRarity}
-	for column, key := range space.keys {
-		if row := learned.row(int32(column)); prune(row) {
-			weights.Rows = append(weights.Rows, match.Row{Key: key, Rarity: space.rarity[column], ByLabel: row})
+	for i := range learned.weights {
+		learned.weights[i] *= sharpness
+	}
+	// A catalog that outgrows the size limit loses its weakest weights.
+	for floor := float32(minWeight * sharpness); ; floor *= 1.1 {
+		weights := match.Weights{Labels: c.labels, Lexicon: c.lexicon, UnseenRarity: space.unseenRarity}
+		for column, key := range space.keys {
+			if row := learned.row(int32(column)); prune(row, floor) {
+				weights.Rows = append(weights.Rows, match.Row{Key: key, Rarity: space.rarity[column], ByLabel: row})
+			}
+		}
+		if blob, err := weights.Encode(); err != nil || len(blob) <= maxModelBytes || len(weights.Rows) == 0 {
+			return blob, err
 		}
 	}
-	return weights.Encode()
 }
