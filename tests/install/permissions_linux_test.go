@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"omh/tests/harness"
@@ -17,9 +16,6 @@ func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
 	}
 	const visitor = 12345
 	u := newUser(t, plainConfig)
-	binary, err := os.ReadFile(harness.Binary(t))
-	u.Must(err)
-	u.Must(os.WriteFile(filepath.Join(u.Dir, "omh"), binary, 0o755))
 	u.Must(os.Chmod(filepath.Dir(u.Home), 0o755))
 
 	// The visitor is given the home, and then Hermes' folder, but never the config.
@@ -27,8 +23,7 @@ func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
 		u.Must(os.Chown(step.given, visitor, visitor))
 		before := u.snapshot()
 		setup := u.Command("setup", "--yes")
-		setup.Path = filepath.Join(u.Dir, "omh")
-		setup.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: visitor, Gid: visitor}}
+		harness.AsVisitor(t, setup, visitor)
 		output, err := setup.CombinedOutput()
 		if err == nil || !strings.Contains(string(output), step.want) || !maps.Equal(before, u.snapshot()) {
 			t.Errorf("want %q and nothing written, got %v: %s", step.want, err, output)

@@ -10,9 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 
 	"omh/runtime/operation"
+	"omh/tests/harness"
 )
 
 const nobody = 65534
@@ -69,7 +69,7 @@ func (s *step) readOnlyHome(cmd *exec.Cmd) {
 		}
 	}
 	if os.Getuid() == 0 {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		harness.AsVisitor(s.T, cmd, nobody)
 	}
 }
 
