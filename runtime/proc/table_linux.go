@@ -47,28 +47,43 @@ func identify(pid int) Identity {
 	return id
 }
 
-// liveGroups returns the process group of each live process in a session.
-func liveGroups(session int) ([]int, error) {
-	entries, err := os.ReadDir("/proc")
-	if err != nil {
-		return nil, err
-	}
-	var groups []int
-	for _, entry := range entries {
-		if _, err := strconv.Atoi(entry.Name()); err != nil {
-			continue
+// maxListings bounds liveGroups on a machine where other programs keep starting processes.
+const maxListings = 8
+
+// liveGroups returns the process group of each live process in a session. A process can
+// fork and end between the listing and the look at it, so before answering "none" it
+// lists again and looks at the newcomers.
+func liveGroups(session int) (groups []int, err error) {
+	seen := map[string]bool{}
+	for range maxListings {
+		entries, err := os.ReadDir("/proc")
+		if err != nil {
+			return nil, err
 		}
-		stat := readStat(entry.Name())
-		if stat == nil || stat[statSession] != strconv.Itoa(session) {
-			continue
+		known := len(seen)
+		for _, entry := range entries {
+			if _, err := strconv.Atoi(entry.Name()); err != nil || seen[entry.Name()] {
+				continue
+			}
+			seen[entry.Name()] = true
+			if pgid := liveGroup(entry.Name(), session); pgid > 1 {
+				groups = append(groups, pgid)
+			}
 		}
-		// A process whose first thread has left reads as a zombie while the others run.
-		if stat[statState] == "Z" && stat[statThreads] == "1" {
-			continue
-		}
-		if pgid, err := strconv.Atoi(stat[statGroup]); err == nil && pgid > 1 {
-			groups = append(groups, pgid)
+		if len(groups) > 0 || len(seen) == known {
+			break
 		}
 	}
 	return groups, nil
+}
+
+// liveGroup returns the group of a process if it is alive and in the session, and otherwise 0.
+func liveGroup(pid string, session int) int {
+	stat := readStat(pid)
+	// A process whose first thread has left reads as a zombie while the others run.
+	if stat == nil || stat[statSession] != strconv.Itoa(session) || stat[statState] == "Z" && stat[statThreads] == "1" {
+		return 0
+	}
+	pgid, _ := strconv.Atoi(stat[statGroup])
+	return pgid
 }
