@@ -11,6 +11,7 @@ linters:
     misspell:
       ignore-rules: [cancelled]
   exclusions:
+    generated: disable
     rules:
       - path: _test\.go
         linters: [revive]

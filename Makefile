@@ -37,6 +37,9 @@ test-race: ## The runtime's own tests, and the scripts against an omh built with
 test-hermes: build ## Drive a real Hermes: make test-hermes HERMES=<command>
 	HERMES="$(HERMES)" go test -count=1 -tags hermes -timeout 20m ./tests/hermes
 
+# golangci-lint caches findings by content but with absolute paths, so a cache that another
+# checkout filled reports that checkout's files, with none of their exemptions.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 lint: ## Needs golangci-lint, ruff and mypy
 	go run ./cmd/omhgen check
 	go vet -tags extras,hermes ./...

@@ -144,7 +144,7 @@ func (r *WrapperSession) Check(c *check.Context) {
 	}
 	if r.Status == vocab.SessionStatusPromptHandoffPrepared || r.Status == vocab.SessionStatusRuntimeHandoffPrepared {
 		c.Rule("task", r.Task != nil, "is required when status is prompt_handoff_prepared or runtime_handoff_prepared")
-		c.Rule("current_run_id", !(r.CurrentRunID != ""), "is not allowed when status is prompt_handoff_prepared or runtime_handoff_prepared")
+		c.Rule("current_run_id", r.CurrentRunID == "", "is not allowed when status is prompt_handoff_prepared or runtime_handoff_prepared")
 	}
 	if r.Status == vocab.SessionStatusExecutorChoiceRequired || r.Status == vocab.SessionStatusExecutorSelected {
 		c.Rule("task", r.Task != nil, "is required when status is executor_choice_required or executor_selected")

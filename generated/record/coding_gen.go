@@ -522,18 +522,18 @@ func (r *PreparedCoding) Check(c *check.Context) {
 		c.Record("handoff_safety_contract", r.HandoffSafetyContract)
 	}
 	if r.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor {
-		c.Rule("prompt_handoff", !(r.PromptHandoff != nil), "is not allowed when work_owner_mode is external_executor")
-		c.Rule("runtime_handoff", !(r.RuntimeHandoff != nil), "is not allowed when work_owner_mode is external_executor")
+		c.Rule("prompt_handoff", r.PromptHandoff == nil, "is not allowed when work_owner_mode is external_executor")
+		c.Rule("runtime_handoff", r.RuntimeHandoff == nil, "is not allowed when work_owner_mode is external_executor")
 	}
 	if r.WorkOwnerMode == vocab.WorkOwnerModePromptOnlyHandoff {
-		c.Rule("executor_handoff", !(r.ExecutorHandoff != nil), "is not allowed when work_owner_mode is prompt_only_handoff")
-		c.Rule("runtime_handoff", !(r.RuntimeHandoff != nil), "is not allowed when work_owner_mode is prompt_only_handoff")
-		c.Rule("dispatchable", !(r.Dispatchable), "is not allowed when work_owner_mode is prompt_only_handoff")
+		c.Rule("executor_handoff", r.ExecutorHandoff == nil, "is not allowed when work_owner_mode is prompt_only_handoff")
+		c.Rule("runtime_handoff", r.RuntimeHandoff == nil, "is not allowed when work_owner_mode is prompt_only_handoff")
+		c.Rule("dispatchable", !r.Dispatchable, "is not allowed when work_owner_mode is prompt_only_handoff")
 	}
 	if r.WorkOwnerMode == vocab.WorkOwnerModeRuntimeHandoff {
-		c.Rule("executor_handoff", !(r.ExecutorHandoff != nil), "is not allowed when work_owner_mode is runtime_handoff")
-		c.Rule("prompt_handoff", !(r.PromptHandoff != nil), "is not allowed when work_owner_mode is runtime_handoff")
-		c.Rule("dispatchable", !(r.Dispatchable), "is not allowed when work_owner_mode is runtime_handoff")
+		c.Rule("executor_handoff", r.ExecutorHandoff == nil, "is not allowed when work_owner_mode is runtime_handoff")
+		c.Rule("prompt_handoff", r.PromptHandoff == nil, "is not allowed when work_owner_mode is runtime_handoff")
+		c.Rule("dispatchable", !r.Dispatchable, "is not allowed when work_owner_mode is runtime_handoff")
 	}
 }
 

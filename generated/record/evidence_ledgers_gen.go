@@ -126,7 +126,7 @@ func (r *BlockedWork) Check(c *check.Context) {
 		c.Rule("work_claim", r.WorkClaim == vocab.WorkClaimCompleted, "must be completed when outcome is completed")
 	}
 	if r.Source == vocab.DecisionSourcePluginHookObservation || r.Source == vocab.DecisionSourceExecutorReport || r.Source == vocab.DecisionSourceOperatorReport {
-		c.Rule("enforced", !(r.Enforced), "is not allowed when source is plugin_hook_observation or executor_report or operator_report")
+		c.Rule("enforced", !r.Enforced, "is not allowed when source is plugin_hook_observation or executor_report or operator_report")
 	}
 }
 
@@ -174,7 +174,7 @@ func (r *WorkspaceBinding) Check(c *check.Context) {
 		c.Text("supersedes_binding_ref", &r.SupersedesBindingRef, ID)
 	}
 	if r.State == vocab.BindingStateHeld {
-		c.Rule("release_condition", !(r.ReleaseCondition != ""), "is not allowed when state is held")
+		c.Rule("release_condition", r.ReleaseCondition == "", "is not allowed when state is held")
 	}
 	if r.State == vocab.BindingStateReleased {
 		c.Rule("release_condition", r.ReleaseCondition != "", "is required when state is released")

@@ -299,10 +299,10 @@ func (r *ActionGate) Check(c *check.Context) {
 	c.Record("authority_envelope", &r.AuthorityEnvelope)
 	c.Text("safety_profile_revision", &r.SafetyProfileRevision, Digest)
 	if r.Outcome == vocab.GateDecisionDeny {
-		c.Rule("cleared", !(r.Cleared), "is not allowed when outcome is deny")
+		c.Rule("cleared", !r.Cleared, "is not allowed when outcome is deny")
 	}
 	if !r.Cleared {
-		c.Rule("dispatchable", !(r.Dispatchable), "is not allowed when cleared is false")
+		c.Rule("dispatchable", !r.Dispatchable, "is not allowed when cleared is false")
 	}
 }
 

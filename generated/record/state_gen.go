@@ -58,8 +58,8 @@ func (r *WorkflowState) Check(c *check.Context) {
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
 	c.AtLeast("record_revision", float64(r.RecordRevision), 1)
 	if r.Active {
-		c.Rule("lifecycle_outcome", !(r.LifecycleOutcome != ""), "is not allowed when active is true")
-		c.Rule("handed_off_to", !(r.HandedOffTo != ""), "is not allowed when active is true")
+		c.Rule("lifecycle_outcome", r.LifecycleOutcome == "", "is not allowed when active is true")
+		c.Rule("handed_off_to", r.HandedOffTo == "", "is not allowed when active is true")
 	}
 	if !r.Active {
 		c.Rule("lifecycle_outcome", r.LifecycleOutcome != "", "is required when active is false")

@@ -52,6 +52,7 @@ func (v Role) Meaning() string {
 		return "Report status and measurements."
 	case RoleReviewer:
 		return "Check claims and quality."
+	default:
+		return ""
 	}
-	return ""
 }

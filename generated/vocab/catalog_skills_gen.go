@@ -41,6 +41,7 @@ func (v CapabilityFamily) Meaning() string {
 		return "Run operations and watch them."
 	case CapabilityFamilyRetainKnowledge:
 		return "Keep what was learnt."
+	default:
+		return ""
 	}
-	return ""
 }

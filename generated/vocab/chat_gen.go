@@ -384,8 +384,9 @@ func (v Phrase) Meaning() string {
 		return "Which commit merged it?"
 	case PhraseAnyAgent:
 		return "another agent"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // InteractionMode: How far to take a message.
@@ -418,8 +419,9 @@ func (v InteractionMode) Meaning() string {
 		return "Plan it, whatever it is."
 	case InteractionModeDelegate:
 		return "Take it for coding work whose plan is accepted."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RenderProfile: How much Markdown a reply may use.
@@ -444,8 +446,9 @@ func (v RenderProfile) Meaning() string {
 		return "Code blocks and lists."
 	case RenderProfileRichMarkdown:
 		return "A bold headline too."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SessionStatus: Where a conversation stands. Those from running to merged are never stored: they are
@@ -559,8 +562,9 @@ func (v SessionStatus) Meaning() string {
 		return "The change is merged."
 	case SessionStatusCancelled:
 		return "The user gave it up."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ChatAction: A button of a chat card.
@@ -697,8 +701,9 @@ func (v ChatAction) Meaning() string {
 		return "Show the card as it is now."
 	case ChatActionCancel:
 		return "Give the request up."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SessionEvent: What moves a session: a button, or something that omh finds.
@@ -871,8 +876,9 @@ func (v SessionEvent) Meaning() string {
 		return "The gate cleared it as a prompt."
 	case SessionEventClearedRuntime:
 		return "The gate cleared it for a runtime."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ActionInput: What a button needs with it.
@@ -901,8 +907,9 @@ func (v ActionInput) Meaning() string {
 		return "The value of one of its options."
 	case ActionInputText:
 		return "The user's answer to its question."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SessionDecision: The last decision about a session's plan.
@@ -935,6 +942,7 @@ func (v SessionDecision) Meaning() string {
 		return "Another was asked for."
 	case SessionDecisionPlanCancelled:
 		return "It was given up."
+	default:
+		return ""
 	}
-	return ""
 }

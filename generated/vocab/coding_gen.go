@@ -32,8 +32,9 @@ func (v WorkOwnerMode) Meaning() string {
 		return "A runtime with its own workers takes it; there is no run."
 	case WorkOwnerModeRetainedHermes:
 		return "No executor has it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DispatchPolicy: Whether a wrapper may send a handoff.
@@ -58,8 +59,9 @@ func (v DispatchPolicy) Meaning() string {
 		return "It may only show it."
 	case DispatchPolicyAskBeforeDispatch:
 		return "It may send it once the user says so."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DelegationAction: What to do with a request.
@@ -88,8 +90,9 @@ func (v DelegationAction) Meaning() string {
 		return "Ask what should change, and where."
 	case DelegationActionFallback:
 		return "It is not coding work; route it with `omh chat route`."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CodingIntent: What a request wants, broadly.
@@ -134,8 +137,9 @@ func (v CodingIntent) Meaning() string {
 		return "Documentation."
 	case CodingIntentUnknown:
 		return "Nothing that an executor could start on."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // TaskKind: The kind of job, which chooses the prompt.
@@ -180,8 +184,9 @@ func (v TaskKind) Meaning() string {
 		return "Review the code that this request points to."
 	case TaskKindPlan:
 		return "Work out how to do what this request asks."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SelectionStatus: How far the choice of an executor has come.
@@ -218,8 +223,9 @@ func (v SelectionStatus) Meaning() string {
 		return "A prompt is prepared."
 	case SelectionStatusRuntimeHandoffPrepared:
 		return "A runtime handoff is prepared."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // IsolationStrategy: Whether work should have a git worktree of its own.
@@ -248,8 +254,9 @@ func (v IsolationStrategy) Meaning() string {
 		return "A worktree would make it easier to abandon."
 	case IsolationStrategyWorktreeRequired:
 		return "Several workers will edit at once."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // IsolationRisk: How much could go wrong, going by the wording. It is advice, and the gate never reads
@@ -279,8 +286,9 @@ func (v IsolationRisk) Meaning() string {
 		return "It touches something sensitive."
 	case IsolationRiskHigh:
 		return "It is wide, or hard to undo."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ExecutorCapability: Something that an executor may be able to do.
@@ -377,8 +385,9 @@ func (v ExecutorCapability) Meaning() string {
 		return "Take video input."
 	case ExecutorCapabilityInputModalityDocument:
 		return "Take document input."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CapabilityEvidence: What is known of a capability.
@@ -411,8 +420,9 @@ func (v CapabilityEvidence) Meaning() string {
 		return "It was seen to be missing."
 	case CapabilityEvidenceUnknown:
 		return "Nothing is known."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // FitReason: Why a requirement is met, unmet or unknown. Only the first is met, and only the second
@@ -462,8 +472,9 @@ func (v FitReason) Meaning() string {
 		return "The evidence is about another workflow."
 	case FitReasonEvidenceExpired:
 		return "The evidence is too old."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // FitVerdict: Whether an owner can finish some work.
@@ -492,8 +503,9 @@ func (v FitVerdict) Meaning() string {
 		return "None is known to be unmet, and one is unknown."
 	case FitVerdictBlocked:
 		return "One is unmet."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ReadinessStatus: Whether an executor's program is here.
@@ -534,8 +546,9 @@ func (v ReadinessStatus) Meaning() string {
 		return "Its program did not answer."
 	case ReadinessStatusReady:
 		return "Its program answered."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // OwnerLane: Which side of Hermes does the work.
@@ -560,6 +573,7 @@ func (v OwnerLane) Meaning() string {
 		return "Hermes itself, with its own tools and models."
 	case OwnerLaneMaestro:
 		return "An outside executor. Hermes coordinates, and executes nothing."
+	default:
+		return ""
 	}
-	return ""
 }

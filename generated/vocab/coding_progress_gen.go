@@ -72,8 +72,9 @@ func (v ProgressStage) Meaning() string {
 		return "It is still working."
 	case ProgressStageUnmappedSourceEvent:
 		return "It reported something that omh does not know."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ProgressState: Whether an executor is still being heard from.
@@ -106,6 +107,7 @@ func (v ProgressState) Meaning() string {
 		return "It has been silent for a day."
 	case ProgressStateClosed:
 		return "It has ended."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -40,8 +40,9 @@ func (v Source) Meaning() string {
 		return "Hermes itself."
 	case SourceGithub:
 		return "A GitHub event."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Executor: Who does the coding work.
@@ -90,8 +91,9 @@ func (v Executor) Meaning() string {
 		return "The oh-my-openagent runtime."
 	case ExecutorOmcRuntime:
 		return "The oh-my-claudecode runtime."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // TerminalResult: How observed work ended. The four are different claims and are never merged.
@@ -124,8 +126,9 @@ func (v TerminalResult) Meaning() string {
 		return "It ran and did not work."
 	case TerminalResultCancelled:
 		return "It was stopped before it reached an answer."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Basis: How an observation is known, strongest first.
@@ -154,6 +157,7 @@ func (v Basis) Meaning() string {
 		return "The plugin saw Hermes' own tool result."
 	case BasisReported:
 		return "A wrapper or an operator said so."
+	default:
+		return ""
 	}
-	return ""
 }

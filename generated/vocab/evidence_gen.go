@@ -24,8 +24,9 @@ func (v TargetType) Meaning() string {
 		return "A run."
 	case TargetTypeWrapperSession:
 		return "A chat session whose work has no run."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RunStatus: Where a run stands.
@@ -70,8 +71,9 @@ func (v RunStatus) Meaning() string {
 		return "Its handoff is ready, and nothing has been seen to start."
 	case RunStatusUnknown:
 		return "Nobody has said."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RunKind: Why a run was recorded.
@@ -96,8 +98,9 @@ func (v RunKind) Meaning() string {
 		return "A workflow was used."
 	case RunKindPreparedCodingDelegation:
 		return "Coding work was prepared for an executor."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RunPrivacy: What is kept of a run.
@@ -118,8 +121,9 @@ func (v RunPrivacy) Meaning() string {
 	switch v {
 	case RunPrivacyMetadataOnly:
 		return "Summaries and references, and never a message."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RunPhase: Whether a run has left preparation.
@@ -144,8 +148,9 @@ func (v RunPhase) Meaning() string {
 		return "It is, or was, under way."
 	case RunPhasePrepared:
 		return "It is only prepared."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RunObservation: Whether anything of a run has been observed.
@@ -174,8 +179,9 @@ func (v RunObservation) Meaning() string {
 		return "Its status is only the word of whoever recorded it."
 	case RunObservationPreparedNotObserved:
 		return "Its handoff is prepared, and no more is known."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Rung: A rung of the claim ladder, lowest first.
@@ -228,8 +234,9 @@ func (v Rung) Meaning() string {
 		return "The change was found ready to merge."
 	case RungMerge:
 		return "The change was merged."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RuntimeEvent: What a runtime can report: a rung, or an end to the whole of the work.
@@ -294,8 +301,9 @@ func (v RuntimeEvent) Meaning() string {
 		return "The change was found ready to merge."
 	case RuntimeEventMerge:
 		return "The change was merged."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // JournalEvent: What a line of a journal records.
@@ -372,8 +380,9 @@ func (v JournalEvent) Meaning() string {
 		return "A wrapper said what it saw of the turn."
 	case JournalEventDelegationReported:
 		return "A wrapper asked for delegation, or could not see its result."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ObservationStatus: What was seen of a rung.
@@ -418,8 +427,9 @@ func (v ObservationStatus) Meaning() string {
 		return "It has begun, or is partly done, and has no verdict."
 	case ObservationStatusNotRequired:
 		return "This work does not need it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Claim: The most that can be said of some work, weakest first.
@@ -476,8 +486,9 @@ func (v Claim) Meaning() string {
 		return "It is ready to merge."
 	case ClaimMerged:
 		return "It is merged."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Step: A step of a status card.
@@ -522,8 +533,9 @@ func (v Step) Meaning() string {
 		return "Ready to merge"
 	case StepMerged:
 		return "Merged"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // StepState: Where one step stands.
@@ -568,8 +580,9 @@ func (v StepState) Meaning() string {
 		return "It was stopped before it reached an answer."
 	case StepStateNotRequired:
 		return "This work does not need it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Freshness: Whether evidence still describes the working tree.
@@ -598,8 +611,9 @@ func (v Freshness) Meaning() string {
 		return "The tree has changed."
 	case FreshnessUnknown:
 		return "There is no git working tree to compare."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // GateStatus: The verdict of verification, a review or CI.
@@ -640,8 +654,9 @@ func (v GateStatus) Meaning() string {
 		return "Something is in its way."
 	case GateStatusNotObserved:
 		return "It was not seen."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MergeStatus: Where a merge stands.
@@ -678,8 +693,9 @@ func (v MergeStatus) Meaning() string {
 		return "Something is in the way of the merge."
 	case MergeStatusNotObserved:
 		return "It was not seen."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DelegationResult: What became of delegated work.
@@ -720,8 +736,9 @@ func (v DelegationResult) Meaning() string {
 		return "The host could not delegate."
 	case DelegationResultNotObserved:
 		return "No result was seen."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CompletionStatus: How a wrapper's turn ended.
@@ -762,8 +779,9 @@ func (v CompletionStatus) Meaning() string {
 		return "It has begun."
 	case CompletionStatusUnknown:
 		return "The wrapper cannot tell."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // StatusNextAction: What some work waits for.
@@ -840,8 +858,9 @@ func (v StatusNextAction) Meaning() string {
 		return "Report that the change is ready to merge."
 	case StatusNextActionReportMerged:
 		return "Report that the change is merged."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // LifecycleStatus: Where some work stands, in one word.
@@ -910,8 +929,9 @@ func (v LifecycleStatus) Meaning() string {
 		return "Ready to merge"
 	case LifecycleStatusMerged:
 		return "Merged"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // StatusSeverity: How a status card should look.
@@ -948,8 +968,9 @@ func (v StatusSeverity) Meaning() string {
 		return "The work was stopped."
 	case StatusSeveritySuccess:
 		return "The work is done."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // EffectAction: Something that happened outside omh.
@@ -978,8 +999,9 @@ func (v EffectAction) Meaning() string {
 		return "CI ran."
 	case EffectActionMerge:
 		return "A branch moved."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // EffectTarget: What an external effect acted on.
@@ -1008,8 +1030,9 @@ func (v EffectTarget) Meaning() string {
 		return "A CI service."
 	case EffectTargetRepository:
 		return "A repository."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // EffectSurface: What reported an external effect.
@@ -1038,8 +1061,9 @@ func (v EffectSurface) Meaning() string {
 		return "`omh runtime ci`."
 	case EffectSurfaceRuntimeMergeRecord:
 		return "`omh runtime merge`."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // EffectResult: What is known of an external effect.
@@ -1076,6 +1100,7 @@ func (v EffectResult) Meaning() string {
 		return "It failed."
 	case EffectResultUnknown:
 		return "It was said to succeed, but nothing names it."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -28,8 +28,9 @@ func (v ApprovalDecision) Meaning() string {
 		return "No."
 	case ApprovalDecisionRevoked:
 		return "An earlier yes is taken back."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ApprovalAction: What can be approved.
@@ -70,8 +71,9 @@ func (v ApprovalAction) Meaning() string {
 		return "Merge a change."
 	case ApprovalActionExternalPosting:
 		return "Publish a post."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ApprovalScope: What kind of thing an approval is limited to.
@@ -108,8 +110,9 @@ func (v ApprovalScope) Meaning() string {
 		return "One permission profile."
 	case ApprovalScopeTool:
 		return "One tool."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ApprovalRefusal: Why no approval covers a request.
@@ -166,8 +169,9 @@ func (v ApprovalRefusal) Meaning() string {
 		return "A later answer replaced the approval."
 	case ApprovalRefusalApprovalDenied:
 		return "The answer was no."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DecisionSource: What reached a decision. The first four can stop the work; the others only watch.
@@ -212,8 +216,9 @@ func (v DecisionSource) Meaning() string {
 		return "An executor's own account."
 	case DecisionSourceOperatorReport:
 		return "An operator's own account."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DecisionOutcome: What was decided about a request.
@@ -250,8 +255,9 @@ func (v DecisionOutcome) Meaning() string {
 		return "It ran and did not work."
 	case DecisionOutcomeCancelled:
 		return "It was stopped before it reached an answer."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // WorkClaim: What a decision says about the work itself.
@@ -280,8 +286,9 @@ func (v WorkClaim) Meaning() string {
 		return "It was tried and did not complete."
 	case WorkClaimCompleted:
 		return "It completed."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DecisionRecovery: The way past a block.
@@ -326,8 +333,9 @@ func (v DecisionRecovery) Meaning() string {
 		return "Choose who does the work."
 	case DecisionRecoveryNoRecoveryAvailable:
 		return "There is nothing to do."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // BindingState: Whether a workspace is reserved.
@@ -352,8 +360,9 @@ func (v BindingState) Meaning() string {
 		return "One handoff has it."
 	case BindingStateReleased:
 		return "It is free."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ReleaseCondition: Why a workspace is released.
@@ -378,8 +387,9 @@ func (v ReleaseCondition) Meaning() string {
 		return "Its holder's work ended. Only the holder may say so."
 	case ReleaseConditionExplicitSafeRelease:
 		return "Someone made sure that nothing works there. Anyone may say so."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // BindingOutcome: What became of a request to bind or release a workspace.
@@ -420,8 +430,9 @@ func (v BindingOutcome) Meaning() string {
 		return "Nothing changed."
 	case BindingOutcomeUnbound:
 		return "It has never been held."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // BindingRefusal: Why a workspace was not bound or released.
@@ -466,8 +477,9 @@ func (v BindingRefusal) Meaning() string {
 		return "Nothing holds this workspace"
 	case BindingRefusalReleaseConditionUnmet:
 		return "Another handoff or owner holds this workspace"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // BindingRecovery: The way past a refused binding.
@@ -500,8 +512,9 @@ func (v BindingRecovery) Meaning() string {
 		return "make sure that nothing works there, then release it"
 	case BindingRecoveryAcquireFirst:
 		return "there is nothing to release"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ActionReadiness: Whether an external action can be done now. Each meaning is the next step.
@@ -538,8 +551,9 @@ func (v ActionReadiness) Meaning() string {
 		return "Use the surface again, so that there is a recent record."
 	case ActionReadinessFailed:
 		return "Find out why it failed before trying again."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ReadinessTier: The strongest kind of fact on record about a surface, weakest first.
@@ -580,8 +594,9 @@ func (v ReadinessTier) Meaning() string {
 		return "A host used it."
 	case ReadinessTierUsed:
 		return "A receipt shows this very outcome succeeding."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ReadinessSource: Where a fact about a surface comes from.
@@ -614,8 +629,9 @@ func (v ReadinessSource) Meaning() string {
 		return "The MCP server's events."
 	case ReadinessSourceExternalEffectReceipt:
 		return "A receipt."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SourceTier: What kind of source stands behind a claim that omh never observed.
@@ -644,8 +660,9 @@ func (v SourceTier) Meaning() string {
 		return "A named person's account of what works for them."
 	case SourceTierUnattributed:
 		return "No source that can be named."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SourceClaimKind: What a claim is used for, weakest first.
@@ -674,6 +691,7 @@ func (v SourceClaimKind) Meaning() string {
 		return "It enters a report as established."
 	case SourceClaimKindCompletion:
 		return "It says that work is done."
+	default:
+		return ""
 	}
-	return ""
 }

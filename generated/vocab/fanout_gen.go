@@ -40,8 +40,9 @@ func (v UnitPhase) Meaning() string {
 		return "Its executor is alive, but the dispatch that started it has gone."
 	case UnitPhaseUnknown:
 		return "Its executor ended while no dispatch was watching."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // UnitVerification: What the checks that omh ran showed.
@@ -70,8 +71,9 @@ func (v UnitVerification) Meaning() string {
 		return "A check failed."
 	case UnitVerificationUnverified:
 		return "No check ran on the work as it is."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // UnitReason: Why a unit, or the final gate, does not count as verified.
@@ -160,8 +162,9 @@ func (v UnitReason) Meaning() string {
 		return "A check changed the files that it was checking."
 	case UnitReasonBranchMoved:
 		return "Its branch has moved since it was measured."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // UnitDecision: What was decided about the result of a unit.
@@ -190,8 +193,9 @@ func (v UnitDecision) Meaning() string {
 		return "The work is not wanted."
 	case UnitDecisionDefer:
 		return "The work is set aside for later."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SandboxBackend: What limits the writes of a process.
@@ -220,8 +224,9 @@ func (v SandboxBackend) Meaning() string {
 		return "Codex's own workspace-write sandbox."
 	case SandboxBackendNone:
 		return "Nothing."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ConfinementState: How well it is known that writes were limited.
@@ -250,8 +255,9 @@ func (v ConfinementState) Meaning() string {
 		return "A sandbox was asked for, but no probe showed that it holds."
 	case ConfinementStateNoBackend:
 		return "This machine has no sandbox for it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // NetworkConfinement: Whether the commands of an executor can reach the network.
@@ -276,6 +282,7 @@ func (v NetworkConfinement) Meaning() string {
 		return "The executor's own sandbox was asked to deny it. omh does not probe that."
 	case NetworkConfinementOpen:
 		return "Nothing limits it."
+	default:
+		return ""
 	}
-	return ""
 }

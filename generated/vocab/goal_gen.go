@@ -36,8 +36,9 @@ func (v GoalStatus) Meaning() string {
 		return "It was given up."
 	case GoalStatusFailed:
 		return "It cannot be reached."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // GoalFailure: Why a goal cannot be reached.
@@ -74,8 +75,9 @@ func (v GoalFailure) Meaning() string {
 		return "What it was to change does not exist."
 	case GoalFailureOtherDeclared:
 		return "The summary gives the reason."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CriterionStatus: What the evidence says of an acceptance criterion.
@@ -108,8 +110,9 @@ func (v CriterionStatus) Meaning() string {
 		return "Its check passed, but the files have changed since."
 	case CriterionStatusFailed:
 		return "Its latest check or report failed."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CheckpointStatus: How far the work of a checkpoint got.
@@ -146,8 +149,9 @@ func (v CheckpointStatus) Meaning() string {
 		return "Something is in its way."
 	case CheckpointStatusFailed:
 		return "It was tried and did not work."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // BlockerStatus: Whether a blocker still holds a goal up.
@@ -172,8 +176,9 @@ func (v BlockerStatus) Meaning() string {
 		return "It is in the way."
 	case BlockerStatusResolved:
 		return "It was cleared."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // GoalGateKind: What can stand between a goal and its completion.
@@ -206,8 +211,9 @@ func (v GoalGateKind) Meaning() string {
 		return "A run whose work must be verified."
 	case GoalGateKindGoalStatus:
 		return "The goal was cancelled or has failed."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // GoalStage: How far a goal has come, keeping intent apart from proof.
@@ -252,8 +258,9 @@ func (v GoalStage) Meaning() string {
 		return "It was given up."
 	case GoalStageFailed:
 		return "It cannot be reached."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // GoalAction: What a goal needs next.
@@ -294,6 +301,7 @@ func (v GoalAction) Meaning() string {
 		return "Every gate is passed: complete the goal."
 	case GoalActionShowStatus:
 		return "The goal has ended."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -36,6 +36,7 @@ func (v GitProbe) Meaning() string {
 		return "The last ten commits."
 	case GitProbeGitRevParseHEAD:
 		return "The current commit."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -24,8 +24,9 @@ func (v RoleAction) Meaning() string {
 		return "Every role's purpose."
 	case RoleActionRead:
 		return "One role's duties."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RuleRepeat: How often a tool-call rule blocks.
@@ -50,6 +51,7 @@ func (v RuleRepeat) Meaning() string {
 		return "Every call that matches."
 	case RuleRepeatOnce:
 		return "The first in a session, as a reminder; the model may then try again."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -28,8 +28,9 @@ func (v InstallStepStatus) Meaning() string {
 		return "It was right already."
 	case InstallStepStatusChanged:
 		return "It was written or removed."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SkillStatus: How a skill stands on disk.
@@ -66,8 +67,9 @@ func (v SkillStatus) Meaning() string {
 		return "It is switched on, but files are absent."
 	case SkillStatusOff:
 		return "It is switched off."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CheckSeverity: The verdict of a doctor check, from best to worst.
@@ -96,8 +98,9 @@ func (v CheckSeverity) Meaning() string {
 		return "omh works, but not as well as it could."
 	case CheckSeverityBlocking:
 		return "Part of omh does not work."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MCPHost: A program that can start omh's MCP server.
@@ -134,6 +137,7 @@ func (v MCPHost) Meaning() string {
 		return "OpenCode."
 	case MCPHostCursor:
 		return "Cursor."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -36,8 +36,9 @@ func (v TraceOutcome) Meaning() string {
 		return "Something outside the work was in the way."
 	case TraceOutcomeFailed:
 		return "It did not work."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Rubric: A list of checks on a trace.
@@ -62,8 +63,9 @@ func (v Rubric) Meaning() string {
 		return "Did the attempt go well?"
 	case RubricMissedRoute:
 		return "Did the message go where it should have?"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RubricCheck: One thing that a rubric asks of a trace.
@@ -104,8 +106,9 @@ func (v RubricCheck) Meaning() string {
 		return "The user found it useful."
 	case RubricCheckRunCompleted:
 		return "The run's evidence supports completion."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CaseResult: How a check or a regression case came out.
@@ -134,8 +137,9 @@ func (v CaseResult) Meaning() string {
 		return "It does not hold."
 	case CaseResultSkipped:
 		return "There is nothing to check it with."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ImprovementTarget: What a candidate would change.
@@ -168,8 +172,9 @@ func (v ImprovementTarget) Meaning() string {
 		return "A skill's method."
 	case ImprovementTargetPlaybook:
 		return "The order of workflows."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ImprovementState: Where an improvement candidate stands.
@@ -202,8 +207,9 @@ func (v ImprovementState) Meaning() string {
 		return "A person accepted it."
 	case ImprovementStateRejected:
 		return "A person turned it down, or withdrew it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ImprovementDecision: What a person can decide about a candidate.
@@ -232,6 +238,7 @@ func (v ImprovementDecision) Meaning() string {
 		return "Send it back."
 	case ImprovementDecisionReject:
 		return "Turn it down, or withdraw it."
+	default:
+		return ""
 	}
-	return ""
 }

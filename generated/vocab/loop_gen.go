@@ -36,8 +36,9 @@ func (v LoopWait) Meaning() string {
 		return "The conversation ran out of room."
 	case LoopWaitBudgetExhausted:
 		return "Its time or tokens are spent."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // LoopPhase: Which part of a round a loop is in.
@@ -86,8 +87,9 @@ func (v LoopPhase) Meaning() string {
 		return "It is waiting."
 	case LoopPhaseComplete:
 		return "Its linked goal has ended."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // LoopNextAction: What a loop needs next.
@@ -128,8 +130,9 @@ func (v LoopNextAction) Meaning() string {
 		return "The linked goal's gates are passed: complete it."
 	case LoopNextActionShowLoopStatus:
 		return "The loop is over."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // QueueStatus: Where one step of a loop stands.
@@ -158,8 +161,9 @@ func (v QueueStatus) Meaning() string {
 		return "It was set aside."
 	case QueueStatusObserved:
 		return "Evidence of its result is recorded."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DeliveryOutcome: What is known of one dispatch.
@@ -188,8 +192,9 @@ func (v DeliveryOutcome) Meaning() string {
 		return "It did not reach the executor. This is final."
 	case DeliveryOutcomeDeliveryConfirmed:
 		return "The executor's work was observed."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // UnconfirmedDelivery: What a recovery may say of the dispatch that it replaces.
@@ -214,8 +219,9 @@ func (v UnconfirmedDelivery) Meaning() string {
 		return "It may or may not have reached the executor."
 	case UnconfirmedDeliveryDeliveryFailed:
 		return "It did not reach the executor. This is final."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // LoopTrigger: What asked for a tick.
@@ -248,8 +254,9 @@ func (v LoopTrigger) Meaning() string {
 		return "A chat wrapper."
 	case LoopTriggerAutomation:
 		return "Another program."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // WorkflowPattern: How the work of one step is arranged.
@@ -286,8 +293,9 @@ func (v WorkflowPattern) Meaning() string {
 		return "Several workers each try it, and the best result is kept."
 	case WorkflowPatternTriageBatch:
 		return "A batch of items is sorted before any is worked on."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Loopability: Whether a request suits a loop.
@@ -332,6 +340,7 @@ func (v Loopability) Meaning() string {
 		return "It does not say what to work on."
 	case LoopabilityRecurring:
 		return "It repeats on a schedule and has no end; use a scheduled job."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -36,8 +36,9 @@ func (v MemoryType) Meaning() string {
 		return "How something is done."
 	case MemoryTypeEpisode:
 		return "Something that happened."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryScopeKind: Where a memory applies.
@@ -78,8 +79,9 @@ func (v MemoryScopeKind) Meaning() string {
 		return "For one person in this project."
 	case MemoryScopeKindUserGlobal:
 		return "In every project on this machine."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryState: Where a memory stands.
@@ -112,8 +114,9 @@ func (v MemoryState) Meaning() string {
 		return "A person turned it down."
 	case MemoryStateRetired:
 		return "It was approved and no longer applies."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryEvent: What can be decided about a memory.
@@ -142,8 +145,9 @@ func (v MemoryEvent) Meaning() string {
 		return "Turn it down."
 	case MemoryEventRetire:
 		return "Stop recalling it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryRetention: How long a memory is trusted, unless days are given.
@@ -172,8 +176,9 @@ func (v MemoryRetention) Meaning() string {
 		return "It goes stale after ninety days."
 	case MemoryRetentionDurable:
 		return "It never goes stale."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemorySourceClass: Where a memory's text came from.
@@ -206,8 +211,9 @@ func (v MemorySourceClass) Meaning() string {
 		return "A memory provider."
 	case MemorySourceClassExternal:
 		return "A web page, a ticket or another outside text."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryConcern: Why a candidate needs a person, even in auto-safe mode.
@@ -248,8 +254,9 @@ func (v MemoryConcern) Meaning() string {
 		return "It would be recalled in every project."
 	case MemoryConcernNearDuplicate:
 		return "It repeats or contradicts a memory on record."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryOmission: Why a relevant memory is not in a recall pack.
@@ -282,8 +289,9 @@ func (v MemoryOmission) Meaning() string {
 		return "The pack holds its number of records."
 	case MemoryOmissionOverBudget:
 		return "It does not fit in the pack's bytes."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RecallIntent: How relevant memories are ordered.
@@ -312,8 +320,9 @@ func (v RecallIntent) Meaning() string {
 		return "Best first."
 	case RecallIntentTemporal:
 		return "Newest first."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryToolAction: What the model may do with project memory. Approval is not among them.
@@ -342,6 +351,7 @@ func (v MemoryToolAction) Meaning() string {
 		return "Propose a memory."
 	case MemoryToolActionStatus:
 		return "Count what is on record."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -77,8 +77,9 @@ func (v ModelSlot) Meaning() string {
 		return "The domain of data from X."
 	case ModelSlotAny:
 		return "The last resort, once every other chain is exhausted."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ModelRole: What a subagent is for.
@@ -119,8 +120,9 @@ func (v ModelRole) Meaning() string {
 		return "Documentation."
 	case ModelRoleResearch:
 		return "Finding things out."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ReasoningEffort: How long a model may think, least first.
@@ -165,8 +167,9 @@ func (v ReasoningEffort) Meaning() string {
 		return "At great length."
 	case ReasoningEffortMax:
 		return "As long as it can."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ResearchDepth: How far the research role goes.
@@ -195,8 +198,9 @@ func (v ResearchDepth) Meaning() string {
 		return "The role's own chain."
 	case ResearchDepthDeep:
 		return "A thorough study, on the deep chain."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ModelRouteStatus: How the choice of a model ended.
@@ -237,8 +241,9 @@ func (v ModelRouteStatus) Meaning() string {
 		return "omh does not know which models this executor has."
 	case ModelRouteStatusModelRefused:
 		return "The model asked for does not generate text."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DiscoveryState: What a program's settings say about models.
@@ -275,6 +280,7 @@ func (v DiscoveryState) Meaning() string {
 		return "The file is over the limits."
 	case DiscoveryStateLayoutUnverified:
 		return "The file is not in a layout that omh reads."
+	default:
+		return ""
 	}
-	return ""
 }

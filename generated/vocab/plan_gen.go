@@ -40,8 +40,9 @@ func (v PlanStatus) Meaning() string {
 		return "It was given up."
 	case PlanStatusSuperseded:
 		return "Another plan took its place."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // PlanDecision: What can be decided of a plan.
@@ -70,8 +71,9 @@ func (v PlanDecision) Meaning() string {
 		return "It must change."
 	case PlanDecisionPlanCancelled:
 		return "It is given up."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // VariantDimension: What a plan variant changes.
@@ -116,8 +118,9 @@ func (v VariantDimension) Meaning() string {
 		return "How that is checked."
 	case VariantDimensionOther:
 		return "Anything else."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // VariantRefKind: What a plan variant refers to.
@@ -158,6 +161,7 @@ func (v VariantRefKind) Meaning() string {
 		return "A record of project memory."
 	case VariantRefKindUnknown:
 		return "Anything else."
+	default:
+		return ""
 	}
-	return ""
 }

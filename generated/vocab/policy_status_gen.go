@@ -28,8 +28,9 @@ func (v GapKind) Meaning() string {
 		return "Setup may be complete, but nothing has been seen to use it."
 	case GapKindOptional:
 		return "Nothing else needs it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Capability: What the probe looks at.
@@ -110,6 +111,7 @@ func (v Capability) Meaning() string {
 		return "The skill for loops is installed."
 	case CapabilityWorktreeCreator:
 		return "git is on PATH."
+	default:
+		return ""
 	}
-	return ""
 }

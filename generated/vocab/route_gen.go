@@ -28,8 +28,9 @@ func (v RouteAction) Meaning() string {
 		return "Ask which of the best candidates is meant."
 	case RouteActionFallback:
 		return "Answer directly: no workflow applies."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Confidence: How sure the router is of a workflow, weakest first.
@@ -58,8 +59,9 @@ func (v Confidence) Meaning() string {
 		return "Worth offering, but not starting unasked."
 	case ConfidenceHigh:
 		return "Starting it is right more often than holding back."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Language: The languages that the router reads.
@@ -104,8 +106,9 @@ func (v Language) Meaning() string {
 		return "French."
 	case LanguageDe:
 		return "German."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CompositionState: Whether a request became an ordered workflow.
@@ -134,8 +137,9 @@ func (v CompositionState) Meaning() string {
 		return "It asks for one kind of outcome."
 	case CompositionStateNoComposablePath:
 		return "It has several parts, and no workflow fits any."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CapabilityStatus: Whether a step's skill can be used.
@@ -160,6 +164,7 @@ func (v CapabilityStatus) Meaning() string {
 		return "It is on."
 	case CapabilityStatusMissing:
 		return "It is off."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -24,8 +24,9 @@ func (v MessageContextMode) Meaning() string {
 		return "A placeholder, or a short preview."
 	case MessageContextModeFull:
 		return "All of it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // AuthorityAction: Something that a handoff or a loop may be allowed to do.
@@ -98,8 +99,9 @@ func (v AuthorityAction) Meaning() string {
 		return "Publish a post."
 	case AuthorityActionMerge:
 		return "Merge a change."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // PermissionProfile: A named set of allowed actions.
@@ -136,8 +138,9 @@ func (v PermissionProfile) Meaning() string {
 		return "Also reach outside the machine."
 	case PermissionProfileCustom:
 		return "Only the actions that were listed."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Lane: A way by which work reaches an executor. What omh can enforce differs between them.
@@ -166,8 +169,9 @@ func (v Lane) Meaning() string {
 		return "Hermes calls omh through its plugin."
 	case LaneFanout:
 		return "omh starts the executor itself."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // Enforcement: Whether anything refuses a crossing.
@@ -192,8 +196,9 @@ func (v Enforcement) Meaning() string {
 		return "Named code refuses it."
 	case EnforcementDeclaredNotEnforced:
 		return "It is only stated."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // PreflightAxis: What a preflight rule is about.
@@ -246,8 +251,9 @@ func (v PreflightAxis) Meaning() string {
 		return "Only references are stored."
 	case PreflightAxisEvidenceClaims:
 		return "Nothing claims to be observed without a record."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // PreflightReason: Why the preflight denied a request. Each meaning is the correction.
@@ -332,8 +338,9 @@ func (v PreflightReason) Meaning() string {
 		return "drop the destination, which the organisation's rules forbid"
 	case PreflightReasonTooManyTargets:
 		return "split the work, or name a folder"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RemoteKind: A kind of place outside this machine.
@@ -366,8 +373,9 @@ func (v RemoteKind) Meaning() string {
 		return "A package registry."
 	case RemoteKindPublicInternet:
 		return "Anywhere else."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // DataClass: A kind of data that a handoff carries.
@@ -408,8 +416,9 @@ func (v DataClass) Meaning() string {
 		return "Data about people. Refused."
 	case DataClassConversationTranscript:
 		return "A whole conversation. Refused."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // OrgRuleState: Which organisation rules are in force.
@@ -442,8 +451,9 @@ func (v OrgRuleState) Meaning() string {
 		return "The last attested ones, because the source's tag does not verify."
 	case OrgRuleStateUnavailable:
 		return "None can be trusted, so every request is denied."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // AttestationState: Whether the tag over the organisation rules verifies.
@@ -480,8 +490,9 @@ func (v AttestationState) Meaning() string {
 		return "The tag is for other bytes or another key."
 	case AttestationStateUnverifiable:
 		return "The key or the source cannot be read."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ExclusionReason: Why an action that was wanted is not allowed.
@@ -514,8 +525,9 @@ func (v ExclusionReason) Meaning() string {
 		return "The request was denied."
 	case ExclusionReasonWithheldPendingApproval:
 		return "No live approval names it."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RiskClass: A kind of risky act. A deletion counts as the write, and an identity change as the
@@ -545,8 +557,9 @@ func (v RiskClass) Meaning() string {
 		return "Opening or changing a pull request."
 	case RiskClassPublication:
 		return "Publishing a post."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RiskLevel: How risky the allowed actions are.
@@ -575,8 +588,9 @@ func (v RiskLevel) Meaning() string {
 		return "The risk stays on this machine."
 	case RiskLevelHigh:
 		return "It reaches outside."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // GateDecision: An answer of the gate.
@@ -605,8 +619,9 @@ func (v GateDecision) Meaning() string {
 		return "A person must answer first."
 	case GateDecisionDeny:
 		return "Refused."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ConfirmationLadder: The questions that the gate can ask, in the order in which they win.
@@ -639,8 +654,9 @@ func (v ConfirmationLadder) Meaning() string {
 		return "Is this risky act approved?"
 	case ConfirmationLadderOperatorConfirmation:
 		return "Send it now?"
+	default:
+		return ""
 	}
-	return ""
 }
 
 // AccountState: What is known here about access to an account.
@@ -673,6 +689,7 @@ func (v AccountState) Meaning() string {
 		return "There is a sign of a login, and the program answered a recent probe."
 	case AccountStateExpired:
 		return "The last probe is too old to count."
+	default:
+		return ""
 	}
-	return ""
 }

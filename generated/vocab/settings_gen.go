@@ -24,8 +24,9 @@ func (v Switch) Meaning() string {
 		return "In force."
 	case SwitchOff:
 		return "Not in force."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // RoutingMode: When a workflow may start.
@@ -50,8 +51,9 @@ func (v RoutingMode) Meaning() string {
 		return "Whenever the router recognises a request for it."
 	case RoutingModeExplicit:
 		return "Only when it is called by name."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SkillProfile: Which skills are on unless switched.
@@ -76,8 +78,9 @@ func (v SkillProfile) Meaning() string {
 		return "Every skill."
 	case SkillProfileCore:
 		return "The core skills."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MemoryMode: How a candidate becomes project memory.
@@ -106,6 +109,7 @@ func (v MemoryMode) Meaning() string {
 		return "A person approves each one."
 	case MemoryModeAutoSafe:
 		return "One that raises no concern is approved at once."
+	default:
+		return ""
 	}
-	return ""
 }

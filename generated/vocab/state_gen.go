@@ -40,6 +40,7 @@ func (v WorkflowOutcome) Meaning() string {
 		return "It waits for an answer."
 	case WorkflowOutcomeCancelled:
 		return "It was stopped."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -28,8 +28,9 @@ func (v HUDPreset) Meaning() string {
 		return "Also the plugin, the targets, the coding agent and the checklist's progress."
 	case HUDPresetFull:
 		return "Also the recent runs and the checklist's items."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // PluginState: What Hermes' files say of the plugin. Whether it was loaded is a separate observation.
@@ -62,6 +63,7 @@ func (v PluginState) Meaning() string {
 		return "It is installed, and Hermes' config does not enable it."
 	case PluginStateMissing:
 		return "It is not installed."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -40,8 +40,9 @@ func (v PluginEvent) Meaning() string {
 		return "A session ended."
 	case PluginEventPluginUnload:
 		return "It unloaded the plugin."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // MCPEvent: What an MCP host did with the server.
@@ -78,8 +79,9 @@ func (v MCPEvent) Meaning() string {
 		return "A session ended."
 	case MCPEventHostUnload:
 		return "It unloaded the server."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SightingStatus: Whether a host's event was seen.
@@ -108,6 +110,7 @@ func (v SightingStatus) Meaning() string {
 		return "It was looked for and not seen."
 	case SightingStatusBlocked:
 		return "Something kept it from happening."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -24,8 +24,9 @@ func (v MenuFormat) Meaning() string {
 		return "For a terminal."
 	case MenuFormatXbar:
 		return "For SwiftBar and xbar."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // ProcessStatus: What a menu bar app saw of a process.
@@ -54,6 +55,7 @@ func (v ProcessStatus) Meaning() string {
 		return "It is being restarted."
 	case ProcessStatusStopped:
 		return "It has stopped."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -32,6 +32,7 @@ func (v ProbeStatus) Meaning() string {
 		return "What would tell could not be read."
 	case ProbeStatusUnverified:
 		return "It may work, and has not been seen to."
+	default:
+		return ""
 	}
-	return ""
 }

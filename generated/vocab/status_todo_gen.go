@@ -28,8 +28,9 @@ func (v TodoState) Meaning() string {
 		return "Being worked on."
 	case TodoStateDone:
 		return "Finished."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // TodoStatus: Where a checklist stands.
@@ -58,8 +59,9 @@ func (v TodoStatus) Meaning() string {
 		return "Some items are open."
 	case TodoStatusAllDone:
 		return "Every item is done."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // TodoAction: What is asked of a checklist.
@@ -92,6 +94,7 @@ func (v TodoAction) Meaning() string {
 		return "Remove it."
 	case TodoActionShow:
 		return "Read it."
+	default:
+		return ""
 	}
-	return ""
 }

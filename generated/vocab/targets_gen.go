@@ -28,8 +28,9 @@ func (v TopologyMode) Meaning() string {
 		return "Several, so a change to skills or settings reaches more than one."
 	case TopologyModeUnknown:
 		return "None has been seen."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // TopologyTransition: What a sighting changed.
@@ -62,6 +63,7 @@ func (v TopologyTransition) Meaning() string {
 		return "There was one agent, and now there are several."
 	case TopologyTransitionMultiToSingle:
 		return "There were several agents, and now there is one."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -36,8 +36,9 @@ func (v VerifyState) Meaning() string {
 		return "The tree has changed since the commands ran."
 	case VerifyStateNone:
 		return "No command is on record."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CommandKind: What a recognised command checks.
@@ -66,8 +67,9 @@ func (v CommandKind) Meaning() string {
 		return "It compiles or packages."
 	case CommandKindLint:
 		return "It checks style or types."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // CommandOutcome: How a recorded command ended.
@@ -96,6 +98,7 @@ func (v CommandOutcome) Meaning() string {
 		return "It exited with another status."
 	case CommandOutcomeTimedOut:
 		return "It was stopped at its deadline, which counts as a failure."
+	default:
+		return ""
 	}
-	return ""
 }

@@ -40,8 +40,9 @@ func (v WorkKind) Meaning() string {
 		return "A shortlist of sources."
 	case WorkKindVisualSummary:
 		return "A summary image."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // WorkEvidence: What a stage of a work card needs.
@@ -78,8 +79,9 @@ func (v WorkEvidence) Meaning() string {
 		return "Notes with text under a heading for each section that is not skipped."
 	case WorkEvidenceCheck:
 		return "A note of what was seen on looking at an earlier stage's file."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // WorkStanding: Where a work card, or one of its stages, stands.
@@ -112,8 +114,9 @@ func (v WorkStanding) Meaning() string {
 		return "All its evidence is there."
 	case WorkStandingComplete:
 		return "It was completed, and its files are as they were."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // SourceProvenance: How a source entered the work.
@@ -150,8 +153,9 @@ func (v SourceProvenance) Meaning() string {
 		return "A wrapper supplied it."
 	case SourceProvenanceUnknown:
 		return "Nobody said."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // FileType: A type of file that omh can recognise.
@@ -228,6 +232,7 @@ func (v FileType) Meaning() string {
 		return "Markdown."
 	case FileTypeText:
 		return "Plain text."
+	default:
+		return ""
 	}
-	return ""
 }

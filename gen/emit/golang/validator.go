@@ -118,7 +118,7 @@ func checkRule(r *ir.Record, rule ir.Rule) jen.Code {
 		require(key, isSet(find(key)), "is required")
 	}
 	for _, key := range rule.Forbids {
-		require(key, jen.Op("!").Parens(isSet(find(key))), "is not allowed")
+		require(key, isUnset(find(key)), "is not allowed")
 	}
 	for _, key := range slices.Sorted(maps.Keys(rule.Equals)) {
 		require(key, equals(find(key), rule.Equals[key]), fmt.Sprint("must be ", rule.Equals[key]))
@@ -148,4 +148,18 @@ func isSet(f *ir.Field) jen.Code {
 		return self(f)
 	}
 	return jen.True()
+}
+
+func isUnset(f *ir.Field) jen.Code {
+	switch {
+	case isPointer(f):
+		return self(f).Op("==").Nil()
+	case f.Type.Elem != nil:
+		return jen.Len(self(f)).Op("==").Lit(0)
+	case f.Type.Kind == ir.String:
+		return self(f).Op("==").Lit("")
+	case f.Type.Kind == ir.Bool:
+		return jen.Op("!").Add(self(f))
+	}
+	return jen.False()
 }

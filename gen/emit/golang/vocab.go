@@ -20,10 +20,12 @@ func (e *emitter) vocabs() {
 		f.Var().Id(v.Name + "Values").Op("=").Index().Id(v.Name).Add(lines(each(v.Members, func(m *ir.Decl) jen.Code { return member(v, m.Name) })...))
 		f.Comment("Meaning returns what the member means.")
 		f.Func().Params(jen.Id("v").Id(v.Name)).Id("Meaning").Params().String().Block(
-			jen.Switch(jen.Id("v")).Block(each(v.Members, func(m *ir.Decl) jen.Code {
-				return jen.Case(member(v, m.Name)).Block(jen.Return(jen.Lit(m.Doc)))
-			})...),
-			jen.Return(jen.Lit("")),
+			jen.Switch(jen.Id("v")).BlockFunc(func(g *jen.Group) {
+				for _, m := range v.Members {
+					g.Case(member(v, m.Name)).Block(jen.Return(jen.Lit(m.Doc)))
+				}
+				g.Default().Block(jen.Return(jen.Lit("")))
+			}),
 		)
 	}
 }
