@@ -25,6 +25,7 @@ type Spec struct {
 	Skills     []*Skill
 	Boundaries []*Boundary
 
+	GlobalFlags   *Record
 	ChangeClasses []*ChangeClass
 	HermesTools   HermesTools
 
@@ -89,6 +90,7 @@ type Class struct {
 	Decl
 	Expect, Pattern, Forbid, Treatment string
 	Max                                int
+	RefusesEmpty                       bool `json:"-"` // by its pattern
 }
 
 // A Vocab is a closed set of words.
@@ -185,9 +187,9 @@ type Boundary struct {
 	CLI, Plugin, Fanout Lane
 }
 
-// Lanes returns the boundary's lanes by name.
-func (b *Boundary) Lanes() map[string]Lane {
-	return map[string]Lane{"cli": b.CLI, "plugin": b.Plugin, "fanout": b.Fanout}
+// Lanes yields the boundary's lanes with their names, always in the same order.
+func (b *Boundary) Lanes(yield func(string, Lane) bool) {
+	_ = yield("cli", b.CLI) && yield("plugin", b.Plugin) && yield("fanout", b.Fanout)
 }
 
 // A Lane names either the Go symbols that enforce a boundary or what stops it being enforced.

@@ -40,5 +40,11 @@ type ViewTable struct {
 	Columns []string
 }
 
-// GlobalFlags belong to the command line as a whole.
-var GlobalFlags = []string{"json", "pretty", "omh-home", "hermes-home", "scope", "help"}
+// GlobalSpellings returns the flags that every command takes, as they are typed.
+func (s *Spec) GlobalSpellings() []string {
+	spellings := []string{"--help"}
+	for _, f := range s.GlobalFlags.Fields() {
+		spellings = append(spellings, f.Spelling())
+	}
+	return spellings
+}

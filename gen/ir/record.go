@@ -3,7 +3,6 @@ package ir
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -134,7 +133,7 @@ type Rule struct {
 
 // RefusesEmpty reports whether the type is a string that cannot be "".
 func (t *Type) RefusesEmpty() bool {
-	return !t.OrEmpty && (t.Vocab != nil || t.Class != nil && !regexp.MustCompile(t.Class.Pattern).MatchString(""))
+	return !t.OrEmpty && (t.Vocab != nil || t.Class != nil && t.Class.RefusesEmpty)
 }
 
 // Spelling returns an argument as the command line spells it.

@@ -99,7 +99,7 @@ func descend(spec *ir.Spec, path string, words []string) (cause string) {
 	}
 	o := ir.Find(spec.Ops, strings.TrimSpace(path))
 	if len(words) == 0 || strings.HasPrefix(words[0], "-") || o != nil && !slices.Contains(children, strings.Split(words[0], "|")[0]) {
-		return flags(o, words)
+		return flags(spec, o, words)
 	}
 	for word := range strings.SplitSeq(words[0], "|") {
 		switch {
@@ -113,14 +113,11 @@ func descend(spec *ir.Spec, path string, words []string) (cause string) {
 	return cause
 }
 
-func flags(o *ir.Op, words []string) (cause string) {
+func flags(spec *ir.Spec, o *ir.Op, words []string) (cause string) {
 	if o == nil {
 		return ""
 	}
-	var known []string
-	for _, name := range ir.GlobalFlags {
-		known = append(known, "--"+name)
-	}
+	known := spec.GlobalSpellings()
 	for _, f := range o.Args.Fields() {
 		if !f.CLI.Hidden {
 			known = append(known, f.Spelling())

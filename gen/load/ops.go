@@ -14,6 +14,9 @@ import (
 func (l *loader) ops() {
 	groups := field(l.root, "groups")
 	l.cueError(groups.Decode(&l.spec.Groups), where(groups))
+	if l.spec.GlobalFlags = resolve(l, ir.Pos{File: specDir}, "record", l.spec.Records, "GlobalFlags"); l.spec.GlobalFlags == nil {
+		return
+	}
 	l.spec.Ops = section(l, "ops", func(o *ir.Op, v cue.Value) {
 		if o.Tool == "" {
 			o.Tool = "omh_" + strings.NewReplacer(" ", "_", "-", "_").Replace(o.Name)
@@ -57,7 +60,7 @@ func (l *loader) arguments(o *ir.Op, v cue.Value) {
 			l.errs.Add(f.Pos, "the argument %s needs a comment above it: that is its help", f.Name)
 		case onCommandLine && (f.Type.Kind == ir.Map || f.Type.Leaf().Kind == ir.Object):
 			l.errs.Add(f.Pos, "the argument %s is not flat; take a #Path to a JSON file, or mark it @cli(hidden)", f.Name)
-		case onCommandLine && f.CLI.Position == "" && slices.Contains(ir.GlobalFlags, f.CLI.Flag):
+		case onCommandLine && slices.Contains(l.spec.GlobalSpellings(), f.Spelling()):
 			l.errs.Add(f.Pos, "--%s is a global flag; choose another name", f.CLI.Flag)
 		case f.CLI.Position != "" && (f.CLI.Position == "rest") != (f.Type.Kind == ir.List):
 			l.errs.Add(f.Pos, "@cli(rest) takes a list; @cli(arg) and @cli(words) take one value")

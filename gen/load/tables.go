@@ -1,6 +1,7 @@
 package load
 
 import (
+	"regexp"
 	"time"
 
 	"cuelang.org/go/cue"
@@ -13,7 +14,15 @@ func (l *loader) product() {
 	l.cueError(v.Decode(&l.spec.Product), ir.Pos{File: specDir})
 }
 
-func (l *loader) classes() { l.spec.Classes = section[ir.Class](l, "classes", nil) }
+func (l *loader) classes() {
+	l.spec.Classes = section(l, "classes", func(class *ir.Class, v cue.Value) {
+		matchesEmpty, err := regexp.MatchString(class.Pattern, "")
+		if err != nil {
+			l.errs.Add(where(field(v, "pattern")), "%v", err)
+		}
+		class.RefusesEmpty = !matchesEmpty
+	})
+}
 
 func (l *loader) vocabs() {
 	l.spec.Vocabs = section(l, "vocab", func(vocab *ir.Vocab, v cue.Value) {

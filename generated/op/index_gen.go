@@ -237,6 +237,15 @@ var All = []*Spec{
 	WorkList,
 }
 
+// Global: The flags that every command takes.
+var Global = []operation.Arg{
+	{Key: "json", Flag: "json", Help: "Print the result as JSON"},
+	{Key: "pretty", Flag: "pretty", Help: "Print the result as indented JSON"},
+	{Key: "omh_home", Flag: "omh-home", IsPath: true, Help: "The folder where omh keeps its files"},
+	{Key: "hermes_home", Flag: "hermes-home", IsPath: true, Help: "The folder where Hermes keeps its files"},
+	{Key: "scope", Flag: "scope", Help: "Whose homes to use (a project's are ./.omh and ./.hermes)", Choices: []string{"user", "project"}},
+}
+
 // Groups: The commands that only hold other commands.
 var Groups = []operation.Group{
 	{Name: "capability-policy", Summary: "Switch families of skills on and off"},

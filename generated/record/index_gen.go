@@ -562,6 +562,8 @@ func New(name string) check.Record {
 		return new(FanoutCleanup)
 	case "KeptWorktree":
 		return new(KeptWorktree)
+	case "GlobalFlags":
+		return new(GlobalFlags)
 	case "Goal":
 		return new(Goal)
 	case "GoalCriterion":

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/cli"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
@@ -26,8 +28,8 @@ func Main(args []string) int {
 	return program.Run(args)
 }
 
-func environment(flags cli.Homes) (env.Reader, error) {
-	r := env.Reader{Context: context.Background(), Project: flags.Project, InputLimit: policy.InputBytes}
+func environment(flags record.GlobalFlags) (env.Reader, error) {
+	r := env.Reader{Context: context.Background(), Project: flags.Scope == vocab.HomeScopeProject, InputLimit: policy.InputBytes}
 	var err error
 	if r.Now, err = now(); err != nil {
 		return r, err
@@ -35,20 +37,20 @@ func environment(flags cli.Homes) (env.Reader, error) {
 	if r.Dir, err = os.Getwd(); err != nil {
 		return r, fmt.Errorf("cannot tell the working directory (%w); change to a folder that exists", err)
 	}
-	if flags.Project {
-		flags.OMH, flags.Hermes = cmp.Or(flags.OMH, ".omh"), cmp.Or(flags.Hermes, ".hermes")
+	if r.Project {
+		flags.OMHHome, flags.HermesHome = cmp.Or(flags.OMHHome, ".omh"), cmp.Or(flags.HermesHome, ".hermes")
 	}
 	host := hermes.ProcessEnv()
-	if flags.Hermes == "" {
+	if flags.HermesHome == "" {
 		// Most operations never touch Hermes. Those that do ask again, and report why there is no home.
 		if home, err := host.ActiveHome(); err == nil {
-			flags.Hermes = home.Dir
+			flags.HermesHome = home.Dir
 		}
 	}
-	if flags.Hermes != "" {
-		r.HermesHome = r.Abs(expand(flags.Hermes, host))
+	if flags.HermesHome != "" {
+		r.HermesHome = r.Abs(expand(flags.HermesHome, host))
 	}
-	home := cmp.Or(flags.OMH, strings.TrimSpace(os.Getenv("OMH_HOME")))
+	home := cmp.Or(flags.OMHHome, strings.TrimSpace(os.Getenv("OMH_HOME")))
 	if home == "" && r.HermesHome != "" {
 		// Hermes' terminal can have another HOME than its plugin, and both must reach the same files.
 		home = hermes.Home{Dir: r.HermesHome}.OMHHome()

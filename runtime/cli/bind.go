@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,15 +22,7 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		Use: lastWord(spec.Name), Aliases: spec.Aliases, Short: spec.Summary, Args: cobra.ArbitraryArgs,
 		Long: strings.TrimSpace(spec.Summary + ".\n\n" + spec.Doc), Example: strings.Join(spec.Examples, "\n"),
 	}
-	var bound []*value
-	for _, arg := range spec.Args {
-		if arg.Flag == "" {
-			continue
-		}
-		v := &value{Arg: arg, field: check.Lookup(reflect.ValueOf(args), arg.Key)}
-		bound = append(bound, v)
-		v.register(cmd)
-	}
+	bound := bind(cmd, cmd.Flags(), spec.Args, args)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if err := takeWords(cmd, bound, words); err != nil {
 			return err
@@ -42,15 +33,17 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		}
 		out := p.printer(spec)
 		if asText := check.Lookup(reflect.ValueOf(args), "as_text"); asText.IsValid() && asText.Bool() {
-			if p.json {
+			if p.global.JSON {
 				return errors.New("both text and JSON were asked for; use one of the two flags")
 			}
 			out.json = false
 		}
 		r.JSON, r.Emit = out.json, out.print
 		result, err := spec.Invoke(p.Handlers, r, args)
-		if err != nil && !errors.Is(err, env.ErrNegative) {
-			return spell(err, bound)
+		if bad, isArgument := errors.AsType[*operation.ArgumentError](err); isArgument {
+			return spell(bad.Err, bound)
+		} else if err != nil && !errors.Is(err, env.ErrNegative) {
+			return err
 		}
 		if result != nil {
 			if failed := out.print(result); failed != nil {
@@ -60,6 +53,18 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// bind lets the command line fill a record: its flags join a set, and its words the usage of cmd.
+func bind(cmd *cobra.Command, flags *pflag.FlagSet, args []operation.Arg, into check.Record) (bound []*value) {
+	for _, arg := range args {
+		if arg.Flag != "" {
+			v := &value{Arg: arg, field: check.Lookup(reflect.ValueOf(into), arg.Key)}
+			v.register(cmd, flags)
+			bound = append(bound, v)
+		}
+	}
+	return bound
 }
 
 // takeWords gives the positional arguments their words, then checks that nothing required is missing.
@@ -94,11 +99,7 @@ func takeWords(cmd *cobra.Command, bound []*value, words []string) error {
 
 // spell names bad arguments as they were typed.
 func spell(err error, bound []*value) error {
-	bad, isArgument := errors.AsType[*operation.ArgumentError](err)
-	if !isArgument {
-		return err
-	}
-	problems, _ := errors.AsType[check.Problems](bad.Err)
+	problems, _ := errors.AsType[check.Problems](err)
 	for i, problem := range problems {
 		key, _, _ := strings.Cut(problem.Path, "[")
 		for _, v := range bound {
@@ -124,113 +125,4 @@ func flagError(cmd *cobra.Command, err error) error {
 		hint = check.DidYouMean("--"+unknown.GetSpecifiedName(), names)
 	}
 	return usageError(cmd, check.Clip(err.Error(), 200), hint)
-}
-
-// A value is one argument, bound to its field. It implements pflag.Value.
-type value struct {
-	operation.Arg
-	field reflect.Value
-	given bool
-}
-
-func (v *value) label() string {
-	if v.Position != 0 {
-		return "<" + v.Flag + ">"
-	}
-	return "--" + v.Flag
-}
-
-func (v *value) register(cmd *cobra.Command) {
-	complete := cobra.FixedCompletions(v.Choices, cobra.ShellCompDirectiveNoFileComp)
-	if v.IsPath {
-		complete = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
-	}
-	if v.Position != 0 {
-		cmd.Use += " " + v.placeholder()
-		cmd.Long += "\n\n" + v.label() + ": " + v.help() + "."
-		cmd.ValidArgsFunction = complete
-		return
-	}
-	flag := cmd.Flags().VarPF(v, v.Flag, "", v.help())
-	if v.field.Kind() == reflect.Bool {
-		flag.NoOptDefVal = "true"
-	} else {
-		_ = cmd.RegisterFlagCompletionFunc(v.Flag, complete) // fails only for a flag that is not there
-	}
-}
-
-func (v *value) placeholder() string {
-	text := v.label()
-	if v.Position != operation.OneWord {
-		text += "..."
-	}
-	if !v.Required {
-		text = "[" + text + "]"
-	}
-	return text
-}
-
-func (v *value) help() string {
-	text := v.Help
-	if len(v.Choices) > 0 {
-		text += ": " + strings.Join(v.Choices, ", ")
-	}
-	if v.field.Kind() == reflect.Slice && v.Position == 0 {
-		text += " (repeatable)"
-	}
-	if v.Required && v.Position == 0 {
-		text += " (required)"
-	}
-	return text
-}
-
-func (v *value) String() string {
-	if v.field.IsZero() {
-		return ""
-	}
-	return fmt.Sprint(reflect.Indirect(v.field))
-}
-
-// Type names the flag's value in the help.
-func (v *value) Type() string {
-	t := v.field.Type()
-	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
-		t = t.Elem()
-	}
-	switch {
-	case v.IsPath:
-		return "path"
-	case len(v.Choices) > 0:
-		return "choice"
-	case t.Kind() == reflect.Bool:
-		return "bool"
-	case t.Kind() == reflect.String:
-		return "text"
-	}
-	return "number"
-}
-
-func (v *value) Set(text string) error {
-	v.given = true
-	target := v.field
-	if target.Kind() == reflect.Slice {
-		target.Set(reflect.Append(target, reflect.Zero(target.Type().Elem())))
-		target = target.Index(target.Len() - 1)
-	} else if target.Kind() == reflect.Pointer {
-		target.Set(reflect.New(target.Type().Elem()))
-		target = target.Elem()
-	}
-	switch target.Kind() {
-	case reflect.String:
-		target.SetString(text)
-	case reflect.Bool:
-		on, err := strconv.ParseBool(text)
-		if err != nil {
-			return errors.New("must be true or false")
-		}
-		target.SetBool(on)
-	default:
-		return check.SetNumber(target, text)
-	}
-	return nil
 }

@@ -10,9 +10,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"omh/generated/op"
 	"omh/generated/policy"
+	"omh/generated/record"
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/store"
@@ -25,26 +27,20 @@ const (
 	exitRefused  = 2
 )
 
-// Homes are the global flags that say where omh and Hermes keep their files.
-type Homes struct {
-	OMH, Hermes string
-	Project     bool
-}
-
 // A Program is what the command line needs from the rest of omh.
 type Program struct {
 	Handlers op.Handlers
 	// Environment fills in the homes, the working directory and the time.
-	Environment func(Homes) (env.Reader, error)
+	Environment func(record.GlobalFlags) (env.Reader, error)
 
-	homes        Homes
-	scope        string
-	json, pretty bool
+	global       record.GlobalFlags
+	globalValues []*value
 }
 
 // Run executes one command line and returns its exit code.
 func (p *Program) Run(args []string) int {
-	root := p.Root(needed(args))
+	root := p.root()
+	p.addCommands(root, needed(root, args))
 	root.SetArgs(args)
 	switch err := root.Execute(); {
 	case err == nil:
@@ -73,7 +69,7 @@ func nextStep(err error) string {
 
 // needed returns the operations that args can name. Building the other commands would
 // take a third of the whole run, so only help, completion and mistakes pay for them.
-func needed(args []string) []*op.Spec {
+func needed(root *cobra.Command, args []string) []*op.Spec {
 	if len(args) > 0 && args[0] == callCommand || slices.Equal(args, []string{"--version"}) {
 		return nil
 	}
@@ -82,7 +78,7 @@ func needed(args []string) []*op.Spec {
 	}) {
 		return op.All
 	}
-	words := commandWords(args)
+	words := commandWords(root.PersistentFlags(), args)
 	var named []*op.Spec
 	for _, spec := range op.All {
 		if strings.HasPrefix(words, spec.Name+" ") && spec.Surfaces&env.CLI != 0 {
@@ -96,14 +92,14 @@ func needed(args []string) []*op.Spec {
 }
 
 // commandWords returns the words before the first flag that is not a global one, each followed by a space.
-func commandWords(args []string) string {
+func commandWords(global *pflag.FlagSet, args []string) string {
 	var words strings.Builder
 	for i := 0; i < len(args); i++ {
-		switch name, _, inline := strings.Cut(args[i], "="); {
-		case name == "--json" || name == "--pretty":
-		case name == "--omh-home" || name == "--hermes-home" || name == "--scope":
-			if !inline {
-				i++
+		name, _, inline := strings.Cut(args[i], "=")
+		switch flag := global.Lookup(strings.TrimPrefix(name, "--")); {
+		case flag != nil && name != flag.Name:
+			if !inline && flag.NoOptDefVal == "" {
+				i++ // its value
 			}
 		case strings.HasPrefix(name, "-") || strings.Contains(args[i], " "):
 			return words.String()
@@ -114,20 +110,18 @@ func commandWords(args []string) string {
 	return words.String()
 }
 
-// Root returns the command tree for some operations.
-func (p *Program) Root(specs []*op.Spec) *cobra.Command {
+func (p *Program) root() *cobra.Command {
 	root := group("omh", policy.Description)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(help)
 	addVersionFlag(root)
-	global := root.PersistentFlags()
-	global.BoolVar(&p.json, "json", false, "Print the result as JSON")
-	global.BoolVar(&p.pretty, "pretty", false, "Print the result as indented JSON")
-	global.StringVar(&p.homes.OMH, "omh-home", "", "The folder where omh keeps its files")
-	global.StringVar(&p.homes.Hermes, "hermes-home", "", "The folder where Hermes keeps its files")
-	global.StringVar(&p.scope, "scope", "user", "Whose homes to use: user, or project for ./.omh and ./.hermes")
+	check.SetDefaults(&p.global)
+	p.globalValues = bind(root, root.PersistentFlags(), op.Global, &p.global)
+	return root
+}
 
+func (p *Program) addCommands(root *cobra.Command, specs []*op.Spec) {
 	commands := map[string]*cobra.Command{"": root}
 	for _, spec := range specs {
 		if spec.Surfaces&env.CLI != 0 {
@@ -140,7 +134,6 @@ func (p *Program) Root(specs []*op.Spec) *cobra.Command {
 		}
 	}
 	root.AddCommand(p.call())
-	return root
 }
 
 // addVersionFlag stands in for cobra's, whose wording takes a template. Linking text/template makes the

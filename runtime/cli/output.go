@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"errors"
 	"os"
 	"strings"
 
@@ -19,11 +18,10 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // environment adds the process's streams to what the program found.
 func (p *Program) environment(surface env.Surface) (env.Reader, error) {
-	if p.scope != "user" && p.scope != "project" {
-		return env.Reader{}, errors.New("--scope must be user or project")
+	if err := check.Validate(&p.global); err != nil {
+		return env.Reader{}, spell(err, p.globalValues)
 	}
-	p.homes.Project = p.scope == "project"
-	r, err := p.Environment(p.homes)
+	r, err := p.Environment(p.global)
 	r.Surface, r.Stdin, r.Stdout, r.Stderr = surface, os.Stdin, os.Stdout, os.Stderr
 	r.Interactive = surface == env.CLI && isTerminal(os.Stdin) && isTerminal(os.Stderr)
 	return r, err
@@ -38,8 +36,8 @@ func (p *Program) printer(spec *op.Spec) printer {
 	format := strings.ToLower(os.Getenv("OMH_OUTPUT"))
 	piped := spec.ForWrappers && format != "text" && !isTerminal(os.Stdout)
 	return printer{
-		json:   p.json || p.pretty || format == "json" || piped,
-		pretty: p.pretty || os.Getenv("OMH_JSON_PRETTY") == "1",
+		json:   p.global.JSON || p.global.Pretty || format == "json" || piped,
+		pretty: p.global.Pretty || os.Getenv("OMH_JSON_PRETTY") == "1",
 		layout: spec.View,
 	}
 }

@@ -46,7 +46,8 @@ func notes(f *ir.Field) string {
 }
 
 func commands(p *page, spec *ir.Spec) {
-	p.add("[The command line](../cli.md) has the global flags and the exit codes. A list is a flag that may be repeated.")
+	p.add("[The command line](../cli.md) has the exit codes. A list is a flag that may be repeated. Every command takes these, in any position:")
+	arguments(p, spec.GlobalFlags.Fields(), (*ir.Field).Spelling)
 	for _, o := range commandLineOps(spec) {
 		p.add("## omh %s", o.Name)
 		p.add("%s", prose(strings.TrimSpace(o.Summary+". "+o.Doc)))

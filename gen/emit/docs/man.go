@@ -45,7 +45,9 @@ func manPages(spec *ir.Spec) output.Files {
 	}
 	files := output.Files{}
 	index := newManPage(spec, "omh", spec.Product.Description)
-	index.macro(".SH SYNOPSIS", "omh <command> [--json] [--pretty] [--omh-home <folder>] [--hermes-home <folder>] [--scope user|project]")
+	index.macro(".SH SYNOPSIS", "omh <command> [flags]")
+	index.macro(`.SH "GLOBAL FLAGS"`, "")
+	manArguments(index, spec.GlobalFlags.Fields())
 	index.macro(".SH COMMANDS", "")
 	for _, top := range slices.Sorted(maps.Keys(byTop)) {
 		summary := cmp.Or(spec.Groups[top], byTop[top][0].Summary)
@@ -65,7 +67,14 @@ func manPages(spec *ir.Spec) output.Files {
 
 func manCommand(m *manPage, o *ir.Op) {
 	m.macro(`.SS "`+roffEscape.Replace(synopsis(o))+`"`, strings.TrimSpace(o.Summary+". "+o.Doc))
-	for _, f := range commandLineArgs(o) {
+	manArguments(m, commandLineArgs(o))
+	for _, example := range o.Examples {
+		m.macro(".PP", "Example: "+example)
+	}
+}
+
+func manArguments(m *manPage, fields []*ir.Field) {
+	for _, f := range fields {
 		text := f.Doc
 		if v := f.Type.Leaf().Vocab; v != nil {
 			text += " One of: " + strings.Join(ir.Names(v.Members), ", ") + "."
@@ -74,8 +83,5 @@ func manCommand(m *manPage, o *ir.Op) {
 			text += " (" + note + ")"
 		}
 		m.item(f.Spelling(), text)
-	}
-	for _, example := range o.Examples {
-		m.macro(".PP", "Example: "+example)
 	}
 }

@@ -38,6 +38,7 @@ func (e *emitter) ops() {
 		each(areas, func(area string) jen.Code { return jen.Id(ir.GoName(area)).Params().Id(handlerName(area)) })...)
 	declare(f, "All", "Every operation.").Var().Id("All").Op("=").Index().Op("*").Id("Spec").
 		Add(lines(each(e.spec.Ops, func(o *ir.Op) jen.Code { return jen.Id(ir.GoName(o.Name)) })...))
+	declare(f, "Global", "The flags that every command takes.").Var().Id("Global").Op("=").Add(arguments(e.spec.GlobalFlags))
 	declare(f, "Groups", "The commands that only hold other commands.").Var().Id("Groups").Op("=").Index().Qual(operationPkg, "Group").
 		Add(lines(each(slices.Sorted(maps.Keys(e.spec.Groups)), func(name string) jen.Code {
 			var k keyed
@@ -81,8 +82,8 @@ func entry(o *ir.Op) keyed {
 	if o.On("mcp") {
 		k.lit("ToolSchema", string(schema.Tool(o)))
 	}
-	if fields := o.Args.Fields(); len(fields) > 0 {
-		k.code("Args", jen.Index().Qual(operationPkg, "Arg").Add(lines(each(fields, argument)...)))
+	if len(o.Args.Fields()) > 0 {
+		k.code("Args", arguments(o.Args))
 	}
 	if o.View != nil {
 		k.code("View", jen.Op("&").Qual(viewPkg, "Layout").Add(lines(layout(o.View)...)))
@@ -96,6 +97,10 @@ func entry(o *ir.Op) keyed {
 	}
 	k.code("Run", run(o))
 	return k
+}
+
+func arguments(r *ir.Record) jen.Code {
+	return jen.Index().Qual(operationPkg, "Arg").Add(lines(each(r.Fields(), argument)...))
 }
 
 func argument(f *ir.Field) jen.Code {
