@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -36,7 +37,10 @@ func Decode(data []byte, r Record) error {
 // Parse is Decode without the validation, for input that goes on to Admit or Scrub.
 // The target points to a record, or to a list or map of them. Nesting is bounded by its type.
 func Parse(data []byte, target any) error {
-	d := decoder{in: jsontext.NewDecoder(bytes.NewBuffer(data))}
+	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
+	d.problems = nil
+	d.in.Reset(bytes.NewBuffer(data))
 	err := d.value(reflect.ValueOf(target).Elem())
 	if err == nil {
 		if _, err = d.in.ReadToken(); errors.Is(err, io.EOF) {
@@ -102,8 +106,11 @@ func Syntax(data []byte) error {
 
 type decoder struct {
 	Context
-	in *jsontext.Decoder
+	in jsontext.Decoder
 }
+
+// decoders keeps their buffers, which are larger than most records.
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 func (d *decoder) refuse(name, format string, args ...any) error {
 	d.Fail(name, format, args...)
@@ -197,54 +204,47 @@ func (d *decoder) list(v reflect.Value) error {
 	return err
 }
 
-// members calls visit with each key of an object whose opening brace has been read.
-func (d *decoder) members(visit func(key string) error) error {
-	for {
-		token, err := d.in.ReadToken()
-		if err != nil || token.Kind() == '}' {
-			return err
-		}
-		if err := visit(token.String()); err != nil {
-			return err
-		}
-	}
+// nextKey reads the next key of an object whose opening brace has been read, and reports whether there is one.
+func (d *decoder) nextKey() (key jsontext.Token, more bool, err error) {
+	key, err = d.in.ReadToken()
+	return key, err == nil && key.Kind() != '}', err
 }
 
 func (d *decoder) table(v reflect.Value) error {
 	v.Set(reflect.MakeMap(v.Type()))
-	return d.members(func(key string) error {
-		element := reflect.New(v.Type().Elem()).Elem()
-		err := d.child(step{name: key}, element)
+	for {
+		token, more, err := d.nextKey()
+		if !more {
+			return err
+		}
+		key, element := token.String(), reflect.New(v.Type().Elem()).Elem()
+		if err := d.child(step{name: key}, element); err != nil {
+			return err
+		}
 		v.SetMapIndex(reflect.ValueOf(key), element)
-		return err
-	})
+	}
 }
 
 func (d *decoder) record(v reflect.Value) error {
 	SetDefaults(v.Addr().Interface())
 	fields := Fields(v.Type())
 	seen := make([]bool, len(fields))
-	err := d.members(func(key string) error {
+	for {
+		token, more, err := d.nextKey()
+		if err != nil {
+			return err
+		} else if !more {
+			break
+		}
+		key := token.String()
 		i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == key })
 		if i < 0 {
-			names := make([]string, len(fields))
-			for j, f := range fields {
-				names[j] = f.Name
-			}
-			return d.refuse("", "has the unknown key %s%s", Quote(key), DidYouMean(key, names))
+			return d.unknownKey(token.String(), fields)
 		}
 		seen[i] = true
-		field := fields[i].Of(v)
-		if err := d.child(step{name: key}, field); err != nil {
+		if err := d.field(fields[i], fields[i].Of(v)); err != nil {
 			return err
 		}
-		if fields[i].nonEmpty && field.Len() == 0 {
-			return d.refuse(key, "is empty; give a value or leave it out")
-		}
-		return nil
-	})
-	if err != nil {
-		return err
 	}
 	for i, f := range fields {
 		if f.required && !seen[i] {
@@ -252,6 +252,22 @@ func (d *decoder) record(v reflect.Value) error {
 		}
 	}
 	return d.err()
+}
+
+func (d *decoder) field(f Field, v reflect.Value) error {
+	err := d.child(step{name: f.Name}, v)
+	if err == nil && f.nonEmpty && v.Len() == 0 {
+		return d.refuse(f.Name, "is empty; give a value or leave it out")
+	}
+	return err
+}
+
+func (d *decoder) unknownKey(key string, fields []Field) error {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	return d.refuse("", "has the unknown key %s%s", Quote(key), DidYouMean(key, names))
 }
 
 // SetDefaults gives a record the default values that the spec declares for it.

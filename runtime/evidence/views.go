@@ -17,6 +17,7 @@ import (
 	"omh/runtime/evidence/report"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/evidence/trust"
+	"omh/runtime/store"
 )
 
 // window returns how many records are wanted, where 0 is all.
@@ -51,14 +52,14 @@ func (Area) RuntimeRuns(r *env.Reader, args *op.RuntimeRunsArgs) (*record.RunLis
 		return nil, err
 	}
 	list, get := &record.RunList{Omitted: earlier}, runs.NewGetter(r)
-	for _, id := range ids {
+	for _, one := range store.Each(ids, func(id string) record.RunList {
 		run, evidence, err := get(id)
 		if err != nil {
-			list.Errors = append(list.Errors, err.Error())
-			continue
+			return record.RunList{Errors: []string{err.Error()}}
 		}
-		list.Runs = append(list.Runs, record.RunRow{Run: *run, Lifecycle: ladder.Status(evidence).RunLifecycle})
-		list.Errors = append(list.Errors, evidence.Warnings...)
+		return record.RunList{Runs: []record.RunRow{{Run: *run, Lifecycle: ladder.Status(evidence).RunLifecycle}}, Errors: evidence.Warnings}
+	}) {
+		list.Runs, list.Errors = append(list.Runs, one.Runs...), append(list.Errors, one.Errors...)
 	}
 	return list, nil
 }

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
-	"slices"
-	"sync"
 
 	"omh/runtime/check"
 )
@@ -18,6 +15,9 @@ type Doc[T any] struct {
 	Layout
 	Remembered int // how many applied mutations a revised record keeps
 }
+
+// maxDoc is far above any record; it bounds memory on a damaged file.
+const maxDoc = 64 << 20
 
 // Unchanged is what an Update's function returns when there is nothing to write.
 var Unchanged = errors.New("unchanged") //nolint:revive,staticcheck // A signal like fs.SkipDir, never shown.
@@ -50,13 +50,14 @@ func (l Layout) read(r Reader, key string, into check.Record) error {
 	if err != nil {
 		return err
 	}
-	data, err := os.ReadFile(path)
+	file, err := open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return l.NotFound(r, key)
 	}
 	var text string
 	if err == nil {
-		text, err = check.Text(data)
+		defer file.Close()
+		text, err = check.ReadText(file, maxDoc)
 	}
 	if err == nil {
 		err = check.Decode([]byte(text), into)
@@ -76,27 +77,17 @@ func (d Doc[T]) List(r Reader) (values []*T, faults []*Fault) {
 	return d.GetEach(r, keys)
 }
 
-// parallelFrom is the number of files at which reading on every core repays starting the threads.
-const parallelFrom = 64
-
 // GetEach reads the records under some keys, passing over the keys that have none.
 func (d Doc[T]) GetEach(r Reader, keys []string) (values []*T, faults []*Fault) {
-	if len(keys) < parallelFrom {
-		return d.getInTurn(r, keys)
+	type read struct {
+		values []*T
+		faults []*Fault
 	}
-	parts := runtime.GOMAXPROCS(0)
-	valuesOf, faultsOf := make([][]*T, parts), make([][]*Fault, parts)
-	var reading sync.WaitGroup
-	for i := range parts {
-		reading.Go(func() { valuesOf[i], faultsOf[i] = d.getInTurn(r, keys[len(keys)*i/parts:len(keys)*(i+1)/parts]) })
-	}
-	reading.Wait()
-	return slices.Concat(valuesOf...), slices.Concat(faultsOf...)
-}
-
-func (d Doc[T]) getInTurn(r Reader, keys []string) (values []*T, faults []*Fault) {
-	for _, key := range keys {
-		faults = append(faults, d.Visit(r, key, func(value check.Record) { values = append(values, any(value).(*T)) })...)
+	for _, one := range Each(keys, func(key string) (one read) {
+		one.faults = d.Visit(r, key, func(value check.Record) { one.values = append(one.values, any(value).(*T)) })
+		return one
+	}) {
+		values, faults = append(values, one.values...), append(faults, one.faults...)
 	}
 	return values, faults
 }
@@ -187,7 +178,7 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 		return false, err
 	}
 	revision.advance(guard, remembered)
-	data, err := l.encode(value)
+	data, err := l.encode(value, maxDoc)
 	if err != nil {
 		return false, err
 	}

@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"omh/runtime/check"
 	"omh/runtime/disk"
@@ -115,7 +113,7 @@ func (l Layout) Keys(r Reader) ([]string, error) {
 
 // sortedNames is os.ReadDir without an entry for each name, which would double its time and memory.
 func sortedNames(dir string) ([]string, error) {
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe in its place must not hang us
+	folder, err := open(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -145,11 +143,15 @@ func (e *notFound) Error() string {
 	return fmt.Sprintf("%s %s %v%s", e.layout.Noun, check.Quote(e.key), ErrNotFound, check.DidYouMean(e.key, keys))
 }
 
-// encode is the one way from a record to stored bytes, so nothing unredacted or invalid is written.
-func (l Layout) encode(record any) ([]byte, error) {
+// encode is the one way from a record to stored bytes, so nothing is written that is unredacted or could not be read back.
+func (l Layout) encode(record any, limit int) ([]byte, error) {
 	r := record.(check.Record)
 	if err := check.Scrub(r); err != nil {
 		return nil, fmt.Errorf("cannot store the %s: %w", l.Noun, err)
 	}
-	return check.Encode(r)
+	data, err := check.Encode(r)
+	if len(data) > limit {
+		return nil, fmt.Errorf("cannot store the %s: it would pass the limit of %d bytes", l.Noun, limit)
+	}
+	return data, err
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"omh/runtime/check"
 )
@@ -19,8 +20,10 @@ type Ledger[T any] struct{ Layout }
 const (
 	maxLine   = 4 << 20  // far above any record; it bounds memory on a damaged file
 	maxFaults = 100      // for one file
-	tailBlock = 16 << 10 // how much is read at a time, from the end
+	blockSize = 16 << 10 // how much is read at a time
 )
+
+var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
 // Scan passes each readable record to visit, oldest first, in bounded memory.
 func (l Ledger[T]) Scan(r Reader, key string, visit func(*T)) []*Fault {
@@ -69,7 +72,7 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 	if err != nil {
 		return []*Fault{{Path: l.Pattern, Err: err}}
 	}
-	file, err := os.Open(path)
+	file, err := open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -82,7 +85,9 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 	}
 	offset, next := start, start
 	scanner := bufio.NewScanner(file)
-	scanner.Buffer(nil, maxLine)
+	buffer := blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(buffer)
+	scanner.Buffer(buffer[:], maxLine)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		advance, line, err := bufio.ScanLines(data, atEOF)
 		offset, next = next, next+int64(advance)
@@ -115,9 +120,10 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 // seekLastLines moves to the start of the last n lines and returns that offset.
 func seekLastLines(file *os.File, n int) (int64, error) {
 	end, err := file.Seek(0, io.SeekEnd)
-	block := make([]byte, tailBlock)
+	block := blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(block)
 	for end > 0 && err == nil {
-		start := max(0, end-tailBlock)
+		start := max(0, end-blockSize)
 		part := block[:end-start]
 		_, err = file.ReadAt(part, start)
 		for i := bytes.LastIndexByte(part, '\n'); i >= 0; i = bytes.LastIndexByte(part[:i], '\n') {
@@ -190,7 +196,7 @@ func (l Layout) locked(w Writer, key string, do func(path string) error) error {
 func (l Ledger[T]) write(path string, values []*T) error {
 	var data []byte
 	for _, value := range values {
-		line, err := l.encode(value)
+		line, err := l.encode(value, maxLine)
 		if err != nil {
 			return err
 		}

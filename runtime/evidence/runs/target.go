@@ -2,6 +2,7 @@ package runs
 
 import (
 	"errors"
+	"sync"
 
 	"omh/generated/record"
 	"omh/generated/registry"
@@ -79,19 +80,21 @@ func read(r *env.Reader, t Target, trees func(string) string) (ladder.Evidence, 
 
 // Fingerprints returns a function that reads each working tree once, and only when asked. It gives "" for one that is gone.
 func Fingerprints(r *env.Reader) func(root string) string {
-	known := map[string]string{}
+	var known sync.Map
 	return func(root string) string {
-		if _, asked := known[root]; !asked {
-			known[root] = ""
-			// A removed worktree must not be mistaken for the repository around it.
-			if place, err := tree.Locate(root); err == nil && place.Root == root {
-				if now, err := place.Read(r); err == nil {
-					known[root] = now.Fingerprint
-				}
-			}
-		}
-		return known[root]
+		once, _ := known.LoadOrStore(root, sync.OnceValue(func() string { return fingerprint(r, root) }))
+		return once.(func() string)()
 	}
+}
+
+func fingerprint(r *env.Reader, root string) string {
+	// A removed worktree must not be mistaken for the repository around it.
+	if place, err := tree.Locate(root); err == nil && place.Root == root {
+		if now, err := place.Read(r); err == nil {
+			return now.Fingerprint
+		}
+	}
+	return ""
 }
 
 // Status returns all that a target's evidence supports. It starts git only if some of that is bound to a tree.
