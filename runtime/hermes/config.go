@@ -30,8 +30,6 @@ type Config struct {
 	DisabledSkills  []string
 	EnabledPlugins  []string
 	DisabledPlugins []string
-	MCPServers      []string // names only
-	MemoryProvider  string
 	Models          Models
 }
 
@@ -83,8 +81,6 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 	all := settings{e, overlaid(own, e.adminOverlay())}
 	config.EnabledPlugins = all.section("plugins").list("enabled")
 	config.DisabledPlugins = all.section("plugins").list("disabled")
-	config.MCPServers = all.section("mcp_servers").keys()
-	config.MemoryProvider = all.section("memory").text("provider")
 	config.Models = readModels(all)
 	return config, nil
 }

@@ -1,29 +1,33 @@
 package hermes
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"omh/generated/policy"
 	"omh/runtime/disk"
 	"omh/runtime/managed/splice"
 )
 
-// headBytes is how much of a file is read to find its name.
-const headBytes = 64 << 10
+// How much of a skill, and of a plugin's manifest, is read to find its name.
+const (
+	headBytes     = 16 << 10
+	manifestBytes = 1 << 20
+)
 
-// A Skill is a file that skill_view can load.
+// A Skill is a file that skill_view can load: a SKILL.md, or a lone <name>.md, which is
+// not in the index but still collides.
 type Skill struct {
 	Path string
 	// Names are those that it answers to: its own first, then its folder's if
 	// that differs. A name that two skills answer to loads neither.
 	Names []string
-	// Stray marks a lone <name>.md, which is not in the index but still collides.
-	Stray bool
 }
 
 // SkillRoots lists the folders that Hermes scans, in its order.
@@ -45,6 +49,7 @@ func FindSkills(roots []string) []Skill {
 type skillWalker struct {
 	seen   map[string]bool // resolved paths; this also ends symlink loops
 	skills []Skill
+	heads  heads
 }
 
 func (w *skillWalker) walk(dir, resolvedDir string) {
@@ -71,35 +76,47 @@ func (w *skillWalker) walk(dir, resolvedDir string) {
 		case !kind.IsRegular():
 		case name == "SKILL.md":
 			folder := filepath.Base(dir)
-			names := slices.Compact([]string{cmp.Or(frontMatterName(head(path)), folder), folder})
+			names := slices.Compact([]string{cmp.Or(frontMatterName(w.heads.of(path)), folder), folder})
 			w.skills = append(w.skills, Skill{Path: path, Names: names})
 		case markdown:
-			w.skills = append(w.skills, Skill{Path: path, Names: []string{stem}, Stray: true})
+			w.skills = append(w.skills, Skill{Path: path, Names: []string{stem}})
 		}
 	}
 }
 
-func head(path string) string {
-	data, _ := disk.Head(path, headBytes)
-	return strings.TrimPrefix(string(data), "\ufeff")
+// heads reads the starts of files through one buffer.
+type heads [headBytes]byte
+
+func (h *heads) of(path string) []byte {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a named pipe must not block
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	n, _ := file.ReadAt(h[:], 0)
+	return bytes.TrimPrefix(h[:n], []byte("\ufeff"))
 }
 
 // frontMatterName reads a skill's name. Like Hermes, it falls back on splitting
 // lines at their first colon when the block is not valid YAML.
-func frontMatterName(content string) string {
-	rest, opened := strings.CutPrefix(content, "---")
-	block, _, closed := strings.Cut(rest, "\n---")
+func frontMatterName(content []byte) string {
+	rest, opened := bytes.CutPrefix(content, []byte("---"))
+	block, _, closed := bytes.Cut(rest, []byte("\n---"))
 	if !opened || !closed {
 		return ""
 	}
-	if values, err := splice.YAML.Decode([]byte(block)); err == nil {
-		return scalarText(values["name"])
-	}
-	name := ""
-	for line := range strings.Lines(block) {
+	name, plain := "", false
+	for line := range strings.Lines(string(block)) {
 		if key, value, ok := strings.Cut(line, ":"); ok && strings.TrimSpace(key) == "name" {
-			name = strings.TrimSpace(value)
+			name, plain = strings.TrimSpace(value), name == "" && key == "name"
 		}
+	}
+	// Both ways agree on one plain word, and parsing every skill would take much of doctor's time.
+	if plain && isSlug(name) {
+		return name
+	}
+	if values, err := splice.YAML.Decode(block); err == nil {
+		return scalarText(values["name"])
 	}
 	return name
 }
@@ -111,9 +128,12 @@ func (h Home) PluginDirs(name string) []string {
 	entries, _ := os.ReadDir(h.PluginsDir())
 	for _, entry := range entries {
 		dir := filepath.Join(h.PluginsDir(), entry.Name())
-		manifest := cmp.Or(head(filepath.Join(dir, "plugin.yaml")), head(filepath.Join(dir, "plugin.yml")))
-		values, err := splice.YAML.Decode([]byte(manifest))
-		if manifest != "" && err == nil && cmp.Or(scalarText(values["name"]), entry.Name()) == name {
+		manifest, err := disk.Head(filepath.Join(dir, "plugin.yaml"), manifestBytes)
+		if err != nil {
+			manifest, _ = disk.Head(filepath.Join(dir, "plugin.yml"), manifestBytes)
+		}
+		values, err := splice.YAML.Decode(manifest)
+		if len(manifest) > 0 && err == nil && cmp.Or(scalarText(values["name"]), entry.Name()) == name {
 			dirs = append(dirs, dir)
 		}
 	}

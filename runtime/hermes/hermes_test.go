@@ -97,12 +97,12 @@ mcp_servers: {files: {env: {TOKEN: SECRET}}}
 	want := Config{
 		Exists: true, Digest: got.Digest,
 		ExternalDirs: []string{in("notes"), in("team"), in("h/relative")}, MissingDirs: []string{in("h/$UNSET")},
-		DisabledSkills: []string{"ascii-art"}, MCPServers: []string{"files"},
+		DisabledSkills: []string{"ascii-art"},
 		EnabledPlugins: []string{"omh", "weather"}, DisabledPlugins: []string{"weather"},
 		Models: Models{
 			Default:   Model{"router", "chat"},
 			Aliases:   map[string]Model{"fast": {"a", "b/c"}, "bare": {"router", "small"}, "deep": {"custom", "big"}},
-			Auxiliary: map[string]Model{}, Fallbacks: []Model{{"p", "f"}}, Providers: []string{"local"},
+			Auxiliary: map[string]Model{}, Fallbacks: []Model{{"p", "f"}},
 		},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) || !got.PluginEnabled("omh") || got.PluginEnabled("weather") {
@@ -125,15 +125,16 @@ func TestFindSkills(t *testing.T) {
 		"a/references/plan.md":     "",
 		"a/scripts/inner/SKILL.md": "",
 		"b/SKILL.md":               "---\nname: broken\ndescription: Use when: x\n---\n",
+		"d/SKILL.md":               "---\nname: top\nmetadata:\n  name: nested\n---\n",
 		"node_modules/c/SKILL.md":  "",
 		"scripts/plan.md":          "",
 	}, nil)
 	_ = os.Symlink(dir, filepath.Join(dir, "loop"))
 	var got []string
 	for _, skill := range FindSkills([]string{dir, filepath.Join(dir, "a")}) {
-		got = append(got, fmt.Sprint(skill.Names, skill.Stray))
+		got = append(got, fmt.Sprint(skill.Names))
 	}
-	if want := []string{"[plan] false", "[plan a] false", "[broken b] false", "[plan] true"}; !reflect.DeepEqual(got, want) {
+	if want := []string{"[plan]", "[plan a]", "[broken b]", "[top d]", "[plan]"}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -79,7 +79,7 @@ func (e Env) ActiveHome() (Home, error) {
 		return home, nil
 	}
 	profile := Home{filepath.Join(root.Dir, "profiles", name)}
-	if !validProfile(name) || !disk.IsDir(profile.Dir) {
+	if !isSlug(name) || !disk.IsDir(profile.Dir) {
 		return Home{}, fmt.Errorf("%s names a Hermes profile that does not exist; choose one with `hermes profile use`", marker)
 	}
 	return profile, nil
@@ -116,7 +116,7 @@ func (e Env) Profiles(h Home) []Home {
 	entries, _ := os.ReadDir(filepath.Join(root.Dir, "profiles"))
 	for _, entry := range entries {
 		dir := filepath.Join(root.Dir, "profiles", entry.Name())
-		if validProfile(entry.Name()) && entry.Name() != DefaultProfile && disk.IsDir(dir) {
+		if isSlug(entry.Name()) && entry.Name() != DefaultProfile && disk.IsDir(dir) {
 			homes = append(homes, Home{dir})
 		}
 	}
@@ -161,7 +161,8 @@ func (h Home) LockConfig() (unlock func(), err error) {
 	return store.LockAndKeep(h.ConfigPath()) // .config.yaml.lock
 }
 
-func validProfile(name string) bool {
+// isSlug reports whether a name has the form that Hermes asks of a profile's.
+func isSlug(name string) bool {
 	const alphanumeric = "abcdefghijklmnopqrstuvwxyz0123456789"
 	return name != "" && len(name) <= 64 &&
 		strings.Contains(alphanumeric, name[:1]) && strings.Trim(name, alphanumeric+"_-") == ""

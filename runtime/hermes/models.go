@@ -22,7 +22,6 @@ type Models struct {
 	Aliases    map[string]Model // by lower-case name
 	Auxiliary  map[string]Model // by task
 	Fallbacks  []Model
-	Providers  []string // endpoints that the user defined
 }
 
 // SetModelAlias is the edit that adds model.aliases.<name>, whose value is
@@ -46,7 +45,6 @@ func readModels(config settings) Models {
 		Effort:     config.section("agent").text("reasoning_effort"),
 		Aliases:    map[string]Model{},
 		Auxiliary:  map[string]Model{},
-		Providers:  config.section("providers").keys(),
 	}
 
 	short := model.section("aliases")
@@ -75,11 +73,6 @@ func readModels(config settings) Models {
 	for _, entry := range slices.Concat(config.sections("fallback_providers"), config.sections("fallback_model")) {
 		if m := entry.model(); m.Provider != "" && m.Name != "" && !slices.Contains(models.Fallbacks, m) {
 			models.Fallbacks = append(models.Fallbacks, m)
-		}
-	}
-	for _, entry := range config.sections("custom_providers") {
-		if name := entry.text("name"); name != "" && !slices.Contains(models.Providers, name) {
-			models.Providers = append(models.Providers, name)
 		}
 	}
 	return models

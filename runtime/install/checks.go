@@ -43,12 +43,18 @@ func (l layout) checks(r *env.Reader) []record.DoctorCheck {
 	if !l.installed() {
 		return append(checks, manifest.blocks(runSetup, "omh is not installed in %s", l.root))
 	}
-	checks = append(checks, l.checkSkills(s)...)
+	skills := make(chan []record.DoctorCheck) // comparing them takes as long as all the rest
+	go func() { skills <- l.checkSkills(s) }()
+	registration := l.checkRegistration(r, s)
+	return slices.Concat(checks, <-skills, registration)
+}
+
+func (l layout) checkRegistration(r *env.Reader, s *record.Settings) []record.DoctorCheck {
 	home, err := activeHome(r)
 	if err != nil {
-		return append(checks, subject{groupHermes, "hermes_home"}.blocks("choose a Hermes home that exists, or pass --hermes-home", "%v", err))
+		return []record.DoctorCheck{subject{groupHermes, "hermes_home"}.blocks("choose a Hermes home that exists, or pass --hermes-home", "%v", err)}
 	}
-	return slices.Concat(checks, l.checkHermes(s, home), l.checkPlugin(home), l.checkMCP())
+	return slices.Concat(l.checkHermes(s, home), l.checkPlugin(home), l.checkMCP())
 }
 
 // checkCommandPath matters because skills call omh by name.

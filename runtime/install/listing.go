@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -44,6 +45,7 @@ func listSkills(r *env.Reader, s *record.Settings) (*record.SkillList, error) {
 	mark(tree.Edited, vocab.SkillStatusEdited)
 
 	list := &record.SkillList{Version: policy.Version, SkillsDir: l.skillsDir(), SkillProfile: s.SkillProfile, Routing: s.Routing}
+	list.Skills = make([]record.SkillListing, 0, len(catalog.Skills))
 	for i := range catalog.Skills {
 		skill := &catalog.Skills[i]
 		file := path.Join(skillFolder(skill.Display), skillFile)
@@ -106,10 +108,12 @@ func (Area) SkillShow(r *env.Reader, args *op.SkillShowArgs) (*record.SkillDetai
 	detail := &record.SkillDetail{SkillListing: listing, Reason: reason(s, skill), Aliases: skill.Aliases, Related: skill.Related}
 	files, err := shippedSkill(skill)
 	for _, file := range files {
-		if file.Path == listing.Path {
-			detail.Content = string(file.Data)
-		} else {
+		if file.Path != listing.Path {
 			detail.References = append(detail.References, path.Base(file.Path))
+		} else if text, err := file.Read(new(bytes.Buffer)); err != nil {
+			return nil, err
+		} else {
+			detail.Content = string(text)
 		}
 	}
 	return detail, err

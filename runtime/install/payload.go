@@ -47,9 +47,14 @@ func skillFiles(s *record.Settings) ([]managed.File, error) {
 	}
 	if s.Routing == vocab.RoutingModeExplicit {
 		for i, file := range files {
-			if path.Base(file.Path) == skillFile {
-				files[i].Data = onlyByName(file.Data)
+			if path.Base(file.Path) != skillFile {
+				continue
 			}
+			text, err := file.Read(new(bytes.Buffer))
+			if err != nil {
+				return nil, err
+			}
+			files[i] = managed.File{Path: file.Path, Data: onlyByName(text)}
 		}
 	}
 	return files, nil
@@ -84,11 +89,9 @@ func binaryFiles() ([]managed.File, error) {
 func embedded(bundle fs.FS, from, to string) ([]managed.File, error) {
 	var files []managed.File
 	err := fs.WalkDir(bundle, from, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+		if err == nil && !entry.IsDir() {
+			files = append(files, managed.File{Path: path.Join(to, strings.TrimPrefix(name, from)), Source: name, Bundle: bundle})
 		}
-		data, err := fs.ReadFile(bundle, name)
-		files = append(files, managed.File{Path: path.Join(to, strings.TrimPrefix(name, from)), Data: data})
 		return err
 	})
 	return files, err

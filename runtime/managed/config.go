@@ -2,12 +2,10 @@ package managed
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,7 +74,7 @@ func (c Config) Plan(r Request) (*Change, error) {
 		return nil, fmt.Errorf("%s: %w", c.Path, err)
 	}
 	if ch.Changes() {
-		if err := cmp.Or(checkWritable(filepath.Dir(ch.Target)), checkOwnerCanStay(ch.Target)); err != nil {
+		if err := checkRewritable(ch.Target); err != nil {
 			return nil, err
 		}
 	}
@@ -191,9 +189,8 @@ func (ch *Change) Lines() []string {
 	return lines
 }
 
-// Apply saves the undo record and then rewrites the config, keeping its mode,
-// its owner and any symlink to it. It fails with ErrChanged if the file is no
-// longer the one that was planned for.
+// Apply saves the undo record and then rewrites the config's content. It fails
+// with ErrChanged if the file is no longer the one that was planned for.
 func (ch *Change) Apply() error {
 	_ = os.Remove(siblingTemp(ch.Target)) // a kill may have left a copy of the config
 	if ch.Changes() {
@@ -231,5 +228,5 @@ func (ch *Change) write() error {
 		}
 		return removeIfPresent(ch.Target)
 	}
-	return replaceKeepingAttributes(ch.Target, ch.after, unchanged)
+	return rewrite(ch.Target, ch.after, unchanged)
 }

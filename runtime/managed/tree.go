@@ -22,14 +22,6 @@ type Tree struct {
 	Manifest, Stage string
 }
 
-// A File is one file that a tree should hold.
-type File struct {
-	Path       string // relative to the root, with forward slashes
-	Data       []byte
-	Source     string // a file to copy, in place of Data
-	Executable bool
-}
-
 // A manifest maps paths to digests. It is saved before the files change, so it
 // also names the content that is being replaced: both are ours.
 type manifest struct {
@@ -54,33 +46,38 @@ type TreePlan struct {
 	blocked    []string // wanted files that can be written only once Edited is cleared
 	old, next  manifest
 	folderSeen map[string]bool // true if the path is no obstacle
+	want, have bytes.Buffer    // shared by all files: fresh memory costs more than reading does
 }
 
-// Plan is Compare, and also checks that the changes can be written. With no
-// files it plans an uninstall.
+// Plan is Compare for a caller that goes on to apply the changes, and checks that they
+// can be written. With no files it plans an uninstall.
 func (t Tree) Plan(files []File) (*TreePlan, error) {
 	p, err := t.Compare(files)
-	if err == nil && p.Changes() {
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		if _, err := p.digest(file); err != nil {
+			return nil, err
+		}
+	}
+	if p.Changes() {
 		err = cmp.Or(checkWritable(t.Root), checkWritable(filepath.Dir(t.Manifest)))
 	}
 	return p, err
 }
 
-// Compare says how the tree differs from files.
+// Compare says how the tree differs from files. Its result cannot be applied.
 func (t Tree) Compare(files []File) (*TreePlan, error) {
 	p := &TreePlan{
-		Tree: t, files: map[string]File{}, folderSeen: map[string]bool{".": true},
+		Tree: t, files: make(map[string]File, len(files)), folderSeen: map[string]bool{".": true},
 		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}, Stamps: stamps{}},
 	}
-	err := readRecord(t.Manifest, &p.old)
-	if err != nil {
+	if err := readRecord(t.Manifest, &p.old); err != nil {
 		return nil, err
 	}
 	for _, file := range files {
 		p.files[file.Path] = file
-		if p.next.Files[file.Path], err = p.digest(file); err != nil {
-			return nil, err
-		}
 	}
 	for _, name := range p.known() {
 		if !fs.ValidPath(name) || !filepath.IsLocal(name) {
@@ -95,15 +92,37 @@ func (t Tree) Compare(files []File) (*TreePlan, error) {
 	return p, nil
 }
 
-func (p *TreePlan) digest(f File) (string, error) {
-	if f.Source == "" {
-		return digestOf(bytes.NewReader(f.Data), int64(len(f.Data)))
+// digest returns the digest of a wanted file, and enters it in the next manifest.
+func (p *TreePlan) digest(f File) (digest string, err error) {
+	switch digest = p.next.Files[f.Path]; {
+	case digest != "":
+	case f.onDisk():
+		var stamp string
+		if digest, stamp, err = p.old.Stamps.digest(f.Source); stamp != "" {
+			p.next.Stamps[stamp] = digest
+		}
+	default:
+		var data []byte
+		data, err = f.Read(&p.want)
+		digest = Digest(data)
 	}
-	digest, stamp, err := p.old.Stamps.digest(f.Source)
-	if stamp != "" {
-		p.next.Stamps[stamp] = digest
-	}
+	p.next.Files[f.Path] = digest
 	return digest, err
+}
+
+// inPlace reports whether the regular file at a wanted file's path has its content.
+func (p *TreePlan) inPlace(f File, size int64) (bool, error) {
+	if f.onDisk() {
+		want, wantErr := p.digest(f)
+		have, _, err := p.old.Stamps.digest(p.abs(f.Path))
+		return have == want, cmp.Or(wantErr, err)
+	}
+	want, err := f.Read(&p.want)
+	if err != nil || int64(len(want)) != size {
+		return false, err
+	}
+	have, err := File{Source: p.abs(f.Path)}.Read(&p.have)
+	return bytes.Equal(have, want), err
 }
 
 // Changes reports whether Apply would write or remove a file of ours.
@@ -130,61 +149,72 @@ func Roots(dir string) ([]string, error) {
 
 // known lists every path that is or was ours.
 func (p *TreePlan) known() []string {
-	all := map[string]string{}
-	for _, digests := range []map[string]string{p.old.Files, p.old.Replaced, p.next.Files} {
-		maps.Copy(all, digests)
-	}
-	return slices.Sorted(maps.Keys(all))
+	names := slices.AppendSeq(slices.Collect(maps.Keys(p.files)), maps.Keys(p.old.Files))
+	names = slices.AppendSeq(names, maps.Keys(p.old.Replaced))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (t Tree) abs(name string) string { return filepath.Join(t.Root, filepath.FromSlash(name)) }
 
 func (p *TreePlan) classify(name string) error {
-	want, wanted := p.next.Files[name]
-	edited := func(obstacle string) {
-		p.Edited = append(p.Edited, obstacle)
-		if wanted {
-			p.blocked = append(p.blocked, name)
-		}
-	}
 	if obstacle := p.obstacle(path.Dir(name)); obstacle != "" {
-		edited(obstacle)
+		p.block(name, obstacle)
 		return nil
 	}
-	info, err := os.Lstat(p.abs(name))
-	switch {
+	_, wanted := p.files[name]
+	switch info, err := os.Lstat(p.abs(name)); {
 	case errors.Is(err, fs.ErrNotExist):
 		if wanted {
 			p.Create = append(p.Create, name)
 		}
-		return nil
 	case err != nil:
 		return err
-	case !info.Mode().IsRegular():
-		edited(name)
+	case info.Mode().IsRegular():
+		return p.classifyContent(name, info)
+	default:
+		p.block(name, name)
+	}
+	return nil
+}
+
+func (p *TreePlan) classifyContent(name string, info fs.FileInfo) (err error) {
+	file, wanted := p.files[name]
+	same := false
+	if wanted {
+		if same, err = p.inPlace(file, info.Size()); err != nil {
+			return err
+		}
+	}
+	if same && (!file.Executable || isExecutable(info)) {
+		p.Unchanged = append(p.Unchanged, name)
 		return nil
 	}
-
 	have, _, err := p.old.Stamps.digest(p.abs(name))
-	if err != nil {
-		return err
-	}
 	// Files are not synced one by one, so a power cut can leave one empty.
-	ours := have == want || have == p.old.Files[name] || have == p.old.Replaced[name] || info.Size() == 0
+	damaged := same || info.Size() == 0
 	switch {
-	case !ours:
-		edited(name)
-	case have == want && (!p.files[name].Executable || isExecutable(info)):
-		p.Unchanged = append(p.Unchanged, name)
+	case err != nil:
+		return err
+	case !damaged && have != p.old.Files[name] && have != p.old.Replaced[name]:
+		p.block(name, name)
 	case wanted:
 		p.Update, p.next.Replaced[name] = append(p.Update, name), have
-		if have == want || info.Size() == 0 {
+		if damaged {
 			p.Damaged = append(p.Damaged, name)
 		}
 	default:
 		p.Remove, p.next.Replaced[name] = append(p.Remove, name), have
 	}
 	return nil
+}
+
+// block notes that something of the user's lies at or above a path of ours.
+func (p *TreePlan) block(name, obstacle string) {
+	p.Edited = append(p.Edited, obstacle)
+	if _, wanted := p.files[name]; wanted {
+		p.blocked = append(p.blocked, name)
+	}
 }
 
 // obstacle returns the link or file that stands where dir or a parent should

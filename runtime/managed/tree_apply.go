@@ -1,8 +1,6 @@
 package managed
 
 import (
-	"errors"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"time"
 
 	"omh/runtime/disk"
 )
@@ -71,7 +68,7 @@ func (p *TreePlan) apply(unblocked []string) error {
 // a running binary keeps its old content.
 func (t Tree) install(file File) error {
 	target := t.abs(file.Path)
-	if err := writeNew(t.Stage, file); err != nil {
+	if err := file.writeNew(t.Stage); err != nil {
 		return err
 	}
 	if os.Rename(t.Stage, target) == nil {
@@ -81,7 +78,7 @@ func (t Tree) install(file File) error {
 	_ = os.Remove(t.Stage)
 	temp := siblingTemp(target)
 	_ = os.Remove(temp)
-	if err := writeNew(temp, file); err != nil {
+	if err := file.writeNew(temp); err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(temp) }()
@@ -89,42 +86,6 @@ func (t Tree) install(file File) error {
 		_ = os.Rename(target, t.Stage+".old") // a running program can be renamed, but not replaced
 	}
 	return os.Rename(temp, target)
-}
-
-func writeNew(name string, file File) error {
-	mode := fs.FileMode(0o644)
-	if file.Executable {
-		mode = 0o755
-	}
-	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if file.Source == "" {
-		_, err = out.Write(file.Data)
-	} else {
-		err = copyFrom(out, file.Source)
-	}
-	if err = errors.Join(err, out.Close()); err != nil {
-		_ = os.Remove(name)
-	}
-	return err
-}
-
-func copyFrom(out *os.File, source string) error {
-	in, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	info, err := in.Stat() // first, so that a source that changes meanwhile does not lend its new stamp
-	if err == nil {
-		_, err = io.Copy(out, in)
-	}
-	if err == nil {
-		_ = os.Chtimes(out.Name(), time.Time{}, info.ModTime()) // without it, comparing is only slower
-	}
-	return err
 }
 
 func isExecutable(info fs.FileInfo) bool {
@@ -168,7 +129,7 @@ func move(from, to string) error {
 	case info.IsDir():
 		err = os.CopyFS(to, os.DirFS(from))
 	case info.Mode().IsRegular():
-		err = writeNew(to, File{Source: from, Executable: isExecutable(info)})
+		err = File{Source: from, Executable: isExecutable(info)}.writeNew(to)
 	default:
 		var target string
 		if target, err = os.Readlink(from); err == nil {
