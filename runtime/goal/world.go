@@ -32,7 +32,7 @@ func (w world) assess(g *record.Goal) *standing {
 		linked = append(linked, w.run(g, id))
 	}
 	return judge(g, linked, func(m *record.GoalMeasurement) bool {
-		return g.Ending != nil || m.Tree == "" || w.fingerprint(m.Root) == m.Tree
+		return g.Ending != nil || m.Tree != "" && w.fingerprint(m.Root) == m.Tree
 	})
 }
 

@@ -61,7 +61,7 @@ limits: {
 #GoalMeasurement: {
 	// The top of the working tree, or the folder where there is none.
 	root!: #Path
-	// The tree's fingerprint; absent outside git.
+	// The tree's fingerprint.
 	tree?: #Digest
 }
 
