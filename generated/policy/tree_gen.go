@@ -9,8 +9,15 @@ const TreeByproducts = 1000
 // TreeVersions: For how many versions of a working tree omh can tell which files have changed since.
 const TreeVersions = 16
 
+// FolderFiles: How many files and folders a tree outside git may hold and still have a fingerprint.
+const FolderFiles = 20000
+
+// FolderFileBytes: The largest file whose content is read outside git, in bytes. A larger one is known
+// by its size and time.
+const FolderFileBytes = 1048576
+
 // CacheNames: Files and folders that test tools write. Unless tracked, they are never part of a tree's
-// fingerprint, whoever ran the tool.
+// fingerprint or of a unit's work, whoever ran the tool.
 var CacheNames = []string{
 	"__pycache__",
 	".pytest_cache",
@@ -31,6 +38,24 @@ var CacheNames = []string{
 	".phpunit.cache",
 	".phpunit.result.cache",
 	".DS_Store",
+}
+
+// UnwatchedFolders: Folders of installed packages, build output and history, which the fingerprint of
+// a tree outside git leaves out.
+var UnwatchedFolders = []string{
+	"node_modules",
+	".venv",
+	"venv",
+	"target",
+	"_build",
+	".build",
+	".next",
+	".dart_tool",
+	".git",
+	".hg",
+	".svn",
+	".jj",
+	".idea",
 }
 
 // SourceExtensions: Files that can change what a test does. One that a command created is part of the

@@ -76,7 +76,7 @@ var Runners = []record.Runner{
 		Kind:            vocab.CommandKindTest,
 		Spellings:       []string{"pytest", "py.test"},
 		ProjectFiles:    []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"},
-		Neutral:         []string{".", "-q", "-qq", "-v", "-vv", "-vvv", "-x", "-s", "-l", "-xq", "-xv", "-xvs", "-sv", "-vs", "--quiet", "--verbose", "--exitfirst", "--no-header", "--disable-warnings", "--strict-markers", "--cov", "--cov=", "--cov-report=", "--cov-fail-under=", "-r=", "-n=", "-W=", "--tb=", "--color=", "--maxfail=", "--durations=", "--timeout=", "--junitxml="},
+		Neutral:         []string{".", "-q", "-qq", "-v", "-vv", "-vvv", "-x", "-s", "-l", "-xq", "-xv", "-xvs", "-sv", "-vs", "--quiet", "--verbose", "--exitfirst", "--no-header", "--disable-warnings", "--strict-markers", "--cov", "--cov=", "--cov-report=", "--cov-fail-under=", "-r=", "-n=", "-p=", "-W=", "--tb=", "--color=", "--maxfail=", "--durations=", "--timeout=", "--junitxml="},
 		OptionsVariable: "PYTEST_ADDOPTS",
 	},
 	{
@@ -84,6 +84,18 @@ var Runners = []record.Runner{
 		Spellings:    []string{"unittest"},
 		ProjectFiles: []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"},
 		Neutral:      []string{"discover", "-v", "-q", "-b", "-f"},
+	},
+	{
+		Kind:         vocab.CommandKindTest,
+		Spellings:    []string{"python manage.py test", "manage.py test"},
+		ProjectFiles: []string{"manage.py"},
+		Neutral:      []string{"--noinput", "--keepdb", "--parallel", "--failfast", "-v="},
+	},
+	{
+		Kind:         vocab.CommandKindTest,
+		Spellings:    []string{"hatch test"},
+		ProjectFiles: []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"},
+		Neutral:      []string{"--all", "--cover", "--parallel"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -226,30 +238,30 @@ var Runners = []record.Runner{
 	},
 	{
 		Kind:         vocab.CommandKindTest,
-		Spellings:    []string{"npm test", "npm run test", "pnpm run test", "yarn run test", "bun run test", "pnpm test", "yarn test"},
+		Spellings:    []string{"npm test", "npm t", "npm run test", "pnpm run test", "yarn run test", "bun run test", "pnpm test", "yarn test"},
 		ProjectFiles: []string{"package.json"},
-		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand"},
+		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false"},
 		Scripted:     true,
 	},
 	{
 		Kind:         vocab.CommandKindBuild,
 		Spellings:    []string{"npm run build", "pnpm run build", "yarn run build", "bun run build", "pnpm build", "yarn build"},
 		ProjectFiles: []string{"package.json"},
-		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand"},
+		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false"},
 		Scripted:     true,
 	},
 	{
 		Kind:         vocab.CommandKindLint,
 		Spellings:    []string{"npm run lint", "pnpm run lint", "yarn run lint", "bun run lint", "pnpm lint", "yarn lint"},
 		ProjectFiles: []string{"package.json"},
-		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand"},
+		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false"},
 		Scripted:     true,
 	},
 	{
 		Kind:         vocab.CommandKindLint,
 		Spellings:    []string{"npm run typecheck", "pnpm run typecheck", "yarn run typecheck", "bun run typecheck", "pnpm typecheck", "yarn typecheck"},
 		ProjectFiles: []string{"package.json"},
-		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand"},
+		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false"},
 		Scripted:     true,
 	},
 	{
@@ -336,6 +348,20 @@ var Runners = []record.Runner{
 	},
 	{
 		Kind:         vocab.CommandKindTest,
+		Spellings:    []string{"composer test"},
+		ProjectFiles: []string{"composer.json"},
+		Scripted:     true,
+	},
+	{
+		Kind:         vocab.CommandKindTest,
+		Spellings:    []string{"task test"},
+		ProjectFiles: []string{"Taskfile.yml", "Taskfile.yaml"},
+		Scripted:     true,
+	},
+	{Kind: vocab.CommandKindTest, Spellings: []string{"sbt test"}, ProjectFiles: []string{"build.sbt"}},
+	{Kind: vocab.CommandKindTest, Spellings: []string{"stack test"}, ProjectFiles: []string{"stack.yaml"}},
+	{
+		Kind:         vocab.CommandKindTest,
 		Spellings:    []string{"mix test"},
 		ProjectFiles: []string{"mix.exs"},
 		Neutral:      []string{"--cover", "--trace"},
@@ -382,6 +408,12 @@ var Launchers = []record.Launcher{
 	{Spelling: "bunx"},
 	{Spelling: "pnpm exec"},
 	{Spelling: "bundle exec"},
+	{Spelling: "uv run --frozen"},
+	{Spelling: "uv run --locked"},
+	{Spelling: "npx -y"},
+	{Spelling: "npx --yes"},
+	{Spelling: "yarn exec"},
+	{Spelling: "coverage run -m"},
 }
 
 // CheckHints: What `omh verify init` looks for, in order.

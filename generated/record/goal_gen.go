@@ -148,7 +148,7 @@ func (r *GoalCheckpoint) Check(c *check.Context) {
 type GoalMeasurement struct {
 	// The top of the working tree, or the folder where there is none.
 	Root string `json:"root"`
-	// The tree's fingerprint; absent outside git.
+	// The tree's fingerprint.
 	Tree string `check:"nonempty" json:"tree,omitzero"`
 }
 

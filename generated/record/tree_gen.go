@@ -10,6 +10,8 @@ type TreeMemory struct {
 	Root          string `json:"root"`
 	// What commands created, such as caches. An entry that ends in a slash is a folder.
 	Byproducts []string `check:"default" json:"byproducts"`
+	// The object ids of large files that git has not staged, by a hash of their path, size and time.
+	LargeFiles map[string]string `json:"large_files,omitempty"`
 	// Oldest first.
 	Aliases []TreeAlias `check:"default" json:"aliases"`
 }
@@ -19,6 +21,7 @@ func (r *TreeMemory) Check(c *check.Context) {
 	check.Const(c, "schema_version", &r.SchemaVersion, "working_tree/v1")
 	c.Text("root", &r.Root, Path)
 	c.List("byproducts", len(r.Byproducts), 0, 0, func(i int) { c.Text("", &r.Byproducts[i], Path) })
+	check.Map(c, "large_files", r.LargeFiles, func(v *string) { c.Text("", v, Digest) })
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 }
 

@@ -58,7 +58,7 @@ type CommandResult struct {
 	DurationMs int                  `check:"default" json:"duration_ms"`
 	// A hash of standard output and standard error, which are not kept.
 	OutputDigest string `check:"nonempty" json:"output_digest,omitzero"`
-	// The working tree that it speaks for. Absent outside git.
+	// The working tree that it speaks for. Absent in a large folder outside git.
 	Fingerprint string `check:"nonempty" json:"fingerprint,omitzero"`
 	// Files that were there before and changed while it ran. A pass then speaks for no tree.
 	Disturbed  []ChangedFile `check:"default" json:"disturbed"`
@@ -113,7 +113,7 @@ type VerifyStatus struct {
 	Basis  vocab.Basis `check:"nonempty" json:"basis,omitzero"`
 	Reason string      `json:"reason"`
 	Root   string      `json:"root"`
-	// The tree as it is now. Absent outside git, and when nothing is on record.
+	// The tree as it is now. Absent in a large folder outside git, and when nothing is on record.
 	Fingerprint string `check:"nonempty" json:"fingerprint,omitzero"`
 	// The results behind the state.
 	Commands []CommandResult `check:"default" json:"commands"`

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"omh/generated/policy"
 )
 
 // ChangeKind says what happened to a path.
@@ -43,6 +45,16 @@ func Diff(earlier, later Snapshot) []Change {
 		}
 	}
 	return changes
+}
+
+// InCache reports whether a path is, or lies in, something that only test tools write.
+func InCache(path string) bool {
+	for part := range strings.SplitSeq(path, "/") {
+		if slices.Contains(policy.CacheNames, part) {
+			return true
+		}
+	}
+	return false
 }
 
 // Byproducts is the sorted list of what commands have created in a working
@@ -103,10 +115,7 @@ func (s Snapshot) tracks(entry string) bool {
 // file, or else the path.
 func (s Snapshot) firstNew(path string) string {
 	for prefix := range prefixes(path) {
-		if prefix == path {
-			break
-		}
-		if from, to := s.under(prefix); from == to {
+		if !s.Holds(strings.TrimSuffix(prefix, "/")) {
 			return prefix
 		}
 	}

@@ -14,10 +14,11 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // read describes the candidates as they are on disk, leaving out those that are gone.
-func (r Repo) read(ctx context.Context, unsure []candidate) ([]file, error) {
+func (r Repo) read(ctx context.Context, unsure []candidate, ids KnownIDs) ([]file, error) {
 	var files, plain, convertible, links []file
 	for _, c := range unsure {
 		path := filepath.Join(r.Root, c.path)
@@ -30,7 +31,7 @@ func (r Repo) read(ctx context.Context, unsure []candidate) ([]file, error) {
 		case err != nil:
 			return nil, err
 		case info.IsDir():
-			inner, isRepo, err := r.inner(ctx, c.path)
+			inner, isRepo, err := r.inner(ctx, c.path, ids)
 			if err != nil {
 				return nil, err
 			}
@@ -41,9 +42,19 @@ func (r Repo) read(ctx context.Context, unsure []candidate) ([]file, error) {
 			links = append(links, c.file)
 		case info.Mode().IsRegular():
 			c.mode = regularMode(info, c.mode)
-			if c.tracked && hasCarriageReturn(path) {
+			if info.Size() >= largeFile && time.Since(info.ModTime()) > settled {
+				c.stamp = Stamp(path, info)
+			}
+			switch {
+			case ids[c.stamp] != "":
+				c.id = ids[c.stamp]
+				files = append(files, c.file)
+			case unreadable(path, info):
+				c.id = Stamp(path, info)
+				files = append(files, c.file)
+			case c.tracked && hasCarriageReturn(path):
 				convertible = append(convertible, c.file)
-			} else {
+			default:
 				plain = append(plain, c.file)
 			}
 		}

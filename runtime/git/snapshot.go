@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,8 +25,9 @@ type file struct {
 	path string // from the root, with forward slashes
 	mode string
 	id   string
-	// tracked is not content, so it is neither fingerprinted nor stored.
+	// These are not content, so they are neither fingerprinted nor stored.
 	tracked bool
+	stamp   string // of a large file whose id can be remembered
 }
 
 func byPath(a, b file) int { return strings.Compare(a.path, b.path) }
@@ -40,12 +42,12 @@ type Snapshot struct {
 
 // Snapshot reads the working tree and writes nothing to the repository. Ids of
 // unchanged files come from the index, so a small clean tree costs one git process
-// and a changed one usually two.
-func (r Repo) Snapshot(ctx context.Context) (Snapshot, error) {
-	files, err := r.files(ctx)
+// and a changed one usually two. It only reads ids, which may be nil.
+func (r Repo) Snapshot(ctx context.Context, ids KnownIDs) (Snapshot, error) {
+	files, err := r.files(ctx, ids)
 	if exitedWith(err, 128) {
 		// A file that was listed may have gone before it was read.
-		files, err = r.files(ctx)
+		files, err = r.files(ctx, ids)
 	}
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("reading the working tree %s: %w", r.Root, err)
@@ -53,12 +55,20 @@ func (r Repo) Snapshot(ctx context.Context) (Snapshot, error) {
 	return Snapshot{files}, nil
 }
 
-func (r Repo) files(ctx context.Context) ([]file, error) {
+// Untracked returns the snapshot of files that are in no repository, given a hexadecimal id for each path.
+func Untracked(ids map[string]string) (s Snapshot) {
+	for _, path := range slices.Sorted(maps.Keys(ids)) {
+		s.files = append(s.files, file{path: path, mode: modeFile, id: ids[path]})
+	}
+	return s
+}
+
+func (r Repo) files(ctx context.Context, ids KnownIDs) ([]file, error) {
 	known, unsure, err := r.list(ctx)
 	if err != nil || len(unsure) == 0 {
 		return known, err
 	}
-	read, err := r.read(ctx, unsure)
+	read, err := r.read(ctx, unsure, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +78,12 @@ func (r Repo) files(ctx context.Context) ([]file, error) {
 
 // inner returns the files of the repository checked out in the directory dir,
 // named from r's root. It reports false if there is none.
-func (r Repo) inner(ctx context.Context, dir string) ([]file, bool, error) {
+func (r Repo) inner(ctx context.Context, dir string, ids KnownIDs) ([]file, bool, error) {
 	repo, err := open(filepath.Join(r.Root, dir))
 	if err != nil {
 		return nil, false, nil //nolint:nilerr // Git, too, takes a broken .git for no repository.
 	}
-	files, err := repo.files(ctx)
+	files, err := repo.files(ctx, ids)
 	for i := range files {
 		files[i].path = dir + "/" + files[i].path
 	}
@@ -111,6 +121,12 @@ func (s Snapshot) under(dir string) (from, to int) {
 	from, _ = slices.BinarySearchFunc(s.files, file{path: dir}, byPath)
 	to, _ = slices.BinarySearchFunc(s.files, file{path: dir[:len(dir)-1] + string('/'+1)}, byPath)
 	return from, to
+}
+
+// Holds reports whether any file lies below a directory.
+func (s Snapshot) Holds(dir string) bool {
+	from, to := s.under(dir + "/")
+	return from < to
 }
 
 // Len returns the number of files.

@@ -35,7 +35,7 @@ func repoOf(tree gittest.Tree) Repo {
 
 func snapshot(t testing.TB, tree gittest.Tree) Snapshot {
 	t.Helper()
-	s, err := repoOf(tree).Snapshot(t.Context())
+	s, err := repoOf(tree).Snapshot(t.Context(), nil)
 	tree.Must(err)
 	return s
 }
@@ -258,5 +258,43 @@ func BenchmarkSnapshot(b *testing.B) {
 			tree.Write("pkg/dir000/file00000.go", "package edited")
 			tree.Write("new.go", "package p")
 		}
+	}
+}
+
+func TestALargeFileIsReadOnce(t *testing.T) {
+	tree := gittest.New(t)
+	write := func(fill string, age time.Duration) {
+		tree.Write("data", strings.Repeat(fill, largeFile))
+		tree.Must(os.Chtimes(tree.Path("data"), time.Time{}, time.Now().Add(-age)))
+	}
+	write("a", time.Hour)
+	first := snapshot(t, tree)
+	ids := first.KnownIDs()
+	again := func() Snapshot {
+		s, err := repoOf(tree).Snapshot(t.Context(), ids)
+		tree.Must(err)
+		return s
+	}
+	if len(ids) != 1 || again().Fingerprint() != first.Fingerprint() {
+		t.Fatalf("the known ids are %v", ids)
+	}
+	ids[first.files[0].stamp] = "00"
+	if again().files[0].id != "00" {
+		t.Error("it was read again")
+	}
+	if write("b", -time.Hour); again().files[0].id == "00" || len(again().KnownIDs()) > 0 {
+		t.Error("a file that has just been written was taken as known")
+	}
+}
+
+func TestAnUnreadableFileIsKnownByItsStamp(t *testing.T) {
+	tree := gittest.New(t)
+	tree.Write("left", "by a container")
+	tree.Must(os.Chmod(tree.Path("left"), 0))
+	if _, err := os.ReadFile(tree.Path("left")); err == nil {
+		t.Skip("this user can read every file")
+	}
+	if got := snapshot(t, tree).Len(); got != 1 {
+		t.Errorf("%d files", got)
 	}
 }

@@ -23,7 +23,7 @@ func Anchor(r *env.Reader, workspace string) (*record.RecoveryAnchor, error) {
 	if head.Commit == "" {
 		return nil, fmt.Errorf("%s has none", workspace)
 	}
-	tree, err := repo.Snapshot(r.Context)
+	tree, err := repo.Snapshot(r.Context, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,11 @@ package tree
 
 import (
 	"errors"
+	"io"
+	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,22 +21,28 @@ import (
 
 func withoutByproducts(all git.Snapshot, created git.Byproducts) git.Snapshot {
 	return all.Without(func(name string, tracked bool) bool {
-		return !tracked && (inCache(name) || created.Covers(name) && !isSource(name))
+		return !tracked && (git.InCache(name) || created.Covers(name) && !isSource(name))
 	})
-}
-
-func inCache(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if slices.Contains(policy.CacheNames, part) {
-			return true
-		}
-	}
-	return false
 }
 
 func isSource(name string) bool {
 	return strings.HasSuffix(name, ChecksFile) ||
 		slices.Contains(policy.SourceExtensions, strings.ToLower(path.Ext(name)))
+}
+
+// Disown takes the file that a stream is redirected to for one that the coming command creates.
+// It is there already only because the shell opens it first.
+func (v *Version) Disown(stream io.Writer) {
+	file, _ := stream.(*os.File)
+	if output, err := file.Stat(); err == nil && output.Mode().IsRegular() {
+		v.all = v.all.Without(func(name string, tracked bool) bool {
+			if tracked {
+				return false
+			}
+			info, err := os.Lstat(filepath.Join(v.Root, name))
+			return err == nil && os.SameFile(info, output)
+		})
+	}
 }
 
 // Mark reads the tree for evidence that is about to be recorded, and keeps what lets
@@ -42,15 +52,18 @@ func isSource(name string) bool {
 // What the command created is then learnt as its by-products, and disturbed lists the other
 // files that changed while it ran.
 func (p Place) Mark(w *env.Writer, before *Version) (now *Version, disturbed []git.Change, err error) {
-	if !p.InGit() {
-		return &Version{Place: p}, nil, p.register(w)
-	}
-	all, err := p.snapshot(&w.Reader)
+	memory, err := registry.TreeMemories.GetOrDefault(w.Home, p.Key())
 	if err != nil {
 		return nil, nil, err
 	}
+	all, err := p.snapshot(&w.Reader, memory)
+	if errors.Is(err, errTooManyFiles) {
+		return &Version{Place: p}, nil, p.register(w)
+	} else if err != nil {
+		return nil, nil, err
+	}
 	_, _, err = registry.TreeMemories.Upsert(w.Store, p.Key(), store.Guard{}, func(memory *record.TreeMemory, exists bool) error {
-		known := memory.Byproducts
+		known, ids := memory.Byproducts, all.KnownIDs()
 		if before != nil {
 			memory.Byproducts = storable(git.Byproducts(known).Extend(before.all, all))
 		}
@@ -58,10 +71,10 @@ func (p Place) Mark(w *env.Writer, before *Version) (now *Version, disturbed []g
 		if before != nil {
 			disturbed = git.Disturbed(withoutByproducts(before.all, memory.Byproducts), now.content)
 		}
-		if !addAlias(memory, now) && slices.Equal(known, memory.Byproducts) && exists {
+		if !addAlias(memory, now) && slices.Equal(known, memory.Byproducts) && maps.Equal(ids, memory.LargeFiles) && exists {
 			return store.Unchanged
 		}
-		memory.Root = Text(p.Root)
+		memory.Root, memory.LargeFiles = Text(p.Root), ids
 		return nil
 	})
 	if err != nil {

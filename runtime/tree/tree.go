@@ -11,6 +11,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/git"
 )
@@ -20,7 +21,7 @@ const ChecksFile = ".omh/checks.json"
 
 // A Place is a folder and the working tree around it.
 type Place struct {
-	// Dir and Root are absolute and free of links. Outside git they are the same.
+	// Dir and Root are absolute and free of links. Outside git, Root is a guess.
 	Dir, Root string
 	repo      *git.Repo
 }
@@ -36,12 +37,12 @@ func Locate(dir string) (Place, error) {
 	}
 	repo, err := git.Discover(dir)
 	if errors.Is(err, git.ErrNotRepository) {
-		return Place{Dir: dir, Root: dir}, nil
+		return Place{Dir: dir, Root: projectAround(dir)}, nil
 	}
 	return Place{Dir: dir, Root: repo.Root, repo: &repo}, err
 }
 
-// InGit reports whether the place has a fingerprint.
+// InGit reports whether git says which files make up the tree. Outside it, omh can see some changes and cannot rule out others.
 func (p Place) InGit() bool { return p.repo != nil }
 
 // Key names the working tree in the stores.
@@ -59,13 +60,18 @@ func (p Place) Rel(path string) string {
 // A Version is a working tree at one moment.
 type Version struct {
 	Place
-	// Fingerprint is equal for versions with the same content. It is empty outside git.
+	// Fingerprint is equal for versions with the same content. It is empty for a large folder outside git.
 	Fingerprint string
 
 	all     git.Snapshot // with by-products
 	content git.Snapshot // without
 	// complete is the fingerprint of all.
 	complete string
+}
+
+// Watches reports whether the fingerprint covers a folder, given from the root. It does not cover one that git ignores.
+func (v *Version) Watches(dir string) bool {
+	return v.Fingerprint != "" && (dir == "." || v.all.Holds(dir))
 }
 
 // Read returns the working tree around dir as it is now.
@@ -79,23 +85,26 @@ func Read(r *env.Reader, dir string) (*Version, error) {
 
 // Read returns the working tree as it is now.
 func (p Place) Read(r *env.Reader) (*Version, error) {
-	if !p.InGit() {
-		return &Version{Place: p}, nil
-	}
 	memory, err := registry.TreeMemories.GetOrDefault(r.Home, p.Key())
 	if err != nil {
 		return nil, err
 	}
-	all, err := p.snapshot(r)
-	if err != nil {
+	all, err := p.snapshot(r, memory)
+	if errors.Is(err, errTooManyFiles) {
+		return &Version{Place: p}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	return p.version(all, memory), nil
 }
 
 // snapshot leaves out homes that lie inside the tree, or recording a result would make it stale.
-func (p Place) snapshot(r *env.Reader) (git.Snapshot, error) {
-	all, err := p.repo.Snapshot(r.Context)
+func (p Place) snapshot(r *env.Reader, memory *record.TreeMemory) (all git.Snapshot, err error) {
+	if p.InGit() {
+		all, err = p.repo.Snapshot(r.Context, memory.LargeFiles)
+	} else {
+		all, err = p.readFolder(disk.Resolve(r.HermesHome))
+	}
 	if home := p.folderInside(r.Home.Root); home != "" {
 		all = all.Without(func(path string, _ bool) bool {
 			return strings.HasPrefix(path, home) && !strings.HasSuffix(path, ChecksFile)
@@ -109,8 +118,7 @@ func (p Place) snapshot(r *env.Reader) (git.Snapshot, error) {
 
 // folderInside returns dir from the root with a final slash, or "" unless it lies below the root.
 func (p Place) folderInside(dir string) string {
-	dir, err := filepath.EvalSymlinks(dir)
-	if rel := p.Rel(dir); err == nil && rel != "" && rel != "." {
+	if rel := p.Rel(disk.Resolve(dir)); rel != "" && rel != "." {
 		return rel + "/"
 	}
 	return ""

@@ -39,7 +39,7 @@ func LoadChecks(dir string) (Checks, error) {
 }
 
 func checksAt(place tree.Place) (Checks, error) {
-	for _, dir := range upward(place) {
+	for _, dir := range tree.Upward(place.Dir, place.Root) {
 		path := filepath.Join(dir, ChecksFile)
 		text, err := readText(path, policy.ChecksFileBytes)
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
@@ -87,16 +87,6 @@ func (c Checks) declares(in Invocation) bool {
 	return in.Dir == c.Dir && slices.ContainsFunc(c.List, func(declared record.DeclaredCheck) bool {
 		return recognise(declared.Command).identity == in.identity
 	})
-}
-
-// upward lists the folders from a place up to the root of its tree.
-func upward(place tree.Place) []string {
-	dirs := []string{place.Dir}
-	for dir := place.Dir; dir != place.Root && dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }
 
 // readText reads a regular file: opening a pipe would wait for ever.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -64,6 +65,8 @@ func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	before.Disown(w.Stdout)
+	before.Disown(w.Stderr)
 	in := recognise(withInheritedOptions(c))
 	in.Dir = place.Dir
 	result := describe(place, in)
@@ -77,7 +80,7 @@ func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
 	after, disturbed, err := place.Mark(w, before)
 	if err == nil {
 		result.Fingerprint, result.Disturbed = after.Fingerprint, tree.Describe(disturbed)
-		if len(disturbed) > 0 && passed(*result) {
+		if outgrown := before.Fingerprint != "" && after.Fingerprint == ""; passed(*result) && (len(disturbed) > 0 || outgrown) {
 			// It passed on neither version for certain, so it gets a fingerprint that no tree has.
 			result.Fingerprint = check.Digest(before.Fingerprint + after.Fingerprint)
 		}
@@ -100,7 +103,7 @@ func execute(w *env.Writer, c Command, in Invocation, result *record.CommandResu
 	ended := proc.Run(w.Context, run)
 	switch ended.Outcome {
 	case proc.NotStarted:
-		return fmt.Errorf("`%s` %w: %w; %s", in.Line, ErrNotStarted, ended.Err, startAdvice(c.Argv))
+		return fmt.Errorf("`%s` %w: %w; %s", in.Line, ErrNotStarted, ended.Err, startAdvice(c.Argv, ended.Err))
 	case proc.Cancelled:
 		return fmt.Errorf("`%s` %w; nothing was recorded for it", in.Line, ErrCancelled)
 	case proc.TimedOut:
@@ -132,8 +135,10 @@ func outcomeOf(exitCode int) vocab.CommandOutcome {
 	return vocab.CommandOutcomeFailed
 }
 
-func startAdvice(argv []string) string {
+func startAdvice(argv []string, cause error) string {
 	switch {
+	case errors.Is(cause, fs.ErrPermission):
+		return "make the file executable, or put its interpreter before it"
 	case len(argv) > 0 && strings.Contains(argv[0], "="):
 		return "no shell reads the command, so put `env` before a variable"
 	case len(argv) > 0 && strings.Contains(argv[0], " "):

@@ -89,6 +89,9 @@ func byTree(invocations []Invocation) ([]treeResults, error) {
 	return trees, nil
 }
 
+// sharedBlame ends the command of a failure that an unrecognised command may have caused.
+const sharedBlame = " (or a command chained with it)"
+
 // chain folds the suspects of a failed line into one result, which blames none of them alone.
 func chain(suspects []*record.CommandResult, shared bool) *record.CommandResult {
 	result := *suspects[0]
@@ -98,7 +101,7 @@ func chain(suspects []*record.CommandResult, shared bool) *record.CommandResult 
 		result.Runner, result.Kind, result.Project, result.Whole = "", "", "", false
 	}
 	if shared {
-		result.Command += " (or a command chained with it)"
+		result.Command += sharedBlame
 	}
 	return &result
 }

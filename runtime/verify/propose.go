@@ -87,7 +87,7 @@ func Propose(dir string) []record.DeclaredCheck {
 }
 
 func shows(dir string, hint record.CheckHint) bool {
-	if hint.Beside != "" && !holdsAny(dir, []string{hint.Beside}) {
+	if hint.Beside != "" && !tree.HoldsAny(dir, hint.Beside) {
 		return false
 	}
 	var present []string

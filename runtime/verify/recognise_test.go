@@ -11,7 +11,7 @@ func TestRecognise(t *testing.T) {
 			"go test ./...", "go test -race -count=1 -timeout 5m ./...", "FOO=1 go test ./...", "GOFLAGS=-mod=mod go test ./...",
 			"pytest", "pytest -q -n auto --tb=short -ra", ".venv/bin/python3.12 -m pytest", "uv run python -m pytest", "python -m unittest discover",
 			"make test", "make -j 4 test", "make -j test", "make -j4 check", "CI=1 make test", "env CI=1 timeout 60 npm test", "npm.cmd run test", "npx vitest run",
-			"cargo test --workspace", "./mvnw -q clean verify", "./gradlew test",
+			"cargo test --workspace", "./mvnw -q clean verify", "./gradlew test", "python3 manage.py test", "uv run --frozen pytest -p no:cacheprovider", "npm t",
 		},
 		"narrow test": {
 			"go test", "go test ./pkg/...", "go test -run X ./...", "go test -short ./...", "go test -count=0 ./...", "go test -count 0 ./...",

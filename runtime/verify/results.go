@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"path/filepath"
 	"slices"
 
 	"omh/generated/policy"
@@ -9,7 +8,6 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
-	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 	"omh/runtime/tree"
@@ -26,7 +24,7 @@ func describe(place tree.Place, in Invocation) *record.CommandResult {
 	if in.Runner == nil {
 		return result
 	}
-	projects := slices.DeleteFunc(upward(place), func(dir string) bool { return !holdsAny(dir, in.Runner.ProjectFiles) })
+	projects := slices.DeleteFunc(tree.Upward(place.Dir, place.Root), func(dir string) bool { return !tree.HoldsAny(dir, in.Runner.ProjectFiles...) })
 	if len(projects) == 0 {
 		projects = []string{place.Root}
 	}
@@ -34,10 +32,6 @@ func describe(place tree.Place, in Invocation) *record.CommandResult {
 	// A run below the outermost project file, such as in one member of a workspace, covers only that part.
 	result.Whole = in.unnarrowed && in.Dir == projects[len(projects)-1]
 	return result
-}
-
-func holdsAny(dir string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return disk.Exists(filepath.Join(dir, name)) })
 }
 
 // save adds results to those of a tree, and leaves them as they were stored.

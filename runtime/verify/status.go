@@ -2,12 +2,14 @@ package verify
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/tree"
 )
@@ -33,20 +35,21 @@ func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
 		}
 	}
 
-	q := question{fingerprint: now.Fingerprint, inGit: place.InGit(), dir: place.Rel(place.Dir)}
+	q := question{fingerprint: now.Fingerprint, inGit: place.InGit(), watches: now.Watches, root: tree.Text(place.Root), dir: place.Rel(place.Dir)}
 	for _, c := range checks.List {
 		in := recognise(c.Command)
 		in.Dir = checks.Dir
 		q.required = append(q.required, requirement{name: c.Name, id: commandID(place, in)})
 	}
 	status := q.answer(history.Results)
-	status.Root = tree.Text(place.Root)
+	status.Root = q.root
 	if status.State == vocab.VerifyStateStale {
 		explainStale(status, now, r)
 		if len(checks.List) == 0 && status.NextAction == q.runAdvice() {
-			status.NextAction = "Run `" + q.rerun(status.Commands[len(status.Commands)-1]) + "`."
+			status.NextAction = "Run " + q.rerun(status.Commands[len(status.Commands)-1]) + "."
 		}
 	}
+	q.admitDoubt(status)
 	return status, nil
 }
 
@@ -54,6 +57,8 @@ func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
 type question struct {
 	fingerprint string
 	inGit       bool
+	watches     func(dir string) bool
+	root        string
 	dir         string // where it is asked, from the root
 	required    []requirement
 }
@@ -89,7 +94,7 @@ func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
 		s.Commands = onTree(history, history[len(history)-1].Fingerprint)
 	case len(failures) > 0:
 		s.State, s.Reason = vocab.VerifyStateFailed, commandNames(failures)+" did not pass"
-		s.Basis, s.NextAction = weakestBasis(failures), "Fix the cause, then run `"+q.rerun(failures[0])+"`."
+		s.Basis, s.NextAction = weakestBasis(failures), "Fix the cause, then run "+q.rerun(failures[0])+"."
 	case len(s.Missing) > 0:
 		s.State, s.Reason = vocab.VerifyStatePartial, "not every declared check has passed: "+strings.Join(s.Missing, ", ")
 	case len(q.required) > 0:
@@ -102,15 +107,35 @@ func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
 	default:
 		s.State, s.Reason = vocab.VerifyStatePartial, "what passed is not a whole run of a recognised test command"
 	}
-
-	if !q.inGit {
-		s.Freshness, s.Reason = vocab.FreshnessUnknown, s.Reason+"; outside git, freshness is unknown"
-		if s.State == vocab.VerifyStateVerified {
-			s.State, s.Basis = vocab.VerifyStatePartial, ""
-			s.NextAction = "Run `git init` and then the checks again, so that omh can tell when files change."
-		}
-	}
 	return s
+}
+
+// admitDoubt keeps a status from vouching for files whose changes omh may not see.
+func (q question) admitDoubt(s *record.VerifyStatus) {
+	verified := s.State == vocab.VerifyStateVerified
+	ignored := func(r record.CommandResult) bool { return q.counts(r) && !q.watches(r.Directory) }
+	switch {
+	case !q.inGit && s.State == vocab.VerifyStateStale:
+		s.Reason += "; outside git, the freshness of the rest is unknown"
+	case !q.inGit:
+		s.Reason += "; outside git, freshness is unknown"
+	case verified && slices.ContainsFunc(s.Commands, ignored):
+		s.Reason += "; git ignores that folder, so freshness is unknown"
+	default:
+		return
+	}
+	if s.Freshness = vocab.FreshnessUnknown; verified {
+		s.State, s.Basis, s.NextAction = vocab.VerifyStatePartial, "", "Run `git init` in the project, and then the checks again."
+	}
+}
+
+// counts reports whether a result is one of those that can verify the tree.
+func (q question) counts(r record.CommandResult) bool {
+	return q.declares(r) || len(q.required) == 0 && q.isWholeTestRun(r)
+}
+
+func (q question) declares(r record.CommandResult) bool {
+	return slices.ContainsFunc(q.required, func(need requirement) bool { return r.CommandIDs[0] == need.id })
 }
 
 func onTree(history []record.CommandResult, fingerprint string) []record.CommandResult {
@@ -126,18 +151,26 @@ func (q question) runAdvice() string {
 	if len(q.required) > 0 {
 		return "Run `omh verify run`."
 	}
-	return "Run the whole test suite with `omh verify run -- <command>`, or declare checks with `omh verify init`."
+	return "Run `omh verify run -- <all the tests>`, or `omh verify init`."
 }
 
-// rerun returns the command that measures a result again.
+// rerun says how to measure a result again.
 func (q question) rerun(r record.CommandResult) string {
-	if slices.ContainsFunc(q.required, func(need requirement) bool { return r.CommandIDs[0] == need.id }) {
-		return "omh verify run"
+	command, where := r.Command, ""
+	program, _, _ := strings.Cut(command, " ")
+	switch {
+	case q.declares(r):
+		return "`omh verify run`"
+	case len(r.CommandIDs) > 1, strings.HasSuffix(command, sharedBlame), strings.Contains(command, check.Redacted),
+		r.Basis != vocab.BasisMeasured && strings.ContainsAny(command, "$*?[{"):
+		command = "<command>" // the record does not hold the words that ran
+	case strings.Contains(program, "="):
+		command = "env " + command
 	}
-	if r.Basis != vocab.BasisMeasured || r.Directory != q.dir {
-		return "omh verify run -- <command>" // a shell read it, or it ran elsewhere
+	if r.Directory != q.dir {
+		where = " in " + filepath.Join(q.root, r.Directory)
 	}
-	return "omh verify run -- " + r.Command
+	return "`omh verify run -- " + command + "`" + where
 }
 
 func weakestBasis(results []record.CommandResult) vocab.Basis {

@@ -35,7 +35,7 @@ func TestStateFollowsFromTheWholeHistory(t *testing.T) {
 		for _, r := range all {
 			kept = add(kept, r)
 		}
-		if got, want := (question{fingerprint: "a", inGit: true}).answer(kept).State, byTheRules(onTree(all, "a")); got != want {
+		if got, want := (question{fingerprint: "a"}).answer(kept).State, byTheRules(onTree(all, "a")); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
@@ -45,14 +46,14 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 			return nil, err
 		}
 	}
-	if args.Goal != "" || len(args.Criterion) > 0 {
-		if err := goal.Measurable(w.Home, args.Goal, args.Criterion); err != nil {
-			return nil, err
-		}
-	}
 	commands, err := commandsToRun(w, args)
 	if err != nil {
 		return nil, err
+	}
+	if args.Goal != "" || len(args.Criterion) > 0 {
+		if err := cmp.Or(goal.Measurable(w.Home, args.Goal, args.Criterion), requireWatched(&w.Reader, commands[0].Dir)); err != nil {
+			return nil, err
+		}
 	}
 	run, err := measureAll(w, commands, len(args.Command) == 0)
 	if err != nil {
@@ -69,6 +70,18 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 		}
 	}
 	return run, env.Verdict(run.OK)
+}
+
+// requireWatched refuses a folder in which a measurement could never go stale.
+func requireWatched(r *env.Reader, dir string) error {
+	now, err := tree.Read(r, r.Abs(dir))
+	switch {
+	case err != nil || now.Watches(now.Rel(now.Dir)):
+		return err
+	case now.Fingerprint == "":
+		return fmt.Errorf("%s is outside git and holds over %d files, so a goal could not tell when they change; run `git init` in the project", now.Root, policy.FolderFiles)
+	}
+	return fmt.Errorf("%s is empty or ignored, so a goal could not tell when its files change; run the command from %s, or run `git init` here", now.Dir, now.Root)
 }
 
 // commandsToRun returns the given command, or else the declared checks, connected to the caller's streams.

@@ -55,10 +55,12 @@ tables: Runners: {
 			kind: "test", spellings: ["pytest", "py.test"], project_files: pythonFiles, options_variable: "PYTEST_ADDOPTS"
 			neutral: strings.Fields("""
 				. -q -qq -v -vv -vvv -x -s -l -xq -xv -xvs -sv -vs --quiet --verbose --exitfirst --no-header --disable-warnings --strict-markers
-				--cov --cov= --cov-report= --cov-fail-under= -r= -n= -W= --tb= --color= --maxfail= --durations= --timeout= --junitxml=
+				--cov --cov= --cov-report= --cov-fail-under= -r= -n= -p= -W= --tb= --color= --maxfail= --durations= --timeout= --junitxml=
 				""")
 		},
 		{kind: "test", spellings: ["unittest"], project_files: pythonFiles, neutral: ["discover", "-v", "-q", "-b", "-f"]},
+		{kind: "test", spellings: ["python manage.py test", "manage.py test"], project_files: ["manage.py"], neutral: ["--noinput", "--keepdb", "--parallel", "--failfast", "-v="]},
+		{kind: "test", spellings: ["hatch test"], project_files: pythonFiles, neutral: ["--all", "--cover", "--parallel"]},
 		{kind: "test", spellings: ["tox"], project_files: pythonFiles, neutral: ["-q", "-v", "-p"], scripted: true},
 		{kind: "test", spellings: ["nox"], project_files: ["noxfile.py"], scripted: true},
 		{kind: "lint", spellings: ["ruff check"], project_files: pythonFiles, neutral: [".", "-q"]},
@@ -72,9 +74,10 @@ tables: Runners: {
 		},
 		for target, k in scriptTargets {kind: k, spellings: ["just \(target)"], project_files: ["justfile", "Justfile"], scripted: true},
 		for target, k in scriptTargets if target != "tests" && target != "check" {
-			kind: k, project_files: ["package.json"], scripted: true, neutral: ["--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand"]
+			kind: k, project_files: ["package.json"], scripted: true, neutral: ["--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false"]
 			spellings: [
 				if target == "test" {"npm test"},
+				if target == "test" {"npm t"},
 				for manager in ["npm", "pnpm", "yarn", "bun"] {"\(manager) run \(target)"},
 				for manager in ["pnpm", "yarn"] {"\(manager) \(target)"},
 			]
@@ -97,6 +100,10 @@ tables: Runners: {
 		{kind: "test", spellings: ["rspec"], project_files: ["Gemfile"], options_variable: "SPEC_OPTS", neutral: ["--format=", "--fail-fast"]},
 		{kind: "test", spellings: ["rake test", "rails test"], project_files: ["Rakefile"], scripted: true},
 		{kind: "test", spellings: ["phpunit"], project_files: ["composer.json"], neutral: ["--testdox"]},
+		{kind: "test", spellings: ["composer test"], project_files: ["composer.json"], scripted: true},
+		{kind: "test", spellings: ["task test"], project_files: ["Taskfile.yml", "Taskfile.yaml"], scripted: true},
+		{kind: "test", spellings: ["sbt test"], project_files: ["build.sbt"]},
+		{kind: "test", spellings: ["stack test"], project_files: ["stack.yaml"]},
 		{kind: "test", spellings: ["mix test"], project_files: ["mix.exs"], neutral: ["--cover", "--trace"]},
 		{kind: "test", spellings: ["swift test"], project_files: ["Package.swift"], neutral: ["--parallel"]},
 		{kind: "test", spellings: ["dart test", "flutter test"], project_files: ["pubspec.yaml"], neutral: ["--coverage"]},
@@ -123,6 +130,7 @@ tables: Launchers: {
 		for s in ["timeout", "nice -n"] {spelling: s, operands: 1, transparent: true},
 		{spelling: "nice", transparent: true},
 		for s in ["python -m", "py -m", "uv run", "uvx", "poetry run", "pipenv run", "pdm run", "npx", "bunx", "pnpm exec", "bundle exec"] {spelling: s},
+		for s in ["uv run --frozen", "uv run --locked", "npx -y", "npx --yes", "yarn exec", "coverage run -m"] {spelling: s},
 	]
 }
 

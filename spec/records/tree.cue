@@ -6,6 +6,8 @@ package spec
 	root!:           #Path
 	// What commands created, such as caches. An entry that ends in a slash is a folder.
 	byproducts: [...#Path]
+	// The object ids of large files that git has not staged, by a hash of their path, size and time.
+	large_files?: {[string]: #Digest}
 	// Oldest first.
 	aliases: [...#TreeAlias]
 }

@@ -37,7 +37,7 @@ import "list"
 	duration_ms: int & >=0 | *0
 	// A hash of standard output and standard error, which are not kept.
 	output_digest?: #Digest
-	// The working tree that it speaks for. Absent outside git.
+	// The working tree that it speaks for. Absent in a large folder outside git.
 	fingerprint?: #Digest
 	// Files that were there before and changed while it ran. A pass then speaks for no tree.
 	disturbed: [...#ChangedFile] & list.MaxItems(limits.ChangedFilesShown.value)
@@ -66,7 +66,7 @@ stores: VerificationResults: {
 	basis?: enum.Basis
 	reason!:         string
 	root!:           string
-	// The tree as it is now. Absent outside git, and when nothing is on record.
+	// The tree as it is now. Absent in a large folder outside git, and when nothing is on record.
 	fingerprint?: #Digest
 	// The results behind the state.
 	commands: [...#CommandResult]
