@@ -55,6 +55,9 @@ type Writer struct {
 // the exit code is 1. Any other error is a refusal: no result, and exit code 2.
 var ErrNegative = errors.New("the verdict is negative")
 
+// ErrPartWay marks the one kind of refusal after which something has changed.
+var ErrPartWay = errors.New("the command stopped part-way")
+
 // Verdict returns ErrNegative unless ok.
 func Verdict(ok bool) error {
 	if ok {

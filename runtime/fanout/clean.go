@@ -62,7 +62,7 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 		return nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%w; the command stopped part-way, and running it again will finish it", err)
+		return nil, fmt.Errorf("%w; %w, and running it again will finish it", err, env.ErrPartWay)
 	}
 	return cleanup, env.Verdict(allRemoved)
 }

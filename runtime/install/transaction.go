@@ -57,7 +57,7 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 		}
 	}
 	if err := p.apply(); err != nil {
-		return nil, fmt.Errorf("%w; the command stopped part-way, and running it again will finish it", err)
+		return nil, fmt.Errorf("%w; %w, and running it again will finish it", err, env.ErrPartWay)
 	}
 	return &p.report, nil
 }

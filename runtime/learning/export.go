@@ -15,7 +15,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/route"
-	"omh/runtime/store"
 )
 
 // LearningExport implements op.LearningHandler.
@@ -43,7 +42,7 @@ func (Area) LearningExport(w *env.Writer, args *op.LearningExportArgs) (*record.
 		}
 		result.Paths, result.ExampleCount = append(result.Paths, file), result.ExampleCount+len(phrases[workflow])
 		if result.Written && err == nil {
-			err = store.WriteFile(file, examplesFile(phrases[workflow]), 0o600)
+			err = w.Store.WriteFile(file, examplesFile(phrases[workflow]), 0o600)
 		}
 	}
 	return result, err

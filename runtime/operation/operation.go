@@ -3,6 +3,7 @@
 package operation
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -74,7 +75,7 @@ func (s *Spec[H]) Defaults() check.Record {
 }
 
 // Invoke admits the arguments and runs the handler. A handler therefore never sees an
-// invalid argument, nor a secret in one that has a class.
+// invalid argument, nor a secret in one that has a class. If one of its writes fails, the earlier ones are taken back.
 func (s *Spec[H]) Invoke(handlers H, r env.Reader, args check.Record) (check.Record, error) {
 	if err := check.Admit(args); err != nil {
 		return nil, &ArgumentError{err}
@@ -87,7 +88,14 @@ func (s *Spec[H]) Invoke(handlers H, r env.Reader, args check.Record) (check.Rec
 	if w.Guard, err = guard(s.Name, args); err != nil {
 		return nil, err
 	}
-	return s.Run(handlers, w, args)
+	if s.Effect == Write { // what a program did cannot be taken back, so neither is the record of it
+		w.Store.Trail = new(store.Trail)
+	}
+	result, err := s.Run(handlers, w, args)
+	if errors.Is(err, store.ErrCannotWrite) && !errors.Is(err, env.ErrPartWay) && !w.Store.TakeBack() {
+		err = fmt.Errorf("%w; %w", err, env.ErrPartWay)
+	}
+	return result, err
 }
 
 // secretPaths refuses a secret in a path that the caller typed. Redacted, the path would lead

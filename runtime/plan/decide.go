@@ -70,12 +70,12 @@ func Decide(w *env.Writer, path string, decision vocab.PlanDecision, note string
 	if f, err = decided(); err != nil {
 		return nil, err
 	}
-	if err := f.save(); err != nil {
+	if err := f.save(w.Store); err != nil {
 		return nil, err
 	}
 	event := &record.PlanEvent{Event: decision, PlanArtifact: f.Path, PlanStatus: f.Status, SHA256: f.SHA256, Summary: note, ObservedAt: w.Stamp()}
 	if err := registry.PlanEvents.Append(w.Store, "", event); err != nil {
-		return nil, fmt.Errorf("the plan is now %s, but its journal is not written: %w", f.Status, err)
+		return nil, err
 	}
 	return &record.PlanDecided{Artifact: f.Artifact(), JournalEvent: *event, AcceptanceCriteria: f.AcceptanceCriteria, OpenQuestions: f.OpenQuestions}, nil
 }
@@ -148,7 +148,7 @@ func writePack(w store.Writer, accepted record.PlanArtifact, executor vocab.Exec
 		return nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("the plan is accepted, but its context pack is not written: %w", err)
+		return nil, err
 	}
 	path, err := registry.PlanContexts.Path(w.Reader, key)
 	return &record.PlanArtifact{Kind: "context_pack", Path: path}, err

@@ -69,7 +69,7 @@ func Record(w *env.Writer, p *record.HermesPlan) error {
 	defer unlock()
 	stem := filepath.Join(dir, w.Now.UTC().Format(stampLayout)+"-"+slug(p.Plan.TaskStatement)+"-"+taskDigest[:6])
 	path := disk.Unused(stem, ".md")
-	if err := store.WriteFile(path, []byte(text), 0o600); err != nil {
+	if err := w.Store.WriteFile(path, []byte(text), 0o600); err != nil {
 		return err
 	}
 	p.Artifact = &record.PlanArtifact{Kind: "hermes_plan", Path: path, Status: p.Plan.Status, SHA256: check.Digest(text)}
@@ -169,7 +169,7 @@ func (f *File) set(key, value string) {
 }
 
 // save writes the front matter back above the body, which it leaves as it is.
-func (f *File) save() error {
+func (f *File) save(w store.Writer) error {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
@@ -192,7 +192,7 @@ func (f *File) save() error {
 		return err
 	}
 	f.SHA256 = check.Digest(text)
-	return store.WriteFile(target, []byte(text), info.Mode().Perm())
+	return w.WriteFile(target, []byte(text), info.Mode().Perm())
 }
 
 // Artifact names the file in a result.

@@ -12,7 +12,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/settings"
-	"omh/runtime/store"
 )
 
 // Area handles the safety commands.
@@ -71,7 +70,7 @@ func (Area) SafetyAttest(w *env.Writer, _ *op.SafetyAttestArgs) (*record.Attesta
 	if failure != nil {
 		return nil, fmt.Errorf("%w; mend that and attest again", failure)
 	}
-	if err := store.WriteFile(s.OrgRuleSource+tagSuffix, []byte(text+"\n"), 0o644); err != nil {
+	if err := w.Store.WriteFile(s.OrgRuleSource+tagSuffix, []byte(text+"\n"), 0o644); err != nil {
 		return nil, err
 	}
 	return &record.Attestation{TagPath: s.OrgRuleSource + tagSuffix, Revision: check.Digest(source)}, LoadOrg(w.Home, s).Remember(w.Store)

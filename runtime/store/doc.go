@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -182,7 +181,7 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 	if err != nil {
 		return false, err
 	}
-	return false, replace(path, bytes.NewReader(data), fileMode, true, lockedTemp)
+	return false, w.replace(path, data, fileMode, lockedTemp)
 }
 
 // Delete removes a record if there is one.

@@ -16,12 +16,16 @@ import (
 type Reader struct{ Root string }
 
 // A Writer is a home that can be changed. Only operations with a write or spawn effect are given one.
-type Writer struct{ Reader }
+type Writer struct {
+	Reader
+	Trail *Trail // nil if nothing is to be taken back
+}
 
 // The errors that callers tell apart.
 var (
-	ErrNotFound = errors.New("does not exist")
-	ErrExists   = errors.New("exists already")
+	ErrNotFound    = errors.New("does not exist")
+	ErrExists      = errors.New("exists already")
+	ErrCannotWrite = errors.New("cannot write")
 )
 
 // A Fault is a stored file, or a line of one, that cannot be read.

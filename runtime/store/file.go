@@ -81,7 +81,7 @@ func replace(path string, data io.WriterTo, perm fs.FileMode, durable bool, temp
 }
 
 func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, cause(err))
+	return fmt.Errorf("%w %s: %w; check the folder's permissions and free space", ErrCannotWrite, path, cause(err))
 }
 
 // MakeDir makes a folder and those above it. Calling undo removes those of them that are still empty.

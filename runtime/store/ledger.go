@@ -152,7 +152,7 @@ func Unreadable(faults []*Fault) error {
 
 // Append adds records, all or none, and returns once they are on disk.
 func (l Ledger[T]) Append(w Writer, key string, values ...*T) error {
-	return l.locked(w, key, func(path string) error { return l.write(path, values) })
+	return l.locked(w, key, func(path string) error { return l.write(w, path, values) })
 }
 
 // Mint decides what to append from everything before it, under the ledger's lock. That
@@ -176,7 +176,7 @@ func (l Ledger[T]) mint(w Writer, key string, read func(Reader, string) ([]*T, [
 		if err != nil {
 			return err
 		}
-		return l.write(path, values)
+		return l.write(w, path, values)
 	})
 }
 
@@ -193,7 +193,7 @@ func (l Layout) locked(w Writer, key string, do func(path string) error) error {
 	return do(path)
 }
 
-func (l Ledger[T]) write(path string, values []*T) error {
+func (l Ledger[T]) write(w Writer, path string, values []*T) error {
 	var data []byte
 	for _, value := range values {
 		line, err := l.encode(value, maxLine)
@@ -206,44 +206,43 @@ func (l Ledger[T]) write(path string, values []*T) error {
 		return nil
 	}
 	isNew := missing(path)
-	if err := appendLines(path, data); err != nil {
+	from, to, err := appendLines(path, data)
+	if err != nil {
 		if isNew {
 			_ = os.Remove(path)
 		}
 		return cannotWrite(path, err)
 	}
+	w.appended(path, from, to)
 	return nil
 }
 
 // appendLines ends a torn last line first, so that it cannot swallow the new one, and
-// takes back a write that fails part of the way.
-func appendLines(path string, data []byte) (err error) {
+// takes back a write that fails part of the way. It returns the file's size before and after.
+func appendLines(path string, data []byte) (from, to int64, err error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, fileMode)
 	if err != nil {
-		return err
+		return 0, 0, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return err
+	last := []byte{'\n'}
+	if from, err = file.Seek(0, io.SeekEnd); err == nil && from > 0 {
+		_, err = file.ReadAt(last, from-1)
 	}
-	if size > 0 {
-		var last [1]byte
-		if _, err := file.ReadAt(last[:], size-1); err != nil {
-			return err
-		}
-		if last[0] != '\n' {
-			data = append([]byte{'\n'}, data...)
-		}
+	if err != nil {
+		return 0, 0, err
+	}
+	if last[0] != '\n' {
+		data = append([]byte{'\n'}, data...)
 	}
 	if _, err = file.Write(data); err == nil {
 		err = file.Sync()
 	}
 	if err != nil {
-		return errors.Join(err, file.Truncate(size))
+		return 0, 0, errors.Join(err, file.Truncate(from))
 	}
-	if size == 0 {
-		return syncDir(filepath.Dir(path))
+	if from == 0 {
+		err = syncDir(filepath.Dir(path))
 	}
-	return nil
+	return from, from + int64(len(data)), err
 }

@@ -30,7 +30,7 @@ func lock(path string, tidy bool) (unlock func(), err error) {
 	made, err := acquire(sidecar)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("another omh has held %s for %v; try again when it has ended", path, lockWait)
+		return nil, fmt.Errorf("%w %s: another omh has held it for %v; try again when that has ended", ErrCannotWrite, path, lockWait)
 	case err != nil:
 		removeEmpty(made)
 		return nil, cannotWrite(path, err)

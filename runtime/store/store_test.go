@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"testing"
 
 	"omh/runtime/check"
@@ -119,5 +120,21 @@ func TestNothingIsMintedOverANewerRecord(t *testing.T) {
 	appendRaw(t, w, `{"schema_version":"entry/v2"}`+"\n")
 	if err := ledger.Mint(w, "", func([]*entry) ([]*entry, error) { return []*entry{{}}, nil }); !errors.Is(err, check.ErrNewer) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestEachKeepsTheOrderOfItsKeys(t *testing.T) {
+	var keys, got []string
+	for i := range 1000 {
+		keys = append(keys, strconv.Itoa(i))
+	}
+	for key, result := range store.Each(keys, func(key string) string { return key + "!" }) {
+		if result != key+"!" {
+			t.Fatalf("%s gave %s", key, result)
+		}
+		got = append(got, key)
+	}
+	if !slices.Equal(got, keys) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -127,5 +127,6 @@ func TestEveryCommandSurvivesEveryMishap(t *testing.T) {
 		s.tryWrongFiles()
 		s.trySurroundings()
 		s.tryDamagedStores()
+		s.tryFailingPartWay()
 	})
 }

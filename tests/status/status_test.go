@@ -44,7 +44,7 @@ func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
 
 	_, err := runs.Dispatch(w, runs.Run(run.RunID), record.Observation{})
 	must(t, err)
-	must(t, os.Remove(filepath.Join(w.Home.Root, "runtime", ".recent-runs")))
+	must(t, os.Remove(filepath.Join(w.Home.Root, "runtime", ".recent-runs.cache")))
 	var hud record.HUD
 	if u.JSON(&hud, "hud"); hud.Runtime.LatestRunID != run.RunID || hud.Subagents.Running != 1 || hud.Subagents.Completed != 0 {
 		t.Errorf("after a dispatch, and without the cache: %+v", hud)

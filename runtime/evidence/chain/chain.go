@@ -57,7 +57,7 @@ func (w *Walk) Add(l Link) error {
 // is a best effort, since what stopped the record may stop it too.
 func Failed(w store.Writer, sidecar *store.Ledger[record.MintFailure], now time.Time, subject string, cause error) error {
 	if cause != nil {
-		_ = sidecar.Append(w, "", &record.MintFailure{FailedAt: check.At(now), SubjectRef: subject, Cause: cause.Error()})
+		_ = sidecar.Append(w.Lasting(), "", &record.MintFailure{FailedAt: check.At(now), SubjectRef: subject, Cause: cause.Error()})
 	}
 	return cause
 }

@@ -106,7 +106,7 @@ func RuntimeDir(home store.Reader) string { return filepath.Dir(registry.Runs.Di
 func Dir(home store.Reader, id string) string { return filepath.Join(registry.Runs.Dir(home), id) }
 
 // recentPath is a cache of the last few run ids, newest first.
-func recentPath(home store.Reader) string { return filepath.Join(RuntimeDir(home), ".recent-runs") }
+func recentPath(home store.Reader) string { return filepath.Join(RuntimeDir(home), ".recent-runs.cache") }
 
 func noteRecent(home store.Reader, id string) error {
 	unlock, err := store.Lock(recentPath(home))
