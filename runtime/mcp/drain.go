@@ -12,9 +12,10 @@ import (
 // drainTime bounds the wait for answers, since a subscription never gets one.
 const drainTime = 5 * time.Second
 
-// draining is the stdio transport, except that it answers the calls it has read before it reports the
+// draining is a transport that answers the calls it has read before it reports the
 // end of its input. The SDK would drop them, and `omh mcp serve < requests` would print nothing.
 type draining struct {
+	sdk.Transport
 	sdk.Connection
 	unanswered atomic.Int64
 	answered   chan struct{}
@@ -22,7 +23,7 @@ type draining struct {
 
 func (d *draining) Connect(ctx context.Context) (_ sdk.Connection, err error) {
 	d.answered = make(chan struct{}, 1)
-	d.Connection, err = new(sdk.StdioTransport).Connect(ctx)
+	d.Connection, err = d.Transport.Connect(ctx)
 	return d, err
 }
 

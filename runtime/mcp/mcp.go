@@ -39,8 +39,8 @@ func (a Area) MCPServe(w *env.Writer, _ *op.MCPServeArgs) error {
 			}, a.handler(*w, spec, clock))
 		}
 	}
-	if err := server.Run(w.Context, &draining{}); err != nil {
-		return fmt.Errorf("the MCP connection broke (%w); send one JSON-RPC message a line", err)
+	if err := server.Run(w.Context, &draining{Transport: stdio(w.Stdin, w.Stdout)}); err != nil {
+		return fmt.Errorf("the MCP connection broke (%w); start the server again", err)
 	}
 	return nil
 }

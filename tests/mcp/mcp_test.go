@@ -56,6 +56,10 @@ func TestPipedCallsAreAnswered(t *testing.T) {
 `, "mcp", "serve").Stdout, "omh_status/v1")
 }
 
-func TestInputThatIsNotJSONRPCIsNamed(t *testing.T) {
-	flows.Contains(t, harness.NewUser(t).Run("Content-Length: 2\r\n\r\n{}\n", "mcp", "serve").Stderr, "one JSON-RPC message a line")
+func TestALineThatIsNotJSONRPCGetsAnErrorAndTheSessionGoesOn(t *testing.T) {
+	lines := []string{"Content-Length: 2\r", "", `{"id": 1`, "{}", "[]", `"` + strings.Repeat("x", 13<<20) + `"`, "\ufeff" + `{"jsonrpc": "2.0", "id": 7, "method": "ping"} `}
+	got := harness.NewUser(t).Run(strings.Join(lines, "\n"), "mcp", "serve")
+	if got.Code != 0 || strings.Count(got.Stdout, "-32700") != 2 || strings.Count(got.Stdout, "-32600") != 3 || !strings.Contains(got.Stdout, `"id":7,"result"`) {
+		t.Errorf("%+v", got)
+	}
 }
