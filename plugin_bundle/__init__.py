@@ -64,6 +64,10 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
+def _holds(value: Any, words: list[str]) -> bool:
+    return bool(words) and any(map(_text(value).__contains__, words))
+
+
 def _run(argv: list[str], data: bytes, seconds: float, environ: dict[str, str] | None) -> tuple[int, bytes]:
     expired = threading.Event()
     with subprocess.Popen(
@@ -161,28 +165,38 @@ class Plugin:
 
         return callback
 
-    def rules_stamp(self, row: Object) -> tuple[int, int, int] | None:
-        if row["rules_file"]:
-            with contextlib.suppress(OSError):
-                found = os.stat(os.path.join(self.home, row["rules_file"]))
-                return found.st_ino, found.st_size, found.st_mtime_ns
-        return None
+    def stamp(self, path: str) -> tuple[str, int, int, int] | None:
+        try:
+            found = os.stat(os.path.join(self.home, path))
+        except OSError:
+            return None
+        return path, found.st_ino, found.st_size, found.st_mtime_ns
 
     def fire(self, row: Object, event: Object) -> Object | None:
         tool, session = event.get("tool_name"), event.get("session_id")
         this_call = (session, event.get("tool_call_id"))
         if tool in row["note_dir_for"]:
             self.remember("dir", this_call, _terminal_dir(event))
-        stamp = self.rules_stamp(row)
-        if row["tools"] and tool not in row["tools"] and stamp in (None, self.memory.get(("unruled", tool))):
+        rules = row["rules_file"] and self.stamp(row["rules_file"])
+        if row["tools"] and tool not in row["tools"] and not rules:
+            return None
+        if "terminal_dir" in row["keys"]:
+            with self.lock:
+                event["terminal_dir"] = self.memory.pop(("dir", this_call), None)
+        event["memo"] = self.memory.get(("memo", session))
+        event["terminal_backend"] = os.environ.get("TERMINAL_ENV")
+
+        # The files are stamped before omh reads them, so that an edit in between is not missed.
+        values = {**event["args"], **event} if isinstance(event.get("args"), dict) else event
+        alike = (row["hook"], *(str(values.get(key)) for key in row["alike_by"]))
+        quiet, stamped = self.memory.get(("quiet", alike), ({"files": []}, None))
+        stamps = [rules, *map(self.stamp, quiet["files"])]
+        if stamps == stamped and not _holds(event.get("args"), quiet["unless"]):
             return None
         timeouts, last = self.memory.get(("timeouts", row["hook"]), (0, 0.0))
         if timeouts >= TIMEOUTS_BEFORE_PAUSE and time.monotonic() < last + PAUSE_SECONDS:
             return None
 
-        event["memo"] = self.memory.get(("memo", session))
-        event["terminal_dir"] = self.memory.get(("dir", this_call))
-        event["terminal_backend"] = os.environ.get("TERMINAL_ENV")
         given = {key: event[key] for key in row["keys"] if event.get(key) is not None}
         args = {key: _text(value) if row["keys"][key] == "string" else value for key, value in given.items()}
         try:
@@ -191,8 +205,8 @@ class Plugin:
             self.remember("timeouts", row["hook"], (timeouts + 1, time.monotonic()))
             raise
         self.remember("timeouts", row["hook"], (0, 0.0))
-        if reply.get("unruled"):
-            self.remember("unruled", tool, stamp)
+        if "quiet" in reply:
+            self.remember("quiet", alike, (reply["quiet"], stamps))
         if "memo" in reply:
             self.remember("memo", session, reply["memo"])
         if reply.get("warning"):

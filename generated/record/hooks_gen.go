@@ -111,9 +111,8 @@ type HookReply struct {
 	// Replaces the session's memo.
 	Memo *HookMemo `json:"memo,omitzero"`
 	// For Hermes' log.
-	Warning string `json:"warning,omitzero"`
-	// No rule names this tool, so the plugin need not ask again until the rules change.
-	Unruled bool `json:"unruled,omitzero"`
+	Warning string     `json:"warning,omitzero"`
+	Quiet   *HookQuiet `json:"quiet,omitzero"`
 }
 
 // Check implements check.Record.
@@ -124,7 +123,22 @@ func (r *HookReply) Check(c *check.Context) {
 	if r.Memo != nil {
 		c.Record("memo", r.Memo)
 	}
+	if r.Quiet != nil {
+		c.Record("quiet", r.Quiet)
+	}
 }
+
+// HookQuiet: Says that omh would do nothing about further events like this one, so the plugin need not
+// ask.
+type HookQuiet struct {
+	// It must ask when the JSON of the tool's arguments holds one of these.
+	Unless []string `check:"default" json:"unless"`
+	// It must ask again when one of these files, or the hook's rules file, has changed.
+	Files []string `check:"default" json:"files"`
+}
+
+// Check implements check.Record.
+func (r *HookQuiet) Check(c *check.Context) {}
 
 // ToolCallRule: One of the user's rules about tool calls.
 type ToolCallRule struct {

@@ -176,6 +176,8 @@ func New(name string) check.Record {
 		return new(HelpSection)
 	case "PluginHook":
 		return new(PluginHook)
+	case "ToolAlias":
+		return new(ToolAlias)
 	case "EventField":
 		return new(EventField)
 	case "MCPHostConfig":
@@ -614,6 +616,8 @@ func New(name string) check.Record {
 		return new(HookDirective)
 	case "HookReply":
 		return new(HookReply)
+	case "HookQuiet":
+		return new(HookQuiet)
 	case "ToolCallRule":
 		return new(ToolCallRule)
 	case "MessageInput":

@@ -14,6 +14,9 @@ type PluginHook struct {
 	Tools []string `check:"default" json:"tools"`
 	// A file below the omh home whose rules may add to those tools.
 	RulesFile string `check:"default" json:"rules_file"`
+	// Events are alike when these keys, of the event or of its tool's arguments, are. A reply's `quiet`
+	// speaks for all of them.
+	AlikeBy []string `check:"default" json:"alike_by"`
 	// The tools whose working directory is noted now, for a later hook's terminal_dir.
 	NoteDirFor []string `check:"default" json:"note_dir_for"`
 }
@@ -27,10 +30,24 @@ func (r *PluginHook) Check(c *check.Context) {
 	if r.RulesFile != "" {
 		c.Text("rules_file", &r.RulesFile, Path)
 	}
+	c.List("alike_by", len(r.AlikeBy), 0, 0, func(i int) { c.Text("", &r.AlikeBy[i], ID) })
 	c.List("note_dir_for", len(r.NoteDirFor), 0, 0, func(i int) { c.Text("", &r.NoteDirFor[i], ID) })
 }
 
 // SetDefaults gives each field that has a default its value.
 func (r *PluginHook) SetDefaults() {
 	r.Seconds = 2
+}
+
+// ToolAlias: Other names for some of Hermes' tools.
+type ToolAlias struct {
+	Tools []string `json:"tools"`
+	// In lower case.
+	Names []string `json:"names"`
+}
+
+// Check implements check.Record.
+func (r *ToolAlias) Check(c *check.Context) {
+	c.List("tools", len(r.Tools), 0, 0, func(i int) { c.Text("", &r.Tools[i], ID) })
+	c.List("names", len(r.Names), 0, 0, func(i int) { c.Text("", &r.Names[i], ID) })
 }

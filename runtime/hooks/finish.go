@@ -61,8 +61,12 @@ func editedProjects(r *env.Reader, paths []string) (projects []verify.Checks, pr
 }
 
 func isProse(path string) bool {
+	name, folder := strings.ToLower(filepath.Base(path)), strings.ToLower(filepath.Base(filepath.Dir(path)))
+	if ext := filepath.Ext(name); (ext == ".txt" || ext == ".mdx") && slices.Contains(policy.ProseFolders, folder) {
+		return !strings.HasPrefix(name, "requirements") && name != "cmakelists.txt"
+	}
 	return slices.ContainsFunc(policy.ProseFiles, func(pattern string) bool {
-		matches, _ := filepath.Match(pattern, strings.ToLower(filepath.Base(path)))
+		matches, _ := filepath.Match(pattern, name)
 		return matches
 	})
 }

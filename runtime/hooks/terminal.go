@@ -42,8 +42,10 @@ func (t terminalResult) ended() bool {
 func (Area) HookPostToolCall(w *env.Writer, args *op.HookPostToolCallArgs) (*record.HookReply, error) {
 	var call terminalCall
 	var result terminalResult
-	readable := json.Unmarshal([]byte(args.Args), &call) == nil && json.Unmarshal([]byte(args.Result), &result) == nil
-	if !readable || !result.ended() || !isLocal(args.TerminalKind) {
+	if !isLocal(args.TerminalKind) {
+		return &record.HookReply{Quiet: &record.HookQuiet{}}, nil
+	}
+	if json.Unmarshal([]byte(args.Args), &call) != nil || json.Unmarshal([]byte(args.Result), &result) != nil || !result.ended() {
 		return &record.HookReply{}, nil
 	}
 	dir := args.TerminalDir
@@ -57,7 +59,11 @@ func (Area) HookPostToolCall(w *env.Writer, args *op.HookPostToolCallArgs) (*rec
 		ShellLine: verify.ShellLine{Text: call.Command, Dir: dir, Home: terminalHome(w.HermesHome)},
 		ExitCode:  *result.ExitCode, Duration: time.Duration(args.DurationMs * float64(time.Millisecond)), OutputDigest: check.Digest(result.Output),
 	})
-	return &record.HookReply{}, err
+	reply := &record.HookReply{}
+	if words, files, err := verify.Cues(dir); err == nil {
+		reply.Quiet = &record.HookQuiet{Unless: words, Files: files}
+	}
+	return reply, err
 }
 
 func isLocal(terminal record.TerminalKind) bool {

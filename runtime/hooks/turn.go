@@ -20,7 +20,10 @@ import (
 // it again with every later one, so nothing is said that need not be.
 func (Area) HookPreLLMCall(r *env.Reader, args *op.HookPreLLMCallArgs) (*record.HookReply, error) {
 	reply, memo := &record.HookReply{}, memoOf(args.Remembered)
-	if args.Platform == "subagent" || isHostTurn(args.UserMessage) {
+	if args.Platform == "subagent" {
+		return &record.HookReply{Quiet: &record.HookQuiet{}}, nil
+	}
+	if isHostTurn(args.UserMessage) {
 		return reply, nil
 	}
 	text, err := hint(r, args.UserMessage)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,10 +20,7 @@ import (
 	"omh/runtime/env"
 )
 
-const (
-	format             = "omh_toolcall_rules/v1"
-	toolNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_-*"
-)
+const format = "omh_toolcall_rules/v1"
 
 // A Rule is a rule that can be enforced.
 type Rule struct {
@@ -57,6 +53,7 @@ func Load(r *env.Reader) (rules []Rule, problem error) {
 func parse(text string) (rules []Rule, problems []string) {
 	var file struct {
 		SchemaVersion string           `json:"schema_version"`
+		OtherTools    []string         `json:"other_tools"`
 		Rules         []jsontext.Value `json:"rules"`
 	}
 	switch err := json.Unmarshal([]byte(text), &file, json.RejectUnknownMembers(true)); {
@@ -67,11 +64,18 @@ func parse(text string) (rules []Rule, problems []string) {
 	case len(file.Rules) > policy.ToolCallRules:
 		return nil, []string{fmt.Sprintf("there are more than %d rules", policy.ToolCallRules)}
 	}
+	known := append(knownTools(), file.OtherTools...)
 	for i, written := range file.Rules {
 		rule, err := compile(written)
 		if err != nil {
 			problems = append(problems, fmt.Sprintf("rule %d: %v", i+1, err))
 			continue
+		}
+		// The rule stays in force, for its other tools and in case this one does exist.
+		for _, tool := range rule.Tools {
+			if err := checkTool(tool, known); err != nil {
+				problems = append(problems, fmt.Sprintf("rule %d: %v", i+1, err))
+			}
 		}
 		rules = append(rules, rule)
 	}
@@ -85,21 +89,20 @@ func compile(written []byte) (rule Rule, err error) {
 	if err != nil {
 		return rule, err
 	}
-	for _, tool := range rule.Tools {
-		if strings.Trim(strings.ToLower(tool), toolNameCharacters) != "" { // it would match no call, ever
-			return rule, fmt.Errorf("tools: %s is not a tool's name; use letters, digits, _, - and *", check.Quote(tool))
-		}
+	if strings.Contains(rule.Pattern, "\b") {
+		return rule, errors.New(`in JSON, \b is a backspace; write \\b for the edge of a word`)
 	}
 	rule.pattern, err = regexp.Compile(rule.Pattern)
 	return rule, err
 }
 
-// Covers reports whether the rule applies to a tool. Hermes' tool names are in lower case.
-func (r Rule) Covers(tool string) bool {
-	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(name string) bool {
-		matches, _ := path.Match(strings.ToLower(name), strings.ToLower(tool))
-		return matches
-	})
+// Cue returns text that the JSON of every call that breaks the rule holds. It may be empty.
+func (r Rule) Cue() string {
+	prefix, _ := r.pattern.LiteralPrefix()
+	if escaped := strings.IndexFunc(prefix, func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }); escaped >= 0 {
+		return prefix[:escaped]
+	}
+	return prefix
 }
 
 // Matches reports whether a call with these strings among its arguments breaks the rule.

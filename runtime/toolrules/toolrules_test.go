@@ -1,15 +1,51 @@
 package toolrules
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
 
-func TestAToolThatCannotExistIsAMistake(t *testing.T) {
-	for tool, wrong := range map[string]bool{"Terminal": false, "mcp__git-hub__*": false, " terminal": true, "terminal, patch": true, "mcp__.*": true} {
-		_, problems := parse(`{"schema_version": "omh_toolcall_rules/v1", "rules": [{"name": "a", "pattern": "", "message": "No.", "tools": ["` + tool + `"]}]}`)
-		if strings.Contains(strings.Join(problems, ""), "not a tool's name") != wrong {
-			t.Errorf("%q: %v", tool, problems)
+func oneRule(tool, pattern string) (Rule, string) {
+	rules, problems := parse(fmt.Sprintf(`{"schema_version": "omh_toolcall_rules/v1", "other_tools": ["mem0_add"],
+		"rules": [{"name": "a", "tools": [%q], "pattern": "%s", "message": "No."}]}`, tool, pattern))
+	return append(rules, Rule{})[0], strings.Join(problems, "; ")
+}
+
+func TestAToolIsFoundByTheNamesThatPeopleGiveIt(t *testing.T) {
+	for written, tool := range map[string]string{
+		"Terminal": "terminal", "Bash": "terminal", "shell": "terminal", "run_command": "terminal", "Edit": "patch", "WebFetch": "web_extract",
+		"process": "process_manage", "browser_*": "browser_click", "omh_todo": "omh_todo", "mem0_*": "mem0_add",
+		"mcp__git-hub__*": "mcp__git_hub__merge", "mcp_github_merge": "mcp__github__merge",
+	} {
+		if rule, problem := oneRule(written, ""); problem != "" || !rule.Covers(tool) || rule.Covers("memory") {
+			t.Errorf("%s does not name just %s: %s", written, tool, problem)
+		}
+	}
+}
+
+func TestARuleThatCouldNeverMatchIsAMistake(t *testing.T) {
+	for _, c := range []struct{ tool, pattern, want string }{
+		{" terminal", "", "not a tool's name"},
+		{"terminal, patch", "", "not a tool's name"},
+		{"mcp__.*", "", "not a tool's name"},
+		{"termnal", "", "terminal"},
+		{"run_my_program", "", "other_tools"},
+		{"*shell*", "", "no tool"},
+		{"terminal", `rm\b`, "backspace"},
+	} {
+		if _, problem := oneRule(c.tool, c.pattern); !strings.Contains(problem, c.want) {
+			t.Errorf("%+v: %q", c, problem)
+		}
+	}
+}
+
+func TestACueIsInEveryCallThatMatches(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`git\\s+push`: "git", `rm -rf|mkfs`: "", `(?i)drop`: "", `say \"no\"`: "say ", `colou?r`: "colo", `é`: "", ``: "",
+	} {
+		if rule, problem := oneRule("terminal", pattern); problem != "" || rule.Cue() != want {
+			t.Errorf("%s: %q %s", pattern, rule.Cue(), problem)
 		}
 	}
 }

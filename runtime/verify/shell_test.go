@@ -4,6 +4,7 @@ package verify
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,6 +37,9 @@ func TestWhatAZeroExitShows(t *testing.T) {
 		"pytest && sed -i s/a/b/ x.py && make lint":   ".: make lint",
 		"cat > x.py <<'EOF'\npytest\nEOF\nmake check": ".: make check",
 	} {
+		if cues, _, _ := Cues(project.Dir); !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
+			t.Errorf("%s holds no cue", line)
+		}
 		var got []string
 		for _, in := range Classify(ShellLine{Text: line, Dir: project.Dir, Home: project.Dir}).Passed {
 			dir, _ := filepath.Rel(project.Dir, in.Dir)

@@ -1,5 +1,10 @@
 package spec
 
+import (
+	"list"
+	"strings"
+)
+
 // A Hermes hook that the plugin passes to the operation "hook <name>".
 #PluginHook: {
 	// Hermes' name for it. The plugin fires "load" itself, once it has registered.
@@ -10,6 +15,8 @@ package spec
 	tools: [...#ID]
 	// A file below the omh home whose rules may add to those tools.
 	rules_file: #Path | *""
+	// Events are alike when these keys, of the event or of its tool's arguments, are. A reply's `quiet` speaks for all of them.
+	alike_by: [...#ID]
 	// The tools whose working directory is noted now, for a later hook's terminal_dir.
 	note_dir_for: [...#ID]
 }
@@ -20,11 +27,46 @@ tables: PluginHooks: {
 	rows: [
 		{hook: "load"},
 		{hook: "on_session_start"},
-		{hook: "pre_llm_call"},
-		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", note_dir_for: ["terminal"]},
-		{hook: "post_tool_call", tools: ["terminal"], seconds: 10},
+		{hook: "pre_llm_call", alike_by: ["platform"]},
+		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", alike_by: ["tool_name"], note_dir_for: ["terminal"]},
+		{hook: "post_tool_call", tools: ["terminal"], alike_by: ["terminal_backend", "terminal_dir", "workdir"], seconds: 10},
 		{hook: "pre_verify", seconds: 10},
 		{hook: "on_session_finalize"},
+	]
+}
+
+wordlists: HermesTools: {
+	doc: "The tools that a tool-call rule can name without listing them: those that skills may name, and those of one platform or version."
+	words: list.Concat([hermes_tools.names, strings.Fields("""
+		close_terminal read_terminal process_manage project_create project_list project_switch send_message x_search discord discord_admin
+		feishu_doc_read feishu_drive_add_comment feishu_drive_list_comment_replies feishu_drive_list_comments feishu_drive_reply_comment
+		ha_call_service ha_get_state ha_list_entities ha_list_services xai_video_edit xai_video_extend
+		yb_query_group_info yb_query_group_members yb_search_sticker yb_send_dm yb_send_sticker
+		""")])
+}
+
+// Other names for some of Hermes' tools.
+#ToolAlias: {
+	tools!: [...#ID]
+	// In lower case.
+	names!: [...#ID]
+}
+
+tables: ToolAliases: {
+	doc: "What other agents, Hermes' toolsets and its other versions call a tool. A tool-call rule that names one of these applies to the tool."
+	row: "ToolAlias"
+	rows: [
+		{tools: ["terminal"], names: strings.Fields("bash sh zsh shell powershell cmd command exec run_command run_shell_command run_terminal_cmd exec_command execute_command")},
+		{tools: ["write_file"], names: ["write", "create_file"]},
+		{tools: ["patch"], names: ["edit", "edit_file", "multiedit", "apply_patch", "str_replace"]},
+		{tools: ["read_file"], names: ["read"]},
+		{tools: ["search_files"], names: ["grep", "glob"]},
+		{tools: ["read_file", "write_file", "patch", "search_files"], names: ["file"]},
+		{tools: ["web_extract"], names: ["fetch", "webfetch", "web_fetch", "web"]},
+		{tools: ["web_search"], names: ["websearch", "web"]},
+		{tools: ["execute_code"], names: ["python", "code_execution"]},
+		{tools: ["delegate_task"], names: ["task", "agent", "delegation"]},
+		{tools: ["process", "process_manage"], names: ["process", "process_manage"]},
 	]
 }
 
@@ -37,8 +79,13 @@ wordlists: ProseFiles: {
 	doc: "The names of files, in lower case, whose edits need no checks. Other .txt files can steer a build."
 	words: [
 		for extension in ["md", "markdown", "rst", "adoc", "asciidoc", "org"] {"*." + extension},
-		for name in ["readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "notes", "todo"] for ending in ["", ".txt"] {name + ending},
+		for name in ["readme", "license", "licence", "copying", "notice", "authors", "contributors", "contributing", "history", "news", "changelog", "changes", "notes", "todo"] for ending in ["", ".txt"] {name + ending},
 	]
+}
+
+wordlists: ProseFolders: {
+	doc: "The folders in which .txt and .mdx files are prose too."
+	words: ["doc", "docs", "documentation", "notes"]
 }
 
 limits: {

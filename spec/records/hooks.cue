@@ -27,8 +27,15 @@ package spec
 	memo?: #HookMemo
 	// For Hermes' log.
 	warning?: string
-	// No rule names this tool, so the plugin need not ask again until the rules change.
-	unruled?: bool
+	quiet?:   #HookQuiet
+}
+
+// Says that omh would do nothing about further events like this one, so the plugin need not ask.
+#HookQuiet: {
+	// It must ask when the JSON of the tool's arguments holds one of these.
+	unless: [...string]
+	// It must ask again when one of these files, or the hook's rules file, has changed.
+	files: [...string]
 }
 
 vocab: RuleRepeat: {

@@ -172,6 +172,8 @@ func TestWhenTheAgentIsSentBack(t *testing.T) {
 	h.Chat("no checks are declared", edit, done)
 	flows.Project(h)
 	h.Chat("prose", flows.Edit("README.md", "Hi"), done)
+	h.Write("docs/guide.txt", "")
+	h.Chat("prose in docs", flows.Edit("docs/guide.txt", "Hi"), done)
 	h.Chat("a file elsewhere", flows.Edit(filepath.Join(h.Home, "scratch.py"), ""), done)
 	h.Chat("only once", flows.Edit("requirements.txt", ""), done, done)
 	h.Chat("tested already", edit, flows.Terminal("make test"), done)
@@ -200,6 +202,33 @@ func TestAToolThatNothingCaresAboutStartsNoProcess(t *testing.T) {
 	flows.Rules(h, `{"name": "secrets", "tools": ["read_*"], "pattern": "\\.env$", "message": "Not that file."}`)
 	blocked, _ := read()
 	flows.Contains(t, blocked, "Not that file.")
+}
+
+func TestACommandThatNothingCaresAboutStartsNoProcess(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Project(h)
+	flows.Rules(h, `{"name": "a", "tools": ["terminal"], "pattern": "git\\s+push", "message": "Not yet."}`)
+	run := func(command string) (blocked string, started int) {
+		before, args := h.report().Started, object{"command": command}
+		blocked = h.fire("pre_tool_call", object{"tool_name": "terminal", "args": args})
+		h.fire("post_tool_call", object{"tool_name": "terminal", "args": args, "result": `{"exit_code": 0}`})
+		return blocked, h.report().Started - before
+	}
+	run("ls")
+	run("ls")
+	if _, started := run("./gate.sh"); started != 0 {
+		t.Errorf("%d processes", started)
+	}
+	blocked, _ := run("git  push")
+	flows.Contains(t, blocked, "Not yet.")
+	if run("make test"); flows.VerifyStatus(t, h).State != vocab.VerifyStateVerified {
+		t.Error("a test command was passed over")
+	}
+	h.Write(".omh/checks.json", `{"checks": [{"name": "gate", "command": ["./gate.sh"]}]}`)
+	run("ls")
+	if run("./gate.sh"); flows.VerifyStatus(t, h).State != vocab.VerifyStateVerified {
+		t.Error("a check that was declared since was passed over")
+	}
 }
 
 func TestARuleCanBlockOnce(t *testing.T) {

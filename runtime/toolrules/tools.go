@@ -1,0 +1,58 @@
+package toolrules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/runtime/check"
+	"omh/runtime/env"
+)
+
+// Covers reports whether the rule applies to a tool, by its own name or by one that people take for it.
+func (r Rule) Covers(tool string) bool {
+	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(written string) bool { return names(written, tool) })
+}
+
+func names(written, tool string) bool {
+	for _, alias := range policy.ToolAliases {
+		if slices.Contains(alias.Tools, tool) && slices.Contains(alias.Names, normal(written)) {
+			return true
+		}
+	}
+	matches, _ := path.Match(normal(written), normal(tool))
+	return matches
+}
+
+// normal evens out what differs between the spellings of one tool: Hermes writes the - of an
+// MCP server as _, and its versions join the parts of a name with _ or with __.
+func normal(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "-", "_"), "__", "_")
+}
+
+// knownTools lists the tools of Hermes and of omh.
+func knownTools() []string {
+	known := slices.Clone(policy.HermesTools)
+	for _, spec := range op.All {
+		if spec.Surfaces&env.Plugin != 0 {
+			known = append(known, spec.Tool)
+		}
+	}
+	return known
+}
+
+// checkTool refuses a name that may match no call, ever: its author would trust a guard that is not there.
+func checkTool(written string, known []string) error {
+	switch {
+	case strings.Trim(normal(written), "abcdefghijklmnopqrstuvwxyz0123456789_*") != "":
+		return fmt.Errorf("%s is not a tool's name; use letters, digits, _, - and *", check.Quote(written))
+	case strings.HasPrefix(normal(written), "mcp_"), slices.ContainsFunc(known, func(tool string) bool { return names(written, tool) }):
+		return nil
+	}
+	return fmt.Errorf("Hermes has no tool %s%s", check.Quote(written), //nolint:staticcheck // Hermes is a name.
+		cmp.Or(check.DidYouMean(written, known), "; correct it, or list it under other_tools if a plugin adds it"))
+}
