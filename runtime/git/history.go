@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -88,12 +89,14 @@ func (r Repo) commitTree(ctx context.Context, tree, message string, parents ...s
 	).line(ctx)
 }
 
-// RemoteURLs lists the addresses of the repository's remotes: none if git cannot tell.
-func (r Repo) RemoteURLs(ctx context.Context) (urls []string) {
+// Remotes returns the address of each of the repository's remotes, by name: none if git cannot tell.
+func (r Repo) Remotes(ctx context.Context) map[string]string {
 	settings, _ := r.git("config", "--local", "--get-regexp", `^remote\..*\.url$`).output(ctx)
-	for line := range strings.Lines(settings) {
-		_, url, _ := strings.Cut(strings.TrimSpace(line), " ")
-		urls = append(urls, url)
+	urls := map[string]string{}
+	for _, line := range slices.Backward(slices.Collect(strings.Lines(settings))) { // git fetches from the first
+		if name, url, ok := strings.Cut(strings.TrimSpace(line), ".url "); ok {
+			urls[strings.TrimPrefix(name, "remote.")] = url
+		}
 	}
 	return urls
 }

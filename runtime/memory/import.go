@@ -14,6 +14,8 @@ import (
 
 // Approved is a memory that a person has approved elsewhere.
 type Approved struct {
+	// Name is what an error calls it.
+	Name string
 	// Capture says what `omh memory capture` would be told. Start from [Defaults].
 	Capture op.MemoryCaptureArgs
 	// By and At say who approved it and when. Its clocks run from then, or from now if At is empty.
@@ -37,7 +39,7 @@ func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err
 		return 0, nil, err
 	}
 	byLedger := map[string][]*record.MemoryCandidate{}
-	for i, a := range memories {
+	for _, a := range memories {
 		m, err := propose(&w.Reader, &a.Capture)
 		if err == nil {
 			m.CandidateID, m.Safety = "cand_"+check.Digest(identity(m))[:16], screen(m, false)
@@ -45,7 +47,7 @@ func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err
 			err = cmp.Or(decide(m, vocab.MemoryEventApprove, verdict), check.Scrub(m))
 		}
 		if err != nil {
-			skipped = append(skipped, fmt.Errorf("memory %d: %w", i+1, err))
+			skipped = append(skipped, fmt.Errorf("the memory %s: %w", a.Name, err))
 			continue
 		}
 		byLedger[p.ledger(m.Scope)] = append(byLedger[p.ledger(m.Scope)], m)
