@@ -41,6 +41,7 @@ var All = []store.Family{
 	Loops,
 	LoopArchives,
 	Memories,
+	Migration,
 	ChainOverrides,
 	OwnerChoices,
 	PlanEvents,

@@ -34,7 +34,7 @@ func (l layout) checks(r *env.Reader) []record.DoctorCheck {
 	checks := []record.DoctorCheck{checkCommandPath()}
 	manifest := subject{groupSkills, "manifest"}
 	if err := l.refuseLegacy(); err != nil {
-		return append(checks, manifest.blocks("move it aside, then "+runSetup, "%s was made by the Python oh-my-hermes", l.root))
+		return append(checks, manifest.blocks("run `omh setup --migrate`", "%s was made by the Python oh-my-hermes", l.root))
 	}
 	s, err := settings.Load(r.Home)
 	if err != nil {
@@ -46,7 +46,7 @@ func (l layout) checks(r *env.Reader) []record.DoctorCheck {
 	skills := make(chan []record.DoctorCheck) // comparing them takes as long as all the rest
 	go func() { skills <- l.checkSkills(s) }()
 	registration := l.checkRegistration(r, s)
-	return slices.Concat(checks, <-skills, registration)
+	return slices.Concat(checks, <-skills, registration, l.checkMigration())
 }
 
 func (l layout) checkRegistration(r *env.Reader, s *record.Settings) []record.DoctorCheck {

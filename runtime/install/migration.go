@@ -18,10 +18,8 @@ import (
 	"omh/runtime/managed"
 	"omh/runtime/managed/splice"
 	"omh/runtime/migrate"
+	"omh/runtime/store"
 )
-
-// asideSuffix ends the name of a folder that holds what the Python oh-my-hermes left.
-const asideSuffix = "-python"
 
 // oldFiles are its files in a Hermes home that run its code. Its skins and role files stand alone, and stay.
 var oldFiles = []string{"plugins/omh", "tui-widgets/omh-status.mjs", "tui-widgets/.omh-status.manifest.json"}
@@ -29,12 +27,13 @@ var oldFiles = []string{"plugins/omh", "tui-widgets/omh-status.mjs", "tui-widget
 // A migration moves the Python oh-my-hermes out of the way. Every step can be repeated,
 // so running setup again finishes one that was cut short.
 type migration struct {
-	*migrate.Old
 	layout
-	source string        // the old home: in place, or aside already
-	homes  []hermes.Home // those that load it
-	moves  [][2]string
+	old   *migrate.Old  // nil if only its plugin is left
+	homes []hermes.Home // those that load it
+	moves []move
 }
+
+type move struct{ from, to string }
 
 // migrationFor returns the migration that setup is to carry out, or nil if none was asked for.
 func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migration, error) {
@@ -47,11 +46,11 @@ func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migra
 	if err != nil {
 		return nil, err
 	}
-	if len(m.Left) > 0 {
-		fmt.Fprintf(w.Stderr, "These are kept with the old home, and are not imported:\n- %s\n\n", strings.Join(m.Left, "\n- "))
+	if len(m.left()) > 0 {
+		fmt.Fprintf(w.Stderr, "These are kept with the old home, and are not imported:\n- %s\n\n", strings.Join(m.left(), "\n- "))
 	}
 	if !args.Migrate {
-		fmt.Fprintf(w.Stderr, "The Python oh-my-hermes is installed. Move it aside, and import\n%s? [y/N] ", m.Summary())
+		fmt.Fprintf(w.Stderr, "The Python oh-my-hermes is installed. Setup would:\n- %s\nGo ahead? [y/N] ", strings.Join(m.work(), "\n- "))
 		answer, _ := bufio.NewReader(w.Stdin).ReadString('\n')
 		if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 			return nil, errors.New("nothing was changed; answer y, or choose other folders with --omh-home and --hermes-home")
@@ -60,42 +59,57 @@ func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migra
 	return m, nil
 }
 
-func planMigration(r *env.Reader, active hermes.Home) (*migration, error) {
-	m, host := &migration{layout: layoutOf(r.Home)}, hermes.ProcessEnv()
-	if migrate.IsOld(m.root) {
-		m.source, m.moves = m.root, [][2]string{{m.root, disk.Unused(m.root+asideSuffix, "")}}
-	} else if migrate.IsOld(m.root + asideSuffix) {
-		m.source = m.root + asideSuffix
+func planMigration(r *env.Reader, active hermes.Home) (m *migration, err error) {
+	m = &migration{layout: layoutOf(r.Home)}
+	if m.old, err = migrate.Read(r); err != nil {
+		return nil, err
 	}
-	for _, home := range host.Profiles(active) {
-		config, _ := host.ReadConfig(home) // planning its edit reports a fault in the file
-		listsOurs := slices.ContainsFunc(slices.Concat(config.ExternalDirs, config.MissingDirs), func(dir string) bool { return disk.Within(dir, m.skillsDir()) })
-		if !listsOurs && !disk.Same(home.Dir, active.Dir) {
-			continue
-		}
-		for _, dir := range config.ExternalDirs {
-			if other := filepath.Dir(dir); !disk.Within(dir, m.root) && migrate.IsOld(other) {
-				return nil, fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)
-			}
-		}
-		if m.homes = append(m.homes, home); home.OMHHome() != "" {
-			continue
-		}
-		aside := disk.Unused(filepath.Join(home.Dir, policy.Name+asideSuffix), "")
-		for _, name := range oldFiles {
-			if from := filepath.Join(home.Dir, name); disk.Taken(from) {
-				m.moves = append(m.moves, [2]string{from, filepath.Join(aside, filepath.Base(name))})
-			}
+	if m.old != nil {
+		if from, to := m.old.Move(); from != to {
+			m.moves = []move{{from, to}}
 		}
 	}
-	if m.source == "" && len(m.moves) == 0 {
+	homes := hermes.ProcessEnv().Profiles(active)
+	if !slices.ContainsFunc(homes, func(h hermes.Home) bool { return disk.Same(h.Dir, active.Dir) }) {
+		homes = append(homes, active)
+	}
+	for _, home := range homes {
+		if err := m.addHome(home, disk.Same(home.Dir, active.Dir)); err != nil {
+			return nil, err
+		}
+	}
+	if m.old == nil && len(m.moves) == 0 {
 		return nil, fmt.Errorf("there is no Python oh-my-hermes in %s or %s; run setup without --migrate", m.root, active.Dir)
 	}
-	m.Old = &migrate.Old{}
-	if m.source != "" {
-		m.Old = migrate.Read(r, m.source)
+	// A config that setup would go on to refuse is refused before anything moves.
+	return m, m.eachConfig(func(c configStep) error {
+		_, err := c.Plan(managed.Request{Add: []splice.Edit{hermes.AddSkillRoot(m.skillsDir()), hermes.EnablePlugin(policy.Name)}})
+		return mendFirst(err)
+	})
+}
+
+// addHome plans for a Hermes home, if it is the active one or loads the old program.
+func (m *migration) addHome(home hermes.Home, active bool) error {
+	config, _ := hermes.ProcessEnv().ReadConfig(home) // planning its edit reports a fault in the file
+	listed := slices.ContainsFunc(slices.Concat(config.ExternalDirs, config.MissingDirs), func(dir string) bool { return disk.Within(dir, m.skillsDir()) })
+	if !listed && !active {
+		return nil
 	}
-	return m, m.eachConfig(func(configStep) error { return nil })
+	for _, dir := range config.ExternalDirs {
+		if other := filepath.Dir(dir); !disk.Within(dir, m.root) && migrate.IsOld(other) {
+			return fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)
+		}
+	}
+	if m.homes = append(m.homes, home); home.OMHHome() != "" {
+		return nil
+	}
+	aside := disk.Unused(filepath.Join(home.Dir, policy.Name+migrate.AsideSuffix), "")
+	for _, name := range oldFiles {
+		if from := filepath.Join(home.Dir, name); disk.Taken(from) {
+			m.moves = append(m.moves, move{from, filepath.Join(aside, filepath.Base(name))})
+		}
+	}
+	return nil
 }
 
 // eachConfig plans to take the old program's values out of each config. Its two list
@@ -112,7 +126,7 @@ func (m *migration) eachConfig(do func(configStep) error) error {
 		}
 		change, err := home.ConfigFile(m.undoDir()).Plan(request)
 		if err != nil {
-			return fmt.Errorf("%w; mend the file and run this again", err)
+			return mendFirst(err)
 		}
 		if err := do(configStep{Change: change, request: request, home: &home}); err != nil {
 			return err
@@ -121,45 +135,73 @@ func (m *migration) eachConfig(do func(configStep) error) error {
 	return nil
 }
 
-// apply moves first, so that nothing of ours is ever written into the old home.
-func (m *migration) apply(w *env.Writer) error {
+// run carries out the migration around a setup, which it gives the old choices to start from.
+// It moves first, so that nothing of ours is ever written into the old home.
+func (m *migration) run(w *env.Writer, setup func(oldChoices func(*record.Settings)) error) error {
 	for _, move := range m.moves {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(move[1]), 0o700), os.Rename(move[0], move[1])); err != nil {
-			return fmt.Errorf("%w; move it there yourself, and run this again", err)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(move.to), 0o700), os.Rename(move.from, move.to)); err != nil {
+			return fmt.Errorf("%w; move it there yourself", err)
 		}
 	}
 	if err := m.eachConfig(configStep.apply); err != nil {
 		return err
 	}
-	known := len(m.Left)
-	err := m.Import(w)
-	for _, late := range m.Left[known:] {
+	if m.old == nil {
+		return setup(func(*record.Settings) {})
+	}
+	known := len(m.old.Left)
+	err := m.old.Import(w)
+	for _, late := range m.old.Left[known:] {
 		fmt.Fprintln(w.Stderr, "Not imported either:", late)
 	}
-	return err
+	if err == nil {
+		err = setup(m.old.Choose)
+	}
+	if err != nil {
+		return err
+	}
+	return m.old.Finish(w)
 }
 
-// before puts the old choices under the new ones, unless setup has been through this home already.
-func (m *migration) before(choose func(*record.Settings)) func(*record.Settings) {
-	if m.installed() {
-		return choose
+func (m *migration) left() []string {
+	if m.old == nil {
+		return nil
 	}
-	return func(s *record.Settings) {
-		m.Choose(s)
-		choose(s)
+	return m.old.Left
+}
+
+func (m *migration) work() (steps []string) {
+	for _, move := range m.moves {
+		steps = append(steps, fmt.Sprintf("move %s to %s", move.from, move.to))
 	}
+	if m.old != nil {
+		for _, thing := range m.old.Imports() {
+			steps = append(steps, "import "+thing)
+		}
+	}
+	return steps
 }
 
 // describe adds the migration, and the way back from it, to setup's report.
 func (m *migration) describe(report *record.InstallReport) {
-	var changes []string
-	for _, move := range m.moves {
-		changes = append(changes, fmt.Sprintf("move %s to %s", move[0], move[1]))
+	if work := m.work(); len(work) > 0 {
+		report.Changed, report.Changes = true, append(work, report.Changes...)
+		report.OperatorSummary = strings.TrimSuffix(report.OperatorSummary, nothingToChange)
 	}
-	report.Changes = slices.Concat(changes, []string{"import " + m.Summary()}, report.Changes)
-	report.Changed, report.NotImported = true, m.Left
+	report.NotImported = m.left()
 	if len(m.moves) > 0 {
 		report.ConfigChanges = append(report.ConfigChanges, "remove memory.provider where it is omh: this omh is not a memory provider")
-		report.WayBack = fmt.Sprintf("run `omh uninstall`, move %s out of the way, undo each move above, then run the Python `omh setup`", m.root)
+		report.WayBack = fmt.Sprintf("run `omh uninstall`, move %s out of the way, undo each move listed, then run the Python `omh setup`", m.root)
 	}
+}
+
+// checkMigration keeps approved memory from being forgotten in the old home.
+func (l layout) checkMigration() []record.DoctorCheck {
+	projects, oldHome := migrate.Waiting(store.Reader{Root: l.root})
+	if projects == 0 {
+		return nil
+	}
+	return []record.DoctorCheck{subject{"migration", "old_memory"}.warns(
+		"run `omh setup --migrate` inside each one (--dry-run shows a record of each), or delete "+oldHome,
+		"the approved memory of %s is still only in %s", count(projects, "project"), oldHome)}
 }

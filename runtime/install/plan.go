@@ -141,13 +141,18 @@ func (p *plan) noteHome(home hermes.Home) {
 
 func (p *plan) addConfig(config managed.Config, request managed.Request, home *hermes.Home) error {
 	change, err := config.Plan(request)
+	if err == nil {
+		p.configs = append(p.configs, configStep{Change: change, request: request, home: home})
+	}
+	return mendFirst(err)
+}
+
+// mendFirst gives a fault in the user's config its next step.
+func mendFirst(err error) error {
 	if _, inFile := errors.AsType[*splice.Refusal](err); inFile {
 		return fmt.Errorf("%w; nothing was changed, so mend the file and run this again", err)
-	} else if err != nil {
-		return err
 	}
-	p.configs = append(p.configs, configStep{Change: change, request: request, home: home})
-	return nil
+	return err
 }
 
 // edited lists the user's files that stand in the plan's way.

@@ -11,6 +11,8 @@ import (
 // shown is how many items of a list a message names.
 const shown = 5
 
+const nothingToChange = "; nothing had to change"
+
 func some(items []string) string {
 	if len(items) > shown {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
@@ -42,7 +44,7 @@ func (p *plan) describe() {
 	case r.DryRun:
 		r.OperatorSummary, r.NextAction = "Dry run: nothing would change", ""
 	case !r.Changed:
-		r.OperatorSummary += "; nothing had to change"
+		r.OperatorSummary += nothingToChange
 	case r.NextAction == "" && len(r.HermesHomes) > 0:
 		r.NextAction = "start a new Hermes session, and restart its gateway if one is running"
 	}

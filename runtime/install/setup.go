@@ -39,15 +39,16 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 	if old == nil {
 		return setup(w, args, home, homes, choose)
 	}
+	if !args.AllProfiles {
+		homes = old.homes
+	}
 	report := &record.InstallReport{OK: true, DryRun: true, OMHHome: old.root, SkillsDir: old.skillsDir(), OperatorSummary: "Nothing was changed. This would happen, and then a setup"}
 	check.SetDefaults(&report.Steps)
 	if !args.DryRun {
-		if !args.AllProfiles {
-			homes = old.homes
-		}
-		if err = old.apply(w); err == nil {
-			report, err = setup(w, args, home, homes, old.before(choose))
-		}
+		err := old.run(w, func(oldChoices func(*record.Settings)) (err error) {
+			report, err = setup(w, args, home, homes, func(s *record.Settings) { oldChoices(s); choose(s) })
+			return err
+		})
 		if err != nil {
 			return nil, fmt.Errorf("%w; nothing is lost, and `omh setup --migrate` goes on from here", err)
 		}

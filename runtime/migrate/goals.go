@@ -12,8 +12,8 @@ import (
 )
 
 // readGoals relies on a goal ledger having kept its keys. Runs are not imported, so the links to them go.
-func (old *Old) readGoals(dir string) {
-	for _, path := range filesIn(filepath.Join(dir, "goals"), "*/goal.json") {
+func (old *Old) readGoals() {
+	for _, path := range filesIn(old.dir, "goals/*/goal.json") {
 		g := &record.Goal{}
 		check.SetDefaults(g)
 		err := read(path, g)

@@ -1,21 +1,27 @@
 package migrate
 
 import (
+	"errors"
+	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
+	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
-	"omh/runtime/git"
 	"omh/runtime/memory"
 )
 
 type oldMemory struct {
+	file       string
 	Summary    string           `json:"summary"`
 	Type       vocab.MemoryType `json:"record_type"`
 	Tags       []string         `json:"tags"`
+	SourceRef  string           `json:"source_ref"`
 	ApprovedAt check.Time       `json:"approved_at"`
 	Admission  struct {
 		State string `json:"state"`
@@ -25,34 +31,64 @@ type oldMemory struct {
 		Kind vocab.MemoryScopeKind `json:"kind"`
 		Ref  string                `json:"ref"`
 	} `json:"scope"`
+	Perspective struct {
+		Observer string `json:"observer"`
+		Observed string `json:"observed"`
+	} `json:"perspective"`
+	Attention struct {
+		Tier string `json:"tier"`
+	} `json:"attention"`
 	Retention struct {
-		Class vocab.MemoryRetention `json:"class"`
-		Days  *int                  `json:"ttl_days"`
+		Class     vocab.MemoryRetention `json:"class"`
+		ExpiresAt check.Time            `json:"expires_at"`
 	} `json:"retention"`
-	Staleness struct {
-		Days *int `json:"stale_after_days"`
-	} `json:"staleness"`
+	Revalidation struct {
+		Deadline check.Time `json:"deadline"`
+	} `json:"revalidation"`
 }
 
-// readMemories takes the global records and those of the current project. The old home
-// knows a project only by a digest, so another project's can be placed only from inside it.
-func (old *Old) readMemories(r *env.Reader, dir string) {
-	here := projectRefs(r)
-	var elsewhere, narrow, pending int
-	for _, path := range filesIn(filepath.Join(dir, "memory"), "records/*.json") {
-		var m oldMemory
+func (m oldMemory) approved() memory.Approved {
+	capture := memory.Defaults(m.Summary)
+	capture.Tags, capture.Observer, capture.Observed = m.Tags, m.Perspective.Observer, m.Perspective.Observed
+	capture.TTLDays, capture.StaleAfterDays = m.daysUntil(m.Retention.ExpiresAt), m.daysUntil(m.Revalidation.Deadline)
+	take(&capture.Type, m.Type, vocab.MemoryTypeValues)
+	take(&capture.RetentionClass, m.Retention.Class, vocab.MemoryRetentionValues)
+	if record.Ref.Accepts(m.SourceRef) && !check.HasSecret(m.SourceRef) {
+		capture.SourceRef = m.SourceRef
+	}
+	if capture.ScopeKind = m.Scope.Kind; m.Scope.Kind != vocab.MemoryScopeKindProject && m.Scope.Kind != vocab.MemoryScopeKindUserGlobal {
+		capture.ScopeRef = m.Scope.Ref
+	}
+	return memory.Approved{Name: m.file, Capture: capture, By: m.Admission.By, At: m.ApprovedAt}
+}
+
+// daysUntil counts from the approval. The dates are what hold: a user can give one outright, and confirming moves it.
+func (m oldMemory) daysUntil(date check.Time) *int {
+	if date == "" {
+		return nil
+	}
+	days := math.Round(date.Time().Sub(m.ApprovedAt.Time()).Hours() / 24)
+	return new(min(max(int(days), 1), policy.MemoryDays))
+}
+
+// readMemories returns the approved memories: those of projects by their old identity, and the rest.
+func (old *Old) readMemories() (ofProject map[string][]oldMemory, rest []oldMemory) {
+	ofProject = map[string][]oldMemory{}
+	var archived, pending int
+	for _, path := range filesIn(old.dir, "memory/records/*.json") {
+		m := oldMemory{file: filepath.Base(path)}
 		switch err := read(path, &m); {
 		case err != nil || !strings.HasPrefix(m.Admission.State, "approved"):
-			old.leave("the memory %s, which cannot be read or is not approved", filepath.Base(path))
-		case m.Scope.Kind == vocab.MemoryScopeKindUserGlobal || m.Scope.Kind == vocab.MemoryScopeKindProject && slices.Contains(here, m.Scope.Ref):
-			old.memories = append(old.memories, m)
+			old.leave("the memory %s, which cannot be read or is not approved", m.file)
+		case m.Attention.Tier == "archive":
+			archived++
 		case m.Scope.Kind == vocab.MemoryScopeKindProject:
-			elsewhere++
+			ofProject[m.Scope.Ref] = append(ofProject[m.Scope.Ref], m)
 		default:
-			narrow++
+			rest = append(rest, m)
 		}
 	}
-	for _, path := range filesIn(filepath.Join(dir, "memory"), "candidates/*.json") {
+	for _, path := range filesIn(old.dir, "memory/candidates/*.json") {
 		var candidate struct {
 			Status string `json:"status"`
 		}
@@ -60,60 +96,63 @@ func (old *Old) readMemories(r *env.Reader, dir string) {
 			pending++
 		}
 	}
-	if elsewhere > 0 {
-		old.leave("%d approved memory record(s) of other projects; run `omh setup --migrate` inside each one to import its own", elsewhere)
-	}
-	if narrow > 0 {
-		old.leave("%d memory record(s) scoped to one run, thread, target or user", narrow)
+	if archived > 0 {
+		old.leave("%d memory record(s) that you archived", archived)
 	}
 	if pending > 0 {
 		old.leave("%d memory candidate(s) that were not approved", pending)
 	}
+	return ofProject, rest
 }
 
-// projectRefs returns what the old program could have called the current project: the
-// identity in its own file, or a digest of a remote's host and path.
-func projectRefs(r *env.Reader) (refs []string) {
-	root := r.Dir
-	if repo, err := git.Discover(r.Dir); err == nil {
-		root = repo.Root
-		for _, url := range repo.RemoteURLs(r.Context) {
-			refs = append(refs, "repo:"+check.Digest(hostAndPath(url))[:32])
+// place gives each project's memories to every clone of it that can be found, as they
+// shared them before. Only the identities in wanted are searched for.
+func (old *Old) place(r *env.Reader, ofProject map[string][]oldMemory, wanted []string) {
+	found, seen := map[string]bool{}, map[string]bool{}
+	give := func(root string, eligible []string) {
+		if seen[root] {
+			return
+		}
+		seen[root] = true
+		for _, ref := range identities(r, root) {
+			if slices.Contains(eligible, ref) {
+				old.memories[root], found[ref] = append(old.memories[root], ofProject[ref]...), true
+			}
 		}
 	}
-	var file struct {
-		Identity string `json:"identity"`
+	give(projectRoot(r.Dir), slices.Collect(maps.Keys(ofProject)))
+	if len(wanted) > 0 {
+		for root := range otherProjects(r) {
+			give(root, wanted)
+		}
 	}
-	if read(filepath.Join(root, ".omh", "project-identity.json"), &file) == nil {
-		refs = append(refs, file.Identity)
+	for _, ref := range wanted {
+		if !found[ref] {
+			old.waiting = append(old.waiting, check.Digest(ref))
+			old.leave("%d approved memory record(s) of a project that was not found, such as %s; run `omh setup --migrate` inside it",
+				len(ofProject[ref]), check.Quote(check.Redact(ofProject[ref][0].Summary)))
+		}
 	}
-	return refs
-}
-
-// hostAndPath spells https://user@Host/a/b.git and git@host:a/b alike, as host/a/b.
-func hostAndPath(url string) string {
-	_, rest, hasScheme := strings.Cut(url, "://")
-	if !hasScheme {
-		rest = strings.Replace(url, ":", "/", 1)
-	}
-	host, path, _ := strings.Cut(rest, "/")
-	host = host[strings.LastIndex(host, "@")+1:]
-	return strings.ToLower(host) + "/" + strings.TrimSuffix(strings.Trim(path, "/"), ".git")
 }
 
 func (old *Old) importMemories(w *env.Writer) error {
-	if len(old.memories) == 0 {
+	err := old.importInto(*w, w.Dir, old.unplaced)
+	for _, root := range slices.Sorted(maps.Keys(old.memories)) {
+		err = errors.Join(err, old.importInto(*w, root, old.memories[root]))
+	}
+	return err
+}
+
+func (old *Old) importInto(w env.Writer, dir string, memories []oldMemory) error {
+	if len(memories) == 0 {
 		return nil
 	}
-	approved := make([]memory.Approved, len(old.memories))
-	for i, m := range old.memories {
-		capture := memory.Defaults(m.Summary)
-		capture.Tags, capture.ScopeKind, capture.TTLDays, capture.StaleAfterDays = m.Tags, m.Scope.Kind, m.Retention.Days, m.Staleness.Days
-		take(&capture.Type, m.Type, vocab.MemoryTypeValues)
-		take(&capture.RetentionClass, m.Retention.Class, vocab.MemoryRetentionValues)
-		approved[i] = memory.Approved{Capture: capture, By: m.Admission.By, At: m.ApprovedAt}
+	approved := make([]memory.Approved, len(memories))
+	for i, m := range memories {
+		approved[i] = m.approved()
 	}
-	_, skipped, err := memory.Import(w, approved)
+	w.Dir = dir
+	_, skipped, err := memory.Import(&w, approved)
 	for _, reason := range skipped {
 		old.leave("%v", reason)
 	}

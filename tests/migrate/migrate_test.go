@@ -2,9 +2,13 @@ package migrate_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
+
+	"github.com/ncruces/go-sqlite3"
 
 	"omh/generated/record"
 	"omh/tests/harness"
@@ -47,5 +51,29 @@ func TestAHomeThatThePeerMade(t *testing.T) {
 	u.JSON(&recall, "memory", "recall", "deploying")
 	if done := u.Run("", "goal", "complete", "--goal", "g"); done.Code != 0 || !doctor.OK || recall.RecordCount != 1 {
 		t.Errorf("goal: %+v\ndoctor: %+v\nrecall: %+v", done, doctor, recall)
+	}
+}
+
+func TestAProjectThatOnlyHermesKnows(t *testing.T) {
+	u, project := harness.NewUser(t), t.TempDir()
+	old, hermes := filepath.Join(u.Home, ".omh"), filepath.Join(u.Home, ".hermes")
+	for path, content := range map[string]string{
+		filepath.Join(hermes, "config.yaml"):                    "",
+		filepath.Join(old, "setup-profile.json"):                "{}",
+		filepath.Join(project, ".omh", "project-identity.json"): `{"identity": "prj:1"}`,
+		filepath.Join(old, "memory", "records", "mem_1.json"): `{"summary": "We use tabs", "admission": {"state": "approved_manual"},
+			"scope": {"kind": "project", "ref": "prj:1"}}`,
+	} {
+		u.Must(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)))
+	}
+	db, err := sqlite3.Open(filepath.Join(hermes, "state.db"))
+	u.Must(err)
+	u.Must(errors.Join(db.Exec("CREATE TABLE sessions (cwd); INSERT INTO sessions VALUES (NULL), ("+sqlite3.Quote(project)+")"), db.Close()))
+
+	u.JSON(new(record.InstallReport), "setup", "--migrate", "--yes")
+	var recall record.RecallPack
+	u.Dir = project
+	if u.JSON(&recall, "memory", "recall", "tabs"); recall.RecordCount != 1 {
+		t.Errorf("recall: %+v", recall)
 	}
 }

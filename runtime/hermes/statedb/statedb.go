@@ -29,39 +29,48 @@ type Sessions struct {
 func Path(hermesHome string) string { return filepath.Join(hermesHome, "state.db") }
 
 // Read counts an open session as live if it was active since some time. Without a database, the error is fs.ErrNotExist.
+func Read(hermesHome string, since time.Time) (Sessions, error) {
+	return ask(hermesHome, func(db *sqlite3.Conn) (Sessions, error) { return sumUp(db, since) })
+}
+
+// Folders lists the folders that sessions have worked in.
+func Folders(hermesHome string) ([]string, error) {
+	return ask(hermesHome, func(db *sqlite3.Conn) ([]string, error) {
+		return texts(db, `SELECT DISTINCT cwd FROM sessions WHERE cwd IS NOT NULL`)
+	})
+}
+
+// ask puts a query to the database.
 //
 // Opening a WAL database read-only creates -wal and -shm files where there are none. But without a
 // -wal, the main file is all there is, and can be read as immutable as long as Hermes does not start.
-func Read(hermesHome string, since time.Time) (Sessions, error) {
+func ask[T any](hermesHome string, query func(*sqlite3.Conn) (T, error)) (none T, err error) {
 	path, err := filepath.EvalSymlinks(Path(hermesHome))
 	if err != nil {
-		return Sessions{}, err
+		return none, err
 	}
 	if before, err := os.Stat(path); err == nil && !disk.Exists(path+"-wal") {
-		sessions, err := read(path, "immutable=1", since)
+		answer, err := open(path, "immutable=1", query)
 		if after, _ := os.Stat(path); after != nil && after.ModTime().Equal(before.ModTime()) && !disk.Exists(path+"-wal") {
-			return sessions, err
+			return answer, err
 		}
-		return Read(hermesHome, since)
+		return ask(hermesHome, query)
 	}
-	if !disk.Exists(path + "-shm") {
-		return readCopy(path, since)
+	if disk.Exists(path + "-shm") {
+		return open(path, "mode=ro", query)
 	}
-	return read(path, "mode=ro", since)
-}
 
-// readCopy is for a log without its index, as a restored backup has. SQLite builds the index beside the copy.
-func readCopy(path string, since time.Time) (Sessions, error) {
+	// A restored backup has a log without its index. SQLite builds the index beside a copy.
 	dir, err := os.MkdirTemp("", "omh-state-")
 	if err != nil {
-		return Sessions{}, err
+		return none, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	copied := Path(dir)
 	if err := errors.Join(copyFile(path, copied), copyFile(path+"-wal", copied+"-wal")); err != nil {
-		return Sessions{}, err
+		return none, err
 	}
-	return read(copied, "mode=ro", since)
+	return open(copied, "mode=ro", query)
 }
 
 func copyFile(from, to string) error {
@@ -78,15 +87,20 @@ func copyFile(from, to string) error {
 	return errors.Join(err, target.Close())
 }
 
-func read(path, parameter string, since time.Time) (s Sessions, err error) {
+func open[T any](path, parameter string, query func(*sqlite3.Conn) (T, error)) (answer T, err error) {
 	address := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: parameter}
 	db, err := sqlite3.OpenFlags(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
 	if err != nil {
-		return s, err
+		return answer, err
 	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	var columns []string
-	err = errors.Join(db.BusyTimeout(busyTimeout), each(db, columnsQuery, func(row *sqlite3.Stmt) { columns = append(columns, row.ColumnText(0)) }))
+	if err = db.BusyTimeout(busyTimeout); err == nil {
+		answer, err = query(db)
+	}
+	return answer, errors.Join(err, db.Close())
+}
+
+func sumUp(db *sqlite3.Conn, since time.Time) (s Sessions, err error) {
+	columns, err := texts(db, columnsQuery)
 	if err != nil {
 		return s, err
 	}
@@ -128,6 +142,12 @@ func sessionsQuery(columns []string) string {
 	return fmt.Sprintf(`SELECT started_at, %s IS NULL, CASE WHEN ended_at IS NULL THEN max(%s) END, %s FROM sessions
 		WHERE NOT coalesce(%s, 0) AND NOT coalesce(%s, 0) AND %s IS NOT 'subagent'`,
 		column("parent_session_id"), strings.Join(activity, ", "), column("model"), column("archived"), column("hidden"), column("source"))
+}
+
+// texts returns the first column of each row.
+func texts(db *sqlite3.Conn, query string) (values []string, err error) {
+	err = each(db, query, func(row *sqlite3.Stmt) { values = append(values, row.ColumnText(0)) })
+	return values, err
 }
 
 func each(db *sqlite3.Conn, query string, visit func(*sqlite3.Stmt)) error {
