@@ -13,7 +13,7 @@ const ModelChainLength = 16
 // DiscoveryFileBytes: The largest settings file that model discovery reads.
 const DiscoveryFileBytes = 262144
 
-// DiscoveryModels: The most models that discovery takes from one file.
+// DiscoveryModels: The most models that discovery takes from one program.
 const DiscoveryModels = 64
 
 // ShippedChains: The order of models for each kind of task. It is editorial, and not a benchmark.
@@ -207,7 +207,7 @@ var RoleChains = []record.RoleChain{
 var ModelFamilies = []record.ModelFamily{
 	{Family: "non_generative", Words: []string{"embed", "embedding", "embeddings", "rerank", "reranker", "whisper", "tts", "moderation"}},
 	{Family: "gpt", Words: []string{"gpt", "codex"}, Executor: vocab.ExecutorCodex},
-	{Family: "claude", Words: []string{"claude", "opus", "sonnet", "haiku"}, Executor: vocab.ExecutorClaudeCode},
+	{Family: "claude", Words: []string{"claude", "fable", "opus", "sonnet", "haiku"}, Executor: vocab.ExecutorClaudeCode},
 	{Family: "kimi", Words: []string{"kimi"}},
 	{Family: "glm", Words: []string{"glm"}},
 	{Family: "grok", Words: []string{"grok"}},
@@ -216,66 +216,93 @@ var ModelFamilies = []record.ModelFamily{
 	{Family: "deepseek", Words: []string{"deepseek"}},
 }
 
-// DiscoveryFiles: The only files that model discovery opens. None of them is an auth file.
-var DiscoveryFiles = []record.DiscoveryFile{
+// DiscoveryPlaces: The only files that model discovery opens. Of a source's rows, the first with a
+// file counts. None is an auth file.
+var DiscoveryPlaces = []record.DiscoveryPlace{
 	{
-		Source: "codex",
-		Path:   ".codex/config.toml",
-		Keys:   []string{"model", "profiles.*.model"},
-		State:  vocab.DiscoveryStateObservedBefore,
+		Source:         "codex",
+		FolderVariable: "CODEX_HOME",
+		Folder:         ".codex",
+		Files:          []string{"config.toml", "*.config.toml"},
+		Keys:           []string{"model", "profiles.*.model"},
+		State:          vocab.DiscoveryStateObservedBefore,
 	},
 	{
-		Source: "claude-code",
-		Path:   ".claude/settings.json",
-		Keys:   []string{"model"},
-		State:  vocab.DiscoveryStateObservedBefore,
+		Source:         "claude-code",
+		FolderVariable: "CLAUDE_CONFIG_DIR",
+		Folder:         ".claude",
+		Files:          []string{"settings.json"},
+		Keys:           []string{"model"},
+		State:          vocab.DiscoveryStateObservedBefore,
 	},
 	{
-		Source: "opencode",
-		Path:   ".config/opencode/opencode.json",
-		Keys:   []string{"model", "small_model", "agent.*.model"},
-		State:  vocab.DiscoveryStateObservedBefore,
-	},
-	{
-		Source: "opencode",
-		Path:   ".config/opencode/opencode.jsonc",
-		Keys:   []string{"model", "small_model", "agent.*.model"},
-		State:  vocab.DiscoveryStateObservedBefore,
+		Source:         "opencode",
+		FolderVariable: "XDG_CONFIG_HOME",
+		Folder:         ".config",
+		Files:          []string{"opencode/config.json", "opencode/opencode.json", "opencode/opencode.jsonc"},
+		Keys:           []string{"model", "small_model", "agent.*.model", "agents.*.model"},
+		State:          vocab.DiscoveryStateObservedBefore,
 	},
 	{
 		Source: "omo",
-		Path:   ".config/opencode/oh-my-openagent.json",
-		Keys:   []string{"agents.*.model", "categories.*.model"},
+		Folder: ".omo",
+		Files:  []string{"omo.jsonc"},
+		Keys:   []string{"models.*.model", "agents.*.model", "agents.*.models.*", "agents.*.models.*.model", "categories.*.model", "categories.*.models.*", "categories.*.models.*.model", "[opencode].models.*.model", "[opencode].agents.*.model", "[opencode].agents.*.models.*", "[opencode].agents.*.models.*.model", "[opencode].categories.*.model", "[opencode].categories.*.models.*", "[opencode].categories.*.models.*.model", "[native].models.*.model", "[native].agents.*.model", "[native].agents.*.models.*", "[native].agents.*.models.*.model", "[native].categories.*.model", "[native].categories.*.models.*", "[native].categories.*.models.*.model", "[senpi].models.*.model", "[senpi].agents.*.model", "[senpi].agents.*.models.*", "[senpi].agents.*.models.*.model", "[senpi].categories.*.model", "[senpi].categories.*.models.*", "[senpi].categories.*.models.*.model", "[codex].models.*.model", "[codex].agents.*.model", "[codex].agents.*.models.*", "[codex].agents.*.models.*.model", "[codex].categories.*.model", "[codex].categories.*.models.*", "[codex].categories.*.models.*.model"},
 		State:  vocab.DiscoveryStateConfirmedActive,
 	},
 	{
 		Source: "omo",
-		Path:   ".config/opencode/oh-my-openagent.jsonc",
-		Keys:   []string{"agents.*.model", "categories.*.model"},
+		Folder: ".omo",
+		Files:  []string{"omo.json"},
+		Keys:   []string{"models.*.model", "agents.*.model", "agents.*.models.*", "agents.*.models.*.model", "categories.*.model", "categories.*.models.*", "categories.*.models.*.model", "[opencode].models.*.model", "[opencode].agents.*.model", "[opencode].agents.*.models.*", "[opencode].agents.*.models.*.model", "[opencode].categories.*.model", "[opencode].categories.*.models.*", "[opencode].categories.*.models.*.model", "[native].models.*.model", "[native].agents.*.model", "[native].agents.*.models.*", "[native].agents.*.models.*.model", "[native].categories.*.model", "[native].categories.*.models.*", "[native].categories.*.models.*.model", "[senpi].models.*.model", "[senpi].agents.*.model", "[senpi].agents.*.models.*", "[senpi].agents.*.models.*.model", "[senpi].categories.*.model", "[senpi].categories.*.models.*", "[senpi].categories.*.models.*.model", "[codex].models.*.model", "[codex].agents.*.model", "[codex].agents.*.models.*", "[codex].agents.*.models.*.model", "[codex].categories.*.model", "[codex].categories.*.models.*", "[codex].categories.*.models.*.model"},
 		State:  vocab.DiscoveryStateConfirmedActive,
 	},
 	{
-		Source: "omo",
-		Path:   ".config/opencode/oh-my-opencode.json",
-		Keys:   []string{"agents.*.model", "categories.*.model"},
-		State:  vocab.DiscoveryStateConfirmedActive,
+		Source:         "omo",
+		FolderVariable: "XDG_CONFIG_HOME",
+		Folder:         ".config",
+		Files:          []string{"opencode/oh-my-openagent.jsonc"},
+		Keys:           []string{"agents.*.model", "categories.*.model"},
+		State:          vocab.DiscoveryStateConfirmedActive,
 	},
 	{
-		Source: "omo",
-		Path:   ".config/opencode/oh-my-opencode.jsonc",
-		Keys:   []string{"agents.*.model", "categories.*.model"},
-		State:  vocab.DiscoveryStateConfirmedActive,
+		Source:         "omo",
+		FolderVariable: "XDG_CONFIG_HOME",
+		Folder:         ".config",
+		Files:          []string{"opencode/oh-my-openagent.json"},
+		Keys:           []string{"agents.*.model", "categories.*.model"},
+		State:          vocab.DiscoveryStateConfirmedActive,
 	},
 	{
-		Source: "pi",
-		Path:   ".pi/agent/settings.json",
-		Keys:   []string{"defaultModel"},
-		State:  vocab.DiscoveryStateObservedBefore,
+		Source:         "omo",
+		FolderVariable: "XDG_CONFIG_HOME",
+		Folder:         ".config",
+		Files:          []string{"opencode/oh-my-opencode.jsonc"},
+		Keys:           []string{"agents.*.model", "categories.*.model"},
+		State:          vocab.DiscoveryStateConfirmedActive,
 	},
 	{
-		Source: "senpi",
-		Path:   ".senpi/agent/settings.json",
-		Keys:   []string{"defaultModel"},
-		State:  vocab.DiscoveryStateObservedBefore,
+		Source:         "omo",
+		FolderVariable: "XDG_CONFIG_HOME",
+		Folder:         ".config",
+		Files:          []string{"opencode/oh-my-opencode.json"},
+		Keys:           []string{"agents.*.model", "categories.*.model"},
+		State:          vocab.DiscoveryStateConfirmedActive,
+	},
+	{
+		Source:         "pi",
+		FolderVariable: "PI_CODING_AGENT_DIR",
+		Folder:         ".pi/agent",
+		Files:          []string{"settings.json"},
+		Keys:           []string{"defaultModel"},
+		State:          vocab.DiscoveryStateObservedBefore,
+	},
+	{
+		Source:         "senpi",
+		FolderVariable: "SENPI_CODING_AGENT_DIR",
+		Folder:         ".senpi/agent",
+		Files:          []string{"settings.json"},
+		Keys:           []string{"defaultModel"},
+		State:          vocab.DiscoveryStateObservedBefore,
 	},
 }

@@ -55,17 +55,25 @@ func (r *ModelFamily) Check(c *check.Context) {
 	}
 }
 
-// DiscoveryFile: A settings file that may name models.
-type DiscoveryFile struct {
+// DiscoveryPlace: Settings files that a program reads together, and that may name models.
+type DiscoveryPlace struct {
 	Source string `json:"source"`
-	// Below the user's home folder.
-	Path string `json:"path"`
-	// Dotted paths of the only values that are taken; * is any key.
+	// The variable that names their folder, and that folder below the user's home when it is not set.
+	FolderVariable string `check:"default" json:"folder_variable"`
+	Folder         string `json:"folder"`
+	// Patterns below the folder.
+	Files []string `check:"default" json:"files"`
+	// Dotted paths of the only values that are taken; * is any key or item.
 	Keys  []string             `check:"default" json:"keys"`
-	State vocab.DiscoveryState `json:"state"`
+	State vocab.DiscoveryState `check:"default" json:"state"`
 }
 
 // Check implements check.Record.
-func (r *DiscoveryFile) Check(c *check.Context) {
+func (r *DiscoveryPlace) Check(c *check.Context) {
 	check.OneOf(c, "state", r.State, vocab.DiscoveryStateValues)
+}
+
+// SetDefaults gives each field that has a default its value.
+func (r *DiscoveryPlace) SetDefaults() {
+	r.State = vocab.DiscoveryStateObservedBefore
 }

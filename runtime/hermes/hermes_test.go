@@ -100,9 +100,9 @@ mcp_servers: {files: {env: {TOKEN: SECRET}}}
 		DisabledSkills: []string{"ascii-art"},
 		EnabledPlugins: []string{"omh", "weather"}, DisabledPlugins: []string{"weather"},
 		Models: Models{
-			Default:   Model{"router", "chat"},
-			Aliases:   map[string]Model{"fast": {"a", "b/c"}, "bare": {"router", "small"}, "deep": {"custom", "big"}},
-			Auxiliary: map[string]Model{}, Fallbacks: []Model{{"p", "f"}},
+			Default:   Model{"router", "chat", false},
+			Aliases:   map[string]Model{"fast": {"a", "b/c", false}, "bare": {"router", "small", false}, "deep": {"custom", "big", false}},
+			Auxiliary: map[string]Model{}, Fallbacks: []Model{{"p", "f", false}},
 		},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) || !got.PluginEnabled("omh") || got.PluginEnabled("weather") {

@@ -12,6 +12,7 @@ import (
 // keys, because a URL can carry a token.
 type Model struct {
 	Provider, Name string
+	OwnEndpoint    bool // it has a base_url apart from the main model's
 }
 
 // Models are the model settings of a config (hermes_cli/model_switch.py).
@@ -54,19 +55,20 @@ func readModels(config settings) Models {
 			provider, target = "", provider
 		}
 		if target != "" {
-			models.Aliases[aliasName(name)] = Model{cmp.Or(provider, models.Default.Provider), target}
+			models.Aliases[aliasName(name)] = Model{Provider: cmp.Or(provider, models.Default.Provider), Name: target}
 		}
 	}
 	long := config.section("model_aliases")
 	for _, name := range long.keys() {
 		if alias := long.section(name).model(); alias.Name != "" {
-			models.Aliases[aliasName(name)] = Model{cmp.Or(alias.Provider, "custom"), alias.Name}
+			alias.Provider = cmp.Or(alias.Provider, "custom")
+			models.Aliases[aliasName(name)] = alias
 		}
 	}
 
 	auxiliary := config.section("auxiliary")
 	for _, task := range auxiliary.keys() {
-		if m := auxiliary.section(task).model(); m != (Model{}) {
+		if m := auxiliary.section(task).model(); m.Provider+m.Name != "" {
 			models.Auxiliary[task] = m
 		}
 	}
@@ -80,7 +82,9 @@ func readModels(config settings) Models {
 
 func aliasName(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
 
-func (s settings) model() Model { return Model{s.text("provider"), s.text("model")} }
+func (s settings) model() Model {
+	return Model{Provider: s.text("provider"), Name: s.text("model"), OwnEndpoint: s.text("base_url") != ""}
+}
 
 // sections reads a setting that is one mapping or a list of them.
 func (s settings) sections(key string) []settings {

@@ -86,7 +86,9 @@ func wantedAliases(home store.Reader, args record.ModelSetupArgs, current hermes
 			return nil, fmt.Errorf("%s does not say who serves it; write --confirm-model <provider>/%[1]s", id)
 		}
 	}
-	c := catalog{hermes: slices.Concat(args.ConfirmModels, configured(current))}
+	// An alias of ours has no room for an endpoint, and would send the model's traffic elsewhere.
+	reachable := configured(current, func(m hermes.Model) bool { return m.OwnEndpoint })
+	c := catalog{hermes: slices.Concat(args.ConfirmModels, reachable)}
 	if c.chains, err = loadChains(home); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -17,72 +18,101 @@ import (
 	"omh/runtime/managed/splice"
 )
 
-// discover reads the models named in the files of policy.DiscoveryFiles, below a folder or else the user's home.
+// discover reads the models that other programs' settings name. It looks where each program
+// would, or with a root, in their default places below that.
 func discover(root string) (found []record.DiscoveredModels) {
-	root = cmp.Or(root, hermes.ProcessEnv().UserHome())
-	for _, file := range policy.DiscoveryFiles {
-		if len(found) == 0 || found[len(found)-1].Source != file.Source {
-			found = append(found, record.DiscoveredModels{Source: file.Source, State: vocab.DiscoveryStateUnobserved})
+	settled := false
+	for _, place := range policy.DiscoveryPlaces {
+		if len(found) == 0 || found[len(found)-1].Source != place.Source {
+			found, settled = append(found, record.DiscoveredModels{Source: place.Source, State: vocab.DiscoveryStateUnobserved}), false
 		}
-		if source := &found[len(found)-1]; source.State == vocab.DiscoveryStateUnobserved && root != "" {
-			source.Models, source.State = readModels(filepath.Join(root, file.Path), file)
+		if settled {
+			continue
+		}
+		if paths := filesOf(place, root); len(paths) > 0 {
+			found[len(found)-1], settled = readPlace(place, paths), true
 		}
 	}
 	return found
 }
 
-func readModels(path string, file record.DiscoveryFile) ([]string, vocab.DiscoveryState) {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil, vocab.DiscoveryStateUnobserved
+func filesOf(place record.DiscoveryPlace, root string) (paths []string) {
+	folder := strings.TrimSpace(os.Getenv(place.FolderVariable))
+	if root != "" || folder == "" {
+		if root = cmp.Or(root, hermes.ProcessEnv().UserHome()); root == "" {
+			return nil
+		}
+		folder = filepath.Join(root, place.Folder)
 	}
+	for _, pattern := range place.Files {
+		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are well formed
+		for _, name := range names {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths
+}
+
+func readPlace(place record.DiscoveryPlace, paths []string) record.DiscoveredModels {
+	found := record.DiscoveredModels{Source: place.Source}
+	for _, path := range paths[:min(len(paths), policy.DiscoveryModels)] {
+		values, fault := readSettings(path)
+		found.State = cmp.Or(found.State, fault)
+		for _, key := range place.Keys {
+			found.Models = append(found.Models, valuesAt(values, strings.Split(key, "."))...)
+		}
+	}
+	switch found.Models = distinctModels(found.Models); {
+	case len(found.Models) > policy.DiscoveryModels || len(paths) > policy.DiscoveryModels:
+		found.Models, found.State = found.Models[:min(len(found.Models), policy.DiscoveryModels)], vocab.DiscoveryStateTruncated
+	case len(found.Models) > 0:
+		found.State = cmp.Or(found.State, place.State)
+	default:
+		found.State = cmp.Or(found.State, vocab.DiscoveryStateUnobserved)
+	}
+	return found
+}
+
+// readSettings gives a fault as a state, because an error could quote the file.
+func readSettings(path string) (values map[string]any, fault vocab.DiscoveryState) {
 	// A link is followed, as dotfiles need, but not to a file of credentials.
-	name := strings.ToLower(filepath.Base(target))
-	info, err := os.Stat(target)
-	if err != nil || !info.Mode().IsRegular() || strings.Contains(name, "auth") || strings.Contains(name, "credential") || strings.Contains(name, ".env") {
+	name := strings.ToLower(filepath.Base(disk.Resolve(path)))
+	if name != strings.ToLower(filepath.Base(path)) && (strings.Contains(name, "auth") || strings.Contains(name, "credential") || strings.Contains(name, ".env")) {
 		return nil, vocab.DiscoveryStateLayoutUnverified
 	}
-	if info.Size() > policy.DiscoveryFileBytes {
+	data, err := disk.Head(path, policy.DiscoveryFileBytes+1)
+	if len(data) > policy.DiscoveryFileBytes {
 		return nil, vocab.DiscoveryStateTruncated
 	}
-	values, err := decode(target, filepath.Ext(path))
+	format := splice.JSON
+	if filepath.Ext(path) == ".toml" {
+		format = splice.TOML
+	}
+	if err == nil {
+		values, err = format.Decode(data)
+	}
 	if err != nil {
-		return nil, vocab.DiscoveryStateLayoutUnverified // the cause could quote the file
+		return nil, vocab.DiscoveryStateLayoutUnverified
 	}
-	var models []string
-	for _, key := range file.Keys {
-		models = append(models, valuesAt(values, strings.Split(key, "."))...)
-	}
-	switch models = distinctModels(models); {
-	case len(models) == 0:
-		return nil, vocab.DiscoveryStateUnobserved
-	case len(models) > policy.DiscoveryModels:
-		return models[:policy.DiscoveryModels], vocab.DiscoveryStateTruncated
-	}
-	return models, file.State
+	return values, ""
 }
 
-func decode(path, extension string) (map[string]any, error) {
-	data, err := disk.Head(path, policy.DiscoveryFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	if extension == ".toml" {
-		return splice.TOML.Decode(data)
-	}
-	return splice.JSON.Decode(data)
-}
-
-// valuesAt returns the strings at a path of keys, in which * is any key.
+// valuesAt returns the strings at a path of keys, in which * is any key or item.
 func valuesAt(value any, path []string) (found []string) {
-	if text, ok := value.(string); ok && len(path) == 0 {
-		return []string{text}
+	if len(path) == 0 {
+		if text, ok := value.(string); ok {
+			return []string{text}
+		}
+		return nil
 	}
 	object, _ := value.(map[string]any)
-	for key, inner := range object {
-		if len(path) > 0 && (path[0] == "*" || path[0] == key) {
-			found = append(found, valuesAt(inner, path[1:])...)
-		}
+	inside := []any{object[path[0]]}
+	if path[0] == "*" {
+		items, _ := value.([]any)
+		inside = slices.AppendSeq(slices.Clip(items), maps.Values(object))
+	}
+	for _, inner := range inside {
+		found = append(found, valuesAt(inner, path[1:])...)
 	}
 	return found
 }
@@ -103,20 +133,28 @@ func confirmedBy(found []record.DiscoveredModels) []string {
 			models = append(models, source.Models...)
 		}
 	}
-	return models
+	// A name without a provider only stands for another entry of the file.
+	return slices.DeleteFunc(models, func(id string) bool { return !strings.Contains(id, "/") })
 }
 
 func readHermes(dir string) (hermes.Config, error) {
 	return hermes.ProcessEnv().ReadConfig(hermes.Home{Dir: dir})
 }
 
-func qualified(m hermes.Model) string { return strings.TrimPrefix(m.Provider+"/"+m.Name, "/") }
+// qualified spells a model as an alias does. Hermes takes what precedes the first slash for the
+// provider, so a name with a publisher needs one, and "auto" is what Hermes assumes.
+func qualified(m hermes.Model) string {
+	if m.Provider == "" && !strings.Contains(m.Name, "/") {
+		return m.Name
+	}
+	return cmp.Or(m.Provider, "auto") + "/" + m.Name
+}
 
-// configured lists the models that a Hermes config is set to chat with.
-func configured(m hermes.Models) (ids []string) {
+// configured lists the models that a Hermes config is set to chat with, but for those that skip picks.
+func configured(m hermes.Models, skip func(hermes.Model) bool) (ids []string) {
 	m.Delegation.Provider = cmp.Or(m.Delegation.Provider, m.Default.Provider)
 	for _, model := range slices.Concat([]hermes.Model{m.Default, m.Delegation}, m.Fallbacks, slices.Collect(maps.Values(m.Aliases))) {
-		if model.Name != "" {
+		if model.Name != "" && (skip == nil || !skip(model)) {
 			ids = append(ids, qualified(model))
 		}
 	}

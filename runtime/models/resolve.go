@@ -28,6 +28,14 @@ func bareName(model string) string {
 	return strings.ToLower(model[strings.LastIndexByte(model, '/')+1:])
 }
 
+// reaches reports whether an id is a way to reach a model. Providers put their own name first,
+// differ on dots and dashes in a version, and add variants such as :free.
+func reaches(id, model string) bool {
+	plain := func(s string) string { return "/" + strings.ReplaceAll(strings.ToLower(s), ".", "-") }
+	base, _, _ := strings.Cut(id, ":")
+	return strings.HasSuffix(plain(id), plain(model)) || strings.Contains(base, "/") && strings.HasSuffix(plain(base), plain(model))
+}
+
 // A request is what a model is wanted for.
 type request struct {
 	executor         vocab.Executor
@@ -61,13 +69,14 @@ func (c catalog) serve(executor vocab.Executor, model string) string {
 	if executor == vocab.ExecutorHermes {
 		active = slices.Concat(c.hermes, active)
 	}
-	serving := slices.DeleteFunc(slices.Concat(active, c.declared()), func(id string) bool {
-		return !strings.HasSuffix("/"+strings.ToLower(id), "/"+strings.ToLower(model))
-	})
+	serving := slices.DeleteFunc(slices.Concat(active, c.declared()), func(id string) bool { return !reaches(id, model) })
 	for _, provider := range c.providers[model] {
 		if i := slices.IndexFunc(serving, func(id string) bool { return strings.HasPrefix(id, provider+"/") }); i >= 0 {
 			return serving[i]
 		}
+	}
+	if slices.Contains(serving, model) {
+		return model
 	}
 	return cmp.Or(serving...)
 }

@@ -88,7 +88,7 @@ func openCatalog(r *env.Reader, args *op.CodingModelRouteArgs, executor vocab.Ex
 	}
 	if executor == vocab.ExecutorHermes || executor == vocab.ExecutorChoose {
 		config, err := readHermes(r.HermesHome)
-		c.hermes = configured(config.Models)
+		c.hermes = configured(config.Models, nil)
 		return c, err
 	}
 	return c, nil

@@ -23,7 +23,7 @@ func (Area) CodingModelRoutingStatus(r *env.Reader, args *op.CodingModelRoutingS
 	if err = cmp.Or(chainsErr, configErr, err); err != nil {
 		return nil, err
 	}
-	c := catalog{chains: own, hermes: configured(config.Models)}
+	c := catalog{chains: own, hermes: configured(config.Models, nil)}
 	status := &record.ModelRoutingStatus{
 		Status: "ready", Confirmed: distinctModels(slices.Concat(c.hermes, c.declared())), Discovery: discover(args.DiscoveryHome),
 		Categories: c.forHermes(), OwnerLearning: choices.Routes,

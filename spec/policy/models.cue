@@ -3,7 +3,7 @@ package spec
 limits: {
 	ModelChainLength: {doc: "The most models in one chain.", value: 16}
 	DiscoveryFileBytes: {doc: "The largest settings file that model discovery reads.", value: 256 * 1024}
-	DiscoveryModels: {doc: "The most models that discovery takes from one file.", value: 64}
+	DiscoveryModels: {doc: "The most models that discovery takes from one program.", value: 64}
 }
 
 // The shipped order of models for one kind of task.
@@ -99,31 +99,47 @@ tables: ModelFamilies: {
 	rows: [
 		{family: "non_generative", words: ["embed", "embedding", "embeddings", "rerank", "reranker", "whisper", "tts", "moderation"]},
 		{family: "gpt", words: ["gpt", "codex"], executor: "codex"},
-		{family: "claude", words: ["claude", "opus", "sonnet", "haiku"], executor: "claude-code"},
+		{family: "claude", words: ["claude", "fable", "opus", "sonnet", "haiku"], executor: "claude-code"},
 		for name in ["kimi", "glm", "grok", "gemini", "qwen", "deepseek"] {family: name, words: [name]},
 	]
 }
 
-// A settings file that may name models.
-#DiscoveryFile: {
+// Settings files that a program reads together, and that may name models.
+#DiscoveryPlace: {
 	source!: string
-	// Below the user's home folder.
-	path!: string
-	// Dotted paths of the only values that are taken; * is any key.
+	// The variable that names their folder, and that folder below the user's home when it is not set.
+	folder_variable: string | *""
+	folder!:         string
+	// Patterns below the folder.
+	files: [...string]
+	// Dotted paths of the only values that are taken; * is any key or item.
 	keys: [...string]
-	state!: enum.DiscoveryState
+	state: enum.DiscoveryState | *"observed_before"
 }
 
-tables: DiscoveryFiles: {
-	doc: "The only files that model discovery opens. None of them is an auth file."
-	row: "DiscoveryFile"
+_omoKeys: [
+	for block in ["", "[opencode].", "[native].", "[senpi].", "[codex]."]
+	for key in ["models.*.model", for group in ["agents", "categories"] for model in ["model", "models.*", "models.*.model"] {"\(group).*.\(model)"}] {block + key},
+]
+
+tables: DiscoveryPlaces: {
+	doc: "The only files that model discovery opens. Of a source's rows, the first with a file counts. None is an auth file."
+	row: "DiscoveryPlace"
 	rows: [
-		{source: "codex", path: ".codex/config.toml", keys: ["model", "profiles.*.model"], state: "observed_before"},
-		{source: "claude-code", path: ".claude/settings.json", keys: ["model"], state: "observed_before"},
-		for ext in ["json", "jsonc"] {source: "opencode", path: ".config/opencode/opencode.\(ext)", keys: ["model", "small_model", "agent.*.model"], state: "observed_before"},
-		for name in ["oh-my-openagent", "oh-my-opencode"] for ext in ["json", "jsonc"] {
-			source: "omo", path: ".config/opencode/\(name).\(ext)", keys: ["agents.*.model", "categories.*.model"], state: "confirmed_active"
+		{source: "codex", folder_variable: "CODEX_HOME", folder: ".codex", files: ["config.toml", "*.config.toml"], keys: ["model", "profiles.*.model"]},
+		{source: "claude-code", folder_variable: "CLAUDE_CONFIG_DIR", folder: ".claude", files: ["settings.json"], keys: ["model"]},
+		{
+			source: "opencode", folder_variable: "XDG_CONFIG_HOME", folder: ".config"
+			files: ["opencode/config.json", "opencode/opencode.json", "opencode/opencode.jsonc"]
+			keys: ["model", "small_model", "agent.*.model", "agents.*.model"]
 		},
-		for name in ["pi", "senpi"] {source: name, path: ".\(name)/agent/settings.json", keys: ["defaultModel"], state: "observed_before"},
+		for ext in ["jsonc", "json"] {source: "omo", folder: ".omo", files: ["omo.\(ext)"], keys: _omoKeys, state: "confirmed_active"},
+		// Up to oh-my-openagent 4.19.2.
+		for name in ["oh-my-openagent", "oh-my-opencode"] for ext in ["jsonc", "json"] {
+			source: "omo", folder_variable: "XDG_CONFIG_HOME", folder: ".config", files: ["opencode/\(name).\(ext)"]
+			keys: ["agents.*.model", "categories.*.model"], state: "confirmed_active"
+		},
+		{source: "pi", folder_variable: "PI_CODING_AGENT_DIR", folder: ".pi/agent", files: ["settings.json"], keys: ["defaultModel"]},
+		{source: "senpi", folder_variable: "SENPI_CODING_AGENT_DIR", folder: ".senpi/agent", files: ["settings.json"], keys: ["defaultModel"]},
 	]
 }
