@@ -198,8 +198,8 @@ func New(name string) check.Record {
 		return new(RoleChain)
 	case "ModelFamily":
 		return new(ModelFamily)
-	case "DiscoveryFile":
-		return new(DiscoveryFile)
+	case "DiscoveryPlace":
+		return new(DiscoveryPlace)
 	case "PlanScaffold":
 		return new(PlanScaffold)
 	case "PlanVagueness":
@@ -790,6 +790,8 @@ func New(name string) check.Record {
 		return new(MemoryRetirement)
 	case "MemoryToolResult":
 		return new(MemoryToolResult)
+	case "Migration":
+		return new(Migration)
 	case "ModelChoice":
 		return new(ModelChoice)
 	case "ChainOverrides":

@@ -126,7 +126,7 @@ func (l layout) checkMCP() []record.DoctorCheck {
 		case err != nil:
 			checks = append(checks, about.warns("mend that file", "%s: %v", config.Path, err))
 		case !holds:
-			checks = append(checks, about.warns("run `omh setup --with-mcp` with that --mcp-host again", "omh's entry in %s was changed or removed", config.Path))
+			checks = append(checks, about.warns("remove what is left of it, and run `omh setup --with-mcp` with that --mcp-host again", "omh's entry in %s was changed or removed", config.Path))
 		default:
 			checks = append(checks, about.passes("%s names omh's MCP server", config.Path))
 		}

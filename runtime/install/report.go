@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"omh/generated/vocab"
@@ -107,8 +108,10 @@ func (t treeStep) work(force bool) string {
 
 func (c configStep) work() []string {
 	var lines []string
-	for _, e := range append(c.Withdrawn, c.request.Discard...) {
-		lines = append(lines, "remove "+spell(e, "from"))
+	for _, e := range slices.Concat(c.Withdrawn, c.request.Discard) {
+		if !slices.ContainsFunc(c.Altered, e.Equal) {
+			lines = append(lines, "remove "+spell(e, "from"))
+		}
 	}
 	for _, e := range c.Added {
 		lines = append(lines, "add "+spell(e, "to"))

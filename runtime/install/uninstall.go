@@ -69,6 +69,9 @@ func (p *plan) unregister() error {
 		if err := p.addConfig(config, managed.Request{Withdraw: everything}, home); err != nil {
 			return err
 		}
+		for _, e := range p.configs[len(p.configs)-1].Altered {
+			p.warn("%s in %s was changed after setup, so it stays; remove it yourself if it names omh", e.Key(), config.Path)
+		}
 	}
 	return p.warnOfStrayEntries()
 }
@@ -129,15 +132,15 @@ func (p *plan) cannotRemoveBinary() bool {
 	return runtime.GOOS == "windows" && disk.Within(running, p.binary().Root)
 }
 
-// addPurge plans to delete the user's data. A folder named .omh is ours throughout. Any
-// other may be one that the user also keeps things in, so only our names go from it.
+// addPurge plans to delete the user's data. ~/.omh is ours throughout. Any other folder
+// may hold the user's things, as a project's .omh holds its checks, so only our names go from it.
 func (p *plan) addPurge(keepBinary bool) error {
 	for _, precious := range append([]string{p.host.UserHome(), p.w.HermesHome}, p.report.HermesHomes...) {
 		if precious != "" && disk.Within(precious, p.root) {
 			return fmt.Errorf("the omh home %s holds %s, so it is not purged; uninstall without --purge and delete omh's files yourself", p.root, precious)
 		}
 	}
-	dedicated := filepath.Base(disk.Resolve(p.root)) == ".omh"
+	dedicated := disk.Resolve(p.root) == filepath.Join(disk.Resolve(p.host.UserHome()), ".omh")
 	entries, err := os.ReadDir(p.root)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil

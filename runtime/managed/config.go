@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -45,6 +46,7 @@ type Change struct {
 	Digest    string        // of the content that the plan is based on
 	Added     []splice.Edit // edits that were not in the file yet
 	Withdrawn []splice.Edit
+	Altered   []splice.Edit // those of Withdrawn whose value someone has changed, and which stays
 
 	existed       bool
 	before, after []byte
@@ -92,15 +94,24 @@ func (c Config) Read() ([]byte, bool, error) {
 }
 
 func (ch *Change) edit(r Request) error {
+	values, err := ch.Format.Decode(ch.before)
+	if err != nil {
+		return err
+	}
 	var kept []splice.Edit
 	for _, s := range ch.history {
-		replaced := slices.ContainsFunc(r.Add, func(e splice.Edit) bool {
+		// Replacing a value that someone has added to would lose their part.
+		current, _ := splice.Lookup(values, s.Edit.Path...)
+		replaced := reflect.DeepEqual(current, s.Edit.Value) && slices.ContainsFunc(r.Add, func(e splice.Edit) bool {
 			return e.Op == splice.OpSet && slices.Equal(e.Path, s.Edit.Path)
 		})
-		unwanted := replaced || r.Withdraw != nil && r.Withdraw(s.Edit)
-		if unwanted && !slices.ContainsFunc(r.Add, s.Edit.Equal) {
+		switch unwanted := replaced || r.Withdraw != nil && r.Withdraw(s.Edit); {
+		case unwanted && !slices.ContainsFunc(r.Add, s.Edit.Equal):
 			ch.Withdrawn = append(ch.Withdrawn, s.Edit)
-		} else {
+			if s.Edit.Op == splice.OpSet && current != nil && !s.Edit.Holds(values) {
+				ch.Altered = append(ch.Altered, s.Edit)
+			}
+		case s.Edit.Holds(values): // what the user has taken out or changed since is not put back
 			kept = append(kept, s.Edit)
 		}
 	}
@@ -126,14 +137,6 @@ func (ch *Change) edit(r Request) error {
 }
 
 func (ch *Change) rebuild(kept, discard []splice.Edit) (err error) {
-	if len(kept) > 0 {
-		values, err := ch.Format.Decode(ch.before)
-		if err != nil {
-			return err
-		}
-		// What the user has taken out or changed since is not put back.
-		kept = slices.DeleteFunc(kept, func(e splice.Edit) bool { return !e.Holds(values) })
-	}
 	for _, s := range slices.Backward(ch.history) {
 		if ch.after, err = s.undo(ch.Format, ch.after); err != nil {
 			return err
@@ -164,8 +167,10 @@ func (ch *Change) push(e splice.Edit) (bool, error) {
 		return false, err
 	}
 	_, depth := splice.Lookup(values, e.Path...)
-	// An older step for the same edit was undone by hand or never reached the file.
-	ch.record.Steps = slices.DeleteFunc(ch.record.Steps, func(s step) bool { return s.Edit.Equal(e) })
+	// An older step for the same value was undone by hand or never reached the file.
+	ch.record.Steps = slices.DeleteFunc(ch.record.Steps, func(s step) bool {
+		return s.Edit.Equal(e) || e.Op == splice.OpSet && slices.Equal(e.Path, s.Edit.Path)
+	})
 	ch.record.Steps = append(ch.record.Steps, step{Edit: e, Kept: depth, Patch: patch, After: Digest(out)})
 	ch.after = out
 	return true, nil

@@ -35,7 +35,8 @@ type Edit struct {
 // as in '[]', which is what command-line setters leave behind.
 func Append(path []string, item string) Edit { return Edit{Op: OpAppend, Path: path, Value: item} }
 
-// Set gives the key at path a value. It refuses to replace a different one.
+// Set gives the key at path a value. It refuses to replace a different one, and
+// takes a mapping with further keys as it is.
 func Set(path []string, value any) Edit { return Edit{Op: OpSet, Path: path, Value: value} }
 
 // Remove takes the last occurrence of item out of the list at path.
@@ -112,17 +113,30 @@ func (e Edit) outcome(parent map[string]any, depth int) (map[string]any, *confli
 			items = append(slices.Clone(items), e.Value)
 		}
 		out[key] = items
-	case e.Op == OpSet && !reflect.DeepEqual(value, e.Value):
+	case e.Op == OpSet && !covers(value, e.Value):
 		return nil, &conflict{here, "already has another value"}
 	case e.Op == OpRemove:
 		items, _ := value.([]any)
 		if i := lastIndex(items, e.Value); i >= 0 {
 			out[key] = slices.Delete(slices.Clone(items), i, i+1)
 		}
-	case e.Op == OpDelete && present && (e.Value == nil || reflect.DeepEqual(value, e.Value)):
+	case e.Op == OpDelete && present && (e.Value == nil || covers(value, e.Value)):
 		delete(out, key)
 	}
 	return out, nil
+}
+
+// covers reports whether have is want, or a mapping with keys added to want's. Programs
+// add their own to an entry: a default, or a tool that the user has approved.
+func covers(have, want any) bool {
+	haveKeys, _ := have.(map[string]any)
+	wantKeys, _ := want.(map[string]any)
+	for key, value := range wantKeys {
+		if !reflect.DeepEqual(haveKeys[key], value) {
+			return false
+		}
+	}
+	return len(wantKeys) > 0 || reflect.DeepEqual(have, want)
 }
 
 // asList reads a value that stands where a list belongs.
