@@ -2,6 +2,8 @@ package evidence_test
 
 import (
 	"errors"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -13,6 +15,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/env"
 	"omh/runtime/evidence/approvals"
@@ -156,5 +159,33 @@ func TestAWorkspaceHasOneHolder(t *testing.T) {
 	must(runs.Result(w, runs.Run(run.RunID), vocab.TerminalResultCancelled, record.Observation{}))
 	if held := must(bindings.Held(w.Home)); len(held) != 0 {
 		t.Errorf("a terminal result left %+v", held[0])
+	}
+}
+
+func TestHeldBindingsAreThoseOfTheWholeLedger(t *testing.T) {
+	w, random, holders := writer(t), rand.New(rand.NewPCG(1, 2)), map[string]string{}
+	for i := range 300 {
+		// Some workspaces are seldom touched, so that their last records lie far back.
+		path, handoff := filepath.Join(w.Dir, strconv.Itoa(random.IntN(3)+10*(random.IntN(50)/49))), "run-"+strconv.Itoa(i)
+		ref := bindings.Ref(&w.Reader, path)
+		if random.IntN(2) == 0 {
+			must(bindings.Release(w, ref, vocab.ReleaseConditionExplicitSafeRelease, "", ""))
+			delete(holders, ref)
+		} else if verdict := must(bindings.Acquire(w, bindings.Request{Path: path, Handoff: handoff, Owner: "codex"})); holders[ref] == "" {
+			holders[ref] = handoff
+		} else if verdict.Outcome != vocab.BindingOutcomeRefused {
+			t.Fatalf("step %d: a held workspace was %s", i, verdict.Outcome)
+		}
+		held := map[string]string{}
+		for _, b := range must(bindings.Held(w.Home)) {
+			held[b.WorkspaceRef] = b.HandoffRef
+		}
+		if !maps.Equal(held, holders) {
+			t.Fatalf("step %d: held %v, want %v", i, held, holders)
+		}
+		if i%70 == 69 { // an edit moves every line away from its cached offset
+			ledger := must(registry.WorkspaceBindings.Path(w.Home, ""))
+			must(0, os.WriteFile(ledger, append([]byte(strings.Repeat("\n", i*4)), must(os.ReadFile(ledger))...), 0o600))
+		}
 	}
 }

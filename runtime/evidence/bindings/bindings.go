@@ -14,7 +14,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/evidence/chain"
-	"omh/runtime/store"
 )
 
 // A Request asks for a workspace.
@@ -38,22 +37,6 @@ func Stale(b *record.WorkspaceBinding, now time.Time) bool {
 	return !b.RecordedAt.Fresh(now, policy.BindingStaleAfter)
 }
 
-// Held returns the bindings that are held, oldest first.
-func Held(home store.Reader) ([]*record.WorkspaceBinding, error) {
-	history, faults := registry.WorkspaceBindings.All(home, "")
-	return held(history), store.Unreadable(faults)
-}
-
-func held(history []*record.WorkspaceBinding) (active []*record.WorkspaceBinding) {
-	for _, b := range history {
-		active = slices.DeleteFunc(active, func(old *record.WorkspaceBinding) bool { return old.WorkspaceRef == b.WorkspaceRef })
-		if b.State == vocab.BindingStateHeld {
-			active = append(active, b)
-		}
-	}
-	return active
-}
-
 // Acquire binds a workspace, or says what is in the way: of two that race, one is refused.
 // A refusal is a verdict; the error is for a binding that could not be stored.
 func Acquire(w *env.Writer, r Request) (*record.BindingVerdict, error) {
@@ -67,19 +50,19 @@ func Acquire(w *env.Writer, r Request) (*record.BindingVerdict, error) {
 	if err := check.Admit(want); err != nil {
 		return nil, fmt.Errorf("cannot bind the workspace: %w", err)
 	}
-	return change(w, want.WorkspaceRef, func(history []*record.WorkspaceBinding) *record.BindingVerdict {
-		return acquire(history, want, w.Now)
+	return change(w, want.WorkspaceRef, func(head *record.WorkspaceBinding, held []entry) *record.BindingVerdict {
+		return acquire(head, held, want, w.Now)
 	})
 }
 
-func acquire(history []*record.WorkspaceBinding, want *record.WorkspaceBinding, now time.Time) *record.BindingVerdict {
+func acquire(head *record.WorkspaceBinding, held []entry, want *record.WorkspaceBinding, now time.Time) *record.BindingVerdict {
 	conflict := func(b *record.WorkspaceBinding, fresh, stale vocab.BindingRefusal) *record.BindingVerdict {
 		if Stale(b, now) {
 			return refusal(stale, b)
 		}
 		return refusal(fresh, b)
 	}
-	switch head := chain.Head(history, Link, want.WorkspaceRef); {
+	switch {
 	case head == nil:
 	case head.State == vocab.BindingStateReleased:
 		want.SupersedesBindingRef = head.RecordID
@@ -90,9 +73,9 @@ func acquire(history []*record.WorkspaceBinding, want *record.WorkspaceBinding, 
 	default:
 		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAlreadyHeld, Binding: head}
 	}
-	for _, b := range held(history) {
+	for _, b := range held {
 		if want.BranchRef != "" && want.RepositoryRef != "" && b.BranchRef == want.BranchRef && b.RepositoryRef == want.RepositoryRef {
-			return conflict(b, vocab.BindingRefusalBranchAlreadyBound, vocab.BindingRefusalBranchBindingStale)
+			return conflict(b.WorkspaceBinding, vocab.BindingRefusalBranchAlreadyBound, vocab.BindingRefusalBranchBindingStale)
 		}
 	}
 	return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAcquired, Binding: want}
@@ -101,8 +84,7 @@ func acquire(history []*record.WorkspaceBinding, want *record.WorkspaceBinding, 
 // Release frees the workspace that Ref names. For an observed terminal state, the handoff and
 // the owner must be those on record; an explicit release takes neither, so no workspace stays locked.
 func Release(w *env.Writer, workspaceRef string, condition vocab.ReleaseCondition, handoff, owner string) (*record.BindingVerdict, error) {
-	return change(w, workspaceRef, func(history []*record.WorkspaceBinding) *record.BindingVerdict {
-		head := chain.Head(history, Link, workspaceRef)
+	return change(w, workspaceRef, func(head *record.WorkspaceBinding, _ []entry) *record.BindingVerdict {
 		switch {
 		case head == nil:
 			return refusal(vocab.BindingRefusalBindingNotHeld, nil)
@@ -129,9 +111,24 @@ func ReleaseHeldBy(w *env.Writer, handoff string) error {
 	return err
 }
 
-func change(w *env.Writer, workspaceRef string, decide func([]*record.WorkspaceBinding) *record.BindingVerdict) (verdict *record.BindingVerdict, err error) {
-	err = registry.WorkspaceBindings.Mint(w.Store, "", func(history []*record.WorkspaceBinding) ([]*record.WorkspaceBinding, error) {
-		if verdict = decide(history); verdict.Outcome == vocab.BindingOutcomeAcquired || verdict.Outcome == vocab.BindingOutcomeReleased {
+// recentRecords is how far back a workspace's last record is looked for before the whole ledger is searched.
+const recentRecords = 32
+
+// A decision is made under the ledger's lock, from a workspace's last record and all that is held.
+type decision func(head *record.WorkspaceBinding, held []entry) *record.BindingVerdict
+
+func change(w *env.Writer, workspaceRef string, decide decision) (verdict *record.BindingVerdict, err error) {
+	err = registry.WorkspaceBindings.MintAfter(w.Store, "", recentRecords, func(recent []*record.WorkspaceBinding) ([]*record.WorkspaceBinding, error) {
+		head, err := latest(w.Home, recent, workspaceRef)
+		if err != nil {
+			return nil, err
+		}
+		s, err := readStretch(w.Home)
+		if err != nil {
+			return nil, err
+		}
+		if verdict = decide(head, s.held()); verdict.Outcome == vocab.BindingOutcomeAcquired || verdict.Outcome == vocab.BindingOutcomeReleased {
+			s.shorten(w.Home)
 			return []*record.WorkspaceBinding{verdict.Binding}, nil
 		}
 		return nil, nil
