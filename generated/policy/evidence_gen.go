@@ -231,6 +231,7 @@ var StatusLooks = []record.StatusLook{
 // HistoryStores: Stores that name every run or plan in passing. If they counted as references, nothing
 // could ever be removed.
 var HistoryStores = []string{
+	"runtime/journal/external_effect_receipts/*.jsonl",
 	"runtime/journal/blocked_work_records/*.jsonl",
 	"runtime/journal/plan_events.jsonl",
 	"runtime/journal/workspace_bindings.jsonl",

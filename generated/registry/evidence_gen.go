@@ -19,19 +19,14 @@ var RunEvents = &store.Ledger[record.Observation]{
 	Layout: store.Layout{Name: "RunEvents", Noun: "run", Pattern: "runtime/runs/*/events.jsonl"},
 }
 
-// RunReceipts: The receipts of each run.
-var RunReceipts = &store.Ledger[record.EffectReceipt]{
-	Layout: store.Layout{Name: "RunReceipts", Noun: "run", Pattern: "runtime/runs/*/external_effect_receipts.jsonl"},
-}
-
 // SessionObservations: The journal of each wrapper session whose work has no run.
 var SessionObservations = &store.Ledger[record.Observation]{
 	Layout: store.Layout{Name: "SessionObservations", Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/runtime_observations.jsonl"},
 }
 
-// SessionReceipts: The receipts of each wrapper session whose work has no run.
-var SessionReceipts = &store.Ledger[record.EffectReceipt]{
-	Layout: store.Layout{Name: "SessionReceipts", Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/external_effect_receipts.jsonl"},
+// EffectReceipts: Receipts, one ledger for each run or wrapper session that has any.
+var EffectReceipts = &store.Ledger[record.EffectReceipt]{
+	Layout: store.Layout{Name: "EffectReceipts", Noun: "receipt ledger", Pattern: "runtime/journal/external_effect_receipts/*.jsonl"},
 }
 
 // EffectMintFailures: The receipts that could not be stored.

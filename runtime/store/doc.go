@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"omh/runtime/check"
 )
@@ -182,17 +181,4 @@ func (l Layout) transact(w Writer, key string, value check.Record, guard Guard, 
 		return false, err
 	}
 	return false, w.replace(path, data, fileMode, lockedTemp)
-}
-
-// Delete removes a record if there is one.
-func (d Doc[T]) Delete(w Writer, key string) error {
-	if _, err := d.Path(w.Reader, key); err != nil || !d.Has(w.Reader, key) {
-		return err
-	}
-	return d.locked(w, key, func(path string) error {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,6 +126,32 @@ func sortedNames(dir string) ([]string, error) {
 	names, err := folder.Readdirnames(0)
 	slices.Sort(names)
 	return names, err
+}
+
+// Delete removes the file for a key if there is one.
+func (l Layout) Delete(w Writer, key string) error {
+	if _, err := l.Path(w.Reader, key); err != nil || !l.Has(w.Reader, key) {
+		return err
+	}
+	return l.locked(w, key, func(path string) error {
+		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
+}
+
+func (l Layout) locked(w Writer, key string, do func(path string) error) error {
+	path, err := l.Path(w.Reader, key)
+	if err != nil {
+		return err
+	}
+	unlock, err := Lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return do(path)
 }
 
 // NotFound returns the error for a key that does not exist, with a suggestion.

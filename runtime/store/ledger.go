@@ -180,19 +180,6 @@ func (l Ledger[T]) mint(w Writer, key string, read func(Reader, string) ([]*T, [
 	})
 }
 
-func (l Layout) locked(w Writer, key string, do func(path string) error) error {
-	path, err := l.Path(w.Reader, key)
-	if err != nil {
-		return err
-	}
-	unlock, err := Lock(path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return do(path)
-}
-
 func (l Ledger[T]) write(w Writer, path string, values []*T) error {
 	var data []byte
 	for _, value := range values {

@@ -124,18 +124,17 @@ rules: EffectReceipt: [{when: "observed_result", is: ["succeeded"], requires: ["
 stores: {
 	Runs: {doc: "The envelope of each run.", noun: "run", record: "Run", path: "runtime/runs/*/run.json"}
 	RunEvents: {doc: "The journal of each run.", noun: "run", record: "Observation", path: "runtime/runs/*/events.jsonl"}
-	RunReceipts: {doc: "The receipts of each run.", noun: "run", record: "EffectReceipt", path: "runtime/runs/*/external_effect_receipts.jsonl"}
 	SessionObservations: {
 		doc:    "The journal of each wrapper session whose work has no run."
 		noun:   "wrapper session"
 		record: "Observation"
 		path:   "runtime/wrapper_sessions/*/runtime_observations.jsonl"
 	}
-	SessionReceipts: {
-		doc:    "The receipts of each wrapper session whose work has no run."
-		noun:   "wrapper session"
+	EffectReceipts: {
+		doc:    "Receipts, one ledger for each run or wrapper session that has any."
+		noun:   "receipt ledger"
 		record: "EffectReceipt"
-		path:   "runtime/wrapper_sessions/*/external_effect_receipts.jsonl"
+		path:   "runtime/journal/external_effect_receipts/*.jsonl"
 	}
 	EffectMintFailures: {
 		doc:    "The receipts that could not be stored."

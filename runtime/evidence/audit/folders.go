@@ -4,6 +4,7 @@ package audit
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"omh/generated/registry"
@@ -25,14 +26,9 @@ func Beside(envelope store.Layout) (families []store.Family) {
 }
 
 // shared returns the families that belong to no one run or session.
-func shared() (families []store.Family) {
-	for _, family := range registry.All {
-		pattern := family.Where().Pattern
-		if !strings.HasPrefix(pattern, folder(registry.Runs.Layout)) && !strings.HasPrefix(pattern, folder(registry.WrapperSessions.Layout)) {
-			families = append(families, family)
-		}
-	}
-	return families
+func shared() []store.Family {
+	owned := slices.Concat(Beside(registry.Runs.Layout), Beside(registry.WrapperSessions.Layout), []store.Family{registry.EffectReceipts})
+	return slices.DeleteFunc(slices.Clone(registry.All), func(family store.Family) bool { return slices.Contains(owned, family) })
 }
 
 // last returns the last n values, or all when n is 0.

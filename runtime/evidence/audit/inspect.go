@@ -6,6 +6,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/runtime/check"
 	"omh/runtime/evidence/approvals"
 	"omh/runtime/evidence/bindings"
@@ -68,7 +69,7 @@ type targetKind struct {
 }
 
 func kindOf(envelope store.Layout, journal store.Family) targetKind {
-	return targetKind{envelope, journal, Beside(envelope)}
+	return targetKind{envelope, journal, append(Beside(envelope), registry.EffectReceipts)}
 }
 
 // inspect checks one target's files, and that they agree. A folder with no record in it, as

@@ -12,7 +12,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/evidence/approvals"
-	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/store"
 )
@@ -26,10 +25,13 @@ func each[T any](home store.Reader, ledger *store.Ledger[T], key string, health 
 			health.StoreErrors = append(health.StoreErrors, err.Error())
 		}
 	}
-	for _, key := range keys {
-		values, faults := ledger.All(home, key)
-		health.StoreErrors = last(append(health.StoreErrors, store.Messages(faults)...), policy.ListedFaults)
-		visit(values)
+	type read struct {
+		values []*T
+		faults []*store.Fault
+	}
+	for _, one := range store.Each(keys, func(key string) (one read) { one.values, one.faults = ledger.All(home, key); return one }) {
+		health.StoreErrors = last(append(health.StoreErrors, store.Messages(one.faults)...), policy.ListedFaults)
+		visit(one.values)
 	}
 	health.StoreOK = len(health.StoreErrors) == 0
 }
@@ -55,19 +57,18 @@ func latest[T any](rows []T, limit int, at func(T) check.Time) []T {
 // Receipts lists the receipts of one run, or of every target.
 func Receipts(r *env.Reader, run string, limit int) (*record.ReceiptList, error) {
 	list := &record.ReceiptList{RunID: run}
-	add := func(receipts []*record.EffectReceipt) {
+	if run != "" {
+		status, err := runs.Status(r, runs.Run(run))
+		if err != nil {
+			return nil, err
+		}
+		list.ExternalEffects = &status.ExternalEffects
+	}
+	each(r.Home, registry.EffectReceipts, run, &list.LedgerHealth, func(receipts []*record.EffectReceipt) {
 		for _, receipt := range receipts {
 			list.Receipts = append(list.Receipts, *receipt)
 		}
-	}
-	if run == "" {
-		each(r.Home, registry.SessionReceipts, "", &list.LedgerHealth, add)
-	} else if evidence, err := runs.Load(r, runs.Run(run)); err != nil {
-		return nil, err
-	} else {
-		list.ExternalEffects = &ladder.Status(evidence).ExternalEffects
-	}
-	each(r.Home, registry.RunReceipts, run, &list.LedgerHealth, add)
+	})
 	failures(r.Home, registry.EffectMintFailures, run, &list.LedgerHealth)
 	list.ReceiptCount = len(list.Receipts)
 	list.Receipts = latest(list.Receipts, limit, func(r record.EffectReceipt) check.Time { return r.ObservedAt })

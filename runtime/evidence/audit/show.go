@@ -120,7 +120,7 @@ func subjects(e ladder.Evidence, status *record.DelegatedStatus) (s record.RunSu
 
 // attach adds another area's file: under its own name if the result has such a key, and else under "records".
 func (v viewer) attach(detail *record.RunDetail, family store.Family, id string) {
-	ours := []store.Family{registry.Runs, registry.RunEvents, registry.RunReceipts, registry.SessionObservations, registry.SessionReceipts}
+	ours := []store.Family{registry.Runs, registry.RunEvents, registry.SessionObservations}
 	if slices.Contains(ours, family) {
 		return
 	}

@@ -22,7 +22,7 @@ type validator struct {
 func Validate(home store.Reader, run string, limit int) *record.RuntimeValidation {
 	result := &record.RuntimeValidation{}
 	v := validator{home, result, map[store.Family]*record.StoreHealth{
-		registry.RunEvents: &result.Journal, registry.RunReceipts: &result.ExternalEffectReceipts,
+		registry.RunEvents: &result.Journal, registry.EffectReceipts: &result.ExternalEffectReceipts,
 		registry.ApprovalReceipts: &result.ApprovalReceipts, registry.BlockedWorkRecords: &result.BlockedWorkRecords,
 		registry.WorkspaceBindings: &result.WorkspaceBindings,
 	}}

@@ -19,13 +19,10 @@ type source func(*env.Reader, Question) ([]Fact, []*store.Fault)
 func receipts(r *env.Reader, q Question) (facts []Fact, faults []*store.Fault) {
 	_, target, _ := strings.Cut(q.Outcome, ":")
 	target, _, _ = strings.Cut(target, ":")
-	ledger := registry.RunReceipts
-	if !ledger.Has(r.Home, target) {
-		if ledger = registry.SessionReceipts; !ledger.Has(r.Home, target) {
-			return nil, nil
-		}
+	if !registry.EffectReceipts.Has(r.Home, target) {
+		return nil, nil
 	}
-	all, faults := ledger.All(r.Home, target)
+	all, faults := registry.EffectReceipts.All(r.Home, target)
 	for _, receipt := range all {
 		// review:<run> takes in each reviewer's own effect.
 		if !strings.HasPrefix(receipt.EffectID+":", q.Outcome+":") || chain.Head(all, runs.ReceiptLink, receipt.EffectID) != receipt {

@@ -82,9 +82,8 @@ func commit(w *env.Writer, t Target, decide func(ladder.Evidence) []*record.Obse
 	if err != nil {
 		return nil, err
 	}
-	journal, _ := t.ledgers()
 	var added []*record.Observation
-	err = journal.Mint(w.Store, t.ID, func(history []*record.Observation) ([]*record.Observation, error) {
+	err = t.journal().Mint(w.Store, t.ID, func(history []*record.Observation) ([]*record.Observation, error) {
 		if err := t.Check(w.Home); err != nil { // gc may have held the lock
 			return nil, err
 		}
@@ -153,11 +152,10 @@ func mint(w *env.Writer, t Target, e *ladder.Evidence, receipt *record.EffectRec
 	if receipt == nil {
 		return nil
 	}
-	journal, ledger := t.ledgers()
 	var before, added []*record.EffectReceipt
-	err := ledger.Mint(w.Store, t.ID, func(history []*record.EffectReceipt) ([]*record.EffectReceipt, error) {
+	err := registry.EffectReceipts.Mint(w.Store, t.ID, func(history []*record.EffectReceipt) ([]*record.EffectReceipt, error) {
 		before, receipt.ReceiptID = history, "receipt-"+check.RandomHex(16)
-		if events, faults := journal.All(w.Home, t.ID); store.Unreadable(faults) == nil {
+		if events, faults := t.journal().All(w.Home, t.ID); store.Unreadable(faults) == nil {
 			e.Events = events // a writer racing this one may have minted from a later event
 		}
 		if head := chain.Head(history, ReceiptLink, receipt.EffectID); head != nil {

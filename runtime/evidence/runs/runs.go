@@ -106,7 +106,9 @@ func RuntimeDir(home store.Reader) string { return filepath.Dir(registry.Runs.Di
 func Dir(home store.Reader, id string) string { return filepath.Join(registry.Runs.Dir(home), id) }
 
 // recentPath is a cache of the last few run ids, newest first.
-func recentPath(home store.Reader) string { return filepath.Join(RuntimeDir(home), ".recent-runs.cache") }
+func recentPath(home store.Reader) string {
+	return filepath.Join(RuntimeDir(home), ".recent-runs.cache")
+}
 
 func noteRecent(home store.Reader, id string) error {
 	unlock, err := store.Lock(recentPath(home))
@@ -172,7 +174,7 @@ func List(home store.Reader, n int) (ids []string, earlier int, err error) {
 	return ids, earlier, err
 }
 
-// Remove deletes a run and all that is kept beside it, if it still passes a test under its journal's lock.
+// Remove deletes a run, its receipts and all that is kept beside it, if it still passes a test under its journal's lock.
 func Remove(w *env.Writer, id string, still func() error) error {
 	err := registry.RunEvents.MintAfter(w.Store, id, 1, func([]*record.Observation) ([]*record.Observation, error) {
 		if err := still(); err != nil {
@@ -183,7 +185,7 @@ func Remove(w *env.Writer, id string, still func() error) error {
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(Dir(w.Home, id))
+	return errors.Join(registry.EffectReceipts.Delete(w.Store, id), os.RemoveAll(Dir(w.Home, id)))
 }
 
 func get(r *env.Reader, id string, trees func(string) string) (*record.Run, ladder.Evidence, error) {

@@ -39,11 +39,11 @@ func Pick(home store.Reader, run, session string) (Target, error) {
 	return Session(session), nil
 }
 
-func (t Target) ledgers() (*store.Ledger[record.Observation], *store.Ledger[record.EffectReceipt]) {
+func (t Target) journal() *store.Ledger[record.Observation] {
 	if t.Type == vocab.TargetTypeRun {
-		return registry.RunEvents, registry.RunReceipts
+		return registry.RunEvents
 	}
-	return registry.SessionObservations, registry.SessionReceipts
+	return registry.SessionObservations
 }
 
 // Check returns nil if the target exists and can take observations.
@@ -68,11 +68,10 @@ func Load(r *env.Reader, t Target) (ladder.Evidence, error) {
 }
 
 func read(r *env.Reader, t Target, trees func(string) string) (ladder.Evidence, error) {
-	journal, receipts := t.ledgers()
 	e := ladder.Evidence{Type: t.Type, ID: t.ID, Fingerprint: trees}
 	var faults, more []*store.Fault
-	e.Events, faults = journal.All(r.Home, t.ID)
-	e.Receipts, more = receipts.All(r.Home, t.ID)
+	e.Events, faults = t.journal().All(r.Home, t.ID)
+	e.Receipts, more = registry.EffectReceipts.All(r.Home, t.ID)
 	faults = append(faults, more...)
 	e.Warnings = store.Messages(faults)
 	return e, store.Unreadable(faults)
