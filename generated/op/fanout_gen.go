@@ -286,7 +286,8 @@ var CodingFanoutShow = &Spec{
 	View: &view.Layout{
 		Title: "Journals of {fanout_id}",
 		Tables: []view.TableLayout{
-			{Rows: "units", Columns: []string{"unit_id", "observed_run_status as run", "events"}},
+			{Rows: "units", Columns: []string{"unit_id", "observed_run_status as run", "event_count as events"}},
+			{Rows: "events", Columns: []string{"unit_id", "event", "status", "basis"}},
 		},
 	},
 	NewArgs:   func() check.Record { return new(CodingFanoutShowArgs) },
@@ -454,7 +455,7 @@ var CodingFanoutClean = &Spec{
 		Title: "Worktrees of {fanout_id}",
 		Tables: []view.TableLayout{
 			{Rows: "removed"},
-			{Rows: "kept", Columns: []string{"unit_id", "why"}},
+			{Rows: "kept", Columns: []string{"unit_id", "why", "path"}},
 		},
 		Empty: "There are none to remove.",
 	},

@@ -507,6 +507,8 @@ type FanoutBoard struct {
 	FanoutID      string               `json:"fanout_id"`
 	MergeOrder    []string             `json:"merge_order"`
 	Units         map[string]BoardUnit `json:"units"`
+	// The latest events of each unit, oldest first.
+	Events []BoardEvent `check:"default" json:"events"`
 }
 
 // Check implements check.Record.
@@ -515,6 +517,7 @@ func (r *FanoutBoard) Check(c *check.Context) {
 	c.Text("fanout_id", &r.FanoutID, ID)
 	c.List("merge_order", len(r.MergeOrder), 0, 0, func(i int) { c.Text("", &r.MergeOrder[i], ID) })
 	check.Map(c, "units", r.Units, func(v *BoardUnit) { c.Record("", v) })
+	c.List("events", len(r.Events), 0, 0, func(i int) { c.Record("", &r.Events[i]) })
 }
 
 // BoardUnit: The journal of one unit.
@@ -525,14 +528,30 @@ type BoardUnit struct {
 	LatestObservedEvent string `json:"latest_observed_event"`
 	RunRef              string `json:"run_ref"`
 	EventCount          int    `json:"event_count"`
-	// The latest events, oldest first.
-	Events []string `check:"default" json:"events"`
 }
 
 // Check implements check.Record.
 func (r *BoardUnit) Check(c *check.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 	c.Text("run_ref", &r.RunRef, ID)
+}
+
+// BoardEvent: One line of a unit's journal.
+type BoardEvent struct {
+	UnitID     string                  `json:"unit_id"`
+	Event      vocab.JournalEvent      `json:"event"`
+	Status     vocab.ObservationStatus `json:"status"`
+	Basis      vocab.Basis             `json:"basis"`
+	ObservedAt check.Time              `json:"observed_at"`
+}
+
+// Check implements check.Record.
+func (r *BoardEvent) Check(c *check.Context) {
+	c.Text("unit_id", &r.UnitID, ID)
+	check.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	check.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
+	check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 }
 
 // FanoutBrief: Fanouts in a few lines.

@@ -554,6 +554,8 @@ func New(name string) check.Record {
 		return new(FanoutBoard)
 	case "BoardUnit":
 		return new(BoardUnit)
+	case "BoardEvent":
+		return new(BoardEvent)
 	case "FanoutBrief":
 		return new(FanoutBrief)
 	case "FanoutLine":

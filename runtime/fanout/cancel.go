@@ -125,7 +125,7 @@ func (f *fanout) settleDetached(w *env.Writer, i, attempt int, result vocab.Term
 		return nil
 	})
 	if err == nil && settled != nil {
-		if err := journalEnd(w, &f.Units[i], settled); err != nil {
+		if err := journalEnd(w, &f.Units[i], settled, nil); err != nil {
 			fmt.Fprintln(w.Stderr, "warning:", err)
 		}
 	}

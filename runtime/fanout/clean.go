@@ -3,12 +3,11 @@ package fanout
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 
 	"omh/generated/op"
 	"omh/generated/record"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/evidence/bindings"
 	"omh/runtime/git"
@@ -34,8 +33,10 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 	if err != nil {
 		return nil, fmt.Errorf("%w; put the repository back, or delete %s yourself", err, f.dir)
 	}
-	if err := f.dropGate(w.Context, repo); err != nil {
-		return nil, err
+	for _, subject := range append(slices.Clone(f.MergePlan.MergeOrder), gateName) { // A crash may have left one.
+		if err := repo.DiscardCheckout(w.Context, f.checkoutPath(subject)); err != nil {
+			return nil, err
+		}
 	}
 	for i, u := range f.project(&w.Reader, s, false).Units {
 		for _, worktree := range s.Units[i].Worktrees {
@@ -69,7 +70,7 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 
 func remove(w *env.Writer, repo git.Repo, stored record.UnitWorktree, run string) (err error) {
 	worktree := worktreeOf(stored)
-	if _, missing := os.Stat(stored.Path); stored.GitDir == "" && !errors.Is(missing, fs.ErrNotExist) {
+	if stored.GitDir == "" && disk.Exists(stored.Path) {
 		// No executor has been in it, so it can be asked where its git directory is.
 		if worktree, err = repo.AddWorktree(w.Context, stored.Path, stored.Branch, stored.Branch); err != nil {
 			return err

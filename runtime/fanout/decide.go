@@ -29,6 +29,8 @@ func (Area) CodingFanoutDecide(w *env.Writer, args *op.CodingFanoutDecideArgs) (
 		case args.Decision != vocab.UnitDecisionAccept:
 		case u.ChangedCount == 0:
 			return fmt.Errorf("unit %s has no committed work to accept; reject or defer it, or try it again", u.UnitID)
+		case u.Reason == vocab.UnitReasonDependencyChanged:
+			return fmt.Errorf("unit %s would bring in work that has since been rejected or replaced; try it again, or reject or defer it", u.UnitID)
 		case u.Reason == vocab.UnitReasonBranchMoved:
 			return fmt.Errorf("%s has moved from the commit that omh measured; move it back to %.12s, or defer the unit and merge it yourself", u.Branch, u.Commit)
 		}

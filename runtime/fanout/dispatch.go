@@ -1,12 +1,12 @@
 package fanout
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -19,8 +19,6 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/git"
-	"omh/runtime/safety"
-	"omh/runtime/settings"
 )
 
 // A dispatch is one run of the units of a fanout.
@@ -67,6 +65,11 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	bounded := *w
 	bounded.Context, d.w = ctx, &bounded
 
+	// The omh home may lie in the user's checkout, whose status must not show the worktrees.
+	if err := os.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+		return nil, err
+	}
+	d.progress("base", fmt.Sprintf("Commit %.12s; uncommitted changes are not in it.", d.base))
 	if err := d.resume(); err != nil {
 		return nil, err
 	}
@@ -85,75 +88,6 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	gate := status.FinalGate
 	gateHolds := !args.RunVerification || gate != nil && (gate.Reason == "" || gate.Reason == vocab.UnitReasonNoChecks)
 	return status, env.Verdict(status.Verified && gateHolds)
-}
-
-// Recheck refuses a contract whose goal or safety rules are not those that it was prepared with.
-func Recheck(c *record.FanoutContract, goal string, org safety.Org) error {
-	switch {
-	case check.Digest(goal) != c.Goal.SHA256:
-		return fmt.Errorf("the goal is not the one that %s was prepared with; pass that text, or prepare a new fanout", c.FanoutID)
-	case safety.Revision(org) != c.SafetyProfileRevision:
-		return fmt.Errorf("the safety profile has changed since %s was prepared; reword the goal and prepare a new fanout", c.FanoutID)
-	}
-	return nil
-}
-
-// admit does all that can refuse a dispatch, and writes nothing.
-func admit(w *env.Writer, args *op.CodingFanoutDispatchArgs) (*dispatch, error) {
-	f, err := open(&w.Reader, args.FanoutID)
-	if err != nil {
-		return nil, err
-	}
-	text, err := w.ReadText(args.GoalFile)
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := settings.Load(w.Home)
-	if err != nil {
-		return nil, err
-	}
-	d := &dispatch{fanout: f, w: w, args: args, goal: normalGoal(text), timeout: policy.FanoutUnitTimeout, began: time.Now()}
-	org := safety.LoadOrg(w.Home, chosen)
-	if err := Recheck(f.FanoutContract, d.goal, org); err != nil {
-		return nil, err
-	}
-	if d.named, err = unitIndexes(f.FanoutContract, args.Unit...); err != nil {
-		return nil, err
-	}
-	if args.Timeout != nil {
-		if longest := int(policy.FanoutLongestTimeout.Seconds()); *args.Timeout > longest {
-			return nil, fmt.Errorf("--timeout is above %d seconds; lower it, or split the work", longest)
-		}
-		d.timeout = time.Duration(*args.Timeout) * time.Second
-	}
-	for _, name := range args.PassEnv {
-		if _, set := os.LookupEnv(name); !set {
-			return nil, fmt.Errorf("the variable %s is not set; export it, and give --pass-env its name alone", check.Quote(name))
-		}
-	}
-	s, err := f.read(&w.Reader)
-	if err != nil {
-		return nil, err
-	}
-	if d.repo, err = git.Discover(w.Abs(cmp.Or(args.RepoRoot, s.Repository, "."))); err != nil {
-		return nil, fmt.Errorf("%w; pass the repository as --repo-root", err)
-	}
-	if d.base, err = d.repo.Resolve(w.Context, cmp.Or(args.BaseRef, s.BaseCommit, "HEAD")); err != nil {
-		return nil, fmt.Errorf("%w; pass a commit as --base-ref", err)
-	}
-	if _, err := projectChecks(w.Context, d.repo, d.base); err != nil {
-		return nil, err
-	}
-	return d, cmp.Or(d.pin(s), preflight(f.FanoutContract, d.goal, org, d.repo.Root))
-}
-
-// pin fixes the repository and the base commit, so that all units are measured against the same.
-func (d *dispatch) pin(s *record.FanoutState) error {
-	if s.Repository != "" && (s.Repository != d.repo.Root || s.BaseCommit != d.base) {
-		return fmt.Errorf("%s was first dispatched from commit %.12s of %s; leave out --repo-root and --base-ref", d.FanoutID, s.BaseCommit, s.Repository)
-	}
-	s.Repository, s.BaseCommit = d.repo.Root, d.base
-	return nil
 }
 
 func (d *dispatch) now() time.Time { return d.w.Now.Add(time.Since(d.began)) }

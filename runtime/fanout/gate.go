@@ -1,14 +1,12 @@
 package fanout
 
 import (
-	"context"
-	"errors"
-
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/disk"
-	"omh/runtime/git"
 )
+
+// gateName stands for the final gate where a unit's id would. No id holds a space.
+const gateName = "final gate"
 
 // runGate merges the wanted work on a scratch branch, and runs the base commit's checks on it.
 func (d *dispatch) runGate() error {
@@ -41,40 +39,8 @@ func (d *dispatch) checkMerged(gate *record.MeasuredWork, status *record.FanoutS
 		return err
 	}
 	gate.Result, gate.Branch = vocab.TerminalResultCompleted, merged
-
-	// A fresh checkout, so that no ignored file of a unit helps a check to pass.
-	if err := d.dropGate(d.w.Context, d.repo); err != nil {
-		return err
-	}
-	worktree, err := d.addWorktree(d.worktreePath(gateName), branchOf(d.FanoutContract, gateName), gate.Commit)
-	if err != nil {
-		return err
-	}
-	defer func() { d.warn(d.dropGate(d.uninterrupted(), d.repo)) }()
-	if err := d.runChecks("final gate", gate, worktree.Path, checks, nil); err != nil {
+	if err := d.runChecks(gateName, gate, checks, nil); err != nil {
 		return &blockage{vocab.UnitReasonNotMeasured, err.Error()}
 	}
 	return nil
-}
-
-// gateName names the throw-away worktree and branch in which the final gate runs.
-const gateName = "+gate"
-
-// dropGate removes the gate's worktree. Nothing in it is work: only checks have run there.
-func (f *fanout) dropGate(ctx context.Context, repo git.Repo) error {
-	path, branch := f.worktreePath(gateName), branchOf(f.FanoutContract, gateName)
-	if disk.Exists(path) {
-		worktree, err := repo.AddWorktree(ctx, path, branch, branch)
-		if err != nil {
-			return err
-		}
-		_, err = repo.CommitWorktree(ctx, worktree, "What the checks left")
-		if err := errors.Join(err, repo.RemoveWorktree(ctx, worktree)); err != nil {
-			return err
-		}
-	}
-	if tip, err := repo.BranchTip(ctx, branch); tip == "" {
-		return err
-	}
-	return repo.DeleteBranch(ctx, branch)
 }

@@ -34,14 +34,14 @@ func journalStart(w *env.Writer, c *record.FanoutContract, u *record.FanoutUnit)
 }
 
 // journalEnd records a unit's result and verification once, and releases its workspace.
-func journalEnd(w *env.Writer, u *record.FanoutUnit, found *record.UnitAttempt) error {
+// If checks ran, committed is the unit's worktree as it was committed.
+func journalEnd(w *env.Writer, u *record.FanoutUnit, found *record.UnitAttempt, committed *record.TreeMark) error {
 	result := observation(u, vocab.JournalEventExecutorResultObserved)
 	result.Status, result.Summary = ladder.Verdict(found.Result), explain(&found.MeasuredWork)
 	observations := []*record.Observation{result}
 	if len(found.Checks) > 0 {
 		verdict := observation(u, vocab.JournalEventVerificationResultObserved)
-		verdict.Summary = found.Verification.Meaning()
-		verdict.Tree = &record.TreeMark{Root: found.Worktree, Fingerprint: found.Checks[len(found.Checks)-1].Fingerprint}
+		verdict.Summary, verdict.Tree = found.Verification.Meaning(), committed
 		if found.Verification != vocab.UnitVerificationPassed {
 			verdict.Status = vocab.ObservationStatusFailed
 		}

@@ -3,6 +3,7 @@ package fanout
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,13 +25,9 @@ func (d *dispatch) measureUnit(i int, u *record.UnitState) error {
 		found.Reason, found.Detail = "", ""
 	}
 	err := d.inspect(&found, &d.Units[i], worktreeOf(u.Worktrees[len(u.Worktrees)-1]))
+	var committed *record.TreeMark
 	if err == nil && found.Reason == "" {
-		err = d.runChecks(u.UnitID, &found.MeasuredWork, u.Worktree, unitChecks(&d.Units[i]), func(id proc.Identity) error {
-			return d.update(i, u, func(u *record.UnitState) error {
-				u.Process = &record.StartedProcess{PID: id.PID, Start: id.Start}
-				return nil
-			})
-		})
+		committed, err = d.checkUnit(i, u, &found.MeasuredWork)
 	}
 	if err != nil && d.w.Context.Err() != nil {
 		return nil
@@ -42,7 +39,7 @@ func (d *dispatch) measureUnit(i int, u *record.UnitState) error {
 		})
 	}
 	d.warn(err) // Work that failed anyway stays uncommitted in its worktree.
-	d.warn(journalEnd(d.w, &d.Units[i], &found))
+	d.warn(journalEnd(d.w, &d.Units[i], &found, committed))
 	d.progress(u.UnitID, string(found.Result)+". "+cmp.Or(explain(&found.MeasuredWork), found.Verification.Meaning()))
 	return d.update(i, u, func(u *record.UnitState) error {
 		found.CancelRequestedAt = u.CancelRequestedAt
@@ -50,6 +47,21 @@ func (d *dispatch) measureUnit(i int, u *record.UnitState) error {
 		end(u, d.now())
 		return nil
 	})
+}
+
+// checkUnit runs a unit's checks, and returns its worktree as it stood before them.
+func (d *dispatch) checkUnit(i int, u *record.UnitState, work *record.MeasuredWork) (*record.TreeMark, error) {
+	before, err := tree.Read(&d.w.Reader, u.Worktree)
+	if err != nil {
+		return nil, err
+	}
+	err = d.runChecks(u.UnitID, work, unitChecks(&d.Units[i]), func(id proc.Identity) error {
+		return d.update(i, u, func(u *record.UnitState) error {
+			u.Process = &record.StartedProcess{PID: id.PID, Start: id.Start}
+			return nil
+		})
+	})
+	return &record.TreeMark{Root: before.Root, Fingerprint: before.Fingerprint}, err
 }
 
 func worktreeOf(w record.UnitWorktree) git.Worktree {
@@ -103,11 +115,17 @@ func unitChecks(terms *record.FanoutUnit) (checks []record.DeclaredCheck) {
 	return checks
 }
 
-// runChecks runs checks in a sandbox until one fails, and gives the work its verification.
-func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, dir string, checks []record.DeclaredCheck, started func(proc.Identity) error) error {
+// runChecks runs checks in a sandbox until one fails, and gives the work its verification. They get a
+// fresh checkout, so that nothing that the commit lacks helps them to pass, and what they write is no unit's work.
+func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, checks []record.DeclaredCheck, started func(proc.Identity) error) error {
 	if len(checks) == 0 {
 		work.Reason = vocab.UnitReasonNoChecks
 		return nil
+	}
+	dir := d.checkoutPath(subject)
+	defer func() { d.warn(d.repo.DiscardCheckout(d.uninterrupted(), dir)) }()
+	if err := d.repo.Checkout(d.w.Context, dir, work.Commit); err != nil {
+		return err
 	}
 	c, err := d.newCell(dir, nil)
 	if err != nil {
@@ -129,7 +147,7 @@ func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, dir stri
 		work.Checks = append(work.Checks, *result)
 		switch {
 		case result.Outcome != vocab.CommandOutcomePassed:
-			work.Reason, work.Detail = vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` %s.", result.Command, result.Outcome)
+			work.Reason, work.Detail = vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` %s.", result.Command, strings.ReplaceAll(string(result.Outcome), "_", " "))
 			d.say(fmt.Sprintf("%s: %s The end of its output:\n%s", subject, work.Detail, output))
 		case len(result.Disturbed) > 0:
 			work.Reason, work.Detail = vocab.UnitReasonCheckChangedFiles, fmt.Sprintf("`%s` changed %s.", result.Command, result.Disturbed[0].Path)
@@ -141,6 +159,10 @@ func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, dir stri
 	}
 	work.Verification = vocab.UnitVerificationPassed
 	return nil
+}
+
+func (f *fanout) checkoutPath(subject string) string {
+	return filepath.Join(f.dir, "checkouts", strings.ReplaceAll(subject, " ", "+"))
 }
 
 // A tail keeps the end of what is written to it.

@@ -36,7 +36,7 @@ func (Area) CodingFanoutShow(r *env.Reader, args *op.CodingFanoutShowArgs) (*rec
 		for i, e := range journal.Events {
 			row.LatestObservedEvent = string(e.Event)
 			if args.Full || i >= row.EventCount-args.Limit {
-				row.Events = append(row.Events, fmt.Sprintf("%s %s: %s (%s)", e.ObservedAt, e.Event, e.Status, e.Basis))
+				board.Events = append(board.Events, record.BoardEvent{UnitID: u.UnitID, Event: e.Event, Status: e.Status, Basis: e.Basis, ObservedAt: e.ObservedAt})
 			}
 		}
 		board.Units[u.UnitID] = row

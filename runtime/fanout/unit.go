@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -153,7 +152,7 @@ func (d *dispatch) workspace(i int, u *record.UnitState, inputs []string) (git.W
 			return git.Worktree{}, err
 		}
 	}
-	worktree, err := d.addWorktree(u.Worktree, u.Branch, u.BaseCommit)
+	worktree, err := d.repo.AddWorktree(d.w.Context, u.Worktree, u.Branch, u.BaseCommit)
 	if err != nil {
 		return worktree, err
 	}
@@ -193,14 +192,6 @@ func (d *dispatch) newAttempt(i int, u *record.UnitState, inputs []string) (err 
 
 func (f *fanout) worktreePath(name string) string { return filepath.Join(f.dir, "worktrees", name) }
 
-// addWorktree first hides the folder from git, since the omh home may lie in the user's checkout.
-func (d *dispatch) addWorktree(path, branch, base string) (git.Worktree, error) {
-	if err := os.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
-		return git.Worktree{}, err
-	}
-	return d.repo.AddWorktree(d.w.Context, path, branch, base)
-}
-
 func prompt(goal string, u *record.FanoutUnit) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "You are doing one part of a larger goal. Others do the rest.\n\n# Goal\n\n%s\n\n# Your part: %s\n\n%s\n", goal, u.UnitID, u.Title)
@@ -214,7 +205,7 @@ func prompt(goal string, u *record.FanoutUnit) string {
 	}
 	list("Change only these paths. Any other file that you change or leave behind, unless git ignores it, fails your part:", u.Boundary.FileScope)
 	list("This folder already holds the work of:", u.DependsOn)
-	list("When you finish, these commands are run, and each must pass:", u.IntegrationChecks)
+	list("When you finish, these commands are run on a fresh checkout of your work, and each must pass:", u.IntegrationChecks)
 	b.WriteString("\nDo not commit, push or switch branches: your changes are committed for you. Nobody can answer a question.\n")
 	return b.String()
 }

@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 )
 
-// ScratchPrefix starts the name of every branch that omh may create, move or delete.
+// ScratchPrefix starts the name of every branch that omh may create or move.
 const ScratchPrefix = "omh/"
 
 func checkScratch(branch string) error {
@@ -18,18 +19,17 @@ func checkScratch(branch string) error {
 
 // SetBranch creates or moves a scratch branch. Git refuses one that is checked out.
 func (r Repo) SetBranch(ctx context.Context, branch, commit string) error {
-	return r.changeBranch(ctx, branch, "branch", "--force", "--no-track", "--", branch, commit)
-}
-
-// DeleteBranch deletes a scratch branch, merged or not. Git refuses one that is checked out.
-func (r Repo) DeleteBranch(ctx context.Context, branch string) error {
-	return r.changeBranch(ctx, branch, "branch", "--delete", "--force", "--", branch)
-}
-
-func (r Repo) changeBranch(ctx context.Context, branch string, args ...string) error {
 	if err := checkScratch(branch); err != nil {
 		return err
 	}
+	return r.changeWorktrees(ctx, "branch", "--force", "--no-track", "--", branch, commit)
+}
+
+// worktreeList serialises the commands that read or change git's list of
+// worktrees: git fails on an entry that another git has half written.
+var worktreeList sync.Mutex
+
+func (r Repo) changeWorktrees(ctx context.Context, args ...string) error {
 	worktreeList.Lock()
 	defer worktreeList.Unlock()
 	return r.git(args...).run(ctx)

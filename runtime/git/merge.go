@@ -22,9 +22,6 @@ func (e *ConflictError) Error() string {
 // the result and returns its id. It needs no checkout, but git 2.38 or later.
 // After a [*ConflictError] the branch is as it was.
 func (r Repo) Merge(ctx context.Context, branch, base string, commits ...string) (string, error) {
-	if err := checkScratch(branch); err != nil {
-		return "", err
-	}
 	tip, err := r.commitID(ctx, base)
 	if err != nil {
 		return "", err

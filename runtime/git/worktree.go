@@ -2,26 +2,21 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"omh/runtime/disk"
 )
-
-// worktreeList serialises the commands that read or change git's list of
-// worktrees: git fails on an entry that another git has half written.
-var worktreeList sync.Mutex
 
 // Worktree is a linked working tree on a scratch branch. Store it when it is
 // made: what works in the tree can rewrite its .git file, so later commands
 // name GitDir and never ask the tree.
 type Worktree struct {
-	Path   string `json:"path"`
-	GitDir string `json:"git_dir"`
-	Branch string `json:"branch"`
+	Path, GitDir, Branch string
 }
 
 func (w Worktree) git(args ...string) command {
@@ -59,7 +54,11 @@ func (r Repo) AddWorktree(ctx context.Context, path, branch, base string) (Workt
 	if disk.Taken(filepath.Join(w.GitDir, "index")) {
 		return w, nil
 	}
-	return w, w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD").run(ctx)
+	return w, w.populate(ctx)
+}
+
+func (w Worktree) populate(ctx context.Context) error {
+	return w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD").run(ctx)
 }
 
 // register makes the branch and an empty worktree. The slow part, the checkout,
@@ -82,10 +81,10 @@ func (r Repo) register(ctx context.Context, path, branch, base string) error {
 	default:
 		return fmt.Errorf("the branch %s already exists with other work on it; delete or rename it", branch)
 	}
-	return r.changeBranch(ctx, branch, add...)
+	return r.changeWorktrees(ctx, add...)
 }
 
-// CommitWorktree commits all that is not ignored in a worktree to its branch, and
+// CommitWorktree commits all but ignored files and caches in a worktree to its branch, and
 // returns the branch's commit, which is the old one if nothing changed.
 func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string) (string, error) {
 	if err := checkScratch(w.Branch); err != nil {
@@ -114,84 +113,88 @@ func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string) (s
 	return commit, w.git("update-ref", "--no-deref", ref, commit, tip).run(ctx)
 }
 
-// stageAll stages every change, even to files that the index was told to overlook.
+// stageAll stages every change, even to files that the index was told to overlook, and no new cache.
 func (w Worktree) stageAll(ctx context.Context) error {
-	hidden, err := w.overlooked(ctx)
+	overlooked, caches, err := w.survey(ctx)
 	if err != nil {
 		return err
 	}
-	if len(hidden) > 0 {
-		for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
-			if err := w.git("update-index", flag, "-z", "--stdin").input(strings.Join(hidden, "\x00")).run(ctx); err != nil {
-				return err
-			}
+	update := func(flag string, paths []string) error {
+		if len(paths) == 0 {
+			return nil
 		}
+		return w.git("update-index", flag, "-z", "--stdin").input(strings.Join(paths, "\x00")).run(ctx)
 	}
-	return w.git("add", "--all").run(ctx)
+	if err := errors.Join(update("--no-assume-unchanged", overlooked), update("--no-skip-worktree", overlooked)); err != nil {
+		return err
+	}
+	return errors.Join(w.git("add", "--all").run(ctx), update("--force-remove", caches))
 }
 
-// overlooked lists the files that git status does not look at: those marked
-// assume-unchanged, and those marked skip-worktree that are on disk.
-func (w Worktree) overlooked(ctx context.Context) ([]string, error) {
-	out, err := w.git("ls-files", "-z", "-v").output(ctx)
-	var paths []string
+// survey lists the files that git status does not look at, which are marked assume-unchanged or
+// are on disk and marked skip-worktree, and the caches that it lists although they are no work.
+func (w Worktree) survey(ctx context.Context) (overlooked, caches []string, err error) {
+	out, err := w.git("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard").output(ctx)
 	for _, record := range fields(out) {
-		tag, path, _ := strings.Cut(record, " ")
-		if tag == "h" || strings.EqualFold(tag, "S") && disk.Taken(filepath.Join(w.Path, path)) {
-			paths = append(paths, path)
+		switch tag, path, _ := strings.Cut(record, " "); {
+		case tag == "h", strings.EqualFold(tag, "S") && disk.Taken(filepath.Join(w.Path, path)):
+			overlooked = append(overlooked, path)
+		case tag == "?" && InCache(path) && !strings.HasSuffix(path, "/"):
+			caches = append(caches, path)
 		}
 	}
-	return paths, err
+	return overlooked, caches, err
 }
 
 // Unsaved names what removing the worktree could lose: paths that differ from
 // its last commit or that git was told to overlook, and "HEAD" when it is on
-// commits that no branch has. Ignored files do not count.
+// commits that no branch has. Ignored files and caches do not count.
 func (w Worktree) Unsaved(ctx context.Context) ([]string, error) {
+	unsaved, _, err := w.leftovers(ctx)
+	return unsaved, err
+}
+
+func (w Worktree) leftovers(ctx context.Context) (unsaved, caches []string, err error) {
 	if !disk.Taken(w.Path) {
-		return nil, nil
+		return nil, nil, nil
 	}
-	unsaved, err := w.overlooked(ctx)
-	if err != nil {
-		return nil, err
+	if unsaved, caches, err = w.survey(ctx); err != nil {
+		return nil, nil, err
 	}
 	out, err := w.git("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=none").output(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	slices.Sort(caches)
 	for _, record := range fields(out) {
-		unsaved = append(unsaved, record[len("XY "):])
+		path := record[len("XY "):]
+		if _, isCache := slices.BinarySearch(caches, path); !isCache {
+			unsaved = append(unsaved, path)
+		}
 	}
 	stray, err := w.git("rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--").line(ctx)
 	if stray != "" {
 		unsaved = append(unsaved, "HEAD")
 	}
 	slices.Sort(unsaved)
-	return slices.Compact(unsaved), err
+	return slices.Compact(unsaved), caches, err
 }
 
-// UnsavedError is a worktree that was kept because it holds work.
-type UnsavedError struct {
-	Worktree string
-	Paths    []string
-}
-
-func (e *UnsavedError) Error() string {
-	return fmt.Sprintf("%s holds unsaved work (%d in all, first %q); commit or discard it first", e.Worktree, len(e.Paths), e.Paths[0])
-}
-
-// RemoveWorktree removes a worktree and keeps its branch. It refuses with an
-// [*UnsavedError] rather than lose work. One that is already gone is no error.
+// RemoveWorktree removes a worktree and keeps its branch. It refuses rather than
+// lose work. One that is already gone is no error.
 func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
 	if !disk.Taken(w.Path) && !disk.Taken(w.GitDir) {
 		return nil
 	}
-	unsaved, err := w.Unsaved(ctx)
+	unsaved, caches, err := w.leftovers(ctx)
 	if err != nil {
 		return err
 	}
 	if len(unsaved) > 0 {
-		return &UnsavedError{Worktree: w.Path, Paths: unsaved}
+		return fmt.Errorf("it holds unsaved work (%d in all, first %q); commit or discard that", len(unsaved), unsaved[0])
 	}
-	return r.changeBranch(ctx, w.Branch, "worktree", "remove", "--", w.Path)
+	for _, cache := range caches {
+		_ = os.Remove(filepath.Join(w.Path, cache)) // Git refuses if one is left.
+	}
+	return r.changeWorktrees(ctx, "worktree", "remove", "--", w.Path)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -119,7 +120,7 @@ func TestRemoveKeepsUnsavedWork(t *testing.T) {
 		w, unit := addWorktree(t, tree, "unit")
 		work(unit)
 		err := repoOf(tree).RemoveWorktree(t.Context(), w)
-		if unsaved, ok := errors.AsType[*UnsavedError](err); !ok || !slices.Equal(unsaved.Paths, []string{want}) || !disk.Taken(w.Path) {
+		if !strings.Contains(fmt.Sprint(err), fmt.Sprintf("1 in all, first %q", want)) || !disk.Taken(w.Path) {
 			t.Errorf("%s: got %v", want, err)
 		}
 	}
@@ -129,6 +130,7 @@ func TestRemoveCleanWorktree(t *testing.T) {
 	tree := project(t)
 	clean, unit := addWorktree(t, tree, "clean")
 	unit.Write("build.log", "ignored")
+	unit.Write("src/__pycache__/b.pyc", "a cache")
 	deleted, unit := addWorktree(t, tree, "deleted")
 	unit.Remove(".")
 	for _, w := range []Worktree{clean, clean, deleted} {
@@ -136,8 +138,7 @@ func TestRemoveCleanWorktree(t *testing.T) {
 			t.Errorf("%s: %v", w.Branch, err)
 		}
 	}
-	tree.Must(repoOf(tree).DeleteBranch(t.Context(), clean.Branch))
-	if got := tree.Git("branch", "--list", "omh/*"); got != deleted.Branch {
+	if got := tree.Git("branch", "--list", "omh/*"); len(strings.Fields(got)) != 2 {
 		t.Errorf("branches left: %q", got)
 	}
 }

@@ -106,7 +106,7 @@ ops: "coding fanout show": {
 		// Show all events.
 		full: bool | *false
 	}
-	view: {title: "Journals of {fanout_id}", tables: [{rows: "units", columns: ["unit_id", "observed_run_status as run", "events"]}]}
+	view: {title: "Journals of {fanout_id}", tables: [{rows: "units", columns: ["unit_id", "observed_run_status as run", "event_count as events"]}, {rows: "events", columns: ["unit_id", "event", "status", "basis"]}]}
 	examples: ["omh coding fanout show <fanout-id>"]
 }
 
@@ -168,6 +168,6 @@ ops: "coding fanout clean": {
 		// The fanout.
 		fanout_id!: #ID @cli(arg)
 	}
-	view: {title: "Worktrees of {fanout_id}", tables: [{rows: "removed"}, {rows: "kept", columns: ["unit_id", "why"]}], empty: "There are none to remove."}
+	view: {title: "Worktrees of {fanout_id}", tables: [{rows: "removed"}, {rows: "kept", columns: ["unit_id", "why", "path"]}], empty: "There are none to remove."}
 	examples: ["omh coding fanout clean <fanout-id>"]
 }

@@ -240,6 +240,8 @@ stores: {
 	fanout_id!:      #ID
 	merge_order!: [...#ID]
 	units!: {[string]: #BoardUnit}
+	// The latest events of each unit, oldest first.
+	events: [...#BoardEvent]
 }
 
 // The journal of one unit.
@@ -250,8 +252,15 @@ stores: {
 	latest_observed_event!: string
 	run_ref!:               #ID
 	event_count!:           int
-	// The latest events, oldest first.
-	events: [...string]
+}
+
+// One line of a unit's journal.
+#BoardEvent: {
+	unit_id!:     #ID
+	event!:       enum.JournalEvent
+	status!:      enum.ObservationStatus
+	basis!:       enum.Basis
+	observed_at!: #Time
 }
 
 // Fanouts in a few lines.

@@ -55,7 +55,8 @@ func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
 
 	var board record.FanoutBoard
 	p.run(0, &board, "show", "--limit", "1")
-	if a := board.Units["a"]; a.ObservedRunStatus != "completed" || len(a.Events) != 1 || a.EventCount < 4 || !strings.Contains(a.Events[0], "verification_result_observed: observed (measured)") {
+	if a := board.Units["a"]; a.ObservedRunStatus != "completed" || a.EventCount < 4 || len(board.Events) != len(board.Units) ||
+		board.Events[0].Event != vocab.JournalEventVerificationResultObserved || board.Events[0].Basis != vocab.BasisMeasured {
 		t.Errorf("the journal of a is %+v", a)
 	}
 }
@@ -108,6 +109,37 @@ func TestTheGateUsesTheChecksOfTheBaseCommit(t *testing.T) {
 	}
 }
 
+func TestOnlyTheCommitIsWork(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, ".gitignore", "ignored/out\n")
+	p.prepare(honest("ignored", "write ignored/other"), honest("cached", "write __pycache__/x.pyc").checked("check write report.xml"))
+	s := p.do(1, "dispatch").is("ignored", "completed failed check_failed").is("cached", verified)
+	p.do(0, "decide", "--unit", "cached", "accept")
+	p.run(0, nil, "clean")
+	if listed := p.Git("worktree", "list"); strings.Count(listed, "\n") != 1 || disk.Exists(s.unit("cached").Worktree) {
+		t.Errorf("want the checkout and the undecided unit:\n%s", listed)
+	}
+}
+
+func TestAFanoutStaysInItsRepository(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.prepare(honest("a"))
+	p.do(0, "dispatch")
+	p.Git("init", "-q", "other")
+	p.Dir = filepath.Join(p.Dir, "other")
+	p.refused("belongs to", "dispatch")
+}
+
+func TestRejectedWorkIsNotAcceptedWithItsDependent(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.prepare(honest("a"), honest("b").after("a"))
+	p.do(0, "dispatch")
+	p.do(0, "decide", "--unit", "a", "reject")
+	p.refused("would bring in", "decide", "--unit", "b", "accept")
+}
+
 func TestAConflictBlocks(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
@@ -153,17 +185,17 @@ func TestAMissingExecutorBlocksUntilItIsInstalled(t *testing.T) {
 func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.Env = append(p.Env, "OPENAI_API_KEY=o", "ANTHROPIC_API_KEY=a", "GITHUB_TOKEN=g", "EXTRA=e")
-	a := does("a", "report a/out").checked("check report a/check")
+	p.Env = append(p.Env, "OPENAI_API_KEY=o", "ANTHROPIC_API_KEY=a", "GITHUB_TOKEN=g", "EXTRA=e", "GOCACHE="+p.outside) // A check can write there.
+	a := does("a", "report a/out").checked("check report " + p.file("check"))
 	a.Model, a.Effort = "gpt-x", "high"
 	p.prepare(a, does("b", "report b/out", "quiet").by("claude-code"))
 	s := p.do(0, "dispatch", "--pass-env", "EXTRA")
-	for _, c := range []struct{ unit, file, with, without string }{
-		{"a", "a/out", `OPENAI_API_KEY=o EXTRA=e workspace-write sandbox_workspace_write.exclude_slash_tmp=true gpt-x model_reasoning_effort="high" /omh-unit-`, "ANTHROPIC GITHUB"},
-		{"a", "a/check", "EXTRA=e /omh-unit-", "OPENAI ANTHROPIC GITHUB"},
-		{"b", "b/out", "ANTHROPIC_API_KEY=a stream-json --verbose", "OPENAI GITHUB --model"},
+	for _, c := range []struct{ file, with, without string }{
+		{s.unit("a").Worktree + "/a/out", `OPENAI_API_KEY=o EXTRA=e workspace-write sandbox_workspace_write.exclude_slash_tmp=true gpt-x model_reasoning_effort="high" /omh-unit-`, "ANTHROPIC GITHUB"},
+		{p.file("check"), "EXTRA=e /omh-unit-", "OPENAI ANTHROPIC GITHUB"},
+		{s.unit("b").Worktree + "/b/out", "ANTHROPIC_API_KEY=a stream-json --verbose", "OPENAI GITHUB --model"},
 	} {
-		seen, err := os.ReadFile(filepath.Join(s.unit(c.unit).Worktree, c.file))
+		seen, err := os.ReadFile(c.file)
 		p.Must(err)
 		for _, word := range strings.Fields(c.with + " " + c.without) {
 			if strings.Contains(string(seen), word) != slices.Contains(strings.Fields(c.with), word) {

@@ -87,7 +87,7 @@ func TestResumingAfterACrash(t *testing.T) {
 	p := newProject(t)
 	run := "write " + p.file("runs") + " run"
 	p.prepare(honest("lost", run, "await "+p.file("go")), honest("stuck", run, "sleep 1m"), honest("late", run, "sleep 1m"),
-		honest("checked", run).checked("check await "+p.file("check")))
+		honest("checked", run).checked("check write report.xml", "check await "+p.file("check")))
 	cmd := p.start("--concurrency", "4")
 	p.awaitLines("runs", 4)
 	p.await("the check", func() bool { return p.do(0, "status").unit("checked").Phase == vocab.UnitPhaseChecking })
