@@ -25,7 +25,7 @@ var RuntimeStatus = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	View: &view.Layout{
-		Facts: []string{"runtime_dir", "state.last_run_id", "state.lifecycle.lifecycle_status", "state.lifecycle.next_action", "state_error"},
+		Facts: []string{"runtime_dir as kept in", "state.last_run_id as latest run", "state.lifecycle.lifecycle_status as status", "state.lifecycle.safe_summary as evidence", "state_error"},
 		Tables: []view.TableLayout{
 			{Rows: "journal_errors"},
 		},
@@ -66,7 +66,7 @@ var RuntimeRuns = &Spec{
 	},
 	View: &view.Layout{
 		Tables: []view.TableLayout{
-			{Rows: "runs", Columns: []string{"status", "run_id"}},
+			{Rows: "runs", Columns: []string{"run_id as run", "status", "lifecycle.safe_summary as evidence"}},
 			{Rows: "errors"},
 		},
 		Empty: "No run is on record.",
@@ -114,7 +114,7 @@ var RuntimeShow = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{run.run_id}",
-		Facts: []string{"run.status", "lifecycle.claim", "lifecycle.next_action", "run.trigger", "run.inputs_summary", "run.outputs_summary", "run.verification_summary"},
+		Facts: []string{"run.status", "lifecycle.safe_summary as evidence", "run.trigger", "run.inputs_summary", "run.outputs_summary", "run.verification_summary"},
 		Tables: []view.TableLayout{
 			{Rows: "events", Columns: []string{"timestamp", "message"}},
 			{Rows: "errors"},

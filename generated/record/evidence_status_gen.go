@@ -219,6 +219,8 @@ type RunLifecycle struct {
 	Claim           vocab.Claim            `json:"claim"`
 	LifecycleStatus vocab.LifecycleStatus  `json:"lifecycle_status"`
 	NextAction      vocab.StatusNextAction `json:"next_action"`
+	// What can be told to a user without overclaiming.
+	SafeSummary string `json:"safe_summary"`
 }
 
 // Check implements check.Record.
@@ -235,8 +237,6 @@ type DelegatedStatus struct {
 	SessionID     string       `json:"session_id,omitzero"`
 	Source        vocab.Source `json:"source"`
 	RunLifecycle
-	// What can be told to a user without overclaiming.
-	SafeSummary string `json:"safe_summary"`
 	// What must not be said yet.
 	OverclaimGuard []string `check:"default" json:"overclaim_guard"`
 	// The command that records what is awaited.

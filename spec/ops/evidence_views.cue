@@ -17,7 +17,7 @@ ops: "runtime status": {
 	result:  "RuntimeStatus"
 	#args: {}
 	view: {
-		facts: ["runtime_dir", "state.last_run_id", "state.lifecycle.lifecycle_status", "state.lifecycle.next_action", "state_error"]
+		facts: ["runtime_dir as kept in", "state.last_run_id as latest run", "state.lifecycle.lifecycle_status as status", "state.lifecycle.safe_summary as evidence", "state_error"]
 		tables: [{rows: "journal_errors"}]
 	}
 	examples: ["omh runtime status"]
@@ -31,7 +31,7 @@ ops: "runtime runs": {
 	#args: {
 		#ListWindow
 	}
-	view: {tables: [{rows: "runs", columns: ["status", "run_id"]}, {rows: "errors"}], empty: "No run is on record."}
+	view: {tables: [{rows: "runs", columns: ["run_id as run", "status", "lifecycle.safe_summary as evidence"]}, {rows: "errors"}], empty: "No run is on record."}
 	examples: ["omh runtime runs --limit 10"]
 }
 
@@ -50,7 +50,7 @@ ops: "runtime show": {
 	}
 	view: {
 		title: "{run.run_id}"
-		facts: ["run.status", "lifecycle.claim", "lifecycle.next_action", "run.trigger", "run.inputs_summary", "run.outputs_summary", "run.verification_summary"]
+		facts: ["run.status", "lifecycle.safe_summary as evidence", "run.trigger", "run.inputs_summary", "run.outputs_summary", "run.verification_summary"]
 		tables: [{rows: "events", columns: ["timestamp", "message"]}, {rows: "errors"}]
 	}
 	examples: ["omh runtime show <run-id>"]

@@ -120,6 +120,8 @@ package spec
 	claim!:            enum.Claim
 	lifecycle_status!: enum.LifecycleStatus
 	next_action!:      enum.StatusNextAction
+	// What can be told to a user without overclaiming.
+	safe_summary!: string
 }
 
 // All that the evidence of a run or a wrapper session supports.
@@ -129,8 +131,6 @@ package spec
 	session_id?:     string
 	source!:         enum.Source
 	#RunLifecycle
-	// What can be told to a user without overclaiming.
-	safe_summary!: string
 	// What must not be said yet.
 	overclaim_guard: [...string]
 	// The command that records what is awaited.

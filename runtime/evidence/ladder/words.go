@@ -72,6 +72,8 @@ func (c *climb) shortfall(s *standing) string {
 		return s.Noun + " is stale: the working tree has changed since it ran"
 	case s.verdict.Status == vocab.ObservationStatusPending:
 		return s.Noun + " is not finished"
+	case s.Rung == vocab.RungReview && s.setback() == vocab.ObservationStatusFailed:
+		return outcome(s) + ", and that stands until the same reviewer passes it"
 	case !passed(s.verdict):
 		return outcome(s)
 	case !s.passed:
