@@ -35,7 +35,7 @@ func Render(repo fs.FS, finished bool) (output.Files, error) {
 	}
 	emitters := []emitter{func(spec *ir.Spec) (output.Files, error) { return router.Emit(spec, repo) }}
 	if len(mistakes) == 0 { // otherwise only the router's own mistakes are still of interest
-		emitters = append(emitters, golang.Emit, schema.Emit, skill.Emit, plugin.Emit, docs.Emit)
+		emitters = append(emitters, golang.Emit, schema.Emit, skill.Emit, plugin.Emit, docs.Emit, router.Thesaurus)
 	}
 	files, errs := make([]output.Files, len(emitters)), make([]error, len(emitters))
 	var wg sync.WaitGroup

@@ -31,6 +31,9 @@ type Spec struct {
 
 	// What the router learns from, besides each skill's examples.
 	Lexicon, NoWorkflow Text
+
+	// What memory recall knows about words.
+	Synonyms, Topics Text
 }
 
 // Product names the program.

@@ -36,6 +36,8 @@ func (l *loader) skills() {
 	})
 	l.spec.Lexicon = l.text(ir.Pos{File: specDir}, specDir+"/routing/lexicon.txt")
 	l.spec.NoWorkflow = l.text(ir.Pos{File: specDir}, specDir+"/routing/no-workflow.txt")
+	l.spec.Synonyms = l.text(ir.Pos{File: specDir}, specDir+"/recall/synonyms.txt")
+	l.spec.Topics = l.text(ir.Pos{File: specDir}, specDir+"/recall/topics.txt")
 	owners := map[string]string{}
 	for _, s := range l.spec.Skills {
 		for _, name := range s.Related {

@@ -1,21 +1,26 @@
 package match
 
-import "encoding/hex"
+import "iter"
 
-// Concepts returns an opaque name for each concept of the model's lexicon that a text mentions, with repeats. Texts
-// that use synonyms, or different languages, share names. No name is a term, and names hold only for this model.
-func (m Model) Concepts(text string) []string {
-	var mentions []mention
-	tokens := tokenize(Normalize(text))
-	for i := range tokens {
-		mentions = m.lexicon.mentionsAt(mentions, tokens[i:])
+// Encode returns the bytes that OpenLexicon reads.
+func (l Lexicon) Encode() string { return string(l.terms) }
+
+// OpenLexicon reads an encoded lexicon in place. Like Open, it trusts what was embedded at build time.
+func OpenLexicon(blob string) Lexicon { return Lexicon{terms: table(blob)} }
+
+// Concepts yields an opaque name for each concept that a text mentions, with the words that mention it. Texts that use
+// synonyms, or different languages, share names.
+func (l Lexicon) Concepts(text string) iter.Seq2[string, string] {
+	return func(yield func(concept, words string) bool) {
+		var mentions []mention
+		tokens := tokenize(Normalize(text))
+		for i := range tokens {
+			mentions = l.mentionsAt(mentions[:0], tokens[i:])
+			for _, found := range mentions {
+				if !yield(found.concept, spell(found.tokens)) {
+					return
+				}
+			}
+		}
 	}
-	names := make([]string, len(mentions))
-	for i, found := range mentions {
-		names[i] = ConceptMark + hex.EncodeToString([]byte(found.concept))
-	}
-	return names
 }
-
-// ConceptMark starts the name of every concept.
-const ConceptMark = "~"
