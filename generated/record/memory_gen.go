@@ -227,25 +227,38 @@ func (r *MemoryVerdict) Check(c *check.Context) {
 	}
 }
 
-// MemoryRecord: The handle of an approved memory.
+// MemoryRecord: An approved memory, without what led up to it.
 type MemoryRecord struct {
-	RecordID    string     `json:"record_id"`
-	CandidateID string     `json:"candidate_id"`
-	Revision    int        `json:"revision"`
-	Summary     string     `json:"summary"`
-	ApprovedAt  check.Time `json:"approved_at"`
+	SchemaVersion string `json:"schema_version"`
+	RecordID      string `json:"record_id"`
+	CandidateID   string `json:"candidate_id"`
+	Revision      int    `json:"revision"`
+	MemoryText
+	Scope       MemoryScope             `json:"scope"`
+	Source      string                  `json:"source"`
+	SourceClass vocab.MemorySourceClass `json:"source_class"`
+	ApprovedAt  check.Time              `json:"approved_at"`
+	TTL         MemoryTTL               `json:"ttl"`
+	Staleness   MemoryStaleness         `json:"staleness"`
 }
 
 // Check implements check.Record.
 func (r *MemoryRecord) Check(c *check.Context) {
+	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_record/v2")
 	c.Text("record_id", &r.RecordID, ID)
 	c.Text("candidate_id", &r.CandidateID, ID)
-	c.Text("summary", &r.Summary, Summary)
+	r.MemoryText.Check(c)
+	c.Record("scope", &r.Scope)
+	c.Text("source", &r.Source, Ref)
+	check.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
 	c.Text("approved_at", (*string)(&r.ApprovedAt), Time)
+	c.Record("ttl", &r.TTL)
+	c.Record("staleness", &r.Staleness)
 }
 
 // MemoryPolicy: What the memory mode allows.
 type MemoryPolicy struct {
+	SchemaVersion   string           `json:"schema_version"`
 	Mode            vocab.MemoryMode `json:"mode"`
 	CaptureEnabled  bool             `json:"capture_enabled"`
 	RecallEnabled   bool             `json:"recall_enabled"`
@@ -255,6 +268,7 @@ type MemoryPolicy struct {
 
 // Check implements check.Record.
 func (r *MemoryPolicy) Check(c *check.Context) {
+	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_policy/v1")
 	check.OneOf(c, "mode", r.Mode, vocab.MemoryModeValues)
 }
 
@@ -367,6 +381,7 @@ type MemoryDecision struct {
 	Decision  string          `json:"decision"`
 	Candidate MemoryCandidate `json:"candidate"`
 	Record    *MemoryRecord   `json:"record,omitzero"`
+	Review    MemoryVerdict   `json:"review"`
 }
 
 // Check implements check.Record.
@@ -376,6 +391,7 @@ func (r *MemoryDecision) Check(c *check.Context) {
 	if r.Record != nil {
 		c.Record("record", r.Record)
 	}
+	c.Record("review", &r.Review)
 }
 
 // RecalledMemory: A memory in a recall pack.

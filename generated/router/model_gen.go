@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 606e325455a8373caf55c45c62416c794621d2e18c7911717cc60313aa8983af
+// Inputs: ae37947db3aea87ef6b60b064ce9ec253250b40e65892bd37e9192c69b2f99f2
 // Model:  61b48b587d81121b6f735733bf1b41fd21c46ff690f13fe22adfbe605815ee60
 
 // Model is read in place by match.Open.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -51,21 +52,25 @@ func (Area) MemoryCapture(w *env.Writer, args *op.MemoryCaptureArgs) (*record.Me
 		return nil, err
 	}
 	p.adopt(m)
-	err = newIndex(w.Home, p.ledger(m.Scope)).amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
-		alike := similar(m, rows)
-		for _, h := range alike {
-			if old, err := h.read(w.Home); err == nil && isLive(h.row, w.Stamp()) && identity(old) == identity(m) {
-				m, result.Reason = old, "it is on record already"
-				return nil, nil
-			}
+	s := shelfOf(w.Home, p)
+	err = s.index(isGlobal(m)).amend(w.Store, func() ([]*record.MemoryCandidate, error) {
+		wanted := markOf(identity(m))
+		same, err := s.choose(func(r *row) bool { return r.identity == wanted && isLive(r, w.Now) })
+		if len(same) > 0 {
+			m, result.Reason = same[0], "it is on record already"
+			return nil, nil
+		}
+		alike, alikeErr := s.similar(m)
+		if err = cmp.Or(err, alikeErr); err != nil {
+			return nil, err
 		}
 		m.Safety, result.Captured = screen(m, len(alike) > 0), true
 		if result.AutoApproved = mode.AutoApproveSafe && m.Safety.ReviewReasons == nil; result.AutoApproved {
-			return []*record.MemoryCandidate{m}, decide(m, vocab.MemoryEventApprove, record.MemoryVerdict{By: string(mode.Mode), At: w.Stamp()})
+			err = decide(m, vocab.MemoryEventApprove, record.MemoryVerdict{By: string(mode.Mode), At: w.Stamp()})
 		}
-		return []*record.MemoryCandidate{m}, nil
+		return []*record.MemoryCandidate{m}, err
 	})
-	if result.Candidate, result.Record = m, handle(m); result.Record == nil {
+	if result.Candidate, result.Record = m, recordOf(m); result.Record == nil {
 		result.NextAction = "to keep it, the user runs `omh memory approve " + m.CandidateID + "` in " + p.root
 	}
 	return result, err
@@ -100,7 +105,7 @@ func propose(r *env.Reader, args *op.MemoryCaptureArgs) (*record.MemoryCandidate
 		m.Staleness.StaleAfterDays = cmp.Or(m.Staleness.StaleAfterDays, new(policy.MemoryStaleDays))
 	case vocab.MemoryRetentionDurable:
 	}
-	p, err := findProject(r.Dir)
+	p, err := findProject(r)
 	if err == nil {
 		m.Scope, err = p.scope(args.MemoryScopeArgs)
 	}
@@ -114,8 +119,8 @@ func (p project) adopt(m *record.MemoryCandidate) {
 	}
 }
 
-func isLive(r *row, now check.Time) bool {
-	return r.state == vocab.MemoryStatePendingReview || r.state == vocab.MemoryStateApproved && r.lapse(now) == ""
+func isLive(r *row, now time.Time) bool {
+	return r.state() == vocab.MemoryStatePendingReview || r.state() == vocab.MemoryStateApproved && r.lapse(now) == ""
 }
 
 // identity is equal for two memories when capturing the second would add nothing.

@@ -38,7 +38,7 @@ func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err
 	if err != nil {
 		return 0, nil, err
 	}
-	byLedger := map[string][]*record.MemoryCandidate{}
+	s, byIndex := shelfOf(w.Home, p), map[index][]*record.MemoryCandidate{}
 	for _, a := range memories {
 		m, err := propose(&w.Reader, &a.Capture)
 		if err == nil {
@@ -50,20 +50,20 @@ func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err
 			skipped = append(skipped, fmt.Errorf("the memory %s: %w", a.Name, err))
 			continue
 		}
-		byLedger[p.ledger(m.Scope)] = append(byLedger[p.ledger(m.Scope)], m)
+		ix := s.index(isGlobal(m))
+		byIndex[ix] = append(byIndex[ix], m)
 	}
-	for key, fresh := range byLedger {
-		err := newIndex(w.Home, key).amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
-			known := map[string]bool{}
-			for i := range rows {
-				known[rows[i].id] = true
-			}
+	for ix, fresh := range byIndex {
+		err := ix.amend(w.Store, func() ([]*record.MemoryCandidate, error) {
+			known := map[mark]bool{}
+			_, err := ix.scan(func(r *row, _ []byte) { known[r.id] = true })
 			fresh = slices.DeleteFunc(fresh, func(m *record.MemoryCandidate) bool {
-				repeated := known[m.CandidateID]
-				known[m.CandidateID] = true
+				id := markOf(m.CandidateID)
+				repeated := known[id]
+				known[id] = true
 				return repeated
 			})
-			return fresh, nil
+			return fresh, err
 		})
 		if err != nil {
 			return added, skipped, err

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/git"
 	"omh/runtime/store"
@@ -38,11 +38,11 @@ type project struct {
 	marker string // where a repository that has no marker yet will get one
 }
 
-func findProject(dir string) (project, error) {
-	repo, err := git.Discover(dir)
+func findProject(r *env.Reader) (project, error) {
+	repo, err := git.Discover(r.Dir)
 	if errors.Is(err, git.ErrNotRepository) {
-		root, err := filepath.EvalSymlinks(dir)
-		return project{root: root, key: check.Digest(root)[:keyLength]}, err
+		root, err := filepath.EvalSymlinks(r.Dir)
+		return project{root: root, key: pathKey(r.Home, root)}, err
 	} else if err != nil {
 		return project{}, err
 	}
@@ -53,14 +53,27 @@ func findProject(dir string) (project, error) {
 	}
 	// The main working tree has the key that its folder had before `git init`.
 	path := strings.TrimSuffix(repo.CommonDir, string(filepath.Separator)+".git")
-	return project{root: repo.Root, key: check.Digest(path)[:keyLength], marker: marker}, nil
+	return project{root: repo.Root, key: pathKey(r.Home, path), marker: marker}, nil
 }
 
-// claim returns the project that dir is in, giving a repository its marker before its
-// first memory. One whose git directory cannot be written keeps the key of its path.
+// pathKey passes over the keys that earlier folders at this path took with them into a repository.
+func pathKey(home store.Reader, path string) string {
+	key := check.Digest(path)[:keyLength]
+	for disk.Exists(takenPath(home, key)) {
+		key = check.Digest(key)[:keyLength]
+	}
+	return key
+}
+
+func takenPath(home store.Reader, key string) string {
+	return filepath.Join(registry.Memories.Dir(home), key, "taken")
+}
+
+// claim returns the project that w.Dir is in, giving a repository its marker first.
+// One whose git directory cannot be written keeps the key of its path.
 func claim(w *env.Writer) (project, error) {
-	p, err := findProject(w.Dir)
-	if err != nil || p.marker == "" || registry.Memories.Has(w.Home, p.key) {
+	p, err := findProject(&w.Reader)
+	if err != nil || p.marker == "" {
 		return p, err
 	}
 	unlock, err := store.Lock(filepath.Join(registry.Memories.Dir(w.Home), markerFile))
@@ -68,10 +81,18 @@ func claim(w *env.Writer) (project, error) {
 		return p, err
 	}
 	defer unlock()
-	if p, err = findProject(w.Dir); err == nil && p.marker != "" {
-		if key := check.RandomHex(keyLength); store.WriteFile(p.marker, []byte(key+"\n"), 0o644) == nil {
-			p.key = key
-		}
+	if p, err = findProject(&w.Reader); err != nil || p.marker == "" {
+		return p, err
+	}
+	key := p.key
+	if !registry.Memories.Has(w.Home, key) {
+		key = check.RandomHex(keyLength)
+	}
+	switch marked := store.WriteFile(p.marker, []byte(key+"\n"), 0o644) == nil; {
+	case marked && key == p.key:
+		err = store.WriteFile(takenPath(w.Home, key), nil, 0o600)
+	case marked:
+		p.key = key
 	}
 	return p, err
 }
@@ -93,57 +114,3 @@ func (p project) scope(args record.MemoryScopeArgs) (record.MemoryScope, error) 
 	return scope, nil
 }
 
-// ledger returns the key of the ledger that holds a scope's memories.
-func (p project) ledger(scope record.MemoryScope) string {
-	if scope.Kind == vocab.MemoryScopeKindUserGlobal {
-		return globalKey
-	}
-	return p.key
-}
-
-// A shelf is everything that one project can see: its own memories, then the global ones.
-type shelf struct {
-	project
-	home    store.Reader
-	indexes map[string]*index // by ledger
-	rows    []row
-	faults  []string
-}
-
-func openShelf(r *env.Reader) (*shelf, error) {
-	p, err := findProject(r.Dir)
-	if err != nil {
-		return nil, err
-	}
-	s := &shelf{project: p, home: r.Home, indexes: map[string]*index{}}
-	for _, key := range []string{p.key, globalKey} {
-		ix, err := loadIndex(r.Home, key)
-		if err != nil {
-			return nil, err
-		}
-		s.indexes[key] = ix
-		if s.faults = append(s.faults, ix.faults...); s.rows == nil {
-			s.rows = slices.Clip(ix.rows)
-		} else {
-			s.rows = append(s.rows, ix.rows...)
-		}
-	}
-	return s, nil
-}
-
-// find returns the memory with a candidate id or a record id. The two differ only in their prefix.
-func (s *shelf) find(id string) (*row, error) {
-	wanted := candidateID(id)
-	if i := slices.IndexFunc(s.rows, func(r row) bool { return r.id == wanted }); i >= 0 {
-		return &s.rows[i], nil
-	}
-	var ids []string
-	for i := range s.rows {
-		ids = append(ids, s.rows[i].shownID())
-	}
-	return nil, fmt.Errorf("there is no memory %s in the project at %s; `omh memory review` and `omh memory recall` list them%s",
-		check.Quote(id), s.root, check.DidYouMean(id, ids))
-}
-
-func candidateID(id string) string { return strings.Replace(id, "mem_", "cand_", 1) }
-func recordID(id string) string    { return strings.Replace(id, "cand_", "mem_", 1) }

@@ -2,154 +2,209 @@ package memory
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"slices"
-	"strings"
 
-	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/generated/router"
-	"omh/runtime/match"
+)
+
+// A memory is relevant when what it shares with a query is enough in itself, and is a fair part of one of the two.
+const (
+	leastEvidence = 0.7 // or, of a query too short to give that, mostOfQuery
+	mostOfQuery   = 0.6
+	leastOfQuery  = 0.2
+	leastIfAlone  = 0.3 // of the query, when one word is all that they share
+	leastOfMemory = 0.3
+	// A long task says much else, so it is also enough to share this much within a few of its words.
+	leastInPhrase, phraseWords = 1.5, 3
 )
 
 const (
-	// A concept of the lexicon is weaker evidence than a word, because it is a guess at what a word means.
-	conceptWeight = 0.4
-	// A memory is relevant when it has this much of the query, or the query this much of it.
-	leastOfQuery, leastOfMemory = 0.15, 0.25
 	// A match is dropped when it scores less than this much of the best one.
-	leastOfBest = 0.35
+	leastOfBest = 0.5
 	// lengthPenalty and saturation are BM25's b and k1.
 	lengthPenalty, saturation = 0.5, 1.2
 	// Two memories with this cosine of terms are near-duplicates.
 	duplicateCosine = 0.6
 )
 
-func featuresOf(m record.MemoryText) []string {
-	return features(strings.Join(append([]string{m.Summary, m.Content}, m.Tags...), "\n"))
+// A query is some words, arranged so that a memory is compared with them in one pass over its own features.
+type query struct {
+	sieve     [1 << sieveBits]bool // spares most features the map
+	byFeature map[feature][]*clue
+	paired    []*clue // for each word, the clue that the memory at hand has met
+	weight    float64
+	compared  int
 }
 
-// features returns the distinct terms and concepts of a text.
-func features(text string) []string {
-	found := slices.DeleteFunc(match.Terms(text), func(term string) bool { return slices.Contains(policy.FillerStems, term) })
-	if model, err := match.Open(router.Model); err == nil {
-		found = append(found, model.Concepts(text)...)
+const sieveBits = 13
+
+// A clue is one sense of one word of a query.
+type clue struct {
+	word     int
+	evidence float64
+	holders  int // how many memories have it
+	lastHeld int // by which of them
+}
+
+func newQuery(words []*word) *query {
+	q := &query{byFeature: map[feature][]*clue{}, paired: make([]*clue, len(words))}
+	for i, w := range words {
+		q.weight += w.weight * w.size
+		for _, s := range w.senses {
+			q.sieve[s.feature>>(32-sieveBits)] = true
+			q.byFeature[s.feature] = append(q.byFeature[s.feature], &clue{word: i, evidence: w.weight * s.likeness})
+		}
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return q
 }
 
-func isConcept(feature string) bool { return strings.HasPrefix(feature, match.ConceptMark) }
+// pair pairs the words of a memory with those of the query, each at most once, and appends the clues that did it.
+func (q *query) pair(clues []*clue, features []byte) []*clue {
+	q.compared++
+	first := len(clues)
+	var best *clue // for the memory's word at hand
+	var gain float64
+	for ; len(features) > 0; features = features[4:] {
+		if f := feature(binary.LittleEndian.Uint32(features)); q.sieve[f>>(32-sieveBits)] {
+			for _, c := range q.byFeature[f&^startsWord] {
+				if c.lastHeld != q.compared {
+					c.holders, c.lastHeld = c.holders+1, q.compared
+				}
+				if more := c.evidence - q.evidenceFor(c.word); more > gain {
+					best, gain = c, more
+				}
+			}
+		}
+		if best != nil && (len(features) == 4 || feature(features[4])&startsWord != 0) {
+			if q.paired[best.word] == nil {
+				clues = append(clues, best)
+			}
+			q.paired[best.word], best, gain = best, nil, 0
+		}
+	}
+	for i, c := range clues[first:] {
+		clues[first+i], q.paired[c.word] = q.paired[c.word], nil
+	}
+	return clues
+}
 
-// A hit is a memory that has something in common with a query.
+func (q *query) evidenceFor(word int) float64 {
+	if c := q.paired[word]; c != nil {
+		return c.evidence
+	}
+	return 0
+}
+
+func evidenceOf(clues []*clue) (sum float64) {
+	for _, c := range clues {
+		sum += c.evidence
+	}
+	return sum
+}
+
+func (q *query) isRelevant(r *row, clues []*clue) bool {
+	ofQuery, evidence := leastOfQuery, evidenceOf(clues)
+	if len(clues) == 0 || evidence < min(leastEvidence, mostOfQuery*q.weight) {
+		return false
+	} else if len(clues) == 1 {
+		ofQuery = leastIfAlone
+	}
+	return evidence >= min(ofQuery*q.weight, leastOfMemory*r.size()) || densest(clues) >= leastInPhrase
+}
+
+// densest returns the most evidence that any few neighbouring words of the query give.
+func densest(clues []*clue) (most float64) {
+	slices.SortFunc(clues, func(a, b *clue) int { return a.word - b.word })
+	start := 0
+	for i, c := range clues {
+		for c.word-clues[start].word >= phraseWords {
+			start++
+		}
+		most = max(most, evidenceOf(clues[start:i+1]))
+	}
+	return most
+}
+
+// A hit is a memory that a search has found.
 type hit struct {
-	*row
-	shared          []int // positions in the query
-	terms, concepts int   // how many of each are shared
-	length          int   // the memory's terms
-	score           float64
+	row
+	score float64 // 1 for the best
 }
 
-// An overlap is how one query compares with some memories.
-type overlap struct {
-	hits       []hit
-	holders    []int // for each feature of the query, how many memories have it
-	length     int   // the query's terms
-	meanLength float64
+// grow doubles a slice that is full. Append's smaller steps would leave several times its size as garbage.
+func grow[T any](items []T) []T {
+	if cap(items)-len(items) > len(items)/16 {
+		return items
+	}
+	return slices.Grow(items, len(items))
 }
 
-// compare reads each feature of each memory once, however long the query is.
-func compare(query []string, rows []*row) overlap {
-	o := overlap{holders: make([]int, len(query))}
-	position := make(map[string]int, len(query))
-	for i, feature := range query {
-		if position[feature] = i; !isConcept(feature) {
-			o.length++
+// rank returns the wanted memories that are relevant to a text, best first and then newest first, scored by BM25.
+func (s *shelf) rank(text string, wanted func(*row) bool) (hits []hit, err error) {
+	q := newQuery(wordsOf(text))
+	var clues []*clue
+	var ends []int // of each hit's clues
+	var sizes float64
+	err = s.scan(func(r *row, features []byte) {
+		if !wanted(r) {
+			return
 		}
+		sizes += r.size()
+		if more := q.pair(grow(clues), features); q.isRelevant(r, more[len(clues):]) {
+			hits, clues, ends = append(grow(hits), hit{row: *r}), more, append(grow(ends), len(more))
+		} else {
+			clues = more[:len(clues)]
+		}
+	})
+	best, start := 0.0, 0
+	for i, end := range ends {
+		h := &hits[i]
+		for _, c := range clues[start:end] {
+			h.score += c.evidence * math.Log(1+(float64(q.compared-c.holders)+0.5)/(float64(c.holders)+0.5))
+		}
+		h.score /= 1 + saturation*(1-lengthPenalty+lengthPenalty*h.size()*float64(q.compared)/sizes)
+		best, start = max(best, h.score), end
 	}
-	for _, r := range rows {
-		h := hit{row: r}
-		for feature := range strings.SplitSeq(r.features, " ") {
-			i, shared := position[feature]
-			if shared {
-				h.shared = append(h.shared, i)
-				o.holders[i]++
-			}
-			switch concept := isConcept(feature); {
-			case concept && shared:
-				h.concepts++
-			case shared:
-				h.terms++
-				h.length++
-			case !concept:
-				h.length++
-			}
-		}
-		o.meanLength += float64(h.length) / float64(len(rows))
-		if h.shared != nil {
-			o.hits = append(o.hits, h)
-		}
-	}
-	return o
-}
-
-// rank returns the memories that are relevant to a query, best first and then newest first, scored by BM25.
-func rank(query []string, rows []*row) []hit {
-	o := compare(query, rows)
-	weights := make([]float64, len(query))
-	for i, n := range o.holders {
-		if weights[i] = math.Log(1 + (float64(len(rows)-n)+0.5)/(float64(n)+0.5)); isConcept(query[i]) {
-			weights[i] *= conceptWeight
-		}
-	}
-	best := 0.0
-	for i := range o.hits {
-		h := &o.hits[i]
-		// A shared word brings its concepts along, so only further ones count, and one alone is not enough.
-		shared := float64(h.terms) + conceptWeight*float64(max(0, h.concepts-h.terms))
-		if h.terms == 0 && h.concepts < 2 || shared < min(leastOfQuery*float64(o.length), leastOfMemory*float64(h.length)) {
-			continue
-		}
-		for _, position := range h.shared {
-			h.score += weights[position]
-		}
-		h.score /= 1 + saturation*(1-lengthPenalty+lengthPenalty*float64(h.length)/max(o.meanLength, 1))
-		best = max(best, h.score)
-	}
-	hits := slices.DeleteFunc(o.hits, func(h hit) bool { return h.score == 0 || h.score < leastOfBest*best })
+	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.score < leastOfBest*best })
 	for i := range hits {
 		hits[i].score /= best
 	}
-	slices.SortFunc(hits, func(a, b hit) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return newestFirst(a, b)
-	})
-	return hits
+	slices.SortFunc(hits, bestFirst)
+	return hits, err
+}
+
+func bestFirst(a, b hit) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return newestFirst(a, b)
 }
 
 func newestFirst(a, b hit) int {
 	return cmp.Or(cmp.Compare(b.decided, a.decided), cmp.Compare(b.offset, a.offset))
 }
 
-// similar returns the few other memories of its scope that read most like m.
-func similar(m *record.MemoryCandidate, rows []row) []hit {
+// similar returns the few other memories of its scope that have most of their terms in common with m.
+func (s *shelf) similar(m *record.MemoryCandidate) (hits []hit, err error) {
 	const most = 3
-	o := compare(featuresOf(m.MemoryText), choose(rows, func(r *row) bool { return r.scope == m.Scope && r.id != m.CandidateID }))
-	for i := range o.hits {
-		o.hits[i].score = float64(o.hits[i].terms) / math.Sqrt(float64(max(1, o.length*o.hits[i].length)))
+	words, size := wordsOf(textOf(m.MemoryText)), 0.0
+	for _, w := range words {
+		w.senses, w.weight, size = w.senses[:1], w.size, size+w.size
 	}
-	hits := slices.DeleteFunc(o.hits, func(h hit) bool { return h.score < duplicateCosine })
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), newestFirst(a, b)) })
-	return hits[:min(most, len(hits))]
-}
-
-func choose(rows []row, wanted func(*row) bool) (chosen []*row) {
-	for i := range rows {
-		if wanted(&rows[i]) {
-			chosen = append(chosen, &rows[i])
+	q, scope, id := newQuery(words), scopeMark(m.Scope), markOf(m.CandidateID)
+	var clues []*clue
+	_, err = s.index(isGlobal(m)).scan(func(r *row, features []byte) {
+		if r.scope != scope || r.id == id {
+			return
 		}
-	}
-	return chosen
+		clues = q.pair(clues[:0], features)
+		if cosine := evidenceOf(clues) / math.Sqrt(size*r.size()); len(clues) > 0 && cosine >= duplicateCosine {
+			hits = append(hits, hit{*r, cosine})
+			slices.SortFunc(hits, bestFirst)
+			hits = hits[:min(most, len(hits))]
+		}
+	})
+	return hits, err
 }

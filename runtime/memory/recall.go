@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"omh/generated/op"
@@ -13,6 +14,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/match"
 )
@@ -28,18 +30,24 @@ func Pack(r *env.Reader, task string, executor vocab.Executor) (*record.RecallPa
 
 // MemoryRecall implements op.MemoryHandler.
 func (Area) MemoryRecall(r *env.Reader, args *op.MemoryRecallArgs) (*record.RecallPack, error) {
+	var others []mark // the executors that the pack is not for
+	for _, executor := range vocab.ExecutorValues {
+		if executor != args.Executor {
+			others = append(others, markOf(string(executor)))
+		}
+	}
+	observer, observed := markOf(args.Observer), markOf(args.Observed)
 	return recall(r, args, nil, func(m *row) bool {
-		aboutAnother := m.observed != "" && m.observed != string(args.Executor) && slices.Contains(vocab.ExecutorValues, vocab.Executor(m.observed))
-		return (m.state == vocab.MemoryStateApproved || args.IncludeArchived && m.state == vocab.MemoryStateRetired) &&
-			(args.Observer == "" || m.observer == args.Observer) &&
-			(args.Observed == "" && !aboutAnother || args.Observed != "" && m.observed == args.Observed)
+		return (m.state() == vocab.MemoryStateApproved || args.IncludeArchived && m.state() == vocab.MemoryStateRetired) &&
+			(args.Observer == "" || m.observer == observer) &&
+			(args.Observed == "" && !slices.Contains(others, m.observed) || m.observed == observed)
 	})
 }
 
 // MemoryRejectedRecall implements op.MemoryHandler.
 func (Area) MemoryRejectedRecall(r *env.Reader, args *op.MemoryRejectedRecallArgs) (*record.RecallPack, error) {
 	request := &op.MemoryRecallArgs{RecallQuery: args.RecallQuery, Executor: vocab.ExecutorGeneric}
-	return recall(r, request, args.Tags, func(m *row) bool { return m.state == vocab.MemoryStateRejected })
+	return recall(r, request, args.Tags, func(m *row) bool { return m.state() == vocab.MemoryStateRejected })
 }
 
 func recall(r *env.Reader, args *op.MemoryRecallArgs, tags []string, wanted func(*row) bool) (*record.RecallPack, error) {
@@ -59,100 +67,107 @@ func recall(r *env.Reader, args *op.MemoryRecallArgs, tags []string, wanted func
 		pack.FreshnessWarnings = []string{"Project memory is off."}
 		return pack, nil
 	}
-	thread := record.MemoryScope{Kind: vocab.MemoryScopeKindThread, Ref: args.SessionID}
-	rows := choose(s.rows, func(m *row) bool {
-		everywhere := m.ledger == globalKey && pack.Scope.Kind == vocab.MemoryScopeKindProject
-		return (m.scope == pack.Scope || m.scope == thread || everywhere) && wanted(m) && s.hasTags(m, tags)
+	scope, thread := scopeMark(pack.Scope), scopeMark(record.MemoryScope{Kind: vocab.MemoryScopeKindThread, Ref: args.SessionID})
+	withGlobal := pack.Scope.Kind == vocab.MemoryScopeKindProject
+	hits, err := s.search(args, func(m *row) bool {
+		return (m.scope == scope || m.scope == thread || m.global && withGlobal) && wanted(m) && s.hasTags(m, tags)
 	})
-	if len(s.faults) > 0 {
+	if err != nil {
+		return nil, err
+	}
+	if s.damaged {
 		pack.FreshnessWarnings = []string{"Some lines of project memory cannot be read; `omh memory status` names them."}
 	}
-	return pack, s.fill(pack, order(args, rows), args, r.Stamp())
+	return pack, s.fill(pack, hits, args, r.Now)
 }
 
 func (s *shelf) hasTags(r *row, tags []string) bool {
 	if len(tags) == 0 {
 		return true
 	}
-	m, err := r.read(s.home)
+	m, err := s.read(r)
 	return err == nil && !slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(m.Tags, strings.ToLower(tag)) })
 }
 
-// order returns the relevant rows in the order that the query asks for. With no query, all are relevant.
-func order(args *op.MemoryRecallArgs, rows []*row) (hits []hit) {
-	if len(rows) == 0 {
-		return nil
-	}
+// search returns the relevant memories in the order that the query asks for. With no query, all are relevant.
+func (s *shelf) search(args *op.MemoryRecallArgs, wanted func(*row) bool) (hits []hit, err error) {
 	query := strings.TrimSpace(args.Query[:min(len(args.Query), policy.RecallQueryBytes)])
-	if query != "" {
-		hits = rank(features(query), rows)
-	} else {
-		for _, r := range rows {
-			hits = append(hits, hit{row: r})
-		}
+	switch {
+	case !slices.ContainsFunc(s.indexes(), func(ix index) bool { return disk.Exists(ix.ledgerPath()) }):
+		return nil, nil // every handoff asks, and most projects have no memory
+	case query != "":
+		hits, err = s.rank(query, wanted)
+	default:
+		err = s.scan(func(r *row, _ []byte) {
+			if wanted(r) {
+				hits = append(grow(hits), hit{row: *r})
+			}
+		})
 	}
 	if query == "" || args.Intent == vocab.RecallIntentTemporal || args.Intent == vocab.RecallIntentAuto && asksForRecent(query) {
-		slices.SortStableFunc(hits, newestFirst)
+		slices.SortFunc(hits, newestFirst)
 	}
-	return hits
+	return hits, err
 }
 
 func asksForRecent(query string) bool {
+	terms := match.Terms(query)
 	return slices.ContainsFunc(match.Terms(strings.Join(policy.RecencyCues, " ")), func(cue string) bool {
-		return utf8.RuneCountInString(cue) > 1 && strings.Contains(match.Normalize(query), cue)
+		return utf8.RuneCountInString(cue) > 1 && slices.Contains(terms, cue)
 	})
 }
 
-// fill puts hits into the pack while they fit, and accounts for each one that is left out.
-func (s *shelf) fill(pack *record.RecallPack, hits []hit, args *op.MemoryRecallArgs, now check.Time) error {
+// fill puts hits into the pack while they fit. It counts those that are left out, and names the first few.
+func (s *shelf) fill(pack *record.RecallPack, hits []hit, args *op.MemoryRecallArgs, now time.Time) (err error) {
 	room, tried, stale := *cmp.Or(args.MaxChars, new(math.MaxInt)), 0, 0
-	for _, h := range hits {
-		reason := h.lapse(now)
+	for i := range hits {
+		h, reason := &hits[i], hits[i].lapse(now)
 		if reason == vocab.MemoryOmissionStale && args.IncludeStale || args.IncludeArchived {
 			reason = ""
 		}
 		if reason == "" && tried == args.Limit {
 			reason = vocab.MemoryOmissionOverLimit
-		} else if reason == "" {
-			tried++
-			m, err := h.read(s.home)
-			if err != nil {
+		}
+		var m *record.MemoryCandidate
+		if reason == "" || pack.OmittedCount < policy.RecallRecords {
+			if m, err = s.read(&h.row); err != nil {
 				return err
 			}
-			item, size := fit(h, m, room)
-			if size <= room {
+		}
+		if reason == "" {
+			tried++
+			if item, size := fit(m, h.score, room); size <= room {
 				room -= size
-				pack.IncludedRecords, pack.Truncated = append(pack.IncludedRecords, item), pack.Truncated || item.ContentOmitted
-				if lapse := h.lapse(now); lapse != "" {
-					pack.FreshnessWarnings = append(pack.FreshnessWarnings, fmt.Sprintf("%s is %s.", item.RecordID, lapse))
-				}
+				include(pack, item, h.lapse(now))
 				continue
 			}
 			reason = vocab.MemoryOmissionOverBudget
 		}
-		omit(pack, h, reason)
+		if pack.OmittedCount++; pack.OmittedCount <= policy.RecallRecords {
+			pack.ExcludedRecords = append(pack.ExcludedRecords, record.OmittedMemory{RecordID: shownID(m), Reason: reason})
+		}
 		if reason == vocab.MemoryOmissionStale {
 			stale++
 		}
+		pack.Truncated = pack.Truncated || reason == vocab.MemoryOmissionOverLimit || reason == vocab.MemoryOmissionOverBudget
 	}
-	if pack.RecordCount = len(pack.IncludedRecords); stale > 0 {
+	if stale > 0 {
 		pack.FreshnessWarnings = append(pack.FreshnessWarnings,
 			fmt.Sprintf("%d left out as stale: --include-stale shows them, and `omh memory approve <id>` confirms one.", stale))
 	}
 	return nil
 }
 
-// omit counts a hit that is left out, and names the first few.
-func omit(pack *record.RecallPack, h hit, reason vocab.MemoryOmission) {
-	if pack.OmittedCount++; pack.OmittedCount <= policy.RecallRecords {
-		pack.ExcludedRecords = append(pack.ExcludedRecords, record.OmittedMemory{RecordID: h.shownID(), Reason: reason})
+func include(pack *record.RecallPack, item record.RecalledMemory, lapse vocab.MemoryOmission) {
+	pack.IncludedRecords, pack.Truncated = append(pack.IncludedRecords, item), pack.Truncated || item.ContentOmitted
+	if pack.RecordCount++; lapse != "" {
+		pack.FreshnessWarnings = append(pack.FreshnessWarnings, fmt.Sprintf("%s is %s.", item.RecordID, lapse))
 	}
-	pack.Truncated = pack.Truncated || reason == vocab.MemoryOmissionOverLimit || reason == vocab.MemoryOmissionOverBudget
 }
 
 // fit returns a memory as a pack holds it, without its content if there is no room for that, and its size.
-func fit(h hit, m *record.MemoryCandidate, room int) (record.RecalledMemory, int) {
-	item := record.RecalledMemory{RecordID: h.shownID(), MemoryText: m.MemoryText, Score: int(math.Round(100 * h.score))}
+func fit(m *record.MemoryCandidate, score float64, room int) (record.RecalledMemory, int) {
+	item := record.RecalledMemory{RecordID: shownID(m), MemoryText: m.MemoryText, Score: int(math.Round(100 * score))}
 	if m.Status != vocab.MemoryStateApproved && m.Review != nil {
 		item.Status, item.Reason = m.Status, m.Review.Reason
 	}

@@ -1,11 +1,12 @@
 package memory
 
 import (
+	"time"
+
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
 	"omh/runtime/env"
 )
 
@@ -15,80 +16,68 @@ func (Area) MemoryRetire(w *env.Writer, args *op.MemoryRetireArgs) (*record.Memo
 	if err != nil {
 		return nil, err
 	}
-	expiresBy := func(r *row, at check.Time) bool {
-		return r.state == vocab.MemoryStateApproved && r.lapse(at) == vocab.MemoryOmissionExpired
-	}
-	now, soon := w.Stamp(), check.At(w.Now.AddDate(0, 0, args.WindowDays))
-	due := choose(s.rows, func(r *row) bool { return expiresBy(r, now) })
-	if args.RecordID != "" {
-		one, err := s.find(args.RecordID)
-		if err == nil {
-			_, err = policy.MemoryReview.Next(one.state, vocab.MemoryEventRetire)
-		}
-		if err != nil {
-			return nil, err
-		}
-		due = []*row{one}
-	}
 	result := &record.MemoryRetirement{Applied: args.Apply}
-	if args.RecordID == "" {
-		result.ExpiringSoon, err = s.retiring(choose(s.rows, func(r *row) bool { return expiresBy(r, soon) && !expiresBy(r, now) }))
+	if args.RecordID != "" {
+		err = s.retireOne(w, args.RecordID, result)
+	} else {
+		err = s.retireExpired(w, args.WindowDays, result)
 	}
-	if err == nil {
-		result.Records, err = s.retiring(due)
-	}
-	if err == nil && args.Apply {
-		err = s.retire(w, due)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if len(due) > 0 && !args.Apply {
+	if len(result.Records) > 0 && !args.Apply {
 		result.NextAction = "nothing has changed yet; run it again with --apply"
 	}
-	return result, nil
+	return result, err
 }
 
-func (s *shelf) retiring(rows []*row) (items []record.RetiringMemory, err error) {
-	for _, r := range rows {
-		m, err := r.read(s.home)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: r.expires, Summary: m.Summary})
-	}
-	return items, nil
+func retirement(w *env.Writer) record.MemoryVerdict {
+	return record.MemoryVerdict{By: "operator", At: w.Stamp()}
 }
 
-// retire writes once to each ledger, and only if none of its due memories was decided meanwhile.
-func (s *shelf) retire(w *env.Writer, due []*row) error {
-	offsets := map[string]map[string]int64{} // by ledger and id
-	for _, r := range due {
-		if offsets[r.ledger] == nil {
-			offsets[r.ledger] = map[string]int64{}
-		}
-		offsets[r.ledger][r.id] = r.offset
+func (s *shelf) retireOne(w *env.Writer, id string, result *record.MemoryRetirement) error {
+	m, err := s.find(id)
+	if err != nil {
+		return err
 	}
-	for ledger, seen := range offsets {
-		err := s.indexes[ledger].amend(w.Store, func(rows []row) (retired []*record.MemoryCandidate, err error) {
-			for _, r := range choose(rows, func(r *row) bool { _, isDue := seen[r.id]; return isDue }) {
-				m, err := r.read(w.Home)
-				if err == nil && r.offset != seen[r.id] {
-					err = changedSinceReview(m)
-				}
-				if err == nil {
-					err = decide(m, vocab.MemoryEventRetire, record.MemoryVerdict{By: "operator", At: w.Stamp()})
-				}
-				if err != nil {
-					return nil, err
-				}
-				retired = append(retired, m)
+	if result.Records = retiring(m); result.Applied {
+		_, err = s.review(w, record.MemoryTarget{CandidateID: id}, vocab.MemoryEventRetire, retirement(w))
+	} else {
+		_, err = policy.MemoryReview.Next(m.Status, vocab.MemoryEventRetire)
+	}
+	return err
+}
+
+func (s *shelf) retireExpired(w *env.Writer, windowDays int, result *record.MemoryRetirement) error {
+	expiresBy := func(r *row, at time.Time) bool {
+		return r.state() == vocab.MemoryStateApproved && r.lapse(at) == vocab.MemoryOmissionExpired
+	}
+	horizon := w.Now.AddDate(0, 0, windowDays)
+	soon, err := s.choose(func(r *row) bool { return expiresBy(r, horizon) && !expiresBy(r, w.Now) })
+	if result.ExpiringSoon = retiring(soon...); err != nil {
+		return err
+	}
+	for _, global := range []bool{false, true} {
+		retire := func() ([]*record.MemoryCandidate, error) {
+			due, err := s.choose(func(r *row) bool { return r.global == global && expiresBy(r, w.Now) })
+			result.Records = append(result.Records, retiring(due...)...)
+			for i := 0; i < len(due) && err == nil; i++ {
+				err = decide(due[i], vocab.MemoryEventRetire, retirement(w))
 			}
-			return retired, nil
-		})
+			return due, err
+		}
+		if result.Applied {
+			err = s.index(global).amend(w.Store, retire)
+		} else {
+			_, err = retire()
+		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func retiring(memories ...*record.MemoryCandidate) (items []record.RetiringMemory) {
+	for _, m := range memories {
+		items = append(items, record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: m.TTL.ExpiresAt, Summary: m.Summary})
+	}
+	return items
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+	"strings"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -29,16 +30,20 @@ func decide(m *record.MemoryCandidate, event vocab.MemoryEvent, verdict record.M
 		m.TTL.ExpiresAt, m.Staleness.StaleAfter = after(m.TTL.TTLDays), after(m.Staleness.StaleAfterDays)
 	}
 	if event == vocab.MemoryEventApprove {
-		m.RecordID, m.ApprovedAt = recordID(m.CandidateID), verdict.At
+		m.RecordID, m.ApprovedAt = strings.Replace(m.CandidateID, "cand_", "mem_", 1), verdict.At
 	}
 	return nil
 }
 
-func handle(m *record.MemoryCandidate) *record.MemoryRecord {
+// recordOf returns nil for a memory that is not approved.
+func recordOf(m *record.MemoryCandidate) *record.MemoryRecord {
 	if m.Status != vocab.MemoryStateApproved {
 		return nil
 	}
-	return &record.MemoryRecord{RecordID: m.RecordID, CandidateID: m.CandidateID, Revision: m.Revision, Summary: m.Summary, ApprovedAt: m.ApprovedAt}
+	return &record.MemoryRecord{
+		RecordID: m.RecordID, CandidateID: m.CandidateID, Revision: m.Revision, MemoryText: m.MemoryText, Scope: m.Scope,
+		Source: m.Source, SourceClass: m.SourceClass, ApprovedAt: m.ApprovedAt, TTL: m.TTL, Staleness: m.Staleness,
+	}
 }
 
 // reviewRevision changes with anything about a memory, an edit to its file included.
@@ -53,16 +58,22 @@ func (Area) MemoryReview(r *env.Reader, args *op.MemoryReviewArgs) (*record.Memo
 	if err != nil {
 		return nil, err
 	}
-	shown := choose(s.rows, func(r *row) bool { return r.state == vocab.MemoryStatePendingReview })
-	queue := &record.MemoryQueue{PendingCount: len(shown)}
-	if args.Candidate != "" {
-		one, err := s.find(args.Candidate)
-		if err != nil {
-			return nil, err
+	queue := &record.MemoryQueue{}
+	shown, err := s.choose(func(r *row) bool {
+		if r.state() != vocab.MemoryStatePendingReview {
+			return false
 		}
-		shown = []*row{one}
+		queue.PendingCount++
+		return args.Candidate == "" && queue.PendingCount <= args.Limit
+	})
+	if err == nil && args.Candidate != "" {
+		shown = make([]*record.MemoryCandidate, 1)
+		shown[0], err = s.find(args.Candidate)
 	}
-	for _, candidate := range shown[:min(args.Limit, len(shown))] {
+	if err != nil {
+		return nil, err
+	}
+	for _, candidate := range shown {
 		card, err := s.card(candidate)
 		if err != nil {
 			return nil, err
@@ -74,22 +85,19 @@ func (Area) MemoryReview(r *env.Reader, args *op.MemoryReviewArgs) (*record.Memo
 	return queue, nil
 }
 
-func (s *shelf) card(r *row) (record.MemoryCard, error) {
-	m, err := r.read(s.home)
-	if err != nil {
-		return record.MemoryCard{}, err
-	}
+func (s *shelf) card(m *record.MemoryCandidate) (record.MemoryCard, error) {
 	card := record.MemoryCard{
 		CandidateID: m.CandidateID, ReviewRevision: reviewRevision(m), Status: m.Status, MemoryText: m.MemoryText, Scope: m.Scope, Safety: m.Safety,
 	}
-	for _, h := range similar(m, s.rows) {
-		other, err := h.read(s.home)
+	alike, err := s.similar(m)
+	for _, h := range alike {
+		other, err := s.read(&h.row)
 		if err != nil {
 			return card, err
 		}
-		card.NearDuplicates = append(card.NearDuplicates, record.SimilarMemory{ID: h.shownID(), Status: h.state, Summary: other.Summary})
+		card.NearDuplicates = append(card.NearDuplicates, record.SimilarMemory{ID: shownID(other), Status: other.Status, Summary: other.Summary})
 	}
-	return card, nil
+	return card, err
 }
 
 // notes spells out what a card's row has no room for, so that nothing is approved unseen.
@@ -116,48 +124,40 @@ func notes(card record.MemoryCard) (lines []string) {
 
 // MemoryApprove implements op.MemoryHandler.
 func (Area) MemoryApprove(w *env.Writer, args *op.MemoryApproveArgs) (*record.MemoryDecision, error) {
-	m, err := review(w, args.MemoryTarget, vocab.MemoryEventApprove, record.MemoryVerdict{By: args.ApprovedBy})
-	if err != nil {
-		return nil, err
-	}
-	return &record.MemoryDecision{Decision: "approved_manual", Candidate: *m, Record: handle(m)}, nil
+	return decision(w, "approved_manual", args.MemoryTarget, vocab.MemoryEventApprove, record.MemoryVerdict{By: args.ApprovedBy, At: w.Stamp()})
 }
 
 // MemoryReject implements op.MemoryHandler.
 func (Area) MemoryReject(w *env.Writer, args *op.MemoryRejectArgs) (*record.MemoryDecision, error) {
-	m, err := review(w, args.MemoryTarget, vocab.MemoryEventReject, record.MemoryVerdict{By: args.RejectedBy, Reason: args.Reason})
-	if err != nil {
-		return nil, err
-	}
-	return &record.MemoryDecision{Decision: "rejected", Candidate: *m}, nil
+	return decision(w, "rejected", args.MemoryTarget, vocab.MemoryEventReject, record.MemoryVerdict{By: args.RejectedBy, At: w.Stamp(), Reason: args.Reason})
 }
 
-func review(w *env.Writer, target record.MemoryTarget, event vocab.MemoryEvent, verdict record.MemoryVerdict) (m *record.MemoryCandidate, err error) {
+func decision(w *env.Writer, name string, target record.MemoryTarget, event vocab.MemoryEvent, verdict record.MemoryVerdict) (*record.MemoryDecision, error) {
 	s, err := openShelf(&w.Reader)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.find(target.CandidateID)
+	m, err := s.review(w, target, event, verdict)
 	if err != nil {
 		return nil, err
 	}
-	verdict.At = w.Stamp()
-	err = s.indexes[found.ledger].amend(w.Store, func(rows []row) ([]*record.MemoryCandidate, error) {
-		s.rows = rows // as they are under the lock
-		if found, err = s.find(target.CandidateID); err == nil {
-			m, err = found.read(w.Home)
-		}
-		if err != nil {
+	return &record.MemoryDecision{Decision: name, Candidate: *m, Record: recordOf(m), Review: *m.Review}, nil
+}
+
+// review stores a decision about one memory.
+func (s *shelf) review(w *env.Writer, target record.MemoryTarget, event vocab.MemoryEvent, verdict record.MemoryVerdict) (*record.MemoryCandidate, error) {
+	m, err := s.find(target.CandidateID)
+	if err != nil {
+		return nil, err
+	}
+	err = s.index(isGlobal(m)).amend(w.Store, func() (_ []*record.MemoryCandidate, err error) {
+		if m, err = s.find(target.CandidateID); err != nil { // as it is under the lock
 			return nil, err
 		}
 		if target.CandidateRevision != "" && target.CandidateRevision != reviewRevision(m) {
-			return nil, changedSinceReview(m)
+			return nil, fmt.Errorf("%s is no longer at the revision that you reviewed; look again with `omh memory review --candidate %[1]s`", m.CandidateID)
 		}
 		return []*record.MemoryCandidate{m}, decide(m, event, verdict)
 	})
 	return m, err
-}
-
-func changedSinceReview(m *record.MemoryCandidate) error {
-	return fmt.Errorf("%s is no longer at the revision that you reviewed; look again with `omh memory review --candidate %[1]s`", m.CandidateID)
 }

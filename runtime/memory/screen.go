@@ -52,7 +52,7 @@ func admit(m *record.MemoryText) error {
 
 // screen lists the reasons why a person has to see a candidate.
 func screen(m *record.MemoryCandidate, repeats bool) record.MemorySafety {
-	text := match.Normalize(strings.Join(append([]string{m.Summary, m.Content}, m.Tags...), "\n"))
+	text := match.Normalize(textOf(m.MemoryText))
 	var concerns []vocab.MemoryConcern
 	raise := func(concern vocab.MemoryConcern, holds bool) {
 		if holds && !slices.Contains(concerns, concern) {
@@ -63,7 +63,7 @@ func screen(m *record.MemoryCandidate, repeats bool) record.MemorySafety {
 		raise(policy.MemoryScreens[i].Concern, pattern.MatchString(text))
 	}
 	raise(vocab.MemoryConcernOutsideSource, m.SourceClass == vocab.MemorySourceClassExternal || m.SourceClass == vocab.MemorySourceClassProvider)
-	raise(vocab.MemoryConcernEveryProject, m.Scope.Kind == vocab.MemoryScopeKindUserGlobal)
+	raise(vocab.MemoryConcernEveryProject, isGlobal(m))
 	raise(vocab.MemoryConcernNearDuplicate, repeats)
 	if concerns == nil {
 		return record.MemorySafety{Status: "safe"}

@@ -2,12 +2,13 @@ package memory
 
 import (
 	"cmp"
+	"time"
 
 	"omh/generated/op"
 	"omh/generated/record"
-	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/env"
+	"omh/runtime/store"
 )
 
 // MemoryStatus implements op.MemoryHandler.
@@ -17,19 +18,12 @@ func (Area) MemoryStatus(r *env.Reader, _ *op.MemoryStatusArgs) (*record.MemoryS
 	if err = cmp.Or(modeErr, err); err != nil {
 		return nil, err
 	}
-	counts, now := map[string]int{}, r.Stamp()
-	for i := range s.rows {
-		standing := string(s.rows[i].state)
-		if s.rows[i].state == vocab.MemoryStateApproved {
-			standing = cmp.Or(string(s.rows[i].lapse(now)), standing)
-		}
-		counts[standing]++
+	status := &record.MemoryStatus{Policy: mode, Project: s.root, Path: s.own.ledgerPath()}
+	if err := s.scan(func(m *row, _ []byte) { *counter(status, m, r.Now)++ }); err != nil {
+		return nil, err
 	}
-	status := &record.MemoryStatus{
-		Policy: mode, Project: s.root, Errors: s.faults,
-		Pending: counts[string(vocab.MemoryStatePendingReview)], Active: counts[string(vocab.MemoryStateApproved)],
-		Stale: counts[string(vocab.MemoryOmissionStale)], Expired: counts[string(vocab.MemoryOmissionExpired)],
-		Rejected: counts[string(vocab.MemoryStateRejected)], Retired: counts[string(vocab.MemoryStateRetired)],
+	if s.damaged {
+		status.Errors = store.Messages(s.readLedgers(func(*record.MemoryCandidate) {}))
 	}
 	switch {
 	case status.Pending > 0:
@@ -37,6 +31,22 @@ func (Area) MemoryStatus(r *env.Reader, _ *op.MemoryStatusArgs) (*record.MemoryS
 	case status.Stale > 0:
 		status.NextAction = "see the stale ones with `omh memory recall --include-stale`, then approve or retire each"
 	}
-	status.Path, err = registry.Memories.Path(r.Home, s.key)
-	return status, cmp.Or(err, env.Verdict(len(s.faults) == 0))
+	return status, env.Verdict(!s.damaged)
+}
+
+// counter returns the count that a memory belongs to.
+func counter(status *record.MemoryStatus, m *row, now time.Time) *int {
+	switch state, lapse := m.state(), m.lapse(now); {
+	case state == vocab.MemoryStatePendingReview:
+		return &status.Pending
+	case state == vocab.MemoryStateRejected:
+		return &status.Rejected
+	case state == vocab.MemoryStateRetired:
+		return &status.Retired
+	case lapse == vocab.MemoryOmissionExpired:
+		return &status.Expired
+	case lapse == vocab.MemoryOmissionStale:
+		return &status.Stale
+	}
+	return &status.Active
 }

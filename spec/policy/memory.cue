@@ -52,11 +52,28 @@ tables: MemoryScreens: {
 	]
 }
 
-wordlists: FillerStems: {
-	doc: "The stems that almost any note or task has, and that make neither relevant to the other."
+wordlists: FillerWords: {
+	doc: "The words that almost any note or task has, and that make neither relevant to the other."
 	words: [
-		"use", "only", "not", "no", "never", "always", "must", "may", "need", "make", "get", "all", "any", "each", "every", "than",
-		"also", "just", "into", "up", "out", "after", "before", "new", "now", "recent", "recently", "latest", "newest",
+		"use", "only", "not", "no", "never", "always", "must", "may", "need", "make", "get", "got", "all", "any", "each",
+		"every", "than", "also", "just", "into", "up", "out", "after", "before", "new", "now", "recent", "latest", "newest",
+		"still", "too", "very", "again", "already", "here", "without", "while", "because", "but", "instead", "rather",
+		"through", "over", "between", "during", "within", "per", "via", "until", "since", "why", "whom", "whose", "whether",
+		"cannot", "can't", "don't", "doesn't", "isn't", "won't", "am", "done", "being", "ok", "okay", "hello", "hi", "thanks",
+		"합니다", "입니다", "하나요", "하세요", "인가요", "있다", "없다", "한다", "된다", "해줘", "언제", "어디", "어떻게", "에서", "으로",
+	]
+}
+
+wordlists: CommonWords: {
+	doc: "The words that say little about a subject, so that sharing one counts for little."
+	words: [
+		"add", "fix", "update", "change", "implement", "write", "create", "remove", "show", "see", "go", "run", "work",
+		"take", "give", "put", "set", "let", "keep", "find", "look", "want", "try", "know", "think", "tell", "ask", "happen",
+		"come", "good", "bad", "great", "best", "wrong", "right", "same", "other", "another", "some", "many", "much", "more",
+		"most", "less", "long", "old", "first", "last", "next", "one", "two", "own", "well", "under", "like", "handle",
+		"live", "mean", "thing", "way", "kind", "part", "time", "day", "morning", "today", "tomorrow", "case", "point",
+		"line", "place", "code", "file", "data", "tool", "system", "project", "app", "function", "feature", "support",
+		"page", "user",
 	]
 }
 

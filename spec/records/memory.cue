@@ -79,17 +79,24 @@ stores: Memories: {
 	path:   "memory/*/memories.jsonl"
 }
 
-// The handle of an approved memory.
+// An approved memory, without what led up to it.
 #MemoryRecord: {
-	record_id!:    #ID
-	candidate_id!: #ID
-	revision!:     int
-	summary!:      #Summary
+	schema_version!: "project_memory_record/v2"
+	record_id!:      #ID
+	candidate_id!:   #ID
+	revision!:       int
+	#MemoryText
+	scope!:        #MemoryScope
+	source!:       #Ref
+	source_class!: enum.MemorySourceClass
 	approved_at!:  #Time
+	ttl!:          #MemoryTTL
+	staleness!:    #MemoryStaleness
 }
 
 // What the memory mode allows.
 #MemoryPolicy: {
+	schema_version!:    "project_memory_policy/v1"
 	mode!:              enum.MemoryMode
 	capture_enabled!:   bool
 	recall_enabled!:    bool
@@ -164,6 +171,7 @@ stores: Memories: {
 	decision!:  string
 	candidate!: #MemoryCandidate
 	record?:    #MemoryRecord
+	review!:    #MemoryVerdict
 }
 
 // A memory in a recall pack.

@@ -22,21 +22,28 @@ import (
 
 func TestScripts(t *testing.T) { harness.Scripts(t) }
 
-// labelled returns the notes of the recall set, and the note that each query should find.
-func labelled(t testing.TB) (notes []string, answers map[string]string) {
-	data, err := os.ReadFile("testdata/recall.tsv")
+// A recallSet is notes, the note that each query should find, and queries that should find none.
+type recallSet struct {
+	notes, unrelated []string
+	answers          map[string]string
+}
+
+func labelled(t testing.TB, name string) recallSet {
+	data, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	answers = map[string]string{}
+	set := recallSet{answers: map[string]string{}}
 	for line := range strings.Lines(string(data)) {
-		note, query, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		if !strings.HasPrefix(note, "#") {
-			notes, answers[query] = append(notes, note), note
+		switch note, query, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t"); {
+		case note == "":
+			set.unrelated = append(set.unrelated, query)
+		case note[0] != '#':
+			set.notes, set.answers[query] = append(set.notes, note), note
 		}
 	}
-	delete(answers, "")
-	return notes, answers
+	delete(set.answers, "")
+	return set
 }
 
 // remember gives a user's project approved notes.
@@ -64,24 +71,40 @@ func recalled(t *testing.T, w *env.Writer, query string) (summaries []string) {
 }
 
 func TestTheRightRecordIsInTheTopThree(t *testing.T) {
-	notes, answers := labelled(t)
-	if len(notes) != 200 || len(answers) != 100 {
-		t.Fatalf("the set has %d notes and %d queries", len(notes), len(answers))
-	}
-	w, found := remember(harness.NewUser(t), notes), 0
-	for query, note := range answers {
-		if got := recalled(t, w, query); slices.Contains(got[:min(3, len(got))], note) {
-			found++
-		} else {
-			t.Logf("missed %q: %q", query, got)
+	unrelated := labelled(t, "clinic.tsv").unrelated
+	for name, want := range map[string]struct{ found, stray int }{"recall.tsv": {85, 9}, "clinic.tsv": {85, 6}} {
+		set := labelled(t, name)
+		w, found, stray := remember(harness.NewUser(t), set.notes), 0, 0
+		for query, note := range set.answers {
+			if got := recalled(t, w, query); slices.Contains(got[:min(3, len(got))], note) {
+				found++
+			}
+		}
+		for _, query := range unrelated {
+			if recalled(t, w, query) != nil {
+				stray++
+			}
+		}
+		t.Logf("%s: %d of %d in the top three; %d of %d unrelated queries recall something", name, found, len(set.answers), stray, len(unrelated))
+		if found < want.found || stray > want.stray {
+			t.Errorf("%s: want at least %d and at most %d", name, want.found, want.stray)
+		}
+		for _, query := range []string{"banana bread recipe", "who won the match", "quantum entanglement", "the", "we use only", "오늘 날씨", "!!!"} {
+			if got := recalled(t, w, query); got != nil {
+				t.Errorf("%q recalled %q", query, got)
+			}
 		}
 	}
-	t.Logf("%d of 100 in the top three", found)
-	if found < 65 {
-		t.Errorf("only %d of 100 queries have their note in the top three", found)
-	}
-	for _, query := range []string{"banana bread recipe", "who won the match", "quantum entanglement", "the", "we use only", "오늘 날씨", "!!!"} {
-		if got := recalled(t, w, query); got != nil {
+}
+
+func TestRecallCrossesWordsAndLanguages(t *testing.T) {
+	notes := []string{"We deploy on Thursdays only", "환불은 일주일이 걸린다", "Passwords are hashed with argon2", "Standup is on Monday"}
+	w := remember(harness.NewUser(t), notes)
+	for query, note := range map[string]int{
+		"thursday": 0, "when do we ship": 0, "배포는 언제 하나요": 0, "デプロイはいつですか": 0, "什么时候发布": 0, "cuándo es el despliegue": 0,
+		"refund": 1, "환불 기간": 1, "Passwort": 2,
+	} {
+		if got := recalled(t, w, query); !slices.Equal(got, notes[note:note+1]) {
 			t.Errorf("%q recalled %q", query, got)
 		}
 	}
@@ -167,7 +190,7 @@ func TestTheToolSchemaIsSmall(t *testing.T) {
 }
 
 func BenchmarkRecallOverTenThousandRecords(b *testing.B) {
-	base, _ := labelled(b)
+	base := labelled(b, "recall.tsv").notes
 	notes := make([]string, 10000)
 	for i := range notes {
 		notes[i] = fmt.Sprintf("%s, in service %d", base[i%len(base)], i)
