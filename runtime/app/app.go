@@ -14,6 +14,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/cli"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/sandbox"
@@ -54,6 +55,9 @@ func environment(flags record.GlobalFlags) (env.Reader, error) {
 	if home == "" && r.HermesHome != "" {
 		// Hermes' terminal can have another HOME than its plugin, and both must reach the same files.
 		home = hermes.Home{Dir: r.HermesHome}.OMHHome()
+		if !disk.Exists(home) && disk.IsDir(expand("~/.omh", host)) {
+			home = "" // the user's whole folder has moved
+		}
 	}
 	if home == "" && host.UserHome() == "" {
 		return r, errors.New("HOME is not set; set it or OMH_HOME, or pass --omh-home")
