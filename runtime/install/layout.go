@@ -53,6 +53,12 @@ func (l layout) scanned(home hermes.Home, config hermes.Config) bool {
 	return slices.ContainsFunc(config.SkillRoots(home), func(root string) bool { return disk.Within(l.skillsDir(), root) })
 }
 
+// listedIn reports whether a home's config names the skills folder, which need not exist.
+func (l layout) listedIn(home hermes.Home) bool {
+	config, _ := hermes.ProcessEnv().ReadConfig(home) // planning its edit reports a fault in the file
+	return slices.ContainsFunc(slices.Concat(config.ExternalDirs, config.MissingDirs), func(dir string) bool { return disk.Within(dir, l.skillsDir()) })
+}
+
 func (l layout) recordsDir() string { return filepath.Join(l.root, "install") }
 func (l layout) undoDir() string    { return filepath.Join(l.recordsDir(), "undo") }
 func (l layout) pluginsDir() string { return filepath.Join(l.recordsDir(), "plugins") }

@@ -90,11 +90,10 @@ func planMigration(r *env.Reader, active hermes.Home) (m *migration, err error) 
 
 // addHome plans for a Hermes home, if it is the active one or loads the old program.
 func (m *migration) addHome(home hermes.Home, active bool) error {
-	config, _ := hermes.ProcessEnv().ReadConfig(home) // planning its edit reports a fault in the file
-	listed := slices.ContainsFunc(slices.Concat(config.ExternalDirs, config.MissingDirs), func(dir string) bool { return disk.Within(dir, m.skillsDir()) })
-	if !listed && !active {
+	if !active && !m.listedIn(home) {
 		return nil
 	}
+	config, _ := hermes.ProcessEnv().ReadConfig(home) // planning its edit reports a fault in the file
 	for _, dir := range config.ExternalDirs {
 		if other := filepath.Dir(dir); !disk.Within(dir, m.root) && migrate.IsOld(other) {
 			return fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)

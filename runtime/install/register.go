@@ -24,9 +24,9 @@ func (p *plan) register(home hermes.Home, plugin bool) error {
 	if plugin {
 		request.Add = append(request.Add, hermes.EnablePlugin(policy.Name))
 	}
-	if p.takenOver(home) && p.mode.Force {
+	if earlier := home.OMHHome(); earlier != "" && !disk.Same(earlier, p.root) {
 		// With both folders listed, every skill would exist twice and none would load.
-		request.Discard = []splice.Edit{splice.Remove(skillRoot.Path, layout{home.OMHHome()}.skillsDir())}
+		request.Discard = []splice.Edit{splice.Remove(skillRoot.Path, layout{earlier}.skillsDir())}
 	}
 	if !p.host.Managed(home) {
 		return p.addConfig(home.ConfigFile(p.undoDir()), request, &home)

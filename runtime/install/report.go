@@ -116,7 +116,7 @@ func (c configStep) work() []string {
 	for _, e := range c.Added {
 		lines = append(lines, "add "+spell(e, "to"))
 	}
-	return lines
+	return slices.Compact(lines)
 }
 
 func spell(e splice.Edit, preposition string) string {

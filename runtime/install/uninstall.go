@@ -63,9 +63,11 @@ func (p *plan) unregister() error {
 			home = &hermes.Home{Dir: filepath.Dir(config.Path)}
 			p.noteHome(*home)
 		}
-		// The plugin's entry serves whichever omh home has taken our place.
-		shared := home != nil && p.takenOver(*home)
-		everything := func(e splice.Edit) bool { return !shared || !e.Equal(hermes.EnablePlugin(policy.Name)) }
+		var spared []splice.Edit
+		if home != nil && p.takenOver(*home) { // these serve the omh home that has taken our place
+			spared = []splice.Edit{hermes.EnablePlugin(policy.Name), hermes.AddSkillRoot(layout{home.OMHHome()}.skillsDir())}
+		}
+		everything := func(e splice.Edit) bool { return !slices.ContainsFunc(spared, e.Equal) }
 		if err := p.addConfig(config, managed.Request{Withdraw: everything}, home); err != nil {
 			return err
 		}
@@ -73,26 +75,31 @@ func (p *plan) unregister() error {
 			p.warn("%s in %s was changed after setup, so it stays; remove it yourself if it names omh", e.Key(), config.Path)
 		}
 	}
-	return p.warnOfStrayEntries()
+	return p.warnOfStrays()
 }
 
-// warnOfStrayEntries names the profiles that list our skills without our having put them
-// there: a profile that was cloned, or a config that the user wrote.
-func (p *plan) warnOfStrayEntries() error {
+// warnOfStrays names what points at this omh home without its having a record of that: in a
+// cloned profile, in a config that the user wrote, or after the home was deleted.
+func (p *plan) warnOfStrays() error {
 	active, err := activeHome(&p.w.Reader)
 	if err != nil {
 		return nil //nolint:nilerr // Uninstalling needs only the records.
+	}
+	recorded, err := p.pluginHomes()
+	if err != nil {
+		return err
 	}
 	for _, home := range p.host.Profiles(active) {
 		edits, err := home.ConfigFile(p.undoDir()).Edits()
 		if err != nil {
 			return err
 		}
-		config, _ := p.host.ReadConfig(home)
-		if slices.Contains(config.ExternalDirs, disk.Resolve(p.skillsDir())) && !slices.ContainsFunc(edits, func(e splice.Edit) bool {
-			return slices.Equal(e.Path, hermes.AddSkillRoot("").Path)
-		}) {
-			p.warn("%s lists omh's skills, but omh did not write that entry; remove it yourself", home.ConfigPath())
+		if p.listedIn(home) && !slices.ContainsFunc(edits, hermes.AddSkillRoot(p.skillsDir()).Equal) {
+			p.warn("%s lists omh's skills, but omh has no record of writing that; remove it yourself, and omh from plugins.enabled", home.ConfigPath())
+		}
+		known := slices.ContainsFunc(recorded, func(h hermes.Home) bool { return disk.Same(h.Dir, home.Dir) })
+		if owner := home.OMHHome(); owner != "" && disk.Same(owner, p.root) && !known {
+			p.warn("omh has no record of installing %s; delete that folder yourself", home.OMHPluginDir())
 		}
 	}
 	return nil

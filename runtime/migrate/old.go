@@ -111,7 +111,7 @@ func (old *Old) noteOthers(folder string) {
 		case !entry.IsDir():
 			old.leave("%s", name)
 		case len(inside) > 0:
-			old.leave("%s (%d entries)", name, len(inside))
+			old.leave("%s (%d inside)", name, len(inside))
 		}
 	}
 }
