@@ -52,8 +52,10 @@ type Home struct {
 	Dir string // absolute; it need not exist
 }
 
-// DefaultProfile names the root home.
-const DefaultProfile = "default"
+const (
+	defaultProfile = "default" // the root home
+	maxLineBytes   = 32 << 10  // of a file that holds one name or path
+)
 
 // ActiveHome returns the home that `hermes` would use if started now
 // (hermes_constants.py, hermes_cli/main.py).
@@ -67,15 +69,15 @@ func (e Env) ActiveHome() (Home, error) {
 	}
 	dir, err := filepath.Abs(dir)
 	home := Home{dir}
-	if err != nil || home.Profile() != DefaultProfile {
+	if err != nil || home.Profile() != defaultProfile {
 		return home, err
 	}
 
-	root := e.Root(home)
+	root := e.root(home)
 	marker := filepath.Join(root.Dir, "active_profile")
-	content, _ := os.ReadFile(marker) // Hermes passes over a marker that it cannot read
+	content, _ := disk.Head(marker, maxLineBytes) // Hermes passes over a marker that it cannot read
 	name := strings.ToLower(strings.TrimSpace(string(content)))
-	if name == "" || name == DefaultProfile {
+	if name == "" || name == defaultProfile {
 		return home, nil
 	}
 	profile := Home{filepath.Join(root.Dir, "profiles", name)}
@@ -98,12 +100,12 @@ func (e Env) platformHome() string {
 	}
 }
 
-// Root returns the home that holds h's profiles and the active_profile marker.
-func (e Env) Root(h Home) Home {
+// root returns the home that holds h's profiles and the active_profile marker.
+func (e Env) root(h Home) Home {
 	if native := e.platformHome(); native != "" && disk.Within(h.Dir, native) && !disk.Same(h.Dir, native) {
 		return Home{native}
 	}
-	if h.Profile() != DefaultProfile {
+	if h.Profile() != defaultProfile {
 		return Home{filepath.Dir(filepath.Dir(h.Dir))}
 	}
 	return h
@@ -111,12 +113,12 @@ func (e Env) Root(h Home) Home {
 
 // Profiles returns every home of the installation that h belongs to, the root first.
 func (e Env) Profiles(h Home) []Home {
-	root := e.Root(h)
+	root := e.root(h)
 	homes := []Home{root}
 	entries, _ := os.ReadDir(filepath.Join(root.Dir, "profiles"))
 	for _, entry := range entries {
 		dir := filepath.Join(root.Dir, "profiles", entry.Name())
-		if isSlug(entry.Name()) && entry.Name() != DefaultProfile && disk.IsDir(dir) {
+		if isSlug(entry.Name()) && entry.Name() != defaultProfile && disk.IsDir(dir) {
 			homes = append(homes, Home{dir})
 		}
 	}
@@ -134,7 +136,7 @@ func (h Home) Profile() string {
 	if filepath.Base(filepath.Dir(h.Dir)) == "profiles" {
 		return filepath.Base(h.Dir)
 	}
-	return DefaultProfile
+	return defaultProfile
 }
 
 // ConfigPath is the home's config.yaml.
@@ -151,7 +153,7 @@ func (h Home) OMHPluginDir() string { return filepath.Join(h.PluginsDir(), polic
 
 // OMHHome returns the omh home that the plugin in h runs from, or "".
 func (h Home) OMHHome() string {
-	path, _ := os.ReadFile(filepath.Join(h.OMHPluginDir(), policy.HomeFile))
+	path, _ := disk.Head(filepath.Join(h.OMHPluginDir(), policy.HomeFile), maxLineBytes)
 	return strings.TrimRight(string(path), "\r\n")
 }
 

@@ -11,7 +11,9 @@ import (
 	"omh/runtime/env"
 	"omh/runtime/managed"
 	"omh/runtime/managed/splice"
+	"omh/runtime/migrate"
 	"omh/runtime/settings"
+	"omh/runtime/store"
 )
 
 // The groups of doctor's own checks.
@@ -46,7 +48,7 @@ func (l layout) checks(r *env.Reader) []record.DoctorCheck {
 	skills := make(chan []record.DoctorCheck) // comparing them takes as long as all the rest
 	go func() { skills <- l.checkSkills(s) }()
 	registration := l.checkRegistration(r, s)
-	return slices.Concat(checks, <-skills, registration, l.checkMigration())
+	return slices.Concat(checks, <-skills, registration, checkMigration(r.Home))
 }
 
 func (l layout) checkRegistration(r *env.Reader, s *record.Settings) []record.DoctorCheck {
@@ -132,4 +134,15 @@ func (l layout) checkMCP() []record.DoctorCheck {
 		}
 	}
 	return checks
+}
+
+// checkMigration keeps approved memory from being forgotten in the old home.
+func checkMigration(home store.Reader) []record.DoctorCheck {
+	projects, oldHome := migrate.Waiting(home)
+	if projects == 0 {
+		return nil
+	}
+	return []record.DoctorCheck{subject{"migration", "old_memory"}.warns(
+		"run `omh setup --migrate` inside each one (--dry-run shows a record of each), or delete "+oldHome,
+		"the approved memory of %s is still only in %s", count(projects, "project"), oldHome)}
 }

@@ -12,13 +12,13 @@ import (
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/check"
 	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/managed"
 	"omh/runtime/managed/splice"
 	"omh/runtime/migrate"
-	"omh/runtime/store"
 )
 
 // oldFiles are its files in a Hermes home that run its code. Its skins and role files stand alone, and stay.
@@ -181,6 +181,16 @@ func (m *migration) work() (steps []string) {
 	return steps
 }
 
+func (m *migration) preview() *record.InstallReport {
+	report := &record.InstallReport{
+		OK: true, DryRun: true, OMHHome: m.root, SkillsDir: m.skillsDir(),
+		OperatorSummary: "Dry run: this would happen, and then a setup",
+	}
+	check.SetDefaults(&report.Steps)
+	m.describe(report)
+	return report
+}
+
 // describe adds the migration, and the way back from it, to setup's report.
 func (m *migration) describe(report *record.InstallReport) {
 	if work := m.work(); len(work) > 0 {
@@ -192,15 +202,4 @@ func (m *migration) describe(report *record.InstallReport) {
 		report.ConfigChanges = append(report.ConfigChanges, "remove memory.provider where it is omh: this omh is not a memory provider")
 		report.WayBack = fmt.Sprintf("run `omh uninstall`, move %s out of the way, undo each move listed, then run the Python `omh setup`", m.root)
 	}
-}
-
-// checkMigration keeps approved memory from being forgotten in the old home.
-func (l layout) checkMigration() []record.DoctorCheck {
-	projects, oldHome := migrate.Waiting(store.Reader{Root: l.root})
-	if projects == 0 {
-		return nil
-	}
-	return []record.DoctorCheck{subject{"migration", "old_memory"}.warns(
-		"run `omh setup --migrate` inside each one (--dry-run shows a record of each), or delete "+oldHome,
-		"the approved memory of %s is still only in %s", count(projects, "project"), oldHome)}
 }

@@ -7,7 +7,6 @@ import (
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/hermes"
 	"omh/runtime/settings"
@@ -42,16 +41,16 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 	if !args.AllProfiles {
 		homes = old.homes
 	}
-	report := &record.InstallReport{OK: true, DryRun: true, OMHHome: old.root, SkillsDir: old.skillsDir(), OperatorSummary: "Nothing was changed. This would happen, and then a setup"}
-	check.SetDefaults(&report.Steps)
-	if !args.DryRun {
-		err := old.run(w, func(oldChoices func(*record.Settings)) (err error) {
-			report, err = setup(w, args, home, homes, func(s *record.Settings) { oldChoices(s); choose(s) })
-			return err
-		})
-		if err != nil {
-			return nil, fmt.Errorf("%w; nothing is lost, and `omh setup --migrate` goes on from here", err)
-		}
+	if args.DryRun {
+		return old.preview(), nil
+	}
+	var report *record.InstallReport
+	err = old.run(w, func(oldChoices func(*record.Settings)) (err error) {
+		report, err = setup(w, args, home, homes, func(s *record.Settings) { oldChoices(s); choose(s) })
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w; nothing is lost, and `omh setup --migrate` goes on from here", err)
 	}
 	old.describe(report)
 	return report, nil

@@ -12,7 +12,6 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
-	"omh/runtime/hermes"
 )
 
 // CodingModelRoutingStatus implements op.ModelsHandler.
@@ -48,14 +47,6 @@ func Health(r *env.Reader) []record.DoctorCheck {
 }
 
 const confirmNext = "omh setup --model-setup --confirm-model <provider>/<model>"
-
-// shown returns an alias's target, unless it is something other than a model's id.
-func shown(m hermes.Model) string {
-	if id := qualified(m); isModel(id) {
-		return id
-	}
-	return check.Redacted
-}
 
 // forHermes resolves each kind of task for Hermes.
 func (c catalog) forHermes() (picks []record.ModelPick) {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"omh/tests/harness"
@@ -28,5 +29,15 @@ func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
 		if err == nil || !strings.Contains(string(output), step.want) || !maps.Equal(before, u.snapshot()) {
 			t.Errorf("want %q and nothing written, got %v: %s", step.want, err, output)
 		}
+	}
+
+	// Once the visitor may write to it, it is edited and stays its owner's.
+	u.Must(os.Chmod(u.hermes.ConfigPath(), 0o666))
+	setup := u.Command("setup", "--yes")
+	harness.AsVisitor(t, setup, visitor)
+	output, err := setup.CombinedOutput()
+	info, _ := os.Stat(u.hermes.ConfigPath())
+	if err != nil || info.Sys().(*syscall.Stat_t).Uid != 0 || info.Size() <= int64(len(plainConfig)) {
+		t.Errorf("%v: %s", err, output)
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"omh/runtime/disk"
-
 	"github.com/ncruces/go-sqlite3"
+
+	"omh/runtime/disk"
 )
 
 const busyTimeout = time.Second
