@@ -38,6 +38,8 @@ var secretShapes = []*secretShape{
 	{markers: []string{":aa"}, pattern: `\d{8,10}:AA[\w-]{30,}`},
 	{markers: []string{"hooks.slack.com/", "/api/webhooks/"}, pattern: `(hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{20,}`},
 	{markers: []string{"@"}, pattern: `(://[^\s/:@]*:)[^\s/]+(@)`},
+	{markers: []string{"curl "}, pattern: `(\bcurl\b[^\n]*? (?:-u|--user)[ =]?['"]?[^\s:'"]*:)[^\s'"\[$][^\s'"]*`},
+	{markers: []string{"mysql", "mariadb"}, pattern: `(\b(?:mysql|mariadb)[a-z]* (?:[^\n;|&]*? )?-p)[^\s\[$]\S{3,}`},
 	{markers: []string{"bearer "}, pattern: `(?i)(\bbearer +)[\w.~+/=-]{20,}`},
 	{markers: []string{"authorization:"}, pattern: `(?i)(authorization: *(?:basic|bearer|token) +)[\w.~+/=-]{8,}`},
 	{markers: secretNames, pattern: `(?i)(--[a-z-]*` + secretName + ` +)[^\s<\[$-]\S{5,}`},

@@ -50,3 +50,11 @@ func TestIdentityKeepsWhatChangesTheRun(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandLineKeepsNoPassword(t *testing.T) {
+	for _, line := range []string{"curl -s -u admin:hunter2 localhost", "mysql -uroot -phunter2 db", "deploy --password hunter2"} {
+		if got := QuoteLine(strings.Fields(line)); strings.Contains(got, "hunter2") {
+			t.Error(got)
+		}
+	}
+}
