@@ -117,6 +117,9 @@ func freeze(goal string, g graph, owner vocab.Executor) *record.FanoutContract {
 		if headless(u.Owner) == nil {
 			note("%s cannot be dispatched: its owner is %s, and omh starts only codex and claude-code", u.UnitID, u.Owner)
 		}
+		if strings.Contains(u.Title, check.Redacted) {
+			note("the title of %s holds what looks like a secret, and its executor will read %s there", u.UnitID, check.Redacted)
+		}
 		if len(u.IntegrationChecks) == 0 {
 			note("%s has no verification_commands, so it cannot be verified", u.UnitID)
 		}

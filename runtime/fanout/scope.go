@@ -23,6 +23,8 @@ func cleanScope(text string) (string, error) {
 		return "", errors.New("is not inside the repository; write it from the repository's root")
 	case slices.ContainsFunc(s, func(segment string) bool { return strings.EqualFold(segment, ".git") }):
 		return "", errors.New("is git's own; leave it out")
+	case strings.Contains(cleaned, "{") && strings.Contains(cleaned, ","):
+		return "", errors.New("has a choice in braces; write each as a scope of its own")
 	case strings.Count(cleaned, anyDepth) > 1:
 		return "", errors.New("has ** more than once; name a folder")
 	}

@@ -22,6 +22,12 @@ func TestScopes(t *testing.T) {
 	}
 }
 
+func TestAChoiceInBracesIsRefused(t *testing.T) {
+	if _, err := cleanScope("src/*.{js,ts}"); err == nil {
+		t.Error("it would cover no file and overlap no scope")
+	}
+}
+
 // Over all short scopes and paths: two scopes that cover one path are always seen to overlap.
 func TestNoOverlapIsMissed(t *testing.T) {
 	joined := func(segments ...string) (all [][]string) {
