@@ -736,7 +736,7 @@ var ChatSessionStatus = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{chat_response.plain_headline}",
-		Facts: []string{"record_revision", "chat_response.state.phase", "current_run_id"},
+		Facts: []string{"record_revision", "chat_response.state.phase", "current_run_id", "recovery.way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "status_card.steps", Columns: []string{"label as step", "state", "basis"}},
 			{Rows: "chat_response.actions", Columns: []string{"id as action", "input", "label as button"}},

@@ -199,7 +199,7 @@ var CodingLifecycleStart = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
@@ -237,7 +237,7 @@ var CodingLifecycleDispatch = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
@@ -291,7 +291,7 @@ var CodingLifecycleResult = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},
@@ -346,7 +346,7 @@ var CodingLifecycleVerify = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status.status_card.headline}",
-		Facts: []string{"status.run_id", "status.recovery.way_back", "coding_delegation.summary"},
+		Facts: []string{"status.run_id", "coding_delegation.summary"},
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 		},

@@ -29,6 +29,10 @@ const OrgRuleRead = 2 * time.Second
 // AttestationKeyBytes: The shortest attestation key, in bytes.
 const AttestationKeyBytes = 16
 
+// SavedEditsBytes: How large the files with uncommitted edits may be when risky work is dispatched, in
+// bytes.
+const SavedEditsBytes = 104857600
+
 // ExecutorSignal: How long a readiness probe or a limit signal counts.
 const ExecutorSignal = 6 * time.Hour
 

@@ -305,6 +305,8 @@ type SessionReport struct {
 	ExecutorSessionStatus *ExecutorSessionStatus    `json:"executor_session_status,omitzero"`
 	CodingBriefing        *CodingBriefing           `json:"coding_briefing,omitzero"`
 	RuntimeObservation    *RuntimeObservationStatus `json:"runtime_observation,omitzero"`
+	// Where risky work started from.
+	Recovery *RecoveryAnchor `json:"recovery,omitzero"`
 	// The handoff itself, while it waits to be sent.
 	ExecutorHandoff *ExecutorHandoff `json:"executor_handoff,omitzero"`
 	PromptHandoff   *PromptHandoff   `json:"prompt_handoff,omitzero"`
@@ -333,6 +335,9 @@ func (r *SessionReport) Check(c *check.Context) {
 	}
 	if r.RuntimeObservation != nil {
 		c.Record("runtime_observation", r.RuntimeObservation)
+	}
+	if r.Recovery != nil {
+		c.Record("recovery", r.Recovery)
 	}
 	if r.ExecutorHandoff != nil {
 		c.Record("executor_handoff", r.ExecutorHandoff)

@@ -367,9 +367,9 @@ type RecoveryAnchor struct {
 	Workspace       string `json:"workspace"`
 	BaseCommit      string `json:"base_commit"`
 	TreeFingerprint string `json:"tree_fingerprint"`
-	// The tree held edits that the commit lacks, and going back does not restore those.
+	// The tree held edits that the commit lacks. They are saved as patches, which way_back applies.
 	UncommittedChanges bool `json:"uncommitted_changes"`
-	// Run in the workspace, it sets the present edits aside and discards nothing.
+	// Run at the top of the workspace, it stashes the present edits and restores the tree as it was.
 	WayBack string `json:"way_back"`
 }
 
@@ -378,5 +378,5 @@ func (r *RecoveryAnchor) Check(c *check.Context) {
 	c.Text("workspace", &r.Workspace, Path)
 	c.Text("base_commit", &r.BaseCommit, Digest)
 	c.Text("tree_fingerprint", &r.TreeFingerprint, Digest)
-	c.Text("way_back", &r.WayBack, Summary)
+	c.Text("way_back", &r.WayBack, Note)
 }

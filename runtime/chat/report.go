@@ -36,7 +36,7 @@ func (t *turn) status() record.SessionReport {
 	if t.handoff == nil {
 		return report
 	}
-	report.StatusCard, report.RuntimeObservation = ladder.Card(t.work), &t.work.RuntimeObservation
+	report.StatusCard, report.RuntimeObservation, report.Recovery = ladder.Card(t.work), &t.work.RuntimeObservation, t.work.Recovery
 	report.ExecutorSessionStatus, report.CodingBriefing = t.executorStatus(), t.briefing(report.ChatResponse.PlainHeadline)
 	if isPrepared(t.phase) {
 		report.ExecutorHandoff, report.PromptHandoff, report.RuntimeHandoff = t.handoff.ExecutorHandoff, t.handoff.PromptHandoff, t.handoff.RuntimeHandoff

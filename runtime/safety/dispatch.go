@@ -60,17 +60,25 @@ func AdmitDispatch(w *env.Writer, o *record.Observation, earlier []*record.Obser
 	if err := Recheck(p, LoadOrg(w.Home, chosen), receipts, w.Now); err != nil {
 		return fmt.Errorf("cannot dispatch: %w; prepare the handoff again", err)
 	}
+	return occupy(w, p, o, earlier)
+}
+
+// occupy takes the workspace for a dispatch. Risky work is anchored at its first attempt there.
+func occupy(w *env.Writer, p *record.PreparedCoding, o *record.Observation, earlier []*record.Observation) (err error) {
 	workspace := p.Delegation.Workspace
+	if Allows(&p.ActionGate.AuthorityEnvelope, vocab.AuthorityActionRepoEdit) {
+		if err := Vacant(&w.Reader, workspace, o.TargetID); err != nil {
+			return err
+		}
+	}
 	anchored := slices.ContainsFunc(earlier, func(e *record.Observation) bool { return e.Recovery != nil && e.Recovery.Workspace == workspace })
 	if p.ActionGate.ActionRisk.Level != vocab.RiskLevelNone && !anchored {
-		if o.Recovery, err = Anchor(&w.Reader, workspace); err != nil {
-			return fmt.Errorf("risky work needs a commit to go back to, and %w; commit there, or name its repository with `omh worktree bind`", err)
+		if o.Recovery, err = Anchor(w.Context, workspace); err != nil {
+			return err
 		}
 	}
 	if p.IsolationPlan.WorkspaceBound {
 		_, err = Reserve(w, workspace, o.TargetID, p.SelectedExecutorProfile)
-	} else if Allows(&p.ActionGate.AuthorityEnvelope, vocab.AuthorityActionRepoEdit) {
-		err = Vacant(&w.Reader, workspace, o.TargetID)
 	}
 	return err
 }

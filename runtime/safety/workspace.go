@@ -10,30 +10,6 @@ import (
 	"omh/runtime/git"
 )
 
-// Anchor records where a workspace stands.
-func Anchor(r *env.Reader, workspace string) (*record.RecoveryAnchor, error) {
-	repo, err := git.Discover(workspace)
-	if err != nil {
-		return nil, fmt.Errorf("%s is %w", workspace, git.ErrNotRepository)
-	}
-	head, err := repo.Head(r.Context)
-	if err != nil {
-		return nil, err
-	}
-	if head.Commit == "" {
-		return nil, fmt.Errorf("%s has none", workspace)
-	}
-	tree, err := repo.Snapshot(r.Context, nil)
-	if err != nil {
-		return nil, err
-	}
-	unsaved, err := git.Worktree{Path: repo.Root, GitDir: repo.GitDir, Branch: head.Branch}.Unsaved(r.Context)
-	return &record.RecoveryAnchor{
-		Workspace: workspace, BaseCommit: head.Commit, TreeFingerprint: tree.Fingerprint(), UncommittedChanges: len(unsaved) > 0,
-		WayBack: "git stash push --include-untracked && git switch --detach " + head.Commit,
-	}, err
-}
-
 // Reserve binds a workspace, and the branch checked out in it, to a handoff.
 func Reserve(w *env.Writer, workspace, handoff string, owner vocab.Executor) (*record.BindingVerdict, error) {
 	request := bindings.Request{Path: workspace, Handoff: handoff, Owner: string(owner)}

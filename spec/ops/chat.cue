@@ -234,7 +234,7 @@ ops: "chat session status": {
 	#args: {#SessionTarget}
 	view: {
 		title: "{chat_response.plain_headline}"
-		facts: ["record_revision", "chat_response.state.phase", "current_run_id"]
+		facts: ["record_revision", "chat_response.state.phase", "current_run_id", "recovery.way_back"]
 		tables: [{rows: "status_card.steps", columns: ["label as step", "state", "basis"]}, {rows: "chat_response.actions", columns: ["id as action", "input", "label as button"]}]
 	}
 	examples: ["omh chat session status <session-id>"]

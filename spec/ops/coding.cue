@@ -81,7 +81,7 @@ _lifecycleStep: {
 	result: "CodingLifecycle"
 	view: {
 		title: "{status.status_card.headline}"
-		facts: ["status.run_id", "status.recovery.way_back", "coding_delegation.summary"]
+		facts: ["status.run_id", "coding_delegation.summary"]
 		tables: [{rows: "status.steps", columns: ["label as step", "state", "detail"]}]
 		quote: "coding_delegation.shown_prompt"
 		next:  "status.next_command"

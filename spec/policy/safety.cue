@@ -8,6 +8,7 @@ limits: {
 	OrgRuleBytes: {doc: "The largest organisation rule file, tag or key, in bytes.", value: 64 * 1024}
 	OrgRuleRead: {doc: "How long reading the organisation rules may take.", duration: "2s"}
 	AttestationKeyBytes: {doc: "The shortest attestation key, in bytes.", value: 16}
+	SavedEditsBytes: {doc: "How large the files with uncommitted edits may be when risky work is dispatched, in bytes.", value: 100 * 1024 * 1024}
 	ExecutorSignal: {doc: "How long a readiness probe or a limit signal counts.", duration: "6h"}
 }
 

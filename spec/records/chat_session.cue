@@ -165,6 +165,8 @@ stores: {
 	executor_session_status?: #ExecutorSessionStatus
 	coding_briefing?:         #CodingBriefing
 	runtime_observation?:     #RuntimeObservationStatus
+	// Where risky work started from.
+	recovery?: #RecoveryAnchor
 	// The handoff itself, while it waits to be sent.
 	executor_handoff?: #ExecutorHandoff
 	prompt_handoff?:   #PromptHandoff

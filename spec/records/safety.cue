@@ -204,8 +204,8 @@ rules: ActionGate: [
 	workspace!:        #Path
 	base_commit!:      #Digest
 	tree_fingerprint!: #Digest
-	// The tree held edits that the commit lacks, and going back does not restore those.
+	// The tree held edits that the commit lacks. They are saved as patches, which way_back applies.
 	uncommitted_changes!: bool
-	// Run in the workspace, it sets the present edits aside and discards nothing.
-	way_back!: #Summary
+	// Run at the top of the workspace, it stashes the present edits and restores the tree as it was.
+	way_back!: #Note
 }

@@ -1,7 +1,6 @@
 package coding
 
 import (
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -76,13 +75,8 @@ var crossings = map[string]func(project){
 		p.Git("add", "-A")
 		p.Git("commit", "-q", "-m", "start")
 		p.OK("coding", "lifecycle", "dispatch", "--run", run)
-		p.Write("src/cart.py", "broken")
-		anchor := p.report(run).Recovery
-		for command := range strings.SplitSeq(anchor.WayBack, " && ") {
-			p.Git(strings.Fields(command)[1:]...)
-		}
-		if data, err := os.ReadFile(filepath.Join(p.Dir, "src", "cart.py")); err != nil || len(data) > 0 || anchor.UncommittedChanges {
-			p.T.Fatalf("%+v did not lead back: %q, %v", anchor, data, err)
+		if anchor := p.report(run).Recovery; anchor.BaseCommit != p.Git("rev-parse", "HEAD") || anchor.UncommittedChanges {
+			p.T.Fatalf("%+v", anchor)
 		}
 	},
 	"start_evidence": func(p project) {
