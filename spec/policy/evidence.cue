@@ -125,5 +125,5 @@ limits: {
 
 wordlists: HistoryStores: {
 	doc: "Stores that name every run or plan in passing. If they counted as references, nothing could ever be removed."
-	words: [for s in [stores.EffectReceipts, stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings, stores.EffectMintFailures, stores.BlockedWorkMintFailures] {s.path}]
+	words: [for s in [stores.EffectReceipts, stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings, stores.EffectMintFailures, stores.ApprovalMintFailures, stores.BlockedWorkMintFailures] {s.path}]
 }

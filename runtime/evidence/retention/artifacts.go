@@ -30,6 +30,17 @@ type Artifact struct {
 	Superseded bool
 	// Keep says why it stays whatever its age, such as "it is an accepted plan".
 	Keep string
+	// Companion is a file that is removed with it, if it has one.
+	Companion string
+}
+
+func (a Artifact) remove() error {
+	if a.Companion != "" {
+		if err := os.Remove(a.Companion); err != nil {
+			return err
+		}
+	}
+	return os.Remove(a.Path)
 }
 
 // addArtifacts judges one kind, and returns its files.
@@ -49,7 +60,7 @@ func (p *Plan) addArtifacts(kind Kind) (paths []string) {
 		it := &item{
 			RetentionItem: record.RetentionItem{Kind: kind.Name, ID: a.ID, Path: a.Path, State: "superseded"},
 			names:         []string{a.ID, filepath.Base(a.Path)}, why: "it is superseded",
-			remove: func(*env.Writer) error { return os.Remove(a.Path) },
+			remove: func(*env.Writer) error { return a.remove() },
 		}
 		if follows(i-1, i) {
 			it.Supersedes = all[i-1].ID

@@ -43,7 +43,10 @@ func (p *Plan) pin(sources []string) {
 	}
 	keep := func(word, source, reason string) {
 		for _, it := range candidates[word] {
-			if it.Reason == "" && !strings.HasPrefix(source+string(filepath.Separator), it.Path+string(filepath.Separator)) {
+			holds := func(path string) bool {
+				return strings.HasPrefix(source+string(filepath.Separator), path+string(filepath.Separator))
+			}
+			if it.Reason == "" && !holds(it.Path) && !slices.ContainsFunc(it.kin, holds) {
 				it.Reason = reason
 			}
 		}

@@ -1,4 +1,4 @@
-// Package retention decides which runs and generated files have outlived their use, and
+// Package retention decides which runs, chat sessions and generated files have outlived their use, and
 // removes them when asked. Whatever it cannot be sure of, it keeps.
 package retention
 
@@ -15,7 +15,10 @@ import (
 type item struct {
 	record.RetentionItem
 	names  []string // a reference holds one of these
+	kin    []string // files and folders, besides its own, whose references to it do not keep it
 	why    string   // for removing it
+	// holder must be removed first, and keeps this item for as long as it stays itself.
+	holder *item
 	remove func(*env.Writer) error
 }
 
@@ -28,11 +31,11 @@ type Plan struct {
 	errors []string
 }
 
-// Survey judges every artifact, and every run and working tree if asked, and changes nothing.
+// Survey judges every artifact, and every chat session, run and working tree if asked, and changes nothing.
 func Survey(r *env.Reader, days int, kinds []Kind, withRuns bool) *Plan {
 	p := &Plan{Reader: r, days: days}
 	if withRuns {
-		p.addRuns()
+		p.addRuns(p.addSessions())
 		p.addTrees()
 	}
 	var sources []string
@@ -40,6 +43,11 @@ func Survey(r *env.Reader, days int, kinds []Kind, withRuns bool) *Plan {
 		sources = append(sources, p.addArtifacts(kind)...)
 	}
 	p.pin(sources)
+	for _, it := range p.items {
+		if it.Reason == "" && it.holder != nil && it.holder.Reason != "" {
+			it.Reason = it.holder.Path + " refers to it"
+		}
+	}
 	return p
 }
 

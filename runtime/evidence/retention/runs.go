@@ -17,7 +17,10 @@ import (
 	"omh/runtime/store"
 )
 
-func (p *Plan) addRuns() {
+const unreadable = "part of it cannot be read"
+
+// addRuns judges every run. sessions holds the chat session of each run that has one.
+func (p *Plan) addRuns(sessions map[string]*item) {
 	p.kinds = append(p.kinds, "run")
 	ids, _, err := runs.List(p.Home, 0)
 	if err != nil {
@@ -26,7 +29,13 @@ func (p *Plan) addRuns() {
 	for _, id := range ids {
 		it := &item{RetentionItem: record.RetentionItem{Kind: "run", ID: id, Path: runs.Dir(p.Home, id)}, names: []string{id}, why: "it is finished"}
 		it.State, it.Reason = p.judgeRun(id)
+		if it.holder = sessions[id]; it.holder != nil {
+			it.kin = []string{it.holder.Path}
+		}
 		it.remove = func(w *env.Writer) error {
+			if it.holder != nil && registry.WrapperSessions.Has(w.Home, it.holder.ID) {
+				return errors.New("its chat session is still there")
+			}
 			return runs.Remove(w, id, func() error {
 				if _, reason := p.judgeRun(id); reason != "" {
 					return errors.New(reason)
@@ -42,13 +51,16 @@ func (p *Plan) addRuns() {
 func (p *Plan) judgeRun(id string) (state, reason string) {
 	run, evidence, err := runs.Get(p.Reader, id)
 	if err != nil || len(evidence.Warnings) > 0 {
-		return string(vocab.RunStatusUnknown), "part of it cannot be read"
+		return string(vocab.RunStatusUnknown), unreadable
 	}
 	if !finished(run, evidence) {
 		return string(run.Status), "it is not finished"
 	}
 	if reason = cmp.Or(p.young(run.CreatedAt.Time()), p.young(run.UpdatedAt.Time())); reason == "" {
-		reason = p.doubt(id)
+		reason = doubt(runs.Dir(p.Home, id), registry.Runs.Layout)
+	}
+	if reason == "" && !audit.Validate(p.Home, id, 0).OK {
+		reason = unreadable
 	}
 	return string(run.Status), reason
 }
@@ -58,20 +70,24 @@ func finished(run *record.Run, e ladder.Evidence) bool {
 	if run.Status != vocab.RunStatusCompleted || run.ObservationStatus != vocab.RunObservationObserved {
 		return run.Status == vocab.RunStatusCompleted || run.Status == vocab.RunStatusFailed || run.Status == vocab.RunStatusCancelled
 	}
-	e.Fingerprint = func(string) string { return "" } // later work on the tree does not reopen a run
+	return concluded(e)
+}
+
+// concluded reports whether work has completed with no gate left open.
+func concluded(e ladder.Evidence) bool {
+	e.Fingerprint = func(string) string { return "" } // later work on the tree does not reopen it
 	lifecycle := ladder.Status(e).LifecycleStatus
 	return lifecycle == vocab.LifecycleStatusReportable || lifecycle == vocab.LifecycleStatusMerged
 }
 
-// doubt names anything in a run's folder that omh did not write or cannot read.
-func (p *Plan) doubt(id string) string {
-	dir := runs.Dir(p.Home, id)
+// doubt names anything that omh did not write in the folder of a run or a session.
+func doubt(dir string, envelope store.Layout) string {
 	info, err := os.Lstat(dir)
 	entries, listErr := os.ReadDir(dir)
 	if err != nil || listErr != nil || !info.IsDir() {
 		return "it is not a plain folder"
 	}
-	families := audit.Beside(registry.Runs.Layout)
+	families := audit.Beside(envelope)
 	for _, entry := range entries {
 		name := entry.Name()
 		if name[0] == '.' && (strings.HasSuffix(name, ".lock") || strings.HasSuffix(name, ".tmp")) {
@@ -80,9 +96,6 @@ func (p *Plan) doubt(id string) string {
 		if !slices.ContainsFunc(families, func(f store.Family) bool { return strings.Contains(f.Where().Pattern+"/", "*/"+name+"/") }) {
 			return "it holds " + name + ", which omh did not write"
 		}
-	}
-	if !audit.Validate(p.Home, id, 0).OK {
-		return "part of it cannot be read"
 	}
 	return ""
 }
