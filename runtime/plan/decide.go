@@ -17,7 +17,7 @@ import (
 
 // HermesPlanAccept implements op.PlanHandler.
 func (Area) HermesPlanAccept(w *env.Writer, args *op.HermesPlanAcceptArgs) (*record.PlanDecided, error) {
-	result, err := Decide(w, args.Path, vocab.PlanDecisionPlanAccepted, args.Summary)
+	result, err := decide(w, args.Path, vocab.PlanDecisionPlanAccepted, args.Summary)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func acceptCommand(path string) string {
 
 // HermesPlanRevise implements op.PlanHandler.
 func (Area) HermesPlanRevise(w *env.Writer, args *op.HermesPlanReviseArgs) (*record.PlanDecided, error) {
-	result, err := Decide(w, args.Path, vocab.PlanDecisionPlanRevised, args.Note)
+	result, err := decide(w, args.Path, vocab.PlanDecisionPlanRevised, args.Note)
 	if err == nil {
 		result.Next = "edit the file, then run " + acceptCommand(result.Artifact.Path)
 	}
@@ -46,13 +46,13 @@ func (Area) HermesPlanRevise(w *env.Writer, args *op.HermesPlanReviseArgs) (*rec
 
 // HermesPlanCancel implements op.PlanHandler.
 func (Area) HermesPlanCancel(w *env.Writer, args *op.HermesPlanCancelArgs) (*record.PlanDecided, error) {
-	return Decide(w, args.Path, vocab.PlanDecisionPlanCancelled, args.Reason)
+	return decide(w, args.Path, vocab.PlanDecisionPlanCancelled, args.Reason)
 }
 
-// Decide records a decision in a plan's front matter and in the journal of plans.
-func Decide(w *env.Writer, path string, decision vocab.PlanDecision, note string) (*record.PlanDecided, error) {
+// decide records a decision in a plan's front matter and in the journal of plans.
+func decide(w *env.Writer, path string, decision vocab.PlanDecision, note string) (*record.PlanDecided, error) {
 	decided := func() (*File, error) {
-		f, err := Load(&w.Reader, path)
+		f, err := load(&w.Reader, path)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func Decide(w *env.Writer, path string, decision vocab.PlanDecision, note string
 	if err := registry.PlanEvents.Append(w.Store, "", event); err != nil {
 		return nil, err
 	}
-	return &record.PlanDecided{Artifact: f.Artifact(), JournalEvent: *event, AcceptanceCriteria: f.AcceptanceCriteria, OpenQuestions: f.OpenQuestions}, nil
+	return &record.PlanDecided{Artifact: f.artifact(), JournalEvent: *event, AcceptanceCriteria: f.AcceptanceCriteria, OpenQuestions: f.OpenQuestions}, nil
 }
 
 func (f *File) apply(decision vocab.PlanDecision, note string) (err error) {
@@ -120,7 +120,7 @@ func (f *File) requireTask() error {
 // ForHandoff reads a plan that may go to an executor: one that is accepted and has not been
 // edited since, or with allowDraft any that is neither blocked nor given up.
 func ForHandoff(r *env.Reader, path string, allowDraft bool) (*File, error) {
-	f, err := Load(r, path)
+	f, err := load(r, path)
 	switch {
 	case err != nil:
 		return nil, err

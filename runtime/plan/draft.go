@@ -2,8 +2,7 @@
 // user fills in, and a decision pins by its content. omh calls no model, so a scaffold holds only
 // what is known and marks the rest as open.
 //
-// Draft makes a scaffold and Record saves it. Decide accepts, revises or cancels a file.
-// ForHandoff and ReadPack return a plan that may go to an executor.
+// Draft makes a scaffold. ForHandoff and ReadPack return a plan that may go to an executor.
 package plan
 
 import (
@@ -43,7 +42,7 @@ func (Area) HermesPlan(w *env.Writer, args *op.HermesPlanArgs) (*record.HermesPl
 	}
 	p := Draft(&w.Reader, message, routed)
 	if args.Record {
-		return p, Record(w, p)
+		return p, saveNew(w, p)
 	}
 	if p.Next = "add --record to save it as a file to fill in"; p.Plan.Status == vocab.PlanStatusBlocked {
 		p.Next = "ask again, with the answer in the request"

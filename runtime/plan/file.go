@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -17,7 +15,6 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
-	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 )
@@ -25,8 +22,6 @@ import (
 const (
 	schemaVersion = "hermes_plan/v1"
 	fence         = "---\n"
-	stampLayout   = "2006-01-02T150405Z"
-	slugLength    = 40
 )
 
 // A File is a plan as its file reads now. Its content is free of secrets, even if an edit added one.
@@ -50,55 +45,15 @@ type header struct {
 	// The digests of the body as omh wrote it, and as it was accepted.
 	Scaffold string `yaml:"scaffold_body_sha256"`
 	Accepted string `yaml:"accepted_body_sha256"`
+	// The digest of a blocked plan's context note, as omh wrote it.
+	Note string `yaml:"context_sha256"`
 }
 
-// Dir returns the folder of the plans in a Hermes home.
-func Dir(hermesHome string) string { return filepath.Join(hermesHome, "plans") }
-
-// Record saves a scaffold as a new file, and adds that file to p.
-func Record(w *env.Writer, p *record.HermesPlan) error {
-	taskDigest, body := check.Digest(p.Plan.TaskStatement), render(&p.Plan)
-	front := fmt.Sprintf("schema_version: %s\nstatus: %s\nsource: %s\ntask_statement_sha256: %q\nscaffold_body_sha256: %q\n",
-		schemaVersion, p.Plan.Status, p.Source, taskDigest, bodyDigest(body))
-	text := fence + front + "review_gate:\n  architect: not_observed\n  critic: not_observed\n" + fence + "\n" + body
-	dir := Dir(w.HermesHome)
-	unlock, err := store.Lock(filepath.Join(dir, "new"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	stem := filepath.Join(dir, w.Now.UTC().Format(stampLayout)+"-"+slug(p.Plan.TaskStatement)+"-"+taskDigest[:6])
-	path := disk.Unused(stem, ".md")
-	if err := w.Store.WriteFile(path, []byte(text), 0o600); err != nil {
-		return err
-	}
-	p.Artifact = &record.PlanArtifact{Kind: "hermes_plan", Path: path, Status: p.Plan.Status, SHA256: check.Digest(text)}
-	p.WrapperContract.PlanArtifact = p.Artifact
-	p.Next = "fill in the file, then run " + acceptCommand(path)
-	return nil
-}
-
-// slug returns the first words of a redacted request. Words with digits are left out, since a
-// file name travels further than a file and redaction knows only some shapes of secret.
-func slug(task string) string {
-	var name string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(task), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if strings.ContainsFunc(word, unicode.IsDigit) {
-			continue
-		}
-		if len(name)+len(word) > slugLength {
-			break
-		}
-		name += "-" + word
-	}
-	return cmp.Or(strings.TrimPrefix(name, "-"), "plan")
-}
-
-// Load reads a plan file, whatever its status.
-func Load(r *env.Reader, path string) (*File, error) {
+// load reads a plan file, whatever its status.
+func load(r *env.Reader, path string) (*File, error) {
 	f, err := read(r.Abs(path))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no plan at %s; `omh hermes plan --record` writes one in %s", check.Redact(path), Dir(r.HermesHome))
+		return nil, fmt.Errorf("there is no plan at %s; `omh hermes plan --record` writes one in %s", check.Redact(path), folder(r.HermesHome))
 	} else if err != nil {
 		return nil, fmt.Errorf("%s cannot be read as a plan: %w", check.Redact(path), err)
 	}
@@ -195,7 +150,7 @@ func (f *File) save(w store.Writer) error {
 	return w.WriteFile(target, []byte(text), info.Mode().Perm())
 }
 
-// Artifact names the file in a result.
-func (f *File) Artifact() record.PlanArtifact {
+// artifact names the file in a result.
+func (f *File) artifact() record.PlanArtifact {
 	return record.PlanArtifact{Kind: "hermes_plan", Path: f.Path, Status: f.Status, SHA256: f.SHA256}
 }

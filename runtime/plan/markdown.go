@@ -41,7 +41,7 @@ func sections(c *record.PlanContent, s *record.PlanScaffold) []section {
 func render(d *record.PlanDraft) string {
 	var out strings.Builder
 	out.WriteString("# Plan\n\nReplace each line marked " + openMark + " with its answer, one list item for each point.\n")
-	out.WriteString("\n## " + taskHeading + "\n\n> " + strings.ReplaceAll(d.TaskStatement, "\n", "\n> ") + "\n")
+	out.WriteString("\n## " + taskHeading + "\n\n" + quoted(d.TaskStatement) + "\n")
 	if d.Status == vocab.PlanStatusBlocked {
 		out.WriteString("\n## " + blockingHeading + "\n\n- " + openMark + " " + d.DeepInterview.Question + "\n")
 	}
@@ -57,6 +57,14 @@ func render(d *record.PlanDraft) string {
 	}
 	return out.String()
 }
+
+// renderContext returns the note that lets a later conversation take a blocked plan up again.
+func renderContext(d *record.PlanDraft, planPath string) string {
+	return "# Context of a blocked plan\n\n## Request\n\n" + quoted(d.TaskStatement) + "\n\n## To ask\n\n" + d.DeepInterview.Question +
+		"\n\n## Then\n\nWrite the answer under \"" + blockingHeading + "\" in " + planPath + ", and accept that plan.\n"
+}
+
+func quoted(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
 
 var listMarker = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:[-*+•]|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s*)?`)

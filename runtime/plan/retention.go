@@ -10,15 +10,17 @@ import (
 
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/evidence/retention"
 	"omh/runtime/store"
 )
 
 // Artifacts lists the plans for gc. Plans for the same request are revisions of one another.
-// The folder is Hermes' too, so a file that omh did not name or cannot read always stays.
+// The folder is Hermes' too, so a file that omh did not name or cannot read always stays,
+// as does a context note that someone has written in.
 func Artifacts(r *env.Reader) (all []retention.Artifact, err error) {
-	entries, err := os.ReadDir(Dir(r.HermesHome))
+	entries, err := os.ReadDir(folder(r.HermesHome))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -27,7 +29,7 @@ func Artifacts(r *env.Reader) (all []retention.Artifact, err error) {
 		if !isPlan || !entry.Type().IsRegular() {
 			continue
 		}
-		a := retention.Artifact{ID: name, Path: filepath.Join(Dir(r.HermesHome), entry.Name()), Keep: "it cannot be read as a plan of omh's"}
+		a := retention.Artifact{ID: name, Path: filepath.Join(folder(r.HermesHome), entry.Name()), Keep: "it cannot be read as a plan of omh's"}
 		created, unnamed := time.Parse(stampLayout, name[:min(len(name), len(stampLayout))])
 		if f, err := read(a.Path); err == nil && unnamed == nil {
 			a.Keep, a.Line, a.Created, a.Superseded = "", f.header.TaskDigest, created, f.Status == vocab.PlanStatusSuperseded
@@ -35,6 +37,9 @@ func Artifacts(r *env.Reader) (all []retention.Artifact, err error) {
 				a.Keep = "it is an accepted plan"
 			} else if !f.over() && f.header.Scaffold != bodyDigest(f.body) {
 				a.Keep = "someone has written in it"
+			}
+			if note, err := os.ReadFile(contextPath(a.Path, f.header.TaskDigest)); err == nil && check.Digest(note) == f.header.Note {
+				a.Companion = contextPath(a.Path, f.header.TaskDigest)
 			}
 		}
 		all = append(all, a)

@@ -72,6 +72,8 @@ import "list"
 	path!:   string
 	status?: enum.PlanStatus
 	sha256?: string
+	// The note that goes with a blocked plan.
+	context_path?: string
 }
 
 // The answer to a request for a plan.
