@@ -24,6 +24,9 @@ const ProgressFresh = 15 * time.Minute
 // ProgressExpiry: How long an executor may be silent before its progress reads expired.
 const ProgressExpiry = 24 * time.Hour
 
+// RecentBindings: How many executors a progress status can list without reading every run.
+const RecentBindings = 100
+
 // MessagePreviewChars: How much of a message --include-message repeats, in characters.
 const MessagePreviewChars = 240
 

@@ -2,6 +2,10 @@
 
 package policy
 
+// StreamAwaitedCalls: How many of an executor's tool calls are remembered, should their results never
+// come.
+const StreamAwaitedCalls = 64
+
 // StreamStringBytes: How much of each string in an executor's event is read, in bytes.
 const StreamStringBytes = 4096
 

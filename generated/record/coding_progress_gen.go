@@ -109,6 +109,7 @@ type ProgressBinding struct {
 	LatestEvent  *ProgressEvent `json:"latest_event,omitzero"`
 	Usage        ExecutorUsage  `json:"usage"`
 	CreatedAt    check.Time     `json:"created_at"`
+	StreamPlace
 	// When it was last heard from.
 	LastObservedAt check.Time `json:"last_observed_at"`
 	// What that observation held, so that a repeat is no sign of life.
@@ -137,6 +138,7 @@ func (r *ProgressBinding) Check(c *check.Context) {
 	}
 	c.Record("usage", &r.Usage)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
+	r.StreamPlace.Check(c)
 	c.Text("last_observed_at", (*string)(&r.LastObservedAt), Time)
 	if r.LastObservedSignalHash != "" {
 		c.Text("last_observed_signal_hash", &r.LastObservedSignalHash, Digest)
@@ -209,9 +211,9 @@ type ProgressStatus struct {
 	LatestProgressEvents []ProgressLine `check:"default" json:"latest_progress_events"`
 	// Only with --full.
 	Bindings []ProgressBinding `json:"bindings,omitempty"`
-	// How many bindings the limit left out.
-	Omitted int      `json:"omitted"`
-	Errors  []string `check:"default" json:"errors"`
+	// The limit left some out.
+	Truncated bool     `json:"truncated"`
+	Errors    []string `check:"default" json:"errors"`
 }
 
 // Check implements check.Record.

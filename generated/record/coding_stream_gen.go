@@ -29,3 +29,26 @@ func (r *ExecutorUsage) Check(c *check.Context) {
 		c.AtLeast("cost_usd", float64(*r.CostUSD), 0)
 	}
 }
+
+// StreamPlace: What the next part of an event stream needs to know of the parts before it.
+type StreamPlace struct {
+	// The executor has reported changing a file.
+	Edited       bool          `json:"edited,omitzero"`
+	AwaitedCalls []AwaitedCall `json:"awaited_calls,omitempty"`
+}
+
+// Check implements check.Record.
+func (r *StreamPlace) Check(c *check.Context) {
+	c.List("awaited_calls", len(r.AwaitedCalls), 0, 0, func(i int) { c.Record("", &r.AwaitedCalls[i]) })
+}
+
+// AwaitedCall: An edit or a test run of Claude Code's whose result has not come yet.
+type AwaitedCall struct {
+	ID   string `json:"id"`
+	Edit bool   `json:"edit"`
+}
+
+// Check implements check.Record.
+func (r *AwaitedCall) Check(c *check.Context) {
+	c.Text("id", &r.ID, Ref)
+}

@@ -127,6 +127,8 @@ type PlanArtifact struct {
 	Path   string           `json:"path"`
 	Status vocab.PlanStatus `check:"nonempty" json:"status,omitzero"`
 	SHA256 string           `json:"sha256,omitzero"`
+	// The note that goes with a blocked plan.
+	ContextPath string `json:"context_path,omitzero"`
 }
 
 // Check implements check.Record.

@@ -11,13 +11,11 @@ import (
 	"strings"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
-	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/git"
 	"omh/runtime/store"
@@ -66,7 +64,7 @@ func (Area) RuntimeProgressBind(w *env.Writer, args *op.RuntimeProgressBindArgs)
 		if exists && b.State != vocab.ProgressStateClosed && b.ExecutorProfile == fresh.ExecutorProfile {
 			// A wrapper that restarts binds again, and must not repeat its reports.
 			fresh.LatestEvent, fresh.Usage, fresh.CreatedAt, fresh.ReportCount = b.LatestEvent, b.Usage, b.CreatedAt, b.ReportCount
-			fresh.BaseCommit = cmp.Or(b.BaseCommit, fresh.BaseCommit)
+			fresh.BaseCommit, fresh.StreamPlace = cmp.Or(b.BaseCommit, fresh.BaseCommit), b.StreamPlace
 		}
 		*b = fresh
 		return nil
@@ -74,6 +72,7 @@ func (Area) RuntimeProgressBind(w *env.Writer, args *op.RuntimeProgressBindArgs)
 	if err != nil {
 		return nil, err
 	}
+	noteHeard(w.Home, t.ID)
 	return &record.ProgressUpdate{Binding: *binding}, nil
 }
 
@@ -100,8 +99,9 @@ func isTest(dir string) func(command string) bool {
 	}
 }
 
-// readLog summarises the log that the arguments name, and digests all that they say.
-func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream.Summary, digest string, err error) {
+// readLog summarises the log that the arguments name, which may go on from an earlier part, and digests all that they say.
+func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs, place record.StreamPlace) (summary stream.Summary, digest string, err error) {
+	summary.StreamPlace = place
 	hash := sha256.New()
 	said, err := check.Encode(args)
 	if err != nil {
@@ -118,6 +118,7 @@ func readLog(r *env.Reader, args *op.RuntimeProgressObserveArgs) (summary stream
 		}
 		defer log.Close()
 		reader := stream.Reader{IsTest: isTest(r.Dir)}
+		reader.Resume(place)
 		if summary, err = reader.ReadAll(io.TeeReader(log, hash)); err != nil {
 			return summary, "", fmt.Errorf("cannot read %s: %w", path, err)
 		}
@@ -134,10 +135,13 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 	if err != nil {
 		return nil, err
 	}
-	if !progressStore(t.Type).Has(w.Home, t.ID) {
+	before, err := progressStore(t.Type).Get(w.Home, t.ID)
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, fmt.Errorf("no executor is being followed for %s; run `omh runtime progress bind` first", t.ID)
+	} else if err != nil {
+		return nil, err
 	}
-	log, digest, err := readLog(&w.Reader, args)
+	log, digest, err := readLog(&w.Reader, args, before.StreamPlace)
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +162,9 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 	if err != nil {
 		return nil, err
 	}
+	if digest != before.LastObservedSignalHash {
+		noteHeard(w.Home, t.ID)
+	}
 	if update.Binding = *binding; update.Reported {
 		update.Event, update.ChatReport = binding.LatestEvent, binding.LatestEvent.Summary
 	}
@@ -172,46 +179,3 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 	return update, nil
 }
 
-// RuntimeProgressStatus implements op.CodingHandler.
-func (Area) RuntimeProgressStatus(r *env.Reader, args *op.RuntimeProgressStatusArgs) (*record.ProgressStatus, error) {
-	all, faults := registry.RunProgress.List(r.Home)
-	sessions, more := registry.SessionProgress.List(r.Home)
-	all = append(all, sessions...)
-	slices.SortStableFunc(all, func(a, b *record.ProgressBinding) int { return cmp.Compare(b.LastObservedAt, a.LastObservedAt) })
-	status := &record.ProgressStatus{Errors: store.Messages(append(faults, more...))}
-	if !args.All && len(all) > args.Limit {
-		status.Omitted, all = len(all)-args.Limit, all[:args.Limit]
-	}
-	for _, b := range all {
-		b.State = stateNow(r, b)
-		line := record.ProgressLine{TargetType: b.TargetType, TargetID: b.TargetID, ExecutorProfile: b.ExecutorProfile, State: b.State, LastObservedAt: b.LastObservedAt}
-		if e := b.LatestEvent; e != nil {
-			line.EventType, line.Summary = e.EventType, e.Summary
-			status.LatestProgressEvents = append(status.LatestProgressEvents, line)
-		}
-		if b.State == vocab.ProgressStateActive {
-			status.ActiveExecutors = append(status.ActiveExecutors, line)
-		} else if b.State != vocab.ProgressStateClosed {
-			status.StaleExecutors = append(status.StaleExecutors, line)
-		}
-		if args.Full {
-			status.Bindings = append(status.Bindings, *b)
-		}
-	}
-	return status, nil
-}
-
-func stateNow(r *env.Reader, b *record.ProgressBinding) vocab.ProgressState {
-	if b.State == vocab.ProgressStateClosed {
-		return b.State
-	}
-	switch evidence, err := runs.Load(r, runs.Target{Type: b.TargetType, ID: b.TargetID}); {
-	case err == nil && ladder.Ended(evidence):
-		return vocab.ProgressStateClosed
-	case b.LastObservedAt.Fresh(r.Now, policy.ProgressFresh):
-		return vocab.ProgressStateActive
-	case b.LastObservedAt.Fresh(r.Now, policy.ProgressExpiry):
-		return vocab.ProgressStateStale
-	}
-	return vocab.ProgressStateExpired
-}

@@ -72,6 +72,7 @@ func stageAfter(b *record.ProgressBinding, args *op.RuntimeProgressObserveArgs, 
 
 // absorb updates a binding, and reports whether its stage is new.
 func absorb(b *record.ProgressBinding, args *op.RuntimeProgressObserveArgs, log stream.Summary, stage vocab.ProgressStage, now check.Time) bool {
+	b.StreamPlace = log.StreamPlace
 	if log.Usage != (record.ExecutorUsage{}) {
 		b.Usage = log.Usage
 	}

@@ -6,17 +6,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"omh/generated/policy"
+	"omh/generated/record"
 	"omh/generated/vocab"
 )
-
-// maxPending bounds the calls that are remembered, should their results never come.
-const maxPending = 64
-
-// A toolCall is an edit or a test run whose result decides a stage.
-type toolCall struct {
-	id   string
-	edit bool
-}
 
 type claudeEvent struct {
 	Subtype   string `json:"subtype"`
@@ -80,17 +73,17 @@ func (r *Reader) claudeBlock(block claudeBlock) {
 		command, _ := block.Input.Command.(string)
 		switch {
 		case slices.Contains([]string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, block.Name):
-			r.await(toolCall{id: block.ID, edit: true})
+			r.await(block.ID, true)
 		case block.Name == "Bash" && r.isTest(command):
-			r.await(toolCall{id: block.ID})
+			r.await(block.ID, false)
 			r.see(vocab.ProgressStageTestsStarted)
 		default:
 			r.see(vocab.ProgressStageRepoExploration)
 		}
 	case "tool_result":
-		switch i := slices.IndexFunc(r.pending, func(c toolCall) bool { return c.id == block.ToolUseID }); {
-		case i < 0:
-		case !r.pending[i].edit:
+		switch call, awaited := r.answered(block.ToolUseID); {
+		case !awaited:
+		case !call.Edit:
 			r.testEnded(!block.IsError)
 		case !block.IsError:
 			r.edited()
@@ -98,8 +91,25 @@ func (r *Reader) claudeBlock(block claudeBlock) {
 	}
 }
 
-func (r *Reader) await(call toolCall) {
-	r.pending = append(r.pending[max(0, len(r.pending)+1-maxPending):], call)
+// await remembers an edit or a test run, whose result decides a stage.
+func (r *Reader) await(id string, edit bool) {
+	r.answered(id) // a log that is read again repeats its calls
+	if calls := r.summary.AwaitedCalls; id != "" {
+		calls = append(calls, record.AwaitedCall{ID: record.Ref.Clean(id), Edit: edit})
+		r.summary.AwaitedCalls = calls[max(0, len(calls)-policy.StreamAwaitedCalls):]
+	}
+}
+
+// answered returns an awaited call, and forgets it.
+func (r *Reader) answered(id string) (call record.AwaitedCall, awaited bool) {
+	calls, id := r.summary.AwaitedCalls, record.Ref.Clean(id)
+	i := slices.IndexFunc(calls, func(c record.AwaitedCall) bool { return c.ID == id })
+	if i < 0 {
+		return call, false
+	}
+	call = calls[i]
+	r.summary.AwaitedCalls = slices.Delete(calls, i, i+1)
+	return call, true
 }
 
 func (r *Reader) claudeResult(e *claudeEvent) {

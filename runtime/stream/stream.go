@@ -28,8 +28,7 @@ type Summary struct {
 	Cause      string
 	SessionRef string
 	Usage      record.ExecutorUsage
-	// Edited says that the executor reported changing a file.
-	Edited bool
+	record.StreamPlace
 	// Limited says that a usage or rate limit stopped it.
 	Limited bool
 	// Denials counts the tool calls that the executor's own permissions refused.
@@ -48,8 +47,11 @@ type Reader struct {
 
 	summary Summary
 	line    line
-	// pending holds Claude Code's latest calls that await a result.
-	pending []toolCall
+}
+
+// Resume goes on from where another Reader's summary left off, for a stream that is read in parts.
+func (r *Reader) Resume(place record.StreamPlace) {
+	r.summary.Edited, r.summary.AwaitedCalls = place.Edited, slices.Clone(place.AwaitedCalls)
 }
 
 // Write implements io.Writer. It never fails.

@@ -6,6 +6,7 @@ limits: {
 	PromptListBytes: {doc: "How much of a handoff one list of files or checks may take before the rest are only counted, in bytes.", value: 700}
 	ProgressFresh: {doc: "How long an executor may be silent before its progress reads stale.", duration: "15m"}
 	ProgressExpiry: {doc: "How long an executor may be silent before its progress reads expired.", duration: "24h"}
+	RecentBindings: {doc: "How many executors a progress status can list without reading every run.", value: 100}
 	MessagePreviewChars: {doc: "How much of a message --include-message repeats, in characters.", value: 240}
 	GistBytes: {doc: "How much of a coding request its wording is judged by, in bytes.", value: 2000}
 	SureScore: {doc: "The router's score from which a message is not coding work, whatever its verb.", value: 80}

@@ -54,6 +54,7 @@ package spec
 	latest_event?: #ProgressEvent
 	usage!:        #ExecutorUsage
 	created_at!:   #Time
+	#StreamPlace
 	// When it was last heard from.
 	last_observed_at!: #Time
 	// What that observation held, so that a repeat is no sign of life.
@@ -108,8 +109,8 @@ stores: {
 	latest_progress_events: [...#ProgressLine]
 	// Only with --full.
 	bindings?: [...#ProgressBinding]
-	// How many bindings the limit left out.
-	omitted!: int
+	// The limit left some out.
+	truncated!: bool
 	errors: [...string]
 }
 
