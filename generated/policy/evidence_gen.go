@@ -236,5 +236,6 @@ var HistoryStores = []string{
 	"runtime/journal/plan_events.jsonl",
 	"runtime/journal/workspace_bindings.jsonl",
 	"runtime/journal/external_effect_mint_failures.jsonl",
+	"runtime/journal/approval_mint_failures.jsonl",
 	"runtime/journal/blocked_work_mint_failures.jsonl",
 }

@@ -396,6 +396,10 @@ func New(name string) check.Record {
 		return new(WorkspaceRecipe)
 	case "ExecutorUsage":
 		return new(ExecutorUsage)
+	case "StreamPlace":
+		return new(StreamPlace)
+	case "AwaitedCall":
+		return new(AwaitedCall)
 	case "Run":
 		return new(Run)
 	case "PreparedWork":

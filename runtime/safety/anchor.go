@@ -1,7 +1,6 @@
 package safety
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,29 +9,29 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/check"
+	"omh/runtime/env"
 	"omh/runtime/git"
-	"omh/runtime/store"
 )
 
 // Anchor records where a workspace stands, and the commands that lead back there. Uncommitted
 // edits are saved in the repository's git directory, since omh's own stores hold no content.
-func Anchor(ctx context.Context, workspace string) (*record.RecoveryAnchor, error) {
+func Anchor(w *env.Writer, workspace string) (*record.RecoveryAnchor, error) {
 	repo, err := git.Discover(workspace)
 	if err != nil {
 		return nil, unanchored(err)
 	}
-	head, err := repo.Head(ctx)
+	head, err := repo.Head(w.Context)
 	if err != nil {
 		return nil, err
 	}
 	if head.Commit == "" {
 		return nil, unanchored(fmt.Errorf("%s has none", workspace))
 	}
-	restore, err := saveEdits(ctx, repo, head)
+	restore, err := saveEdits(w, repo, head)
 	if err != nil {
 		return nil, fmt.Errorf("risky work needs a way back, and the uncommitted edits cannot be saved: %w; commit or ignore them", err)
 	}
-	tree, err := repo.Snapshot(ctx, nil)
+	tree, err := repo.Snapshot(w.Context, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -48,15 +47,15 @@ func unanchored(cause error) error {
 }
 
 // saveEdits writes a tree's uncommitted work as patches, and returns the commands that apply them.
-func saveEdits(ctx context.Context, repo git.Repo, head git.Head) (commands []string, err error) {
-	unsaved, err := git.Worktree{Path: repo.Root, GitDir: repo.GitDir, Branch: head.Branch}.Unsaved(ctx)
+func saveEdits(w *env.Writer, repo git.Repo, head git.Head) (commands []string, err error) {
+	unsaved, err := git.Worktree{Path: repo.Root, GitDir: repo.GitDir, Branch: head.Branch}.Unsaved(w.Context)
 	if err != nil || len(unsaved) == 0 {
 		return nil, err
 	}
 	if sizeOf(repo.Root, unsaved) > policy.SavedEditsBytes {
 		return nil, fmt.Errorf("their files are larger than %d MiB", policy.SavedEditsBytes>>20)
 	}
-	edits, err := repo.Edits(ctx, head.Commit)
+	edits, err := repo.Edits(w.Context, head.Commit)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +64,7 @@ func saveEdits(ctx context.Context, repo git.Repo, head git.Head) (commands []st
 			continue
 		}
 		path := filepath.Join(repo.CommonDir, "omh-recovery", check.Digest(part.patch)[:12]+".patch")
-		if err := store.WriteFile(path, []byte(part.patch), 0o600); err != nil {
+		if err := w.Store.WriteFile(path, []byte(part.patch), 0o600); err != nil {
 			return nil, err
 		}
 		// In a subfolder git apply would pass over the other files in silence. A relative path fails there instead.

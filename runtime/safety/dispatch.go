@@ -73,7 +73,7 @@ func occupy(w *env.Writer, p *record.PreparedCoding, o *record.Observation, earl
 	}
 	anchored := slices.ContainsFunc(earlier, func(e *record.Observation) bool { return e.Recovery != nil && e.Recovery.Workspace == workspace })
 	if p.ActionGate.ActionRisk.Level != vocab.RiskLevelNone && !anchored {
-		if o.Recovery, err = Anchor(w.Context, workspace); err != nil {
+		if o.Recovery, err = Anchor(w, workspace); err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,7 @@ func TestGcRemovesFinishedSessionsWithAllThatIsTheirs(t *testing.T) {
 		return []string{"accept_plan", send, "record_executor_completed", "record_verification_passed"}
 	}
 	withRun := session("fix the crash on an empty cart", "codex", toVerified("send_to_executor")...)
-	prompted := session("fix the crash on a full cart", "claude-code", toVerified("open_executor_session")...)
+	prompted := session("fix the crash on a full cart", "claude-code", append(toVerified("open_executor_session"), "record_review_passed", "record_ci_not_required")...)
 	cancelled := session(loginBug, "codex", "cancel")
 	stopped := session("fix the crash on a lost cart", "codex", "accept_plan", "send_to_executor", "record_executor_failed")
 	written := session("fix the crash on an old cart", "codex", "cancel")
@@ -39,7 +39,7 @@ func TestGcRemovesFinishedSessionsWithAllThatIsTheirs(t *testing.T) {
 	u.Env = append(u.Env, "OMH_NOW=2099-01-01T00:00:00Z")
 	u.OK("gc", "--apply")
 	for _, id := range []string{withRun.SessionID, prompted.SessionID, cancelled.SessionID, asked.SessionID} {
-		if registry.WrapperSessions.Has(u.Store(), id) || registry.ApprovalReceipts.Has(u.Store(), id) {
+		if registry.WrapperSessions.Has(u.Store(), id) || registry.ApprovalReceipts.Has(u.Store(), id) || registry.EffectReceipts.Has(u.Store(), id) {
 			t.Errorf("%s is still there", id)
 		}
 	}

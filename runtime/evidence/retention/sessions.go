@@ -101,5 +101,5 @@ func (p *Plan) removeSession(w *env.Writer, id, dir string, asked []string) erro
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(dir)
+	return errors.Join(registry.EffectReceipts.Delete(w.Store, id), os.RemoveAll(dir))
 }
