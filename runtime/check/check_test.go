@@ -82,6 +82,11 @@ func TestSecretsAreRedacted(t *testing.T) {
 		"AIza" + letters, "glpat-" + letters, "sk_live_" + letters, "Bearer " + letters, "postgres://app:" + letters + "@db/x",
 		"API_KEY=" + letters, `"password": "` + letters + `"`, "secret: " + letters, "--password " + letters, "--api-key=" + letters,
 		"eyJhbGciOiJI.eyJ" + letters + ".x", "-----BEGIN RSA PRIVATE KEY-----\n" + letters,
+		"hf_" + letters, "pplx-" + letters, "tvly-dev-" + letters, "fc-" + letters, "ntn_" + letters, "sk_" + letters, "(dop_v1_" + letters + ")",
+		"GOCSPX-" + letters, "syt_Ym90_" + letters + "_x1", "SG." + letters[:22] + "." + letters, "M" + letters[:25] + ".GaB3dE." + letters,
+		"https://" + letters + "@git.example.com/x", "https://example.com/a?x=1&X-Amz-Signature=" + letters, "curl -s -u me:" + letters,
+		"Authorization: Bot " + letters, "FAL_KEY=" + letters, "AccountKey=" + letters + "==;", "PASSPHRASE=" + letters,
+		"a\r\npassword:\r\n\r\n  " + letters + "\r\nb",
 	} {
 		if got := check.Redact("use " + text + " here"); strings.Contains(got, "aB3dE6") || !strings.HasPrefix(got, "use ") || check.HasSecret(got) {
 			t.Errorf("%q became %q", text, got)
@@ -93,6 +98,9 @@ func TestOrdinaryTextIsNotASecret(t *testing.T) {
 	for _, text := range []string{
 		"token_store.py", "the token: expired", "task-management-system-overview-page", "reset the password for user 12", "max_tokens=4096",
 		"git@example.com:team/repo.git", "https://example.com:8080/a@b", "password: required", "GITHUB_TOKEN is unset", "--token-budget 200000",
+		"fc-cache", "hf_hub_download_with_retries_and_cache", "npm_config_registry_url_override", "task_0123456789abcdef0123456789abcdef",
+		"SORT_KEY=name", "?key=name", "curl -u $USER:$PASS host", "docker run -u 1000:1000 image", "20270102T100146091940Z-implement-coding-handling-e77762",
+		"secret_store_integration_test.go", "oc_a0553eda9014c201e6969b478895c230", "0123456789abcdef0123456789abcdef01234567",
 	} {
 		if check.HasSecret(text) {
 			t.Errorf("%q became %q", text, check.Redact(text))
