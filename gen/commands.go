@@ -26,7 +26,7 @@ func Main(args []string) int {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(
 		&cobra.Command{Use: "check", Short: "Fail on a mistake in the spec, or on generated files that do not match it", Args: cobra.NoArgs, RunE: checkDrift},
-		&cobra.Command{Use: "new skill|operation|record|playbook <name>", Short: "Write a starting point", Args: cobra.MinimumNArgs(2), RunE: withSpec(start)},
+		&cobra.Command{Use: "new skill|operation|record|playbook <name>", Short: "Write a starting point", RunE: withSpec(start)},
 		&cobra.Command{Use: "eval", Short: "Cross-validate the router, and list the skills that it confuses most", Args: cobra.NoArgs, RunE: withSpec(eval)},
 		&cobra.Command{Use: "diff <git-ref>", Short: "List what was added, changed and broken since a commit", Args: cobra.ExactArgs(1), RunE: withSpec(compare)},
 		&cobra.Command{Use: "rules [git-ref]", Short: "Print the rules and tests for what changed since a commit", Args: cobra.MaximumNArgs(1), RunE: withSpec(listRules)},
@@ -83,6 +83,9 @@ func checkDrift(cmd *cobra.Command, _ []string) error {
 }
 
 func start(cmd *cobra.Command, spec *ir.Spec, args []string) error {
+	if len(args) < 2 {
+		return errors.New("say what to start and its name, as in `omhgen new skill flaky-test-triage`")
+	}
 	advice, err := scaffold.Write(".", spec, args[0], strings.Join(args[1:], " "))
 	cmd.Print(advice)
 	return err

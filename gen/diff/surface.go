@@ -45,6 +45,9 @@ func surfaceOf(spec *ir.Spec) surface {
 			s["member "+m.Name+" of "+key] = item{parent: key, name: m.Name}
 		}
 	}
+	for _, f := range spec.GlobalFlags.Fields() {
+		s["global flag "+f.Spelling()] = item{name: f.Spelling(), role: input, field: f}
+	}
 	for _, o := range spec.Ops {
 		s.operation(o)
 	}
@@ -57,10 +60,10 @@ func surfaceOf(spec *ir.Spec) surface {
 }
 
 func (s surface) operation(o *ir.Op) {
-	add := func(key, name string, spell func(*ir.Field) string) {
+	add := func(key, name string, spell func(*ir.Field) (spelling string, offered bool)) {
 		s[key] = item{name: name}
 		for _, f := range o.Args.Fields() {
-			if spelling := spell(f); spelling != "" {
+			if spelling, offered := spell(f); offered {
 				s["argument "+spelling+" of "+key] = item{parent: key, name: spelling, role: input, field: f}
 			}
 		}
@@ -69,11 +72,11 @@ func (s surface) operation(o *ir.Op) {
 		}
 	}
 	if o.On("cli") {
-		add("command `omh "+o.Name+"`", o.Name, func(f *ir.Field) string { return map[bool]string{false: f.Spelling()}[f.CLI.Hidden] })
+		add("command `omh "+o.Name+"`", o.Name, func(f *ir.Field) (string, bool) { return f.Spelling(), !f.CLI.Hidden })
 	}
 	for _, host := range []string{"plugin", "mcp"} {
 		if o.On(host) {
-			add(host+" tool "+o.Tool, o.Tool, func(f *ir.Field) string { return map[bool]string{false: f.Name}[f.CLI.Only] })
+			add(host+" tool "+o.Tool, o.Tool, func(f *ir.Field) (string, bool) { return f.Name, !f.CLI.Only })
 		}
 	}
 }
