@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"omh/generated/op"
@@ -19,6 +18,7 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/git"
+	"omh/runtime/proc"
 )
 
 // A dispatch is one run of the units of a fanout.
@@ -53,13 +53,9 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	}
 	defer release()
 
-	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
-	ctx, stop := signal.NotifyContext(w.Context, append(signals, syscall.SIGTERM)...)
+	ctx, stop := signal.NotifyContext(w.Context, proc.StopSignals()...)
 	defer stop()
-	// Or a reader of the progress that goes away, as head does, would end the dispatch.
-	brokenPipe := make(chan os.Signal, 1)
-	signal.Notify(brokenPipe, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipe)
+	defer proc.SurviveBrokenPipe()()
 	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
 	defer cancel()
 	bounded := *w

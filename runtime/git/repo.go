@@ -89,6 +89,7 @@ func readLine(file string) (string, error) {
 	return strings.TrimRight(string(data), "\r\n"), err
 }
 
+// realPath makes a path absolute and free of links.
 func realPath(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {

@@ -96,11 +96,7 @@ func Run(ctx context.Context, c Command) Result {
 	var signals chan os.Signal
 	if c.ForwardSignals {
 		signals = make(chan os.Signal, 1)
-		for _, sig := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-			if !signal.Ignored(sig) { // Under nohup a hang-up must stay harmless.
-				signal.Notify(signals, sig)
-			}
-		}
+		signal.Notify(signals, StopSignals()...)
 		defer signal.Stop(signals)
 	}
 

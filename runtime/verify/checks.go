@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/tree"
 )
 
@@ -41,13 +41,13 @@ func LoadChecks(dir string) (Checks, error) {
 func checksAt(place tree.Place) (Checks, error) {
 	for _, dir := range tree.Upward(place.Dir, place.Root) {
 		path := filepath.Join(dir, ChecksFile)
-		text, err := readText(path, policy.ChecksFileBytes)
+		data, err := disk.Head(path, policy.ChecksFileBytes+1)
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			continue
 		}
 		checks := Checks{Dir: dir}
 		if err == nil {
-			checks.List, err = parseChecks(text)
+			checks.List, err = ParseChecks(data)
 		}
 		if err != nil {
 			return Checks{}, fmt.Errorf("%s: %w", path, err)
@@ -63,10 +63,6 @@ func ParseChecks(data []byte) ([]record.DeclaredCheck, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseChecks(text)
-}
-
-func parseChecks(text string) ([]record.DeclaredCheck, error) {
 	var file record.ChecksFile
 	if err := check.Decode([]byte(text), &file); err != nil {
 		return nil, fmt.Errorf("%w; the form is %s", err, checksExample)
@@ -87,17 +83,4 @@ func (c Checks) declares(in Invocation) bool {
 	return in.Dir == c.Dir && slices.ContainsFunc(c.List, func(declared record.DeclaredCheck) bool {
 		return recognise(declared.Command).identity == in.identity
 	})
-}
-
-// readText reads a regular file: opening a pipe would wait for ever.
-func readText(path string, limit int) (string, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", errors.New("it is not a regular file; replace it with one")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return check.ReadText(file, limit)
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
+	"omh/runtime/disk"
 	"omh/runtime/env"
 	"omh/runtime/store"
 	"omh/runtime/tree"
@@ -99,7 +102,8 @@ func shows(dir string, hint record.CheckHint) bool {
 		if hint.Matching == "" {
 			return true
 		}
-		text, err := readText(filepath.Join(dir, name), policy.InputBytes)
+		data, _ := disk.Head(filepath.Join(dir, name), policy.InputBytes)
+		text, err := check.ReadText(bytes.NewReader(data), policy.InputBytes)
 		return err == nil && regexp.MustCompile(hint.Matching).MatchString(text) &&
 			(hint.Unless == "" || !regexp.MustCompile(hint.Unless).MatchString(text))
 	})

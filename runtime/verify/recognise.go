@@ -9,8 +9,6 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/check"
-	"omh/runtime/tree"
 )
 
 // An Invocation is one command in one folder, and what the tables say about it.
@@ -164,29 +162,4 @@ func variableNarrows(runner *record.Runner, variable string) bool {
 		return !slices.Contains(policy.NeutralVariables, name)
 	}
 	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
-}
-
-// QuoteLine joins words as a shell would need them, and takes the secrets out.
-func QuoteLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if i > 0 && namesSecret(words[i-1]) && !isOption(word) {
-			quoted[i] = check.Redacted
-			continue
-		}
-		quoted[i] = quote(check.Redact(tree.Text(word)))
-	}
-	return check.Redact(strings.Join(quoted, " "))
-}
-
-// namesSecret reports whether a word is an option, such as --password, whose value is a secret.
-func namesSecret(word string) bool {
-	return isOption(word) && !strings.Contains(word, "=") && check.HasSecret(word+"=placeholder")
-}
-
-func quote(word string) string {
-	if word != "" && !strings.ContainsAny(word, " \t\r\n'\"\\$`&|;<>()*?#~!{}") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

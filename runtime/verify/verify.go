@@ -6,9 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -115,10 +112,7 @@ func commandsToRun(w *env.Writer, args *op.VerifyRunArgs) ([]Command, error) {
 
 // measureAll runs every command, so that one failure does not hide the next.
 func measureAll(w *env.Writer, commands []Command, announce bool) (*record.VerifyRun, error) {
-	// Without this, `omh verify run | head` would die mid-command, and a failure would go unrecorded.
-	brokenPipe := make(chan os.Signal, 1)
-	signal.Notify(brokenPipe, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipe)
+	defer proc.SurviveBrokenPipe()() // or under `omh verify run | head` a failure would go unrecorded
 
 	run := &record.VerifyRun{OK: true}
 	var notStarted []error
