@@ -19,7 +19,8 @@ vocab: PluginState: {
 	}
 }
 
-limits: RecentRuns: {doc: "The most runs that a status lists.", value: 20}
+limits: RecentRuns: {doc: "The most runs that a status lists.", value: 20, within: "CachedRuns"}
+limits: CachedRuns: {doc: "How many of the latest runs are found without listing them all.", value: 64}
 
 // A run in one row.
 #RunBrief: {

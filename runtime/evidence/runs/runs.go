@@ -118,15 +118,15 @@ func noteRecent(home store.Reader, id string) error {
 	defer unlock()
 	cached, _ := os.ReadFile(recentPath(home))
 	earlier := strings.Fields(string(cached))
-	if len(earlier) < policy.RecentRuns { // a cache that was lost is whole again after one run
-		earlier = slices.DeleteFunc(Recent(home, policy.RecentRuns), func(other string) bool { return other == id })
+	if len(earlier) < policy.CachedRuns { // a cache that was lost is whole again after one run
+		earlier = slices.DeleteFunc(Recent(home, policy.CachedRuns), func(other string) bool { return other == id })
 	}
 	ids := append([]string{id}, earlier...)
-	return store.WriteCache(recentPath(home), []byte(strings.Join(ids[:min(len(ids), policy.RecentRuns)], "\n")))
+	return store.WriteCache(recentPath(home), []byte(strings.Join(ids[:min(len(ids), policy.CachedRuns)], "\n")))
 }
 
 // Recent returns the ids of the last n runs to be created, newest first. Up to
-// policy.RecentRuns, its cost does not grow with history unless its cache is gone.
+// policy.CachedRuns, its cost does not grow with history unless its cache is gone.
 func Recent(home store.Reader, n int) (ids []string) {
 	seen := map[string]bool{}
 	take := func(candidates []string) {
