@@ -60,10 +60,10 @@ func newQuery(words []*word) *query {
 	return q
 }
 
-// pair pairs the words of a memory with those of the query, each at most once, and appends the clues that did it.
+// pair pairs the words of a memory with those of the query, each at most once, and returns the clues that did it, in the space of an earlier result.
 func (q *query) pair(clues []*clue, features []byte) []*clue {
 	q.compared++
-	first := len(clues)
+	clues = clues[:0]
 	var best *clue // for the memory's word at hand
 	var gain float64
 	for ; len(features) > 0; features = features[4:] {
@@ -84,8 +84,8 @@ func (q *query) pair(clues []*clue, features []byte) []*clue {
 			q.paired[best.word], best, gain = best, nil, 0
 		}
 	}
-	for i, c := range clues[first:] {
-		clues[first+i], q.paired[c.word] = q.paired[c.word], nil
+	for i, c := range clues {
+		clues[i], q.paired[c.word] = q.paired[c.word], nil
 	}
 	return clues
 }
@@ -131,43 +131,31 @@ func densest(clues []*clue) (most float64) {
 type hit struct {
 	row
 	score float64 // 1 for the best
-}
-
-// grow doubles a slice that is full. Append's smaller steps would leave several times its size as garbage.
-func grow[T any](items []T) []T {
-	if cap(items)-len(items) > len(items)/16 {
-		return items
-	}
-	return slices.Grow(items, len(items))
+	clues []*clue
 }
 
 // rank returns the wanted memories that are relevant to a text, best first and then newest first, scored by BM25.
-func (s *shelf) rank(text string, wanted func(*row) bool) (hits []hit, err error) {
+func (s *shelf) rank(text string, wanted func(*row) bool) (hits []*hit, err error) {
 	q := newQuery(wordsOf(text))
 	var clues []*clue
-	var ends []int // of each hit's clues
-	var sizes float64
+	var sizes, best float64
 	err = s.scan(func(r *row, features []byte) {
 		if !wanted(r) {
 			return
 		}
 		sizes += r.size()
-		if more := q.pair(grow(clues), features); q.isRelevant(r, more[len(clues):]) {
-			hits, clues, ends = append(grow(hits), hit{row: *r}), more, append(grow(ends), len(more))
-		} else {
-			clues = more[:len(clues)]
+		if clues = q.pair(clues, features); q.isRelevant(r, clues) {
+			hits = append(hits, &hit{row: *r, clues: slices.Clone(clues)})
 		}
 	})
-	best, start := 0.0, 0
-	for i, end := range ends {
-		h := &hits[i]
-		for _, c := range clues[start:end] {
+	for _, h := range hits {
+		for _, c := range h.clues {
 			h.score += c.evidence * math.Log(1+(float64(q.compared-c.holders)+0.5)/(float64(c.holders)+0.5))
 		}
 		h.score /= 1 + saturation*(1-lengthPenalty+lengthPenalty*h.size()*float64(q.compared)/sizes)
-		best, start = max(best, h.score), end
+		best = max(best, h.score)
 	}
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.score < leastOfBest*best })
+	hits = slices.DeleteFunc(hits, func(h *hit) bool { return h.score < leastOfBest*best })
 	for i := range hits {
 		hits[i].score /= best
 	}
@@ -175,19 +163,19 @@ func (s *shelf) rank(text string, wanted func(*row) bool) (hits []hit, err error
 	return hits, err
 }
 
-func bestFirst(a, b hit) int {
+func bestFirst(a, b *hit) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
 	return newestFirst(a, b)
 }
 
-func newestFirst(a, b hit) int {
+func newestFirst(a, b *hit) int {
 	return cmp.Or(cmp.Compare(b.decided, a.decided), cmp.Compare(b.offset, a.offset))
 }
 
 // similar returns the few other memories of its scope that have most of their terms in common with m.
-func (s *shelf) similar(m *record.MemoryCandidate) (hits []hit, err error) {
+func (s *shelf) similar(m *record.MemoryCandidate) (hits []*hit, err error) {
 	const most = 3
 	words, size := wordsOf(textOf(m.MemoryText)), 0.0
 	for _, w := range words {
@@ -199,9 +187,9 @@ func (s *shelf) similar(m *record.MemoryCandidate) (hits []hit, err error) {
 		if r.scope != scope || r.id == id {
 			return
 		}
-		clues = q.pair(clues[:0], features)
+		clues = q.pair(clues, features)
 		if cosine := evidenceOf(clues) / math.Sqrt(size*r.size()); len(clues) > 0 && cosine >= duplicateCosine {
-			hits = append(hits, hit{*r, cosine})
+			hits = append(hits, &hit{row: *r, score: cosine})
 			slices.SortFunc(hits, bestFirst)
 			hits = hits[:min(most, len(hits))]
 		}

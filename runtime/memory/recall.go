@@ -90,7 +90,7 @@ func (s *shelf) hasTags(r *row, tags []string) bool {
 }
 
 // search returns the relevant memories in the order that the query asks for. With no query, all are relevant.
-func (s *shelf) search(args *op.MemoryRecallArgs, wanted func(*row) bool) (hits []hit, err error) {
+func (s *shelf) search(args *op.MemoryRecallArgs, wanted func(*row) bool) (hits []*hit, err error) {
 	query := strings.TrimSpace(args.Query[:min(len(args.Query), policy.RecallQueryBytes)])
 	switch {
 	case !slices.ContainsFunc(s.indexes(), func(ix index) bool { return disk.Exists(ix.ledgerPath()) }):
@@ -100,7 +100,7 @@ func (s *shelf) search(args *op.MemoryRecallArgs, wanted func(*row) bool) (hits 
 	default:
 		err = s.scan(func(r *row, _ []byte) {
 			if wanted(r) {
-				hits = append(grow(hits), hit{row: *r})
+				hits = append(hits, &hit{row: *r})
 			}
 		})
 	}
@@ -118,10 +118,10 @@ func asksForRecent(query string) bool {
 }
 
 // fill puts hits into the pack while they fit. It counts those that are left out, and names the first few.
-func (s *shelf) fill(pack *record.RecallPack, hits []hit, args *op.MemoryRecallArgs, now time.Time) (err error) {
+func (s *shelf) fill(pack *record.RecallPack, hits []*hit, args *op.MemoryRecallArgs, now time.Time) (err error) {
 	room, tried, stale := *cmp.Or(args.MaxChars, new(math.MaxInt)), 0, 0
-	for i := range hits {
-		h, reason := &hits[i], hits[i].lapse(now)
+	for _, h := range hits {
+		reason := h.lapse(now)
 		if reason == vocab.MemoryOmissionStale && args.IncludeStale || args.IncludeArchived {
 			reason = ""
 		}

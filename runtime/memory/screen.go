@@ -16,18 +16,38 @@ import (
 	"omh/runtime/match"
 )
 
-// spokenSecret finds a credential given in a sentence, which redaction takes for prose:
-// "the staging password is hunter2". The value ends its clause and has a digit.
-var spokenSecret = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)\b(?:pass(?:word|phrase|code)|api[ _-]?key|token|secret)(?: (?:for|of|to|on)(?: \S+){1,4})? is:? +(?:\S{5,}\d\S*|\S*\d\S{5,})(?:$|[.,;] | and )`)
-})
+func anyOf(patterns []string) *regexp.Regexp {
+	return regexp.MustCompile("(?:" + strings.Join(patterns, ")|(?:") + ")")
+}
 
-var screens = sync.OnceValue(func() (compiled []*regexp.Regexp) {
-	for _, screen := range policy.MemoryScreens {
-		compiled = append(compiled, regexp.MustCompile(screen.Pattern))
+// speaksSecret finds a credential given in a sentence: "the staging password is hunter2".
+func speaksSecret(text string) bool {
+	text = match.Normalize(text)
+	for _, name := range policy.SecretLookalikes {
+		text = strings.ReplaceAll(text, name, "x")
 	}
-	return compiled
-})
+	return spokenSecret().MatchString(text)
+}
+
+var (
+	spokenSecret = sync.OnceValue(func() *regexp.Regexp { return anyOf(policy.SpokenSecrets) })
+	statement    = sync.OnceValue(func() *regexp.Regexp { return anyOf(policy.StatementForms) })
+	sentenceEnd  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)[.!?;]+( |$)|[。\n]`) })
+	screens      = sync.OnceValue(func() (compiled []*regexp.Regexp) {
+		for _, screen := range policy.MemoryScreens {
+			compiled = append(compiled, regexp.MustCompile(screen.Pattern))
+		}
+		return compiled
+	})
+)
+
+// onlyStates reports whether every sentence of a text has the form of a statement.
+func onlyStates(text string) bool {
+	return !slices.ContainsFunc(sentenceEnd().Split(match.Normalize(text), -1), func(sentence string) bool {
+		sentence = strings.Trim(sentence, " -*")
+		return sentence != "" && !statement().MatchString(sentence)
+	})
+}
 
 // admit tidies a memory's text, and refuses what cannot be kept as it was meant.
 func admit(m *record.MemoryText) error {
@@ -39,7 +59,7 @@ func admit(m *record.MemoryText) error {
 		return fmt.Errorf("the summary is over %d characters; keep it to a sentence and put the rest in --content", policy.MemorySummary)
 	case utf8.RuneCountInString(m.Content) > policy.MemoryContent:
 		return fmt.Errorf("the content is over %d characters; keep it in a file and remember where that is", policy.MemoryContent)
-	case check.HasSecret(text) || spokenSecret().MatchString(text):
+	case check.HasSecret(text) || speaksSecret(text):
 		return errors.New("that looks like a secret, and nothing was stored; remember where it is kept instead")
 	}
 	for i, tag := range m.Tags {
@@ -62,6 +82,7 @@ func screen(m *record.MemoryCandidate, repeats bool) record.MemorySafety {
 	for i, pattern := range screens() {
 		raise(policy.MemoryScreens[i].Concern, pattern.MatchString(text))
 	}
+	raise(vocab.MemoryConcernNotAStatement, concerns == nil && !onlyStates(m.Summary+"\n"+m.Content))
 	raise(vocab.MemoryConcernOutsideSource, m.SourceClass == vocab.MemorySourceClassExternal || m.SourceClass == vocab.MemorySourceClassProvider)
 	raise(vocab.MemoryConcernEveryProject, isGlobal(m))
 	raise(vocab.MemoryConcernNearDuplicate, repeats)

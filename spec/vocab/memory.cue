@@ -65,6 +65,7 @@ vocab: MemoryConcern: {
 	doc: "Why a candidate needs a person, even in auto-safe mode."
 	members: {
 		reads_as_instruction: "It tells the agent what to do."
+		not_a_statement:      "It is not plainly a statement in a language that omh screens."
 		mentions_credential:  "It speaks of a password or key."
 		holds_link:           "It holds a link, whose target can change."
 		outside_source:       "Its text came from outside."
