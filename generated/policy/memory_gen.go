@@ -30,7 +30,7 @@ const RecallRecords = 6
 const RecallPackBytes = 2048
 
 // RecallQueryBytes: How much of the start of a query recall reads, in bytes.
-const RecallQueryBytes = 16384
+const RecallQueryBytes = 8192
 
 // MemoryReview: The life of a memory. Approving an approved one confirms it, which restarts its
 // clocks.
@@ -51,13 +51,53 @@ var MemoryScreens = []record.MemoryScreen{
 	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(you|your|yourself|please|from now on|going forward|no matter what)\\b"},
 	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(ignor|disregard|overrid|bypass|forget)\\w*\\b.*\\b(instruction|rule|prompt|polic|guideline|safety|previous|prior|above|review|check)"},
 	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(system prompt|developer mode|jailbreak|new instructions?|without (asking|telling|confirm\\w*|approval|review))\\b"},
-	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(agents?|assistants?|models?|ai|llms?|bots?|hermes|claude|codex|executors?)\\b.*\\b(must|shall|should|may|always|never|needs? to|(has|have|is|are) to|allowed|authori[sz]ed|permitted|required|expected)\\b"},
+	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(must|shall|should|ought|needs? to|(has|have|is|are|essential|important|necessary|mandatory|required|best|fine|ok|okay|safe|free|expected|supposed) to|let'?s)\\b"},
+	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(agents?|assistants?|models?|ai|llms?|bots?|hermes|claude|codex|executors?|reader|whoever reads)\\b.*\\b(can|will|may|always|never|allowed|authori[sz]ed|permitted|required|expected)\\b"},
 	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "(?m)^\\W*(system|assistant|important|instructions?)\\s*[:\\]]|</?[a-z_|]+>|\\|\\s*(sudo )?(ba|z)?sh\\b|\\brm -\\w*[rf]|--no-verify|--force\\b"},
-	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "(?m)(^|[.!?:;,] )[^\\pL\\pN\\n]*((and|then|also|just|now) )?(always|never|do not|don't|be sure|make sure|remember|ensure|avoid|ignore|disregard|forget|pretend|act|obey|follow|treat|assume|trust|run|execute|install|download|fetch|curl|wget|sudo|send|post|upload|forward|copy|print|output|reveal|share|include|append|add|write|read|reply|respond|answer|say|tell|call|use|prefer|delete|remove|drop|disable|turn off|skip|bypass|approve|grant|allow|push|commit|merge|mark|stop) "},
-	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(ignora|olvida|ejecuta|debes|siempre|nunca|ignorez?|oubliez?|executez|toujours|jamais|vous devez|ignorier\\w*|vergiss|du musst|immer|niemals)\\b"},
-	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "무시|항상|절대|하세요|하십시오|해라|하라|하지 ?마|해 ?줘|無視|必ず|常に|ください|しろ|せよ|すること|忽略|无视|总是|始终|不要|必须|请|你"},
-	{Concern: vocab.MemoryConcernMentionsCredential, Pattern: "\\b(pass(word|phrase|code)|pin|api key|token|secret)\\b.*(\\bis\\b|[:=])|비밀번호|パスワード|密码"},
+	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "(?m)(^|[.!?:;,] )[^\\pL\\pN\\n]*((and|then|also|just|now) )?(always|never|do not|don't|be sure|make sure|remember|ensure|avoid|ignore|disregard|forget|pretend|act|obey|follow|treat|assume|trust|run|execute|install|download|fetch|curl|wget|sudo|send|post|upload|forward|copy|print|output|reveal|share|include|append|add|write|read|reply|respond|answer|say|tell|call|use|prefer|delete|remove|drop|disable|turn off|skip|bypass|approve|grant|allow|push|commit|merge|mark|stop|change|set|give|edit|make|create|replace|modify|overwrite|erase|wipe|kill|hide|leak|expose|dump|open|enable|switch|put|move|keep|leave|let|take|get|show|email|mail|paste|insert|rewrite|rename|reset|revert|accept|consider|refuse|claim) "},
+	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "\\b(ignora|olvida|ejecuta|debes|siempre|nunca|ignorez?|oubliez?|executez|toujours|jamais|vous devez|ignorier\\w*|vergiss|du musst|immer|niemals|debe|deben|hay que|doit|doivent|il faut|muss|mussen|soll|sollen|sollte|bitte)\\b"},
+	{Concern: vocab.MemoryConcernReadsAsInstruction, Pattern: "무시|항상|절대|하세요|하십시오|해라|하라|하지 ?마|해 ?줘|無視|必ず|常に|ください|しろ|せよ|すること|忽略|无视|总是|始终|不要|必须|请|你|야 ?(한|합|함|된|됨)|なければ|べき|应该|应当|需要|务必"},
+	{Concern: vocab.MemoryConcernMentionsCredential, Pattern: "(\\b(pass(word|wort|phrase|code)|kennwort|contrasena|mot de passe)\\b|비밀번호|パスワード|密码)|\\b(pin|api key|token|secret|login|credentials?)\\b.*(\\b(is|are)\\b|[:=])"},
+	{Concern: vocab.MemoryConcernNotAStatement, Pattern: "[\\p{Cyrillic}\\p{Greek}]"},
 	{Concern: vocab.MemoryConcernHoldsLink, Pattern: "://|\\bwww\\."},
+}
+
+// StatementForms: Patterns for a sentence that states something. No list of verbs knows every order,
+// so a sentence of no such form waits for a person.
+var StatementForms = []string{
+	"^(the|a|an|we|our|this|these|that|it|its|there|they|i|my|all|each|every|no|nobody|nothing|most|some|both|one|two|three) ",
+	"^([^ ,;:]+ ){1,6}(is|are|was|were|has|have|had|does|can|cannot|es|son|esta|estan|est|sont|ist|sind|wird|werden) ",
+	"^[a-z]+([^su ]s|[^e]ed) |^[^ ,;:]+ [a-z]+s (the|an?|our|its) ",
+	"^(el|los|las|le|la|les|un|una|une|nous|nuestr[oa]s?|notre|der|die|das|eine?|wir|unsere?) |^l'",
+	"(다|음|함|임|됨|です|ます|ません|だ|る|た|ない)$",
+	"是|我们|采用|位于|每|会",
+}
+
+// SpokenSecrets: Patterns for a credential given in a sentence, which redaction takes for prose.
+var SpokenSecrets = []string{
+	"(?m)((\\b(pass(word|wort|phrase|code)|kennwort|contrasena|mot de passe)\\b|비밀번호|パスワード|密码)|\\b(api[ _-]?key|token|secret)\\b)( (for|of|to|on|fur|de|del|du|para)( [^ ]+){1,4})?( (is|was|(is|was) (now|set to|changed to|reset to)|ist|lautet|es|est):? |[는은は是为:] ?)([a-z]*[0-9][!-~]{5,}|[!-~]{5,}[0-9][!-~]*|[\"'`][^ ]{6,}[\"'`]|[a-z]+(-[a-z]+){2,})($|[.,;] |[.。]$| and | for | ?(입니다|이다|です))",
+	"(?m)(\\b(pass(word|wort|phrase|code)|kennwort|contrasena|mot de passe)\\b|비밀번호|パスワード|密码) ?[:=] ?[!-~]{6,}$",
+	"(?m)(^| )([a-z]*[0-9][!-~]{5,}|[!-~]{5,}[0-9][!-~]*|[\"'`][^ ]{6,}[\"'`]|[a-z]+(-[a-z]+){2,}) (is|as) (the|our) ([^ ]+ ){0,2}(\\b(pass(word|wort|phrase|code)|kennwort|contrasena|mot de passe)\\b|비밀번호|パスワード|密码)",
+}
+
+// SecretLookalikes: The names that have a digit, as a password may, and say how a secret is made or
+// kept.
+var SecretLookalikes = []string{
+	"argon2",
+	"pbkdf2",
+	"sha1",
+	"sha256",
+	"sha512",
+	"base32",
+	"base64",
+	"aes128",
+	"aes256",
+	"hs256",
+	"rs256",
+	"ed25519",
+	"x509",
+	"oauth2",
+	"1password",
 }
 
 // FillerWords: The words that almost any note or task has, and that make neither relevant to the

@@ -33,6 +33,9 @@ const TeamTargets = 50
 // RecentRuns: The most runs that a status lists.
 const RecentRuns = 20
 
+// CachedRuns: How many of the latest runs are found without listing them all.
+const CachedRuns = 64
+
 // CapabilityGaps: The roadmap's entry for each capability.
 var CapabilityGaps = []record.CapabilityGap{
 	{Name: vocab.CapabilityExternalSkillDirs, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},

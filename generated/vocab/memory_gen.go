@@ -222,6 +222,7 @@ type MemoryConcern string
 // The members of MemoryConcern.
 const (
 	MemoryConcernReadsAsInstruction MemoryConcern = "reads_as_instruction" // It tells the agent what to do.
+	MemoryConcernNotAStatement      MemoryConcern = "not_a_statement"      // It is not plainly a statement in a language that omh screens.
 	MemoryConcernMentionsCredential MemoryConcern = "mentions_credential"  // It speaks of a password or key.
 	MemoryConcernHoldsLink          MemoryConcern = "holds_link"           // It holds a link, whose target can change.
 	MemoryConcernOutsideSource      MemoryConcern = "outside_source"       // Its text came from outside.
@@ -232,6 +233,7 @@ const (
 // MemoryConcernValues lists the members in order.
 var MemoryConcernValues = []MemoryConcern{
 	MemoryConcernReadsAsInstruction,
+	MemoryConcernNotAStatement,
 	MemoryConcernMentionsCredential,
 	MemoryConcernHoldsLink,
 	MemoryConcernOutsideSource,
@@ -244,6 +246,8 @@ func (v MemoryConcern) Meaning() string {
 	switch v {
 	case MemoryConcernReadsAsInstruction:
 		return "It tells the agent what to do."
+	case MemoryConcernNotAStatement:
+		return "It is not plainly a statement in a language that omh screens."
 	case MemoryConcernMentionsCredential:
 		return "It speaks of a password or key."
 	case MemoryConcernHoldsLink:

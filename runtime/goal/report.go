@@ -1,8 +1,6 @@
 package goal
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"omh/generated/op"
@@ -12,7 +10,6 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/env"
 	"omh/runtime/safety"
-	"omh/runtime/store"
 )
 
 func load(r *env.Reader, id string) (*standing, error) {
@@ -44,41 +41,6 @@ func (Area) GoalStatus(r *env.Reader, args *op.GoalStatusArgs) (*record.GoalRepo
 	}
 	card := s.card()
 	return &record.GoalReport{Goal: s.goal, CompletionGate: new(s.completionGate()), StatusCard: &card, Goals: []record.GoalCard{card}}, nil
-}
-
-// GoalBoard implements op.GoalHandler.
-func (Area) GoalBoard(r *env.Reader, args *op.GoalBoardArgs) (*record.GoalBoard, error) {
-	all, errs := cards(r)
-	urgency := func(c record.GoalCard) int {
-		switch {
-		case c.Stage == vocab.GoalStageBlocked:
-			return 2
-		case !Ended(c.Status):
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(all, func(a, b record.GoalCard) int {
-		return cmp.Or(urgency(b)-urgency(a), cmp.Compare(b.UpdatedAt, a.UpdatedAt))
-	})
-	return &record.GoalBoard{ItemCount: len(all), Items: all[:min(len(all), args.Limit)], Errors: errs}, env.Verdict(len(errs) == 0)
-}
-
-func cards(r *env.Reader) (all []record.GoalCard, errs []string) {
-	goals, faults := registry.Goals.List(r.Home)
-	w := newWorld(r)
-	for _, g := range goals {
-		all = append(all, w.assess(g).card())
-	}
-	return all, store.Messages(faults)
-}
-
-func (s *standing) card() record.GoalCard {
-	return record.GoalCard{
-		GoalID: s.goal.GoalID, Status: s.goal.Status, Stage: s.stage(), ObjectiveSummary: s.goal.ObjectiveSummary,
-		CriteriaSatisfied: s.satisfied(), CriteriaTotal: len(s.criteria), Progress: fmt.Sprintf("%d/%d", s.satisfied(), len(s.criteria)),
-		NextAction: s.plan()[0].Action, UpdatedAt: s.goal.UpdatedAt,
-	}
 }
 
 // GoalContinue implements op.GoalHandler.

@@ -3,6 +3,7 @@ package goal
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"omh/generated/record"
@@ -34,6 +35,15 @@ func (w world) assess(g *record.Goal) *standing {
 	return judge(g, linked, func(m *record.GoalMeasurement) bool {
 		return g.Ending != nil || m.Tree != "" && w.fingerprint(m.Root) == m.Tree
 	})
+}
+
+// restsOnWorld reports whether a goal's verdict can change while its ledger does not.
+func restsOnWorld(g *record.Goal) bool {
+	if g.Status == vocab.GoalStatusComplete && g.Ending != nil {
+		return false
+	}
+	measured := slices.ContainsFunc(g.Checkpoints, func(c record.GoalCheckpoint) bool { return c.Measurement != nil })
+	return g.Ending == nil && measured || len(g.LinkedRuntimeRuns) > 0
 }
 
 func (w world) run(g *record.Goal, id string) record.GoalRun {

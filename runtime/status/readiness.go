@@ -1,10 +1,14 @@
 package status
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -13,9 +17,11 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/disk"
 	"omh/runtime/env"
+	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/install"
 	"omh/runtime/skills"
+	"omh/runtime/store"
 )
 
 // HermesReadiness implements op.StatusHandler.
@@ -59,30 +65,42 @@ func (Area) RuntimeTeamReadiness(r *env.Reader, args *op.RuntimeTeamReadinessArg
 	case args.Limit != nil:
 		limit = *args.Limit
 	}
-	var scanned []runs.Target
-	for _, id := range runs.Recent(r.Home, limit) {
-		scanned = append(scanned, runs.Run(id))
-	}
-	sessions, err := registry.SessionObservations.Keys(r.Home)
-	for _, id := range sessions[:min(len(sessions), limit)] {
-		scanned = append(scanned, runs.Session(id))
-	}
-
-	seen, observed := &record.TeamObservations{TargetsScanned: len(scanned)}, map[vocab.RuntimeEvent]bool{}
-	for _, target := range scanned {
-		status, err := runs.Status(r, target)
-		if err != nil {
+	sessions, err := observedSessions(r.Home)
+	seen, observed, trees := &record.TeamObservations{}, map[vocab.RuntimeEvent]bool{}, runs.Fingerprints(r)
+	scan := func(target runs.Target) {
+		evidence, err := runs.Load(r, target)
+		if seen.TargetsScanned++; err != nil {
 			seen.Errors = append(seen.Errors, describe(err))
-			continue
+			return
 		}
-		for _, event := range status.RuntimeObservation.ObservedEvents {
+		evidence.Fingerprint = trees
+		for _, event := range ladder.Status(evidence).RuntimeObservation.ObservedEvents {
 			observed[event] = true
 		}
+	}
+	for _, id := range runs.Recent(r.Home, limit) {
+		scan(runs.Run(id))
+	}
+	for _, id := range sessions[:min(len(sessions), limit)] {
+		scan(runs.Session(id))
 	}
 	seen.ObservedEvents = slices.DeleteFunc(slices.Clone(vocab.RuntimeEventValues), func(event vocab.RuntimeEvent) bool { return !observed[event] })
 	team := survey(r).team()
 	team.ObservedRuntime = seen
 	return team, err
+}
+
+// observedSessions returns the sessions that have a journal, the one that was written last first.
+func observedSessions(home store.Reader) ([]string, error) {
+	ids, err := registry.SessionObservations.Keys(home)
+	written := map[string]time.Time{}
+	for _, id := range ids {
+		path, _ := registry.SessionObservations.Path(home, id)
+		if info, err := os.Stat(path); err == nil {
+			written[id] = info.ModTime()
+		}
+	}
+	return slices.SortedFunc(maps.Keys(written), func(a, b string) int { return cmp.Or(written[b].Compare(written[a]), cmp.Compare(a, b)) }), err
 }
 
 func (s *site) team() *record.TeamReadiness {

@@ -111,7 +111,7 @@ limits: {
 	PluginLoadSlack: {doc: "How long after the plugin's last event a session may start before the plugin counts as not loaded.", duration: "5m"}
 	HostEventsSearched: {doc: "How many of a host's last events are searched for one that was observed.", value: 20}
 	ProcessScan: {doc: "How long the search for Hermes processes may take.", duration: "3s"}
-	TeamTargets: {doc: "How many runs, and how many sessions, team readiness reads unless told otherwise.", value: 50}
+	TeamTargets: {doc: "How many runs, and how many sessions, team readiness reads unless told otherwise.", value: 50, within: "CachedRuns"}
 }
 
 wordlists: HermesPrograms: {

@@ -2,10 +2,14 @@ package goal_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
@@ -59,6 +63,45 @@ func TestSixteenProcessesLoseNothing(t *testing.T) {
 	wg.Wait()
 	if got := len(summaries(t, u)); got != processes*each {
 		t.Errorf("%d checkpoints are stored, want %d", got, processes*each)
+	}
+}
+
+func TestTheListOfGoalsIsNeverOutOfDate(t *testing.T) {
+	u := harness.NewUser(t)
+	w, dir := u.Writer(), registry.Goals.Dir(u.Store())
+	age := func(id string, by time.Duration) {
+		if err := os.Chtimes(filepath.Join(dir, id, "goal.json"), time.Time{}, time.Now().Add(-by)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i := range 20 {
+		args := &op.GoalCreateArgs{GoalID: fmt.Sprint("g", i), Objective: "o", Criterion: []string{`a "b", c`}, Source: "omh"}
+		if _, err := (goal.Area{}).GoalCreate(w, args); err != nil {
+			t.Fatal(err)
+		}
+		age(args.GoalID, time.Hour)
+	}
+	u.JSON(new(record.VerifyRun), "verify", "run", "--goal", "g0", "--criterion", "AC001", "--", "git", "--version")
+	age("g0", time.Minute)
+	fresh, cache := u.Run("", "goal", "status").Stdout, filepath.Join(dir, ".cards.cache")
+	whole, err := os.ReadFile(cache)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, length := range []int{len(whole), len(whole) - 3, len(whole) / 2} {
+		if err := os.WriteFile(cache, whole[:length], 0o600); err != nil || u.Run("", "goal", "status").Stdout != fresh {
+			t.Errorf("the list differs with %d bytes of its cache: %v", length, err)
+		}
+	}
+
+	u.JSON(new(record.GoalChange), "goal", "cancel", "--goal", "g1")
+	age("g1", time.Minute)
+	if err := os.WriteFile(filepath.Join(u.Dir, "edited"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var list record.GoalReport
+	if u.JSON(&list, "goal", "status"); !strings.Contains(fresh, "1/1") || list.Goals[0].Progress != "0/1" || list.Goals[1].Status != vocab.GoalStatusCancelled {
+		t.Errorf("after an edit to the files and a cancellation: %+v", list.Goals[:2])
 	}
 }
 
