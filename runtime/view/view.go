@@ -76,7 +76,9 @@ func Of(result check.Record, layout *Layout) View {
 		v.Empty = layout.Empty
 	}
 	if layout.Quote != "" {
-		v.Quote = check.Lookup(root, layout.Quote).String()
+		if quote := check.Lookup(root, layout.Quote); quote.IsValid() {
+			v.Quote = quote.String()
+		}
 	}
 	if layout.Next != "" {
 		v.Next = cell(check.Lookup(root, layout.Next))
