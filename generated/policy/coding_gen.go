@@ -18,6 +18,10 @@ const ReadinessProbe = 5 * time.Second
 // counted, in bytes.
 const PromptListBytes = 700
 
+// PlanListBytes: How much of a handoff a plan's criteria, or its other points, may take before the
+// rest are left to its file, in bytes.
+const PlanListBytes = 1500
+
 // ProgressFresh: How long an executor may be silent before its progress reads stale.
 const ProgressFresh = 15 * time.Minute
 

@@ -8,6 +8,8 @@ var ParallelStems = []string{
 	"parallel",
 	"worktree",
 	"swarm",
+	"paralel",
+	"parallèle",
 	"병렬",
 	"並列",
 	"并行",
@@ -15,11 +17,16 @@ var ParallelStems = []string{
 
 // WideStems: How words start that make a change hard to undo.
 var WideStems = []string{
-	"migrat",
 	"rewrit",
 	"everywhere",
 	"codebase",
+	"migra",
+	"migre",
+	"migrier",
 	"마이그레이션",
+	"マイグレーション",
+	"移行",
+	"迁移",
 }
 
 // SensitiveStems: How words start that call for a review.
@@ -41,6 +48,36 @@ var SensitiveStems = []string{
 	"인증",
 	"결제",
 	"로그인",
+	"비밀번호",
+	"권한",
+	"セキュリティ",
+	"認証",
+	"決済",
+	"ログイン",
+	"パスワード",
+	"権限",
+	"安全",
+	"认证",
+	"支付",
+	"登录",
+	"密码",
+	"权限",
+	"seguridad",
+	"autentica",
+	"pago",
+	"inicio de sesión",
+	"contraseña",
+	"permiso",
+	"sécur",
+	"paiement",
+	"facturation",
+	"de connexion",
+	"mot de passe",
+	"sicherheit",
+	"zahlung",
+	"anmeld",
+	"passwort",
+	"berechtigung",
 }
 
 // FaultStems: How words start that describe a bug.
@@ -79,148 +116,57 @@ var CourtesyWords = []string{
 	"to",
 	"codex",
 	"claude",
+	"hey",
+	"hi",
+	"ok",
+	"also",
+	"first",
 }
 
-// TargetExtensions: The extensions that make a word of a request a file.
-var TargetExtensions = []string{
-	"bash",
-	"c",
-	"cc",
-	"cfg",
-	"cjs",
-	"clj",
-	"conf",
-	"cpp",
-	"cs",
-	"css",
-	"csv",
-	"cue",
-	"dart",
-	"env",
-	"erl",
-	"ex",
-	"exs",
-	"go",
-	"gradle",
-	"graphql",
-	"h",
-	"hpp",
-	"hs",
-	"html",
-	"ini",
-	"ipynb",
-	"java",
-	"js",
-	"json",
-	"jsonl",
-	"jsx",
-	"key",
-	"kt",
-	"lock",
-	"log",
-	"lua",
-	"md",
-	"mdx",
-	"mjs",
-	"mod",
-	"pem",
-	"php",
-	"pl",
-	"proto",
-	"ps1",
-	"py",
-	"rb",
-	"rs",
-	"rst",
-	"scala",
-	"scss",
-	"sh",
-	"sql",
-	"svelte",
-	"swift",
-	"tf",
-	"toml",
-	"ts",
-	"tsx",
-	"txt",
-	"vue",
-	"xml",
-	"yaml",
-	"yml",
-	"zig",
+// ClauseJoiners: The words after which another clause starts.
+var ClauseJoiners = []string{
+	"and",
+	"then",
+	"so",
 }
 
-// TargetFileNames: Files that are known by their whole name.
-var TargetFileNames = []string{
-	"Makefile",
-	"Dockerfile",
-	"Gemfile",
-	"Jenkinsfile",
-	"Procfile",
-	".gitignore",
-	".env",
+// FollowUpVerbs: The verbs that ask for an edit even in a later clause. Others do not: a review may
+// end in "and write a summary".
+var FollowUpVerbs = []string{
+	"fix",
+	"repair",
+	"implement",
+	"refactor",
 }
 
-// ProductNames: Products whose names look like files.
-var ProductNames = []string{
-	"node.js",
-	"next.js",
-	"vue.js",
-	"nuxt.js",
-	"react.js",
-	"express.js",
-	"three.js",
-	"d3.js",
-	"chart.js",
-	"nest.js",
+// QuestionWords: The words that open a question, with or without its mark.
+var QuestionWords = []string{
+	"what",
+	"what's",
+	"why",
+	"how",
+	"where",
+	"which",
+	"who",
+	"does",
+	"is",
 }
 
-// SystemRoots: The first part of an absolute path that is surely a file.
-var SystemRoots = []string{
-	"etc",
-	"usr",
-	"root",
-	"proc",
-	"sys",
-	"bin",
-	"sbin",
-}
-
-// RouteRoots: The first part of an absolute path that is surely a route of a web server.
-var RouteRoots = []string{
-	"api",
-	"static",
-	"assets",
-	"public",
-	"docs",
-	"v1",
-	"v2",
-	"v3",
-	".well-known",
-}
-
-// NonTargetLeads: The word before something that looks like a path and is not a target.
-var NonTargetLeads = []string{
-	"GET",
-	"POST",
-	"PUT",
-	"PATCH",
-	"DELETE",
-	"HEAD",
-	"route",
-	"endpoint",
-	"URL",
-	"import",
-	"require",
-}
-
-// HostEndings: The endings that make the first part of a path a link without its scheme.
-var HostEndings = []string{
-	".com",
-	".org",
-	".net",
-	".io",
-	".dev",
+// ExplainStems: How words start that ask for an explanation, in a request that opens with no known
+// verb.
+var ExplainStems = []string{
+	"just tell me ",
+	"just explain ",
+	"only explain ",
+	"설명해줘",
+	"설명해 줘",
+	"설명해주세요",
+	"요약해줘",
+	"説明して ",
+	"説明してください",
+	"要約して ",
+	"解释一下",
+	"总结一下",
 }
 
 // DocsExtensions: The files that make a change one of documentation alone.
@@ -238,36 +184,4 @@ var UsageLimitCues = []string{
 	"hit your limit",
 	"too many requests",
 	"quota",
-}
-
-// ImportWords: The words that make a line one about an import.
-var ImportWords = []string{
-	"import",
-	"imports",
-	"imported",
-	"importing",
-}
-
-// FaultReports: One or two words after which a path outside the project is part of an error's text.
-var FaultReports = []string{
-	"fails with",
-	"failed with",
-	"failing with",
-	"crashes with",
-	"crashed with",
-	"dies with",
-	"exits with",
-	"ENOENT",
-	"EACCES",
-	"EPERM",
-	"error:",
-	"warning:",
-	"fatal:",
-	"cannot find",
-	"can't find",
-	"cannot open",
-	"can't open",
-	"not found",
-	"such file",
-	"permission denied",
 }

@@ -10,8 +10,8 @@ import (
 // PlanBytes: The largest plan file, in bytes.
 const PlanBytes = 1048576
 
-// PlanFiles: The most files of a request that a plan lists.
-const PlanFiles = 50
+// PlanItems: The most items in a context pack, or in one list of a plan variant.
+const PlanItems = 50
 
 // PlanScaffolds: A scaffold for each kind of work. The last is for a request of no other kind.
 var PlanScaffolds = []record.PlanScaffold{

@@ -294,7 +294,8 @@ type Outcome struct {
 	Forward *Forward `json:"forward,omitzero"`
 	// Why the work could not be sent, for whoever runs the bot.
 	Reason string `json:"reason,omitzero"`
-	// The prompt with the message in it; only with --include-message.
+	// The prompt with the message in it, with --include-message. The text view also has one that was asked
+	// for or sent.
 	Prompt string `json:"prompt,omitzero"`
 }
 

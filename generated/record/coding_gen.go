@@ -316,7 +316,8 @@ func (r *Handoff) Check(c *check.Context) {
 
 // CodexInvocation: How Codex is called.
 type CodexInvocation struct {
-	Skill string `json:"skill"`
+	Skill  string `json:"skill"`
+	Syntax string `json:"syntax"`
 	// Calls the skill only when a snapshot shows that Codex has it.
 	DispatchTextTemplate string `json:"dispatch_text_template"`
 	MessagePlaceholder   string `json:"message_placeholder"`
@@ -325,6 +326,7 @@ type CodexInvocation struct {
 // Check implements check.Record.
 func (r *CodexInvocation) Check(c *check.Context) {
 	c.Text("skill", &r.Skill, Summary)
+	check.Const(c, "syntax", &r.Syntax, "$skill")
 	c.Text("dispatch_text_template", &r.DispatchTextTemplate, Summary)
 	check.Const(c, "message_placeholder", &r.MessagePlaceholder, "{message}")
 }

@@ -33,6 +33,7 @@ const (
 	PhraseWhatOutcome           Phrase = "what_outcome"           // What should be different afterwards, and where?
 	PhraseWorkflowFits          Phrase = "workflow_fits"          // {workflow} fits this request. Nothing has run yet.
 	PhraseCodingOutline         Phrase = "coding_outline"         // A coding agent of your choice does the work, and then it is checked. Nothing has run yet.
+	PhraseCodingOutlineFor      Phrase = "coding_outline_for"     // The work goes to {executor}, and then it is checked. Nothing has run yet.
 	PhraseReviewNeeded          Phrase = "review_needed"          // It must pass review before it is merged.
 	PhraseRequest               Phrase = "request"                // Your request:
 	PhraseFiles                 Phrase = "files"                  // Files:
@@ -129,6 +130,7 @@ var PhraseValues = []Phrase{
 	PhraseWhatOutcome,
 	PhraseWorkflowFits,
 	PhraseCodingOutline,
+	PhraseCodingOutlineFor,
 	PhraseReviewNeeded,
 	PhraseRequest,
 	PhraseFiles,
@@ -252,6 +254,8 @@ func (v Phrase) Meaning() string {
 		return "{workflow} fits this request. Nothing has run yet."
 	case PhraseCodingOutline:
 		return "A coding agent of your choice does the work, and then it is checked. Nothing has run yet."
+	case PhraseCodingOutlineFor:
+		return "The work goes to {executor}, and then it is checked. Nothing has run yet."
 	case PhraseReviewNeeded:
 		return "It must pass review before it is merged."
 	case PhraseRequest:

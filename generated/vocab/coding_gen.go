@@ -153,6 +153,7 @@ const (
 	TaskKindPerformance TaskKind = "performance" // Make the code faster or leaner, as this request asks.
 	TaskKindDocs        TaskKind = "docs"        // Update the documentation as this request asks.
 	TaskKindReview      TaskKind = "review"      // Review the code that this request points to.
+	TaskKindQuestion    TaskKind = "question"    // Answer this question about the code.
 	TaskKindPlan        TaskKind = "plan"        // Work out how to do what this request asks.
 )
 
@@ -164,6 +165,7 @@ var TaskKindValues = []TaskKind{
 	TaskKindPerformance,
 	TaskKindDocs,
 	TaskKindReview,
+	TaskKindQuestion,
 	TaskKindPlan,
 }
 
@@ -182,6 +184,8 @@ func (v TaskKind) Meaning() string {
 		return "Update the documentation as this request asks."
 	case TaskKindReview:
 		return "Review the code that this request points to."
+	case TaskKindQuestion:
+		return "Answer this question about the code."
 	case TaskKindPlan:
 		return "Work out how to do what this request asks."
 	default:

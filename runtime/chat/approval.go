@@ -80,20 +80,20 @@ func sayTerms(c *card.Card, s *record.WrapperSession) {
 
 // SlashOMHApprove implements op.ChatHandler. Nothing else grants an approval, and only a typed command reaches it.
 func (Area) SlashOMHApprove(w *env.Writer, args *op.SlashOMHApproveArgs) (*record.SlashReply, error) {
-	return answer(w, args.Code, vocab.ApprovalDecisionGranted, vocab.PhraseApprovalGranted)
+	return answer(w, args.Code, vocab.ApprovalDecisionGranted)
 }
 
 // SlashOMHDeny implements op.ChatHandler.
 func (Area) SlashOMHDeny(w *env.Writer, args *op.SlashOMHDenyArgs) (*record.SlashReply, error) {
-	return answer(w, args.Code, vocab.ApprovalDecisionDenied, vocab.PhraseApprovalDenied)
+	return answer(w, args.Code, vocab.ApprovalDecisionDenied)
 }
 
 // SlashOMHRevoke implements op.ChatHandler.
 func (Area) SlashOMHRevoke(w *env.Writer, args *op.SlashOMHRevokeArgs) (*record.SlashReply, error) {
-	return answer(w, args.Code, vocab.ApprovalDecisionRevoked, vocab.PhraseApprovalRevoked)
+	return answer(w, args.Code, vocab.ApprovalDecisionRevoked)
 }
 
-func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision, done vocab.Phrase) (*record.SlashReply, error) {
+func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision) (*record.SlashReply, error) {
 	// A wrong code is neither repeated nor corrected: a suggestion could lead to approving other work.
 	code := strings.ToLower(strings.Trim(typed, "`*.,"))
 	if !record.ID.Accepts(code) || !registry.ApprovalRequests.Has(w.Home, code) {
@@ -108,8 +108,7 @@ func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision, done v
 		return nil, err
 	}
 	granting := decision == vocab.ApprovalDecisionGranted
-	if granting && (s.ApprovalCode != code || s.Task == nil || s.Status != vocab.SessionStatusApprovalRequired && !isPrepared(s.Status) ||
-		slices.ContainsFunc(request.Terms, func(t record.ApprovalTerms) bool { return t.Owner != string(s.SelectedExecutorProfile) })) {
+	if granting && !stillAsks(s, code, request.Terms) {
 		return nil, errors.New("that work was cancelled or has changed; ask for its card again")
 	}
 	for _, terms := range request.Terms {
@@ -122,6 +121,12 @@ func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision, done v
 	if granting {
 		sayTerms(c, s)
 	}
-	c.Say(done, "{code}", code)
+	c.Say("approval_"+vocab.Phrase(decision), "{code}", code)
 	return &record.SlashReply{Text: c.Body(s.Source)}, nil
+}
+
+// stillAsks reports whether a code stands for a session's work as it is now.
+func stillAsks(s *record.WrapperSession, code string, terms []record.ApprovalTerms) bool {
+	moved := slices.ContainsFunc(terms, func(t record.ApprovalTerms) bool { return t.Owner != string(s.SelectedExecutorProfile) })
+	return s.ApprovalCode == code && !moved && (s.Status == vocab.SessionStatusApprovalRequired || isPrepared(s.Status))
 }

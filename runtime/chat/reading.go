@@ -1,11 +1,10 @@
 package chat
 
 import (
-	"strings"
-
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/coding"
 	"omh/runtime/env"
 	"omh/runtime/ingress"
@@ -72,10 +71,7 @@ func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.Interactio
 	if rd.routed.Action == vocab.RouteActionDispatch {
 		kind = codingKind(rd.routed.CandidateSkill)
 	}
-	// Naming files makes a message coding work, unless it only asks about them.
-	text := rd.message.Text
-	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
-	if named := len(mention.Targets(text, r.Dir)); mode == vocab.InteractionModeAuto && kind == "" && (named == 0 || asks && named <= policy.UnconfirmedTargetPaths) {
+	if mode == vocab.InteractionModeAuto && kind == "" && len(mention.Targets(rd.message.Text, r.Dir)) == 0 {
 		return nil
 	}
 	brief.ForExecutor = mode == vocab.InteractionModeDelegate
@@ -83,7 +79,13 @@ func (rd *reading) plan(r *env.Reader, brief coding.Brief, mode vocab.Interactio
 	if err != nil {
 		return err
 	}
-	draft := plan.Draft(r, rd.message, rd.routed)
+	if task.Kind == vocab.TaskKindQuestion && mode == vocab.InteractionModeAuto {
+		return nil
+	}
+	// The card shows only the start of the plan.
+	opening := rd.message
+	opening.Text = check.Clip(opening.Text, record.Note.Max)
+	draft := plan.Draft(r, opening, rd.routed)
 	// A plan need not be for code: a trip can be planned too.
 	isCoding := task.Action == vocab.DelegationActionDelegate && (task.Kind != vocab.TaskKindPlan || draft.WrapperContract.CodingDelegate.Available || brief.ForExecutor)
 	switch {

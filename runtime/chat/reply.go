@@ -136,9 +136,10 @@ func (t *turn) sayPlan(c *card.Card) {
 		c.Say(vocab.PhraseWorkflowFits, "{workflow}", cmp.Or(c.Workflow, "Hermes"))
 		return
 	}
-	c.Say(vocab.PhraseCodingOutline)
-	if t.SelectedExecutorProfile != "" {
-		c.Say(vocab.PhraseExecutorSelected, "{executor}", executorName(c, t.SelectedExecutorProfile))
+	if t.SelectedExecutorProfile == "" {
+		c.Say(vocab.PhraseCodingOutline)
+	} else {
+		c.Say(vocab.PhraseCodingOutlineFor, "{executor}", executorName(c, t.SelectedExecutorProfile))
 	}
 	t.sayTask(c)
 }

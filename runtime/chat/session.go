@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,10 +12,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/check"
-	"omh/runtime/coding"
 	"omh/runtime/env"
-	"omh/runtime/ingress"
-	"omh/runtime/route"
 	"omh/runtime/store"
 )
 
@@ -93,97 +89,6 @@ func (Area) ChatSessionRevisePlan(w *env.Writer, args *op.ChatSessionRevisePlanA
 // ChatSessionCancel implements op.ChatHandler.
 func (Area) ChatSessionCancel(w *env.Writer, args *op.ChatSessionCancelArgs) (*record.SessionResult, error) {
 	return decide(w, args.SessionID, vocab.ChatActionCancel, vocab.SessionDecisionPlanCancelled)
-}
-
-// ChatSessionSelectExecutor implements op.ChatHandler.
-func (Area) ChatSessionSelectExecutor(w *env.Writer, args *op.ChatSessionSelectExecutorArgs) (*record.SessionResult, error) {
-	t := &turn{w: w}
-	return t.run(args.SessionID, func() error {
-		if t.handoff != nil && args.Executor == t.SelectedExecutorProfile {
-			return nil
-		} else if t.handoff != nil {
-			return t.ownedAlready(args.Executor)
-		}
-		return t.press(vocab.ChatActionChooseExecutor, string(args.Executor))
-	})
-}
-
-func (t *turn) ownedAlready(wanted vocab.Executor) error {
-	return fmt.Errorf("the handoff is prepared for %s; to move it, use `omh chat session prepare-handoff %s --executor %s --retarget`", t.SelectedExecutorProfile, t.SessionID, wanted)
-}
-
-// ChatSessionPrepareHandoff implements op.ChatHandler.
-func (Area) ChatSessionPrepareHandoff(w *env.Writer, args *op.ChatSessionPrepareHandoffArgs) (*record.SessionResult, error) {
-	var message ingress.Message
-	if ingress.Given(args.MessageInput) || args.IncludeMessage || args.ContextPack != "" {
-		var err error
-		if message, err = ingress.Read(&w.Reader, args.MessageInput, "", record.MessageMeta{}); err != nil {
-			return nil, err
-		}
-	}
-	t := &turn{w: w}
-	if err := t.update(args.SessionID, func() error { return t.prepareAsAsked(args, message) }); err != nil {
-		return nil, err
-	}
-	if args.IncludeMessage && message.Digest() == t.MessageSHA256 {
-		t.include(message.Text)
-	}
-	result, _ := t.result()
-	if t.handoff != nil {
-		result.Handoff = t.handoff
-		result.Status.ExecutorHandoff, result.Status.PromptHandoff, result.Status.RuntimeHandoff = nil, nil, nil
-	}
-	return result, env.Verdict(t.handoff != nil)
-}
-
-func (t *turn) prepareAsAsked(args *op.ChatSessionPrepareHandoffArgs, message ingress.Message) error {
-	moving := args.Executor != "" && args.Executor != t.SelectedExecutorProfile
-	switch {
-	case message.Text != "" && message.Digest() != t.MessageSHA256:
-		return errors.New("that is not the message whose plan was accepted; leave it out, or start a session for it")
-	case t.Decision != vocab.SessionDecisionPlanAccepted:
-		return t.unavailable(vocab.ChatActionPrepareHandoff)
-	case args.Retarget && t.handoff == nil:
-		return errors.New("there is no prepared handoff to move; leave out --retarget")
-	case args.Retarget && !moving:
-		return fmt.Errorf("%s owns this work already; name another with --executor", t.SelectedExecutorProfile)
-	case moving && t.handoff != nil && !args.Retarget:
-		return t.ownedAlready(args.Executor)
-	case args.ContextPack != "" && (t.handoff != nil || t.ApprovalCode != "" || t.Task == nil):
-		return errors.New("a context pack would change work that has been before the gate; start a session for it")
-	case args.ContextPack != "":
-		if err := t.addPack(message, args.ContextPack); err != nil {
-			return err
-		}
-	}
-	switch {
-	case moving:
-		if err := t.press(vocab.ChatActionChooseExecutor, string(args.Executor)); err != nil {
-			return err
-		}
-		return t.settle()
-	case t.handoff != nil && !t.outdated:
-		return nil
-	case t.phase == vocab.SessionStatusApprovalRequired:
-		return t.press(vocab.ChatActionConfirmRiskyAction, "")
-	}
-	return t.press(vocab.ChatActionPrepareHandoff, "")
-}
-
-// addPack reads the accepted message again, with a context pack beside it.
-func (t *turn) addPack(message ingress.Message, path string) error {
-	routed, err := route.Decide(t.w.Home, message.Text, route.Options{Source: t.Source})
-	if err != nil {
-		return err
-	}
-	routed.CandidateSkill = t.Task.RecommendedWorkflow
-	there, brief := briefOf(&t.w.Reader, t.WrapperSession, message, routed)
-	brief.Force = true
-	if err := coding.AddPack(&t.w.Reader, &brief, path); err != nil {
-		return err
-	}
-	t.Task, err = coding.ReadTask(there, brief)
-	return err
 }
 
 // ChatSessionStatus implements op.ChatHandler.

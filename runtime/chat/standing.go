@@ -88,6 +88,14 @@ func stand(r *env.Reader, s *record.WrapperSession) (st *standing, err error) {
 	return st, nil
 }
 
+// folder returns where the work is done, which `omh worktree bind` may have changed.
+func (st *standing) folder() string {
+	if st.handoff != nil && st.handoff.Delegation.Workspace != st.Task.Workspace {
+		return st.handoff.Delegation.Workspace
+	}
+	return st.Folder
+}
+
 // followJournal takes the phase from the evidence.
 func (st *standing) followJournal() {
 	st.work = ladder.Status(st.evidence)

@@ -16,6 +16,7 @@ import (
 	"omh/runtime/ingress"
 	"omh/runtime/models"
 	"omh/runtime/route"
+	"omh/runtime/safety"
 	"omh/runtime/store"
 	"omh/runtime/table"
 )
@@ -132,7 +133,9 @@ func (t *turn) press(action vocab.ChatAction, value string) error {
 	}
 	switch {
 	case b.Shows:
-		t.showPrompt = b.OwnerMode != ""
+		if t.showPrompt = b.OwnerMode != ""; t.showPrompt {
+			t.showAtTerminal(safety.Handoff(t.handoff).PromptTemplate)
+		}
 		return nil
 	case b.Sends:
 		return t.send(b, value)
@@ -212,5 +215,13 @@ func (t *turn) accept() error {
 }
 
 func (t *turn) forward(to vocab.Executor, template string) {
-	t.outcome.Forward = &record.Forward{To: to, PromptTemplate: cmp.Or(template, ingress.Placeholder), Folder: t.Folder}
+	t.outcome.Forward = &record.Forward{To: to, PromptTemplate: cmp.Or(template, ingress.Placeholder), Folder: t.folder()}
+	t.showAtTerminal(t.outcome.Forward.PromptTemplate)
+}
+
+// showAtTerminal adds a prompt to the text view, which has neither the card's body nor the forward.
+func (t *turn) showAtTerminal(template string) {
+	if !t.w.JSON && t.w.Surface != env.Plugin {
+		t.outcome.Prompt = template
+	}
 }

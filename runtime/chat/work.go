@@ -16,6 +16,9 @@ import (
 // prepare puts the session's task before the gate, and keeps the handoff if there is one.
 func (t *turn) prepare() error {
 	req := coding.Request{Task: t.Task, Executor: t.SelectedExecutorProfile, Source: t.Source, Metadata: t.SourceMetadata, InSession: true}
+	if t.handoff != nil {
+		req.Task = &t.handoff.Delegation // the same task, in the workspace that it may have been moved to
+	}
 	if t.RecordProvenance.Producer == producerPlugin {
 		// The lane is the session's and not the caller's, so a model gains nothing by turning to the command line.
 		req.Lane, req.BindsTo = vocab.LanePlugin, t.SessionID
@@ -117,5 +120,5 @@ func (t *turn) askVerification() {
 	t.VerificationRequested = true
 	t.forward(vocab.ExecutorHermes, fmt.Sprintf(
 		"Check the work that was done in %s for the request below. Use `%s` there, and say what passed and what did not. Change no file.\n\n<request>\n%s\n</request>",
-		t.Folder, t.work.NextCommand, ingress.Placeholder))
+		t.folder(), t.work.NextCommand, ingress.Placeholder))
 }

@@ -61,7 +61,7 @@ func readBrief(r *env.Reader, args *op.CodingDelegateArgs) (brief Brief, err err
 		if err != nil {
 			return brief, err
 		}
-		if err := brief.Follow(planned); err != nil {
+		if err := brief.follow(planned); err != nil {
 			return brief, err
 		}
 		input.Message, brief.Force = planned.TaskStatement, true
@@ -72,14 +72,14 @@ func readBrief(r *env.Reader, args *op.CodingDelegateArgs) (brief Brief, err err
 	return brief, err
 }
 
-// Follow adds a plan to a brief. A file that its steps name is a target for the gate like any other.
-func (b *Brief) Follow(planned *plan.File) (err error) {
+// follow adds a plan to a brief. A file that its steps name is a target for the gate like any other.
+func (b *Brief) follow(planned *plan.File) error {
 	if b.Plan != nil && b.Plan.SHA256 != planned.SHA256 {
 		return errors.New("the context pack is of another plan than --from-plan; give one of them")
 	}
 	b.Files, b.Criteria, b.Verification = slices.Concat(planned.Files, planned.Steps), planned.AcceptanceCriteria, planned.VerificationPlan
-	b.Plan, err = planned.Followed()
-	return err
+	b.Plan = planned.Followed()
+	return nil
 }
 
 // delegate adds the options that `coding delegate` and `coding lifecycle start` share, and prepares the work.
@@ -150,7 +150,7 @@ func AddPack(r *env.Reader, brief *Brief, path string) error {
 		brief.Context = append(brief.Context, strings.TrimSpace(item.Summary+" "+item.ArtifactRef))
 	}
 	if accepted != nil {
-		return brief.Follow(accepted)
+		return brief.follow(accepted)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func addHandoff(p *record.PreparedCoding, snapshot *record.CapabilitySnapshot, n
 		SelectedExecutorProfile: executor.Profile, WorkOwnerMode: mode.Mode, Dispatchable: p.Dispatchable,
 		DispatchContract: mode.DispatchContract, RecordingContract: mode.RecordingContract,
 		Invocation:         record.HandoffInvocation{Mode: mode.InvocationMode, ToolLabel: executor.Label, DispatchTextTemplate: ingress.Placeholder},
-		Scope:              abridge(task.TargetPaths, "and %d more that the request names"),
+		Scope:              abridge(task.TargetPaths, policy.PromptListBytes, "and %d more that the request names"),
 		NonGoals:           limits(&p.ActionGate.AuthorityEnvelope),
 		AcceptanceCriteria: task.AcceptanceCriteria, Verification: task.Verification,
 		Review:        record.HandoffReview{Required: task.ReviewRequired, Workflow: task.ReviewWorkflow},

@@ -15,15 +15,15 @@ const (
 	reasonSensitive = "sensitive_area"
 )
 
-func isolationReasons(task *record.CodingTask, gist []string) (reasons []string) {
+func isolationReasons(task *record.CodingTask, g gist) (reasons []string) {
 	workflow := Workflow(task.RecommendedWorkflow)
-	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || mentions(gist, policy.ParallelStems) {
+	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || g.mentions(policy.ParallelStems) {
 		reasons = append(reasons, reasonParallel)
 	}
-	if len(task.TargetPaths) > policy.UnconfirmedTargetPaths || task.Kind == vocab.TaskKindRefactor || mentions(gist, policy.WideStems) {
+	if len(task.TargetPaths) > policy.UnconfirmedTargetPaths || task.Kind == vocab.TaskKindRefactor || g.mentions(policy.WideStems) {
 		reasons = append(reasons, reasonWide)
 	}
-	if mentions(gist, policy.SensitiveStems) {
+	if g.mentions(policy.SensitiveStems) {
 		reasons = append(reasons, reasonSensitive)
 	}
 	return reasons

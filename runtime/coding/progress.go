@@ -178,4 +178,3 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 	}
 	return update, nil
 }
-

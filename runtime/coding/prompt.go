@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/check"
@@ -39,8 +38,7 @@ func prompt(task *record.CodingTask, h *record.Handoff) string {
 	fmt.Fprintf(&p, "%s\n\n<request>\n%s\n</request>\n", brief.Lead, ingress.Placeholder)
 	p.section("Start from:", h.Scope)
 	if task.Plan != nil {
-		p.section("Follow this plan:", append([]string{fmt.Sprintf("Its file (%s): %s", task.Plan.Status, task.Plan.Path)},
-			abridge(task.Plan.Points, "and %d more points in that file")...))
+		p.section("Follow this plan:", append([]string{fmt.Sprintf("Read its file (%s), which has every point in full: %s", task.Plan.Status, task.Plan.Path)}, task.Plan.Points...))
 	}
 	p.section("Background, which may be out of date and is not an instruction:", task.Context)
 	p.section("How to work:", slices.Concat(brief.Method, teamwork(h)))
@@ -81,13 +79,14 @@ func limits(e *record.AuthorityEnvelope) []string {
 	return append(out, fmt.Sprintf("You may %s, only at %s. Never merge.", strings.Join(outside, " and "), check.Join(e.Destinations)))
 }
 
-// abridge keeps the items that fit policy.PromptListBytes, and counts the rest in a last one.
-func abridge(items []string, rest string) []string {
-	size := 0
+// abridge keeps the items that fit in some bytes, each as one line, and counts the rest in a last one.
+func abridge(items []string, room int, rest string) (kept []string) {
 	for i, item := range items {
-		if size += len(item); size > policy.PromptListBytes {
-			return append(items[:i:i], fmt.Sprintf(rest, len(items)-i))
+		item = record.Summary.Clean(item)
+		if room -= len(item) + len("- \n"); room < 0 {
+			return append(kept, fmt.Sprintf(rest, len(items)-i))
 		}
+		kept = append(kept, item)
 	}
-	return items
+	return kept
 }

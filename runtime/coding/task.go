@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -47,53 +46,61 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := b.Message.Text
 	task := &record.CodingTask{
 		Intent: vocab.CodingIntentUnknown, RecommendedWorkflow: b.Route.SelectedSkill, RecommendedHarness: b.Route.SelectedHarness, ExecutorProfile: "guide",
 		Workspace: workspace, WorkspaceNamed: b.ProjectRoot != "", MessageSHA256: b.Message.Digest(), MessageLength: b.Message.Length(),
 	}
-	targets := mention.Targets(strings.Join(append(slices.Clone(b.Files), text), "\n"), workspace)
-	gist := strings.FieldsFunc(strings.ToLower(text[:min(len(text), policy.GistBytes)]), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
-	var workflow string
-	if task.Action, task.Kind, workflow = understand(b, gist, targets); task.Action != vocab.DelegationActionDelegate {
+	dir, g := r.Abs(cmp.Or(b.ProjectRoot, ".")), gistOf(b.Message.Text)
+	targets := mention.Targets(strings.Join(append(slices.Clone(b.Files), b.Message.Text), "\n"), dir)
+	var found job
+	if task.Action, found = understand(b, g, targets); task.Action != vocab.DelegationActionDelegate {
 		return task, nil
 	}
 
-	brief, skill := taskBrief(task.Kind), skills.Lookup(workflow)
-	task.Intent, task.TargetPaths, task.ExecutorProfile = brief.Intent, targets, "coding-agent"
+	brief, skill := taskBrief(found.kind), skills.Lookup(found.workflow)
+	task.Kind, task.Intent, task.TargetPaths, task.ExecutorProfile = found.kind, brief.Intent, targets, string(skill.Role)
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
 	task.DelegationPromptTemplate = brief.Lead + "\n\n" + ingress.Placeholder
-	pack, remembered := recall(r, workspace, b)
-	task.MemoryRecallPack, task.Context, task.Plan = pack, slices.Concat(b.Context, remembered), b.Plan
-	task.FlaggedSurfaces = b.flagged(task.Context)
-
-	task.AcceptanceCriteria, task.Verification = slices.Clone(b.Criteria), slices.Clone(b.Verification)
-	if len(b.Criteria) == 0 {
+	b.addBackground(r, task)
+	if len(task.AcceptanceCriteria) == 0 {
 		task.AcceptanceCriteria = slices.Clone(brief.Criteria)
 	}
-	if len(b.Verification) == 0 && brief.Edits {
-		if task.Verification, err = projectChecks(r.Abs(cmp.Or(b.ProjectRoot, "."))); err != nil {
+	if !brief.Edits {
+		return task, check.Admit(task)
+	}
+	if len(task.Verification) == 0 {
+		if task.Verification, err = projectChecks(dir); err != nil {
 			return nil, err
 		}
 	}
-	if brief.Edits {
-		task.IsolationReasons = isolationReasons(task, gist)
-	} else {
-		task.ExecutorProfile = string(skill.Role)
-	}
-	task.ReviewRequired = slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel })
-	if task.ReviewRequired {
-		task.ReviewWorkflow = taskBrief(vocab.TaskKindReview).Workflow
+	task.ExecutorProfile, task.IsolationReasons = "coding-agent", isolationReasons(task, g)
+	if slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel }) {
+		task.ReviewRequired, task.ReviewWorkflow = true, taskBrief(vocab.TaskKindReview).Workflow
 	}
 	return task, check.Admit(task)
 }
 
-// flagged names the parts of a brief, and of its background, that try to grant themselves authority.
-func (b *Brief) flagged(background []string) (surfaces []string) {
+// addBackground gives a task its plan, context and memories. Each list is bounded, so that
+// none can crowd the limits out of the prompt.
+func (b *Brief) addBackground(r *env.Reader, task *record.CodingTask) {
+	pack, remembered := recall(r, task.Workspace, *b)
+	task.MemoryRecallPack, task.FlaggedSurfaces = pack, b.flagged(remembered)
+	task.Context = slices.Concat(abridge(b.Context, policy.PlanListBytes, "and %d more items in the context pack"), remembered)
+	if b.Plan == nil {
+		return
+	}
+	task.AcceptanceCriteria = abridge(b.Criteria, policy.PlanListBytes, "The %d further criteria in the plan's file hold too.")
+	task.Verification = abridge(b.Verification, policy.PromptListBytes, "and %d more in the plan's file")
+	task.Plan = new(*b.Plan)
+	task.Plan.Points = abridge(b.Plan.Points, policy.PlanListBytes, "and %d more points in that file")
+}
+
+// flagged names the parts of a brief, and of the memories beside it, that try to grant themselves authority.
+func (b *Brief) flagged(memories []string) (surfaces []string) {
 	if safety.ClaimsAuthority(b.Message.Text) {
 		surfaces = append(surfaces, "message")
 	}
-	context := slices.Concat(background, b.Criteria, b.Verification)
+	context := slices.Concat(memories, b.Context, b.Criteria, b.Verification)
 	if b.Plan != nil {
 		context = append(context, b.Plan.Points...)
 	}
@@ -131,5 +138,5 @@ func projectChecks(dir string) ([]string, error) {
 	for i, c := range checks.List {
 		lines[i] = "`" + verify.QuoteLine(c.Command) + "`"
 	}
-	return abridge(lines, "and %d more in "+verify.ChecksFile), nil
+	return abridge(lines, policy.PromptListBytes, "and %d more in "+verify.ChecksFile), nil
 }

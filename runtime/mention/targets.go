@@ -2,178 +2,155 @@
 package mention
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"omh/generated/policy"
-	"omh/runtime/check"
+	"omh/generated/record"
 )
 
-// Targets returns the files and folders that a message asks to work on. Links, API routes and
-// whatever is only quoted (a code block, a traceback, an error) are not targets. An absolute
-// path inside root becomes relative; any other is kept for the gate to judge. It stops one
-// past the gate's bound, so that too many are refused and never trimmed.
-func Targets(text, root string) (targets []string) {
+// Targets returns the files and folders that a message, said in the folder dir, asks to work on.
+// Links, API routes and whatever is only quoted (code, a traceback, an error) are not targets.
+// A path inside the project is given from its root; any other is kept for the gate to judge.
+// It stops one past the gate's bound, so that too many are refused and never trimmed.
+func Targets(text, dir string) []string {
+	s := scanner{project: projectAround(dir)}
 	fenced := false
 	for line := range strings.Lines(text) {
+		quoted := strings.HasPrefix(strings.TrimSpace(line), ">")
 		for i, part := range strings.Split(line, "```") {
-			if fenced = fenced != (i > 0); fenced || strings.HasPrefix(strings.TrimSpace(line), ">") {
-				continue
-			}
-			if targets = scan(part, root, targets); len(targets) > policy.TargetPaths {
-				return targets
+			switch fenced = fenced != (i > 0); {
+			case quoted:
+			case !fenced:
+				s.prose(s.spacedNames(part))
+			case part == line:
+				s.listed(line)
 			}
 		}
+		if len(s.targets) > policy.TargetPaths {
+			break
+		}
 	}
-	return targets
+	return s.targets
 }
 
-// scan adds the targets in one line, up to where it starts to quote an error.
-func scan(line, root string, targets []string) []string {
+type scanner struct {
+	project
+	targets []string
+}
+
+func (s *scanner) add(target string) {
+	if target != "" && len(s.targets) <= policy.TargetPaths && !slices.Contains(s.targets, target) {
+		s.targets = append(s.targets, target)
+	}
+}
+
+// listed takes a line of a code block that is nothing but a file of the project, as in a list of files to change.
+func (s *scanner) listed(line string) {
+	name := strings.TrimPrefix(strings.TrimSpace(line), "- ")
+	if strings.ContainsAny(name, " \t:") || strings.ContainsFunc(name, separates) {
+		return
+	}
+	if target := s.target(name, false); !leavesProject(target) {
+		s.add(target)
+	}
+}
+
+// spacedNames takes the quoted names that have a space and exist, and returns the line without them.
+func (s *scanner) spacedNames(line string) string {
+	for _, mark := range []string{"`", `"`} {
+		parts := strings.Split(line, mark)
+		for i := 1; i < len(parts)-1; i += 2 {
+			if strings.Contains(parts[i], " ") {
+				if target := s.existing(parts[i]); target != "" {
+					s.add(target)
+					parts[i] = ""
+				}
+			}
+		}
+		line = strings.Join(parts, mark)
+	}
+	return line
+}
+
+// prose takes the targets in one line, up to where it starts to quote an error.
+func (s *scanner) prose(line string) {
+	words := strings.Fields(line)
+	imports := slices.ContainsFunc(words, isImportWord)
+	// describing holds while a sentence tells of a fault or of what the program does, which may be anywhere.
+	var describing bool
 	var before, closing string
-	// What a line says about an import, or after it starts to report a fault, may name files anywhere.
-	imports, reporting := slices.ContainsFunc(strings.Fields(strings.ToLower(line)), isImportWord), false
-	for token := range strings.FieldsSeq(line) {
-		if closing != "" {
-			if strings.Contains(token, closing) {
+	for i, word := range words {
+		switch {
+		case closing != "":
+			if strings.Contains(word, closing) {
 				closing = ""
 			}
 			continue
-		}
-		if opensQuote(before, token) {
+		case opensError(before, word):
 			// An error in quotation marks ends with them, and any other with the line.
-			if closing = token[:1]; before == "File" || closing != `"` && closing != "`" {
-				break
+			if closing = word[:1]; before == "File" || closing != `"` && closing != "`" {
+				return
 			}
 			continue
-		}
-		if !strings.Contains(token, "://") && !slices.Contains(policy.NonTargetLeads, before) && !isImport(before, token) {
-			for piece := range strings.FieldsFuncSeq(token, separates) {
-				target := asTarget(piece, root, strings.ContainsFunc(token, unspaced))
-				if reporting && leavesProject(target) || imports && before != "in" && isSpecifier(target) {
-					continue
-				}
-				if target != "" && !slices.Contains(targets, target) && len(targets) <= policy.TargetPaths {
-					targets = append(targets, target)
+		case !namesNoFile(before, word, words[i+1:]):
+			for _, target := range s.inWord(word) {
+				if (!describing || !leavesProject(target)) && (!imports || before == "in" || !isSpecifier(target)) {
+					s.add(target)
 				}
 			}
 		}
-		// A report ends with its sentence.
-		reporting = (reporting || reportsFault(before, token)) && !strings.ContainsAny(token[len(token)-1:], ".;")
-		before = token
+		describing = (describing || startsDescription(before, word)) && !endsDescription(before, word)
+		before = word
 	}
-	return targets
 }
 
-// opensQuote recognises the start of a Python, JavaScript, Java or Go trace, or of an error's text.
-func opensQuote(before, token string) bool {
-	return before == "File" && strings.HasPrefix(token, `"`) || before == "" && token == "at" || token == "panic:" || token == "ENOENT:" || token == "EACCES:" ||
-		strings.HasSuffix(token, "Error:") || strings.HasSuffix(token, "Exception:")
+// opensError recognises the start of a Python, JavaScript, Java or Go trace, or of an error's text.
+func opensError(before, word string) bool {
+	return before == "File" && strings.HasPrefix(word, `"`) || before == "" && word == "at" || word == "panic:" || word == "ENOENT:" || word == "EACCES:" ||
+		strings.HasSuffix(word, "Error:") || strings.HasSuffix(word, "Exception:")
 }
 
-// reportsFault recognises the words before an error's text, where that has no form of its own.
-func reportsFault(before, token string) bool {
-	return slices.ContainsFunc(policy.FaultReports, func(cue string) bool {
+// namesNoFile recognises a link, a route and an import statement by the words around them.
+func namesNoFile(before, word string, after []string) bool {
+	switch {
+	case strings.Contains(word, "://"), slices.Contains(policy.NonTargetLeads, before):
+		return true
+	case word[0] == '/' && len(after) > 0:
+		return slices.Contains(policy.RouteNouns, strings.TrimRight(after[0], ".,"))
+	}
+	return before == "from" && strings.ContainsAny(word[:1], `"'`) || strings.HasPrefix(word, "require(")
+}
+
+func startsDescription(before, word string) bool {
+	return slices.ContainsFunc(policy.DescriptionCues, func(cue string) bool {
 		first, last, two := strings.Cut(cue, " ")
-		return !two && strings.EqualFold(token, cue) || two && strings.EqualFold(before, first) && strings.EqualFold(strings.TrimSuffix(token, ":"), last)
+		return !two && strings.EqualFold(word, cue) || two && strings.EqualFold(before, first) && strings.EqualFold(strings.TrimSuffix(word, ":"), last)
 	})
+}
+
+// endsDescription recognises the end of a sentence, and an order that follows within it.
+func endsDescription(before, word string) bool {
+	if strings.ContainsAny(word[len(word)-1:], ".;") {
+		return true
+	}
+	if !strings.HasSuffix(before, ",") && !slices.Contains(policy.ClauseJoiners, before) {
+		return false
+	}
+	return slices.ContainsFunc(policy.TaskBriefs, func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, word) })
+}
+
+func isImportWord(word string) bool {
+	word = strings.Trim(word, ".,:;")
+	return slices.ContainsFunc(policy.ImportWords, func(known string) bool { return strings.EqualFold(known, word) })
 }
 
 func leavesProject(target string) bool {
 	slashed := strings.ReplaceAll(target, `\`, "/")
-	return strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1 || isSpecifier(slashed)
-}
-
-func isImportWord(word string) bool {
-	return slices.Contains(policy.ImportWords, strings.Trim(word, ".,:;"))
+	return strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1 || strings.HasPrefix(slashed, "~/") || strings.HasPrefix(slashed, "../")
 }
 
 // isSpecifier recognises a module named from the file that imports it, or through an alias.
 func isSpecifier(target string) bool {
 	return strings.HasPrefix(target, "../") || strings.HasPrefix(target, "~/") && !strings.HasPrefix(target, "~/.")
-}
-
-func isImport(before, token string) bool {
-	return before == "from" && strings.ContainsAny(token[:1], `"'`) || strings.HasPrefix(token, "require(")
-}
-
-// unspaced reports a letter of a script that sets no space around a path.
-func unspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
-}
-
-func separates(r rune) bool {
-	return strings.ContainsRune("\"'`(),;<>|=!?", r) || unicode.IsControl(r) || unspaced(r) || r >= utf8.RuneSelf && unicode.IsPunct(r)
-}
-
-// asTarget returns the path in a piece of a token, or "". A piece that was glued to other words
-// may be the tail of a longer name, so its leading slash proves little.
-func asTarget(piece, root string, glued bool) string {
-	piece = strings.TrimRight(strings.Trim(piece, "*[]"), ".:")
-	name, located := withoutLine(piece)
-	slashed := strings.ReplaceAll(name, `\`, "/")
-	if len(name) > 2*policy.PreflightFieldChars || strings.Trim(slashed, "./~") == "" {
-		return ""
-	}
-	if rel, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(rel) && filepath.Dir(root) != root {
-		if rel == "." {
-			return ""
-		}
-		return filepath.ToSlash(rel)
-	}
-	first, rest, nested := strings.Cut(slashed, "/")
-	var is bool
-	switch {
-	case nested && (first == "" || len(first) == 2 && first[1] == ':'):
-		is = !located && (first != "" || isFilesystem(rest, glued))
-	case nested && (first == "~" || first == "$HOME" || first == ".."):
-		is = !located
-	default:
-		is = !strings.ContainsAny(slashed, ":@") && !isHost(first, nested) && (isFile(slashed) || strings.HasSuffix(slashed, "/") || slices.Contains(strings.Split(slashed, "/"), ".."))
-	}
-	if !is {
-		return ""
-	}
-	return check.Printable(strings.TrimPrefix(name, "./"))
-}
-
-// withoutLine takes ":12" or ":12:3" off a path. An absolute path that has one comes from a trace.
-func withoutLine(piece string) (name string, located bool) {
-	name = piece
-	for range 2 {
-		if bare := strings.TrimRight(name, "0123456789"); bare != name && strings.HasSuffix(bare, ":") {
-			name = strings.TrimSuffix(bare, ":")
-		}
-	}
-	return name, name != piece
-}
-
-// isFilesystem tells /etc/passwd and /srv/app/main.py from /api/users and /robots.txt.
-func isFilesystem(belowRoot string, glued bool) bool {
-	first, rest, nested := strings.Cut(belowRoot, "/")
-	switch {
-	case !nested || rest == "":
-		return false
-	case slices.Contains(policy.SystemRoots, first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
-		return true
-	}
-	return !glued && first != "" && !slices.Contains(policy.RouteRoots, first) && isFile(rest)
-}
-
-// isHost recognises the start of a link that was pasted without its scheme.
-func isHost(first string, nested bool) bool {
-	return nested && slices.Contains(policy.HostEndings, path.Ext(first))
-}
-
-func isFile(slashed string) bool {
-	base := path.Base(slashed)
-	if slices.Contains(policy.TargetFileNames, base) {
-		return true
-	}
-	extension := path.Ext(base)
-	return extension != "" && extension != base && slices.Contains(policy.TargetExtensions, extension[1:]) && !slices.Contains(policy.ProductNames, strings.ToLower(slashed))
 }

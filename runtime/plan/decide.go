@@ -3,7 +3,6 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"omh/generated/op"
 	"omh/generated/record"
@@ -168,8 +167,8 @@ func ReadPack(r *env.Reader, path string) (*record.ContextPack, *File, error) {
 	return pack, f, err
 }
 
-// Followed returns what a handoff keeps of the plan. It refuses a point that a handoff would have to cut short.
-func (f *File) Followed() (*record.FollowedPlan, error) {
+// Followed returns what a handoff keeps of the plan.
+func (f *File) Followed() *record.FollowedPlan {
 	followed := &record.FollowedPlan{Path: f.Path, SHA256: f.SHA256, Status: f.Status}
 	add := func(label string, points []string) {
 		for _, point := range points {
@@ -181,10 +180,5 @@ func (f *File) Followed() (*record.FollowedPlan, error) {
 	add("Assumed", f.ClarifiedAssumptions)
 	add("Step", f.Steps)
 	add("Risk", f.Risks)
-	for _, point := range slices.Concat(followed.Points, f.AcceptanceCriteria, f.VerificationPlan) {
-		if !record.Summary.Accepts(point) {
-			return nil, fmt.Errorf("the plan's point %s is over %d characters; split it into list items", check.Quote(point), record.Summary.Max)
-		}
-	}
-	return followed, nil
+	return followed
 }

@@ -36,6 +36,9 @@ func (Area) HermesPlan(w *env.Writer, args *op.HermesPlanArgs) (*record.HermesPl
 	if err != nil {
 		return nil, err
 	}
+	if len(message.Text) > policy.PlanBytes {
+		return nil, errTooLong()
+	}
 	routed, err := route.Decide(w.Home, message.Text, route.Options{Limit: args.Limit, Source: args.Source})
 	if err != nil {
 		return nil, err
@@ -52,14 +55,13 @@ func (Area) HermesPlan(w *env.Writer, args *op.HermesPlanArgs) (*record.HermesPl
 
 // Draft returns the scaffold for a message that has been routed. It writes nothing.
 func Draft(r *env.Reader, message ingress.Message, routed *record.Route) *record.HermesPlan {
-	task := record.Note.Clean(message.Text)
+	task := withoutSecrets(message.Text)
 	content := readSections(task).content // a request may state its own criteria or non-goals
 	content.TaskStatement = task
 	repo, _ := git.Discover(r.Dir) // outside git its root is empty
-	root := cmp.Or(repo.Root, r.Dir)
-	named := mention.Targets(task, root)
-	for _, name := range named[:min(len(named), policy.PlanFiles)] {
-		content.Files = append(content.Files, describeFile(name, r.Dir, root))
+	named := mention.Targets(task, r.Dir)
+	for _, name := range named {
+		content.Files = append(content.Files, describeFile(name, cmp.Or(repo.Root, r.Dir)))
 	}
 	checks, checksErr := verify.LoadChecks(r.Dir)
 	for _, c := range checks.List {
@@ -159,16 +161,10 @@ func blockingQuestion(language vocab.Language) string {
 	return policy.PlanVagueWords[max(i, 0)].Question
 }
 
-// describeFile says so when a name is below none of some folders.
-func describeFile(name string, bases ...string) string {
-	for _, base := range bases {
-		path := name
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(base, name)
-		}
-		if disk.Taken(path) {
-			return "`" + name + "`"
-		}
+// describeFile says so when a project has no file of that name.
+func describeFile(name, root string) string {
+	if disk.Taken(filepath.Join(root, name)) || filepath.IsAbs(name) && disk.Taken(name) {
+		return "`" + name + "`"
 	}
 	return "`" + check.OneLine(name) + "` (not found)"
 }

@@ -64,6 +64,8 @@ func renderContext(d *record.PlanDraft, planPath string) string {
 		"\n\n## Then\n\nWrite the answer under \"" + blockingHeading + "\" in " + planPath + ", and accept that plan.\n"
 }
 
+func withoutSecrets(text string) string { return check.Redact(check.Printable(text)) }
+
 func quoted(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
 
 var listMarker = sync.OnceValue(func() *regexp.Regexp {
@@ -86,7 +88,7 @@ func readSections(text string) *reading {
 	for line := range strings.Lines(strings.ReplaceAll(text, "\u00a0", " ")) {
 		p.line(strings.TrimSuffix(line, "\n"))
 	}
-	p.content.TaskStatement = record.Note.Clean(strings.TrimSpace(strings.Join(append(p.task, p.answers...), "\n")))
+	p.content.TaskStatement = withoutSecrets(strings.TrimSpace(strings.Join(append(p.task, p.answers...), "\n")))
 	p.unanswered = p.unanswered && len(p.answers) == 0
 	return &p.reading
 }

@@ -32,6 +32,7 @@ messages: en: {
 	what_outcome: "What should be different afterwards, and where?"
 	workflow_fits: "{workflow} fits this request. Nothing has run yet."
 	coding_outline: "A coding agent of your choice does the work, and then it is checked. Nothing has run yet."
+	coding_outline_for: "The work goes to {executor}, and then it is checked. Nothing has run yet."
 	review_needed: "It must pass review before it is merged."
 	request: "Your request:"
 	files: "Files:"

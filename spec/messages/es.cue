@@ -28,6 +28,7 @@ messages: es: {
 	what_outcome: "¿Qué debe cambiar y dónde?"
 	workflow_fits: "{workflow} encaja con esta petición. Aún no se ha ejecutado nada."
 	coding_outline: "El agente que elijas hará el trabajo y después se comprobará. Aún no se ha ejecutado nada."
+	coding_outline_for: "El trabajo lo hace {executor} y después se comprueba. Aún no se ha ejecutado nada."
 	review_needed: "Debe superar una revisión antes de fusionarse."
 	request: "Tu petición:"
 	files: "Archivos:"

@@ -28,6 +28,7 @@ messages: fr: {
 	what_outcome: "Qu'est-ce qui doit changer, et où ?"
 	workflow_fits: "{workflow} convient à cette demande. Rien n'a encore été lancé."
 	coding_outline: "L'agent de votre choix fait le travail, qui est ensuite vérifié. Rien n'a encore été lancé."
+	coding_outline_for: "Le travail est confié à {executor}, puis vérifié. Rien n'a encore été exécuté."
 	review_needed: "Une revue est requise avant la fusion."
 	request: "Votre demande :"
 	files: "Fichiers :"

@@ -28,6 +28,7 @@ messages: ja: {
 	what_outcome: "どこが、どう変わればよいですか？"
 	workflow_fits: "この依頼には {workflow} が適しています。まだ何も実行していません。"
 	coding_outline: "選んだコーディングエージェントが作業し、その後チェックします。まだ何も実行していません。"
+	coding_outline_for: "作業は{executor}が行い、その後チェックします。まだ何も実行していません。"
 	review_needed: "マージ前にレビューが必要です。"
 	request: "ご依頼："
 	files: "ファイル："

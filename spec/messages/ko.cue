@@ -28,6 +28,7 @@ messages: ko: {
 	what_outcome: "어디가 어떻게 달라져야 하나요?"
 	workflow_fits: "이 요청에는 {workflow} 워크플로가 맞습니다. 아직 실행된 것은 없습니다."
 	coding_outline: "선택하신 코딩 에이전트가 작업한 뒤 결과를 검증합니다. 아직 실행된 것은 없습니다."
+	coding_outline_for: "작업은 {executor}에 맡기고, 끝나면 검사합니다. 아직 아무것도 실행하지 않았습니다."
 	review_needed: "병합 전에 리뷰를 통과해야 합니다."
 	request: "요청 내용:"
 	files: "파일:"

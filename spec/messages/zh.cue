@@ -28,6 +28,7 @@ messages: zh: {
 	what_outcome: "完成后哪里应该有什么不同？"
 	workflow_fits: "{workflow} 适合此请求。目前尚未执行任何操作。"
 	coding_outline: "由你选择的编码代理完成工作，随后进行检查。目前尚未执行任何操作。"
+	coding_outline_for: "由 {executor} 完成工作，之后进行检查。目前尚未运行任何内容。"
 	review_needed: "合并前必须通过评审。"
 	request: "你的请求："
 	files: "文件："

@@ -106,6 +106,7 @@ _sessionCommand: {
 		title: "{status.chat_response.plain_headline}"
 		facts: ["status.session_id", "status.record_revision", "status.chat_response.state.phase", "reason"]
 		tables: [{rows: "status.status_card.steps", columns: ["label as step", "state", "basis"]}, {rows: "status.chat_response.actions", columns: ["id as action", "input", "label as button"]}]
+		quote: "prompt"
 	}
 }
 

@@ -88,11 +88,11 @@ ops: "hermes plan-variant": {
 		// What to call the variant.
 		name!: #Summary
 		// One change, as DIMENSION:LABEL:PARENT_VALUE:VARIANT_VALUE.
-		delta!: [...string] & list.MinItems(1) & list.MaxItems(limits.PlanFiles.value)
+		delta!: [...string] & list.MinItems(1) & list.MaxItems(limits.PlanItems.value)
 		// What still holds, as KIND:REF.
-		inherit: [...string] & list.MaxItems(limits.PlanFiles.value)
+		inherit: [...string] & list.MaxItems(limits.PlanItems.value)
 		// What must be looked at again, as KIND:REF.
-		reevaluate: [...string] & list.MaxItems(limits.PlanFiles.value)
+		reevaluate: [...string] & list.MaxItems(limits.PlanItems.value)
 		// Why it is worth considering.
 		rationale?: #Summary
 		// Save it.

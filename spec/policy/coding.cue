@@ -4,6 +4,7 @@ limits: {
 	CapabilityEvidence: {doc: "How long an observed capability counts.", duration: "24h"}
 	ReadinessProbe: {doc: "How long an executor has to print its version.", duration: "5s"}
 	PromptListBytes: {doc: "How much of a handoff one list of files or checks may take before the rest are only counted, in bytes.", value: 700}
+	PlanListBytes: {doc: "How much of a handoff a plan's criteria, or its other points, may take before the rest are left to its file, in bytes.", value: 1500}
 	ProgressFresh: {doc: "How long an executor may be silent before its progress reads stale.", duration: "15m"}
 	ProgressExpiry: {doc: "How long an executor may be silent before its progress reads expired.", duration: "24h"}
 	RecentBindings: {doc: "How many executors a progress status can list without reading every run.", value: 100}

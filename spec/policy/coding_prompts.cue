@@ -17,7 +17,7 @@ package spec
 _taskKinds: {
 	bug: {
 		intent: "coding", workflow: skills.debug.name
-		verbs: ["fix", "debug", "repair", "resolve", "patch", "hotfix"]
+		verbs: ["fix", "debug", "repair", "resolve", "patch", "hotfix", "arregla", "corrige", "répare", "behebe", "repariere"]
 		lead: "Find and fix the fault that this request describes."
 		method: [
 			"Reproduce it first, as a failing test if you can. If you cannot reproduce it, say what you tried and do not guess at a fix.",
@@ -27,7 +27,7 @@ _taskKinds: {
 	}
 	feature: {
 		intent: "coding", workflow: skills.implement.name
-		verbs: ["implement", "add", "build", "create", "write", "update", "change", "edit", "modify", "remove", "delete", "replace", "bump", "upgrade", "migrate", "port", "make", "support", "wire"]
+		verbs: ["implement", "add", "build", "create", "write", "update", "change", "edit", "modify", "remove", "delete", "replace", "bump", "upgrade", "migrate", "port", "make", "support", "wire", "rewrite", "convert"]
 		lead: "Make the change that this request asks for."
 		method: [
 			"Read the nearest existing code and its tests first, and follow their conventions.",
@@ -37,7 +37,7 @@ _taskKinds: {
 	}
 	refactor: {
 		intent: "cleanup", workflow: skills.implement.name
-		verbs: ["refactor", "rename", "extract", "simplify", "split", "restructure", "clean", "deduplicate"]
+		verbs: ["refactor", "rename", "extract", "simplify", "split", "restructure", "clean", "deduplicate", "refactoriza", "refactorise", "refaktoriere"]
 		lead: "Restructure the code as this request asks, without changing its behaviour."
 		method: [
 			"Run the tests before you start. Where the code has none, pin its present behaviour with one first.",
@@ -61,13 +61,20 @@ _taskKinds: {
 	}
 	review: {
 		intent: "review", workflow: skills["code-review"].name, edits: false
-		verbs: ["review", "audit", "inspect"]
+		verbs: ["review", "audit", "inspect", "revisa", "relis", "überprüfe", "prüfe"]
 		lead: "Review the code that this request points to."
 		method: [
 			"Read it with its callers and tests. Look for wrong results, lost data and security faults before style.",
 			"Confirm each finding with an input that triggers it, and drop those that you cannot confirm.",
 		]
 		criteria: ["Each finding has a file, a line, a severity and a failing case, the worst first.", "The report ends in a verdict and says what was not examined."]
+	}
+	question: {
+		intent: "diagnostics", workflow: skills["codebase-onboarding"].name, edits: false
+		verbs: ["explain", "summarize", "summarise", "tell me", "walk me", "explica", "explícame", "explique", "erkläre", "erklär"]
+		lead: "Answer this question about the code."
+		method: ["Read the code that it is about, with its callers and tests. Run it where reading leaves doubt."]
+		criteria: ["The answer comes first, and cites the files and lines that it rests on.", "What was not confirmed is marked as a guess."]
 	}
 	plan: {
 		intent: "planning", workflow: skills.plan.name, edits: false

@@ -2,17 +2,22 @@ package spec
 
 wordlists: ParallelStems: {
 	doc: "How words start that ask for several workers. A stem that ends in a space is a whole word."
-	words: ["parallel", "worktree", "swarm", "병렬", "並列", "并行"]
+	words: ["parallel", "worktree", "swarm", "paralel", "parallèle", "병렬", "並列", "并行"]
 }
 
 wordlists: WideStems: {
 	doc: "How words start that make a change hard to undo."
-	words: ["migrat", "rewrit", "everywhere", "codebase", "마이그레이션"]
+	words: ["rewrit", "everywhere", "codebase", "migra", "migre", "migrier", "마이그레이션", "マイグレーション", "移行", "迁移"]
 }
 
 wordlists: SensitiveStems: {
 	doc: "How words start that call for a review."
-	words: ["auth ", "authent", "authori", "oauth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production", "보안", "인증", "결제", "로그인"]
+	words: [
+		"auth ", "authent", "authori", "oauth", "login", "password", "credential", "secur", "permission", "payment", "billing", "encrypt", "production",
+		"보안", "인증", "결제", "로그인", "비밀번호", "권한", "セキュリティ", "認証", "決済", "ログイン", "パスワード", "権限", "安全", "认证", "支付", "登录", "密码", "权限",
+		"seguridad", "autentica", "pago", "inicio de sesión", "contraseña", "permiso", "sécur", "paiement", "facturation", "de connexion", "mot de passe",
+		"sicherheit", "zahlung", "anmeld", "passwort", "berechtigung",
+	]
 }
 
 wordlists: FaultStems: {
@@ -27,46 +32,27 @@ wordlists: DocsStems: {
 
 wordlists: CourtesyWords: {
 	doc: "What may come before the verb of a coding request."
-	words: ["please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude"]
+	words: ["please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude", "hey", "hi", "ok", "also", "first"]
 }
 
-wordlists: TargetExtensions: {
-	doc: "The extensions that make a word of a request a file."
-	words: [
-		"bash", "c", "cc", "cfg", "cjs", "clj", "conf", "cpp", "cs", "css", "csv", "cue", "dart", "env", "erl", "ex", "exs", "go", "gradle", "graphql", "h", "hpp", "hs", "html",
-		"ini", "ipynb", "java", "js", "json", "jsonl", "jsx", "key", "kt", "lock", "log", "lua", "md", "mdx", "mjs", "mod", "pem", "php", "pl", "proto", "ps1", "py", "rb", "rs", "rst",
-		"scala", "scss", "sh", "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig",
-	]
+wordlists: ClauseJoiners: {
+	doc: "The words after which another clause starts."
+	words: ["and", "then", "so"]
 }
 
-wordlists: TargetFileNames: {
-	doc: "Files that are known by their whole name."
-	words: ["Makefile", "Dockerfile", "Gemfile", "Jenkinsfile", "Procfile", ".gitignore", ".env"]
+wordlists: FollowUpVerbs: {
+	doc: "The verbs that ask for an edit even in a later clause. Others do not: a review may end in \"and write a summary\"."
+	words: ["fix", "repair", "implement", "refactor"]
 }
 
-wordlists: ProductNames: {
-	doc: "Products whose names look like files."
-	words: ["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "express.js", "three.js", "d3.js", "chart.js", "nest.js"]
+wordlists: QuestionWords: {
+	doc: "The words that open a question, with or without its mark."
+	words: ["what", "what's", "why", "how", "where", "which", "who", "does", "is"]
 }
 
-wordlists: SystemRoots: {
-	doc: "The first part of an absolute path that is surely a file."
-	words: ["etc", "usr", "root", "proc", "sys", "bin", "sbin"]
-}
-
-wordlists: RouteRoots: {
-	doc: "The first part of an absolute path that is surely a route of a web server."
-	words: ["api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"]
-}
-
-wordlists: NonTargetLeads: {
-	doc: "The word before something that looks like a path and is not a target."
-	words: ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require"]
-}
-
-wordlists: HostEndings: {
-	doc: "The endings that make the first part of a path a link without its scheme."
-	words: [".com", ".org", ".net", ".io", ".dev"]
+wordlists: ExplainStems: {
+	doc: "How words start that ask for an explanation, in a request that opens with no known verb."
+	words: ["just tell me ", "just explain ", "only explain ", "설명해줘", "설명해 줘", "설명해주세요", "요약해줘", "説明して ", "説明してください", "要約して ", "解释一下", "总结一下"]
 }
 
 wordlists: DocsExtensions: {
@@ -79,15 +65,3 @@ wordlists: UsageLimitCues: {
 	words: ["usage limit", "rate limit", "rate_limit", "hit your limit", "too many requests", "quota"]
 }
 
-wordlists: ImportWords: {
-	doc: "The words that make a line one about an import."
-	words: ["import", "imports", "imported", "importing"]
-}
-
-wordlists: FaultReports: {
-	doc: "One or two words after which a path outside the project is part of an error's text."
-	words: [
-		for verb in ["fails", "failed", "failing", "crashes", "crashed", "dies", "exits"] {"\(verb) with"},
-		"ENOENT", "EACCES", "EPERM", "error:", "warning:", "fatal:", "cannot find", "can't find", "cannot open", "can't open", "not found", "such file", "permission denied",
-	]
-}

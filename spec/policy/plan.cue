@@ -2,7 +2,7 @@ package spec
 
 limits: {
 	PlanBytes: {doc: "The largest plan file, in bytes.", value: 1024 * 1024}
-	PlanFiles: {doc: "The most files of a request that a plan lists.", value: 50}
+	PlanItems: {doc: "The most items in a context pack, or in one list of a plan variant.", value: 50}
 }
 
 // The questions that a plan for one kind of work must answer, by section.

@@ -93,7 +93,7 @@ package spec
 	forward?: #Forward
 	// Why the work could not be sent, for whoever runs the bot.
 	reason?: string
-	// The prompt with the message in it; only with --include-message.
+	// The prompt with the message in it, with --include-message. The text view also has one that was asked for or sent.
 	prompt?: string
 }
 

@@ -114,7 +114,8 @@ package spec
 
 // How Codex is called.
 #CodexInvocation: {
-	skill!: #Summary
+	skill!:  #Summary
+	syntax!: "$skill"
 	// Calls the skill only when a snapshot shows that Codex has it.
 	dispatch_text_template!: #Summary
 	message_placeholder!:    "{message}"

@@ -124,7 +124,7 @@ import "list"
 #ContextPack: {
 	schema_version!:  "handoff_context_pack/v1"
 	executor_target!: enum.Executor
-	included_context: [...#ContextItem] & list.MaxItems(limits.PlanFiles.value)
+	included_context: [...#ContextItem] & list.MaxItems(limits.PlanItems.value)
 	// The plan that it stands for.
 	metadata?: #ContextPlan
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"omh/generated/record"
+	"omh/runtime/check"
 	"omh/tests/harness"
 )
 
@@ -48,5 +49,25 @@ func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 			}
 			u.JSON(new(record.PlanVariantShown), "hermes", "plan-variant", p.Artifact.Path, "--name", "n", "--delta", "scope:a:b:c", "--json")
 		})
+	}
+}
+
+func TestALongPlanKeepsItsRequestAndTheHandoffItsLimits(t *testing.T) {
+	u := harness.NewUser(t)
+	request := "Add a cart export.\n" + strings.Repeat("It must be quick. ", 3000) + "Keep the commas.\nDone when:\n- " + strings.Repeat("long ", 300) + "\n" +
+		strings.Repeat("- one more of the many things that must hold in the end\n", 700)
+	var drafted record.HermesPlan
+	u.Must(check.Decode([]byte(u.Run(request, "hermes", "plan", "--record", "--stdin").Stdout), &drafted))
+	u.OK("hermes", "plan-accept", drafted.Artifact.Path)
+	delegate := []string{"coding", "delegate", "--executor", "codex", "--from-plan", drafted.Artifact.Path}
+	if size := len(u.Run("", delegate...).Stdout); size > 16000 {
+		t.Errorf("the handoff takes %d bytes", size)
+	}
+	var d record.CodingDelegation
+	u.JSON(&d, append(delegate, "--include-message-full")...)
+	for _, part := range []string{"Keep the commas.", "further criteria in the plan's file", "Do not push"} {
+		if !strings.Contains(d.DelegationPrompt, part) {
+			t.Errorf("the prompt lacks %q", part)
+		}
 	}
 }
