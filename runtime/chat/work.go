@@ -7,6 +7,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/coding"
+	"omh/runtime/evidence/bindings"
 	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/ingress"
@@ -33,10 +34,14 @@ func (t *turn) prepare() error {
 		}
 		t.changes[len(t.changes)-1].Retarget = t.retarget
 	}
+	// What the earlier handoff reserved must not stand in the way of this one.
 	if t.CurrentRunID != "" {
-		if err := t.abandon(); err != nil {
-			return err
-		}
+		err = t.abandon()
+	} else if t.handoff != nil {
+		err = bindings.ReleaseHeldBy(t.w, t.SessionID)
+	}
+	if err != nil {
+		return err
 	}
 	t.WorkOwnerMode, t.DispatchPolicy, t.Denial = p.WorkOwnerMode, p.DispatchPolicy, p.ActionGate.Denial
 	t.CurrentRunID, t.ExternalSessionRef, t.VerificationRequested = "", "", false

@@ -117,7 +117,7 @@ func namesNoFile(before, word string, after []string) bool {
 	case strings.Contains(word, "://"), slices.Contains(policy.NonTargetLeads, before):
 		return true
 	case word[0] == '/' && len(after) > 0:
-		return slices.Contains(policy.RouteNouns, strings.TrimRight(after[0], ".,"))
+		return slices.Contains(policy.RouteNouns, strings.TrimRight(after[0], ".,;"))
 	}
 	return before == "from" && strings.ContainsAny(word[:1], `"'`) || strings.HasPrefix(word, "require(")
 }

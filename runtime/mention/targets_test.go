@@ -54,7 +54,7 @@ func TestTargetsThatOnlyTheDiskCanTell(t *testing.T) {
 	}
 	for _, c := range []struct{ dir, text, want string }{
 		{".", "src/pages, bin/deploy, site.njk and/or the README", "src/pages|bin/deploy|site.njk|README.md"},
-		{".", `문서/설정.py에서 "My Docs/read me.md"`, "문서/설정.py|My Docs/read me.md"},
+		{".", `문서/설정.py에서 "My Docs/read me.md"`, "My Docs/read me.md|문서/설정.py"},
 		{".", "~/shop/src/a.py " + home + "/link/src/new.py ~/other/a.py", "src/a.py|src/new.py|~/other/a.py"},
 		{"src", "a.py ../README.md bin/deploy ../../x.py", "src/a.py|README.md|bin/deploy|../../x.py"},
 	} {

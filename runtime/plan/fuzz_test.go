@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"omh/generated/vocab"
+	"omh/runtime/store"
 )
 
 func FuzzAPlanSurvivesADecision(f *testing.F) {
@@ -24,7 +25,7 @@ func FuzzAPlanSurvivesADecision(f *testing.F) {
 		}
 		before.set("status", string(vocab.PlanStatusAccepted))
 		want := vocab.PlanStatusAccepted
-		if before.save() != nil {
+		if before.save(store.Writer{}) != nil {
 			want = before.Status
 		}
 		if after, err := read(path); err != nil || after.Status != want || !reflect.DeepEqual(after.PlanContent, before.PlanContent) {
