@@ -15,7 +15,7 @@ func DidYouMean[T ~string](word string, names []T) string {
 	best, bestDistance := "", min(len(word)/4+2, 5)
 	for _, name := range names {
 		lower := strings.ToLower(string(name))
-		distance := editDistance(word, lower)
+		distance := EditDistance(word, lower)
 		if len(word) >= 4 && strings.HasPrefix(lower, word) {
 			distance = min(distance, 2)
 		}
@@ -29,8 +29,8 @@ func DidYouMean[T ~string](word string, names []T) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
-// editDistance counts insertions, deletions, substitutions and swaps of neighbours.
-func editDistance(a, b string) int {
+// EditDistance counts insertions, deletions, substitutions and swaps of neighbours.
+func EditDistance(a, b string) int {
 	older, previous, current := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range previous {
 		previous[j] = j

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -27,20 +28,45 @@ func (r *Router) closest(text string, called call) (found *record.LearnedRoute) 
 	if len(text) <= policy.LearnedMessageBytes {
 		digest = check.Digest(ingress.Normal(text))
 	}
-	terms, best := match.RequestTerms(called.request), float64(policy.LearnedLikeness)/100
+	best, spellings := float64(policy.LearnedLikeness)/100, [][]string{match.RequestTerms(called.request)}
+	if closed := strings.ReplaceAll(called.request, "-", ""); closed != called.request { // round-up, for roundup
+		spellings = append(spellings, match.RequestTerms(closed))
+	}
 	for i, learned := range r.learned {
-		known := strings.Fields(learned.Terms)
-		likeness := match.Cosine(known, terms)
 		if slices.Contains(learned.Digests, digest) {
-			likeness = 2
-		} else if min(len(known), len(terms)) == 1 && len(known) != len(terms) {
-			continue // one word in common says too little
+			found, best = &r.learned[i], 2
 		}
-		if likeness >= best {
-			found, best = &r.learned[i], likeness
+		for _, terms := range spellings {
+			if likeness, added := compare(strings.Fields(learned.Terms), terms); likeness >= best && !r.asksForMore(learned.Workflow, added) {
+				found, best = &r.learned[i], likeness
+			}
 		}
 	}
 	return found
+}
+
+// compare returns the cosine of a phrase's terms and a message's, and the terms that the message adds. A term with a typo counts.
+func compare(known, terms []string) (likeness float64, added []string) {
+	const leastLetters = 5 // of a word that one slip leaves recognisable
+	if match.Cosine(known, terms) < 0.4 || min(len(known), len(terms)) == 1 && len(known) != len(terms) {
+		return 0, nil // one word in common says too little
+	}
+	added = slices.DeleteFunc(slices.Clone(terms), func(term string) bool {
+		return slices.ContainsFunc(known, func(word string) bool {
+			return word == term || len(word) >= leastLetters && !slices.Contains(terms, word) && check.EditDistance(word, term) == 1
+		})
+	})
+	return float64(len(terms)-len(added)) / math.Sqrt(float64(len(known)*len(terms))), added
+}
+
+// asksForMore reports whether what a message adds to a phrase makes it another request: "fix the crash in" the Friday roundup.
+// One word is not enough, since a rewording often swaps one.
+func (r *Router) asksForMore(workflow string, added []string) bool {
+	if len(added) < 2 {
+		return false
+	}
+	alone := r.model.Rank(strings.Join(added, " ")).Candidates[0]
+	return alone.Probability > 0.8 && alone.Label != workflow
 }
 
 // learnedSkill returns the skill that a person approved for a text like this one, or nil.
