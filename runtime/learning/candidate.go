@@ -129,7 +129,7 @@ func (Area) LearningReview(r *env.Reader, args *op.LearningReviewArgs) (*record.
 }
 
 // LearningReviewCandidate implements op.LearningHandler.
-func (Area) LearningReviewCandidate(w *env.Writer, args *op.LearningReviewCandidateArgs) (*record.ImprovementOutcome, error) {
+func (a Area) LearningReviewCandidate(w *env.Writer, args *op.LearningReviewCandidateArgs) (*record.ImprovementOutcome, error) {
 	c, _, err := registry.ImprovementCandidates.Update(w.Store, args.CandidateID, store.Guard{}, func(c *record.ImprovementCandidate) (err error) {
 		if c.Status, err = policy.ImprovementReview.Next(c.Status, args.Decision); err != nil {
 			return err
@@ -143,6 +143,9 @@ func (Area) LearningReviewCandidate(w *env.Writer, args *op.LearningReviewCandid
 		}
 		return editOverlay(w, c.CandidateID, nil)
 	})
+	if err == nil && teachesRouter(c) && c.Status == vocab.ImprovementStateApproved {
+		err = a.supersede(w, c)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ import (
 	"omh/runtime/route"
 	"omh/runtime/skills"
 	"omh/runtime/store"
+	"omh/runtime/table"
 )
 
 // LearningProposal implements op.LearningHandler.
@@ -41,9 +42,17 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 	}
 	name := skillName(c)
 	text := skillText(name, c, trace.FeedbackSummary)
-	id := strings.Join([]string{w.Now.UTC().Format(stampLayout), textMark(text), name}, "-")
+	ending := "-" + textMark(text) + "-" + name
+	id, created := w.Now.UTC().Format(stampLayout)+ending, w.Now
+	drafts, err := Drafts(&w.Reader)
+	if err != nil {
+		return nil, err
+	}
+	if same := table.Find(drafts, func(a retention.Artifact) bool { return strings.HasSuffix(a.ID, ending) }); same != nil {
+		id, created = same.ID, same.Created // and its reviewer may have begun to finish it
+	}
 	draft := record.SkillDraft{
-		DraftID: id, CandidateID: c.CandidateID, ProposedSkillName: name, CreatedAt: w.Stamp(), Path: filepath.Join(draftsDir(w.Home), id+".md"),
+		DraftID: id, CandidateID: c.CandidateID, ProposedSkillName: name, CreatedAt: check.At(created), Path: filepath.Join(draftsDir(w.Home), id+".md"),
 	}
 	result := &record.SkillProposal{
 		Written: !args.DryRun, Draft: draft, Markdown: text,
@@ -84,10 +93,10 @@ func Drafts(r *env.Reader) (all []retention.Artifact, err error) {
 	return all, nil
 }
 
-// skillName makes a name from a candidate's title. The prefix keeps it apart from installed skills, since Hermes loads neither of two with one name.
+// skillName makes a name from a candidate's phrase, or else its title. The prefix keeps it apart from installed skills, since Hermes loads neither of two with one name.
 func skillName(c *record.ImprovementCandidate) string {
-	const mostWords, mostBytes = 5, 50
-	words := strings.FieldsFunc(match.Normalize(c.Title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	const mostWords, mostBytes = 7, 50
+	words := strings.FieldsFunc(match.Normalize(cmp.Or(c.FixtureMessage, c.Title)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	name := strings.Join(words[:min(mostWords, len(words))], "-")
 	return "learned-" + cmp.Or(strings.TrimSuffix(name[:min(mostBytes, len(name))], "-"), c.CandidateID)
 }

@@ -50,6 +50,25 @@ func editOverlay(w *env.Writer, candidateID string, learned *record.LearnedRoute
 	return err
 }
 
+// supersede rejects the earlier approvals that sent the same phrase elsewhere, whose cases could never pass again.
+func (a Area) supersede(w *env.Writer, c *record.ImprovementCandidate) error {
+	overlay, err := a.LearningOverlayList(&w.Reader, nil)
+	if err != nil || c.FixtureMessage == "" {
+		return err
+	}
+	digest, _ := route.Learn(c.FixtureMessage)
+	for _, learned := range overlay.Routes {
+		if learned.CandidateID == c.CandidateID { // the rest were approved later
+			break
+		}
+		if learned.Workflow != c.Expected.Workflow && slices.Contains(learned.Digests, digest) {
+			_, failed := a.withdraw(w, learned.CandidateID, "Replaced by "+c.CandidateID+".")
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}
+
 // LearningOverlayList implements op.LearningHandler.
 func (Area) LearningOverlayList(r *env.Reader, _ *op.LearningOverlayListArgs) (*record.RouteOverlay, error) {
 	return registry.RouteOverlay.GetOrDefault(r.Home, "")
@@ -64,11 +83,17 @@ func (a Area) LearningOverlayRemove(w *env.Writer, args *op.LearningOverlayRemov
 	if !inOverlay(overlay, args.CandidateID) {
 		return nil, fmt.Errorf("the overlay has no route %s; `omh learning overlay list` shows them", check.Quote(args.CandidateID))
 	}
-	if registry.ImprovementCandidates.Has(w.Home, args.CandidateID) {
-		review := &op.LearningReviewCandidateArgs{CandidateRef: args.CandidateRef, Decision: vocab.ImprovementDecisionReject, ReviewerRef: "operator"}
-		return a.LearningReviewCandidate(w, review)
+	return a.withdraw(w, args.CandidateID, "")
+}
+
+// withdraw takes a route out of the overlay by rejecting its candidate.
+func (a Area) withdraw(w *env.Writer, id, note string) (*record.ImprovementOutcome, error) {
+	if !registry.ImprovementCandidates.Has(w.Home, id) {
+		return &record.ImprovementOutcome{Effect: "The route is removed; its candidate was gone already."}, editOverlay(w, id, nil)
 	}
-	return &record.ImprovementOutcome{Effect: "The route is removed; its candidate was gone already."}, editOverlay(w, args.CandidateID, nil)
+	return a.LearningReviewCandidate(w, &op.LearningReviewCandidateArgs{
+		CandidateRef: record.CandidateRef{CandidateID: id}, Decision: vocab.ImprovementDecisionReject, ReviewerRef: "operator", ReviewNote: note,
+	})
 }
 
 func inOverlay(overlay *record.RouteOverlay, candidateID string) bool {

@@ -13,6 +13,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/evidence/ladder"
 	"omh/runtime/evidence/runs"
 	"omh/runtime/ingress"
 	"omh/runtime/route"
@@ -84,16 +85,12 @@ func traceRun(r *env.Reader, args record.TraceArgs, id string) (*record.Learning
 	if ingress.Given(args.MessageInput) {
 		return nil, errors.New("both a message and --from-runtime-run were given; trace one at a time")
 	}
-	run, _, err := runs.Get(r, id)
-	if err != nil {
-		return nil, err
-	}
-	status, err := runs.Status(r, runs.Run(id))
+	run, evidence, err := runs.Get(r, id)
 	if err != nil {
 		return nil, err
 	}
 	trace := newTrace(r, args)
-	trace.RunID, trace.RunCompleted = run.RunID, status.CanReportCompletion
+	trace.RunID, trace.RunCompleted = run.RunID, ladder.Status(evidence).CanReportCompletion
 	trace.Selected = record.RouteTarget{Workflow: run.Skill, Harness: run.Harness}
 	return trace, nil
 }
