@@ -47,8 +47,16 @@ func usage(stage record.WorkStage) string {
 	case vocab.WorkEvidenceCheck:
 		return "--note <what you saw>"
 	default:
-		return "--file <" + check.Join(stage.Types) + ">"
+		return "--file <path>"
 	}
+}
+
+// lacks says what a stage without evidence needs.
+func lacks(stage record.WorkStage) string {
+	if len(stage.Types) > 0 {
+		return "needs a file: " + check.Join(stage.Types)
+	}
+	return "needs " + usage(stage)
 }
 
 func stageStatus(card *record.WorkCard, stage record.WorkStage, sections []record.SectionStatus, changed map[string]string) record.WorkStageStatus {
@@ -85,7 +93,7 @@ func stageStatus(card *record.WorkCard, stage record.WorkStage, sections []recor
 		s.Status, s.Basis = vocab.WorkStandingPending, ""
 	}
 	if s.Detail == "" {
-		s.Detail = "needs " + usage(stage)
+		s.Detail = lacks(stage)
 	}
 	return s
 }

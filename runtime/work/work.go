@@ -5,6 +5,7 @@ package work
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"omh/generated/op"
@@ -31,7 +32,9 @@ func (Area) WorkStart(w *env.Writer, args *op.WorkStartArgs) (*record.WorkStatus
 	}
 	id := cmp.Or(args.CardID, string(args.Kind)+"-"+check.RandomHex(6))
 	card := &record.WorkCard{CardID: id, Kind: args.Kind, Title: args.Title, CreatedAt: w.Stamp()}
-	if err := registry.WorkCards.Create(w.Store, id, card); err != nil {
+	if err := registry.WorkCards.Create(w.Store, id, card); errors.Is(err, store.ErrExists) {
+		return nil, fmt.Errorf("%w; see it with `omh work status %s`, or choose another --id", err, id)
+	} else if err != nil {
 		return nil, err
 	}
 	return statusOf(card, nil), nil
