@@ -43,7 +43,7 @@ type GoalCreateArgs struct {
 	GoalID string `check:"nonempty" json:"goal_id,omitzero"`
 	// What is to be achieved. Only its hash is kept.
 	Objective string `json:"objective"`
-	// The line that stands for the goal; by default its first criterion.
+	// The line that stands for the goal; by default its criteria.
 	Summary string `json:"summary,omitzero"`
 	// Something that must hold at the end.
 	Criterion []string `json:"criterion"`
@@ -83,7 +83,7 @@ var GoalCreate = &Spec{
 	Args: []operation.Arg{
 		{Key: "goal_id", Flag: "goal-id", Help: "The id to give it; by default one is made from the objective's hash"},
 		{Key: "objective", Flag: "objective", Required: true, Help: "What is to be achieved. Only its hash is kept"},
-		{Key: "summary", Flag: "summary", Help: "The line that stands for the goal; by default its first criterion"},
+		{Key: "summary", Flag: "summary", Help: "The line that stands for the goal; by default its criteria"},
 		{Key: "criterion", Flag: "criterion", Required: true, Help: "Something that must hold at the end"},
 		{Key: "source", Flag: "source", Help: "Who asks for it"},
 		{Key: "linked_runtime_run", Flag: "linked-runtime-run", Help: "A run whose work must be verified before the goal is complete"},
@@ -455,7 +455,8 @@ var GoalStatus = &Spec{
 			{Rows: "completion_gate.active_blockers", Columns: []string{"id as blocker", "summary"}},
 			{Rows: "errors"},
 		},
-		Next: "completion_gate.next_command",
+		Empty: "There is no goal; `omh goal create` starts one.",
+		Next:  "completion_gate.next_command",
 	},
 	NewArgs:   func() check.Record { return new(GoalStatusArgs) },
 	NewResult: func() check.Record { return new(record.GoalReport) },

@@ -11,6 +11,9 @@ import (
 // record.
 const LoopHistoryKept = 20
 
+// LoopAssessedBytes: How much of the start of a request is read to class it for looping, in bytes.
+const LoopAssessedBytes = 8192
+
 // LoopProfiles: What each permission profile allows a loop. None allows posting outside.
 var LoopProfiles = []record.LoopProfile{
 	{ID: vocab.PermissionProfileObserveOnly, AllowedActions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning}},
@@ -30,11 +33,13 @@ var LoopSteps = []record.LoopStep{
 	{Action: vocab.AuthorityActionReviewFixLoop, Phase: vocab.LoopPhaseFeedback, Instruction: "Review the diff and the measurement. Keep the change only if it gained."},
 }
 
-// LoopCues: How a request is classed for looping. The first row with a phrase in the request decides.
+// LoopCues: How a request is classed for looping. The first row that matches decides, so a point at
+// which to stop outranks what is only mentioned.
 var LoopCues = []record.LoopCue{
-	{Loopability: vocab.LoopabilityRecurring, Phrases: []string{"every morning", "every day", "every night", "every week", "every month", "every hour", "every monday", "every friday", "each morning", "each day", "each week", "매일", "매주", "毎日", "毎朝", "毎週", "每天", "每周", "cada dia", "cada semana", "chaque jour", "chaque semaine", "jeden tag", "jede woche"}},
-	{Loopability: vocab.LoopabilityExternalWaitOnly, Phrases: []string{"wait for", "wait until", "waiting for", "기다려", "を待", "等待", "espera a", "attends que", "warte auf", "warte bis"}},
-	{Loopability: vocab.LoopabilityNorthStarOnly, Phrases: []string{"stars", "followers", "subscribers", "viral", "famous", "world class", "market leader", "best in the world", "unicorn", "유명", "有名", "著名", "famoso", "celebre", "beruhmt"}},
-	{Loopability: vocab.LoopabilityLoopable, Phrases: []string{"until", "pass", "passes", "passing", "green", "zero", "percent", "%", "at least", "at most", "below", "under", "above", "exits 0", "때까지", "통과", "まで", "直到", "通过", "hasta que", "jusqu", "bis"}},
-	{Loopability: vocab.LoopabilityDirectTask, Phrases: []string{"typo", "rename", "bump", "one line", "add a comment", "오타", "誤字", "错别字", "errata", "coquille", "tippfehler"}},
+	{Loopability: vocab.LoopabilityExternalWaitOnly, Pattern: "^\\W*((please|just|keep) )*(wait(ing)? (for|until|till)|espera (a|hasta)|attend(s|ez) (que|jusqu)|warte (auf|bis))|기다려|を待|^请?等待"},
+	{Loopability: vocab.LoopabilityNorthStarOnly, Pattern: "\\b(([0-9][0-9,.]*[km]?|more|github) (stars|followers|subscribers)|viral|famous|world.class|market leader|best in the world|a unicorn|famoso|celebre|beruhmt)\\b|유명|有名|著名"},
+	{Loopability: vocab.LoopabilityLoopable, Pattern: "\\b(until|till|hasta que|jusqu|bis)\\b|때까지|まで|直到"},
+	{Loopability: vocab.LoopabilityRecurring, Pattern: "\\b((every|each) ([0-9]+ )?(minute|hour|morning|evening|night|[a-z]*day|week|month)s?|cada (dia|semana)|chaque (jour|semaine)|jede[nr]? (tag|woche))\\b|\\b(hourly|daily|nightly|weekly|monthly)\\W*$|매일|매주|毎日|毎朝|毎週|每天|每周"},
+	{Loopability: vocab.LoopabilityDirectTask, Pattern: "\\b(typo|rename|bump|one.line|add a comment|errata|coquille|tippfehler)\\b|오타|誤字|错别字"},
+	{Loopability: vocab.LoopabilityLoopable, Pattern: "\\b(pass|passes|passing|green|zero|percent|failing tests|(at least|at most|below|under|above|less than|exits|to) [0-9]+)\\b|\\bto [0-9]+m?s\\b|\\b(below|under) [0-9]|%|통과|通过"},
 }

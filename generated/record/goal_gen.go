@@ -281,7 +281,7 @@ type CompletionGate struct {
 	Ready         bool             `json:"ready"`
 	Summary       string           `json:"summary"`
 	NextAction    vocab.GoalAction `json:"next_action"`
-	// The command for the next action.
+	// The command for the next action; empty once the goal has ended.
 	NextCommand             string     `json:"next_command"`
 	MissingRequiredCriteria []GoalItem `check:"default" json:"missing_required_criteria"`
 	ActiveBlockers          []GoalItem `check:"default" json:"active_blockers"`

@@ -35,9 +35,8 @@ func (r *LoopStep) Check(c *check.Context) {
 // LoopCue: Wording that puts a request into one class.
 type LoopCue struct {
 	Loopability vocab.Loopability `json:"loopability"`
-	// Whole words or phrases, in lower case and without accents; in Chinese, Japanese and Korean, any
-	// substring.
-	Phrases []string `check:"default" json:"phrases"`
+	// Matched against the request in lower case, without accents.
+	Pattern string `json:"pattern"`
 }
 
 // Check implements check.Record.

@@ -73,11 +73,14 @@ func (r *PluginStanding) Check(c *check.Context) {
 type HUDExecutor struct {
 	Default    vocab.Executor `json:"default"`
 	Configured bool           `json:"configured"`
+	// The most that a wrapper may do with a handoff to it.
+	DispatchPolicy vocab.DispatchPolicy `json:"dispatch_policy"`
 }
 
 // Check implements check.Record.
 func (r *HUDExecutor) Check(c *check.Context) {
 	check.OneOf(c, "default", r.Default, vocab.ExecutorValues)
+	check.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
 }
 
 // HUDRuntime: The latest run.

@@ -83,7 +83,7 @@ func (r *CurrentExecutor) Check(c *check.Context) {}
 type HermesSessions struct {
 	Observed bool `json:"observed"`
 	// Why they were not observed.
-	Reason string `check:"default" json:"reason"`
+	Reason vocab.MenuGap `check:"default" json:"reason"`
 	// Open, and active within the window.
 	Live int `json:"live"`
 	Open int `json:"open"`
@@ -96,7 +96,11 @@ type HermesSessions struct {
 }
 
 // Check implements check.Record.
-func (r *HermesSessions) Check(c *check.Context) {}
+func (r *HermesSessions) Check(c *check.Context) {
+	if r.Reason != "" {
+		check.OneOf(c, "reason", r.Reason, vocab.MenuGapValues)
+	}
+}
 
 // HermesProcess: A Hermes process. Its command line is never shown.
 type HermesProcess struct {
@@ -137,13 +141,16 @@ func (r *ModelSetting) Check(c *check.Context) {}
 // MenuModels: Hermes' model settings.
 type MenuModels struct {
 	Observed   bool           `json:"observed"`
-	Reason     string         `check:"default" json:"reason"`
+	Reason     vocab.MenuGap  `check:"default" json:"reason"`
 	Aliases    []ModelSetting `check:"default" json:"aliases"`
 	Delegation ModelSetting   `json:"delegation"`
 }
 
 // Check implements check.Record.
 func (r *MenuModels) Check(c *check.Context) {
+	if r.Reason != "" {
+		check.OneOf(c, "reason", r.Reason, vocab.MenuGapValues)
+	}
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 	c.Record("delegation", &r.Delegation)
 }
@@ -212,6 +219,7 @@ type MenuSettings struct {
 	OMHConnection MenuSetting `json:"omh_connection"`
 	HermesTargets MenuSetting `json:"hermes_targets"`
 	CodingHandoff MenuSetting `json:"coding_handoff"`
+	SendMode      MenuSetting `json:"send_mode"`
 }
 
 // Check implements check.Record.
@@ -219,6 +227,7 @@ func (r *MenuSettings) Check(c *check.Context) {
 	c.Record("omh_connection", &r.OMHConnection)
 	c.Record("hermes_targets", &r.HermesTargets)
 	c.Record("coding_handoff", &r.CodingHandoff)
+	c.Record("send_mode", &r.SendMode)
 }
 
 // MenubarStatus: What a menu bar shows. It is a projection, and no evidence of work.

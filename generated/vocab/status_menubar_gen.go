@@ -29,6 +29,41 @@ func (v MenuFormat) Meaning() string {
 	}
 }
 
+// MenuGap: Why a part of the menu was not observed.
+type MenuGap string
+
+// The members of MenuGap.
+const (
+	MenuGapStateDbMissing    MenuGap = "state_db_missing"    // Hermes has kept no session yet.
+	MenuGapStateDbUnreadable MenuGap = "state_db_unreadable" // Hermes' state.db cannot be read.
+	MenuGapConfigMissing     MenuGap = "config_missing"      // Hermes has no config.yaml.
+	MenuGapConfigUnreadable  MenuGap = "config_unreadable"   // Hermes' config.yaml cannot be read.
+)
+
+// MenuGapValues lists the members in order.
+var MenuGapValues = []MenuGap{
+	MenuGapStateDbMissing,
+	MenuGapStateDbUnreadable,
+	MenuGapConfigMissing,
+	MenuGapConfigUnreadable,
+}
+
+// Meaning returns what the member means.
+func (v MenuGap) Meaning() string {
+	switch v {
+	case MenuGapStateDbMissing:
+		return "Hermes has kept no session yet."
+	case MenuGapStateDbUnreadable:
+		return "Hermes' state.db cannot be read."
+	case MenuGapConfigMissing:
+		return "Hermes has no config.yaml."
+	case MenuGapConfigUnreadable:
+		return "Hermes' config.yaml cannot be read."
+	default:
+		return ""
+	}
+}
+
 // ProcessStatus: What a menu bar app saw of a process.
 type ProcessStatus string
 

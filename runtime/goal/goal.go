@@ -17,11 +17,12 @@ import (
 	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/store"
-	"omh/runtime/table"
 )
 
 // Area handles the goal commands.
 type Area struct{}
+
+var errNoSummary = errors.New("--summary is empty; say in a line what happened")
 
 // GoalCreate implements op.GoalHandler.
 func (Area) GoalCreate(w *env.Writer, args *op.GoalCreateArgs) (*record.GoalChange, error) {
@@ -87,55 +88,6 @@ func Import(w store.Writer, g *record.Goal) error {
 	return err
 }
 
-// GoalBlocker implements op.GoalHandler.
-func (Area) GoalBlocker(w *env.Writer, args *op.GoalBlockerArgs) (*record.GoalChange, error) {
-	id := itemID(args.MutationID)
-	result, err := change(w, args.Goal, func(g *record.Goal) error {
-		if earlier := findBlocker(g, id); earlier != nil {
-			return repeated(id, earlier.Summary == args.Summary)
-		}
-		for n := len(g.Blockers) + 1; id == "" || findBlocker(g, id) != nil; n++ {
-			id = fmt.Sprintf("blocker-%d", n)
-		}
-		g.Blockers = append(g.Blockers, record.GoalBlocker{
-			BlockerID: id, Status: vocab.BlockerStatusActive, Summary: args.Summary, AttemptedRecovery: args.AttemptedRecovery,
-			MissingAuthority: args.MissingAuthority, EvidenceRefs: args.EvidenceRef, CreatedAt: w.Stamp(),
-		})
-		if args.MarkGoalBlocked {
-			g.Status = vocab.GoalStatusBlocked
-		}
-		return nil
-	})
-	if err == nil {
-		result.ItemID = id
-	}
-	return result, err
-}
-
-// GoalUnblock implements op.GoalHandler.
-func (Area) GoalUnblock(w *env.Writer, args *op.GoalUnblockArgs) (*record.GoalChange, error) {
-	return change(w, args.Goal, func(g *record.Goal) error {
-		blocker := findBlocker(g, args.Blocker)
-		if blocker == nil {
-			var ids []string
-			for _, b := range activeBlockers(g) {
-				ids = append(ids, b.ID)
-			}
-			return fmt.Errorf("goal %s has no blocker %s; its active blockers are: %s",
-				g.GoalID, check.Quote(args.Blocker), cmp.Or(strings.Join(ids, ", "), "none"))
-		}
-		if blocker.Status == vocab.BlockerStatusResolved {
-			return store.Repeated
-		}
-		blocker.Status, blocker.Resolution, blocker.ResolvedAt = vocab.BlockerStatusResolved, args.Summary, w.Stamp()
-		blocker.EvidenceRefs = union(blocker.EvidenceRefs, args.EvidenceRef)
-		if len(activeBlockers(g)) == 0 {
-			g.Status = vocab.GoalStatusActive
-		}
-		return nil
-	})
-}
-
 // GoalComplete implements op.GoalHandler.
 func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.GoalChange, error) {
 	result, err := change(w, args.Goal, func(g *record.Goal) error {
@@ -151,7 +103,9 @@ func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.Goal
 	if err != nil {
 		return nil, err
 	}
-	result.Applied = result.Completed
+	if result.Applied = result.Completed; !result.Completed {
+		result.Note = "it was not completed"
+	}
 	return result, env.Verdict(result.Completed)
 }
 
@@ -162,12 +116,18 @@ func (Area) GoalCancel(w *env.Writer, args *op.GoalCancelArgs) (*record.GoalChan
 
 // GoalFail implements op.GoalHandler.
 func (Area) GoalFail(w *env.Writer, args *op.GoalFailArgs) (*record.GoalChange, error) {
+	if args.Summary == "" {
+		return nil, errNoSummary
+	}
 	return end(w, args.Goal, vocab.GoalStatusFailed,
 		record.GoalEnding{Summary: args.Summary, ReasonCode: args.ReasonCode, EvidenceRefs: args.EvidenceRef})
 }
 
 func end(w *env.Writer, id string, status vocab.GoalStatus, ending record.GoalEnding) (*record.GoalChange, error) {
 	return change(w, id, func(g *record.Goal) error {
+		if g.Status == status && g.Ending != nil && g.Ending.Summary == ending.Summary && g.Ending.ReasonCode == ending.ReasonCode {
+			return store.Repeated
+		}
 		g.Status, g.Ending = status, &ending
 		return nil
 	})
@@ -228,10 +188,6 @@ func repeated(id string, sameWork bool) error {
 		return store.Repeated
 	}
 	return fmt.Errorf("%w: the id %s was used for other work; give new work a new mutation id", store.ErrConflicting, check.Quote(id))
-}
-
-func findBlocker(g *record.Goal, id string) *record.GoalBlocker {
-	return table.Find(g.Blockers, func(b record.GoalBlocker) bool { return b.BlockerID == id })
 }
 
 func union(list, more []string) []string {

@@ -110,7 +110,7 @@ func (s *standing) criterionStep(v record.CriterionVerdict) record.GoalStep {
 }
 
 func (s *standing) overStep() record.GoalStep {
-	return record.GoalStep{Action: vocab.GoalActionShowStatus, Summary: "It ended as " + string(s.goal.Status), Command: s.command("goal journey")}
+	return record.GoalStep{Action: vocab.GoalActionShowStatus, Summary: "It ended as " + string(s.goal.Status)}
 }
 
 func (s *standing) ready() bool { return len(s.steps) == 0 }
@@ -171,8 +171,8 @@ func (s *standing) summary() string {
 	if s.satisfied() > 0 {
 		text += fmt.Sprintf(" (%d measured, %d reported)", s.satisfied()-reported, reported)
 	}
-	if n := len(activeBlockers(s.goal)); n > 0 {
-		doubts = append(doubts, fmt.Sprintf("%d blocker(s) active", n))
+	for _, b := range activeBlockers(s.goal) {
+		doubts = append(doubts, b.ID+" active")
 	}
 	if slices.ContainsFunc(s.runs, func(r record.GoalRun) bool { return !r.Satisfied }) {
 		doubts = append(doubts, "a linked run has a gate left to pass")
@@ -192,13 +192,4 @@ func (s *standing) completionGate() record.CompletionGate {
 		}
 	}
 	return gate
-}
-
-func activeBlockers(g *record.Goal) (items []record.GoalItem) {
-	for _, b := range g.Blockers {
-		if b.Status == vocab.BlockerStatusActive {
-			items = append(items, record.GoalItem{ID: b.BlockerID, Summary: b.Summary})
-		}
-	}
-	return items
 }

@@ -26,24 +26,26 @@ func newWorld(r *env.Reader) world { return world{r, runs.Fingerprints(r)} }
 
 func assess(r *env.Reader, g *record.Goal) *standing { return newWorld(r).assess(g) }
 
-// assess judges a goal. One that has ended is judged as of its end, since the files move on afterwards.
+// assess judges a goal. One that was completed is judged as of its end, since the files move on afterwards.
 func (w world) assess(g *record.Goal) *standing {
 	var linked []record.GoalRun
 	for _, id := range g.LinkedRuntimeRuns {
 		linked = append(linked, w.run(g, id))
 	}
 	return judge(g, linked, func(m *record.GoalMeasurement) bool {
-		return g.Ending != nil || m.Tree != "" && w.fingerprint(m.Root) == m.Tree
+		return wasCompleted(g) || m.Tree != "" && w.fingerprint(m.Root) == m.Tree
 	})
+}
+
+// wasCompleted tells a goal that passed its gates from one whose status was edited.
+func wasCompleted(g *record.Goal) bool {
+	return g.Status == vocab.GoalStatusComplete && g.Ending != nil
 }
 
 // restsOnWorld reports whether a goal's verdict can change while its ledger does not.
 func restsOnWorld(g *record.Goal) bool {
-	if g.Status == vocab.GoalStatusComplete && g.Ending != nil {
-		return false
-	}
 	measured := slices.ContainsFunc(g.Checkpoints, func(c record.GoalCheckpoint) bool { return c.Measurement != nil })
-	return g.Ending == nil && measured || len(g.LinkedRuntimeRuns) > 0
+	return !wasCompleted(g) && (measured || len(g.LinkedRuntimeRuns) > 0)
 }
 
 func (w world) run(g *record.Goal, id string) record.GoalRun {
@@ -56,7 +58,7 @@ func (w world) run(g *record.Goal, id string) record.GoalRun {
 		run.Satisfied, run.Started = status.CanReportCompletion, ladder.Passed(evidence, vocab.RungRuntimeStart)
 		run.Owner, run.Summary = status.Prepared.ExecutorTarget, status.SafeSummary
 	}
-	if g.Status == vocab.GoalStatusComplete && g.Ending != nil && !run.Satisfied {
+	if wasCompleted(g) && !run.Satisfied {
 		run.Satisfied, run.Summary = true, "It was verified when the goal was completed."
 	}
 	return run

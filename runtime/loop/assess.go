@@ -1,9 +1,7 @@
 package loop
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"regexp"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -82,15 +80,10 @@ func assessFramed(text string) record.LoopAssessment {
 }
 
 func classify(text string) (class vocab.Loopability, cue string) {
-	spaced := " " + strings.Join(strings.FieldsFunc(strings.ReplaceAll(match.Normalize(text), "%", " % "), func(r rune) bool {
-		return r != '%' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}), " ") + " "
+	text = match.Normalize(check.OneLine(text[:min(len(text), policy.LoopAssessedBytes)]))
 	for _, row := range policy.LoopCues {
-		for _, phrase := range row.Phrases {
-			// Chinese and Japanese put no spaces between words, and Korean none before its endings.
-			if strings.Contains(spaced, " "+phrase+" ") || phrase[0] >= utf8.RuneSelf && strings.Contains(spaced, phrase) {
-				return row.Loopability, phrase
-			}
+		if cue := regexp.MustCompile(row.Pattern).FindString(text); cue != "" {
+			return row.Loopability, cue
 		}
 	}
 	if len(match.Terms(text)) < fewestTerms {

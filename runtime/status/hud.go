@@ -91,8 +91,7 @@ func (s *site) hud(preset vocab.HUDPreset, limit int, figures record.TokenFigure
 	recent := s.recentRuns(limit)
 	h := &record.HUD{
 		Version: policy.Version, Package: policy.Name, Preset: preset, Plugin: s.plugin, TargetTopology: *s.targets.Topology,
-		Executor: record.HUDExecutor{Default: s.settings.DefaultExecutor, Configured: s.settings.DefaultExecutor != vocab.ExecutorChoose},
-		Tokens:   tokens(figures), Subagents: delegations(recent),
+		Executor: s.executor(), Tokens: tokens(figures), Subagents: delegations(recent),
 	}
 	if len(recent) > 0 {
 		latest := recent[0]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omh/generated/record"
+	"omh/runtime/check"
 	"omh/runtime/view"
 )
 
@@ -26,7 +27,7 @@ func menu(m *record.MenubarStatus) record.MenuDisplay {
 }
 
 func sessionsCard(s record.HermesSessions) record.MenuCard {
-	card := record.MenuCard{Title: "Sessions", Columns: []string{"Hermes session", "Count"}, Footer: s.Reason}
+	card := record.MenuCard{Title: "Sessions", Columns: []string{"Hermes session", "Count"}, Footer: s.Reason.Meaning()}
 	if !s.Observed {
 		card.Rows = []record.MenuRow{tableRow("sessions", "not observed")}
 		return card
@@ -41,7 +42,7 @@ func sessionsCard(s record.HermesSessions) record.MenuCard {
 // modelsCard leaves out the auxiliary tasks that inherit their model, of which Hermes lists a dozen.
 func modelsCard(m *record.MenubarStatus) record.MenuCard {
 	settings := m.ModelSettings
-	card := record.MenuCard{Title: "Models", Columns: []string{"Alias", "Model"}, Footer: settings.Reason}
+	card := record.MenuCard{Title: "Models", Columns: []string{"Alias", "Model"}, Footer: settings.Reason.Meaning()}
 	if current := m.HermesSessions.CurrentModel; current != "" {
 		card.Rows = append(card.Rows, tableRow("current", current))
 	}
@@ -89,10 +90,10 @@ func plainMenu(m *record.MenubarStatus) string {
 }
 
 // xbar prints the menu in the format of xbar and SwiftBar. There, what follows a | can
-// name a command to run, and leading dashes open a submenu, so no value may hold either.
+// name a command to run, and leading dashes open a submenu, so no value may hold either, or a line break.
 func xbar(m *record.MenubarStatus) string {
 	item := func(s string) string {
-		return strings.TrimLeft(strings.ReplaceAll(s, "|", "¦"), "- ") + " | emojize=false symbolize=false"
+		return strings.TrimLeft(strings.ReplaceAll(check.OneLine(s), "|", "¦"), "- ") + " | emojize=false symbolize=false"
 	}
 	lines := []string{item(m.Display.MenuBarTitle), "---", item(m.Display.Headline)}
 	for _, warning := range m.Warnings {

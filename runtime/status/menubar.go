@@ -68,10 +68,10 @@ func (s *site) sessions() record.HermesSessions {
 	result := record.HermesSessions{LiveWindowSeconds: int(policy.LiveWindow.Seconds())}
 	switch found, err := statedb.Read(s.HermesHome, s.Now.Add(-policy.LiveWindow)); {
 	case errors.Is(err, fs.ErrNotExist):
-		result.Reason = "state_db_missing"
+		result.Reason = vocab.MenuGapStateDbMissing
 	case err != nil:
 		s.warn(fmt.Errorf("%s: %w", statedb.Path(s.HermesHome), err))
-		result.Reason = "state_db_unreadable"
+		result.Reason = vocab.MenuGapStateDbUnreadable
 	default:
 		result.Observed, result.CurrentModel = true, record.Summary.Clean(found.Model)
 		result.Live, result.Open, result.Stale, result.Total = found.Live, found.Open, found.Open-found.Live, found.Total
@@ -85,8 +85,12 @@ func (s *site) models() record.MenuModels {
 	}
 	configured := s.config.Models
 	m := record.MenuModels{Observed: s.config.Exists && s.configErr == nil, Delegation: setting("delegation", configured.Delegation)}
-	if !m.Observed {
-		m.Reason = either(s.configErr == nil, "config_missing", "config_unreadable")
+	switch {
+	case s.configErr != nil:
+		m.Reason = vocab.MenuGapConfigUnreadable
+		return m
+	case !s.config.Exists:
+		m.Reason = vocab.MenuGapConfigMissing
 		return m
 	}
 	m.Aliases = []record.ModelSetting{setting("main", configured.Default)}
@@ -129,11 +133,12 @@ func addExecutors(m *record.MenubarStatus, handoffs []record.RunBrief) {
 }
 
 func (s *site) menuSettings() record.MenuSettings {
-	executor, topology := s.settings.DefaultExecutor, s.targets.Topology
+	executor, topology := s.executor(), s.targets.Topology
 	return record.MenuSettings{
 		OMHConnection: record.MenuSetting{Label: "Plugin", Value: s.plugin.Status.Meaning(), Raw: string(s.plugin.Status)},
 		HermesTargets: record.MenuSetting{Label: "Hermes targets", Value: strconv.Itoa(topology.ActiveAgentCount), Raw: string(topology.Mode)},
-		CodingHandoff: record.MenuSetting{Label: "Coding agent", Value: either(executor == vocab.ExecutorChoose, "not selected", string(executor)), Raw: string(executor)},
+		CodingHandoff: record.MenuSetting{Label: "Coding agent", Value: either(executor.Configured, string(executor.Default), "not selected"), Raw: string(executor.Default)},
+		SendMode:      record.MenuSetting{Label: "Send mode", Value: executor.DispatchPolicy.Meaning(), Raw: string(executor.DispatchPolicy)},
 	}
 }
 

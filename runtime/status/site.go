@@ -3,6 +3,7 @@ package status
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,6 +78,17 @@ func (s *site) pluginStanding() record.PluginStanding {
 		p.Status = vocab.PluginStateStale
 	}
 	return p
+}
+
+func (s *site) executor() record.HUDExecutor {
+	chosen := s.settings.DefaultExecutor
+	e := record.HUDExecutor{Default: chosen, Configured: chosen != vocab.ExecutorChoose, DispatchPolicy: vocab.DispatchPolicyPrepareOnly}
+	if slices.ContainsFunc(policy.Executors, func(row record.ExecutorRow) bool {
+		return row.Profile == chosen && row.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor
+	}) {
+		e.DispatchPolicy = vocab.DispatchPolicyAskBeforeDispatch
+	}
+	return e
 }
 
 // A recentRun is a run with all that its evidence supports.

@@ -39,7 +39,7 @@ ops: "goal create": _goalChange & {
 		goal_id?: #ID
 		// What is to be achieved. Only its hash is kept.
 		objective!: string
-		// The line that stands for the goal; by default its first criterion.
+		// The line that stands for the goal; by default its criteria.
 		summary?: #Summary
 		// Something that must hold at the end.
 		criterion!: [...#Summary] & list.MinItems(1) & list.MaxItems(limits.GoalCriteria.value)
@@ -157,6 +157,7 @@ ops: "goal status": {
 			{rows: "completion_gate.active_blockers", columns: ["id as blocker", "summary"]},
 			{rows: "errors"},
 		]
+		empty: "There is no goal; `omh goal create` starts one."
 		next: "completion_gate.next_command"
 	}
 	examples: ["omh goal status", "omh goal status --goal export"]

@@ -145,6 +145,7 @@ ops: "loop status": {
 	view: {
 		facts: ["loop.authority_envelope.allowed_actions", "status_card.queue_id", "status_card.warnings"]
 		tables: [{rows: "loops", columns: ["loop_id", "phase", "next_action", "goal"]}, {rows: "invalid_loops"}]
+		empty: "There is no loop; `omh loop start` starts one."
 		next: "status_card.next_command"
 	}
 	examples: ["omh loop status"]

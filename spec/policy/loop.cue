@@ -48,32 +48,21 @@ tables: LoopSteps: {
 // Wording that puts a request into one class.
 #LoopCue: {
 	loopability!: enum.Loopability
-	// Whole words or phrases, in lower case and without accents; in Chinese, Japanese and Korean, any substring.
-	phrases: [...string]
+	// Matched against the request in lower case, without accents.
+	pattern!: string
 }
 
+limits: LoopAssessedBytes: {doc: "How much of the start of a request is read to class it for looping, in bytes.", value: 8 * 1024}
+
 tables: LoopCues: {
-	doc: "How a request is classed for looping. The first row with a phrase in the request decides."
+	doc: "How a request is classed for looping. The first row that matches decides, so a point at which to stop outranks what is only mentioned."
 	row: "LoopCue"
 	rows: [
-		{loopability: "recurring", phrases: [
-			"every morning", "every day", "every night", "every week", "every month", "every hour", "every monday", "every friday",
-			"each morning", "each day", "each week", "매일", "매주", "毎日", "毎朝", "毎週", "每天", "每周",
-			"cada dia", "cada semana", "chaque jour", "chaque semaine", "jeden tag", "jede woche",
-		]},
-		{loopability: "external_wait_only", phrases: [
-			"wait for", "wait until", "waiting for", "기다려", "を待", "等待", "espera a", "attends que", "warte auf", "warte bis",
-		]},
-		{loopability: "north_star_only", phrases: [
-			"stars", "followers", "subscribers", "viral", "famous", "world class", "market leader", "best in the world", "unicorn",
-			"유명", "有名", "著名", "famoso", "celebre", "beruhmt",
-		]},
-		{loopability: "loopable", phrases: [
-			"until", "pass", "passes", "passing", "green", "zero", "percent", "%", "at least", "at most", "below", "under", "above", "exits 0",
-			"때까지", "통과", "まで", "直到", "通过", "hasta que", "jusqu", "bis",
-		]},
-		{loopability: "direct_task", phrases: [
-			"typo", "rename", "bump", "one line", "add a comment", "오타", "誤字", "错别字", "errata", "coquille", "tippfehler",
-		]},
+		{loopability: "external_wait_only", pattern: #"^\W*((please|just|keep) )*(wait(ing)? (for|until|till)|espera (a|hasta)|attend(s|ez) (que|jusqu)|warte (auf|bis))|기다려|を待|^请?等待"#},
+		{loopability: "north_star_only", pattern: #"\b(([0-9][0-9,.]*[km]?|more|github) (stars|followers|subscribers)|viral|famous|world.class|market leader|best in the world|a unicorn|famoso|celebre|beruhmt)\b|유명|有名|著名"#},
+		{loopability: "loopable", pattern: #"\b(until|till|hasta que|jusqu|bis)\b|때까지|まで|直到"#},
+		{loopability: "recurring", pattern: #"\b((every|each) ([0-9]+ )?(minute|hour|morning|evening|night|[a-z]*day|week|month)s?|cada (dia|semana)|chaque (jour|semaine)|jede[nr]? (tag|woche))\b|\b(hourly|daily|nightly|weekly|monthly)\W*$|매일|매주|毎日|毎朝|毎週|每天|每周"#},
+		{loopability: "direct_task", pattern: #"\b(typo|rename|bump|one.line|add a comment|errata|coquille|tippfehler)\b|오타|誤字|错别字"#},
+		{loopability: "loopable", pattern: #"\b(pass|passes|passing|green|zero|percent|failing tests|(at least|at most|below|under|above|less than|exits|to) [0-9]+)\b|\bto [0-9]+m?s\b|\b(below|under) [0-9]|%|통과|通过"#},
 	]
 }

@@ -145,7 +145,7 @@ stores: GoalArchives: {
 	ready!:          bool
 	summary!:        string
 	next_action!:    enum.GoalAction
-	// The command for the next action.
+	// The command for the next action; empty once the goal has ended.
 	next_command!: string
 	missing_required_criteria: [...#GoalItem]
 	active_blockers: [...#GoalItem]

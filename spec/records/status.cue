@@ -54,6 +54,8 @@ limits: CachedRuns: {doc: "How many of the latest runs are found without listing
 #HUDExecutor: {
 	default!:    enum.Executor
 	configured!: bool
+	// The most that a wrapper may do with a handoff to it.
+	dispatch_policy!: enum.DispatchPolicy
 }
 
 // The latest run.

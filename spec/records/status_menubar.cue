@@ -7,6 +7,16 @@ vocab: MenuFormat: {
 	members: {text: "For a terminal.", xbar: "For SwiftBar and xbar."}
 }
 
+vocab: MenuGap: {
+	doc: "Why a part of the menu was not observed."
+	members: {
+		state_db_missing:    "Hermes has kept no session yet."
+		state_db_unreadable: "Hermes' state.db cannot be read."
+		config_missing:      "Hermes has no config.yaml."
+		config_unreadable:   "Hermes' config.yaml cannot be read."
+	}
+}
+
 vocab: ProcessStatus: {
 	doc: "What a menu bar app saw of a process."
 	members: {running: "It is running.", restarting: "It is being restarted.", stopped: "It has stopped."}
@@ -69,7 +79,7 @@ vocab: ProcessStatus: {
 #HermesSessions: {
 	observed!: bool
 	// Why they were not observed.
-	reason: string | *""
+	reason: enum.MenuGap | *""
 	// Open, and active within the window.
 	live!: int
 	open!: int
@@ -109,7 +119,7 @@ vocab: ProcessStatus: {
 // Hermes' model settings.
 #MenuModels: {
 	observed!: bool
-	reason:    string | *""
+	reason:    enum.MenuGap | *""
 	aliases: [...#ModelSetting]
 	delegation!: #ModelSetting
 }
@@ -153,6 +163,7 @@ vocab: ProcessStatus: {
 	omh_connection!: #MenuSetting
 	hermes_targets!: #MenuSetting
 	coding_handoff!: #MenuSetting
+	send_mode!:      #MenuSetting
 }
 
 // What a menu bar shows. It is a projection, and no evidence of work.

@@ -15,15 +15,21 @@ func TestScripts(t *testing.T) { harness.Scripts(t) }
 
 func TestAssess(t *testing.T) {
 	for text, want := range map[string]vocab.Loopability{
-		"Keep going until mypy is clean": vocab.LoopabilityLoopable,
-		"raise coverage to 90%":          vocab.LoopabilityLoopable,
-		"테스트가 통과할 때까지 고쳐줘":               vocab.LoopabilityLoopable,
-		"Fix the typo in the README":     vocab.LoopabilityDirectTask,
-		"make the password form nicer":   vocab.LoopabilityNeedsReframe,
-		"Get us to 10k GitHub stars":     vocab.LoopabilityNorthStarOnly,
-		"Wait until Apple approves it":   vocab.LoopabilityExternalWaitOnly,
-		"Résume les tickets chaque jour": vocab.LoopabilityRecurring,
-		"improve":                        vocab.LoopabilityNeedsClarification,
+		"Keep going until mypy is clean":                         vocab.LoopabilityLoopable,
+		"raise coverage to 90%":                                  vocab.LoopabilityLoopable,
+		"테스트가 통과할 때까지 고쳐줘":                                       vocab.LoopabilityLoopable,
+		"Fix the typo in the README":                             vocab.LoopabilityDirectTask,
+		"make the password form nicer":                           vocab.LoopabilityNeedsReframe,
+		"Get us to 10k GitHub stars":                             vocab.LoopabilityNorthStarOnly,
+		"Wait until Apple approves it":                           vocab.LoopabilityExternalWaitOnly,
+		"Résume les tickets chaque jour":                         vocab.LoopabilityRecurring,
+		"Fix the job that runs every night until its tests pass": vocab.LoopabilityLoopable,
+		"Make the stars widget's tests pass":                     vocab.LoopabilityLoopable,
+		"Raise coverage to 90% and wait for CI each time":        vocab.LoopabilityLoopable,
+		"reduce p95 latency to 200ms":                            vocab.LoopabilityLoopable,
+		"Fix the typo under the header":                          vocab.LoopabilityDirectTask,
+		"check the queue every 5 minutes":                        vocab.LoopabilityRecurring,
+		"improve":                                                vocab.LoopabilityNeedsClarification,
 	} {
 		if got := loop.Assess(text).Loopability; got != want {
 			t.Errorf("%q is %s, want %s", text, got, want)
