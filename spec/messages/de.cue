@@ -28,7 +28,7 @@ messages: de: {
 	what_outcome: "Was soll danach anders sein, und wo?"
 	workflow_fits: "{workflow} passt zu dieser Anfrage. Bisher wurde nichts ausgeführt."
 	coding_outline: "Ein Coding-Agent deiner Wahl erledigt die Arbeit, danach wird sie geprüft. Bisher wurde nichts ausgeführt."
-	coding_outline_for: "Die Arbeit übernimmt {executor}, danach wird sie geprüft. Noch wurde nichts ausgeführt."
+	coding_outline_for: "Zuständig: {executor}. Danach wird die Arbeit geprüft. Noch wurde nichts ausgeführt."
 	review_needed: "Vor dem Merge ist ein Review nötig."
 	request: "Deine Anfrage:"
 	files: "Dateien:"

@@ -70,7 +70,7 @@ func TestEditsTooLargeToSaveStopADispatch(t *testing.T) {
 func (p project) shell(script string) string {
 	p.T.Helper()
 	cmd := exec.Command("/bin/sh", "-ec", script)
-	cmd.Dir, cmd.Env = p.Dir, append(p.Env, "PATH="+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = p.Dir, slices.Concat(p.Env, []string{"PATH=" + os.Getenv("PATH")})
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

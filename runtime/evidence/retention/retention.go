@@ -14,9 +14,9 @@ import (
 // An item is something that could be removed. Its Reason is empty until something keeps it.
 type item struct {
 	record.RetentionItem
-	names  []string // a reference holds one of these
-	kin    []string // files and folders, besides its own, whose references to it do not keep it
-	why    string   // for removing it
+	names []string // a reference holds one of these
+	kin   []string // files and folders, besides its own, whose references to it do not keep it
+	why   string   // for removing it
 	// holder must be removed first, and keeps this item for as long as it stays itself.
 	holder *item
 	remove func(*env.Writer) error
