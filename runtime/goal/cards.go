@@ -77,18 +77,20 @@ func cards(r *env.Reader) (all []record.GoalCard, errs []string) {
 		}
 		return outcome{card: w.assess(g).card(), stamp: stamp}
 	}
-	all, missed := make([]record.GoalCard, 0, len(keys)), 0
+	all, used, missed := make([]record.GoalCard, 0, len(keys)), 0, 0
 	for _, o := range store.Each(keys, read) {
 		if fault, ok := errors.AsType[*store.Fault](o.err); ok {
 			errs = append(errs, fault.Error())
 		} else if o.err == nil {
 			all, stamps = append(all, o.card), append(stamps, o.stamp)
 		}
-		if o.stamp != "" && cache[o.stamp] == nil {
+		if cache[o.stamp] != nil {
+			used++
+		} else if o.stamp != "" {
 			missed++
 		}
 	}
-	if missed >= cachedFrom {
+	if missed >= cachedFrom || used < len(cache) { // so that no text outlasts its goal
 		writeCache(r.Home, all, stamps)
 	}
 	return all, errs

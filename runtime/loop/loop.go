@@ -132,27 +132,27 @@ func (Area) LoopStatus(r *env.Reader, args *op.LoopStatusArgs) (*record.LoopRepo
 		if err != nil {
 			return nil, err
 		}
-		card := projector(r, l)(l)
+		card := current(r, l)
 		return &record.LoopReport{Loop: l, StatusCard: &card, Loops: []record.LoopCard{card}}, nil
 	}
 	loops, faults := registry.Loops.List(r.Home)
 	report := &record.LoopReport{InvalidLoops: store.Messages(faults)}
 	for _, l := range loops {
-		report.Loops = append(report.Loops, projector(r, l)(l))
+		report.Loops = append(report.Loops, current(r, l))
 	}
 	return report, env.Verdict(len(faults) == 0)
 }
 
 // change applies one mutation under the loop's lock. Decide sees the loop as it stands now.
 func change(w *env.Writer, id string, decide func(*record.Loop) error) (*record.LoopChange, error) {
-	var refresh func(*record.Loop) record.LoopCard
+	var refresh func() record.LoopCard
 	l, replayed, err := registry.Loops.Update(w.Store, id, w.Guard, func(l *record.Loop) error {
 		refresh = projector(&w.Reader, l)
-		refresh(l)
+		refresh()
 		if err := decide(l); err != nil {
 			return err
 		}
-		refresh(l)
+		refresh()
 		l.UpdatedAt = w.Stamp()
 		return archive(w.Store, l)
 	})
@@ -162,7 +162,7 @@ func change(w *env.Writer, id string, decide func(*record.Loop) error) (*record.
 	if refresh == nil { // the store replayed it without asking
 		refresh = projector(&w.Reader, l)
 	}
-	card := refresh(l)
+	card := refresh()
 	return &record.LoopChange{Loop: *l, StatusCard: card, Replayed: replayed}, nil
 }
 

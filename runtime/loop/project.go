@@ -20,11 +20,11 @@ func linkedGate(r *env.Reader, l *record.Loop) (gate *record.CompletionGate, err
 	return gate, err
 }
 
-// projector reads a loop's goal once, and returns project with that verdict. A goal that
-// cannot be read allows no claim of completion, but does not lock the loop.
-func projector(r *env.Reader, l *record.Loop) func(*record.Loop) record.LoopCard {
+// projector reads a loop's goal once, and returns a function that projects the loop with that verdict.
+// A goal that cannot be read allows no claim of completion, but does not lock the loop.
+func projector(r *env.Reader, l *record.Loop) func() record.LoopCard {
 	gate, err := linkedGate(r, l)
-	return func(l *record.Loop) record.LoopCard {
+	return func() record.LoopCard {
 		card := project(l, gate)
 		if err != nil {
 			card.Warnings = append(card.Warnings, err.Error())
@@ -32,6 +32,9 @@ func projector(r *env.Reader, l *record.Loop) func(*record.Loop) record.LoopCard
 		return card
 	}
 }
+
+// current brings a loop that was just read up to date, and returns its card.
+func current(r *env.Reader, l *record.Loop) record.LoopCard { return projector(r, l)() }
 
 // project fills in the fields of a loop that follow from the others and from its goal.
 func project(l *record.Loop, gate *record.CompletionGate) record.LoopCard {

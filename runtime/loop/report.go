@@ -41,7 +41,7 @@ func loadItem(r *env.Reader, loopID, queueID string) (*record.Loop, *record.Queu
 	if err != nil {
 		return nil, nil, err
 	}
-	projector(r, l)(l)
+	current(r, l)
 	item, _, err := findItem(r.Home, l, queueID)
 	return l, item, err
 }

@@ -13,6 +13,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/table"
 )
 
 // flagsFor lists the flags that bring each kind of evidence. Every stage takes --note as well.
@@ -26,33 +27,37 @@ func flagsFor(needs vocab.WorkEvidence) []string {
 	}[needs]
 }
 
-// findStage returns the stage that the arguments name, and refuses evidence that it has no use for.
-func findStage(kind vocab.WorkKind, args *op.WorkObserveArgs) (*record.WorkStage, error) {
-	var given []string
+// givenFlags lists the flags of evidence that are set.
+func givenFlags(args *op.WorkObserveArgs) (given []string) {
 	for flag, set := range map[string]bool{
-		"--file": len(args.Files) > 0, "--type": args.Type != "", "--source": len(args.Sources) > 0, "--provenance": args.Provenance != "",
-		"--trust": args.Trust != "", "--section": len(args.Sections) > 0, "--skip": len(args.Skips) > 0, "--drop": len(args.Drops) > 0, "--note": args.Note != "",
+		"--file": len(args.Files) > 0, "--type": args.Type != "", "--drop": len(args.Drops) > 0,
+		"--source": len(args.Sources) > 0, "--provenance": args.Provenance != "", "--trust": args.Trust != "",
+		"--section": len(args.Sections) > 0, "--skip": len(args.Skips) > 0, "--note": args.Note != "",
 	} {
 		if set {
 			given = append(given, flag)
 		}
 	}
-	if slices.Sort(given); args.Stage == "" && args.Complete && given == nil {
+	return given
+}
+
+// findStage returns the stage that the arguments name, or nil if they only complete the card.
+// It refuses evidence that the stage has no use for.
+func findStage(kind vocab.WorkKind, args *op.WorkObserveArgs) (*record.WorkStage, error) {
+	given := givenFlags(args)
+	if args.Stage == "" && args.Complete && given == nil {
 		return nil, nil
 	}
-	var names []string
-	for _, stage := range stagesOf(kind) {
-		if names = append(names, stage.Name); stage.Name != args.Stage {
-			continue
-		}
-		takes := flagsFor(stage.Needs)
-		brings := len(args.Files)+len(args.Sources)+len(args.Sections)+len(args.Skips)+len(args.Drops) > 0 || stage.Needs == vocab.WorkEvidenceCheck && args.Note != ""
-		if !brings || slices.ContainsFunc(given, func(flag string) bool { return flag != "--note" && !slices.Contains(takes, flag) }) {
-			return nil, fmt.Errorf("that is not what %s needs; give %s", stage.Name, usage(stage))
-		}
-		return &stage, nil
+	stage, names := table.Named(stagesOf(kind), args.Stage, func(s record.WorkStage) string { return s.Name })
+	if stage == nil {
+		return nil, fmt.Errorf("a %s card has the stages %s; pass one as --stage, or only --complete%s", kind, check.Join(names), check.DidYouMean(args.Stage, names))
 	}
-	return nil, fmt.Errorf("a %s card has the stages %s; pass one as --stage, or only --complete%s", kind, strings.Join(names, ", "), check.DidYouMean(args.Stage, names))
+	items := len(args.Files) + len(args.Sources) + len(args.Sections) + len(args.Skips) + len(args.Drops)
+	brings := items > 0 || stage.Needs == vocab.WorkEvidenceCheck && args.Note != ""
+	if !brings || slices.ContainsFunc(given, func(flag string) bool { return flag != "--note" && !slices.Contains(flagsFor(stage.Needs), flag) }) {
+		return nil, fmt.Errorf("that is not what %s needs; give %s", stage.Name, usage(*stage))
+	}
+	return stage, nil
 }
 
 // observe adds the evidence in the arguments to a card.
@@ -61,29 +66,12 @@ func observe(r *env.Reader, card *record.WorkCard, args *op.WorkObserveArgs) err
 	if stage == nil {
 		return err
 	}
-	if len(card.Files)+len(args.Files) > 2*policy.WorkItems || max(len(args.Sources), len(args.Sections), len(args.Skips)) > policy.WorkItems {
+	if max(len(args.Files), len(args.Sources), len(args.Sections), len(args.Skips)) > policy.WorkItems {
 		return fmt.Errorf("a card holds at most %d files, sources or sections; split the work", policy.WorkItems)
 	}
 	before := slices.Clone(card.Files)
-	if err := cmp.Or(drop(r, card, stage, args.Drops), addFiles(r, card, stage, args), skip(card, args)); err != nil {
+	if err := cmp.Or(drop(r, card, stage, args.Drops), addFiles(r, card, stage, args), addSources(card, stage, args), addSections(card, args.Sections), skip(card, args)); err != nil {
 		return err
-	}
-	for _, source := range args.Sources {
-		if source == "" {
-			return errors.New("a source is empty; give a link, a DOI or a citation")
-		}
-		card.Sources = put(card.Sources, func(s record.WorkSource) string { return s.Source }, record.WorkSource{
-			Stage: stage.Name, Source: source,
-			Provenance: cmp.Or(args.Provenance, vocab.SourceProvenanceUnknown), Trust: cmp.Or(args.Trust, vocab.SourceTierUnattributed),
-		})
-	}
-	// The outline only grows: a section is left out by skipping it, with a reason.
-	for _, name := range args.Sections {
-		if words(name) == "" {
-			return fmt.Errorf("the section %s has no name; give its heading", check.Quote(name))
-		} else if sectionAt(card, name) < 0 {
-			card.Sections = append(card.Sections, record.WorkSection{Name: name})
-		}
 	}
 	if args.Note != "" {
 		card.Notes = put(card.Notes, func(n record.WorkNote) string { return n.Stage }, record.WorkNote{Stage: stage.Name, Note: args.Note})
@@ -124,6 +112,31 @@ func addFiles(r *env.Reader, card *record.WorkCard, stage *record.WorkStage, arg
 	return nil
 }
 
+func addSources(card *record.WorkCard, stage *record.WorkStage, args *op.WorkObserveArgs) error {
+	for _, source := range args.Sources {
+		if source == "" {
+			return errors.New("a source is empty; give a link, a DOI or a citation")
+		}
+		card.Sources = put(card.Sources, func(s record.WorkSource) string { return s.Source }, record.WorkSource{
+			Stage: stage.Name, Source: source,
+			Provenance: cmp.Or(args.Provenance, vocab.SourceProvenanceUnknown), Trust: cmp.Or(args.Trust, vocab.SourceTierUnattributed),
+		})
+	}
+	return nil
+}
+
+// addSections only adds: a section is left out by skipping it, with a reason.
+func addSections(card *record.WorkCard, names []string) error {
+	for _, name := range names {
+		if words(name) == "" {
+			return fmt.Errorf("the section %s has no name; give its heading", check.Quote(name))
+		} else if sectionAt(card, name) < 0 {
+			card.Sections = append(card.Sections, record.WorkSection{Name: name})
+		}
+	}
+	return nil
+}
+
 func drop(r *env.Reader, card *record.WorkCard, stage *record.WorkStage, names []string) error {
 	for _, name := range names {
 		before := len(card.Files) + len(card.Sources)
@@ -151,7 +164,7 @@ func skip(card *record.WorkCard, args *op.WorkObserveArgs) error {
 func requireObserved(status *record.WorkStatus, args *op.WorkObserveArgs) error {
 	for _, stage := range status.Stages {
 		switch {
-		case stage.Stage == args.Stage && !args.Complete:
+		case strings.EqualFold(stage.Stage, args.Stage) && !args.Complete:
 			return nil
 		case stage.Status != vocab.WorkStandingObserved:
 			return fmt.Errorf("%s is %s (%s), so nothing was recorded; run `%s` first", stage.Stage, stage.Status, stage.Detail, status.NextAction)
