@@ -113,4 +113,3 @@ func (p project) scope(args record.MemoryScopeArgs) (record.MemoryScope, error) 
 	}
 	return scope, nil
 }
-

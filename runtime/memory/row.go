@@ -33,7 +33,7 @@ func markOf(parts ...string) mark {
 	for _, part := range parts {
 		_, _ = hash.Write(append([]byte(part), 0)) // a hash takes any write
 	}
-	return mark(hash.Sum64()) //nolint:gosec // Only the bits matter.
+	return mark(hash.Sum64())
 }
 
 func scopeMark(scope record.MemoryScope) mark { return markOf(string(scope.Kind), scope.Ref) }
@@ -74,7 +74,7 @@ func appendRow(data []byte, offset int64, m *record.MemoryCandidate) []byte {
 
 func (r *row) appendTo(data, features []byte) []byte {
 	for _, number := range r.stored() {
-		data = binary.LittleEndian.AppendUint64(data, uint64(*number)) //nolint:gosec // decode turns it back.
+		data = binary.LittleEndian.AppendUint64(data, uint64(*number))
 	}
 	return append(data, features...)
 }
@@ -82,7 +82,7 @@ func (r *row) appendTo(data, features []byte) []byte {
 // decode reports whether data is a row.
 func (r *row) decode(data *[rowBytes]byte) bool {
 	for i, number := range r.stored() {
-		*number = int64(binary.LittleEndian.Uint64(data[8*i:])) //nolint:gosec // As it was encoded.
+		*number = int64(binary.LittleEndian.Uint64(data[8*i:]))
 	}
 	return r.status >= 1 && r.status <= int64(len(vocab.MemoryStateValues)) && r.featureBytes >= 0 && r.featureBytes%4 == 0
 }
