@@ -147,6 +147,18 @@ var SystemRoots = []string{
 	"sbin",
 }
 
+// MachineRoots: The first part of an absolute path that is a file or a folder when it is the object of
+// an order.
+var MachineRoots = []string{
+	"var",
+	"opt",
+	"srv",
+	"tmp",
+	"mnt",
+	"Library",
+	"Volumes",
+}
+
 // RouteRoots: The first part of an absolute path that is surely a route of a web server.
 var RouteRoots = []string{
 	"api",
@@ -181,12 +193,12 @@ var DataRoots = []string{
 	"srv",
 	"tmp",
 	"mnt",
+	"Library",
+	"Volumes",
 	"media",
 	"run",
 	"home",
 	"Users",
-	"Library",
-	"Volumes",
 	"private",
 	"data",
 	"app",
@@ -216,6 +228,7 @@ var NonTargetLeads = []string{
 	"import",
 	"require",
 	"shebang",
+	"like",
 }
 
 // HostEndings: The endings that make the first part of a path a link without its scheme.
@@ -275,4 +288,57 @@ var DescriptionCues = []string{
 	"load its",
 	"store its",
 	"keep its",
+}
+
+// AsideCues: One or two words after which, until the clause ends, a path outside the project is a
+// condition, an example or something only read.
+var AsideCues = []string{
+	"when",
+	"whenever",
+	"if",
+	"unless",
+	"cuando",
+	"si",
+	"quand",
+	"lorsque",
+	"wenn",
+	"falls",
+	"such as",
+	"instead of",
+	"defaulting",
+	"by default",
+	"default to",
+	"reading",
+	"loading",
+	"parse",
+	"parsing",
+}
+
+// SourceCues: What follows a path outside the project that is missing, or only read, in the languages
+// that put the verb last.
+var SourceCues = []string{
+	"がない",
+	"が無い",
+	"が存在しない",
+	"が見つから",
+	"から読",
+	"から設定を読",
+	"を読み込",
+	"가 없",
+	"이 없",
+	"에서 읽",
+	"不存在",
+	"读取",
+}
+
+// Determiners: The words after which a noun comes, and not a verb.
+var Determiners = []string{
+	"the",
+	"a",
+	"an",
+	"my",
+	"our",
+	"your",
+	"this",
+	"that",
 }

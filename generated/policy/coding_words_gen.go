@@ -128,6 +128,9 @@ var ClauseJoiners = []string{
 	"and",
 	"then",
 	"so",
+	"y",
+	"et",
+	"und",
 }
 
 // FollowUpVerbs: The verbs that ask for an edit even in a later clause. Others do not: a review may

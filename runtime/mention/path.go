@@ -75,11 +75,25 @@ func (p *project) reached(name string) string {
 	return p.fromRoot(disk.Resolve(name))
 }
 
+// A setting is what the surroundings of a piece say about its leading slash.
+type setting int
+
+const (
+	plain   setting = iota
+	glued           // to other words, so it may be the tail of a longer name
+	ordered         // straight after a verb such as "delete"
+)
+
 // inWord returns the targets in what stands between two spaces.
-func (p *project) inWord(word string) (targets []string) {
+func (p *project) inWord(word string, afterOrder bool) (targets []string) {
 	for piece := range strings.FieldsFuncSeq(word, separates) {
-		glued := strings.ContainsFunc(piece, unspaced)
-		if glued && strings.ContainsAny(piece, "./") {
+		in := plain
+		if strings.ContainsFunc(piece, unspaced) {
+			in = glued
+		} else if afterOrder {
+			in = ordered
+		}
+		if in == glued && strings.ContainsAny(piece, "./") {
 			// Only the disk can tell a name in such a script from the words around it.
 			if name := strings.TrimRightFunc(strings.TrimRight(piece, "."), unspaced); strings.ContainsFunc(name, unspaced) {
 				if target := p.existing(name); target != "" {
@@ -89,7 +103,7 @@ func (p *project) inWord(word string) (targets []string) {
 			}
 		}
 		for part := range strings.FieldsFuncSeq(piece, unspaced) {
-			if target := p.target(part, glued); target != "" {
+			if target := p.target(part, in); target != "" {
 				targets = append(targets, target)
 			}
 		}
@@ -106,9 +120,8 @@ func separates(r rune) bool {
 	return strings.ContainsRune("\"'`(),;<>|=!?", r) || unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.IsPunct(r)
 }
 
-// target returns the path that a piece of a word is, or "". A piece that was glued to other words
-// may be the tail of a longer name, so its leading slash proves little.
-func (p *project) target(piece string, glued bool) string {
+// target returns the path that a piece of a word is, or "".
+func (p *project) target(piece string, in setting) string {
 	name, located := withoutLine(strings.TrimRight(strings.Trim(piece, "*[]"), ".:"))
 	if slices.Contains(policy.DocumentNames, name) {
 		return p.existing(name + ".md")
@@ -126,7 +139,7 @@ func (p *project) target(piece string, glued bool) string {
 	var is bool
 	switch {
 	case nested && (first == "" || len(first) == 2 && first[1] == ':'):
-		is = !located && (first != "" || isFilesystem(rest, glued))
+		is = !located && (first != "" || isFilesystem(rest, in))
 	case nested && (first == "~" || first == "$HOME" || first == ".."):
 		is = !located
 	default:
@@ -156,14 +169,16 @@ func withoutLine(piece string) (name string, located bool) {
 }
 
 // isFilesystem tells /etc/passwd and /srv/app/main.py from /api/users, /robots.txt and /account/index.html.
-func isFilesystem(belowRoot string, glued bool) bool {
+func isFilesystem(belowRoot string, in setting) bool {
 	first, rest, nested := strings.Cut(belowRoot, "/")
 	switch {
 	case !nested || rest == "":
 		return false
 	case slices.Contains(policy.SystemRoots, first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
 		return true
-	case glued || first == "" || slices.Contains(policy.RouteRoots, first):
+	case in == ordered && slices.Contains(policy.MachineRoots, first):
+		return true
+	case in == glued || first == "" || slices.Contains(policy.RouteRoots, first):
 		return false
 	}
 	return isFile(rest) && (slices.Contains(policy.DataRoots, first) || !slices.Contains(policy.ServedExtensions, path.Ext(rest)))
@@ -180,8 +195,8 @@ func isRelative(slashed string) bool {
 	}
 	// Below a folder any extension will do, but not a symbol such as net/http.Client.
 	extension := strings.TrimPrefix(path.Ext(slashed), ".")
-	plain := extension != "" && unicode.IsLower(rune(extension[0])) && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-	return plain || isFile(slashed) || strings.HasSuffix(slashed, "/") || slices.Contains(strings.Split(slashed, "/"), "..")
+	ordinary := extension != "" && unicode.IsLower(rune(extension[0])) && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	return ordinary || isFile(slashed) || strings.HasSuffix(slashed, "/") || slices.Contains(strings.Split(slashed, "/"), "..")
 }
 
 func isFile(slashed string) bool {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"omh/generated/policy"
-	"omh/generated/record"
 )
 
 // Targets returns the files and folders that a message, said in the folder dir, asks to work on.
@@ -51,7 +50,7 @@ func (s *scanner) listed(line string) {
 	if strings.ContainsAny(name, " \t:") || strings.ContainsFunc(name, separates) {
 		return
 	}
-	if target := s.target(name, false); !leavesProject(target) {
+	if target := s.target(name, plain); !leavesProject(target) {
 		s.add(target)
 	}
 }
@@ -77,33 +76,40 @@ func (s *scanner) spacedNames(line string) string {
 func (s *scanner) prose(line string) {
 	words := strings.Fields(line)
 	imports := slices.ContainsFunc(words, isImportWord)
-	// describing holds while a sentence tells of a fault or of what the program does, which may be anywhere.
-	var describing bool
-	var before, closing string
+	var c context
+	var closing string
 	for i, word := range words {
+		_, line, _ = strings.Cut(line, word)
+		var isFile bool
 		switch {
 		case closing != "":
 			if strings.Contains(word, closing) {
 				closing = ""
 			}
 			continue
-		case opensError(before, word):
+		case opensError(c.before, word):
 			// An error in quotation marks ends with them, and any other with the line.
-			if closing = word[:1]; before == "File" || closing != `"` && closing != "`" {
+			if closing = word[:1]; c.before == "File" || closing != `"` && closing != "`" {
 				return
 			}
 			continue
-		case !namesNoFile(before, word, words[i+1:]):
-			for _, target := range s.inWord(word) {
-				if (!describing || !leavesProject(target)) && (!imports || before == "in" || !isSpecifier(target)) {
-					s.add(target)
+		case !namesNoFile(c.before, word, words[i+1:]):
+			for _, target := range s.inWord(word, isOrder(strings.ToLower(c.before))) {
+				_, tail, _ := strings.Cut(word, target)
+				outside := leavesProject(target)
+				if outside && c.onlySpeaksOf(tail+line[:min(len(line), cueBytes)]) || imports && c.before != "in" && isSpecifier(target) {
+					continue
 				}
+				s.add(target)
+				isFile = isFile || !outside
 			}
 		}
-		describing = (describing || startsDescription(before, word)) && !endsDescription(before, word)
-		before = word
+		c.pass(word, isFile)
 	}
 }
+
+// cueBytes is more than any cue takes.
+const cueBytes = 64
 
 // opensError recognises the start of a Python, JavaScript, Java or Go trace, or of an error's text.
 func opensError(before, word string) bool {
@@ -120,24 +126,6 @@ func namesNoFile(before, word string, after []string) bool {
 		return slices.Contains(policy.RouteNouns, strings.TrimRight(after[0], ".,;"))
 	}
 	return before == "from" && strings.ContainsAny(word[:1], `"'`) || strings.HasPrefix(word, "require(")
-}
-
-func startsDescription(before, word string) bool {
-	return slices.ContainsFunc(policy.DescriptionCues, func(cue string) bool {
-		first, last, two := strings.Cut(cue, " ")
-		return !two && strings.EqualFold(word, cue) || two && strings.EqualFold(before, first) && strings.EqualFold(strings.TrimSuffix(word, ":"), last)
-	})
-}
-
-// endsDescription recognises the end of a sentence, and an order that follows within it.
-func endsDescription(before, word string) bool {
-	if strings.ContainsAny(word[len(word)-1:], ".;") {
-		return true
-	}
-	if !strings.HasSuffix(before, ",") && !slices.Contains(policy.ClauseJoiners, before) {
-		return false
-	}
-	return slices.ContainsFunc(policy.TaskBriefs, func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, word) })
 }
 
 func isImportWord(word string) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,6 +36,44 @@ func TestTargets(t *testing.T) {
 	} {
 		if got := strings.Join(Targets(text, t.TempDir()), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAnOutsidePathIsATargetOnlyIfItIsToBeWorkedOn(t *testing.T) {
+	for isTarget, texts := range map[bool][]string{
+		false: {
+			"update the Dockerfile to copy the app into /usr/src/app",
+			"change the shebang in scripts/run.sh from /bin/bash to /usr/bin/env bash",
+			"change main.py to write its logs to /var/log/shop.log",
+			"add support for reading config from ~/.config/shop/config.toml",
+			"fix the crash when /etc/timezone is missing",
+			"parse /proc/meminfo to report memory usage in status.py",
+			"add a --log-file flag defaulting to /var/log/shop.log",
+			"block path traversal like ../../etc/passwd in upload.py",
+			"/etc/timezone がないとクラッシュするバグを直して",
+			"설정 파일을 ~/.config/shop/config.toml에서 읽도록 config.py 수정해줘",
+			"corrige el fallo cuando falta /etc/timezone",
+			"Behebe den Absturz in main.py, wenn /etc/timezone fehlt",
+		},
+		true: {
+			"add my key to ~/.ssh/authorized_keys",
+			"Delete /var/lib/postgresql/data",
+			"fix the bug in main.py and /etc/hosts",
+			"fix the bug in main.py, /etc/hosts",
+			"fix the bug in main.py and copy it to /etc/shop/main.py",
+			"copy a.yaml to /etc/shop/a.yaml",
+			"copy a.yaml to the folder /etc/shop/",
+			"if possible fix the setting in /etc/nginx/nginx.conf",
+			"when you have time, look at /etc/nginx/nginx.conf",
+			"I would like you to edit /etc/hosts",
+			"/etc/hosts から古い行を削除して",
+		},
+	} {
+		for _, text := range texts {
+			if targets := Targets(text, t.TempDir()); slices.ContainsFunc(targets, leavesProject) != isTarget {
+				t.Errorf("%q: got %q", text, targets)
+			}
 		}
 	}
 }

@@ -33,6 +33,11 @@ wordlists: SystemRoots: {
 	words: ["etc", "usr", "root", "proc", "sys", "bin", "sbin"]
 }
 
+wordlists: MachineRoots: {
+	doc: "The first part of an absolute path that is a file or a folder when it is the object of an order."
+	words: ["var", "opt", "srv", "tmp", "mnt", "Library", "Volumes"]
+}
+
 wordlists: RouteRoots: {
 	doc: "The first part of an absolute path that is surely a route of a web server."
 	words: ["api", "static", "assets", "public", "docs", "v1", "v2", "v3", ".well-known"]
@@ -45,7 +50,7 @@ wordlists: ServedExtensions: {
 
 wordlists: DataRoots: {
 	doc: "The first part of an absolute path that is a file if it ends like one."
-	words: ["var", "opt", "srv", "tmp", "mnt", "media", "run", "home", "Users", "Library", "Volumes", "private", "data", "app", "work", "workspace"]
+	words: [for root in wordlists.MachineRoots.words {root}, "media", "run", "home", "Users", "private", "data", "app", "work", "workspace"]
 }
 
 wordlists: RouteNouns: {
@@ -55,7 +60,7 @@ wordlists: RouteNouns: {
 
 wordlists: NonTargetLeads: {
 	doc: "The word before something that looks like a path and is not a target."
-	words: ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require", "shebang"]
+	words: ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "route", "endpoint", "URL", "import", "require", "shebang", "like"]
 }
 
 wordlists: HostEndings: {
@@ -76,4 +81,22 @@ wordlists: DescriptionCues: {
 		"so it", "so that", "because", "reads", "writes", "loads", "link to", "links to", "points to", "defaults to", "redirect", "redirects",
 		for verb in ["read", "write", "load", "store", "keep"] {"\(verb) its"},
 	]
+}
+
+wordlists: AsideCues: {
+	doc: "One or two words after which, until the clause ends, a path outside the project is a condition, an example or something only read."
+	words: [
+		"when", "whenever", "if", "unless", "cuando", "si", "quand", "lorsque", "wenn", "falls",
+		"such as", "instead of", "defaulting", "by default", "default to", "reading", "loading", "parse", "parsing",
+	]
+}
+
+wordlists: SourceCues: {
+	doc: "What follows a path outside the project that is missing, or only read, in the languages that put the verb last."
+	words: ["がない", "が無い", "が存在しない", "が見つから", "から読", "から設定を読", "を読み込", "가 없", "이 없", "에서 읽", "不存在", "读取"]
+}
+
+wordlists: Determiners: {
+	doc: "The words after which a noun comes, and not a verb."
+	words: ["the", "a", "an", "my", "our", "your", "this", "that"]
 }

@@ -37,7 +37,7 @@ wordlists: CourtesyWords: {
 
 wordlists: ClauseJoiners: {
 	doc: "The words after which another clause starts."
-	words: ["and", "then", "so"]
+	words: ["and", "then", "so", "y", "et", "und"]
 }
 
 wordlists: FollowUpVerbs: {
