@@ -27,7 +27,7 @@ type HooksHandler interface {
 	HookPostToolCall(*env.Writer, *HookPostToolCallArgs) (*record.HookReply, error)
 	// Send the agent back once when a project's declared checks have not passed
 	HookPreVerify(*env.Reader, *HookPreVerifyArgs) (*record.HookReply, error)
-	// Show omh's status and the workflows to pick from
+	// Show omh's status and the workflows to pick from, or the one for a request
 	SlashOMH(*env.Reader, *SlashOMHArgs) (*record.SlashReply, error)
 	// List the roles, or read one role's duties
 	Role(*env.Reader, *RoleArgs) (*record.RoleGuidance, error)
@@ -250,17 +250,23 @@ var HookPreVerify = &Spec{
 }
 
 // SlashOMHArgs: The arguments of slash omh.
-type SlashOMHArgs struct{}
+type SlashOMHArgs struct {
+	// What is needed, in the user's words.
+	Request string `json:"request,omitzero"`
+}
 
 // Check implements check.Record.
 func (r *SlashOMHArgs) Check(c *check.Context) {}
 
-// SlashOMH: Show omh's status and the workflows to pick from
+// SlashOMH: Show omh's status and the workflows to pick from, or the one for a request
 var SlashOMH = &Spec{
 	Name:     "slash omh",
-	Summary:  "Show omh's status and the workflows to pick from",
+	Summary:  "Show omh's status and the workflows to pick from, or the one for a request",
 	Effect:   operation.Read,
 	Surfaces: env.Slash,
+	Args: []operation.Arg{
+		{Key: "request", Flag: "request", Position: operation.Words, Help: "What is needed, in the user's words"},
+	},
 	View: &view.Layout{
 		Text: "text",
 	},

@@ -27,7 +27,7 @@ func Slash(handlers op.Handlers, r env.Reader, name string, arguments []byte) ([
 	if spec == nil {
 		return nil, fmt.Errorf("there is no slash command %s", check.Quote(name))
 	}
-	given := map[string]any{}
+	given, slip := map[string]any{}, isMistyped(spec, words)
 	for _, arg := range spec.Args {
 		switch {
 		case arg.Position == 0 || len(words) == 0:
@@ -39,7 +39,7 @@ func Slash(handlers op.Handlers, r env.Reader, name string, arguments []byte) ([
 			given[arg.Key], words = words, nil
 		}
 	}
-	if len(words) > 0 || slices.ContainsFunc(spec.Args, func(a operation.Arg) bool { return a.Required && given[a.Key] == nil }) {
+	if slip || len(words) > 0 || slices.ContainsFunc(spec.Args, func(a operation.Arg) bool { return a.Required && given[a.Key] == nil }) {
 		return nil, fmt.Errorf("that is not a form of /%s; type %s", name, strings.Join(forms(name), ", or "))
 	}
 	arguments, err := json.Marshal(given)
@@ -63,6 +63,17 @@ func findSlash(words []string) (found *op.Spec, rest []string) {
 		}
 	}
 	return found, rest
+}
+
+// isMistyped reports whether the words after a command are nearly a command below it with its one value.
+func isMistyped(parent *op.Spec, words []string) bool {
+	var below []string
+	for _, spec := range op.All {
+		if name, is := strings.CutPrefix(spec.Name, parent.Name+" "); is {
+			below = append(below, name)
+		}
+	}
+	return len(words) == 2 && check.DidYouMean(words[0], below) != ""
 }
 
 // forms spells every way of typing a command.

@@ -26,7 +26,7 @@ func (Area) Interact(w *env.Writer, args *op.InteractArgs) (*record.ChatInteract
 		return nil, err
 	}
 	answer := t.interaction()
-	answer.Route, answer.Plan, answer.Delegation, answer.Instruction = nil, nil, nil, t.instruction()
+	answer.Route, answer.Plan, answer.Delegation, answer.Instruction = nil, nil, nil, t.instruction(string(answer.NextAction))
 	response := &answer.ChatResponse
 	response.UsageTrace, response.MessengerRendering = nil, nil
 	if answer.Forward != nil {
@@ -93,7 +93,7 @@ func followUp(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 }
 
 // instruction tells a model what the card tells a person.
-func (t *turn) instruction() string {
+func (t *turn) instruction(next string) string {
 	switch forward := t.outcome.Forward; {
 	case t.phase == vocab.SessionStatusRouted && t.reading != nil:
 		return t.reading.routed.RoutingInstruction
@@ -104,7 +104,7 @@ func (t *turn) instruction() string {
 	case forward != nil:
 		return "Follow forward.prompt_template, or give it to the executor named, with the user's request as {message}. Then call again with the session_id."
 	case isPrepared(t.phase):
-		return "Nothing has run. To go on, call again with the session_id and the primary action."
+		return "Nothing has run. To get the prompt, call again with the session_id and the action " + next + "."
 	}
 	return "Show the user the headline and body. Press an action only for what they chose or you saw."
 }

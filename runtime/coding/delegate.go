@@ -117,6 +117,7 @@ func delegate(w *env.Writer, brief Brief, req Request, options record.HandoffOpt
 	}
 	if h := safety.Handoff(p); h != nil && req.Verbatim {
 		d.Message, d.DelegationPrompt = message.Text, Fill(h.PromptTemplate, message.Text)
+		d.Next = "Give the prompt to " + h.Invocation.ToolLabel + "."
 		if p.ExecutorHandoff != nil {
 			d.ExecutorHandoffPrompt = d.DelegationPrompt
 		}

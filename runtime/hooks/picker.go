@@ -6,16 +6,21 @@ import (
 	"strings"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/env"
+	"omh/runtime/route"
 	"omh/runtime/settings"
 	"omh/runtime/status"
 	"omh/runtime/verify"
 )
 
 // SlashOMH implements op.HooksHandler.
-func (Area) SlashOMH(r *env.Reader, _ *op.SlashOMHArgs) (*record.SlashReply, error) {
+func (Area) SlashOMH(r *env.Reader, args *op.SlashOMHArgs) (*record.SlashReply, error) {
+	if args.Request != "" {
+		return suggest(r, args.Request)
+	}
 	chosen, err := settings.Load(r.Home)
 	if err != nil {
 		return nil, err
@@ -27,6 +32,24 @@ func (Area) SlashOMH(r *env.Reader, _ *op.SlashOMHArgs) (*record.SlashReply, err
 		line += fmt.Sprintf("\nChecks: %s (%s)", checks.State, checks.Reason)
 	}
 	return &record.SlashReply{Text: strings.Join(slices.Concat([]string{line}, warnings, []string{"", picker(chosen)}), "\n")}, nil
+}
+
+// suggest names the workflows for a request. Hermes keeps a slash command from the model, so the person must send it again.
+func suggest(r *env.Reader, request string) (*record.SlashReply, error) {
+	routed, err := route.Decide(r.Home, request, route.Options{Limit: 3})
+	if err != nil {
+		return nil, err
+	}
+	if routed.Action == vocab.RouteActionFallback {
+		return &record.SlashReply{Text: "No workflow fits that. Send it without `/omh`, or type `/omh` alone to see them all."}, nil
+	}
+	lines := []string{"Nothing has started. Send the request again, after the workflow that fits:"}
+	for _, candidate := range routed.Recommendations {
+		if candidate.Skill == routed.CandidateSkill || candidate.Score >= policy.RouteMediumScore {
+			lines = append(lines, fmt.Sprintf("`/%s` %s", candidate.Display, candidate.Description))
+		}
+	}
+	return &record.SlashReply{Text: strings.Join(lines, "\n")}, nil
 }
 
 // picker lists the skills that are on, by family, within the 2,000 characters of a Discord message.

@@ -98,10 +98,14 @@ ops: "hook pre-verify": {
 }
 
 ops: "slash omh": {
-	summary: "Show omh's status and the workflows to pick from"
+	summary: "Show omh's status and the workflows to pick from, or the one for a request"
 	effect:  "read"
 	expose: ["slash"]
 	result: "SlashReply"
+	#args: {
+		// What is needed, in the user's words.
+		request?: string @cli(words)
+	}
 	view: text: "text"
 }
 

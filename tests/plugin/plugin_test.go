@@ -264,7 +264,10 @@ func TestSlashCommand(t *testing.T) {
 	if flows.Contains(t, all, "plugin:ready", "omh-debug"); len(all) > 2000 {
 		t.Errorf("%d characters do not fit a Discord message", len(all))
 	}
-	flows.Contains(t, slash("frobnicate"), "not a form of /omh")
+	flows.Contains(t, slash("checkout crashes with a 500 since the last deploy"), "Nothing has started", "`/omh-debug`")
+	flows.Contains(t, slash("good morning to you"), "No workflow fits")
+	flows.Contains(t, slash("aprove ab12"), "not a form of /omh", "`/omh approve <code>`")
+	flows.Contains(t, slash("approve"), "not a form of /omh")
 	if h.Run("omh", "skill", "disable", "debug"); strings.Contains(slash(""), "omh-debug") {
 		t.Error("the picker offers a skill that is off")
 	}
