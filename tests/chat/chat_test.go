@@ -87,6 +87,18 @@ func TestRepliesAreSmall(t *testing.T) {
 	}
 }
 
+func TestAModelIsToldTheActionThatGivesThePrompt(t *testing.T) {
+	u := newUser(t)
+	for _, executor := range []string{"codex", "claude-code", "generic", "hermes", "omx-runtime"} {
+		prepared := u.interact(map[string]string{"message": loginBug + " with " + executor, "executor_target": executor})
+		words := strings.Fields(strings.TrimSuffix(prepared.Instruction, "."))
+		next := u.interact(map[string]string{"session_id": prepared.SessionID, "action": words[len(words)-1]})
+		if next.Forward == nil && !strings.Contains(next.ChatResponse.Body, "{message}") || next.Instruction == prepared.Instruction {
+			t.Errorf("%s: %q led to %q", executor, prepared.Instruction, next.Instruction)
+		}
+	}
+}
+
 func TestToolSchemaIsSmall(t *testing.T) {
 	var tables struct {
 		Tools []struct {
