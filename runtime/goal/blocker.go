@@ -16,9 +16,6 @@ import (
 
 // GoalBlocker implements op.GoalHandler.
 func (Area) GoalBlocker(w *env.Writer, args *op.GoalBlockerArgs) (*record.GoalChange, error) {
-	if args.Summary == "" {
-		return nil, errNoSummary
-	}
 	id := itemID(args.MutationID)
 	result, err := change(w, args.Goal, func(g *record.Goal) error {
 		if earlier := findBlocker(g, id); earlier != nil {

@@ -19,9 +19,6 @@ import (
 
 // GoalCheckpoint implements op.GoalHandler.
 func (Area) GoalCheckpoint(w *env.Writer, args *op.GoalCheckpointArgs) (*record.GoalChange, error) {
-	if args.Summary == "" {
-		return nil, errNoSummary
-	}
 	result, err := addCheckpoint(w, args.Goal, record.GoalCheckpoint{
 		CheckpointID: itemID(args.MutationID), Status: args.Status, Summary: args.Summary, CriteriaRefs: args.Criterion,
 		EvidenceRefs: args.EvidenceRef, NotesSummary: args.NotesSummary, LinkedRuntimeRunID: args.LinkedRuntimeRun,

@@ -22,13 +22,8 @@ import (
 // Area handles the goal commands.
 type Area struct{}
 
-var errNoSummary = errors.New("--summary is empty; say in a line what happened")
-
 // GoalCreate implements op.GoalHandler.
 func (Area) GoalCreate(w *env.Writer, args *op.GoalCreateArgs) (*record.GoalChange, error) {
-	if strings.TrimSpace(args.Objective) == "" {
-		return nil, errors.New("the objective is empty; say what is to be achieved")
-	}
 	criteria, err := NumberCriteria("AC", args.Criterion)
 	if err != nil {
 		return nil, err
@@ -116,9 +111,6 @@ func (Area) GoalCancel(w *env.Writer, args *op.GoalCancelArgs) (*record.GoalChan
 
 // GoalFail implements op.GoalHandler.
 func (Area) GoalFail(w *env.Writer, args *op.GoalFailArgs) (*record.GoalChange, error) {
-	if args.Summary == "" {
-		return nil, errNoSummary
-	}
 	return end(w, args.Goal, vocab.GoalStatusFailed,
 		record.GoalEnding{Summary: args.Summary, ReasonCode: args.ReasonCode, EvidenceRefs: args.EvidenceRef})
 }

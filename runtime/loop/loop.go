@@ -24,9 +24,6 @@ type Area struct{}
 
 // LoopStart implements op.LoopHandler.
 func (Area) LoopStart(w *env.Writer, args *op.LoopStartArgs) (*record.LoopChange, error) {
-	if args.GoalSummary == "" || args.GoalReframe == "" {
-		return nil, errors.New("the goal is empty; give the aim as --goal-summary and its measurable part as --goal-reframe")
-	}
 	criteria, err := goal.NumberCriteria("LC", args.Criterion)
 	if err != nil {
 		return nil, err

@@ -169,9 +169,6 @@ func confirmable(item *record.QueueItem, id string) (attempt *record.LoopDispatc
 
 // LoopQueueBlock implements op.LoopHandler.
 func (Area) LoopQueueBlock(w *env.Writer, args *op.LoopQueueBlockArgs) (*record.LoopChange, error) {
-	if args.Reason == "" {
-		return nil, errors.New("--reason is empty; say what is in the way")
-	}
 	return changeItem(w, args.QueueTarget, func(l *record.Loop, item *record.QueueItem) error {
 		if item.Status != vocab.QueueStatusPreparedNotObserved {
 			return errClosed(l, item)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"omh/runtime/check"
 	"omh/runtime/env"
@@ -80,7 +81,7 @@ func (s *Spec[H]) Invoke(handlers H, r env.Reader, args check.Record) (check.Rec
 	if err := check.Admit(args); err != nil {
 		return nil, &ArgumentError{err}
 	}
-	if problems := s.secretPaths(args); problems != nil {
+	if problems := s.typedProblems(args); problems != nil {
 		return nil, &ArgumentError{problems}
 	}
 	w := &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}}
@@ -98,11 +99,18 @@ func (s *Spec[H]) Invoke(handlers H, r env.Reader, args check.Record) (check.Rec
 	return result, err
 }
 
-// secretPaths refuses a secret in a path that the caller typed. Redacted, the path would lead
-// elsewhere; as it stands, it would reach file names, undo records and other programs' configs.
-func (s *Spec[H]) secretPaths(args check.Record) (problems check.Problems) {
+// typedProblems refuses two things that a class accepts and a command line should not. One is a required
+// text left blank, as an unset shell variable leaves it. The other is a secret in a path: redacted, the
+// path would lead elsewhere; as it stands, it would reach file names, undo records and other programs' configs.
+func (s *Spec[H]) typedProblems(args check.Record) (problems check.Problems) {
 	for _, arg := range s.Args {
-		if arg.IsPath && arg.Flag != "" && s.Surfaces&env.CLI != 0 && check.HasSecret(fmt.Sprint(check.Lookup(reflect.ValueOf(args), arg.Key))) {
+		if arg.Flag == "" || s.Surfaces&env.CLI == 0 {
+			continue
+		}
+		switch value := check.Lookup(reflect.ValueOf(args), arg.Key); {
+		case arg.Required && value.Kind() == reflect.String && strings.TrimSpace(value.String()) == "":
+			problems = append(problems, check.Problem{Path: arg.Key, Cause: "is empty; give it a value"})
+		case arg.IsPath && check.HasSecret(fmt.Sprint(value)):
 			problems = append(problems, check.Problem{Path: arg.Key, Cause: "looks as if it holds a secret; give a path without one"})
 		}
 	}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,9 +46,6 @@ func (Area) HermesPlanVariant(w *env.Writer, args *op.HermesPlanVariantArgs) (*r
 
 // newVariant derives the id from the parent, the name and the deltas alone, so the same fork is always the same variant.
 func newVariant(parent *File, args *op.HermesPlanVariantArgs, now check.Time) (v *record.PlanVariant, err error) {
-	if args.Name == "" {
-		return nil, errors.New("the name is empty; give the variant a --name")
-	}
 	v = &record.PlanVariant{Name: args.Name, Rationale: args.Rationale, ParentPlanPath: parent.Path, ParentPlanSHA256: parent.SHA256, CreatedAt: now}
 	for _, text := range args.Delta {
 		parts, err := fields(text, "--delta", "DIMENSION:LABEL:PARENT_VALUE:VARIANT_VALUE")

@@ -27,9 +27,6 @@ func stagesOf(kind vocab.WorkKind) []record.WorkStage {
 
 // WorkStart implements op.WorkHandler.
 func (Area) WorkStart(w *env.Writer, args *op.WorkStartArgs) (*record.WorkStatus, error) {
-	if args.Title == "" {
-		return nil, errors.New("the title is empty; say what the work is about")
-	}
 	id := cmp.Or(args.CardID, string(args.Kind)+"-"+check.RandomHex(6))
 	card := &record.WorkCard{CardID: id, Kind: args.Kind, Title: args.Title, CreatedAt: w.Stamp()}
 	if err := registry.WorkCards.Create(w.Store, id, card); errors.Is(err, store.ErrExists) {
