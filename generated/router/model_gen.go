@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: ae37947db3aea87ef6b60b064ce9ec253250b40e65892bd37e9192c69b2f99f2
-// Model:  61b48b587d81121b6f735733bf1b41fd21c46ff690f13fe22adfbe605815ee60
+// Inputs: cbb54adc63edd83c566e76e86d69bb21cde2792ef9f92e9b3a76cf385b34be87
+// Model:  51a984f64b2302740cff80f74b14bbbf024ab0dcaec1307bb818be4a583bffb4
 
 // Model is read in place by match.Open.
 //

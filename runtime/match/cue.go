@@ -40,7 +40,7 @@ func (r Ranking) Cues(candidate Candidate) []string {
 			break
 		}
 		repeats := func(shown string) bool { return strings.Contains(shown, c.text) || strings.Contains(c.text, shown) }
-		if len(c.text) <= maxCueLength && !stopWord(c.text) && !slices.ContainsFunc(cues, repeats) {
+		if len(c.text) <= maxCueLength && !stopWords.has(c.text) && !slices.ContainsFunc(cues, repeats) {
 			cues = append(cues, c.text)
 		}
 	}

@@ -26,25 +26,29 @@ const (
 	kindForm
 	kindStyle
 	kindOpeningConcept
+	kindClosing
+	kindHeading
 )
 
 // kindWeights say how loudly each kind speaks. They were chosen by cross-validation.
 var kindWeights = [...]float32{
 	kindWord:           0.85,
-	kindWordPair:       0.5,
+	kindWordPair:       0.4,
 	kindLetters:        0.45,
-	kindCharacter:      0.5,
+	kindCharacter:      0.65,
 	kindCharacterPair:  0.55,
-	kindConcept:        1.6,
+	kindConcept:        1.3,
 	kindConceptPair:    0.5,
 	kindOpening:        0.6,
 	kindShape:          1.2,
-	kindLength:         1.5,
+	kindLength:         1,
 	kindNegated:        0.4,
 	kindData:           0.4,
-	kindForm:           0.5,
+	kindForm:           0.6,
 	kindStyle:          1.5,
 	kindOpeningConcept: 0.8,
+	kindClosing:        0.5,
+	kindHeading:        2,
 }
 
 // A request is usually stated first, so later words fade and the last are not read. A word is two units of position
@@ -90,8 +94,9 @@ type extraction struct {
 	lexicon    Lexicon
 	features   []Feature
 	index      map[key]int
-	concepts   []string // those of the request, in order of first mention
-	units      int      // of the request, read so far
+	concepts   []string  // those of the request, in order of first mention
+	clauses    [][]token // of the request
+	units      int       // of the request, read so far
 	dataTokens int
 }
 
@@ -119,7 +124,9 @@ func (l Lexicon) extract(text string) *extraction {
 	for _, name := range shapesOf(visible) {
 		e.add(kindShape, 1, []token{{text: name}}, name)
 	}
-	if hasCamelCase(head(text, headBytes)) {
+	typed := head(text, headBytes)
+	e.addMood(e.clauses, typed)
+	if hasCamelCase(typed) {
 		e.add(kindStyle, 1, nil, "camel case")
 	}
 	e.add(kindLength, 1, nil, string(rune(bits.Len(uint(e.units)))))
@@ -132,7 +139,8 @@ func isRequest(p passage) bool {
 
 // promotePasted makes a bare log or trace the request, since it is all that the user said. A bare quotation stays data.
 func promotePasted(all []passage, visible string) {
-	if !strings.Contains(visible, "\n") || strings.HasPrefix(visible, ">") || strings.HasPrefix(visible, "```") {
+	_, quoted := cutAnyPrefix(visible, quoteStarts)
+	if quoted || !strings.Contains(visible, "\n") || strings.HasPrefix(visible, "```") {
 		return
 	}
 	for i := range all {
@@ -159,7 +167,10 @@ func (e *extraction) add(kind kind, weight float32, source []token, parts ...str
 
 // addRequest adds one clause of the request.
 func (e *extraction) addRequest(tokens []token, aside bool) {
-	if e.units == 0 && len(tokens) > 0 {
+	if len(tokens) == 0 {
+		return
+	}
+	if e.clauses = append(e.clauses, tokens); len(e.clauses) == 1 {
 		e.addOpening(tokens)
 		e.addForm(tokens)
 	}

@@ -9,17 +9,18 @@ import (
 const formWords = 12
 
 // frameWords stay in a sentence's form beside the stop words, because they carry its grammar.
-const frameWords = " not no never cannot can't cant doesnt dont isnt wont didnt after before while instead but although even only why any some all up out into "
+const frameWords wordSet = " not no never cannot can't cant doesnt dont isnt wont didnt after before while instead but although even only why any some all up out into "
 
 // personalWords show that somebody is speaking to somebody, which the title of a report does not.
-const personalWords = " i me my we us our you your please pls this these "
+const personalWords wordSet = " i im me my we us our you your please pls this these" +
+	" mi mis nuestro nuestra je j moi mon ma mes notre nos tu ich mir mich mein meine meinen wir unser unsere "
 
 // formOf reduces a word to its grammar, so that "Video freezes on seek" and "Import fails on Windows" look alike.
 func formOf(t token) string {
 	switch {
 	case t.cjk:
 		return ""
-	case stopWord(t.text), strings.Contains(frameWords, " "+t.text+" "):
+	case stopWords.has(t.text), frameWords.has(t.text):
 		return t.text
 	case strings.HasSuffix(t.text, "ing"):
 		return "-ing"
@@ -39,7 +40,7 @@ func (e *extraction) addForm(tokens []token) {
 		if form == "" {
 			return
 		}
-		personal = personal || strings.Contains(personalWords, " "+t.text+" ")
+		personal = personal || personalWords.has(t.text)
 		if form != "-" || forms[len(forms)-1] != "-" {
 			forms = append(forms, form)
 		}

@@ -47,7 +47,7 @@ func Open(blob string) (Model, error) {
 type Ranking struct {
 	Candidates []Candidate // every label but None, the likeliest first
 	None       float64     // the probability that the message needs no workflow
-	Words      int         // that were read, leaving out refused ones; two CJK characters of a request count as one
+	Words      int         // about how many were read, leaving out refused ones
 
 	features []Feature
 	rows     []string // the (label, weight) pairs of each feature
@@ -64,7 +64,7 @@ type Candidate struct {
 // Rank scores a message. Its cost does not grow with the size of the message.
 func (m Model) Rank(text string) Ranking {
 	extracted := m.lexicon.extract(text)
-	r := Ranking{Words: (extracted.units+1)/2 + extracted.dataTokens, features: extracted.features, rows: make([]string, len(extracted.features))}
+	r := Ranking{Words: countWords(extracted.clauses) + extracted.dataTokens, features: extracted.features, rows: make([]string, len(extracted.features))}
 	Scale(r.features, func(i int) float32 {
 		rarity := m.unseenRarity
 		if row, known := m.weights.lookup(key(r.features[i].Key)); known {

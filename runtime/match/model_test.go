@@ -23,7 +23,7 @@ func testBlob(t testing.TB) string {
 	for label, phrase := range []string{"hello", "crash", "review"} {
 		for _, feature := range lexicon.Features(phrase) {
 			row := Row{Key: feature.Key, Rarity: 1, ByLabel: make([]float32, 3)}
-			row.ByLabel[label] = 4
+			row.ByLabel[label] = 8
 			if feature.source != nil {
 				weights.Rows = append(weights.Rows, row)
 			}

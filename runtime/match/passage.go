@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,14 +39,21 @@ func window(text string) (visible string, clipped bool) {
 }
 
 // passages separates the request from the material around it. Of a clipped message only the first and the last line
-// can be the request.
+// can be the request, greetings aside.
 func passages(text string, clipped bool) []passage {
+	if order, subject, found := cutTextToEdit(text); found {
+		return append(appendProse(nil, order, false), passage{text: subject, role: data})
+	}
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	if clipped {
+		lines = slices.DeleteFunc(lines, isPleasantry)
+	}
 	var found []passage
 	fenced, opened, afterData := false, false, false
 	for i, line := range lines {
 		last := i == len(lines)-1
-		material := len(lines) > 1 && isPasted(line) || clipped && i > 0 && !last || strings.HasPrefix(line, "> ")
+		_, quoted := cutAnyPrefix(line, quoteStarts)
+		material := quoted || len(lines) > 1 && isPasted(line) || clipped && i > 0 && !last
 		for j, part := range strings.Split(line, "```") {
 			fenced = fenced != (j > 0)
 			switch {
@@ -62,7 +70,23 @@ func passages(text string, clipped bool) []passage {
 	return found
 }
 
-var pastedStarts = [...]string{
+// quoteStarts open a quoted line, in Markdown, in Discord and as Slack escapes it.
+var quoteStarts = []string{"> ", ">>> ", "&gt; "}
+
+var pleasantries = []string{
+	"hi ", "hey ", "hello ", "good morning ", "thanks ", "thank you ", "thx ", "cheers ", "hola ", "gracias ", "bonjour ", "salut ",
+	"merci ", "hallo ", "danke ", "안녕", "감사", "こんにちは", "お疲れ", "よろしく", "你好", "谢谢",
+}
+
+// isPleasantry recognises a line that only greets or thanks.
+func isPleasantry(line string) bool {
+	const mostWords = 4
+	tokens := tokenize(line)
+	_, found := cutAnyPrefix(spell(tokens)+" ", pleasantries)
+	return found && countWords([][]token{tokens}) <= mostWords
+}
+
+var pastedStarts = []string{
 	"traceback (", "file \"", "caused by:", "npm err", "info ", "info:", "warn ", "warning:", "[info", "[warn", "[debug", "[error",
 	"+", "---", "@@", "diff --git", "$ ", "<", "{", "}", "- [x]", "* [x]", "![",
 }
@@ -70,10 +94,8 @@ var pastedStarts = [...]string{
 // isPasted reports whether a line of a longer message looks like a log, a trace, a diff or code.
 func isPasted(line string) bool {
 	trimmed := strings.TrimSpace(line)
-	for _, start := range pastedStarts {
-		if strings.HasPrefix(trimmed, start) {
-			return true
-		}
+	if _, found := cutAnyPrefix(trimmed, pastedStarts); found {
+		return true
 	}
 	indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
 	if indented || strings.HasSuffix(trimmed, ";") || strings.HasSuffix(trimmed, "{") || startsWithTimestamp(trimmed) {
@@ -110,94 +132,4 @@ func symbolShare(line string) float64 {
 		}
 	}
 	return float64(symbols) / float64(len(line)+1)
-}
-
-// appendProse splits a line of prose into quotations and clauses.
-func appendProse(found []passage, line string, aside bool) []passage {
-	for line != "" {
-		before, quoted, after := cutQuotation(line)
-		for _, clause := range clauses(before) {
-			refused, rest := cutNegation(clause)
-			if refused != "" {
-				found = append(found, passage{text: refused, role: negated})
-			}
-			found = append(found, passage{text: rest, role: asked, aside: aside})
-		}
-		if quoted != "" {
-			found = append(found, passage{text: quoted, role: data})
-		}
-		line = after
-	}
-	return found
-}
-
-// cutQuotation splits line around its first quotation or link. A quotation mark that is never closed is punctuation.
-func cutQuotation(line string) (before, quoted, after string) {
-	previous := ' '
-	for at, r := range line {
-		rest := line[at+utf8.RuneLen(r):]
-		end, closer := -1, closingMark(r)
-		switch {
-		case r == 'h' && (strings.HasPrefix(rest, "ttp://") || strings.HasPrefix(rest, "ttps://")):
-			if end = strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf }); end < 0 {
-				end = len(rest)
-			}
-			return line[:at], line[at : at+1+end], rest[end:]
-		case r == '\'' && !isWordRune(previous):
-			end = closingApostrophe(rest)
-		case r != '\'' && closer != "":
-			end = strings.Index(rest, closer)
-		}
-		if end >= 0 {
-			return line[:at], rest[:end], rest[end+len(closer):]
-		}
-		previous = r
-	}
-	return line, "", ""
-}
-
-func closingMark(opener rune) string {
-	switch opener {
-	case '"', '`', '\'':
-		return string(opener)
-	case '“':
-		return "”"
-	case '„':
-		return "“"
-	case '«':
-		return "»"
-	case '「':
-		return "」"
-	case '『':
-		return "』"
-	}
-	return ""
-}
-
-// closingApostrophe finds the first apostrophe that is not inside a word, or returns -1.
-func closingApostrophe(text string) int {
-	for at := range len(text) {
-		if text[at] != '\'' {
-			continue
-		}
-		if next, _ := utf8.DecodeRuneInString(text[at+1:]); !isWordRune(next) {
-			return at
-		}
-	}
-	return -1
-}
-
-// clauses splits prose at punctuation, but not inside a name such as main.go.
-func clauses(text string) []string {
-	var found []string
-	start := 0
-	for at, r := range text {
-		end := at + utf8.RuneLen(r)
-		spaced := end == len(text) || text[end] == ' '
-		if strings.ContainsRune(",;!?。、—", r) || spaced && (r == '.' || r == ':' || r == '-') {
-			found = append(found, text[start:at])
-			start = end
-		}
-	}
-	return append(found, text[start:])
 }

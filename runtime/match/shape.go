@@ -1,10 +1,5 @@
 package match
 
-import (
-	"slices"
-	"strings"
-)
-
 // shapes name kinds of material by marks that words alone would miss. The name is also the cue that is shown.
 var shapes = [...]struct {
 	name  string
@@ -30,7 +25,7 @@ var shapes = [...]struct {
 func shapesOf(text string) []string {
 	var names []string
 	for _, shape := range shapes {
-		if slices.ContainsFunc(shape.marks, func(mark string) bool { return strings.Contains(text, mark) }) {
+		if at, _ := indexAny(text, shape.marks); at >= 0 {
 			names = append(names, shape.name)
 		}
 	}

@@ -85,6 +85,17 @@ func TestPassagesKeepOnlyTheRequest(t *testing.T) {
 		"배포하지 말고 설명해":                               "설명해",
 		"不要部署,只解释":                                  "只解释",
 		"不要なコード":                                    "不要なコード",
+		"no shipping, just explain":                 "just explain",
+		"no shipping needed, explain":               "explain",
+		"no sound, even on speakers":                "no sound even on speakers",
+		"explain without shipping it":               "explain",
+		"don't allow empty names":                   "dont allow empty names",
+		"别部署,解释":                                    "解释",
+		"proofread this: ship it\nand ship it now":  "proofread this",
+		"&gt; ship it\nexplain":                     "explain",
+		"urgent: ship it":                           "urgent ship it",
+		"translate https://example.com/ship now":    "translate now",
+		"erkläre ‚liefere es‘ kurz":                 "erklare kurz",
 		"pas besoin de livrer, explique":            "explique",
 	} {
 		var request []string
@@ -95,6 +106,26 @@ func TestPassagesKeepOnlyTheRequest(t *testing.T) {
 		}
 		if got := strings.Join(request, " "); got != want {
 			t.Errorf("the request in %q is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestGreetingsDoNotHideTheRequestOfALongMessage(t *testing.T) {
+	log := strings.Repeat("10:00:01 shipped order 12\n", 1000)
+	for _, text := range []string{"Hi team,\n\nexplain\n" + log, log + "explain\nThanks!"} {
+		if got := RequestTerms(text); !slices.Equal(got, []string{"explain"}) {
+			t.Errorf("the request is %q", got)
+		}
+	}
+}
+
+func TestMoodOf(t *testing.T) {
+	for text, want := range map[string]mood{
+		"invoice totals": moodTitle, "the lift is broken": moodRemark, "my knee hurts": moodPersonal, "保存できない": moodUnknown,
+		"can cats swim": moodQuestion, "can you look": moodOrder, "we really need a plan": moodOrder, "schreib es auf": moodOrder,
+	} {
+		if got := moodOf(tokenize(text)); got != want {
+			t.Errorf("the mood of %q is %d, want %d", text, got, want)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func Normalize(text string) string {
 			out.WriteString("ss")
 		case r == 'œ':
 			out.WriteString("oe")
-		case r == '’' || r == '‘':
+		case r == '’' || r == '‘' || r == '‚':
 			out.WriteByte('\'')
 		case unicode.Is(unicode.Cf, r):
 		case unicode.Is(unicode.Latin, r):
@@ -95,6 +95,27 @@ func wordLength(text string) int {
 		return end + 1
 	}
 	return end
+}
+
+// countWords estimates the words of some clauses. A run of katakana is one, and so are two other CJK characters.
+func countWords(clauses [][]token) int {
+	isKatakana := func(t token) bool {
+		r, _ := utf8.DecodeRuneInString(t.text)
+		return r == 'ー' || unicode.Is(unicode.Katakana, r)
+	}
+	halves := 0
+	for _, clause := range clauses {
+		for i, t := range clause {
+			switch {
+			case t.text == "please", isKatakana(t) && t.joined && isKatakana(clause[i-1]):
+			case t.cjk && !isKatakana(t):
+				halves++
+			default:
+				halves += 2
+			}
+		}
+	}
+	return (halves + 1) / 2
 }
 
 // spell writes tokens back as readable text.

@@ -157,12 +157,7 @@ func engine(name string) *record.Skill {
 
 // readEngine tells "ultrawork fix the tests" from "ultrawork keeps restarting".
 func (c *call) readEngine(text string) {
-	ordered := false
-	for _, lead := range policy.OrderLeads {
-		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
-			text, ordered = text[len(lead):], true
-		}
-	}
+	text, ordered := cutOrderLeads(text)
 	name, rest := cutName(text)
 	skill := engine(name)
 	if skill == nil {
@@ -175,15 +170,28 @@ func (c *call) readEngine(text string) {
 	}
 }
 
+// cutOrderLeads drops the words, such as "can you use", that make an order of what follows.
+func cutOrderLeads(text string) (rest string, found bool) {
+	for _, lead := range policy.OrderLeads {
+		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
+			text, found = text[len(lead):], true
+		}
+	}
+	return text, found
+}
+
 // isRemark reports whether the words after a name make it the subject of a sentence or a question.
 func isRemark(rest string) bool {
 	rest = strings.TrimFunc(rest, isSeparator)
+	if _, ordered := cutOrderLeads(rest); ordered {
+		return false
+	}
 	if strings.HasSuffix(rest, "?") || strings.HasPrefix(rest, "'") {
 		return true
 	}
-	word := rest
-	if end := strings.IndexFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }); end >= 0 {
-		word = rest[:end]
+	word, after := cutWord(rest)
+	if slices.Contains(policy.EngineFillers, word) || strings.HasSuffix(word, "ly") && !strings.HasSuffix(word, "ply") {
+		word, _ = cutWord(strings.TrimSpace(after))
 	}
 	remarks := func(remark string) bool {
 		return word == remark || remark[0] >= utf8.RuneSelf && strings.HasPrefix(word, remark)
@@ -193,10 +201,15 @@ func isRemark(rest string) bool {
 	})
 }
 
+func cutWord(text string) (word, rest string) {
+	rest = strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || r == '\'' })
+	return text[:len(text)-len(rest)], rest
+}
+
 // isFiniteVerb recognises "keeps" and "failed", but not "this", "process", "fais" or "speed".
 func isFiniteVerb(word string) bool {
 	endsIn := func(suffixes ...string) bool {
 		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 	}
-	return len(word) > 3 && endsIn("s", "ed") && !endsIn("ss", "is", "us", "eed", "'s")
+	return len(word) > 3 && endsIn("s", "ed") && !endsIn("ss", "is", "us", "eed", "'s", "lles")
 }

@@ -47,11 +47,11 @@ tables: EngineNames: {
 _languageWords: {
 	en: {
 		markers: "the this that is are and to of for with my our it you i we what why how can please"
-		remarks: "is isn't was wasn't has hasn't had does doesn't did didn't can can't cannot could couldn't will won't would should and or vs versus not never always still just got ran broke hung froze stuck went said told took made left sent wrote itself mode error bug"
+		remarks: "is isn't was wasn't has hasn't had does doesn't did didn't can can't cannot could couldn't will won't would should and or vs versus not never always still just got ran broke hung froze stuck went said told took made left sent wrote itself mode error bug gave found kept ate lost threw began came became spent built felt might aren't wouldn't what why how when"
 		connectors: [" and then ", " and after that ", " after that ", " afterwards ", " and also ", " and finally ", " finally ", " then ", " and ", "; ", ", ", ". "]
 	}
 	ko: {
-		remarks: "가 는 은 란 라는 의 랑 와 왜 자꾸 계속"
+		remarks: "가 는 은 란 라는 의 랑 와 왜 자꾸 계속 너무 진짜 어떻게 뭐"
 		connectors: [" 그리고 ", " 그다음 ", " 다음에 ", "한 다음 ", "한 뒤 ", "한 후 ", "하고 "]
 	}
 	ja: {
@@ -59,22 +59,22 @@ _languageWords: {
 		connectors: ["してから", "その後", "それから", "そして", "して、", "。"]
 	}
 	zh: {
-		remarks: "是 为什么 怎么 一直 总是 老是 的 和 不 又"
+		remarks: "是 为什么 怎么 一直 总是 老是 的 和 不 又 太 很 好像 真 没 卡"
 		connectors: ["然后", "接着", "之后", "并且", "，再", "，并"]
 	}
 	es: {
 		markers: "el los las una del y por para con este esta esto estos mi mis nuestro nuestra como cual puedes necesito quiero hay haz hola gracias al lo"
-		remarks: "es se no sigue esta falla"
+		remarks: "es se no sigue esta falla tarda parece fue ha nunca siempre me"
 		connectors: [" y luego ", " y después ", " luego ", " y "]
 	}
 	fr: {
 		markers: "le les des du une et est pour avec ce cette ces mon ma mes notre nos je tu vous pas dans sur peux pourquoi quel quelle moi fais bonjour merci au aux qui"
-		remarks: "est ne n'arrete plante redemarre"
+		remarks: "est ne n'arrete plante redemarre semble tourne bloque m'a n'a s'est s'arrete"
 		connectors: [" et ensuite ", " et puis ", " ensuite ", " puis ", " et "]
 	}
 	de: {
 		markers: "der die das den dem ein eine einen und ist fur mit nicht ich wir bitte mein meine meinen unser unsere warum wie kannst diese diesen auf zu von im mir hallo danke"
-		remarks: "ist hat hangt funktioniert startet geht"
+		remarks: "ist hat hangt funktioniert startet geht sturzt lauft macht bricht braucht kostet scheint war wird bleibt kann"
 		connectors: [" und dann ", " und danach ", " danach ", " dann ", " und "]
 	}
 }
@@ -92,5 +92,10 @@ tables: LanguageWords: {
 
 wordlists: OrderLeads: {
 	doc: "The words that make the name after them an order, in the order in which they may follow one another."
-	words: ["please ", "use ", "run ", "start "]
+	words: ["can you ", "could you ", "let's ", "please ", "bitte ", "use ", "run ", "start ", "usa ", "utilise ", "lance ", "nutze ", "starte ", "用"]
+}
+
+wordlists: EngineFillers: {
+	doc: "The words that may stand between an engine's name and the word that shows a remark or an order."
+	words: ["also", "now", "often", "again", "already", "ya", "schon", "이거", "지금", "这个", "今天"]
 }

@@ -33,25 +33,3 @@ func log(x float64) float64 {
 	}
 	return float64(2*sum) + float64(float64(exponent)*math.Ln2)
 }
-
-// random is SplitMix64, written out so that no change to the standard library can change the model.
-type random uint64
-
-func (r *random) next() uint64 {
-	*r += 0x9e3779b97f4a7c15
-	z := uint64(*r)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
-func (r *random) below(n int) int {
-	return int(r.next() % uint64(n))
-}
-
-func shuffle[T any](r *random, items []T) {
-	for i := len(items) - 1; i > 0; i-- {
-		j := r.below(i + 1)
-		items[i], items[j] = items[j], items[i]
-	}
-}

@@ -1,16 +1,19 @@
 package router
 
-import "slices"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // These were chosen by cross-validation.
 const (
 	epochs       = 30
-	learningRate = 0.5
+	learningRate = 1.5
 	margin       = 4     // is taken off the right label's logit in training, so that it must win by this much
-	dropPercent  = 30    // of an example's features are hidden each time, so that no label leans on one word
+	dropPercent  = 45    // of an example's features are hidden each time, so that no label leans on one word
 	minGradient  = 0.002 // a label that is less wrong than this is not updated
 	minWeight    = 0.35  // smaller weights are left out of the model
-	sharpness    = 1.1   // multiplies the logits so that probabilities match held-out accuracy
+	sharpness    = 0.95  // multiplies the logits so that probabilities match held-out accuracy
 )
 
 // A matrix holds a weight for every feature and label.
@@ -26,15 +29,15 @@ func (m matrix) row(column int32) []float32 {
 // fit learns softmax regression by stochastic gradient descent with feature dropout and a rate that falls to zero.
 func fit(vectors []vector, columns, labels int) matrix {
 	m := matrix{labels: labels, weights: make([]float32, columns*labels)}
-	var dice random
+	dice := rand.New(rand.NewPCG(1, 1))
 	var kept []cell
 	gradient := make([]float32, labels)
 	steps := epochs * len(vectors)
 	remaining := steps
 	for range epochs {
-		shuffle(&dice, vectors)
+		dice.Shuffle(len(vectors), func(i, j int) { vectors[i], vectors[j] = vectors[j], vectors[i] })
 		for _, v := range vectors {
-			kept = dropOut(kept[:0], v.cells, &dice)
+			kept = dropOut(kept[:0], v.cells, dice)
 			clear(gradient)
 			gradient[v.label] = -margin
 			m.predict(gradient, kept)
@@ -46,9 +49,9 @@ func fit(vectors []vector, columns, labels int) matrix {
 	return m
 }
 
-func dropOut(kept, cells []cell, dice *random) []cell {
+func dropOut(kept, cells []cell, dice *rand.Rand) []cell {
 	for _, c := range cells {
-		if dice.below(100) >= dropPercent {
+		if dice.IntN(100) >= dropPercent {
 			kept = append(kept, cell{c.column, c.value * 100 / float32(100-dropPercent)})
 		}
 	}

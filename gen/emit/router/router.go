@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"omh/runtime/match"
 )
@@ -73,14 +75,27 @@ func newCorpus(in Input) (*corpus, error) {
 		described := Example{Label: skill.Name, Lang: "en", Text: strings.ReplaceAll(skill.Name, "-", " ") + ": " + skill.Description}
 		c.descriptions = append(c.descriptions, sample{described, index[skill.Name], lexicon.Features(described.Text)})
 	}
-	for _, example := range slices.SortedFunc(slices.Values(in.Examples), compareExamples) {
+	for i, example := range slices.SortedFunc(slices.Values(in.Examples), compareExamples) {
 		label, known := index[example.Label]
 		if !known {
 			return nil, fmt.Errorf("an example is labelled %q, which is neither a skill nor %q; correct the label", example.Label, match.None)
 		}
-		c.examples = append(c.examples, sample{example, label, lexicon.Features(example.Text)})
+		c.examples = append(c.examples, sample{example, label, lexicon.Features(retyped(example.Text, i))})
 	}
 	return c, nil
+}
+
+// retyped gives some examples a capital first letter, as a phone does, and takes it from others. A capital then hints
+// at an issue's title without deciding the route.
+func retyped(text string, index int) string {
+	first, size := utf8.DecodeRuneInString(text)
+	switch index % 7 {
+	case 0, 3:
+		first = unicode.ToUpper(first)
+	case 5:
+		first = unicode.ToLower(first)
+	}
+	return string(first) + text[size:]
 }
 
 func compareExamples(a, b Example) int {

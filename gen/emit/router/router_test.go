@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -128,12 +129,12 @@ func TestExpAndLogAreAccurate(t *testing.T) {
 
 func BenchmarkTrain(b *testing.B) {
 	var in Input
-	var dice random
+	dice := rand.New(rand.NewPCG(1, 1))
 	for skill := range 73 {
 		name := fmt.Sprint("skill", skill)
 		in.Skills = append(in.Skills, Skill{Name: name})
 		for range 50 {
-			text := fmt.Sprintf("please cue%dx%d the thing%d with part%d", skill, dice.below(10), dice.below(2000), dice.below(2000))
+			text := fmt.Sprintf("please cue%dx%d the thing%d with part%d", skill, dice.IntN(10), dice.IntN(2000), dice.IntN(2000))
 			in.Examples = append(in.Examples, Example{name, "en", text})
 		}
 	}
