@@ -38,6 +38,10 @@ const FanoutUnitIDChars = 64
 // FanoutPathsKept: How many changed paths a unit's result names. It counts them all.
 const FanoutPathsKept = 200
 
+// LentFileBytes: The largest file of an installed package that is copied for a unit, in bytes. A
+// larger one is linked.
+const LentFileBytes = 16777216
+
 // FanoutOutputBytes: How much of the end of a failed program's output is shown, in bytes.
 const FanoutOutputBytes = 4096
 
@@ -144,4 +148,27 @@ var UnitVariables = []string{
 	"LOCALAPPDATA",
 	"PROGRAMFILES",
 	"PROGRAMDATA",
+}
+
+// PackageFolders: Folders of installed packages. Where git ignores one in the user's checkout,
+// executors and checks get a copy.
+var PackageFolders = []string{
+	"node_modules",
+	".venv",
+	"venv",
+	"vendor",
+	"deps",
+}
+
+// RelocatedFiles: The files among installed packages that can hold the path of their checkout. A *
+// stands for any text.
+var RelocatedFiles = []string{
+	"*/bin/*",
+	"*/.bin/*",
+	"*/Scripts/*",
+	"*.pth",
+	"*.egg-link",
+	"*/__editable__*.py",
+	"*/direct_url.json",
+	"*/pyvenv.cfg",
 }

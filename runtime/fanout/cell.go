@@ -2,6 +2,7 @@ package fanout
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,7 +67,7 @@ func (d *dispatch) newCell(dir string, executor *record.HeadlessExecutor) (*cell
 		c.env = append(c.env, name+"="+temp)
 	}
 	c.shared = sharedPlaces(executor, d.repo.Root, d.repo.CommonDir, d.dir)
-	if err = os.Mkdir(temp, 0o700); err == nil {
+	if err = errors.Join(os.Mkdir(temp, 0o700), d.lendPackages(c)); err == nil {
 		err = d.confine(c)
 	}
 	if err == nil && executor != nil && executor.ShellPrefixVariable != "" && runtime.GOOS != "windows" {

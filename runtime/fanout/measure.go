@@ -116,7 +116,7 @@ func unitChecks(terms *record.FanoutUnit) (checks []record.DeclaredCheck) {
 }
 
 // runChecks runs checks in a sandbox until one fails, and gives the work its verification. They get a
-// fresh checkout, so that nothing that the commit lacks helps them to pass, and what they write is no unit's work.
+// fresh checkout, so that nothing that the unit left out of its commit helps them to pass, and what they write is no unit's work.
 func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, checks []record.DeclaredCheck, started func(proc.Identity) error) error {
 	if len(checks) == 0 {
 		work.Reason = vocab.UnitReasonNoChecks

@@ -17,6 +17,7 @@ limits: {
 	FanoutUnits: {doc: "How many units a fanout can have.", value: 64}
 	FanoutUnitIDChars: {doc: "The longest id of a unit.", value: 64}
 	FanoutPathsKept: {doc: "How many changed paths a unit's result names. It counts them all.", value: 200}
+	LentFileBytes: {doc: "The largest file of an installed package that is copied for a unit, in bytes. A larger one is linked.", value: 16 * 1024 * 1024}
 	FanoutOutputBytes: {doc: "How much of the end of a failed program's output is shown, in bytes.", value: 4096}
 }
 
@@ -82,6 +83,16 @@ wordlists: UnitVariables: {
 		VIRTUAL_ENV PIP_CACHE_DIR UV_CACHE_DIR NPM_CONFIG_CACHE
 		SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES PROGRAMDATA
 		""")
+}
+
+wordlists: PackageFolders: {
+	doc: "Folders of installed packages. Where git ignores one in the user's checkout, executors and checks get a copy."
+	words: ["node_modules", ".venv", "venv", "vendor", "deps"]
+}
+
+wordlists: RelocatedFiles: {
+	doc: "The files among installed packages that can hold the path of their checkout. A * stands for any text."
+	words: strings.Fields("*/bin/* */.bin/* */Scripts/* *.pth *.egg-link */__editable__*.py */direct_url.json */pyvenv.cfg")
 }
 
 // A place outside its worktree where a unit may write.
