@@ -30,6 +30,7 @@ type Config struct {
 	DisabledSkills  []string
 	EnabledPlugins  []string
 	DisabledPlugins []string
+	MCPServers      []string
 	Models          Models
 }
 
@@ -81,6 +82,7 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 	all := settings{e, overlaid(own, e.adminOverlay())}
 	config.EnabledPlugins = all.section("plugins").list("enabled")
 	config.DisabledPlugins = all.section("plugins").list("disabled")
+	config.MCPServers = slices.Sorted(maps.Keys(all.section("mcp_servers").values))
 	config.Models = readModels(all)
 	return config, nil
 }

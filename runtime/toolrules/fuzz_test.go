@@ -8,7 +8,7 @@ import (
 func FuzzNoRuleIsDroppedInSilence(f *testing.F) {
 	f.Add(`{"schema_version": "omh_toolcall_rules/v1", "rules": [{"name": "a", "tools": ["mcp_*"], "pattern": "(?i)x$", "message": "No."}, {"name": 1}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		rules, problems := parse(text)
+		rules, problems := parse(text, servers)
 		for _, rule := range rules {
 			_ = rule.Covers("terminal") && rule.Matches(Strings(text))
 		}

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -43,14 +44,14 @@ func Load(r *env.Reader) (rules []Rule, problem error) {
 	} else if err != nil {
 		return nil, err
 	}
-	rules, problems := parse(text)
+	rules, problems := parse(text, sync.OnceValue(func() []string { return mcpTools(r.HermesHome) }))
 	if len(problems) > 0 {
 		problem = fmt.Errorf("%s: %s", Path(r), strings.Join(problems, "; "))
 	}
 	return rules, problem
 }
 
-func parse(text string) (rules []Rule, problems []string) {
+func parse(text string, mcpTools func() []string) (rules []Rule, problems []string) {
 	var file struct {
 		SchemaVersion string           `json:"schema_version"`
 		OtherTools    []string         `json:"other_tools"`
@@ -73,7 +74,7 @@ func parse(text string) (rules []Rule, problems []string) {
 		}
 		// The rule stays in force, for its other tools and in case this one does exist.
 		for _, tool := range rule.Tools {
-			if err := checkTool(tool, known); err != nil {
+			if err := checkTool(tool, known, mcpTools); err != nil {
 				problems = append(problems, fmt.Sprintf("rule %d: %v", i+1, err))
 			}
 		}

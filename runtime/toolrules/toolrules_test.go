@@ -6,9 +6,11 @@ import (
 	"testing"
 )
 
+func servers() []string { return []string{"mcp__git_hub__*", "mcp__github__*"} }
+
 func oneRule(tool, pattern string) (Rule, string) {
 	rules, problems := parse(fmt.Sprintf(`{"schema_version": "omh_toolcall_rules/v1", "other_tools": ["mem0_add"],
-		"rules": [{"name": "a", "tools": [%q], "pattern": "%s", "message": "No."}]}`, tool, pattern))
+		"rules": [{"name": "a", "tools": [%q], "pattern": "%s", "message": "No."}]}`, tool, pattern), servers)
 	return append(rules, Rule{})[0], strings.Join(problems, "; ")
 }
 
@@ -16,7 +18,7 @@ func TestAToolIsFoundByTheNamesThatPeopleGiveIt(t *testing.T) {
 	for written, tool := range map[string]string{
 		"Terminal": "terminal", "Bash": "terminal", "shell": "terminal", "run_command": "terminal", "Edit": "patch", "WebFetch": "web_extract",
 		"process": "process_manage", "browser_*": "browser_click", "omh_todo": "omh_todo", "mem0_*": "mem0_add",
-		"mcp__git-hub__*": "mcp__git_hub__merge", "mcp_github_merge": "mcp__github__merge",
+		"mcp__git-hub__*": "mcp__git_hub__merge", "mcp__git*": "mcp__github__merge", "mcp__*__merge": "mcp__github__merge", "mcp_github_merge": "mcp__github__merge",
 	} {
 		if rule, problem := oneRule(written, ""); problem != "" || !rule.Covers(tool) || rule.Covers("memory") {
 			t.Errorf("%s does not name just %s: %s", written, tool, problem)
@@ -31,6 +33,8 @@ func TestARuleThatCouldNeverMatchIsAMistake(t *testing.T) {
 		{"mcp__.*", "", "not a tool's name"},
 		{"termnal", "", "terminal"},
 		{"run_my_program", "", "other_tools"},
+		{"mcp__githb__*", "", "mcp__github__*"},
+		{"mcp__github", "", "mcp__github__*"},
 		{"*shell*", "", "no tool"},
 		{"terminal", `rm\b`, "backspace"},
 	} {

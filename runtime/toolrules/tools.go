@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/hermes"
 )
 
 // Covers reports whether the rule applies to a tool, by its own name or by one that people take for it.
@@ -45,13 +47,32 @@ func knownTools() []string {
 	return known
 }
 
+// mcpTools returns a pattern for the tools of each MCP server, in every profile, since they share the rules.
+func mcpTools(hermesHome string) (patterns []string) {
+	host, unsafe := hermes.ProcessEnv(), regexp.MustCompile(`\W`) // as in tools/mcp_tool.py
+	for _, home := range host.Profiles(hermes.Home{Dir: hermesHome}) {
+		config, _ := host.ReadConfig(home) // Hermes, too, starts no server from a file that it cannot read.
+		for _, server := range config.MCPServers {
+			patterns = append(patterns, "mcp__"+unsafe.ReplaceAllString(server, "_")+"__*")
+		}
+	}
+	return patterns
+}
+
 // checkTool refuses a name that may match no call, ever: its author would trust a guard that is not there.
-func checkTool(written string, known []string) error {
+func checkTool(written string, known []string, mcpTools func() []string) error {
+	start, _, wild := strings.Cut(normal(written), "*")
+	served := func(pattern string) bool {
+		return names(pattern, start) || wild && start != "" && strings.HasPrefix(normal(pattern), start)
+	}
 	switch {
 	case strings.Trim(normal(written), "abcdefghijklmnopqrstuvwxyz0123456789_*") != "":
 		return fmt.Errorf("%s is not a tool's name; use letters, digits, _, - and *", check.Quote(written))
-	case strings.HasPrefix(normal(written), "mcp_"), slices.ContainsFunc(known, func(tool string) bool { return names(written, tool) }):
+	case wild && start == "mcp_", slices.ContainsFunc(known, func(tool string) bool { return names(written, tool) }), slices.ContainsFunc(mcpTools(), served):
 		return nil
+	case strings.HasPrefix(start, "mcp_"):
+		return fmt.Errorf("%s names no tool of Hermes' MCP servers (%s); correct it, or list it under other_tools",
+			check.Quote(written), cmp.Or(strings.Join(mcpTools(), ", "), "it has none"))
 	}
 	return fmt.Errorf("Hermes has no tool %s%s", check.Quote(written), //nolint:staticcheck // Hermes is a name.
 		cmp.Or(check.DidYouMean(written, known), "; correct it, or list it under other_tools if a plugin adds it"))
