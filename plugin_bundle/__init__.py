@@ -104,8 +104,9 @@ def _run(argv: list[str], data: bytes, seconds: float, environ: dict[str, str] |
 class Plugin:
     """One loaded copy of the plugin. Hermes calls it from several threads at once."""
 
-    def __init__(self, home: str) -> None:
+    def __init__(self, home: str, hooks: list[Object]) -> None:
         self.home = home
+        self.hooks = {row["hook"]: self.hook(row) for row in hooks}
         self.lock = threading.Lock()
         self.memory: dict[tuple[str, Any], Any] = {}
 
@@ -175,12 +176,15 @@ class Plugin:
     def fire(self, row: Object, event: Object) -> Object | None:
         tool, session = event.get("tool_name"), event.get("session_id")
         this_call = (session, event.get("tool_call_id"))
-        if tool in row["note_dir_for"]:
-            self.remember("dir", this_call, _terminal_dir(event))
+        if row["forewarns"]:
+            self.hooks[row["forewarns"]](**event)
         rules = row["rules_file"] and self.stamp(row["rules_file"])
         if row["tools"] and tool not in row["tools"] and not rules:
             return None
-        if "terminal_dir" in row["keys"]:
+        if "terminal_dir" in row["keys"] and "result" not in event:
+            event["terminal_dir"] = _terminal_dir(event)
+            self.remember("dir", this_call, event["terminal_dir"])
+        elif "terminal_dir" in row["keys"]:
             with self.lock:
                 event["terminal_dir"] = self.memory.pop(("dir", this_call), None)
         event["memo"] = self.memory.get(("memo", session))
@@ -217,12 +221,12 @@ class Plugin:
 
 def register(ctx: Any) -> None:
     tables = json.loads(_read("tables.json"))
-    plugin = Plugin(_read(tables["home_file"]).rstrip("\r\n"))
+    plugin = Plugin(_read(tables["home_file"]).rstrip("\r\n"), tables["hooks"])
     for row in tables["tools"]:
         ctx.register_tool(row["call"], "omh", row["schema"], plugin.tool(row))
     for row in tables["commands"]:
         ctx.register_command(row["call"], plugin.command(row), description=row["description"], args_hint=row["hint"])
-    for row in tables["hooks"]:
-        ctx.register_hook(row["hook"], plugin.hook(row))
+    for name, callback in plugin.hooks.items():
+        ctx.register_hook(name, callback)
     # Last, so that only a complete load is recorded, and aside, so that Hermes does not wait for it.
     threading.Thread(target=plugin.hook(tables["on_load"]), name="omh-load").start()

@@ -167,25 +167,26 @@ var HookPreLLMCall = &Spec{
 // HookPostToolCallArgs: The arguments of hook post-tool-call.
 type HookPostToolCallArgs struct {
 	record.ToolEvent
-	// The tool's result, as JSON.
-	Result string `check:"default" json:"result"`
+	// The tool's result, as JSON. Without one, the command is about to run.
+	Result string `json:"result,omitzero"`
 	// How long the tool took.
 	DurationMs float64 `check:"default" json:"duration_ms"`
 	// Where the terminal stood before the command, if Hermes could say.
 	TerminalDir string `json:"terminal_dir,omitzero"`
+	record.Remembered
 	record.TerminalKind
 }
 
 // Check implements check.Record.
 func (r *HookPostToolCallArgs) Check(c *check.Context) {
 	r.ToolEvent.Check(c)
+	r.Remembered.Check(c)
 	r.TerminalKind.Check(c)
 }
 
 // SetDefaults gives each field that has a default its value.
 func (r *HookPostToolCallArgs) SetDefaults() {
 	r.Args = "{}"
-	r.Result = "{}"
 	r.TerminalBackend = "local"
 }
 
@@ -199,9 +200,10 @@ var HookPostToolCall = &Spec{
 	Args: []operation.Arg{
 		{Key: "tool_name", Flag: "tool-name", Required: true, Help: "The tool that is called"},
 		{Key: "args", Flag: "args", Help: "Its arguments, as JSON"},
-		{Key: "result", Flag: "result", Help: "The tool's result, as JSON"},
+		{Key: "result", Flag: "result", Help: "The tool's result, as JSON. Without one, the command is about to run"},
 		{Key: "duration_ms", Flag: "duration-ms", Help: "How long the tool took"},
 		{Key: "terminal_dir", Flag: "terminal-dir", Help: "Where the terminal stood before the command, if Hermes could say"},
+		{Key: "memo", Help: "What the session's last hook left"},
 		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
 	},
 	NewArgs:   func() check.Record { return new(HookPostToolCallArgs) },

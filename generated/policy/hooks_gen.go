@@ -34,12 +34,12 @@ var PluginHooks = []record.PluginHook{
 	{Hook: "on_session_start", Seconds: 2},
 	{Hook: "pre_llm_call", Seconds: 2, AlikeBy: []string{"platform"}},
 	{
-		Hook:       "pre_tool_call",
-		Seconds:    2,
-		Tools:      []string{"delegate_task"},
-		RulesFile:  "rules/toolcall-rules.json",
-		AlikeBy:    []string{"tool_name"},
-		NoteDirFor: []string{"terminal"},
+		Hook:      "pre_tool_call",
+		Seconds:   2,
+		Tools:     []string{"delegate_task"},
+		RulesFile: "rules/toolcall-rules.json",
+		AlikeBy:   []string{"tool_name"},
+		Forewarns: "post_tool_call",
 	},
 	{
 		Hook:    "post_tool_call",

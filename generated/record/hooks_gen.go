@@ -77,6 +77,9 @@ type HookMemo struct {
 	Notice string `json:"notice,omitzero"`
 	// The rules that block once, and have.
 	SpentRules []string `check:"default" json:"spent_rules"`
+	// Of the terminal call that is running, and the fingerprint of each tree on which its checks began.
+	CallDigest string            `check:"nonempty" json:"call_digest,omitzero"`
+	BeganOn    map[string]string `json:"began_on,omitempty"`
 }
 
 // Check implements check.Record.
@@ -91,6 +94,10 @@ func (r *HookMemo) Check(c *check.Context) {
 		c.Text("notice", &r.Notice, Summary)
 	}
 	c.List("spent_rules", len(r.SpentRules), 0, 0, func(i int) { c.Text("", &r.SpentRules[i], Key) })
+	if r.CallDigest != "" {
+		c.Text("call_digest", &r.CallDigest, Digest)
+	}
+	check.Map(c, "began_on", r.BeganOn, func(v *string) { c.Text("", v, Digest) })
 }
 
 // HookDirective: What a hook returns to Hermes.

@@ -17,8 +17,8 @@ type PluginHook struct {
 	// Events are alike when these keys, of the event or of its tool's arguments, are. A reply's `quiet`
 	// speaks for all of them.
 	AlikeBy []string `check:"default" json:"alike_by"`
-	// The tools whose working directory is noted now, for a later hook's terminal_dir.
-	NoteDirFor []string `check:"default" json:"note_dir_for"`
+	// A later hook that is also told of the event now, which is when its terminal_dir is noted.
+	Forewarns string `check:"default" json:"forewarns"`
 }
 
 // Check implements check.Record.
@@ -31,7 +31,6 @@ func (r *PluginHook) Check(c *check.Context) {
 		c.Text("rules_file", &r.RulesFile, Path)
 	}
 	c.List("alike_by", len(r.AlikeBy), 0, 0, func(i int) { c.Text("", &r.AlikeBy[i], ID) })
-	c.List("note_dir_for", len(r.NoteDirFor), 0, 0, func(i int) { c.Text("", &r.NoteDirFor[i], ID) })
 }
 
 // SetDefaults gives each field that has a default its value.

@@ -23,6 +23,15 @@ type Runner struct {
 	LongOptionsOnly bool `check:"default" json:"long_options_only"`
 	// Values of neutral options that do narrow a run.
 	Narrowing []string `check:"default" json:"narrowing"`
+	// Neutral arguments with which it checks more. A pass without one does not clear a failure with it.
+	Widening []string `check:"default" json:"widening"`
+	// A folder that leaves a run whole when it holds every file with one of these names, where * stands
+	// for any text.
+	SuiteFolders []string `check:"default" json:"suite_folders"`
+	TestFiles    []string `check:"default" json:"test_files"`
+	// A pattern for a project file with which a run is whole only if it has one of these arguments.
+	WorkspaceSign  string   `check:"default" json:"workspace_sign"`
+	WorkspaceNeeds []string `check:"default" json:"workspace_needs"`
 	// An environment variable that holds more arguments.
 	OptionsVariable string `check:"default" json:"options_variable"`
 	// True when it runs the project's own script, which any variable may narrow.
@@ -39,6 +48,9 @@ type Launcher struct {
 	Spelling string `json:"spelling"`
 	// How many arguments of its own come before the command.
 	Operands int `check:"default" json:"operands"`
+	// Its own options that leave the command and its folder as they are. One that ends in "=" takes a
+	// value.
+	Options []string `check:"default" json:"options"`
 	// True when the command means the same without it.
 	Transparent bool `check:"default" json:"transparent"`
 }

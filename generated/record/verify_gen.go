@@ -45,13 +45,15 @@ type CommandResult struct {
 	CommandIDs []string `json:"command_ids"`
 	// Where it ran, from the root of the working tree.
 	Directory string `json:"directory"`
-	// The recognised command that it is a run of.
+	// The recognised command that it is a run of, and the options that made it check more.
 	Runner string            `json:"runner,omitzero"`
 	Kind   vocab.CommandKind `check:"nonempty" json:"kind,omitzero"`
 	// The nearest folder that holds the runner's project file.
 	Project string `check:"nonempty" json:"project,omitzero"`
 	// True when it covered the whole project.
-	Whole      bool                 `check:"default" json:"whole"`
+	Whole bool `check:"default" json:"whole"`
+	// True when it passed, and its output says that it ran no test.
+	NoTests    bool                 `check:"default" json:"no_tests"`
 	Basis      vocab.Basis          `json:"basis"`
 	Outcome    vocab.CommandOutcome `json:"outcome"`
 	ExitCode   *int                 `json:"exit_code,omitzero"`

@@ -95,7 +95,7 @@ const (
 	UnitReasonEmptyDiff             UnitReason = "empty_diff"              // The executor said that it had finished, but changed no file.
 	UnitReasonOutOfScope            UnitReason = "out_of_scope"            // Files outside its scope changed.
 	UnitReasonNotMeasured           UnitReason = "not_measured"            // omh could not commit or check the work.
-	UnitReasonNoChecks              UnitReason = "no_checks"               // No check is declared.
+	UnitReasonNoChecks              UnitReason = "no_checks"               // Nothing checked it.
 	UnitReasonCheckFailed           UnitReason = "check_failed"            // A check failed.
 	UnitReasonCheckChangedFiles     UnitReason = "check_changed_files"     // A check changed the files that it was checking.
 	UnitReasonBranchMoved           UnitReason = "branch_moved"            // Its branch has moved since it was measured.
@@ -155,7 +155,7 @@ func (v UnitReason) Meaning() string {
 	case UnitReasonNotMeasured:
 		return "omh could not commit or check the work."
 	case UnitReasonNoChecks:
-		return "No check is declared."
+		return "Nothing checked it."
 	case UnitReasonCheckFailed:
 		return "A check failed."
 	case UnitReasonCheckChangedFiles:

@@ -3,6 +3,7 @@ package fanout
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/disk"
 	"omh/runtime/git"
 	"omh/runtime/proc"
 	"omh/runtime/tree"
@@ -71,6 +73,10 @@ func worktreeOf(w record.UnitWorktree) git.Worktree {
 // inspect commits a unit's work and compares it with its scope. Checks do not run on work that
 // left its scope, since that may have changed what they do.
 func (d *dispatch) inspect(u *record.UnitAttempt, terms *record.FanoutUnit, worktree git.Worktree) (err error) {
+	if !disk.IsDir(worktree.Path) {
+		conclude(&u.MeasuredWork, vocab.TerminalResultFailed, vocab.UnitReasonEmptyDiff, "Its worktree is gone.")
+		return nil
+	}
 	ctx := d.uninterrupted()
 	subject, _, _ := strings.Cut(terms.Title, "\n")
 	if u.Commit, err = d.repo.CommitWorktree(ctx, worktree, fmt.Sprintf("%s\n\nUnit %s of %s, by %s.", subject, u.UnitID, d.FanoutID, terms.Owner)); err != nil {
@@ -80,12 +86,19 @@ func (d *dispatch) inspect(u *record.UnitAttempt, terms *record.FanoutUnit, work
 	if err != nil {
 		return err
 	}
-	var paths []string
+	var paths, strays []string
 	for _, change := range changes {
 		paths = append(paths, change.Path)
+		// Of a new repository, or of a link into the worktree, the commit holds a pointer and not the files.
+		path := filepath.Join(worktree.Path, change.Path)
+		if target, _ := os.Readlink(path); filepath.IsAbs(target) && disk.Within(target, worktree.Path) {
+			strays = append(strays, target)
+		} else if target == "" && change.Kind == git.Added && disk.Taken(filepath.Join(path, ".git")) {
+			strays = append(strays, change.Path+"/.git")
+		}
 	}
-	strays := OutOfScope(terms.Boundary.FileScope, paths)
-	if seen, err := git.Discover(worktree.Path); err != nil || seen.GitDir != worktree.GitDir {
+	strays = append(strays, OutOfScope(terms.Boundary.FileScope, paths)...)
+	if seen, err := git.Discover(worktree.Path); err != nil || seen.GitDir != worktree.GitDir || !d.repo.Descends(ctx, u.Commit, u.BaseCommit) {
 		strays = slices.Insert(strays, 0, ".git")
 	}
 	u.ChangedFiles, u.ChangedCount = firstPaths(paths), len(paths)
@@ -155,6 +168,10 @@ func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, checks [
 			continue
 		}
 		work.Verification = vocab.UnitVerificationFailed
+		return nil
+	}
+	if reason := verify.Untested(work.Checks); reason != "" {
+		work.Reason, work.Detail = vocab.UnitReasonNoChecks, reason+"."
 		return nil
 	}
 	work.Verification = vocab.UnitVerificationPassed

@@ -76,7 +76,7 @@ func (b Byproducts) Covers(path string) bool {
 // Extend returns b with what a command created between two snapshots, and
 // without what the user has come to track: that is part of the project now.
 func (b Byproducts) Extend(before, after Snapshot) Byproducts {
-	known := slices.DeleteFunc(slices.Clone(b), before.tracks)
+	known := slices.DeleteFunc(slices.Clone(b), after.tracks)
 	all := slices.Clone(known)
 	for _, c := range Diff(before, after) {
 		if c.Kind == Added && !known.Covers(c.Path) {

@@ -17,17 +17,15 @@ import (
 	"time"
 )
 
-// read describes the candidates as they are on disk, leaving out those that are gone.
-func (r Repo) read(ctx context.Context, unsure []candidate, ids KnownIDs) ([]file, error) {
+// read describes files as they are on disk, leaving out those that are gone.
+func (r Repo) read(ctx context.Context, unsure []file, ids KnownIDs) ([]file, error) {
 	var files, plain, convertible, links []file
 	for _, c := range unsure {
 		path := filepath.Join(r.Root, c.path)
 		info, err := os.Lstat(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-			if c.sparse {
-				files = append(files, c.file)
-			}
+			// Also one outside a sparse checkout, which no command can have seen.
 		case err != nil:
 			return nil, err
 		case info.IsDir():
@@ -36,10 +34,10 @@ func (r Repo) read(ctx context.Context, unsure []candidate, ids KnownIDs) ([]fil
 				return nil, err
 			}
 			if files = append(files, inner...); !isRepo && c.mode == modeSubmodule {
-				files = append(files, c.file) // Not checked out: its commit stands for it.
+				files = append(files, c) // Not checked out: its commit stands for it.
 			}
 		case info.Mode()&fs.ModeSymlink != 0:
-			links = append(links, c.file)
+			links = append(links, c)
 		case info.Mode().IsRegular():
 			c.mode = regularMode(info, c.mode)
 			if info.Size() >= largeFile && time.Since(info.ModTime()) > settled {
@@ -48,14 +46,14 @@ func (r Repo) read(ctx context.Context, unsure []candidate, ids KnownIDs) ([]fil
 			switch {
 			case ids[c.stamp] != "":
 				c.id = ids[c.stamp]
-				files = append(files, c.file)
+				files = append(files, c)
 			case unreadable(path, info):
 				c.id = Stamp(path, info)
-				files = append(files, c.file)
+				files = append(files, c)
 			case c.tracked && hasCarriageReturn(path):
-				convertible = append(convertible, c.file)
+				convertible = append(convertible, c)
 			default:
-				plain = append(plain, c.file)
+				plain = append(plain, c)
 			}
 		}
 	}

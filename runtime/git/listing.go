@@ -15,20 +15,13 @@ import (
 // hasExecutableBit says whether the file system can be asked for a file's mode.
 const hasExecutableBit = runtime.GOOS != "windows"
 
-// candidate is a path whose content the index cannot vouch for. Its mode and
-// id are those of the index, and empty when it is untracked.
-type candidate struct {
-	file
-	// sparse marks a skip-worktree entry, whose absence is not a deletion.
-	sparse bool
-}
-
 // largeIndex is the size in bytes, about 2,000 files, from which a second git
 // process saves more time than it costs.
 var largeIndex int64 = 200 << 10
 
-// list asks git for every path. Those in known are sorted and match the index.
-func (r Repo) list(ctx context.Context) (known []file, unsure []candidate, err error) {
+// list asks git for every path. Those in known are sorted and match the index, which cannot
+// vouch for those in unsure: their mode and id are the index's, or empty when they are untracked.
+func (r Repo) list(ctx context.Context) (known []file, unsure []file, err error) {
 	index := filepath.Join(r.GitDir, "index")
 	if before, err := os.Stat(index); err == nil && before.Size() >= largeIndex {
 		known, unsure, err := r.listInParallel(ctx)
@@ -42,7 +35,7 @@ func (r Repo) list(ctx context.Context) (known []file, unsure []candidate, err e
 
 // listInParallel leaves finding modified files to diff-files, which unlike
 // ls-files spreads the work over threads.
-func (r Repo) listInParallel(ctx context.Context) (known []file, unsure []candidate, err error) {
+func (r Repo) listInParallel(ctx context.Context) (known []file, unsure []file, err error) {
 	var (
 		touched string
 		diffErr error
@@ -61,14 +54,14 @@ func (r Repo) listInParallel(ctx context.Context) (known []file, unsure []candid
 	known = slices.DeleteFunc(known, func(f file) bool {
 		_, found := slices.BinarySearch(paths, f.path)
 		if found {
-			unsure = append(unsure, candidate{file: f})
+			unsure = append(unsure, f)
 		}
 		return found
 	})
 	return known, unsure, nil
 }
 
-func (r Repo) listFiles(ctx context.Context, options ...string) (known []file, unsure []candidate, err error) {
+func (r Repo) listFiles(ctx context.Context, options ...string) (known []file, unsure []file, err error) {
 	args := append([]string{"ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"}, options...)
 	out, err := r.watchful(args...).output(ctx)
 	if err != nil {
@@ -89,7 +82,7 @@ func (r Repo) watchful(args ...string) command {
 // parseListing reads records of the forms "? path" and "H mode id stage\tpath".
 // A modified or deleted file follows its own record again, tagged C. Tag M is
 // a side of a conflict, S is skip-worktree, and lower case is assume-unchanged.
-func parseListing(out string) (known []file, unsure []candidate, err error) {
+func parseListing(out string) (known []file, unsure []file, err error) {
 	known = make([]file, 0, strings.Count(out, "\x00"))
 	for record := range strings.SplitSeq(out, "\x00") {
 		if record == "" {
@@ -98,7 +91,7 @@ func parseListing(out string) (known []file, unsure []candidate, err error) {
 		tag, rest, _ := strings.Cut(record, " ")
 		if tag == "?" {
 			// A nested repository is listed as its directory.
-			unsure = append(unsure, candidate{file: file{path: strings.TrimSuffix(rest, "/")}})
+			unsure = append(unsure, file{path: strings.TrimSuffix(rest, "/")})
 			continue
 		}
 		f, ok := parseStaged(rest)
@@ -111,7 +104,7 @@ func parseListing(out string) (known []file, unsure []candidate, err error) {
 			if last := len(known) - 1; last >= 0 && known[last].path == f.path {
 				known = known[:last]
 			}
-			unsure = append(unsure, candidate{file: f, sparse: strings.EqualFold(tag, "S")})
+			unsure = append(unsure, f)
 		}
 	}
 	return known, unsure, nil

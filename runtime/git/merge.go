@@ -61,3 +61,8 @@ func (r Repo) mergeOne(ctx context.Context, ours, revision string) (string, erro
 	}
 	return r.commitTree(ctx, result[0], "Merge "+revision, ours, theirs)
 }
+
+// Descends reports whether a commit is known to have another in its history.
+func (r Repo) Descends(ctx context.Context, commit, ancestor string) bool {
+	return r.git("merge-base", "--is-ancestor", ancestor, commit).run(ctx) == nil
+}

@@ -109,7 +109,7 @@ func TestEditsAreSeenAndSurviveACommit(t *testing.T) {
 		"clean filter":      {[]step{write(".gitattributes", "a.txt filter=up"), git("config", "filter.up.clean", "tr a-z A-Z")}, []step{edit}, "modified a.txt"},
 		"assume unchanged":  {[]step{git("update-index", "--assume-unchanged", "a.txt")}, []step{edit}, "modified a.txt"},
 		"skip worktree":     {[]step{git("update-index", "--skip-worktree", "a.txt")}, []step{edit}, "modified a.txt"},
-		"sparse checkout":   {nil, []step{git("sparse-checkout", "set", "other")}, ""},
+		"sparse checkout":   {nil, []step{git("sparse-checkout", "set", "other")}, "deleted src/b.txt"},
 		"nested repository": {nested, []step{write("lib/c.txt", "d")}, "modified lib/c.txt"},
 		"submodule":         {append(nested, git("submodule", "add", "./lib"), commit), []step{write("lib/d.txt", "d")}, "added lib/d.txt"},
 	} {

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"time"
@@ -39,29 +40,36 @@ func (t terminalResult) ended() bool {
 
 // HookPostToolCall implements op.HooksHandler. It judges by the result alone: Hermes' own
 // status reads "ok" for a command that failed, and a foreground call can move to the background.
-func (Area) HookPostToolCall(w *env.Writer, args *op.HookPostToolCallArgs) (*record.HookReply, error) {
+// The plugin also calls it before the command, so that an edit made meanwhile can be told.
+func (Area) HookPostToolCall(w *env.Writer, args *op.HookPostToolCallArgs) (reply *record.HookReply, err error) {
 	var call terminalCall
 	var result terminalResult
 	if !isLocal(args.TerminalKind) {
 		return &record.HookReply{Quiet: &record.HookQuiet{}}, nil
 	}
-	if json.Unmarshal([]byte(args.Args), &call) != nil || json.Unmarshal([]byte(args.Result), &result) != nil || !result.ended() {
+	if json.Unmarshal([]byte(args.Args), &call) != nil {
 		return &record.HookReply{}, nil
 	}
-	dir := args.TerminalDir
-	if call.Workdir != "" {
-		dir = call.Workdir
-	}
+	dir := cmp.Or(call.Workdir, args.TerminalDir)
 	if !filepath.IsAbs(dir) { // Hermes reads it against a shell that all sessions share
 		dir = ""
 	}
-	_, err := verify.Observe(w, verify.Observation{
-		ShellLine: verify.ShellLine{Text: call.Command, Dir: dir, Home: terminalHome(w.HermesHome)},
-		ExitCode:  *result.ExitCode, Duration: time.Duration(args.DurationMs * float64(time.Millisecond)), OutputDigest: check.Digest(result.Output),
-	})
-	reply := &record.HookReply{}
+	reply = &record.HookReply{}
 	if words, files, err := verify.Cues(dir); err == nil {
 		reply.Quiet = &record.HookQuiet{Unless: words, Files: files}
+	}
+	line := verify.ShellLine{Text: call.Command, Dir: dir, Home: terminalHome(w.HermesHome)}
+	memo, digest := memoOf(args.Remembered), check.Digest(dir+"\x00"+call.Command)
+	switch {
+	case args.Result == "":
+		memo.CallDigest, reply.Memo = digest, memo
+		memo.BeganOn, err = verify.Anticipate(w, line)
+	case json.Unmarshal([]byte(args.Result), &result) == nil && result.ended():
+		o := verify.Observation{ShellLine: line, ExitCode: *result.ExitCode, Duration: time.Duration(args.DurationMs * float64(time.Millisecond)), Output: result.Output}
+		if memo.CallDigest == digest {
+			o.Before, memo.CallDigest, reply.Memo = memo.BeganOn, "", memo
+		}
+		err = verify.Observe(w, o)
 	}
 	return reply, err
 }

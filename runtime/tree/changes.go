@@ -46,16 +46,24 @@ func keepNewest(dir string, count int) {
 	}
 }
 
-// Changes lists the files that differ from an earlier version, or none when that is no longer known.
-func (v *Version) Changes(home store.Reader, fingerprint string) []git.Change {
+// Recall returns a version that [Place.Mark] kept, without its by-products, or nil when it is no longer known.
+func (p Place) Recall(home store.Reader, fingerprint string) *Version {
 	if !record.Digest.Accepts(fingerprint) {
 		return nil
 	}
 	var earlier git.Snapshot
-	if data, err := os.ReadFile(filepath.Join(v.snapshotDir(home), fingerprint)); err != nil || earlier.UnmarshalBinary(data) != nil {
+	if data, err := os.ReadFile(filepath.Join(p.snapshotDir(home), fingerprint)); err != nil || earlier.UnmarshalBinary(data) != nil {
 		return nil
 	}
-	return git.Diff(earlier, v.content)
+	return &Version{Place: p, Fingerprint: fingerprint, all: earlier, content: earlier}
+}
+
+// Changes lists the files that differ from an earlier version, or none when that is no longer known.
+func (v *Version) Changes(home store.Reader, fingerprint string) []git.Change {
+	if earlier := v.Recall(home, fingerprint); earlier != nil {
+		return git.Diff(earlier.content, v.content)
+	}
+	return nil
 }
 
 // Describe returns the first few changes as records hold them.

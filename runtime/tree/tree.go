@@ -3,6 +3,7 @@
 package tree
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,8 @@ type Place struct {
 	repo      *git.Repo
 }
 
-// Locate finds the working tree around dir, without starting a process.
+// Locate finds the working tree around dir. A project with checks of its own in a folder that git ignores
+// is outside git. It starts a process only to ask about such a folder.
 func Locate(dir string) (Place, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
@@ -39,7 +41,13 @@ func Locate(dir string) (Place, error) {
 	if errors.Is(err, git.ErrNotRepository) {
 		return Place{Dir: dir, Root: projectAround(dir)}, nil
 	}
-	return Place{Dir: dir, Root: repo.Root, repo: &repo}, err
+	place := Place{Dir: dir, Root: repo.Root, repo: &repo}
+	for _, above := range Upward(dir, repo.Root) {
+		if err == nil && above != repo.Root && HoldsAny(above, ChecksFile) && repo.Ignores(context.Background(), place.Rel(above)) {
+			return Place{Dir: dir, Root: above}, nil
+		}
+	}
+	return place, err
 }
 
 // InGit reports whether git says which files make up the tree. Outside it, omh can see some changes and cannot rule out others.
@@ -72,6 +80,11 @@ type Version struct {
 // Watches reports whether the fingerprint covers a folder, given from the root. It does not cover one that git ignores.
 func (v *Version) Watches(dir string) bool {
 	return v.Fingerprint != "" && (dir == "." || v.all.Holds(dir))
+}
+
+// Holding reports whether pick takes any of the files, which it is given from the root.
+func (v *Version) Holding(pick func(path string) bool) bool {
+	return v.content.Without(func(path string, _ bool) bool { return pick(path) }).Len() < v.content.Len()
 }
 
 // Read returns the working tree around dir as it is now.

@@ -19,6 +19,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/git"
 	"omh/runtime/proc"
 	"omh/runtime/tree"
 )
@@ -69,7 +70,7 @@ func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
 	before.Disown(w.Stderr)
 	in := recognise(withInheritedOptions(c))
 	in.Dir = place.Dir
-	result := describe(place, in)
+	result := describe(before, in)
 
 	began := time.Now()
 	if err := execute(w, c, in, result); err != nil {
@@ -79,11 +80,7 @@ func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
 
 	after, disturbed, err := place.Mark(w, before)
 	if err == nil {
-		result.Fingerprint, result.Disturbed = after.Fingerprint, tree.Describe(disturbed)
-		if outgrown := before.Fingerprint != "" && after.Fingerprint == ""; passed(*result) && (len(disturbed) > 0 || outgrown) {
-			// It passed on neither version for certain, so it gets a fingerprint that no tree has.
-			result.Fingerprint = check.Digest(before.Fingerprint + after.Fingerprint)
-		}
+		bind(result, before.Fingerprint, after, disturbed)
 		err = save(w, place, result)
 	}
 	if err != nil {
@@ -92,10 +89,19 @@ func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
 	return result, nil
 }
 
+// bind ties a result to the version that its command left, given the fingerprint of the one that it started on.
+func bind(result *record.CommandResult, before string, after *tree.Version, disturbed []git.Change) {
+	result.Fingerprint, result.Disturbed = after.Fingerprint, tree.Describe(disturbed)
+	if outgrown := before != "" && after.Fingerprint == ""; passed(*result) && (len(disturbed) > 0 || outgrown) {
+		// It passed on neither version for certain, so it gets a fingerprint that no tree has.
+		result.Fingerprint = check.Digest(before + after.Fingerprint)
+	}
+}
+
 // execute runs a command and fills in how it ended.
 func execute(w *env.Writer, c Command, in Invocation, result *record.CommandResult) error {
 	run, stdout, stderr := c.Command, sha256.New(), sha256.New()
-	run.Argv, run.Dir, run.MaxOutput = slices.Concat(c.Wrapper, c.Argv), in.Dir, proc.NoCapture
+	run.Argv, run.Dir, run.MaxOutput = slices.Concat(c.Wrapper, c.Argv), in.Dir, policy.SearchedOutputBytes
 	run.Timeout = cmp.Or(c.Timeout, policy.CheckTimeout)
 	run.Stdout = tee{stdout, c.Stdout}
 	run.Stderr = tee{stderr, c.Stderr}
@@ -112,6 +118,9 @@ func execute(w *env.Writer, c Command, in Invocation, result *record.CommandResu
 		result.Outcome, result.ExitCode = outcomeOf(ended.ExitCode), &ended.ExitCode
 	}
 	result.DurationMs, result.OutputDigest = int(ended.Duration.Milliseconds()), check.Digest(stderr.Sum(stdout.Sum(nil)))
+	if !ended.Stdout.Cut() && !ended.Stderr.Cut() {
+		readOutput(result, ended.Stdout.String()+"\n"+ended.Stderr.String())
+	}
 	return nil
 }
 

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"time"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/check"
 	"omh/runtime/env"
 	"omh/runtime/tree"
 )
@@ -16,8 +18,9 @@ type Observation struct {
 	ShellLine
 	ExitCode int
 	Duration time.Duration
-	// OutputDigest is optional.
-	OutputDigest string
+	Output   string
+	// Before is what [Anticipate] returned for it, if it was asked.
+	Before map[string]string
 }
 
 // Exit statuses that say nothing about the code.
@@ -28,63 +31,88 @@ const (
 	exitInterrupted   = 130
 )
 
-// Observe records, as host_observed, what a line's exit status shows about the checks in it, and
-// returns those results. Most lines show nothing, and then it writes nothing and starts no process.
-func Observe(w *env.Writer, o Observation) ([]*record.CommandResult, error) {
-	if o.ExitCode < 0 || slices.Contains([]int{exitTimedOut, exitNotExecutable, exitNotFound, exitInterrupted}, o.ExitCode) {
+// Anticipate notes the trees on which a line's checks are about to run, and returns their fingerprints by
+// key. It leaves them out when the line itself may edit files first.
+func Anticipate(w *env.Writer, line ShellLine) (map[string]string, error) {
+	reading := Classify(line)
+	if reading.Prepared {
 		return nil, nil
+	}
+	trees, err := byTree(reading.Passed)
+	fingerprints := map[string]string{}
+	for _, t := range trees {
+		now, _, err := t.place.Mark(w, nil)
+		if err != nil {
+			return nil, err
+		}
+		if now.Fingerprint != "" {
+			fingerprints[t.place.Key()] = now.Fingerprint
+		}
+	}
+	return fingerprints, err
+}
+
+// Observe records, as host_observed, what a line's exit status shows about the checks in it.
+// Most lines show nothing, and then it writes nothing and starts no process.
+func Observe(w *env.Writer, o Observation) error {
+	if o.ExitCode < 0 || slices.Contains([]int{exitTimedOut, exitNotExecutable, exitNotFound, exitInterrupted}, o.ExitCode) {
+		return nil
 	}
 	reading := Classify(o.ShellLine)
 	invocations := reading.Suspects
 	if o.ExitCode == 0 {
 		invocations = reading.Passed
+	} else if len(invocations) > 0 && holdsSign(o.Output, policy.NotStartedSigns) {
+		return nil
 	}
-	uncertain := o.ExitCode != 0 && (reading.Shared || len(invocations) > 1)
-
 	trees, err := byTree(invocations)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var all []*record.CommandResult
 	for _, t := range trees {
-		if uncertain {
-			t.results = []*record.CommandResult{chain(t.results, reading.Shared)}
-		}
-		now, _, err := t.place.Mark(w, nil)
+		before := o.Before[t.place.Key()]
+		now, disturbed, err := t.place.Mark(w, t.place.Recall(w.Home, before))
 		if err != nil {
-			return all, err
+			return err
 		}
-		for _, result := range t.results {
+		var results []*record.CommandResult
+		for _, in := range t.invocations {
+			results = append(results, describe(now, in))
+		}
+		if o.ExitCode != 0 && (reading.Shared || len(invocations) > 1) {
+			results = []*record.CommandResult{chain(results, reading.Shared)}
+		}
+		for _, result := range results {
 			result.Basis, result.Outcome, result.ExitCode = vocab.BasisHostObserved, outcomeOf(o.ExitCode), &o.ExitCode
-			result.DurationMs, result.OutputDigest = max(0, int(o.Duration.Milliseconds())), o.OutputDigest
-			result.Fingerprint, result.FinishedAt = now.Fingerprint, w.Stamp()
+			result.DurationMs, result.OutputDigest, result.FinishedAt = max(0, int(o.Duration.Milliseconds())), check.Digest(o.Output), w.Stamp()
+			readOutput(result, o.Output)
+			bind(result, before, now, disturbed)
 		}
-		if err := save(w, t.place, t.results...); err != nil {
-			return all, err
+		if err := save(w, t.place, results...); err != nil {
+			return err
 		}
-		all = append(all, t.results...)
 	}
-	return all, nil
+	return nil
 }
 
-type treeResults struct {
-	place   tree.Place
-	results []*record.CommandResult
+type treeInvocations struct {
+	place       tree.Place
+	invocations []Invocation
 }
 
-// byTree starts a result for each invocation, and groups them: one line can visit several repositories.
-func byTree(invocations []Invocation) ([]treeResults, error) {
-	var trees []treeResults
+// byTree groups invocations: one line can visit several repositories.
+func byTree(invocations []Invocation) ([]treeInvocations, error) {
+	var trees []treeInvocations
 	for _, in := range invocations {
 		place, err := tree.Locate(in.Dir)
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(trees, func(t treeResults) bool { return t.place.Root == place.Root })
+		i := slices.IndexFunc(trees, func(t treeInvocations) bool { return t.place.Root == place.Root })
 		if i < 0 {
-			i, trees = len(trees), append(trees, treeResults{place: place})
+			i, trees = len(trees), append(trees, treeInvocations{place: place})
 		}
-		trees[i].results = append(trees[i].results, describe(place, in))
+		trees[i].invocations = append(trees[i].invocations, in)
 	}
 	return trees, nil
 }

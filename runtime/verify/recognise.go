@@ -22,6 +22,10 @@ type Invocation struct {
 
 	// unnarrowed says that no argument or variable limits the runner to a part of its project.
 	unnarrowed bool
+	// args are the runner's arguments, with values joined to their options.
+	args []string
+	// suite is the folder of tests that it was given, if any.
+	suite string
 	// identity is Line without the launchers and variables that do not change what is run.
 	identity string
 }
@@ -38,10 +42,32 @@ func recognise(words []string) Invocation {
 	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
 	in.identity = QuoteLine(slices.Concat(variables, command))
 	if in.Runner != nil {
-		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, args) &&
-			(in.Runner.WholeNeeds == "" || slices.Contains(joinValues(in.Runner, args), in.Runner.WholeNeeds))
+		in.args = joinValues(in.Runner, args)
+		rest := slices.Clone(in.args)
+		if i := slices.IndexFunc(rest, func(arg string) bool { return slices.Contains(in.Runner.SuiteFolders, path.Clean(arg)) }); i >= 0 {
+			in.suite = path.Clean(rest[i])
+			rest = slices.Delete(rest, i, i+1)
+		}
+		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, rest) &&
+			(in.Runner.WholeNeeds == "" || slices.Contains(rest, in.Runner.WholeNeeds))
 	}
 	return in
+}
+
+// widening returns the arguments with which a recognised command checks more than it would without.
+func (in Invocation) widening() []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(in.args)), func(arg string) bool { return !lists(in.Runner.Widening, arg) })
+}
+
+// runnerName is equal for recognised commands whose whole runs check the same.
+func (in Invocation) runnerName() string {
+	return QuoteLine(append(strings.Fields(in.Runner.Spellings[0]), in.widening()...))
+}
+
+// lists reports whether a table names an argument, or the option that it gives a value to.
+func lists(table []string, arg string) bool {
+	name, _, hasValue := strings.Cut(arg, "=")
+	return slices.Contains(table, arg) || hasValue && slices.Contains(table, name+"=")
 }
 
 // unwrap takes the variables and the accepted launchers off the front of a command.
@@ -60,12 +86,21 @@ func unwrap(words []string, accept func(record.Launcher) bool) (variables, comma
 	return variables, words
 }
 
-// afterLauncher returns the command that a launcher starts, or nil. A launcher that has options of its own is not understood.
+// afterLauncher returns the command that a launcher starts, or nil. A launcher with an option that its row lacks is not understood.
 func afterLauncher(words []string, accept func(record.Launcher) bool) []string {
 	for _, launcher := range policy.Launchers {
-		own := len(strings.Fields(launcher.Spelling)) + launcher.Operands
-		if accept(launcher) && len(words) > own && startsWith(words, launcher.Spelling) &&
-			!slices.ContainsFunc(words[own-launcher.Operands:own+1], isOption) {
+		if !accept(launcher) || !startsWith(words, launcher.Spelling) {
+			continue
+		}
+		own := len(strings.Fields(launcher.Spelling))
+		for ; own < len(words); own++ {
+			if slices.Contains(launcher.Options, words[own]+"=") {
+				own++
+			} else if !lists(launcher.Options, words[own]) {
+				break
+			}
+		}
+		if own += launcher.Operands; own < len(words) && !slices.ContainsFunc(words[own-launcher.Operands:own+1], isOption) {
 			return words[own:]
 		}
 	}
@@ -134,8 +169,8 @@ func joinValues(runner *record.Runner, args []string) []string {
 		arg := args[i]
 		takesNext := listed(arg+"=") && i+1 < len(args) && !isOption(args[i+1])
 		switch {
-		// Where the value is optional, as in `make -j`, only a number is surely one.
-		case takesNext && (!listed(arg) || strings.Trim(args[i+1], "0123456789") == ""):
+		// Where a short option's value is optional, as in `make -j`, only a number is one.
+		case takesNext && (!listed(arg) || len(arg) > 2 || strings.Trim(args[i+1], "0123456789") == ""):
 			i++
 			arg += "=" + args[i]
 		case !runner.LongOptionsOnly && len(arg) > 2 && arg[2] != '=' && listed(arg[:2]+"="):
@@ -149,8 +184,7 @@ func joinValues(runner *record.Runner, args []string) []string {
 // allNeutral reports whether every argument is known to leave a run whole. An unknown one may not.
 func allNeutral(runner *record.Runner, args []string) bool {
 	return !slices.ContainsFunc(joinValues(runner, args), func(arg string) bool {
-		name, _, hasValue := strings.Cut(arg, "=")
-		known := slices.Contains(runner.Neutral, arg) || hasValue && slices.Contains(runner.Neutral, name+"=") || arg != "" && arg == runner.WholeNeeds
+		known := lists(runner.Neutral, arg) || arg != "" && arg == runner.WholeNeeds
 		return !known || slices.Contains(runner.Narrowing, arg)
 	})
 }

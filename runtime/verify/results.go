@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -18,20 +20,44 @@ func commandID(place tree.Place, in Invocation) string {
 	return check.Digest(place.Rel(in.Dir) + "\x00" + in.identity)[:24]
 }
 
-// describe starts the result of an invocation at its place.
-func describe(place tree.Place, in Invocation) *record.CommandResult {
+// describe starts the result of an invocation on a version of its tree.
+func describe(v *tree.Version, in Invocation) *record.CommandResult {
+	place := v.Place
 	result := &record.CommandResult{Command: in.Line, CommandIDs: []string{commandID(place, in)}, Directory: tree.Text(place.Rel(in.Dir))}
 	if in.Runner == nil {
 		return result
 	}
-	projects := slices.DeleteFunc(tree.Upward(place.Dir, place.Root), func(dir string) bool { return !tree.HoldsAny(dir, in.Runner.ProjectFiles...) })
+	projects := slices.DeleteFunc(tree.Upward(in.Dir, place.Root), func(dir string) bool { return !tree.HoldsAny(dir, in.Runner.ProjectFiles...) })
 	if len(projects) == 0 {
 		projects = []string{place.Root}
 	}
-	result.Runner, result.Kind, result.Project = in.Runner.Spellings[0], in.Runner.Kind, tree.Text(place.Rel(projects[0]))
+	result.Runner, result.Kind, result.Project = in.runnerName(), in.Runner.Kind, tree.Text(place.Rel(projects[0]))
 	// A run below the outermost project file, such as in one member of a workspace, covers only that part.
-	result.Whole = in.unnarrowed && in.Dir == projects[len(projects)-1]
+	result.Whole = in.unnarrowed && in.Dir == projects[len(projects)-1] && !leavesOutTests(v, in)
 	return result
+}
+
+// leavesOutTests reports whether a project has tests beyond the folder that a run was given, or in members that it does not reach.
+func leavesOutTests(v *tree.Version, in Invocation) bool {
+	if in.suite != "" {
+		project := v.Rel(in.Dir)
+		return v.Fingerprint == "" || v.Holding(func(file string) bool {
+			isTest := func(pattern string) bool { matches, _ := path.Match(pattern, path.Base(file)); return matches }
+			return within(file, project) && !within(file, path.Join(project, in.suite)) && slices.ContainsFunc(in.Runner.TestFiles, isTest)
+		})
+	}
+	return in.Runner.WorkspaceSign != "" && !slices.ContainsFunc(in.args, func(arg string) bool { return lists(in.Runner.WorkspaceNeeds, arg) }) &&
+		shows(in.Dir, record.CheckHint{Files: in.Runner.ProjectFiles, Matching: in.Runner.WorkspaceSign})
+}
+
+// within reports whether a path is a folder or lies in it. Both start at the root.
+func within(name, folder string) bool {
+	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
+}
+
+// covers reports whether a result is a whole run that checks all that a runner of this name does.
+func covers(r record.CommandResult, runner string) bool {
+	return r.Whole && runner != "" && strings.HasPrefix(r.Runner+" ", runner+" ")
 }
 
 // save adds results to those of a tree, and leaves them as they were stored.
@@ -71,7 +97,7 @@ func unsettled(old, latest record.CommandResult) []string {
 		return nil
 	case passed(old) || !passed(latest):
 		return old.CommandIDs
-	case latest.Whole && latest.Runner == old.Runner && latest.Project == old.Project:
+	case covers(latest, old.Runner) && latest.Project == old.Project:
 		return nil
 	default:
 		// A failed chain stands until each of its commands has passed.

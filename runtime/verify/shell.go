@@ -30,6 +30,8 @@ type Reading struct {
 	Suspects []Invocation
 	// Shared is true when a command that is not a suspect could give such a status too.
 	Shared bool
+	// Prepared is true when the line may have edited files before those that passed ran.
+	Prepared bool
 }
 
 // Classify reads a bash command line without running it. What it cannot follow shows nothing: a
@@ -139,7 +141,7 @@ func (sh *shell) unknown(at position) {
 }
 
 // mayEdit drops the passes so far, because files may have changed since they ran.
-func (sh *shell) mayEdit() { sh.reading.Passed = nil }
+func (sh *shell) mayEdit() { sh.reading.Passed, sh.reading.Prepared = nil, true }
 
 func (sh *shell) call(cmd *syntax.CallExpr, at position) {
 	if len(cmd.Args) == 0 {

@@ -76,8 +76,7 @@ func TestObservedLinesDecideTheStatus(t *testing.T) {
 	project.Write("Makefile", "")
 	project.Write("api/go.mod", "")
 	project.Write("api/tools/go.mod", "")
-	home := store.Reader{Root: t.TempDir()}
-	w := &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Now(), Home: home, Dir: project.Dir}, Store: store.Writer{Reader: home}}
+	w := writerIn(t, project.Dir)
 
 	for _, step := range []struct {
 		line    string
@@ -100,7 +99,7 @@ func TestObservedLinesDecideTheStatus(t *testing.T) {
 		{"make test", 0, "", vocab.VerifyStateFailed},
 		{"make lint", 0, "", vocab.VerifyStateVerified},
 	} {
-		_, err := Observe(w, Observation{ShellLine: ShellLine{Text: step.line, Dir: project.Dir}, ExitCode: step.exit})
+		err := Observe(w, Observation{ShellLine: ShellLine{Text: step.line, Dir: project.Dir}, ExitCode: step.exit})
 		project.Must(err)
 		status, err := Status(&w.Reader, step.askFrom)
 		project.Must(err)
@@ -108,4 +107,63 @@ func TestObservedLinesDecideTheStatus(t *testing.T) {
 			t.Fatalf("after %+v: %s (%s), %s", step, status.State, status.Basis, status.Reason)
 		}
 	}
+}
+
+// Each case is a project, the lines that end in it one after another, and the state that they leave.
+func TestEverydayRuns(t *testing.T) {
+	type run struct {
+		line   string
+		exit   int
+		output string
+	}
+	const verified, partial, failed = vocab.VerifyStateVerified, vocab.VerifyStatePartial, vocab.VerifyStateFailed
+	declared := func(words string) []string {
+		return []string{ChecksFile, `{"checks": [{"name": "test", "command": [` + words + `]}]}`}
+	}
+	workspace := []string{"Cargo.toml", "[package]\n[workspace]\nmembers = ['a']\n"}
+	for _, c := range []struct {
+		files []string
+		runs  []run
+		want  vocab.VerifyState
+	}{
+		{[]string{"tests/test_a.py", ""}, []run{{"pytest tests/ -q", 0, ""}}, verified},
+		{[]string{"tests/test_a.py", ""}, []run{{"python3 -m unittest discover -s ./tests", 0, ""}}, verified},
+		{[]string{"tests/test_a.py", "", "app/test_b.py", ""}, []run{{"pytest tests", 0, ""}}, partial},
+		{workspace, []run{{"cargo test", 0, ""}}, partial},
+		{workspace, []run{{"cargo test --workspace", 0, ""}}, verified},
+
+		{nil, []run{{"go test -race ./...", 1, ""}, {"go test ./...", 0, ""}}, failed},
+		{nil, []run{{"go test ./a", 1, ""}, {"go test -race ./...", 0, ""}}, verified},
+		{nil, []run{{"mvn verify", 1, ""}, {"mvn test", 0, ""}}, failed},
+		{nil, []run{{"make test lint", 2, ""}, {"make test", 0, ""}}, failed},
+		{nil, []run{{"python -m unittest a", 1, ""}, {"python -m unittest", 0, "Ran 0 tests in 0.000s"}}, failed},
+
+		{nil, []run{{"python3 -m pytest", 1, "/usr/bin/python3: No module named pytest"}, {"make test", 0, ""}}, verified},
+		{nil, []run{{"npm run lint", 1, `npm error Missing script: "lint"`}, {"npm test", 0, ""}}, verified},
+		{nil, []run{{"make check", 2, "make: *** No rule to make target 'check'.  Stop."}, {"make test", 0, ""}}, verified},
+		{nil, []run{{"make check", 2, "make: *** No rule to make target 'a', needed by 'check'.  Stop."}, {"make test", 0, ""}}, failed},
+
+		{declared(`"pytest"`), []run{{"python -m pytest -q", 0, ""}}, verified},
+		{declared(`"pytest"`), []run{{"pytest -k a", 0, ""}}, partial},
+		{declared(`"pytest", "--cov-fail-under=90"`), []run{{"pytest", 0, ""}}, partial},
+		{declared(`"go", "test", "-race", "./..."`), []run{{"go test ./...", 0, ""}}, partial},
+		{declared(`"make", "test"`), []run{{"make test", 0, "make: 'test' is up to date."}}, partial},
+	} {
+		project := gittest.New(t)
+		for file := range slices.Chunk(c.files, 2) {
+			project.Write(file[0], file[1])
+		}
+		w := writerIn(t, project.Dir)
+		for _, r := range c.runs {
+			project.Must(Observe(w, Observation{ShellLine: ShellLine{Text: r.line, Dir: project.Dir}, ExitCode: r.exit, Output: r.output}))
+		}
+		if status, err := Status(&w.Reader, ""); err != nil || status.State != c.want {
+			t.Errorf("%v: %+v, %v", c, status, err)
+		}
+	}
+}
+
+func writerIn(t *testing.T, dir string) *env.Writer {
+	home := store.Reader{Root: t.TempDir()}
+	return &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Now(), Home: home, Dir: dir}, Store: store.Writer{Reader: home}}
 }

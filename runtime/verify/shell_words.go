@@ -1,9 +1,13 @@
 package verify
 
 import (
+	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"omh/runtime/disk"
+	"omh/runtime/tree"
 )
 
 // word returns a word's value or, where that depends on an expansion, its source, which no table lists.
@@ -75,12 +79,17 @@ func (sh *shell) variables(assigns []*syntax.Assign) []string {
 	return variables
 }
 
+// writesFile reports whether a redirection may write to a file of the working tree.
 func (sh *shell) writesFile(r *syntax.Redirect) bool {
 	switch r.Op {
 	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		return false
 	default:
 		target := sh.word(r.Word)
+		if sh.dir != "" && filepath.IsAbs(target) {
+			place, err := tree.Locate(sh.dir)
+			return err != nil || disk.Within(disk.Resolve(target), place.Root)
+		}
 		return target != "/dev/null" && (r.Op != syntax.DplOut || strings.Trim(target, "0123456789-") != "")
 	}
 }

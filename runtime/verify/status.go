@@ -39,7 +39,13 @@ func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
 	for _, c := range checks.List {
 		in := recognise(c.Command)
 		in.Dir = checks.Dir
-		q.required = append(q.required, requirement{name: c.Name, id: commandID(place, in)})
+		need := requirement{name: c.Name, id: commandID(place, in), dir: tree.Text(place.Rel(in.Dir))}
+		if in.unnarrowed && in.Runner.Kind == vocab.CommandKindTest && !slices.ContainsFunc(in.args, func(arg string) bool {
+			return isOption(arg) && !lists(in.Runner.Widening, arg) || in.Runner.Scripted
+		}) {
+			need.runner = in.runnerName()
+		}
+		q.required = append(q.required, need)
 	}
 	status := q.answer(history.Results)
 	status.Root = q.root
@@ -64,11 +70,17 @@ type question struct {
 }
 
 // A requirement is a declared check.
-type requirement struct{ name, id string }
+type requirement struct {
+	name, id, dir string
+	// runner is set for a plain test command, for which any whole run of that runner will do.
+	runner string
+}
 
 func (need requirement) metBy(r record.CommandResult) bool {
-	return passed(r) && r.CommandIDs[0] == need.id
+	return passed(r) && (r.CommandIDs[0] == need.id || r.Directory == need.dir && covers(r, need.runner))
 }
+
+const noTestAdvice = "Add a test, or correct the command so that it finds them."
 
 // answer decides the state. The history holds only what no later result has settled.
 func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
@@ -97,6 +109,8 @@ func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
 		s.Basis, s.NextAction = weakestBasis(failures), "Fix the cause, then run "+q.rerun(failures[0])+"."
 	case len(s.Missing) > 0:
 		s.State, s.Reason = vocab.VerifyStatePartial, "not every declared check has passed: "+strings.Join(s.Missing, ", ")
+	case Untested(declaredPasses) != "":
+		s.State, s.Reason, s.NextAction = vocab.VerifyStatePartial, Untested(declaredPasses), noTestAdvice
 	case len(q.required) > 0:
 		s.State, s.Reason, s.NextAction = vocab.VerifyStateVerified, "every declared check passed", ""
 		s.Basis = weakestBasis(declaredPasses)
@@ -104,6 +118,8 @@ func (q question) answer(history []record.CommandResult) *record.VerifyStatus {
 		latest := wholeRuns[len(wholeRuns)-1:]
 		s.State, s.Reason, s.NextAction = vocab.VerifyStateVerified, commandNames(latest)+" passed", ""
 		s.Basis = weakestBasis(latest)
+	case Untested(current) != "":
+		s.State, s.Reason, s.NextAction = vocab.VerifyStatePartial, Untested(current), noTestAdvice
 	default:
 		s.State, s.Reason = vocab.VerifyStatePartial, "what passed is not a whole run of a recognised test command"
 	}
@@ -144,7 +160,7 @@ func onTree(history []record.CommandResult, fingerprint string) []record.Command
 
 // isWholeTestRun accepts the run of a project in a subfolder only when asked from inside that project.
 func (q question) isWholeTestRun(r record.CommandResult) bool {
-	return passed(r) && r.Whole && r.Kind == vocab.CommandKindTest && (r.Project == "." || strings.HasPrefix(q.dir+"/", r.Project+"/"))
+	return passed(r) && r.Whole && r.Kind == vocab.CommandKindTest && within(q.dir, r.Project)
 }
 
 func (q question) runAdvice() string {

@@ -73,12 +73,13 @@ ops: "hook post-tool-call": {
 	result: "HookReply"
 	#args: {
 		#ToolEvent
-		// The tool's result, as JSON.
-		result: string | *"{}"
+		// The tool's result, as JSON. Without one, the command is about to run.
+		result?: string
 		// How long the tool took.
 		duration_ms: number | *0
 		// Where the terminal stood before the command, if Hermes could say.
 		terminal_dir?: string
+		#Remembered
 		#TerminalKind
 	}
 }

@@ -17,8 +17,8 @@ import (
 	rules_file: #Path | *""
 	// Events are alike when these keys, of the event or of its tool's arguments, are. A reply's `quiet` speaks for all of them.
 	alike_by: [...#ID]
-	// The tools whose working directory is noted now, for a later hook's terminal_dir.
-	note_dir_for: [...#ID]
+	// A later hook that is also told of the event now, which is when its terminal_dir is noted.
+	forewarns: string | *""
 }
 
 tables: PluginHooks: {
@@ -28,7 +28,7 @@ tables: PluginHooks: {
 		{hook: "load"},
 		{hook: "on_session_start"},
 		{hook: "pre_llm_call", alike_by: ["platform"]},
-		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", alike_by: ["tool_name"], note_dir_for: ["terminal"]},
+		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", alike_by: ["tool_name"], forewarns: "post_tool_call"},
 		{hook: "post_tool_call", tools: ["terminal"], alike_by: ["terminal_backend", "terminal_dir", "workdir"], seconds: 10},
 		{hook: "pre_verify", seconds: 10},
 		{hook: "on_session_finalize"},

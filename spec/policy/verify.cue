@@ -8,6 +8,7 @@ limits: {
 	DeclaredChecks: {doc: "How many checks a project can declare.", value: 50}
 	ChecksFileBytes: {doc: "The largest .omh/checks.json, in bytes.", value: 256 * 1024}
 	CommandLineBytes: {doc: "The longest terminal command line that is searched for checks, in bytes.", value: 16 * 1024}
+	SearchedOutputBytes: {doc: "How much of each stream of a command is searched for signs that no test ran, in bytes. One that prints more ran some.", value: 256 * 1024}
 	KeptResults: {doc: "How many command results are kept for a working tree. Failures on its current version are always kept.", value: 100}
 	ChangedFilesShown: {doc: "How many changed files a status names.", value: 20}
 }
@@ -27,6 +28,14 @@ limits: {
 	long_options_only: bool | *false
 	// Values of neutral options that do narrow a run.
 	narrowing: [...string]
+	// Neutral arguments with which it checks more. A pass without one does not clear a failure with it.
+	widening: [...string]
+	// A folder that leaves a run whole when it holds every file with one of these names, where * stands for any text.
+	suite_folders: [...string]
+	test_files: [...string]
+	// A pattern for a project file with which a run is whole only if it has one of these arguments.
+	workspace_sign: string | *""
+	workspace_needs: [...string]
 	// An environment variable that holds more arguments.
 	options_variable: string | *""
 	// True when it runs the project's own script, which any variable may narrow.
@@ -35,8 +44,10 @@ limits: {
 
 let goBuild = "-v -x -a -race -trimpath -tags= -mod= -p= -buildvcs= -ldflags= -gcflags= -modcacherw"
 let goProject = {project_files: ["go.mod"], whole_needs: "./...", options_variable: "GOFLAGS", long_options_only: true}
-let cargo = "-q --quiet -v --verbose --workspace --all --all-features --all-targets --release --locked --offline --frozen -j= --jobs= --color= --"
-let pythonFiles = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"]
+let cargo = "-q --quiet -v --verbose --workspace --all --all-features --all-targets --release --locked --offline --frozen -j= --jobs= --color= --features= -F= --profile= --message-format= --"
+let pythonFiles = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt"]
+let pythonSuite = {project_files: pythonFiles, suite_folders: ["tests", "test"]}
+let nodeSuite = {project_files: ["package.json"], suite_folders: ["test", "tests", "src"], test_files: ["*.test.*", "*.spec.*"]}
 let scriptTargets = {test: "test", tests: "test", check: "test", build: "build", lint: "lint", typecheck: "lint"}
 
 tables: Runners: {
@@ -44,37 +55,46 @@ tables: Runners: {
 	row: "Runner"
 	rows: [
 		goProject & {
-			kind: "test", spellings: ["go test"], narrowing: ["-count=0"]
+			kind: "test", spellings: ["go test"], narrowing: ["-count=0"], widening: ["-race", "-tags="]
 			neutral: strings.Fields(goBuild + " -json -cover -failfast -fullpath -count= -timeout= -parallel= -shuffle= -vet= -cpu= -covermode= -coverpkg= -coverprofile=")
 		},
 		goProject & {kind: "build", spellings: ["go build"], neutral: strings.Fields(goBuild)},
 		goProject & {kind: "lint", spellings: ["go vet"], neutral: strings.Fields(goBuild)},
 		{kind: "lint", spellings: ["golangci-lint run"], project_files: ["go.mod"], neutral: ["./...", "--timeout="]},
 		{kind: "lint", spellings: ["staticcheck"], project_files: ["go.mod"], whole_needs: "./..."},
-		{
-			kind: "test", spellings: ["pytest", "py.test"], project_files: pythonFiles, options_variable: "PYTEST_ADDOPTS"
+		pythonSuite & {
+			kind: "test", spellings: ["pytest", "py.test"], options_variable: "PYTEST_ADDOPTS", test_files: ["test_*.py", "*_test.py"], widening: ["--doctest-modules"]
 			neutral: strings.Fields("""
-				. -q -qq -v -vv -vvv -x -s -l -xq -xv -xvs -sv -vs --quiet --verbose --exitfirst --no-header --disable-warnings --strict-markers
-				--cov --cov= --cov-report= --cov-fail-under= -r= -n= -p= -W= --tb= --color= --maxfail= --durations= --timeout= --junitxml=
+				. ./ -q -qq -v -vv -vvv -x -s -l -xq -qx -xv -vx -xs -sx -xvv -xvs -xsv -vvs -sv -vs -svv --quiet --verbose --exitfirst --no-header --no-summary
+				--disable-warnings --strict-markers --strict-config --showlocals --ff --failed-first --cache-clear --doctest-modules --no-cov --cov-branch
+				--cov --cov= --cov-report= --cov-fail-under= -r= -n= -p= -W= --tb= --color= --maxfail= --durations= --timeout= --junitxml= --junit-xml=
+				--capture= --dist= --numprocesses= --log-level= --log-cli-level= --asyncio-mode= --import-mode= --basetemp=
 				""")
 		},
-		{kind: "test", spellings: ["unittest"], project_files: pythonFiles, neutral: ["discover", "-v", "-q", "-b", "-f"]},
-		{kind: "test", spellings: ["python manage.py test", "manage.py test"], project_files: ["manage.py"], neutral: ["--noinput", "--keepdb", "--parallel", "--failfast", "-v="]},
+		pythonSuite & {kind: "test", spellings: ["unittest"], test_files: ["test*.py"], neutral: ["discover", "-s", ".", "-v", "--verbose", "-q", "-b", "-f"]},
+		{kind: "test", spellings: ["python manage.py test", "manage.py test"], project_files: ["manage.py"], neutral: ["--noinput", "--no-input", "--keepdb", "--parallel", "--parallel=", "--failfast", "-v=", "--verbosity=", "--settings="]},
 		{kind: "test", spellings: ["hatch test"], project_files: pythonFiles, neutral: ["--all", "--cover", "--parallel"]},
-		{kind: "test", spellings: ["tox"], project_files: pythonFiles, neutral: ["-q", "-v", "-p"], scripted: true},
+		{kind: "test", spellings: ["tox"], project_files: pythonFiles, neutral: ["run", "-q", "-v", "-p", "-r"], options_variable: "TOXENV", scripted: true},
 		{kind: "test", spellings: ["nox"], project_files: ["noxfile.py"], scripted: true},
 		{kind: "lint", spellings: ["ruff check"], project_files: pythonFiles, neutral: [".", "-q"]},
 		for tool in ["mypy", "pyright", "flake8", "pylint"] {kind: "lint", spellings: [tool], project_files: pythonFiles, neutral: [".", "--strict"]},
-		{kind: "test", spellings: ["cargo test", "cargo nextest run"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo + " --no-fail-fast --nocapture --test-threads=")},
+		for spelling in ["cargo test", "cargo nextest run"] {
+			kind: "test", spellings: [spelling], project_files: ["Cargo.toml"], widening: ["--all-features", "--features=", "-F=", "--include-ignored"]
+			neutral: strings.Fields(cargo + " +stable +nightly --no-fail-fast --nocapture --no-capture --show-output --include-ignored --test-threads=")
+			// Where the root is a package too, cargo tests that one alone.
+			workspace_sign: #"(?ms)^\[package\].*^members\b|^members\b.*^\[package\]|^default-members\b"#, workspace_needs: ["--workspace", "--all"]
+		},
 		{kind: "build", spellings: ["cargo build", "cargo check"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo)},
 		{kind: "lint", spellings: ["cargo clippy"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo + " -D=")},
 		for target, k in scriptTargets {
 			kind: k, spellings: ["make \(target)", "gmake \(target)"], project_files: ["Makefile", "makefile", "GNUmakefile"], scripted: true
-			neutral: ["clean", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="]
+			widening: ["all", "build", "lint", "vet"]
+			neutral: ["clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="]
 		},
 		for target, k in scriptTargets {kind: k, spellings: ["just \(target)"], project_files: ["justfile", "Justfile"], scripted: true},
 		for target, k in scriptTargets if target != "tests" && target != "check" {
-			kind: k, project_files: ["package.json"], scripted: true, neutral: ["--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false"]
+			kind: k, project_files: ["package.json"], scripted: true, widening: ["-r", "--recursive", "--workspaces"]
+			neutral: strings.Fields("-- -s --silent --ci --run --coverage --verbose --runInBand --watchAll=false --watch=false --no-watch --forceExit --reporter= --maxWorkers= -r --recursive --workspaces")
 			spellings: [
 				if target == "test" {"npm test"},
 				if target == "test" {"npm t"},
@@ -82,24 +102,33 @@ tables: Runners: {
 				for manager in ["pnpm", "yarn"] {"\(manager) \(target)"},
 			]
 		},
-		{kind: "test", spellings: ["jest"], project_files: ["package.json"], neutral: ["--ci", "--coverage", "--silent", "--verbose", "--runInBand", "-i", "--maxWorkers="]},
-		{kind: "test", spellings: ["vitest"], project_files: ["package.json"], neutral: ["run", "--run", "--coverage", "--silent", "--reporter="]},
-		{kind: "test", spellings: ["mocha"], project_files: ["package.json"], neutral: ["--recursive", "--reporter="]},
-		{kind: "test", spellings: ["node --test"], project_files: ["package.json"], neutral: ["--test-reporter="]},
+		{
+			kind: "test", spellings: ["jest", "yarn jest", "pnpm jest"], project_files: ["package.json"]
+			neutral: strings.Fields("--ci --coverage --no-coverage --silent --verbose --runInBand -i --maxWorkers= --bail --forceExit --detectOpenHandles --no-cache --passWithNoTests --watchAll=false")
+		},
+		nodeSuite & {kind: "test", spellings: ["vitest", "yarn vitest", "pnpm vitest"], neutral: ["run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="]},
+		{kind: "test", spellings: ["mocha"], project_files: ["package.json"], neutral: ["--recursive", "--reporter=", "-R=", "--exit", "--bail", "--timeout="]},
+		nodeSuite & {kind: "test", spellings: ["node --test"], neutral: ["--test-reporter=", "--experimental-test-coverage", "--import="]},
 		{kind: "test", spellings: ["bun test"], project_files: ["package.json"], neutral: ["--coverage"]},
 		{kind: "test", spellings: ["deno test"], project_files: ["deno.json", "deno.jsonc"], neutral: ["-A", "--allow-all", "-q", "--parallel"]},
 		{kind: "lint", spellings: ["eslint"], project_files: ["package.json"], neutral: [".", "--max-warnings="]},
 		{kind: "build", spellings: ["tsc"], project_files: ["tsconfig.json"], neutral: ["--noEmit", "-b", "--build"]},
-		{kind: "test", spellings: ["mvn test", "mvn verify", "mvnw test", "mvnw verify"], project_files: ["pom.xml"], options_variable: "MAVEN_ARGS", neutral: ["clean", "-q", "-B", "--batch-mode", "-ntp", "-o"]},
-		{
-			kind: "test", spellings: [for program in ["gradle", "gradlew"] for task in ["test", "check", "build"] {"\(program) \(task)"}]
-			project_files: ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"], neutral: ["clean", "-q", "--info", "--no-daemon", "--offline", "--continue", "--console="]
+		for phases in [["test", "package"], ["verify", "install"]] {
+			kind: "test", spellings: [for phase in phases for program in ["mvn", "mvnw"] {"\(program) \(phase)"}], project_files: ["pom.xml"], options_variable: "MAVEN_ARGS"
+			neutral: strings.Fields("clean compile -q --quiet -e -B --batch-mode -ntp --no-transfer-progress -o --offline -U -V -T=")
 		},
-		{kind: "test", spellings: ["dotnet test"], neutral: ["--no-restore", "--nologo", "-c=", "--configuration=", "-v="]},
+		for tasks in [["test"], ["check", "build"]] {
+			kind: "test", spellings: [for task in tasks for program in ["gradle", "gradlew"] {"\(program) \(task)"}]
+			project_files: ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"], neutral: ["clean", "cleanTest", "-q", "--quiet", "-i", "--info", "--stacktrace", "--parallel", "--rerun-tasks", "--no-daemon", "--offline", "--continue", "--console="]
+		},
+		{kind: "test", spellings: ["dotnet test"], neutral: ["--no-restore", "--nologo", "-c=", "--configuration=", "-v=", "--verbosity=", "--logger=", "--collect="]},
 		{kind: "build", spellings: ["dotnet build"], neutral: ["--no-restore", "--nologo", "-c=", "--configuration=", "-v="]},
-		{kind: "test", spellings: ["rspec"], project_files: ["Gemfile"], options_variable: "SPEC_OPTS", neutral: ["--format=", "--fail-fast"]},
-		{kind: "test", spellings: ["rake test", "rails test"], project_files: ["Rakefile"], scripted: true},
-		{kind: "test", spellings: ["phpunit"], project_files: ["composer.json"], neutral: ["--testdox"]},
+		{
+			kind: "test", spellings: ["rspec"], project_files: ["Gemfile"], options_variable: "SPEC_OPTS", suite_folders: ["spec"], test_files: ["*_spec.rb"]
+			neutral: ["--format=", "-f=", "--fail-fast", "--color", "--no-color", "--seed=", "--order="]
+		},
+		{kind: "test", spellings: ["rake test", "rails test", "rake spec"], project_files: ["Rakefile"], scripted: true},
+		{kind: "test", spellings: ["phpunit", "pest", "php artisan test"], project_files: ["composer.json"], neutral: ["--testdox"]},
 		{kind: "test", spellings: ["composer test"], project_files: ["composer.json"], scripted: true},
 		{kind: "test", spellings: ["task test"], project_files: ["Taskfile.yml", "Taskfile.yaml"], scripted: true},
 		{kind: "test", spellings: ["sbt test"], project_files: ["build.sbt"]},
@@ -118,6 +147,8 @@ tables: Runners: {
 	spelling!: string
 	// How many arguments of its own come before the command.
 	operands: int | *0
+	// Its own options that leave the command and its folder as they are. One that ends in "=" takes a value.
+	options: [...string]
 	// True when the command means the same without it.
 	transparent: bool | *false
 }
@@ -126,11 +157,13 @@ tables: Launchers: {
 	doc: "What may stand before a recognised command."
 	row: "Launcher"
 	rows: [
-		for s in ["env", "time", "command"] {spelling: s, transparent: true},
-		for s in ["timeout", "nice -n"] {spelling: s, operands: 1, transparent: true},
-		{spelling: "nice", transparent: true},
-		for s in ["python -m", "py -m", "uv run", "uvx", "poetry run", "pipenv run", "pdm run", "npx", "bunx", "pnpm exec", "bundle exec"] {spelling: s},
-		for s in ["uv run --frozen", "uv run --locked", "npx -y", "npx --yes", "yarn exec", "coverage run -m"] {spelling: s},
+		for s, o in {env: "-u=", time: "-p -v", command: "", nice: "-n="} {spelling: s, options: strings.Fields(o), transparent: true},
+		{spelling: "timeout", operands: 1, options: ["-k=", "--kill-after=", "-s=", "--signal=", "--foreground"], transparent: true},
+		for s in ["python -m", "python -u -m", "python -B -m", "py -m", "py -3 -m", "coverage run -m", "poetry run", "pipenv run", "pdm run", "hatch run", "bundle exec", "cross-env"] {spelling: s},
+		for s in ["uv run", "uvx"] {spelling: s, options: strings.Fields("-- -m -q --quiet --frozen --locked --offline --no-sync --active --dev --all-extras --all-groups --extra= --group= --with= --python=")},
+		for s in ["npx", "bunx", "npm exec", "pnpm exec", "yarn exec"] {spelling: s, options: ["--", "-y", "--yes", "--no-install"]},
+		{spelling: "conda run", options: ["-n=", "--name=", "--no-capture-output"]},
+		{spelling: "xvfb-run", options: ["-a"]},
 	]
 }
 
@@ -139,12 +172,42 @@ wordlists: NeutralVariables: {
 	words: strings.Fields("""
 		CI TERM NO_COLOR FORCE_COLOR LANG LC_ALL TZ PATH TMPDIR CGO_ENABLED GOCACHE GOTOOLCHAIN
 		PYTHONPATH PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE NODE_ENV RUST_BACKTRACE RUST_LOG
+		RAILS_ENV MIX_ENV DATABASE_URL JAVA_HOME VIRTUAL_ENV GOMAXPROCS GOPROXY CARGO_TARGET_DIR
 		""")
 }
 
 wordlists: InertCommands: {
 	doc: "Commands that change no file, so a check that passed before one still speaks for the tree."
-	words: ["echo", "printf", "true", ":", "pwd", "ls", "cat", "head", "tail", "wc", "grep", "git status", "git diff", "git log"]
+	words: [
+		"echo", "printf", "true", ":", "pwd", "ls", "cat", "head", "tail", "wc", "grep", "date", "which", "git status", "git diff", "git log",
+		for reader in ["source", "."] for folder in [".venv", "venv"] {"\(reader) \(folder)/bin/activate"},
+	]
+}
+
+wordlists: NoTestSigns: {
+	doc: "Patterns for a line in which a runner says that it ran no test, in all or part of a project."
+	words: [
+		#"\[no test(s to run| files)\]"#, #"^\t\S+\t+coverage: 0\.0%"#, // Go
+		"^(Ran|running) 0 tests", "^[#ℹ] (tests|pass) 0$", "^ *0 (passing|examples|runs|tests)\\b", "^(=+ )?[0-9]+ (skipped|deselected)(, [0-9]+ warnings?)? in ",
+		"No tests? (files |were )?(found|to run|executed|is available|matches)", "There are no tests to run", "Tests are skipped", ":test (NO-SOURCE|SKIPPED)$",
+		"^g?make: (Nothing to be done for .(tests?|check)'|.(tests?|check)' is up to date)",
+	]
+}
+
+wordlists: TestSigns: {
+	doc: "Patterns for a line that shows that some test did run."
+	words: [
+		#"^ok\s+\S+\s+(\S+s|\(cached\))([^\[\n]|\[no statements\])*$"#, "--- PASS", // Go
+		#"\b[1-9][0-9]* (passed|passing|examples?|runs|tests?)\b"#, "(Tests run:|Passed:|^[#ℹ] pass|^ok) +[1-9]", "tests passed", ":test( UP-TO-DATE| FROM-CACHE)?$",
+	]
+}
+
+wordlists: NotStartedSigns: {
+	doc: "Patterns for the start of the output of a command that failed because the project has no such runner, target or script."
+	words: [
+		#"\A\S*python\S*: No module named \w+$"#, #"\Ag?make: \*\*\* No rule to make target .[\w-]+'\.  Stop"#, #"\Anpm (ERR!|error) [Mm]issing script"#,
+		#"\A\s*ERR_PNPM_NO_SCRIPT"#, #"\Aerror: Failed to spawn"#, #"\Aerror: no such command"#,
+	]
 }
 
 // A check that `omh verify init` proposes when a project's file shows it.

@@ -9,6 +9,9 @@ package spec
 	notice?: #Summary
 	// The rules that block once, and have.
 	spent_rules: [...#Key]
+	// Of the terminal call that is running, and the fingerprint of each tree on which its checks began.
+	call_digest?: #Digest
+	began_on?: {[string]: #Digest}
 }
 
 // What a hook returns to Hermes.

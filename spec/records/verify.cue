@@ -24,13 +24,15 @@ import "list"
 	command_ids!: [...#Digest] & list.MinItems(1)
 	// Where it ran, from the root of the working tree.
 	directory!: #Path
-	// The recognised command that it is a run of.
+	// The recognised command that it is a run of, and the options that made it check more.
 	runner?: #Summary
 	kind?:   enum.CommandKind
 	// The nearest folder that holds the runner's project file.
 	project?: #Path
 	// True when it covered the whole project.
 	whole:      bool | *false
+	// True when it passed, and its output says that it ran no test.
+	no_tests: bool | *false
 	basis!:     enum.Basis
 	outcome!:   enum.CommandOutcome
 	exit_code?: int

@@ -38,7 +38,7 @@ vocab: UnitReason: {
 		empty_diff:              "The executor said that it had finished, but changed no file."
 		out_of_scope:            "Files outside its scope changed."
 		not_measured:            "omh could not commit or check the work."
-		no_checks:               "No check is declared."
+		no_checks:               "Nothing checked it."
 		check_failed:            "A check failed."
 		check_changed_files:     "A check changed the files that it was checking."
 		branch_moved:            "Its branch has moved since it was measured."

@@ -100,6 +100,22 @@ func TestSayingDoneIsNotEnough(t *testing.T) {
 	p.do(1, "dispatch").is("after-bare", verified)
 }
 
+func TestWorkThatTheCommitDoesNotCarryIsNotVerified(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.Must(os.Symlink(standin, filepath.Join(p.Bin, "pytest")))
+	p.prepare(
+		honest("committer", "write committer/first", "git add -A", "git commit -m mine"),
+		honest("cloner", "git init cloner/lib", "git -C cloner/lib commit --allow-empty -m lib"),
+		honest("amender", "git commit --amend -m other"),
+		does("linker", "write linker/__pycache__/real", "link linker/out linker/__pycache__/real"),
+		does("wiper", "wipe"),
+		honest("skipper").checked("pytest say 3 skipped in 0.01s"))
+	const stray = "completed unverified out_of_scope"
+	p.do(1, "dispatch").is("committer", verified).is("cloner", stray).is("amender", stray).is("linker", stray).
+		is("wiper", "failed unverified empty_diff").is("skipper", "completed unverified no_checks")
+}
+
 func TestTheGateUsesTheChecksOfTheBaseCommit(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, checksFile("check", "has", "missing")...)

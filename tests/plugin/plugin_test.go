@@ -165,6 +165,30 @@ func TestWhatIsNotAPass(t *testing.T) {
 	}
 }
 
+func TestAnEditDuringACheckIsNotVerified(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Project(h)
+	for _, c := range []struct {
+		command, writes, text string
+		want                  vocab.VerifyState
+	}{
+		{"make test", "answer.py", "edited meanwhile", vocab.VerifyStateStale},
+		{"make test", "answer.py", "edited meanwhile", vocab.VerifyStateVerified}, // rewritten as it was
+		{"make test", "report.xml", "1", vocab.VerifyStateVerified},
+		{"make test", "report.xml", "2", vocab.VerifyStateVerified},
+		{"sed -i s/a/b/ answer.py && make test", "answer.py", "edited first", vocab.VerifyStateVerified},
+		{". .venv/bin/activate && make test >" + filepath.Join(h.Home, "log"), "answer.py", "again", vocab.VerifyStateStale},
+	} {
+		event := object{"session_id": "s", "tool_name": "terminal", "args": object{"command": c.command}}
+		h.fire("pre_tool_call", event)
+		h.Write(c.writes, c.text)
+		event["result"] = `{"exit_code": 0}`
+		if h.fire("post_tool_call", event); flows.VerifyStatus(t, h).State != c.want {
+			t.Errorf("%+v: %s", c, flows.VerifyStatus(t, h).Reason)
+		}
+	}
+}
+
 // Each script here fails if the agent is sent back more often, or less.
 func TestWhenTheAgentIsSentBack(t *testing.T) {
 	h := newHost(t, "new")

@@ -93,6 +93,16 @@ func act(verb, rest string) error {
 		time.Sleep(time.Minute)
 	case "shell": // Runs a command line as Claude Code's shell tool does.
 		return exec.Command(os.Getenv("CLAUDE_CODE_SHELL_PREFIX"), rest).Run()
+	case "git":
+		return exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, strings.Fields(rest)...)...).Run()
+	case "link":
+		target, _ := filepath.Abs(text)
+		return os.Symlink(target, path)
+	case "wipe":
+		here, _ := os.Getwd()
+		return os.RemoveAll(here)
+	case "say":
+		fmt.Println(rest)
 	case "fork":
 		return exec.Command("check", "stubborn", path).Start()
 	case "flood":
