@@ -15,16 +15,13 @@ import (
 // load; whether the plugin did load is for the plugin to record.
 func (l layout) checkHermes(s *record.Settings, home hermes.Home) []record.DoctorCheck {
 	host := hermes.ProcessEnv()
-	file := subject{groupHermes, "hermes_config"}
 	config, err := host.ReadConfig(home)
 	if err != nil {
-		return []record.DoctorCheck{file.blocks("mend "+home.ConfigPath(), "Hermes cannot read its config, and runs on defaults: %v", err)}
+		return []record.DoctorCheck{subject{groupHermes, "hermes_config"}.blocks("mend "+home.ConfigPath(), "Hermes cannot read its config, and runs on defaults: %v", err)}
 	}
 	var checks []record.DoctorCheck
-	if config.RepeatedKey != nil {
-		checks = append(checks, file.blocks("merge the repeated key in "+home.ConfigPath(), "newer versions of Hermes reject this config: %v", config.RepeatedKey))
-	} else if config.Exists {
-		checks = append(checks, file.passes("Hermes' config parses"))
+	if config.Exists {
+		checks = append(checks, checkRepeats(home, config))
 	}
 
 	register := runSetup
@@ -60,6 +57,14 @@ func (l layout) checkHermes(s *record.Settings, home hermes.Home) []record.Docto
 	default:
 		return append(checks, enabled.passes("the plugin is enabled"))
 	}
+}
+
+func checkRepeats(home hermes.Home, config hermes.Config) record.DoctorCheck {
+	about := subject{groupHermes, "hermes_config"}
+	if config.RepeatedKey != nil {
+		return about.warns("merge the two in "+home.ConfigPath(), "Hermes 0.19 takes the last of a repeated key, and newer versions reject the config: %v", config.RepeatedKey)
+	}
+	return about.passes("Hermes' config parses")
 }
 
 // checkSkillNames finds other skills that answer to one of our names. Hermes then loads neither.

@@ -69,7 +69,7 @@ func (p *plan) vet(home hermes.Home) error {
 	if slices.Contains(config.DisabledPlugins, policy.Name) {
 		p.warn("plugins.disabled in %s names omh, so Hermes will not load the plugin; run `hermes plugins enable omh`", home.ConfigPath())
 	}
-	p.warnOf(p.checkSkillNames(p.settings, home, config), p.checkPluginCopies(home))
+	p.warnOf(checkRepeats(home, config), p.checkSkillNames(p.settings, home, config), p.checkPluginCopies(home))
 	return nil
 }
 

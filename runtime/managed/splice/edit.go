@@ -46,6 +46,14 @@ func Remove(path []string, item any) Edit { return Edit{Op: OpRemove, Path: path
 // value is nil.
 func Delete(path []string, value any) Edit { return Edit{Op: OpDelete, Path: path, Value: value} }
 
+// Undo is the edit that takes the value of an Append or Set out again.
+func (e Edit) Undo() Edit {
+	if e.Op == OpSet {
+		return Delete(e.Path, e.Value)
+	}
+	return Remove(e.Path, e.Value)
+}
+
 // Key is the path as people write it.
 func (e Edit) Key() string { return dotted(e.Path) }
 
@@ -63,10 +71,11 @@ func (e Edit) Holds(values map[string]any) bool {
 func (e Edit) adds() bool { return e.Op == OpAppend || e.Op == OpSet }
 
 // fresh is the value to write when only the first depth keys of the path exist.
-func (e Edit) fresh(depth int) any {
+// In a list, the earlier items come before ours.
+func (e Edit) fresh(depth int, earlier ...any) any {
 	value := e.Value
 	if e.Op == OpAppend {
-		value = []any{value}
+		value = with(earlier, value)
 	}
 	for _, key := range slices.Backward(e.Path[depth:]) {
 		value = map[string]any{key: value}
@@ -90,7 +99,7 @@ func (e Edit) outcome(parent map[string]any, depth int) (map[string]any, *confli
 	out := maps.Clone(parent)
 
 	switch {
-	case e.adds() && (value == nil || value == ""):
+	case e.adds() && (value == nil || value == "" || isEmpty(value)):
 		out[key] = e.fresh(depth + 1)
 	case !last:
 		if short, ok := value.(string); ok && e.Op == OpSet && depth == 0 && e.Shorthand != "" {
@@ -109,10 +118,7 @@ func (e Edit) outcome(parent map[string]any, depth int) (map[string]any, *confli
 		if !ok {
 			return nil, &conflict{here, "is " + kindOf(value) + ", but must be a list"}
 		}
-		if lastIndex(items, e.Value) < 0 {
-			items = append(slices.Clone(items), e.Value)
-		}
-		out[key] = items
+		out[key] = with(items, e.Value)
 	case e.Op == OpSet && !covers(value, e.Value):
 		return nil, &conflict{here, "already has another value"}
 	case e.Op == OpRemove:
@@ -124,6 +130,14 @@ func (e Edit) outcome(parent map[string]any, depth int) (map[string]any, *confli
 		delete(out, key)
 	}
 	return out, nil
+}
+
+// with returns a list that holds item.
+func with(items []any, item any) []any {
+	if lastIndex(items, item) >= 0 {
+		return items
+	}
+	return append(slices.Clip(items), item)
 }
 
 // covers reports whether have is want, or a mapping with keys added to want's. Programs

@@ -2,6 +2,7 @@ package splice
 
 import (
 	"bytes"
+	"cmp"
 	"reflect"
 	"unicode/utf8"
 )
@@ -38,7 +39,7 @@ type document interface {
 	// line is where the key at path is written, or the nearest one above it.
 	line(path []string) int
 	// propose returns patches that may carry out e, the best first. It is called
-	// only when e changes the values.
+	// only when e changes the values. An error says why, should none of them do.
 	propose(e Edit) ([]Patch, error)
 }
 
@@ -95,10 +96,7 @@ func (f Format) Apply(src []byte, e Edit) ([]byte, Patch, error) {
 	if reflect.DeepEqual(want, doc.values()) {
 		return src, nil, nil
 	}
-	patches, err := doc.propose(e)
-	if err != nil {
-		return nil, nil, err
-	}
+	patches, obstacle := doc.propose(e)
 	for _, patch := range patches {
 		if bytes.HasPrefix(src, []byte(bom)) {
 			for i := range patch {
@@ -109,7 +107,7 @@ func (f Format) Apply(src []byte, e Edit) ([]byte, Patch, error) {
 			return out, patch, nil
 		}
 	}
-	return nil, nil, refuse(doc.line(e.Path), "%s is laid out so that editing it would change other values", e.Key())
+	return nil, nil, cmp.Or(obstacle, refuse(doc.line(e.Path), "%s is laid out so that editing it would change other values", e.Key()))
 }
 
 // yields reports whether out holds exactly the wanted values.
@@ -130,18 +128,15 @@ func (f Format) yields(out []byte, want map[string]any, e Edit) bool {
 // the first kept keys of the path, which were there before the edit. A value
 // that someone has changed is no longer ours and stays.
 func (f Format) Retract(src []byte, e Edit, kept int) ([]byte, error) {
-	undo := Remove(e.Path, e.Value)
-	if e.Op == OpSet {
-		undo = Delete(e.Path, e.Value)
-	}
-	src, patch, err := f.Apply(src, undo)
-	for n := len(e.Path); err == nil && len(patch) > 0 && n > kept; n-- {
-		var values map[string]any
-		if values, err = f.Decode(src); err != nil {
-			break
+	src, patch, err := f.Apply(src, e.Undo())
+	for n := len(e.Path); len(patch) > 0 && n > kept; n-- {
+		values, _ := f.Decode(src) // Apply has parsed it
+		if value, _ := Lookup(values, e.Path[:n]...); !isEmpty(value) {
+			continue
 		}
-		if value, _ := Lookup(values, e.Path[:n]...); isEmpty(value) {
-			src, _, err = f.Apply(src, Delete(e.Path[:n], nil))
+		// One that hides an earlier key of its name cannot go.
+		if out, _, err := f.Apply(src, Delete(e.Path[:n], nil)); err == nil {
+			src = out
 		}
 	}
 	return src, err

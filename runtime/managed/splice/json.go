@@ -3,6 +3,7 @@ package splice
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,9 +28,13 @@ func parseJSON(src text) (*jsonDocument, error) {
 	// The parser wants a final line comment ended.
 	root, err := hujson.Parse(append(slices.Clip(src), '\n'))
 	if err != nil {
-		var line, column int // the rest of the message quotes the file
+		var line, column int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-		return nil, refuse(line, "not valid JSON at column %d", column)
+		cause := errors.Unwrap(err).Error()
+		if strings.HasPrefix(cause, "invalid literal") { // the rest quotes the file
+			cause = `a word has no double quotes, or a string has a lone \ or no end`
+		}
+		return nil, refuse(line, "not valid JSON at column %d: %s", column, cause)
 	}
 	value := jsonValue(root)
 	top, ok := value.(map[string]any)

@@ -65,13 +65,10 @@ func roundTrip(t failer, f Format, src []byte, edits ...Edit) ([]byte, error) {
 func TestSamples(t *testing.T) {
 	refusals := map[string]string{
 		"either-anchored-list-shared-with-alias": "line 2: skills.external_dirs is shared with another key through the anchor &my_dirs",
-		"refuse-aliased-section":                 "line 2: skills is an alias",
 		"refuse-bad-escape":                      "line 2: not valid YAML",
 		"refuse-custom-tag":                      "line 2: a value has a custom !tag",
 		"refuse-enabled-is-a-boolean":            "line 2: plugins.enabled is a yes or no, but must be a list",
-		"refuse-inherited-list":                  "line 3: skills.external_dirs is inherited",
 		"refuse-latin1":                          "line 2: the file is not saved as UTF-8",
-		"refuse-repeated-key":                    `line 4: the key "skills" appears twice`,
 		"refuse-second-document":                 "line 2: a second YAML document",
 		"refuse-skills-is-a-number":              "line 3: skills is a number",
 		"refuse-tab-indentation":                 "line 2: not valid YAML: a tab",
@@ -122,6 +119,9 @@ func TestLayout(t *testing.T) {
 		{YAML, enable, "plugins:\n  enabled: omh\n", "plugins:\n  enabled:\n    - omh\n"},
 		{YAML, enable, "plugins:\n  enabled: a # x", "plugins:\n  enabled:\n    - a # x\n    - omh"},
 		{YAML, enable, "plugins: {enabled: [a]}", "plugins: {enabled: [a, omh]}"},
+		{YAML, enable, "a: &a {enabled: [b]}\nplugins: *a\n", "a: &a {enabled: [b]}\nplugins:\n  <<: *a\n  enabled:\n    - 'b'\n    - omh\n"},
+		{YAML, enable, "plugins: {}\nplugins: {}\n", "plugins: {}\nplugins: {enabled: [omh]}\n"},
+		{YAML, enable, "a: \"\\\\'\n\tb\"\nc: 2024-2-9 1:00:00\nplugins: {=: 1,\n\td: '='}", "a: \"\\\\'\n\tb\"\nc: 2024-2-9 1:00:00\nplugins: {=: 1,\n\td: '=', enabled: [omh]}"},
 		{YAML, Append([]string{"l"}, "no"), "l: [no]", "l: [no, 'no']"},
 		{YAML, hermesEdits()[2], "model: m\n", "model:\n  default: m\n  aliases:\n    'gpt5.1': 'openai/gpt-5.1'\n"},
 		{YAML, Remove(enable.Path, "omh"), "plugins:\n  enabled:\n  - omh\n", "plugins:\n  enabled: []\n"},
@@ -156,14 +156,27 @@ func TestRefusals(t *testing.T) {
 		{YAML, "mcp:\n  omh: SECRET\n", "line 2: mcp.omh already has another value"},
 		{YAML, "a: 1\nb:\u00a0SECRET\nc: 2\n", "line 2: not valid YAML: a no-break space"},
 		{YAML, "```yaml\na: 1\n```\n", "line 1: not valid YAML: a value starts with"},
+		{YAML, "# a\n\t# b\nc: 1\n", "line 2: not valid YAML: a tab"},
+		{YAML, "a: 1\nb: \"SECRET\\'s\"\n", "line 2: not valid YAML: a backslash"},
+		{YAML, "a: 1\nb: =\n", "line 2: not valid YAML: a lone ="},
+		{YAML, "a:\n- 2023-02-30\n", "line 2: not valid YAML: a value looks like a date"},
+		{YAML, "a: 1\n\ufeffb: 2\n", "line 2: the line starts with an invisible"},
+		{YAML, "a: [${SECRET}/b]\n", "line 1: not valid YAML: a comma or closing bracket"},
+		{YAML, "a: &a {mcp: {x: 1}}\n<<: *a\n", "line 1: mcp is inherited"},
 		{YAML, "a: &a [*a]\n", "line 1: the alias *a is inside"},
 		{YAML, "a: " + strings.Repeat("[", 2000) + strings.Repeat("]", 2000), "line 1: values are nested"},
 		{YAML, strings.Repeat("#", maxBytes+1), "the file is larger than 2 MiB"},
 		{JSON, "{\n\"key\": SECRET}", "line 2: not valid JSON"},
-		{JSON, "{\n\"mcp\": []}", "line 2: mcp is a list"},
+		{JSON, "{\n\"mcp\": [1]}", "line 2: mcp is a list"},
 		{JSON, "[]", "line 1: the file must hold a JSON object"},
 		{JSON, strings.Repeat("[", 1<<20), "line 1: values are nested"},
 		{TOML, "a = 1\nkey = SECRET\n", "line 2: not valid TOML"},
+		{TOML, "a = 1\na = 'SECRET'\n", "line 2: not valid TOML: key a is already defined"},
+		{TOML, "a = 1SECRET\nb = 1e9999\n", "line 1: not valid TOML"},
+		{TOML, strings.Repeat("a.", 1<<19) + "a = 1", "the file has more than 10000 keys"},
+		{TOML, "a = " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001), "the file has more than"},
+		{JSON, "{\"a\": 1\n\"b\": 2}", `line 2: not valid JSON at column 1: invalid character '"' after object value`},
+		{YAML, "a:\n  # b\n  \t\n  c: 1\n", "line 3: not valid YAML: a tab"},
 		{TOML, "a = 1\nmcp = {x = 1}\n", "line 2: mcp is written inline"},
 		{TOML, "\n[mcp.omh]\ncommand = 'SECRET'\n", "line 2: mcp.omh already has another value"},
 	} {
@@ -171,6 +184,13 @@ func TestRefusals(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), c.want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%.40q: got %v, want %q", c.src, err, c.want)
 		}
+	}
+}
+
+func TestRetractLeavesAnEmptySectionThatHidesAnother(t *testing.T) {
+	got, err := YAML.Retract([]byte("plugins: {a: 1}\nplugins: {enabled: [omh]}\n"), hermesEdits()[1], 0)
+	if want := "plugins: {a: 1}\nplugins: {}\n"; string(got) != want {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -186,7 +206,7 @@ func TestNestedAliasesAreNotExpanded(t *testing.T) {
 }
 
 func TestDecodeFollowsYAML11(t *testing.T) {
-	got, err := YAML.Decode([]byte("b: &b {x: 1, y: 2}\nv: [off, 'off', 1:30, 1e3, ~]\nm: {x: 0, <<: *b}\nd: 1\nd: z\n"))
+	got, err := YAML.Decode([]byte("b: &b {x: 1, y: 2}\nv: [off, 'off', 1:30, 1e3, ~]\nm: {x: 0, <<: {y: 9}, <<: [*b, {y: 8}]}\nd: 1\nd: z\n"))
 	want := map[string]any{
 		"b": map[string]any{"x": Literal("1"), "y": Literal("2")},
 		"v": []any{false, "off", Literal("1:30"), "1e3", nil},

@@ -10,22 +10,52 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// maxTOMLKeys is far below what a file has room for, because the library compares each key with all before it.
+const maxTOMLKeys = 10_000
+
 type tomlDocument struct {
 	text
 	top map[string]any
 }
 
 func parseTOML(src text) (*tomlDocument, error) {
+	if err := checkTOMLSize(src); err != nil {
+		return nil, err
+	}
 	top := map[string]any{}
 	if err := toml.Unmarshal(src, &top); err != nil {
 		line := 0
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = located.Position()
 		}
-		return nil, refuse(line, "not valid TOML") // the library's message can quote a value
+		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), ":") // the rest can quote a value
+		return nil, refuse(line, "not valid TOML: %s", cause)
 	}
 	tomlLiterals(top)
 	return &tomlDocument{src, top}, nil
+}
+
+// checkTOMLSize counts keys and nesting, up to any fault in the syntax.
+func checkTOMLSize(src text) error {
+	keys := 0
+	var fits func(n *unstable.Node, depth int) bool
+	fits = func(n *unstable.Node, depth int) bool {
+		if n.Kind == unstable.Key {
+			keys++
+		}
+		ok := keys <= maxTOMLKeys && depth <= maxDepth
+		for children := n.Children(); ok && children.Next(); {
+			ok = fits(children.Node(), depth+1)
+		}
+		return ok
+	}
+	var parser unstable.Parser
+	for parser.Reset(src); parser.NextExpression(); {
+		if !fits(parser.Expression(), 0) {
+			return refuse(0, "the file has more than %d keys, or values nested more than %d deep", maxTOMLKeys, maxDepth)
+		}
+	}
+	return nil
 }
 
 // tomlLiterals turns numbers and dates into Literals, under which nan equals nan.

@@ -43,64 +43,70 @@ func (d *yamlDocument) line(path []string) int {
 
 func (d *yamlDocument) propose(e Edit) ([]Patch, error) {
 	entries := d.walk(e.Path)
-	if err := d.editable(e, entries); err != nil {
-		return nil, err
+	depth, shared := len(entries), d.shared(e.Path, entries)
+	switch {
+	case e.adds() && depth == 0:
+		return d.addToRoot(e.fresh(0)), shared
+	case e.adds():
+		return d.addUnder(entries[depth-1], depth, e), shared
+	case depth < len(e.Path):
+		return nil, shared
 	}
-	if len(entries) == 0 {
-		return d.addToRoot(e.fresh(0)), nil
-	}
-	depth := len(entries)
 	entry := entries[depth-1]
-	node := entry.value()
-	current, _ := Lookup(d.top, e.Path[:depth]...)
 	switch {
 	case e.Op == OpDelete && depth == 1:
-		return d.removeFrom(entry.parent, entry.index, nil), nil
+		return d.removeFrom(entry.parent, entry.index, nil), shared
 	case e.Op == OpDelete:
-		return d.removeFrom(entry.parent, entry.index, entries[depth-2].key()), nil
-	case e.Op == OpRemove:
-		items, _ := current.([]any)
-		return d.removeFrom(node, lastIndex(items, e.Value), entry.key()), nil
-	case node.Kind != yaml.ScalarNode:
-		return d.addTo(node, e.fresh(depth)), nil
+		return d.removeFrom(entry.parent, entry.index, entries[depth-2].key()), shared
+	case entry.value().Kind == yaml.AliasNode:
+		return nil, shared
 	}
-
-	lone, _ := current.(string)
-	if lone == "" {
-		return d.replaceValue(entry, e.fresh(depth)), nil
-	}
-	if e.Op == OpSet {
-		return d.wrapValue(entry, yamlString(e.Shorthand)+": ", e.fresh(depth)), nil
-	}
-	if items, spelled := spelledList(lone); spelled {
-		if lastIndex(items, e.Value) < 0 {
-			items = append(items, e.Value)
-		}
-		return d.replaceValue(entry, items), nil
-	}
-	if lone == e.Value {
-		return d.replaceValue(entry, []any{lone}), nil
-	}
-	return d.wrapValue(entry, "- ", e.fresh(depth)), nil
+	current, _ := Lookup(d.top, e.Path...)
+	items, _ := current.([]any)
+	return d.removeFrom(entry.value(), lastIndex(items, e.Value), entry.key()), shared
 }
 
-// editable refuses a value that has no single place in the text.
-func (d *yamlDocument) editable(e Edit, entries []yamlEntry) error {
-	if e.adds() && d.repeated != nil {
-		return d.repeated
+// addUnder carries out an Append or Set of whose path the text spells depth keys, the last in
+// entry. What an alias or a merge key brings is overridden, and stays as it is for other keys.
+func (d *yamlDocument) addUnder(entry yamlEntry, depth int, e Edit) []Patch {
+	target, _ := Lookup(d.top, e.Path...)
+	items, _ := asList(target)
+	node, whole := entry.value(), e.fresh(depth, items...)
+	current, _ := Lookup(d.top, e.Path[:depth]...)
+	switch current := current.(type) {
+	case string:
+		if _, spelled := spelledList(current); !spelled && e.Op == OpSet {
+			return d.wrapValue(entry, yamlString(e.Shorthand)+": ", whole)
+		} else if !spelled && current != e.Value {
+			return d.wrapValue(entry, "- ", e.fresh(depth))
+		}
+	case []any:
+		if node.Kind == yaml.SequenceNode && depth == len(e.Path) {
+			return d.addTo(node, e.fresh(depth))
+		}
+	case map[string]any:
+		if depth < len(e.Path) && node.Kind == yaml.AliasNode {
+			return d.wrapValue(entry, "<<: ", whole)
+		} else if depth < len(e.Path) {
+			return d.addTo(node, whole)
+		}
 	}
+	return d.replaceValue(entry, whole)
+}
+
+// shared says which value on path has no place of its own in the text, if any.
+func (d *yamlDocument) shared(path []string, entries []yamlEntry) error {
 	for i, entry := range entries {
-		line, key := entry.key().Line, dotted(e.Path[:i+1])
-		goesWhole := e.Op == OpDelete && i == len(e.Path)-1
+		line, key := entry.key().Line, dotted(path[:i+1])
 		switch node := entry.value(); {
-		case node.Kind == yaml.AliasNode && !goesWhole:
+		case node.Kind == yaml.AliasNode:
 			return refuse(line, "%s is an alias (*%s) of a value that is shared with another key", key, node.Value)
 		case d.aliased[node]:
 			return refuse(line, "%s is shared with another key through the anchor &%s", key, node.Anchor)
 		}
 	}
-	if _, depth := Lookup(d.top, e.Path...); depth > len(entries) {
-		return refuse(d.line(e.Path), "%s is inherited through a merge key (<<)", dotted(e.Path[:len(entries)+1]))
+	if _, depth := Lookup(d.top, path...); depth > len(entries) {
+		return refuse(d.line(path), "%s is inherited through a merge key (<<)", dotted(path[:len(entries)+1]))
 	}
 	return nil
 }
@@ -192,7 +198,7 @@ func (d *yamlDocument) cutScalar(n *yaml.Node) Splice {
 	return d.replace(d.back(d.start(n), " \t"), d.end(n), "")
 }
 
-// replaceValue writes value in place of a null or a string that means nothing.
+// replaceValue writes value in place of a scalar, an alias or an empty collection.
 func (d *yamlDocument) replaceValue(entry yamlEntry, value any) []Patch {
 	node := entry.value()
 	end := d.entryEnd(entry.parent, entry.index+1)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"sort"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,17 +34,23 @@ func parseYAML(src text) (*yamlDocument, error) {
 		text: src, lines: yamlLines(src), top: map[string]any{},
 		anchored: map[*yaml.Node]any{}, anchors: map[string]bool{}, aliased: map[*yaml.Node]bool{},
 	}
+	if i := bytes.Index(slices.Concat([]byte("\n"), src), []byte("\n"+bom)); i >= 0 {
+		return nil, refuse(d.lineOf(i), "the line starts with an invisible byte order mark")
+	}
 	documents, err := yamlDocuments(src)
 	switch {
 	case err != nil:
 		return nil, d.syntaxError()
 	case len(documents) == 0:
-		return d, nil
+		return d, d.checkGap(0, len(src))
 	case len(documents) > 1:
 		return nil, refuse(documents[1].Line, "a second YAML document starts here, and only one is allowed")
 	}
 	d.root = documents[0].Content[0]
 	value, err := d.decode(d.root, 0)
+	if err == nil {
+		err = d.checkSpelling()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +77,7 @@ func (d *yamlDocument) values() map[string]any { return d.top }
 // yamlDocuments parses up to two documents.
 func yamlDocuments(src []byte) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
+	src = bytes.Replace(src, []byte("%YAML 1.2"), []byte("%YAML 1.1"), 1) // PyYAML reads both as 1.1
 	for decoder := yaml.NewDecoder(bytes.NewReader(src)); len(documents) < 2; {
 		node := new(yaml.Node)
 		if err := decoder.Decode(node); errors.Is(err, io.EOF) {
@@ -81,38 +88,6 @@ func yamlDocuments(src []byte) ([]*yaml.Node, error) {
 		documents = append(documents, node)
 	}
 	return documents, nil
-}
-
-// syntaxError finds the line at fault as the first one by which the text fails
-// in the same way. The library's own number is often that of the enclosing
-// block, or absent.
-func (d *yamlDocument) syntaxError() error {
-	failure := func(end int) string {
-		// The library words a fault in its first line differently.
-		if _, err := yamlDocuments(append([]byte("\n"), d.text[:end]...)); err != nil {
-			return err.Error()
-		}
-		return ""
-	}
-	whole := failure(len(d.text))
-	line := 1 + sort.Search(len(d.lines)-1, func(i int) bool { return failure(d.lines[i+1]) == whole })
-	cause := strings.TrimPrefix(whole, "yaml: ")
-	if strings.HasPrefix(cause, "line ") {
-		_, cause, _ = strings.Cut(cause, ": ")
-	}
-	switch {
-	case strings.Contains(d.indent(d.lines[line-1]), "\t"):
-		cause = "a tab is used for indentation, where only spaces are allowed"
-	case strings.Contains(cause, "unexpected end of stream"):
-		cause = "a quote is opened and never closed"
-	case strings.Contains(cause, "cannot start any token"):
-		cause = "a value starts with a tab, `, @ or %, which needs quotes"
-	case bytes.Contains(d.text[d.lines[max(line-2, 0)]:d.lineEnd(d.lines[line-1])], []byte("\u00a0")):
-		cause = "a no-break space on this line or the one above is not a space to YAML"
-	case strings.Contains(cause, "unknown anchor"):
-		cause = "a value starts with * but names no anchor"
-	}
-	return refuse(line, "not valid YAML: %s", cause)
 }
 
 func (d *yamlDocument) decode(n *yaml.Node, depth int) (value any, err error) {
@@ -161,14 +136,14 @@ func (d *yamlDocument) decodeMapping(n *yaml.Node, depth int) (any, error) {
 		}
 		name, ok := yamlKey(key)
 		if !ok {
-			return nil, refuse(key.Line, "a key is itself a list or a mapping")
+			return nil, refuse(key.Line, "a key is itself a list or a mapping; a value such as {{ name }} needs quotes")
 		}
 		value, err := d.decode(n.Content[i+1], depth+1)
 		if err != nil {
 			return nil, err
 		}
 		if key.Tag == "!!merge" {
-			if err := d.merge(values, value, key.Line); err != nil {
+			if err := d.merge(values, own, value, key.Line); err != nil {
 				return nil, err
 			}
 			continue
@@ -181,13 +156,14 @@ func (d *yamlDocument) decodeMapping(n *yaml.Node, depth int) (any, error) {
 	return values, nil
 }
 
-// merge gives into the entries of a `<<` value that it does not have yet.
-func (d *yamlDocument) merge(into map[string]any, value any, line int) error {
+// merge gives into the entries of a `<<` value, but for its own keys. As in PyYAML,
+// the first of a list wins, and so does the last `<<`.
+func (d *yamlDocument) merge(into map[string]any, own map[string]bool, value any, line int) error {
 	sources, ok := value.([]any)
 	if !ok {
 		sources = []any{value}
 	}
-	for _, source := range sources {
+	for _, source := range slices.Backward(sources) {
 		entries, ok := source.(map[string]any)
 		if !ok {
 			return refuse(line, "a merge key (<<) names something other than a mapping")
@@ -196,7 +172,7 @@ func (d *yamlDocument) merge(into map[string]any, value any, line int) error {
 			return refuse(line, "merge keys (<<) copy more than %d entries", maxMerged)
 		}
 		for key, entry := range entries {
-			if _, taken := into[key]; !taken {
+			if !own[key] {
 				into[key] = entry
 			}
 		}

@@ -53,7 +53,8 @@ func (d *yamlDocument) token(i int, punctuation string) int {
 // afterProperties is where n's anchor and tag end, or its start if it has none.
 func (d *yamlDocument) afterProperties(n *yaml.Node) int {
 	i := d.start(n)
-	for _, has := range []bool{n.Anchor != "", n.Style&yaml.TaggedStyle != 0} {
+	tagged := n.Style&yaml.TaggedStyle != 0 || n.Value != "" && d.at(i) == '!' // a bare ! leaves no mark on the node
+	for _, has := range []bool{n.Anchor != "", tagged} {
 		if has {
 			i = d.until(d.token(i, ""), yamlSpace+",]}")
 		}

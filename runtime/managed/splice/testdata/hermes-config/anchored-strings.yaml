@@ -1,0 +1,4 @@
+model: &m big
+skills:
+  external_dirs: &d /a
+delegation: {model: *m, cwd: *d}

@@ -1,0 +1,2 @@
+skills:
+  external_dirs: ! /a

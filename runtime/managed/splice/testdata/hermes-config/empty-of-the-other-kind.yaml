@@ -1,0 +1,3 @@
+skills: []
+plugins:
+  enabled: {}
