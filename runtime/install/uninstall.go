@@ -51,67 +51,113 @@ func (Area) Uninstall(w *env.Writer, args *op.UninstallArgs) (*record.InstallRep
 	})
 }
 
-// unregister plans to undo every recorded edit, in Hermes' configs and in MCP hosts'.
+// unregister plans to undo every recorded edit, in Hermes' configs and in MCP hosts', and
+// the copies of them that Hermes made when it cloned a profile.
 func (p *plan) unregister() error {
 	configs, err := managed.Configs(p.undoDir())
 	if err != nil {
 		return err
 	}
+	skillRoot := hermes.AddSkillRoot(p.skillsDir())
+	ours := []splice.Edit{skillRoot, hermes.EnablePlugin(policy.Name)}
+	var homes, registered []hermes.Home
 	for _, config := range configs {
-		var home *hermes.Home
-		if config.Format == splice.YAML {
-			home = &hermes.Home{Dir: filepath.Dir(config.Path)}
-			p.noteHome(*home)
+		if config.Format != splice.YAML {
+			if err := p.withdraw(config, nil, nil); err != nil {
+				return err
+			}
+			continue
 		}
-		var spared []splice.Edit
-		if home != nil && p.takenOver(*home) { // these serve the omh home that has taken our place
-			spared = []splice.Edit{hermes.EnablePlugin(policy.Name), hermes.AddSkillRoot(layout{home.OMHHome()}.skillsDir())}
-		}
-		everything := func(e splice.Edit) bool { return !slices.ContainsFunc(spared, e.Equal) }
-		if err := p.addConfig(config, managed.Request{Withdraw: everything}, home); err != nil {
-			return err
-		}
-		for _, e := range p.configs[len(p.configs)-1].Altered {
-			p.warn("%s in %s was changed after setup, so it stays; remove it yourself if it names omh", e.Key(), config.Path)
-		}
-	}
-	return p.warnOfStrays()
-}
-
-// warnOfStrays names what points at this omh home without its having a record of that: in a
-// cloned profile, in a config that the user wrote, or after the home was deleted.
-func (p *plan) warnOfStrays() error {
-	active, err := activeHome(&p.w.Reader)
-	if err != nil {
-		return nil //nolint:nilerr // Uninstalling needs only the records.
-	}
-	recorded, err := p.pluginHomes()
-	if err != nil {
-		return err
-	}
-	for _, home := range p.host.Profiles(active) {
-		edits, err := home.ConfigFile(p.undoDir()).Edits()
+		home := hermes.Home{Dir: filepath.Dir(config.Path)}
+		edits, err := config.Edits()
 		if err != nil {
 			return err
 		}
-		if p.listedIn(home) && !slices.ContainsFunc(edits, hermes.AddSkillRoot(p.skillsDir()).Equal) {
-			p.warn("%s lists omh's skills, but omh has no record of writing that; remove it yourself, and omh from plugins.enabled", home.ConfigPath())
+		if homes = append(homes, home); slices.ContainsFunc(edits, skillRoot.Equal) {
+			registered = append(registered, home)
 		}
-		known := slices.ContainsFunc(recorded, func(h hermes.Home) bool { return disk.Same(h.Dir, home.Dir) })
-		if owner := home.OMHHome(); owner != "" && disk.Same(owner, p.root) && !known {
-			p.warn("omh has no record of installing %s; delete that folder yourself", home.OMHPluginDir())
+		ours = append(ours, slices.DeleteFunc(edits, func(e splice.Edit) bool { return e.Op != splice.OpSet })...)
+	}
+	for _, home := range p.withProfiles(homes) {
+		var copied []splice.Edit
+		if !slices.Contains(registered, home) && p.listedIn(home) {
+			copied = p.copiesIn(home, ours)
+		}
+		if copied == nil && !slices.Contains(homes, home) {
+			continue
+		}
+		p.noteHome(home)
+		if err := p.withdraw(home.ConfigFile(p.undoDir()), &home, copied); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// copiesIn returns ours, whose first edit lists the skills, if home's config has that entry as omh
+// writes it and may be edited.
+func (p *plan) copiesIn(home hermes.Home, ours []splice.Edit) []splice.Edit {
+	change, err := home.ConfigFile(p.undoDir()).Plan(managed.Request{Discard: []splice.Edit{ours[0].Undo()}})
+	if err != nil || !change.Changes() || p.host.Managed(home) {
+		p.warn("%s lists omh's skills, but omh did not write that; remove it yourself, and omh from plugins.enabled", home.ConfigPath())
+		return nil
+	}
+	return ours
+}
+
+// withdraw plans to take the recorded edits out of one config, and the copied ones.
+func (p *plan) withdraw(config managed.Config, home *hermes.Home, copied []splice.Edit) error {
+	var spared []splice.Edit
+	if home != nil && p.takenOver(*home) { // these serve the omh home that has taken our place
+		spared = []splice.Edit{hermes.EnablePlugin(policy.Name), hermes.AddSkillRoot(layout{home.OMHHome()}.skillsDir())}
+	}
+	request := managed.Request{Withdraw: func(e splice.Edit) bool { return !slices.ContainsFunc(spared, e.Equal) }}
+	for _, e := range copied {
+		if request.Withdraw(e) {
+			request.Discard = append(request.Discard, e.Undo())
+		}
+	}
+	if err := p.addConfig(config, request, home); err != nil {
+		return err
+	}
+	for _, e := range p.configs[len(p.configs)-1].Altered {
+		p.warn("%s in %s was changed after setup, so it stays; remove it yourself if it names omh", e.Key(), config.Path)
+	}
+	return nil
+}
+
+// withProfiles returns homes, followed by the other profiles of their installations and of the active one.
+func (p *plan) withProfiles(homes []hermes.Home) []hermes.Home {
+	all := slices.Clone(homes)
+	if active, err := activeHome(&p.w.Reader); err == nil { // uninstalling needs only the records
+		homes = append(slices.Clip(homes), active)
+	}
+	for _, home := range homes {
+		for _, profile := range p.host.Profiles(home) {
+			if !slices.ContainsFunc(all, func(h hermes.Home) bool { return disk.Same(h.Dir, profile.Dir) }) {
+				all = append(all, profile)
+			}
+		}
+	}
+	return all
+}
+
 func (p *plan) removeFiles(keepBinary, purge bool) error {
 	homes, err := p.pluginHomes()
-	for _, home := range homes {
-		if !p.takenOver(home) {
-			err = errors.Join(err, p.addTree("plugin", p.plugin(home), nil))
-			p.noteHome(home)
+	// Copies go first, while the record of their original is still there.
+	for i, home := range slices.Backward(p.withProfiles(homes)) {
+		tree, recorded := p.plugin(home), i < len(homes)
+		switch owner := home.OMHHome(); {
+		case p.takenOver(home), !recorded && (owner == "" || !disk.Same(owner, p.root)):
+			continue
+		case len(homes) == 0:
+			p.warn("omh has no record of installing %s; delete that folder yourself", tree.Root)
+			continue
+		case !recorded:
+			tree.CopyOf = p.plugin(homes[0]).Manifest
 		}
+		err = errors.Join(err, p.addTree("plugin", tree, nil))
+		p.noteHome(home)
 	}
 	err = errors.Join(err, p.addTree("skills", p.skills(), nil))
 	if !keepBinary {

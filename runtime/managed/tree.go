@@ -20,6 +20,8 @@ type Tree struct {
 	// name on Root's file system. Both lie outside Root, which another program
 	// may scan.
 	Manifest, Stage string
+	// CopyOf is the manifest of the tree that someone copied this one from, if it has none itself.
+	CopyOf string
 }
 
 // A manifest maps paths to digests. It is saved before the files change, so it
@@ -73,7 +75,7 @@ func (t Tree) Compare(files []File) (*TreePlan, error) {
 		Tree: t, files: make(map[string]File, len(files)), folderSeen: map[string]bool{".": true},
 		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}, Stamps: stamps{}},
 	}
-	if err := readRecord(t.Manifest, &p.old); err != nil {
+	if err := readRecord(cmp.Or(t.CopyOf, t.Manifest), &p.old); err != nil {
 		return nil, err
 	}
 	for _, file := range files {
