@@ -32,13 +32,13 @@ type ChatHandler interface {
 	// Prepare the handoff of an accepted plan
 	ChatSessionPrepareHandoff(*env.Writer, *ChatSessionPrepareHandoffArgs) (*record.SessionResult, error)
 	// Record that the executor is being opened
-	ChatSessionOpenExecutor(*env.Writer, *ChatSessionOpenExecutorArgs) (*record.SessionResult, error)
+	ChatSessionOpenExecutor(*env.Writer, *ChatSessionOpenExecutorArgs) (*record.ExecutorSessionResult, error)
 	// Link an executor session that has the work
-	ChatSessionAttachExecutor(*env.Writer, *ChatSessionAttachExecutorArgs) (*record.SessionResult, error)
+	ChatSessionAttachExecutor(*env.Writer, *ChatSessionAttachExecutorArgs) (*record.ExecutorSessionResult, error)
 	// Record how the executor ended
-	ChatSessionRecordExecutor(*env.Writer, *ChatSessionRecordExecutorArgs) (*record.SessionResult, error)
+	ChatSessionRecordExecutor(*env.Writer, *ChatSessionRecordExecutorArgs) (*record.ExecutorSessionResult, error)
 	// Ask for the checks to be run
-	ChatSessionRequestVerification(*env.Writer, *ChatSessionRequestVerificationArgs) (*record.SessionResult, error)
+	ChatSessionRequestVerification(*env.Writer, *ChatSessionRequestVerificationArgs) (*record.ExecutorSessionResult, error)
 	// Show a session's card as it is now
 	ChatSessionStatus(*env.Reader, *ChatSessionStatusArgs) (*record.SessionReport, error)
 	// Show a session's record and its latest history
@@ -82,6 +82,7 @@ func (r *ChatInteractArgs) SetDefaults() {
 	r.Source = vocab.SourceGeneric
 	r.Limit = 3
 	r.MinConfidence = vocab.ConfidenceHigh
+	r.AutoApplyTargetChange = true
 	r.Mode = vocab.InteractionModeAuto
 }
 
@@ -111,6 +112,8 @@ var ChatInteract = &Spec{
 		{Key: "target_ref", Flag: "target-ref", Help: "The server or workspace"},
 		{Key: "runtime_ref", Flag: "runtime-ref", Help: "The process that hosts the agent"},
 		{Key: "agent_count", Flag: "agent-count", Help: "How many agents the wrapper hosts"},
+		{Key: "target_count", Flag: "target-count", Help: "How many targets it hosts, where it does not count agents"},
+		{Key: "auto_apply_target_change", Flag: "auto-apply-target-change", Help: "Record the agent and the count. Give =false to leave the known targets as they are"},
 		{Key: "as_text", Flag: "summary", CLIOnly: true, Help: "Print text, even when OMH_OUTPUT is json"},
 		{Key: "mode", Flag: "mode", Help: "How far to take the message", Choices: []string{"auto", "route", "plan", "delegate"}},
 		{Key: "run", Flag: "run", Help: "Answer with this run's status, in place of a message"},
@@ -187,6 +190,7 @@ func (r *ChatSessionStartArgs) SetDefaults() {
 	r.Source = vocab.SourceGeneric
 	r.Limit = 3
 	r.MinConfidence = vocab.ConfidenceHigh
+	r.AutoApplyTargetChange = true
 }
 
 // ChatSessionStart: Open a session for a message, or return its thread's
@@ -215,6 +219,8 @@ var ChatSessionStart = &Spec{
 		{Key: "target_ref", Flag: "target-ref", Help: "The server or workspace"},
 		{Key: "runtime_ref", Flag: "runtime-ref", Help: "The process that hosts the agent"},
 		{Key: "agent_count", Flag: "agent-count", Help: "How many agents the wrapper hosts"},
+		{Key: "target_count", Flag: "target-count", Help: "How many targets it hosts, where it does not count agents"},
+		{Key: "auto_apply_target_change", Flag: "auto-apply-target-change", Help: "Record the agent and the count. Give =false to leave the known targets as they are"},
 	},
 	View: &view.Layout{
 		Title: "{status.chat_response.plain_headline}",
@@ -462,6 +468,9 @@ var ChatSessionSelectExecutor = &Spec{
 type ChatSessionPrepareHandoffArgs struct {
 	record.SessionTarget
 	record.MessageInput
+	record.MessageMeta
+	// Also give this many workflows that fit the message.
+	Limit *int `json:"limit,omitzero"`
 	// Who does the work.
 	Executor vocab.Executor `check:"nonempty" json:"executor,omitzero"`
 	// Move prepared work to that executor.
@@ -477,6 +486,10 @@ type ChatSessionPrepareHandoffArgs struct {
 func (r *ChatSessionPrepareHandoffArgs) Check(c *check.Context) {
 	r.SessionTarget.Check(c)
 	r.MessageInput.Check(c)
+	r.MessageMeta.Check(c)
+	if r.Limit != nil {
+		c.AtLeast("limit", float64(*r.Limit), 1)
+	}
 	if r.Executor != "" {
 		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
@@ -490,7 +503,7 @@ func (r *ChatSessionPrepareHandoffArgs) Check(c *check.Context) {
 var ChatSessionPrepareHandoff = &Spec{
 	Name:        "chat session prepare-handoff",
 	Summary:     "Prepare the handoff of an accepted plan",
-	Doc:         "The message is needed only for --include-message and --context-pack, and must be the one that was accepted.",
+	Doc:         "The message is needed only for --include-message, --context-pack and --limit, and must be the one that was accepted.",
 	Examples:    []string{"omh chat session prepare-handoff <session-id>", "omh chat session prepare-handoff <session-id> --executor claude-code --retarget"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -500,6 +513,10 @@ var ChatSessionPrepareHandoff = &Spec{
 		{Key: "message", Flag: "message", Position: operation.Words, Help: "The user's message"},
 		{Key: "stdin", Flag: "stdin", CLIOnly: true, Help: "Read the message from standard input"},
 		{Key: "event_json", Flag: "event-json", CLIOnly: true, IsPath: true, Help: "Read it from a Discord, Slack, Telegram or other event; - is standard input"},
+		{Key: "source_event_id", Flag: "source-event-id", Help: "The platform's id for the message"},
+		{Key: "channel_ref", Flag: "channel-ref", Help: "The channel or chat that it was sent in"},
+		{Key: "user_ref", Flag: "user-ref", Help: "Who sent it"},
+		{Key: "limit", Flag: "limit", Help: "Also give this many workflows that fit the message"},
 		{Key: "executor", Flag: "executor", Help: "Who does the work", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "retarget", Flag: "retarget", Help: "Move prepared work to that executor"},
 		{Key: "context_pack", Flag: "context-pack", IsPath: true, Help: "A context pack, as `omh hermes plan-accept --write-context-pack` writes"},
@@ -575,7 +592,7 @@ var ChatSessionOpenExecutor = &Spec{
 		Quote: "prompt",
 	},
 	NewArgs:   func() check.Record { return new(ChatSessionOpenExecutorArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
+	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
 	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
 		return h.Chat().ChatSessionOpenExecutor(w, args.(*ChatSessionOpenExecutorArgs))
 	},
@@ -628,7 +645,7 @@ var ChatSessionAttachExecutor = &Spec{
 		Quote: "prompt",
 	},
 	NewArgs:   func() check.Record { return new(ChatSessionAttachExecutorArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
+	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
 	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
 		return h.Chat().ChatSessionAttachExecutor(w, args.(*ChatSessionAttachExecutorArgs))
 	},
@@ -653,6 +670,7 @@ func (r *ChatSessionRecordExecutorArgs) Check(c *check.Context) {
 var ChatSessionRecordExecutor = &Spec{
 	Name:        "chat session record-executor",
 	Summary:     "Record how the executor ended",
+	Doc:         "A later report corrects an earlier one.",
 	Examples:    []string{"omh chat session record-executor <session-id> --result completed"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -677,7 +695,7 @@ var ChatSessionRecordExecutor = &Spec{
 		Quote: "prompt",
 	},
 	NewArgs:   func() check.Record { return new(ChatSessionRecordExecutorArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
+	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
 	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
 		return h.Chat().ChatSessionRecordExecutor(w, args.(*ChatSessionRecordExecutorArgs))
 	},
@@ -718,7 +736,7 @@ var ChatSessionRequestVerification = &Spec{
 		Quote: "prompt",
 	},
 	NewArgs:   func() check.Record { return new(ChatSessionRequestVerificationArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
+	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
 	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
 		return h.Chat().ChatSessionRequestVerification(w, args.(*ChatSessionRequestVerificationArgs))
 	},

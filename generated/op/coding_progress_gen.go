@@ -80,6 +80,8 @@ type RuntimeProgressObserveArgs struct {
 	ClaudeLogJSONL string `check:"nonempty" json:"claude_log_jsonl,omitzero"`
 	// The stage, if you know it.
 	Event vocab.ProgressStage `check:"nonempty" json:"event,omitzero"`
+	// The language of --summary, which the event passes on.
+	SourceLanguage string `check:"nonempty" json:"source_language,omitzero"`
 	// A line to add to the report.
 	Summary string `json:"summary,omitzero"`
 	// The process: running, completed, blocked, failed or cancelled.
@@ -113,6 +115,9 @@ func (r *RuntimeProgressObserveArgs) Check(c *check.Context) {
 	}
 	if r.Event != "" {
 		check.OneOf(c, "event", r.Event, vocab.ProgressStageValues)
+	}
+	if r.SourceLanguage != "" {
+		c.Text("source_language", &r.SourceLanguage, record.ID)
 	}
 	if r.Summary != "" {
 		c.Text("summary", &r.Summary, record.Summary)
@@ -150,6 +155,7 @@ var RuntimeProgressObserve = &Spec{
 		{Key: "codex_log_jsonl", Flag: "codex-log-jsonl", IsPath: true, Help: "The output of `codex exec --json`, or - for standard input"},
 		{Key: "claude_log_jsonl", Flag: "claude-log-jsonl", IsPath: true, Help: "The output of `claude -p --output-format stream-json`, or - for standard input"},
 		{Key: "event", Flag: "event", Help: "The stage, if you know it", Choices: []string{"executor_dispatched", "repo_exploration", "running_no_diff_observed", "diff_started", "tests_started", "tests_failed", "tests_passed", "executor_completed", "executor_blocked", "executor_failed", "executor_cancelled", "reported_change_not_observed", "progress_observed", "unmapped_source_event"}},
+		{Key: "source_language", Flag: "source-language", Help: "The language of --summary, which the event passes on"},
 		{Key: "summary", Flag: "summary", Help: "A line to add to the report"},
 		{Key: "process_status", Flag: "process-status", Help: "The process: running, completed, blocked, failed or cancelled"},
 		{Key: "git_status_short", Flag: "git-status-short", Help: "The output of `git status --short`. Only whether it is empty is kept"},
@@ -266,6 +272,10 @@ type WorktreeBindArgs struct {
 	Path string `json:"path"`
 	// Who will work there.
 	Executor vocab.Executor `json:"executor"`
+	// The runtime that will report on the work, if it is not the executor.
+	RuntimeProfile vocab.Executor `check:"nonempty" json:"runtime_profile,omitzero"`
+	// Your own name for the prompt, which the recipe passes on.
+	PromptRef string `check:"nonempty" json:"prompt_ref,omitzero"`
 	record.EvidenceTarget
 }
 
@@ -273,6 +283,12 @@ type WorktreeBindArgs struct {
 func (r *WorktreeBindArgs) Check(c *check.Context) {
 	c.Text("path", &r.Path, record.Path)
 	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	if r.RuntimeProfile != "" {
+		check.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
+	}
+	if r.PromptRef != "" {
+		c.Text("prompt_ref", &r.PromptRef, record.Ref)
+	}
 	r.EvidenceTarget.Check(c)
 }
 
@@ -288,6 +304,8 @@ var WorktreeBind = &Spec{
 	Args: []operation.Arg{
 		{Key: "path", Flag: "path", Required: true, IsPath: true, Help: "The workspace's folder"},
 		{Key: "executor", Flag: "executor", Required: true, Help: "Who will work there", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "runtime_profile", Flag: "runtime-profile", Help: "The runtime that will report on the work, if it is not the executor", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "prompt_ref", Flag: "prompt-ref", Help: "Your own name for the prompt, which the recipe passes on"},
 		{Key: "run", Flag: "run", Help: "The run"},
 		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
 	},

@@ -29,6 +29,8 @@ type MemoryHandler interface {
 	MemoryRetire(*env.Writer, *MemoryRetireArgs) (*record.MemoryRetirement, error)
 	// Count this project's memories
 	MemoryStatus(*env.Reader, *MemoryStatusArgs) (*record.MemoryStatus, error)
+	// Show this project's id, which needs no setting up
+	MemoryProjectIdentityInit(*env.Reader, *MemoryProjectIdentityInitArgs) (*record.ProjectIdentity, error)
 	// Recall this project's reviewed notes, or propose one for the user to approve
 	MemoryTool(*env.Writer, *MemoryToolArgs) (*record.MemoryToolResult, error)
 }
@@ -287,8 +289,10 @@ type MemoryRecallArgs struct {
 	Executor vocab.Executor `check:"default" json:"executor"`
 	// Also search the memories scoped to this thread.
 	SessionID string `check:"nonempty" json:"session_id,omitzero"`
-	// The most bytes of records, as JSON.
+	// The most characters of summaries and content.
 	MaxChars *int `json:"max_chars,omitzero"`
+	// A handoff's budget, in place of that: the most bytes of records, as JSON.
+	MaxBytes *int `json:"max_bytes,omitzero"`
 	// Also return retired and expired records.
 	IncludeArchived bool `check:"default" json:"include_archived"`
 	// How to order what is relevant.
@@ -308,6 +312,9 @@ func (r *MemoryRecallArgs) Check(c *check.Context) {
 	}
 	if r.MaxChars != nil {
 		c.AtLeast("max_chars", float64(*r.MaxChars), 1)
+	}
+	if r.MaxBytes != nil {
+		c.AtLeast("max_bytes", float64(*r.MaxBytes), 1)
 	}
 	check.OneOf(c, "intent", r.Intent, vocab.RecallIntentValues)
 	if r.Observer != "" {
@@ -343,7 +350,8 @@ var MemoryRecall = &Spec{
 		{Key: "include_stale", Flag: "include-stale", Help: "Also return records that are due to be confirmed"},
 		{Key: "executor", Flag: "executor", Help: "Who the pack is for; what is about another executor is left out", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "session_id", Flag: "session-id", Help: "Also search the memories scoped to this thread"},
-		{Key: "max_chars", Flag: "max-chars", Help: "The most bytes of records, as JSON"},
+		{Key: "max_chars", Flag: "max-chars", Help: "The most characters of summaries and content"},
+		{Key: "max_bytes", Help: "A handoff's budget, in place of that: the most bytes of records, as JSON"},
 		{Key: "include_archived", Flag: "include-archived", Help: "Also return retired and expired records"},
 		{Key: "intent", Flag: "intent", Help: "How to order what is relevant", Choices: []string{"auto", "default", "temporal"}},
 		{Key: "observer", Flag: "observer", Help: "Only memories held by this observer"},
@@ -491,6 +499,30 @@ var MemoryStatus = &Spec{
 	NewResult: func() check.Record { return new(record.MemoryStatus) },
 	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
 		return h.Memory().MemoryStatus(&w.Reader, args.(*MemoryStatusArgs))
+	},
+}
+
+// MemoryProjectIdentityInitArgs: The arguments of memory project-identity init.
+type MemoryProjectIdentityInitArgs struct{}
+
+// Check implements check.Record.
+func (r *MemoryProjectIdentityInitArgs) Check(c *check.Context) {}
+
+// MemoryProjectIdentityInit: Show this project's id, which needs no setting up
+var MemoryProjectIdentityInit = &Spec{
+	Name:        "memory project-identity init",
+	Summary:     "Show this project's id, which needs no setting up",
+	Examples:    []string{"omh memory project-identity init"},
+	Effect:      operation.Read,
+	Surfaces:    env.CLI,
+	ForWrappers: true,
+	View: &view.Layout{
+		Title: "{identity}",
+	},
+	NewArgs:   func() check.Record { return new(MemoryProjectIdentityInitArgs) },
+	NewResult: func() check.Record { return new(record.ProjectIdentity) },
+	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+		return h.Memory().MemoryProjectIdentityInit(&w.Reader, args.(*MemoryProjectIdentityInitArgs))
 	},
 }
 

@@ -29,6 +29,10 @@ type Opening struct {
 	RuntimeRef string `check:"nonempty" json:"runtime_ref,omitzero"`
 	// How many agents the wrapper hosts.
 	AgentCount *int `json:"agent_count,omitzero"`
+	// How many targets it hosts, where it does not count agents.
+	TargetCount *int `json:"target_count,omitzero"`
+	// Record the agent and the count. Give =false to leave the known targets as they are.
+	AutoApplyTargetChange bool `check:"default" json:"auto_apply_target_change"`
 }
 
 // Check implements check.Record.
@@ -61,6 +65,9 @@ func (r *Opening) Check(c *check.Context) {
 	if r.AgentCount != nil {
 		c.AtLeast("agent_count", float64(*r.AgentCount), 1)
 	}
+	if r.TargetCount != nil {
+		c.AtLeast("target_count", float64(*r.TargetCount), 1)
+	}
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -68,6 +75,7 @@ func (r *Opening) SetDefaults() {
 	r.Source = vocab.SourceGeneric
 	r.Limit = 3
 	r.MinConfidence = vocab.ConfidenceHigh
+	r.AutoApplyTargetChange = true
 }
 
 // SessionTarget: The session that a command is about.
@@ -230,6 +238,16 @@ type Chunking struct {
 // Check implements check.Record.
 func (r *Chunking) Check(c *check.Context) {}
 
+// BodyBlock: One part of a card's body, for a platform that takes blocks.
+type BodyBlock struct {
+	// paragraph, or code_block for a user's text.
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// Check implements check.Record.
+func (r *BodyBlock) Check(c *check.Context) {}
+
 // MessengerRendering: A card as one platform takes it.
 type MessengerRendering struct {
 	RenderProfile vocab.RenderProfile `json:"render_profile"`
@@ -238,12 +256,16 @@ type MessengerRendering struct {
 	BodyText string `json:"body_text"`
 	// The same as posts: each fits the platform, and closes the code block that it opens.
 	ChunkedBodyTexts []string `check:"default" json:"chunked_body_texts"`
-	Chunking         Chunking `json:"chunking"`
+	// Empty, since those are all the posts.
+	FollowUpTexts []string    `check:"default" json:"follow_up_texts"`
+	BodyBlocks    []BodyBlock `check:"default" json:"body_blocks"`
+	Chunking      Chunking    `json:"chunking"`
 }
 
 // Check implements check.Record.
 func (r *MessengerRendering) Check(c *check.Context) {
 	check.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
+	c.List("body_blocks", len(r.BodyBlocks), 0, 0, func(i int) { c.Record("", &r.BodyBlocks[i]) })
 	c.Record("chunking", &r.Chunking)
 }
 

@@ -80,11 +80,13 @@ type WrapperSession struct {
 	FolderNamed bool               `json:"folder_named,omitzero"`
 	Route       SessionRoute       `json:"route"`
 	Candidates  []SessionCandidate `json:"candidates,omitempty"`
+	// In every result, but not stored.
+	Plan *SessionPlan `json:"plan,omitzero"`
 	// The plan, when it is for coding work.
 	Task                    *CodingTask          `json:"task,omitzero"`
 	SelectedExecutorProfile vocab.Executor       `check:"nonempty" json:"selected_executor_profile,omitzero"`
-	WorkOwnerMode           vocab.WorkOwnerMode  `check:"nonempty" json:"work_owner_mode,omitzero"`
-	DispatchPolicy          vocab.DispatchPolicy `check:"nonempty" json:"dispatch_policy,omitzero"`
+	WorkOwnerMode           vocab.WorkOwnerMode  `check:"default" json:"work_owner_mode"`
+	DispatchPolicy          vocab.DispatchPolicy `check:"default" json:"dispatch_policy"`
 	CurrentRunID            string               `check:"default" json:"current_run_id"`
 	Denial                  *PreflightDenial     `json:"denial,omitzero"`
 	// The code of the last approval that was asked for. From then on the task cannot change.
@@ -113,6 +115,9 @@ func (r *WrapperSession) Check(c *check.Context) {
 	c.Text("folder", &r.Folder, Path)
 	c.Record("route", &r.Route)
 	c.List("candidates", len(r.Candidates), 0, 0, func(i int) { c.Record("", &r.Candidates[i]) })
+	if r.Plan != nil {
+		c.Record("plan", r.Plan)
+	}
 	if r.Task != nil {
 		c.Record("task", r.Task)
 	}
@@ -237,6 +242,17 @@ func (r *ExecutorSession) Check(c *check.Context) {
 // ExecutorSessionStatus: An executor session in brief.
 type ExecutorSessionStatus struct {
 	SchemaVersion string `json:"schema_version"`
+	ExecutorState
+}
+
+// Check implements check.Record.
+func (r *ExecutorSessionStatus) Check(c *check.Context) {
+	check.Const(c, "schema_version", &r.SchemaVersion, "executor_session_status/v1")
+	r.ExecutorState.Check(c)
+}
+
+// ExecutorState: How far an executor has come.
+type ExecutorState struct {
 	// Such as completed(codex).
 	CodingAgent     string                 `json:"coding_agent"`
 	Handoff         string                 `json:"handoff"`
@@ -244,17 +260,23 @@ type ExecutorSessionStatus struct {
 	ExecutorSession string                 `json:"executor_session"`
 	Result          vocab.DelegationResult `json:"result"`
 	Verification    string                 `json:"verification"`
+	// The same as "name: value", and the steps in the user's language.
+	StatusLines        []string `check:"default" json:"status_lines"`
+	DisplayStatusLines []string `check:"default" json:"display_status_lines"`
+	// The card's buttons that send the work or report on it.
+	Actions []CardAction `check:"default" json:"actions"`
 }
 
 // Check implements check.Record.
-func (r *ExecutorSessionStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_session_status/v1")
+func (r *ExecutorState) Check(c *check.Context) {
 	check.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+	c.List("actions", len(r.Actions), 0, 0, func(i int) { c.Record("", &r.Actions[i]) })
 }
 
 // BriefingStep: One step of a briefing.
 type BriefingStep struct {
-	ID      vocab.Step      `json:"id"`
+	// plan, handoff, workspace_isolation, dispatch, executor_result, and then those of a status card.
+	ID      string          `json:"id"`
 	Label   string          `json:"label"`
 	State   vocab.StepState `json:"state"`
 	Summary string          `json:"summary"`
@@ -262,7 +284,6 @@ type BriefingStep struct {
 
 // Check implements check.Record.
 func (r *BriefingStep) Check(c *check.Context) {
-	check.OneOf(c, "id", r.ID, vocab.StepValues)
 	check.OneOf(c, "state", r.State, vocab.StepStateValues)
 }
 
@@ -274,8 +295,8 @@ type CodingBriefing struct {
 	NextAction      string         `json:"next_action"`
 	UserFacingLines []string       `check:"default" json:"user_facing_lines"`
 	Progress        []BriefingStep `check:"default" json:"progress"`
-	PendingGaps     []vocab.Step   `check:"default" json:"pending_gaps"`
-	Blockers        []vocab.Step   `check:"default" json:"blockers"`
+	PendingGaps     []string       `check:"default" json:"pending_gaps"`
+	Blockers        []string       `check:"default" json:"blockers"`
 	RunID           string         `check:"default" json:"run_id"`
 	SessionID       string         `json:"session_id"`
 }
@@ -284,8 +305,6 @@ type CodingBriefing struct {
 func (r *CodingBriefing) Check(c *check.Context) {
 	check.Const(c, "schema_version", &r.SchemaVersion, "coding_briefing/v1")
 	c.List("progress", len(r.Progress), 0, 0, func(i int) { c.Record("", &r.Progress[i]) })
-	c.List("pending_gaps", len(r.PendingGaps), 0, 0, func(i int) { check.OneOf(c, "", r.PendingGaps[i], vocab.StepValues) })
-	c.List("blockers", len(r.Blockers), 0, 0, func(i int) { check.OneOf(c, "", r.Blockers[i], vocab.StepValues) })
 }
 
 // SessionReport: Where a session stands, and the card to post.
@@ -298,13 +317,15 @@ type SessionReport struct {
 	CurrentRunID            string              `check:"default" json:"current_run_id"`
 	NextAction              string              `json:"next_action"`
 	SelectedExecutorProfile vocab.Executor      `check:"nonempty" json:"selected_executor_profile,omitzero"`
-	WorkOwnerMode           vocab.WorkOwnerMode `check:"nonempty" json:"work_owner_mode,omitzero"`
+	WorkOwnerMode           vocab.WorkOwnerMode `check:"default" json:"work_owner_mode"`
 	ChatResponse            ChatResponse        `json:"chat_response"`
-	// The rest need a handoff.
-	StatusCard            *StatusCard               `json:"status_card,omitzero"`
-	ExecutorSessionStatus *ExecutorSessionStatus    `json:"executor_session_status,omitzero"`
-	CodingBriefing        *CodingBriefing           `json:"coding_briefing,omitzero"`
-	RuntimeObservation    *RuntimeObservationStatus `json:"runtime_observation,omitzero"`
+	// Only the text view lacks these three, until there is a handoff.
+	StatusCard            *StatusCard            `json:"status_card,omitzero"`
+	ExecutorSessionStatus *ExecutorSessionStatus `json:"executor_session_status,omitzero"`
+	CodingBriefing        *CodingBriefing        `json:"coding_briefing,omitzero"`
+	// The status of the session's run, or with no run the rungs of its own journal.
+	RuntimeStatus      *DelegatedStatus          `json:"runtime_status,omitzero"`
+	RuntimeObservation *RuntimeObservationStatus `json:"runtime_observation,omitzero"`
 	// Where risky work started from.
 	Recovery *RecoveryAnchor `json:"recovery,omitzero"`
 	// The handoff itself, while it waits to be sent.
@@ -333,6 +354,9 @@ func (r *SessionReport) Check(c *check.Context) {
 	if r.CodingBriefing != nil {
 		c.Record("coding_briefing", r.CodingBriefing)
 	}
+	if r.RuntimeStatus != nil {
+		c.Record("runtime_status", r.RuntimeStatus)
+	}
 	if r.RuntimeObservation != nil {
 		c.Record("runtime_observation", r.RuntimeObservation)
 	}
@@ -350,6 +374,48 @@ func (r *SessionReport) Check(c *check.Context) {
 	}
 }
 
+// SessionPlan: A session's plan in brief.
+type SessionPlan struct {
+	// Empty when the request needs no plan.
+	Status              vocab.PlanStatus `check:"default" json:"status"`
+	RecommendedWorkflow string           `check:"default" json:"recommended_workflow"`
+	RecommendedHarness  string           `check:"default" json:"recommended_harness"`
+	// "true" or "false".
+	CodingDelegateAvailable string `json:"coding_delegate_available"`
+}
+
+// Check implements check.Record.
+func (r *SessionPlan) Check(c *check.Context) {
+	if r.Status != "" {
+		check.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
+	}
+	if r.RecommendedWorkflow != "" {
+		c.Text("recommended_workflow", &r.RecommendedWorkflow, ID)
+	}
+	if r.RecommendedHarness != "" {
+		c.Text("recommended_harness", &r.RecommendedHarness, ID)
+	}
+	c.Text("coding_delegate_available", &r.CodingDelegateAvailable, ID)
+}
+
+// SessionHandoff: The handoff of a session.
+type SessionHandoff struct {
+	PreparedCoding
+	// Only Codex has one.
+	Run *Run `json:"run,omitzero"`
+	// With --limit.
+	Recommendations []Recommendation `json:"recommendations,omitempty"`
+}
+
+// Check implements check.Record.
+func (r *SessionHandoff) Check(c *check.Context) {
+	r.PreparedCoding.Check(c)
+	if r.Run != nil {
+		c.Record("run", r.Run)
+	}
+	c.List("recommendations", len(r.Recommendations), 0, 0, func(i int) { c.Record("", &r.Recommendations[i]) })
+}
+
 // SessionResult: A session after a command.
 type SessionResult struct {
 	SchemaVersion string         `json:"schema_version"`
@@ -360,10 +426,9 @@ type SessionResult struct {
 	// The thread had a session already.
 	Resumed bool `json:"resumed"`
 	Outcome
-	Interaction     *ChatInteraction `json:"interaction,omitzero"`
-	Handoff         *PreparedCoding  `json:"handoff,omitzero"`
-	Retarget        *OwnerRetarget   `json:"retarget,omitzero"`
-	ExecutorSession *ExecutorSession `json:"executor_session,omitzero"`
+	Interaction *ChatInteraction `json:"interaction,omitzero"`
+	Handoff     *SessionHandoff  `json:"handoff,omitzero"`
+	Retarget    *OwnerRetarget   `json:"retarget,omitzero"`
 }
 
 // Check implements check.Record.
@@ -381,9 +446,36 @@ func (r *SessionResult) Check(c *check.Context) {
 	if r.Retarget != nil {
 		c.Record("retarget", r.Retarget)
 	}
-	if r.ExecutorSession != nil {
-		c.Record("executor_session", r.ExecutorSession)
-	}
+}
+
+// ExecutorStanding: Where an executor stands, and its session.
+type ExecutorStanding struct {
+	ExecutorState
+	SessionReport
+}
+
+// Check implements check.Record.
+func (r *ExecutorStanding) Check(c *check.Context) {
+	r.ExecutorState.Check(c)
+	r.SessionReport.Check(c)
+}
+
+// ExecutorSessionResult: A session after a report on its executor.
+type ExecutorSessionResult struct {
+	SchemaVersion   string           `json:"schema_version"`
+	ExecutorSession ExecutorSession  `json:"executor_session"`
+	Status          ExecutorStanding `json:"status"`
+	// The mutation id was applied before, so nothing was done now.
+	Replayed bool `json:"replayed"`
+	Outcome
+}
+
+// Check implements check.Record.
+func (r *ExecutorSessionResult) Check(c *check.Context) {
+	check.Const(c, "schema_version", &r.SchemaVersion, "executor_session_result/v1")
+	c.Record("executor_session", &r.ExecutorSession)
+	c.Record("status", &r.Status)
+	r.Outcome.Check(c)
 }
 
 // SessionShown: A session with its latest history.
@@ -391,7 +483,7 @@ type SessionShown struct {
 	Session             WrapperSession  `json:"session"`
 	Events              []SessionChange `check:"default" json:"events"`
 	ExecutorSession     ExecutorSession `json:"executor_session"`
-	RuntimeObservations []Observation   `check:"default" json:"runtime_observations"`
+	RuntimeObservations []RuntimeReport `check:"default" json:"runtime_observations"`
 }
 
 // Check implements check.Record.

@@ -393,12 +393,14 @@ func (r *RuntimeProfile) Check(c *check.Context) {
 
 // ObservationContract: What a runtime reports with `omh runtime observe`.
 type ObservationContract struct {
+	RecordSchema  string               `json:"record_schema"`
 	AllowedEvents []vocab.RuntimeEvent `check:"default" json:"allowed_events"`
 	StatusLadder  []vocab.Rung         `check:"default" json:"status_ladder"`
 }
 
 // Check implements check.Record.
 func (r *ObservationContract) Check(c *check.Context) {
+	check.Const(c, "record_schema", &r.RecordSchema, "runtime_observation/v1")
 	c.List("allowed_events", len(r.AllowedEvents), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedEvents[i], vocab.RuntimeEventValues) })
 	c.List("status_ladder", len(r.StatusLadder), 0, 0, func(i int) { check.OneOf(c, "", r.StatusLadder[i], vocab.RungValues) })
 }
@@ -558,6 +560,8 @@ type DelegationRuntime struct {
 	Run          *Run   `json:"run,omitzero"`
 	RecordStatus string `check:"nonempty" json:"record_status,omitzero"`
 	Reason       string `json:"reason,omitzero"`
+	// What would lead to a run.
+	NextAction string `check:"nonempty" json:"next_action,omitzero"`
 }
 
 // Check implements check.Record.
@@ -567,6 +571,9 @@ func (r *DelegationRuntime) Check(c *check.Context) {
 	}
 	if r.RecordStatus != "" {
 		c.Text("record_status", &r.RecordStatus, ID)
+	}
+	if r.NextAction != "" {
+		c.Text("next_action", &r.NextAction, ID)
 	}
 }
 

@@ -184,7 +184,7 @@ type OwnerFitReport struct {
 	RecommendedOwners  []vocab.Executor           `check:"default" json:"recommended_owners"`
 	BlockedOwners      []vocab.Executor           `check:"default" json:"blocked_owners"`
 	UnprovenOwners     []vocab.Executor           `check:"default" json:"unproven_owners"`
-	NamedOwner         vocab.Executor             `check:"nonempty" json:"named_owner,omitzero"`
+	NamedOwner         vocab.Executor             `check:"default" json:"named_owner"`
 	NamedOwnerHonoured bool                       `json:"named_owner_honoured"`
 	NamedOwnerGap      string                     `check:"default" json:"named_owner_gap"`
 	NextAction         string                     `json:"next_action"`

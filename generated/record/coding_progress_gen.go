@@ -83,6 +83,8 @@ type ProgressEvent struct {
 	EventType  vocab.ProgressStage `json:"event_type"`
 	ObservedAt check.Time          `json:"observed_at"`
 	Summary    string              `json:"summary"`
+	// Of what the caller added to the summary.
+	SourceLanguage string `check:"nonempty" json:"source_language,omitzero"`
 }
 
 // Check implements check.Record.
@@ -90,6 +92,9 @@ func (r *ProgressEvent) Check(c *check.Context) {
 	check.OneOf(c, "event_type", r.EventType, vocab.ProgressStageValues)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	c.Text("summary", &r.Summary, Summary)
+	if r.SourceLanguage != "" {
+		c.Text("source_language", &r.SourceLanguage, ID)
+	}
 }
 
 // ProgressBinding: What is known of a working executor. It is activity, and never a result.
@@ -266,10 +271,17 @@ type WorkspaceLaunch struct {
 	// command.
 	ArgvTemplate []string `check:"default" json:"argv_template"`
 	Cwd          string   `json:"cwd"`
+	PromptRef    string   `check:"nonempty" json:"prompt_ref,omitzero"`
+	// With --run or --session added, it records that the workspace is a worktree of its own.
+	ObserveArgv []string `check:"default" json:"observe_argv"`
 }
 
 // Check implements check.Record.
-func (r *WorkspaceLaunch) Check(c *check.Context) {}
+func (r *WorkspaceLaunch) Check(c *check.Context) {
+	if r.PromptRef != "" {
+		c.Text("prompt_ref", &r.PromptRef, Ref)
+	}
+}
 
 // WorkspaceRecipe: A workspace made ready for an executor. It is not evidence that one started.
 type WorkspaceRecipe struct {

@@ -156,13 +156,13 @@ type GateState struct {
 	Basis        vocab.Basis     `check:"nonempty" json:"basis,omitzero"`
 	Freshness    vocab.Freshness `check:"nonempty" json:"freshness,omitzero"`
 	EvidenceRefs []string        `check:"default" json:"evidence_refs"`
-	Summary      string          `json:"summary,omitzero"`
-	Reviewer     string          `json:"reviewer,omitzero"`
-	Provider     string          `json:"provider,omitzero"`
-	Checks       []CICheck       `json:"checks,omitempty"`
+	Summary      string          `check:"default" json:"summary"`
+	Reviewer     string          `check:"default" json:"reviewer"`
+	Provider     string          `check:"default" json:"provider"`
+	Checks       []CICheck       `check:"default" json:"checks"`
 	TargetBranch string          `json:"target_branch,omitzero"`
 	MergeCommit  string          `json:"merge_commit,omitzero"`
-	Expected     []string        `json:"expected,omitempty"`
+	Expected     []string        `check:"default" json:"expected"`
 	Receipt      *EffectState    `json:"receipt,omitzero"`
 }
 

@@ -50,7 +50,9 @@ type Goal struct {
 	CurrentCheckpoint string        `check:"nonempty" json:"current_checkpoint,omitzero"`
 	Blockers          []GoalBlocker `check:"default" json:"blockers"`
 	LinkedRuntimeRuns []string      `check:"default" json:"linked_runtime_runs"`
-	// How it ended.
+	// The completion gate, once it has been passed.
+	QualityGates []QualityGate `check:"default" json:"quality_gates"`
+	// Why it was cancelled or failed.
 	Ending    *GoalEnding `json:"ending,omitzero"`
 	CreatedAt check.Time  `json:"created_at"`
 	UpdatedAt check.Time  `json:"updated_at"`
@@ -74,6 +76,7 @@ func (r *Goal) Check(c *check.Context) {
 	}
 	c.List("blockers", len(r.Blockers), 0, 0, func(i int) { c.Record("", &r.Blockers[i]) })
 	c.List("linked_runtime_runs", len(r.LinkedRuntimeRuns), 0, 0, func(i int) { c.Text("", &r.LinkedRuntimeRuns[i], ID) })
+	c.List("quality_gates", len(r.QualityGates), 0, 0, func(i int) { c.Record("", &r.QualityGates[i]) })
 	if r.Ending != nil {
 		c.Record("ending", r.Ending)
 	}
@@ -194,6 +197,22 @@ func (r *GoalBlocker) Check(c *check.Context) {
 	}
 }
 
+// QualityGate: What a goal was completed on.
+type QualityGate struct {
+	Status       string     `json:"status"`
+	Summary      string     `json:"summary"`
+	EvidenceRefs []string   `check:"default" json:"evidence_refs"`
+	CreatedAt    check.Time `json:"created_at"`
+}
+
+// Check implements check.Record.
+func (r *QualityGate) Check(c *check.Context) {
+	check.Const(c, "status", &r.Status, "passed")
+	c.Text("summary", &r.Summary, Summary)
+	c.List("evidence_refs", len(r.EvidenceRefs), 0, 0, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
+	c.Text("created_at", (*string)(&r.CreatedAt), Time)
+}
+
 // GoalEnding: Why a goal is over.
 type GoalEnding struct {
 	Summary      string            `check:"default" json:"summary"`
@@ -273,6 +292,22 @@ func (r *GoalGate) Check(c *check.Context) {
 	check.OneOf(c, "kind", r.Kind, vocab.GoalGateKindValues)
 }
 
+// IntegrityRefusal: A status in a ledger that no checkpoint supports, and which is therefore not
+// believed.
+type IntegrityRefusal struct {
+	Category string `json:"category"`
+	// The criterion's place in the ledger, and what is written there.
+	Path    string `json:"path"`
+	Excerpt string `json:"excerpt"`
+	// The command that gives it evidence.
+	Remedy string `json:"remedy"`
+}
+
+// Check implements check.Record.
+func (r *IntegrityRefusal) Check(c *check.Context) {
+	check.Const(c, "category", &r.Category, "unsupported_status")
+}
+
 // CompletionGate: Whether a goal may be called complete, and if not, why.
 type CompletionGate struct {
 	SchemaVersion string           `json:"schema_version"`
@@ -282,10 +317,11 @@ type CompletionGate struct {
 	Summary       string           `json:"summary"`
 	NextAction    vocab.GoalAction `json:"next_action"`
 	// The command for the next action; empty once the goal has ended.
-	NextCommand             string     `json:"next_command"`
-	MissingRequiredCriteria []GoalItem `check:"default" json:"missing_required_criteria"`
-	ActiveBlockers          []GoalItem `check:"default" json:"active_blockers"`
-	LinkedRuntimeChecks     []GoalRun  `check:"default" json:"linked_runtime_checks"`
+	NextCommand             string             `json:"next_command"`
+	MissingRequiredCriteria []GoalItem         `check:"default" json:"missing_required_criteria"`
+	ActiveBlockers          []GoalItem         `check:"default" json:"active_blockers"`
+	LinkedRuntimeChecks     []GoalRun          `check:"default" json:"linked_runtime_checks"`
+	IntegrityRefusals       []IntegrityRefusal `check:"default" json:"integrity_refusals"`
 }
 
 // Check implements check.Record.
@@ -296,6 +332,7 @@ func (r *CompletionGate) Check(c *check.Context) {
 	c.List("missing_required_criteria", len(r.MissingRequiredCriteria), 0, 0, func(i int) { c.Record("", &r.MissingRequiredCriteria[i]) })
 	c.List("active_blockers", len(r.ActiveBlockers), 0, 0, func(i int) { c.Record("", &r.ActiveBlockers[i]) })
 	c.List("linked_runtime_checks", len(r.LinkedRuntimeChecks), 0, 0, func(i int) { c.Record("", &r.LinkedRuntimeChecks[i]) })
+	c.List("integrity_refusals", len(r.IntegrityRefusals), 0, 0, func(i int) { c.Record("", &r.IntegrityRefusals[i]) })
 }
 
 // GoalChange: A goal after a command that may have changed it.

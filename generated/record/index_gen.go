@@ -254,6 +254,8 @@ func New(name string) check.Record {
 		return new(UsageTrace)
 	case "Chunking":
 		return new(Chunking)
+	case "BodyBlock":
+		return new(BodyBlock)
 	case "MessengerRendering":
 		return new(MessengerRendering)
 	case "ChatResponse":
@@ -280,14 +282,24 @@ func New(name string) check.Record {
 		return new(ExecutorSession)
 	case "ExecutorSessionStatus":
 		return new(ExecutorSessionStatus)
+	case "ExecutorState":
+		return new(ExecutorState)
 	case "BriefingStep":
 		return new(BriefingStep)
 	case "CodingBriefing":
 		return new(CodingBriefing)
 	case "SessionReport":
 		return new(SessionReport)
+	case "SessionPlan":
+		return new(SessionPlan)
+	case "SessionHandoff":
+		return new(SessionHandoff)
 	case "SessionResult":
 		return new(SessionResult)
+	case "ExecutorStanding":
+		return new(ExecutorStanding)
+	case "ExecutorSessionResult":
+		return new(ExecutorSessionResult)
 	case "SessionShown":
 		return new(SessionShown)
 	case "SessionRow":
@@ -582,6 +594,8 @@ func New(name string) check.Record {
 		return new(GoalMeasurement)
 	case "GoalBlocker":
 		return new(GoalBlocker)
+	case "QualityGate":
+		return new(QualityGate)
 	case "GoalEnding":
 		return new(GoalEnding)
 	case "CriterionVerdict":
@@ -592,6 +606,8 @@ func New(name string) check.Record {
 		return new(GoalRun)
 	case "GoalGate":
 		return new(GoalGate)
+	case "IntegrityRefusal":
+		return new(IntegrityRefusal)
 	case "CompletionGate":
 		return new(CompletionGate)
 	case "GoalChange":
@@ -796,6 +812,8 @@ func New(name string) check.Record {
 		return new(MemoryRetirement)
 	case "MemoryToolResult":
 		return new(MemoryToolResult)
+	case "ProjectIdentity":
+		return new(ProjectIdentity)
 	case "Migration":
 		return new(Migration)
 	case "ModelChoice":

@@ -386,7 +386,7 @@ func (r *LearningBundle) Check(c *check.Context) {
 // MissedRoute: The outcome of reporting a missed route.
 type MissedRoute struct {
 	SchemaVersion string `json:"schema_version"`
-	// "review_required", "already_routed" or "needs_expected_workflow".
+	// "review_ready", "already_routed" or "needs_expected_workflow".
 	Status           string                `json:"status"`
 	Recorded         bool                  `json:"recorded"`
 	LearningTraceRef string                `json:"learning_trace_ref"`

@@ -524,3 +524,14 @@ func (r *MemoryToolResult) Check(c *check.Context) {
 		c.Record("status", r.Status)
 	}
 }
+
+// ProjectIdentity: The id of a project, as the scope of its memories gives it.
+type ProjectIdentity struct {
+	Identity string `json:"identity"`
+	State    string `json:"state"`
+}
+
+// Check implements check.Record.
+func (r *ProjectIdentity) Check(c *check.Context) {
+	check.Const(c, "state", &r.State, "resolved")
+}

@@ -274,8 +274,8 @@ type ModelRoutingReset struct {
 	SchemaVersion string `json:"schema_version"`
 	Status        string `json:"status"`
 	RouteFamily   string `json:"route_family"`
-	// The executor that was remembered.
-	PreviousState vocab.Executor `json:"previous_state"`
+	// The executor that was remembered, if any.
+	PreviousState vocab.Executor `check:"default" json:"previous_state"`
 	Reason        string         `json:"reason"`
 }
 
@@ -284,7 +284,9 @@ func (r *ModelRoutingReset) Check(c *check.Context) {
 	check.Const(c, "schema_version", &r.SchemaVersion, "model_routing_reset/v1")
 	check.Const(c, "status", &r.Status, "reset")
 	c.Text("route_family", &r.RouteFamily, ID)
-	check.OneOf(c, "previous_state", r.PreviousState, vocab.ExecutorValues)
+	if r.PreviousState != "" {
+		check.OneOf(c, "previous_state", r.PreviousState, vocab.ExecutorValues)
+	}
 	c.Text("reason", &r.Reason, Summary)
 }
 

@@ -92,7 +92,9 @@ func (r *PlanInterview) Check(c *check.Context) {}
 
 // PlanWrapperContract: What a wrapper does next with a plan.
 type PlanWrapperContract struct {
-	SchemaVersion  string         `json:"schema_version"`
+	SchemaVersion string `json:"schema_version"`
+	// present_plan or ask_clarification, and what follows it.
+	CurrentStep    string         `json:"current_step"`
 	NextAction     string         `json:"next_action"`
 	MessageField   string         `json:"message_field"`
 	PlanArtifact   *PlanArtifact  `json:"plan_artifact,omitzero"`
@@ -114,11 +116,14 @@ type PlanDelegation struct {
 	Available              bool     `json:"available"`
 	RequiresPlanAcceptance bool     `json:"requires_plan_acceptance"`
 	ArgvTemplate           []string `check:"default" json:"argv_template"`
+	// Where that command's result has the run's id.
+	RecordedRunField string `json:"recorded_run_field"`
 }
 
 // Check implements check.Record.
 func (r *PlanDelegation) Check(c *check.Context) {
 	check.Const(c, "requires_plan_acceptance", &r.RequiresPlanAcceptance, true)
+	check.Const(c, "recorded_run_field", &r.RecordedRunField, "runtime.run.run_id")
 }
 
 // PlanArtifact: A file that omh wrote.

@@ -199,6 +199,8 @@ type OverlayOutcome struct {
 	RestartWindowSeconds int      `json:"restart_window_seconds"`
 	Applied              []string `check:"default" json:"applied"`
 	Skipped              []string `check:"default" json:"skipped"`
+	// Those of the skipped rows that name nothing in the menu.
+	Errors []string `check:"default" json:"errors"`
 }
 
 // Check implements check.Record.
@@ -206,9 +208,11 @@ func (r *OverlayOutcome) Check(c *check.Context) {}
 
 // MenuSetting: A setting as the menu shows it.
 type MenuSetting struct {
+	// For a person, such as "Coding agent: codex".
 	Label string `json:"label"`
 	Value string `json:"value"`
-	Raw   string `json:"raw"`
+	// The value after its name, such as coding_agent:codex.
+	Raw string `json:"raw"`
 }
 
 // Check implements check.Record.
@@ -232,17 +236,18 @@ func (r *MenuSettings) Check(c *check.Context) {
 
 // MenubarStatus: What a menu bar shows. It is a projection, and no evidence of work.
 type MenubarStatus struct {
-	SchemaVersion                 string            `json:"schema_version"`
-	Display                       MenuDisplay       `json:"display"`
-	HermesAgents                  []MenuAgent       `check:"default" json:"hermes_agents"`
-	ExternalCodingExecutors       []MenuAgent       `check:"default" json:"external_coding_executors"`
-	CurrentExternalCodingExecutor CurrentExecutor   `json:"current_external_coding_executor"`
-	HermesSessions                HermesSessions    `json:"hermes_sessions"`
-	HermesProcesses               HermesProcesses   `json:"hermes_processes"`
-	ModelSettings                 MenuModels        `json:"model_settings"`
-	ProcessOverlay                OverlayOutcome    `json:"process_overlay"`
-	Settings                      MenuSettings      `json:"settings"`
-	Versions                      map[string]string `check:"default" json:"versions"`
+	SchemaVersion                 string          `json:"schema_version"`
+	Display                       MenuDisplay     `json:"display"`
+	HermesAgents                  []MenuAgent     `check:"default" json:"hermes_agents"`
+	ExternalCodingExecutors       []MenuAgent     `check:"default" json:"external_coding_executors"`
+	CurrentExternalCodingExecutor CurrentExecutor `json:"current_external_coding_executor"`
+	HermesSessions                HermesSessions  `json:"hermes_sessions"`
+	HermesProcesses               HermesProcesses `json:"hermes_processes"`
+	ModelSettings                 MenuModels      `json:"model_settings"`
+	ProcessOverlay                OverlayOutcome  `json:"process_overlay"`
+	Settings                      MenuSettings    `json:"settings"`
+	// Of omh and of hermes. The latter is "unknown", since the menu never runs Hermes.
+	Versions map[string]string `check:"default" json:"versions"`
 	// The files whose change is worth a refresh.
 	WatchPaths []string `check:"default" json:"watch_paths"`
 	Warnings   []string `check:"default" json:"warnings"`

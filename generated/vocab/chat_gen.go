@@ -7,99 +7,102 @@ type Phrase string
 
 // The members of Phrase.
 const (
-	PhraseNoWorkflow            Phrase = "no_workflow"            // No workflow is needed
-	PhraseClarifying            Phrase = "clarifying"             // One question first
-	PhraseRouted                Phrase = "routed"                 // Ready to start
-	PhraseForwarded             Phrase = "forwarded"              // Passed to Hermes
-	PhrasePlanPresented         Phrase = "plan_presented"         // Here is the plan
-	PhrasePlanAccepted          Phrase = "plan_accepted"          // Plan accepted
-	PhraseRevisionRequested     Phrase = "revision_requested"     // What should change?
-	PhraseExecutorChoice        Phrase = "executor_choice"        // Who should do the work?
-	PhraseExecutorSelected      Phrase = "executor_selected"      // {executor} is chosen
-	PhraseApprovalRequired      Phrase = "approval_required"      // This needs your approval
-	PhraseHandoffDenied         Phrase = "handoff_denied"         // This cannot be handed off
-	PhrasePrepared              Phrase = "prepared"               // Prepared for {executor}, not sent yet
-	PhraseRunning               Phrase = "running"                // Sent to {executor}, no result yet
-	PhraseExecutorStopped       Phrase = "executor_stopped"       // {executor} did not finish
-	PhraseAwaitingVerification  Phrase = "awaiting_verification"  // The checks have yet to pass
-	PhraseVerified              Phrase = "verified"               // Done and checked
-	PhraseAwaitingReview        Phrase = "awaiting_review"        // Review has yet to pass
-	PhraseAwaitingCI            Phrase = "awaiting_ci"            // CI has yet to pass
-	PhraseAwaitingMerge         Phrase = "awaiting_merge"         // Waiting for the merge
-	PhraseMerged                Phrase = "merged"                 // Merged
-	PhraseCancelled             Phrase = "cancelled"              // Cancelled
-	PhraseAnswerDirectly        Phrase = "answer_directly"        // I can answer this directly.
-	PhraseWhichWorkflow         Phrase = "which_workflow"         // Pick the workflow that you mean, or tell me more.
-	PhraseWhatOutcome           Phrase = "what_outcome"           // What should be different afterwards, and where?
-	PhraseWorkflowFits          Phrase = "workflow_fits"          // {workflow} fits this request. Nothing has run yet.
-	PhraseCodingOutline         Phrase = "coding_outline"         // A coding agent of your choice does the work, and then it is checked. Nothing has run yet.
-	PhraseCodingOutlineFor      Phrase = "coding_outline_for"     // The work goes to {executor}, and then it is checked. Nothing has run yet.
-	PhraseReviewNeeded          Phrase = "review_needed"          // It must pass review before it is merged.
-	PhraseRequest               Phrase = "request"                // Your request:
-	PhraseFiles                 Phrase = "files"                  // Files:
-	PhraseChecks                Phrase = "checks"                 // Checks:
-	PhraseReport                Phrase = "report"                 // Latest report:
-	PhrasePrompt                Phrase = "prompt"                 // Give this to {executor}, with your request in place of the message placeholder:
-	PhraseDeniedPaths           Phrase = "denied_paths"           // It names too many files, or a place outside the project. Say it again with fewer files, all inside the project.
-	PhraseDeniedRule            Phrase = "denied_rule"            // A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot.
-	PhraseNotSent               Phrase = "not_sent"               // It was not sent. Other work may hold this project, or the project has no commit to go back to. Try again once that is settled.
-	PhraseVerificationRequested Phrase = "verification_requested" // Hermes has been asked to run the checks.
-	PhraseAgentsChanged         Phrase = "agents_changed"         // The number of agents that share this setup is now {count}.
-	PhraseApprovalTerms         Phrase = "approval_terms"         // An approval lets {executor} edit these {count} files and folders, for this request alone, if it starts within {minutes} minutes:
-	PhraseApprovalHow           Phrase = "approval_how"           // To allow it, type /omh approve {code} yourself. To refuse, type /omh deny {code}
-	PhraseApprovalGranted       Phrase = "approval_granted"       // Approved. Tell Hermes to go on. To take it back, type /omh revoke {code}
-	PhraseApprovalDenied        Phrase = "approval_denied"        // Denied. Nothing is released.
-	PhraseApprovalRevoked       Phrase = "approval_revoked"       // The approval is withdrawn. That does not stop work already sent.
-	PhraseApprovalExpired       Phrase = "approval_expired"       // The approval has expired.
-	PhraseStepHandoff           Phrase = "step_handoff"           // Handoff
-	PhraseStepExecution         Phrase = "step_execution"         // Work
-	PhraseStepVerification      Phrase = "step_verification"      // Checks
-	PhraseStepReview            Phrase = "step_review"            // Review
-	PhraseStepCI                Phrase = "step_ci"                // CI
-	PhraseStepMergeReady        Phrase = "step_merge_ready"       // Ready to merge
-	PhraseStepMerged            Phrase = "step_merged"            // Merge
-	PhraseStatePending          Phrase = "state_pending"          // pending
-	PhraseStateReady            Phrase = "state_ready"            // ready
-	PhraseStateComplete         Phrase = "state_complete"         // done
-	PhraseStateBlocked          Phrase = "state_blocked"          // blocked
-	PhraseStateFailed           Phrase = "state_failed"           // failed
-	PhraseStateCancelled        Phrase = "state_cancelled"        // cancelled
-	PhraseStateNotRequired      Phrase = "state_not_required"     // not required
-	PhraseBasisMeasured         Phrase = "basis_measured"         // measured
-	PhraseBasisHostObserved     Phrase = "basis_host_observed"    // seen in Hermes
-	PhraseBasisReported         Phrase = "basis_reported"         // as reported
-	PhraseStale                 Phrase = "stale"                  // the files have changed since
-	PhraseDoAnswer              Phrase = "do_answer"              // Add details
-	PhraseDoChooseSkill         Phrase = "do_choose_skill"        // Pick a workflow
-	PhraseDoStart               Phrase = "do_start"               // Start
-	PhraseDoKeepPlan            Phrase = "do_keep_plan"           // Keep the plan
-	PhraseDoAccept              Phrase = "do_accept"              // Accept the plan
-	PhraseDoRevise              Phrase = "do_revise"              // Change the plan
-	PhraseDoChooseExecutor      Phrase = "do_choose_executor"     // Choose the agent
-	PhraseDoPrepare             Phrase = "do_prepare"             // Prepare the handoff
-	PhraseDoConfirm             Phrase = "do_confirm"             // I have answered
-	PhraseDoSend                Phrase = "do_send"                // Send to {executor}
-	PhraseDoShowPrompt          Phrase = "do_show_prompt"         // Show the prompt
-	PhraseDoPassedOn            Phrase = "do_passed_on"           // I have passed it on
-	PhraseDoAttach              Phrase = "do_attach"              // Link the agent's session
-	PhraseDoRefresh             Phrase = "do_refresh"             // Refresh
-	PhraseDoCompleted           Phrase = "do_completed"           // It finished
-	PhraseDoBlocked             Phrase = "do_blocked"             // It is blocked
-	PhraseDoFailed              Phrase = "do_failed"              // It failed
-	PhraseDoStopped             Phrase = "do_stopped"             // It was stopped
-	PhraseDoVerify              Phrase = "do_verify"              // Ask Hermes to check
-	PhraseDoChecksPassed        Phrase = "do_checks_passed"       // Checks passed
-	PhraseDoChecksFailed        Phrase = "do_checks_failed"       // Checks failed
-	PhraseDoReviewPassed        Phrase = "do_review_passed"       // Review passed
-	PhraseDoReviewFailed        Phrase = "do_review_failed"       // Changes needed
-	PhraseDoCIPassed            Phrase = "do_ci_passed"           // CI passed
-	PhraseDoCIFailed            Phrase = "do_ci_failed"           // CI failed
-	PhraseDoNoCI                Phrase = "do_no_ci"               // There is no CI
-	PhraseDoMerged              Phrase = "do_merged"              // It is merged
-	PhraseDoCancel              Phrase = "do_cancel"              // Cancel
-	PhraseAskSession            Phrase = "ask_session"            // What is the session's id?
-	PhraseAskCommit             Phrase = "ask_commit"             // Which commit merged it?
-	PhraseAnyAgent              Phrase = "any_agent"              // another agent
+	PhraseNoWorkflow             Phrase = "no_workflow"              // No workflow is needed
+	PhraseClarifying             Phrase = "clarifying"               // One question first
+	PhraseRouted                 Phrase = "routed"                   // Ready to start
+	PhraseForwarded              Phrase = "forwarded"                // Passed to Hermes
+	PhrasePlanPresented          Phrase = "plan_presented"           // Here is the plan
+	PhrasePlanAccepted           Phrase = "plan_accepted"            // Plan accepted
+	PhraseRevisionRequested      Phrase = "revision_requested"       // What should change?
+	PhraseExecutorChoice         Phrase = "executor_choice"          // Who should do the work?
+	PhraseExecutorSelected       Phrase = "executor_selected"        // {executor} is chosen
+	PhraseApprovalRequired       Phrase = "approval_required"        // This needs your approval
+	PhraseHandoffDenied          Phrase = "handoff_denied"           // This cannot be handed off
+	PhrasePrepared               Phrase = "prepared"                 // Prepared for {executor}, not sent yet
+	PhraseRunning                Phrase = "running"                  // Sent to {executor}, no result yet
+	PhraseExecutorStopped        Phrase = "executor_stopped"         // {executor} did not finish
+	PhraseAwaitingVerification   Phrase = "awaiting_verification"    // The checks have yet to pass
+	PhraseVerified               Phrase = "verified"                 // Done and checked
+	PhraseAwaitingReview         Phrase = "awaiting_review"          // Review has yet to pass
+	PhraseAwaitingCI             Phrase = "awaiting_ci"              // CI has yet to pass
+	PhraseAwaitingMerge          Phrase = "awaiting_merge"           // Waiting for the merge
+	PhraseMerged                 Phrase = "merged"                   // Merged
+	PhraseCancelled              Phrase = "cancelled"                // Cancelled
+	PhraseAnswerDirectly         Phrase = "answer_directly"          // I can answer this directly.
+	PhraseWhichWorkflow          Phrase = "which_workflow"           // Pick the workflow that you mean, or tell me more.
+	PhraseWhatOutcome            Phrase = "what_outcome"             // What should be different afterwards, and where?
+	PhraseWorkflowFits           Phrase = "workflow_fits"            // {workflow} fits this request. Nothing has run yet.
+	PhraseCodingOutline          Phrase = "coding_outline"           // A coding agent of your choice does the work, and then it is checked. Nothing has run yet.
+	PhraseCodingOutlineFor       Phrase = "coding_outline_for"       // The work goes to {executor}, and then it is checked. Nothing has run yet.
+	PhraseReviewNeeded           Phrase = "review_needed"            // It must pass review before it is merged.
+	PhraseRequest                Phrase = "request"                  // Your request:
+	PhraseFiles                  Phrase = "files"                    // Files:
+	PhraseChecks                 Phrase = "checks"                   // Checks:
+	PhraseReport                 Phrase = "report"                   // Latest report:
+	PhrasePrompt                 Phrase = "prompt"                   // Give this to {executor}, with your request in place of the message placeholder:
+	PhraseDeniedPaths            Phrase = "denied_paths"             // It names too many files, or a place outside the project. Say it again with fewer files, all inside the project.
+	PhraseDeniedRule             Phrase = "denied_rule"              // A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot.
+	PhraseNotSent                Phrase = "not_sent"                 // It was not sent. Other work may hold this project, or the project has no commit to go back to. Try again once that is settled.
+	PhraseVerificationRequested  Phrase = "verification_requested"   // Hermes has been asked to run the checks.
+	PhraseAgentsChanged          Phrase = "agents_changed"           // The number of agents that share this setup is now {count}.
+	PhraseApprovalTerms          Phrase = "approval_terms"           // An approval lets {executor} edit these {count} files and folders, for this request alone, if it starts within {minutes} minutes:
+	PhraseApprovalHow            Phrase = "approval_how"             // To allow it, type /omh approve {code} yourself. To refuse, type /omh deny {code}
+	PhraseApprovalGranted        Phrase = "approval_granted"         // Approved. Tell Hermes to go on. To take it back, type /omh revoke {code}
+	PhraseApprovalDenied         Phrase = "approval_denied"          // Denied. Nothing is released.
+	PhraseApprovalRevoked        Phrase = "approval_revoked"         // The approval is withdrawn. That does not stop work already sent.
+	PhraseApprovalExpired        Phrase = "approval_expired"         // The approval has expired.
+	PhraseStepPlan               Phrase = "step_plan"                // Plan
+	PhraseStepWorkspaceIsolation Phrase = "step_workspace_isolation" // Workspace
+	PhraseStepDispatch           Phrase = "step_dispatch"            // Dispatch
+	PhraseStepHandoff            Phrase = "step_handoff"             // Handoff
+	PhraseStepExecution          Phrase = "step_execution"           // Work
+	PhraseStepVerification       Phrase = "step_verification"        // Checks
+	PhraseStepReview             Phrase = "step_review"              // Review
+	PhraseStepCI                 Phrase = "step_ci"                  // CI
+	PhraseStepMergeReady         Phrase = "step_merge_ready"         // Ready to merge
+	PhraseStepMerged             Phrase = "step_merged"              // Merge
+	PhraseStatePending           Phrase = "state_pending"            // pending
+	PhraseStateReady             Phrase = "state_ready"              // ready
+	PhraseStateComplete          Phrase = "state_complete"           // done
+	PhraseStateBlocked           Phrase = "state_blocked"            // blocked
+	PhraseStateFailed            Phrase = "state_failed"             // failed
+	PhraseStateCancelled         Phrase = "state_cancelled"          // cancelled
+	PhraseStateNotRequired       Phrase = "state_not_required"       // not required
+	PhraseBasisMeasured          Phrase = "basis_measured"           // measured
+	PhraseBasisHostObserved      Phrase = "basis_host_observed"      // seen in Hermes
+	PhraseBasisReported          Phrase = "basis_reported"           // as reported
+	PhraseStale                  Phrase = "stale"                    // the files have changed since
+	PhraseDoAnswer               Phrase = "do_answer"                // Add details
+	PhraseDoChooseSkill          Phrase = "do_choose_skill"          // Pick a workflow
+	PhraseDoStart                Phrase = "do_start"                 // Start
+	PhraseDoKeepPlan             Phrase = "do_keep_plan"             // Keep the plan
+	PhraseDoAccept               Phrase = "do_accept"                // Accept the plan
+	PhraseDoRevise               Phrase = "do_revise"                // Change the plan
+	PhraseDoChooseExecutor       Phrase = "do_choose_executor"       // Choose the agent
+	PhraseDoPrepare              Phrase = "do_prepare"               // Prepare the handoff
+	PhraseDoConfirm              Phrase = "do_confirm"               // I have answered
+	PhraseDoSend                 Phrase = "do_send"                  // Send to {executor}
+	PhraseDoShowPrompt           Phrase = "do_show_prompt"           // Show the prompt
+	PhraseDoPassedOn             Phrase = "do_passed_on"             // I have passed it on
+	PhraseDoAttach               Phrase = "do_attach"                // Link the agent's session
+	PhraseDoRefresh              Phrase = "do_refresh"               // Refresh
+	PhraseDoCompleted            Phrase = "do_completed"             // It finished
+	PhraseDoBlocked              Phrase = "do_blocked"               // It is blocked
+	PhraseDoFailed               Phrase = "do_failed"                // It failed
+	PhraseDoStopped              Phrase = "do_stopped"               // It was stopped
+	PhraseDoVerify               Phrase = "do_verify"                // Ask Hermes to check
+	PhraseDoChecksPassed         Phrase = "do_checks_passed"         // Checks passed
+	PhraseDoChecksFailed         Phrase = "do_checks_failed"         // Checks failed
+	PhraseDoReviewPassed         Phrase = "do_review_passed"         // Review passed
+	PhraseDoReviewFailed         Phrase = "do_review_failed"         // Changes needed
+	PhraseDoCIPassed             Phrase = "do_ci_passed"             // CI passed
+	PhraseDoCIFailed             Phrase = "do_ci_failed"             // CI failed
+	PhraseDoNoCI                 Phrase = "do_no_ci"                 // There is no CI
+	PhraseDoMerged               Phrase = "do_merged"                // It is merged
+	PhraseDoCancel               Phrase = "do_cancel"                // Cancel
+	PhraseAskSession             Phrase = "ask_session"              // What is the session's id?
+	PhraseAskCommit              Phrase = "ask_commit"               // Which commit merged it?
+	PhraseAnyAgent               Phrase = "any_agent"                // another agent
 )
 
 // PhraseValues lists the members in order.
@@ -148,6 +151,9 @@ var PhraseValues = []Phrase{
 	PhraseApprovalDenied,
 	PhraseApprovalRevoked,
 	PhraseApprovalExpired,
+	PhraseStepPlan,
+	PhraseStepWorkspaceIsolation,
+	PhraseStepDispatch,
 	PhraseStepHandoff,
 	PhraseStepExecution,
 	PhraseStepVerification,
@@ -290,6 +296,12 @@ func (v Phrase) Meaning() string {
 		return "The approval is withdrawn. That does not stop work already sent."
 	case PhraseApprovalExpired:
 		return "The approval has expired."
+	case PhraseStepPlan:
+		return "Plan"
+	case PhraseStepWorkspaceIsolation:
+		return "Workspace"
+	case PhraseStepDispatch:
+		return "Dispatch"
 	case PhraseStepHandoff:
 		return "Handoff"
 	case PhraseStepExecution:

@@ -16,7 +16,7 @@ import (
 )
 
 // reportOn runs the steps of a command that reports on an executor. The wrapper has passed the work on already, so a dispatch forwards nothing.
-func reportOn(w *env.Writer, args record.ExecutorReport, refs []string, steps func(t *turn) error) (*record.SessionResult, error) {
+func reportOn(w *env.Writer, args record.ExecutorReport, refs []string, steps func(t *turn) error) (*record.ExecutorSessionResult, error) {
 	refs = slices.DeleteFunc(slices.Concat(args.EvidenceRef, refs), func(ref string) bool { return ref == "" })
 	t := &turn{w: w, report: record.Observation{Summary: args.Summary, EvidenceRefs: refs}}
 	result, err := t.run(args.SessionID, func() error {
@@ -28,10 +28,12 @@ func reportOn(w *env.Writer, args record.ExecutorReport, refs []string, steps fu
 	if err != nil {
 		return nil, err
 	}
-	if result.ExecutorSession = t.executorSession(); t.phase == vocab.SessionStatusRunning {
+	if t.phase == vocab.SessionStatusRunning {
 		result.Forward = nil
 	}
-	return result, nil
+	status := record.ExecutorStanding{ExecutorState: t.executorStatus(result.Status.ChatResponse.Actions).ExecutorState, SessionReport: result.Status}
+	status.ExecutorSessionStatus = nil
+	return &record.ExecutorSessionResult{ExecutorSession: *t.executorSession(), Status: status, Replayed: t.replayed, Outcome: result.Outcome}, nil
 }
 
 // readLog summarises an executor's event stream, if one was named.
@@ -58,7 +60,7 @@ func (t *turn) sender() *record.ChatButton {
 }
 
 // ChatSessionOpenExecutor implements op.ChatHandler.
-func (Area) ChatSessionOpenExecutor(w *env.Writer, args *op.ChatSessionOpenExecutorArgs) (*record.SessionResult, error) {
+func (Area) ChatSessionOpenExecutor(w *env.Writer, args *op.ChatSessionOpenExecutorArgs) (*record.ExecutorSessionResult, error) {
 	log, err := readLog(w, args.CodexLogJSONL)
 	if err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func (Area) ChatSessionOpenExecutor(w *env.Writer, args *op.ChatSessionOpenExecu
 }
 
 // ChatSessionAttachExecutor implements op.ChatHandler.
-func (Area) ChatSessionAttachExecutor(w *env.Writer, args *op.ChatSessionAttachExecutorArgs) (*record.SessionResult, error) {
+func (Area) ChatSessionAttachExecutor(w *env.Writer, args *op.ChatSessionAttachExecutorArgs) (*record.ExecutorSessionResult, error) {
 	log, err := readLog(w, args.CodexLogJSONL)
 	if err != nil {
 		return nil, err
@@ -89,7 +91,7 @@ func (Area) ChatSessionAttachExecutor(w *env.Writer, args *op.ChatSessionAttachE
 }
 
 // ChatSessionRecordExecutor implements op.ChatHandler.
-func (Area) ChatSessionRecordExecutor(w *env.Writer, args *op.ChatSessionRecordExecutorArgs) (*record.SessionResult, error) {
+func (Area) ChatSessionRecordExecutor(w *env.Writer, args *op.ChatSessionRecordExecutorArgs) (*record.ExecutorSessionResult, error) {
 	log, err := readLog(w, args.CodexLogJSONL)
 	if err != nil {
 		return nil, err
@@ -101,11 +103,19 @@ func (Area) ChatSessionRecordExecutor(w *env.Writer, args *op.ChatSessionRecordE
 		args.Summary = cmp.Or(args.Summary, record.Summary.Clean(log.Cause))
 	}
 	return reportOn(w, args.ExecutorReport, []string{args.CodexLogRef}, func(t *turn) error {
+		if x := t.executorSession(); x.ResultObserved {
+			if x.Status == string(args.Result) && x.Summary == t.report.Summary && slices.Equal(x.EvidenceRefs, t.report.EvidenceRefs) {
+				return nil // a retry must not undo the checks that have followed
+			}
+			if !policy.ChatSession.IsFinal(t.phase) {
+				t.phase = vocab.SessionStatusRunning // no button corrects a result, but a report may
+			}
+		}
 		return t.press("record_executor_"+vocab.ChatAction(args.Result), "")
 	})
 }
 
 // ChatSessionRequestVerification implements op.ChatHandler.
-func (Area) ChatSessionRequestVerification(w *env.Writer, args *op.ChatSessionRequestVerificationArgs) (*record.SessionResult, error) {
+func (Area) ChatSessionRequestVerification(w *env.Writer, args *op.ChatSessionRequestVerificationArgs) (*record.ExecutorSessionResult, error) {
 	return reportOn(w, args.ExecutorReport, nil, func(t *turn) error { return t.press(vocab.ChatActionAskHermesVerify, "") })
 }

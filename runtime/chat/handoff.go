@@ -6,6 +6,7 @@ import (
 
 	"omh/generated/op"
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/coding"
 	"omh/runtime/env"
@@ -33,13 +34,18 @@ func (t *turn) ownedAlready(wanted vocab.Executor) error {
 // ChatSessionPrepareHandoff implements op.ChatHandler.
 func (Area) ChatSessionPrepareHandoff(w *env.Writer, args *op.ChatSessionPrepareHandoffArgs) (*record.SessionResult, error) {
 	var message ingress.Message
-	if ingress.Given(args.MessageInput) || args.IncludeMessage || args.ContextPack != "" {
-		var err error
-		if message, err = ingress.Read(&w.Reader, args.MessageInput, "", record.MessageMeta{}); err != nil {
-			return nil, err
-		}
+	var err error
+	if ingress.Given(args.MessageInput) || args.IncludeMessage || args.ContextPack != "" || args.Limit != nil {
+		message, err = ingress.Read(&w.Reader, args.MessageInput, "", record.MessageMeta{})
 	}
-	t := &turn{w: w}
+	routed := &record.Route{}
+	if err == nil && args.Limit != nil {
+		routed, err = route.Decide(w.Home, message.Text, route.Options{Limit: *args.Limit})
+	}
+	if err != nil {
+		return nil, err
+	}
+	t := &turn{w: w, by: args.UserRef, origin: args.MessageMeta}
 	if err := t.update(args.SessionID, func() error { return t.prepareAsAsked(args, message) }); err != nil {
 		return nil, err
 	}
@@ -48,8 +54,12 @@ func (Area) ChatSessionPrepareHandoff(w *env.Writer, args *op.ChatSessionPrepare
 	}
 	result, _ := t.result()
 	if t.handoff != nil {
-		result.Handoff = t.handoff
+		result.Handoff = &record.SessionHandoff{PreparedCoding: *t.handoff, Recommendations: routed.Recommendations}
+		if t.CurrentRunID != "" {
+			result.Handoff.Run, _ = registry.Runs.Get(w.Home, t.CurrentRunID) // the handoff is made, and must be returned
+		}
 		result.Status.ExecutorHandoff, result.Status.PromptHandoff, result.Status.RuntimeHandoff = nil, nil, nil
+		result.Status.RuntimeStatus = nil // there is no room for it beside a handoff that names many files
 	}
 	return result, env.Verdict(t.handoff != nil)
 }

@@ -129,6 +129,9 @@ func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteractio
 		return nil, err
 	}
 	where := ingress.Message{Source: args.Source, Metadata: record.SourceMetadata{MessageMeta: args.MessageMeta}}
+	if p, err := coding.Load(&w.Reader, runs.Run(args.Run)); err == nil && args.Source == vocab.SourceGeneric && args.MessageMeta == (record.MessageMeta{}) {
+		where = ingress.Message{Source: p.Source, Metadata: p.SourceMetadata} // the answer goes where the request came from
+	}
 	s := &record.WrapperSession{Source: where.Source, SourceMetadata: where.Metadata, ThreadKey: where.ThreadKey(args.Run), RenderProfile: args.RenderProfile}
 	if s.Language, err = languageOf(args.Language, ""); err != nil {
 		return nil, err
@@ -142,5 +145,6 @@ func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteractio
 	s.Route = record.SessionRoute{Action: vocab.RouteActionDispatch, SelectedSkill: t.work.Prepared.Workflow, SelectedHarness: t.work.Prepared.Harness}
 	answer := t.interaction()
 	answer.Mode, answer.ChatResponse.Kind, answer.Status, answer.StatusCard = "status", "status", t.work, ladder.Card(t.work)
+	answer.NextAction = string(t.work.NextAction)
 	return answer, nil
 }

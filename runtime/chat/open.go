@@ -133,12 +133,13 @@ func load(r *env.Reader, id string) (*standing, error) {
 
 // sight records the agent that a wrapper named, and notes when one has become several or several one.
 func (t *turn) sight(args record.Opening) error {
-	if args.AgentRef == "" && args.TargetRef == "" && args.RuntimeRef == "" && args.AgentCount == nil {
+	count := cmp.Or(args.AgentCount, args.TargetCount)
+	if !args.AutoApplyTargetChange || args.AgentRef == "" && args.TargetRef == "" && args.RuntimeRef == "" && count == nil {
 		return nil
 	}
 	sighting := targets.Sighting{Source: "wrapper", AgentRef: args.AgentRef, TargetRef: args.TargetRef, RuntimeRef: args.RuntimeRef}
-	if args.AgentCount != nil {
-		sighting.AgentCount = *args.AgentCount
+	if count != nil {
+		sighting.AgentCount = *count
 	}
 	topology, err := targets.Observe(t.w, sighting)
 	if err == nil && topology.Changed {

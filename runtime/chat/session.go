@@ -13,6 +13,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/evidence/ladder"
 	"omh/runtime/store"
 )
 
@@ -97,7 +98,7 @@ func (Area) ChatSessionStatus(r *env.Reader, args *op.ChatSessionStatusArgs) (*r
 	if err != nil {
 		return nil, err
 	}
-	return new((&turn{standing: st}).status()), nil
+	return new((&turn{standing: st}).status(r.JSON)), nil
 }
 
 // ChatSessionShow implements op.ChatHandler.
@@ -107,12 +108,14 @@ func (Area) ChatSessionShow(r *env.Reader, args *op.ChatSessionShowArgs) (*recor
 		return nil, err
 	}
 	changes, faults := registry.SessionChanges.Tail(r.Home, args.SessionID, policy.SessionHistory)
-	result := &record.SessionShown{Session: shown(st.WrapperSession), ExecutorSession: *st.executorSession()}
+	result := &record.SessionShown{Session: st.shown(), ExecutorSession: *st.executorSession()}
 	for _, change := range changes {
 		result.Events = append(result.Events, *change)
 	}
 	for _, o := range st.evidence.Events[max(0, len(st.evidence.Events)-policy.SessionHistory):] {
-		result.RuntimeObservations = append(result.RuntimeObservations, *o)
+		if report := ladder.Report(o); report != nil {
+			result.RuntimeObservations = append(result.RuntimeObservations, *report)
+		}
 	}
 	return result, store.Unreadable(faults)
 }

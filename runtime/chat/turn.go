@@ -25,8 +25,9 @@ import (
 type turn struct {
 	*standing
 	w *env.Writer
-	// by is who acted, and report what they said of the work.
+	// by is who acted, origin where they asked for a handoff, and report what they said of the work.
 	by     string
+	origin record.MessageMeta
 	report record.Observation
 
 	changes  []*record.SessionChange

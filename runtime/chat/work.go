@@ -17,6 +17,8 @@ import (
 // prepare puts the session's task before the gate, and keeps the handoff if there is one.
 func (t *turn) prepare() error {
 	req := coding.Request{Task: t.Task, Executor: t.SelectedExecutorProfile, Source: t.Source, Metadata: t.SourceMetadata, InSession: true}
+	ids := &req.Metadata.MessageMeta
+	ids.SourceEventID, ids.ChannelRef, ids.UserRef = cmp.Or(t.origin.SourceEventID, ids.SourceEventID), cmp.Or(t.origin.ChannelRef, ids.ChannelRef), cmp.Or(t.origin.UserRef, ids.UserRef)
 	if t.handoff != nil {
 		req.Task = &t.handoff.Delegation // the same task, in the workspace that it may have been moved to
 	}

@@ -166,11 +166,12 @@ func recordRun(w *env.Writer, d *record.CodingDelegation) error {
 		}
 		return err
 	}
-	d.Runtime = &record.DelegationRuntime{RecordStatus: "blocked_requirements_missing", Reason: d.Summary}
+	d.Runtime = &record.DelegationRuntime{RecordStatus: "blocked_requirements_missing", Reason: d.Summary, NextAction: "clarify_coding_request"}
 	if d.ExecutorSelection.ChoiceRequired {
-		d.Runtime.RecordStatus = "record_skipped_until_executor_selected"
+		d.Runtime.RecordStatus, d.Runtime.NextAction = "record_skipped_until_executor_selected", "select_executor_then_record"
 	} else if safety.Handoff(&d.PreparedCoding) != nil {
 		d.Runtime.RecordStatus, d.Runtime.Reason = "record_skipped", "Only a handoff for codex has a run; follow this one in a chat session."
+		d.Runtime.NextAction = "copy_prompt_or_select_run_backed_executor"
 	}
 	_, err := fmt.Fprintln(w.Stderr, "omh: no run was recorded.", d.Runtime.Reason)
 	return err

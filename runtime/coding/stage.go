@@ -91,7 +91,7 @@ func absorb(b *record.ProgressBinding, args *op.RuntimeProgressObserveArgs, log 
 		parts = append(parts, "It reached a usage limit.")
 	}
 	parts = append(parts, cmp.Or(args.Summary, args.ProfileSummary))
-	b.LatestEvent = &record.ProgressEvent{EventType: stage, ObservedAt: now, Summary: strings.TrimSpace(strings.Join(parts, " "))}
+	b.LatestEvent = &record.ProgressEvent{EventType: stage, ObservedAt: now, Summary: strings.TrimSpace(strings.Join(parts, " ")), SourceLanguage: args.SourceLanguage}
 	if b.ReportCount++; ended(stage) {
 		b.State = vocab.ProgressStateClosed
 	}

@@ -46,7 +46,11 @@ func (Area) WorktreeBind(w *env.Writer, args *op.WorktreeBindArgs) (*record.Work
 	if err != nil {
 		return nil, err
 	}
-	recipe := &record.WorkspaceRecipe{Outcome: vocab.BindingOutcomeUnbound, Executor: executor.Profile, Launch: record.WorkspaceLaunch{Cwd: workspace}}
+	recipe := &record.WorkspaceRecipe{Outcome: vocab.BindingOutcomeUnbound, Executor: executor.Profile, Launch: record.WorkspaceLaunch{Cwd: workspace, PromptRef: args.PromptRef}}
+	recipe.Launch.ObserveArgv = []string{
+		"omh", "runtime", "observe", "--event", string(vocab.RungWorktreeCreation),
+		"--runtime-profile", string(cmp.Or(args.RuntimeProfile, executor.Profile)), "--evidence-ref", bindings.Ref(&w.Reader, workspace),
+	}
 	if len(executor.Launch) > 0 {
 		recipe.Launch.ArgvTemplate = append([]string{executor.Program}, executor.Launch...)
 	}

@@ -138,11 +138,7 @@ func (Area) RuntimeObserve(w *env.Writer, args *op.RuntimeObserveArgs) (*record.
 		return nil, err
 	}
 	warnIfUnclaimed(w, o, status)
-	return &record.EvidenceRecorded{JournalEvent: o, Status: *status, Observation: &record.RuntimeReport{
-		TargetType: o.TargetType, TargetID: o.TargetID, RuntimeProfile: string(o.RuntimeProfile), EventType: args.Event,
-		Status: o.Status, Observed: ladder.IsVerdict(o.Status), Participants: o.Participants, WorktreeRef: o.WorktreeRef,
-		WorkerRef: o.WorkerRef, EvidenceRefs: o.EvidenceRefs, Summary: o.Summary, UpdatedAt: o.ObservedAt,
-	}}, nil
+	return &record.EvidenceRecorded{JournalEvent: o, Status: *status, Observation: ladder.Report(o)}, nil
 }
 
 func names(list string) []string {

@@ -89,10 +89,11 @@ func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.Goal
 		if g.Status == vocab.GoalStatusComplete {
 			return store.Repeated
 		}
-		if !assess(&w.Reader, g).ready() {
+		s := assess(&w.Reader, g)
+		if !s.ready() {
 			return store.Unchanged
 		}
-		g.Status, g.Ending = vocab.GoalStatusComplete, &record.GoalEnding{EvidenceRefs: args.EvidenceRef}
+		g.Status, g.QualityGates = vocab.GoalStatusComplete, []record.QualityGate{{Summary: s.summary(), EvidenceRefs: args.EvidenceRef, CreatedAt: w.Stamp()}}
 		return nil
 	})
 	if err != nil {

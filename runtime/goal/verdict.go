@@ -186,7 +186,12 @@ func (s *standing) completionGate() record.CompletionGate {
 		GoalID: s.goal.GoalID, GoalStatus: s.goal.Status, Ready: s.ready(), Summary: s.summary(),
 		NextAction: next.Action, NextCommand: next.Command, ActiveBlockers: activeBlockers(s.goal), LinkedRuntimeChecks: s.runs,
 	}
-	for _, c := range s.criteria {
+	for i, c := range s.criteria {
+		if c.LedgerStatus == vocab.CriterionStatusSatisfied && c.JourneyStatus == vocab.CriterionStatusPending {
+			gate.IntegrityRefusals = append(gate.IntegrityRefusals, record.IntegrityRefusal{
+				Path: fmt.Sprintf("acceptance_criteria[%d].status", i), Excerpt: string(c.LedgerStatus), Remedy: s.criterionStep(c).Command,
+			})
+		}
 		if c.Required && c.JourneyStatus != vocab.CriterionStatusSatisfied {
 			gate.MissingRequiredCriteria = append(gate.MissingRequiredCriteria, record.GoalItem{ID: c.ID, Summary: c.Summary})
 		}

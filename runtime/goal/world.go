@@ -39,7 +39,7 @@ func (w world) assess(g *record.Goal) *standing {
 
 // wasCompleted tells a goal that passed its gates from one whose status was edited.
 func wasCompleted(g *record.Goal) bool {
-	return g.Status == vocab.GoalStatusComplete && g.Ending != nil
+	return g.Status == vocab.GoalStatusComplete && len(g.QualityGates) > 0
 }
 
 // restsOnWorld reports whether a goal's verdict can change while its ledger does not.

@@ -58,7 +58,7 @@ func (Area) LearningMissedRoute(w *env.Writer, args *op.LearningMissedRouteArgs)
 	trace.Evals = []record.TraceEval{evaluate(trace, args.Rubric)}
 	result := &record.MissedRoute{Recorded: !args.DryRun, LearningTraceRef: trace.TraceID, Selected: trace.Selected, Expected: expected, Eval: trace.Evals[0]}
 	result.Candidate = propose(trace, result.Eval, args.TargetType, args.Title, fixture, w.Stamp())
-	result.Status, result.NextAction = "review_required", "omh learning review-candidate "+result.Candidate.CandidateID+" --decision approve"
+	result.Status, result.NextAction = "review_ready", "omh learning review-candidate "+result.Candidate.CandidateID+" --decision approve"
 	switch expected.Workflow {
 	case "":
 		result.Status, result.NextAction = "needs_expected_workflow", "to change routing, report it again with --expected-workflow"

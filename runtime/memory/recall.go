@@ -24,7 +24,7 @@ import (
 func Pack(r *env.Reader, task string, executor vocab.Executor) (*record.RecallPack, error) {
 	var args op.MemoryRecallArgs
 	check.SetDefaults(&args)
-	args.Query, args.Executor, args.SessionID, args.MaxChars = task, executor, record.Ref.Clean(r.Session), new(policy.RecallPackBytes)
+	args.Query, args.Executor, args.SessionID, args.MaxBytes = task, executor, record.Ref.Clean(r.Session), new(policy.RecallPackBytes)
 	return Area{}.MemoryRecall(r, &args)
 }
 
@@ -119,7 +119,7 @@ func asksForRecent(query string) bool {
 
 // fill puts hits into the pack while they fit. It counts those that are left out, and names the first few.
 func (s *shelf) fill(pack *record.RecallPack, hits []*hit, args *op.MemoryRecallArgs, now time.Time) (err error) {
-	room, tried, stale := *cmp.Or(args.MaxChars, new(math.MaxInt)), 0, 0
+	room, tried, stale := *cmp.Or(args.MaxBytes, args.MaxChars, new(math.MaxInt)), 0, 0
 	for _, h := range hits {
 		reason := h.lapse(now)
 		if reason == vocab.MemoryOmissionStale && args.IncludeStale || args.IncludeArchived {
@@ -136,7 +136,7 @@ func (s *shelf) fill(pack *record.RecallPack, hits []*hit, args *op.MemoryRecall
 		}
 		if reason == "" {
 			tried++
-			if item, size := fit(m, h.score, room); size <= room {
+			if item, size := fit(m, h.score, room, args.MaxBytes != nil); size <= room {
 				room -= size
 				include(pack, item, h.lapse(now))
 				continue
@@ -166,15 +166,20 @@ func include(pack *record.RecallPack, item record.RecalledMemory, lapse vocab.Me
 }
 
 // fit returns a memory as a pack holds it, without its content if there is no room for that, and its size.
-func fit(m *record.MemoryCandidate, score float64, room int) (record.RecalledMemory, int) {
+func fit(m *record.MemoryCandidate, score float64, room int, asJSON bool) (record.RecalledMemory, int) {
 	item := record.RecalledMemory{RecordID: shownID(m), MemoryText: m.MemoryText, Score: int(math.Round(100 * score))}
 	if m.Status != vocab.MemoryStateApproved && m.Review != nil {
 		item.Status, item.Reason = m.Status, m.Review.Reason
 	}
-	data, _ := check.Encode(&item) // its parts were decoded a moment ago
-	if len(data) > room && item.Content != "" {
-		item.Content, item.ContentOmitted = "", true
-		data, _ = check.Encode(&item)
+	size := func() int {
+		if !asJSON {
+			return utf8.RuneCountInString(item.Summary + item.Content)
+		}
+		data, _ := check.Encode(&item) // its parts were decoded a moment ago
+		return len(data)
 	}
-	return item, len(data)
+	if item.Content != "" && size() > room {
+		item.Content, item.ContentOmitted = "", true
+	}
+	return item, size()
 }

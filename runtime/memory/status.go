@@ -34,6 +34,16 @@ func (Area) MemoryStatus(r *env.Reader, _ *op.MemoryStatusArgs) (*record.MemoryS
 	return status, env.Verdict(!s.damaged)
 }
 
+// MemoryProjectIdentityInit implements op.MemoryHandler.
+func (Area) MemoryProjectIdentityInit(r *env.Reader, _ *op.MemoryProjectIdentityInitArgs) (*record.ProjectIdentity, error) {
+	s, err := openShelf(r)
+	if err != nil {
+		return nil, err
+	}
+	scope, err := s.scope(record.MemoryScopeArgs{ScopeKind: vocab.MemoryScopeKindProject})
+	return &record.ProjectIdentity{Identity: scope.Ref}, err
+}
+
 // counter returns the count that a memory belongs to.
 func counter(status *record.MemoryStatus, m *row, now time.Time) *int {
 	switch state, lapse := m.state(), m.lapse(now); {

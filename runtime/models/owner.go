@@ -10,6 +10,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/env"
+	"omh/runtime/skills"
 	"omh/runtime/store"
 )
 
@@ -56,9 +57,12 @@ func (Area) CodingModelRoutingReset(w *env.Writer, args *op.CodingModelRoutingRe
 	if err != nil {
 		return nil, err
 	}
-	if chosen == "" {
+	if chosen == "" && skills.Lookup(args.RouteFamily) == nil {
 		return nil, fmt.Errorf("no executor is remembered for %s; `omh coding model-routing status` lists the families", check.Quote(args.RouteFamily))
 	}
 	result := &record.ModelRoutingReset{RouteFamily: args.RouteFamily, PreviousState: chosen, Reason: args.Reason}
+	if chosen == "" {
+		return result, nil
+	}
 	return result, save(w, record.OwnerChoice{RouteFamily: args.RouteFamily, ResetReason: args.Reason})
 }

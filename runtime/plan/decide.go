@@ -80,7 +80,7 @@ func decide(w *env.Writer, path string, decision vocab.PlanDecision, note string
 }
 
 func (f *File) apply(decision vocab.PlanDecision, note string) (err error) {
-	if f.over() {
+	if again := f.Status == vocab.PlanStatusCancelled && decision == vocab.PlanDecisionPlanCancelled; f.over() && !again {
 		return f.errOver()
 	}
 	var accepted string

@@ -73,13 +73,13 @@ func Draft(r *env.Reader, message ingress.Message, routed *record.Route) *record
 		Status: vocab.PlanStatusDraft, PlanningMode: scaffold.Intent, PlanContent: content,
 		RecommendedWorkflow: routed.CandidateSkill, RecommendedHarness: routed.CandidateHarness,
 	}
-	contract := record.PlanWrapperContract{NextAction: "present_plan"}
+	contract := record.PlanWrapperContract{CurrentStep: "present_plan", NextAction: "forward_plan_to_selected_workflow"}
 	switch {
 	case len(named) == 0 && weak(task):
 		question := blockingQuestion(routed.Language)
 		draft.Status, draft.OpenQuestions = vocab.PlanStatusBlocked, []string{question}
 		draft.DeepInterview = record.PlanInterview{Required: true, Question: question}
-		draft.QualityGate.Readiness, contract.NextAction = "needs_clarification", "ask_clarification"
+		draft.QualityGate.Readiness, contract.CurrentStep, contract.NextAction = "needs_clarification", "ask_clarification", "ask_clarification"
 	case len(content.AcceptanceCriteria) == 0:
 		draft.QualityGate.Readiness = "needs_criteria"
 	default:
@@ -95,6 +95,7 @@ func Draft(r *env.Reader, message ingress.Message, routed *record.Route) *record
 			draft.OpenQuestions = append(draft.OpenQuestions, record.Summary.Clean("The project's checks are left out: "+checksErr.Error()))
 		}
 		if scaffold.Coding {
+			contract.NextAction = "prepare_coding_delegation_after_plan_acceptance"
 			contract.CodingDelegate = record.PlanDelegation{Available: true, ArgvTemplate: delegateArgv(vocab.ExecutorCodex, "{plan_artifact}")}
 		}
 	}

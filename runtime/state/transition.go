@@ -54,7 +54,9 @@ func start(owner *record.OwnerState, workflow, sessionRef, note string, now chec
 
 func finish(owner *record.OwnerState, workflow string, outcome vocab.WorkflowOutcome, note string, now check.Time) error {
 	s := find(owner, workflow)
-	if s == nil || !s.Active {
+	// An ending can be repeated, and work that only paused can still be ended.
+	open := []vocab.WorkflowOutcome{outcome, vocab.WorkflowOutcomeBlocked, vocab.WorkflowOutcomeUserInterlude, vocab.WorkflowOutcomeQuestionPending}
+	if s == nil || !s.Active && !slices.Contains(open, s.LifecycleOutcome) {
 		return fmt.Errorf("%s is not active for this owner; `omh state status` shows what is, and under which --session-ref", workflow)
 	}
 	s.Active, s.LifecycleOutcome = false, outcome

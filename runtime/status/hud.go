@@ -30,6 +30,9 @@ func (Area) HUD(r *env.Reader, args *op.HUDArgs) (*record.HUD, error) {
 	look := func() *record.HUD {
 		h, _ := survey(r).hud(args.Preset, args.Limit, args.TokenFigures)
 		if !r.JSON {
+			if args.Preset != vocab.HUDPresetFull {
+				h.Display.WidgetLines, h.Display.TodoLines = nil, nil
+			}
 			h.Text = text(slices.Concat([]string{h.Display.Line}, h.Display.WidgetLines, h.Display.TodoLines, h.Warnings))
 		}
 		return h
@@ -123,7 +126,7 @@ func tokens(figures record.TokenFigures) record.HUDTokens {
 	add(figures.OutputTokens, " out")
 	add(figures.ContextRemainingPercent, "% of context left")
 	if len(parts) == 0 {
-		return record.HUDTokens{Status: "unobserved"}
+		return record.HUDTokens{Status: "unobserved", Summary: "unobserved"}
 	}
 	return record.HUDTokens{Status: string(vocab.BasisReported), Summary: strings.Join(parts, ", "), Values: figures}
 }
@@ -164,7 +167,7 @@ func display(h *record.HUD, recent []recentRun) record.HUDDisplay {
 	add(!minimal && counts.Total > 0, "todo:%d/%d", counts.Done, counts.Total)
 	add(len(h.Warnings) > 0, "warnings:%d", len(h.Warnings))
 	d.Line = strings.Join(d.Segments, " | ")
-	if h.Preset != vocab.HUDPresetFull {
+	if minimal {
 		return d
 	}
 	for _, run := range recent {

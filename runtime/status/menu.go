@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/check"
 	"omh/runtime/view"
 )
@@ -17,7 +18,7 @@ func tableRow(left, right string) record.MenuRow {
 
 func menu(m *record.MenubarStatus) record.MenuDisplay {
 	d := record.MenuDisplay{
-		MenuTitle: "omh", MenuBarTitle: "omh", Headline: "omh plugin " + m.Settings.OMHConnection.Raw, SummaryLine: "sessions not observed",
+		MenuTitle: "omh", MenuBarTitle: "omh", Headline: "omh plugin " + m.Settings.OMHConnection.Value, SummaryLine: "sessions not observed",
 		MenuCards: []record.MenuCard{sessionsCard(m.HermesSessions), modelsCard(m), footerCard(m)},
 	}
 	if s := m.HermesSessions; s.Observed {
@@ -59,7 +60,8 @@ func modelsCard(m *record.MenubarStatus) record.MenuCard {
 }
 
 func footerCard(m *record.MenubarStatus) (card record.MenuCard) {
-	coding := record.MenuRow{Label: "coding", Value: m.Settings.CodingHandoff.Value}
+	chosen := m.Settings.CodingHandoff.Value
+	coding := record.MenuRow{Label: "coding", Value: either(chosen == string(vocab.ExecutorChoose), "not selected", chosen)}
 	if len(m.ExternalCodingExecutors) > 0 {
 		coding.Value, coding.Detail = m.ExternalCodingExecutors[0].Name, m.ExternalCodingExecutors[0].StatusLabel
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"omh/generated/op"
@@ -37,7 +38,7 @@ func (Area) MenubarStatus(r *env.Reader, args *op.MenubarStatusArgs) (*record.Me
 	s := survey(r)
 	m := &record.MenubarStatus{
 		HermesSessions: s.sessions(), ModelSettings: s.models(), HermesProcesses: record.HermesProcesses{Reason: "not_requested"},
-		HermesAgents: s.agents(), Settings: s.menuSettings(), Versions: map[string]string{policy.Name: policy.Version},
+		HermesAgents: s.agents(), Settings: s.menuSettings(), Versions: map[string]string{policy.Name: policy.Version, "hermes": "unknown"},
 		WatchPaths: []string{s.hermes.ConfigPath(), statedb.Path(r.HermesHome), statedb.Path(r.HermesHome) + "-wal", runs.Dir(r.Home, "")},
 		ProcessOverlay: record.OverlayOutcome{
 			Status: "not_supplied", TTLSeconds: int(policy.OverlayTTL.Seconds()), RestartWindowSeconds: int(policy.RestartWindow.Seconds()),
@@ -119,7 +120,7 @@ func (s *site) agents() (rows []record.MenuAgent) {
 func addExecutors(m *record.MenubarStatus, handoffs []record.RunBrief) {
 	for _, run := range handoffs {
 		m.ExternalCodingExecutors = append(m.ExternalCodingExecutors, record.MenuAgent{
-			ID: run.RunID, Kind: "coding_executor", Name: cmp.Or(run.ExecutorTarget, string(vocab.ExecutorChoose)),
+			ID: run.RunID, Kind: "external_coding_executor", Name: cmp.Or(run.ExecutorTarget, string(vocab.ExecutorChoose)),
 			Status: string(run.Status), StatusLabel: run.Status.Meaning(), Source: "runtime",
 			StatusObserved: run.Status != vocab.LifecycleStatusPrepared && run.Status != vocab.LifecycleStatusNotPrepared,
 		})
@@ -134,11 +135,16 @@ func addExecutors(m *record.MenubarStatus, handoffs []record.RunBrief) {
 
 func (s *site) menuSettings() record.MenuSettings {
 	executor, topology := s.executor(), s.targets.Topology
+	setting := func(title, name, value, words string) record.MenuSetting {
+		return record.MenuSetting{Label: title + ": " + words, Value: value, Raw: name + ":" + value}
+	}
+	mode, _, _ := strings.Cut(string(topology.Mode), "_")
+	count := strconv.Itoa(topology.ActiveAgentCount)
 	return record.MenuSettings{
-		OMHConnection: record.MenuSetting{Label: "Plugin", Value: s.plugin.Status.Meaning(), Raw: string(s.plugin.Status)},
-		HermesTargets: record.MenuSetting{Label: "Hermes targets", Value: strconv.Itoa(topology.ActiveAgentCount), Raw: string(topology.Mode)},
-		CodingHandoff: record.MenuSetting{Label: "Coding agent", Value: either(executor.Configured, string(executor.Default), "not selected"), Raw: string(executor.Default)},
-		SendMode:      record.MenuSetting{Label: "Send mode", Value: executor.DispatchPolicy.Meaning(), Raw: string(executor.DispatchPolicy)},
+		OMHConnection: setting("Plugin", "plugin", string(s.plugin.Status), s.plugin.Status.Meaning()),
+		HermesTargets: setting("Hermes targets", "target", either(topology.ActiveAgentCount == 0, "none", mode+":"+count), count),
+		CodingHandoff: setting("Coding agent", "coding_agent", string(executor.Default), either(executor.Configured, string(executor.Default), "not selected")),
+		SendMode:      setting("Send mode", "dispatch_policy", string(executor.DispatchPolicy), executor.DispatchPolicy.Meaning()),
 	}
 }
 
@@ -155,6 +161,9 @@ func applyOverlay(m *record.MenubarStatus, overlay record.ProcessOverlay, now ti
 	for _, seen := range overlay.Rows {
 		began := cmp.Or[check.Time](seen.RestartStartedAt, overlay.ObservedAt)
 		row := rows[seen.ID]
+		if row == nil {
+			outcome.Errors = append(outcome.Errors, "no row has the id "+seen.ID)
+		}
 		if row == nil || !fresh || seen.Status == vocab.ProcessStatusRestarting && !began.Fresh(now, policy.RestartWindow) {
 			outcome.Skipped = append(outcome.Skipped, seen.ID)
 			continue

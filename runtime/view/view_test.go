@@ -16,6 +16,7 @@ type result struct {
 	Count int    `json:"count"`
 	Note  string `json:"note"`
 	Rows  []row  `json:"rows"`
+	First *row   `json:"first"`
 	Next  string `json:"next_action"`
 }
 
@@ -66,6 +67,7 @@ func TestLayouts(t *testing.T) {
 			"NAME  WHY\na     /a/path/that/is/wider/than/the/whole/screen\n",
 		},
 		"a quotation": {result{Note: "one\n  two"}, view.Layout{Quote: "note"}, "one\n  two\n"},
+		"a quotation from a record that is absent": {result{Count: 1}, view.Layout{Title: "{count} row(s)", Quote: "first.name"}, "1 row\n"},
 		"a bare command": {
 			result{Next: "omh goal unblock --goal export --blocker blocker-1"}, view.Layout{Next: "next_action"},
 			"Next: omh goal unblock --goal export --blocker blocker-1\n",

@@ -48,6 +48,9 @@ messages: de: {
 	approval_revoked: "Die Freigabe ist zurückgenommen. Bereits gesendete Arbeit stoppt das nicht."
 	approval_expired: "Die Freigabe ist abgelaufen."
 
+	step_plan: "Plan"
+	step_workspace_isolation: "Arbeitsbereich"
+	step_dispatch: "Versand"
 	step_handoff: "Übergabe"
 	step_execution: "Arbeit"
 	step_verification: "Prüfungen"

@@ -54,6 +54,9 @@ messages: en: {
 	approval_expired: "The approval has expired."
 
 	// The steps of a status, their states, and how each is known.
+	step_plan: "Plan"
+	step_workspace_isolation: "Workspace"
+	step_dispatch: "Dispatch"
 	step_handoff: "Handoff"
 	step_execution: "Work"
 	step_verification: "Checks"

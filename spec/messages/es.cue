@@ -48,6 +48,9 @@ messages: es: {
 	approval_revoked: "Aprobación retirada. Eso no detiene el trabajo ya enviado."
 	approval_expired: "La aprobación ha caducado."
 
+	step_plan: "Plan"
+	step_workspace_isolation: "Espacio de trabajo"
+	step_dispatch: "Envío"
 	step_handoff: "Traspaso"
 	step_execution: "Trabajo"
 	step_verification: "Comprobaciones"

@@ -48,6 +48,9 @@ messages: fr: {
 	approval_revoked: "Approbation retirée. Cela n'arrête pas le travail déjà envoyé."
 	approval_expired: "L'approbation a expiré."
 
+	step_plan: "Plan"
+	step_workspace_isolation: "Espace de travail"
+	step_dispatch: "Envoi"
 	step_handoff: "Transfert"
 	step_execution: "Travail"
 	step_verification: "Vérifications"

@@ -48,6 +48,9 @@ messages: ja: {
 	approval_revoked: "承認を取り消しました。送信済みの作業は止まりません。"
 	approval_expired: "承認の期限が切れました。"
 
+	step_plan: "計画"
+	step_workspace_isolation: "作業領域"
+	step_dispatch: "送信"
 	step_handoff: "引き継ぎ"
 	step_execution: "作業"
 	step_verification: "チェック"

@@ -48,6 +48,9 @@ messages: ko: {
 	approval_revoked: "승인을 철회했습니다. 이미 보낸 작업은 중단되지 않습니다."
 	approval_expired: "승인이 만료되었습니다."
 
+	step_plan: "계획"
+	step_workspace_isolation: "작업 공간"
+	step_dispatch: "전송"
 	step_handoff: "인계"
 	step_execution: "작업"
 	step_verification: "검증"

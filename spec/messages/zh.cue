@@ -48,6 +48,9 @@ messages: zh: {
 	approval_revoked: "批准已撤销，但不会中止已发送的工作。"
 	approval_expired: "批准已过期。"
 
+	step_plan: "计划"
+	step_workspace_isolation: "工作区"
+	step_dispatch: "发送"
 	step_handoff: "交接"
 	step_execution: "执行"
 	step_verification: "检查"

@@ -24,6 +24,10 @@ groups: "chat session": "Carry one request from its first message to a merge"
 	runtime_ref?: #Ref
 	// How many agents the wrapper hosts.
 	agent_count?: int & >=1
+	// How many targets it hosts, where it does not count agents.
+	target_count?: int & >=1
+	// Record the agent and the count. Give =false to leave the known targets as they are.
+	auto_apply_target_change: bool | *true
 }
 
 // The session that a command is about.
@@ -98,10 +102,11 @@ ops: interact: {
 	}
 }
 
-_sessionCommand: {
+_sessionCommand: {_sessionChange, result: "SessionResult"}
+_executorCommand: {_sessionChange, result: "ExecutorSessionResult"}
+_sessionChange: {
 	effect: "write"
 	output: "wrapper"
-	result: "SessionResult"
 	view: {
 		title: "{status.chat_response.plain_headline}"
 		facts: ["status.session_id", "status.record_revision", "status.chat_response.state.phase", "reason"]
@@ -163,10 +168,13 @@ ops: "chat session select-executor": {
 ops: "chat session prepare-handoff": {
 	_sessionCommand
 	summary: "Prepare the handoff of an accepted plan"
-	doc:     "The message is needed only for --include-message and --context-pack, and must be the one that was accepted."
+	doc:     "The message is needed only for --include-message, --context-pack and --limit, and must be the one that was accepted."
 	#args: {
 		#SessionTarget
 		#MessageInput
+		#MessageMeta
+		// Also give this many workflows that fit the message.
+		limit?: int & >=1
 		// Who does the work.
 		executor?: enum.Executor
 		// Move prepared work to that executor.
@@ -181,7 +189,7 @@ ops: "chat session prepare-handoff": {
 }
 
 ops: "chat session open-executor": {
-	_sessionCommand
+	_executorCommand
 	summary: "Record that the executor is being opened"
 	#args: {
 		#ExecutorReport
@@ -196,7 +204,7 @@ ops: "chat session open-executor": {
 }
 
 ops: "chat session attach-executor": {
-	_sessionCommand
+	_executorCommand
 	summary: "Link an executor session that has the work"
 	#args: {
 		#ExecutorReport
@@ -209,8 +217,9 @@ ops: "chat session attach-executor": {
 }
 
 ops: "chat session record-executor": {
-	_sessionCommand
+	_executorCommand
 	summary: "Record how the executor ended"
+	doc:     "A later report corrects an earlier one."
 	#args: {
 		#ExecutorReport
 		// How it ended.
@@ -221,7 +230,7 @@ ops: "chat session record-executor": {
 }
 
 ops: "chat session request-verification": {
-	_sessionCommand
+	_executorCommand
 	summary: "Ask for the checks to be run"
 	#args: {#ExecutorReport}
 	examples: ["omh chat session request-verification <session-id>"]

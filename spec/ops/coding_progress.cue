@@ -42,6 +42,8 @@ ops: "runtime progress observe": {
 		claude_log_jsonl?: #Path
 		// The stage, if you know it.
 		event?: enum.ProgressStage
+		// The language of --summary, which the event passes on.
+		source_language?: #ID
 		// A line to add to the report.
 		summary?: #Summary
 		// The process: running, completed, blocked, failed or cancelled.
@@ -111,6 +113,10 @@ ops: "worktree bind": {
 		path!: #Path
 		// Who will work there.
 		executor!: enum.Executor
+		// The runtime that will report on the work, if it is not the executor.
+		runtime_profile?: enum.Executor
+		// Your own name for the prompt, which the recipe passes on.
+		prompt_ref?: #Ref
 		#EvidenceTarget
 	}
 	view: {title: "{launch.cwd}: {outcome}", facts: ["binding.handoff_ref", "binding.branch_ref", "launch.argv_template as command"]}

@@ -131,8 +131,10 @@ ops: "memory recall": {
 		executor: enum.Executor | *"generic"
 		// Also search the memories scoped to this thread.
 		session_id?: #Ref
-		// The most bytes of records, as JSON.
+		// The most characters of summaries and content.
 		max_chars?: int & >=1
+		// A handoff's budget, in place of that: the most bytes of records, as JSON.
+		max_bytes?: int & >=1 @cli(hidden)
 		// Also return retired and expired records.
 		include_archived: bool | *false
 		// How to order what is relevant.
@@ -193,6 +195,18 @@ ops: "memory status": {
 	#args: {}
 	view: {title: "Memory of {project}", facts: ["policy.mode", "active", "pending", "stale", "expired", "rejected", "retired", "path"], tables: [{rows: "errors"}], next: "next_action"}
 	examples: ["omh memory status"]
+}
+
+groups: "memory project-identity": "Show what a project's memory is kept under"
+
+ops: "memory project-identity init": {
+	summary: "Show this project's id, which needs no setting up"
+	effect:  "read"
+	output:  "wrapper"
+	result:  "ProjectIdentity"
+	#args: {}
+	view: title: "{identity}"
+	examples: ["omh memory project-identity init"]
 }
 
 ops: "memory tool": {

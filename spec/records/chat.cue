@@ -54,6 +54,13 @@ package spec
 	hard_limit_chars!:      int
 }
 
+// One part of a card's body, for a platform that takes blocks.
+#BodyBlock: {
+	// paragraph, or code_block for a user's text.
+	type!: string
+	text!: string
+}
+
 // A card as one platform takes it.
 #MessengerRendering: {
 	render_profile!: enum.RenderProfile
@@ -62,6 +69,9 @@ package spec
 	body_text!: string
 	// The same as posts: each fits the platform, and closes the code block that it opens.
 	chunked_body_texts: [...string]
+	// Empty, since those are all the posts.
+	follow_up_texts: [...string]
+	body_blocks: [...#BodyBlock]
 	chunking!: #Chunking
 }
 

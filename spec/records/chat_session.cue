@@ -46,11 +46,13 @@ package spec
 	folder_named?: bool
 	route!:        #SessionRoute
 	candidates?: [...#SessionCandidate]
+	// In every result, but not stored.
+	plan?: #SessionPlan
 	// The plan, when it is for coding work.
 	task?:                      #CodingTask
 	selected_executor_profile?: enum.Executor
-	work_owner_mode?:           enum.WorkOwnerMode
-	dispatch_policy?:           enum.DispatchPolicy
+	work_owner_mode:            enum.WorkOwnerMode | *""
+	dispatch_policy:            enum.DispatchPolicy | *""
 	current_run_id:             #ID | *""
 	denial?:                    #PreflightDenial
 	// The code of the last approval that was asked for. From then on the task cannot change.
@@ -117,6 +119,11 @@ stores: {
 // An executor session in brief.
 #ExecutorSessionStatus: {
 	schema_version!: "executor_session_status/v1"
+	#ExecutorState
+}
+
+// How far an executor has come.
+#ExecutorState: {
 	// Such as completed(codex).
 	coding_agent!:     string
 	handoff!:          string
@@ -124,11 +131,17 @@ stores: {
 	executor_session!: string
 	result!:           enum.DelegationResult
 	verification!:     string
+	// The same as "name: value", and the steps in the user's language.
+	status_lines: [...string]
+	display_status_lines: [...string]
+	// The card's buttons that send the work or report on it.
+	actions: [...#CardAction]
 }
 
 // One step of a briefing.
 #BriefingStep: {
-	id!:      enum.Step
+	// plan, handoff, workspace_isolation, dispatch, executor_result, and then those of a status card.
+	id!:      string
 	label!:   string
 	state!:   enum.StepState
 	summary!: string
@@ -142,8 +155,8 @@ stores: {
 	next_action!:    string
 	user_facing_lines: [...string]
 	progress: [...#BriefingStep]
-	pending_gaps: [...enum.Step]
-	blockers: [...enum.Step]
+	pending_gaps: [...string]
+	blockers: [...string]
 	run_id:      string | *""
 	session_id!: string
 }
@@ -158,19 +171,40 @@ stores: {
 	current_run_id:             string | *""
 	next_action!:               string
 	selected_executor_profile?: enum.Executor
-	work_owner_mode?:           enum.WorkOwnerMode
+	work_owner_mode:            enum.WorkOwnerMode | *""
 	chat_response!:             #ChatResponse
-	// The rest need a handoff.
+	// Only the text view lacks these three, until there is a handoff.
 	status_card?:             #StatusCard
 	executor_session_status?: #ExecutorSessionStatus
 	coding_briefing?:         #CodingBriefing
-	runtime_observation?:     #RuntimeObservationStatus
+	// The status of the session's run, or with no run the rungs of its own journal.
+	runtime_status?:      #DelegatedStatus
+	runtime_observation?: #RuntimeObservationStatus
 	// Where risky work started from.
 	recovery?: #RecoveryAnchor
 	// The handoff itself, while it waits to be sent.
 	executor_handoff?: #ExecutorHandoff
 	prompt_handoff?:   #PromptHandoff
 	runtime_handoff?:  #RuntimeHandoff
+}
+
+// A session's plan in brief.
+#SessionPlan: {
+	// Empty when the request needs no plan.
+	status:                enum.PlanStatus | *""
+	recommended_workflow: #ID | *""
+	recommended_harness:  #ID | *""
+	// "true" or "false".
+	coding_delegate_available!: #ID
+}
+
+// The handoff of a session.
+#SessionHandoff: {
+	#PreparedCoding
+	// Only Codex has one.
+	run?: #Run
+	// With --limit.
+	recommendations?: [...#Recommendation]
 }
 
 // A session after a command.
@@ -184,9 +218,24 @@ stores: {
 	resumed!: bool
 	#Outcome
 	interaction?:      #ChatInteraction
-	handoff?:          #PreparedCoding
+	handoff?:          #SessionHandoff
 	retarget?:         #OwnerRetarget
-	executor_session?: #ExecutorSession
+}
+
+// Where an executor stands, and its session.
+#ExecutorStanding: {
+	#ExecutorState
+	#SessionReport
+}
+
+// A session after a report on its executor.
+#ExecutorSessionResult: {
+	schema_version!:   "executor_session_result/v1"
+	executor_session!: #ExecutorSession
+	status!:           #ExecutorStanding
+	// The mutation id was applied before, so nothing was done now.
+	replayed!: bool
+	#Outcome
 }
 
 // A session with its latest history.
@@ -194,7 +243,7 @@ stores: {
 	session!: #WrapperSession
 	events: [...#SessionChange]
 	executor_session!: #ExecutorSession
-	runtime_observations: [...#Observation]
+	runtime_observations: [...#RuntimeReport]
 }
 
 // A session in a list.

@@ -153,6 +153,7 @@ package spec
 
 // What a runtime reports with `omh runtime observe`.
 #ObservationContract: {
+	record_schema!: "runtime_observation/v1"
 	allowed_events: [...enum.RuntimeEvent]
 	status_ladder: [...enum.Rung]
 }
@@ -238,6 +239,8 @@ stores: {
 	run?:           #Run
 	record_status?: #ID
 	reason?:        string
+	// What would lead to a run.
+	next_action?: #ID
 }
 
 // A workflow that fits a request.

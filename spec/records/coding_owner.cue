@@ -96,7 +96,7 @@ stores: {
 	recommended_owners: [...enum.Executor]
 	blocked_owners: [...enum.Executor]
 	unproven_owners: [...enum.Executor]
-	named_owner?:          enum.Executor
+	named_owner:           enum.Executor | *""
 	named_owner_honoured!: bool
 	named_owner_gap:       #Summary | *""
 	next_action!:          #ID

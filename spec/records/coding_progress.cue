@@ -35,6 +35,8 @@ package spec
 	event_type!:  enum.ProgressStage
 	observed_at!: #Time
 	summary!:     #Summary
+	// Of what the caller added to the summary.
+	source_language?: #ID
 }
 
 // What is known of a working executor. It is activity, and never a result.
@@ -137,7 +139,10 @@ stores: {
 #WorkspaceLaunch: {
 	// Run it in the workspace, with the handoff's prompt in place of {prompt}. Empty where omh knows no command.
 	argv_template: [...string]
-	cwd!: string
+	cwd!:        string
+	prompt_ref?: #Ref
+	// With --run or --session added, it records that the workspace is a worktree of its own.
+	observe_argv: [...string]
 }
 
 // A workspace made ready for an executor. It is not evidence that one started.

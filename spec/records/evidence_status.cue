@@ -86,13 +86,13 @@ package spec
 	basis?:     enum.Basis
 	freshness?: enum.Freshness
 	evidence_refs: [...string]
-	summary?:  string
-	reviewer?: string
-	provider?: string
-	checks?: [...#CICheck]
+	summary:  string | *""
+	reviewer: string | *""
+	provider: string | *""
+	checks: [...#CICheck]
 	target_branch?: string
 	merge_commit?:  string
-	expected?: [...string]
+	expected: [...string]
 	receipt?: #EffectState
 }
 

@@ -26,7 +26,9 @@ limits: {
 	current_checkpoint?: #ID
 	blockers: [...#GoalBlocker]
 	linked_runtime_runs: [...#ID]
-	// How it ended.
+	// The completion gate, once it has been passed.
+	quality_gates: [...#QualityGate]
+	// Why it was cancelled or failed.
 	ending?:     #GoalEnding
 	created_at!: #Time
 	updated_at!: #Time
@@ -76,6 +78,14 @@ limits: {
 	created_at!:  #Time
 	resolution?:  #Summary
 	resolved_at?: #Time
+}
+
+// What a goal was completed on.
+#QualityGate: {
+	status!:  "passed"
+	summary!: #Summary
+	evidence_refs: [...#Ref]
+	created_at!: #Time
 }
 
 // Why a goal is over.
@@ -137,6 +147,16 @@ stores: GoalArchives: {
 	summary!:           string
 }
 
+// A status in a ledger that no checkpoint supports, and which is therefore not believed.
+#IntegrityRefusal: {
+	category!: "unsupported_status"
+	// The criterion's place in the ledger, and what is written there.
+	path!:    string
+	excerpt!: string
+	// The command that gives it evidence.
+	remedy!: string
+}
+
 // Whether a goal may be called complete, and if not, why.
 #CompletionGate: {
 	schema_version!: "goal_completion_gate/v1"
@@ -150,6 +170,7 @@ stores: GoalArchives: {
 	missing_required_criteria: [...#GoalItem]
 	active_blockers: [...#GoalItem]
 	linked_runtime_checks: [...#GoalRun]
+	integrity_refusals: [...#IntegrityRefusal]
 }
 
 // A goal after a command that may have changed it.

@@ -240,3 +240,9 @@ stores: Memories: {
 	capture?: #MemoryCapture
 	status?:  #MemoryStatus
 }
+
+// The id of a project, as the scope of its memories gives it.
+#ProjectIdentity: {
+	identity!: string
+	state!:    "resolved"
+}

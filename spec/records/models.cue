@@ -152,8 +152,8 @@ stores: OwnerChoices: {
 	schema_version!: "model_routing_reset/v1"
 	status!:         "reset"
 	route_family!:   #ID
-	// The executor that was remembered.
-	previous_state!: enum.Executor
+	// The executor that was remembered, if any.
+	previous_state:  enum.Executor | *""
 	reason!:         #Summary
 }
 

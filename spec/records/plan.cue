@@ -53,6 +53,8 @@ import "list"
 // What a wrapper does next with a plan.
 #PlanWrapperContract: {
 	schema_version!:  "hermes_plan_wrapper/v1"
+	// present_plan or ask_clarification, and what follows it.
+	current_step!:    string
 	next_action!:     string
 	message_field!:   "plan.task_statement"
 	plan_artifact?:   #PlanArtifact
@@ -64,6 +66,8 @@ import "list"
 	available!:                bool
 	requires_plan_acceptance!: true
 	argv_template: [...string]
+	// Where that command's result has the run's id.
+	recorded_run_field!: "runtime.run.run_id"
 }
 
 // A file that omh wrote.

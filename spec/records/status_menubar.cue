@@ -149,13 +149,17 @@ vocab: ProcessStatus: {
 	restart_window_seconds!: int
 	applied: [...string]
 	skipped: [...string]
+	// Those of the skipped rows that name nothing in the menu.
+	errors: [...string]
 }
 
 // A setting as the menu shows it.
 #MenuSetting: {
+	// For a person, such as "Coding agent: codex".
 	label!: string
 	value!: string
-	raw!:   string
+	// The value after its name, such as coding_agent:codex.
+	raw!: string
 }
 
 // The settings that the menu shows.
@@ -178,6 +182,7 @@ vocab: ProcessStatus: {
 	model_settings!:                   #MenuModels
 	process_overlay!:                  #OverlayOutcome
 	settings!:                         #MenuSettings
+	// Of omh and of hermes. The latter is "unknown", since the menu never runs Hermes.
 	versions: {[string]: string}
 	// The files whose change is worth a refresh.
 	watch_paths: [...string]

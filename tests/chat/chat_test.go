@@ -79,7 +79,7 @@ func TestRepliesAreSmall(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, command := range []string{
-			"select-executor ID codex", "prepare-handoff ID", "prepare-handoff ID --executor hermes --retarget", "act ID show_runtime_handoff",
+			"select-executor ID codex", "prepare-handoff ID", "open-executor ID", "prepare-handoff ID --executor hermes --retarget", "act ID show_runtime_handoff",
 			"act ID start_runtime", "record-executor ID --result completed", "status ID", "show ID", "list",
 		} {
 			within(24000, "", strings.Fields("chat session "+strings.Replace(command, "ID", started.Session.SessionID, 1))...)

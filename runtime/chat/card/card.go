@@ -86,8 +86,14 @@ func (c *Card) Render(source vocab.Source, profile vocab.RenderProfile) *record.
 	if profile == vocab.RenderProfileRichMarkdown {
 		first = bold(source, first)
 	}
+	blocks := make([]record.BodyBlock, len(c.blocks))
+	for i, b := range c.blocks {
+		if blocks[i] = (record.BodyBlock{Type: "paragraph", Text: escaper(source, b.quoted)(b.text)}); b.quoted {
+			blocks[i].Type = "code_block"
+		}
+	}
 	return &record.MessengerRendering{
-		RenderProfile: profile, FirstLine: first, Chunking: limit.Chunking,
+		RenderProfile: profile, FirstLine: first, Chunking: limit.Chunking, BodyBlocks: blocks,
 		BodyText:         strings.TrimSpace(first + blockGap + c.Body(source)),
 		ChunkedBodyTexts: chunk(first, c.blocks, source, limit.MaxRecommendedChars),
 	}

@@ -57,6 +57,21 @@ func Card(status *record.DelegatedStatus) *record.StatusCard {
 	}
 }
 
+// Report returns an observation in the words of `omh runtime observe`, or nil if it has none there.
+func Report(o *record.Observation) *record.RuntimeReport {
+	row, event := RowOf(o.Event), vocab.RuntimeEvent(o.Event)
+	if row == nil {
+		return nil
+	} else if !endsWork(o.Event) {
+		event = vocab.RuntimeEvent(row.Rung)
+	}
+	return &record.RuntimeReport{
+		TargetType: o.TargetType, TargetID: o.TargetID, RuntimeProfile: string(o.RuntimeProfile), EventType: event,
+		Status: o.Status, Observed: IsVerdict(o.Status), Participants: o.Participants, WorktreeRef: o.WorktreeRef,
+		WorkerRef: o.WorkerRef, EvidenceRefs: o.EvidenceRefs, Summary: o.Summary, UpdatedAt: o.ObservedAt,
+	}
+}
+
 func lookOf(next vocab.StatusNextAction) record.StatusLook {
 	return policy.StatusLooks[slices.IndexFunc(policy.StatusLooks, func(l record.StatusLook) bool { return l.NextAction == next })]
 }
