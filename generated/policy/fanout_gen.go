@@ -151,13 +151,14 @@ var UnitVariables = []string{
 }
 
 // PackageFolders: Folders of installed packages. Where git ignores one in the user's checkout,
-// executors and checks get a copy.
+// executors and checks get a copy. A * stands for any text.
 var PackageFolders = []string{
 	"node_modules",
 	".venv",
 	"venv",
 	"vendor",
 	"deps",
+	"*.egg-info",
 }
 
 // RelocatedFiles: The files among installed packages that can hold the path of their checkout. A *

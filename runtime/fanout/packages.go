@@ -33,7 +33,7 @@ func (d *dispatch) lendPackages(c *cell) error {
 	l := loan{from: d.repo.Root, to: root, mention: regexp.MustCompile(regexp.QuoteMeta(d.repo.Root) + `([/\\'"\r\n]|$)`)}
 	for _, folder := range ignored {
 		theirs, ours := filepath.Join(l.from, folder), filepath.Join(c.dir, folder)
-		if !slices.Contains(policy.PackageFolders, filepath.Base(folder)) || !disk.IsDir(filepath.Dir(ours)) {
+		if !matchesAny(policy.PackageFolders, filepath.Base(folder)) || !disk.IsDir(filepath.Dir(ours)) {
 			continue
 		}
 		for i, variable := range c.env { // such as the PATH of an active virtual environment
@@ -94,10 +94,13 @@ func (l loan) copy(name string, entry fs.DirEntry) error {
 	if err != nil {
 		return err
 	}
-	names := func(pattern string) bool { return matches(pattern, name) }
-	if slices.ContainsFunc(policy.RelocatedFiles, names) && utf8.Valid(data) {
+	if matchesAny(policy.RelocatedFiles, name) && utf8.Valid(data) {
 		return l.to.WriteFile(name, []byte(l.relocate(string(data))), info.Mode().Perm())
 	}
 	// With another time, Python would compile each module again.
 	return errors.Join(l.to.WriteFile(name, data, info.Mode().Perm()), l.to.Chtimes(name, time.Time{}, info.ModTime()))
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
 }

@@ -86,8 +86,8 @@ wordlists: UnitVariables: {
 }
 
 wordlists: PackageFolders: {
-	doc: "Folders of installed packages. Where git ignores one in the user's checkout, executors and checks get a copy."
-	words: ["node_modules", ".venv", "venv", "vendor", "deps"]
+	doc: "Folders of installed packages. Where git ignores one in the user's checkout, executors and checks get a copy. A * stands for any text."
+	words: ["node_modules", ".venv", "venv", "vendor", "deps", "*.egg-info"]
 }
 
 wordlists: RelocatedFiles: {
