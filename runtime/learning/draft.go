@@ -33,7 +33,7 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	if c.Status != vocab.ImprovementStateApproved {
+	if c.Status != vocab.ImprovementStateApproved && !args.DryRun {
 		return nil, fmt.Errorf("%s is %s; approve it first with `omh learning review-candidate %[1]s --decision approve`", c.CandidateID, c.Status)
 	}
 	trace, err := registry.LearningTraces.GetOrDefault(w.Home, c.TraceID)

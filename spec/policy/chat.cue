@@ -96,7 +96,7 @@ machines: ChatSession: {
 		for send in ["send_to_executor", "open_executor_session", "start_runtime"] {from: _sendable, on: send, to: "running"},
 		{from: list.Concat([_prepared, ["running"]]), on: "attach_executor_session", to: "running"},
 		{
-			from: list.Concat([_undecided, ["executor_choice_required", "executor_selected", "approval_required"], _prepared, ["executor_stopped"]])
+			from: list.Concat([_undecided, ["executor_choice_required", "executor_selected", "approval_required"], _sendable])
 			on:   "choose_executor", to: "executor_selected"
 		},
 		{from: _undecided, on: "revise_plan", to: "revision_requested"},
