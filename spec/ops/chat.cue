@@ -8,6 +8,7 @@ groups: "chat session": "Carry one request from its first message to a merge"
 	#MessageSource
 	#MessageMeta
 	#RouteOptions
+
 	// Who does coding work. The default is the one in the settings.
 	executor?: enum.Executor
 	// The project's folder. Sending work then reserves it.
@@ -40,6 +41,7 @@ groups: "chat session": "Carry one request from its first message to a merge"
 #ExecutorReport: {
 	#SessionTarget
 	#Guard
+
 	// A reference to the evidence.
 	evidence_ref: [...#Ref]
 	// What happened, in one line.
@@ -70,6 +72,7 @@ ops: "chat interact": {
 	#args: {
 		#Opening
 		#TextOutput
+
 		// How far to take the message.
 		mode: enum.InteractionMode | *"auto"
 		// Answer with this run's status, in place of a message.
@@ -128,6 +131,7 @@ ops: "chat session act": {
 	doc:     "The result holds the next card. If it has `forward`, pass that prompt on. Exit 1 means that the work could not be sent; the card says so."
 	#args: {
 		#SessionTarget
+
 		// The button's id.
 		action_id!: enum.ChatAction @cli(arg)
 		// The choice or text that the button needs. A button that reports a result takes a summary.
@@ -158,6 +162,7 @@ ops: "chat session select-executor": {
 	summary: "Name a session's executor, which accepts its plan"
 	#args: {
 		#SessionTarget
+
 		// Who does the work.
 		executor!: enum.Executor @cli(arg)
 		#Guard
@@ -173,6 +178,7 @@ ops: "chat session prepare-handoff": {
 		#SessionTarget
 		#MessageInput
 		#MessageMeta
+
 		// Also give this many workflows that fit the message.
 		limit?: int & >=1
 		// Who does the work.
@@ -193,6 +199,7 @@ ops: "chat session open-executor": {
 	summary: "Record that the executor is being opened"
 	#args: {
 		#ExecutorReport
+
 		// The executor was seen to take the work. Without it no dispatch is recorded.
 		observed: bool | *false
 		// The executor's own session id.
@@ -208,6 +215,7 @@ ops: "chat session attach-executor": {
 	summary: "Link an executor session that has the work"
 	#args: {
 		#ExecutorReport
+
 		// The executor's own session id.
 		external_session_ref!: #Ref
 		#CodexRefs
@@ -222,6 +230,7 @@ ops: "chat session record-executor": {
 	doc:     "A later report corrects an earlier one."
 	#args: {
 		#ExecutorReport
+
 		// How it ended.
 		result!: enum.TerminalResult
 		#CodexLog

@@ -15,12 +15,14 @@ ops: "runtime progress bind": {
 	result:  "ProgressUpdate"
 	#args: {
 		#EvidenceTarget
+
 		// The executor, such as codex or claude-code.
 		executor_profile!: #ID
 		// Hermes was seen to do the work itself. Required when it is the executor.
 		observed_hermes_execution: bool | *false
 		#ProgressProcess
 		#ProgressDelivery
+
 		// Something that shows it.
 		evidence_ref: [...#Ref] & list.MaxItems(limits.EvidenceItems.value)
 	}
@@ -36,6 +38,7 @@ ops: "runtime progress observe": {
 	result:  "ProgressUpdate"
 	#args: {
 		#EvidenceTarget
+
 		// The output of `codex exec --json`, or - for standard input.
 		codex_log_jsonl?: #Path
 		// The output of `claude -p --output-format stream-json`, or - for standard input.

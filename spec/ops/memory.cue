@@ -36,6 +36,7 @@ ops: "memory capture": {
 		// Read the content from standard input, or the summary if none is given.
 		stdin: bool | *false
 		#MemoryScopeArgs
+
 		// What proposed it.
 		source: #Ref | *"cli"
 		// The message, ticket or run that it came from.
@@ -85,6 +86,7 @@ ops: "memory approve": {
 	result:  "MemoryDecision"
 	#args: {
 		#MemoryTarget
+
 		// Who decided.
 		approved_by: #Ref | *"operator"
 	}
@@ -99,6 +101,7 @@ ops: "memory reject": {
 	result:  "MemoryDecision"
 	#args: {
 		#MemoryTarget
+
 		// Who decided.
 		rejected_by: #Ref | *"operator"
 		// Why, for whoever proposes it again.
@@ -113,6 +116,7 @@ ops: "memory reject": {
 	// What it should be about. Without a query, the newest are listed.
 	query?: string @cli(words)
 	#MemoryScopeArgs
+
 	// The most records to return.
 	limit: int & >=1 | *limits.RecallRecords.value
 	// Also return records that are due to be confirmed.
@@ -127,6 +131,7 @@ ops: "memory recall": {
 	result:  "RecallPack"
 	#args: {
 		#RecallQuery
+
 		// Who the pack is for; what is about another executor is left out.
 		executor: enum.Executor | *"generic"
 		// Also search the memories scoped to this thread.
@@ -158,6 +163,7 @@ ops: "memory rejected-recall": {
 	result:  "RecallPack"
 	#args: {
 		#RecallQuery
+
 		// Only candidates with this tag.
 		tags: [...#Key] @cli(flag=tag)
 	}
@@ -182,7 +188,7 @@ ops: "memory retire": {
 		tables: [{rows: "records", columns: ["record_id as to retire", "summary"]}, {rows: "expiring_soon", columns: ["record_id as expiring soon", "expires_at", "summary"]}]
 		facts: ["applied"]
 		empty: "Nothing has expired."
-		next: "next_action"
+		next:  "next_action"
 	}
 	examples: ["omh memory retire", "omh memory retire <record-id> --apply"]
 }

@@ -125,6 +125,7 @@ package spec
 	overclaim_guard: [...string]
 	chat_response!: #ChatResponse
 	#Outcome
+
 	// What a model should do with this answer.
 	instruction?: string
 	route?:       #Route

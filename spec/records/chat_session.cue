@@ -191,7 +191,7 @@ stores: {
 // A session's plan in brief.
 #SessionPlan: {
 	// Empty when the request needs no plan.
-	status:                enum.PlanStatus | *""
+	status:               enum.PlanStatus | *""
 	recommended_workflow: #ID | *""
 	recommended_harness:  #ID | *""
 	// "true" or "false".
@@ -201,6 +201,7 @@ stores: {
 // The handoff of a session.
 #SessionHandoff: {
 	#PreparedCoding
+
 	// Only Codex has one.
 	run?: #Run
 	// With --limit.
@@ -217,9 +218,9 @@ stores: {
 	// The thread had a session already.
 	resumed!: bool
 	#Outcome
-	interaction?:      #ChatInteraction
-	handoff?:          #SessionHandoff
-	retarget?:         #OwnerRetarget
+	interaction?: #ChatInteraction
+	handoff?:     #SessionHandoff
+	retarget?:    #OwnerRetarget
 }
 
 // Where an executor stands, and its session.

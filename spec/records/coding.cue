@@ -254,6 +254,7 @@ stores: {
 #CodingDelegation: {
 	schema_version!: "coding_delegation/v1"
 	#PreparedCoding
+
 	// One sentence on where the request stands, and what to do next.
 	summary!: string
 	next!:    string

@@ -57,6 +57,7 @@ package spec
 	usage!:        #ExecutorUsage
 	created_at!:   #Time
 	#StreamPlace
+
 	// When it was last heard from.
 	last_observed_at!: #Time
 	// What that observation held, so that a repeat is no sign of life.

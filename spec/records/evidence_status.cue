@@ -131,6 +131,7 @@ package spec
 	session_id?:     string
 	source!:         enum.Source
 	#RunLifecycle
+
 	// What must not be said yet.
 	overclaim_guard: [...string]
 	// The command that records what is awaited.

@@ -47,9 +47,9 @@ limits: {
 // One step of work toward a goal.
 #GoalCheckpoint: {
 	schema_version!: "goal_checkpoint/v1"
-	checkpoint_id!: #ID
-	status!:        enum.CheckpointStatus
-	summary!:       #Summary
+	checkpoint_id!:  #ID
+	status!:         enum.CheckpointStatus
+	summary!:        #Summary
 	criteria_refs: [...#ID]
 	evidence_refs: [...#Ref] & list.MaxItems(limits.GoalRefs.value)
 	notes_summary:         #Summary | *""

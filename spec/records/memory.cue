@@ -45,10 +45,10 @@ import "list"
 	revision!:  int & >=1
 	status!:    enum.MemoryState
 	#MemoryText
-	scope!:           #MemoryScope
-	source!:          #Ref
-	source_ref?:      #Ref
-	source_class!:    enum.MemorySourceClass
+	scope!:        #MemoryScope
+	source!:       #Ref
+	source_ref?:   #Ref
+	source_class!: enum.MemorySourceClass
 	derived_from?: [...#Ref] & list.MaxItems(16)
 	// Whose view it is.
 	observer?: #Ref
@@ -178,6 +178,7 @@ stores: Memories: {
 #RecalledMemory: {
 	record_id!: #ID
 	#MemoryText
+
 	// It has content that did not fit.
 	content_omitted?: bool
 	// Present unless it is approved.

@@ -153,8 +153,8 @@ stores: OwnerChoices: {
 	status!:         "reset"
 	route_family!:   #ID
 	// The executor that was remembered, if any.
-	previous_state:  enum.Executor | *""
-	reason!:         #Summary
+	previous_state: enum.Executor | *""
+	reason!:        #Summary
 }
 
 // The edit to Hermes' model aliases.

@@ -52,7 +52,7 @@ import "list"
 
 // What a wrapper does next with a plan.
 #PlanWrapperContract: {
-	schema_version!:  "hermes_plan_wrapper/v1"
+	schema_version!: "hermes_plan_wrapper/v1"
 	// present_plan or ask_clarification, and what follows it.
 	current_step!:    string
 	next_action!:     string
