@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"regexp"
@@ -10,21 +11,23 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // Text returns a file's bytes as text. A byte order mark chooses the encoding, which is otherwise UTF-8.
 func Text(data []byte) (string, error) {
-	text, _, err := transform.Bytes(textDecoder(), data)
-	return string(text), err
+	text, _, err := transform.Bytes(textunicode.BOMOverride(encoding.UTF8Validator), data)
+	if err != nil {
+		return "", fmt.Errorf("line %d is not UTF-8; save it as UTF-8", 1+bytes.Count(text, []byte("\n")))
+	}
+	return string(text), nil
 }
 
-// TextReader is Text for input of any length.
-func TextReader(r io.Reader) io.Reader { return transform.NewReader(r, textDecoder()) }
-
-func textDecoder() transform.Transformer {
-	return textunicode.BOMOverride(textunicode.UTF8.NewDecoder())
+// TextReader is Text for input of any length and origin, such as a log. What is not UTF-8 becomes U+FFFD.
+func TextReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, textunicode.BOMOverride(textunicode.UTF8.NewDecoder()))
 }
 
 // ReadText reads text of at most limit bytes, and refuses more without reading on.

@@ -32,7 +32,7 @@ func (p *Program) call() *cobra.Command {
 			if dir != "" {
 				r.Dir = r.Abs(dir)
 			}
-			arguments, err := check.ReadText(r.Stdin, call.MaxArguments)
+			arguments, err := check.ReadText(check.TextReader(r.Stdin), call.MaxArguments)
 			if err != nil {
 				return err
 			}

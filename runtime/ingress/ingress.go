@@ -40,9 +40,9 @@ func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta recor
 	case in.Stdin && in.EventJSON != "", in.Message != "" && (in.Stdin || in.EventJSON != ""):
 		err = errors.New("the message was given in two ways; use only one of words, --stdin and --event-json")
 	case in.Stdin:
-		m.Text, err = r.ReadText("-")
+		m.Text, err = readLeniently(r, "-")
 	case in.EventJSON != "":
-		if m.Text, err = r.ReadText(in.EventJSON); err == nil {
+		if m.Text, err = readLeniently(r, in.EventJSON); err == nil {
 			m.Text, m.Metadata, err = ParseEvent(m.Text)
 		}
 	case len(in.Message) > policy.InputBytes:
@@ -61,6 +61,20 @@ func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta recor
 	ids.ChannelRef = cmp.Or(meta.ChannelRef, ids.ChannelRef)
 	ids.UserRef = cmp.Or(meta.UserRef, ids.UserRef)
 	return m, nil
+}
+
+// readLeniently allows bytes that are not text: people paste logs, and platforms cut a message inside a character.
+func readLeniently(r *env.Reader, path string) (string, error) {
+	file, err := r.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := check.ReadText(check.TextReader(file), r.InputLimit)
+	if err != nil {
+		return "", fmt.Errorf("the message cannot be read: %w", err)
+	}
+	return text, nil
 }
 
 // Normal gives a text one form, and so one digest, whichever way it came.

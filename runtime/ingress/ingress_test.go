@@ -31,6 +31,12 @@ func TestAMessageHasOneDigestWhicheverWayItCame(t *testing.T) {
 	}
 }
 
+func TestAMessageMayEndInsideACharacter(t *testing.T) {
+	if got := read(t, record.MessageInput{Stdin: true}, "caf\xc3").Text; got != "caf\ufffd" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestThreadKey(t *testing.T) {
 	long := strings.Repeat("x", 150)
 	for ids, want := range map[string]string{

@@ -103,7 +103,7 @@ func shows(dir string, hint record.CheckHint) bool {
 			return true
 		}
 		data, _ := disk.Head(filepath.Join(dir, name), policy.InputBytes)
-		text, err := check.ReadText(bytes.NewReader(data), policy.InputBytes)
+		text, err := check.ReadText(check.TextReader(bytes.NewReader(data)), policy.InputBytes)
 		return err == nil && regexp.MustCompile(hint.Matching).MatchString(text) &&
 			(hint.Unless == "" || !regexp.MustCompile(hint.Unless).MatchString(text))
 	})

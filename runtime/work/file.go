@@ -121,7 +121,7 @@ func checkEdges(content *io.SectionReader, signature record.FileSignature) error
 }
 
 func checkText(content *io.SectionReader, signature record.FileSignature) (string, error) {
-	text, err := check.ReadText(content, policy.WorkTextBytes)
+	text, err := check.ReadText(check.TextReader(content), policy.WorkTextBytes)
 	switch {
 	case err != nil:
 		return "", err
