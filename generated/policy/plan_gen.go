@@ -10,6 +10,10 @@ import (
 // PlanBytes: The largest plan file, in bytes.
 const PlanBytes = 1048576
 
+// PlanFrontBytes: The largest front matter of a plan, in bytes. Reading it takes time quadratic in its
+// keys.
+const PlanFrontBytes = 16384
+
 // PlanItems: The most items in a context pack, or in one list of a plan variant.
 const PlanItems = 50
 

@@ -87,7 +87,11 @@ func (f *File) parse(text string) error {
 	if !isFence(lines[0]) || end == 0 {
 		return errors.New("it does not start with front matter between two lines of ---")
 	}
-	err := yaml.Unmarshal([]byte("\n"+strings.Join(lines[1:end], "")), &f.front) // the blank line keeps line numbers true
+	front := "\n" + strings.Join(lines[1:end], "") // the blank line keeps line numbers true
+	if len(front) > policy.PlanFrontBytes {
+		return fmt.Errorf("its front matter is larger than %d KiB", policy.PlanFrontBytes>>10)
+	}
+	err := yaml.Unmarshal([]byte(front), &f.front)
 	if err == nil {
 		err = f.front.Decode(&f.header)
 	}
@@ -98,7 +102,7 @@ func (f *File) parse(text string) error {
 		return fmt.Errorf("its schema_version is %s, not %s", check.Quote(f.header.SchemaVersion), schemaVersion)
 	}
 	if f.Status = vocab.PlanStatus(strings.ToLower(f.header.Status)); !slices.Contains(vocab.PlanStatusValues, f.Status) {
-		return fmt.Errorf("its status is %s; set it back to draft", check.Quote(f.header.Status))
+		return fmt.Errorf("its status is %s; set it back to draft, with the line `status: draft`", check.Quote(f.header.Status))
 	}
 	f.body = strings.Join(lines[end+1:], "")
 	said := readSections(f.body)
@@ -133,10 +137,13 @@ func (f *File) save(w store.Writer) error {
 	}
 	text := fence + out.String() + fence + f.body
 	if saved := new(File); saved.parse(text) != nil {
-		return fmt.Errorf("the front matter of %s cannot be rewritten; take out its anchors and aliases", f.Path)
+		return fmt.Errorf("the front matter of %s cannot be rewritten; shorten it, or take out its anchors and aliases", f.Path)
 	}
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if len(text) > policy.PlanBytes {
+		return fmt.Errorf("%s would grow past %d KiB; shorten it", f.Path, policy.PlanBytes>>10)
 	}
 	target, err := filepath.EvalSymlinks(f.Path)
 	if err != nil {

@@ -2,6 +2,7 @@ package spec
 
 limits: {
 	PlanBytes: {doc: "The largest plan file, in bytes.", value: 1024 * 1024}
+	PlanFrontBytes: {doc: "The largest front matter of a plan, in bytes. Reading it takes time quadratic in its keys.", value: 16 * 1024, within: "PlanBytes"}
 	PlanItems: {doc: "The most items in a context pack, or in one list of a plan variant.", value: 50}
 }
 
