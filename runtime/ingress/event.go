@@ -1,6 +1,7 @@
 package ingress
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ import (
 func ParseEvent(event string) (text string, meta record.SourceMetadata, err error) {
 	found, err := scalars(event)
 	if err != nil {
+		err = cmp.Or(check.Syntax([]byte(event)), err) // it gives the line, and names the usual slips
 		return "", meta, fmt.Errorf("the event is not one JSON object (%s); pass the payload as the platform sent it", check.Clip(check.Redact(err.Error()), 200))
 	}
 	for _, field := range policy.EventFields {

@@ -53,6 +53,12 @@ func TestThreadKey(t *testing.T) {
 	}
 }
 
+func TestASlipInAnEventIsNamed(t *testing.T) {
+	if _, _, err := ParseEvent("{\n\"text\": \"a\",}"); err == nil || !strings.Contains(err.Error(), "line 2: a comma follows") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestMalformedEventsAreRefused(t *testing.T) {
 	for _, event := range []string{"", "[]", `{"text": "a", "text": "b"}`, `{"text": "a"} {}`, `{"text": null}`, `{"x":` + strings.Repeat("[", 1<<20)} {
 		if _, _, err := ParseEvent(event); err == nil {

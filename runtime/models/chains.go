@@ -69,6 +69,9 @@ func loadChains(home store.Reader) (chains, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(stored.Categories)) {
 		shipped, err := findSlot(name)
+		if err == nil && c.own[shipped.Slot] != nil {
+			err = givenTwice(shipped.Slot)
+		}
 		if err != nil {
 			return c, fmt.Errorf("%s: %w", registry.ChainOverrides.Pattern, err)
 		}
@@ -77,26 +80,34 @@ func loadChains(home store.Reader) (chains, error) {
 	return c, nil
 }
 
+func givenTwice(slot vocab.ModelSlot) error {
+	return fmt.Errorf("%s has two chains, under two of its names; keep one", slot)
+}
+
 // override applies a document of recommendation overrides.
 func (c chains) override(doc *record.RecommendationOverrides) error {
 	const v1, v2 = "model_recommendation_overrides/v1", "model_recommendation_overrides/v2"
 	if doc.SchemaVersion != v2 && (doc.SchemaVersion != v1 || len(doc.LastResort) > 0) {
 		return fmt.Errorf("schema_version must be %s, or v1 in a document with no last_resort", v2)
 	}
+	var given []vocab.ModelSlot
 	for section, entries := range map[string]map[string][]record.RecommendedModel{
 		"categories": doc.Categories, "role_suggestions": doc.RoleSuggestions, "domain_affinities": doc.DomainAffinities, "last_resort": doc.LastResort,
 	} {
-		for name, models := range entries {
+		for _, name := range slices.Sorted(maps.Keys(entries)) {
 			shipped, err := findSlot(name)
+			models := entries[name]
 			switch {
 			case err != nil:
 				return err
 			case shipped.Section != section:
 				return fmt.Errorf("%s is not one of the %s; move it to %s", name, section, shipped.Section)
+			case slices.Contains(given, shipped.Slot):
+				return givenTwice(shipped.Slot)
 			case len(models) == 0 || len(models) > policy.ModelChainLength:
 				return fmt.Errorf("%s has %d models; give 1 to %d", name, len(models), policy.ModelChainLength)
 			}
-			c.own[shipped.Slot] = nil
+			c.own[shipped.Slot], given = nil, append(given, shipped.Slot)
 			for _, m := range models {
 				c.own[shipped.Slot] = append(c.own[shipped.Slot], record.ModelChoice{Model: m.ModelAlias, ReasoningEffort: m.ReasoningEffort})
 				c.providers[m.ModelAlias] = m.PreferredProviderFamilies
