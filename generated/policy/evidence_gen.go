@@ -10,6 +10,9 @@ import (
 // EvidenceItems: The most references, participants, gaps or checks in one observation.
 const EvidenceItems = 64
 
+// SourceClaims: The most claims that are judged at once.
+const SourceClaims = 10000
+
 // ListedFaults: The most faults that are listed for one store.
 const ListedFaults = 100
 

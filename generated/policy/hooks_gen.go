@@ -22,6 +22,9 @@ const WorkflowSteering = 6 * time.Hour
 // ToolCallRules: The most tool-call rules in a file.
 const ToolCallRules = 256
 
+// RuleTools: The most tools that one tool-call rule names, or that other_tools lists.
+const RuleTools = 128
+
 // HintedWorkflows: How many workflows a hint names when the choice is open.
 const HintedWorkflows = 2
 

@@ -162,7 +162,7 @@ type ToolCallRule struct {
 // Check implements check.Record.
 func (r *ToolCallRule) Check(c *check.Context) {
 	c.Text("name", &r.Name, Key)
-	c.List("tools", len(r.Tools), 0, 0, func(i int) { c.Text("", &r.Tools[i], Key) })
+	c.List("tools", len(r.Tools), 0, 128, func(i int) { c.Text("", &r.Tools[i], Key) })
 	c.Text("message", &r.Message, Summary)
 	check.OneOf(c, "repeat", r.Repeat, vocab.RuleRepeatValues)
 }

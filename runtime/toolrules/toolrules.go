@@ -64,6 +64,8 @@ func parse(text string, mcpTools func() []string) (rules []Rule, problems []stri
 		return nil, []string{"schema_version must be " + format}
 	case len(file.Rules) > policy.ToolCallRules:
 		return nil, []string{fmt.Sprintf("there are more than %d rules", policy.ToolCallRules)}
+	case len(file.OtherTools) > policy.RuleTools:
+		return nil, []string{fmt.Sprintf("other_tools has more than %d names", policy.RuleTools)}
 	}
 	known := append(knownTools(), file.OtherTools...)
 	for i, written := range file.Rules {

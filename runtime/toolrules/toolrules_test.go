@@ -44,6 +44,15 @@ func TestARuleThatCouldNeverMatchIsAMistake(t *testing.T) {
 	}
 }
 
+func TestListsOfToolsAreBounded(t *testing.T) {
+	many := "[" + strings.Repeat(`"patch", `, 128) + `"patch"]`
+	for _, body := range []string{`"other_tools": ` + many, `"rules": [{"name": "a", "pattern": "", "message": "No.", "tools": ` + many + `}]`} {
+		if _, problems := parse(`{"schema_version": "omh_toolcall_rules/v1", `+body+`}`, servers); !strings.Contains(strings.Join(problems, ""), "128") {
+			t.Errorf("%.20s: %q", body, problems)
+		}
+	}
+}
+
 func TestACueIsInEveryCallThatMatches(t *testing.T) {
 	for pattern, want := range map[string]string{
 		`git\\s+push`: "git", `rm -rf|mkfs`: "", `(?i)drop`: "", `say \"no\"`: "say ", `colou?r`: "colo", `é`: "", ``: "",

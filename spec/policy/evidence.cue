@@ -115,6 +115,7 @@ tables: StatusLooks: {
 limits: EvidenceItems: {doc: "The most references, participants, gaps or checks in one observation.", value: 64}
 
 limits: {
+	SourceClaims: {doc: "The most claims that are judged at once.", value: 10000}
 	ListedFaults: {doc: "The most faults that are listed for one store.", value: 100}
 	DoctorRuns: {doc: "How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate` reads them all.", value: 50}
 	DoctorFileBytes: {doc: "The size above which doctor leaves a shared ledger to `omh runtime validate`.", value: 262144}

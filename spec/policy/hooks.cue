@@ -94,6 +94,7 @@ limits: {
 	HintRepeat: {doc: "How long a chat goes without the hint that it was just given.", duration: "15m"}
 	WorkflowSteering: {doc: "How long an untouched workflow still steers its chat.", duration: "6h"}
 	ToolCallRules: {doc: "The most tool-call rules in a file.", value: 256}
+	RuleTools: {doc: "The most tools that one tool-call rule names, or that other_tools lists.", value: 128}
 	HintedWorkflows: {doc: "How many workflows a hint names when the choice is open.", value: 2}
 	PluginAnswer: {doc: "How long doctor waits for the plugin's binary, which is as long as most hooks get.", duration: "2s"}
 }

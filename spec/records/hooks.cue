@@ -1,5 +1,7 @@
 package spec
 
+import "list"
+
 // What the plugin keeps in memory for a session, and hands to that session's next hook.
 #HookMemo: {
 	// Of the last hint given.
@@ -53,7 +55,7 @@ vocab: RuleRepeat: {
 #ToolCallRule: {
 	name!: #Key
 	// The tools that it applies to, where * stands for any text; none means all.
-	tools: [...#Key]
+	tools: [...#Key] & list.MaxItems(limits.RuleTools.value)
 	// A regular expression, tried on each string among the arguments.
 	pattern!: string
 	// What the model is told.

@@ -27,6 +27,9 @@ func Judge(text string) (*record.SourceTrustSummary, error) {
 	if err := check.ParseList([]byte(text), &input, &input.Claims); err != nil {
 		return nil, err
 	}
+	if len(input.Claims) > policy.SourceClaims {
+		return nil, fmt.Errorf("there are more than %d; give them in parts", policy.SourceClaims)
+	}
 	summary := &record.SourceTrustSummary{StrongestClaimKind: "none"}
 	strongest := -1
 	for i, document := range input.Claims {
