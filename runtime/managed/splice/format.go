@@ -23,6 +23,7 @@ const (
 	maxBytes     = 2 << 20
 	maxJSONBytes = 32 << 20
 	maxDepth     = 1000
+	maxJSONItems = 500_000 // each takes about a kilobyte while the file is edited
 )
 
 // MaxBytes is the size of the largest file that is accepted.
@@ -103,7 +104,9 @@ func (f Format) Apply(src []byte, e Edit) ([]byte, Patch, error) {
 				patch[i].At += len(bom)
 			}
 		}
-		if out, ok := patch.Apply(src); ok && f.yields(out, want, e) {
+		if out, ok := patch.Apply(src); len(out) > f.MaxBytes() {
+			return nil, nil, refuse(0, "the file would grow past %d MiB", f.MaxBytes()>>20)
+		} else if ok && f.yields(out, want, e) {
 			return out, patch, nil
 		}
 	}

@@ -22,7 +22,7 @@ func parseJSON(src text) (*jsonDocument, error) {
 	if d.token(0) == len(src) {
 		return d, nil
 	}
-	if err := d.checkDepth(); err != nil {
+	if err := d.checkSize(); err != nil {
 		return nil, err
 	}
 	// The parser wants a final line comment ended.
@@ -64,9 +64,9 @@ func (d *jsonDocument) token(i int) int {
 	}
 }
 
-// checkDepth runs before the parser, which recurses without a limit.
-func (d *jsonDocument) checkDepth() error {
-	depth := 0
+// checkSize runs before the parser, which has no limit of its own.
+func (d *jsonDocument) checkSize() error {
+	depth, items := 0, 0
 	for i := d.token(0); i < len(d.text); i = d.token(min(i+1, len(d.text))) {
 		switch d.text[i] {
 		case '/':
@@ -77,12 +77,17 @@ func (d *jsonDocument) checkDepth() error {
 					i++
 				}
 			}
+		case ',':
+			items++
 		case ']', '}':
-			depth--
+			depth, items = depth-1, items+1
 		case '[', '{':
 			if depth++; depth > maxDepth {
 				return refuse(d.lineOf(i), "values are nested more than %d deep", maxDepth)
 			}
+		}
+		if items > maxJSONItems {
+			return refuse(0, "the file holds more than %d values", maxJSONItems)
 		}
 	}
 	return nil

@@ -168,6 +168,8 @@ func TestRefusals(t *testing.T) {
 		{YAML, strings.Repeat("#", maxBytes+1), "the file is larger than 2 MiB"},
 		{JSON, "{\n\"key\": SECRET}", "line 2: not valid JSON"},
 		{JSON, "{\n\"mcp\": [1]}", "line 2: mcp is a list"},
+		{YAML, strings.Repeat("#", maxBytes), "the file would grow past 2 MiB"},
+		{JSON, "[" + strings.Repeat("1,", maxJSONItems) + "1]", "the file holds more than 500000 values"},
 		{JSON, "[]", "line 1: the file must hold a JSON object"},
 		{JSON, strings.Repeat("[", 1<<20), "line 1: values are nested"},
 		{TOML, "a = 1\nkey = SECRET\n", "line 2: not valid TOML"},
