@@ -94,15 +94,17 @@ func (p *plan) unregister() error {
 	return nil
 }
 
-// copiesIn returns ours, whose first edit lists the skills, if home's config has that entry as omh
-// writes it and may be edited.
+// copiesIn returns those of ours that can be taken out of home's config, if the first, which lists the skills, can.
 func (p *plan) copiesIn(home hermes.Home, ours []splice.Edit) []splice.Edit {
-	change, err := home.ConfigFile(p.undoDir()).Plan(managed.Request{Discard: []splice.Edit{ours[0].Undo()}})
-	if err != nil || !change.Changes() || p.host.Managed(home) {
+	stays := func(e splice.Edit) bool {
+		change, err := home.ConfigFile(p.undoDir()).Plan(managed.Request{Discard: []splice.Edit{e.Undo()}})
+		return err != nil || !change.Changes()
+	}
+	if p.host.Managed(home) || stays(ours[0]) {
 		p.warn("%s lists omh's skills, but omh did not write that; remove it yourself, and omh from plugins.enabled", home.ConfigPath())
 		return nil
 	}
-	return ours
+	return slices.DeleteFunc(slices.Clone(ours), stays)
 }
 
 // withdraw plans to take the recorded edits out of one config, and the copied ones.

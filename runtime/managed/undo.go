@@ -33,6 +33,9 @@ func (s step) undo(format splice.Format, content []byte) ([]byte, error) {
 			return restored, nil
 		}
 	}
+	if restored, ok := format.Revert(content, s.Edit, s.Patch); ok {
+		return restored, nil
+	}
 	return format.Retract(content, s.Edit, s.Kept)
 }
 

@@ -126,6 +126,31 @@ func (f Format) yields(out []byte, want map[string]any, e Edit) bool {
 	return reflect.DeepEqual(got, want)
 }
 
+// Revert undoes the patch that carried out e, in a text that someone has changed elsewhere since.
+// Unlike Retract it brings back what was there, such as a null or a lone string. It reports
+// false unless carrying out e on its result gives the values of src again.
+func (f Format) Revert(src []byte, e Edit, patch Patch) ([]byte, bool) {
+	if len(patch) == 0 {
+		return nil, false
+	}
+	// A patch runs from the end of the text, so each later splice has moved the first.
+	shift := bytes.LastIndex(src, []byte(patch[0].New)) - patch[0].At
+	for _, s := range patch[1:] {
+		shift -= len(s.New) - len(s.Old)
+	}
+	inverse := patch.Inverse()
+	for i := range inverse {
+		inverse[i].At += shift
+	}
+	out, ok := inverse.Apply(src)
+	before, err := f.Decode(out)
+	if !ok || err != nil || e.Holds(before) {
+		return nil, false
+	}
+	again, conflict := e.outcome(before, 0)
+	return out, conflict == nil && f.yields(src, again, e)
+}
+
 // Retract takes the value of an earlier Append or Set out of src, however the
 // file was reformatted since. Containers that this leaves empty go too, except
 // the first kept keys of the path, which were there before the edit. A value

@@ -189,6 +189,20 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestRevertAfterAChangeElsewhere(t *testing.T) {
+	enable := hermesEdits()[1]
+	for _, src := range []string{"plugins: # none\n", "plugins:\n  enabled: a\n", "plugins:\n  enabled: ~\n", "plugins: {enabled: '[]'}\n"} {
+		out, patch, _ := YAML.Apply([]byte(src), enable)
+		if got, ok := YAML.Revert([]byte("a: 1\n"+string(out)+"z: 2\n"), enable, patch); !ok || string(got) != "a: 1\n"+src+"z: 2\n" {
+			t.Errorf("%q became %q", src, got)
+		}
+	}
+	out, patch, _ := YAML.Apply([]byte("a:\n  b: 1\n"), enable)
+	if got, ok := YAML.Revert(append(out, "  disabled: [c]\n"...), enable, patch); ok {
+		t.Errorf("the user's key moved to another section in %q", got)
+	}
+}
+
 func TestRetractLeavesAnEmptySectionThatHidesAnother(t *testing.T) {
 	got, err := YAML.Retract([]byte("plugins: {a: 1}\nplugins: {enabled: [omh]}\n"), hermesEdits()[1], 0)
 	if want := "plugins: {a: 1}\nplugins: {}\n"; string(got) != want {
