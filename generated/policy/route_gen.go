@@ -53,40 +53,44 @@ var LanguageWords = []record.LanguageWords{
 	{
 		Language:   vocab.LanguageEn,
 		Markers:    []string{"the", "this", "that", "is", "are", "and", "to", "of", "for", "with", "my", "our", "it", "you", "i", "we", "what", "why", "how", "can", "please"},
-		Remarks:    []string{"is", "isn't", "was", "wasn't", "has", "hasn't", "had", "does", "doesn't", "did", "didn't", "can", "can't", "cannot", "could", "couldn't", "will", "won't", "would", "should", "and", "or", "vs", "versus", "not", "never", "always", "still", "just", "got", "ran", "broke", "hung", "froze", "stuck", "went", "said", "told", "took", "made", "left", "sent", "wrote", "itself", "mode", "error", "bug", "gave", "found", "kept", "ate", "lost", "threw", "began", "came", "became", "spent", "built", "felt", "might", "aren't", "wouldn't", "what", "why", "how", "when"},
+		Remarks:    []string{"is", "isn't", "was", "wasn't", "has", "hasn't", "had", "does", "doesn't", "did", "didn't", "can", "can't", "cannot", "could", "couldn't", "will", "won't", "would", "should", "and", "or", "vs", "versus", "not", "never", "always", "still", "just", "got", "ran", "broke", "hung", "froze", "stuck", "went", "said", "told", "took", "made", "left", "sent", "wrote", "itself", "mode", "error", "bug", "gave", "found", "kept", "ate", "lost", "threw", "began", "came", "became", "spent", "built", "felt", "might", "aren't", "wouldn't", "what", "why", "how", "when", "stop", "cancel", "abort"},
 		Connectors: []string{" and then ", " and after that ", " after that ", " afterwards ", " and also ", " and finally ", " finally ", " then ", " and ", "; ", ", ", ". "},
 	},
 	{Language: vocab.LanguageKo, Remarks: []string{"가", "는", "은", "란", "라는", "의", "랑", "와", "왜", "자꾸", "계속", "너무", "진짜", "어떻게", "뭐"}, Connectors: []string{" 그리고 ", " 그다음 ", " 다음에 ", "한 다음 ", "한 뒤 ", "한 후 ", "하고 "}},
 	{Language: vocab.LanguageJa, Remarks: []string{"が", "は", "って", "とは", "の"}, Connectors: []string{"してから", "その後", "それから", "そして", "して、", "。"}},
-	{Language: vocab.LanguageZh, Remarks: []string{"是", "为什么", "怎么", "一直", "总是", "老是", "的", "和", "不", "又", "太", "很", "好像", "真", "没", "卡"}, Connectors: []string{"然后", "接着", "之后", "并且", "，再", "，并"}},
+	{Language: vocab.LanguageZh, Remarks: []string{"是", "为什么", "怎么", "一直", "总是", "老是", "的", "和", "不", "又", "太", "很", "好像", "真", "没", "卡", "用不", "用起"}, Connectors: []string{"然后", "接着", "之后", "并且", "，再", "，并"}},
 	{
 		Language:   vocab.LanguageEs,
 		Markers:    []string{"el", "los", "las", "una", "del", "y", "por", "para", "con", "este", "esta", "esto", "estos", "mi", "mis", "nuestro", "nuestra", "como", "cual", "puedes", "necesito", "quiero", "hay", "haz", "hola", "gracias", "al", "lo"},
-		Remarks:    []string{"es", "se", "no", "sigue", "esta", "falla", "tarda", "parece", "fue", "ha", "nunca", "siempre", "me"},
+		Remarks:    []string{"es", "se", "no", "sigue", "esta", "falla", "tarda", "parece", "fue", "ha", "nunca", "siempre", "me", "gasta", "consume"},
 		Connectors: []string{" y luego ", " y después ", " luego ", " y "},
 	},
 	{
 		Language:   vocab.LanguageFr,
 		Markers:    []string{"le", "les", "des", "du", "une", "et", "est", "pour", "avec", "ce", "cette", "ces", "mon", "ma", "mes", "notre", "nos", "je", "tu", "vous", "pas", "dans", "sur", "peux", "pourquoi", "quel", "quelle", "moi", "fais", "bonjour", "merci", "au", "aux", "qui"},
-		Remarks:    []string{"est", "ne", "n'arrete", "plante", "redemarre", "semble", "tourne", "bloque", "m'a", "n'a", "s'est", "s'arrete"},
+		Remarks:    []string{"est", "ne", "n'arrete", "plante", "redemarre", "semble", "tourne", "consomme", "bloque", "m'a", "n'a", "s'est", "s'arrete"},
 		Connectors: []string{" et ensuite ", " et puis ", " ensuite ", " puis ", " et "},
 	},
 	{
 		Language:   vocab.LanguageDe,
 		Markers:    []string{"der", "die", "das", "den", "dem", "ein", "eine", "einen", "und", "ist", "fur", "mit", "nicht", "ich", "wir", "bitte", "mein", "meine", "meinen", "unser", "unsere", "warum", "wie", "kannst", "diese", "diesen", "auf", "zu", "von", "im", "mir", "hallo", "danke"},
-		Remarks:    []string{"ist", "hat", "hangt", "funktioniert", "startet", "geht", "sturzt", "lauft", "macht", "bricht", "braucht", "kostet", "scheint", "war", "wird", "bleibt", "kann"},
+		Remarks:    []string{"ist", "hat", "hangt", "funktioniert", "startet", "geht", "sturzt", "lauft", "macht", "bricht", "braucht", "kostet", "scheint", "war", "wird", "bleibt", "kann", "lief", "ging"},
 		Connectors: []string{" und dann ", " und danach ", " danach ", " dann ", " und "},
 	},
 }
 
-// OrderLeads: The words that make the name after them an order, in the order in which they may follow
-// one another.
-var OrderLeads = []string{
+// CourtesyLeads: The words that may open an order, in the order in which they may follow one another.
+var CourtesyLeads = []string{
 	"can you ",
 	"could you ",
 	"let's ",
 	"please ",
 	"bitte ",
+}
+
+// OrderLeads: The words that make the name after them an order, in the order in which they may follow
+// one another.
+var OrderLeads = []string{
 	"use ",
 	"run ",
 	"start ",

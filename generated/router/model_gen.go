@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: cbb54adc63edd83c566e76e86d69bb21cde2792ef9f92e9b3a76cf385b34be87
-// Model:  51a984f64b2302740cff80f74b14bbbf024ab0dcaec1307bb818be4a583bffb4
+// Inputs: c427f4e0081536296f79411d94504a2142e54cfccadedc87b1a597d019ceeb9d
+// Model:  271483c626759a3821419f8559c80eae9dcec074bbe443308f5fb7e33b183e36
 
 // Model is read in place by match.Open.
 //

@@ -15,7 +15,7 @@ const (
 	moodTitle    mood = iota // a bare phrase, as an issue's title is
 	moodRemark               // a sentence about something else
 	moodPersonal             // a sentence about the speaker, the listener or their things
-	moodUnknown              // Korean, Japanese or Chinese, whose mood is in the clause's last characters
+	moodUnknown              // Korean, Japanese or Chinese that is not an order
 	moodQuestion
 	moodOrder
 )
@@ -53,7 +53,7 @@ func moodOf(clause []token) mood {
 	}
 	first, rest := clause[0].text, clause[1:]
 	switch {
-	case orderWords.has(first),
+	case orderWords.has(first), isCJKOrder(clause),
 		modalWords.has(first) && among(agentWords, rest[:min(1, len(rest))]),
 		speakerWords.has(first) && among(wishWords, rest[:min(3, len(rest))]):
 		return moodOrder
@@ -67,6 +67,18 @@ func moodOf(clause []token) mood {
 		return moodRemark
 	}
 	return moodTitle
+}
+
+// These stand in, or end, an order in Korean, Japanese or Chinese.
+var (
+	orderMarks   = []string{"부탁", "お願い", "ください", "てほしい", "てもらえ", "てくれ", "帮我", "帮忙", "给我", "请", "麻烦"}
+	orderEndings = []string{"줘", "주세요", "줄래", "주라", "하자", "て"}
+)
+
+func isCJKOrder(clause []token) bool {
+	text := spell(clause)
+	at, _ := indexAny(text, orderMarks)
+	return at >= 0 || hasAnySuffix(text, orderEndings)
 }
 
 // addMood adds what the request does. The text is the message as it was typed.

@@ -98,7 +98,7 @@ func clauses(text string) []string {
 
 // editingWords ask for work on the wording of a text, whatever it says.
 var editingWords = []string{
-	"proofread", "translate", "rephrase", "reword", "paraphrase", "spell check", "spellcheck", "the grammar", "for grammar",
+	"proofread", "rewrite more", "translate", "rephrase", "reword", "paraphrase", "spell check", "spellcheck", "the grammar", "for grammar",
 	"for typos", "this sentence", "following sentence", "this sound", "more formal", "more polite",
 	"traduce", "esta frase", "ortografia", "traduis", "reformule", "la phrase", "cette phrase", "orthographe",
 	"ubersetze", "den satz", "diesen satz", "rechtschreibung",

@@ -121,7 +121,7 @@ func TestGreetingsDoNotHideTheRequestOfALongMessage(t *testing.T) {
 
 func TestMoodOf(t *testing.T) {
 	for text, want := range map[string]mood{
-		"invoice totals": moodTitle, "the lift is broken": moodRemark, "my knee hurts": moodPersonal, "保存できない": moodUnknown,
+		"invoice totals": moodTitle, "the lift is broken": moodRemark, "my knee hurts": moodPersonal, "保存できない": moodUnknown, "고쳐줘": moodOrder,
 		"can cats swim": moodQuestion, "can you look": moodOrder, "we really need a plan": moodOrder, "schreib es auf": moodOrder,
 	} {
 		if got := moodOf(tokenize(text)); got != want {

@@ -157,22 +157,23 @@ func engine(name string) *record.Skill {
 
 // readEngine tells "ultrawork fix the tests" from "ultrawork keeps restarting".
 func (c *call) readEngine(text string) {
-	text, ordered := cutOrderLeads(text)
+	text, courteous := cutLeads(text, policy.CourtesyLeads)
+	text, ordered := cutLeads(text, policy.OrderLeads)
 	name, rest := cutName(text)
 	skill := engine(name)
 	if skill == nil {
 		return
 	}
-	if rest = match.Normalize(rest); ordered || strings.HasPrefix(rest, ":") || !isRemark(rest) {
+	if rest = match.Normalize(rest); courteous || ordered || strings.HasPrefix(rest, ":") || !isRemark(rest) {
 		c.skill, c.name = skill, strings.ToLower(name)
 	} else {
 		c.subject = skill
 	}
 }
 
-// cutOrderLeads drops the words, such as "can you use", that make an order of what follows.
-func cutOrderLeads(text string) (rest string, found bool) {
-	for _, lead := range policy.OrderLeads {
+// cutLeads drops each of the leads that a text starts with.
+func cutLeads(text string, leads []string) (rest string, found bool) {
+	for _, lead := range leads {
 		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
 			text, found = text[len(lead):], true
 		}
@@ -183,13 +184,11 @@ func cutOrderLeads(text string) (rest string, found bool) {
 // isRemark reports whether the words after a name make it the subject of a sentence or a question.
 func isRemark(rest string) bool {
 	rest = strings.TrimFunc(rest, isSeparator)
-	if _, ordered := cutOrderLeads(rest); ordered {
-		return false
-	}
-	if strings.HasSuffix(rest, "?") || strings.HasPrefix(rest, "'") {
+	asked, courteous := cutLeads(rest, policy.CourtesyLeads)
+	if !courteous && strings.HasSuffix(rest, "?") || strings.HasPrefix(rest, "'") {
 		return true
 	}
-	word, after := cutWord(rest)
+	word, after := cutWord(asked)
 	if slices.Contains(policy.EngineFillers, word) || strings.HasSuffix(word, "ly") && !strings.HasSuffix(word, "ply") {
 		word, _ = cutWord(strings.TrimSpace(after))
 	}

@@ -48,6 +48,8 @@ func TestCalls(t *testing.T) {
 		"nutze ultraqa für den Login":   "ultraqa",
 		"用ultrawork修复测试":                "ultrawork",
 
+		"ultrawork please stop":         "",
+		"ultrawork use cases?":          "",
 		"ultrawork really messed it up": "",
 		"ultrawork, what does it do":    "",
 		"ralplan gave me an odd plan":   "",

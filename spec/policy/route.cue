@@ -47,7 +47,7 @@ tables: EngineNames: {
 _languageWords: {
 	en: {
 		markers: "the this that is are and to of for with my our it you i we what why how can please"
-		remarks: "is isn't was wasn't has hasn't had does doesn't did didn't can can't cannot could couldn't will won't would should and or vs versus not never always still just got ran broke hung froze stuck went said told took made left sent wrote itself mode error bug gave found kept ate lost threw began came became spent built felt might aren't wouldn't what why how when"
+		remarks: "is isn't was wasn't has hasn't had does doesn't did didn't can can't cannot could couldn't will won't would should and or vs versus not never always still just got ran broke hung froze stuck went said told took made left sent wrote itself mode error bug gave found kept ate lost threw began came became spent built felt might aren't wouldn't what why how when stop cancel abort"
 		connectors: [" and then ", " and after that ", " after that ", " afterwards ", " and also ", " and finally ", " finally ", " then ", " and ", "; ", ", ", ". "]
 	}
 	ko: {
@@ -59,22 +59,22 @@ _languageWords: {
 		connectors: ["してから", "その後", "それから", "そして", "して、", "。"]
 	}
 	zh: {
-		remarks: "是 为什么 怎么 一直 总是 老是 的 和 不 又 太 很 好像 真 没 卡"
+		remarks: "是 为什么 怎么 一直 总是 老是 的 和 不 又 太 很 好像 真 没 卡 用不 用起"
 		connectors: ["然后", "接着", "之后", "并且", "，再", "，并"]
 	}
 	es: {
 		markers: "el los las una del y por para con este esta esto estos mi mis nuestro nuestra como cual puedes necesito quiero hay haz hola gracias al lo"
-		remarks: "es se no sigue esta falla tarda parece fue ha nunca siempre me"
+		remarks: "es se no sigue esta falla tarda parece fue ha nunca siempre me gasta consume"
 		connectors: [" y luego ", " y después ", " luego ", " y "]
 	}
 	fr: {
 		markers: "le les des du une et est pour avec ce cette ces mon ma mes notre nos je tu vous pas dans sur peux pourquoi quel quelle moi fais bonjour merci au aux qui"
-		remarks: "est ne n'arrete plante redemarre semble tourne bloque m'a n'a s'est s'arrete"
+		remarks: "est ne n'arrete plante redemarre semble tourne consomme bloque m'a n'a s'est s'arrete"
 		connectors: [" et ensuite ", " et puis ", " ensuite ", " puis ", " et "]
 	}
 	de: {
 		markers: "der die das den dem ein eine einen und ist fur mit nicht ich wir bitte mein meine meinen unser unsere warum wie kannst diese diesen auf zu von im mir hallo danke"
-		remarks: "ist hat hangt funktioniert startet geht sturzt lauft macht bricht braucht kostet scheint war wird bleibt kann"
+		remarks: "ist hat hangt funktioniert startet geht sturzt lauft macht bricht braucht kostet scheint war wird bleibt kann lief ging"
 		connectors: [" und dann ", " und danach ", " danach ", " dann ", " und "]
 	}
 }
@@ -90,9 +90,14 @@ tables: LanguageWords: {
 	}]
 }
 
+wordlists: CourtesyLeads: {
+	doc: "The words that may open an order, in the order in which they may follow one another."
+	words: ["can you ", "could you ", "let's ", "please ", "bitte "]
+}
+
 wordlists: OrderLeads: {
 	doc: "The words that make the name after them an order, in the order in which they may follow one another."
-	words: ["can you ", "could you ", "let's ", "please ", "bitte ", "use ", "run ", "start ", "usa ", "utilise ", "lance ", "nutze ", "starte ", "用"]
+	words: ["use ", "run ", "start ", "usa ", "utilise ", "lance ", "nutze ", "starte ", "用"]
 }
 
 wordlists: EngineFillers: {
