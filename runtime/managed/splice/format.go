@@ -20,7 +20,7 @@ const (
 // Limits on a file. JSON gets more room because Claude Code keeps its history
 // beside its settings.
 const (
-	maxBytes     = 2 << 20
+	maxBytes     = 1 << 20
 	maxJSONBytes = 32 << 20
 	maxDepth     = 1000
 	maxJSONItems = 500_000 // each takes about a kilobyte while the file is edited
