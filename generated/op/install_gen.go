@@ -77,6 +77,10 @@ type SetupArgs struct {
 	ProfilePack []string `check:"default" json:"profile_pack"`
 	// How a candidate becomes project memory.
 	MemoryMode vocab.MemoryMode `check:"nonempty" json:"memory_mode,omitzero"`
+	// The language of chat cards, for messages in English.
+	Language vocab.Language `check:"nonempty" json:"language,omitzero"`
+	// Install the plugin, which setup always does.
+	WithPlugin bool `check:"default" json:"with_plugin"`
 	// Register the MCP server with a host as well.
 	WithMCP bool `check:"default" json:"with_mcp"`
 	// That host; implies --with-mcp.
@@ -106,6 +110,9 @@ func (r *SetupArgs) Check(c *check.Context) {
 	if r.MemoryMode != "" {
 		check.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
 	}
+	if r.Language != "" {
+		check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+	}
 	if r.MCPHost != "" {
 		check.OneOf(c, "mcp_host", r.MCPHost, vocab.MCPHostValues)
 	}
@@ -116,6 +123,11 @@ func (r *SetupArgs) Check(c *check.Context) {
 		c.Text("mcp_command", &r.MCPCommand, record.Path)
 	}
 	r.ModelSetupArgs.Check(c)
+}
+
+// SetDefaults gives each field that has a default its value.
+func (r *SetupArgs) SetDefaults() {
+	r.WithPlugin = true
 }
 
 // Setup: Install the skills and the plugin, and register them with Hermes
@@ -143,6 +155,8 @@ var Setup = &Spec{
 		{Key: "operating_model", Flag: "operating-model", Help: "A way of working, which suggests who codes"},
 		{Key: "profile_pack", Flag: "profile-pack", Help: "A team pack to install as a skill, in place of the earlier ones; or \"none\""},
 		{Key: "memory_mode", Flag: "memory-mode", Help: "How a candidate becomes project memory", Choices: []string{"off", "review-first", "auto-safe"}},
+		{Key: "language", Flag: "language", Help: "The language of chat cards, for messages in English", Choices: []string{"en", "ko", "ja", "zh", "es", "fr", "de"}},
+		{Key: "with_plugin", Flag: "with-plugin", Help: "Install the plugin, which setup always does"},
 		{Key: "with_mcp", Flag: "with-mcp", Help: "Register the MCP server with a host as well"},
 		{Key: "mcp_host", Flag: "mcp-host", Help: "That host; implies --with-mcp", Choices: []string{"generic", "claude-code", "codex", "opencode", "cursor"}},
 		{Key: "mcp_config_path", Flag: "mcp-config-path", IsPath: true, Help: "The host's config file, when it is not in the usual place"},

@@ -652,6 +652,10 @@ func New(name string) check.Record {
 		return new(SourceMetadata)
 	case "InstallReport":
 		return new(InstallReport)
+	case "PluginPlace":
+		return new(PluginPlace)
+	case "HermesPlace":
+		return new(HermesPlace)
 	case "InstallSteps":
 		return new(InstallSteps)
 	case "SkillListing":

@@ -55,6 +55,10 @@ type InstallReport struct {
 	// How to undo --migrate.
 	WayBack  string   `json:"way_back,omitzero"`
 	Warnings []string `check:"default" json:"warnings"`
+	// Only from setup: the language of chat cards, and the places in the active Hermes home.
+	Language           vocab.Language `check:"nonempty" json:"language,omitzero"`
+	PluginDistribution *PluginPlace   `json:"plugin_distribution,omitzero"`
+	HermesNative       *HermesPlace   `json:"hermes_native,omitzero"`
 	// Only with --model-setup.
 	ModelActivation *ModelActivation `json:"model_activation,omitzero"`
 	NextAction      string           `json:"next_action,omitzero"`
@@ -63,10 +67,35 @@ type InstallReport struct {
 // Check implements check.Record.
 func (r *InstallReport) Check(c *check.Context) {
 	c.Record("steps", &r.Steps)
+	if r.Language != "" {
+		check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+	}
+	if r.PluginDistribution != nil {
+		c.Record("plugin_distribution", r.PluginDistribution)
+	}
+	if r.HermesNative != nil {
+		c.Record("hermes_native", r.HermesNative)
+	}
 	if r.ModelActivation != nil {
 		c.Record("model_activation", r.ModelActivation)
 	}
 }
+
+// PluginPlace: Where the plugin is installed.
+type PluginPlace struct {
+	PluginDir string `json:"plugin_dir"`
+}
+
+// Check implements check.Record.
+func (r *PluginPlace) Check(c *check.Context) {}
+
+// HermesPlace: Where Hermes is told of the skills.
+type HermesPlace struct {
+	HermesConfigPath string `json:"hermes_config_path"`
+}
+
+// Check implements check.Record.
+func (r *HermesPlace) Check(c *check.Context) {}
 
 // InstallSteps: The parts of an installation.
 type InstallSteps struct {

@@ -17,6 +17,8 @@ type Settings struct {
 	SelectedCategories []string           `check:"default" json:"selected_categories"`
 	ProfilePacks       []string           `check:"default" json:"profile_packs"`
 	MemoryMode         vocab.MemoryMode   `check:"default" json:"memory_mode"`
+	// The language of chat cards, unless a message is clearly in another that is not English.
+	Language vocab.Language `check:"default" json:"language"`
 	// Skills switched on or off by name, which outranks their family and the profile.
 	EnabledSkills    []string                 `check:"default" json:"enabled_skills"`
 	DisabledSkills   []string                 `check:"default" json:"disabled_skills"`
@@ -41,6 +43,7 @@ func (r *Settings) Check(c *check.Context) {
 	c.List("selected_categories", len(r.SelectedCategories), 0, 0, func(i int) { c.Text("", &r.SelectedCategories[i], ID) })
 	c.List("profile_packs", len(r.ProfilePacks), 0, 0, func(i int) { c.Text("", &r.ProfilePacks[i], ID) })
 	check.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
+	check.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	c.List("enabled_skills", len(r.EnabledSkills), 0, 0, func(i int) { c.Text("", &r.EnabledSkills[i], ID) })
 	c.List("disabled_skills", len(r.DisabledSkills), 0, 0, func(i int) { c.Text("", &r.DisabledSkills[i], ID) })
 	c.List("disabled_families", len(r.DisabledFamilies), 0, 0, func(i int) { check.OneOf(c, "", r.DisabledFamilies[i], vocab.CapabilityFamilyValues) })
@@ -61,6 +64,7 @@ func (r *Settings) SetDefaults() {
 	r.DefaultExecutor = vocab.ExecutorChoose
 	r.OperatingModelID = "solo-operator"
 	r.MemoryMode = vocab.MemoryModeReviewFirst
+	r.Language = vocab.LanguageEn
 	r.RetentionDays = 30
 	r.VerifyBeforeFinish = true
 }

@@ -133,7 +133,7 @@ func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteractio
 		where = ingress.Message{Source: p.Source, Metadata: p.SourceMetadata} // the answer goes where the request came from
 	}
 	s := &record.WrapperSession{Source: where.Source, SourceMetadata: where.Metadata, ThreadKey: where.ThreadKey(args.Run), RenderProfile: args.RenderProfile}
-	if s.Language, err = languageOf(args.Language, ""); err != nil {
+	if s.Language, err = languageOf(w.Home, args.Language, ""); err != nil {
 		return nil, err
 	}
 	t := &turn{standing: &standing{WrapperSession: s, phase: vocab.SessionStatusHandoffPrepared, evidence: evidence}}

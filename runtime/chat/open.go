@@ -28,11 +28,22 @@ const (
 	producerWrapper = "wrapper_backend"
 )
 
-// languageOf returns the language of the cards: the one asked for, or else the message's.
-func languageOf(asked vocab.Language, text string) (vocab.Language, error) {
+// languageOf returns the language of the cards: the one asked for, or else the message's. For a
+// message in English, which is also what any unclear one reads as, it is the user's setting.
+func languageOf(home store.Reader, asked vocab.Language, text string) (vocab.Language, error) {
 	locale := strings.TrimSpace(os.Getenv("OMH_LANG"))
-	if asked != "" || locale == "" {
-		return cmp.Or(asked, route.LanguageOf(text)), nil
+	if asked != "" {
+		return asked, nil
+	}
+	if locale == "" {
+		if spoken := route.LanguageOf(text); spoken != vocab.LanguageEn {
+			return spoken, nil
+		}
+		chosen, err := settings.Load(home)
+		if err != nil {
+			return "", err
+		}
+		return chosen.Language, nil
 	}
 	code, _, _ := strings.Cut(strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(locale)), "_")
 	if !slices.Contains(vocab.LanguageValues, vocab.Language(code)) {
@@ -68,7 +79,7 @@ func draft(w *env.Writer, args record.Opening, mode vocab.InteractionMode) (*tur
 	if w.Surface == env.Plugin {
 		s.RecordProvenance = record.SessionProvenance{Producer: producerPlugin, ObservedByHost: true}
 	}
-	if s.Language, err = languageOf(args.Language, message.Text); err != nil {
+	if s.Language, err = languageOf(w.Home, args.Language, message.Text); err != nil {
 		return nil, err
 	}
 	t := &turn{w: w, by: meta.UserRef}

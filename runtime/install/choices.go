@@ -32,6 +32,9 @@ func profileChoice(choice record.SkillProfileChoice) (func(*record.Settings), er
 
 // setupChoices turns setup's flags into a change of the settings. What no flag names stays.
 func setupChoices(args *op.SetupArgs) (func(*record.Settings), error) {
+	if !args.WithPlugin {
+		return nil, errors.New("setup always installs the plugin; `omh install` installs only the skills")
+	}
 	chooseProfile, err := profileChoice(args.SkillProfileChoice)
 	if err != nil {
 		return nil, err
@@ -61,6 +64,7 @@ func setupChoices(args *op.SetupArgs) (func(*record.Settings), error) {
 	return func(s *record.Settings) {
 		chooseProfile(s)
 		s.Routing = cmp.Or(args.Routing, s.Routing)
+		s.Language = cmp.Or(args.Language, s.Language)
 		s.MemoryMode = cmp.Or(args.MemoryMode, s.MemoryMode)
 		s.DefaultExecutor = cmp.Or(args.DefaultExecutor, chosen.DefaultExecutor, s.DefaultExecutor)
 		s.OperatingModelID = cmp.Or(chosen.OperatingModelID, s.OperatingModelID)

@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,7 +85,8 @@ func (p *plan) addMCP(args *op.SetupArgs) error {
 		path = p.w.Abs(args.MCPConfigPath)
 	}
 	if path == "" {
-		return errors.New("there is no MCP config to edit; name it with --mcp-host or --mcp-config-path, or paste `omh mcp config-recipe` yourself")
+		p.report.Warnings = append(p.report.Warnings, "No MCP host was named, so no host's config was edited. Add --mcp-host, or paste `omh mcp config-recipe` yourself.")
+		return nil
 	}
 	server := launch(&p.w.Reader, record.MCPLaunchChoice{Command: cmp.Or(args.MCPCommand, p.binaryPath())})
 	config := managed.Config{Path: path, Format: splice.Format(host.Format), UndoDir: p.undoDir()}

@@ -83,6 +83,9 @@ func setup(w *env.Writer, args *op.SetupArgs, home hermes.Home, homes []hermes.H
 		p.warnOfOtherHome(homes)
 		p.warnOf(checkCommandPath())
 		p.report.OperatorSummary = fmt.Sprintf("omh %s is set up with %s", policy.Version, p.skillCount())
+		p.report.Language = p.settings.Language
+		p.report.PluginDistribution = &record.PluginPlace{PluginDir: home.OMHPluginDir()}
+		p.report.HermesNative = &record.HermesPlace{HermesConfigPath: home.ConfigPath()}
 		if args.SkipApply {
 			p.report.NextAction = "run `omh apply` to register it with Hermes"
 		}

@@ -56,6 +56,10 @@ ops: setup: {
 		profile_pack: [...#ID]
 		// How a candidate becomes project memory.
 		memory_mode?: enum.MemoryMode
+		// The language of chat cards, for messages in English.
+		language?: enum.Language
+		// Install the plugin, which setup always does.
+		with_plugin: bool | *true
 		// Register the MCP server with a host as well.
 		with_mcp: bool | *false
 		// That host; implies --with-mcp.

@@ -26,9 +26,23 @@ package spec
 	// How to undo --migrate.
 	way_back?: string
 	warnings: [...string]
+	// Only from setup: the language of chat cards, and the places in the active Hermes home.
+	language?:            enum.Language
+	plugin_distribution?: #PluginPlace
+	hermes_native?:       #HermesPlace
 	// Only with --model-setup.
 	model_activation?: #ModelActivation
 	next_action?:      string
+}
+
+// Where the plugin is installed.
+#PluginPlace: {
+	plugin_dir!: string
+}
+
+// Where Hermes is told of the skills.
+#HermesPlace: {
+	hermes_config_path!: string
 }
 
 // The parts of an installation.

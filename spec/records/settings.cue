@@ -10,6 +10,8 @@ package spec
 	selected_categories: [...#ID]
 	profile_packs: [...#ID]
 	memory_mode: enum.MemoryMode | *"review-first"
+	// The language of chat cards, unless a message is clearly in another that is not English.
+	language: enum.Language | *"en"
 	// Skills switched on or off by name, which outranks their family and the profile.
 	enabled_skills: [...#ID]
 	disabled_skills: [...#ID]
