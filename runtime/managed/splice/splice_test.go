@@ -175,7 +175,7 @@ func TestRefusals(t *testing.T) {
 		{TOML, "a = 1\nkey = SECRET\n", "line 2: not valid TOML"},
 		{TOML, "a = 1\na = 'SECRET'\n", "line 2: not valid TOML: key a is already defined"},
 		{TOML, "a = 1SECRET\nb = 1e9999\n", "line 1: not valid TOML"},
-		{TOML, strings.Repeat("a.", 1<<19) + "a = 1", "the file has more than 10000 keys"},
+		{TOML, strings.Repeat("a.", 1<<18) + "a = 1", "the file has more than 10000 keys"},
 		{TOML, "a = " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001), "the file has more than"},
 		{JSON, "{\"a\": 1\n\"b\": 2}", `line 2: not valid JSON at column 1: invalid character '"' after object value`},
 		{YAML, "a:\n  # b\n  \t\n  c: 1\n", "line 3: not valid YAML: a tab"},
