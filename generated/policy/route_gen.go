@@ -102,6 +102,69 @@ var OrderLeads = []string{
 	"用",
 }
 
+// EngineNouns: The words that make one subject with an engine's name, as in "ultrawork run failed",
+// though some can also start an order.
+var EngineNouns = []string{
+	"run",
+	"runs",
+	"job",
+	"session",
+	"output",
+	"result",
+	"results",
+	"log",
+	"logs",
+	"loop",
+	"report",
+	"status",
+}
+
+// LinkingVerbs: The verbs that can only follow a subject.
+var LinkingVerbs = []string{
+	"is",
+	"isn't",
+	"was",
+	"wasn't",
+	"are",
+	"were",
+	"has",
+	"had",
+	"did",
+	"didn't",
+	"doesn't",
+	"won't",
+	"looks",
+	"seems",
+	"keeps",
+	"fails",
+	"hangs",
+	"got",
+	"took",
+	"broke",
+	"hung",
+	"froze",
+}
+
+// SubjectEnders: The words after a past tense that show it to be a sentence's verb, and not an
+// adjective as in "run failed tests".
+var SubjectEnders = []string{
+	"",
+	"again",
+	"with",
+	"on",
+	"at",
+	"after",
+	"in",
+	"out",
+	"halfway",
+	"twice",
+	"because",
+	"yesterday",
+	"today",
+	"and",
+	"but",
+}
+
 // EngineFillers: The words that may stand between an engine's name and the word that shows a remark or
 // an order.
 var EngineFillers = []string{

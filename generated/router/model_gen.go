@@ -6,8 +6,8 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: c427f4e0081536296f79411d94504a2142e54cfccadedc87b1a597d019ceeb9d
-// Model:  271483c626759a3821419f8559c80eae9dcec074bbe443308f5fb7e33b183e36
+// Inputs: f2ddee1abc152ebfb43498e65d172b7c2734884997779ff5a321786f5057b005
+// Model:  1f4987fc8055538de7935186b377396ae36425ed52f0904097f970165f1f1366
 
 // Model is read in place by match.Open.
 //

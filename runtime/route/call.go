@@ -192,12 +192,22 @@ func isRemark(rest string) bool {
 	if slices.Contains(policy.EngineFillers, word) || strings.HasSuffix(word, "ly") && !strings.HasSuffix(word, "ply") {
 		word, _ = cutWord(strings.TrimSpace(after))
 	}
-	remarks := func(remark string) bool {
-		return word == remark || remark[0] >= utf8.RuneSelf && strings.HasPrefix(word, remark)
-	}
-	return isFiniteVerb(word) || slices.ContainsFunc(policy.LanguageWords, func(l record.LanguageWords) bool {
-		return slices.ContainsFunc(l.Remarks, remarks)
+	return isFiniteVerb(word) || isRemarkWord(word) || slices.Contains(policy.EngineNouns, word) && isPredicate(after)
+}
+
+func isRemarkWord(word string) bool {
+	return slices.ContainsFunc(policy.LanguageWords, func(l record.LanguageWords) bool {
+		return slices.ContainsFunc(l.Remarks, func(remark string) bool {
+			return word == remark || remark[0] >= utf8.RuneSelf && strings.HasPrefix(word, remark)
+		})
 	})
+}
+
+// isPredicate tells what follows "run" in "ultrawork run failed" from what does in "ultrawork run the tests".
+func isPredicate(text string) bool {
+	word, after := cutWord(strings.TrimSpace(text))
+	next, _ := cutWord(strings.TrimSpace(after))
+	return slices.Contains(policy.LinkingVerbs, word) || strings.HasSuffix(word, "ed") && isFiniteVerb(word) && slices.Contains(policy.SubjectEnders, next)
 }
 
 func cutWord(text string) (word, rest string) {

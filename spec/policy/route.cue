@@ -100,6 +100,21 @@ wordlists: OrderLeads: {
 	words: ["use ", "run ", "start ", "usa ", "utilise ", "lance ", "nutze ", "starte ", "用"]
 }
 
+wordlists: EngineNouns: {
+	doc: "The words that make one subject with an engine's name, as in \"ultrawork run failed\", though some can also start an order."
+	words: ["run", "runs", "job", "session", "output", "result", "results", "log", "logs", "loop", "report", "status"]
+}
+
+wordlists: LinkingVerbs: {
+	doc: "The verbs that can only follow a subject."
+	words: ["is", "isn't", "was", "wasn't", "are", "were", "has", "had", "did", "didn't", "doesn't", "won't", "looks", "seems", "keeps", "fails", "hangs", "got", "took", "broke", "hung", "froze"]
+}
+
+wordlists: SubjectEnders: {
+	doc: "The words after a past tense that show it to be a sentence's verb, and not an adjective as in \"run failed tests\"."
+	words: ["", "again", "with", "on", "at", "after", "in", "out", "halfway", "twice", "because", "yesterday", "today", "and", "but"]
+}
+
 wordlists: EngineFillers: {
 	doc: "The words that may stand between an engine's name and the word that shows a remark or an order."
 	words: ["also", "now", "often", "again", "already", "ya", "schon", "이거", "지금", "这个", "今天"]
