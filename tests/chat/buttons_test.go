@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 type opening struct {
 	message string
 	plugin  bool
+	named   bool // go on by the named commands, which stop where a button would go further
 }
 
 // ambiguous is a message that the router asks about. Which ones it does changes whenever it is trained.
@@ -52,6 +53,7 @@ func openings() []opening {
 		{message: loginBug}, {message: "Add a dark mode switch to settings.tsx"}, {message: "로그인 타임아웃 버그 고쳐줘"},
 		{message: "hi"}, {message: "fix it"}, {message: "write a postmortem for the outage"}, {message: ambiguous()},
 		{message: "Fix the crash in ../../other/main.go"}, {message: twelveFiles}, {message: twelveFiles, plugin: true},
+		{message: loginBug, named: true},
 	}
 }
 
@@ -72,6 +74,10 @@ func (u user) open(t rapid.TB, o opening) *conversation {
 	var started record.SessionResult
 	u.JSON(&started, "chat", "session", "start", o.message)
 	c.status = started.Status
+	if id := started.Session.SessionID; o.named {
+		c.run([]string{"chat", "session", "accept-plan", id})
+		c.run([]string{"chat", "session", "select-executor", id, "codex"})
+	}
 	return c
 }
 
