@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	parallelFrom = 32  // the number of keys at which reading on every core repays starting the threads
+	parallelFrom = 12  // the number of keys at which reading on every core repays starting the threads
 	batch        = 256 // how many results are held at a time
 )
 

@@ -12,8 +12,7 @@ import (
 	"omh/runtime/store"
 )
 
-// Export returns what is stored below runtime/. Each run, session and file is read only as
-// it is written out, so memory does not grow with their contents.
+// Export returns what is stored below runtime/. Its memory does not grow with the history.
 func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.RuntimeExport, error) {
 	ids, _, err := Select(r.Home, scope.RunID, scope.Limit)
 	if err != nil {
@@ -28,18 +27,16 @@ func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.Runti
 		export.RuntimeDir, history.StoreErrors = check.Redacted, v.faults(history.StoreErrors...)
 		check.Conceal(history)
 	}
-	for _, id := range ids {
-		export.Runs = append(export.Runs, v.later(func() (check.Record, error) {
-			if scope.Full {
-				return v.run(get, id)
-			}
-			run, _, err := get(id)
-			if err != nil {
-				return nil, err
-			}
-			return v.clean(run), nil
-		}))
-	}
+	export.Runs = v.documents(ids, func(id string) (check.Record, error) {
+		if scope.Full {
+			return v.run(get, id)
+		}
+		run, _, err := get(id)
+		if err != nil {
+			return nil, err
+		}
+		return v.clean(run), nil
+	})
 	if scope.RunID == "" {
 		if export.WrapperSessions, err = v.sessions(scope); err != nil {
 			return nil, err
@@ -55,33 +52,43 @@ func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.Runti
 	return export, nil
 }
 
-// later puts off a load. One that fails leaves an entry that names the fault, and hides no other.
-func (v viewer) later(load func() (check.Record, error)) check.Document {
-	return check.Later(func() check.Record {
-		r, err := load()
+// heldAtOnce is the most runs or sessions that are read ahead, on every core. More are read one by one as they are written out.
+const heldAtOnce = 64
+
+// documents loads each id. A load that fails leaves an entry that names the fault, and hides no other.
+func (v viewer) documents(ids []string, load func(id string) (check.Record, error)) (documents []check.Document) {
+	orFault := func(id string) check.Record {
+		r, err := load(id)
 		if err != nil {
 			return &record.RunDetail{Errors: v.faults(err.Error())}
 		}
 		return r
-	})
+	}
+	if len(ids) <= heldAtOnce {
+		for _, r := range store.Each(ids, orFault) {
+			documents = append(documents, check.Embed(r))
+		}
+		return documents
+	}
+	for _, id := range ids {
+		documents = append(documents, check.Later(func() check.Record { return orFault(id) }))
+	}
+	return documents
 }
 
-func (v viewer) sessions(scope record.ExportScope) (documents []check.Document, err error) {
+func (v viewer) sessions(scope record.ExportScope) ([]check.Document, error) {
 	ids, err := registry.WrapperSessions.Keys(v.Home)
-	for _, id := range last(ids, scope.Limit) {
-		documents = append(documents, v.later(func() (check.Record, error) {
-			evidence, err := runs.Load(v.Reader, runs.Session(id))
-			if err != nil {
-				return nil, err
-			}
-			detail := v.detail(evidence, registry.WrapperSessions.Layout)
-			if !scope.Full {
-				detail = &record.RunDetail{Session: detail.Session, Lifecycle: detail.Lifecycle, Errors: detail.Errors}
-			}
-			return detail, nil
-		}))
-	}
-	return documents, err
+	return v.documents(last(ids, scope.Limit), func(id string) (check.Record, error) {
+		evidence, err := runs.Load(v.Reader, runs.Session(id))
+		if err != nil {
+			return nil, err
+		}
+		detail := v.detail(evidence, registry.WrapperSessions.Layout)
+		if !scope.Full {
+			detail = &record.RunDetail{Session: detail.Session, Lifecycle: detail.Lifecycle, Errors: detail.Errors}
+		}
+		return detail, nil
+	}), err
 }
 
 // sharedFiles covers the files that belong to no one run. Given a run, it keeps the records that name it.
