@@ -30,6 +30,7 @@ test-all: build ## Also those that need PyYAML, Chromium and Node.js
 		npm install --silent --no-package-lock --prefix "$$(dirname $$package)" || exit 1; \
 	done
 	PYTHON=$(PYTHON) go test -count=1 -tags extras ./...
+	go test -count=1 ./tests/mishaps -thorough
 
 test-race: ## The runtime's own tests, and the scripts against an omh built with the race detector
 	CGO_ENABLED=1 OMH_TEST_RACE=1 go test -count=1 -race -timeout 30m ./runtime/... ./tests/...

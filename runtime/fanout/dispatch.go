@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"omh/runtime/env"
 	"omh/runtime/git"
 	"omh/runtime/proc"
+	"omh/runtime/store"
 )
 
 // A dispatch is one run of the units of a fanout.
@@ -62,7 +62,7 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	bounded.Context, d.w = ctx, &bounded
 
 	// The omh home may lie in the user's checkout, whose status must not show the worktrees.
-	if err := os.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+	if err := store.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return nil, err
 	}
 	d.progress("base", fmt.Sprintf("Commit %.12s; uncommitted changes are not in it.", d.base))
