@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [extras, hermes]
+  build-tags: [executors, extras, hermes]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
@@ -13,6 +13,9 @@ linters:
   exclusions:
     generated: disable
     rules:
+      # Its tables hold words of seven languages.
+      - path: ^generated/
+        linters: [misspell]
       - path: _test\.go
         linters: [revive]
         text: "exported|package-comments"

@@ -25,11 +25,11 @@ install: build ## Copy omh to $(PREFIX)/bin
 test: build ## The tests that need only Go, git, make and Python 3
 	go test -count=1 ./...
 
-test-all: build ## Also those that need PyYAML, Chromium and Node.js
+test-all: test ## Also those that need PyYAML, Chromium and Node.js
 	for package in $$(find tests -name package.json -not -path '*/node_modules/*'); do \
 		npm install --silent --no-package-lock --prefix "$$(dirname $$package)" || exit 1; \
 	done
-	PYTHON=$(PYTHON) go test -count=1 -tags extras ./...
+	PYTHON=$(PYTHON) go test -count=1 -tags extras $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*extras' .)))
 	go test -count=1 ./tests/mishaps -thorough
 
 test-race: ## The runtime's own tests, and the scripts against an omh built with the race detector
@@ -43,7 +43,7 @@ test-hermes: build ## Drive a real Hermes: make test-hermes HERMES=<command>
 lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 lint: ## Needs golangci-lint, ruff and mypy
 	go run ./cmd/omhgen check
-	go vet -tags extras,hermes ./...
+	go vet -tags executors,extras,hermes ./...
 	golangci-lint run
 	ruff check .
 	mypy --strict plugin_bundle
