@@ -86,6 +86,7 @@ func TestSecretsAreRedacted(t *testing.T) {
 		"GOCSPX-" + letters, "syt_Ym90_" + letters + "_x1", "SG." + letters[:22] + "." + letters, "M" + letters[:25] + ".GaB3dE." + letters,
 		"https://" + letters + "@git.example.com/x", "https://example.com/a?x=1&X-Amz-Signature=" + letters, "curl -s -u me:" + letters,
 		"Authorization: Bot " + letters, "FAL_KEY=" + letters, "AccountKey=" + letters + "==;", "PASSPHRASE=" + letters,
+		"my_hf_" + letters, "run-npm_" + letters, "xgsk_" + letters, "a-xai-" + letters, `"password"` + "\n\n  : \"" + letters + `"`, "token\n= " + letters,
 		"a\r\npassword:\r\n\r\n  " + letters + "\r\nb",
 	} {
 		if got := check.Redact("use " + text + " here"); strings.Contains(got, "aB3dE6") || !strings.HasPrefix(got, "use ") || check.HasSecret(got) {

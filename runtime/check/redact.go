@@ -12,19 +12,25 @@ func Redact(s string) string {
 	if !strings.Contains(s, "\n") {
 		return redactLine(s)
 	}
-	// Line by line, a long log is searched only where a marker is. A value on the line after its name stays with it.
+	// Line by line, a long log is searched only where a marker is. A name, its sign and its value stay together.
 	var out strings.Builder
 	out.Grow(len(s))
-	start, end := 0, 0
+	start, end, open := 0, 0, true
 	for line := range strings.Lines(s) {
-		end += len(line)
-		if line = strings.TrimSpace(line); end == len(s) || line != "" && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "=") {
-			out.WriteString(redactLine(s[start:end]))
-			start = end
+		if text := strings.TrimSpace(line); text != "" {
+			if !open && !isSign(text[0]) {
+				out.WriteString(redactLine(s[start:end]))
+				start = end
+			}
+			open = isSign(text[len(text)-1])
 		}
+		end += len(line)
 	}
+	out.WriteString(redactLine(s[start:]))
 	return out.String()
 }
+
+func isSign(c byte) bool { return c == ':' || c == '=' }
 
 func redactLine(line string) string {
 	lower := strings.ToLower(line)

@@ -41,6 +41,7 @@ var secretShapes = []*secretShape{
 	{markers: []string{"glpat-", "pypi-age"}, run: 26, pattern: `(?:glpat-|pypi-AgE)[\w-]{20,}`},
 	{markers: []string{"sk-"}, run: 22, pattern: `(^|[^A-Za-z0-9])sk-(?:(?:ant|proj|or|svcacct|admin)-[\w-]{16,}|[\w-]*[A-Za-z0-9]{20}[\w-]*)`},
 	{markers: []string{"_live_", "_test_", "whsec_"}, run: 22, pattern: `\b(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{16,}`},
+	{markers: []string{"npm_", "hf_", "gsk_", "xai-"}, run: 33, pattern: anyMarker + `[A-Za-z0-9]{30,}`}, // at full length, whatever comes before
 	// Short starts also begin ordinary names, so the rest must have a long stretch with no break in it.
 	{markers: issuers, run: 27, pattern: `(?i)(^|[^\w-])` + anyMarker + `[\w-]*[a-z0-9]{24}[\w=-]*`},
 	{markers: []string{"sg."}, run: 60, pattern: `\bSG\.[\w-]{20,}\.[\w-]{30,}`},
