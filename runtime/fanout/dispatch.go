@@ -32,6 +32,8 @@ type dispatch struct {
 	repo  git.Repo
 	base  string
 	named []int
+	// ignored lists the folders of the user's checkout that git ignores. It asks git once for all cells.
+	ignored func() ([]string, error)
 	// timeout is for each executor and each check.
 	timeout time.Duration
 	began   time.Time
@@ -60,6 +62,7 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	defer cancel()
 	bounded := *w
 	bounded.Context, d.w = ctx, &bounded
+	d.ignored = sync.OnceValues(func() ([]string, error) { return d.repo.IgnoredFolders(ctx) })
 
 	// The omh home may lie in the user's checkout, whose status must not show the worktrees.
 	if err := store.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {

@@ -21,7 +21,7 @@ import (
 // A link to them would not do: a workspace member or an editable install leads back to the user's
 // checkout, and checks would pass on that code in place of the unit's.
 func (d *dispatch) lendPackages(c *cell) error {
-	ignored, err := d.repo.IgnoredFolders(d.w.Context)
+	ignored, err := d.ignored()
 	if err != nil {
 		return err
 	}

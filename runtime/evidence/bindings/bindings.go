@@ -127,8 +127,9 @@ func change(w *env.Writer, workspaceRef string, decide decision) (verdict *recor
 		if err != nil {
 			return nil, err
 		}
-		if verdict = decide(head, s.held()); verdict.Outcome == vocab.BindingOutcomeAcquired || verdict.Outcome == vocab.BindingOutcomeReleased {
-			s.shorten(w.Home)
+		held := s.held()
+		if verdict = decide(head, held); verdict.Outcome == vocab.BindingOutcomeAcquired || verdict.Outcome == vocab.BindingOutcomeReleased {
+			s.shorten(w.Home, held)
 			return []*record.WorkspaceBinding{verdict.Binding}, nil
 		}
 		return nil, nil

@@ -60,12 +60,16 @@ func (s stretch) held() (active []entry) {
 	return active
 }
 
-// shorten notes where the next reader can start.
-func (s stretch) shorten(home store.Reader) {
+// shorten notes where the next reader can start, given what is held.
+func (s stretch) shorten(home store.Reader, held []entry) {
 	if len(s) == 0 {
 		return
 	}
-	if start := append(s.held(), s[len(s)-1])[0]; start.offset > s[0].offset {
+	start := s[len(s)-1]
+	if len(held) > 0 {
+		start = held[0]
+	}
+	if start.offset > s[0].offset {
 		_ = store.WriteCache(cachePath(home), fmt.Appendln(nil, start.offset, start.RecordID)) // without it, the next read is longer
 	}
 }
