@@ -25,14 +25,14 @@ func (Area) Interact(w *env.Writer, args *op.InteractArgs) (*record.ChatInteract
 	if err != nil {
 		return nil, err
 	}
-	answer, shown := t.interaction(), slices.Contains(showing, vocab.ChatAction(args.Action))
-	answer.Route, answer.Plan, answer.Delegation, answer.Instruction = nil, nil, nil, t.instruction(shown, vocab.ChatAction(answer.NextAction))
+	answer := t.interaction()
+	answer.Route, answer.Plan, answer.Delegation, answer.Instruction = nil, nil, nil, t.instruction(vocab.ChatAction(answer.NextAction))
 	response := &answer.ChatResponse
 	response.UsageTrace, response.MessengerRendering = nil, nil
 	if answer.Forward != nil {
 		response.Body = ""
 	}
-	if answer.Forward != nil || shown {
+	if answer.Forward != nil || t.showPrompt {
 		// The prompt is most of the budget, and the next answer has all the buttons.
 		answer.OverclaimGuard = nil
 		response.Actions = slices.DeleteFunc(response.Actions, func(a record.CardAction) bool { return a.Style != "primary" })
@@ -95,11 +95,8 @@ func followUp(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 	})
 }
 
-// showing are the actions that put the prompt into the body.
-var showing = []vocab.ChatAction{vocab.ChatActionShowPromptHandoff, vocab.ChatActionShowRuntimeHandoff}
-
 // instruction tells a model what the card tells a person.
-func (t *turn) instruction(shown bool, next vocab.ChatAction) string {
+func (t *turn) instruction(next vocab.ChatAction) string {
 	switch forward := t.outcome.Forward; {
 	case t.phase == vocab.SessionStatusRouted && t.reading != nil:
 		return t.reading.routed.RoutingInstruction
@@ -109,7 +106,7 @@ func (t *turn) instruction(shown bool, next vocab.ChatAction) string {
 		return "Change no file. Tell the user the reason."
 	case forward != nil:
 		return "Follow forward.prompt_template, or give it to the executor named, with the user's request as {message}. Then call again with the session_id."
-	case isPrepared(t.phase) && shown:
+	case isPrepared(t.phase) && t.showPrompt:
 		return "The body holds the prompt, and nothing has run. Press the primary action only when the work really starts."
 	case isPrepared(t.phase):
 		if next == vocab.ChatActionShowRuntimeHandoff { // starting a runtime gives its prompt too, and saves a call

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"omh/generated/policy"
 	"omh/runtime/disk"
@@ -88,7 +87,7 @@ func (w *skillWalker) walk(dir, resolvedDir string) {
 type heads [headBytes]byte
 
 func (h *heads) of(path string) []byte {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a named pipe must not block
+	file, err := disk.Open(path)
 	if err != nil {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (Area) SlashOMH(r *env.Reader, args *op.SlashOMHArgs) (*record.SlashReply, 
 
 // suggest names the workflows for a request. Hermes keeps a slash command from the model, so the person must send it again.
 func suggest(r *env.Reader, request string) (*record.SlashReply, error) {
-	routed, err := route.Decide(r.Home, request, route.Options{Limit: 3})
+	routed, err := route.Decide(r.Home, request, route.Options{})
 	if err != nil {
 		return nil, err
 	}

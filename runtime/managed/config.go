@@ -12,6 +12,7 @@ import (
 
 	"omh/runtime/disk"
 	"omh/runtime/managed/splice"
+	"omh/runtime/store"
 )
 
 // A Config is another program's settings file.
@@ -231,7 +232,7 @@ func (ch *Change) write() error {
 		if err := unchanged(); err != nil {
 			return err
 		}
-		return removeIfPresent(ch.Target)
+		return store.Remove(ch.Target)
 	}
 	return rewrite(ch.Target, ch.after, unchanged)
 }

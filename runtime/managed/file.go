@@ -6,8 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
 	"time"
+
+	"omh/runtime/disk"
 )
 
 // A File is one file that a tree should hold.
@@ -30,7 +31,7 @@ func (f File) open() (io.ReadCloser, error) {
 	case f.Bundle != nil:
 		return f.Bundle.Open(f.Source)
 	}
-	return os.OpenFile(f.Source, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or Go would set and unset that, in four calls
+	return disk.Open(f.Source)
 }
 
 // Read returns the content, which lasts until the buffer is used again.

@@ -97,13 +97,6 @@ func checkRewritable(path string) error {
 	return cmp.Or(checkWritable(filepath.Dir(path)), checkTwinPossible(path))
 }
 
-func removeIfPresent(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
 // followLinks returns the file that a write to path should replace. Unlike
 // filepath.EvalSymlinks it also follows a link whose target is missing.
 func followLinks(path string) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"omh/runtime/disk"
+	"omh/runtime/store"
 )
 
 // Apply brings the tree to the planned state and leaves what is Edited alone.
@@ -34,7 +35,7 @@ func (p *TreePlan) apply(unblocked []string) error {
 	}
 	_ = os.Remove(p.Stage) // left by a kill
 	for _, name := range p.Remove {
-		if err := removeIfPresent(p.abs(name)); err != nil {
+		if err := store.Remove(p.abs(name)); err != nil {
 			return err
 		}
 	}
@@ -44,7 +45,7 @@ func (p *TreePlan) apply(unblocked []string) error {
 		}
 	}
 	if len(p.files) == 0 {
-		return removeIfPresent(p.Manifest)
+		return store.Remove(p.Manifest)
 	}
 
 	made := map[string]bool{}
@@ -106,7 +107,7 @@ func (p *TreePlan) prune(dir string) {
 		for _, entry := range entries {
 			_ = os.RemoveAll(filepath.Join(p.abs(dir), entry.Name()))
 		}
-		if removeIfPresent(p.abs(dir)) != nil || dir == "." {
+		if store.Remove(p.abs(dir)) != nil || dir == "." {
 			return
 		}
 	}

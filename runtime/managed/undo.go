@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omh/runtime/managed/splice"
+	"omh/runtime/store"
 )
 
 // An undoRecord holds our splices and digests, and nothing else of the config.
@@ -63,7 +64,7 @@ func readUndo(path string) (undoRecord, error) {
 
 func (r undoRecord) save(path string) error {
 	if len(r.Steps)+len(r.Earlier) == 0 {
-		return removeIfPresent(path)
+		return store.Remove(path)
 	}
 	return writeRecord(path, r)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"omh/runtime/check"
+	"omh/runtime/disk"
 )
 
 // A Doc is a family of JSON files that each hold one record of type T.
@@ -48,7 +49,7 @@ func (l Layout) read(r Reader, key string, into check.Record) error {
 	if err != nil {
 		return err
 	}
-	file, err := open(path)
+	file, err := disk.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return l.NotFound(r, key)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -118,7 +117,7 @@ func (l Layout) Keys(r Reader) ([]string, error) {
 
 // sortedNames is os.ReadDir without an entry for each name, which would double its time and memory.
 func sortedNames(dir string) ([]string, error) {
-	folder, err := open(dir)
+	folder, err := disk.Open(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -133,12 +132,7 @@ func (l Layout) Delete(w Writer, key string) error {
 	if _, err := l.Path(w.Reader, key); err != nil || !l.Has(w.Reader, key) {
 		return err
 	}
-	return l.locked(w, key, func(path string) error {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	})
+	return l.locked(w, key, Remove)
 }
 
 func (l Layout) locked(w Writer, key string, do func(path string) error) error {

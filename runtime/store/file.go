@@ -12,16 +12,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
+
+	"omh/runtime/disk"
 )
 
 const (
 	fileMode = 0o600
 	dirMode  = 0o700
 )
-
-// open is os.Open, except that a pipe in a file's place cannot hang us. It also takes four system calls fewer.
-func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
 // WriteFile replaces path with data, so that a reader or a crash sees the old
 // content or the new and never a mixture. It returns once the change is on disk.
@@ -84,6 +82,14 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("%w %s: %w; check the folder's permissions and free space", ErrCannotWrite, path, cause(err))
 }
 
+// Remove removes a file or an empty folder, which need not be there.
+func Remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // MakeDir makes a folder and those above it. Calling undo removes those of them that are still empty.
 func MakeDir(dir string) (undo func(), err error) {
 	made, err := makeDirs(dir)
@@ -144,7 +150,7 @@ func syncDir(dir string) error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
-	d, err := open(dir)
+	d, err := disk.Open(dir)
 	if err != nil {
 		return err
 	}

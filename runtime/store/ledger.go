@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"omh/runtime/check"
+	"omh/runtime/disk"
 )
 
 // A Ledger is a family of append-only JSONL files whose lines are records of type T.
@@ -72,7 +73,7 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 	if err != nil {
 		return []*Fault{{Path: l.Pattern, Err: err}}
 	}
-	file, err := open(path)
+	file, err := disk.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -2,7 +2,6 @@ package retention
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -92,7 +91,7 @@ func (p *Plan) removeSession(w *env.Writer, id, dir string, asked []string) erro
 		}
 		envelope, _ := registry.WrapperSessions.Path(w.Home, id) // it has just been read
 		for _, path := range append(asked, envelope) {
-			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := store.Remove(path); err != nil {
 				return err
 			}
 		}
