@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"omh/generated/policy"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // stamp is the date of every archived file, so that one commit always gives the same bytes.
@@ -47,7 +47,7 @@ func run() error {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(&sums, "%s  %s\n", check.Digest(data), name)
+			fmt.Fprintf(&sums, "%s  %s\n", codec.Digest(data), name)
 			fmt.Println("dist/" + name)
 		}
 	}

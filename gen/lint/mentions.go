@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"omh/gen/ir"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 var (
@@ -42,7 +42,7 @@ func (l *linter) mentions() {
 					l.command(pos, code)
 					l.hermesTool(pos, code)
 					if name := ownName.FindStringSubmatch(code); name != nil && !slices.Contains(names, name[1]) {
-						l.errs.Add(pos, "there is no skill or tool %s%s", name[1], check.DidYouMean(name[1], names))
+						l.errs.Add(pos, "there is no skill or tool %s%s", name[1], codec.DidYouMean(name[1], names))
 					}
 				}
 			}
@@ -58,7 +58,7 @@ func (l *linter) hermesTool(pos ir.Pos, code string) {
 		return
 	}
 	word := match[1]
-	hint := check.DidYouMean(word, tools.Names)
+	hint := codec.DidYouMean(word, tools.Names)
 	if hint == "" && slices.ContainsFunc(tools.Prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
 		hint = "; name one from hermes_tools, or drop the backticks if this is no tool"
 	}
@@ -105,7 +105,7 @@ func descend(spec *ir.Spec, path string, words []string) (cause string) {
 		switch {
 		case word == "_" || word == "..." || path == "" && slices.Contains([]string{"help", "completion", "call"}, word):
 		case !slices.Contains(children, word):
-			return "there is no command `omh " + path + word + "`" + check.DidYouMean(word, children)
+			return "there is no command `omh " + path + word + "`" + codec.DidYouMean(word, children)
 		case cause == "":
 			cause = descend(spec, path+word+" ", words[1:])
 		}
@@ -125,7 +125,7 @@ func flags(spec *ir.Spec, o *ir.Op, words []string) (cause string) {
 	}
 	for _, word := range words {
 		if flag, _, _ := strings.Cut(strings.Trim(word, "[]"), "="); strings.HasPrefix(flag, "--") && !strings.Contains(flag, "|") && !slices.Contains(known, flag) {
-			return "`omh " + o.Name + "` has no flag " + flag + check.DidYouMean(flag, known)
+			return "`omh " + o.Name + "` has no flag " + flag + codec.DidYouMean(flag, known)
 		}
 	}
 	return ""

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"omh/gen/ir"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 var testFunc = regexp.MustCompile(`(?m)^func ((?:Test|Fuzz)\w+)\(`)
@@ -21,7 +21,7 @@ func (l *linter) tests() {
 			for _, test := range rule.Tests {
 				dir, name, _ := strings.Cut(test, " ")
 				if names := l.testsIn(dir); !slices.Contains(names, name) {
-					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name, cmp.Or(check.DidYouMean(name, names), `; name one that exists, or write "review-only"`))
+					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name, cmp.Or(codec.DidYouMean(name, names), `; name one that exists, or write "review-only"`))
 				}
 			}
 		}

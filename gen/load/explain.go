@@ -11,7 +11,7 @@ import (
 	cueerrors "cuelang.org/go/cue/errors"
 
 	"omh/gen/ir"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 var (
@@ -63,11 +63,11 @@ func (l *loader) explain(group []cueerrors.Error) string {
 	switch missing := undefined.FindStringSubmatch(text); {
 	case missing != nil:
 		name := missing[1] + missing[2]
-		return fmt.Sprintf("there is no %s%s", name, cmp.Or(check.DidYouMean(name, l.knownNames()), "; declare it, or correct the name"))
+		return fmt.Sprintf("there is no %s%s", name, cmp.Or(codec.DidYouMean(name, l.knownNames()), "; declare it, or correct the name"))
 	case text == "field not allowed":
 		allowed := keys(l.root.LookupPath(cue.ParsePath(strings.Join(path[:len(path)-1], "."))))
 		allowed = slices.DeleteFunc(allowed, func(name string) bool { return name == key })
-		return fmt.Sprintf("%s is not allowed here%s", key, cmp.Or(check.DidYouMean(key, allowed), "; spec/meta says what is"))
+		return fmt.Sprintf("%s is not allowed here%s", key, cmp.Or(codec.DidYouMean(key, allowed), "; spec/meta says what is"))
 	case text == "field is required but not present":
 		return fmt.Sprintf("%s has no %s; add it", strings.Join(path[:len(path)-1], "."), key)
 	}
@@ -81,7 +81,7 @@ func (l *loader) explain(group []cueerrors.Error) string {
 	if len(choices) > 1 {
 		return fmt.Sprintf("%s cannot be %s; use one of %s", key, given, strings.Join(choices, ", "))
 	}
-	return check.Clip(check.OneLine(cueerrors.String(last)), 240)
+	return codec.Clip(codec.OneLine(cueerrors.String(last)), 240)
 }
 
 // keys lists the fields that a struct has or may have.

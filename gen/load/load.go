@@ -17,7 +17,7 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"omh/gen/ir"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 const (
@@ -116,7 +116,7 @@ func (l *loader) missingDefinitions() *ast.File {
 	for _, file := range l.files {
 		for _, name := range file.Unresolved {
 			if strings.HasPrefix(name.Name, "#") && !slices.Contains(l.topLevel, name.Name) {
-				l.errs.Add(position(name.Pos()), "there is no class or record %s%s", name.Name, check.DidYouMean(name.Name, l.topLevel))
+				l.errs.Add(position(name.Pos()), "there is no class or record %s%s", name.Name, codec.DidYouMean(name.Name, l.topLevel))
 				standIns.Decls = append(standIns.Decls, &ast.Field{Label: ast.NewIdent(name.Name), Value: ast.NewIdent("_")})
 			}
 		}
@@ -129,7 +129,7 @@ func (l *loader) text(user ir.Pos, name string) ir.Text {
 	data, err := fs.ReadFile(l.repo, name)
 	var body string
 	if err == nil {
-		body, err = check.Text(data)
+		body, err = codec.Text(data)
 	}
 	if err != nil {
 		l.errs.Add(user, "%v", err)
@@ -191,7 +191,7 @@ func section[T any, D interface {
 // resolve finds a declaration that the spec refers to by name.
 func resolve[D ir.Declaration](l *loader, pos ir.Pos, what string, list []D, name string) D {
 	if !slices.ContainsFunc(list, func(d D) bool { return d.Declared().Name == name }) {
-		l.errs.Add(pos, "there is no %s %q%s", what, name, cmp.Or(check.DidYouMean(name, ir.Names(list)), "; declare it, or correct the name"))
+		l.errs.Add(pos, "there is no %s %q%s", what, name, cmp.Or(codec.DidYouMean(name, ir.Names(list)), "; declare it, or correct the name"))
 	}
 	return ir.Find(list, name)
 }

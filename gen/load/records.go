@@ -11,7 +11,7 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"omh/gen/ir"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // records reads every top-level definition that is not a class. Names come first, so
@@ -209,7 +209,7 @@ func comment(node ast.Node) string {
 			trailing = group.Text()
 		}
 	}
-	return check.OneLine(cmp.Or(doc, trailing))
+	return codec.OneLine(cmp.Or(doc, trailing))
 }
 
 func attribute(f *ast.Field, name string) string {

@@ -10,7 +10,7 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"omh/gen/ir"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Types are read from the syntax, not from evaluated values: evaluation forgets which
@@ -82,7 +82,7 @@ func (l *loader) typeOf(expr ast.Expr) *ir.Type {
 		}
 	}
 	l.errs.Add(pos, "%s is not a type that omhgen supports; use string, int, number, bool, a #Class, a #Record, enum.<Name>, [...T] or {[string]: T}",
-		check.Clip(check.OneLine(source(expr)), 40))
+		codec.Clip(codec.OneLine(source(expr)), 40))
 	return &ir.Type{Kind: ir.String}
 }
 

@@ -95,7 +95,7 @@ func (s *start) operation(spec *ir.Spec, stem string) {
 	// The suffix keeps a name such as "run test" or "setup linux" from meaning something to the Go tool.
 	stem = strings.TrimPrefix(stem, s.Area+"_") + "_op"
 	s.add("operation.cue", "spec/ops/"+s.Area+"_"+stem+".cue")
-	s.add("handler.go", "runtime/"+s.Area+"/"+stem+".go")
+	s.add("handler.go", "runtime/feature/"+s.Area+"/"+stem+".go")
 	if s.NewArea {
 		s.add("area.go", "runtime/app/"+s.Area+"_area.go")
 	}

@@ -4,59 +4,59 @@
 package enforcers
 
 import (
-	"omh/runtime/chat"
-	"omh/runtime/check"
-	"omh/runtime/evidence/bindings"
-	"omh/runtime/evidence/ladder"
-	"omh/runtime/fanout"
-	"omh/runtime/git"
-	"omh/runtime/safety"
-	"omh/runtime/sandbox"
+	"omh/runtime/core/bindings"
+	"omh/runtime/core/gate"
+	"omh/runtime/core/runs/claims"
+	"omh/runtime/feature/chat"
+	"omh/runtime/feature/fanout"
+	"omh/runtime/host/git"
+	"omh/runtime/host/sandbox"
+	"omh/runtime/kit/codec"
 )
 
 func _() {
 	_ = bindings.Acquire          // workspace
 	_ = sandbox.Main              // workspace
 	_ = sandbox.Probe             // workspace
-	_ = safety.Preflight          // file
-	_ = safety.CheckEnvelope      // network
-	_ = safety.Envelope           // network
-	_ = check.Scrub               // credential
-	_ = safety.Preflight          // credential
+	_ = gate.Preflight            // file
+	_ = gate.CheckEnvelope        // network
+	_ = gate.Envelope             // network
+	_ = gate.Preflight            // credential
+	_ = codec.Scrub               // credential
+	_ = gate.Decide               // dispatch
+	_ = gate.Preflight            // dispatch
+	_ = gate.Recheck              // dispatch
 	_ = fanout.Recheck            // dispatch
-	_ = safety.Decide             // dispatch
-	_ = safety.Preflight          // dispatch
-	_ = safety.Recheck            // dispatch
-	_ = check.Decode              // storage_content
-	_ = check.Scrub               // storage_content
-	_ = ladder.Admit              // merge
-	_ = ladder.Backs              // merge
+	_ = codec.Decode              // storage_content
+	_ = codec.Scrub               // storage_content
+	_ = gate.Preflight            // merge
+	_ = claims.Admit              // merge
+	_ = claims.Backs              // merge
 	_ = git.Repo.SetBranch        // merge
-	_ = safety.Preflight          // merge
-	_ = safety.Decide             // confirmation_arming
-	_ = safety.Recheck            // confirmation_arming
+	_ = gate.Decide               // confirmation_arming
+	_ = gate.Recheck              // confirmation_arming
+	_ = gate.Decide               // confirmation_answered
+	_ = gate.Recheck              // confirmation_answered
 	_ = chat.Area.SlashOMHApprove // confirmation_answered
-	_ = safety.Decide             // confirmation_answered
-	_ = safety.Recheck            // confirmation_answered
+	_ = gate.Envelope             // untrusted_input
 	_ = fanout.OutOfScope         // untrusted_input
 	_ = fanout.Recheck            // untrusted_input
-	_ = safety.Envelope           // untrusted_input
-	_ = safety.CheckEnvelope      // prohibited_actions
-	_ = safety.Envelope           // prohibited_actions
-	_ = ladder.Admit              // evidence_separation
+	_ = gate.CheckEnvelope        // prohibited_actions
+	_ = gate.Envelope             // prohibited_actions
+	_ = claims.Admit              // evidence_separation
+	_ = gate.Recheck              // profile_revision
 	_ = fanout.Recheck            // profile_revision
-	_ = safety.Recheck            // profile_revision
+	_ = gate.AdmitDispatch        // recovery
+	_ = gate.Anchor               // recovery
 	_ = git.Repo.AddWorktree      // recovery
 	_ = git.Repo.Resolve          // recovery
-	_ = safety.AdmitDispatch      // recovery
-	_ = safety.Anchor             // recovery
-	_ = ladder.Admit              // start_evidence
-	_ = ladder.Backs              // review_receipt
-	_ = ladder.Receipt            // review_receipt
-	_ = safety.Outside            // data_workspace_root_claim
-	_ = safety.Preflight          // data_workspace_root_claim
-	_ = safety.Preflight          // data_prohibited_data_class
-	_ = safety.Preflight          // data_declared_destination
+	_ = claims.Admit              // start_evidence
+	_ = claims.Backs              // review_receipt
+	_ = claims.Receipt            // review_receipt
+	_ = gate.Outside              // data_workspace_root_claim
+	_ = gate.Preflight            // data_workspace_root_claim
+	_ = gate.Preflight            // data_prohibited_data_class
+	_ = gate.Preflight            // data_declared_destination
 	_ = sandbox.Main              // data_runtime_filesystem_confinement
 	_ = sandbox.Probe             // data_runtime_filesystem_confinement
 	_ = fanout.OutOfScope         // data_executor_honours_declared_targets

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // ChatHandler: What the chat area must implement.
@@ -67,11 +67,11 @@ type ChatInteractArgs struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *ChatInteractArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatInteractArgs) Check(c *codec.Context) {
 	r.Opening.Check(c)
 	r.TextOutput.Check(c)
-	check.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
+	codec.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
@@ -123,9 +123,9 @@ var ChatInteract = &Spec{
 	View: &view.Layout{
 		Text: "chat_response.messenger_rendering.body_text",
 	},
-	NewArgs:   func() check.Record { return new(ChatInteractArgs) },
-	NewResult: func() check.Record { return new(record.ChatInteraction) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatInteractArgs) },
+	NewResult: func() codec.Record { return new(record.ChatInteraction) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatInteract(w, args.(*ChatInteractArgs))
 	},
 }
@@ -144,10 +144,10 @@ type InteractArgs struct {
 	Value string `json:"value,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *InteractArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *InteractArgs) Check(c *codec.Context) {
 	if r.ExecutorTarget != "" {
-		check.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
+		codec.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
 	}
 	if r.SessionID != "" {
 		c.Text("session_id", &r.SessionID, record.ID)
@@ -168,9 +168,9 @@ var Interact = &Spec{
 		{Key: "action", Flag: "action", Help: "The id of one of its actions"},
 		{Key: "value", Flag: "value", Help: "That action's choice or text"},
 	},
-	NewArgs:   func() check.Record { return new(InteractArgs) },
-	NewResult: func() check.Record { return new(record.ChatInteraction) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(InteractArgs) },
+	NewResult: func() codec.Record { return new(record.ChatInteraction) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().Interact(w, args.(*InteractArgs))
 	},
 }
@@ -180,8 +180,8 @@ type ChatSessionStartArgs struct {
 	record.Opening
 }
 
-// Check implements check.Record.
-func (r *ChatSessionStartArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionStartArgs) Check(c *codec.Context) {
 	r.Opening.Check(c)
 }
 
@@ -231,9 +231,9 @@ var ChatSessionStart = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionStartArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionStartArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionStart(w, args.(*ChatSessionStartArgs))
 	},
 }
@@ -252,10 +252,10 @@ type ChatSessionActArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *ChatSessionActArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionActArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
-	check.OneOf(c, "action_id", r.ActionID, vocab.ChatActionValues)
+	codec.OneOf(c, "action_id", r.ActionID, vocab.ChatActionValues)
 	if r.UserRef != "" {
 		c.Text("user_ref", &r.UserRef, record.Key)
 	}
@@ -289,9 +289,9 @@ var ChatSessionAct = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionActArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionActArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionAct(w, args.(*ChatSessionActArgs))
 	},
 }
@@ -302,8 +302,8 @@ type ChatSessionAcceptPlanArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *ChatSessionAcceptPlanArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionAcceptPlanArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 	r.Guard.Check(c)
 }
@@ -330,9 +330,9 @@ var ChatSessionAcceptPlan = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionAcceptPlanArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionAcceptPlanArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionAcceptPlan(w, args.(*ChatSessionAcceptPlanArgs))
 	},
 }
@@ -343,8 +343,8 @@ type ChatSessionRevisePlanArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *ChatSessionRevisePlanArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionRevisePlanArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 	r.Guard.Check(c)
 }
@@ -371,9 +371,9 @@ var ChatSessionRevisePlan = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionRevisePlanArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionRevisePlanArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionRevisePlan(w, args.(*ChatSessionRevisePlanArgs))
 	},
 }
@@ -384,8 +384,8 @@ type ChatSessionCancelArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *ChatSessionCancelArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionCancelArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 	r.Guard.Check(c)
 }
@@ -412,9 +412,9 @@ var ChatSessionCancel = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionCancelArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionCancelArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionCancel(w, args.(*ChatSessionCancelArgs))
 	},
 }
@@ -427,10 +427,10 @@ type ChatSessionSelectExecutorArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *ChatSessionSelectExecutorArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionSelectExecutorArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	r.Guard.Check(c)
 }
 
@@ -457,9 +457,9 @@ var ChatSessionSelectExecutor = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionSelectExecutorArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionSelectExecutorArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionSelectExecutor(w, args.(*ChatSessionSelectExecutorArgs))
 	},
 }
@@ -482,8 +482,8 @@ type ChatSessionPrepareHandoffArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *ChatSessionPrepareHandoffArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionPrepareHandoffArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 	r.MessageInput.Check(c)
 	r.MessageMeta.Check(c)
@@ -491,7 +491,7 @@ func (r *ChatSessionPrepareHandoffArgs) Check(c *check.Context) {
 		c.AtLeast("limit", float64(*r.Limit), 1)
 	}
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 	if r.ContextPack != "" {
 		c.Text("context_pack", &r.ContextPack, record.Path)
@@ -533,9 +533,9 @@ var ChatSessionPrepareHandoff = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionPrepareHandoffArgs) },
-	NewResult: func() check.Record { return new(record.SessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionPrepareHandoffArgs) },
+	NewResult: func() codec.Record { return new(record.SessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionPrepareHandoff(w, args.(*ChatSessionPrepareHandoffArgs))
 	},
 }
@@ -551,8 +551,8 @@ type ChatSessionOpenExecutorArgs struct {
 	record.CodexLog
 }
 
-// Check implements check.Record.
-func (r *ChatSessionOpenExecutorArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionOpenExecutorArgs) Check(c *codec.Context) {
 	r.ExecutorReport.Check(c)
 	if r.ExternalSessionRef != "" {
 		c.Text("external_session_ref", &r.ExternalSessionRef, record.Ref)
@@ -591,9 +591,9 @@ var ChatSessionOpenExecutor = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionOpenExecutorArgs) },
-	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionOpenExecutorArgs) },
+	NewResult: func() codec.Record { return new(record.ExecutorSessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionOpenExecutor(w, args.(*ChatSessionOpenExecutorArgs))
 	},
 }
@@ -607,8 +607,8 @@ type ChatSessionAttachExecutorArgs struct {
 	record.CodexLog
 }
 
-// Check implements check.Record.
-func (r *ChatSessionAttachExecutorArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionAttachExecutorArgs) Check(c *codec.Context) {
 	r.ExecutorReport.Check(c)
 	c.Text("external_session_ref", &r.ExternalSessionRef, record.Ref)
 	r.CodexRefs.Check(c)
@@ -644,9 +644,9 @@ var ChatSessionAttachExecutor = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionAttachExecutorArgs) },
-	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionAttachExecutorArgs) },
+	NewResult: func() codec.Record { return new(record.ExecutorSessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionAttachExecutor(w, args.(*ChatSessionAttachExecutorArgs))
 	},
 }
@@ -659,10 +659,10 @@ type ChatSessionRecordExecutorArgs struct {
 	record.CodexLog
 }
 
-// Check implements check.Record.
-func (r *ChatSessionRecordExecutorArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionRecordExecutorArgs) Check(c *codec.Context) {
 	r.ExecutorReport.Check(c)
-	check.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
+	codec.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
 	r.CodexLog.Check(c)
 }
 
@@ -694,9 +694,9 @@ var ChatSessionRecordExecutor = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionRecordExecutorArgs) },
-	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionRecordExecutorArgs) },
+	NewResult: func() codec.Record { return new(record.ExecutorSessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionRecordExecutor(w, args.(*ChatSessionRecordExecutorArgs))
 	},
 }
@@ -706,8 +706,8 @@ type ChatSessionRequestVerificationArgs struct {
 	record.ExecutorReport
 }
 
-// Check implements check.Record.
-func (r *ChatSessionRequestVerificationArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionRequestVerificationArgs) Check(c *codec.Context) {
 	r.ExecutorReport.Check(c)
 }
 
@@ -735,9 +735,9 @@ var ChatSessionRequestVerification = &Spec{
 		},
 		Quote: "prompt",
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionRequestVerificationArgs) },
-	NewResult: func() check.Record { return new(record.ExecutorSessionResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionRequestVerificationArgs) },
+	NewResult: func() codec.Record { return new(record.ExecutorSessionResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionRequestVerification(w, args.(*ChatSessionRequestVerificationArgs))
 	},
 }
@@ -747,8 +747,8 @@ type ChatSessionStatusArgs struct {
 	record.SessionTarget
 }
 
-// Check implements check.Record.
-func (r *ChatSessionStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionStatusArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 }
 
@@ -771,9 +771,9 @@ var ChatSessionStatus = &Spec{
 			{Rows: "chat_response.actions", Columns: []string{"id as action", "input", "label as button"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionStatusArgs) },
-	NewResult: func() check.Record { return new(record.SessionReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionStatusArgs) },
+	NewResult: func() codec.Record { return new(record.SessionReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionStatus(&w.Reader, args.(*ChatSessionStatusArgs))
 	},
 }
@@ -783,8 +783,8 @@ type ChatSessionShowArgs struct {
 	record.SessionTarget
 }
 
-// Check implements check.Record.
-func (r *ChatSessionShowArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionShowArgs) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 }
 
@@ -806,9 +806,9 @@ var ChatSessionShow = &Spec{
 			{Rows: "events", Columns: []string{"observed_at", "event", "status"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionShowArgs) },
-	NewResult: func() check.Record { return new(record.SessionShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionShowArgs) },
+	NewResult: func() codec.Record { return new(record.SessionShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionShow(&w.Reader, args.(*ChatSessionShowArgs))
 	},
 }
@@ -819,8 +819,8 @@ type ChatSessionListArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *ChatSessionListArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatSessionListArgs) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -847,9 +847,9 @@ var ChatSessionList = &Spec{
 			{Rows: "wrapper_sessions", Columns: []string{"session_id", "updated_at", "decision", "selected_executor_profile as executor"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ChatSessionListArgs) },
-	NewResult: func() check.Record { return new(record.SessionList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatSessionListArgs) },
+	NewResult: func() codec.Record { return new(record.SessionList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().ChatSessionList(&w.Reader, args.(*ChatSessionListArgs))
 	},
 }
@@ -860,8 +860,8 @@ type SlashOMHApproveArgs struct {
 	Code string `json:"code"`
 }
 
-// Check implements check.Record.
-func (r *SlashOMHApproveArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SlashOMHApproveArgs) Check(c *codec.Context) {}
 
 // SlashOMHApprove: Approve a withheld action
 var SlashOMHApprove = &Spec{
@@ -875,9 +875,9 @@ var SlashOMHApprove = &Spec{
 	View: &view.Layout{
 		Text: "text",
 	},
-	NewArgs:   func() check.Record { return new(SlashOMHApproveArgs) },
-	NewResult: func() check.Record { return new(record.SlashReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SlashOMHApproveArgs) },
+	NewResult: func() codec.Record { return new(record.SlashReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().SlashOMHApprove(w, args.(*SlashOMHApproveArgs))
 	},
 }
@@ -888,8 +888,8 @@ type SlashOMHDenyArgs struct {
 	Code string `json:"code"`
 }
 
-// Check implements check.Record.
-func (r *SlashOMHDenyArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SlashOMHDenyArgs) Check(c *codec.Context) {}
 
 // SlashOMHDeny: Refuse a withheld action
 var SlashOMHDeny = &Spec{
@@ -903,9 +903,9 @@ var SlashOMHDeny = &Spec{
 	View: &view.Layout{
 		Text: "text",
 	},
-	NewArgs:   func() check.Record { return new(SlashOMHDenyArgs) },
-	NewResult: func() check.Record { return new(record.SlashReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SlashOMHDenyArgs) },
+	NewResult: func() codec.Record { return new(record.SlashReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().SlashOMHDeny(w, args.(*SlashOMHDenyArgs))
 	},
 }
@@ -916,8 +916,8 @@ type SlashOMHRevokeArgs struct {
 	Code string `json:"code"`
 }
 
-// Check implements check.Record.
-func (r *SlashOMHRevokeArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SlashOMHRevokeArgs) Check(c *codec.Context) {}
 
 // SlashOMHRevoke: Take an approval back
 var SlashOMHRevoke = &Spec{
@@ -931,9 +931,9 @@ var SlashOMHRevoke = &Spec{
 	View: &view.Layout{
 		Text: "text",
 	},
-	NewArgs:   func() check.Record { return new(SlashOMHRevokeArgs) },
-	NewResult: func() check.Record { return new(record.SlashReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SlashOMHRevokeArgs) },
+	NewResult: func() codec.Record { return new(record.SlashReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Chat().SlashOMHRevoke(w, args.(*SlashOMHRevokeArgs))
 	},
 }

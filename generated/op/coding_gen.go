@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // CodingHandler: What the coding area must implement.
@@ -69,12 +69,12 @@ type CodingDelegateArgs struct {
 	record.MessageMeta
 }
 
-// Check implements check.Record.
-func (r *CodingDelegateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingDelegateArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 	if r.FromPlan != "" {
 		c.Text("from_plan", &r.FromPlan, record.Path)
@@ -133,9 +133,9 @@ var CodingDelegate = &Spec{
 		Quote: "shown_prompt",
 		Next:  "next",
 	},
-	NewArgs:   func() check.Record { return new(CodingDelegateArgs) },
-	NewResult: func() check.Record { return new(record.CodingDelegation) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingDelegateArgs) },
+	NewResult: func() codec.Record { return new(record.CodingDelegation) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingDelegate(w, args.(*CodingDelegateArgs))
 	},
 }
@@ -152,11 +152,11 @@ type CodingLifecycleStartArgs struct {
 	record.MessageMeta
 }
 
-// Check implements check.Record.
-func (r *CodingLifecycleStartArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingLifecycleStartArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	r.HandoffOptions.Check(c)
 	r.MessageMeta.Check(c)
 }
@@ -206,9 +206,9 @@ var CodingLifecycleStart = &Spec{
 		Quote: "coding_delegation.shown_prompt",
 		Next:  "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(CodingLifecycleStartArgs) },
-	NewResult: func() check.Record { return new(record.CodingLifecycle) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingLifecycleStartArgs) },
+	NewResult: func() codec.Record { return new(record.CodingLifecycle) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingLifecycleStart(w, args.(*CodingLifecycleStartArgs))
 	},
 }
@@ -218,8 +218,8 @@ type CodingLifecycleDispatchArgs struct {
 	record.CodingRun
 }
 
-// Check implements check.Record.
-func (r *CodingLifecycleDispatchArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingLifecycleDispatchArgs) Check(c *codec.Context) {
 	r.CodingRun.Check(c)
 }
 
@@ -244,9 +244,9 @@ var CodingLifecycleDispatch = &Spec{
 		Quote: "coding_delegation.shown_prompt",
 		Next:  "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(CodingLifecycleDispatchArgs) },
-	NewResult: func() check.Record { return new(record.CodingLifecycle) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingLifecycleDispatchArgs) },
+	NewResult: func() codec.Record { return new(record.CodingLifecycle) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingLifecycleDispatch(w, args.(*CodingLifecycleDispatchArgs))
 	},
 }
@@ -262,10 +262,10 @@ type CodingLifecycleResultArgs struct {
 	EvidenceRef []string `check:"default" json:"evidence_ref"`
 }
 
-// Check implements check.Record.
-func (r *CodingLifecycleResultArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingLifecycleResultArgs) Check(c *codec.Context) {
 	r.CodingRun.Check(c)
-	check.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
+	codec.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
 	c.Text("participants", &r.Participants, record.Summary)
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 0, func(i int) { c.Text("", &r.EvidenceRef[i], record.Ref) })
 }
@@ -298,9 +298,9 @@ var CodingLifecycleResult = &Spec{
 		Quote: "coding_delegation.shown_prompt",
 		Next:  "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(CodingLifecycleResultArgs) },
-	NewResult: func() check.Record { return new(record.CodingLifecycle) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingLifecycleResultArgs) },
+	NewResult: func() codec.Record { return new(record.CodingLifecycle) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingLifecycleResult(w, args.(*CodingLifecycleResultArgs))
 	},
 }
@@ -316,10 +316,10 @@ type CodingLifecycleVerifyArgs struct {
 	EvidenceRef []string `check:"default" json:"evidence_ref"`
 }
 
-// Check implements check.Record.
-func (r *CodingLifecycleVerifyArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingLifecycleVerifyArgs) Check(c *codec.Context) {
 	r.CodingRun.Check(c)
-	check.OneOf(c, "completion_status", r.CompletionStatus, vocab.CompletionStatusValues)
+	codec.OneOf(c, "completion_status", r.CompletionStatus, vocab.CompletionStatusValues)
 	c.List("gap", len(r.Gap), 0, 0, func(i int) { c.Text("", &r.Gap[i], record.Summary) })
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 0, func(i int) { c.Text("", &r.EvidenceRef[i], record.Ref) })
 }
@@ -353,9 +353,9 @@ var CodingLifecycleVerify = &Spec{
 		Quote: "coding_delegation.shown_prompt",
 		Next:  "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(CodingLifecycleVerifyArgs) },
-	NewResult: func() check.Record { return new(record.CodingLifecycle) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingLifecycleVerifyArgs) },
+	NewResult: func() codec.Record { return new(record.CodingLifecycle) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingLifecycleVerify(w, args.(*CodingLifecycleVerifyArgs))
 	},
 }
@@ -365,8 +365,8 @@ type CodingLifecycleReportArgs struct {
 	record.CodingRun
 }
 
-// Check implements check.Record.
-func (r *CodingLifecycleReportArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingLifecycleReportArgs) Check(c *codec.Context) {
 	r.CodingRun.Check(c)
 }
 
@@ -389,9 +389,9 @@ var CodingLifecycleReport = &Spec{
 		},
 		Next: "next_command",
 	},
-	NewArgs:   func() check.Record { return new(CodingLifecycleReportArgs) },
-	NewResult: func() check.Record { return new(record.DelegatedStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingLifecycleReportArgs) },
+	NewResult: func() codec.Record { return new(record.DelegatedStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingLifecycleReport(&w.Reader, args.(*CodingLifecycleReportArgs))
 	},
 }
@@ -406,9 +406,9 @@ type CodingExecutorReadinessArgs struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *CodingExecutorReadinessArgs) Check(c *check.Context) {
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *CodingExecutorReadinessArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 }
 
 // CodingExecutorReadiness: See whether an executor's program is here and answers
@@ -429,9 +429,9 @@ var CodingExecutorReadiness = &Spec{
 		Title: "{label}: {status}",
 		Facts: []string{"summary", "account as sign-in", "limited_at"},
 	},
-	NewArgs:   func() check.Record { return new(CodingExecutorReadinessArgs) },
-	NewResult: func() check.Record { return new(record.ExecutorReadiness) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingExecutorReadinessArgs) },
+	NewResult: func() codec.Record { return new(record.ExecutorReadiness) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingExecutorReadiness(w, args.(*CodingExecutorReadinessArgs))
 	},
 }
@@ -441,8 +441,8 @@ type CodingCapabilitySnapshotPrepareArgs struct {
 	record.SnapshotInput
 }
 
-// Check implements check.Record.
-func (r *CodingCapabilitySnapshotPrepareArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingCapabilitySnapshotPrepareArgs) Check(c *codec.Context) {
 	r.SnapshotInput.Check(c)
 }
 
@@ -466,9 +466,9 @@ var CodingCapabilitySnapshotPrepare = &Spec{
 			{Rows: "findings"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotPrepareArgs) },
-	NewResult: func() check.Record { return new(record.SnapshotResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingCapabilitySnapshotPrepareArgs) },
+	NewResult: func() codec.Record { return new(record.SnapshotResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingCapabilitySnapshotPrepare(&w.Reader, args.(*CodingCapabilitySnapshotPrepareArgs))
 	},
 }
@@ -480,8 +480,8 @@ type CodingCapabilitySnapshotRecordArgs struct {
 	Path string `check:"nonempty" json:"path,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingCapabilitySnapshotRecordArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingCapabilitySnapshotRecordArgs) Check(c *codec.Context) {
 	r.SnapshotInput.Check(c)
 	if r.Path != "" {
 		c.Text("path", &r.Path, record.Path)
@@ -509,9 +509,9 @@ var CodingCapabilitySnapshotRecord = &Spec{
 			{Rows: "findings"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotRecordArgs) },
-	NewResult: func() check.Record { return new(record.SnapshotResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingCapabilitySnapshotRecordArgs) },
+	NewResult: func() codec.Record { return new(record.SnapshotResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingCapabilitySnapshotRecord(w, args.(*CodingCapabilitySnapshotRecordArgs))
 	},
 }
@@ -521,8 +521,8 @@ type CodingCapabilitySnapshotInspectArgs struct {
 	record.SnapshotPlace
 }
 
-// Check implements check.Record.
-func (r *CodingCapabilitySnapshotInspectArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingCapabilitySnapshotInspectArgs) Check(c *codec.Context) {
 	r.SnapshotPlace.Check(c)
 }
 
@@ -545,9 +545,9 @@ var CodingCapabilitySnapshotInspect = &Spec{
 			{Rows: "findings"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotInspectArgs) },
-	NewResult: func() check.Record { return new(record.SnapshotResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingCapabilitySnapshotInspectArgs) },
+	NewResult: func() codec.Record { return new(record.SnapshotResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingCapabilitySnapshotInspect(&w.Reader, args.(*CodingCapabilitySnapshotInspectArgs))
 	},
 }
@@ -557,8 +557,8 @@ type CodingCapabilitySnapshotValidateArgs struct {
 	record.SnapshotPlace
 }
 
-// Check implements check.Record.
-func (r *CodingCapabilitySnapshotValidateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingCapabilitySnapshotValidateArgs) Check(c *codec.Context) {
 	r.SnapshotPlace.Check(c)
 }
 
@@ -580,9 +580,9 @@ var CodingCapabilitySnapshotValidate = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingCapabilitySnapshotValidateArgs) },
-	NewResult: func() check.Record { return new(record.SnapshotValidation) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingCapabilitySnapshotValidateArgs) },
+	NewResult: func() codec.Record { return new(record.SnapshotValidation) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().CodingCapabilitySnapshotValidate(&w.Reader, args.(*CodingCapabilitySnapshotValidateArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // RuntimeProgressBindArgs: The arguments of runtime progress bind.
@@ -24,8 +24,8 @@ type RuntimeProgressBindArgs struct {
 	EvidenceRef []string `check:"default" json:"evidence_ref"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeProgressBindArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeProgressBindArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
 	c.Text("executor_profile", &r.ExecutorProfile, record.ID)
 	r.ProgressProcess.Check(c)
@@ -64,9 +64,9 @@ var RuntimeProgressBind = &Spec{
 		Title: "Following {binding.executor_profile}",
 		Facts: []string{"binding.target_id as work", "binding.state"},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeProgressBindArgs) },
-	NewResult: func() check.Record { return new(record.ProgressUpdate) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeProgressBindArgs) },
+	NewResult: func() codec.Record { return new(record.ProgressUpdate) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().RuntimeProgressBind(w, args.(*RuntimeProgressBindArgs))
 	},
 }
@@ -104,8 +104,8 @@ type RuntimeProgressObserveArgs struct {
 	Full bool `check:"default" json:"full"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeProgressObserveArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeProgressObserveArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
 	if r.CodexLogJSONL != "" {
 		c.Text("codex_log_jsonl", &r.CodexLogJSONL, record.Path)
@@ -114,7 +114,7 @@ func (r *RuntimeProgressObserveArgs) Check(c *check.Context) {
 		c.Text("claude_log_jsonl", &r.ClaudeLogJSONL, record.Path)
 	}
 	if r.Event != "" {
-		check.OneOf(c, "event", r.Event, vocab.ProgressStageValues)
+		codec.OneOf(c, "event", r.Event, vocab.ProgressStageValues)
 	}
 	if r.SourceLanguage != "" {
 		c.Text("source_language", &r.SourceLanguage, record.ID)
@@ -172,9 +172,9 @@ var RuntimeProgressObserve = &Spec{
 		Title: "No new stage",
 		Facts: []string{"binding.latest_event.event_type", "binding.state"},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeProgressObserveArgs) },
-	NewResult: func() check.Record { return new(record.ProgressUpdate) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeProgressObserveArgs) },
+	NewResult: func() codec.Record { return new(record.ProgressUpdate) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().RuntimeProgressObserve(w, args.(*RuntimeProgressObserveArgs))
 	},
 }
@@ -189,8 +189,8 @@ type RuntimeProgressStatusArgs struct {
 	Full bool `check:"default" json:"full"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeProgressStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeProgressStatusArgs) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -219,9 +219,9 @@ var RuntimeProgressStatus = &Spec{
 		},
 		Empty: "No executor is at work.",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeProgressStatusArgs) },
-	NewResult: func() check.Record { return new(record.ProgressStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeProgressStatusArgs) },
+	NewResult: func() codec.Record { return new(record.ProgressStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().RuntimeProgressStatus(&w.Reader, args.(*RuntimeProgressStatusArgs))
 	},
 }
@@ -232,8 +232,8 @@ type WorktreeListArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *WorktreeListArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorktreeListArgs) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -259,9 +259,9 @@ var WorktreeList = &Spec{
 		},
 		Empty: "No workspace is reserved.",
 	},
-	NewArgs:   func() check.Record { return new(WorktreeListArgs) },
-	NewResult: func() check.Record { return new(record.HeldWorkspaces) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(WorktreeListArgs) },
+	NewResult: func() codec.Record { return new(record.HeldWorkspaces) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().WorktreeList(&w.Reader, args.(*WorktreeListArgs))
 	},
 }
@@ -279,12 +279,12 @@ type WorktreeBindArgs struct {
 	record.EvidenceTarget
 }
 
-// Check implements check.Record.
-func (r *WorktreeBindArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorktreeBindArgs) Check(c *codec.Context) {
 	c.Text("path", &r.Path, record.Path)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.RuntimeProfile != "" {
-		check.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
 	}
 	if r.PromptRef != "" {
 		c.Text("prompt_ref", &r.PromptRef, record.Ref)
@@ -313,9 +313,9 @@ var WorktreeBind = &Spec{
 		Title: "{launch.cwd}: {outcome}",
 		Facts: []string{"binding.handoff_ref", "binding.branch_ref", "launch.argv_template as command"},
 	},
-	NewArgs:   func() check.Record { return new(WorktreeBindArgs) },
-	NewResult: func() check.Record { return new(record.WorkspaceRecipe) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(WorktreeBindArgs) },
+	NewResult: func() codec.Record { return new(record.WorkspaceRecipe) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().WorktreeBind(w, args.(*WorktreeBindArgs))
 	},
 }
@@ -328,8 +328,8 @@ type WorktreeReleaseArgs struct {
 	WorkspaceRef string `check:"nonempty" json:"workspace_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *WorktreeReleaseArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorktreeReleaseArgs) Check(c *codec.Context) {
 	if r.Path != "" {
 		c.Text("path", &r.Path, record.Path)
 	}
@@ -355,9 +355,9 @@ var WorktreeRelease = &Spec{
 		Title: "Workspace {outcome}",
 		Facts: []string{"binding.handoff_ref", "binding.owner"},
 	},
-	NewArgs:   func() check.Record { return new(WorktreeReleaseArgs) },
-	NewResult: func() check.Record { return new(record.BindingVerdict) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(WorktreeReleaseArgs) },
+	NewResult: func() codec.Record { return new(record.BindingVerdict) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Coding().WorktreeRelease(w, args.(*WorktreeReleaseArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // EvidenceHandler: What the evidence area must implement.
@@ -77,15 +77,15 @@ type RuntimeRecordArgs struct {
 	VerificationSummary string `json:"verification_summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeRecordArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeRecordArgs) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, record.ID)
 	c.Text("harness", &r.Harness, record.ID)
-	check.OneOf(c, "status", r.Status, vocab.RunStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.RunStatusValues)
 	if r.Trigger != "" {
 		c.Text("trigger", &r.Trigger, record.Summary)
 	}
-	check.OneOf(c, "privacy", r.Privacy, vocab.RunPrivacyValues)
+	codec.OneOf(c, "privacy", r.Privacy, vocab.RunPrivacyValues)
 	if r.InputsSummary != "" {
 		c.Text("inputs_summary", &r.InputsSummary, record.Summary)
 	}
@@ -126,9 +126,9 @@ var RuntimeRecord = &Spec{
 		Title: "Recorded {run.run_id}",
 		Facts: []string{"run.skill", "run.harness", "run.status", "run.trigger"},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeRecordArgs) },
-	NewResult: func() check.Record { return new(record.RunRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeRecordArgs) },
+	NewResult: func() codec.Record { return new(record.RunRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeRecord(w, args.(*RuntimeRecordArgs))
 	},
 }
@@ -151,10 +151,10 @@ type RuntimeWrapperArgs struct {
 	Message string `json:"message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeWrapperArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeWrapperArgs) Check(c *codec.Context) {
 	c.Text("run", &r.Run, record.ID)
-	check.OneOf(c, "completion_status", r.CompletionStatus, vocab.CompletionStatusValues)
+	codec.OneOf(c, "completion_status", r.CompletionStatus, vocab.CompletionStatusValues)
 	c.List("gap", len(r.Gap), 0, 64, func(i int) { c.Text("", &r.Gap[i], record.Summary) })
 	if r.Message != "" {
 		c.Text("message", &r.Message, record.Summary)
@@ -191,9 +191,9 @@ var RuntimeWrapper = &Spec{
 		},
 		Next: "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeWrapperArgs) },
-	NewResult: func() check.Record { return new(record.EvidenceRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeWrapperArgs) },
+	NewResult: func() codec.Record { return new(record.EvidenceRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeWrapper(w, args.(*RuntimeWrapperArgs))
 	},
 }
@@ -217,11 +217,11 @@ type RuntimeDelegateArgs struct {
 	Message string `json:"message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeDelegateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeDelegateArgs) Check(c *codec.Context) {
 	c.Text("run", &r.Run, record.ID)
 	if r.Result != "" {
-		check.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+		codec.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
 	}
 	if r.Participants != "" {
 		c.Text("participants", &r.Participants, record.Summary)
@@ -258,9 +258,9 @@ var RuntimeDelegate = &Spec{
 		},
 		Next: "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeDelegateArgs) },
-	NewResult: func() check.Record { return new(record.EvidenceRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeDelegateArgs) },
+	NewResult: func() codec.Record { return new(record.EvidenceRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeDelegate(w, args.(*RuntimeDelegateArgs))
 	},
 }
@@ -277,10 +277,10 @@ type RuntimeReviewArgs struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeReviewArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeReviewArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
-	check.OneOf(c, "status", r.Status, vocab.GateStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.GateStatusValues)
 	if r.Reviewer != "" {
 		c.Text("reviewer", &r.Reviewer, record.Summary)
 	}
@@ -315,9 +315,9 @@ var RuntimeReview = &Spec{
 		},
 		Next: "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeReviewArgs) },
-	NewResult: func() check.Record { return new(record.EvidenceRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeReviewArgs) },
+	NewResult: func() codec.Record { return new(record.EvidenceRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeReview(w, args.(*RuntimeReviewArgs))
 	},
 }
@@ -336,10 +336,10 @@ type RuntimeCIArgs struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeCIArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeCIArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
-	check.OneOf(c, "status", r.Status, vocab.GateStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.GateStatusValues)
 	if r.Provider != "" {
 		c.Text("provider", &r.Provider, record.Summary)
 	}
@@ -376,9 +376,9 @@ var RuntimeCI = &Spec{
 		},
 		Next: "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeCIArgs) },
-	NewResult: func() check.Record { return new(record.EvidenceRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeCIArgs) },
+	NewResult: func() codec.Record { return new(record.EvidenceRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeCI(w, args.(*RuntimeCIArgs))
 	},
 }
@@ -403,11 +403,11 @@ type RuntimeMergeArgs struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeMergeArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeMergeArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
 	if r.Status != "" {
-		check.OneOf(c, "status", r.Status, vocab.MergeStatusValues)
+		codec.OneOf(c, "status", r.Status, vocab.MergeStatusValues)
 	}
 	if r.TargetBranch != "" {
 		c.Text("target_branch", &r.TargetBranch, record.Ref)
@@ -449,9 +449,9 @@ var RuntimeMerge = &Spec{
 		},
 		Next: "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeMergeArgs) },
-	NewResult: func() check.Record { return new(record.EvidenceRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeMergeArgs) },
+	NewResult: func() codec.Record { return new(record.EvidenceRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeMerge(w, args.(*RuntimeMergeArgs))
 	},
 }
@@ -476,14 +476,14 @@ type RuntimeObserveArgs struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeObserveArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeObserveArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
 	if r.RuntimeProfile != "" {
-		check.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
 	}
-	check.OneOf(c, "event", r.Event, vocab.RuntimeEventValues)
-	check.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
+	codec.OneOf(c, "event", r.Event, vocab.RuntimeEventValues)
+	codec.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
 	if r.Participants != "" {
 		c.Text("participants", &r.Participants, record.Summary)
 	}
@@ -533,9 +533,9 @@ var RuntimeObserve = &Spec{
 		},
 		Next: "status.next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeObserveArgs) },
-	NewResult: func() check.Record { return new(record.EvidenceRecorded) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeObserveArgs) },
+	NewResult: func() codec.Record { return new(record.EvidenceRecorded) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeObserve(w, args.(*RuntimeObserveArgs))
 	},
 }

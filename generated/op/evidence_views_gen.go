@@ -4,17 +4,17 @@ package op
 
 import (
 	"omh/generated/record"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // RuntimeStatusArgs: The arguments of runtime status.
 type RuntimeStatusArgs struct{}
 
-// Check implements check.Record.
-func (r *RuntimeStatusArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *RuntimeStatusArgs) Check(c *codec.Context) {}
 
 // RuntimeStatus: Show where evidence is kept, and the latest run
 var RuntimeStatus = &Spec{
@@ -30,9 +30,9 @@ var RuntimeStatus = &Spec{
 			{Rows: "journal_errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeStatusArgs) },
-	NewResult: func() check.Record { return new(record.RuntimeStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeStatusArgs) },
+	NewResult: func() codec.Record { return new(record.RuntimeStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeStatus(&w.Reader, args.(*RuntimeStatusArgs))
 	},
 }
@@ -42,8 +42,8 @@ type RuntimeRunsArgs struct {
 	record.ListWindow
 }
 
-// Check implements check.Record.
-func (r *RuntimeRunsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeRunsArgs) Check(c *codec.Context) {
 	r.ListWindow.Check(c)
 }
 
@@ -71,9 +71,9 @@ var RuntimeRuns = &Spec{
 		},
 		Empty: "No run is on record.",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeRunsArgs) },
-	NewResult: func() check.Record { return new(record.RunList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeRunsArgs) },
+	NewResult: func() codec.Record { return new(record.RunList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeRuns(&w.Reader, args.(*RuntimeRunsArgs))
 	},
 }
@@ -88,8 +88,8 @@ type RuntimeShowArgs struct {
 	Full bool `check:"default" json:"full"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeShowArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeShowArgs) Check(c *codec.Context) {
 	c.Text("run_id", &r.RunID, record.ID)
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
@@ -120,9 +120,9 @@ var RuntimeShow = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeShowArgs) },
-	NewResult: func() check.Record { return new(record.RunDetail) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeShowArgs) },
+	NewResult: func() codec.Record { return new(record.RunDetail) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeShow(&w.Reader, args.(*RuntimeShowArgs))
 	},
 }
@@ -132,8 +132,8 @@ type RuntimeDelegationStatusArgs struct {
 	record.EvidenceTarget
 }
 
-// Check implements check.Record.
-func (r *RuntimeDelegationStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeDelegationStatusArgs) Check(c *codec.Context) {
 	r.EvidenceTarget.Check(c)
 }
 
@@ -158,9 +158,9 @@ var RuntimeDelegationStatus = &Spec{
 		},
 		Next: "next_command",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeDelegationStatusArgs) },
-	NewResult: func() check.Record { return new(record.DelegatedStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeDelegationStatusArgs) },
+	NewResult: func() codec.Record { return new(record.DelegatedStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeDelegationStatus(&w.Reader, args.(*RuntimeDelegationStatusArgs))
 	},
 }
@@ -171,8 +171,8 @@ type RuntimeValidateArgs struct {
 	Run string `check:"nonempty" json:"run,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeValidateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeValidateArgs) Check(c *codec.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
@@ -196,9 +196,9 @@ var RuntimeValidate = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeValidateArgs) },
-	NewResult: func() check.Record { return new(record.RuntimeValidation) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeValidateArgs) },
+	NewResult: func() codec.Record { return new(record.RuntimeValidation) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeValidate(&w.Reader, args.(*RuntimeValidateArgs))
 	},
 }
@@ -216,8 +216,8 @@ type RuntimeExportArgs struct {
 	Summary bool `check:"default" json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeExportArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeExportArgs) Check(c *codec.Context) {
 	r.ListWindow.Check(c)
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
@@ -250,9 +250,9 @@ var RuntimeExport = &Spec{
 		Title: "Add --json, or redirect to a file, to get the export",
 		Facts: []string{"export.run_count", "export.wrapper_session_count", "redacted"},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeExportArgs) },
-	NewResult: func() check.Record { return new(record.RuntimeExport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeExportArgs) },
+	NewResult: func() codec.Record { return new(record.RuntimeExport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeExport(&w.Reader, args.(*RuntimeExportArgs))
 	},
 }
@@ -264,8 +264,8 @@ type RuntimeReceiptsArgs struct {
 	record.ListWindow
 }
 
-// Check implements check.Record.
-func (r *RuntimeReceiptsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeReceiptsArgs) Check(c *codec.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
@@ -297,9 +297,9 @@ var RuntimeReceipts = &Spec{
 			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeReceiptsArgs) },
-	NewResult: func() check.Record { return new(record.ReceiptList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeReceiptsArgs) },
+	NewResult: func() codec.Record { return new(record.ReceiptList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeReceipts(&w.Reader, args.(*RuntimeReceiptsArgs))
 	},
 }
@@ -311,8 +311,8 @@ type RuntimeApprovalsArgs struct {
 	record.ListWindow
 }
 
-// Check implements check.Record.
-func (r *RuntimeApprovalsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeApprovalsArgs) Check(c *codec.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.Ref)
 	}
@@ -345,9 +345,9 @@ var RuntimeApprovals = &Spec{
 			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeApprovalsArgs) },
-	NewResult: func() check.Record { return new(record.ApprovalList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeApprovalsArgs) },
+	NewResult: func() codec.Record { return new(record.ApprovalList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeApprovals(&w.Reader, args.(*RuntimeApprovalsArgs))
 	},
 }
@@ -361,8 +361,8 @@ type RuntimeDecisionsArgs struct {
 	record.ListWindow
 }
 
-// Check implements check.Record.
-func (r *RuntimeDecisionsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeDecisionsArgs) Check(c *codec.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
@@ -395,9 +395,9 @@ var RuntimeDecisions = &Spec{
 			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeDecisionsArgs) },
-	NewResult: func() check.Record { return new(record.DecisionHistory) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeDecisionsArgs) },
+	NewResult: func() codec.Record { return new(record.DecisionHistory) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeDecisions(&w.Reader, args.(*RuntimeDecisionsArgs))
 	},
 }
@@ -414,8 +414,8 @@ type RuntimeActionReadinessArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeActionReadinessArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeActionReadinessArgs) Check(c *codec.Context) {
 	c.Text("outcome", &r.Outcome, record.Ref)
 	c.Text("surface", &r.Surface, record.Ref)
 	if r.Action != "" {
@@ -452,9 +452,9 @@ var RuntimeActionReadiness = &Spec{
 		},
 		Next: "answer.next_step",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeActionReadinessArgs) },
-	NewResult: func() check.Record { return new(record.ReadinessReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeActionReadinessArgs) },
+	NewResult: func() codec.Record { return new(record.ReadinessReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeActionReadiness(&w.Reader, args.(*RuntimeActionReadinessArgs))
 	},
 }
@@ -465,8 +465,8 @@ type EvidenceSourcesArgs struct {
 	File string `check:"nonempty" json:"file,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *EvidenceSourcesArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *EvidenceSourcesArgs) Check(c *codec.Context) {
 	if r.File != "" {
 		c.Text("file", &r.File, record.Path)
 	}
@@ -490,9 +490,9 @@ var EvidenceSources = &Spec{
 			{Rows: "rejected_claims", Columns: []string{"number", "reason"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(EvidenceSourcesArgs) },
-	NewResult: func() check.Record { return new(record.SourceTrustSummary) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(EvidenceSourcesArgs) },
+	NewResult: func() codec.Record { return new(record.SourceTrustSummary) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().EvidenceSources(&w.Reader, args.(*EvidenceSourcesArgs))
 	},
 }
@@ -507,8 +507,8 @@ type RuntimeArtifactsArgs struct {
 	All bool `check:"default" json:"all"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeArtifactsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeArtifactsArgs) Check(c *codec.Context) {
 	if r.RetentionDays != nil {
 		c.AtLeast("retention_days", float64(*r.RetentionDays), 1)
 		c.AtMost("retention_days", float64(*r.RetentionDays), 365)
@@ -543,9 +543,9 @@ var RuntimeArtifacts = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeArtifactsArgs) },
-	NewResult: func() check.Record { return new(record.RetentionReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeArtifactsArgs) },
+	NewResult: func() codec.Record { return new(record.RetentionReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeArtifacts(&w.Reader, args.(*RuntimeArtifactsArgs))
 	},
 }
@@ -556,8 +556,8 @@ type GcArgs struct {
 	Apply bool `check:"default" json:"apply"`
 }
 
-// Check implements check.Record.
-func (r *GcArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *GcArgs) Check(c *codec.Context) {}
 
 // Gc: List, or remove, old finished runs and superseded files
 var Gc = &Spec{
@@ -578,9 +578,9 @@ var Gc = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(GcArgs) },
-	NewResult: func() check.Record { return new(record.RetentionReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GcArgs) },
+	NewResult: func() codec.Record { return new(record.RetentionReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().Gc(w, args.(*GcArgs))
 	},
 }
@@ -594,8 +594,8 @@ type RuntimeReportArgs struct {
 	record.ListWindow
 }
 
-// Check implements check.Record.
-func (r *RuntimeReportArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeReportArgs) Check(c *codec.Context) {
 	c.Text("html", &r.HTML, record.Path)
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
@@ -628,9 +628,9 @@ var RuntimeReport = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeReportArgs) },
-	NewResult: func() check.Record { return new(record.ReportWritten) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeReportArgs) },
+	NewResult: func() codec.Record { return new(record.ReportWritten) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Evidence().RuntimeReport(w, args.(*RuntimeReportArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // FanoutHandler: What the fanout area must implement.
@@ -45,10 +45,10 @@ type CodingFanoutPrepareArgs struct {
 	Record bool `check:"default" json:"record"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutPrepareArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutPrepareArgs) Check(c *codec.Context) {
 	c.Text("units", &r.Units, record.Path)
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -79,9 +79,9 @@ var CodingFanoutPrepare = &Spec{
 			{Rows: "merge_plan.conflict_risk_notes"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutPrepareArgs) },
-	NewResult: func() check.Record { return new(record.FanoutContract) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutPrepareArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutContract) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutPrepare(w, args.(*CodingFanoutPrepareArgs))
 	},
 }
@@ -92,8 +92,8 @@ type CodingFanoutValidateArgs struct {
 	Units string `json:"units"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutValidateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutValidateArgs) Check(c *codec.Context) {
 	c.Text("units", &r.Units, record.Path)
 }
 
@@ -112,9 +112,9 @@ var CodingFanoutValidate = &Spec{
 	View: &view.Layout{
 		Facts: []string{"ok as valid", "unit_count as units", "merge_order", "error"},
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutValidateArgs) },
-	NewResult: func() check.Record { return new(record.FanoutValidation) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutValidateArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutValidation) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutValidate(&w.Reader, args.(*CodingFanoutValidateArgs))
 	},
 }
@@ -143,8 +143,8 @@ type CodingFanoutDispatchArgs struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutDispatchArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutDispatchArgs) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, record.ID)
 	c.Text("goal_file", &r.GoalFile, record.Path)
 	if r.RepoRoot != "" {
@@ -197,9 +197,9 @@ var CodingFanoutDispatch = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutDispatchArgs) },
-	NewResult: func() check.Record { return new(record.FanoutStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutDispatchArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutDispatch(w, args.(*CodingFanoutDispatchArgs))
 	},
 }
@@ -212,8 +212,8 @@ type CodingFanoutStatusArgs struct {
 	FanoutID string `check:"nonempty" json:"fanout_id,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutStatusArgs) Check(c *codec.Context) {
 	if r.ID != "" {
 		c.Text("id", &r.ID, record.ID)
 	}
@@ -242,9 +242,9 @@ var CodingFanoutStatus = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutStatusArgs) },
-	NewResult: func() check.Record { return new(record.FanoutStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutStatusArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutStatus(&w.Reader, args.(*CodingFanoutStatusArgs))
 	},
 }
@@ -259,8 +259,8 @@ type CodingFanoutShowArgs struct {
 	Full bool `check:"default" json:"full"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutShowArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutShowArgs) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, record.ID)
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
@@ -290,9 +290,9 @@ var CodingFanoutShow = &Spec{
 			{Rows: "events", Columns: []string{"unit_id", "event", "status", "basis"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutShowArgs) },
-	NewResult: func() check.Record { return new(record.FanoutBoard) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutShowArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutBoard) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutShow(&w.Reader, args.(*CodingFanoutShowArgs))
 	},
 }
@@ -303,8 +303,8 @@ type CodingFanoutBriefArgs struct {
 	FanoutID string `check:"nonempty" json:"fanout_id,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutBriefArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutBriefArgs) Check(c *codec.Context) {
 	if r.FanoutID != "" {
 		c.Text("fanout_id", &r.FanoutID, record.ID)
 	}
@@ -328,9 +328,9 @@ var CodingFanoutBrief = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutBriefArgs) },
-	NewResult: func() check.Record { return new(record.FanoutBrief) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutBriefArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutBrief) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutBrief(&w.Reader, args.(*CodingFanoutBriefArgs))
 	},
 }
@@ -343,8 +343,8 @@ type CodingFanoutCancelArgs struct {
 	Unit []string `check:"default" json:"unit"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutCancelArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutCancelArgs) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, record.ID)
 	c.List("unit", len(r.Unit), 0, 0, func(i int) { c.Text("", &r.Unit[i], record.ID) })
 }
@@ -370,9 +370,9 @@ var CodingFanoutCancel = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutCancelArgs) },
-	NewResult: func() check.Record { return new(record.FanoutStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutCancelArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutCancel(w, args.(*CodingFanoutCancelArgs))
 	},
 }
@@ -389,10 +389,10 @@ type CodingFanoutDecideArgs struct {
 	ResultHash string `check:"nonempty" json:"result_hash,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutDecideArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutDecideArgs) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, record.ID)
-	check.OneOf(c, "decision", r.Decision, vocab.UnitDecisionValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.UnitDecisionValues)
 	c.Text("unit", &r.Unit, record.ID)
 	if r.ResultHash != "" {
 		c.Text("result_hash", &r.ResultHash, record.Digest)
@@ -422,9 +422,9 @@ var CodingFanoutDecide = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutDecideArgs) },
-	NewResult: func() check.Record { return new(record.FanoutStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutDecideArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutDecide(w, args.(*CodingFanoutDecideArgs))
 	},
 }
@@ -435,8 +435,8 @@ type CodingFanoutCleanArgs struct {
 	FanoutID string `json:"fanout_id"`
 }
 
-// Check implements check.Record.
-func (r *CodingFanoutCleanArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingFanoutCleanArgs) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, record.ID)
 }
 
@@ -459,9 +459,9 @@ var CodingFanoutClean = &Spec{
 		},
 		Empty: "There are none to remove.",
 	},
-	NewArgs:   func() check.Record { return new(CodingFanoutCleanArgs) },
-	NewResult: func() check.Record { return new(record.FanoutCleanup) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingFanoutCleanArgs) },
+	NewResult: func() codec.Record { return new(record.FanoutCleanup) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Fanout().CodingFanoutClean(w, args.(*CodingFanoutCleanArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // GoalHandler: What the goal area must implement.
@@ -53,8 +53,8 @@ type GoalCreateArgs struct {
 	LinkedRuntimeRun []string `check:"default" json:"linked_runtime_run"`
 }
 
-// Check implements check.Record.
-func (r *GoalCreateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalCreateArgs) Check(c *codec.Context) {
 	if r.GoalID != "" {
 		c.Text("goal_id", &r.GoalID, record.ID)
 	}
@@ -96,9 +96,9 @@ var GoalCreate = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalCreateArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalCreateArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalCreate(w, args.(*GoalCreateArgs))
 	},
 }
@@ -119,12 +119,12 @@ type GoalCheckpointArgs struct {
 	LinkedRuntimeRun string `check:"nonempty" json:"linked_runtime_run,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *GoalCheckpointArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalCheckpointArgs) Check(c *codec.Context) {
 	r.GoalTarget.Check(c)
 	c.Text("summary", &r.Summary, record.Summary)
 	c.List("criterion", len(r.Criterion), 0, 100, func(i int) { c.Text("", &r.Criterion[i], record.Key) })
-	check.OneOf(c, "status", r.Status, vocab.CheckpointStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.CheckpointStatusValues)
 	r.GoalEvidence.Check(c)
 	if r.NotesSummary != "" {
 		c.Text("notes_summary", &r.NotesSummary, record.Summary)
@@ -167,9 +167,9 @@ var GoalCheckpoint = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalCheckpointArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalCheckpointArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalCheckpoint(w, args.(*GoalCheckpointArgs))
 	},
 }
@@ -188,8 +188,8 @@ type GoalBlockerArgs struct {
 	MarkGoalBlocked bool `check:"default" json:"mark_goal_blocked"`
 }
 
-// Check implements check.Record.
-func (r *GoalBlockerArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalBlockerArgs) Check(c *codec.Context) {
 	r.GoalTarget.Check(c)
 	c.Text("summary", &r.Summary, record.Summary)
 	if r.AttemptedRecovery != "" {
@@ -227,9 +227,9 @@ var GoalBlocker = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalBlockerArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalBlockerArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalBlocker(w, args.(*GoalBlockerArgs))
 	},
 }
@@ -244,8 +244,8 @@ type GoalUnblockArgs struct {
 	record.GoalEvidence
 }
 
-// Check implements check.Record.
-func (r *GoalUnblockArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalUnblockArgs) Check(c *codec.Context) {
 	r.GoalTarget.Check(c)
 	c.Text("blocker", &r.Blocker, record.ID)
 	if r.Summary != "" {
@@ -278,9 +278,9 @@ var GoalUnblock = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalUnblockArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalUnblockArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalUnblock(w, args.(*GoalUnblockArgs))
 	},
 }
@@ -291,8 +291,8 @@ type GoalCompleteArgs struct {
 	record.GoalEvidence
 }
 
-// Check implements check.Record.
-func (r *GoalCompleteArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalCompleteArgs) Check(c *codec.Context) {
 	r.GoalTarget.Check(c)
 	r.GoalEvidence.Check(c)
 }
@@ -320,9 +320,9 @@ var GoalComplete = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalCompleteArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalCompleteArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalComplete(w, args.(*GoalCompleteArgs))
 	},
 }
@@ -334,8 +334,8 @@ type GoalCancelArgs struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *GoalCancelArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalCancelArgs) Check(c *codec.Context) {
 	r.GoalTarget.Check(c)
 	if r.Reason != "" {
 		c.Text("reason", &r.Reason, record.Summary)
@@ -364,9 +364,9 @@ var GoalCancel = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalCancelArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalCancelArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalCancel(w, args.(*GoalCancelArgs))
 	},
 }
@@ -381,11 +381,11 @@ type GoalFailArgs struct {
 	record.GoalEvidence
 }
 
-// Check implements check.Record.
-func (r *GoalFailArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalFailArgs) Check(c *codec.Context) {
 	r.GoalTarget.Check(c)
 	c.Text("summary", &r.Summary, record.Summary)
-	check.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
+	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
 	r.GoalEvidence.Check(c)
 }
 
@@ -413,9 +413,9 @@ var GoalFail = &Spec{
 		},
 		Next: "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalFailArgs) },
-	NewResult: func() check.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalFailArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalFail(w, args.(*GoalFailArgs))
 	},
 }
@@ -428,8 +428,8 @@ type GoalStatusArgs struct {
 	AsText bool `check:"default" json:"as_text"`
 }
 
-// Check implements check.Record.
-func (r *GoalStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalStatusArgs) Check(c *codec.Context) {
 	if r.Goal != "" {
 		c.Text("goal", &r.Goal, record.ID)
 	}
@@ -458,9 +458,9 @@ var GoalStatus = &Spec{
 		Empty: "There is no goal; `omh goal create` starts one.",
 		Next:  "completion_gate.next_command",
 	},
-	NewArgs:   func() check.Record { return new(GoalStatusArgs) },
-	NewResult: func() check.Record { return new(record.GoalReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalStatusArgs) },
+	NewResult: func() codec.Record { return new(record.GoalReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalStatus(&w.Reader, args.(*GoalStatusArgs))
 	},
 }
@@ -471,8 +471,8 @@ type GoalContinueArgs struct {
 	Goal string `json:"goal"`
 }
 
-// Check implements check.Record.
-func (r *GoalContinueArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalContinueArgs) Check(c *codec.Context) {
 	c.Text("goal", &r.Goal, record.ID)
 }
 
@@ -494,9 +494,9 @@ var GoalContinue = &Spec{
 			{Rows: "continuation.action_plan", Columns: []string{"summary as to do", "command"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(GoalContinueArgs) },
-	NewResult: func() check.Record { return new(record.GoalContinued) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalContinueArgs) },
+	NewResult: func() codec.Record { return new(record.GoalContinued) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalContinue(&w.Reader, args.(*GoalContinueArgs))
 	},
 }
@@ -507,8 +507,8 @@ type GoalJourneyArgs struct {
 	Goal string `json:"goal"`
 }
 
-// Check implements check.Record.
-func (r *GoalJourneyArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalJourneyArgs) Check(c *codec.Context) {
 	c.Text("goal", &r.Goal, record.ID)
 }
 
@@ -532,9 +532,9 @@ var GoalJourney = &Spec{
 		},
 		Next: "journey.resume.command",
 	},
-	NewArgs:   func() check.Record { return new(GoalJourneyArgs) },
-	NewResult: func() check.Record { return new(record.GoalJourneyShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalJourneyArgs) },
+	NewResult: func() codec.Record { return new(record.GoalJourneyShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalJourney(&w.Reader, args.(*GoalJourneyArgs))
 	},
 }
@@ -545,8 +545,8 @@ type GoalBoardArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *GoalBoardArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalBoardArgs) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -572,9 +572,9 @@ var GoalBoard = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(GoalBoardArgs) },
-	NewResult: func() check.Record { return new(record.GoalBoard) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GoalBoardArgs) },
+	NewResult: func() codec.Record { return new(record.GoalBoard) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Goal().GoalBoard(&w.Reader, args.(*GoalBoardArgs))
 	},
 }

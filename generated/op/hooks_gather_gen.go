@@ -5,9 +5,9 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
 )
 
 // GatherEvidenceArgs: The arguments of gather-evidence.
@@ -16,9 +16,9 @@ type GatherEvidenceArgs struct {
 	Commands []vocab.GitProbe `json:"commands"`
 }
 
-// Check implements check.Record.
-func (r *GatherEvidenceArgs) Check(c *check.Context) {
-	c.List("commands", len(r.Commands), 1, 5, func(i int) { check.OneOf(c, "", r.Commands[i], vocab.GitProbeValues) })
+// Check implements codec.Record.
+func (r *GatherEvidenceArgs) Check(c *codec.Context) {
+	c.List("commands", len(r.Commands), 1, 5, func(i int) { codec.OneOf(c, "", r.Commands[i], vocab.GitProbeValues) })
 }
 
 // GatherEvidence: Run read-only git probes on the project and record them
@@ -31,9 +31,9 @@ var GatherEvidence = &Spec{
 	Args: []operation.Arg{
 		{Key: "commands", Flag: "commands", Required: true, Help: "For tests, use the terminal", Choices: []string{"git status", "git diff --stat", "git diff --check", "git log", "git rev-parse HEAD"}},
 	},
-	NewArgs:   func() check.Record { return new(GatherEvidenceArgs) },
-	NewResult: func() check.Record { return new(record.GatheredEvidence) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(GatherEvidenceArgs) },
+	NewResult: func() codec.Record { return new(record.GatheredEvidence) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().GatherEvidence(w, args.(*GatherEvidenceArgs))
 	},
 }

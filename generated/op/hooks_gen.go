@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // HooksHandler: What the hooks area must implement.
@@ -38,8 +38,8 @@ type HooksHandler interface {
 // HookLoadArgs: The arguments of hook load.
 type HookLoadArgs struct{}
 
-// Check implements check.Record.
-func (r *HookLoadArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HookLoadArgs) Check(c *codec.Context) {}
 
 // HookLoad: Record that Hermes loaded the plugin
 var HookLoad = &Spec{
@@ -48,9 +48,9 @@ var HookLoad = &Spec{
 	Effect:    operation.Write,
 	Surfaces:  env.Hook,
 	Tool:      "omh_hook_load",
-	NewArgs:   func() check.Record { return new(HookLoadArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookLoadArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookLoad(w, args.(*HookLoadArgs))
 	},
 }
@@ -58,8 +58,8 @@ var HookLoad = &Spec{
 // HookOnSessionStartArgs: The arguments of hook on-session-start.
 type HookOnSessionStartArgs struct{}
 
-// Check implements check.Record.
-func (r *HookOnSessionStartArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HookOnSessionStartArgs) Check(c *codec.Context) {}
 
 // HookOnSessionStart: Record that a session is using the plugin
 var HookOnSessionStart = &Spec{
@@ -68,9 +68,9 @@ var HookOnSessionStart = &Spec{
 	Effect:    operation.Write,
 	Surfaces:  env.Hook,
 	Tool:      "omh_hook_on_session_start",
-	NewArgs:   func() check.Record { return new(HookOnSessionStartArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookOnSessionStartArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookOnSessionStart(w, args.(*HookOnSessionStartArgs))
 	},
 }
@@ -78,8 +78,8 @@ var HookOnSessionStart = &Spec{
 // HookOnSessionFinalizeArgs: The arguments of hook on-session-finalize.
 type HookOnSessionFinalizeArgs struct{}
 
-// Check implements check.Record.
-func (r *HookOnSessionFinalizeArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HookOnSessionFinalizeArgs) Check(c *codec.Context) {}
 
 // HookOnSessionFinalize: Record where a session stood when it ended
 var HookOnSessionFinalize = &Spec{
@@ -88,9 +88,9 @@ var HookOnSessionFinalize = &Spec{
 	Effect:    operation.Write,
 	Surfaces:  env.Hook,
 	Tool:      "omh_hook_on_session_finalize",
-	NewArgs:   func() check.Record { return new(HookOnSessionFinalizeArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookOnSessionFinalizeArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookOnSessionFinalize(w, args.(*HookOnSessionFinalizeArgs))
 	},
 }
@@ -101,8 +101,8 @@ type HookPreToolCallArgs struct {
 	record.Remembered
 }
 
-// Check implements check.Record.
-func (r *HookPreToolCallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HookPreToolCallArgs) Check(c *codec.Context) {
 	r.ToolEvent.Check(c)
 	r.Remembered.Check(c)
 }
@@ -124,9 +124,9 @@ var HookPreToolCall = &Spec{
 		{Key: "args", Flag: "args", Help: "Its arguments, as JSON"},
 		{Key: "memo", Help: "What the session's last hook left"},
 	},
-	NewArgs:   func() check.Record { return new(HookPreToolCallArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookPreToolCallArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookPreToolCall(&w.Reader, args.(*HookPreToolCallArgs))
 	},
 }
@@ -140,8 +140,8 @@ type HookPreLLMCallArgs struct {
 	record.Remembered
 }
 
-// Check implements check.Record.
-func (r *HookPreLLMCallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HookPreLLMCallArgs) Check(c *codec.Context) {
 	r.Remembered.Check(c)
 }
 
@@ -157,9 +157,9 @@ var HookPreLLMCall = &Spec{
 		{Key: "platform", Flag: "platform", Help: "Such as cli, discord or subagent"},
 		{Key: "memo", Help: "What the session's last hook left"},
 	},
-	NewArgs:   func() check.Record { return new(HookPreLLMCallArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookPreLLMCallArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookPreLLMCall(&w.Reader, args.(*HookPreLLMCallArgs))
 	},
 }
@@ -177,8 +177,8 @@ type HookPostToolCallArgs struct {
 	record.TerminalKind
 }
 
-// Check implements check.Record.
-func (r *HookPostToolCallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HookPostToolCallArgs) Check(c *codec.Context) {
 	r.ToolEvent.Check(c)
 	r.Remembered.Check(c)
 	r.TerminalKind.Check(c)
@@ -206,9 +206,9 @@ var HookPostToolCall = &Spec{
 		{Key: "memo", Help: "What the session's last hook left"},
 		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
 	},
-	NewArgs:   func() check.Record { return new(HookPostToolCallArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookPostToolCallArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookPostToolCall(w, args.(*HookPostToolCallArgs))
 	},
 }
@@ -222,8 +222,8 @@ type HookPreVerifyArgs struct {
 	record.TerminalKind
 }
 
-// Check implements check.Record.
-func (r *HookPreVerifyArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HookPreVerifyArgs) Check(c *codec.Context) {
 	r.TerminalKind.Check(c)
 }
 
@@ -244,9 +244,9 @@ var HookPreVerify = &Spec{
 		{Key: "changed_paths", Flag: "changed-paths", Help: "The files that it edited"},
 		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
 	},
-	NewArgs:   func() check.Record { return new(HookPreVerifyArgs) },
-	NewResult: func() check.Record { return new(record.HookReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HookPreVerifyArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookPreVerify(&w.Reader, args.(*HookPreVerifyArgs))
 	},
 }
@@ -257,8 +257,8 @@ type SlashOMHArgs struct {
 	Request string `json:"request,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SlashOMHArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SlashOMHArgs) Check(c *codec.Context) {}
 
 // SlashOMH: Show omh's status and the workflows to pick from, or the one for a request
 var SlashOMH = &Spec{
@@ -272,9 +272,9 @@ var SlashOMH = &Spec{
 	View: &view.Layout{
 		Text: "text",
 	},
-	NewArgs:   func() check.Record { return new(SlashOMHArgs) },
-	NewResult: func() check.Record { return new(record.SlashReply) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SlashOMHArgs) },
+	NewResult: func() codec.Record { return new(record.SlashReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().SlashOMH(&w.Reader, args.(*SlashOMHArgs))
 	},
 }
@@ -287,9 +287,9 @@ type RoleArgs struct {
 	Role string `check:"nonempty" json:"role,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RoleArgs) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.RoleActionValues)
+// Check implements codec.Record.
+func (r *RoleArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.RoleActionValues)
 	if r.Role != "" {
 		c.Text("role", &r.Role, record.ID)
 	}
@@ -306,9 +306,9 @@ var Role = &Spec{
 		{Key: "action", Flag: "action", Required: true, Help: "What to do", Choices: []string{"list", "read"}},
 		{Key: "role", Flag: "role", Help: "The role to read"},
 	},
-	NewArgs:   func() check.Record { return new(RoleArgs) },
-	NewResult: func() check.Record { return new(record.RoleGuidance) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RoleArgs) },
+	NewResult: func() codec.Record { return new(record.RoleGuidance) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().Role(&w.Reader, args.(*RoleArgs))
 	},
 }

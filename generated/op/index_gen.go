@@ -3,7 +3,7 @@
 // Package op holds the operation table, the arguments, and one handler interface for each area.
 package op
 
-import "omh/runtime/operation"
+import "omh/runtime/kit/operation"
 
 // Spec: One row of the table.
 type Spec = operation.Spec[Handlers]
@@ -12,6 +12,7 @@ type Spec = operation.Spec[Handlers]
 type Handlers interface {
 	Chat() ChatHandler
 	Coding() CodingHandler
+	Deliverable() DeliverableHandler
 	Evidence() EvidenceHandler
 	Fanout() FanoutHandler
 	Goal() GoalHandler
@@ -30,7 +31,6 @@ type Handlers interface {
 	State() StateHandler
 	Status() StatusHandler
 	Verify() VerifyHandler
-	Work() WorkHandler
 }
 
 // All: Every operation.
@@ -71,6 +71,10 @@ var All = []*Spec{
 	WorktreeList,
 	WorktreeBind,
 	WorktreeRelease,
+	WorkStart,
+	WorkObserve,
+	WorkStatus,
+	WorkList,
 	RuntimeRecord,
 	RuntimeWrapper,
 	RuntimeDelegate,
@@ -232,10 +236,6 @@ var All = []*Spec{
 	VerifyRun,
 	VerifyStatus,
 	VerifyInit,
-	WorkStart,
-	WorkObserve,
-	WorkStatus,
-	WorkList,
 }
 
 // Global: The flags that every command takes.

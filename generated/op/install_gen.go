@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // InstallHandler: What the install area must implement.
@@ -92,15 +92,15 @@ type SetupArgs struct {
 	record.ModelSetupArgs
 }
 
-// Check implements check.Record.
-func (r *SetupArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SetupArgs) Check(c *codec.Context) {
 	r.InstallMode.Check(c)
 	r.SkillProfileChoice.Check(c)
 	if r.Routing != "" {
-		check.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
+		codec.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
 	}
 	if r.DefaultExecutor != "" {
-		check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
+		codec.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
 	}
 	c.List("profile", len(r.Profile), 0, 0, func(i int) { c.Text("", &r.Profile[i], record.ID) })
 	if r.OperatingModel != "" {
@@ -108,13 +108,13 @@ func (r *SetupArgs) Check(c *check.Context) {
 	}
 	c.List("profile_pack", len(r.ProfilePack), 0, 0, func(i int) { c.Text("", &r.ProfilePack[i], record.ID) })
 	if r.MemoryMode != "" {
-		check.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
+		codec.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
 	}
 	if r.Language != "" {
-		check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+		codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	}
 	if r.MCPHost != "" {
-		check.OneOf(c, "mcp_host", r.MCPHost, vocab.MCPHostValues)
+		codec.OneOf(c, "mcp_host", r.MCPHost, vocab.MCPHostValues)
 	}
 	if r.MCPConfigPath != "" {
 		c.Text("mcp_config_path", &r.MCPConfigPath, record.Path)
@@ -181,9 +181,9 @@ var Setup = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(SetupArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SetupArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Setup(w, args.(*SetupArgs))
 	},
 }
@@ -194,8 +194,8 @@ type InstallArgs struct {
 	record.SkillProfileChoice
 }
 
-// Check implements check.Record.
-func (r *InstallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *InstallArgs) Check(c *codec.Context) {
 	r.InstallMode.Check(c)
 	r.SkillProfileChoice.Check(c)
 }
@@ -226,9 +226,9 @@ var Install = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(InstallArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(InstallArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Install(w, args.(*InstallArgs))
 	},
 }
@@ -239,8 +239,8 @@ type ApplyArgs struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *ApplyArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ApplyArgs) Check(c *codec.Context) {}
 
 // Apply: Register what is installed in Hermes' config
 var Apply = &Spec{
@@ -265,9 +265,9 @@ var Apply = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(ApplyArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ApplyArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Apply(w, args.(*ApplyArgs))
 	},
 }
@@ -278,8 +278,8 @@ type UpdateArgs struct {
 	record.SkillProfileChoice
 }
 
-// Check implements check.Record.
-func (r *UpdateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UpdateArgs) Check(c *codec.Context) {
 	r.InstallMode.Check(c)
 	r.SkillProfileChoice.Check(c)
 }
@@ -311,9 +311,9 @@ var Update = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(UpdateArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(UpdateArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Update(w, args.(*UpdateArgs))
 	},
 }
@@ -321,8 +321,8 @@ var Update = &Spec{
 // ListArgs: The arguments of list.
 type ListArgs struct{}
 
-// Check implements check.Record.
-func (r *ListArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ListArgs) Check(c *codec.Context) {}
 
 // List: List the installed skills
 var List = &Spec{
@@ -338,9 +338,9 @@ var List = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(ListArgs) },
-	NewResult: func() check.Record { return new(record.SkillList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ListArgs) },
+	NewResult: func() codec.Record { return new(record.SkillList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().List(&w.Reader, args.(*ListArgs))
 	},
 }
@@ -348,8 +348,8 @@ var List = &Spec{
 // DoctorArgs: The arguments of doctor.
 type DoctorArgs struct{}
 
-// Check implements check.Record.
-func (r *DoctorArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *DoctorArgs) Check(c *codec.Context) {}
 
 // Doctor: Check the installation, and say how to mend it
 var Doctor = &Spec{
@@ -367,9 +367,9 @@ var Doctor = &Spec{
 			{Rows: "fixes"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(DoctorArgs) },
-	NewResult: func() check.Record { return new(record.DoctorReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(DoctorArgs) },
+	NewResult: func() codec.Record { return new(record.DoctorReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Doctor(&w.Reader, args.(*DoctorArgs))
 	},
 }
@@ -382,8 +382,8 @@ type SnippetArgs struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *SnippetArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SnippetArgs) Check(c *codec.Context) {
 	if r.Output != "" {
 		c.Text("output", &r.Output, record.Path)
 	}
@@ -404,9 +404,9 @@ var Snippet = &Spec{
 		Text:  "text",
 		Title: "Wrote {output}",
 	},
-	NewArgs:   func() check.Record { return new(SnippetArgs) },
-	NewResult: func() check.Record { return new(record.Snippet) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SnippetArgs) },
+	NewResult: func() codec.Record { return new(record.Snippet) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Snippet(w, args.(*SnippetArgs))
 	},
 }
@@ -426,8 +426,8 @@ type UninstallArgs struct {
 	KeepCommand bool `check:"default" json:"keep_command"`
 }
 
-// Check implements check.Record.
-func (r *UninstallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UninstallArgs) Check(c *codec.Context) {
 	r.InstallMode.Check(c)
 }
 
@@ -461,9 +461,9 @@ var Uninstall = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(UninstallArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(UninstallArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().Uninstall(w, args.(*UninstallArgs))
 	},
 }

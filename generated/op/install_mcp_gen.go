@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // MCPManifestArgs: The arguments of mcp manifest.
@@ -16,8 +16,8 @@ type MCPManifestArgs struct {
 	record.MCPLaunchChoice
 }
 
-// Check implements check.Record.
-func (r *MCPManifestArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MCPManifestArgs) Check(c *codec.Context) {
 	r.MCPLaunchChoice.Check(c)
 }
 
@@ -40,9 +40,9 @@ var MCPManifest = &Spec{
 			{Rows: "tools", Columns: []string{"name", "description"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(MCPManifestArgs) },
-	NewResult: func() check.Record { return new(record.MCPManifest) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MCPManifestArgs) },
+	NewResult: func() codec.Record { return new(record.MCPManifest) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().MCPManifest(&w.Reader, args.(*MCPManifestArgs))
 	},
 }
@@ -54,9 +54,9 @@ type MCPConfigRecipeArgs struct {
 	record.MCPLaunchChoice
 }
 
-// Check implements check.Record.
-func (r *MCPConfigRecipeArgs) Check(c *check.Context) {
-	check.OneOf(c, "host", r.Host, vocab.MCPHostValues)
+// Check implements codec.Record.
+func (r *MCPConfigRecipeArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "host", r.Host, vocab.MCPHostValues)
 	r.MCPLaunchChoice.Check(c)
 }
 
@@ -81,9 +81,9 @@ var MCPConfigRecipe = &Spec{
 	View: &view.Layout{
 		Text: "snippet_text",
 	},
-	NewArgs:   func() check.Record { return new(MCPConfigRecipeArgs) },
-	NewResult: func() check.Record { return new(record.MCPRecipe) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MCPConfigRecipeArgs) },
+	NewResult: func() codec.Record { return new(record.MCPRecipe) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().MCPConfigRecipe(&w.Reader, args.(*MCPConfigRecipeArgs))
 	},
 }

@@ -4,17 +4,17 @@ package op
 
 import (
 	"omh/generated/record"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // SkillListArgs: The arguments of skill list.
 type SkillListArgs struct{}
 
-// Check implements check.Record.
-func (r *SkillListArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SkillListArgs) Check(c *codec.Context) {}
 
 // SkillList: List every skill, and whether it is on
 var SkillList = &Spec{
@@ -29,9 +29,9 @@ var SkillList = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(SkillListArgs) },
-	NewResult: func() check.Record { return new(record.SkillList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SkillListArgs) },
+	NewResult: func() codec.Record { return new(record.SkillList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().SkillList(&w.Reader, args.(*SkillListArgs))
 	},
 }
@@ -42,8 +42,8 @@ type SkillShowArgs struct {
 	Name string `json:"name"`
 }
 
-// Check implements check.Record.
-func (r *SkillShowArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillShowArgs) Check(c *codec.Context) {
 	c.Text("name", &r.Name, record.ID)
 }
 
@@ -61,9 +61,9 @@ var SkillShow = &Spec{
 		Title: "{display}: {description}",
 		Facts: []string{"status", "reason", "family", "aliases", "related", "path", "references"},
 	},
-	NewArgs:   func() check.Record { return new(SkillShowArgs) },
-	NewResult: func() check.Record { return new(record.SkillDetail) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SkillShowArgs) },
+	NewResult: func() codec.Record { return new(record.SkillDetail) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().SkillShow(&w.Reader, args.(*SkillShowArgs))
 	},
 }
@@ -73,8 +73,8 @@ type SkillDisableArgs struct {
 	record.SkillSwitch
 }
 
-// Check implements check.Record.
-func (r *SkillDisableArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillDisableArgs) Check(c *codec.Context) {
 	r.SkillSwitch.Check(c)
 }
 
@@ -103,9 +103,9 @@ var SkillDisable = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(SkillDisableArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SkillDisableArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().SkillDisable(w, args.(*SkillDisableArgs))
 	},
 }
@@ -115,8 +115,8 @@ type SkillEnableArgs struct {
 	record.SkillSwitch
 }
 
-// Check implements check.Record.
-func (r *SkillEnableArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillEnableArgs) Check(c *codec.Context) {
 	r.SkillSwitch.Check(c)
 }
 
@@ -145,9 +145,9 @@ var SkillEnable = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(SkillEnableArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SkillEnableArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().SkillEnable(w, args.(*SkillEnableArgs))
 	},
 }
@@ -155,8 +155,8 @@ var SkillEnable = &Spec{
 // CapabilityPolicyStatusArgs: The arguments of capability-policy status.
 type CapabilityPolicyStatusArgs struct{}
 
-// Check implements check.Record.
-func (r *CapabilityPolicyStatusArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *CapabilityPolicyStatusArgs) Check(c *codec.Context) {}
 
 // CapabilityPolicyStatus: Show which families are on
 var CapabilityPolicyStatus = &Spec{
@@ -172,9 +172,9 @@ var CapabilityPolicyStatus = &Spec{
 			{Rows: "families", Columns: []string{"id", "enabled", "description"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CapabilityPolicyStatusArgs) },
-	NewResult: func() check.Record { return new(record.CapabilityPolicyReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CapabilityPolicyStatusArgs) },
+	NewResult: func() codec.Record { return new(record.CapabilityPolicyReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().CapabilityPolicyStatus(&w.Reader, args.(*CapabilityPolicyStatusArgs))
 	},
 }
@@ -184,8 +184,8 @@ type CapabilityPolicyDisableArgs struct {
 	record.FamilySwitch
 }
 
-// Check implements check.Record.
-func (r *CapabilityPolicyDisableArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CapabilityPolicyDisableArgs) Check(c *codec.Context) {
 	r.FamilySwitch.Check(c)
 }
 
@@ -214,9 +214,9 @@ var CapabilityPolicyDisable = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CapabilityPolicyDisableArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CapabilityPolicyDisableArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().CapabilityPolicyDisable(w, args.(*CapabilityPolicyDisableArgs))
 	},
 }
@@ -226,8 +226,8 @@ type CapabilityPolicyEnableArgs struct {
 	record.FamilySwitch
 }
 
-// Check implements check.Record.
-func (r *CapabilityPolicyEnableArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CapabilityPolicyEnableArgs) Check(c *codec.Context) {
 	r.FamilySwitch.Check(c)
 }
 
@@ -256,9 +256,9 @@ var CapabilityPolicyEnable = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CapabilityPolicyEnableArgs) },
-	NewResult: func() check.Record { return new(record.InstallReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CapabilityPolicyEnableArgs) },
+	NewResult: func() codec.Record { return new(record.InstallReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Install().CapabilityPolicyEnable(w, args.(*CapabilityPolicyEnableArgs))
 	},
 }

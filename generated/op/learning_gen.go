@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // LearningHandler: What the learning area must implement.
@@ -58,12 +58,12 @@ type LearningMissedRouteArgs struct {
 	record.LearningPreview
 }
 
-// Check implements check.Record.
-func (r *LearningMissedRouteArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningMissedRouteArgs) Check(c *codec.Context) {
 	r.TraceArgs.Check(c)
 	r.ExpectationArgs.Check(c)
-	check.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
-	check.OneOf(c, "target_type", r.TargetType, vocab.ImprovementTargetValues)
+	codec.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
+	codec.OneOf(c, "target_type", r.TargetType, vocab.ImprovementTargetValues)
 	if r.Title != "" {
 		c.Text("title", &r.Title, record.Summary)
 	}
@@ -118,9 +118,9 @@ var LearningMissedRoute = &Spec{
 		Facts: []string{"status", "recorded", "learning_trace_ref as trace", "candidate.title as proposal", "candidate.fixture_message as phrase"},
 		Next:  "next_action",
 	},
-	NewArgs:   func() check.Record { return new(LearningMissedRouteArgs) },
-	NewResult: func() check.Record { return new(record.MissedRoute) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningMissedRouteArgs) },
+	NewResult: func() codec.Record { return new(record.MissedRoute) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningMissedRoute(w, args.(*LearningMissedRouteArgs))
 	},
 }
@@ -136,13 +136,13 @@ type LearningRecordArgs struct {
 	FeedbackSummary string `json:"feedback_summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LearningRecordArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningRecordArgs) Check(c *codec.Context) {
 	r.TraceArgs.Check(c)
 	if r.FromRuntimeRun != "" {
 		c.Text("from_runtime_run", &r.FromRuntimeRun, record.ID)
 	}
-	check.OneOf(c, "outcome", r.Outcome, vocab.TraceOutcomeValues)
+	codec.OneOf(c, "outcome", r.Outcome, vocab.TraceOutcomeValues)
 	if r.FeedbackSummary != "" {
 		c.Text("feedback_summary", &r.FeedbackSummary, record.Summary)
 	}
@@ -190,9 +190,9 @@ var LearningRecord = &Spec{
 			{Rows: "evals", Columns: []string{"rubric", "status"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LearningRecordArgs) },
-	NewResult: func() check.Record { return new(record.LearningTrace) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningRecordArgs) },
+	NewResult: func() codec.Record { return new(record.LearningTrace) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningRecord(w, args.(*LearningRecordArgs))
 	},
 }
@@ -203,8 +203,8 @@ type LearningListArgs struct {
 	Limit *int `json:"limit,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LearningListArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningListArgs) Check(c *codec.Context) {
 	if r.Limit != nil {
 		c.AtLeast("limit", float64(*r.Limit), 1)
 	}
@@ -228,9 +228,9 @@ var LearningList = &Spec{
 		},
 		Empty: "No trace is on record.",
 	},
-	NewArgs:   func() check.Record { return new(LearningListArgs) },
-	NewResult: func() check.Record { return new(record.TraceList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningListArgs) },
+	NewResult: func() codec.Record { return new(record.TraceList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningList(&w.Reader, args.(*LearningListArgs))
 	},
 }
@@ -240,8 +240,8 @@ type LearningShowArgs struct {
 	record.TraceRef
 }
 
-// Check implements check.Record.
-func (r *LearningShowArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningShowArgs) Check(c *codec.Context) {
 	r.TraceRef.Check(c)
 }
 
@@ -263,9 +263,9 @@ var LearningShow = &Spec{
 			{Rows: "evals", Columns: []string{"rubric", "status"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LearningShowArgs) },
-	NewResult: func() check.Record { return new(record.LearningTrace) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningShowArgs) },
+	NewResult: func() codec.Record { return new(record.LearningTrace) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningShow(&w.Reader, args.(*LearningShowArgs))
 	},
 }
@@ -278,10 +278,10 @@ type LearningEvalArgs struct {
 	record.LearningPreview
 }
 
-// Check implements check.Record.
-func (r *LearningEvalArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningEvalArgs) Check(c *codec.Context) {
 	r.TraceRef.Check(c)
-	check.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
+	codec.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
 	r.LearningPreview.Check(c)
 }
 
@@ -310,9 +310,9 @@ var LearningEval = &Spec{
 			{Rows: "checks", Columns: []string{"status", "name"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LearningEvalArgs) },
-	NewResult: func() check.Record { return new(record.TraceEval) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningEvalArgs) },
+	NewResult: func() codec.Record { return new(record.TraceEval) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningEval(w, args.(*LearningEvalArgs))
 	},
 }
@@ -329,11 +329,11 @@ type LearningCandidateArgs struct {
 	record.LearningPreview
 }
 
-// Check implements check.Record.
-func (r *LearningCandidateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningCandidateArgs) Check(c *codec.Context) {
 	r.TraceRef.Check(c)
-	check.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
-	check.OneOf(c, "target_type", r.TargetType, vocab.ImprovementTargetValues)
+	codec.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
+	codec.OneOf(c, "target_type", r.TargetType, vocab.ImprovementTargetValues)
 	if r.Title != "" {
 		c.Text("title", &r.Title, record.Summary)
 	}
@@ -365,9 +365,9 @@ var LearningCandidate = &Spec{
 		Title: "{title}",
 		Facts: []string{"candidate_id", "status", "target_type", "failed_checks", "fixture_message"},
 	},
-	NewArgs:   func() check.Record { return new(LearningCandidateArgs) },
-	NewResult: func() check.Record { return new(record.ImprovementCandidate) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningCandidateArgs) },
+	NewResult: func() codec.Record { return new(record.ImprovementCandidate) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningCandidate(w, args.(*LearningCandidateArgs))
 	},
 }
@@ -377,8 +377,8 @@ type LearningReviewArgs struct {
 	record.LearningPage
 }
 
-// Check implements check.Record.
-func (r *LearningReviewArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningReviewArgs) Check(c *codec.Context) {
 	r.LearningPage.Check(c)
 }
 
@@ -409,9 +409,9 @@ var LearningReview = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(LearningReviewArgs) },
-	NewResult: func() check.Record { return new(record.ImprovementQueue) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningReviewArgs) },
+	NewResult: func() codec.Record { return new(record.ImprovementQueue) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningReview(&w.Reader, args.(*LearningReviewArgs))
 	},
 }
@@ -427,10 +427,10 @@ type LearningReviewCandidateArgs struct {
 	ReviewNote string `json:"review_note,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LearningReviewCandidateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningReviewCandidateArgs) Check(c *codec.Context) {
 	r.CandidateRef.Check(c)
-	check.OneOf(c, "decision", r.Decision, vocab.ImprovementDecisionValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.ImprovementDecisionValues)
 	c.Text("reviewer_ref", &r.ReviewerRef, record.Ref)
 	if r.ReviewNote != "" {
 		c.Text("review_note", &r.ReviewNote, record.Summary)
@@ -461,9 +461,9 @@ var LearningReviewCandidate = &Spec{
 		Title: "{effect}",
 		Facts: []string{"candidate.candidate_id", "candidate.status", "candidate.title"},
 	},
-	NewArgs:   func() check.Record { return new(LearningReviewCandidateArgs) },
-	NewResult: func() check.Record { return new(record.ImprovementOutcome) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningReviewCandidateArgs) },
+	NewResult: func() codec.Record { return new(record.ImprovementOutcome) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningReviewCandidate(w, args.(*LearningReviewCandidateArgs))
 	},
 }
@@ -471,8 +471,8 @@ var LearningReviewCandidate = &Spec{
 // LearningOverlayListArgs: The arguments of learning overlay list.
 type LearningOverlayListArgs struct{}
 
-// Check implements check.Record.
-func (r *LearningOverlayListArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *LearningOverlayListArgs) Check(c *codec.Context) {}
 
 // LearningOverlayList: List the routes that you approved
 var LearningOverlayList = &Spec{
@@ -488,9 +488,9 @@ var LearningOverlayList = &Spec{
 		},
 		Empty: "No route has been approved.",
 	},
-	NewArgs:   func() check.Record { return new(LearningOverlayListArgs) },
-	NewResult: func() check.Record { return new(record.RouteOverlay) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningOverlayListArgs) },
+	NewResult: func() codec.Record { return new(record.RouteOverlay) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningOverlayList(&w.Reader, args.(*LearningOverlayListArgs))
 	},
 }
@@ -500,8 +500,8 @@ type LearningOverlayRemoveArgs struct {
 	record.CandidateRef
 }
 
-// Check implements check.Record.
-func (r *LearningOverlayRemoveArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningOverlayRemoveArgs) Check(c *codec.Context) {
 	r.CandidateRef.Check(c)
 }
 
@@ -520,9 +520,9 @@ var LearningOverlayRemove = &Spec{
 		Title: "{effect}",
 		Facts: []string{"candidate.candidate_id", "candidate.status", "candidate.title"},
 	},
-	NewArgs:   func() check.Record { return new(LearningOverlayRemoveArgs) },
-	NewResult: func() check.Record { return new(record.ImprovementOutcome) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningOverlayRemoveArgs) },
+	NewResult: func() codec.Record { return new(record.ImprovementOutcome) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningOverlayRemove(w, args.(*LearningOverlayRemoveArgs))
 	},
 }
@@ -533,8 +533,8 @@ type LearningProposalArgs struct {
 	record.LearningPreview
 }
 
-// Check implements check.Record.
-func (r *LearningProposalArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningProposalArgs) Check(c *codec.Context) {
 	r.CandidateRef.Check(c)
 	r.LearningPreview.Check(c)
 }
@@ -557,9 +557,9 @@ var LearningProposal = &Spec{
 		Facts: []string{"written", "draft.path"},
 		Next:  "next_action",
 	},
-	NewArgs:   func() check.Record { return new(LearningProposalArgs) },
-	NewResult: func() check.Record { return new(record.SkillProposal) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningProposalArgs) },
+	NewResult: func() codec.Record { return new(record.SkillProposal) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningProposal(w, args.(*LearningProposalArgs))
 	},
 }
@@ -570,8 +570,8 @@ type LearningRegressionAddArgs struct {
 	record.ExpectationArgs
 }
 
-// Check implements check.Record.
-func (r *LearningRegressionAddArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningRegressionAddArgs) Check(c *codec.Context) {
 	r.TraceRef.Check(c)
 	r.ExpectationArgs.Check(c)
 }
@@ -597,9 +597,9 @@ var LearningRegressionAdd = &Spec{
 		Title: "Case {case_id}",
 		Facts: []string{"fixture_message", "expected"},
 	},
-	NewArgs:   func() check.Record { return new(LearningRegressionAddArgs) },
-	NewResult: func() check.Record { return new(record.RegressionCase) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningRegressionAddArgs) },
+	NewResult: func() codec.Record { return new(record.RegressionCase) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningRegressionAdd(w, args.(*LearningRegressionAddArgs))
 	},
 }
@@ -610,8 +610,8 @@ type LearningRegressionReplayArgs struct {
 	Limit *int `json:"limit,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LearningRegressionReplayArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningRegressionReplayArgs) Check(c *codec.Context) {
 	if r.Limit != nil {
 		c.AtLeast("limit", float64(*r.Limit), 1)
 	}
@@ -636,9 +636,9 @@ var LearningRegressionReplay = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LearningRegressionReplayArgs) },
-	NewResult: func() check.Record { return new(record.RegressionReplay) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningRegressionReplayArgs) },
+	NewResult: func() codec.Record { return new(record.RegressionReplay) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningRegressionReplay(&w.Reader, args.(*LearningRegressionReplayArgs))
 	},
 }
@@ -648,8 +648,8 @@ type LearningAuditArgs struct {
 	record.LearningPage
 }
 
-// Check implements check.Record.
-func (r *LearningAuditArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningAuditArgs) Check(c *codec.Context) {
 	r.LearningPage.Check(c)
 }
 
@@ -678,9 +678,9 @@ var LearningAudit = &Spec{
 			{Rows: "findings"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LearningAuditArgs) },
-	NewResult: func() check.Record { return new(record.LearningAudit) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningAuditArgs) },
+	NewResult: func() codec.Record { return new(record.LearningAudit) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningAudit(&w.Reader, args.(*LearningAuditArgs))
 	},
 }
@@ -695,8 +695,8 @@ type LearningExportArgs struct {
 	record.LearningPreview
 }
 
-// Check implements check.Record.
-func (r *LearningExportArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningExportArgs) Check(c *codec.Context) {
 	c.List("trace_ids", len(r.TraceIDs), 0, 0, func(i int) { c.Text("", &r.TraceIDs[i], record.ID) })
 	r.LearningPage.Check(c)
 	r.LearningPreview.Check(c)
@@ -728,9 +728,9 @@ var LearningExport = &Spec{
 			{Rows: "paths"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LearningExportArgs) },
-	NewResult: func() check.Record { return new(record.LearningExport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LearningExportArgs) },
+	NewResult: func() codec.Record { return new(record.LearningExport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Learning().LearningExport(w, args.(*LearningExportArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // LoopHandler: What the loop area must implement.
@@ -56,8 +56,8 @@ type LoopAssessArgs struct {
 	IncludeGoal bool `check:"default" json:"include_goal"`
 }
 
-// Check implements check.Record.
-func (r *LoopAssessArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopAssessArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 }
 
@@ -80,9 +80,9 @@ var LoopAssess = &Spec{
 		Title: "{loopability_assessment.loopability}: {loopability_assessment.reason}",
 		Facts: []string{"loopability_assessment.cue", "loopability_assessment.north_star"},
 	},
-	NewArgs:   func() check.Record { return new(LoopAssessArgs) },
-	NewResult: func() check.Record { return new(record.LoopAssessed) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopAssessArgs) },
+	NewResult: func() codec.Record { return new(record.LoopAssessed) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopAssess(&w.Reader, args.(*LoopAssessArgs))
 	},
 }
@@ -100,12 +100,12 @@ type LoopStartCardArgs struct {
 	DefaultExecutor vocab.Executor `check:"default" json:"default_executor"`
 }
 
-// Check implements check.Record.
-func (r *LoopStartCardArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopStartCardArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	c.Text("source", &r.Source, record.Ref)
-	check.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
-	check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
+	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
+	codec.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -139,9 +139,9 @@ var LoopStartCard = &Spec{
 			{Rows: "loop_start_card.required_inputs", Columns: []string{"id", "summary"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LoopStartCardArgs) },
-	NewResult: func() check.Record { return new(record.LoopStartCardShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopStartCardArgs) },
+	NewResult: func() codec.Record { return new(record.LoopStartCardShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopStartCard(&w.Reader, args.(*LoopStartCardArgs))
 	},
 }
@@ -167,15 +167,15 @@ type LoopStartArgs struct {
 	AllowUnloopable bool `check:"default" json:"allow_unloopable"`
 }
 
-// Check implements check.Record.
-func (r *LoopStartArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopStartArgs) Check(c *codec.Context) {
 	if r.LoopID != "" {
 		c.Text("loop_id", &r.LoopID, record.ID)
 	}
 	c.Text("goal_summary", &r.GoalSummary, record.Summary)
 	c.Text("goal_reframe", &r.GoalReframe, record.Summary)
 	c.List("criterion", len(r.Criterion), 1, 100, func(i int) { c.Text("", &r.Criterion[i], record.Summary) })
-	check.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
+	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
 	r.LoopPermissions.Check(c)
 	if r.LinkedGoal != "" {
 		c.Text("linked_goal", &r.LinkedGoal, record.ID)
@@ -215,9 +215,9 @@ var LoopStart = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopStartArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopStartArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopStart(w, args.(*LoopStartArgs))
 	},
 }
@@ -228,8 +228,8 @@ type LoopStatusArgs struct {
 	Loop string `check:"nonempty" json:"loop,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LoopStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopStatusArgs) Check(c *codec.Context) {
 	if r.Loop != "" {
 		c.Text("loop", &r.Loop, record.ID)
 	}
@@ -255,9 +255,9 @@ var LoopStatus = &Spec{
 		Empty: "There is no loop; `omh loop start` starts one.",
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopStatusArgs) },
-	NewResult: func() check.Record { return new(record.LoopReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopStatusArgs) },
+	NewResult: func() codec.Record { return new(record.LoopReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopStatus(&w.Reader, args.(*LoopStatusArgs))
 	},
 }
@@ -268,8 +268,8 @@ type LoopPermitArgs struct {
 	record.LoopPermissions
 }
 
-// Check implements check.Record.
-func (r *LoopPermitArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopPermitArgs) Check(c *codec.Context) {
 	r.LoopTarget.Check(c)
 	r.LoopPermissions.Check(c)
 }
@@ -295,9 +295,9 @@ var LoopPermit = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopPermitArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopPermitArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopPermit(w, args.(*LoopPermitArgs))
 	},
 }
@@ -308,8 +308,8 @@ type LoopTickArgs struct {
 	record.QueueHints
 }
 
-// Check implements check.Record.
-func (r *LoopTickArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopTickArgs) Check(c *codec.Context) {
 	r.LoopTarget.Check(c)
 	r.QueueHints.Check(c)
 }
@@ -348,9 +348,9 @@ var LoopTick = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopTickArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopTickArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopTick(w, args.(*LoopTickArgs))
 	},
 }
@@ -360,8 +360,8 @@ type LoopRunOnceArgs struct {
 	record.LoopTarget
 }
 
-// Check implements check.Record.
-func (r *LoopRunOnceArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopRunOnceArgs) Check(c *codec.Context) {
 	r.LoopTarget.Check(c)
 }
 
@@ -384,9 +384,9 @@ var LoopRunOnce = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopRunOnceArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopRunOnceArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopRunOnce(w, args.(*LoopRunOnceArgs))
 	},
 }
@@ -406,8 +406,8 @@ type LoopFeedbackArgs struct {
 	BudgetExhausted bool `check:"default" json:"budget_exhausted"`
 }
 
-// Check implements check.Record.
-func (r *LoopFeedbackArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopFeedbackArgs) Check(c *codec.Context) {
 	r.LoopTarget.Check(c)
 	c.List("observed_artifact", len(r.ObservedArtifact), 0, 32, func(i int) { c.Text("", &r.ObservedArtifact[i], record.Ref) })
 	if r.InternalGap != "" {
@@ -442,9 +442,9 @@ var LoopFeedback = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopFeedbackArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopFeedbackArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopFeedback(w, args.(*LoopFeedbackArgs))
 	},
 }
@@ -457,8 +457,8 @@ type LoopQueueListArgs struct {
 	IncludeObserved bool `check:"default" json:"include_observed"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueueListArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueListArgs) Check(c *codec.Context) {
 	c.Text("loop", &r.Loop, record.ID)
 }
 
@@ -480,9 +480,9 @@ var LoopQueueList = &Spec{
 			{Rows: "loop_queue.queue", Columns: []string{"queue_id", "status", "planned_action", "summary"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueListArgs) },
-	NewResult: func() check.Record { return new(record.LoopQueueShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueListArgs) },
+	NewResult: func() codec.Record { return new(record.LoopQueueShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueList(&w.Reader, args.(*LoopQueueListArgs))
 	},
 }
@@ -492,8 +492,8 @@ type LoopQueueInspectArgs struct {
 	record.QueueTarget
 }
 
-// Check implements check.Record.
-func (r *LoopQueueInspectArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueInspectArgs) Check(c *codec.Context) {
 	r.QueueTarget.Check(c)
 }
 
@@ -516,9 +516,9 @@ var LoopQueueInspect = &Spec{
 			{Rows: "queue_item.dispatch_attempts", Columns: []string{"attempt_id", "executor", "delivery_outcome", "outcome_summary"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueInspectArgs) },
-	NewResult: func() check.Record { return new(record.QueueItemShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueInspectArgs) },
+	NewResult: func() codec.Record { return new(record.QueueItemShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueInspect(&w.Reader, args.(*LoopQueueInspectArgs))
 	},
 }
@@ -528,8 +528,8 @@ type LoopQueueHandoffArgs struct {
 	record.QueueTarget
 }
 
-// Check implements check.Record.
-func (r *LoopQueueHandoffArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueHandoffArgs) Check(c *codec.Context) {
 	r.QueueTarget.Check(c)
 }
 
@@ -548,9 +548,9 @@ var LoopQueueHandoff = &Spec{
 	View: &view.Layout{
 		Text: "queue_handoff.handoff_text",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueHandoffArgs) },
-	NewResult: func() check.Record { return new(record.QueueHandoffShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueHandoffArgs) },
+	NewResult: func() codec.Record { return new(record.QueueHandoffShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueHandoff(&w.Reader, args.(*LoopQueueHandoffArgs))
 	},
 }
@@ -562,8 +562,8 @@ type LoopQueueDispatchArgs struct {
 	record.DispatchDetails
 }
 
-// Check implements check.Record.
-func (r *LoopQueueDispatchArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueDispatchArgs) Check(c *codec.Context) {
 	r.QueueTarget.Check(c)
 	r.Guard.Check(c)
 	r.DispatchDetails.Check(c)
@@ -596,9 +596,9 @@ var LoopQueueDispatch = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueDispatchArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueDispatchArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueDispatch(w, args.(*LoopQueueDispatchArgs))
 	},
 }
@@ -618,14 +618,14 @@ type LoopQueueRecoverDispatchArgs struct {
 	record.DispatchDetails
 }
 
-// Check implements check.Record.
-func (r *LoopQueueRecoverDispatchArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueRecoverDispatchArgs) Check(c *codec.Context) {
 	r.QueueTarget.Check(c)
 	r.Guard.Check(c)
 	if r.PriorAttemptID != "" {
 		c.Text("prior_attempt_id", &r.PriorAttemptID, record.ID)
 	}
-	check.OneOf(c, "prior_outcome", r.PriorOutcome, vocab.UnconfirmedDeliveryValues)
+	codec.OneOf(c, "prior_outcome", r.PriorOutcome, vocab.UnconfirmedDeliveryValues)
 	c.List("outcome_evidence_ref", len(r.OutcomeEvidenceRef), 1, 32, func(i int) { c.Text("", &r.OutcomeEvidenceRef[i], record.Ref) })
 	if r.OutcomeSummary != "" {
 		c.Text("outcome_summary", &r.OutcomeSummary, record.Summary)
@@ -663,9 +663,9 @@ var LoopQueueRecoverDispatch = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueRecoverDispatchArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueRecoverDispatchArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueRecoverDispatch(w, args.(*LoopQueueRecoverDispatchArgs))
 	},
 }
@@ -681,8 +681,8 @@ type LoopQueueObserveArgs struct {
 	ConnectorEvidenceRef []string `check:"default" json:"connector_evidence_ref"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueueObserveArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueObserveArgs) Check(c *codec.Context) {
 	r.QueueObservation.Check(c)
 	c.List("worktree_evidence_ref", len(r.WorktreeEvidenceRef), 0, 32, func(i int) { c.Text("", &r.WorktreeEvidenceRef[i], record.Ref) })
 	c.List("subagent_evidence_ref", len(r.SubagentEvidenceRef), 0, 32, func(i int) { c.Text("", &r.SubagentEvidenceRef[i], record.Ref) })
@@ -714,9 +714,9 @@ var LoopQueueObserve = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueObserveArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueObserveArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueObserve(w, args.(*LoopQueueObserveArgs))
 	},
 }
@@ -732,8 +732,8 @@ type LoopQueueObserveCodexArgs struct {
 	CodexLogRef string `check:"nonempty" json:"codex_log_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueueObserveCodexArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueObserveCodexArgs) Check(c *codec.Context) {
 	r.QueueObservation.Check(c)
 	if r.CodexLogJSONL != "" {
 		c.Text("codex_log_jsonl", &r.CodexLogJSONL, record.Path)
@@ -769,9 +769,9 @@ var LoopQueueObserveCodex = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueObserveCodexArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueObserveCodexArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueObserveCodex(w, args.(*LoopQueueObserveCodexArgs))
 	},
 }
@@ -784,8 +784,8 @@ type LoopQueueNarrateArgs struct {
 	Queue string `check:"nonempty" json:"queue,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueueNarrateArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueNarrateArgs) Check(c *codec.Context) {
 	c.Text("loop", &r.Loop, record.ID)
 	if r.Queue != "" {
 		c.Text("queue", &r.Queue, record.ID)
@@ -809,9 +809,9 @@ var LoopQueueNarrate = &Spec{
 		Facts: []string{"narration.progress_summary"},
 		Next:  "narration.next_message",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueNarrateArgs) },
-	NewResult: func() check.Record { return new(record.LoopNarrationShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueNarrateArgs) },
+	NewResult: func() codec.Record { return new(record.LoopNarrationShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueNarrate(&w.Reader, args.(*LoopQueueNarrateArgs))
 	},
 }
@@ -824,8 +824,8 @@ type LoopQueueBlockArgs struct {
 	Reason string `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueueBlockArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueBlockArgs) Check(c *codec.Context) {
 	r.QueueTarget.Check(c)
 	r.Guard.Check(c)
 	c.Text("reason", &r.Reason, record.Summary)
@@ -852,9 +852,9 @@ var LoopQueueBlock = &Spec{
 		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
-	NewArgs:   func() check.Record { return new(LoopQueueBlockArgs) },
-	NewResult: func() check.Record { return new(record.LoopChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(LoopQueueBlockArgs) },
+	NewResult: func() codec.Record { return new(record.LoopChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Loop().LoopQueueBlock(w, args.(*LoopQueueBlockArgs))
 	},
 }

@@ -3,9 +3,9 @@
 package op
 
 import (
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
 )
 
 // MCPHandler: What the mcp area must implement.
@@ -17,8 +17,8 @@ type MCPHandler interface {
 // MCPServeArgs: The arguments of mcp serve.
 type MCPServeArgs struct{}
 
-// Check implements check.Record.
-func (r *MCPServeArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MCPServeArgs) Check(c *codec.Context) {}
 
 // MCPServe: Serve omh_status, omh_recommend and omh_probe over standard input and output
 var MCPServe = &Spec{
@@ -28,8 +28,8 @@ var MCPServe = &Spec{
 	Examples: []string{"omh mcp serve"},
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
-	NewArgs:  func() check.Record { return new(MCPServeArgs) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:  func() codec.Record { return new(MCPServeArgs) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return nil, h.MCP().MCPServe(w, args.(*MCPServeArgs))
 	},
 }

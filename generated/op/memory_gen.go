@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // MemoryHandler: What the memory area must implement.
@@ -68,15 +68,15 @@ type MemoryCaptureArgs struct {
 	Observed string `check:"nonempty" json:"observed,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryCaptureArgs) Check(c *check.Context) {
-	check.OneOf(c, "type", r.Type, vocab.MemoryTypeValues)
+// Check implements codec.Record.
+func (r *MemoryCaptureArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "type", r.Type, vocab.MemoryTypeValues)
 	r.MemoryScopeArgs.Check(c)
 	c.Text("source", &r.Source, record.Ref)
 	if r.SourceRef != "" {
 		c.Text("source_ref", &r.SourceRef, record.Ref)
 	}
-	check.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
+	codec.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
 	c.List("tags", len(r.Tags), 0, 16, func(i int) { c.Text("", &r.Tags[i], record.Key) })
 	if r.TTLDays != nil {
 		c.AtLeast("ttl_days", float64(*r.TTLDays), 1)
@@ -86,7 +86,7 @@ func (r *MemoryCaptureArgs) Check(c *check.Context) {
 		c.AtLeast("stale_after_days", float64(*r.StaleAfterDays), 1)
 		c.AtMost("stale_after_days", float64(*r.StaleAfterDays), 36500)
 	}
-	check.OneOf(c, "retention_class", r.RetentionClass, vocab.MemoryRetentionValues)
+	codec.OneOf(c, "retention_class", r.RetentionClass, vocab.MemoryRetentionValues)
 	c.List("derived_from", len(r.DerivedFrom), 0, 16, func(i int) { c.Text("", &r.DerivedFrom[i], record.Ref) })
 	if r.Observer != "" {
 		c.Text("observer", &r.Observer, record.Ref)
@@ -137,9 +137,9 @@ var MemoryCapture = &Spec{
 		Facts: []string{"reason", "candidate.candidate_id", "candidate.status", "candidate.safety.review_reasons"},
 		Next:  "next_action",
 	},
-	NewArgs:   func() check.Record { return new(MemoryCaptureArgs) },
-	NewResult: func() check.Record { return new(record.MemoryCapture) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryCaptureArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryCapture) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryCapture(w, args.(*MemoryCaptureArgs))
 	},
 }
@@ -152,8 +152,8 @@ type MemoryReviewArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *MemoryReviewArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryReviewArgs) Check(c *codec.Context) {
 	if r.Candidate != "" {
 		c.Text("candidate", &r.Candidate, record.ID)
 	}
@@ -185,9 +185,9 @@ var MemoryReview = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(MemoryReviewArgs) },
-	NewResult: func() check.Record { return new(record.MemoryQueue) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryReviewArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryQueue) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryReview(&w.Reader, args.(*MemoryReviewArgs))
 	},
 }
@@ -199,8 +199,8 @@ type MemoryApproveArgs struct {
 	ApprovedBy string `check:"default" json:"approved_by"`
 }
 
-// Check implements check.Record.
-func (r *MemoryApproveArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryApproveArgs) Check(c *codec.Context) {
 	r.MemoryTarget.Check(c)
 	c.Text("approved_by", &r.ApprovedBy, record.Ref)
 }
@@ -227,9 +227,9 @@ var MemoryApprove = &Spec{
 		Title: "{candidate.status}: {candidate.summary}",
 		Facts: []string{"record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"},
 	},
-	NewArgs:   func() check.Record { return new(MemoryApproveArgs) },
-	NewResult: func() check.Record { return new(record.MemoryDecision) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryApproveArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryDecision) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryApprove(w, args.(*MemoryApproveArgs))
 	},
 }
@@ -243,8 +243,8 @@ type MemoryRejectArgs struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryRejectArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryRejectArgs) Check(c *codec.Context) {
 	r.MemoryTarget.Check(c)
 	c.Text("rejected_by", &r.RejectedBy, record.Ref)
 	if r.Reason != "" {
@@ -275,9 +275,9 @@ var MemoryReject = &Spec{
 		Title: "{candidate.status}: {candidate.summary}",
 		Facts: []string{"record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"},
 	},
-	NewArgs:   func() check.Record { return new(MemoryRejectArgs) },
-	NewResult: func() check.Record { return new(record.MemoryDecision) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryRejectArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryDecision) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryReject(w, args.(*MemoryRejectArgs))
 	},
 }
@@ -303,10 +303,10 @@ type MemoryRecallArgs struct {
 	Observed string `check:"nonempty" json:"observed,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryRecallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryRecallArgs) Check(c *codec.Context) {
 	r.RecallQuery.Check(c)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.SessionID != "" {
 		c.Text("session_id", &r.SessionID, record.Ref)
 	}
@@ -316,7 +316,7 @@ func (r *MemoryRecallArgs) Check(c *check.Context) {
 	if r.MaxBytes != nil {
 		c.AtLeast("max_bytes", float64(*r.MaxBytes), 1)
 	}
-	check.OneOf(c, "intent", r.Intent, vocab.RecallIntentValues)
+	codec.OneOf(c, "intent", r.Intent, vocab.RecallIntentValues)
 	if r.Observer != "" {
 		c.Text("observer", &r.Observer, record.Ref)
 	}
@@ -365,9 +365,9 @@ var MemoryRecall = &Spec{
 			{Rows: "freshness_warnings"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(MemoryRecallArgs) },
-	NewResult: func() check.Record { return new(record.RecallPack) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryRecallArgs) },
+	NewResult: func() codec.Record { return new(record.RecallPack) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryRecall(&w.Reader, args.(*MemoryRecallArgs))
 	},
 }
@@ -379,8 +379,8 @@ type MemoryRejectedRecallArgs struct {
 	Tags []string `check:"default" json:"tags"`
 }
 
-// Check implements check.Record.
-func (r *MemoryRejectedRecallArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryRejectedRecallArgs) Check(c *codec.Context) {
 	r.RecallQuery.Check(c)
 	c.List("tags", len(r.Tags), 0, 0, func(i int) { c.Text("", &r.Tags[i], record.Key) })
 }
@@ -413,9 +413,9 @@ var MemoryRejectedRecall = &Spec{
 			{Rows: "included_records", Columns: []string{"record_id", "reason", "summary"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(MemoryRejectedRecallArgs) },
-	NewResult: func() check.Record { return new(record.RecallPack) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryRejectedRecallArgs) },
+	NewResult: func() codec.Record { return new(record.RecallPack) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryRejectedRecall(&w.Reader, args.(*MemoryRejectedRecallArgs))
 	},
 }
@@ -430,8 +430,8 @@ type MemoryRetireArgs struct {
 	WindowDays int `check:"default" json:"window_days"`
 }
 
-// Check implements check.Record.
-func (r *MemoryRetireArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryRetireArgs) Check(c *codec.Context) {
 	if r.RecordID != "" {
 		c.Text("record_id", &r.RecordID, record.ID)
 	}
@@ -466,9 +466,9 @@ var MemoryRetire = &Spec{
 		Empty: "Nothing has expired.",
 		Next:  "next_action",
 	},
-	NewArgs:   func() check.Record { return new(MemoryRetireArgs) },
-	NewResult: func() check.Record { return new(record.MemoryRetirement) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryRetireArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryRetirement) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryRetire(w, args.(*MemoryRetireArgs))
 	},
 }
@@ -476,8 +476,8 @@ var MemoryRetire = &Spec{
 // MemoryStatusArgs: The arguments of memory status.
 type MemoryStatusArgs struct{}
 
-// Check implements check.Record.
-func (r *MemoryStatusArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MemoryStatusArgs) Check(c *codec.Context) {}
 
 // MemoryStatus: Count this project's memories
 var MemoryStatus = &Spec{
@@ -495,9 +495,9 @@ var MemoryStatus = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(MemoryStatusArgs) },
-	NewResult: func() check.Record { return new(record.MemoryStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryStatusArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryStatus(&w.Reader, args.(*MemoryStatusArgs))
 	},
 }
@@ -505,8 +505,8 @@ var MemoryStatus = &Spec{
 // MemoryProjectIdentityInitArgs: The arguments of memory project-identity init.
 type MemoryProjectIdentityInitArgs struct{}
 
-// Check implements check.Record.
-func (r *MemoryProjectIdentityInitArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MemoryProjectIdentityInitArgs) Check(c *codec.Context) {}
 
 // MemoryProjectIdentityInit: Show this project's id, which needs no setting up
 var MemoryProjectIdentityInit = &Spec{
@@ -519,9 +519,9 @@ var MemoryProjectIdentityInit = &Spec{
 	View: &view.Layout{
 		Title: "{identity}",
 	},
-	NewArgs:   func() check.Record { return new(MemoryProjectIdentityInitArgs) },
-	NewResult: func() check.Record { return new(record.ProjectIdentity) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryProjectIdentityInitArgs) },
+	NewResult: func() codec.Record { return new(record.ProjectIdentity) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryProjectIdentityInit(&w.Reader, args.(*MemoryProjectIdentityInitArgs))
 	},
 }
@@ -538,10 +538,10 @@ type MemoryToolArgs struct {
 	Tags []string `check:"default" json:"tags"`
 }
 
-// Check implements check.Record.
-func (r *MemoryToolArgs) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.MemoryToolActionValues)
-	check.OneOf(c, "type", r.Type, vocab.MemoryTypeValues)
+// Check implements codec.Record.
+func (r *MemoryToolArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.MemoryToolActionValues)
+	codec.OneOf(c, "type", r.Type, vocab.MemoryTypeValues)
 	c.List("tags", len(r.Tags), 0, 16, func(i int) { c.Text("", &r.Tags[i], record.Key) })
 }
 
@@ -564,9 +564,9 @@ var MemoryTool = &Spec{
 		{Key: "type", Flag: "type", Help: "For capture", Choices: []string{"fact", "decision", "lesson", "procedure", "episode"}},
 		{Key: "tags", Flag: "tags", Help: "For capture: other words to find it by"},
 	},
-	NewArgs:   func() check.Record { return new(MemoryToolArgs) },
-	NewResult: func() check.Record { return new(record.MemoryToolResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MemoryToolArgs) },
+	NewResult: func() codec.Record { return new(record.MemoryToolResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Memory().MemoryTool(w, args.(*MemoryToolArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // ModelsHandler: What the models area must implement.
@@ -30,8 +30,8 @@ type ModelsHandler interface {
 // ModelChainsShowArgs: The arguments of model-chains show.
 type ModelChainsShowArgs struct{}
 
-// Check implements check.Record.
-func (r *ModelChainsShowArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ModelChainsShowArgs) Check(c *codec.Context) {}
 
 // ModelChainsShow: Show the order of models for each kind of task
 var ModelChainsShow = &Spec{
@@ -46,9 +46,9 @@ var ModelChainsShow = &Spec{
 			{Rows: "categories", Columns: []string{"category", "origin", "chain_text as models"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ModelChainsShowArgs) },
-	NewResult: func() check.Record { return new(record.ModelChains) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ModelChainsShowArgs) },
+	NewResult: func() codec.Record { return new(record.ModelChains) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Models().ModelChainsShow(&w.Reader, args.(*ModelChainsShowArgs))
 	},
 }
@@ -63,8 +63,8 @@ type ModelChainsSetArgs struct {
 	Clear bool `check:"default" json:"clear"`
 }
 
-// Check implements check.Record.
-func (r *ModelChainsSetArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ModelChainsSetArgs) Check(c *codec.Context) {
 	c.Text("category", &r.Category, record.ID)
 }
 
@@ -87,9 +87,9 @@ var ModelChainsSet = &Spec{
 			{Rows: "categories", Columns: []string{"category", "origin", "chain_text as models"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ModelChainsSetArgs) },
-	NewResult: func() check.Record { return new(record.ModelChains) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ModelChainsSetArgs) },
+	NewResult: func() codec.Record { return new(record.ModelChains) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Models().ModelChainsSet(w, args.(*ModelChainsSetArgs))
 	},
 }
@@ -100,8 +100,8 @@ type ModelChainsResetArgs struct {
 	Category string `check:"nonempty" json:"category,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ModelChainsResetArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ModelChainsResetArgs) Check(c *codec.Context) {
 	if r.Category != "" {
 		c.Text("category", &r.Category, record.ID)
 	}
@@ -123,9 +123,9 @@ var ModelChainsReset = &Spec{
 			{Rows: "categories", Columns: []string{"category", "origin", "chain_text as models"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ModelChainsResetArgs) },
-	NewResult: func() check.Record { return new(record.ModelChains) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ModelChainsResetArgs) },
+	NewResult: func() codec.Record { return new(record.ModelChains) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Models().ModelChainsReset(w, args.(*ModelChainsResetArgs))
 	},
 }
@@ -154,19 +154,19 @@ type CodingModelRouteArgs struct {
 	Explain bool `check:"default" json:"explain"`
 }
 
-// Check implements check.Record.
-func (r *CodingModelRouteArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingModelRouteArgs) Check(c *codec.Context) {
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 	if r.Model != "" {
 		c.Text("model", &r.Model, record.ModelID)
 	}
 	if r.Effort != "" {
-		check.OneOf(c, "effort", r.Effort, vocab.ReasoningEffortValues)
+		codec.OneOf(c, "effort", r.Effort, vocab.ReasoningEffortValues)
 	}
 	if r.Role != "" {
-		check.OneOf(c, "role", r.Role, vocab.ModelRoleValues)
+		codec.OneOf(c, "role", r.Role, vocab.ModelRoleValues)
 	}
 	if r.Category != "" {
 		c.Text("category", &r.Category, record.ID)
@@ -175,7 +175,7 @@ func (r *CodingModelRouteArgs) Check(c *check.Context) {
 		c.Text("domain", &r.Domain, record.ID)
 	}
 	if r.Depth != "" {
-		check.OneOf(c, "depth", r.Depth, vocab.ResearchDepthValues)
+		codec.OneOf(c, "depth", r.Depth, vocab.ResearchDepthValues)
 	}
 	if r.Recommendations != "" {
 		c.Text("recommendations", &r.Recommendations, record.Path)
@@ -209,9 +209,9 @@ var CodingModelRoute = &Spec{
 			{Rows: "reasons"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(CodingModelRouteArgs) },
-	NewResult: func() check.Record { return new(record.ModelRoute) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingModelRouteArgs) },
+	NewResult: func() codec.Record { return new(record.ModelRoute) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Models().CodingModelRoute(&w.Reader, args.(*CodingModelRouteArgs))
 	},
 }
@@ -222,8 +222,8 @@ type CodingModelRoutingStatusArgs struct {
 	DiscoveryHome string `check:"nonempty" json:"discovery_home,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingModelRoutingStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingModelRoutingStatusArgs) Check(c *codec.Context) {
 	if r.DiscoveryHome != "" {
 		c.Text("discovery_home", &r.DiscoveryHome, record.Path)
 	}
@@ -250,9 +250,9 @@ var CodingModelRoutingStatus = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(CodingModelRoutingStatusArgs) },
-	NewResult: func() check.Record { return new(record.ModelRoutingStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingModelRoutingStatusArgs) },
+	NewResult: func() codec.Record { return new(record.ModelRoutingStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Models().CodingModelRoutingStatus(&w.Reader, args.(*CodingModelRoutingStatusArgs))
 	},
 }
@@ -265,8 +265,8 @@ type CodingModelRoutingResetArgs struct {
 	Reason string `check:"default" json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *CodingModelRoutingResetArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingModelRoutingResetArgs) Check(c *codec.Context) {
 	c.Text("route_family", &r.RouteFamily, record.ID)
 	c.Text("reason", &r.Reason, record.Summary)
 }
@@ -290,9 +290,9 @@ var CodingModelRoutingReset = &Spec{
 	View: &view.Layout{
 		Title: "{route_family} no longer goes to {previous_state} unasked",
 	},
-	NewArgs:   func() check.Record { return new(CodingModelRoutingResetArgs) },
-	NewResult: func() check.Record { return new(record.ModelRoutingReset) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(CodingModelRoutingResetArgs) },
+	NewResult: func() codec.Record { return new(record.ModelRoutingReset) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Models().CodingModelRoutingReset(w, args.(*CodingModelRoutingResetArgs))
 	},
 }

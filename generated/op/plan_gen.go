@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // PlanHandler: What the plan area must implement.
@@ -36,8 +36,8 @@ type HermesPlanArgs struct {
 	Record bool `check:"default" json:"record"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlanArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesPlanArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
@@ -81,9 +81,9 @@ var HermesPlan = &Spec{
 		},
 		Next: "next",
 	},
-	NewArgs:   func() check.Record { return new(HermesPlanArgs) },
-	NewResult: func() check.Record { return new(record.HermesPlan) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesPlanArgs) },
+	NewResult: func() codec.Record { return new(record.HermesPlan) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Plan().HermesPlan(w, args.(*HermesPlanArgs))
 	},
 }
@@ -99,13 +99,13 @@ type HermesPlanAcceptArgs struct {
 	Executor vocab.Executor `check:"default" json:"executor"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlanAcceptArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesPlanAcceptArgs) Check(c *codec.Context) {
 	r.PlanTarget.Check(c)
 	if r.Summary != "" {
 		c.Text("summary", &r.Summary, record.Summary)
 	}
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -137,9 +137,9 @@ var HermesPlanAccept = &Spec{
 		},
 		Next: "next",
 	},
-	NewArgs:   func() check.Record { return new(HermesPlanAcceptArgs) },
-	NewResult: func() check.Record { return new(record.PlanDecided) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesPlanAcceptArgs) },
+	NewResult: func() codec.Record { return new(record.PlanDecided) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Plan().HermesPlanAccept(w, args.(*HermesPlanAcceptArgs))
 	},
 }
@@ -151,8 +151,8 @@ type HermesPlanReviseArgs struct {
 	Note string `json:"note,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlanReviseArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesPlanReviseArgs) Check(c *codec.Context) {
 	r.PlanTarget.Check(c)
 	if r.Note != "" {
 		c.Text("note", &r.Note, record.Summary)
@@ -180,9 +180,9 @@ var HermesPlanRevise = &Spec{
 		},
 		Next: "next",
 	},
-	NewArgs:   func() check.Record { return new(HermesPlanReviseArgs) },
-	NewResult: func() check.Record { return new(record.PlanDecided) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesPlanReviseArgs) },
+	NewResult: func() codec.Record { return new(record.PlanDecided) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Plan().HermesPlanRevise(w, args.(*HermesPlanReviseArgs))
 	},
 }
@@ -194,8 +194,8 @@ type HermesPlanCancelArgs struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlanCancelArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesPlanCancelArgs) Check(c *codec.Context) {
 	r.PlanTarget.Check(c)
 	if r.Reason != "" {
 		c.Text("reason", &r.Reason, record.Summary)
@@ -223,9 +223,9 @@ var HermesPlanCancel = &Spec{
 		},
 		Next: "next",
 	},
-	NewArgs:   func() check.Record { return new(HermesPlanCancelArgs) },
-	NewResult: func() check.Record { return new(record.PlanDecided) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesPlanCancelArgs) },
+	NewResult: func() codec.Record { return new(record.PlanDecided) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Plan().HermesPlanCancel(w, args.(*HermesPlanCancelArgs))
 	},
 }
@@ -247,8 +247,8 @@ type HermesPlanVariantArgs struct {
 	Record bool `check:"default" json:"record"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlanVariantArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesPlanVariantArgs) Check(c *codec.Context) {
 	r.PlanTarget.Check(c)
 	c.Text("name", &r.Name, record.Summary)
 	c.List("delta", len(r.Delta), 1, 50, nil)
@@ -283,9 +283,9 @@ var HermesPlanVariant = &Spec{
 			{Rows: "variant.refs_requiring_reevaluation"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(HermesPlanVariantArgs) },
-	NewResult: func() check.Record { return new(record.PlanVariantShown) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesPlanVariantArgs) },
+	NewResult: func() codec.Record { return new(record.PlanVariantShown) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Plan().HermesPlanVariant(w, args.(*HermesPlanVariantArgs))
 	},
 }

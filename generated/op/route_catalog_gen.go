@@ -4,10 +4,10 @@ package op
 
 import (
 	"omh/generated/record"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // PlaybookRecommendArgs: The arguments of playbook recommend.
@@ -18,8 +18,8 @@ type PlaybookRecommendArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookRecommendArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookRecommendArgs) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -45,9 +45,9 @@ var PlaybookRecommend = &Spec{
 		},
 		Empty: "No playbook fits; `omh playbook list` shows them all.",
 	},
-	NewArgs:   func() check.Record { return new(PlaybookRecommendArgs) },
-	NewResult: func() check.Record { return new(record.PlaybookMatches) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(PlaybookRecommendArgs) },
+	NewResult: func() codec.Record { return new(record.PlaybookMatches) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().PlaybookRecommend(&w.Reader, args.(*PlaybookRecommendArgs))
 	},
 }
@@ -55,8 +55,8 @@ var PlaybookRecommend = &Spec{
 // PlaybookListArgs: The arguments of playbook list.
 type PlaybookListArgs struct{}
 
-// Check implements check.Record.
-func (r *PlaybookListArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *PlaybookListArgs) Check(c *codec.Context) {}
 
 // PlaybookList: List the playbooks
 var PlaybookList = &Spec{
@@ -70,9 +70,9 @@ var PlaybookList = &Spec{
 			{Rows: "playbooks", Columns: []string{"id", "summary"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(PlaybookListArgs) },
-	NewResult: func() check.Record { return new(record.PlaybookList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(PlaybookListArgs) },
+	NewResult: func() codec.Record { return new(record.PlaybookList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().PlaybookList(&w.Reader, args.(*PlaybookListArgs))
 	},
 }
@@ -83,8 +83,8 @@ type PlaybookInspectArgs struct {
 	ID string `json:"id"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookInspectArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookInspectArgs) Check(c *codec.Context) {
 	c.Text("id", &r.ID, record.ID)
 }
 
@@ -105,9 +105,9 @@ var PlaybookInspect = &Spec{
 			{Rows: "playbook.stages", Columns: []string{"skill", "purpose"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(PlaybookInspectArgs) },
-	NewResult: func() check.Record { return new(record.PlaybookInspection) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(PlaybookInspectArgs) },
+	NewResult: func() codec.Record { return new(record.PlaybookInspection) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().PlaybookInspect(&w.Reader, args.(*PlaybookInspectArgs))
 	},
 }
@@ -115,8 +115,8 @@ var PlaybookInspect = &Spec{
 // HarnessListArgs: The arguments of harness list.
 type HarnessListArgs struct{}
 
-// Check implements check.Record.
-func (r *HarnessListArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HarnessListArgs) Check(c *codec.Context) {}
 
 // HarnessList: List the harnesses
 var HarnessList = &Spec{
@@ -131,9 +131,9 @@ var HarnessList = &Spec{
 			{Rows: "harnesses", Columns: []string{"name", "purpose"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(HarnessListArgs) },
-	NewResult: func() check.Record { return new(record.HarnessList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HarnessListArgs) },
+	NewResult: func() codec.Record { return new(record.HarnessList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().HarnessList(&w.Reader, args.(*HarnessListArgs))
 	},
 }
@@ -144,8 +144,8 @@ type HarnessInspectArgs struct {
 	Name string `json:"name"`
 }
 
-// Check implements check.Record.
-func (r *HarnessInspectArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HarnessInspectArgs) Check(c *codec.Context) {
 	c.Text("name", &r.Name, record.ID)
 }
 
@@ -164,9 +164,9 @@ var HarnessInspect = &Spec{
 		Title: "{harness.name}: {harness.purpose}",
 		Facts: []string{"harness.primary_skills", "harness.evidence_ladder", "harness.done_when"},
 	},
-	NewArgs:   func() check.Record { return new(HarnessInspectArgs) },
-	NewResult: func() check.Record { return new(record.HarnessInspection) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HarnessInspectArgs) },
+	NewResult: func() codec.Record { return new(record.HarnessInspection) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().HarnessInspect(&w.Reader, args.(*HarnessInspectArgs))
 	},
 }
@@ -174,8 +174,8 @@ var HarnessInspect = &Spec{
 // HarnessValidateArgs: The arguments of harness validate.
 type HarnessValidateArgs struct{}
 
-// Check implements check.Record.
-func (r *HarnessValidateArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HarnessValidateArgs) Check(c *codec.Context) {}
 
 // HarnessValidate: Check that the skills, harnesses and routing model agree
 var HarnessValidate = &Spec{
@@ -191,9 +191,9 @@ var HarnessValidate = &Spec{
 			{Rows: "errors"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(HarnessValidateArgs) },
-	NewResult: func() check.Record { return new(record.CatalogValidation) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HarnessValidateArgs) },
+	NewResult: func() codec.Record { return new(record.CatalogValidation) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().HarnessValidate(&w.Reader, args.(*HarnessValidateArgs))
 	},
 }
@@ -201,8 +201,8 @@ var HarnessValidate = &Spec{
 // ProfileListArgs: The arguments of profile list.
 type ProfileListArgs struct{}
 
-// Check implements check.Record.
-func (r *ProfileListArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ProfileListArgs) Check(c *codec.Context) {}
 
 // ProfileList: List the operating models, team packs and setup categories
 var ProfileList = &Spec{
@@ -218,9 +218,9 @@ var ProfileList = &Spec{
 			{Rows: "setup_categories", Columns: []string{"id as profile", "summary"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ProfileListArgs) },
-	NewResult: func() check.Record { return new(record.ProfileList) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ProfileListArgs) },
+	NewResult: func() codec.Record { return new(record.ProfileList) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().ProfileList(&w.Reader, args.(*ProfileListArgs))
 	},
 }
@@ -231,8 +231,8 @@ type ProfileInspectArgs struct {
 	ID string `json:"id"`
 }
 
-// Check implements check.Record.
-func (r *ProfileInspectArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ProfileInspectArgs) Check(c *codec.Context) {
 	c.Text("id", &r.ID, record.ID)
 }
 
@@ -254,9 +254,9 @@ var ProfileInspect = &Spec{
 		},
 		Next: "setup_command",
 	},
-	NewArgs:   func() check.Record { return new(ProfileInspectArgs) },
-	NewResult: func() check.Record { return new(record.ProfileInspection) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ProfileInspectArgs) },
+	NewResult: func() codec.Record { return new(record.ProfileInspection) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().ProfileInspect(&w.Reader, args.(*ProfileInspectArgs))
 	},
 }

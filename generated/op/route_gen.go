@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // RouteHandler: What the route area must implement.
@@ -47,8 +47,8 @@ type RecommendArgs struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *RecommendArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecommendArgs) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -78,9 +78,9 @@ var Recommend = &Spec{
 		},
 		Next: "next",
 	},
-	NewArgs:   func() check.Record { return new(RecommendArgs) },
-	NewResult: func() check.Record { return new(record.Recommendations) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RecommendArgs) },
+	NewResult: func() codec.Record { return new(record.Recommendations) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().Recommend(&w.Reader, args.(*RecommendArgs))
 	},
 }
@@ -98,8 +98,8 @@ type ChatRouteArgs struct {
 	record.TextOutput
 }
 
-// Check implements check.Record.
-func (r *ChatRouteArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatRouteArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
@@ -143,9 +143,9 @@ var ChatRoute = &Spec{
 			{Rows: "route.recommendations", Columns: []string{"skill", "score", "matched"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ChatRouteArgs) },
-	NewResult: func() check.Record { return new(record.RoutedMessage) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatRouteArgs) },
+	NewResult: func() codec.Record { return new(record.RoutedMessage) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().ChatRoute(w, args.(*ChatRouteArgs))
 	},
 }
@@ -162,8 +162,8 @@ type ChatRouteHintArgs struct {
 	record.TextOutput
 }
 
-// Check implements check.Record.
-func (r *ChatRouteHintArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChatRouteHintArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
@@ -203,9 +203,9 @@ var ChatRouteHint = &Spec{
 			{Rows: "route_hint.hints", Columns: []string{"workflow", "confidence"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ChatRouteHintArgs) },
-	NewResult: func() check.Record { return new(record.HintedMessage) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ChatRouteHintArgs) },
+	NewResult: func() codec.Record { return new(record.HintedMessage) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().ChatRouteHint(&w.Reader, args.(*ChatRouteHintArgs))
 	},
 }
@@ -219,11 +219,11 @@ type HermesComposeArgs struct {
 	CodingOwner vocab.Executor `check:"default" json:"coding_owner"`
 }
 
-// Check implements check.Record.
-func (r *HermesComposeArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesComposeArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	c.List("constraints", len(r.Constraints), 0, 0, func(i int) { c.Text("", &r.Constraints[i], record.Summary) })
-	check.OneOf(c, "coding_owner", r.CodingOwner, vocab.ExecutorValues)
+	codec.OneOf(c, "coding_owner", r.CodingOwner, vocab.ExecutorValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -253,9 +253,9 @@ var HermesCompose = &Spec{
 			{Rows: "missing_capabilities"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(HermesComposeArgs) },
-	NewResult: func() check.Record { return new(record.Composition) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesComposeArgs) },
+	NewResult: func() codec.Record { return new(record.Composition) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Route().HermesCompose(&w.Reader, args.(*HermesComposeArgs))
 	},
 }

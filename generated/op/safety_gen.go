@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // SafetyHandler: What the safety area must implement.
@@ -27,10 +27,10 @@ type SafetyBoundariesArgs struct {
 	Lane vocab.Lane `check:"nonempty" json:"lane,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SafetyBoundariesArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SafetyBoundariesArgs) Check(c *codec.Context) {
 	if r.Lane != "" {
-		check.OneOf(c, "lane", r.Lane, vocab.LaneValues)
+		codec.OneOf(c, "lane", r.Lane, vocab.LaneValues)
 	}
 }
 
@@ -50,9 +50,9 @@ var SafetyBoundaries = &Spec{
 			{Rows: "boundaries", Columns: []string{"id as boundary", "enforcement", "lanes"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(SafetyBoundariesArgs) },
-	NewResult: func() check.Record { return new(record.BoundaryReport) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SafetyBoundariesArgs) },
+	NewResult: func() codec.Record { return new(record.BoundaryReport) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Safety().SafetyBoundaries(&w.Reader, args.(*SafetyBoundariesArgs))
 	},
 }
@@ -63,8 +63,8 @@ type SafetyPreflightArgs struct {
 	Request string `json:"request"`
 }
 
-// Check implements check.Record.
-func (r *SafetyPreflightArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SafetyPreflightArgs) Check(c *codec.Context) {
 	c.Text("request", &r.Request, record.Path)
 }
 
@@ -84,9 +84,9 @@ var SafetyPreflight = &Spec{
 		Facts: []string{"denial.reason_code", "denial.field", "org_rules.status", "org_rules.detail"},
 		Next:  "denial.correction",
 	},
-	NewArgs:   func() check.Record { return new(SafetyPreflightArgs) },
-	NewResult: func() check.Record { return new(record.PreflightVerdict) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SafetyPreflightArgs) },
+	NewResult: func() codec.Record { return new(record.PreflightVerdict) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Safety().SafetyPreflight(&w.Reader, args.(*SafetyPreflightArgs))
 	},
 }
@@ -94,8 +94,8 @@ var SafetyPreflight = &Spec{
 // SafetyAttestArgs: The arguments of safety attest.
 type SafetyAttestArgs struct{}
 
-// Check implements check.Record.
-func (r *SafetyAttestArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SafetyAttestArgs) Check(c *codec.Context) {}
 
 // SafetyAttest: Write the tag that attests the organisation's rule file
 var SafetyAttest = &Spec{
@@ -108,9 +108,9 @@ var SafetyAttest = &Spec{
 		Title: "The rules are attested",
 		Facts: []string{"tag_path", "revision"},
 	},
-	NewArgs:   func() check.Record { return new(SafetyAttestArgs) },
-	NewResult: func() check.Record { return new(record.Attestation) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SafetyAttestArgs) },
+	NewResult: func() codec.Record { return new(record.Attestation) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Safety().SafetyAttest(w, args.(*SafetyAttestArgs))
 	},
 }

@@ -4,10 +4,10 @@ package op
 
 import (
 	"omh/generated/record"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // SchemaHandler: What the schema area must implement.
@@ -22,8 +22,8 @@ type SchemaArgs struct {
 	Format string `check:"nonempty" json:"format,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SchemaArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SchemaArgs) Check(c *codec.Context) {
 	if r.Format != "" {
 		c.Text("format", &r.Format, record.Key)
 	}
@@ -45,9 +45,9 @@ var Schema = &Spec{
 			{Rows: "formats"},
 		},
 	},
-	NewArgs:   func() check.Record { return new(SchemaArgs) },
-	NewResult: func() check.Record { return new(record.SchemaDocument) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SchemaArgs) },
+	NewResult: func() codec.Record { return new(record.SchemaDocument) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Schema().Schema(&w.Reader, args.(*SchemaArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // SettingsHandler: What the settings area must implement.
@@ -22,8 +22,8 @@ type SettingsHandler interface {
 // SettingsShowArgs: The arguments of settings show.
 type SettingsShowArgs struct{}
 
-// Check implements check.Record.
-func (r *SettingsShowArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SettingsShowArgs) Check(c *codec.Context) {}
 
 // SettingsShow: Show every setting
 var SettingsShow = &Spec{
@@ -32,9 +32,9 @@ var SettingsShow = &Spec{
 	Examples:  []string{"omh settings show"},
 	Effect:    operation.Read,
 	Surfaces:  env.CLI,
-	NewArgs:   func() check.Record { return new(SettingsShowArgs) },
-	NewResult: func() check.Record { return new(record.Settings) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SettingsShowArgs) },
+	NewResult: func() codec.Record { return new(record.Settings) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Settings().SettingsShow(&w.Reader, args.(*SettingsShowArgs))
 	},
 }
@@ -51,14 +51,14 @@ type SettingsSetArgs struct {
 	AttestationKeyPath string `check:"nonempty" json:"attestation_key_path,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SettingsSetArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SettingsSetArgs) Check(c *codec.Context) {
 	if r.RetentionDays != nil {
 		c.AtLeast("retention_days", float64(*r.RetentionDays), 1)
 		c.AtMost("retention_days", float64(*r.RetentionDays), 365)
 	}
 	if r.VerifyBeforeFinish != "" {
-		check.OneOf(c, "verify_before_finish", r.VerifyBeforeFinish, vocab.SwitchValues)
+		codec.OneOf(c, "verify_before_finish", r.VerifyBeforeFinish, vocab.SwitchValues)
 	}
 	if r.OrgRuleSource != "" {
 		c.Text("org_rule_source", &r.OrgRuleSource, record.Path)
@@ -84,9 +84,9 @@ var SettingsSet = &Spec{
 	View: &view.Layout{
 		Facts: []string{"retention_days", "verify_before_finish", "org_rule_source", "attestation_key_path"},
 	},
-	NewArgs:   func() check.Record { return new(SettingsSetArgs) },
-	NewResult: func() check.Record { return new(record.Settings) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(SettingsSetArgs) },
+	NewResult: func() codec.Record { return new(record.Settings) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Settings().SettingsSet(w, args.(*SettingsSetArgs))
 	},
 }

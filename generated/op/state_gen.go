@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // StateHandler: What the state area must implement.
@@ -31,8 +31,8 @@ type StateStartArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *StateStartArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StateStartArgs) Check(c *codec.Context) {
 	r.WorkflowTarget.Check(c)
 	if r.Note != "" {
 		c.Text("note", &r.Note, record.Summary)
@@ -60,9 +60,9 @@ var StateStart = &Spec{
 		Title: "{workflow} is active",
 		Facts: []string{"state.note", "record_revision"},
 	},
-	NewArgs:   func() check.Record { return new(StateStartArgs) },
-	NewResult: func() check.Record { return new(record.StateChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(StateStartArgs) },
+	NewResult: func() codec.Record { return new(record.StateChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.State().StateStart(w, args.(*StateStartArgs))
 	},
 }
@@ -77,10 +77,10 @@ type StateFinishArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *StateFinishArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StateFinishArgs) Check(c *codec.Context) {
 	r.WorkflowTarget.Check(c)
-	check.OneOf(c, "outcome", r.Outcome, vocab.WorkflowOutcomeValues)
+	codec.OneOf(c, "outcome", r.Outcome, vocab.WorkflowOutcomeValues)
 	if r.Note != "" {
 		c.Text("note", &r.Note, record.Summary)
 	}
@@ -112,9 +112,9 @@ var StateFinish = &Spec{
 		Title: "{workflow} ended: {state.lifecycle_outcome}",
 		Facts: []string{"state.note", "record_revision"},
 	},
-	NewArgs:   func() check.Record { return new(StateFinishArgs) },
-	NewResult: func() check.Record { return new(record.StateChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(StateFinishArgs) },
+	NewResult: func() codec.Record { return new(record.StateChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.State().StateFinish(w, args.(*StateFinishArgs))
 	},
 }
@@ -125,8 +125,8 @@ type StateClearArgs struct {
 	record.Guard
 }
 
-// Check implements check.Record.
-func (r *StateClearArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StateClearArgs) Check(c *codec.Context) {
 	r.WorkflowTarget.Check(c)
 	r.Guard.Check(c)
 }
@@ -149,9 +149,9 @@ var StateClear = &Spec{
 		Title: "{workflow} is cleared",
 		Facts: []string{"record_revision"},
 	},
-	NewArgs:   func() check.Record { return new(StateClearArgs) },
-	NewResult: func() check.Record { return new(record.StateChange) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(StateClearArgs) },
+	NewResult: func() codec.Record { return new(record.StateChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.State().StateClear(w, args.(*StateClearArgs))
 	},
 }
@@ -164,8 +164,8 @@ type StateStatusArgs struct {
 	SessionRef string `check:"nonempty" json:"session_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *StateStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StateStatusArgs) Check(c *codec.Context) {
 	if r.Workflow != "" {
 		c.Text("workflow", &r.Workflow, record.ID)
 	}
@@ -193,9 +193,9 @@ var StateStatus = &Spec{
 		},
 		Empty: "No workflow has been started.",
 	},
-	NewArgs:   func() check.Record { return new(StateStatusArgs) },
-	NewResult: func() check.Record { return new(record.StateStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(StateStatusArgs) },
+	NewResult: func() codec.Record { return new(record.StateStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.State().StateStatus(&w.Reader, args.(*StateStatusArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // StatusHandler: What the status area must implement.
@@ -55,9 +55,9 @@ type HUDArgs struct {
 	Interval *float64 `json:"interval,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HUDArgs) Check(c *check.Context) {
-	check.OneOf(c, "preset", r.Preset, vocab.HUDPresetValues)
+// Check implements codec.Record.
+func (r *HUDArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "preset", r.Preset, vocab.HUDPresetValues)
 	r.RecentRuns.Check(c)
 	r.TokenFigures.Check(c)
 	if r.Interval != nil {
@@ -95,9 +95,9 @@ var HUD = &Spec{
 	View: &view.Layout{
 		Text: "text",
 	},
-	NewArgs:   func() check.Record { return new(HUDArgs) },
-	NewResult: func() check.Record { return new(record.HUD) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HUDArgs) },
+	NewResult: func() codec.Record { return new(record.HUD) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().HUD(&w.Reader, args.(*HUDArgs))
 	},
 }
@@ -109,10 +109,10 @@ type OverviewArgs struct {
 	Preset vocab.HUDPreset `check:"default" json:"preset"`
 }
 
-// Check implements check.Record.
-func (r *OverviewArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *OverviewArgs) Check(c *codec.Context) {
 	r.RecentRuns.Check(c)
-	check.OneOf(c, "preset", r.Preset, vocab.HUDPresetValues)
+	codec.OneOf(c, "preset", r.Preset, vocab.HUDPresetValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -133,9 +133,9 @@ var Overview = &Spec{
 		{Key: "limit", Flag: "limit", Help: "How many recent runs to read"},
 		{Key: "preset", Flag: "preset", Help: "How much the line shows", Choices: []string{"minimal", "focused", "full"}},
 	},
-	NewArgs:   func() check.Record { return new(OverviewArgs) },
-	NewResult: func() check.Record { return new(record.Overview) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(OverviewArgs) },
+	NewResult: func() codec.Record { return new(record.Overview) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().Overview(&w.Reader, args.(*OverviewArgs))
 	},
 }
@@ -148,8 +148,8 @@ type ProbeArgs struct {
 	IncludeRoadmap bool `check:"default" json:"include_roadmap"`
 }
 
-// Check implements check.Record.
-func (r *ProbeArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ProbeArgs) Check(c *codec.Context) {}
 
 // Probe: Show what is installed and what was seen to work
 var Probe = &Spec{
@@ -173,9 +173,9 @@ var Probe = &Spec{
 			{Rows: "capability_gap_roadmap.next_actions", Columns: []string{"label as to do"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(ProbeArgs) },
-	NewResult: func() check.Record { return new(record.Probe) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(ProbeArgs) },
+	NewResult: func() codec.Record { return new(record.Probe) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().Probe(&w.Reader, args.(*ProbeArgs))
 	},
 }
@@ -183,8 +183,8 @@ var Probe = &Spec{
 // HermesReadinessArgs: The arguments of hermes readiness.
 type HermesReadinessArgs struct{}
 
-// Check implements check.Record.
-func (r *HermesReadinessArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HermesReadinessArgs) Check(c *codec.Context) {}
 
 // HermesReadiness: Show whether the Hermes home has what omh needs
 var HermesReadiness = &Spec{
@@ -201,9 +201,9 @@ var HermesReadiness = &Spec{
 			{Rows: "next_actions", Columns: []string{"label as to do"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(HermesReadinessArgs) },
-	NewResult: func() check.Record { return new(record.HermesReadiness) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(HermesReadinessArgs) },
+	NewResult: func() codec.Record { return new(record.HermesReadiness) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().HermesReadiness(&w.Reader, args.(*HermesReadinessArgs))
 	},
 }
@@ -216,8 +216,8 @@ type RuntimeTeamReadinessArgs struct {
 	All bool `check:"default" json:"all"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeTeamReadinessArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeTeamReadinessArgs) Check(c *codec.Context) {
 	if r.Limit != nil {
 		c.AtLeast("limit", float64(*r.Limit), 1)
 	}
@@ -243,9 +243,9 @@ var RuntimeTeamReadiness = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeTeamReadinessArgs) },
-	NewResult: func() check.Record { return new(record.TeamReadiness) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeTeamReadinessArgs) },
+	NewResult: func() codec.Record { return new(record.TeamReadiness) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().RuntimeTeamReadiness(&w.Reader, args.(*RuntimeTeamReadinessArgs))
 	},
 }
@@ -263,10 +263,10 @@ type MenubarStatusArgs struct {
 	Now string `json:"now,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MenubarStatusArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MenubarStatusArgs) Check(c *codec.Context) {
 	r.RecentRuns.Check(c)
-	check.OneOf(c, "format", r.Format, vocab.MenuFormatValues)
+	codec.OneOf(c, "format", r.Format, vocab.MenuFormatValues)
 	if r.Overlay != "" {
 		c.Text("overlay", &r.Overlay, record.Path)
 	}
@@ -296,9 +296,9 @@ var MenubarStatus = &Spec{
 	View: &view.Layout{
 		Text: "text",
 	},
-	NewArgs:   func() check.Record { return new(MenubarStatusArgs) },
-	NewResult: func() check.Record { return new(record.MenubarStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MenubarStatusArgs) },
+	NewResult: func() codec.Record { return new(record.MenubarStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().MenubarStatus(&w.Reader, args.(*MenubarStatusArgs))
 	},
 }

@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // PluginObserveHostArgs: The arguments of plugin observe-host.
@@ -20,9 +20,9 @@ type PluginObserveHostArgs struct {
 	Hook string `check:"nonempty" json:"hook,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *PluginObserveHostArgs) Check(c *check.Context) {
-	check.OneOf(c, "event", r.Event, vocab.PluginEventValues)
+// Check implements codec.Record.
+func (r *PluginObserveHostArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "event", r.Event, vocab.PluginEventValues)
 	r.HostReport.Check(c)
 	if r.Hook != "" {
 		c.Text("hook", &r.Hook, record.Ref)
@@ -59,9 +59,9 @@ var PluginObserveHost = &Spec{
 		Title: "Recorded {observation.event} as {observation.status}",
 		Facts: []string{"observation.host", "observation.session_id", "observation.basis"},
 	},
-	NewArgs:   func() check.Record { return new(PluginObserveHostArgs) },
-	NewResult: func() check.Record { return new(record.PluginObserved) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(PluginObserveHostArgs) },
+	NewResult: func() codec.Record { return new(record.PluginObserved) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().PluginObserveHost(w, args.(*PluginObserveHostArgs))
 	},
 }
@@ -71,8 +71,8 @@ type PluginObservationsArgs struct {
 	record.LatestEvents
 }
 
-// Check implements check.Record.
-func (r *PluginObservationsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PluginObservationsArgs) Check(c *codec.Context) {
 	r.LatestEvents.Check(c)
 }
 
@@ -100,9 +100,9 @@ var PluginObservations = &Spec{
 		},
 		Empty: "None is on record.",
 	},
-	NewArgs:   func() check.Record { return new(PluginObservationsArgs) },
-	NewResult: func() check.Record { return new(record.PluginObservations) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(PluginObservationsArgs) },
+	NewResult: func() codec.Record { return new(record.PluginObservations) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().PluginObservations(&w.Reader, args.(*PluginObservationsArgs))
 	},
 }
@@ -114,9 +114,9 @@ type MCPObserveHostArgs struct {
 	record.HostReport
 }
 
-// Check implements check.Record.
-func (r *MCPObserveHostArgs) Check(c *check.Context) {
-	check.OneOf(c, "event", r.Event, vocab.MCPEventValues)
+// Check implements codec.Record.
+func (r *MCPObserveHostArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "event", r.Event, vocab.MCPEventValues)
 	r.HostReport.Check(c)
 }
 
@@ -148,9 +148,9 @@ var MCPObserveHost = &Spec{
 		Title: "Recorded {observation.event} as {observation.status}",
 		Facts: []string{"observation.host", "observation.session_id", "observation.basis"},
 	},
-	NewArgs:   func() check.Record { return new(MCPObserveHostArgs) },
-	NewResult: func() check.Record { return new(record.MCPObserved) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MCPObserveHostArgs) },
+	NewResult: func() codec.Record { return new(record.MCPObserved) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().MCPObserveHost(w, args.(*MCPObserveHostArgs))
 	},
 }
@@ -160,8 +160,8 @@ type MCPSessionsArgs struct {
 	record.LatestEvents
 }
 
-// Check implements check.Record.
-func (r *MCPSessionsArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MCPSessionsArgs) Check(c *codec.Context) {
 	r.LatestEvents.Check(c)
 }
 
@@ -189,9 +189,9 @@ var MCPSessions = &Spec{
 		},
 		Empty: "None is on record.",
 	},
-	NewArgs:   func() check.Record { return new(MCPSessionsArgs) },
-	NewResult: func() check.Record { return new(record.MCPSessions) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(MCPSessionsArgs) },
+	NewResult: func() codec.Record { return new(record.MCPSessions) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().MCPSessions(&w.Reader, args.(*MCPSessionsArgs))
 	},
 }

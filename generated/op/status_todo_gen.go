@@ -5,10 +5,10 @@ package op
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // RuntimeTodoSetArgs: The arguments of runtime todo set.
@@ -22,8 +22,8 @@ type RuntimeTodoSetArgs struct {
 	record.TodoOwner
 }
 
-// Check implements check.Record.
-func (r *RuntimeTodoSetArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeTodoSetArgs) Check(c *codec.Context) {
 	if r.Title != "" {
 		c.Text("title", &r.Title, record.Summary)
 	}
@@ -52,9 +52,9 @@ var RuntimeTodoSet = &Spec{
 			{Rows: "todo.items", Columns: []string{"state", "text"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeTodoSetArgs) },
-	NewResult: func() check.Record { return new(record.TodoResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeTodoSetArgs) },
+	NewResult: func() codec.Record { return new(record.TodoResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().RuntimeTodoSet(w, args.(*RuntimeTodoSetArgs))
 	},
 }
@@ -64,8 +64,8 @@ type RuntimeTodoShowArgs struct {
 	record.TodoOwner
 }
 
-// Check implements check.Record.
-func (r *RuntimeTodoShowArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeTodoShowArgs) Check(c *codec.Context) {
 	r.TodoOwner.Check(c)
 }
 
@@ -87,9 +87,9 @@ var RuntimeTodoShow = &Spec{
 			{Rows: "todo.items", Columns: []string{"state", "text"}},
 		},
 	},
-	NewArgs:   func() check.Record { return new(RuntimeTodoShowArgs) },
-	NewResult: func() check.Record { return new(record.TodoResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeTodoShowArgs) },
+	NewResult: func() codec.Record { return new(record.TodoResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().RuntimeTodoShow(&w.Reader, args.(*RuntimeTodoShowArgs))
 	},
 }
@@ -99,8 +99,8 @@ type RuntimeTodoClearArgs struct {
 	record.TodoOwner
 }
 
-// Check implements check.Record.
-func (r *RuntimeTodoClearArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeTodoClearArgs) Check(c *codec.Context) {
 	r.TodoOwner.Check(c)
 }
 
@@ -118,9 +118,9 @@ var RuntimeTodoClear = &Spec{
 	View: &view.Layout{
 		Title: "The checklist is cleared",
 	},
-	NewArgs:   func() check.Record { return new(RuntimeTodoClearArgs) },
-	NewResult: func() check.Record { return new(record.TodoResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(RuntimeTodoClearArgs) },
+	NewResult: func() codec.Record { return new(record.TodoResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().RuntimeTodoClear(w, args.(*RuntimeTodoClearArgs))
 	},
 }
@@ -139,9 +139,9 @@ type TodoArgs struct {
 	State vocab.TodoState `check:"nonempty" json:"state,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TodoArgs) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.TodoActionValues)
+// Check implements codec.Record.
+func (r *TodoArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.TodoActionValues)
 	if r.Title != "" {
 		c.Text("title", &r.Title, record.Summary)
 	}
@@ -150,7 +150,7 @@ func (r *TodoArgs) Check(c *check.Context) {
 		c.AtLeast("item", float64(*r.Item), 1)
 	}
 	if r.State != "" {
-		check.OneOf(c, "state", r.State, vocab.TodoStateValues)
+		codec.OneOf(c, "state", r.State, vocab.TodoStateValues)
 	}
 }
 
@@ -168,9 +168,9 @@ var Todo = &Spec{
 		{Key: "item", Flag: "item", Help: "For advance: its number, from 1"},
 		{Key: "state", Flag: "state", Help: "For advance; done unless given", Choices: []string{"pending", "active", "done"}},
 	},
-	NewArgs:   func() check.Record { return new(TodoArgs) },
-	NewResult: func() check.Record { return new(record.TodoResult) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(TodoArgs) },
+	NewResult: func() codec.Record { return new(record.TodoResult) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Status().Todo(w, args.(*TodoArgs))
 	},
 }

@@ -4,10 +4,10 @@ package op
 
 import (
 	"omh/generated/record"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/operation"
-	"omh/runtime/view"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
+	"omh/runtime/kit/view"
 )
 
 // VerifyHandler: What the verify area must implement.
@@ -36,8 +36,8 @@ type VerifyRunArgs struct {
 	Timeout *int `json:"timeout,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *VerifyRunArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *VerifyRunArgs) Check(c *codec.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
@@ -80,9 +80,9 @@ var VerifyRun = &Spec{
 		},
 		Next: "status.next_action",
 	},
-	NewArgs:   func() check.Record { return new(VerifyRunArgs) },
-	NewResult: func() check.Record { return new(record.VerifyRun) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(VerifyRunArgs) },
+	NewResult: func() codec.Record { return new(record.VerifyRun) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Verify().VerifyRun(w, args.(*VerifyRunArgs))
 	},
 }
@@ -90,8 +90,8 @@ var VerifyRun = &Spec{
 // VerifyStatusArgs: The arguments of verify status.
 type VerifyStatusArgs struct{}
 
-// Check implements check.Record.
-func (r *VerifyStatusArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *VerifyStatusArgs) Check(c *codec.Context) {}
 
 // VerifyStatus: Say whether the working tree, as it is now, is verified
 var VerifyStatus = &Spec{
@@ -110,9 +110,9 @@ var VerifyStatus = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(VerifyStatusArgs) },
-	NewResult: func() check.Record { return new(record.VerifyStatus) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(VerifyStatusArgs) },
+	NewResult: func() codec.Record { return new(record.VerifyStatus) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Verify().VerifyStatus(&w.Reader, args.(*VerifyStatusArgs))
 	},
 }
@@ -123,8 +123,8 @@ type VerifyInitArgs struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *VerifyInitArgs) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *VerifyInitArgs) Check(c *codec.Context) {}
 
 // VerifyInit: Propose .omh/checks.json from the project's files
 var VerifyInit = &Spec{
@@ -145,9 +145,9 @@ var VerifyInit = &Spec{
 		},
 		Next: "next_action",
 	},
-	NewArgs:   func() check.Record { return new(VerifyInitArgs) },
-	NewResult: func() check.Record { return new(record.ChecksProposal) },
-	Run: func(h Handlers, w *env.Writer, args check.Record) (check.Record, error) {
+	NewArgs:   func() codec.Record { return new(VerifyInitArgs) },
+	NewResult: func() codec.Record { return new(record.ChecksProposal) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Verify().VerifyInit(w, args.(*VerifyInitArgs))
 	},
 }

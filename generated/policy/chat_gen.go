@@ -5,7 +5,7 @@ package policy
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/machine"
+	"omh/runtime/kit/machine"
 )
 
 // QuotedChars: How many characters of a request or a report a chat card repeats.

@@ -5,7 +5,7 @@ package policy
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/machine"
+	"omh/runtime/kit/machine"
 )
 
 // LearnedRoutes: The most approved routes in the local overlay, which every turn reads.

@@ -5,7 +5,7 @@ package policy
 import (
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/machine"
+	"omh/runtime/kit/machine"
 )
 
 // MemorySummary: The longest summary of a memory, in characters.

@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // DroppedName: A workflow name that people may call and omh does not have.
 type DroppedName struct {
@@ -12,8 +12,8 @@ type DroppedName struct {
 	Answer string `json:"answer"`
 }
 
-// Check implements check.Record.
-func (r *DroppedName) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *DroppedName) Check(c *codec.Context) {
 	c.List("names", len(r.Names), 0, 0, func(i int) { c.Text("", &r.Names[i], ID) })
 	c.Text("answer", &r.Answer, Summary)
 }

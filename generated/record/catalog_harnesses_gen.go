@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // FamilyCard: What the work of a capability family gives, and what shows that it was done.
@@ -18,9 +18,9 @@ type FamilyCard struct {
 	Delegated bool `check:"default" json:"delegated"`
 }
 
-// Check implements check.Record.
-func (r *FamilyCard) Check(c *check.Context) {
-	check.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
+// Check implements codec.Record.
+func (r *FamilyCard) Check(c *codec.Context) {
+	codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
 	c.Text("output", &r.Output, Summary)
 	c.List("evidence_ladder", len(r.EvidenceLadder), 0, 0, func(i int) { c.Text("", &r.EvidenceLadder[i], ID) })
 	c.Text("done_when", &r.DoneWhen, Summary)
@@ -40,8 +40,8 @@ type Harness struct {
 	PrivacyDefault string `check:"default" json:"privacy_default"`
 }
 
-// Check implements check.Record.
-func (r *Harness) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Harness) Check(c *codec.Context) {
 	c.Text("name", &r.Name, ID)
 	c.Text("purpose", &r.Purpose, Summary)
 	c.List("primary_skills", len(r.PrimarySkills), 0, 0, func(i int) { c.Text("", &r.PrimarySkills[i], ID) })

@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // PlaybookStage: One step of a playbook.
 type PlaybookStage struct {
@@ -10,8 +10,8 @@ type PlaybookStage struct {
 	Purpose string `json:"purpose"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookStage) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookStage) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, ID)
 	c.Text("purpose", &r.Purpose, Summary)
 }
@@ -26,8 +26,8 @@ type Playbook struct {
 	SuggestedBy []string `check:"default" json:"suggested_by"`
 }
 
-// Check implements check.Record.
-func (r *Playbook) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Playbook) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("title", &r.Title, Summary)
 	c.Text("summary", &r.Summary, Summary)

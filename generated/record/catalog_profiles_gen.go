@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // OperatingModel: A way of working, chosen with `omh setup --operating-model`. It sets defaults and
@@ -17,12 +17,12 @@ type OperatingModel struct {
 	RecommendedProfilePacks []string       `check:"default" json:"recommended_profile_packs"`
 }
 
-// Check implements check.Record.
-func (r *OperatingModel) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *OperatingModel) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("title", &r.Title, Summary)
 	c.Text("summary", &r.Summary, Summary)
-	check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
+	codec.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
 	c.List("recommended_profile_packs", len(r.RecommendedProfilePacks), 0, 0, func(i int) { c.Text("", &r.RecommendedProfilePacks[i], ID) })
 }
 
@@ -33,11 +33,11 @@ type SetupCategory struct {
 	DefaultExecutor vocab.Executor `json:"default_executor"`
 }
 
-// Check implements check.Record.
-func (r *SetupCategory) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SetupCategory) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("summary", &r.Summary, Summary)
-	check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
+	codec.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
 }
 
 // TeamRole: One member of a team pack.
@@ -49,10 +49,10 @@ type TeamRole struct {
 	Skills  []string   `check:"default" json:"skills"`
 }
 
-// Check implements check.Record.
-func (r *TeamRole) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TeamRole) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
-	check.OneOf(c, "role", r.Role, vocab.RoleValues)
+	codec.OneOf(c, "role", r.Role, vocab.RoleValues)
 	c.Text("purpose", &r.Purpose, Summary)
 	c.List("skills", len(r.Skills), 0, 0, func(i int) { c.Text("", &r.Skills[i], ID) })
 }
@@ -65,8 +65,8 @@ type TeamPack struct {
 	Roles   []TeamRole `check:"default" json:"roles"`
 }
 
-// Check implements check.Record.
-func (r *TeamPack) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TeamPack) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("title", &r.Title, Summary)
 	c.Text("summary", &r.Summary, Summary)

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // RoleCard: A responsibility that a skill's work falls under. It labels work, and is no proof that a
@@ -18,9 +18,9 @@ type RoleCard struct {
 	Aliases []string `check:"default" json:"aliases"`
 }
 
-// Check implements check.Record.
-func (r *RoleCard) Check(c *check.Context) {
-	check.OneOf(c, "id", r.ID, vocab.RoleValues)
+// Check implements codec.Record.
+func (r *RoleCard) Check(c *codec.Context) {
+	codec.OneOf(c, "id", r.ID, vocab.RoleValues)
 	c.Text("purpose", &r.Purpose, Summary)
 	c.List("duties", len(r.Duties), 0, 0, func(i int) { c.Text("", &r.Duties[i], Summary) })
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Text("", &r.Aliases[i], ID) })

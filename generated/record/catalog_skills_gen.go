@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Skill: A workflow, as the runtime knows it.
@@ -24,15 +24,15 @@ type Skill struct {
 	Related     []string               `check:"default" json:"related"`
 }
 
-// Check implements check.Record.
-func (r *Skill) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Skill) Check(c *codec.Context) {
 	c.Text("name", &r.Name, ID)
 	c.Text("display", &r.Display, ID)
 	c.Text("description", &r.Description, Summary)
 	c.Text("category", &r.Category, ID)
-	check.OneOf(c, "role", r.Role, vocab.RoleValues)
+	codec.OneOf(c, "role", r.Role, vocab.RoleValues)
 	c.Text("harness", &r.Harness, ID)
-	check.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
+	codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
 	c.Text("next_action", &r.NextAction, ID)
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Text("", &r.Aliases[i], ID) })
 	c.List("related", len(r.Related), 0, 0, func(i int) { c.Text("", &r.Related[i], ID) })

@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // TaskOutline: A kind of task that is named before a workflow is chosen, so that it is not taken for a
 // narrower one.
@@ -16,8 +16,8 @@ type TaskOutline struct {
 	RiskDomains []string `check:"default" json:"risk_domains"`
 }
 
-// Check implements check.Record.
-func (r *TaskOutline) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TaskOutline) Check(c *codec.Context) {
 	c.Text("task_type", &r.TaskType, ID)
 	c.Text("rail", &r.Rail, ID)
 	c.Text("next_action", &r.NextAction, ID)
@@ -35,8 +35,8 @@ type TaskKind struct {
 	Commands []string `check:"default" json:"commands"`
 }
 
-// Check implements check.Record.
-func (r *TaskKind) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TaskKind) Check(c *codec.Context) {
 	r.TaskOutline.Check(c)
 	c.List("subjects", len(r.Subjects), 0, 0, func(i int) { c.Text("", &r.Subjects[i], Key) })
 	c.List("phrases", len(r.Phrases), 0, 0, func(i int) { c.Text("", &r.Phrases[i], Key) })

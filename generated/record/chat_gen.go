@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Opening: A first message, and how to answer it.
@@ -35,23 +35,23 @@ type Opening struct {
 	AutoApplyTargetChange bool `check:"default" json:"auto_apply_target_change"`
 }
 
-// Check implements check.Record.
-func (r *Opening) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Opening) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
 	r.RouteOptions.Check(c)
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 	if r.ProjectRoot != "" {
 		c.Text("project_root", &r.ProjectRoot, Path)
 	}
 	if r.Language != "" {
-		check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+		codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	}
 	if r.RenderProfile != "" {
-		check.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
+		codec.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
 	}
 	if r.AgentRef != "" {
 		c.Text("agent_ref", &r.AgentRef, Ref)
@@ -84,8 +84,8 @@ type SessionTarget struct {
 	SessionID string `json:"session_id"`
 }
 
-// Check implements check.Record.
-func (r *SessionTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionTarget) Check(c *codec.Context) {
 	c.Text("session_id", &r.SessionID, ID)
 }
 
@@ -99,8 +99,8 @@ type ExecutorReport struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ExecutorReport) Check(c *codec.Context) {
 	r.SessionTarget.Check(c)
 	r.Guard.Check(c)
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 0, func(i int) { c.Text("", &r.EvidenceRef[i], Ref) })
@@ -117,8 +117,8 @@ type CodexLog struct {
 	CodexLogRef string `check:"nonempty" json:"codex_log_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodexLog) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodexLog) Check(c *codec.Context) {
 	if r.CodexLogJSONL != "" {
 		c.Text("codex_log_jsonl", &r.CodexLogJSONL, Path)
 	}
@@ -135,8 +135,8 @@ type CodexRefs struct {
 	CodexThreadRef string `check:"nonempty" json:"codex_thread_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodexRefs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodexRefs) Check(c *codec.Context) {
 	if r.CodexSessionRef != "" {
 		c.Text("codex_session_ref", &r.CodexSessionRef, Ref)
 	}
@@ -151,8 +151,8 @@ type ActionOption struct {
 	Label string `json:"label"`
 }
 
-// Check implements check.Record.
-func (r *ActionOption) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ActionOption) Check(c *codec.Context) {}
 
 // ActionPayload: What to send back with a press.
 type ActionPayload struct {
@@ -161,8 +161,8 @@ type ActionPayload struct {
 	ExpectedRevision *int `json:"expected_revision,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ActionPayload) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ActionPayload) Check(c *codec.Context) {
 	c.Text("session_id", &r.SessionID, ID)
 }
 
@@ -180,11 +180,11 @@ type CardAction struct {
 	Payload  *ActionPayload    `json:"payload,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CardAction) Check(c *check.Context) {
-	check.OneOf(c, "id", r.ID, vocab.ChatActionValues)
+// Check implements codec.Record.
+func (r *CardAction) Check(c *codec.Context) {
+	codec.OneOf(c, "id", r.ID, vocab.ChatActionValues)
 	if r.Input != "" {
-		check.OneOf(c, "input", r.Input, vocab.ActionInputValues)
+		codec.OneOf(c, "input", r.Input, vocab.ActionInputValues)
 	}
 	c.List("options", len(r.Options), 0, 0, func(i int) { c.Record("", &r.Options[i]) })
 	if r.Payload != nil {
@@ -205,14 +205,14 @@ type CardState struct {
 	ApprovalCode            string              `json:"approval_code,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CardState) Check(c *check.Context) {
-	check.OneOf(c, "phase", r.Phase, vocab.SessionStatusValues)
+// Check implements codec.Record.
+func (r *CardState) Check(c *codec.Context) {
+	codec.OneOf(c, "phase", r.Phase, vocab.SessionStatusValues)
 	if r.SelectedExecutorProfile != "" {
-		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
 	if r.WorkOwnerMode != "" {
-		check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+		codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
 	}
 }
 
@@ -224,9 +224,9 @@ type UsageTrace struct {
 	EvidenceState    vocab.Claim `json:"evidence_state"`
 }
 
-// Check implements check.Record.
-func (r *UsageTrace) Check(c *check.Context) {
-	check.OneOf(c, "evidence_state", r.EvidenceState, vocab.ClaimValues)
+// Check implements codec.Record.
+func (r *UsageTrace) Check(c *codec.Context) {
+	codec.OneOf(c, "evidence_state", r.EvidenceState, vocab.ClaimValues)
 }
 
 // Chunking: How long a post may be.
@@ -235,8 +235,8 @@ type Chunking struct {
 	HardLimitChars      int `json:"hard_limit_chars"`
 }
 
-// Check implements check.Record.
-func (r *Chunking) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *Chunking) Check(c *codec.Context) {}
 
 // BodyBlock: One part of a card's body, for a platform that takes blocks.
 type BodyBlock struct {
@@ -245,8 +245,8 @@ type BodyBlock struct {
 	Text string `json:"text"`
 }
 
-// Check implements check.Record.
-func (r *BodyBlock) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *BodyBlock) Check(c *codec.Context) {}
 
 // MessengerRendering: A card as one platform takes it.
 type MessengerRendering struct {
@@ -262,9 +262,9 @@ type MessengerRendering struct {
 	Chunking      Chunking    `json:"chunking"`
 }
 
-// Check implements check.Record.
-func (r *MessengerRendering) Check(c *check.Context) {
-	check.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
+// Check implements codec.Record.
+func (r *MessengerRendering) Check(c *codec.Context) {
+	codec.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
 	c.List("body_blocks", len(r.BodyBlocks), 0, 0, func(i int) { c.Record("", &r.BodyBlocks[i]) })
 	c.Record("chunking", &r.Chunking)
 }
@@ -284,10 +284,10 @@ type ChatResponse struct {
 	MessengerRendering *MessengerRendering `json:"messenger_rendering,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ChatResponse) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "chat_response/v1")
-	check.Const(c, "visibility", &r.Visibility, "thread")
+// Check implements codec.Record.
+func (r *ChatResponse) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "chat_response/v1")
+	codec.Const(c, "visibility", &r.Visibility, "thread")
 	c.List("actions", len(r.Actions), 0, 0, func(i int) { c.Record("", &r.Actions[i]) })
 	c.Record("state", &r.State)
 	if r.UsageTrace != nil {
@@ -306,9 +306,9 @@ type Forward struct {
 	Folder         string `json:"folder"`
 }
 
-// Check implements check.Record.
-func (r *Forward) Check(c *check.Context) {
-	check.OneOf(c, "to", r.To, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *Forward) Check(c *codec.Context) {
+	codec.OneOf(c, "to", r.To, vocab.ExecutorValues)
 }
 
 // Outcome: What a command asks of the wrapper besides posting the card.
@@ -321,8 +321,8 @@ type Outcome struct {
 	Prompt string `json:"prompt,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Outcome) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Outcome) Check(c *codec.Context) {
 	if r.Forward != nil {
 		c.Record("forward", r.Forward)
 	}
@@ -355,15 +355,15 @@ type ChatInteraction struct {
 	StatusCard  *StatusCard      `json:"status_card,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ChatInteraction) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "chat_interaction/v1")
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *ChatInteraction) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "chat_interaction/v1")
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	c.Record("source_metadata", &r.SourceMetadata)
 	if r.SessionID != "" {
 		c.Text("session_id", &r.SessionID, ID)
 	}
-	check.Const(c, "redaction_policy", &r.RedactionPolicy, "metadata_only")
+	codec.Const(c, "redaction_policy", &r.RedactionPolicy, "metadata_only")
 	c.Record("chat_response", &r.ChatResponse)
 	r.Outcome.Check(c)
 	if r.Route != nil {

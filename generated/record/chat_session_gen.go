@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // SessionRoute: How a session's message was routed.
@@ -18,12 +18,12 @@ type SessionRoute struct {
 	RoutingPromptTemplate string `json:"routing_prompt_template,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SessionRoute) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.RouteActionValues)
+// Check implements codec.Record.
+func (r *SessionRoute) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.RouteActionValues)
 	c.Text("selected_skill", &r.SelectedSkill, ID)
 	c.Text("selected_harness", &r.SelectedHarness, ID)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
 	c.AtLeast("score", float64(r.Score), 0)
 	c.AtMost("score", float64(r.Score), 100)
 	if r.RoutingPromptTemplate != "" {
@@ -37,8 +37,8 @@ type SessionCandidate struct {
 	Task  *CodingTask `json:"task,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SessionCandidate) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionCandidate) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, ID)
 	if r.Task != nil {
 		c.Record("task", r.Task)
@@ -52,8 +52,8 @@ type SessionProvenance struct {
 	ObservedByHost bool   `json:"observed_by_host"`
 }
 
-// Check implements check.Record.
-func (r *SessionProvenance) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionProvenance) Check(c *codec.Context) {
 	c.Text("producer", &r.Producer, ID)
 }
 
@@ -69,8 +69,8 @@ type WrapperSession struct {
 	SourceMetadata SourceMetadata        `json:"source_metadata"`
 	Language       vocab.Language        `json:"language"`
 	RenderProfile  vocab.RenderProfile   `json:"render_profile"`
-	CreatedAt      check.Time            `json:"created_at"`
-	UpdatedAt      check.Time            `json:"updated_at"`
+	CreatedAt      codec.Time            `json:"created_at"`
+	UpdatedAt      codec.Time            `json:"updated_at"`
 	Status         vocab.SessionStatus   `json:"status"`
 	Decision       vocab.SessionDecision `json:"decision"`
 	MessageSHA256  string                `json:"message_sha256"`
@@ -96,21 +96,21 @@ type WrapperSession struct {
 	RecordProvenance      SessionProvenance `json:"record_provenance"`
 }
 
-// Check implements check.Record.
-func (r *WrapperSession) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "wrapper_session/v1")
-	check.Const(c, "record_type", &r.RecordType, "wrapper_session")
+// Check implements codec.Record.
+func (r *WrapperSession) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "wrapper_session/v1")
+	codec.Const(c, "record_type", &r.RecordType, "wrapper_session")
 	r.Revision.Check(c)
 	c.Text("session_id", &r.SessionID, ID)
 	c.Text("thread_key", &r.ThreadKey, Key)
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	c.Record("source_metadata", &r.SourceMetadata)
-	check.OneOf(c, "language", r.Language, vocab.LanguageValues)
-	check.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
+	codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
+	codec.OneOf(c, "render_profile", r.RenderProfile, vocab.RenderProfileValues)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
-	check.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
-	check.OneOf(c, "decision", r.Decision, vocab.SessionDecisionValues)
+	codec.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.SessionDecisionValues)
 	c.Text("message_sha256", &r.MessageSHA256, Digest)
 	c.Text("folder", &r.Folder, Path)
 	c.Record("route", &r.Route)
@@ -122,13 +122,13 @@ func (r *WrapperSession) Check(c *check.Context) {
 		c.Record("task", r.Task)
 	}
 	if r.SelectedExecutorProfile != "" {
-		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
 	if r.WorkOwnerMode != "" {
-		check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+		codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
 	}
 	if r.DispatchPolicy != "" {
-		check.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
+		codec.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
 	}
 	if r.CurrentRunID != "" {
 		c.Text("current_run_id", &r.CurrentRunID, ID)
@@ -170,18 +170,18 @@ type SessionChange struct {
 	Event          vocab.SessionEvent  `json:"event"`
 	Status         vocab.SessionStatus `json:"status"`
 	RecordRevision int                 `json:"record_revision"`
-	ObservedAt     check.Time          `json:"observed_at"`
+	ObservedAt     codec.Time          `json:"observed_at"`
 	UserRef        string              `check:"nonempty" json:"user_ref,omitzero"`
 	Summary        string              `json:"summary,omitzero"`
 	EvidenceRefs   []string            `json:"evidence_refs,omitempty"`
 	Retarget       *OwnerRetarget      `json:"retarget,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SessionChange) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "wrapper_session_event/v1")
-	check.OneOf(c, "event", r.Event, vocab.SessionEventValues)
-	check.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
+// Check implements codec.Record.
+func (r *SessionChange) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "wrapper_session_event/v1")
+	codec.OneOf(c, "event", r.Event, vocab.SessionEventValues)
+	codec.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	if r.UserRef != "" {
 		c.Text("user_ref", &r.UserRef, Key)
@@ -202,9 +202,9 @@ type ApprovalRequest struct {
 	Terms         []ApprovalTerms `check:"default" json:"terms"`
 }
 
-// Check implements check.Record.
-func (r *ApprovalRequest) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "approval_request/v1")
+// Check implements codec.Record.
+func (r *ApprovalRequest) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "approval_request/v1")
 	c.Text("session_id", &r.SessionID, ID)
 	c.List("terms", len(r.Terms), 0, 0, func(i int) { c.Record("", &r.Terms[i]) })
 }
@@ -229,13 +229,13 @@ type ExecutorSession struct {
 	RecordRevision          int            `json:"record_revision"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorSession) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_session/v1")
+// Check implements codec.Record.
+func (r *ExecutorSession) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_session/v1")
 	c.Text("session_id", &r.SessionID, ID)
-	check.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+	codec.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
 	if r.SelectedExecutorProfile != "" {
-		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
 }
 
@@ -245,9 +245,9 @@ type ExecutorSessionStatus struct {
 	ExecutorState
 }
 
-// Check implements check.Record.
-func (r *ExecutorSessionStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_session_status/v1")
+// Check implements codec.Record.
+func (r *ExecutorSessionStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_session_status/v1")
 	r.ExecutorState.Check(c)
 }
 
@@ -267,9 +267,9 @@ type ExecutorState struct {
 	Actions []CardAction `check:"default" json:"actions"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorState) Check(c *check.Context) {
-	check.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+// Check implements codec.Record.
+func (r *ExecutorState) Check(c *codec.Context) {
+	codec.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
 	c.List("actions", len(r.Actions), 0, 0, func(i int) { c.Record("", &r.Actions[i]) })
 }
 
@@ -282,9 +282,9 @@ type BriefingStep struct {
 	Summary string          `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *BriefingStep) Check(c *check.Context) {
-	check.OneOf(c, "state", r.State, vocab.StepStateValues)
+// Check implements codec.Record.
+func (r *BriefingStep) Check(c *codec.Context) {
+	codec.OneOf(c, "state", r.State, vocab.StepStateValues)
 }
 
 // CodingBriefing: Where coding work stands, in the user's language.
@@ -301,9 +301,9 @@ type CodingBriefing struct {
 	SessionID       string         `json:"session_id"`
 }
 
-// Check implements check.Record.
-func (r *CodingBriefing) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_briefing/v1")
+// Check implements codec.Record.
+func (r *CodingBriefing) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_briefing/v1")
 	c.List("progress", len(r.Progress), 0, 0, func(i int) { c.Record("", &r.Progress[i]) })
 }
 
@@ -334,15 +334,15 @@ type SessionReport struct {
 	RuntimeHandoff  *RuntimeHandoff  `json:"runtime_handoff,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SessionReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionReport) Check(c *codec.Context) {
 	c.Text("session_id", &r.SessionID, ID)
-	check.OneOf(c, "session_status", r.SessionStatus, vocab.SessionStatusValues)
+	codec.OneOf(c, "session_status", r.SessionStatus, vocab.SessionStatusValues)
 	if r.SelectedExecutorProfile != "" {
-		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
 	if r.WorkOwnerMode != "" {
-		check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+		codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
 	}
 	c.Record("chat_response", &r.ChatResponse)
 	if r.StatusCard != nil {
@@ -384,10 +384,10 @@ type SessionPlan struct {
 	CodingDelegateAvailable string `json:"coding_delegate_available"`
 }
 
-// Check implements check.Record.
-func (r *SessionPlan) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionPlan) Check(c *codec.Context) {
 	if r.Status != "" {
-		check.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
+		codec.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
 	}
 	if r.RecommendedWorkflow != "" {
 		c.Text("recommended_workflow", &r.RecommendedWorkflow, ID)
@@ -407,8 +407,8 @@ type SessionHandoff struct {
 	Recommendations []Recommendation `json:"recommendations,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *SessionHandoff) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionHandoff) Check(c *codec.Context) {
 	r.PreparedCoding.Check(c)
 	if r.Run != nil {
 		c.Record("run", r.Run)
@@ -431,9 +431,9 @@ type SessionResult struct {
 	Retarget    *OwnerRetarget   `json:"retarget,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SessionResult) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "wrapper_session_result/v1")
+// Check implements codec.Record.
+func (r *SessionResult) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "wrapper_session_result/v1")
 	c.Record("session", &r.Session)
 	c.Record("status", &r.Status)
 	r.Outcome.Check(c)
@@ -454,8 +454,8 @@ type ExecutorStanding struct {
 	SessionReport
 }
 
-// Check implements check.Record.
-func (r *ExecutorStanding) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ExecutorStanding) Check(c *codec.Context) {
 	r.ExecutorState.Check(c)
 	r.SessionReport.Check(c)
 }
@@ -470,9 +470,9 @@ type ExecutorSessionResult struct {
 	Outcome
 }
 
-// Check implements check.Record.
-func (r *ExecutorSessionResult) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_session_result/v1")
+// Check implements codec.Record.
+func (r *ExecutorSessionResult) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_session_result/v1")
 	c.Record("executor_session", &r.ExecutorSession)
 	c.Record("status", &r.Status)
 	r.Outcome.Check(c)
@@ -486,8 +486,8 @@ type SessionShown struct {
 	RuntimeObservations []RuntimeReport `check:"default" json:"runtime_observations"`
 }
 
-// Check implements check.Record.
-func (r *SessionShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionShown) Check(c *codec.Context) {
 	c.Record("session", &r.Session)
 	c.List("events", len(r.Events), 0, 0, func(i int) { c.Record("", &r.Events[i]) })
 	c.Record("executor_session", &r.ExecutorSession)
@@ -502,21 +502,21 @@ type SessionRow struct {
 	Status                  vocab.SessionStatus   `json:"status"`
 	Decision                vocab.SessionDecision `json:"decision"`
 	RecordRevision          int                   `json:"record_revision"`
-	UpdatedAt               check.Time            `json:"updated_at"`
+	UpdatedAt               codec.Time            `json:"updated_at"`
 	SelectedExecutorProfile vocab.Executor        `check:"nonempty" json:"selected_executor_profile,omitzero"`
 	CurrentRunID            string                `check:"default" json:"current_run_id"`
 }
 
-// Check implements check.Record.
-func (r *SessionRow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionRow) Check(c *codec.Context) {
 	c.Text("session_id", &r.SessionID, ID)
 	c.Text("thread_key", &r.ThreadKey, Key)
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
-	check.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
-	check.OneOf(c, "decision", r.Decision, vocab.SessionDecisionValues)
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.OneOf(c, "status", r.Status, vocab.SessionStatusValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.SessionDecisionValues)
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
 	if r.SelectedExecutorProfile != "" {
-		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
 	if r.CurrentRunID != "" {
 		c.Text("current_run_id", &r.CurrentRunID, ID)
@@ -530,7 +530,7 @@ type SessionList struct {
 	Errors          []string     `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *SessionList) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionList) Check(c *codec.Context) {
 	c.List("wrapper_sessions", len(r.WrapperSessions), 0, 0, func(i int) { c.Record("", &r.WrapperSessions[i]) })
 }

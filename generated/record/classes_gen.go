@@ -2,78 +2,78 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // ID: A name that is safe as a file name. One that looks like a secret is refused.
-var ID = &check.Class{
+var ID = &codec.Class{
 	Expect:    "letters, digits, '.', '_' or '-', starting with a letter or digit",
 	Max:       128,
 	Pattern:   "^[A-Za-z0-9][A-Za-z0-9._-]*$",
-	Treatment: check.Refuse,
+	Treatment: codec.Refuse,
 }
 
 // Ref: An opaque reference that cannot be followed. A link, a secret or free text becomes a stable
 // `ref-` handle.
-var Ref = &check.Class{
+var Ref = &codec.Class{
 	Expect:    "a reference such as ci:1234",
 	Max:       200,
 	Pattern:   "^[A-Za-z0-9][A-Za-z0-9._:/@#+=-]*$",
 	Forbid:    "://",
-	Treatment: check.Fold,
+	Treatment: codec.Fold,
 }
 
 // Key: A caller's own identifier, kept exactly. One that looks like a secret is refused.
-var Key = &check.Class{
+var Key = &codec.Class{
 	Expect:    "one line of text",
 	Max:       200,
 	Pattern:   "^[^\\x00-\\x1f\\x7f]+$",
-	Treatment: check.Refuse,
+	Treatment: codec.Refuse,
 }
 
 // Summary: One line of text, without secrets.
-var Summary = &check.Class{
+var Summary = &codec.Class{
 	Expect:    "one line of text",
 	Max:       1000,
 	Pattern:   "^[^\\x00-\\x1f\\x7f]*$",
-	Treatment: check.Line,
+	Treatment: codec.Line,
 }
 
 // BareSummary: One line of text, without secrets, links or anchored paths.
-var BareSummary = &check.Class{
+var BareSummary = &codec.Class{
 	Expect:    "one line of text",
 	Max:       1000,
 	Pattern:   "^[^\\x00-\\x1f\\x7f]*$",
-	Treatment: check.Bare,
+	Treatment: codec.Bare,
 }
 
 // Note: Text of any number of lines, without secrets.
-var Note = &check.Class{
+var Note = &codec.Class{
 	Expect:    "text without control characters",
 	Max:       32000,
 	Pattern:   "^[^\\x00-\\x08\\x0b-\\x1f\\x7f]*$",
-	Treatment: check.Prose,
+	Treatment: codec.Prose,
 }
 
 // Path: A place in the file system.
-var Path = &check.Class{
+var Path = &codec.Class{
 	Expect:    "a path",
 	Max:       4096,
 	Pattern:   "^[^\\x00]+$",
-	Treatment: check.Locate,
+	Treatment: codec.Locate,
 }
 
 // Time: A UTC instant, to the second.
-var Time = &check.Class{
+var Time = &codec.Class{
 	Expect:    "a UTC time such as 2027-01-02T06:11:19Z",
 	Max:       20,
 	Pattern:   "^\\d{4}-(0[1-9]|1[0-2])-[0-3]\\dT[0-2]\\d:[0-5]\\d:[0-5]\\dZ$",
-	Treatment: check.Keep,
+	Treatment: codec.Keep,
 }
 
 // Digest: A hash in hexadecimal: a SHA-256, or the id of a git object.
-var Digest = &check.Class{
+var Digest = &codec.Class{
 	Expect:    "lower-case hexadecimal digits",
 	Max:       64,
 	Pattern:   "^[0-9a-f]+$",
-	Treatment: check.Keep,
+	Treatment: codec.Keep,
 }

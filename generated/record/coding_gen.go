@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // HandoffOptions: The arguments that shape a handoff.
@@ -29,8 +29,8 @@ type HandoffOptions struct {
 	DataClass []vocab.DataClass `check:"default" json:"data_class"`
 }
 
-// Check implements check.Record.
-func (r *HandoffOptions) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HandoffOptions) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 	c.AtMost("limit", float64(r.Limit), 20)
 	if r.ContextPack != "" {
@@ -39,10 +39,10 @@ func (r *HandoffOptions) Check(c *check.Context) {
 	if r.ProjectRoot != "" {
 		c.Text("project_root", &r.ProjectRoot, Path)
 	}
-	check.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
-	c.List("allow", len(r.Allow), 0, 0, func(i int) { check.OneOf(c, "", r.Allow[i], vocab.AuthorityActionValues) })
-	c.List("forbid", len(r.Forbid), 0, 0, func(i int) { check.OneOf(c, "", r.Forbid[i], vocab.AuthorityActionValues) })
-	c.List("data_class", len(r.DataClass), 0, 0, func(i int) { check.OneOf(c, "", r.DataClass[i], vocab.DataClassValues) })
+	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
+	c.List("allow", len(r.Allow), 0, 0, func(i int) { codec.OneOf(c, "", r.Allow[i], vocab.AuthorityActionValues) })
+	c.List("forbid", len(r.Forbid), 0, 0, func(i int) { codec.OneOf(c, "", r.Forbid[i], vocab.AuthorityActionValues) })
+	c.List("data_class", len(r.DataClass), 0, 0, func(i int) { codec.OneOf(c, "", r.DataClass[i], vocab.DataClassValues) })
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -57,8 +57,8 @@ type CodingRun struct {
 	Run string `json:"run"`
 }
 
-// Check implements check.Record.
-func (r *CodingRun) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingRun) Check(c *codec.Context) {
 	c.Text("run", &r.Run, ID)
 }
 
@@ -72,9 +72,9 @@ type SnapshotInput struct {
 	RecordedAt string `json:"recorded_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SnapshotInput) Check(c *check.Context) {
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *SnapshotInput) Check(c *codec.Context) {
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	c.Text("capabilities_json", &r.CapabilitiesJSON, Path)
 }
 
@@ -86,9 +86,9 @@ type SnapshotPlace struct {
 	Path string `check:"nonempty" json:"path,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SnapshotPlace) Check(c *check.Context) {
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *SnapshotPlace) Check(c *codec.Context) {
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.Path != "" {
 		c.Text("path", &r.Path, Path)
 	}
@@ -129,12 +129,12 @@ type CodingTask struct {
 	MessageLength  int    `json:"message_length"`
 }
 
-// Check implements check.Record.
-func (r *CodingTask) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.DelegationActionValues)
-	check.OneOf(c, "intent", r.Intent, vocab.CodingIntentValues)
+// Check implements codec.Record.
+func (r *CodingTask) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.DelegationActionValues)
+	codec.OneOf(c, "intent", r.Intent, vocab.CodingIntentValues)
 	if r.Kind != "" {
-		check.OneOf(c, "kind", r.Kind, vocab.TaskKindValues)
+		codec.OneOf(c, "kind", r.Kind, vocab.TaskKindValues)
 	}
 	c.Text("recommended_workflow", &r.RecommendedWorkflow, ID)
 	c.Text("recommended_harness", &r.RecommendedHarness, ID)
@@ -170,10 +170,10 @@ type IsolationPlan struct {
 	WorkspaceBound bool `json:"workspace_bound"`
 }
 
-// Check implements check.Record.
-func (r *IsolationPlan) Check(c *check.Context) {
-	check.OneOf(c, "strategy", r.Strategy, vocab.IsolationStrategyValues)
-	check.OneOf(c, "risk_level", r.RiskLevel, vocab.IsolationRiskValues)
+// Check implements codec.Record.
+func (r *IsolationPlan) Check(c *codec.Context) {
+	codec.OneOf(c, "strategy", r.Strategy, vocab.IsolationStrategyValues)
+	codec.OneOf(c, "risk_level", r.RiskLevel, vocab.IsolationRiskValues)
 	c.List("reason_codes", len(r.ReasonCodes), 0, 0, func(i int) { c.Text("", &r.ReasonCodes[i], ID) })
 }
 
@@ -185,12 +185,12 @@ type HandoffInvocation struct {
 	MessagePlaceholder   string `json:"message_placeholder"`
 }
 
-// Check implements check.Record.
-func (r *HandoffInvocation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HandoffInvocation) Check(c *codec.Context) {
 	c.Text("mode", &r.Mode, ID)
 	c.Text("tool_label", &r.ToolLabel, Summary)
 	c.Text("dispatch_text_template", &r.DispatchTextTemplate, Summary)
-	check.Const(c, "message_placeholder", &r.MessagePlaceholder, "{message}")
+	codec.Const(c, "message_placeholder", &r.MessagePlaceholder, "{message}")
 }
 
 // LocalSkill: A workflow as the executor's own skill.
@@ -200,8 +200,8 @@ type LocalSkill struct {
 	Invocation LocalInvocation `json:"invocation"`
 }
 
-// Check implements check.Record.
-func (r *LocalSkill) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LocalSkill) Check(c *codec.Context) {
 	c.Text("kind", &r.Kind, ID)
 	c.Text("skill_id", &r.SkillID, ID)
 	c.Record("invocation", &r.Invocation)
@@ -213,8 +213,8 @@ type LocalInvocation struct {
 	Template string `check:"default" json:"template"`
 }
 
-// Check implements check.Record.
-func (r *LocalInvocation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LocalInvocation) Check(c *codec.Context) {
 	c.Text("mode", &r.Mode, ID)
 	if r.Template != "" {
 		c.Text("template", &r.Template, Summary)
@@ -228,8 +228,8 @@ type LocalDispatchability struct {
 	Reason                          string `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *LocalDispatchability) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LocalDispatchability) Check(c *codec.Context) {
 	c.Text("reason", &r.Reason, ID)
 }
 
@@ -246,10 +246,10 @@ type LocalWorkflow struct {
 	Dispatchability LocalDispatchability `json:"dispatchability"`
 }
 
-// Check implements check.Record.
-func (r *LocalWorkflow) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_local_workflow/v1")
-	check.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *LocalWorkflow) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_local_workflow/v1")
+	codec.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
 	c.Text("status", &r.Status, ID)
 	c.Text("routed_workflow", &r.RoutedWorkflow, ID)
 	c.Record("candidate", &r.Candidate)
@@ -265,8 +265,8 @@ type HandoffReview struct {
 	Workflow string `check:"nonempty" json:"workflow,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HandoffReview) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HandoffReview) Check(c *codec.Context) {
 	if r.Workflow != "" {
 		c.Text("workflow", &r.Workflow, ID)
 	}
@@ -293,11 +293,11 @@ type Handoff struct {
 	ExecutorLocalWorkflow *LocalWorkflow    `json:"executor_local_workflow,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Handoff) Check(c *check.Context) {
-	check.Const(c, "status", &r.Status, "prepared_not_observed")
-	check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
-	check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+// Check implements codec.Record.
+func (r *Handoff) Check(c *codec.Context) {
+	codec.Const(c, "status", &r.Status, "prepared_not_observed")
+	codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+	codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
 	c.Text("dispatch_contract", &r.DispatchContract, ID)
 	c.Text("recording_contract", &r.RecordingContract, ID)
 	c.Text("prompt_template", &r.PromptTemplate, Note)
@@ -323,12 +323,12 @@ type CodexInvocation struct {
 	MessagePlaceholder   string `json:"message_placeholder"`
 }
 
-// Check implements check.Record.
-func (r *CodexInvocation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodexInvocation) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, Summary)
-	check.Const(c, "syntax", &r.Syntax, "$skill")
+	codec.Const(c, "syntax", &r.Syntax, "$skill")
 	c.Text("dispatch_text_template", &r.DispatchTextTemplate, Summary)
-	check.Const(c, "message_placeholder", &r.MessagePlaceholder, "{message}")
+	codec.Const(c, "message_placeholder", &r.MessagePlaceholder, "{message}")
 }
 
 // ReportContract: What an executor's report must hold.
@@ -337,9 +337,9 @@ type ReportContract struct {
 	RequiredFields  []string               `check:"default" json:"required_fields"`
 }
 
-// Check implements check.Record.
-func (r *ReportContract) Check(c *check.Context) {
-	c.List("allowed_statuses", len(r.AllowedStatuses), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedStatuses[i], vocab.TerminalResultValues) })
+// Check implements codec.Record.
+func (r *ReportContract) Check(c *codec.Context) {
+	c.List("allowed_statuses", len(r.AllowedStatuses), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedStatuses[i], vocab.TerminalResultValues) })
 	c.List("required_fields", len(r.RequiredFields), 0, 0, func(i int) { c.Text("", &r.RequiredFields[i], ID) })
 }
 
@@ -355,13 +355,13 @@ type ExecutorHandoff struct {
 	ReportContract  ReportContract  `json:"report_contract"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorHandoff) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_executor_handoff/v1")
+// Check implements codec.Record.
+func (r *ExecutorHandoff) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_executor_handoff/v1")
 	r.Handoff.Check(c)
-	check.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
-	check.Const(c, "handoff_mode", &r.HandoffMode, "instruction_payload")
-	check.Const(c, "send_action", &r.SendAction, "send_to_executor")
+	codec.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
+	codec.Const(c, "handoff_mode", &r.HandoffMode, "instruction_payload")
+	codec.Const(c, "send_action", &r.SendAction, "send_to_executor")
 	c.Text("codex_skill", &r.CodexSkill, Summary)
 	c.Record("codex_invocation", &r.CodexInvocation)
 	c.Record("report_contract", &r.ReportContract)
@@ -373,9 +373,9 @@ type PromptHandoff struct {
 	Handoff
 }
 
-// Check implements check.Record.
-func (r *PromptHandoff) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_prompt_handoff/v1")
+// Check implements codec.Record.
+func (r *PromptHandoff) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_prompt_handoff/v1")
 	r.Handoff.Check(c)
 }
 
@@ -385,9 +385,9 @@ type RuntimeProfile struct {
 	Label   string         `json:"label"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeProfile) Check(c *check.Context) {
-	check.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *RuntimeProfile) Check(c *codec.Context) {
+	codec.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
 	c.Text("label", &r.Label, Summary)
 }
 
@@ -398,11 +398,11 @@ type ObservationContract struct {
 	StatusLadder  []vocab.Rung         `check:"default" json:"status_ladder"`
 }
 
-// Check implements check.Record.
-func (r *ObservationContract) Check(c *check.Context) {
-	check.Const(c, "record_schema", &r.RecordSchema, "runtime_observation/v1")
-	c.List("allowed_events", len(r.AllowedEvents), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedEvents[i], vocab.RuntimeEventValues) })
-	c.List("status_ladder", len(r.StatusLadder), 0, 0, func(i int) { check.OneOf(c, "", r.StatusLadder[i], vocab.RungValues) })
+// Check implements codec.Record.
+func (r *ObservationContract) Check(c *codec.Context) {
+	codec.Const(c, "record_schema", &r.RecordSchema, "runtime_observation/v1")
+	c.List("allowed_events", len(r.AllowedEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedEvents[i], vocab.RuntimeEventValues) })
+	c.List("status_ladder", len(r.StatusLadder), 0, 0, func(i int) { codec.OneOf(c, "", r.StatusLadder[i], vocab.RungValues) })
 }
 
 // RuntimeHandoff: The handoff for a runtime with its own workers.
@@ -413,9 +413,9 @@ type RuntimeHandoff struct {
 	ObservationContract ObservationContract `json:"observation_contract"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeHandoff) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_runtime_handoff/v1")
+// Check implements codec.Record.
+func (r *RuntimeHandoff) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_runtime_handoff/v1")
 	r.Handoff.Check(c)
 	c.Record("runtime_profile", &r.RuntimeProfile)
 	c.Record("observation_contract", &r.ObservationContract)
@@ -433,13 +433,13 @@ type ExecutorOption struct {
 	Limited bool `json:"limited,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorOption) Check(c *check.Context) {
-	check.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *ExecutorOption) Check(c *codec.Context) {
+	codec.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
 	c.Text("label", &r.Label, Summary)
-	check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
-	check.OneOf(c, "fit", r.Fit, vocab.FitVerdictValues)
-	check.OneOf(c, "readiness", r.Readiness, vocab.ReadinessStatusValues)
+	codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+	codec.OneOf(c, "fit", r.Fit, vocab.FitVerdictValues)
+	codec.OneOf(c, "readiness", r.Readiness, vocab.ReadinessStatusValues)
 }
 
 // ExecutorSelection: The choice of an executor.
@@ -452,9 +452,9 @@ type ExecutorSelection struct {
 	Remembered bool `json:"remembered,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorSelection) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.SelectionStatusValues)
+// Check implements codec.Record.
+func (r *ExecutorSelection) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.SelectionStatusValues)
 	c.List("options", len(r.Options), 0, 0, func(i int) { c.Record("", &r.Options[i]) })
 }
 
@@ -464,10 +464,10 @@ type ReadinessBrief struct {
 	Status  vocab.ReadinessStatus `json:"status"`
 }
 
-// Check implements check.Record.
-func (r *ReadinessBrief) Check(c *check.Context) {
-	check.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
-	check.OneOf(c, "status", r.Status, vocab.ReadinessStatusValues)
+// Check implements codec.Record.
+func (r *ReadinessBrief) Check(c *codec.Context) {
+	codec.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
+	codec.OneOf(c, "status", r.Status, vocab.ReadinessStatusValues)
 }
 
 // PreparedCoding: A request, the gate's verdict on it and, if that cleared it, one handoff.
@@ -491,18 +491,18 @@ type PreparedCoding struct {
 	HandoffSafetyContract   *SafetyContract      `json:"handoff_safety_contract,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *PreparedCoding) Check(c *check.Context) {
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *PreparedCoding) Check(c *codec.Context) {
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	c.Record("source_metadata", &r.SourceMetadata)
-	check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+	codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
 	if r.SelectedExecutorProfile != "" {
-		check.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
 	if r.OwnerLane != "" {
-		check.OneOf(c, "owner_lane", r.OwnerLane, vocab.OwnerLaneValues)
+		codec.OneOf(c, "owner_lane", r.OwnerLane, vocab.OwnerLaneValues)
 	}
-	check.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
+	codec.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
 	c.Record("delegation", &r.Delegation)
 	c.Record("executor_selection", &r.ExecutorSelection)
 	if r.ExecutorHandoff != nil {
@@ -547,9 +547,9 @@ type StoredHandoff struct {
 	PreparedCoding
 }
 
-// Check implements check.Record.
-func (r *StoredHandoff) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_handoff_record/v1")
+// Check implements codec.Record.
+func (r *StoredHandoff) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_handoff_record/v1")
 	r.PreparedCoding.Check(c)
 }
 
@@ -564,8 +564,8 @@ type DelegationRuntime struct {
 	NextAction string `check:"nonempty" json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *DelegationRuntime) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *DelegationRuntime) Check(c *codec.Context) {
 	if r.Run != nil {
 		c.Record("run", r.Run)
 	}
@@ -584,10 +584,10 @@ type CodingCandidate struct {
 	Confidence vocab.Confidence `json:"confidence"`
 }
 
-// Check implements check.Record.
-func (r *CodingCandidate) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingCandidate) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, ID)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
 }
 
 // CodingDelegation: The answer to a coding request.
@@ -609,9 +609,9 @@ type CodingDelegation struct {
 	ShownPrompt string `json:"shown_prompt,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingDelegation) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_delegation/v1")
+// Check implements codec.Record.
+func (r *CodingDelegation) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_delegation/v1")
 	r.PreparedCoding.Check(c)
 	c.List("recommendations", len(r.Recommendations), 0, 0, func(i int) { c.Record("", &r.Recommendations[i]) })
 	if r.Runtime != nil {
@@ -630,9 +630,9 @@ type CodingLifecycle struct {
 	Status *DelegatedStatus `json:"status,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CodingLifecycle) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_lifecycle/v1")
+// Check implements codec.Record.
+func (r *CodingLifecycle) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_lifecycle/v1")
 	if r.Run != nil {
 		c.Record("run", r.Run)
 	}

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // CapabilityRecord: What is known of one capability.
@@ -13,13 +13,13 @@ type CapabilityRecord struct {
 	// Where it holds. For local_workflow: exactly profile, skill_id and environment.
 	Scope       map[string]string `json:"scope,omitempty"`
 	EvidenceRef string            `check:"nonempty" json:"evidence_ref,omitzero"`
-	ObservedAt  check.Time        `check:"nonempty" json:"observed_at,omitzero"`
+	ObservedAt  codec.Time        `check:"nonempty" json:"observed_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CapabilityRecord) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.CapabilityEvidenceValues)
-	check.Map(c, "scope", r.Scope, func(v *string) { c.Text("", v, BareSummary) })
+// Check implements codec.Record.
+func (r *CapabilityRecord) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.CapabilityEvidenceValues)
+	codec.Map(c, "scope", r.Scope, func(v *string) { c.Text("", v, BareSummary) })
 	if r.EvidenceRef != "" {
 		c.Text("evidence_ref", &r.EvidenceRef, Ref)
 	}
@@ -37,16 +37,16 @@ func (r *CapabilityRecord) Check(c *check.Context) {
 type CapabilitySnapshot struct {
 	SchemaVersion string                      `json:"schema_version"`
 	Executor      vocab.Executor              `json:"executor"`
-	RecordedAt    check.Time                  `json:"recorded_at"`
+	RecordedAt    codec.Time                  `json:"recorded_at"`
 	Capabilities  map[string]CapabilityRecord `json:"capabilities"`
 }
 
-// Check implements check.Record.
-func (r *CapabilitySnapshot) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_capability_snapshot/v1")
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *CapabilitySnapshot) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_capability_snapshot/v1")
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	c.Text("recorded_at", (*string)(&r.RecordedAt), Time)
-	check.Map(c, "capabilities", r.Capabilities, func(v *CapabilityRecord) { c.Record("", v) })
+	codec.Map(c, "capabilities", r.Capabilities, func(v *CapabilityRecord) { c.Record("", v) })
 }
 
 // SnapshotResult: A snapshot, and where it is kept.
@@ -57,8 +57,8 @@ type SnapshotResult struct {
 	Findings []string `check:"default" json:"findings"`
 }
 
-// Check implements check.Record.
-func (r *SnapshotResult) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SnapshotResult) Check(c *codec.Context) {
 	c.Record("snapshot", &r.Snapshot)
 }
 
@@ -69,21 +69,21 @@ type SnapshotValidation struct {
 	SnapshotPath string   `json:"snapshot_path"`
 }
 
-// Check implements check.Record.
-func (r *SnapshotValidation) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SnapshotValidation) Check(c *codec.Context) {}
 
 // ExecutorSignals: The last probe of an executor, and its last usage limit.
 type ExecutorSignals struct {
 	SchemaVersion string         `json:"schema_version"`
 	Executor      vocab.Executor `json:"executor"`
 	Probe         *ExecutorProbe `json:"probe,omitzero"`
-	LimitedAt     check.Time     `check:"nonempty" json:"limited_at,omitzero"`
+	LimitedAt     codec.Time     `check:"nonempty" json:"limited_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorSignals) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_signals/v1")
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *ExecutorSignals) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_signals/v1")
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.Probe != nil {
 		c.Record("probe", r.Probe)
 	}
@@ -98,12 +98,12 @@ type ExecutorProbe struct {
 	Summary string                `json:"summary"`
 	// Changes when the program is replaced.
 	ProgramDigest string     `json:"program_digest"`
-	ObservedAt    check.Time `json:"observed_at"`
+	ObservedAt    codec.Time `json:"observed_at"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorProbe) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.ReadinessStatusValues)
+// Check implements codec.Record.
+func (r *ExecutorProbe) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.ReadinessStatusValues)
 	c.Text("summary", &r.Summary, BareSummary)
 	c.Text("program_digest", &r.ProgramDigest, Digest)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
@@ -117,20 +117,20 @@ type ExecutorReadiness struct {
 	// probed, cached, would_probe or not_applicable.
 	CacheStatus string             `json:"cache_status"`
 	Summary     string             `json:"summary"`
-	ObservedAt  check.Time         `check:"nonempty" json:"observed_at,omitzero"`
+	ObservedAt  codec.Time         `check:"nonempty" json:"observed_at,omitzero"`
 	Account     vocab.AccountState `json:"account"`
-	LimitedAt   check.Time         `check:"nonempty" json:"limited_at,omitzero"`
+	LimitedAt   codec.Time         `check:"nonempty" json:"limited_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorReadiness) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "executor_readiness/v1")
+// Check implements codec.Record.
+func (r *ExecutorReadiness) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_readiness/v1")
 	r.ReadinessBrief.Check(c)
 	c.Text("cache_status", &r.CacheStatus, ID)
 	if r.ObservedAt != "" {
 		c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	}
-	check.OneOf(c, "account", r.Account, vocab.AccountStateValues)
+	codec.OneOf(c, "account", r.Account, vocab.AccountStateValues)
 	if r.LimitedAt != "" {
 		c.Text("limited_at", (*string)(&r.LimitedAt), Time)
 	}
@@ -142,10 +142,10 @@ type RequirementFit struct {
 	ReasonCode vocab.FitReason          `json:"reason_code"`
 }
 
-// Check implements check.Record.
-func (r *RequirementFit) Check(c *check.Context) {
-	check.OneOf(c, "capability", r.Capability, vocab.ExecutorCapabilityValues)
-	check.OneOf(c, "reason_code", r.ReasonCode, vocab.FitReasonValues)
+// Check implements codec.Record.
+func (r *RequirementFit) Check(c *codec.Context) {
+	codec.OneOf(c, "capability", r.Capability, vocab.ExecutorCapabilityValues)
+	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.FitReasonValues)
 }
 
 // Fit: Whether the evidence about an owner covers some work. It does not say who the owner is.
@@ -157,12 +157,12 @@ type Fit struct {
 	Capabilities []RequirementFit           `json:"capabilities,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *Fit) Check(c *check.Context) {
-	check.OneOf(c, "verdict", r.Verdict, vocab.FitVerdictValues)
-	c.List("met", len(r.Met), 0, 0, func(i int) { check.OneOf(c, "", r.Met[i], vocab.ExecutorCapabilityValues) })
-	c.List("unmet", len(r.Unmet), 0, 0, func(i int) { check.OneOf(c, "", r.Unmet[i], vocab.ExecutorCapabilityValues) })
-	c.List("unknown", len(r.Unknown), 0, 0, func(i int) { check.OneOf(c, "", r.Unknown[i], vocab.ExecutorCapabilityValues) })
+// Check implements codec.Record.
+func (r *Fit) Check(c *codec.Context) {
+	codec.OneOf(c, "verdict", r.Verdict, vocab.FitVerdictValues)
+	c.List("met", len(r.Met), 0, 0, func(i int) { codec.OneOf(c, "", r.Met[i], vocab.ExecutorCapabilityValues) })
+	c.List("unmet", len(r.Unmet), 0, 0, func(i int) { codec.OneOf(c, "", r.Unmet[i], vocab.ExecutorCapabilityValues) })
+	c.List("unknown", len(r.Unknown), 0, 0, func(i int) { codec.OneOf(c, "", r.Unknown[i], vocab.ExecutorCapabilityValues) })
 	c.List("capabilities", len(r.Capabilities), 0, 0, func(i int) { c.Record("", &r.Capabilities[i]) })
 }
 
@@ -172,9 +172,9 @@ type OwnerFit struct {
 	Fit
 }
 
-// Check implements check.Record.
-func (r *OwnerFit) Check(c *check.Context) {
-	check.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *OwnerFit) Check(c *codec.Context) {
+	codec.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
 	r.Fit.Check(c)
 }
 
@@ -191,14 +191,14 @@ type OwnerFitReport struct {
 	Owners             []OwnerFit                 `check:"default" json:"owners"`
 }
 
-// Check implements check.Record.
-func (r *OwnerFitReport) Check(c *check.Context) {
-	c.List("requirements", len(r.Requirements), 0, 0, func(i int) { check.OneOf(c, "", r.Requirements[i], vocab.ExecutorCapabilityValues) })
-	c.List("recommended_owners", len(r.RecommendedOwners), 0, 0, func(i int) { check.OneOf(c, "", r.RecommendedOwners[i], vocab.ExecutorValues) })
-	c.List("blocked_owners", len(r.BlockedOwners), 0, 0, func(i int) { check.OneOf(c, "", r.BlockedOwners[i], vocab.ExecutorValues) })
-	c.List("unproven_owners", len(r.UnprovenOwners), 0, 0, func(i int) { check.OneOf(c, "", r.UnprovenOwners[i], vocab.ExecutorValues) })
+// Check implements codec.Record.
+func (r *OwnerFitReport) Check(c *codec.Context) {
+	c.List("requirements", len(r.Requirements), 0, 0, func(i int) { codec.OneOf(c, "", r.Requirements[i], vocab.ExecutorCapabilityValues) })
+	c.List("recommended_owners", len(r.RecommendedOwners), 0, 0, func(i int) { codec.OneOf(c, "", r.RecommendedOwners[i], vocab.ExecutorValues) })
+	c.List("blocked_owners", len(r.BlockedOwners), 0, 0, func(i int) { codec.OneOf(c, "", r.BlockedOwners[i], vocab.ExecutorValues) })
+	c.List("unproven_owners", len(r.UnprovenOwners), 0, 0, func(i int) { codec.OneOf(c, "", r.UnprovenOwners[i], vocab.ExecutorValues) })
 	if r.NamedOwner != "" {
-		check.OneOf(c, "named_owner", r.NamedOwner, vocab.ExecutorValues)
+		codec.OneOf(c, "named_owner", r.NamedOwner, vocab.ExecutorValues)
 	}
 	if r.NamedOwnerGap != "" {
 		c.Text("named_owner_gap", &r.NamedOwnerGap, Summary)
@@ -214,8 +214,8 @@ type OwnerChange struct {
 	To    string `json:"to"`
 }
 
-// Check implements check.Record.
-func (r *OwnerChange) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *OwnerChange) Check(c *codec.Context) {
 	c.Text("field", &r.Field, ID)
 	c.Text("from", &r.From, Summary)
 	c.Text("to", &r.To, Summary)
@@ -233,14 +233,14 @@ type OwnerRetarget struct {
 	NextAction            string                     `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *OwnerRetarget) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_owner_retarget/v1")
+// Check implements codec.Record.
+func (r *OwnerRetarget) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_owner_retarget/v1")
 	c.Record("from", &r.From)
 	c.Record("to", &r.To)
 	c.Text("task_contract_digest", &r.TaskContractDigest, Digest)
 	c.List("owner_specific_delta", len(r.OwnerSpecificDelta), 0, 0, func(i int) { c.Record("", &r.OwnerSpecificDelta[i]) })
-	c.List("required_by_owner_change", len(r.RequiredByOwnerChange), 0, 0, func(i int) { check.OneOf(c, "", r.RequiredByOwnerChange[i], vocab.ExecutorCapabilityValues) })
-	c.List("dropped_by_owner_change", len(r.DroppedByOwnerChange), 0, 0, func(i int) { check.OneOf(c, "", r.DroppedByOwnerChange[i], vocab.ExecutorCapabilityValues) })
+	c.List("required_by_owner_change", len(r.RequiredByOwnerChange), 0, 0, func(i int) { codec.OneOf(c, "", r.RequiredByOwnerChange[i], vocab.ExecutorCapabilityValues) })
+	c.List("dropped_by_owner_change", len(r.DroppedByOwnerChange), 0, 0, func(i int) { codec.OneOf(c, "", r.DroppedByOwnerChange[i], vocab.ExecutorCapabilityValues) })
 	c.Text("next_action", &r.NextAction, ID)
 }

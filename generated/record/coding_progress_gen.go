@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ProgressProcess: The process that does some work, as its wrapper knows it.
@@ -25,8 +25,8 @@ type ProgressProcess struct {
 	Branch string `check:"nonempty" json:"branch,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ProgressProcess) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ProgressProcess) Check(c *codec.Context) {
 	if r.CodexSessionRef != "" {
 		c.Text("codex_session_ref", &r.CodexSessionRef, Ref)
 	}
@@ -62,8 +62,8 @@ type ProgressDelivery struct {
 	DeliveryTarget string `check:"nonempty" json:"delivery_target,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ProgressDelivery) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ProgressDelivery) Check(c *codec.Context) {
 	if r.Source != "" {
 		c.Text("source", &r.Source, Ref)
 	}
@@ -81,15 +81,15 @@ func (r *ProgressDelivery) Check(c *check.Context) {
 // ProgressEvent: A change of stage.
 type ProgressEvent struct {
 	EventType  vocab.ProgressStage `json:"event_type"`
-	ObservedAt check.Time          `json:"observed_at"`
+	ObservedAt codec.Time          `json:"observed_at"`
 	Summary    string              `json:"summary"`
 	// Of what the caller added to the summary.
 	SourceLanguage string `check:"nonempty" json:"source_language,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ProgressEvent) Check(c *check.Context) {
-	check.OneOf(c, "event_type", r.EventType, vocab.ProgressStageValues)
+// Check implements codec.Record.
+func (r *ProgressEvent) Check(c *codec.Context) {
+	codec.OneOf(c, "event_type", r.EventType, vocab.ProgressStageValues)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	c.Text("summary", &r.Summary, Summary)
 	if r.SourceLanguage != "" {
@@ -113,10 +113,10 @@ type ProgressBinding struct {
 	EvidenceRefs []string       `check:"default" json:"evidence_refs"`
 	LatestEvent  *ProgressEvent `json:"latest_event,omitzero"`
 	Usage        ExecutorUsage  `json:"usage"`
-	CreatedAt    check.Time     `json:"created_at"`
+	CreatedAt    codec.Time     `json:"created_at"`
 	StreamPlace
 	// When it was last heard from.
-	LastObservedAt check.Time `json:"last_observed_at"`
+	LastObservedAt codec.Time `json:"last_observed_at"`
 	// What that observation held, so that a repeat is no sign of life.
 	LastObservedSignalHash   string `check:"nonempty" json:"last_observed_signal_hash,omitzero"`
 	LastProfileEventCount    *int   `json:"last_profile_event_count,omitzero"`
@@ -124,14 +124,14 @@ type ProgressBinding struct {
 	SuppressedDuplicateCount int    `json:"suppressed_duplicate_count"`
 }
 
-// Check implements check.Record.
-func (r *ProgressBinding) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_executor_progress_binding/v1")
+// Check implements codec.Record.
+func (r *ProgressBinding) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_executor_progress_binding/v1")
 	c.Text("binding_id", &r.BindingID, Ref)
-	check.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
+	codec.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
 	c.Text("target_id", &r.TargetID, ID)
-	check.OneOf(c, "executor_profile", r.ExecutorProfile, vocab.ExecutorValues)
-	check.OneOf(c, "state", r.State, vocab.ProgressStateValues)
+	codec.OneOf(c, "executor_profile", r.ExecutorProfile, vocab.ExecutorValues)
+	codec.OneOf(c, "state", r.State, vocab.ProgressStateValues)
 	c.Record("process", &r.Process)
 	c.Record("delivery", &r.Delivery)
 	if r.BaseCommit != "" {
@@ -158,8 +158,8 @@ type StreamSignal struct {
 	Limited bool `json:"limited"`
 }
 
-// Check implements check.Record.
-func (r *StreamSignal) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *StreamSignal) Check(c *codec.Context) {}
 
 // ProgressUpdate: A binding, with a line to post if its stage has changed.
 type ProgressUpdate struct {
@@ -172,8 +172,8 @@ type ProgressUpdate struct {
 	Signal *StreamSignal `json:"signal,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ProgressUpdate) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ProgressUpdate) Check(c *codec.Context) {
 	c.Record("binding", &r.Binding)
 	if r.Event != nil {
 		c.Record("event", r.Event)
@@ -191,17 +191,17 @@ type ProgressLine struct {
 	State           vocab.ProgressState `json:"state"`
 	EventType       vocab.ProgressStage `check:"nonempty" json:"event_type,omitzero"`
 	Summary         string              `json:"summary,omitzero"`
-	LastObservedAt  check.Time          `json:"last_observed_at"`
+	LastObservedAt  codec.Time          `json:"last_observed_at"`
 }
 
-// Check implements check.Record.
-func (r *ProgressLine) Check(c *check.Context) {
-	check.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
+// Check implements codec.Record.
+func (r *ProgressLine) Check(c *codec.Context) {
+	codec.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
 	c.Text("target_id", &r.TargetID, ID)
-	check.OneOf(c, "executor_profile", r.ExecutorProfile, vocab.ExecutorValues)
-	check.OneOf(c, "state", r.State, vocab.ProgressStateValues)
+	codec.OneOf(c, "executor_profile", r.ExecutorProfile, vocab.ExecutorValues)
+	codec.OneOf(c, "state", r.State, vocab.ProgressStateValues)
 	if r.EventType != "" {
-		check.OneOf(c, "event_type", r.EventType, vocab.ProgressStageValues)
+		codec.OneOf(c, "event_type", r.EventType, vocab.ProgressStageValues)
 	}
 	c.Text("last_observed_at", (*string)(&r.LastObservedAt), Time)
 }
@@ -221,9 +221,9 @@ type ProgressStatus struct {
 	Errors    []string `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *ProgressStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_executor_progress_projection/v1")
+// Check implements codec.Record.
+func (r *ProgressStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_executor_progress_projection/v1")
 	c.List("active_executors", len(r.ActiveExecutors), 0, 0, func(i int) { c.Record("", &r.ActiveExecutors[i]) })
 	c.List("stale_executors", len(r.StaleExecutors), 0, 0, func(i int) { c.Record("", &r.StaleExecutors[i]) })
 	c.List("latest_progress_events", len(r.LatestProgressEvents), 0, 0, func(i int) { c.Record("", &r.LatestProgressEvents[i]) })
@@ -238,12 +238,12 @@ type HeldWorkspace struct {
 	BranchRef  string     `check:"nonempty" json:"branch_ref,omitzero"`
 	HandoffRef string     `json:"handoff_ref"`
 	Owner      string     `json:"owner"`
-	RecordedAt check.Time `json:"recorded_at"`
+	RecordedAt codec.Time `json:"recorded_at"`
 	Stale      bool       `json:"stale"`
 }
 
-// Check implements check.Record.
-func (r *HeldWorkspace) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HeldWorkspace) Check(c *codec.Context) {
 	c.Text("workspace_ref", &r.WorkspaceRef, Digest)
 	if r.BranchRef != "" {
 		c.Text("branch_ref", &r.BranchRef, Ref)
@@ -260,8 +260,8 @@ type HeldWorkspaces struct {
 	Omitted int `json:"omitted"`
 }
 
-// Check implements check.Record.
-func (r *HeldWorkspaces) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HeldWorkspaces) Check(c *codec.Context) {
 	c.List("records", len(r.Records), 0, 0, func(i int) { c.Record("", &r.Records[i]) })
 }
 
@@ -276,8 +276,8 @@ type WorkspaceLaunch struct {
 	ObserveArgv []string `check:"default" json:"observe_argv"`
 }
 
-// Check implements check.Record.
-func (r *WorkspaceLaunch) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorkspaceLaunch) Check(c *codec.Context) {
 	if r.PromptRef != "" {
 		c.Text("prompt_ref", &r.PromptRef, Ref)
 	}
@@ -292,10 +292,10 @@ type WorkspaceRecipe struct {
 	Binding  *WorkspaceBinding    `json:"binding,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *WorkspaceRecipe) Check(c *check.Context) {
-	check.OneOf(c, "outcome", r.Outcome, vocab.BindingOutcomeValues)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *WorkspaceRecipe) Check(c *codec.Context) {
+	codec.OneOf(c, "outcome", r.Outcome, vocab.BindingOutcomeValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	c.Record("launch", &r.Launch)
 	if r.Binding != nil {
 		c.Record("binding", r.Binding)

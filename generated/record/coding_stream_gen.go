@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // ExecutorUsage: What an executor said that it used. A figure that it did not report is absent, never
 // zero.
@@ -14,8 +14,8 @@ type ExecutorUsage struct {
 	CostUSD           *float64 `json:"cost_usd,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorUsage) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ExecutorUsage) Check(c *codec.Context) {
 	if r.InputTokens != nil {
 		c.AtLeast("input_tokens", float64(*r.InputTokens), 0)
 	}
@@ -37,8 +37,8 @@ type StreamPlace struct {
 	AwaitedCalls []AwaitedCall `json:"awaited_calls,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *StreamPlace) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StreamPlace) Check(c *codec.Context) {
 	c.List("awaited_calls", len(r.AwaitedCalls), 0, 0, func(i int) { c.Record("", &r.AwaitedCalls[i]) })
 }
 
@@ -48,7 +48,7 @@ type AwaitedCall struct {
 	Edit bool   `json:"edit"`
 }
 
-// Check implements check.Record.
-func (r *AwaitedCall) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *AwaitedCall) Check(c *codec.Context) {
 	c.Text("id", &r.ID, Ref)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // EvidenceTarget: The arguments that name a run or a wrapper session.
@@ -15,8 +15,8 @@ type EvidenceTarget struct {
 	Session string `check:"nonempty" json:"session,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *EvidenceTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *EvidenceTarget) Check(c *codec.Context) {
 	if r.Run != "" {
 		c.Text("run", &r.Run, ID)
 	}
@@ -31,8 +31,8 @@ type EvidenceRefs struct {
 	EvidenceRef []string `check:"default" json:"evidence_ref"`
 }
 
-// Check implements check.Record.
-func (r *EvidenceRefs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *EvidenceRefs) Check(c *codec.Context) {
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 64, func(i int) { c.Text("", &r.EvidenceRef[i], Ref) })
 }
 
@@ -41,8 +41,8 @@ func (r *EvidenceRefs) Check(c *check.Context) {
 type Run struct {
 	SchemaVersion       int                  `json:"schema_version"`
 	RunID               string               `json:"run_id"`
-	CreatedAt           check.Time           `json:"created_at"`
-	UpdatedAt           check.Time           `json:"updated_at"`
+	CreatedAt           codec.Time           `json:"created_at"`
+	UpdatedAt           codec.Time           `json:"updated_at"`
 	Skill               string               `json:"skill"`
 	Harness             string               `json:"harness"`
 	Trigger             string               `check:"default" json:"trigger"`
@@ -56,9 +56,9 @@ type Run struct {
 	VerificationSummary string               `check:"default" json:"verification_summary"`
 }
 
-// Check implements check.Record.
-func (r *Run) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, 1)
+// Check implements codec.Record.
+func (r *Run) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, 1)
 	c.Text("run_id", &r.RunID, ID)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
@@ -67,11 +67,11 @@ func (r *Run) Check(c *check.Context) {
 	if r.Trigger != "" {
 		c.Text("trigger", &r.Trigger, Summary)
 	}
-	check.OneOf(c, "status", r.Status, vocab.RunStatusValues)
-	check.OneOf(c, "artifact_kind", r.ArtifactKind, vocab.RunKindValues)
-	check.OneOf(c, "phase", r.Phase, vocab.RunPhaseValues)
-	check.OneOf(c, "observation_status", r.ObservationStatus, vocab.RunObservationValues)
-	check.OneOf(c, "privacy", r.Privacy, vocab.RunPrivacyValues)
+	codec.OneOf(c, "status", r.Status, vocab.RunStatusValues)
+	codec.OneOf(c, "artifact_kind", r.ArtifactKind, vocab.RunKindValues)
+	codec.OneOf(c, "phase", r.Phase, vocab.RunPhaseValues)
+	codec.OneOf(c, "observation_status", r.ObservationStatus, vocab.RunObservationValues)
+	codec.OneOf(c, "privacy", r.Privacy, vocab.RunPrivacyValues)
 	if r.InputsSummary != "" {
 		c.Text("inputs_summary", &r.InputsSummary, Summary)
 	}
@@ -96,10 +96,10 @@ type PreparedWork struct {
 	Expected []string `json:"expected,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *PreparedWork) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PreparedWork) Check(c *codec.Context) {
 	if r.Source != "" {
-		check.OneOf(c, "source", r.Source, vocab.SourceValues)
+		codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	}
 	if r.Action != "" {
 		c.Text("action", &r.Action, ID)
@@ -111,9 +111,9 @@ func (r *PreparedWork) Check(c *check.Context) {
 		c.Text("harness", &r.Harness, ID)
 	}
 	if r.ExecutorTarget != "" {
-		check.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
+		codec.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
 	}
-	c.List("required_gates", len(r.RequiredGates), 0, 0, func(i int) { check.OneOf(c, "", r.RequiredGates[i], vocab.RungValues) })
+	c.List("required_gates", len(r.RequiredGates), 0, 0, func(i int) { codec.OneOf(c, "", r.RequiredGates[i], vocab.RungValues) })
 	c.List("expected", len(r.Expected), 0, 0, func(i int) { c.Text("", &r.Expected[i], Summary) })
 }
 
@@ -123,8 +123,8 @@ type TreeMark struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-// Check implements check.Record.
-func (r *TreeMark) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TreeMark) Check(c *codec.Context) {
 	c.Text("root", &r.Root, Path)
 	c.Text("fingerprint", &r.Fingerprint, Digest)
 }
@@ -135,10 +135,10 @@ type CICheck struct {
 	Status vocab.GateStatus `json:"status"`
 }
 
-// Check implements check.Record.
-func (r *CICheck) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CICheck) Check(c *codec.Context) {
 	c.Text("name", &r.Name, Summary)
-	check.OneOf(c, "status", r.Status, vocab.GateStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.GateStatusValues)
 }
 
 // WrapperTurn: What a wrapper saw of its own turn.
@@ -148,9 +148,9 @@ type WrapperTurn struct {
 	UnobservedGaps         []string               `check:"default" json:"unobserved_gaps"`
 }
 
-// Check implements check.Record.
-func (r *WrapperTurn) Check(c *check.Context) {
-	check.OneOf(c, "completion_status", r.CompletionStatus, vocab.CompletionStatusValues)
+// Check implements codec.Record.
+func (r *WrapperTurn) Check(c *codec.Context) {
+	codec.OneOf(c, "completion_status", r.CompletionStatus, vocab.CompletionStatusValues)
 	c.List("unobserved_gaps", len(r.UnobservedGaps), 0, 64, func(i int) { c.Text("", &r.UnobservedGaps[i], Summary) })
 }
 
@@ -167,7 +167,7 @@ type Observation struct {
 	Event         vocab.JournalEvent      `json:"event"`
 	Status        vocab.ObservationStatus `json:"status"`
 	Basis         vocab.Basis             `json:"basis"`
-	ObservedAt    check.Time              `json:"observed_at"`
+	ObservedAt    codec.Time              `json:"observed_at"`
 	TargetType    vocab.TargetType        `json:"target_type"`
 	TargetID      string                  `json:"target_id"`
 	// The reviewer, or the CI provider.
@@ -191,21 +191,21 @@ type Observation struct {
 	Unavailable bool `json:"unavailable,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Observation) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_observation_event/v1")
+// Check implements codec.Record.
+func (r *Observation) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_observation_event/v1")
 	c.Text("event_id", &r.EventID, ID)
-	check.OneOf(c, "event", r.Event, vocab.JournalEventValues)
-	check.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
-	check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+	codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	codec.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
+	codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
-	check.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
+	codec.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
 	c.Text("target_id", &r.TargetID, ID)
 	if r.Actor != "" {
 		c.Text("actor", &r.Actor, Summary)
 	}
 	if r.RuntimeProfile != "" {
-		check.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
+		codec.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
 	}
 	c.List("participants", len(r.Participants), 0, 64, func(i int) { c.Text("", &r.Participants[i], Summary) })
 	if r.WorktreeRef != "" {
@@ -259,7 +259,7 @@ type EffectReceipt struct {
 	TargetClass    vocab.EffectTarget  `json:"target_class"`
 	ActingSurface  vocab.EffectSurface `json:"acting_surface"`
 	ObservedResult vocab.EffectResult  `json:"observed_result"`
-	ObservedAt     check.Time          `json:"observed_at"`
+	ObservedAt     codec.Time          `json:"observed_at"`
 	// What names the effect: a reference, a commit, or who acted.
 	ExternalRef          string   `check:"default" json:"external_ref"`
 	EvidenceRefs         []string `check:"default" json:"evidence_refs"`
@@ -267,17 +267,17 @@ type EffectReceipt struct {
 	SupersedesReceiptRef string   `check:"nonempty" json:"supersedes_receipt_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *EffectReceipt) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "external_effect_receipt/v1")
+// Check implements codec.Record.
+func (r *EffectReceipt) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "external_effect_receipt/v1")
 	c.Text("receipt_id", &r.ReceiptID, ID)
 	c.Text("effect_id", &r.EffectID, Ref)
 	c.Text("run_id", &r.RunID, ID)
 	c.Text("event_id", &r.EventID, ID)
-	check.OneOf(c, "action", r.Action, vocab.EffectActionValues)
-	check.OneOf(c, "target_class", r.TargetClass, vocab.EffectTargetValues)
-	check.OneOf(c, "acting_surface", r.ActingSurface, vocab.EffectSurfaceValues)
-	check.OneOf(c, "observed_result", r.ObservedResult, vocab.EffectResultValues)
+	codec.OneOf(c, "action", r.Action, vocab.EffectActionValues)
+	codec.OneOf(c, "target_class", r.TargetClass, vocab.EffectTargetValues)
+	codec.OneOf(c, "acting_surface", r.ActingSurface, vocab.EffectSurfaceValues)
+	codec.OneOf(c, "observed_result", r.ObservedResult, vocab.EffectResultValues)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	if r.ExternalRef != "" {
 		c.Text("external_ref", &r.ExternalRef, Ref)
@@ -297,15 +297,15 @@ func (r *EffectReceipt) Check(c *check.Context) {
 // MintFailure: A record that a ledger could not take, kept so that the gap is visible.
 type MintFailure struct {
 	SchemaVersion string     `json:"schema_version"`
-	FailedAt      check.Time `json:"failed_at"`
+	FailedAt      codec.Time `json:"failed_at"`
 	// What the record was about.
 	SubjectRef string `json:"subject_ref"`
 	Cause      string `json:"cause"`
 }
 
-// Check implements check.Record.
-func (r *MintFailure) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "mint_failure/v1")
+// Check implements codec.Record.
+func (r *MintFailure) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "mint_failure/v1")
 	c.Text("failed_at", (*string)(&r.FailedAt), Time)
 	c.Text("subject_ref", &r.SubjectRef, Ref)
 	c.Text("cause", &r.Cause, BareSummary)

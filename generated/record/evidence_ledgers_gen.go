@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ApprovalTerms: The five things that an approval binds. Each must be equal: nothing is matched by
@@ -19,12 +19,12 @@ type ApprovalTerms struct {
 	SafetyProfileRevision string               `json:"safety_profile_revision"`
 }
 
-// Check implements check.Record.
-func (r *ApprovalTerms) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ApprovalTerms) Check(c *codec.Context) {
 	c.Text("run_id", &r.RunID, Ref)
 	c.Text("owner", &r.Owner, ID)
-	check.OneOf(c, "approved_action", r.ApprovedAction, vocab.ApprovalActionValues)
-	check.OneOf(c, "scope_class", r.ScopeClass, vocab.ApprovalScopeValues)
+	codec.OneOf(c, "approved_action", r.ApprovedAction, vocab.ApprovalActionValues)
+	codec.OneOf(c, "scope_class", r.ScopeClass, vocab.ApprovalScopeValues)
 	c.Text("scope_ref", &r.ScopeRef, Key)
 	c.Text("safety_profile_revision", &r.SafetyProfileRevision, Digest)
 }
@@ -38,17 +38,17 @@ type ApprovalReceipt struct {
 	ApprovalID string `json:"approval_id"`
 	ApprovalTerms
 	Decision             vocab.ApprovalDecision `json:"decision"`
-	DecidedAt            check.Time             `json:"decided_at"`
+	DecidedAt            codec.Time             `json:"decided_at"`
 	SupersedesReceiptRef string                 `check:"nonempty" json:"supersedes_receipt_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ApprovalReceipt) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "approval_receipt/v1")
+// Check implements codec.Record.
+func (r *ApprovalReceipt) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "approval_receipt/v1")
 	c.Text("receipt_id", &r.ReceiptID, ID)
 	c.Text("approval_id", &r.ApprovalID, ID)
 	r.ApprovalTerms.Check(c)
-	check.OneOf(c, "decision", r.Decision, vocab.ApprovalDecisionValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.ApprovalDecisionValues)
 	c.Text("decided_at", (*string)(&r.DecidedAt), Time)
 	if r.SupersedesReceiptRef != "" {
 		c.Text("supersedes_receipt_ref", &r.SupersedesReceiptRef, ID)
@@ -60,7 +60,7 @@ func (r *ApprovalReceipt) Check(c *check.Context) {
 type BlockedWork struct {
 	SchemaVersion string     `json:"schema_version"`
 	RecordID      string     `json:"record_id"`
-	DecidedAt     check.Time `json:"decided_at"`
+	DecidedAt     codec.Time `json:"decided_at"`
 	// Absent when the decision came before any run.
 	RunID  string               `check:"nonempty" json:"run_id,omitzero"`
 	Source vocab.DecisionSource `json:"source"`
@@ -78,25 +78,25 @@ type BlockedWork struct {
 	SupersedesRecordRef   string `check:"nonempty" json:"supersedes_record_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *BlockedWork) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "blocked_work_record/v1")
+// Check implements codec.Record.
+func (r *BlockedWork) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "blocked_work_record/v1")
 	c.Text("record_id", &r.RecordID, ID)
 	c.Text("decided_at", (*string)(&r.DecidedAt), Time)
 	if r.RunID != "" {
 		c.Text("run_id", &r.RunID, ID)
 	}
-	check.OneOf(c, "source", r.Source, vocab.DecisionSourceValues)
-	check.OneOf(c, "outcome", r.Outcome, vocab.DecisionOutcomeValues)
-	check.OneOf(c, "work_claim", r.WorkClaim, vocab.WorkClaimValues)
+	codec.OneOf(c, "source", r.Source, vocab.DecisionSourceValues)
+	codec.OneOf(c, "outcome", r.Outcome, vocab.DecisionOutcomeValues)
+	codec.OneOf(c, "work_claim", r.WorkClaim, vocab.WorkClaimValues)
 	if r.ReasonCode != "" {
 		c.Text("reason_code", &r.ReasonCode, ID)
 	}
 	if r.Recovery != "" {
-		check.OneOf(c, "recovery", r.Recovery, vocab.DecisionRecoveryValues)
+		codec.OneOf(c, "recovery", r.Recovery, vocab.DecisionRecoveryValues)
 	}
 	if r.Owner != "" {
-		check.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
+		codec.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
 	}
 	c.Text("request_fingerprint", &r.RequestFingerprint, Digest)
 	if r.SafetyProfileRevision != "" {
@@ -135,7 +135,7 @@ func (r *BlockedWork) Check(c *check.Context) {
 type WorkspaceBinding struct {
 	SchemaVersion string             `json:"schema_version"`
 	RecordID      string             `json:"record_id"`
-	RecordedAt    check.Time         `json:"recorded_at"`
+	RecordedAt    codec.Time         `json:"recorded_at"`
 	State         vocab.BindingState `json:"state"`
 	// A digest of the canonical path, which is itself never stored.
 	WorkspaceRef  string `json:"workspace_ref"`
@@ -149,12 +149,12 @@ type WorkspaceBinding struct {
 	SupersedesBindingRef string                 `check:"nonempty" json:"supersedes_binding_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *WorkspaceBinding) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workspace_binding_guard/v1")
+// Check implements codec.Record.
+func (r *WorkspaceBinding) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workspace_binding_guard/v1")
 	c.Text("record_id", &r.RecordID, ID)
 	c.Text("recorded_at", (*string)(&r.RecordedAt), Time)
-	check.OneOf(c, "state", r.State, vocab.BindingStateValues)
+	codec.OneOf(c, "state", r.State, vocab.BindingStateValues)
 	c.Text("workspace_ref", &r.WorkspaceRef, Digest)
 	if r.RepositoryRef != "" {
 		c.Text("repository_ref", &r.RepositoryRef, Digest)
@@ -168,7 +168,7 @@ func (r *WorkspaceBinding) Check(c *check.Context) {
 		c.Text("base_revision", &r.BaseRevision, Ref)
 	}
 	if r.ReleaseCondition != "" {
-		check.OneOf(c, "release_condition", r.ReleaseCondition, vocab.ReleaseConditionValues)
+		codec.OneOf(c, "release_condition", r.ReleaseCondition, vocab.ReleaseConditionValues)
 	}
 	if r.SupersedesBindingRef != "" {
 		c.Text("supersedes_binding_ref", &r.SupersedesBindingRef, ID)
@@ -192,14 +192,14 @@ type BindingVerdict struct {
 	Binding *WorkspaceBinding `json:"binding,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *BindingVerdict) Check(c *check.Context) {
-	check.OneOf(c, "outcome", r.Outcome, vocab.BindingOutcomeValues)
+// Check implements codec.Record.
+func (r *BindingVerdict) Check(c *codec.Context) {
+	codec.OneOf(c, "outcome", r.Outcome, vocab.BindingOutcomeValues)
 	if r.ReasonCode != "" {
-		check.OneOf(c, "reason_code", r.ReasonCode, vocab.BindingRefusalValues)
+		codec.OneOf(c, "reason_code", r.ReasonCode, vocab.BindingRefusalValues)
 	}
 	if r.RecoveryAction != "" {
-		check.OneOf(c, "recovery_action", r.RecoveryAction, vocab.BindingRecoveryValues)
+		codec.OneOf(c, "recovery_action", r.RecoveryAction, vocab.BindingRecoveryValues)
 	}
 	if r.Binding != nil {
 		c.Record("binding", r.Binding)

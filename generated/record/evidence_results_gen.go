@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // RunRecorded: A run as it was recorded.
@@ -12,8 +12,8 @@ type RunRecorded struct {
 	Run Run `json:"run"`
 }
 
-// Check implements check.Record.
-func (r *RunRecorded) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RunRecorded) Check(c *codec.Context) {
 	c.Record("run", &r.Run)
 }
 
@@ -27,9 +27,9 @@ type DelegationState struct {
 	Message      string                 `json:"message"`
 }
 
-// Check implements check.Record.
-func (r *DelegationState) Check(c *check.Context) {
-	check.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+// Check implements codec.Record.
+func (r *DelegationState) Check(c *codec.Context) {
+	codec.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
 }
 
 // RuntimeReport: One report of a runtime, in the words of `omh runtime observe`.
@@ -47,16 +47,16 @@ type RuntimeReport struct {
 	WorkerRef      string                  `json:"worker_ref"`
 	EvidenceRefs   []string                `check:"default" json:"evidence_refs"`
 	Summary        string                  `json:"summary"`
-	UpdatedAt      check.Time              `json:"updated_at"`
+	UpdatedAt      codec.Time              `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeReport) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "runtime_observation/v1")
-	check.Const(c, "record_type", &r.RecordType, "runtime_observation")
-	check.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
-	check.OneOf(c, "event_type", r.EventType, vocab.RuntimeEventValues)
-	check.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
+// Check implements codec.Record.
+func (r *RuntimeReport) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "runtime_observation/v1")
+	codec.Const(c, "record_type", &r.RecordType, "runtime_observation")
+	codec.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
+	codec.OneOf(c, "event_type", r.EventType, vocab.RuntimeEventValues)
+	codec.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
 }
 
@@ -69,8 +69,8 @@ type RunSubjects struct {
 	Merge      *GateState       `json:"merge,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RunSubjects) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RunSubjects) Check(c *codec.Context) {
 	if r.Delegation != nil {
 		c.Record("delegation", r.Delegation)
 	}
@@ -96,8 +96,8 @@ type EvidenceRecorded struct {
 	Status       DelegatedStatus `json:"status"`
 }
 
-// Check implements check.Record.
-func (r *EvidenceRecorded) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *EvidenceRecorded) Check(c *codec.Context) {
 	r.RunSubjects.Check(c)
 	if r.Observation != nil {
 		c.Record("observation", r.Observation)
@@ -114,8 +114,8 @@ type RuntimeState struct {
 	Lifecycle *RunLifecycle `json:"lifecycle,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeState) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeState) Check(c *codec.Context) {
 	if r.Lifecycle != nil {
 		c.Record("lifecycle", r.Lifecycle)
 	}
@@ -133,8 +133,8 @@ type RuntimeStatus struct {
 	JournalErrors []string     `check:"default" json:"journal_errors"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeStatus) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeStatus) Check(c *codec.Context) {
 	c.Record("state", &r.State)
 }
 
@@ -144,8 +144,8 @@ type RunRow struct {
 	Lifecycle RunLifecycle `json:"lifecycle"`
 }
 
-// Check implements check.Record.
-func (r *RunRow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RunRow) Check(c *codec.Context) {
 	r.Run.Check(c)
 	c.Record("lifecycle", &r.Lifecycle)
 }
@@ -158,23 +158,23 @@ type RunList struct {
 	Errors  []string `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *RunList) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RunList) Check(c *codec.Context) {
 	c.List("runs", len(r.Runs), 0, 0, func(i int) { c.Record("", &r.Runs[i]) })
 }
 
 // RunLogLine: One line of a journal, in brief.
 type RunLogLine struct {
-	Timestamp check.Time         `json:"timestamp"`
+	Timestamp codec.Time         `json:"timestamp"`
 	Event     vocab.JournalEvent `json:"event"`
 	Level     string             `json:"level"`
 	Message   string             `json:"message"`
 }
 
-// Check implements check.Record.
-func (r *RunLogLine) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RunLogLine) Check(c *codec.Context) {
 	c.Text("timestamp", (*string)(&r.Timestamp), Time)
-	check.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
 }
 
 // HistoryCount: How much of a journal is shown.
@@ -184,28 +184,28 @@ type HistoryCount struct {
 	Total   int `json:"total"`
 }
 
-// Check implements check.Record.
-func (r *HistoryCount) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HistoryCount) Check(c *codec.Context) {}
 
 // RunDetail: All that is stored about a run or a wrapper session.
 type RunDetail struct {
 	Run                    *Run            `json:"run,omitzero"`
-	Session                check.Document  `json:"session,omitzero"`
+	Session                codec.Document  `json:"session,omitzero"`
 	Lifecycle              *RunLifecycle   `json:"lifecycle,omitzero"`
 	Events                 []RunLogLine    `check:"default" json:"events"`
 	JournalEvents          []Observation   `check:"default" json:"journal_events"`
 	ExternalEffectReceipts []EffectReceipt `check:"default" json:"external_effect_receipts"`
 	RunSubjects
-	Routing          check.Document `json:"routing,omitzero"`
-	CodingDelegation check.Document `json:"coding_delegation,omitzero"`
+	Routing          codec.Document `json:"routing,omitzero"`
+	CodingDelegation codec.Document `json:"coding_delegation,omitzero"`
 	// The records of every other file in its folder, by the file's name.
-	Records map[string][]check.Document `json:"records,omitempty"`
+	Records map[string][]codec.Document `json:"records,omitempty"`
 	History HistoryCount                `json:"history"`
 	Errors  []string                    `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *RunDetail) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RunDetail) Check(c *codec.Context) {
 	if r.Run != nil {
 		c.Record("run", r.Run)
 	}
@@ -216,7 +216,7 @@ func (r *RunDetail) Check(c *check.Context) {
 	c.List("journal_events", len(r.JournalEvents), 0, 0, func(i int) { c.Record("", &r.JournalEvents[i]) })
 	c.List("external_effect_receipts", len(r.ExternalEffectReceipts), 0, 0, func(i int) { c.Record("", &r.ExternalEffectReceipts[i]) })
 	r.RunSubjects.Check(c)
-	check.Map(c, "records", r.Records, func(v *[]check.Document) {})
+	codec.Map(c, "records", r.Records, func(v *[]codec.Document) {})
 	c.Record("history", &r.History)
 }
 
@@ -228,8 +228,8 @@ type TargetHealth struct {
 	Errors    []string `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *TargetHealth) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *TargetHealth) Check(c *codec.Context) {}
 
 // StoreHealth: Whether one family of files is sound.
 type StoreHealth struct {
@@ -239,8 +239,8 @@ type StoreHealth struct {
 	Errors  []string `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *StoreHealth) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *StoreHealth) Check(c *codec.Context) {}
 
 // RuntimeValidation: Whether everything that omh stores can be read and agrees with itself.
 type RuntimeValidation struct {
@@ -257,8 +257,8 @@ type RuntimeValidation struct {
 	OtherStores            []StoreHealth  `check:"default" json:"other_stores"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeValidation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeValidation) Check(c *codec.Context) {
 	c.List("runs", len(r.Runs), 0, 0, func(i int) { c.Record("", &r.Runs[i]) })
 	c.List("wrapper_sessions", len(r.WrapperSessions), 0, 0, func(i int) { c.Record("", &r.WrapperSessions[i]) })
 	c.Record("journal", &r.Journal)
@@ -273,20 +273,20 @@ func (r *RuntimeValidation) Check(c *check.Context) {
 type StoredFile struct {
 	// Below the omh home.
 	Path    string           `json:"path"`
-	Records []check.Document `check:"default" json:"records"`
+	Records []codec.Document `check:"default" json:"records"`
 	Errors  []string         `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *StoredFile) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *StoredFile) Check(c *codec.Context) {}
 
 // ExportedJournal: The files that belong to no one run.
 type ExportedJournal struct {
-	Files []check.Document `check:"default" json:"files"`
+	Files []codec.Document `check:"default" json:"files"`
 }
 
-// Check implements check.Record.
-func (r *ExportedJournal) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ExportedJournal) Check(c *codec.Context) {}
 
 // ExportScope: What an export covers.
 type ExportScope struct {
@@ -298,8 +298,8 @@ type ExportScope struct {
 	Full  bool `json:"full"`
 }
 
-// Check implements check.Record.
-func (r *ExportScope) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ExportScope) Check(c *codec.Context) {}
 
 // RuntimeExport: The evidence store as one document.
 type RuntimeExport struct {
@@ -308,14 +308,14 @@ type RuntimeExport struct {
 	State      RuntimeState `json:"state"`
 	Export     ExportScope  `json:"export"`
 	// Each as `omh runtime show` gives it, or with --summary its envelope.
-	Runs            []check.Document `check:"default" json:"runs"`
-	WrapperSessions []check.Document `check:"default" json:"wrapper_sessions"`
+	Runs            []codec.Document `check:"default" json:"runs"`
+	WrapperSessions []codec.Document `check:"default" json:"wrapper_sessions"`
 	Journal         ExportedJournal  `json:"journal"`
 	DecisionHistory DecisionHistory  `json:"decision_history"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeExport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RuntimeExport) Check(c *codec.Context) {
 	c.Record("state", &r.State)
 	c.Record("export", &r.Export)
 	c.Record("journal", &r.Journal)
@@ -330,8 +330,8 @@ type LedgerHealth struct {
 	MintFailures     []MintFailure `check:"default" json:"mint_failures"`
 }
 
-// Check implements check.Record.
-func (r *LedgerHealth) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LedgerHealth) Check(c *codec.Context) {
 	c.List("mint_failures", len(r.MintFailures), 0, 0, func(i int) { c.Record("", &r.MintFailures[i]) })
 }
 
@@ -346,9 +346,9 @@ type ReceiptList struct {
 	LedgerHealth
 }
 
-// Check implements check.Record.
-func (r *ReceiptList) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "runtime_external_effect_receipts_view/v1")
+// Check implements codec.Record.
+func (r *ReceiptList) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "runtime_external_effect_receipts_view/v1")
 	c.List("receipts", len(r.Receipts), 0, 0, func(i int) { c.Record("", &r.Receipts[i]) })
 	if r.ExternalEffects != nil {
 		c.Record("external_effects", r.ExternalEffects)
@@ -361,19 +361,19 @@ type ApprovalRow struct {
 	ReceiptID string `json:"receipt_id"`
 	ApprovalTerms
 	Decision  vocab.ApprovalDecision `json:"decision"`
-	DecidedAt check.Time             `json:"decided_at"`
+	DecidedAt codec.Time             `json:"decided_at"`
 	Live      bool                   `json:"live"`
 	Refusal   vocab.ApprovalRefusal  `check:"nonempty" json:"refusal,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ApprovalRow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ApprovalRow) Check(c *codec.Context) {
 	c.Text("receipt_id", &r.ReceiptID, ID)
 	r.ApprovalTerms.Check(c)
-	check.OneOf(c, "decision", r.Decision, vocab.ApprovalDecisionValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.ApprovalDecisionValues)
 	c.Text("decided_at", (*string)(&r.DecidedAt), Time)
 	if r.Refusal != "" {
-		check.OneOf(c, "refusal", r.Refusal, vocab.ApprovalRefusalValues)
+		codec.OneOf(c, "refusal", r.Refusal, vocab.ApprovalRefusalValues)
 	}
 }
 
@@ -387,9 +387,9 @@ type ApprovalList struct {
 	LedgerHealth
 }
 
-// Check implements check.Record.
-func (r *ApprovalList) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "runtime_approval_receipts_view/v1")
+// Check implements codec.Record.
+func (r *ApprovalList) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "runtime_approval_receipts_view/v1")
 	c.List("receipts", len(r.Receipts), 0, 0, func(i int) { c.Record("", &r.Receipts[i]) })
 	r.LedgerHealth.Check(c)
 }
@@ -397,7 +397,7 @@ func (r *ApprovalList) Check(c *check.Context) {
 // DecisionRow: A decision, in words as well.
 type DecisionRow struct {
 	RecordID   string                 `json:"record_id"`
-	DecidedAt  check.Time             `json:"decided_at"`
+	DecidedAt  codec.Time             `json:"decided_at"`
 	RunID      string                 `check:"nonempty" json:"run_id,omitzero"`
 	Source     vocab.DecisionSource   `json:"source"`
 	Enforced   bool                   `json:"enforced"`
@@ -411,21 +411,21 @@ type DecisionRow struct {
 	Explanation string `json:"explanation"`
 }
 
-// Check implements check.Record.
-func (r *DecisionRow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *DecisionRow) Check(c *codec.Context) {
 	c.Text("record_id", &r.RecordID, ID)
 	c.Text("decided_at", (*string)(&r.DecidedAt), Time)
 	if r.RunID != "" {
 		c.Text("run_id", &r.RunID, ID)
 	}
-	check.OneOf(c, "source", r.Source, vocab.DecisionSourceValues)
-	check.OneOf(c, "outcome", r.Outcome, vocab.DecisionOutcomeValues)
-	check.OneOf(c, "work_claim", r.WorkClaim, vocab.WorkClaimValues)
+	codec.OneOf(c, "source", r.Source, vocab.DecisionSourceValues)
+	codec.OneOf(c, "outcome", r.Outcome, vocab.DecisionOutcomeValues)
+	codec.OneOf(c, "work_claim", r.WorkClaim, vocab.WorkClaimValues)
 	if r.ReasonCode != "" {
 		c.Text("reason_code", &r.ReasonCode, ID)
 	}
 	if r.Recovery != "" {
-		check.OneOf(c, "recovery", r.Recovery, vocab.DecisionRecoveryValues)
+		codec.OneOf(c, "recovery", r.Recovery, vocab.DecisionRecoveryValues)
 	}
 }
 
@@ -439,9 +439,9 @@ type DecisionHistory struct {
 	LedgerHealth
 }
 
-// Check implements check.Record.
-func (r *DecisionHistory) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "decision_history/v1")
+// Check implements codec.Record.
+func (r *DecisionHistory) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "decision_history/v1")
 	c.List("entries", len(r.Entries), 0, 0, func(i int) { c.Record("", &r.Entries[i]) })
 	r.LedgerHealth.Check(c)
 }
@@ -463,11 +463,11 @@ type ReadinessAnswer struct {
 	RejectedEvidence []string `check:"default" json:"rejected_evidence"`
 }
 
-// Check implements check.Record.
-func (r *ReadinessAnswer) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "external_action_readiness/v1")
-	check.OneOf(c, "state", r.State, vocab.ActionReadinessValues)
-	check.OneOf(c, "evidence_tier", r.EvidenceTier, vocab.ReadinessTierValues)
+// Check implements codec.Record.
+func (r *ReadinessAnswer) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "external_action_readiness/v1")
+	codec.OneOf(c, "state", r.State, vocab.ActionReadinessValues)
+	codec.OneOf(c, "evidence_tier", r.EvidenceTier, vocab.ReadinessTierValues)
 }
 
 // ReadinessReport: An answer about readiness, and the stores that could not be read for it.
@@ -476,8 +476,8 @@ type ReadinessReport struct {
 	StoreErrors []string        `check:"default" json:"store_errors"`
 }
 
-// Check implements check.Record.
-func (r *ReadinessReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ReadinessReport) Check(c *codec.Context) {
 	c.Record("answer", &r.Answer)
 }
 
@@ -491,8 +491,8 @@ type SourceClaim struct {
 	SourceRef string                `json:"source_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SourceClaim) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SourceClaim) Check(c *codec.Context) {
 	if r.Claim != "" {
 		c.Text("claim", &r.Claim, Summary)
 	}
@@ -500,7 +500,7 @@ func (r *SourceClaim) Check(c *check.Context) {
 		c.Text("tier", &r.Tier, Summary)
 	}
 	if r.ClaimKind != "" {
-		check.OneOf(c, "claim_kind", r.ClaimKind, vocab.SourceClaimKindValues)
+		codec.OneOf(c, "claim_kind", r.ClaimKind, vocab.SourceClaimKindValues)
 	}
 	if r.SourceRef != "" {
 		c.Text("source_ref", &r.SourceRef, Summary)
@@ -515,8 +515,8 @@ type JudgedClaim struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *JudgedClaim) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *JudgedClaim) Check(c *codec.Context) {
 	r.SourceClaim.Check(c)
 }
 
@@ -532,9 +532,9 @@ type SourceTrustSummary struct {
 	RejectedClaims     []JudgedClaim `check:"default" json:"rejected_claims"`
 }
 
-// Check implements check.Record.
-func (r *SourceTrustSummary) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "source_trust_summary/v1")
+// Check implements codec.Record.
+func (r *SourceTrustSummary) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "source_trust_summary/v1")
 	c.List("claims", len(r.Claims), 0, 0, func(i int) { c.Record("", &r.Claims[i]) })
 	c.List("rejected_claims", len(r.RejectedClaims), 0, 0, func(i int) { c.Record("", &r.RejectedClaims[i]) })
 }
@@ -551,14 +551,14 @@ type RetentionItem struct {
 	Reason       string `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *RetentionItem) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *RetentionItem) Check(c *codec.Context) {}
 
 // RetentionReport: What can be removed, or was.
 type RetentionReport struct {
 	SchemaVersion string          `json:"schema_version"`
 	DryRun        bool            `json:"dry_run"`
-	EvaluatedAt   check.Time      `json:"evaluated_at"`
+	EvaluatedAt   codec.Time      `json:"evaluated_at"`
 	RetentionDays int             `json:"retention_days"`
 	Kinds         []string        `check:"default" json:"kinds"`
 	EligibleCount int             `json:"eligible_count"`
@@ -570,9 +570,9 @@ type RetentionReport struct {
 	NextAction    string          `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *RetentionReport) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "generated_artifact_cleanup_preview/v1")
+// Check implements codec.Record.
+func (r *RetentionReport) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "generated_artifact_cleanup_preview/v1")
 	c.Text("evaluated_at", (*string)(&r.EvaluatedAt), Time)
 	c.List("eligible", len(r.Eligible), 0, 0, func(i int) { c.Record("", &r.Eligible[i]) })
 	c.List("retained", len(r.Retained), 0, 0, func(i int) { c.Record("", &r.Retained[i]) })
@@ -585,5 +585,5 @@ type ReportWritten struct {
 	Errors   []string `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *ReportWritten) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ReportWritten) Check(c *codec.Context) {}

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // StatusStep: One of the seven steps of some work.
@@ -19,15 +19,15 @@ type StatusStep struct {
 	Detail string `json:"detail"`
 }
 
-// Check implements check.Record.
-func (r *StatusStep) Check(c *check.Context) {
-	check.OneOf(c, "id", r.ID, vocab.StepValues)
-	check.OneOf(c, "state", r.State, vocab.StepStateValues)
+// Check implements codec.Record.
+func (r *StatusStep) Check(c *codec.Context) {
+	codec.OneOf(c, "id", r.ID, vocab.StepValues)
+	codec.OneOf(c, "state", r.State, vocab.StepStateValues)
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 	if r.Freshness != "" {
-		check.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
+		codec.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
 	}
 }
 
@@ -44,12 +44,12 @@ type StatusCard struct {
 	Steps         []StatusStep           `check:"default" json:"steps"`
 }
 
-// Check implements check.Record.
-func (r *StatusCard) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "status_card/v1")
-	check.Const(c, "kind", &r.Kind, "status")
-	check.OneOf(c, "severity", r.Severity, vocab.StatusSeverityValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
+// Check implements codec.Record.
+func (r *StatusCard) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "status_card/v1")
+	codec.Const(c, "kind", &r.Kind, "status")
+	codec.OneOf(c, "severity", r.Severity, vocab.StatusSeverityValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 }
 
@@ -64,9 +64,9 @@ type PreparedStatus struct {
 	Status           vocab.RunObservation `json:"status"`
 }
 
-// Check implements check.Record.
-func (r *PreparedStatus) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.RunObservationValues)
+// Check implements codec.Record.
+func (r *PreparedStatus) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.RunObservationValues)
 }
 
 // WrapperStatus: What wrappers have reported.
@@ -77,8 +77,8 @@ type WrapperStatus struct {
 	Message string `json:"message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *WrapperStatus) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WrapperStatus) Check(c *codec.Context) {
 	r.WrapperTurn.Check(c)
 }
 
@@ -98,11 +98,11 @@ type ExecutionStatus struct {
 	Message      string                 `json:"message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExecutionStatus) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.DelegationResultValues)
+// Check implements codec.Record.
+func (r *ExecutionStatus) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.DelegationResultValues)
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 }
 
@@ -116,12 +116,12 @@ type EffectState struct {
 	ExternalRef    string              `json:"external_ref"`
 }
 
-// Check implements check.Record.
-func (r *EffectState) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.EffectActionValues)
-	check.OneOf(c, "observed_result", r.ObservedResult, vocab.EffectResultValues)
+// Check implements codec.Record.
+func (r *EffectState) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.EffectActionValues)
+	codec.OneOf(c, "observed_result", r.ObservedResult, vocab.EffectResultValues)
 	if r.ActingSurface != "" {
-		check.OneOf(c, "acting_surface", r.ActingSurface, vocab.EffectSurfaceValues)
+		codec.OneOf(c, "acting_surface", r.ActingSurface, vocab.EffectSurfaceValues)
 	}
 }
 
@@ -134,8 +134,8 @@ type ExternalEffects struct {
 	Unknown   []EffectState `check:"default" json:"unknown"`
 }
 
-// Check implements check.Record.
-func (r *ExternalEffects) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ExternalEffects) Check(c *codec.Context) {
 	c.List("requested", len(r.Requested), 0, 0, func(i int) { c.Record("", &r.Requested[i]) })
 	c.List("attempted", len(r.Attempted), 0, 0, func(i int) { c.Record("", &r.Attempted[i]) })
 	c.List("succeeded", len(r.Succeeded), 0, 0, func(i int) { c.Record("", &r.Succeeded[i]) })
@@ -166,13 +166,13 @@ type GateState struct {
 	Receipt      *EffectState    `json:"receipt,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *GateState) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GateState) Check(c *codec.Context) {
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 	if r.Freshness != "" {
-		check.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
+		codec.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
 	}
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
 	if r.Receipt != nil {
@@ -186,8 +186,8 @@ type Integrity struct {
 	Warnings []string `check:"default" json:"warnings"`
 }
 
-// Check implements check.Record.
-func (r *Integrity) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *Integrity) Check(c *codec.Context) {}
 
 // RuntimeObservationStatus: The rungs of some work, by what was seen of them.
 type RuntimeObservationStatus struct {
@@ -202,13 +202,13 @@ type RuntimeObservationStatus struct {
 	NextAction string `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *RuntimeObservationStatus) Check(c *check.Context) {
-	c.List("observed_events", len(r.ObservedEvents), 0, 0, func(i int) { check.OneOf(c, "", r.ObservedEvents[i], vocab.RuntimeEventValues) })
-	c.List("missing_events", len(r.MissingEvents), 0, 0, func(i int) { check.OneOf(c, "", r.MissingEvents[i], vocab.RuntimeEventValues) })
-	c.List("blocked_events", len(r.BlockedEvents), 0, 0, func(i int) { check.OneOf(c, "", r.BlockedEvents[i], vocab.RuntimeEventValues) })
-	c.List("failed_events", len(r.FailedEvents), 0, 0, func(i int) { check.OneOf(c, "", r.FailedEvents[i], vocab.RuntimeEventValues) })
-	c.List("cancelled_events", len(r.CancelledEvents), 0, 0, func(i int) { check.OneOf(c, "", r.CancelledEvents[i], vocab.RuntimeEventValues) })
+// Check implements codec.Record.
+func (r *RuntimeObservationStatus) Check(c *codec.Context) {
+	c.List("observed_events", len(r.ObservedEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.ObservedEvents[i], vocab.RuntimeEventValues) })
+	c.List("missing_events", len(r.MissingEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.MissingEvents[i], vocab.RuntimeEventValues) })
+	c.List("blocked_events", len(r.BlockedEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.BlockedEvents[i], vocab.RuntimeEventValues) })
+	c.List("failed_events", len(r.FailedEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.FailedEvents[i], vocab.RuntimeEventValues) })
+	c.List("cancelled_events", len(r.CancelledEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.CancelledEvents[i], vocab.RuntimeEventValues) })
 	if r.Latest != nil {
 		c.Record("latest", r.Latest)
 	}
@@ -223,11 +223,11 @@ type RunLifecycle struct {
 	SafeSummary string `json:"safe_summary"`
 }
 
-// Check implements check.Record.
-func (r *RunLifecycle) Check(c *check.Context) {
-	check.OneOf(c, "claim", r.Claim, vocab.ClaimValues)
-	check.OneOf(c, "lifecycle_status", r.LifecycleStatus, vocab.LifecycleStatusValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
+// Check implements codec.Record.
+func (r *RunLifecycle) Check(c *codec.Context) {
+	codec.OneOf(c, "claim", r.Claim, vocab.ClaimValues)
+	codec.OneOf(c, "lifecycle_status", r.LifecycleStatus, vocab.LifecycleStatusValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
 }
 
 // DelegatedStatus: All that the evidence of a run or a wrapper session supports.
@@ -263,10 +263,10 @@ type DelegatedStatus struct {
 	StatusCard *StatusCard `json:"status_card,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *DelegatedStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "delegated_coding_status/v1")
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *DelegatedStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "delegated_coding_status/v1")
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	r.RunLifecycle.Check(c)
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 	c.Record("integrity", &r.Integrity)

@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // ListWindow: The arguments that bound a listing.
 type ListWindow struct {
@@ -12,8 +12,8 @@ type ListWindow struct {
 	All bool `check:"default" json:"all"`
 }
 
-// Check implements check.Record.
-func (r *ListWindow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ListWindow) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 

@@ -4,15 +4,15 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Verbatim: A line that will be acted on, so it is kept exactly. One that holds a secret is refused.
-var Verbatim = &check.Class{
+var Verbatim = &codec.Class{
 	Expect:    "one line of text",
 	Max:       2000,
 	Pattern:   "^[^\\x00-\\x1f\\x7f]+$",
-	Treatment: check.Refuse,
+	Treatment: codec.Refuse,
 }
 
 // UnitInput: One unit as the caller writes it.
@@ -30,15 +30,15 @@ type UnitInput struct {
 	VerificationCommands []string       `check:"default" json:"verification_commands"`
 }
 
-// Check implements check.Record.
-func (r *UnitInput) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitInput) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 	c.List("file_scope", len(r.FileScope), 1, 32, func(i int) { c.Text("", &r.FileScope[i], Verbatim) })
 	if r.Title != "" {
 		c.Text("title", &r.Title, Note)
 	}
 	if r.Owner != "" {
-		check.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
+		codec.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
 	}
 	c.List("depends_on", len(r.DependsOn), 0, 64, func(i int) { c.Text("", &r.DependsOn[i], ID) })
 	if r.Model != "" {
@@ -58,8 +58,8 @@ type UnitsFile struct {
 	Units []UnitInput `json:"units"`
 }
 
-// Check implements check.Record.
-func (r *UnitsFile) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitsFile) Check(c *codec.Context) {
 	c.List("units", len(r.Units), 1, 64, func(i int) { c.Record("", &r.Units[i]) })
 }
 
@@ -72,9 +72,9 @@ type FanoutValidation struct {
 	Error         string   `json:"error,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *FanoutValidation) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "fanout_validation/v1")
+// Check implements codec.Record.
+func (r *FanoutValidation) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "fanout_validation/v1")
 	c.List("merge_order", len(r.MergeOrder), 0, 0, func(i int) { c.Text("", &r.MergeOrder[i], ID) })
 }
 
@@ -92,12 +92,12 @@ type FanoutContract struct {
 	Artifacts *FanoutArtifacts `json:"artifacts,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *FanoutContract) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "fanout_contract/v2")
+// Check implements codec.Record.
+func (r *FanoutContract) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "fanout_contract/v2")
 	c.Text("fanout_id", &r.FanoutID, ID)
-	check.Const(c, "status", &r.Status, "prepared_not_observed")
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.Const(c, "status", &r.Status, "prepared_not_observed")
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	c.Record("goal", &r.Goal)
 	c.Text("safety_profile_revision", &r.SafetyProfileRevision, Digest)
 	c.List("units", len(r.Units), 1, 0, func(i int) { c.Record("", &r.Units[i]) })
@@ -114,8 +114,8 @@ type FanoutGoal struct {
 	InputChars int    `json:"input_chars"`
 }
 
-// Check implements check.Record.
-func (r *FanoutGoal) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FanoutGoal) Check(c *codec.Context) {
 	c.Text("sha256", &r.SHA256, Digest)
 	c.Text("summary", &r.Summary, Summary)
 }
@@ -138,11 +138,11 @@ type FanoutUnit struct {
 	IntegrationChecks []string `check:"default" json:"integration_checks"`
 }
 
-// Check implements check.Record.
-func (r *FanoutUnit) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FanoutUnit) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 	c.Text("title", &r.Title, Note)
-	check.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
+	codec.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
 	if r.Model != "" {
 		c.Text("model", &r.Model, Key)
 	}
@@ -152,7 +152,7 @@ func (r *FanoutUnit) Check(c *check.Context) {
 	if r.Role != "" {
 		c.Text("role", &r.Role, Summary)
 	}
-	check.Const(c, "status", &r.Status, "prepared")
+	codec.Const(c, "status", &r.Status, "prepared")
 	c.Text("run_ref", &r.RunRef, ID)
 	c.Text("branch_suggestion", &r.BranchSuggestion, Key)
 	c.List("depends_on", len(r.DependsOn), 0, 0, func(i int) { c.Text("", &r.DependsOn[i], ID) })
@@ -167,8 +167,8 @@ type UnitBoundary struct {
 	DoNotTouch []string `check:"default" json:"do_not_touch"`
 }
 
-// Check implements check.Record.
-func (r *UnitBoundary) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitBoundary) Check(c *codec.Context) {
 	c.List("file_scope", len(r.FileScope), 0, 0, func(i int) { c.Text("", &r.FileScope[i], Verbatim) })
 	c.List("do_not_touch", len(r.DoNotTouch), 0, 0, func(i int) { c.Text("", &r.DoNotTouch[i], Verbatim) })
 }
@@ -181,8 +181,8 @@ type MergePlan struct {
 	FinalIntegrationGate []string `check:"default" json:"final_integration_gate"`
 }
 
-// Check implements check.Record.
-func (r *MergePlan) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MergePlan) Check(c *codec.Context) {
 	c.List("merge_order", len(r.MergeOrder), 0, 0, func(i int) { c.Text("", &r.MergeOrder[i], ID) })
 	c.List("conflict_risk_notes", len(r.ConflictRiskNotes), 0, 0, func(i int) { c.Text("", &r.ConflictRiskNotes[i], Summary) })
 	c.List("final_integration_gate", len(r.FinalIntegrationGate), 0, 0, func(i int) { c.Text("", &r.FinalIntegrationGate[i], Summary) })
@@ -193,8 +193,8 @@ type FanoutArtifacts struct {
 	ContractPath string `json:"contract_path"`
 }
 
-// Check implements check.Record.
-func (r *FanoutArtifacts) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FanoutArtifacts) Check(c *codec.Context) {
 	c.Text("contract_path", &r.ContractPath, Path)
 }
 
@@ -208,11 +208,11 @@ type Confinement struct {
 	Writable []string `check:"default" json:"writable"`
 }
 
-// Check implements check.Record.
-func (r *Confinement) Check(c *check.Context) {
-	check.OneOf(c, "backend", r.Backend, vocab.SandboxBackendValues)
-	check.OneOf(c, "state", r.State, vocab.ConfinementStateValues)
-	check.OneOf(c, "network", r.Network, vocab.NetworkConfinementValues)
+// Check implements codec.Record.
+func (r *Confinement) Check(c *codec.Context) {
+	codec.OneOf(c, "backend", r.Backend, vocab.SandboxBackendValues)
+	codec.OneOf(c, "state", r.State, vocab.ConfinementStateValues)
+	codec.OneOf(c, "network", r.Network, vocab.NetworkConfinementValues)
 	if r.Probe != "" {
 		c.Text("probe", &r.Probe, Summary)
 	}
@@ -233,14 +233,14 @@ type MeasuredWork struct {
 	CheckConfinement *Confinement    `json:"check_confinement,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MeasuredWork) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MeasuredWork) Check(c *codec.Context) {
 	if r.Result != "" {
-		check.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
+		codec.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
 	}
-	check.OneOf(c, "verification", r.Verification, vocab.UnitVerificationValues)
+	codec.OneOf(c, "verification", r.Verification, vocab.UnitVerificationValues)
 	if r.Reason != "" {
-		check.OneOf(c, "reason", r.Reason, vocab.UnitReasonValues)
+		codec.OneOf(c, "reason", r.Reason, vocab.UnitReasonValues)
 	}
 	if r.Detail != "" {
 		c.Text("detail", &r.Detail, Summary)
@@ -283,17 +283,17 @@ type UnitAttempt struct {
 	Usage           *ExecutorUsage `json:"usage,omitzero"`
 	// Lines of the executor's stream that were too large or not understood.
 	SkippedEvents int        `check:"default" json:"skipped_events"`
-	StartedAt     check.Time `check:"nonempty" json:"started_at,omitzero"`
-	Deadline      check.Time `check:"nonempty" json:"deadline,omitzero"`
-	FinishedAt    check.Time `check:"nonempty" json:"finished_at,omitzero"`
+	StartedAt     codec.Time `check:"nonempty" json:"started_at,omitzero"`
+	Deadline      codec.Time `check:"nonempty" json:"deadline,omitzero"`
+	FinishedAt    codec.Time `check:"nonempty" json:"finished_at,omitzero"`
 	// When a cancel was asked for. It says nothing of what happened.
-	CancelRequestedAt check.Time `check:"nonempty" json:"cancel_requested_at,omitzero"`
+	CancelRequestedAt codec.Time `check:"nonempty" json:"cancel_requested_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *UnitAttempt) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitAttempt) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
-	check.OneOf(c, "phase", r.Phase, vocab.UnitPhaseValues)
+	codec.OneOf(c, "phase", r.Phase, vocab.UnitPhaseValues)
 	c.AtLeast("attempt", float64(r.Attempt), 0)
 	r.MeasuredWork.Check(c)
 	if r.Worktree != "" {
@@ -339,8 +339,8 @@ type StartedProcess struct {
 	Start string `json:"start"`
 }
 
-// Check implements check.Record.
-func (r *StartedProcess) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StartedProcess) Check(c *codec.Context) {
 	c.Text("start", &r.Start, Summary)
 }
 
@@ -352,8 +352,8 @@ type UnitWorktree struct {
 	GitDir string `check:"nonempty" json:"git_dir,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *UnitWorktree) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitWorktree) Check(c *codec.Context) {
 	c.Text("path", &r.Path, Path)
 	c.Text("branch", &r.Branch, Key)
 	if r.GitDir != "" {
@@ -365,12 +365,12 @@ func (r *UnitWorktree) Check(c *check.Context) {
 type BoundDecision struct {
 	Decision   vocab.UnitDecision `json:"decision"`
 	ResultHash string             `json:"result_hash"`
-	DecidedAt  check.Time         `json:"decided_at"`
+	DecidedAt  codec.Time         `json:"decided_at"`
 }
 
-// Check implements check.Record.
-func (r *BoundDecision) Check(c *check.Context) {
-	check.OneOf(c, "decision", r.Decision, vocab.UnitDecisionValues)
+// Check implements codec.Record.
+func (r *BoundDecision) Check(c *codec.Context) {
+	codec.OneOf(c, "decision", r.Decision, vocab.UnitDecisionValues)
 	c.Text("result_hash", &r.ResultHash, Digest)
 	c.Text("decided_at", (*string)(&r.DecidedAt), Time)
 }
@@ -385,8 +385,8 @@ type UnitState struct {
 	Decided   *BoundDecision `json:"decided,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *UnitState) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitState) Check(c *codec.Context) {
 	r.UnitAttempt.Check(c)
 	if r.Process != nil {
 		c.Record("process", r.Process)
@@ -414,9 +414,9 @@ type FanoutState struct {
 	FinalGate *MeasuredWork `json:"final_gate,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *FanoutState) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "fanout_state/v1")
+// Check implements codec.Record.
+func (r *FanoutState) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "fanout_state/v1")
 	if r.Repository != "" {
 		c.Text("repository", &r.Repository, Path)
 	}
@@ -444,10 +444,10 @@ type UnitStatus struct {
 	DecisionLapsed bool `check:"default" json:"decision_lapsed"`
 }
 
-// Check implements check.Record.
-func (r *UnitStatus) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitStatus) Check(c *codec.Context) {
 	r.UnitAttempt.Check(c)
-	check.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
+	codec.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
 	if r.Model != "" {
 		c.Text("model", &r.Model, Key)
 	}
@@ -456,7 +456,7 @@ func (r *UnitStatus) Check(c *check.Context) {
 		c.Text("result_hash", &r.ResultHash, Digest)
 	}
 	if r.Decision != "" {
-		check.OneOf(c, "decision", r.Decision, vocab.UnitDecisionValues)
+		codec.OneOf(c, "decision", r.Decision, vocab.UnitDecisionValues)
 	}
 }
 
@@ -487,9 +487,9 @@ type FanoutStatus struct {
 	NextAction string   `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *FanoutStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "fanout_status/v1")
+// Check implements codec.Record.
+func (r *FanoutStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "fanout_status/v1")
 	c.Text("fanout_id", &r.FanoutID, ID)
 	if r.BaseCommit != "" {
 		c.Text("base_commit", &r.BaseCommit, Digest)
@@ -511,12 +511,12 @@ type FanoutBoard struct {
 	Events []BoardEvent `check:"default" json:"events"`
 }
 
-// Check implements check.Record.
-func (r *FanoutBoard) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "fanout_board/v1")
+// Check implements codec.Record.
+func (r *FanoutBoard) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "fanout_board/v1")
 	c.Text("fanout_id", &r.FanoutID, ID)
 	c.List("merge_order", len(r.MergeOrder), 0, 0, func(i int) { c.Text("", &r.MergeOrder[i], ID) })
-	check.Map(c, "units", r.Units, func(v *BoardUnit) { c.Record("", v) })
+	codec.Map(c, "units", r.Units, func(v *BoardUnit) { c.Record("", v) })
 	c.List("events", len(r.Events), 0, 0, func(i int) { c.Record("", &r.Events[i]) })
 }
 
@@ -530,8 +530,8 @@ type BoardUnit struct {
 	EventCount          int    `json:"event_count"`
 }
 
-// Check implements check.Record.
-func (r *BoardUnit) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *BoardUnit) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 	c.Text("run_ref", &r.RunRef, ID)
 }
@@ -542,15 +542,15 @@ type BoardEvent struct {
 	Event      vocab.JournalEvent      `json:"event"`
 	Status     vocab.ObservationStatus `json:"status"`
 	Basis      vocab.Basis             `json:"basis"`
-	ObservedAt check.Time              `json:"observed_at"`
+	ObservedAt codec.Time              `json:"observed_at"`
 }
 
-// Check implements check.Record.
-func (r *BoardEvent) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *BoardEvent) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
-	check.OneOf(c, "event", r.Event, vocab.JournalEventValues)
-	check.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
-	check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+	codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	codec.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
+	codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 }
 
@@ -563,8 +563,8 @@ type FanoutBrief struct {
 	NextAction string     `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *FanoutBrief) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FanoutBrief) Check(c *codec.Context) {
 	c.List("fanouts", len(r.Fanouts), 0, 0, func(i int) { c.Record("", &r.Fanouts[i]) })
 	c.List("units", len(r.Units), 0, 0, func(i int) { c.Record("", &r.Units[i]) })
 }
@@ -575,8 +575,8 @@ type FanoutLine struct {
 	Summary  string `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *FanoutLine) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FanoutLine) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, ID)
 }
 
@@ -590,8 +590,8 @@ type UnitLine struct {
 	Cost    string `json:"cost"`
 }
 
-// Check implements check.Record.
-func (r *UnitLine) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *UnitLine) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 }
 
@@ -602,8 +602,8 @@ type FanoutCleanup struct {
 	Kept     []KeptWorktree `check:"default" json:"kept"`
 }
 
-// Check implements check.Record.
-func (r *FanoutCleanup) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FanoutCleanup) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, ID)
 	c.List("kept", len(r.Kept), 0, 0, func(i int) { c.Record("", &r.Kept[i]) })
 }
@@ -615,7 +615,7 @@ type KeptWorktree struct {
 	Why    string `json:"why"`
 }
 
-// Check implements check.Record.
-func (r *KeptWorktree) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *KeptWorktree) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // GlobalFlags: The flags that every command takes, in any position.
@@ -21,15 +21,15 @@ type GlobalFlags struct {
 	Scope vocab.HomeScope `check:"default" json:"scope"`
 }
 
-// Check implements check.Record.
-func (r *GlobalFlags) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GlobalFlags) Check(c *codec.Context) {
 	if r.OMHHome != "" {
 		c.Text("omh_home", &r.OMHHome, Path)
 	}
 	if r.HermesHome != "" {
 		c.Text("hermes_home", &r.HermesHome, Path)
 	}
-	check.OneOf(c, "scope", r.Scope, vocab.HomeScopeValues)
+	codec.OneOf(c, "scope", r.Scope, vocab.HomeScopeValues)
 }
 
 // SetDefaults gives each field that has a default its value.

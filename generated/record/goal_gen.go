@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // GoalTarget: The arguments that name a goal to change.
@@ -14,8 +14,8 @@ type GoalTarget struct {
 	Guard
 }
 
-// Check implements check.Record.
-func (r *GoalTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalTarget) Check(c *codec.Context) {
 	c.Text("goal", &r.Goal, ID)
 	r.Guard.Check(c)
 }
@@ -26,8 +26,8 @@ type GoalEvidence struct {
 	EvidenceRef []string `check:"default" json:"evidence_ref"`
 }
 
-// Check implements check.Record.
-func (r *GoalEvidence) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalEvidence) Check(c *codec.Context) {
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 32, func(i int) { c.Text("", &r.EvidenceRef[i], Ref) })
 }
 
@@ -54,19 +54,19 @@ type Goal struct {
 	QualityGates []QualityGate `check:"default" json:"quality_gates"`
 	// Why it was cancelled or failed.
 	Ending    *GoalEnding `json:"ending,omitzero"`
-	CreatedAt check.Time  `json:"created_at"`
-	UpdatedAt check.Time  `json:"updated_at"`
+	CreatedAt codec.Time  `json:"created_at"`
+	UpdatedAt codec.Time  `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *Goal) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "goal_ledger/v1")
+// Check implements codec.Record.
+func (r *Goal) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_ledger/v1")
 	r.Revision.Check(c)
 	c.Text("goal_id", &r.GoalID, ID)
-	check.OneOf(c, "status", r.Status, vocab.GoalStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.GoalStatusValues)
 	c.Text("source", &r.Source, Ref)
 	c.Text("objective_hash", &r.ObjectiveHash, Digest)
-	check.Const(c, "objective_storage", &r.ObjectiveStorage, "sha256")
+	codec.Const(c, "objective_storage", &r.ObjectiveStorage, "sha256")
 	c.Text("objective_summary", &r.ObjectiveSummary, Summary)
 	c.List("acceptance_criteria", len(r.AcceptanceCriteria), 1, 100, func(i int) { c.Record("", &r.AcceptanceCriteria[i]) })
 	c.List("checkpoints", len(r.Checkpoints), 0, 0, func(i int) { c.Record("", &r.Checkpoints[i]) })
@@ -99,11 +99,11 @@ type GoalCriterion struct {
 	EvidenceRefs []string              `check:"default" json:"evidence_refs"`
 }
 
-// Check implements check.Record.
-func (r *GoalCriterion) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalCriterion) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("summary", &r.Summary, Summary)
-	check.OneOf(c, "status", r.Status, vocab.CriterionStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.CriterionStatusValues)
 	c.List("evidence_refs", len(r.EvidenceRefs), 0, 0, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
 }
 
@@ -124,14 +124,14 @@ type GoalCheckpoint struct {
 	LinkedRuntimeRunID string                 `check:"default" json:"linked_runtime_run_id"`
 	// Present when omh ran the check itself.
 	Measurement *GoalMeasurement `json:"measurement,omitzero"`
-	CreatedAt   check.Time       `json:"created_at"`
+	CreatedAt   codec.Time       `json:"created_at"`
 }
 
-// Check implements check.Record.
-func (r *GoalCheckpoint) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "goal_checkpoint/v1")
+// Check implements codec.Record.
+func (r *GoalCheckpoint) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_checkpoint/v1")
 	c.Text("checkpoint_id", &r.CheckpointID, ID)
-	check.OneOf(c, "status", r.Status, vocab.CheckpointStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.CheckpointStatusValues)
 	c.Text("summary", &r.Summary, Summary)
 	c.List("criteria_refs", len(r.CriteriaRefs), 0, 0, func(i int) { c.Text("", &r.CriteriaRefs[i], ID) })
 	c.List("evidence_refs", len(r.EvidenceRefs), 0, 32, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
@@ -155,8 +155,8 @@ type GoalMeasurement struct {
 	Tree string `check:"nonempty" json:"tree,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *GoalMeasurement) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalMeasurement) Check(c *codec.Context) {
 	c.Text("root", &r.Root, Path)
 	if r.Tree != "" {
 		c.Text("tree", &r.Tree, Digest)
@@ -171,15 +171,15 @@ type GoalBlocker struct {
 	AttemptedRecovery string              `check:"default" json:"attempted_recovery"`
 	MissingAuthority  string              `check:"default" json:"missing_authority"`
 	EvidenceRefs      []string            `check:"default" json:"evidence_refs"`
-	CreatedAt         check.Time          `json:"created_at"`
+	CreatedAt         codec.Time          `json:"created_at"`
 	Resolution        string              `json:"resolution,omitzero"`
-	ResolvedAt        check.Time          `check:"nonempty" json:"resolved_at,omitzero"`
+	ResolvedAt        codec.Time          `check:"nonempty" json:"resolved_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *GoalBlocker) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalBlocker) Check(c *codec.Context) {
 	c.Text("blocker_id", &r.BlockerID, ID)
-	check.OneOf(c, "status", r.Status, vocab.BlockerStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.BlockerStatusValues)
 	c.Text("summary", &r.Summary, Summary)
 	if r.AttemptedRecovery != "" {
 		c.Text("attempted_recovery", &r.AttemptedRecovery, Summary)
@@ -202,12 +202,12 @@ type QualityGate struct {
 	Status       string     `json:"status"`
 	Summary      string     `json:"summary"`
 	EvidenceRefs []string   `check:"default" json:"evidence_refs"`
-	CreatedAt    check.Time `json:"created_at"`
+	CreatedAt    codec.Time `json:"created_at"`
 }
 
-// Check implements check.Record.
-func (r *QualityGate) Check(c *check.Context) {
-	check.Const(c, "status", &r.Status, "passed")
+// Check implements codec.Record.
+func (r *QualityGate) Check(c *codec.Context) {
+	codec.Const(c, "status", &r.Status, "passed")
 	c.Text("summary", &r.Summary, Summary)
 	c.List("evidence_refs", len(r.EvidenceRefs), 0, 0, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
@@ -220,13 +220,13 @@ type GoalEnding struct {
 	EvidenceRefs []string          `check:"default" json:"evidence_refs"`
 }
 
-// Check implements check.Record.
-func (r *GoalEnding) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalEnding) Check(c *codec.Context) {
 	if r.Summary != "" {
 		c.Text("summary", &r.Summary, Summary)
 	}
 	if r.ReasonCode != "" {
-		check.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
+		codec.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
 	}
 	c.List("evidence_refs", len(r.EvidenceRefs), 0, 0, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
 }
@@ -242,15 +242,15 @@ type CriterionVerdict struct {
 	// The checkpoint that decides it.
 	CheckpointID       string     `json:"checkpoint_id,omitzero"`
 	EvidenceRefs       []string   `check:"default" json:"evidence_refs"`
-	EvidenceRecordedAt check.Time `check:"nonempty" json:"evidence_recorded_at,omitzero"`
+	EvidenceRecordedAt codec.Time `check:"nonempty" json:"evidence_recorded_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *CriterionVerdict) Check(c *check.Context) {
-	check.OneOf(c, "ledger_status", r.LedgerStatus, vocab.CriterionStatusValues)
-	check.OneOf(c, "journey_status", r.JourneyStatus, vocab.CriterionStatusValues)
+// Check implements codec.Record.
+func (r *CriterionVerdict) Check(c *codec.Context) {
+	codec.OneOf(c, "ledger_status", r.LedgerStatus, vocab.CriterionStatusValues)
+	codec.OneOf(c, "journey_status", r.JourneyStatus, vocab.CriterionStatusValues)
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 	if r.EvidenceRecordedAt != "" {
 		c.Text("evidence_recorded_at", (*string)(&r.EvidenceRecordedAt), Time)
@@ -263,8 +263,8 @@ type GoalItem struct {
 	Summary string `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *GoalItem) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *GoalItem) Check(c *codec.Context) {}
 
 // GoalRun: What a linked run has shown.
 type GoalRun struct {
@@ -276,8 +276,8 @@ type GoalRun struct {
 	Summary string `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *GoalRun) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *GoalRun) Check(c *codec.Context) {}
 
 // GoalGate: One condition of completion.
 type GoalGate struct {
@@ -287,9 +287,9 @@ type GoalGate struct {
 	Summary          string             `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *GoalGate) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.GoalGateKindValues)
+// Check implements codec.Record.
+func (r *GoalGate) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.GoalGateKindValues)
 }
 
 // IntegrityRefusal: A status in a ledger that no checkpoint supports, and which is therefore not
@@ -303,9 +303,9 @@ type IntegrityRefusal struct {
 	Remedy string `json:"remedy"`
 }
 
-// Check implements check.Record.
-func (r *IntegrityRefusal) Check(c *check.Context) {
-	check.Const(c, "category", &r.Category, "unsupported_status")
+// Check implements codec.Record.
+func (r *IntegrityRefusal) Check(c *codec.Context) {
+	codec.Const(c, "category", &r.Category, "unsupported_status")
 }
 
 // CompletionGate: Whether a goal may be called complete, and if not, why.
@@ -324,11 +324,11 @@ type CompletionGate struct {
 	IntegrityRefusals       []IntegrityRefusal `check:"default" json:"integrity_refusals"`
 }
 
-// Check implements check.Record.
-func (r *CompletionGate) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "goal_completion_gate/v1")
-	check.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
+// Check implements codec.Record.
+func (r *CompletionGate) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_completion_gate/v1")
+	codec.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
 	c.List("missing_required_criteria", len(r.MissingRequiredCriteria), 0, 0, func(i int) { c.Record("", &r.MissingRequiredCriteria[i]) })
 	c.List("active_blockers", len(r.ActiveBlockers), 0, 0, func(i int) { c.Record("", &r.ActiveBlockers[i]) })
 	c.List("linked_runtime_checks", len(r.LinkedRuntimeChecks), 0, 0, func(i int) { c.Record("", &r.LinkedRuntimeChecks[i]) })
@@ -350,8 +350,8 @@ type GoalChange struct {
 	Note string `json:"note,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *GoalChange) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalChange) Check(c *codec.Context) {
 	c.Record("goal", &r.Goal)
 	c.Record("completion_gate", &r.CompletionGate)
 }
@@ -367,14 +367,14 @@ type GoalCard struct {
 	// The two counts as "1/3".
 	Progress   string           `json:"progress"`
 	NextAction vocab.GoalAction `json:"next_action"`
-	UpdatedAt  check.Time       `json:"updated_at"`
+	UpdatedAt  codec.Time       `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *GoalCard) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.GoalStatusValues)
-	check.OneOf(c, "stage", r.Stage, vocab.GoalStageValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
+// Check implements codec.Record.
+func (r *GoalCard) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.GoalStatusValues)
+	codec.OneOf(c, "stage", r.Stage, vocab.GoalStageValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
 }
 
@@ -387,8 +387,8 @@ type GoalReport struct {
 	Errors         []string        `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *GoalReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalReport) Check(c *codec.Context) {
 	if r.Goal != nil {
 		c.Record("goal", r.Goal)
 	}
@@ -409,8 +409,8 @@ type GoalBoard struct {
 	Errors    []string   `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *GoalBoard) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalBoard) Check(c *codec.Context) {
 	c.List("items", len(r.Items), 0, 0, func(i int) { c.Record("", &r.Items[i]) })
 }
 
@@ -426,11 +426,11 @@ type GoalContinuation struct {
 	ActionPlan       []GoalStep       `check:"default" json:"action_plan"`
 }
 
-// Check implements check.Record.
-func (r *GoalContinuation) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "goal_continuation/v1")
-	check.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
+// Check implements codec.Record.
+func (r *GoalContinuation) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_continuation/v1")
+	codec.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
 	c.List("action_plan", len(r.ActionPlan), 0, 0, func(i int) { c.Record("", &r.ActionPlan[i]) })
 }
 
@@ -441,9 +441,9 @@ type GoalStep struct {
 	Command string           `json:"command"`
 }
 
-// Check implements check.Record.
-func (r *GoalStep) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.GoalActionValues)
+// Check implements codec.Record.
+func (r *GoalStep) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.GoalActionValues)
 }
 
 // GoalContinued: The answer to `goal continue`.
@@ -451,8 +451,8 @@ type GoalContinued struct {
 	Continuation GoalContinuation `json:"continuation"`
 }
 
-// Check implements check.Record.
-func (r *GoalContinued) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalContinued) Check(c *codec.Context) {
 	c.Record("continuation", &r.Continuation)
 }
 
@@ -480,11 +480,11 @@ type GoalJourney struct {
 	Resume GoalStep `json:"resume"`
 }
 
-// Check implements check.Record.
-func (r *GoalJourney) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "goal_journey/v1")
-	check.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
-	check.OneOf(c, "stage", r.Stage, vocab.GoalStageValues)
+// Check implements codec.Record.
+func (r *GoalJourney) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_journey/v1")
+	codec.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
+	codec.OneOf(c, "stage", r.Stage, vocab.GoalStageValues)
 	c.List("criteria", len(r.Criteria), 0, 0, func(i int) { c.Record("", &r.Criteria[i]) })
 	c.List("checkpoints", len(r.Checkpoints), 0, 0, func(i int) { c.Record("", &r.Checkpoints[i]) })
 	c.Record("checkpoint_history", &r.CheckpointHistory)
@@ -501,8 +501,8 @@ type CheckpointHistory struct {
 	Truncated bool `json:"truncated"`
 }
 
-// Check implements check.Record.
-func (r *CheckpointHistory) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *CheckpointHistory) Check(c *codec.Context) {}
 
 // JourneyCompletion: The verdict of a journey.
 type JourneyCompletion struct {
@@ -513,15 +513,15 @@ type JourneyCompletion struct {
 	BlockingGateIDs []string `check:"default" json:"blocking_gate_ids"`
 }
 
-// Check implements check.Record.
-func (r *JourneyCompletion) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *JourneyCompletion) Check(c *codec.Context) {}
 
 // GoalJourneyShown: The answer to `goal journey`.
 type GoalJourneyShown struct {
 	Journey GoalJourney `json:"journey"`
 }
 
-// Check implements check.Record.
-func (r *GoalJourneyShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GoalJourneyShown) Check(c *codec.Context) {
 	c.Record("journey", &r.Journey)
 }

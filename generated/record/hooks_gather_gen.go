@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // GitProbeCommand: What git is given for a probe.
@@ -13,9 +13,9 @@ type GitProbeCommand struct {
 	Args []string       `check:"default" json:"args"`
 }
 
-// Check implements check.Record.
-func (r *GitProbeCommand) Check(c *check.Context) {
-	check.OneOf(c, "name", r.Name, vocab.GitProbeValues)
+// Check implements codec.Record.
+func (r *GitProbeCommand) Check(c *codec.Context) {
+	codec.OneOf(c, "name", r.Name, vocab.GitProbeValues)
 	c.List("args", len(r.Args), 0, 0, func(i int) { c.Text("", &r.Args[i], Summary) })
 }
 
@@ -28,14 +28,14 @@ type ProbeRun struct {
 	// A hash of the output, which is not kept.
 	OutputDigest string     `json:"output_digest"`
 	Fingerprint  string     `json:"fingerprint"`
-	FinishedAt   check.Time `json:"finished_at"`
+	FinishedAt   codec.Time `json:"finished_at"`
 }
 
-// Check implements check.Record.
-func (r *ProbeRun) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_probe_run/v1")
-	check.OneOf(c, "command", r.Command, vocab.GitProbeValues)
-	check.Const(c, "basis", &r.Basis, "measured")
+// Check implements codec.Record.
+func (r *ProbeRun) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_probe_run/v1")
+	codec.OneOf(c, "command", r.Command, vocab.GitProbeValues)
+	codec.Const(c, "basis", &r.Basis, "measured")
 	c.Text("output_digest", &r.OutputDigest, Digest)
 	c.Text("fingerprint", &r.Fingerprint, Digest)
 	c.Text("finished_at", (*string)(&r.FinishedAt), Time)
@@ -49,9 +49,9 @@ type ProbeOutput struct {
 	Truncated bool           `json:"truncated"`
 }
 
-// Check implements check.Record.
-func (r *ProbeOutput) Check(c *check.Context) {
-	check.OneOf(c, "command", r.Command, vocab.GitProbeValues)
+// Check implements codec.Record.
+func (r *ProbeOutput) Check(c *codec.Context) {
+	codec.OneOf(c, "command", r.Command, vocab.GitProbeValues)
 }
 
 // GatheredEvidence: The outcome of some probes.
@@ -64,9 +64,9 @@ type GatheredEvidence struct {
 	Results     []ProbeOutput `check:"default" json:"results"`
 }
 
-// Check implements check.Record.
-func (r *GatheredEvidence) Check(c *check.Context) {
-	check.Const(c, "basis", &r.Basis, "measured")
+// Check implements codec.Record.
+func (r *GatheredEvidence) Check(c *codec.Context) {
+	codec.Const(c, "basis", &r.Basis, "measured")
 	c.Text("fingerprint", &r.Fingerprint, Digest)
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Remembered: The argument of a hook that keeps something between events.
@@ -13,8 +13,8 @@ type Remembered struct {
 	Memo *HookMemo `json:"memo,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Remembered) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Remembered) Check(c *codec.Context) {
 	if r.Memo != nil {
 		c.Record("memo", r.Memo)
 	}
@@ -28,8 +28,8 @@ type ToolEvent struct {
 	Args string `check:"default" json:"args"`
 }
 
-// Check implements check.Record.
-func (r *ToolEvent) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ToolEvent) Check(c *codec.Context) {}
 
 // SetDefaults gives each field that has a default its value.
 func (r *ToolEvent) SetDefaults() {
@@ -42,8 +42,8 @@ type TerminalKind struct {
 	TerminalBackend string `check:"default" json:"terminal_backend"`
 }
 
-// Check implements check.Record.
-func (r *TerminalKind) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *TerminalKind) Check(c *codec.Context) {}
 
 // SetDefaults gives each field that has a default its value.
 func (r *TerminalKind) SetDefaults() {
@@ -55,16 +55,16 @@ type SlashReply struct {
 	Text string `json:"text"`
 }
 
-// Check implements check.Record.
-func (r *SlashReply) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SlashReply) Check(c *codec.Context) {}
 
 // RoleGuidance: Guidance for a prompt. It is no proof that a separate agent ran.
 type RoleGuidance struct {
 	Roles []RoleCard `check:"default" json:"roles"`
 }
 
-// Check implements check.Record.
-func (r *RoleGuidance) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RoleGuidance) Check(c *codec.Context) {
 	c.List("roles", len(r.Roles), 0, 0, func(i int) { c.Record("", &r.Roles[i]) })
 }
 
@@ -72,7 +72,7 @@ func (r *RoleGuidance) Check(c *check.Context) {
 type HookMemo struct {
 	// Of the last hint given.
 	HintDigest string     `check:"nonempty" json:"hint_digest,omitzero"`
-	HintedAt   check.Time `check:"nonempty" json:"hinted_at,omitzero"`
+	HintedAt   codec.Time `check:"nonempty" json:"hinted_at,omitzero"`
 	// A warning that waits for the next turn, because only there can the model be told.
 	Notice string `json:"notice,omitzero"`
 	// The rules that block once, and have.
@@ -82,8 +82,8 @@ type HookMemo struct {
 	BeganOn    map[string]string `json:"began_on,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *HookMemo) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HookMemo) Check(c *codec.Context) {
 	if r.HintDigest != "" {
 		c.Text("hint_digest", &r.HintDigest, Digest)
 	}
@@ -97,7 +97,7 @@ func (r *HookMemo) Check(c *check.Context) {
 	if r.CallDigest != "" {
 		c.Text("call_digest", &r.CallDigest, Digest)
 	}
-	check.Map(c, "began_on", r.BeganOn, func(v *string) { c.Text("", v, Digest) })
+	codec.Map(c, "began_on", r.BeganOn, func(v *string) { c.Text("", v, Digest) })
 }
 
 // HookDirective: What a hook returns to Hermes.
@@ -109,8 +109,8 @@ type HookDirective struct {
 	Message string `json:"message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HookDirective) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HookDirective) Check(c *codec.Context) {}
 
 // HookReply: The answer to a hook.
 type HookReply struct {
@@ -122,8 +122,8 @@ type HookReply struct {
 	Quiet   *HookQuiet `json:"quiet,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HookReply) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HookReply) Check(c *codec.Context) {
 	if r.Directive != nil {
 		c.Record("directive", r.Directive)
 	}
@@ -144,8 +144,8 @@ type HookQuiet struct {
 	Files []string `check:"default" json:"files"`
 }
 
-// Check implements check.Record.
-func (r *HookQuiet) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HookQuiet) Check(c *codec.Context) {}
 
 // ToolCallRule: One of the user's rules about tool calls.
 type ToolCallRule struct {
@@ -159,12 +159,12 @@ type ToolCallRule struct {
 	Repeat  vocab.RuleRepeat `check:"default" json:"repeat"`
 }
 
-// Check implements check.Record.
-func (r *ToolCallRule) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ToolCallRule) Check(c *codec.Context) {
 	c.Text("name", &r.Name, Key)
 	c.List("tools", len(r.Tools), 0, 128, func(i int) { c.Text("", &r.Tools[i], Key) })
 	c.Text("message", &r.Message, Summary)
-	check.OneOf(c, "repeat", r.Repeat, vocab.RuleRepeatValues)
+	codec.OneOf(c, "repeat", r.Repeat, vocab.RuleRepeatValues)
 }
 
 // SetDefaults gives each field that has a default its value.

@@ -3,10 +3,10 @@
 // Package record holds the records and their validators.
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // New: Returns an empty record by its name in the spec, or nil.
-func New(name string) check.Record {
+func New(name string) codec.Record {
 	switch name {
 	case "DroppedName":
 		return new(DroppedName)
@@ -154,6 +154,12 @@ func New(name string) check.Record {
 		return new(CodingWorkflow)
 	case "TaskBrief":
 		return new(TaskBrief)
+	case "WorkStage":
+		return new(WorkStage)
+	case "WorkPlan":
+		return new(WorkPlan)
+	case "FileSignature":
+		return new(FileSignature)
 	case "LadderEffect":
 		return new(LadderEffect)
 	case "LadderRung":
@@ -236,12 +242,6 @@ func New(name string) check.Record {
 		return new(Launcher)
 	case "CheckHint":
 		return new(CheckHint)
-	case "WorkStage":
-		return new(WorkStage)
-	case "WorkPlan":
-		return new(WorkPlan)
-	case "FileSignature":
-		return new(FileSignature)
 	case "ActionOption":
 		return new(ActionOption)
 	case "ActionPayload":
@@ -412,6 +412,26 @@ func New(name string) check.Record {
 		return new(StreamPlace)
 	case "AwaitedCall":
 		return new(AwaitedCall)
+	case "WorkFile":
+		return new(WorkFile)
+	case "WorkSource":
+		return new(WorkSource)
+	case "WorkSection":
+		return new(WorkSection)
+	case "WorkNote":
+		return new(WorkNote)
+	case "WorkCard":
+		return new(WorkCard)
+	case "WorkStageStatus":
+		return new(WorkStageStatus)
+	case "SectionStatus":
+		return new(SectionStatus)
+	case "WorkSummary":
+		return new(WorkSummary)
+	case "WorkStatus":
+		return new(WorkStatus)
+	case "WorkList":
+		return new(WorkList)
 	case "Run":
 		return new(Run)
 	case "PreparedWork":
@@ -1128,26 +1148,6 @@ func New(name string) check.Record {
 		return new(VerifyRun)
 	case "ChecksProposal":
 		return new(ChecksProposal)
-	case "WorkFile":
-		return new(WorkFile)
-	case "WorkSource":
-		return new(WorkSource)
-	case "WorkSection":
-		return new(WorkSection)
-	case "WorkNote":
-		return new(WorkNote)
-	case "WorkCard":
-		return new(WorkCard)
-	case "WorkStageStatus":
-		return new(WorkStageStatus)
-	case "SectionStatus":
-		return new(SectionStatus)
-	case "WorkSummary":
-		return new(WorkSummary)
-	case "WorkStatus":
-		return new(WorkStatus)
-	case "WorkList":
-		return new(WorkList)
 	}
 	return nil
 }

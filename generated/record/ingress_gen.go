@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // MessageInput: The ways of giving a message. Exactly one is used.
@@ -17,8 +17,8 @@ type MessageInput struct {
 	EventJSON string `check:"nonempty" json:"event_json,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MessageInput) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MessageInput) Check(c *codec.Context) {
 	if r.EventJSON != "" {
 		c.Text("event_json", &r.EventJSON, Path)
 	}
@@ -30,9 +30,9 @@ type MessageSource struct {
 	Source vocab.Source `check:"default" json:"source"`
 }
 
-// Check implements check.Record.
-func (r *MessageSource) Check(c *check.Context) {
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *MessageSource) Check(c *codec.Context) {
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -50,8 +50,8 @@ type MessageMeta struct {
 	UserRef string `check:"nonempty" json:"user_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MessageMeta) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MessageMeta) Check(c *codec.Context) {
 	if r.SourceEventID != "" {
 		c.Text("source_event_id", &r.SourceEventID, Key)
 	}
@@ -77,8 +77,8 @@ type SourceMetadata struct {
 	RenderProfile string `check:"nonempty" json:"render_profile,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SourceMetadata) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SourceMetadata) Check(c *codec.Context) {
 	r.MessageMeta.Check(c)
 	if r.ThreadRef != "" {
 		c.Text("thread_ref", &r.ThreadRef, Key)

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // InstallMode: The arguments of every command that writes installed files.
@@ -15,8 +15,8 @@ type InstallMode struct {
 	Force bool `check:"default" json:"force"`
 }
 
-// Check implements check.Record.
-func (r *InstallMode) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *InstallMode) Check(c *codec.Context) {}
 
 // SkillProfileChoice: The arguments that choose how many skills are on.
 type SkillProfileChoice struct {
@@ -26,8 +26,8 @@ type SkillProfileChoice struct {
 	Full bool `check:"default" json:"full"`
 }
 
-// Check implements check.Record.
-func (r *SkillProfileChoice) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SkillProfileChoice) Check(c *codec.Context) {}
 
 // InstallReport: What a command that installs, switches or removes something did, or would do.
 type InstallReport struct {
@@ -64,11 +64,11 @@ type InstallReport struct {
 	NextAction      string           `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *InstallReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *InstallReport) Check(c *codec.Context) {
 	c.Record("steps", &r.Steps)
 	if r.Language != "" {
-		check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+		codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	}
 	if r.PluginDistribution != nil {
 		c.Record("plugin_distribution", r.PluginDistribution)
@@ -86,16 +86,16 @@ type PluginPlace struct {
 	PluginDir string `json:"plugin_dir"`
 }
 
-// Check implements check.Record.
-func (r *PluginPlace) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *PluginPlace) Check(c *codec.Context) {}
 
 // HermesPlace: Where Hermes is told of the skills.
 type HermesPlace struct {
 	HermesConfigPath string `json:"hermes_config_path"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlace) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HermesPlace) Check(c *codec.Context) {}
 
 // InstallSteps: The parts of an installation.
 type InstallSteps struct {
@@ -111,13 +111,13 @@ type InstallSteps struct {
 	MCP vocab.InstallStepStatus `check:"default" json:"mcp"`
 }
 
-// Check implements check.Record.
-func (r *InstallSteps) Check(c *check.Context) {
-	check.OneOf(c, "profile", r.Profile, vocab.InstallStepStatusValues)
-	check.OneOf(c, "install", r.Install, vocab.InstallStepStatusValues)
-	check.OneOf(c, "plugin", r.Plugin, vocab.InstallStepStatusValues)
-	check.OneOf(c, "apply", r.Apply, vocab.InstallStepStatusValues)
-	check.OneOf(c, "mcp", r.MCP, vocab.InstallStepStatusValues)
+// Check implements codec.Record.
+func (r *InstallSteps) Check(c *codec.Context) {
+	codec.OneOf(c, "profile", r.Profile, vocab.InstallStepStatusValues)
+	codec.OneOf(c, "install", r.Install, vocab.InstallStepStatusValues)
+	codec.OneOf(c, "plugin", r.Plugin, vocab.InstallStepStatusValues)
+	codec.OneOf(c, "apply", r.Apply, vocab.InstallStepStatusValues)
+	codec.OneOf(c, "mcp", r.MCP, vocab.InstallStepStatusValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -143,10 +143,10 @@ type SkillListing struct {
 	SHA256 string `json:"sha256,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SkillListing) Check(c *check.Context) {
-	check.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
-	check.OneOf(c, "status", r.Status, vocab.SkillStatusValues)
+// Check implements codec.Record.
+func (r *SkillListing) Check(c *codec.Context) {
+	codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
+	codec.OneOf(c, "status", r.Status, vocab.SkillStatusValues)
 }
 
 // SkillList: Some skills of the catalog.
@@ -160,10 +160,10 @@ type SkillList struct {
 	NextAction   string             `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *SkillList) Check(c *check.Context) {
-	check.OneOf(c, "skill_profile", r.SkillProfile, vocab.SkillProfileValues)
-	check.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
+// Check implements codec.Record.
+func (r *SkillList) Check(c *codec.Context) {
+	codec.OneOf(c, "skill_profile", r.SkillProfile, vocab.SkillProfileValues)
+	codec.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
 	c.List("skills", len(r.Skills), 0, 0, func(i int) { c.Record("", &r.Skills[i]) })
 }
 
@@ -179,8 +179,8 @@ type SkillDetail struct {
 	Content string `json:"content"`
 }
 
-// Check implements check.Record.
-func (r *SkillDetail) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillDetail) Check(c *codec.Context) {
 	r.SkillListing.Check(c)
 }
 
@@ -193,9 +193,9 @@ type FamilyListing struct {
 	Description          string                 `json:"description"`
 }
 
-// Check implements check.Record.
-func (r *FamilyListing) Check(c *check.Context) {
-	check.OneOf(c, "id", r.ID, vocab.CapabilityFamilyValues)
+// Check implements codec.Record.
+func (r *FamilyListing) Check(c *codec.Context) {
+	codec.OneOf(c, "id", r.ID, vocab.CapabilityFamilyValues)
 }
 
 // CapabilityPolicyReport: Which families and skills are switched off.
@@ -210,11 +210,11 @@ type CapabilityPolicyReport struct {
 	OrgRuleSourceAttestationKeyPath string                   `json:"org_rule_source_attestation_key_path"`
 }
 
-// Check implements check.Record.
-func (r *CapabilityPolicyReport) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_capability_policy_report/v1")
+// Check implements codec.Record.
+func (r *CapabilityPolicyReport) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_capability_policy_report/v1")
 	c.List("families", len(r.Families), 0, 0, func(i int) { c.Record("", &r.Families[i]) })
-	c.List("disabled_families", len(r.DisabledFamilies), 0, 0, func(i int) { check.OneOf(c, "", r.DisabledFamilies[i], vocab.CapabilityFamilyValues) })
+	c.List("disabled_families", len(r.DisabledFamilies), 0, 0, func(i int) { codec.OneOf(c, "", r.DisabledFamilies[i], vocab.CapabilityFamilyValues) })
 }
 
 // Snippet: Guidance for a project's agent instructions.
@@ -224,8 +224,8 @@ type Snippet struct {
 	Output string `json:"output,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Snippet) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *Snippet) Check(c *codec.Context) {}
 
 // DoctorCheck: One thing that doctor looked at. An area that contributes a check fills in its name,
 // group, severity, message and remediation; doctor derives the rest.
@@ -243,9 +243,9 @@ type DoctorCheck struct {
 	Observed bool `json:"observed"`
 }
 
-// Check implements check.Record.
-func (r *DoctorCheck) Check(c *check.Context) {
-	check.OneOf(c, "severity", r.Severity, vocab.CheckSeverityValues)
+// Check implements codec.Record.
+func (r *DoctorCheck) Check(c *codec.Context) {
+	codec.OneOf(c, "severity", r.Severity, vocab.CheckSeverityValues)
 }
 
 // DoctorGroup: The checks of one group.
@@ -257,9 +257,9 @@ type DoctorGroup struct {
 	Failed  []string            `check:"default" json:"failed"`
 }
 
-// Check implements check.Record.
-func (r *DoctorGroup) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.CheckSeverityValues)
+// Check implements codec.Record.
+func (r *DoctorGroup) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.CheckSeverityValues)
 }
 
 // DoctorSummary: The checks, counted.
@@ -273,10 +273,10 @@ type DoctorSummary struct {
 	Groups        []DoctorGroup       `check:"default" json:"groups"`
 }
 
-// Check implements check.Record.
-func (r *DoctorSummary) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "doctor_summary/v1")
-	check.OneOf(c, "status", r.Status, vocab.CheckSeverityValues)
+// Check implements codec.Record.
+func (r *DoctorSummary) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "doctor_summary/v1")
+	codec.OneOf(c, "status", r.Status, vocab.CheckSeverityValues)
 	c.List("groups", len(r.Groups), 0, 0, func(i int) { c.Record("", &r.Groups[i]) })
 }
 
@@ -293,8 +293,8 @@ type DoctorReport struct {
 	RecommendedNextAction string   `json:"recommended_next_action"`
 }
 
-// Check implements check.Record.
-func (r *DoctorReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *DoctorReport) Check(c *codec.Context) {
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
 	c.Record("summary", &r.Summary)
 }
@@ -305,8 +305,8 @@ type MCPLaunch struct {
 	Args    []string `check:"default" json:"args"`
 }
 
-// Check implements check.Record.
-func (r *MCPLaunch) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MCPLaunch) Check(c *codec.Context) {}
 
 // MCPToolListing: A tool of the MCP server.
 type MCPToolListing struct {
@@ -314,8 +314,8 @@ type MCPToolListing struct {
 	Description string `json:"description"`
 }
 
-// Check implements check.Record.
-func (r *MCPToolListing) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MCPToolListing) Check(c *codec.Context) {}
 
 // MCPManifest: The MCP server, for a host's registry.
 type MCPManifest struct {
@@ -327,10 +327,10 @@ type MCPManifest struct {
 	Tools         []MCPToolListing `check:"default" json:"tools"`
 }
 
-// Check implements check.Record.
-func (r *MCPManifest) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_bridge/v1")
-	check.Const(c, "transport", &r.Transport, "stdio")
+// Check implements codec.Record.
+func (r *MCPManifest) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_bridge/v1")
+	codec.Const(c, "transport", &r.Transport, "stdio")
 	c.Record("server", &r.Server)
 	c.List("tools", len(r.Tools), 0, 0, func(i int) { c.Record("", &r.Tools[i]) })
 }
@@ -345,9 +345,9 @@ type MCPRecipe struct {
 	TargetPaths   []string      `check:"default" json:"target_paths"`
 }
 
-// Check implements check.Record.
-func (r *MCPRecipe) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_config_recipe/v1")
-	check.OneOf(c, "host", r.Host, vocab.MCPHostValues)
+// Check implements codec.Record.
+func (r *MCPRecipe) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_config_recipe/v1")
+	codec.OneOf(c, "host", r.Host, vocab.MCPHostValues)
 	c.Record("server", &r.Server)
 }

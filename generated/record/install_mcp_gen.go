@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // MCPLaunchChoice: The arguments that say how a host starts the MCP server.
 type MCPLaunchChoice struct {
@@ -12,8 +12,8 @@ type MCPLaunchChoice struct {
 	Portable bool `check:"default" json:"portable"`
 }
 
-// Check implements check.Record.
-func (r *MCPLaunchChoice) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MCPLaunchChoice) Check(c *codec.Context) {
 	if r.Command != "" {
 		c.Text("command", &r.Command, Path)
 	}

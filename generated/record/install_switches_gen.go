@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // SkillSwitch: The arguments that switch one skill.
@@ -14,8 +14,8 @@ type SkillSwitch struct {
 	InstallMode
 }
 
-// Check implements check.Record.
-func (r *SkillSwitch) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillSwitch) Check(c *codec.Context) {
 	c.Text("name", &r.Name, ID)
 	r.InstallMode.Check(c)
 }
@@ -27,8 +27,8 @@ type FamilySwitch struct {
 	InstallMode
 }
 
-// Check implements check.Record.
-func (r *FamilySwitch) Check(c *check.Context) {
-	check.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
+// Check implements codec.Record.
+func (r *FamilySwitch) Check(c *codec.Context) {
+	codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
 	r.InstallMode.Check(c)
 }

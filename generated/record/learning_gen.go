@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // TraceArgs: The arguments that describe an attempt.
@@ -24,18 +24,18 @@ type TraceArgs struct {
 	MinConfidence vocab.Confidence `check:"default" json:"min_confidence"`
 }
 
-// Check implements check.Record.
-func (r *TraceArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TraceArgs) Check(c *codec.Context) {
 	r.MessageInput.Check(c)
 	r.MessageSource.Check(c)
 	r.MessageMeta.Check(c)
 	if r.SourceRef != "" {
 		c.Text("source_ref", &r.SourceRef, Ref)
 	}
-	check.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	c.AtLeast("limit", float64(r.Limit), 1)
-	check.OneOf(c, "min_confidence", r.MinConfidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "min_confidence", r.MinConfidence, vocab.ConfidenceValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -61,8 +61,8 @@ type ExpectationArgs struct {
 	RedactedMessage string `json:"redacted_message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ExpectationArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ExpectationArgs) Check(c *codec.Context) {
 	if r.ExpectedWorkflow != "" {
 		c.Text("expected_workflow", &r.ExpectedWorkflow, ID)
 	}
@@ -88,8 +88,8 @@ type LearningPage struct {
 	All bool `check:"default" json:"all"`
 }
 
-// Check implements check.Record.
-func (r *LearningPage) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningPage) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
 
@@ -104,8 +104,8 @@ type TraceRef struct {
 	TraceID string `json:"trace_id"`
 }
 
-// Check implements check.Record.
-func (r *TraceRef) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TraceRef) Check(c *codec.Context) {
 	c.Text("trace_id", &r.TraceID, ID)
 }
 
@@ -115,8 +115,8 @@ type CandidateRef struct {
 	CandidateID string `json:"candidate_id"`
 }
 
-// Check implements check.Record.
-func (r *CandidateRef) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CandidateRef) Check(c *codec.Context) {
 	c.Text("candidate_id", &r.CandidateID, ID)
 }
 
@@ -126,8 +126,8 @@ type LearningPreview struct {
 	DryRun bool `check:"default" json:"dry_run"`
 }
 
-// Check implements check.Record.
-func (r *LearningPreview) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *LearningPreview) Check(c *codec.Context) {}
 
 // RouteTarget: Where a message went, or should have gone. The workflow oh-my-hermes stands for none.
 type RouteTarget struct {
@@ -136,8 +136,8 @@ type RouteTarget struct {
 	NextAction string `check:"nonempty" json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RouteTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RouteTarget) Check(c *codec.Context) {
 	if r.Workflow != "" {
 		c.Text("workflow", &r.Workflow, ID)
 	}
@@ -153,7 +153,7 @@ func (r *RouteTarget) Check(c *check.Context) {
 type LearningTrace struct {
 	SchemaVersion  string                `json:"schema_version"`
 	TraceID        string                `json:"trace_id"`
-	CreatedAt      check.Time            `json:"created_at"`
+	CreatedAt      codec.Time            `json:"created_at"`
 	Source         vocab.Source          `json:"source"`
 	SourceRef      string                `check:"nonempty" json:"source_ref,omitzero"`
 	SourceMetadata *SourceMetadata       `json:"source_metadata,omitzero"`
@@ -173,20 +173,20 @@ type LearningTrace struct {
 	Evals []TraceEval `check:"default" json:"evals"`
 }
 
-// Check implements check.Record.
-func (r *LearningTrace) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workflow_learning_trace/v1")
+// Check implements codec.Record.
+func (r *LearningTrace) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workflow_learning_trace/v1")
 	c.Text("trace_id", &r.TraceID, ID)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	if r.SourceRef != "" {
 		c.Text("source_ref", &r.SourceRef, Ref)
 	}
 	if r.SourceMetadata != nil {
 		c.Record("source_metadata", r.SourceMetadata)
 	}
-	check.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "mode", r.Mode, vocab.InteractionModeValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.MessageSHA256 != "" {
 		c.Text("message_sha256", &r.MessageSHA256, Digest)
 	}
@@ -198,7 +198,7 @@ func (r *LearningTrace) Check(c *check.Context) {
 	if r.RunID != "" {
 		c.Text("run_id", &r.RunID, ID)
 	}
-	check.OneOf(c, "outcome", r.Outcome, vocab.TraceOutcomeValues)
+	codec.OneOf(c, "outcome", r.Outcome, vocab.TraceOutcomeValues)
 	if r.FeedbackSummary != "" {
 		c.Text("feedback_summary", &r.FeedbackSummary, Summary)
 	}
@@ -211,10 +211,10 @@ type RubricResult struct {
 	Status vocab.CaseResult  `json:"status"`
 }
 
-// Check implements check.Record.
-func (r *RubricResult) Check(c *check.Context) {
-	check.OneOf(c, "name", r.Name, vocab.RubricCheckValues)
-	check.OneOf(c, "status", r.Status, vocab.CaseResultValues)
+// Check implements codec.Record.
+func (r *RubricResult) Check(c *codec.Context) {
+	codec.OneOf(c, "name", r.Name, vocab.RubricCheckValues)
+	codec.OneOf(c, "status", r.Status, vocab.CaseResultValues)
 }
 
 // TraceEval: A trace held against a rubric.
@@ -226,12 +226,12 @@ type TraceEval struct {
 	Checks        []RubricResult   `check:"default" json:"checks"`
 }
 
-// Check implements check.Record.
-func (r *TraceEval) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workflow_eval_result/v1")
+// Check implements codec.Record.
+func (r *TraceEval) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workflow_eval_result/v1")
 	c.Text("trace_id", &r.TraceID, ID)
-	check.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
-	check.OneOf(c, "status", r.Status, vocab.CaseResultValues)
+	codec.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
+	codec.OneOf(c, "status", r.Status, vocab.CaseResultValues)
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
 }
 
@@ -240,7 +240,7 @@ type ImprovementCandidate struct {
 	SchemaVersion string                  `json:"schema_version"`
 	CandidateID   string                  `json:"candidate_id"`
 	TraceID       string                  `json:"trace_id"`
-	CreatedAt     check.Time              `json:"created_at"`
+	CreatedAt     codec.Time              `json:"created_at"`
 	Status        vocab.ImprovementState  `json:"status"`
 	TargetType    vocab.ImprovementTarget `json:"target_type"`
 	Title         string                  `json:"title"`
@@ -251,24 +251,24 @@ type ImprovementCandidate struct {
 	FailedChecks   []vocab.RubricCheck `check:"default" json:"failed_checks"`
 	ReviewerRef    string              `check:"nonempty" json:"reviewer_ref,omitzero"`
 	ReviewNote     string              `json:"review_note,omitzero"`
-	ReviewedAt     check.Time          `check:"nonempty" json:"reviewed_at,omitzero"`
+	ReviewedAt     codec.Time          `check:"nonempty" json:"reviewed_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ImprovementCandidate) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "improvement_candidate/v1")
+// Check implements codec.Record.
+func (r *ImprovementCandidate) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "improvement_candidate/v1")
 	c.Text("candidate_id", &r.CandidateID, ID)
 	c.Text("trace_id", &r.TraceID, ID)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
-	check.OneOf(c, "status", r.Status, vocab.ImprovementStateValues)
-	check.OneOf(c, "target_type", r.TargetType, vocab.ImprovementTargetValues)
+	codec.OneOf(c, "status", r.Status, vocab.ImprovementStateValues)
+	codec.OneOf(c, "target_type", r.TargetType, vocab.ImprovementTargetValues)
 	c.Text("title", &r.Title, Summary)
 	c.Record("selected", &r.Selected)
 	c.Record("expected", &r.Expected)
 	if r.FixtureMessage != "" {
 		c.Text("fixture_message", &r.FixtureMessage, Summary)
 	}
-	c.List("failed_checks", len(r.FailedChecks), 0, 0, func(i int) { check.OneOf(c, "", r.FailedChecks[i], vocab.RubricCheckValues) })
+	c.List("failed_checks", len(r.FailedChecks), 0, 0, func(i int) { codec.OneOf(c, "", r.FailedChecks[i], vocab.RubricCheckValues) })
 	if r.ReviewerRef != "" {
 		c.Text("reviewer_ref", &r.ReviewerRef, Ref)
 	}
@@ -289,15 +289,15 @@ type RegressionCase struct {
 	SchemaVersion string     `json:"schema_version"`
 	CaseID        string     `json:"case_id"`
 	TraceID       string     `json:"trace_id"`
-	CreatedAt     check.Time `json:"created_at"`
+	CreatedAt     codec.Time `json:"created_at"`
 	// Without one, the case cannot be replayed.
 	FixtureMessage string      `json:"fixture_message,omitzero"`
 	Expected       RouteTarget `json:"expected"`
 }
 
-// Check implements check.Record.
-func (r *RegressionCase) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "regression_case/v1")
+// Check implements codec.Record.
+func (r *RegressionCase) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "regression_case/v1")
 	c.Text("case_id", &r.CaseID, ID)
 	c.Text("trace_id", &r.TraceID, ID)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
@@ -319,8 +319,8 @@ type LearnedRoute struct {
 	Digests []string `check:"default" json:"digests"`
 }
 
-// Check implements check.Record.
-func (r *LearnedRoute) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearnedRoute) Check(c *codec.Context) {
 	c.Text("candidate_id", &r.CandidateID, ID)
 	c.Text("workflow", &r.Workflow, ID)
 	if r.Phrase != "" {
@@ -338,9 +338,9 @@ type RouteOverlay struct {
 	Routes        []LearnedRoute `check:"default" json:"routes"`
 }
 
-// Check implements check.Record.
-func (r *RouteOverlay) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "route_overlay/v1")
+// Check implements codec.Record.
+func (r *RouteOverlay) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "route_overlay/v1")
 	c.List("routes", len(r.Routes), 0, 0, func(i int) { c.Record("", &r.Routes[i]) })
 }
 
@@ -349,13 +349,13 @@ type SkillDraft struct {
 	DraftID           string     `json:"draft_id"`
 	CandidateID       string     `json:"candidate_id"`
 	ProposedSkillName string     `json:"proposed_skill_name"`
-	CreatedAt         check.Time `json:"created_at"`
+	CreatedAt         codec.Time `json:"created_at"`
 	// Its text, in the form of a SKILL.md.
 	Path string `json:"path"`
 }
 
-// Check implements check.Record.
-func (r *SkillDraft) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillDraft) Check(c *codec.Context) {
 	c.Text("draft_id", &r.DraftID, ID)
 	c.Text("candidate_id", &r.CandidateID, ID)
 	c.Text("proposed_skill_name", &r.ProposedSkillName, ID)
@@ -367,15 +367,15 @@ func (r *SkillDraft) Check(c *check.Context) {
 type LearningBundle struct {
 	SchemaVersion   string                 `json:"schema_version"`
 	ExportID        string                 `json:"export_id"`
-	CreatedAt       check.Time             `json:"created_at"`
+	CreatedAt       codec.Time             `json:"created_at"`
 	Traces          []LearningTrace        `check:"default" json:"traces"`
 	Candidates      []ImprovementCandidate `check:"default" json:"candidates"`
 	RegressionCases []RegressionCase       `check:"default" json:"regression_cases"`
 }
 
-// Check implements check.Record.
-func (r *LearningBundle) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workflow_learning_export/v1")
+// Check implements codec.Record.
+func (r *LearningBundle) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workflow_learning_export/v1")
 	c.Text("export_id", &r.ExportID, ID)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
 	c.List("traces", len(r.Traces), 0, 0, func(i int) { c.Record("", &r.Traces[i]) })
@@ -398,9 +398,9 @@ type MissedRoute struct {
 	NextAction       string                `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *MissedRoute) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "learning_missed_route_result/v1")
+// Check implements codec.Record.
+func (r *MissedRoute) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "learning_missed_route_result/v1")
 	c.Text("learning_trace_ref", &r.LearningTraceRef, ID)
 	c.Record("selected", &r.Selected)
 	c.Record("expected", &r.Expected)
@@ -420,8 +420,8 @@ type TraceList struct {
 	Errors []string        `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *TraceList) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TraceList) Check(c *codec.Context) {
 	c.List("traces", len(r.Traces), 0, 0, func(i int) { c.Record("", &r.Traces[i]) })
 }
 
@@ -435,8 +435,8 @@ type ImprovementQueue struct {
 	NextAction string   `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ImprovementQueue) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ImprovementQueue) Check(c *codec.Context) {
 	c.List("candidates", len(r.Candidates), 0, 0, func(i int) { c.Record("", &r.Candidates[i]) })
 }
 
@@ -447,8 +447,8 @@ type ImprovementOutcome struct {
 	Effect string `json:"effect"`
 }
 
-// Check implements check.Record.
-func (r *ImprovementOutcome) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ImprovementOutcome) Check(c *codec.Context) {
 	if r.Candidate != nil {
 		c.Record("candidate", r.Candidate)
 	}
@@ -464,10 +464,10 @@ type ReplayedCase struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ReplayedCase) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ReplayedCase) Check(c *codec.Context) {
 	c.Text("case_id", &r.CaseID, ID)
-	check.OneOf(c, "status", r.Status, vocab.CaseResultValues)
+	codec.OneOf(c, "status", r.Status, vocab.CaseResultValues)
 	c.Record("expected", &r.Expected)
 	c.Record("actual", &r.Actual)
 }
@@ -484,10 +484,10 @@ type RegressionReplay struct {
 	Errors        []string         `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *RegressionReplay) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workflow_regression_replay/v1")
-	check.OneOf(c, "status", r.Status, vocab.CaseResultValues)
+// Check implements codec.Record.
+func (r *RegressionReplay) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workflow_regression_replay/v1")
+	codec.OneOf(c, "status", r.Status, vocab.CaseResultValues)
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
 }
 
@@ -503,8 +503,8 @@ type LearningAudit struct {
 	Findings        []string `check:"default" json:"findings"`
 }
 
-// Check implements check.Record.
-func (r *LearningAudit) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *LearningAudit) Check(c *codec.Context) {}
 
 // SkillProposal: The outcome of drafting a skill.
 type SkillProposal struct {
@@ -514,8 +514,8 @@ type SkillProposal struct {
 	NextAction string     `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *SkillProposal) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SkillProposal) Check(c *codec.Context) {
 	c.Record("draft", &r.Draft)
 }
 
@@ -529,7 +529,7 @@ type LearningExport struct {
 	Bundle       LearningBundle `json:"bundle"`
 }
 
-// Check implements check.Record.
-func (r *LearningExport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LearningExport) Check(c *codec.Context) {
 	c.Record("bundle", &r.Bundle)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // LoopTarget: The arguments that name a loop to change.
@@ -14,8 +14,8 @@ type LoopTarget struct {
 	Guard
 }
 
-// Check implements check.Record.
-func (r *LoopTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopTarget) Check(c *codec.Context) {
 	c.Text("loop", &r.Loop, ID)
 	r.Guard.Check(c)
 }
@@ -28,8 +28,8 @@ type QueueTarget struct {
 	Queue string `json:"queue"`
 }
 
-// Check implements check.Record.
-func (r *QueueTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *QueueTarget) Check(c *codec.Context) {
 	c.Text("loop", &r.Loop, ID)
 	c.Text("queue", &r.Queue, ID)
 }
@@ -44,11 +44,11 @@ type LoopPermissions struct {
 	AllowedExecutor []vocab.Executor `check:"default" json:"allowed_executor"`
 }
 
-// Check implements check.Record.
-func (r *LoopPermissions) Check(c *check.Context) {
-	c.List("allow_action", len(r.AllowAction), 0, 0, func(i int) { check.OneOf(c, "", r.AllowAction[i], vocab.AuthorityActionValues) })
-	c.List("forbid_action", len(r.ForbidAction), 0, 0, func(i int) { check.OneOf(c, "", r.ForbidAction[i], vocab.AuthorityActionValues) })
-	c.List("allowed_executor", len(r.AllowedExecutor), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedExecutor[i], vocab.ExecutorValues) })
+// Check implements codec.Record.
+func (r *LoopPermissions) Check(c *codec.Context) {
+	c.List("allow_action", len(r.AllowAction), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowAction[i], vocab.AuthorityActionValues) })
+	c.List("forbid_action", len(r.ForbidAction), 0, 0, func(i int) { codec.OneOf(c, "", r.ForbidAction[i], vocab.AuthorityActionValues) })
+	c.List("allowed_executor", len(r.AllowedExecutor), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedExecutor[i], vocab.ExecutorValues) })
 }
 
 // DispatchDetails: The arguments that describe one dispatch.
@@ -68,9 +68,9 @@ type DispatchDetails struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *DispatchDetails) Check(c *check.Context) {
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *DispatchDetails) Check(c *codec.Context) {
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.SessionRef != "" {
 		c.Text("session_ref", &r.SessionRef, Ref)
 	}
@@ -101,8 +101,8 @@ type QueueObservation struct {
 	Summary string `json:"summary,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *QueueObservation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *QueueObservation) Check(c *codec.Context) {
 	r.QueueTarget.Check(c)
 	r.Guard.Check(c)
 	c.List("evidence_ref", len(r.EvidenceRef), 1, 32, func(i int) { c.Text("", &r.EvidenceRef[i], Ref) })
@@ -134,13 +134,13 @@ type Loop struct {
 	// The latest feedback, oldest first.
 	Cycles    []LoopFeedback `check:"default" json:"cycles"`
 	Runtime   LoopRuntime    `json:"runtime"`
-	CreatedAt check.Time     `json:"created_at"`
-	UpdatedAt check.Time     `json:"updated_at"`
+	CreatedAt codec.Time     `json:"created_at"`
+	UpdatedAt codec.Time     `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *Loop) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "loop_cycle/v2")
+// Check implements codec.Record.
+func (r *Loop) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "loop_cycle/v2")
 	r.Revision.Check(c)
 	c.Text("loop_id", &r.LoopID, ID)
 	c.Text("source", &r.Source, Ref)
@@ -151,9 +151,9 @@ func (r *Loop) Check(c *check.Context) {
 	if r.LinkedGoalID != "" {
 		c.Text("linked_goal_id", &r.LinkedGoalID, ID)
 	}
-	check.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
-	check.OneOf(c, "wait_reason", r.WaitReason, vocab.LoopWaitValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.LoopNextActionValues)
+	codec.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
+	codec.OneOf(c, "wait_reason", r.WaitReason, vocab.LoopWaitValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.LoopNextActionValues)
 	c.List("cycles", len(r.Cycles), 0, 0, func(i int) { c.Record("", &r.Cycles[i]) })
 	c.Record("runtime", &r.Runtime)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
@@ -173,8 +173,8 @@ type LoopGoal struct {
 	Reframe string `json:"reframe"`
 }
 
-// Check implements check.Record.
-func (r *LoopGoal) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopGoal) Check(c *codec.Context) {
 	c.Text("summary", &r.Summary, Summary)
 	c.Text("reframe", &r.Reframe, Summary)
 }
@@ -190,9 +190,9 @@ type LoopAssessment struct {
 	NorthStar string `json:"north_star,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LoopAssessment) Check(c *check.Context) {
-	check.OneOf(c, "loopability", r.Loopability, vocab.LoopabilityValues)
+// Check implements codec.Record.
+func (r *LoopAssessment) Check(c *codec.Context) {
+	codec.OneOf(c, "loopability", r.Loopability, vocab.LoopabilityValues)
 	c.Text("reason", &r.Reason, Summary)
 	if r.Cue != "" {
 		c.Text("cue", &r.Cue, Summary)
@@ -212,12 +212,12 @@ type LoopAuthority struct {
 	AllowedExecutors []vocab.Executor `check:"default" json:"allowed_executors"`
 }
 
-// Check implements check.Record.
-func (r *LoopAuthority) Check(c *check.Context) {
-	check.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
-	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
-	c.List("blocked_actions", len(r.BlockedActions), 0, 0, func(i int) { check.OneOf(c, "", r.BlockedActions[i], vocab.AuthorityActionValues) })
-	c.List("allowed_executors", len(r.AllowedExecutors), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedExecutors[i], vocab.ExecutorValues) })
+// Check implements codec.Record.
+func (r *LoopAuthority) Check(c *codec.Context) {
+	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
+	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
+	c.List("blocked_actions", len(r.BlockedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.BlockedActions[i], vocab.AuthorityActionValues) })
+	c.List("allowed_executors", len(r.AllowedExecutors), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedExecutors[i], vocab.ExecutorValues) })
 }
 
 // LoopFeedback: What was learned between two steps.
@@ -226,11 +226,11 @@ type LoopFeedback struct {
 	InternalActionableGap string         `check:"default" json:"internal_actionable_gap"`
 	ExternalWait          string         `check:"default" json:"external_wait"`
 	WaitReason            vocab.LoopWait `json:"wait_reason"`
-	CreatedAt             check.Time     `json:"created_at"`
+	CreatedAt             codec.Time     `json:"created_at"`
 }
 
-// Check implements check.Record.
-func (r *LoopFeedback) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopFeedback) Check(c *codec.Context) {
 	c.List("observed_artifacts", len(r.ObservedArtifacts), 0, 0, func(i int) { c.Text("", &r.ObservedArtifacts[i], Ref) })
 	if r.InternalActionableGap != "" {
 		c.Text("internal_actionable_gap", &r.InternalActionableGap, Summary)
@@ -238,7 +238,7 @@ func (r *LoopFeedback) Check(c *check.Context) {
 	if r.ExternalWait != "" {
 		c.Text("external_wait", &r.ExternalWait, Summary)
 	}
-	check.OneOf(c, "wait_reason", r.WaitReason, vocab.LoopWaitValues)
+	codec.OneOf(c, "wait_reason", r.WaitReason, vocab.LoopWaitValues)
 	c.Text("created_at", (*string)(&r.CreatedAt), Time)
 }
 
@@ -250,8 +250,8 @@ type LoopRuntime struct {
 	Queue []QueueItem `check:"default" json:"queue"`
 }
 
-// Check implements check.Record.
-func (r *LoopRuntime) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopRuntime) Check(c *codec.Context) {
 	c.AtLeast("heartbeat_count", float64(r.HeartbeatCount), 0)
 	c.List("queue", len(r.Queue), 0, 0, func(i int) { c.Record("", &r.Queue[i]) })
 }
@@ -279,9 +279,9 @@ type QueueHints struct {
 	Note string `json:"note,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *QueueHints) Check(c *check.Context) {
-	check.OneOf(c, "trigger", r.Trigger, vocab.LoopTriggerValues)
+// Check implements codec.Record.
+func (r *QueueHints) Check(c *codec.Context) {
+	codec.OneOf(c, "trigger", r.Trigger, vocab.LoopTriggerValues)
 	if r.Cadence != "" {
 		c.Text("cadence", &r.Cadence, Summary)
 	}
@@ -300,7 +300,7 @@ func (r *QueueHints) Check(c *check.Context) {
 	if r.ConnectorAction != "" {
 		c.Text("connector_action", &r.ConnectorAction, Summary)
 	}
-	check.OneOf(c, "workflow_pattern", r.WorkflowPattern, vocab.WorkflowPatternValues)
+	codec.OneOf(c, "workflow_pattern", r.WorkflowPattern, vocab.WorkflowPatternValues)
 	if r.Note != "" {
 		c.Text("note", &r.Note, Summary)
 	}
@@ -330,15 +330,15 @@ type QueueItem struct {
 	ConnectorEvidenceRefs        []string   `json:"connector_evidence_refs,omitempty"`
 	Summary                      string     `json:"summary,omitzero"`
 	BlockerReason                string     `json:"blocker_reason,omitzero"`
-	CreatedAt                    check.Time `json:"created_at"`
+	CreatedAt                    codec.Time `json:"created_at"`
 }
 
-// Check implements check.Record.
-func (r *QueueItem) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *QueueItem) Check(c *codec.Context) {
 	c.Text("queue_id", &r.QueueID, ID)
-	check.OneOf(c, "status", r.Status, vocab.QueueStatusValues)
-	check.OneOf(c, "planned_action", r.PlannedAction, vocab.AuthorityActionValues)
-	check.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
+	codec.OneOf(c, "status", r.Status, vocab.QueueStatusValues)
+	codec.OneOf(c, "planned_action", r.PlannedAction, vocab.AuthorityActionValues)
+	codec.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
 	r.QueueHints.Check(c)
 	c.List("dispatch_attempts", len(r.DispatchAttempts), 0, 0, func(i int) { c.Record("", &r.DispatchAttempts[i]) })
 	if r.ActiveDispatchAttemptID != "" {
@@ -377,13 +377,13 @@ type LoopDispatch struct {
 	DeliveryClaim
 	// Earlier claims, each with its own evidence.
 	OutcomeHistory []DeliveryClaim `check:"default" json:"outcome_history"`
-	RecordedAt     check.Time      `json:"recorded_at"`
+	RecordedAt     codec.Time      `json:"recorded_at"`
 }
 
-// Check implements check.Record.
-func (r *LoopDispatch) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopDispatch) Check(c *codec.Context) {
 	c.Text("attempt_id", &r.AttemptID, ID)
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.SessionRef != "" {
 		c.Text("session_ref", &r.SessionRef, Ref)
 	}
@@ -406,9 +406,9 @@ type DeliveryClaim struct {
 	OutcomeSummary      string                `check:"default" json:"outcome_summary"`
 }
 
-// Check implements check.Record.
-func (r *DeliveryClaim) Check(c *check.Context) {
-	check.OneOf(c, "delivery_outcome", r.DeliveryOutcome, vocab.DeliveryOutcomeValues)
+// Check implements codec.Record.
+func (r *DeliveryClaim) Check(c *codec.Context) {
+	codec.OneOf(c, "delivery_outcome", r.DeliveryOutcome, vocab.DeliveryOutcomeValues)
 	c.List("outcome_evidence_refs", len(r.OutcomeEvidenceRefs), 0, 0, func(i int) { c.Text("", &r.OutcomeEvidenceRefs[i], Ref) })
 	if r.OutcomeSummary != "" {
 		c.Text("outcome_summary", &r.OutcomeSummary, Summary)
@@ -422,9 +422,9 @@ type LoopPast struct {
 	Feedback      *LoopFeedback `json:"feedback,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LoopPast) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "loop_history/v1")
+// Check implements codec.Record.
+func (r *LoopPast) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "loop_history/v1")
 	if r.QueueItem != nil {
 		c.Record("queue_item", r.QueueItem)
 	}
@@ -447,12 +447,12 @@ type LoopCard struct {
 	Warnings    []string             `check:"default" json:"warnings"`
 }
 
-// Check implements check.Record.
-func (r *LoopCard) Check(c *check.Context) {
-	check.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
-	check.OneOf(c, "wait_reason", r.WaitReason, vocab.LoopWaitValues)
-	check.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
-	check.OneOf(c, "next_action", r.NextAction, vocab.LoopNextActionValues)
+// Check implements codec.Record.
+func (r *LoopCard) Check(c *codec.Context) {
+	codec.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
+	codec.OneOf(c, "wait_reason", r.WaitReason, vocab.LoopWaitValues)
+	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.LoopNextActionValues)
 }
 
 // LoopChange: A loop after a command that may have changed it.
@@ -465,8 +465,8 @@ type LoopChange struct {
 	Note string `json:"note,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *LoopChange) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopChange) Check(c *codec.Context) {
 	c.Record("loop", &r.Loop)
 	c.Record("status_card", &r.StatusCard)
 }
@@ -479,8 +479,8 @@ type LoopReport struct {
 	InvalidLoops []string   `check:"default" json:"invalid_loops"`
 }
 
-// Check implements check.Record.
-func (r *LoopReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopReport) Check(c *codec.Context) {
 	if r.Loop != nil {
 		c.Record("loop", r.Loop)
 	}
@@ -495,8 +495,8 @@ type LoopAssessed struct {
 	LoopabilityAssessment LoopAssessment `json:"loopability_assessment"`
 }
 
-// Check implements check.Record.
-func (r *LoopAssessed) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopAssessed) Check(c *codec.Context) {
 	c.Record("loopability_assessment", &r.LoopabilityAssessment)
 }
 
@@ -513,12 +513,12 @@ type LoopStartCard struct {
 	NextAction     string     `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *LoopStartCard) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopStartCard) Check(c *codec.Context) {
 	c.Record("loopability_assessment", &r.LoopabilityAssessment)
-	check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
-	check.OneOf(c, "default_permission_profile", r.DefaultPermissionProfile, vocab.PermissionProfileValues)
-	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
+	codec.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
+	codec.OneOf(c, "default_permission_profile", r.DefaultPermissionProfile, vocab.PermissionProfileValues)
+	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
 	c.List("required_inputs", len(r.RequiredInputs), 0, 0, func(i int) { c.Record("", &r.RequiredInputs[i]) })
 }
 
@@ -527,8 +527,8 @@ type LoopStartCardShown struct {
 	LoopStartCard LoopStartCard `json:"loop_start_card"`
 }
 
-// Check implements check.Record.
-func (r *LoopStartCardShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopStartCardShown) Check(c *codec.Context) {
 	c.Record("loop_start_card", &r.LoopStartCard)
 }
 
@@ -540,8 +540,8 @@ type LoopQueue struct {
 	UnresolvedDispatchAttemptIDs []string    `check:"default" json:"unresolved_dispatch_attempt_ids"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueue) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueue) Check(c *codec.Context) {
 	c.List("queue", len(r.Queue), 0, 0, func(i int) { c.Record("", &r.Queue[i]) })
 }
 
@@ -550,8 +550,8 @@ type LoopQueueShown struct {
 	LoopQueue LoopQueue `json:"loop_queue"`
 }
 
-// Check implements check.Record.
-func (r *LoopQueueShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopQueueShown) Check(c *codec.Context) {
 	c.Record("loop_queue", &r.LoopQueue)
 }
 
@@ -561,8 +561,8 @@ type QueueItemShown struct {
 	QueueItem QueueItem `json:"queue_item"`
 }
 
-// Check implements check.Record.
-func (r *QueueItemShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *QueueItemShown) Check(c *codec.Context) {
 	c.Record("queue_item", &r.QueueItem)
 }
 
@@ -577,9 +577,9 @@ type QueueHandoff struct {
 	UnresolvedDispatchAttemptIDs []string              `check:"default" json:"unresolved_dispatch_attempt_ids"`
 }
 
-// Check implements check.Record.
-func (r *QueueHandoff) Check(c *check.Context) {
-	check.OneOf(c, "planned_action", r.PlannedAction, vocab.AuthorityActionValues)
+// Check implements codec.Record.
+func (r *QueueHandoff) Check(c *codec.Context) {
+	codec.OneOf(c, "planned_action", r.PlannedAction, vocab.AuthorityActionValues)
 }
 
 // QueueHandoffShown: The answer to `loop queue handoff`.
@@ -587,8 +587,8 @@ type QueueHandoffShown struct {
 	QueueHandoff QueueHandoff `json:"queue_handoff"`
 }
 
-// Check implements check.Record.
-func (r *QueueHandoffShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *QueueHandoffShown) Check(c *codec.Context) {
 	c.Record("queue_handoff", &r.QueueHandoff)
 }
 
@@ -603,9 +603,9 @@ type LoopNarration struct {
 	UnresolvedDispatchAttempts []string          `check:"default" json:"unresolved_dispatch_attempts"`
 }
 
-// Check implements check.Record.
-func (r *LoopNarration) Check(c *check.Context) {
-	check.OneOf(c, "cycle_state", r.CycleState, vocab.QueueStatusValues)
+// Check implements codec.Record.
+func (r *LoopNarration) Check(c *codec.Context) {
+	codec.OneOf(c, "cycle_state", r.CycleState, vocab.QueueStatusValues)
 }
 
 // LoopNarrationShown: The answer to `loop queue narrate`.
@@ -613,7 +613,7 @@ type LoopNarrationShown struct {
 	Narration LoopNarration `json:"narration"`
 }
 
-// Check implements check.Record.
-func (r *LoopNarrationShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LoopNarrationShown) Check(c *codec.Context) {
 	c.Record("narration", &r.Narration)
 }

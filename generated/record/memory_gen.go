@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // MemoryScopeArgs: The arguments that narrow a memory to part of a project.
@@ -15,9 +15,9 @@ type MemoryScopeArgs struct {
 	ScopeRef string `check:"nonempty" json:"scope_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryScopeArgs) Check(c *check.Context) {
-	check.OneOf(c, "scope_kind", r.ScopeKind, vocab.MemoryScopeKindValues)
+// Check implements codec.Record.
+func (r *MemoryScopeArgs) Check(c *codec.Context) {
+	codec.OneOf(c, "scope_kind", r.ScopeKind, vocab.MemoryScopeKindValues)
 	if r.ScopeRef != "" {
 		c.Text("scope_ref", &r.ScopeRef, Ref)
 	}
@@ -36,8 +36,8 @@ type MemoryTarget struct {
 	CandidateRevision string `check:"nonempty" json:"candidate_revision,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryTarget) Check(c *codec.Context) {
 	c.Text("candidate_id", &r.CandidateID, ID)
 	if r.CandidateRevision != "" {
 		c.Text("candidate_revision", &r.CandidateRevision, ID)
@@ -55,8 +55,8 @@ type RecallQuery struct {
 	IncludeStale bool `check:"default" json:"include_stale"`
 }
 
-// Check implements check.Record.
-func (r *RecallQuery) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecallQuery) Check(c *codec.Context) {
 	r.MemoryScopeArgs.Check(c)
 	c.AtLeast("limit", float64(r.Limit), 1)
 }
@@ -74,20 +74,20 @@ type MemoryScope struct {
 	Ref string `json:"ref"`
 }
 
-// Check implements check.Record.
-func (r *MemoryScope) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.MemoryScopeKindValues)
+// Check implements codec.Record.
+func (r *MemoryScope) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.MemoryScopeKindValues)
 	c.Text("ref", &r.Ref, Ref)
 }
 
 // MemoryTTL: When a memory stops being recalled.
 type MemoryTTL struct {
 	TTLDays   *int       `json:"ttl_days,omitzero"`
-	ExpiresAt check.Time `check:"nonempty" json:"expires_at,omitzero"`
+	ExpiresAt codec.Time `check:"nonempty" json:"expires_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryTTL) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryTTL) Check(c *codec.Context) {
 	if r.TTLDays != nil {
 		c.AtLeast("ttl_days", float64(*r.TTLDays), 1)
 	}
@@ -99,11 +99,11 @@ func (r *MemoryTTL) Check(c *check.Context) {
 // MemoryStaleness: When a memory is due to be confirmed.
 type MemoryStaleness struct {
 	StaleAfterDays *int       `json:"stale_after_days,omitzero"`
-	StaleAfter     check.Time `check:"nonempty" json:"stale_after,omitzero"`
+	StaleAfter     codec.Time `check:"nonempty" json:"stale_after,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryStaleness) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryStaleness) Check(c *codec.Context) {
 	if r.StaleAfterDays != nil {
 		c.AtLeast("stale_after_days", float64(*r.StaleAfterDays), 1)
 	}
@@ -119,10 +119,10 @@ type MemorySafety struct {
 	ReviewReasons []vocab.MemoryConcern `check:"default" json:"review_reasons"`
 }
 
-// Check implements check.Record.
-func (r *MemorySafety) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemorySafety) Check(c *codec.Context) {
 	c.Text("status", &r.Status, ID)
-	c.List("review_reasons", len(r.ReviewReasons), 0, 0, func(i int) { check.OneOf(c, "", r.ReviewReasons[i], vocab.MemoryConcernValues) })
+	c.List("review_reasons", len(r.ReviewReasons), 0, 0, func(i int) { codec.OneOf(c, "", r.ReviewReasons[i], vocab.MemoryConcernValues) })
 }
 
 // MemoryText: What a memory says.
@@ -133,9 +133,9 @@ type MemoryText struct {
 	Tags       []string         `check:"default" json:"tags"`
 }
 
-// Check implements check.Record.
-func (r *MemoryText) Check(c *check.Context) {
-	check.OneOf(c, "record_type", r.RecordType, vocab.MemoryTypeValues)
+// Check implements codec.Record.
+func (r *MemoryText) Check(c *codec.Context) {
+	codec.OneOf(c, "record_type", r.RecordType, vocab.MemoryTypeValues)
 	c.Text("summary", &r.Summary, Summary)
 	if r.Content != "" {
 		c.Text("content", &r.Content, Note)
@@ -165,27 +165,27 @@ type MemoryCandidate struct {
 	Safety         MemorySafety          `json:"safety"`
 	TTL            MemoryTTL             `json:"ttl"`
 	Staleness      MemoryStaleness       `json:"staleness"`
-	CreatedAt      check.Time            `json:"created_at"`
-	ApprovedAt     check.Time            `check:"nonempty" json:"approved_at,omitzero"`
+	CreatedAt      codec.Time            `json:"created_at"`
+	ApprovedAt     codec.Time            `check:"nonempty" json:"approved_at,omitzero"`
 	Review         *MemoryVerdict        `json:"review,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryCandidate) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_candidate/v1")
+// Check implements codec.Record.
+func (r *MemoryCandidate) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_candidate/v1")
 	c.Text("candidate_id", &r.CandidateID, ID)
 	if r.RecordID != "" {
 		c.Text("record_id", &r.RecordID, ID)
 	}
 	c.AtLeast("revision", float64(r.Revision), 1)
-	check.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
+	codec.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
 	r.MemoryText.Check(c)
 	c.Record("scope", &r.Scope)
 	c.Text("source", &r.Source, Ref)
 	if r.SourceRef != "" {
 		c.Text("source_ref", &r.SourceRef, Ref)
 	}
-	check.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
+	codec.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
 	c.List("derived_from", len(r.DerivedFrom), 0, 16, func(i int) { c.Text("", &r.DerivedFrom[i], Ref) })
 	if r.Observer != "" {
 		c.Text("observer", &r.Observer, Ref)
@@ -193,7 +193,7 @@ func (r *MemoryCandidate) Check(c *check.Context) {
 	if r.Observed != "" {
 		c.Text("observed", &r.Observed, Ref)
 	}
-	check.OneOf(c, "retention_class", r.RetentionClass, vocab.MemoryRetentionValues)
+	codec.OneOf(c, "retention_class", r.RetentionClass, vocab.MemoryRetentionValues)
 	c.Record("safety", &r.Safety)
 	c.Record("ttl", &r.TTL)
 	c.Record("staleness", &r.Staleness)
@@ -214,12 +214,12 @@ func (r *MemoryCandidate) Check(c *check.Context) {
 // MemoryVerdict: The latest decision about a memory.
 type MemoryVerdict struct {
 	By     string     `json:"by"`
-	At     check.Time `json:"at"`
+	At     codec.Time `json:"at"`
 	Reason string     `json:"reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryVerdict) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryVerdict) Check(c *codec.Context) {
 	c.Text("by", &r.By, Ref)
 	c.Text("at", (*string)(&r.At), Time)
 	if r.Reason != "" {
@@ -237,20 +237,20 @@ type MemoryRecord struct {
 	Scope       MemoryScope             `json:"scope"`
 	Source      string                  `json:"source"`
 	SourceClass vocab.MemorySourceClass `json:"source_class"`
-	ApprovedAt  check.Time              `json:"approved_at"`
+	ApprovedAt  codec.Time              `json:"approved_at"`
 	TTL         MemoryTTL               `json:"ttl"`
 	Staleness   MemoryStaleness         `json:"staleness"`
 }
 
-// Check implements check.Record.
-func (r *MemoryRecord) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_record/v2")
+// Check implements codec.Record.
+func (r *MemoryRecord) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_record/v2")
 	c.Text("record_id", &r.RecordID, ID)
 	c.Text("candidate_id", &r.CandidateID, ID)
 	r.MemoryText.Check(c)
 	c.Record("scope", &r.Scope)
 	c.Text("source", &r.Source, Ref)
-	check.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
+	codec.OneOf(c, "source_class", r.SourceClass, vocab.MemorySourceClassValues)
 	c.Text("approved_at", (*string)(&r.ApprovedAt), Time)
 	c.Record("ttl", &r.TTL)
 	c.Record("staleness", &r.Staleness)
@@ -266,10 +266,10 @@ type MemoryPolicy struct {
 	AutoApproveSafe bool             `json:"auto_approve_safe"`
 }
 
-// Check implements check.Record.
-func (r *MemoryPolicy) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_policy/v1")
-	check.OneOf(c, "mode", r.Mode, vocab.MemoryModeValues)
+// Check implements codec.Record.
+func (r *MemoryPolicy) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_policy/v1")
+	codec.OneOf(c, "mode", r.Mode, vocab.MemoryModeValues)
 }
 
 // MemoryStatus: How much is on record for a project.
@@ -289,9 +289,9 @@ type MemoryStatus struct {
 	NextAction string   `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_status/v1")
+// Check implements codec.Record.
+func (r *MemoryStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_status/v1")
 	c.Record("policy", &r.Policy)
 }
 
@@ -308,9 +308,9 @@ type MemoryCapture struct {
 	NextAction string           `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryCapture) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_capture/v1")
+// Check implements codec.Record.
+func (r *MemoryCapture) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_capture/v1")
 	if r.Candidate != nil {
 		c.Record("candidate", r.Candidate)
 	}
@@ -327,10 +327,10 @@ type SimilarMemory struct {
 	Summary string            `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *SimilarMemory) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SimilarMemory) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
-	check.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
+	codec.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
 	c.Text("summary", &r.Summary, Summary)
 }
 
@@ -346,11 +346,11 @@ type MemoryCard struct {
 	NearDuplicates []SimilarMemory `check:"default" json:"near_duplicates"`
 }
 
-// Check implements check.Record.
-func (r *MemoryCard) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryCard) Check(c *codec.Context) {
 	c.Text("candidate_id", &r.CandidateID, ID)
 	c.Text("review_revision", &r.ReviewRevision, ID)
-	check.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
+	codec.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
 	r.MemoryText.Check(c)
 	c.Record("scope", &r.Scope)
 	c.Record("safety", &r.Safety)
@@ -368,9 +368,9 @@ type MemoryQueue struct {
 	NextAction string   `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryQueue) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_review_queue/v1")
+// Check implements codec.Record.
+func (r *MemoryQueue) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_review_queue/v1")
 	c.List("cards", len(r.Cards), 0, 0, func(i int) { c.Record("", &r.Cards[i]) })
 }
 
@@ -384,9 +384,9 @@ type MemoryDecision struct {
 	Review    MemoryVerdict   `json:"review"`
 }
 
-// Check implements check.Record.
-func (r *MemoryDecision) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_review_record/v2")
+// Check implements codec.Record.
+func (r *MemoryDecision) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_review_record/v2")
 	c.Record("candidate", &r.Candidate)
 	if r.Record != nil {
 		c.Record("record", r.Record)
@@ -408,12 +408,12 @@ type RecalledMemory struct {
 	Score int `json:"score"`
 }
 
-// Check implements check.Record.
-func (r *RecalledMemory) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecalledMemory) Check(c *codec.Context) {
 	c.Text("record_id", &r.RecordID, ID)
 	r.MemoryText.Check(c)
 	if r.Status != "" {
-		check.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
+		codec.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
 	}
 	if r.Reason != "" {
 		c.Text("reason", &r.Reason, Summary)
@@ -426,10 +426,10 @@ type OmittedMemory struct {
 	Reason   vocab.MemoryOmission `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *OmittedMemory) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *OmittedMemory) Check(c *codec.Context) {
 	c.Text("record_id", &r.RecordID, ID)
-	check.OneOf(c, "reason", r.Reason, vocab.MemoryOmissionValues)
+	codec.OneOf(c, "reason", r.Reason, vocab.MemoryOmissionValues)
 }
 
 // RecallTask: A query, without its text.
@@ -438,8 +438,8 @@ type RecallTask struct {
 	Length int    `json:"length"`
 }
 
-// Check implements check.Record.
-func (r *RecallTask) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecallTask) Check(c *codec.Context) {
 	c.Text("sha256", &r.SHA256, Digest)
 }
 
@@ -462,10 +462,10 @@ type RecallPack struct {
 	FreshnessWarnings []string        `check:"default" json:"freshness_warnings"`
 }
 
-// Check implements check.Record.
-func (r *RecallPack) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_recall_pack/v1")
-	check.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *RecallPack) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_recall_pack/v1")
+	codec.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
 	c.Record("scope", &r.Scope)
 	c.Record("task_ref", &r.TaskRef)
 	c.List("included_records", len(r.IncludedRecords), 0, 0, func(i int) { c.Record("", &r.IncludedRecords[i]) })
@@ -476,12 +476,12 @@ func (r *RecallPack) Check(c *check.Context) {
 // RetiringMemory: A memory that is retired, or is due to be.
 type RetiringMemory struct {
 	RecordID  string     `json:"record_id"`
-	ExpiresAt check.Time `check:"nonempty" json:"expires_at,omitzero"`
+	ExpiresAt codec.Time `check:"nonempty" json:"expires_at,omitzero"`
 	Summary   string     `json:"summary"`
 }
 
-// Check implements check.Record.
-func (r *RetiringMemory) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RetiringMemory) Check(c *codec.Context) {
 	c.Text("record_id", &r.RecordID, ID)
 	if r.ExpiresAt != "" {
 		c.Text("expires_at", (*string)(&r.ExpiresAt), Time)
@@ -498,9 +498,9 @@ type MemoryRetirement struct {
 	NextAction    string           `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryRetirement) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "project_memory_retirement/v1")
+// Check implements codec.Record.
+func (r *MemoryRetirement) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_retirement/v1")
 	c.List("records", len(r.Records), 0, 0, func(i int) { c.Record("", &r.Records[i]) })
 	c.List("expiring_soon", len(r.ExpiringSoon), 0, 0, func(i int) { c.Record("", &r.ExpiringSoon[i]) })
 }
@@ -512,8 +512,8 @@ type MemoryToolResult struct {
 	Status  *MemoryStatus  `json:"status,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MemoryToolResult) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MemoryToolResult) Check(c *codec.Context) {
 	if r.Recall != nil {
 		c.Record("recall", r.Recall)
 	}
@@ -531,7 +531,7 @@ type ProjectIdentity struct {
 	State    string `json:"state"`
 }
 
-// Check implements check.Record.
-func (r *ProjectIdentity) Check(c *check.Context) {
-	check.Const(c, "state", &r.State, "resolved")
+// Check implements codec.Record.
+func (r *ProjectIdentity) Check(c *codec.Context) {
+	codec.Const(c, "state", &r.State, "resolved")
 }

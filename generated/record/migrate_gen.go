@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // Migration: What `omh setup --migrate` has done, so that a later run imports only what is left.
 type Migration struct {
@@ -13,9 +13,9 @@ type Migration struct {
 	WaitingProjects []string `check:"default" json:"waiting_projects"`
 }
 
-// Check implements check.Record.
-func (r *Migration) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_migration/v1")
+// Check implements codec.Record.
+func (r *Migration) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_migration/v1")
 	c.Text("old_home", &r.OldHome, Path)
 	c.List("waiting_projects", len(r.WaitingProjects), 0, 0, func(i int) { c.Text("", &r.WaitingProjects[i], Digest) })
 }

@@ -4,16 +4,16 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ModelID: A model's id, with or without its provider. One that looks like a secret is refused.
-var ModelID = &check.Class{
+var ModelID = &codec.Class{
 	Expect:    "a model such as kimi-k3 or openrouter/moonshotai/kimi-k3",
 	Max:       200,
 	Pattern:   "^[A-Za-z0-9][A-Za-z0-9._:/@+\\[\\]-]*$",
 	Forbid:    "://",
-	Treatment: check.Refuse,
+	Treatment: codec.Refuse,
 }
 
 // ModelSetupArgs: The arguments of setup that edit Hermes' model aliases.
@@ -32,8 +32,8 @@ type ModelSetupArgs struct {
 	AllowModelAliasCollision bool `check:"default" json:"allow_model_alias_collision"`
 }
 
-// Check implements check.Record.
-func (r *ModelSetupArgs) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ModelSetupArgs) Check(c *codec.Context) {
 	c.List("confirm_models", len(r.ConfirmModels), 0, 0, func(i int) { c.Text("", &r.ConfirmModels[i], ModelID) })
 	c.List("model_aliases", len(r.ModelAliases), 0, 0, func(i int) { c.Text("", &r.ModelAliases[i], Key) })
 	if r.ModelConfigDigest != "" {
@@ -47,11 +47,11 @@ type ModelChoice struct {
 	ReasoningEffort vocab.ReasoningEffort `check:"default" json:"reasoning_effort"`
 }
 
-// Check implements check.Record.
-func (r *ModelChoice) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ModelChoice) Check(c *codec.Context) {
 	c.Text("model", &r.Model, ModelID)
 	if r.ReasoningEffort != "" {
-		check.OneOf(c, "reasoning_effort", r.ReasoningEffort, vocab.ReasoningEffortValues)
+		codec.OneOf(c, "reasoning_effort", r.ReasoningEffort, vocab.ReasoningEffortValues)
 	}
 }
 
@@ -62,10 +62,10 @@ type ChainOverrides struct {
 	Categories map[string][]ModelChoice `check:"default" json:"categories"`
 }
 
-// Check implements check.Record.
-func (r *ChainOverrides) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "mixture_chain_overrides/v1")
-	check.Map(c, "categories", r.Categories, func(v *[]ModelChoice) { c.List("", len((*v)), 0, 16, func(j int) { c.Record("", &(*v)[j]) }) })
+// Check implements codec.Record.
+func (r *ChainOverrides) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "mixture_chain_overrides/v1")
+	codec.Map(c, "categories", r.Categories, func(v *[]ModelChoice) { c.List("", len((*v)), 0, 16, func(j int) { c.Record("", &(*v)[j]) }) })
 }
 
 // RecommendedModel: One model in a document of recommendation overrides.
@@ -79,8 +79,8 @@ type RecommendedModel struct {
 	ReasoningEffort vocab.ReasoningEffort `check:"nonempty" json:"reasoning_effort,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RecommendedModel) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecommendedModel) Check(c *codec.Context) {
 	c.Text("model_alias", &r.ModelAlias, ModelID)
 	if r.ModelFamily != "" {
 		c.Text("model_family", &r.ModelFamily, ID)
@@ -90,7 +90,7 @@ func (r *RecommendedModel) Check(c *check.Context) {
 		c.Text("reasoning", &r.Reasoning, Summary)
 	}
 	if r.ReasoningEffort != "" {
-		check.OneOf(c, "reasoning_effort", r.ReasoningEffort, vocab.ReasoningEffortValues)
+		codec.OneOf(c, "reasoning_effort", r.ReasoningEffort, vocab.ReasoningEffortValues)
 	}
 }
 
@@ -104,13 +104,13 @@ type RecommendationOverrides struct {
 	LastResort       map[string][]RecommendedModel `check:"default" json:"last_resort"`
 }
 
-// Check implements check.Record.
-func (r *RecommendationOverrides) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecommendationOverrides) Check(c *codec.Context) {
 	c.Text("schema_version", &r.SchemaVersion, Key)
-	check.Map(c, "categories", r.Categories, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
-	check.Map(c, "role_suggestions", r.RoleSuggestions, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
-	check.Map(c, "domain_affinities", r.DomainAffinities, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
-	check.Map(c, "last_resort", r.LastResort, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
+	codec.Map(c, "categories", r.Categories, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
+	codec.Map(c, "role_suggestions", r.RoleSuggestions, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
+	codec.Map(c, "domain_affinities", r.DomainAffinities, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
+	codec.Map(c, "last_resort", r.LastResort, func(v *[]RecommendedModel) { c.List("", len((*v)), 0, 0, func(j int) { c.Record("", &(*v)[j]) }) })
 }
 
 // ChainState: The order of models in effect for one kind of task.
@@ -122,9 +122,9 @@ type ChainState struct {
 	ChainText string        `json:"chain_text"`
 }
 
-// Check implements check.Record.
-func (r *ChainState) Check(c *check.Context) {
-	check.OneOf(c, "category", r.Category, vocab.ModelSlotValues)
+// Check implements codec.Record.
+func (r *ChainState) Check(c *codec.Context) {
+	codec.OneOf(c, "category", r.Category, vocab.ModelSlotValues)
 	c.List("chain", len(r.Chain), 0, 0, func(i int) { c.Record("", &r.Chain[i]) })
 }
 
@@ -135,9 +135,9 @@ type ModelChains struct {
 	Path          string       `json:"path"`
 }
 
-// Check implements check.Record.
-func (r *ModelChains) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "model_chain_state/v1")
+// Check implements codec.Record.
+func (r *ModelChains) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "model_chain_state/v1")
 	c.List("categories", len(r.Categories), 0, 0, func(i int) { c.Record("", &r.Categories[i]) })
 }
 
@@ -158,18 +158,18 @@ type ModelPick struct {
 	InactiveCandidates []string `check:"default" json:"inactive_candidates"`
 }
 
-// Check implements check.Record.
-func (r *ModelPick) Check(c *check.Context) {
-	check.OneOf(c, "executor_profile", r.ExecutorProfile, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *ModelPick) Check(c *codec.Context) {
+	codec.OneOf(c, "executor_profile", r.ExecutorProfile, vocab.ExecutorValues)
 	if r.Role != "" {
-		check.OneOf(c, "role", r.Role, vocab.ModelRoleValues)
+		codec.OneOf(c, "role", r.Role, vocab.ModelRoleValues)
 	}
 	if r.Category != "" {
-		check.OneOf(c, "category", r.Category, vocab.ModelSlotValues)
+		codec.OneOf(c, "category", r.Category, vocab.ModelSlotValues)
 	}
-	check.OneOf(c, "status", r.Status, vocab.ModelRouteStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.ModelRouteStatusValues)
 	if r.SelectedReasoningEffort != "" {
-		check.OneOf(c, "selected_reasoning_effort", r.SelectedReasoningEffort, vocab.ReasoningEffortValues)
+		codec.OneOf(c, "selected_reasoning_effort", r.SelectedReasoningEffort, vocab.ReasoningEffortValues)
 	}
 	c.List("chain", len(r.Chain), 0, 0, func(i int) { c.Record("", &r.Chain[i]) })
 }
@@ -183,9 +183,9 @@ type ModelRoute struct {
 	Matrix []ModelPick `json:"matrix,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *ModelRoute) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_model_route/v2")
+// Check implements codec.Record.
+func (r *ModelRoute) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_model_route/v2")
 	r.ModelPick.Check(c)
 	c.List("matrix", len(r.Matrix), 0, 0, func(i int) { c.Record("", &r.Matrix[i]) })
 }
@@ -197,9 +197,9 @@ type DiscoveredModels struct {
 	Models []string             `check:"default" json:"models"`
 }
 
-// Check implements check.Record.
-func (r *DiscoveredModels) Check(c *check.Context) {
-	check.OneOf(c, "state", r.State, vocab.DiscoveryStateValues)
+// Check implements codec.Record.
+func (r *DiscoveredModels) Check(c *codec.Context) {
+	codec.OneOf(c, "state", r.State, vocab.DiscoveryStateValues)
 }
 
 // OwnerChoice: The executor that the user last chose for one route family.
@@ -209,14 +209,14 @@ type OwnerChoice struct {
 	// Absent once it is reset.
 	Executor    vocab.Executor `check:"nonempty" json:"executor,omitzero"`
 	ResetReason string         `json:"reset_reason,omitzero"`
-	UpdatedAt   check.Time     `json:"updated_at"`
+	UpdatedAt   codec.Time     `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *OwnerChoice) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *OwnerChoice) Check(c *codec.Context) {
 	c.Text("route_family", &r.RouteFamily, ID)
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 	if r.ResetReason != "" {
 		c.Text("reset_reason", &r.ResetReason, Summary)
@@ -230,9 +230,9 @@ type OwnerChoices struct {
 	Routes        []OwnerChoice `check:"default" json:"routes"`
 }
 
-// Check implements check.Record.
-func (r *OwnerChoices) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "coding_owner_choices/v1")
+// Check implements codec.Record.
+func (r *OwnerChoices) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_owner_choices/v1")
 	c.List("routes", len(r.Routes), 0, 0, func(i int) { c.Record("", &r.Routes[i]) })
 }
 
@@ -242,8 +242,8 @@ type ModelAlias struct {
 	Model string `json:"model"`
 }
 
-// Check implements check.Record.
-func (r *ModelAlias) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ModelAlias) Check(c *codec.Context) {}
 
 // ModelRoutingStatus: Four separate inputs to the choice of a model. None shows entitlement or use.
 type ModelRoutingStatus struct {
@@ -260,9 +260,9 @@ type ModelRoutingStatus struct {
 	NextAction    string        `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ModelRoutingStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "model_routing_status/v1")
+// Check implements codec.Record.
+func (r *ModelRoutingStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "model_routing_status/v1")
 	c.List("discovery", len(r.Discovery), 0, 0, func(i int) { c.Record("", &r.Discovery[i]) })
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 	c.List("categories", len(r.Categories), 0, 0, func(i int) { c.Record("", &r.Categories[i]) })
@@ -279,13 +279,13 @@ type ModelRoutingReset struct {
 	Reason        string         `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *ModelRoutingReset) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "model_routing_reset/v1")
-	check.Const(c, "status", &r.Status, "reset")
+// Check implements codec.Record.
+func (r *ModelRoutingReset) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "model_routing_reset/v1")
+	codec.Const(c, "status", &r.Status, "reset")
 	c.Text("route_family", &r.RouteFamily, ID)
 	if r.PreviousState != "" {
-		check.OneOf(c, "previous_state", r.PreviousState, vocab.ExecutorValues)
+		codec.OneOf(c, "previous_state", r.PreviousState, vocab.ExecutorValues)
 	}
 	c.Text("reason", &r.Reason, Summary)
 }
@@ -305,8 +305,8 @@ type ModelActivation struct {
 	Discovery  []DiscoveredModels `check:"default" json:"discovery"`
 }
 
-// Check implements check.Record.
-func (r *ModelActivation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ModelActivation) Check(c *codec.Context) {
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 	c.List("discovery", len(r.Discovery), 0, 0, func(i int) { c.Record("", &r.Discovery[i]) })
 }

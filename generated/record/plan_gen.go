@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // PlanTarget: The argument that names a plan.
@@ -13,8 +13,8 @@ type PlanTarget struct {
 	Path string `json:"path"`
 }
 
-// Check implements check.Record.
-func (r *PlanTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlanTarget) Check(c *codec.Context) {
 	c.Text("path", &r.Path, Path)
 }
 
@@ -34,8 +34,8 @@ type PlanContent struct {
 	OpenQuestions []string `check:"default" json:"open_questions"`
 }
 
-// Check implements check.Record.
-func (r *PlanContent) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *PlanContent) Check(c *codec.Context) {}
 
 // PlanDraft: A scaffold: what is known of a request, and the questions that are left.
 type PlanDraft struct {
@@ -49,9 +49,9 @@ type PlanDraft struct {
 	DeepInterview PlanInterview `json:"deep_interview"`
 }
 
-// Check implements check.Record.
-func (r *PlanDraft) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
+// Check implements codec.Record.
+func (r *PlanDraft) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
 	r.PlanContent.Check(c)
 	c.Record("review_gate", &r.ReviewGate)
 	c.Record("quality_gate", &r.QualityGate)
@@ -64,10 +64,10 @@ type PlanReviews struct {
 	Critic    string `json:"critic"`
 }
 
-// Check implements check.Record.
-func (r *PlanReviews) Check(c *check.Context) {
-	check.Const(c, "architect", &r.Architect, "not_observed")
-	check.Const(c, "critic", &r.Critic, "not_observed")
+// Check implements codec.Record.
+func (r *PlanReviews) Check(c *codec.Context) {
+	codec.Const(c, "architect", &r.Architect, "not_observed")
+	codec.Const(c, "critic", &r.Critic, "not_observed")
 }
 
 // PlanQuality: How near a plan is to a handoff.
@@ -78,8 +78,8 @@ type PlanQuality struct {
 	CodingHandoffReady bool `json:"coding_handoff_ready"`
 }
 
-// Check implements check.Record.
-func (r *PlanQuality) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *PlanQuality) Check(c *codec.Context) {}
 
 // PlanInterview: The one question that a weak request is blocked on.
 type PlanInterview struct {
@@ -87,8 +87,8 @@ type PlanInterview struct {
 	Question string `json:"question"`
 }
 
-// Check implements check.Record.
-func (r *PlanInterview) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *PlanInterview) Check(c *codec.Context) {}
 
 // PlanWrapperContract: What a wrapper does next with a plan.
 type PlanWrapperContract struct {
@@ -101,10 +101,10 @@ type PlanWrapperContract struct {
 	CodingDelegate PlanDelegation `json:"coding_delegate"`
 }
 
-// Check implements check.Record.
-func (r *PlanWrapperContract) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "hermes_plan_wrapper/v1")
-	check.Const(c, "message_field", &r.MessageField, "plan.task_statement")
+// Check implements codec.Record.
+func (r *PlanWrapperContract) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "hermes_plan_wrapper/v1")
+	codec.Const(c, "message_field", &r.MessageField, "plan.task_statement")
 	if r.PlanArtifact != nil {
 		c.Record("plan_artifact", r.PlanArtifact)
 	}
@@ -120,10 +120,10 @@ type PlanDelegation struct {
 	RecordedRunField string `json:"recorded_run_field"`
 }
 
-// Check implements check.Record.
-func (r *PlanDelegation) Check(c *check.Context) {
-	check.Const(c, "requires_plan_acceptance", &r.RequiresPlanAcceptance, true)
-	check.Const(c, "recorded_run_field", &r.RecordedRunField, "runtime.run.run_id")
+// Check implements codec.Record.
+func (r *PlanDelegation) Check(c *codec.Context) {
+	codec.Const(c, "requires_plan_acceptance", &r.RequiresPlanAcceptance, true)
+	codec.Const(c, "recorded_run_field", &r.RecordedRunField, "runtime.run.run_id")
 }
 
 // PlanArtifact: A file that omh wrote.
@@ -136,10 +136,10 @@ type PlanArtifact struct {
 	ContextPath string `json:"context_path,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *PlanArtifact) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlanArtifact) Check(c *codec.Context) {
 	if r.Status != "" {
-		check.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
+		codec.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
 	}
 }
 
@@ -156,10 +156,10 @@ type HermesPlan struct {
 	Next string `json:"next,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HermesPlan) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "hermes_plan/v1")
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *HermesPlan) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "hermes_plan/v1")
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	c.Record("source_metadata", &r.SourceMetadata)
 	c.List("recommendations", len(r.Recommendations), 0, 0, func(i int) { c.Record("", &r.Recommendations[i]) })
 	c.Record("plan", &r.Plan)
@@ -178,15 +178,15 @@ type PlanEvent struct {
 	// Of the file, as the decision left it.
 	SHA256     string     `json:"sha256"`
 	Summary    string     `check:"default" json:"summary"`
-	ObservedAt check.Time `json:"observed_at"`
+	ObservedAt codec.Time `json:"observed_at"`
 }
 
-// Check implements check.Record.
-func (r *PlanEvent) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "plan_event/v1")
-	check.OneOf(c, "event", r.Event, vocab.PlanDecisionValues)
+// Check implements codec.Record.
+func (r *PlanEvent) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "plan_event/v1")
+	codec.OneOf(c, "event", r.Event, vocab.PlanDecisionValues)
 	c.Text("plan_artifact", &r.PlanArtifact, Path)
-	check.OneOf(c, "plan_status", r.PlanStatus, vocab.PlanStatusValues)
+	codec.OneOf(c, "plan_status", r.PlanStatus, vocab.PlanStatusValues)
 	c.Text("sha256", &r.SHA256, Digest)
 	if r.Summary != "" {
 		c.Text("summary", &r.Summary, Summary)
@@ -204,8 +204,8 @@ type PlanDecided struct {
 	Next               string        `json:"next,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *PlanDecided) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlanDecided) Check(c *codec.Context) {
 	c.Record("artifact", &r.Artifact)
 	c.Record("journal_event", &r.JournalEvent)
 	if r.ContextPack != nil {
@@ -222,11 +222,11 @@ type FollowedPlan struct {
 	Points []string `check:"default" json:"points"`
 }
 
-// Check implements check.Record.
-func (r *FollowedPlan) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *FollowedPlan) Check(c *codec.Context) {
 	c.Text("path", &r.Path, Path)
 	c.Text("sha256", &r.SHA256, Digest)
-	check.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
 	c.List("points", len(r.Points), 0, 0, func(i int) { c.Text("", &r.Points[i], Summary) })
 }
 
@@ -239,10 +239,10 @@ type ContextPack struct {
 	Metadata *ContextPlan `json:"metadata,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ContextPack) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "handoff_context_pack/v1")
-	check.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *ContextPack) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "handoff_context_pack/v1")
+	codec.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
 	c.List("included_context", len(r.IncludedContext), 0, 50, func(i int) { c.Record("", &r.IncludedContext[i]) })
 	if r.Metadata != nil {
 		c.Record("metadata", r.Metadata)
@@ -256,8 +256,8 @@ type ContextItem struct {
 	ArtifactRef string `check:"nonempty" json:"artifact_ref,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ContextItem) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ContextItem) Check(c *codec.Context) {
 	c.Text("item_id", &r.ItemID, ID)
 	c.Text("summary", &r.Summary, Summary)
 	if r.ArtifactRef != "" {
@@ -271,8 +271,8 @@ type ContextPlan struct {
 	PlanArtifactSHA256 string `json:"plan_artifact_sha256"`
 }
 
-// Check implements check.Record.
-func (r *ContextPlan) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ContextPlan) Check(c *codec.Context) {
 	c.Text("plan_artifact_path", &r.PlanArtifactPath, Path)
 	c.Text("plan_artifact_sha256", &r.PlanArtifactSHA256, Digest)
 }
@@ -292,12 +292,12 @@ type PlanVariant struct {
 	InheritedRefs             []VariantRef  `check:"default" json:"inherited_refs"`
 	RefsRequiringReevaluation []VariantRef  `check:"default" json:"refs_requiring_reevaluation"`
 	NextHandoff               VariantChoice `json:"next_handoff"`
-	CreatedAt                 check.Time    `json:"created_at"`
+	CreatedAt                 codec.Time    `json:"created_at"`
 }
 
-// Check implements check.Record.
-func (r *PlanVariant) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "plan_variant/v1")
+// Check implements codec.Record.
+func (r *PlanVariant) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "plan_variant/v1")
 	c.Text("variant_id", &r.VariantID, ID)
 	c.Text("variant_digest", &r.VariantDigest, Digest)
 	c.Text("name", &r.Name, Summary)
@@ -322,9 +322,9 @@ type VariantDelta struct {
 	VariantValue string                 `json:"variant_value"`
 }
 
-// Check implements check.Record.
-func (r *VariantDelta) Check(c *check.Context) {
-	check.OneOf(c, "dimension", r.Dimension, vocab.VariantDimensionValues)
+// Check implements codec.Record.
+func (r *VariantDelta) Check(c *codec.Context) {
+	codec.OneOf(c, "dimension", r.Dimension, vocab.VariantDimensionValues)
 	c.Text("label", &r.Label, Summary)
 	c.Text("parent_value", &r.ParentValue, Summary)
 	c.Text("variant_value", &r.VariantValue, Summary)
@@ -336,9 +336,9 @@ type VariantRef struct {
 	Ref  string               `json:"ref"`
 }
 
-// Check implements check.Record.
-func (r *VariantRef) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.VariantRefKindValues)
+// Check implements codec.Record.
+func (r *VariantRef) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.VariantRefKindValues)
 	c.Text("ref", &r.Ref, Summary)
 }
 
@@ -349,9 +349,9 @@ type VariantChoice struct {
 	Candidates []string `check:"default" json:"candidates"`
 }
 
-// Check implements check.Record.
-func (r *VariantChoice) Check(c *check.Context) {
-	check.Const(c, "decision", &r.Decision, "undecided")
+// Check implements codec.Record.
+func (r *VariantChoice) Check(c *codec.Context) {
+	codec.Const(c, "decision", &r.Decision, "undecided")
 	c.List("candidates", len(r.Candidates), 0, 0, func(i int) { c.Text("", &r.Candidates[i], Digest) })
 }
 
@@ -361,8 +361,8 @@ type PlanVariantShown struct {
 	Artifact *PlanArtifact `json:"artifact,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *PlanVariantShown) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlanVariantShown) Check(c *codec.Context) {
 	c.Record("variant", &r.Variant)
 	if r.Artifact != nil {
 		c.Record("artifact", r.Artifact)

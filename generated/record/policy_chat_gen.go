@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Translations: One message in every language, in the order of the vocabulary Language.
@@ -13,9 +13,9 @@ type Translations struct {
 	Texts  []string     `check:"default" json:"texts"`
 }
 
-// Check implements check.Record.
-func (r *Translations) Check(c *check.Context) {
-	check.OneOf(c, "phrase", r.Phrase, vocab.PhraseValues)
+// Check implements codec.Record.
+func (r *Translations) Check(c *codec.Context) {
+	codec.OneOf(c, "phrase", r.Phrase, vocab.PhraseValues)
 }
 
 // PostLimit: How long a post may be on one platform, in UTF-16 units.
@@ -25,11 +25,11 @@ type PostLimit struct {
 	Profile vocab.RenderProfile `json:"profile"`
 }
 
-// Check implements check.Record.
-func (r *PostLimit) Check(c *check.Context) {
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *PostLimit) Check(c *codec.Context) {
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	r.Chunking.Check(c)
-	check.OneOf(c, "profile", r.Profile, vocab.RenderProfileValues)
+	codec.OneOf(c, "profile", r.Profile, vocab.RenderProfileValues)
 }
 
 // ChatButton: How a button looks, and what it reports.
@@ -51,23 +51,23 @@ type ChatButton struct {
 	Verdict vocab.ObservationStatus `check:"nonempty" json:"verdict,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ChatButton) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.ChatActionValues)
-	check.OneOf(c, "label", r.Label, vocab.PhraseValues)
+// Check implements codec.Record.
+func (r *ChatButton) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.ChatActionValues)
+	codec.OneOf(c, "label", r.Label, vocab.PhraseValues)
 	c.Text("style", &r.Style, ID)
-	check.OneOf(c, "input", r.Input, vocab.ActionInputValues)
+	codec.OneOf(c, "input", r.Input, vocab.ActionInputValues)
 	if r.Question != "" {
-		check.OneOf(c, "question", r.Question, vocab.PhraseValues)
+		codec.OneOf(c, "question", r.Question, vocab.PhraseValues)
 	}
 	if r.OwnerMode != "" {
-		check.OneOf(c, "owner_mode", r.OwnerMode, vocab.WorkOwnerModeValues)
+		codec.OneOf(c, "owner_mode", r.OwnerMode, vocab.WorkOwnerModeValues)
 	}
 	if r.Rung != "" {
-		check.OneOf(c, "rung", r.Rung, vocab.RungValues)
+		codec.OneOf(c, "rung", r.Rung, vocab.RungValues)
 	}
 	if r.Verdict != "" {
-		check.OneOf(c, "verdict", r.Verdict, vocab.ObservationStatusValues)
+		codec.OneOf(c, "verdict", r.Verdict, vocab.ObservationStatusValues)
 	}
 }
 
@@ -89,16 +89,16 @@ type ChatCard struct {
 	Awaits []vocab.StatusNextAction `check:"default" json:"awaits"`
 }
 
-// Check implements check.Record.
-func (r *ChatCard) Check(c *check.Context) {
-	check.OneOf(c, "state", r.State, vocab.SessionStatusValues)
-	check.OneOf(c, "headline", r.Headline, vocab.PhraseValues)
+// Check implements codec.Record.
+func (r *ChatCard) Check(c *codec.Context) {
+	codec.OneOf(c, "state", r.State, vocab.SessionStatusValues)
+	codec.OneOf(c, "headline", r.Headline, vocab.PhraseValues)
 	c.Text("kind", &r.Kind, ID)
 	c.Text("mode", &r.Mode, ID)
 	if r.NextAction != "" {
 		c.Text("next_action", &r.NextAction, ID)
 	}
-	c.List("awaits", len(r.Awaits), 0, 0, func(i int) { check.OneOf(c, "", r.Awaits[i], vocab.StatusNextActionValues) })
+	c.List("awaits", len(r.Awaits), 0, 0, func(i int) { codec.OneOf(c, "", r.Awaits[i], vocab.StatusNextActionValues) })
 }
 
 // SetDefaults gives each field that has a default its value.

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ExecutorRow: How work is handed to one executor.
@@ -27,10 +27,10 @@ type ExecutorRow struct {
 	SkillPrefix string `check:"default" json:"skill_prefix"`
 }
 
-// Check implements check.Record.
-func (r *ExecutorRow) Check(c *check.Context) {
-	check.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
-	check.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+// Check implements codec.Record.
+func (r *ExecutorRow) Check(c *codec.Context) {
+	codec.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
+	codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
 }
 
 // OwnerModeRow: What each way of owning work promises.
@@ -43,10 +43,10 @@ type OwnerModeRow struct {
 	InvocationMode    string                `json:"invocation_mode"`
 }
 
-// Check implements check.Record.
-func (r *OwnerModeRow) Check(c *check.Context) {
-	check.OneOf(c, "mode", r.Mode, vocab.WorkOwnerModeValues)
-	check.OneOf(c, "status", r.Status, vocab.SelectionStatusValues)
+// Check implements codec.Record.
+func (r *OwnerModeRow) Check(c *codec.Context) {
+	codec.OneOf(c, "mode", r.Mode, vocab.WorkOwnerModeValues)
+	codec.OneOf(c, "status", r.Status, vocab.SelectionStatusValues)
 }
 
 // CodingWorkflow: A workflow that an executor can carry.
@@ -58,12 +58,12 @@ type CodingWorkflow struct {
 	Needs     []vocab.ExecutorCapability `check:"default" json:"needs"`
 }
 
-// Check implements check.Record.
-func (r *CodingWorkflow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CodingWorkflow) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, ID)
-	check.OneOf(c, "kind", r.Kind, vocab.TaskKindValues)
+	codec.OneOf(c, "kind", r.Kind, vocab.TaskKindValues)
 	if r.CarriedBy != "" {
 		c.Text("carried_by", &r.CarriedBy, ID)
 	}
-	c.List("needs", len(r.Needs), 0, 0, func(i int) { check.OneOf(c, "", r.Needs[i], vocab.ExecutorCapabilityValues) })
+	c.List("needs", len(r.Needs), 0, 0, func(i int) { codec.OneOf(c, "", r.Needs[i], vocab.ExecutorCapabilityValues) })
 }

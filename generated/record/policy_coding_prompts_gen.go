@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // TaskBrief: What an executor is told for one kind of job.
@@ -21,10 +21,10 @@ type TaskBrief struct {
 	Criteria []string `check:"default" json:"criteria"`
 }
 
-// Check implements check.Record.
-func (r *TaskBrief) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.TaskKindValues)
-	check.OneOf(c, "intent", r.Intent, vocab.CodingIntentValues)
+// Check implements codec.Record.
+func (r *TaskBrief) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.TaskKindValues)
+	codec.OneOf(c, "intent", r.Intent, vocab.CodingIntentValues)
 	c.Text("workflow", &r.Workflow, ID)
 }
 

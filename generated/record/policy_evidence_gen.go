@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // LadderEffect: What a rung's receipt must say.
@@ -14,11 +14,11 @@ type LadderEffect struct {
 	Surface     vocab.EffectSurface `json:"surface"`
 }
 
-// Check implements check.Record.
-func (r *LadderEffect) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.EffectActionValues)
-	check.OneOf(c, "target_class", r.TargetClass, vocab.EffectTargetValues)
-	check.OneOf(c, "surface", r.Surface, vocab.EffectSurfaceValues)
+// Check implements codec.Record.
+func (r *LadderEffect) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.EffectActionValues)
+	codec.OneOf(c, "target_class", r.TargetClass, vocab.EffectTargetValues)
+	codec.OneOf(c, "surface", r.Surface, vocab.EffectSurfaceValues)
 }
 
 // LadderRung: One rung of the claim ladder.
@@ -49,28 +49,28 @@ type LadderRung struct {
 	Command string `json:"command"`
 }
 
-// Check implements check.Record.
-func (r *LadderRung) Check(c *check.Context) {
-	check.OneOf(c, "rung", r.Rung, vocab.RungValues)
-	check.OneOf(c, "event", r.Event, vocab.JournalEventValues)
-	c.List("requires", len(r.Requires), 0, 0, func(i int) { check.OneOf(c, "", r.Requires[i], vocab.RungValues) })
+// Check implements codec.Record.
+func (r *LadderRung) Check(c *codec.Context) {
+	codec.OneOf(c, "rung", r.Rung, vocab.RungValues)
+	codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	c.List("requires", len(r.Requires), 0, 0, func(i int) { codec.OneOf(c, "", r.Requires[i], vocab.RungValues) })
 	if r.Claim != "" {
-		check.OneOf(c, "claim", r.Claim, vocab.ClaimValues)
+		codec.OneOf(c, "claim", r.Claim, vocab.ClaimValues)
 	}
 	if r.Follows != "" {
-		check.OneOf(c, "follows", r.Follows, vocab.RungValues)
+		codec.OneOf(c, "follows", r.Follows, vocab.RungValues)
 	}
 	if r.Effect != nil {
 		c.Record("effect", r.Effect)
 	}
 	if r.Awaited != "" {
-		check.OneOf(c, "awaited", r.Awaited, vocab.StatusNextActionValues)
+		codec.OneOf(c, "awaited", r.Awaited, vocab.StatusNextActionValues)
 	}
 	if r.Stopped != "" {
-		check.OneOf(c, "stopped", r.Stopped, vocab.StatusNextActionValues)
+		codec.OneOf(c, "stopped", r.Stopped, vocab.StatusNextActionValues)
 	}
 	if r.Reached != "" {
-		check.OneOf(c, "reached", r.Reached, vocab.StatusNextActionValues)
+		codec.OneOf(c, "reached", r.Reached, vocab.StatusNextActionValues)
 	}
 }
 
@@ -82,11 +82,11 @@ type StatusLook struct {
 	PrimaryAction string                 `check:"default" json:"primary_action"`
 }
 
-// Check implements check.Record.
-func (r *StatusLook) Check(c *check.Context) {
-	check.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
-	check.OneOf(c, "lifecycle", r.Lifecycle, vocab.LifecycleStatusValues)
-	check.OneOf(c, "severity", r.Severity, vocab.StatusSeverityValues)
+// Check implements codec.Record.
+func (r *StatusLook) Check(c *codec.Context) {
+	codec.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
+	codec.OneOf(c, "lifecycle", r.Lifecycle, vocab.LifecycleStatusValues)
+	codec.OneOf(c, "severity", r.Severity, vocab.StatusSeverityValues)
 	c.Text("primary_action", &r.PrimaryAction, ID)
 }
 

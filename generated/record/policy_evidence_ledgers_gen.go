@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // OutcomeClaim: What a decision may say of the work, and who may reach it.
@@ -15,10 +15,10 @@ type OutcomeClaim struct {
 	EnforcingOnly bool `check:"default" json:"enforcing_only"`
 }
 
-// Check implements check.Record.
-func (r *OutcomeClaim) Check(c *check.Context) {
-	check.OneOf(c, "outcome", r.Outcome, vocab.DecisionOutcomeValues)
-	check.OneOf(c, "work_claim", r.WorkClaim, vocab.WorkClaimValues)
+// Check implements codec.Record.
+func (r *OutcomeClaim) Check(c *codec.Context) {
+	codec.OneOf(c, "outcome", r.Outcome, vocab.DecisionOutcomeValues)
+	codec.OneOf(c, "work_claim", r.WorkClaim, vocab.WorkClaimValues)
 }
 
 // BindingRemedy: The way past one refusal.
@@ -27,10 +27,10 @@ type BindingRemedy struct {
 	RecoveryAction vocab.BindingRecovery `json:"recovery_action"`
 }
 
-// Check implements check.Record.
-func (r *BindingRemedy) Check(c *check.Context) {
-	check.OneOf(c, "reason_code", r.ReasonCode, vocab.BindingRefusalValues)
-	check.OneOf(c, "recovery_action", r.RecoveryAction, vocab.BindingRecoveryValues)
+// Check implements codec.Record.
+func (r *BindingRemedy) Check(c *codec.Context) {
+	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.BindingRefusalValues)
+	codec.OneOf(c, "recovery_action", r.RecoveryAction, vocab.BindingRecoveryValues)
 }
 
 // SourceTiers: The tiers that one source may claim.
@@ -39,10 +39,10 @@ type SourceTiers struct {
 	Tiers  []vocab.ReadinessTier `check:"default" json:"tiers"`
 }
 
-// Check implements check.Record.
-func (r *SourceTiers) Check(c *check.Context) {
-	check.OneOf(c, "source", r.Source, vocab.ReadinessSourceValues)
-	c.List("tiers", len(r.Tiers), 0, 0, func(i int) { check.OneOf(c, "", r.Tiers[i], vocab.ReadinessTierValues) })
+// Check implements codec.Record.
+func (r *SourceTiers) Check(c *codec.Context) {
+	codec.OneOf(c, "source", r.Source, vocab.ReadinessSourceValues)
+	c.List("tiers", len(r.Tiers), 0, 0, func(i int) { codec.OneOf(c, "", r.Tiers[i], vocab.ReadinessTierValues) })
 }
 
 // TrustCeiling: The kinds of claim that one tier of source may back.
@@ -51,8 +51,8 @@ type TrustCeiling struct {
 	Backs []vocab.SourceClaimKind `check:"default" json:"backs"`
 }
 
-// Check implements check.Record.
-func (r *TrustCeiling) Check(c *check.Context) {
-	check.OneOf(c, "tier", r.Tier, vocab.SourceTierValues)
-	c.List("backs", len(r.Backs), 0, 0, func(i int) { check.OneOf(c, "", r.Backs[i], vocab.SourceClaimKindValues) })
+// Check implements codec.Record.
+func (r *TrustCeiling) Check(c *codec.Context) {
+	codec.OneOf(c, "tier", r.Tier, vocab.SourceTierValues)
+	c.List("backs", len(r.Backs), 0, 0, func(i int) { codec.OneOf(c, "", r.Backs[i], vocab.SourceClaimKindValues) })
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // HeadlessExecutor: How omh starts one executor. In arguments, {worktree}, {model}, {effort} and
@@ -30,11 +30,11 @@ type HeadlessExecutor struct {
 	Variables []string `json:"variables"`
 }
 
-// Check implements check.Record.
-func (r *HeadlessExecutor) Check(c *check.Context) {
-	check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
-	check.OneOf(c, "backend", r.Backend, vocab.SandboxBackendValues)
-	check.OneOf(c, "network", r.Network, vocab.NetworkConfinementValues)
+// Check implements codec.Record.
+func (r *HeadlessExecutor) Check(c *codec.Context) {
+	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	codec.OneOf(c, "backend", r.Backend, vocab.SandboxBackendValues)
+	codec.OneOf(c, "network", r.Network, vocab.NetworkConfinementValues)
 }
 
 // WritablePlace: A place outside its worktree where a unit may write.
@@ -47,9 +47,9 @@ type WritablePlace struct {
 	Executor vocab.Executor `check:"nonempty" json:"executor,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *WritablePlace) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WritablePlace) Check(c *codec.Context) {
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 }

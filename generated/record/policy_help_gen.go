@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // HelpSection: A titled part of `omh --help`.
 type HelpSection struct {
@@ -11,5 +11,5 @@ type HelpSection struct {
 	Commands []string `json:"commands"`
 }
 
-// Check implements check.Record.
-func (r *HelpSection) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HelpSection) Check(c *codec.Context) {}

@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // PluginHook: A Hermes hook that the plugin passes to the operation "hook <name>".
 type PluginHook struct {
@@ -21,8 +21,8 @@ type PluginHook struct {
 	Forewarns string `check:"default" json:"forewarns"`
 }
 
-// Check implements check.Record.
-func (r *PluginHook) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PluginHook) Check(c *codec.Context) {
 	c.Text("hook", &r.Hook, ID)
 	c.AtLeast("seconds", float64(r.Seconds), 1)
 	c.AtMost("seconds", float64(r.Seconds), 20)
@@ -45,8 +45,8 @@ type ToolAlias struct {
 	Names []string `json:"names"`
 }
 
-// Check implements check.Record.
-func (r *ToolAlias) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ToolAlias) Check(c *codec.Context) {
 	c.List("tools", len(r.Tools), 0, 0, func(i int) { c.Text("", &r.Tools[i], ID) })
 	c.List("names", len(r.Names), 0, 0, func(i int) { c.Text("", &r.Names[i], ID) })
 }

@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // EventField: Where one value may sit in an event.
 type EventField struct {
@@ -12,8 +12,8 @@ type EventField struct {
 	Paths []string `check:"default" json:"paths"`
 }
 
-// Check implements check.Record.
-func (r *EventField) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *EventField) Check(c *codec.Context) {
 	c.Text("key", &r.Key, ID)
 	c.List("paths", len(r.Paths), 0, 0, func(i int) { c.Text("", &r.Paths[i], ID) })
 }

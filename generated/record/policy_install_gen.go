@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // MCPHostConfig: Where an MCP host keeps its servers.
@@ -25,9 +25,9 @@ type MCPHostConfig struct {
 	ProjectFiles []string `check:"default" json:"project_files"`
 }
 
-// Check implements check.Record.
-func (r *MCPHostConfig) Check(c *check.Context) {
-	check.OneOf(c, "host", r.Host, vocab.MCPHostValues)
+// Check implements codec.Record.
+func (r *MCPHostConfig) Check(c *codec.Context) {
+	codec.OneOf(c, "host", r.Host, vocab.MCPHostValues)
 	c.Text("format", &r.Format, ID)
 	c.Text("servers_key", &r.ServersKey, ID)
 	if r.FolderVariable != "" {

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // RubricRow: The checks of one rubric.
@@ -13,8 +13,8 @@ type RubricRow struct {
 	Checks []vocab.RubricCheck `check:"default" json:"checks"`
 }
 
-// Check implements check.Record.
-func (r *RubricRow) Check(c *check.Context) {
-	check.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
-	c.List("checks", len(r.Checks), 0, 0, func(i int) { check.OneOf(c, "", r.Checks[i], vocab.RubricCheckValues) })
+// Check implements codec.Record.
+func (r *RubricRow) Check(c *codec.Context) {
+	codec.OneOf(c, "rubric", r.Rubric, vocab.RubricValues)
+	c.List("checks", len(r.Checks), 0, 0, func(i int) { codec.OneOf(c, "", r.Checks[i], vocab.RubricCheckValues) })
 }

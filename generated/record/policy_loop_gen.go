@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // LoopProfile: What a permission profile allows.
@@ -13,10 +13,10 @@ type LoopProfile struct {
 	AllowedActions []vocab.AuthorityAction `check:"default" json:"allowed_actions"`
 }
 
-// Check implements check.Record.
-func (r *LoopProfile) Check(c *check.Context) {
-	check.OneOf(c, "id", r.ID, vocab.PermissionProfileValues)
-	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
+// Check implements codec.Record.
+func (r *LoopProfile) Check(c *codec.Context) {
+	codec.OneOf(c, "id", r.ID, vocab.PermissionProfileValues)
+	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
 }
 
 // LoopStep: One step of a loop's round.
@@ -26,10 +26,10 @@ type LoopStep struct {
 	Instruction string                `json:"instruction"`
 }
 
-// Check implements check.Record.
-func (r *LoopStep) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
-	check.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
+// Check implements codec.Record.
+func (r *LoopStep) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
+	codec.OneOf(c, "phase", r.Phase, vocab.LoopPhaseValues)
 }
 
 // LoopCue: Wording that puts a request into one class.
@@ -39,7 +39,7 @@ type LoopCue struct {
 	Pattern string `json:"pattern"`
 }
 
-// Check implements check.Record.
-func (r *LoopCue) Check(c *check.Context) {
-	check.OneOf(c, "loopability", r.Loopability, vocab.LoopabilityValues)
+// Check implements codec.Record.
+func (r *LoopCue) Check(c *codec.Context) {
+	codec.OneOf(c, "loopability", r.Loopability, vocab.LoopabilityValues)
 }

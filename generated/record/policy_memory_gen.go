@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // MemoryScreen: Wording that raises a concern about a candidate.
@@ -14,7 +14,7 @@ type MemoryScreen struct {
 	Pattern string `json:"pattern"`
 }
 
-// Check implements check.Record.
-func (r *MemoryScreen) Check(c *check.Context) {
-	check.OneOf(c, "concern", r.Concern, vocab.MemoryConcernValues)
+// Check implements codec.Record.
+func (r *MemoryScreen) Check(c *codec.Context) {
+	codec.OneOf(c, "concern", r.Concern, vocab.MemoryConcernValues)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ShippedChain: The shipped order of models for one kind of task.
@@ -16,9 +16,9 @@ type ShippedChain struct {
 	Chain   []ModelChoice `check:"default" json:"chain"`
 }
 
-// Check implements check.Record.
-func (r *ShippedChain) Check(c *check.Context) {
-	check.OneOf(c, "slot", r.Slot, vocab.ModelSlotValues)
+// Check implements codec.Record.
+func (r *ShippedChain) Check(c *codec.Context) {
+	codec.OneOf(c, "slot", r.Slot, vocab.ModelSlotValues)
 	c.List("chain", len(r.Chain), 0, 0, func(i int) { c.Record("", &r.Chain[i]) })
 }
 
@@ -32,10 +32,10 @@ type RoleChain struct {
 	ClaudeCode []ModelChoice `check:"default" json:"claude_code"`
 }
 
-// Check implements check.Record.
-func (r *RoleChain) Check(c *check.Context) {
-	check.OneOf(c, "role", r.Role, vocab.ModelRoleValues)
-	check.OneOf(c, "slot", r.Slot, vocab.ModelSlotValues)
+// Check implements codec.Record.
+func (r *RoleChain) Check(c *codec.Context) {
+	codec.OneOf(c, "role", r.Role, vocab.ModelRoleValues)
+	codec.OneOf(c, "slot", r.Slot, vocab.ModelSlotValues)
 	c.List("codex", len(r.Codex), 0, 0, func(i int) { c.Record("", &r.Codex[i]) })
 	c.List("claude_code", len(r.ClaudeCode), 0, 0, func(i int) { c.Record("", &r.ClaudeCode[i]) })
 }
@@ -48,10 +48,10 @@ type ModelFamily struct {
 	Executor vocab.Executor `check:"nonempty" json:"executor,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ModelFamily) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ModelFamily) Check(c *codec.Context) {
 	if r.Executor != "" {
-		check.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}
 }
 
@@ -68,9 +68,9 @@ type DiscoveryPlace struct {
 	State vocab.DiscoveryState `check:"default" json:"state"`
 }
 
-// Check implements check.Record.
-func (r *DiscoveryPlace) Check(c *check.Context) {
-	check.OneOf(c, "state", r.State, vocab.DiscoveryStateValues)
+// Check implements codec.Record.
+func (r *DiscoveryPlace) Check(c *codec.Context) {
+	codec.OneOf(c, "state", r.State, vocab.DiscoveryStateValues)
 }
 
 // SetDefaults gives each field that has a default its value.

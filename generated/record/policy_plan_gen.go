@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // PlanScaffold: The questions that a plan for one kind of work must answer, by section.
@@ -20,8 +20,8 @@ type PlanScaffold struct {
 	AcceptanceCriteria string `json:"acceptance_criteria"`
 }
 
-// Check implements check.Record.
-func (r *PlanScaffold) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlanScaffold) Check(c *codec.Context) {
 	c.Text("intent", &r.Intent, ID)
 	c.List("skills", len(r.Skills), 0, 0, func(i int) { c.Text("", &r.Skills[i], ID) })
 }
@@ -34,7 +34,7 @@ type PlanVagueness struct {
 	Question string `json:"question"`
 }
 
-// Check implements check.Record.
-func (r *PlanVagueness) Check(c *check.Context) {
-	check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+// Check implements codec.Record.
+func (r *PlanVagueness) Check(c *codec.Context) {
+	codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // EngineName: A coined name that calls a skill at the start of a message without $ or /.
@@ -15,8 +15,8 @@ type EngineName struct {
 	LowerCaseOnly bool `check:"default" json:"lower_case_only"`
 }
 
-// Check implements check.Record.
-func (r *EngineName) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *EngineName) Check(c *codec.Context) {
 	c.Text("name", &r.Name, ID)
 	c.Text("skill", &r.Skill, ID)
 }
@@ -32,9 +32,9 @@ type LanguageWords struct {
 	Connectors []string `check:"default" json:"connectors"`
 }
 
-// Check implements check.Record.
-func (r *LanguageWords) Check(c *check.Context) {
-	check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+// Check implements codec.Record.
+func (r *LanguageWords) Check(c *codec.Context) {
+	codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	c.List("markers", len(r.Markers), 0, 0, func(i int) { c.Text("", &r.Markers[i], Key) })
 	c.List("remarks", len(r.Remarks), 0, 0, func(i int) { c.Text("", &r.Remarks[i], Key) })
 	c.List("connectors", len(r.Connectors), 0, 0, func(i int) { c.Text("", &r.Connectors[i], Key) })

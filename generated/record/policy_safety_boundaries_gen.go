@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // BoundaryLane: How a boundary stands on one lane.
@@ -16,9 +16,9 @@ type BoundaryLane struct {
 	NeedsSandbox bool `check:"default" json:"needs_sandbox"`
 }
 
-// Check implements check.Record.
-func (r *BoundaryLane) Check(c *check.Context) {
-	check.OneOf(c, "lane", r.Lane, vocab.LaneValues)
+// Check implements codec.Record.
+func (r *BoundaryLane) Check(c *codec.Context) {
+	codec.OneOf(c, "lane", r.Lane, vocab.LaneValues)
 }
 
 // Boundary: A safety promise.
@@ -29,8 +29,8 @@ type Boundary struct {
 	Lanes      []BoundaryLane `check:"default" json:"lanes"`
 }
 
-// Check implements check.Record.
-func (r *Boundary) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Boundary) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.List("lanes", len(r.Lanes), 0, 0, func(i int) { c.Record("", &r.Lanes[i]) })
 }

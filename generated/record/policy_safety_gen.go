@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // PreflightRule: One rule of the safety preflight.
@@ -14,10 +14,10 @@ type PreflightRule struct {
 	Correction string              `json:"correction"`
 }
 
-// Check implements check.Record.
-func (r *PreflightRule) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PreflightRule) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
-	check.OneOf(c, "axis", r.Axis, vocab.PreflightAxisValues)
+	codec.OneOf(c, "axis", r.Axis, vocab.PreflightAxisValues)
 }
 
 // HandoffProfile: The most that a handoff may do under one permission profile.
@@ -26,10 +26,10 @@ type HandoffProfile struct {
 	Actions []vocab.AuthorityAction `check:"default" json:"actions"`
 }
 
-// Check implements check.Record.
-func (r *HandoffProfile) Check(c *check.Context) {
-	check.OneOf(c, "profile", r.Profile, vocab.PermissionProfileValues)
-	c.List("actions", len(r.Actions), 0, 0, func(i int) { check.OneOf(c, "", r.Actions[i], vocab.AuthorityActionValues) })
+// Check implements codec.Record.
+func (r *HandoffProfile) Check(c *codec.Context) {
+	codec.OneOf(c, "profile", r.Profile, vocab.PermissionProfileValues)
+	c.List("actions", len(r.Actions), 0, 0, func(i int) { codec.OneOf(c, "", r.Actions[i], vocab.AuthorityActionValues) })
 }
 
 // MutatingAction: An action that changes something, with the risk that it carries.
@@ -43,11 +43,11 @@ type MutatingAction struct {
 	Scope   string `check:"default" json:"scope"`
 }
 
-// Check implements check.Record.
-func (r *MutatingAction) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
-	check.OneOf(c, "class", r.Class, vocab.RiskClassValues)
-	c.List("destinations", len(r.Destinations), 0, 0, func(i int) { check.OneOf(c, "", r.Destinations[i], vocab.RemoteKindValues) })
+// Check implements codec.Record.
+func (r *MutatingAction) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
+	codec.OneOf(c, "class", r.Class, vocab.RiskClassValues)
+	c.List("destinations", len(r.Destinations), 0, 0, func(i int) { codec.OneOf(c, "", r.Destinations[i], vocab.RemoteKindValues) })
 }
 
 // LadderAction: A question of the gate, with the card action that answers it.
@@ -56,8 +56,8 @@ type LadderAction struct {
 	ActionID string                   `json:"action_id"`
 }
 
-// Check implements check.Record.
-func (r *LadderAction) Check(c *check.Context) {
-	check.OneOf(c, "ladder", r.Ladder, vocab.ConfirmationLadderValues)
+// Check implements codec.Record.
+func (r *LadderAction) Check(c *codec.Context) {
+	codec.OneOf(c, "ladder", r.Ladder, vocab.ConfirmationLadderValues)
 	c.Text("action_id", &r.ActionID, ID)
 }

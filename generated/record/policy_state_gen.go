@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // WorkflowHandoff: A workflow that may take over from an active one.
 type WorkflowHandoff struct {
@@ -10,8 +10,8 @@ type WorkflowHandoff struct {
 	To   []string `check:"default" json:"to"`
 }
 
-// Check implements check.Record.
-func (r *WorkflowHandoff) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorkflowHandoff) Check(c *codec.Context) {
 	c.Text("from", &r.From, ID)
 	c.List("to", len(r.To), 0, 0, func(i int) { c.Text("", &r.To[i], ID) })
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // CapabilityGap: What to do about a capability that is not available.
@@ -14,10 +14,10 @@ type CapabilityGap struct {
 	Fix  string           `json:"fix"`
 }
 
-// Check implements check.Record.
-func (r *CapabilityGap) Check(c *check.Context) {
-	check.OneOf(c, "name", r.Name, vocab.CapabilityValues)
-	check.OneOf(c, "gap", r.Gap, vocab.GapKindValues)
+// Check implements codec.Record.
+func (r *CapabilityGap) Check(c *codec.Context) {
+	codec.OneOf(c, "name", r.Name, vocab.CapabilityValues)
+	codec.OneOf(c, "gap", r.Gap, vocab.GapKindValues)
 	c.Text("fix", &r.Fix, Summary)
 }
 
@@ -27,10 +27,10 @@ type ParityAxis struct {
 	Needs []vocab.Capability `check:"default" json:"needs"`
 }
 
-// Check implements check.Record.
-func (r *ParityAxis) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ParityAxis) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
-	c.List("needs", len(r.Needs), 0, 0, func(i int) { check.OneOf(c, "", r.Needs[i], vocab.CapabilityValues) })
+	c.List("needs", len(r.Needs), 0, 0, func(i int) { codec.OneOf(c, "", r.Needs[i], vocab.CapabilityValues) })
 }
 
 // CapabilitySkills: Skills that a capability needs.
@@ -39,9 +39,9 @@ type CapabilitySkills struct {
 	Names      []string         `check:"default" json:"names"`
 }
 
-// Check implements check.Record.
-func (r *CapabilitySkills) Check(c *check.Context) {
-	check.OneOf(c, "capability", r.Capability, vocab.CapabilityValues)
+// Check implements codec.Record.
+func (r *CapabilitySkills) Check(c *codec.Context) {
+	codec.OneOf(c, "capability", r.Capability, vocab.CapabilityValues)
 	c.List("names", len(r.Names), 0, 0, func(i int) { c.Text("", &r.Names[i], ID) })
 }
 
@@ -51,8 +51,8 @@ type HermesFile struct {
 	Path string `json:"path"`
 }
 
-// Check implements check.Record.
-func (r *HermesFile) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesFile) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("path", &r.Path, Path)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Runner: A test, build or lint command that omh recognises.
@@ -38,9 +38,9 @@ type Runner struct {
 	Scripted bool `check:"default" json:"scripted"`
 }
 
-// Check implements check.Record.
-func (r *Runner) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
+// Check implements codec.Record.
+func (r *Runner) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
 }
 
 // Launcher: Words that start another command and pass on its exit status.
@@ -55,8 +55,8 @@ type Launcher struct {
 	Transparent bool `check:"default" json:"transparent"`
 }
 
-// Check implements check.Record.
-func (r *Launcher) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *Launcher) Check(c *codec.Context) {}
 
 // CheckHint: A check that `omh verify init` proposes when a project's file shows it.
 type CheckHint struct {
@@ -73,7 +73,7 @@ type CheckHint struct {
 	Beside string `check:"default" json:"beside"`
 }
 
-// Check implements check.Record.
-func (r *CheckHint) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
+// Check implements codec.Record.
+func (r *CheckHint) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
 }

@@ -3,8 +3,8 @@
 package record
 
 import (
-	"omh/runtime/check"
-	"omh/runtime/store"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/store"
 )
 
 // Revision: The bookkeeping of a record that several callers change.
@@ -21,8 +21,8 @@ type Guard struct {
 	MutationID string `check:"nonempty" json:"mutation_id,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Guard) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Guard) Check(c *codec.Context) {
 	if r.ExpectedRevision != nil {
 		c.AtLeast("expected_revision", float64(*r.ExpectedRevision), 0)
 	}

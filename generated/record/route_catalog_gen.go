@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // PlaybookCard: A playbook, with who does each of its steps.
@@ -21,8 +21,8 @@ type PlaybookCard struct {
 	NotEvidenceUntilObserved []string `check:"default" json:"not_evidence_until_observed"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookCard) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookCard) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("title", &r.Title, Summary)
 	c.Text("summary", &r.Summary, Summary)
@@ -41,12 +41,12 @@ type PlaybookMatch struct {
 	Matched    []string         `check:"default" json:"matched"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookMatch) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookMatch) Check(c *codec.Context) {
 	r.PlaybookCard.Check(c)
 	c.AtLeast("score", float64(r.Score), 0)
 	c.AtMost("score", float64(r.Score), 100)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
 	c.List("matched", len(r.Matched), 0, 0, func(i int) { c.Text("", &r.Matched[i], Summary) })
 }
 
@@ -57,9 +57,9 @@ type PlaybookMatches struct {
 	Recommendations []PlaybookMatch `check:"default" json:"recommendations"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookMatches) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "playbook_recommendation/v1")
+// Check implements codec.Record.
+func (r *PlaybookMatches) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "playbook_recommendation/v1")
 	c.List("recommendations", len(r.Recommendations), 0, 0, func(i int) { c.Record("", &r.Recommendations[i]) })
 }
 
@@ -68,8 +68,8 @@ type PlaybookList struct {
 	Playbooks []PlaybookCard `check:"default" json:"playbooks"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookList) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookList) Check(c *codec.Context) {
 	c.List("playbooks", len(r.Playbooks), 0, 0, func(i int) { c.Record("", &r.Playbooks[i]) })
 }
 
@@ -79,8 +79,8 @@ type PlaybookDetail struct {
 	Stages []PlaybookStage `check:"default" json:"stages"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookDetail) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookDetail) Check(c *codec.Context) {
 	r.PlaybookCard.Check(c)
 	c.List("stages", len(r.Stages), 0, 0, func(i int) { c.Record("", &r.Stages[i]) })
 }
@@ -90,8 +90,8 @@ type PlaybookInspection struct {
 	Playbook PlaybookDetail `json:"playbook"`
 }
 
-// Check implements check.Record.
-func (r *PlaybookInspection) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PlaybookInspection) Check(c *codec.Context) {
 	c.Record("playbook", &r.Playbook)
 }
 
@@ -100,8 +100,8 @@ type HarnessList struct {
 	Harnesses []Harness `check:"default" json:"harnesses"`
 }
 
-// Check implements check.Record.
-func (r *HarnessList) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HarnessList) Check(c *codec.Context) {
 	c.List("harnesses", len(r.Harnesses), 0, 0, func(i int) { c.Record("", &r.Harnesses[i]) })
 }
 
@@ -110,8 +110,8 @@ type HarnessInspection struct {
 	Harness Harness `json:"harness"`
 }
 
-// Check implements check.Record.
-func (r *HarnessInspection) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HarnessInspection) Check(c *codec.Context) {
 	c.Record("harness", &r.Harness)
 }
 
@@ -121,8 +121,8 @@ type CatalogCounts struct {
 	Skills    int `json:"skills"`
 }
 
-// Check implements check.Record.
-func (r *CatalogCounts) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *CatalogCounts) Check(c *codec.Context) {}
 
 // CatalogValidation: Whether the skills, the harnesses and the routing model agree.
 type CatalogValidation struct {
@@ -131,8 +131,8 @@ type CatalogValidation struct {
 	Errors []string      `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *CatalogValidation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CatalogValidation) Check(c *codec.Context) {
 	c.Record("counts", &r.Counts)
 }
 
@@ -143,8 +143,8 @@ type ProfileList struct {
 	SetupCategories []SetupCategory  `check:"default" json:"setup_categories"`
 }
 
-// Check implements check.Record.
-func (r *ProfileList) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ProfileList) Check(c *codec.Context) {
 	c.List("operating_models", len(r.OperatingModels), 0, 0, func(i int) { c.Record("", &r.OperatingModels[i]) })
 	c.List("packs", len(r.Packs), 0, 0, func(i int) { c.Record("", &r.Packs[i]) })
 	c.List("setup_categories", len(r.SetupCategories), 0, 0, func(i int) { c.Record("", &r.SetupCategories[i]) })
@@ -160,8 +160,8 @@ type ProfileInspection struct {
 	SetupCommand   string          `json:"setup_command"`
 }
 
-// Check implements check.Record.
-func (r *ProfileInspection) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ProfileInspection) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("summary", &r.Summary, Summary)
 	if r.Pack != nil {

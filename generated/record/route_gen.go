@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // RouteOptions: How a message is routed.
@@ -15,10 +15,10 @@ type RouteOptions struct {
 	MinConfidence vocab.Confidence `check:"default" json:"min_confidence"`
 }
 
-// Check implements check.Record.
-func (r *RouteOptions) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RouteOptions) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
-	check.OneOf(c, "min_confidence", r.MinConfidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "min_confidence", r.MinConfidence, vocab.ConfidenceValues)
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -33,8 +33,8 @@ type TextOutput struct {
 	AsText bool `check:"default" json:"as_text"`
 }
 
-// Check implements check.Record.
-func (r *TextOutput) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *TextOutput) Check(c *codec.Context) {}
 
 // Recommendation: A workflow that fits a message.
 type Recommendation struct {
@@ -52,17 +52,17 @@ type Recommendation struct {
 	Description string     `json:"description"`
 }
 
-// Check implements check.Record.
-func (r *Recommendation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Recommendation) Check(c *codec.Context) {
 	c.Text("skill", &r.Skill, ID)
 	c.Text("display", &r.Display, ID)
 	c.AtLeast("score", float64(r.Score), 0)
 	c.AtMost("score", float64(r.Score), 100)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
 	c.List("matched", len(r.Matched), 0, 0, func(i int) { c.Text("", &r.Matched[i], Summary) })
 	c.Text("next_action", &r.NextAction, ID)
 	c.Text("category", &r.Category, ID)
-	check.OneOf(c, "hermes_role", r.HermesRole, vocab.RoleValues)
+	codec.OneOf(c, "hermes_role", r.HermesRole, vocab.RoleValues)
 	c.Text("description", &r.Description, Summary)
 }
 
@@ -72,9 +72,9 @@ type TaskCard struct {
 	TaskOutline
 }
 
-// Check implements check.Record.
-func (r *TaskCard) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_task_card/v1")
+// Check implements codec.Record.
+func (r *TaskCard) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_task_card/v1")
 	r.TaskOutline.Check(c)
 }
 
@@ -88,11 +88,11 @@ type RouteDecision struct {
 	Candidates []string `check:"default" json:"candidates"`
 }
 
-// Check implements check.Record.
-func (r *RouteDecision) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.RouteActionValues)
+// Check implements codec.Record.
+func (r *RouteDecision) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.RouteActionValues)
 	c.Text("selected_skill", &r.SelectedSkill, ID)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
 	c.List("candidates", len(r.Candidates), 0, 0, func(i int) { c.Text("", &r.Candidates[i], ID) })
 }
 
@@ -129,24 +129,24 @@ type Route struct {
 	WorkflowRoutePlan     *RoutePlan       `json:"workflow_route_plan,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Route) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, 1)
-	check.OneOf(c, "action", r.Action, vocab.RouteActionValues)
+// Check implements codec.Record.
+func (r *Route) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, 1)
+	codec.OneOf(c, "action", r.Action, vocab.RouteActionValues)
 	c.Text("selected_skill", &r.SelectedSkill, ID)
 	c.Text("selected_harness", &r.SelectedHarness, ID)
 	c.Text("candidate_skill", &r.CandidateSkill, ID)
 	c.Text("candidate_harness", &r.CandidateHarness, ID)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
-	check.OneOf(c, "threshold", r.Threshold, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "threshold", r.Threshold, vocab.ConfidenceValues)
 	c.AtLeast("score", float64(r.Score), 0)
 	c.AtMost("score", float64(r.Score), 100)
 	c.Text("reason", &r.Reason, Summary)
 	if r.Clarification != "" {
 		c.Text("clarification", &r.Clarification, Summary)
 	}
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
-	check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	c.Text("routing_instruction", &r.RoutingInstruction, Summary)
 	c.Text("routing_prompt_template", &r.RoutingPromptTemplate, Note)
 	c.List("recommendations", len(r.Recommendations), 0, 0, func(i int) { c.Record("", &r.Recommendations[i]) })
@@ -167,11 +167,11 @@ type RoutePlanStep struct {
 	Status vocab.CapabilityStatus `json:"status"`
 }
 
-// Check implements check.Record.
-func (r *RoutePlanStep) Check(c *check.Context) {
-	check.OneOf(c, "stage", r.Stage, vocab.CapabilityFamilyValues)
+// Check implements codec.Record.
+func (r *RoutePlanStep) Check(c *codec.Context) {
+	codec.OneOf(c, "stage", r.Stage, vocab.CapabilityFamilyValues)
 	c.Text("skill", &r.Skill, ID)
-	check.OneOf(c, "status", r.Status, vocab.CapabilityStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.CapabilityStatusValues)
 }
 
 // RoutePlan: The workflows, in order, of a message that asks for several outcomes.
@@ -183,11 +183,11 @@ type RoutePlan struct {
 	Steps        []RoutePlanStep          `check:"default" json:"steps"`
 }
 
-// Check implements check.Record.
-func (r *RoutePlan) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RoutePlan) Check(c *codec.Context) {
 	c.Text("primary_skill", &r.PrimarySkill, ID)
 	c.Text("next_action", &r.NextAction, ID)
-	c.List("stages", len(r.Stages), 0, 0, func(i int) { check.OneOf(c, "", r.Stages[i], vocab.CapabilityFamilyValues) })
+	c.List("stages", len(r.Stages), 0, 0, func(i int) { codec.OneOf(c, "", r.Stages[i], vocab.CapabilityFamilyValues) })
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 }
 
@@ -203,9 +203,9 @@ type Recommendations struct {
 	WorkflowRoutePlan *RoutePlan `json:"workflow_route_plan,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Recommendations) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.RouteActionValues)
+// Check implements codec.Record.
+func (r *Recommendations) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.RouteActionValues)
 	c.Text("reason", &r.Reason, Summary)
 	c.List("recommendations", len(r.Recommendations), 0, 0, func(i int) { c.Record("", &r.Recommendations[i]) })
 	c.Text("next", &r.Next, Summary)
@@ -223,8 +223,8 @@ type RoutedMessage struct {
 	Runtime       *RecordedRoute `json:"runtime,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RoutedMessage) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RoutedMessage) Check(c *codec.Context) {
 	c.Record("route", &r.Route)
 	c.Record("source_metadata", &r.SourceMetadata)
 	if r.Runtime != nil {
@@ -240,11 +240,11 @@ type WorkflowHint struct {
 	Confidence vocab.Confidence `json:"confidence"`
 }
 
-// Check implements check.Record.
-func (r *WorkflowHint) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorkflowHint) Check(c *codec.Context) {
 	c.Text("workflow", &r.Workflow, ID)
 	c.Text("next_action", &r.NextAction, ID)
-	check.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
+	codec.OneOf(c, "confidence", r.Confidence, vocab.ConfidenceValues)
 }
 
 // RouteHint: The workflows worth mentioning to a model.
@@ -254,9 +254,9 @@ type RouteHint struct {
 	Hints           []WorkflowHint    `check:"default" json:"hints"`
 }
 
-// Check implements check.Record.
-func (r *RouteHint) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.RouteActionValues)
+// Check implements codec.Record.
+func (r *RouteHint) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.RouteActionValues)
 	if r.PrimaryWorkflow != "" {
 		c.Text("primary_workflow", &r.PrimaryWorkflow, ID)
 	}
@@ -274,10 +274,10 @@ type HintedMessage struct {
 	PromptContext string `json:"prompt_context,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HintedMessage) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "chat_route_hint/v1")
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+// Check implements codec.Record.
+func (r *HintedMessage) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "chat_route_hint/v1")
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	c.Record("source_metadata", &r.SourceMetadata)
 	c.Record("route_hint", &r.RouteHint)
 }
@@ -296,13 +296,13 @@ type CompositionStep struct {
 	EvidenceBoundary string   `json:"evidence_boundary"`
 }
 
-// Check implements check.Record.
-func (r *CompositionStep) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CompositionStep) Check(c *codec.Context) {
 	c.Text("step_id", &r.StepID, ID)
 	c.Text("capability", &r.Capability, ID)
-	check.OneOf(c, "capability_family", r.CapabilityFamily, vocab.CapabilityFamilyValues)
-	check.OneOf(c, "capability_status", r.CapabilityStatus, vocab.CapabilityStatusValues)
-	check.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
+	codec.OneOf(c, "capability_family", r.CapabilityFamily, vocab.CapabilityFamilyValues)
+	codec.OneOf(c, "capability_status", r.CapabilityStatus, vocab.CapabilityStatusValues)
+	codec.OneOf(c, "owner", r.Owner, vocab.ExecutorValues)
 	c.Text("output", &r.Output, Summary)
 	c.Text("evidence_boundary", &r.EvidenceBoundary, Summary)
 }
@@ -313,8 +313,8 @@ type MissingCapability struct {
 	Reason     string `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *MissingCapability) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MissingCapability) Check(c *codec.Context) {
 	c.Text("capability", &r.Capability, ID)
 	c.Text("reason", &r.Reason, Summary)
 }
@@ -333,13 +333,13 @@ type Composition struct {
 	CatalogRevision     string                 `json:"catalog_revision"`
 }
 
-// Check implements check.Record.
-func (r *Composition) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workflow_composition/v1")
+// Check implements codec.Record.
+func (r *Composition) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workflow_composition/v1")
 	c.Text("composition_id", &r.CompositionID, ID)
-	check.OneOf(c, "state", r.State, vocab.CompositionStateValues)
+	codec.OneOf(c, "state", r.State, vocab.CompositionStateValues)
 	c.Text("reason", &r.Reason, Summary)
-	check.OneOf(c, "coding_owner", r.CodingOwner, vocab.ExecutorValues)
+	codec.OneOf(c, "coding_owner", r.CodingOwner, vocab.ExecutorValues)
 	c.List("constraints", len(r.Constraints), 0, 0, func(i int) { c.Text("", &r.Constraints[i], Summary) })
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 	c.List("missing_capabilities", len(r.MissingCapabilities), 0, 0, func(i int) { c.Record("", &r.MissingCapabilities[i]) })
@@ -361,20 +361,20 @@ type RunRouting struct {
 	MessageMeta
 	MessageSHA256 string     `json:"message_sha256"`
 	MessageLength int        `json:"message_length"`
-	UpdatedAt     check.Time `json:"updated_at"`
+	UpdatedAt     codec.Time `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *RunRouting) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "routing_decision/v1")
+// Check implements codec.Record.
+func (r *RunRouting) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "routing_decision/v1")
 	r.RouteDecision.Check(c)
 	c.Text("selected_harness", &r.SelectedHarness, ID)
 	c.Text("candidate_skill", &r.CandidateSkill, ID)
-	check.OneOf(c, "threshold", r.Threshold, vocab.ConfidenceValues)
+	codec.OneOf(c, "threshold", r.Threshold, vocab.ConfidenceValues)
 	c.AtLeast("score", float64(r.Score), 0)
 	c.AtMost("score", float64(r.Score), 100)
 	c.Text("reason", &r.Reason, Summary)
-	check.OneOf(c, "source", r.Source, vocab.SourceValues)
+	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	r.MessageMeta.Check(c)
 	c.Text("message_sha256", &r.MessageSHA256, Digest)
 	c.Text("updated_at", (*string)(&r.UpdatedAt), Time)
@@ -386,8 +386,8 @@ type RecordedRoute struct {
 	Routing RunRouting `json:"routing"`
 }
 
-// Check implements check.Record.
-func (r *RecordedRoute) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecordedRoute) Check(c *codec.Context) {
 	c.Record("run", &r.Run)
 	c.Record("routing", &r.Routing)
 }

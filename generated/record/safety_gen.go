@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // RemoteTarget: A place outside this machine that work will reach.
@@ -13,9 +13,9 @@ type RemoteTarget struct {
 	Ref  string           `json:"ref"`
 }
 
-// Check implements check.Record.
-func (r *RemoteTarget) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.RemoteKindValues)
+// Check implements codec.Record.
+func (r *RemoteTarget) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.RemoteKindValues)
 }
 
 // PreflightRequest: What the preflight judges: metadata about a request, and never its text.
@@ -36,12 +36,12 @@ type PreflightRequest struct {
 	ObservedRecordRefs []string `check:"default" json:"observed_record_refs"`
 }
 
-// Check implements check.Record.
-func (r *PreflightRequest) Check(c *check.Context) {
-	check.OneOf(c, "message_context_mode", r.MessageContextMode, vocab.MessageContextModeValues)
+// Check implements codec.Record.
+func (r *PreflightRequest) Check(c *codec.Context) {
+	codec.OneOf(c, "message_context_mode", r.MessageContextMode, vocab.MessageContextModeValues)
 	c.List("remote_targets", len(r.RemoteTargets), 0, 0, func(i int) { c.Record("", &r.RemoteTargets[i]) })
-	c.List("requested_actions", len(r.RequestedActions), 0, 0, func(i int) { check.OneOf(c, "", r.RequestedActions[i], vocab.AuthorityActionValues) })
-	c.List("data_classes", len(r.DataClasses), 0, 0, func(i int) { check.OneOf(c, "", r.DataClasses[i], vocab.DataClassValues) })
+	c.List("requested_actions", len(r.RequestedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.RequestedActions[i], vocab.AuthorityActionValues) })
+	c.List("data_classes", len(r.DataClasses), 0, 0, func(i int) { codec.OneOf(c, "", r.DataClasses[i], vocab.DataClassValues) })
 }
 
 // SetDefaults gives each field that has a default its value.
@@ -58,10 +58,10 @@ type PreflightDenial struct {
 	Correction string `json:"correction"`
 }
 
-// Check implements check.Record.
-func (r *PreflightDenial) Check(c *check.Context) {
-	check.OneOf(c, "axis", r.Axis, vocab.PreflightAxisValues)
-	check.OneOf(c, "reason_code", r.ReasonCode, vocab.PreflightReasonValues)
+// Check implements codec.Record.
+func (r *PreflightDenial) Check(c *codec.Context) {
+	codec.OneOf(c, "axis", r.Axis, vocab.PreflightAxisValues)
+	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.PreflightReasonValues)
 	c.Text("field", &r.Field, Summary)
 	c.Text("correction", &r.Correction, Summary)
 }
@@ -74,9 +74,9 @@ type PreflightVerdict struct {
 	SafetyProfileRevision string             `json:"safety_profile_revision"`
 }
 
-// Check implements check.Record.
-func (r *PreflightVerdict) Check(c *check.Context) {
-	check.OneOf(c, "outcome", r.Outcome, vocab.GateDecisionValues)
+// Check implements codec.Record.
+func (r *PreflightVerdict) Check(c *codec.Context) {
+	codec.OneOf(c, "outcome", r.Outcome, vocab.GateDecisionValues)
 	if r.Denial != nil {
 		c.Record("denial", r.Denial)
 	}
@@ -93,10 +93,10 @@ type OrgRules struct {
 	MaxTargetPaths          *int               `json:"max_target_paths,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *OrgRules) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "org_safety_rule_source/v1")
-	c.List("denied_remote_target_kinds", len(r.DeniedRemoteTargetKinds), 0, 0, func(i int) { check.OneOf(c, "", r.DeniedRemoteTargetKinds[i], vocab.RemoteKindValues) })
+// Check implements codec.Record.
+func (r *OrgRules) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "org_safety_rule_source/v1")
+	c.List("denied_remote_target_kinds", len(r.DeniedRemoteTargetKinds), 0, 0, func(i int) { codec.OneOf(c, "", r.DeniedRemoteTargetKinds[i], vocab.RemoteKindValues) })
 	if r.MaxTargetPaths != nil {
 		c.AtLeast("max_target_paths", float64(*r.MaxTargetPaths), 0)
 	}
@@ -114,10 +114,10 @@ type OrgRuleStatus struct {
 	RejectedRevision string `check:"nonempty" json:"rejected_revision,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *OrgRuleStatus) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.OrgRuleStateValues)
-	check.OneOf(c, "signature_state", r.SignatureState, vocab.AttestationStateValues)
+// Check implements codec.Record.
+func (r *OrgRuleStatus) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.OrgRuleStateValues)
+	codec.OneOf(c, "signature_state", r.SignatureState, vocab.AttestationStateValues)
 	if r.ReasonCode != "" {
 		c.Text("reason_code", &r.ReasonCode, ID)
 	}
@@ -141,9 +141,9 @@ type OrgRuleTrust struct {
 	Rules    OrgRules `json:"rules"`
 }
 
-// Check implements check.Record.
-func (r *OrgRuleTrust) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "safety_rule_trust/v1")
+// Check implements codec.Record.
+func (r *OrgRuleTrust) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "safety_rule_trust/v1")
 	c.Text("source", &r.Source, Digest)
 	c.Text("revision", &r.Revision, Digest)
 	c.Record("rules", &r.Rules)
@@ -155,10 +155,10 @@ type ActionExclusion struct {
 	ReasonCode vocab.ExclusionReason `json:"reason_code"`
 }
 
-// Check implements check.Record.
-func (r *ActionExclusion) Check(c *check.Context) {
-	check.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
-	check.OneOf(c, "reason_code", r.ReasonCode, vocab.ExclusionReasonValues)
+// Check implements codec.Record.
+func (r *ActionExclusion) Check(c *codec.Context) {
+	codec.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
+	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.ExclusionReasonValues)
 }
 
 // AuthorityEnvelope: The authority that a handoff was prepared under. No text can widen it.
@@ -178,15 +178,15 @@ type AuthorityEnvelope struct {
 	FlaggedSurfaces []string `check:"default" json:"flagged_surfaces"`
 }
 
-// Check implements check.Record.
-func (r *AuthorityEnvelope) Check(c *check.Context) {
-	check.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
-	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
-	c.List("blocked_actions", len(r.BlockedActions), 0, 0, func(i int) { check.OneOf(c, "", r.BlockedActions[i], vocab.AuthorityActionValues) })
+// Check implements codec.Record.
+func (r *AuthorityEnvelope) Check(c *codec.Context) {
+	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
+	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
+	c.List("blocked_actions", len(r.BlockedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.BlockedActions[i], vocab.AuthorityActionValues) })
 	c.List("exclusions", len(r.Exclusions), 0, 0, func(i int) { c.Record("", &r.Exclusions[i]) })
-	c.List("allowed_executors", len(r.AllowedExecutors), 0, 0, func(i int) { check.OneOf(c, "", r.AllowedExecutors[i], vocab.ExecutorValues) })
-	c.List("mutation_rights", len(r.MutationRights), 0, 0, func(i int) { check.OneOf(c, "", r.MutationRights[i], vocab.AuthorityActionValues) })
-	check.Const(c, "merge_authority", &r.MergeAuthority, "disabled")
+	c.List("allowed_executors", len(r.AllowedExecutors), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedExecutors[i], vocab.ExecutorValues) })
+	c.List("mutation_rights", len(r.MutationRights), 0, 0, func(i int) { codec.OneOf(c, "", r.MutationRights[i], vocab.AuthorityActionValues) })
+	codec.Const(c, "merge_authority", &r.MergeAuthority, "disabled")
 	c.Text("external_action_authority", &r.ExternalActionAuthority, ID)
 	c.List("destinations", len(r.Destinations), 0, 0, func(i int) { c.Text("", &r.Destinations[i], Ref) })
 	c.List("flagged_surfaces", len(r.FlaggedSurfaces), 0, 0, func(i int) { c.Text("", &r.FlaggedSurfaces[i], ID) })
@@ -201,11 +201,11 @@ type ActionConsent struct {
 	ReasonCode string `check:"nonempty" json:"reason_code,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ActionConsent) Check(c *check.Context) {
-	check.OneOf(c, "class", r.Class, vocab.RiskClassValues)
-	check.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
-	check.OneOf(c, "decision", r.Decision, vocab.GateDecisionValues)
+// Check implements codec.Record.
+func (r *ActionConsent) Check(c *codec.Context) {
+	codec.OneOf(c, "class", r.Class, vocab.RiskClassValues)
+	codec.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
+	codec.OneOf(c, "decision", r.Decision, vocab.GateDecisionValues)
 	if r.ReasonCode != "" {
 		c.Text("reason_code", &r.ReasonCode, ID)
 	}
@@ -224,17 +224,17 @@ type ActionRisk struct {
 	WithheldActions []vocab.AuthorityAction `check:"default" json:"withheld_actions"`
 }
 
-// Check implements check.Record.
-func (r *ActionRisk) Check(c *check.Context) {
-	check.OneOf(c, "level", r.Level, vocab.RiskLevelValues)
-	c.List("classes", len(r.Classes), 0, 0, func(i int) { check.OneOf(c, "", r.Classes[i], vocab.RiskClassValues) })
-	check.OneOf(c, "decision", r.Decision, vocab.GateDecisionValues)
-	check.OneOf(c, "enforcement", r.Enforcement, vocab.EnforcementValues)
+// Check implements codec.Record.
+func (r *ActionRisk) Check(c *codec.Context) {
+	codec.OneOf(c, "level", r.Level, vocab.RiskLevelValues)
+	c.List("classes", len(r.Classes), 0, 0, func(i int) { codec.OneOf(c, "", r.Classes[i], vocab.RiskClassValues) })
+	codec.OneOf(c, "decision", r.Decision, vocab.GateDecisionValues)
+	codec.OneOf(c, "enforcement", r.Enforcement, vocab.EnforcementValues)
 	if r.BindsTo != "" {
 		c.Text("binds_to", &r.BindsTo, ID)
 	}
 	c.List("consent", len(r.Consent), 0, 0, func(i int) { c.Record("", &r.Consent[i]) })
-	c.List("withheld_actions", len(r.WithheldActions), 0, 0, func(i int) { check.OneOf(c, "", r.WithheldActions[i], vocab.AuthorityActionValues) })
+	c.List("withheld_actions", len(r.WithheldActions), 0, 0, func(i int) { codec.OneOf(c, "", r.WithheldActions[i], vocab.AuthorityActionValues) })
 }
 
 // GateConfirmation: The one question that the gate asks, if any.
@@ -246,13 +246,13 @@ type GateConfirmation struct {
 	SuppressedLadders []vocab.ConfirmationLadder `check:"default" json:"suppressed_ladders"`
 }
 
-// Check implements check.Record.
-func (r *GateConfirmation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *GateConfirmation) Check(c *codec.Context) {
 	if r.ActionID != "" {
 		c.Text("action_id", &r.ActionID, ID)
 	}
-	c.List("armed_ladders", len(r.ArmedLadders), 0, 1, func(i int) { check.OneOf(c, "", r.ArmedLadders[i], vocab.ConfirmationLadderValues) })
-	c.List("suppressed_ladders", len(r.SuppressedLadders), 0, 0, func(i int) { check.OneOf(c, "", r.SuppressedLadders[i], vocab.ConfirmationLadderValues) })
+	c.List("armed_ladders", len(r.ArmedLadders), 0, 1, func(i int) { codec.OneOf(c, "", r.ArmedLadders[i], vocab.ConfirmationLadderValues) })
+	c.List("suppressed_ladders", len(r.SuppressedLadders), 0, 0, func(i int) { codec.OneOf(c, "", r.SuppressedLadders[i], vocab.ConfirmationLadderValues) })
 }
 
 // AccountNeed: An account that the work needs. omh reads no credential and grants nothing.
@@ -262,11 +262,11 @@ type AccountNeed struct {
 	State   vocab.AccountState `json:"state"`
 }
 
-// Check implements check.Record.
-func (r *AccountNeed) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *AccountNeed) Check(c *codec.Context) {
 	c.Text("account", &r.Account, ID)
 	c.Text("scope", &r.Scope, Ref)
-	check.OneOf(c, "state", r.State, vocab.AccountStateValues)
+	codec.OneOf(c, "state", r.State, vocab.AccountStateValues)
 }
 
 // ActionGate: The gate's verdict, from which everything else about a handoff follows.
@@ -284,9 +284,9 @@ type ActionGate struct {
 	SafetyProfileRevision string            `json:"safety_profile_revision"`
 }
 
-// Check implements check.Record.
-func (r *ActionGate) Check(c *check.Context) {
-	check.OneOf(c, "outcome", r.Outcome, vocab.GateDecisionValues)
+// Check implements codec.Record.
+func (r *ActionGate) Check(c *codec.Context) {
+	codec.OneOf(c, "outcome", r.Outcome, vocab.GateDecisionValues)
 	if r.Denial != nil {
 		c.Record("denial", r.Denial)
 	}
@@ -313,9 +313,9 @@ type SafetyContract struct {
 	DeclaredNotEnforced []string   `check:"default" json:"declared_not_enforced"`
 }
 
-// Check implements check.Record.
-func (r *SafetyContract) Check(c *check.Context) {
-	check.OneOf(c, "lane", r.Lane, vocab.LaneValues)
+// Check implements codec.Record.
+func (r *SafetyContract) Check(c *codec.Context) {
+	codec.OneOf(c, "lane", r.Lane, vocab.LaneValues)
 	c.List("enforced", len(r.Enforced), 0, 0, func(i int) { c.Text("", &r.Enforced[i], ID) })
 	c.List("declared_not_enforced", len(r.DeclaredNotEnforced), 0, 0, func(i int) { c.Text("", &r.DeclaredNotEnforced[i], ID) })
 }
@@ -332,11 +332,11 @@ type BoundaryStatus struct {
 	Statement string `json:"statement"`
 }
 
-// Check implements check.Record.
-func (r *BoundaryStatus) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *BoundaryStatus) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
-	check.OneOf(c, "enforcement", r.Enforcement, vocab.EnforcementValues)
-	c.List("lanes", len(r.Lanes), 0, 0, func(i int) { check.OneOf(c, "", r.Lanes[i], vocab.LaneValues) })
+	codec.OneOf(c, "enforcement", r.Enforcement, vocab.EnforcementValues)
+	c.List("lanes", len(r.Lanes), 0, 0, func(i int) { codec.OneOf(c, "", r.Lanes[i], vocab.LaneValues) })
 }
 
 // BoundaryReport: Every safety boundary.
@@ -346,8 +346,8 @@ type BoundaryReport struct {
 	Total      int              `json:"total"`
 }
 
-// Check implements check.Record.
-func (r *BoundaryReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *BoundaryReport) Check(c *codec.Context) {
 	c.List("boundaries", len(r.Boundaries), 0, 0, func(i int) { c.Record("", &r.Boundaries[i]) })
 }
 
@@ -357,8 +357,8 @@ type Attestation struct {
 	Revision string `json:"revision"`
 }
 
-// Check implements check.Record.
-func (r *Attestation) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *Attestation) Check(c *codec.Context) {
 	c.Text("revision", &r.Revision, Digest)
 }
 
@@ -373,8 +373,8 @@ type RecoveryAnchor struct {
 	WayBack string `json:"way_back"`
 }
 
-// Check implements check.Record.
-func (r *RecoveryAnchor) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecoveryAnchor) Check(c *codec.Context) {
 	c.Text("workspace", &r.Workspace, Path)
 	c.Text("base_commit", &r.BaseCommit, Digest)
 	c.Text("tree_fingerprint", &r.TreeFingerprint, Digest)

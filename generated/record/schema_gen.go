@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // SchemaDocument: A JSON Schema, or the list of formats that have one.
 type SchemaDocument struct {
@@ -11,5 +11,5 @@ type SchemaDocument struct {
 	Formats []string `json:"formats,omitempty"`
 }
 
-// Check implements check.Record.
-func (r *SchemaDocument) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *SchemaDocument) Check(c *codec.Context) {}

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // Settings: The user's choices. Every key has a default, so a home without the file works.
@@ -33,20 +33,20 @@ type Settings struct {
 	AttestationKeyPath string `check:"default" json:"attestation_key_path"`
 }
 
-// Check implements check.Record.
-func (r *Settings) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_settings/v1")
-	check.OneOf(c, "skill_profile", r.SkillProfile, vocab.SkillProfileValues)
-	check.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
-	check.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
+// Check implements codec.Record.
+func (r *Settings) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_settings/v1")
+	codec.OneOf(c, "skill_profile", r.SkillProfile, vocab.SkillProfileValues)
+	codec.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
+	codec.OneOf(c, "default_executor", r.DefaultExecutor, vocab.ExecutorValues)
 	c.Text("operating_model_id", &r.OperatingModelID, ID)
 	c.List("selected_categories", len(r.SelectedCategories), 0, 0, func(i int) { c.Text("", &r.SelectedCategories[i], ID) })
 	c.List("profile_packs", len(r.ProfilePacks), 0, 0, func(i int) { c.Text("", &r.ProfilePacks[i], ID) })
-	check.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
-	check.OneOf(c, "language", r.Language, vocab.LanguageValues)
+	codec.OneOf(c, "memory_mode", r.MemoryMode, vocab.MemoryModeValues)
+	codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	c.List("enabled_skills", len(r.EnabledSkills), 0, 0, func(i int) { c.Text("", &r.EnabledSkills[i], ID) })
 	c.List("disabled_skills", len(r.DisabledSkills), 0, 0, func(i int) { c.Text("", &r.DisabledSkills[i], ID) })
-	c.List("disabled_families", len(r.DisabledFamilies), 0, 0, func(i int) { check.OneOf(c, "", r.DisabledFamilies[i], vocab.CapabilityFamilyValues) })
+	c.List("disabled_families", len(r.DisabledFamilies), 0, 0, func(i int) { codec.OneOf(c, "", r.DisabledFamilies[i], vocab.CapabilityFamilyValues) })
 	c.AtLeast("retention_days", float64(r.RetentionDays), 1)
 	c.AtMost("retention_days", float64(r.RetentionDays), 365)
 	if r.OrgRuleSource != "" {

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // WorkflowTarget: The arguments that name one workflow of one owner.
@@ -15,8 +15,8 @@ type WorkflowTarget struct {
 	SessionRef string `check:"default" json:"session_ref"`
 }
 
-// Check implements check.Record.
-func (r *WorkflowTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorkflowTarget) Check(c *codec.Context) {
 	c.Text("workflow", &r.Workflow, ID)
 	if r.SessionRef != "" {
 		c.Text("session_ref", &r.SessionRef, Ref)
@@ -33,20 +33,20 @@ type WorkflowState struct {
 	// The workflow that took over from this one.
 	HandedOffTo string     `check:"nonempty" json:"handed_off_to,omitzero"`
 	Note        string     `check:"default" json:"note"`
-	StartedAt   check.Time `json:"started_at"`
-	UpdatedAt   check.Time `json:"updated_at"`
+	StartedAt   codec.Time `json:"started_at"`
+	UpdatedAt   codec.Time `json:"updated_at"`
 	// The owner's revision when this workflow last changed.
 	RecordRevision int `json:"record_revision"`
 }
 
-// Check implements check.Record.
-func (r *WorkflowState) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *WorkflowState) Check(c *codec.Context) {
 	c.Text("workflow", &r.Workflow, ID)
 	if r.SessionRef != "" {
 		c.Text("session_ref", &r.SessionRef, Ref)
 	}
 	if r.LifecycleOutcome != "" {
-		check.OneOf(c, "lifecycle_outcome", r.LifecycleOutcome, vocab.WorkflowOutcomeValues)
+		codec.OneOf(c, "lifecycle_outcome", r.LifecycleOutcome, vocab.WorkflowOutcomeValues)
 	}
 	if r.HandedOffTo != "" {
 		c.Text("handed_off_to", &r.HandedOffTo, ID)
@@ -73,9 +73,9 @@ type OwnerState struct {
 	Workflows []WorkflowState `check:"default" json:"workflows"`
 }
 
-// Check implements check.Record.
-func (r *OwnerState) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "workflow_state/v1")
+// Check implements codec.Record.
+func (r *OwnerState) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "workflow_state/v1")
 	r.Revision.Check(c)
 	c.List("workflows", len(r.Workflows), 0, 0, func(i int) { c.Record("", &r.Workflows[i]) })
 }
@@ -91,8 +91,8 @@ type StateChange struct {
 	Replayed bool `json:"replayed"`
 }
 
-// Check implements check.Record.
-func (r *StateChange) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StateChange) Check(c *codec.Context) {
 	c.Text("workflow", &r.Workflow, ID)
 	if r.State != nil {
 		c.Record("state", r.State)
@@ -108,8 +108,8 @@ type StateStatus struct {
 	StateDir string          `json:"state_dir"`
 }
 
-// Check implements check.Record.
-func (r *StateStatus) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *StateStatus) Check(c *codec.Context) {
 	c.List("active", len(r.Active), 0, 0, func(i int) { c.Record("", &r.Active[i]) })
 	c.List("states", len(r.States), 0, 0, func(i int) { c.Record("", &r.States[i]) })
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // RecentRuns: The argument of a status that lists runs.
@@ -13,8 +13,8 @@ type RecentRuns struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *RecentRuns) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *RecentRuns) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 	c.AtMost("limit", float64(r.Limit), 20)
 }
@@ -35,12 +35,12 @@ type RunBrief struct {
 	Basis vocab.Basis `check:"nonempty" json:"basis,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *RunBrief) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.LifecycleStatusValues)
-	check.OneOf(c, "evidence_state", r.EvidenceState, vocab.ClaimValues)
+// Check implements codec.Record.
+func (r *RunBrief) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.LifecycleStatusValues)
+	codec.OneOf(c, "evidence_state", r.EvidenceState, vocab.ClaimValues)
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 }
 
@@ -52,8 +52,8 @@ type HUDDisplay struct {
 	TodoLines   []string `check:"default" json:"todo_lines"`
 }
 
-// Check implements check.Record.
-func (r *HUDDisplay) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HUDDisplay) Check(c *codec.Context) {}
 
 // PluginStanding: The plugin in one Hermes home.
 type PluginStanding struct {
@@ -64,9 +64,9 @@ type PluginStanding struct {
 	RuntimeObserved bool `json:"runtime_observed"`
 }
 
-// Check implements check.Record.
-func (r *PluginStanding) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.PluginStateValues)
+// Check implements codec.Record.
+func (r *PluginStanding) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.PluginStateValues)
 }
 
 // HUDExecutor: The user's choice of coding agent.
@@ -77,10 +77,10 @@ type HUDExecutor struct {
 	DispatchPolicy vocab.DispatchPolicy `json:"dispatch_policy"`
 }
 
-// Check implements check.Record.
-func (r *HUDExecutor) Check(c *check.Context) {
-	check.OneOf(c, "default", r.Default, vocab.ExecutorValues)
-	check.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
+// Check implements codec.Record.
+func (r *HUDExecutor) Check(c *codec.Context) {
+	codec.OneOf(c, "default", r.Default, vocab.ExecutorValues)
+	codec.OneOf(c, "dispatch_policy", r.DispatchPolicy, vocab.DispatchPolicyValues)
 }
 
 // HUDRuntime: The latest run.
@@ -94,16 +94,16 @@ type HUDRuntime struct {
 	RecentRunCount    int                  `json:"recent_run_count"`
 }
 
-// Check implements check.Record.
-func (r *HUDRuntime) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HUDRuntime) Check(c *codec.Context) {
 	if r.Phase != "" {
-		check.OneOf(c, "phase", r.Phase, vocab.RunPhaseValues)
+		codec.OneOf(c, "phase", r.Phase, vocab.RunPhaseValues)
 	}
 	if r.ObservationStatus != "" {
-		check.OneOf(c, "observation_status", r.ObservationStatus, vocab.RunObservationValues)
+		codec.OneOf(c, "observation_status", r.ObservationStatus, vocab.RunObservationValues)
 	}
 	if r.EvidenceState != "" {
-		check.OneOf(c, "evidence_state", r.EvidenceState, vocab.ClaimValues)
+		codec.OneOf(c, "evidence_state", r.EvidenceState, vocab.ClaimValues)
 	}
 }
 
@@ -121,8 +121,8 @@ type TokenFigures struct {
 	ContextRemainingPercent *float64 `json:"context_remaining_percent,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TokenFigures) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TokenFigures) Check(c *codec.Context) {
 	if r.TokensRemaining != nil {
 		c.AtLeast("tokens_remaining", float64(*r.TokensRemaining), 0)
 	}
@@ -149,8 +149,8 @@ type HUDTokens struct {
 	Values  TokenFigures `json:"values"`
 }
 
-// Check implements check.Record.
-func (r *HUDTokens) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HUDTokens) Check(c *codec.Context) {
 	c.Record("values", &r.Values)
 }
 
@@ -164,8 +164,8 @@ type HUDDelegations struct {
 	Rows      []RunBrief `check:"default" json:"rows"`
 }
 
-// Check implements check.Record.
-func (r *HUDDelegations) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HUDDelegations) Check(c *codec.Context) {
 	c.List("rows", len(r.Rows), 0, 0, func(i int) { c.Record("", &r.Rows[i]) })
 }
 
@@ -189,10 +189,10 @@ type HUD struct {
 	Text string `json:"text,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HUD) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_hud/v1")
-	check.OneOf(c, "preset", r.Preset, vocab.HUDPresetValues)
+// Check implements codec.Record.
+func (r *HUD) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_hud/v1")
+	codec.OneOf(c, "preset", r.Preset, vocab.HUDPresetValues)
 	c.Record("display", &r.Display)
 	c.Record("plugin", &r.Plugin)
 	c.Record("target_topology", &r.TargetTopology)
@@ -210,11 +210,11 @@ type ChecksBrief struct {
 	Reason string            `json:"reason"`
 }
 
-// Check implements check.Record.
-func (r *ChecksBrief) Check(c *check.Context) {
-	check.OneOf(c, "state", r.State, vocab.VerifyStateValues)
+// Check implements codec.Record.
+func (r *ChecksBrief) Check(c *codec.Context) {
+	codec.OneOf(c, "state", r.State, vocab.VerifyStateValues)
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 }
 
@@ -231,9 +231,9 @@ type Overview struct {
 	Warnings         []string `check:"default" json:"warnings"`
 }
 
-// Check implements check.Record.
-func (r *Overview) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_status/v1")
+// Check implements codec.Record.
+func (r *Overview) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_status/v1")
 	if r.Checks != nil {
 		c.Record("checks", r.Checks)
 	}

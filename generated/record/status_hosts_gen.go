@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // HostReport: A wrapper's report of a host's event.
@@ -25,11 +25,11 @@ type HostReport struct {
 	Message string `json:"message,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *HostReport) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HostReport) Check(c *codec.Context) {
 	c.Text("host", &r.Host, Ref)
 	c.Text("session", &r.Session, Ref)
-	check.OneOf(c, "status", r.Status, vocab.SightingStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.SightingStatusValues)
 	c.Text("source", &r.Source, Ref)
 	if r.Tool != "" {
 		c.Text("tool", &r.Tool, Ref)
@@ -52,8 +52,8 @@ type LatestEvents struct {
 	Limit int `check:"default" json:"limit"`
 }
 
-// Check implements check.Record.
-func (r *LatestEvents) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *LatestEvents) Check(c *codec.Context) {
 	c.AtLeast("limit", float64(r.Limit), 1)
 	c.AtMost("limit", float64(r.Limit), 10000)
 }
@@ -75,17 +75,17 @@ type HostSighting struct {
 	Tool         string               `check:"default" json:"tool"`
 	EvidenceRefs []string             `check:"default" json:"evidence_refs"`
 	Message      string               `check:"default" json:"message"`
-	RecordedAt   check.Time           `json:"recorded_at"`
+	RecordedAt   codec.Time           `json:"recorded_at"`
 }
 
-// Check implements check.Record.
-func (r *HostSighting) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HostSighting) Check(c *codec.Context) {
 	c.Text("host", &r.Host, Ref)
 	if r.SessionID != "" {
 		c.Text("session_id", &r.SessionID, Ref)
 	}
-	check.OneOf(c, "status", r.Status, vocab.SightingStatusValues)
-	check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+	codec.OneOf(c, "status", r.Status, vocab.SightingStatusValues)
+	codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	c.Text("source", &r.Source, Ref)
 	if r.Tool != "" {
 		c.Text("tool", &r.Tool, Ref)
@@ -104,8 +104,8 @@ type SessionCheckpoint struct {
 	Todo     TodoCounts `json:"todo"`
 }
 
-// Check implements check.Record.
-func (r *SessionCheckpoint) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *SessionCheckpoint) Check(c *codec.Context) {
 	if r.Workflow != "" {
 		c.Text("workflow", &r.Workflow, ID)
 	}
@@ -123,10 +123,10 @@ type PluginObservation struct {
 	Checkpoint              *SessionCheckpoint `json:"checkpoint,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *PluginObservation) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_plugin_host_observation/v1")
-	check.OneOf(c, "event", r.Event, vocab.PluginEventValues)
+// Check implements codec.Record.
+func (r *PluginObservation) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_plugin_host_observation/v1")
+	codec.OneOf(c, "event", r.Event, vocab.PluginEventValues)
 	r.HostSighting.Check(c)
 	if r.Hook != "" {
 		c.Text("hook", &r.Hook, Ref)
@@ -143,10 +143,10 @@ type MCPSession struct {
 	HostSighting
 }
 
-// Check implements check.Record.
-func (r *MCPSession) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_session/v1")
-	check.OneOf(c, "event", r.Event, vocab.MCPEventValues)
+// Check implements codec.Record.
+func (r *MCPSession) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_session/v1")
+	codec.OneOf(c, "event", r.Event, vocab.MCPEventValues)
 	r.HostSighting.Check(c)
 }
 
@@ -155,8 +155,8 @@ type PluginObserved struct {
 	Observation PluginObservation `json:"observation"`
 }
 
-// Check implements check.Record.
-func (r *PluginObserved) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *PluginObserved) Check(c *codec.Context) {
 	c.Record("observation", &r.Observation)
 }
 
@@ -165,8 +165,8 @@ type MCPObserved struct {
 	Observation MCPSession `json:"observation"`
 }
 
-// Check implements check.Record.
-func (r *MCPObserved) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MCPObserved) Check(c *codec.Context) {
 	c.Record("observation", &r.Observation)
 }
 
@@ -177,9 +177,9 @@ type PluginObservations struct {
 	Errors        []string            `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *PluginObservations) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_plugin_host_observations/v1")
+// Check implements codec.Record.
+func (r *PluginObservations) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_plugin_host_observations/v1")
 	c.List("observations", len(r.Observations), 0, 0, func(i int) { c.Record("", &r.Observations[i]) })
 }
 
@@ -190,8 +190,8 @@ type MCPSessions struct {
 	Errors        []string     `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *MCPSessions) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_sessions/v1")
+// Check implements codec.Record.
+func (r *MCPSessions) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_sessions/v1")
 	c.List("sessions", len(r.Sessions), 0, 0, func(i int) { c.Record("", &r.Sessions[i]) })
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // MenuRow: A row of a table, with left and right, or of the footer, with label and value.
@@ -17,8 +17,8 @@ type MenuRow struct {
 	Detail string `json:"detail,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MenuRow) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MenuRow) Check(c *codec.Context) {}
 
 // MenuCard: One block of the menu.
 type MenuCard struct {
@@ -28,8 +28,8 @@ type MenuCard struct {
 	Footer  string    `json:"footer,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MenuCard) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MenuCard) Check(c *codec.Context) {
 	c.List("rows", len(r.Rows), 0, 0, func(i int) { c.Record("", &r.Rows[i]) })
 }
 
@@ -42,8 +42,8 @@ type MenuDisplay struct {
 	MenuCards    []MenuCard `check:"default" json:"menu_cards"`
 }
 
-// Check implements check.Record.
-func (r *MenuDisplay) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MenuDisplay) Check(c *codec.Context) {
 	c.List("menu_cards", len(r.MenuCards), 0, 0, func(i int) { c.Record("", &r.MenuCards[i]) })
 }
 
@@ -63,8 +63,8 @@ type MenuAgent struct {
 	Source string `json:"source"`
 }
 
-// Check implements check.Record.
-func (r *MenuAgent) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MenuAgent) Check(c *codec.Context) {}
 
 // CurrentExecutor: The executor of the latest run that has one.
 type CurrentExecutor struct {
@@ -76,8 +76,8 @@ type CurrentExecutor struct {
 	SelectionSource string `check:"default" json:"selection_source"`
 }
 
-// Check implements check.Record.
-func (r *CurrentExecutor) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *CurrentExecutor) Check(c *codec.Context) {}
 
 // HermesSessions: The sessions in Hermes' state.db, apart from subagents and those archived or hidden.
 type HermesSessions struct {
@@ -95,10 +95,10 @@ type HermesSessions struct {
 	CurrentModel string `check:"default" json:"current_model"`
 }
 
-// Check implements check.Record.
-func (r *HermesSessions) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesSessions) Check(c *codec.Context) {
 	if r.Reason != "" {
-		check.OneOf(c, "reason", r.Reason, vocab.MenuGapValues)
+		codec.OneOf(c, "reason", r.Reason, vocab.MenuGapValues)
 	}
 }
 
@@ -110,8 +110,8 @@ type HermesProcess struct {
 	IsAgent bool `json:"is_agent"`
 }
 
-// Check implements check.Record.
-func (r *HermesProcess) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *HermesProcess) Check(c *codec.Context) {}
 
 // HermesProcesses: The result of a process scan.
 type HermesProcesses struct {
@@ -122,8 +122,8 @@ type HermesProcesses struct {
 	Rows         []HermesProcess `check:"default" json:"rows"`
 }
 
-// Check implements check.Record.
-func (r *HermesProcesses) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesProcesses) Check(c *codec.Context) {
 	c.List("rows", len(r.Rows), 0, 0, func(i int) { c.Record("", &r.Rows[i]) })
 }
 
@@ -135,8 +135,8 @@ type ModelSetting struct {
 	Model string `json:"model"`
 }
 
-// Check implements check.Record.
-func (r *ModelSetting) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *ModelSetting) Check(c *codec.Context) {}
 
 // MenuModels: Hermes' model settings.
 type MenuModels struct {
@@ -146,10 +146,10 @@ type MenuModels struct {
 	Delegation ModelSetting   `json:"delegation"`
 }
 
-// Check implements check.Record.
-func (r *MenuModels) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MenuModels) Check(c *codec.Context) {
 	if r.Reason != "" {
-		check.OneOf(c, "reason", r.Reason, vocab.MenuGapValues)
+		codec.OneOf(c, "reason", r.Reason, vocab.MenuGapValues)
 	}
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 	c.Record("delegation", &r.Delegation)
@@ -162,13 +162,13 @@ type OverlayRow struct {
 	Status vocab.ProcessStatus `json:"status"`
 	PID    *int                `json:"pid,omitzero"`
 	// When a restart began.
-	RestartStartedAt check.Time `check:"nonempty" json:"restart_started_at,omitzero"`
+	RestartStartedAt codec.Time `check:"nonempty" json:"restart_started_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *OverlayRow) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *OverlayRow) Check(c *codec.Context) {
 	c.Text("id", &r.ID, Key)
-	check.OneOf(c, "status", r.Status, vocab.ProcessStatusValues)
+	codec.OneOf(c, "status", r.Status, vocab.ProcessStatusValues)
 	if r.PID != nil {
 		c.AtLeast("pid", float64(*r.PID), 1)
 	}
@@ -180,13 +180,13 @@ func (r *OverlayRow) Check(c *check.Context) {
 // ProcessOverlay: The file that --overlay names.
 type ProcessOverlay struct {
 	SchemaVersion string       `json:"schema_version"`
-	ObservedAt    check.Time   `json:"observed_at"`
+	ObservedAt    codec.Time   `json:"observed_at"`
 	Rows          []OverlayRow `check:"default" json:"rows"`
 }
 
-// Check implements check.Record.
-func (r *ProcessOverlay) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "menubar_process_overlay/v1")
+// Check implements codec.Record.
+func (r *ProcessOverlay) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "menubar_process_overlay/v1")
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	c.List("rows", len(r.Rows), 0, 256, func(i int) { c.Record("", &r.Rows[i]) })
 }
@@ -203,8 +203,8 @@ type OverlayOutcome struct {
 	Errors []string `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *OverlayOutcome) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *OverlayOutcome) Check(c *codec.Context) {}
 
 // MenuSetting: A setting as the menu shows it.
 type MenuSetting struct {
@@ -215,8 +215,8 @@ type MenuSetting struct {
 	Raw string `json:"raw"`
 }
 
-// Check implements check.Record.
-func (r *MenuSetting) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *MenuSetting) Check(c *codec.Context) {}
 
 // MenuSettings: The settings that the menu shows.
 type MenuSettings struct {
@@ -226,8 +226,8 @@ type MenuSettings struct {
 	SendMode      MenuSetting `json:"send_mode"`
 }
 
-// Check implements check.Record.
-func (r *MenuSettings) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *MenuSettings) Check(c *codec.Context) {
 	c.Record("omh_connection", &r.OMHConnection)
 	c.Record("hermes_targets", &r.HermesTargets)
 	c.Record("coding_handoff", &r.CodingHandoff)
@@ -255,9 +255,9 @@ type MenubarStatus struct {
 	Text string `json:"text,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *MenubarStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "menubar_status/v2")
+// Check implements codec.Record.
+func (r *MenubarStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "menubar_status/v2")
 	c.Record("display", &r.Display)
 	c.List("hermes_agents", len(r.HermesAgents), 0, 0, func(i int) { c.Record("", &r.HermesAgents[i]) })
 	c.List("external_coding_executors", len(r.ExternalCodingExecutors), 0, 0, func(i int) { c.Record("", &r.ExternalCodingExecutors[i]) })
@@ -267,5 +267,5 @@ func (r *MenubarStatus) Check(c *check.Context) {
 	c.Record("model_settings", &r.ModelSettings)
 	c.Record("process_overlay", &r.ProcessOverlay)
 	c.Record("settings", &r.Settings)
-	check.Map(c, "versions", r.Versions, func(v *string) {})
+	codec.Map(c, "versions", r.Versions, func(v *string) {})
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ProbedCapability: One thing that the probe looked at.
@@ -16,10 +16,10 @@ type ProbedCapability struct {
 	Evidence string `json:"evidence,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *ProbedCapability) Check(c *check.Context) {
-	check.OneOf(c, "name", r.Name, vocab.CapabilityValues)
-	check.OneOf(c, "status", r.Status, vocab.ProbeStatusValues)
+// Check implements codec.Record.
+func (r *ProbedCapability) Check(c *codec.Context) {
+	codec.OneOf(c, "name", r.Name, vocab.CapabilityValues)
+	codec.OneOf(c, "status", r.Status, vocab.ProbeStatusValues)
 }
 
 // ParityRow: One kind of feature that comparable tools have.
@@ -31,9 +31,9 @@ type ParityRow struct {
 	Lacking []vocab.Capability `check:"default" json:"lacking"`
 }
 
-// Check implements check.Record.
-func (r *ParityRow) Check(c *check.Context) {
-	c.List("lacking", len(r.Lacking), 0, 0, func(i int) { check.OneOf(c, "", r.Lacking[i], vocab.CapabilityValues) })
+// Check implements codec.Record.
+func (r *ParityRow) Check(c *codec.Context) {
+	c.List("lacking", len(r.Lacking), 0, 0, func(i int) { codec.OneOf(c, "", r.Lacking[i], vocab.CapabilityValues) })
 }
 
 // ParityMatrix: Those features, as this installation has them.
@@ -42,9 +42,9 @@ type ParityMatrix struct {
 	Capabilities  []ParityRow `check:"default" json:"capabilities"`
 }
 
-// Check implements check.Record.
-func (r *ParityMatrix) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_parity_matrix/v1")
+// Check implements codec.Record.
+func (r *ParityMatrix) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_parity_matrix/v1")
 	c.List("capabilities", len(r.Capabilities), 0, 0, func(i int) { c.Record("", &r.Capabilities[i]) })
 }
 
@@ -55,10 +55,10 @@ type RoadmapAction struct {
 	Capabilities []vocab.Capability `check:"default" json:"capabilities"`
 }
 
-// Check implements check.Record.
-func (r *RoadmapAction) Check(c *check.Context) {
-	check.OneOf(c, "kind", r.Kind, vocab.GapKindValues)
-	c.List("capabilities", len(r.Capabilities), 0, 0, func(i int) { check.OneOf(c, "", r.Capabilities[i], vocab.CapabilityValues) })
+// Check implements codec.Record.
+func (r *RoadmapAction) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.GapKindValues)
+	c.List("capabilities", len(r.Capabilities), 0, 0, func(i int) { codec.OneOf(c, "", r.Capabilities[i], vocab.CapabilityValues) })
 }
 
 // GapRoadmap: What is left to do, with missing setup apart from missing evidence.
@@ -70,12 +70,12 @@ type GapRoadmap struct {
 	NextActions            []RoadmapAction    `check:"default" json:"next_actions"`
 }
 
-// Check implements check.Record.
-func (r *GapRoadmap) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_capability_gap_roadmap/v1")
-	c.List("product_gaps", len(r.ProductGaps), 0, 0, func(i int) { check.OneOf(c, "", r.ProductGaps[i], vocab.CapabilityValues) })
-	c.List("evidence_gaps", len(r.EvidenceGaps), 0, 0, func(i int) { check.OneOf(c, "", r.EvidenceGaps[i], vocab.CapabilityValues) })
-	c.List("optional_or_host_unknowns", len(r.OptionalOrHostUnknowns), 0, 0, func(i int) { check.OneOf(c, "", r.OptionalOrHostUnknowns[i], vocab.CapabilityValues) })
+// Check implements codec.Record.
+func (r *GapRoadmap) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_capability_gap_roadmap/v1")
+	c.List("product_gaps", len(r.ProductGaps), 0, 0, func(i int) { codec.OneOf(c, "", r.ProductGaps[i], vocab.CapabilityValues) })
+	c.List("evidence_gaps", len(r.EvidenceGaps), 0, 0, func(i int) { codec.OneOf(c, "", r.EvidenceGaps[i], vocab.CapabilityValues) })
+	c.List("optional_or_host_unknowns", len(r.OptionalOrHostUnknowns), 0, 0, func(i int) { codec.OneOf(c, "", r.OptionalOrHostUnknowns[i], vocab.CapabilityValues) })
 	c.List("next_actions", len(r.NextActions), 0, 0, func(i int) { c.Record("", &r.NextActions[i]) })
 }
 
@@ -85,8 +85,8 @@ type TeamSkill struct {
 	InstalledForHermes bool   `json:"installed_for_hermes"`
 }
 
-// Check implements check.Record.
-func (r *TeamSkill) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *TeamSkill) Check(c *codec.Context) {}
 
 // TeamObservations: The rungs that runs and sessions were seen to pass.
 type TeamObservations struct {
@@ -95,9 +95,9 @@ type TeamObservations struct {
 	Errors         []string             `check:"default" json:"errors"`
 }
 
-// Check implements check.Record.
-func (r *TeamObservations) Check(c *check.Context) {
-	c.List("observed_events", len(r.ObservedEvents), 0, 0, func(i int) { check.OneOf(c, "", r.ObservedEvents[i], vocab.RuntimeEventValues) })
+// Check implements codec.Record.
+func (r *TeamObservations) Check(c *codec.Context) {
+	c.List("observed_events", len(r.ObservedEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.ObservedEvents[i], vocab.RuntimeEventValues) })
 }
 
 // TeamReadiness: Whether Hermes has what it needs to lead workers. Being ready does not show that one
@@ -112,10 +112,10 @@ type TeamReadiness struct {
 	NextAction      string            `json:"next_action,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TeamReadiness) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_team_worker_readiness/v1")
-	check.OneOf(c, "status", r.Status, vocab.ProbeStatusValues)
+// Check implements codec.Record.
+func (r *TeamReadiness) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_team_worker_readiness/v1")
+	codec.OneOf(c, "status", r.Status, vocab.ProbeStatusValues)
 	c.List("skill_surfaces", len(r.SkillSurfaces), 0, 0, func(i int) { c.Record("", &r.SkillSurfaces[i]) })
 	if r.ObservedRuntime != nil {
 		c.Record("observed_runtime", r.ObservedRuntime)
@@ -141,9 +141,9 @@ type Probe struct {
 	CapabilityGapRoadmap        *GapRoadmap    `json:"capability_gap_roadmap,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *Probe) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, 1)
+// Check implements codec.Record.
+func (r *Probe) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, 1)
 	c.List("capabilities", len(r.Capabilities), 0, 0, func(i int) { c.Record("", &r.Capabilities[i]) })
 	c.Record("target_topology", &r.TargetTopology)
 	c.Record("team_worker_readiness", &r.TeamWorkerReadiness)
@@ -163,9 +163,9 @@ type NativeSurface struct {
 	Message        string            `json:"message"`
 }
 
-// Check implements check.Record.
-func (r *NativeSurface) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.ProbeStatusValues)
+// Check implements codec.Record.
+func (r *NativeSurface) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.ProbeStatusValues)
 }
 
 // HermesReadiness: Whether a Hermes home has what omh needs.
@@ -179,9 +179,9 @@ type HermesReadiness struct {
 	NextActions    []RoadmapAction `check:"default" json:"next_actions"`
 }
 
-// Check implements check.Record.
-func (r *HermesReadiness) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "hermes_agent_readiness/v1")
+// Check implements codec.Record.
+func (r *HermesReadiness) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "hermes_agent_readiness/v1")
 	c.List("native_surfaces", len(r.NativeSurfaces), 0, 0, func(i int) { c.Record("", &r.NativeSurfaces[i]) })
 	c.List("next_actions", len(r.NextActions), 0, 0, func(i int) { c.Record("", &r.NextActions[i]) })
 }

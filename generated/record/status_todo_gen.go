@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // TodoOwner: The argument that picks a checklist.
@@ -13,8 +13,8 @@ type TodoOwner struct {
 	Session string `check:"nonempty" json:"session,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TodoOwner) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TodoOwner) Check(c *codec.Context) {
 	if r.Session != "" {
 		c.Text("session", &r.Session, Ref)
 	}
@@ -28,10 +28,10 @@ type TodoItem struct {
 	BlockedReason string          `json:"blocked_reason,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TodoItem) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TodoItem) Check(c *codec.Context) {
 	c.Text("text", &r.Text, Summary)
-	check.OneOf(c, "state", r.State, vocab.TodoStateValues)
+	codec.OneOf(c, "state", r.State, vocab.TodoStateValues)
 	if r.Phase != "" {
 		c.Text("phase", &r.Phase, Summary)
 	}
@@ -50,12 +50,12 @@ type Todo struct {
 	SchemaVersion string     `json:"schema_version"`
 	Title         string     `check:"default" json:"title"`
 	Items         []TodoItem `check:"default" json:"items"`
-	UpdatedAt     check.Time `json:"updated_at"`
+	UpdatedAt     codec.Time `json:"updated_at"`
 }
 
-// Check implements check.Record.
-func (r *Todo) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_todo/v1")
+// Check implements codec.Record.
+func (r *Todo) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_todo/v1")
 	if r.Title != "" {
 		c.Text("title", &r.Title, Summary)
 	}
@@ -71,8 +71,8 @@ type TodoCounts struct {
 	Done    int `json:"done"`
 }
 
-// Check implements check.Record.
-func (r *TodoCounts) Check(c *check.Context) {}
+// Check implements codec.Record.
+func (r *TodoCounts) Check(c *codec.Context) {}
 
 // TodoView: A checklist as it is shown.
 type TodoView struct {
@@ -80,12 +80,12 @@ type TodoView struct {
 	Title     string           `check:"default" json:"title"`
 	Items     []TodoItem       `check:"default" json:"items"`
 	Counts    TodoCounts       `json:"counts"`
-	UpdatedAt check.Time       `check:"nonempty" json:"updated_at,omitzero"`
+	UpdatedAt codec.Time       `check:"nonempty" json:"updated_at,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TodoView) Check(c *check.Context) {
-	check.OneOf(c, "status", r.Status, vocab.TodoStatusValues)
+// Check implements codec.Record.
+func (r *TodoView) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.TodoStatusValues)
 	c.List("items", len(r.Items), 0, 0, func(i int) { c.Record("", &r.Items[i]) })
 	c.Record("counts", &r.Counts)
 	if r.UpdatedAt != "" {
@@ -100,7 +100,7 @@ type TodoResult struct {
 	Todo   TodoView `json:"todo"`
 }
 
-// Check implements check.Record.
-func (r *TodoResult) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TodoResult) Check(c *codec.Context) {
 	c.Record("todo", &r.Todo)
 }

@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // HermesTarget: A Hermes home, or an agent within one that a wrapper named.
@@ -17,11 +17,11 @@ type HermesTarget struct {
 	RuntimeRef string `check:"default" json:"runtime_ref"`
 	// What saw it: setup, the plugin or a wrapper.
 	Source     string     `json:"source"`
-	ObservedAt check.Time `json:"observed_at"`
+	ObservedAt codec.Time `json:"observed_at"`
 }
 
-// Check implements check.Record.
-func (r *HermesTarget) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *HermesTarget) Check(c *codec.Context) {
 	c.Text("target_id", &r.TargetID, ID)
 	c.Text("hermes_home", &r.HermesHome, Path)
 	if r.AgentRef != "" {
@@ -49,10 +49,10 @@ type TargetTopology struct {
 	CurrentTargetID  string `check:"default" json:"current_target_id"`
 }
 
-// Check implements check.Record.
-func (r *TargetTopology) Check(c *check.Context) {
-	check.OneOf(c, "mode", r.Mode, vocab.TopologyModeValues)
-	check.OneOf(c, "transition", r.Transition, vocab.TopologyTransitionValues)
+// Check implements codec.Record.
+func (r *TargetTopology) Check(c *codec.Context) {
+	codec.OneOf(c, "mode", r.Mode, vocab.TopologyModeValues)
+	codec.OneOf(c, "transition", r.Transition, vocab.TopologyTransitionValues)
 	c.AtLeast("active_agent_count", float64(r.ActiveAgentCount), 0)
 	c.AtLeast("known_target_count", float64(r.KnownTargetCount), 0)
 	if r.CurrentTargetID != "" {
@@ -71,16 +71,16 @@ type TargetRegistry struct {
 	Topology *TargetTopology `json:"topology,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *TargetRegistry) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "omh_target_registry/v1")
+// Check implements codec.Record.
+func (r *TargetRegistry) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_target_registry/v1")
 	if r.LastSeenTargetID != "" {
 		c.Text("last_seen_target_id", &r.LastSeenTargetID, ID)
 	}
 	if r.LastReportedAgentCount != nil {
 		c.AtLeast("last_reported_agent_count", float64(*r.LastReportedAgentCount), 1)
 	}
-	check.Map(c, "targets", r.Targets, func(v *HermesTarget) { c.Record("", v) })
+	codec.Map(c, "targets", r.Targets, func(v *HermesTarget) { c.Record("", v) })
 	if r.Topology != nil {
 		c.Record("topology", r.Topology)
 	}

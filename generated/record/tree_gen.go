@@ -2,7 +2,7 @@
 
 package record
 
-import "omh/runtime/check"
+import "omh/runtime/kit/codec"
 
 // TreeMemory: What omh has learnt about one working tree from the commands that ran in it.
 type TreeMemory struct {
@@ -16,12 +16,12 @@ type TreeMemory struct {
 	Aliases []TreeAlias `check:"default" json:"aliases"`
 }
 
-// Check implements check.Record.
-func (r *TreeMemory) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "working_tree/v1")
+// Check implements codec.Record.
+func (r *TreeMemory) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "working_tree/v1")
 	c.Text("root", &r.Root, Path)
 	c.List("byproducts", len(r.Byproducts), 0, 0, func(i int) { c.Text("", &r.Byproducts[i], Path) })
-	check.Map(c, "large_files", r.LargeFiles, func(v *string) { c.Text("", v, Digest) })
+	codec.Map(c, "large_files", r.LargeFiles, func(v *string) { c.Text("", v, Digest) })
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 }
 
@@ -31,8 +31,8 @@ type TreeAlias struct {
 	Fingerprint    string `json:"fingerprint"`
 }
 
-// Check implements check.Record.
-func (r *TreeAlias) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *TreeAlias) Check(c *codec.Context) {
 	c.Text("with_byproducts", &r.WithByproducts, Digest)
 	c.Text("fingerprint", &r.Fingerprint, Digest)
 }
@@ -44,8 +44,8 @@ type ChangedFile struct {
 	Path   string `json:"path"`
 }
 
-// Check implements check.Record.
-func (r *ChangedFile) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChangedFile) Check(c *codec.Context) {
 	c.Text("change", &r.Change, ID)
 	c.Text("path", &r.Path, Summary)
 }

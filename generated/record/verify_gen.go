@@ -4,7 +4,7 @@ package record
 
 import (
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // ChecksFile: A project's .omh/checks.json.
@@ -12,8 +12,8 @@ type ChecksFile struct {
 	Checks []DeclaredCheck `json:"checks"`
 }
 
-// Check implements check.Record.
-func (r *ChecksFile) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChecksFile) Check(c *codec.Context) {
 	c.List("checks", len(r.Checks), 1, 50, func(i int) { c.Record("", &r.Checks[i]) })
 }
 
@@ -26,8 +26,8 @@ type DeclaredCheck struct {
 	TimeoutSeconds *int `json:"timeout_seconds,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *DeclaredCheck) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *DeclaredCheck) Check(c *codec.Context) {
 	c.Text("name", &r.Name, Key)
 	c.List("command", len(r.Command), 1, 0, nil)
 	if r.TimeoutSeconds != nil {
@@ -64,11 +64,11 @@ type CommandResult struct {
 	Fingerprint string `check:"nonempty" json:"fingerprint,omitzero"`
 	// Files that were there before and changed while it ran. A pass then speaks for no tree.
 	Disturbed  []ChangedFile `check:"default" json:"disturbed"`
-	FinishedAt check.Time    `json:"finished_at"`
+	FinishedAt codec.Time    `json:"finished_at"`
 }
 
-// Check implements check.Record.
-func (r *CommandResult) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *CommandResult) Check(c *codec.Context) {
 	c.Text("command", &r.Command, Summary)
 	c.List("command_ids", len(r.CommandIDs), 1, 0, func(i int) { c.Text("", &r.CommandIDs[i], Digest) })
 	c.Text("directory", &r.Directory, Path)
@@ -76,13 +76,13 @@ func (r *CommandResult) Check(c *check.Context) {
 		c.Text("runner", &r.Runner, Summary)
 	}
 	if r.Kind != "" {
-		check.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
+		codec.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
 	}
 	if r.Project != "" {
 		c.Text("project", &r.Project, Path)
 	}
-	check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
-	check.OneOf(c, "outcome", r.Outcome, vocab.CommandOutcomeValues)
+	codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+	codec.OneOf(c, "outcome", r.Outcome, vocab.CommandOutcomeValues)
 	c.AtLeast("duration_ms", float64(r.DurationMs), 0)
 	if r.OutputDigest != "" {
 		c.Text("output_digest", &r.OutputDigest, Digest)
@@ -100,9 +100,9 @@ type TreeResults struct {
 	Results       []CommandResult `check:"default" json:"results"`
 }
 
-// Check implements check.Record.
-func (r *TreeResults) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "verification_results/v1")
+// Check implements codec.Record.
+func (r *TreeResults) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "verification_results/v1")
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
 }
 
@@ -130,13 +130,13 @@ type VerifyStatus struct {
 	NextAction   string `check:"default" json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *VerifyStatus) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "verify_status/v1")
-	check.OneOf(c, "state", r.State, vocab.VerifyStateValues)
-	check.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
+// Check implements codec.Record.
+func (r *VerifyStatus) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_status/v1")
+	codec.OneOf(c, "state", r.State, vocab.VerifyStateValues)
+	codec.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
 	if r.Basis != "" {
-		check.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
 	if r.Fingerprint != "" {
 		c.Text("fingerprint", &r.Fingerprint, Digest)
@@ -160,9 +160,9 @@ type VerifyRun struct {
 	CompletionGate *CompletionGate `json:"completion_gate,omitzero"`
 }
 
-// Check implements check.Record.
-func (r *VerifyRun) Check(c *check.Context) {
-	check.Const(c, "schema_version", &r.SchemaVersion, "verify_run/v1")
+// Check implements codec.Record.
+func (r *VerifyRun) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_run/v1")
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
 	c.Record("status", &r.Status)
 	if r.RunID != "" {
@@ -181,7 +181,7 @@ type ChecksProposal struct {
 	NextAction string          `json:"next_action"`
 }
 
-// Check implements check.Record.
-func (r *ChecksProposal) Check(c *check.Context) {
+// Check implements codec.Record.
+func (r *ChecksProposal) Check(c *codec.Context) {
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
 }

@@ -4,7 +4,7 @@ package registry
 
 import (
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // ApprovalReceipts: Approvals, one ledger for each run or chat session.

@@ -4,7 +4,7 @@ package registry
 
 import (
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // ProbeRuns: The probes that were run on a working tree.

@@ -3,7 +3,7 @@
 // Package registry lists every family of files that omh stores.
 package registry
 
-import "omh/runtime/store"
+import "omh/runtime/kit/store"
 
 // All: Every store.
 var All = []store.Family{
@@ -17,6 +17,7 @@ var All = []store.Family{
 	ExecutorSignals,
 	RunProgress,
 	SessionProgress,
+	WorkCards,
 	Runs,
 	RunEvents,
 	SessionObservations,
@@ -56,5 +57,4 @@ var All = []store.Family{
 	Targets,
 	TreeMemories,
 	VerificationResults,
-	WorkCards,
 }

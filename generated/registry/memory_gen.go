@@ -4,7 +4,7 @@ package registry
 
 import (
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // Memories: Project memory: one ledger for each project, and one named global.

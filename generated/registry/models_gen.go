@@ -5,7 +5,7 @@ package registry
 import (
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // ChainOverrides: The user's own order of models for some kinds of task.

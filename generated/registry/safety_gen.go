@@ -5,7 +5,7 @@ package registry
 import (
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // OrgRuleTrust: The last attested organisation rules, which stay in force while a newer file does not

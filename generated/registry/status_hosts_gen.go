@@ -4,7 +4,7 @@ package registry
 
 import (
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // PluginObservations: The plugin's events, one ledger for each Hermes home.

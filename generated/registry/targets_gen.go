@@ -5,7 +5,7 @@ package registry
 import (
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // Targets: The Hermes homes and agents that use this omh home.

@@ -5,7 +5,7 @@ package registry
 import (
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // TreeMemories: The by-products of each working tree in which a command was recorded.

@@ -5,7 +5,7 @@ package registry
 import (
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/store"
+	"omh/runtime/kit/store"
 )
 
 // VerificationResults: The latest result of each command on the recent versions of a working tree.

@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: f2ddee1abc152ebfb43498e65d172b7c2734884997779ff5a321786f5057b005
+// Inputs: 4c3b02ebae610cd4f8f01c7ecd685f9b26e64332a0af975b4c70ffb3faf7904a
 // Model:  1f4987fc8055538de7935186b377396ae36425ed52f0904097f970165f1f1366
 
 // Model is read in place by match.Open.

@@ -13,11 +13,11 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/cli"
-	"omh/runtime/disk"
-	"omh/runtime/env"
-	"omh/runtime/hermes"
-	"omh/runtime/sandbox"
+	"omh/runtime/host/hermes"
+	"omh/runtime/host/sandbox"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+	"omh/runtime/surface/cli"
 )
 
 // Main runs omh and returns its exit code.

@@ -3,28 +3,28 @@ package app
 import (
 	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
-	"omh/runtime/chat"
-	"omh/runtime/coding"
-	"omh/runtime/evidence"
-	"omh/runtime/evidence/retention"
-	"omh/runtime/fanout"
-	"omh/runtime/goal"
-	"omh/runtime/hooks"
-	"omh/runtime/install"
-	"omh/runtime/learning"
-	"omh/runtime/loop"
-	"omh/runtime/mcp"
-	"omh/runtime/memory"
-	"omh/runtime/models"
-	"omh/runtime/plan"
-	"omh/runtime/route"
-	"omh/runtime/safety"
-	"omh/runtime/schema"
-	"omh/runtime/settings"
-	"omh/runtime/state"
-	"omh/runtime/status"
-	"omh/runtime/verify"
-	"omh/runtime/work"
+	"omh/runtime/core/active"
+	"omh/runtime/core/gate"
+	"omh/runtime/core/goal"
+	"omh/runtime/core/handoff"
+	"omh/runtime/core/memory"
+	"omh/runtime/core/models"
+	"omh/runtime/core/plan"
+	"omh/runtime/core/retention"
+	"omh/runtime/core/router"
+	"omh/runtime/core/settings"
+	"omh/runtime/core/verdict"
+	"omh/runtime/feature/chat"
+	"omh/runtime/feature/deliverable"
+	"omh/runtime/feature/evidence"
+	"omh/runtime/feature/fanout"
+	"omh/runtime/feature/install"
+	"omh/runtime/feature/learning"
+	"omh/runtime/feature/loop"
+	"omh/runtime/feature/schema"
+	"omh/runtime/feature/status"
+	"omh/runtime/surface/hooks"
+	"omh/runtime/surface/mcp"
 )
 
 // areas supplies each area when one of its operations runs. An area that the spec names
@@ -33,14 +33,14 @@ type areas struct{}
 
 func (areas) Chat() op.ChatHandler { return chat.Area{} }
 
-func (areas) Coding() op.CodingHandler { return coding.Area{} }
+func (areas) Coding() op.CodingHandler { return handoff.Area{} }
 
 // Evidence is given the kinds of generated file that gc may remove.
 func (areas) Evidence() op.EvidenceHandler {
 	return evidence.Area{Artifacts: []retention.Kind{
 		{Name: "hermes_plan", List: plan.Artifacts},
 		{Name: "plan_variant", List: plan.VariantArtifacts},
-		{Name: "operation_artifact", List: work.Artifacts},
+		{Name: "operation_artifact", List: deliverable.Artifacts},
 		{Name: "skill_draft", List: learning.Drafts},
 	}}
 }
@@ -71,18 +71,18 @@ func (areas) Models() op.ModelsHandler { return models.Area{} }
 
 func (areas) Plan() op.PlanHandler { return plan.Area{} }
 
-func (areas) Route() op.RouteHandler { return route.Area{} }
+func (areas) Route() op.RouteHandler { return router.Area{} }
 
-func (areas) Safety() op.SafetyHandler { return safety.Area{} }
+func (areas) Safety() op.SafetyHandler { return gate.Area{} }
 
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 
 func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 
-func (areas) State() op.StateHandler { return state.Area{} }
+func (areas) State() op.StateHandler { return active.Area{} }
 
 func (areas) Status() op.StatusHandler { return status.Area{} }
 
-func (areas) Verify() op.VerifyHandler { return verify.Area{} }
+func (areas) Verify() op.VerifyHandler { return verdict.Area{} }
 
-func (areas) Work() op.WorkHandler { return work.Area{} }
+func (areas) Deliverable() op.DeliverableHandler { return deliverable.Area{} }

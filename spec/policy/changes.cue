@@ -14,10 +14,10 @@ changes: Spec: {
 
 changes: Storage: {
 	doc: "A change to what is stored, or to how."
-	paths: ["spec/records/", "spec/vocab/", "runtime/store/", "runtime/check/"]
+	paths: ["spec/records/", "spec/vocab/", "runtime/kit/store/", "runtime/kit/codec/"]
 	rules: [
 		{rule: "Every released format opens whole. Never edit a fixture: add a version and a migration.", tests: ["tests/records TestStoredFormatsOpen"]},
-		{rule: "No secret and no raw message reaches a file or a file name.", tests: ["runtime/check TestSecretsAreRedacted", "tests/state TestScripts/storage", "tests/evidence TestScripts/faults"]},
+		{rule: "No secret and no raw message reaches a file or a file name.", tests: ["runtime/kit/codec TestSecretsAreRedacted", "tests/state TestScripts/storage", "tests/evidence TestScripts/faults"]},
 		{rule: "An acknowledged write survives a kill, and a failed one leaves nothing.", tests: ["tests/evidence TestKilledWritersLoseAndRepeatNothing", "tests/evidence TestAFullDiskLeavesNoPartialRecord"]},
 		{rule: "A retry applies once.", tests: ["tests/state TestConcurrentRetriesApplyOnce", "tests/goal TestARetryAfter200MutationsAddsNothing"]},
 	]
@@ -36,7 +36,7 @@ changes: Runtime: {
 
 changes: Skills: {
 	doc: "A skill, its examples, or the router."
-	paths: ["spec/catalog/", "spec/routing/", "runtime/match/", "runtime/route/", "gen/emit/router/"]
+	paths: ["spec/catalog/", "spec/routing/", "runtime/kit/match/", "runtime/core/router/", "gen/emit/router/"]
 	rules: [
 		{rule: "Names, remarks and quoted text start no workflow.", tests: ["tests/route TestScripts/faults", "tests/route TestScripts/calls"]},
 		{rule: "Mend a kind of mistake with new examples; never train on a message that a test or a score uses.", tests: "review-only"},
@@ -46,7 +46,7 @@ changes: Skills: {
 
 changes: Installing: {
 	doc: "Whatever writes to another program's folder."
-	paths: ["runtime/install/", "runtime/managed/", "runtime/hermes/", "runtime/migrate/"]
+	paths: ["runtime/feature/install/", "runtime/kit/managed/", "runtime/host/hermes/", "runtime/feature/install/pyimport/"]
 	rules: [
 		{rule: "A config is restored byte for byte, or refused untouched.", tests: ["tests/install TestEveryConfigIsRestoredOrRefused"]},
 		{rule: "After a kill at any point, a rerun or an uninstall finishes.", tests: ["tests/install TestKilledSetupIsFinishedOrUndone"]},
@@ -56,7 +56,7 @@ changes: Installing: {
 
 changes: Plugin: {
 	doc: "The shim, the hooks and the tools."
-	paths: ["plugin_bundle/", "runtime/hooks/", "runtime/call/", "runtime/mcp/", "runtime/toolrules/"]
+	paths: ["plugin_bundle/", "runtime/surface/hooks/", "runtime/surface/call/", "runtime/surface/mcp/", "runtime/core/toolrules/"]
 	rules: [
 		{rule: "A fault of omh stops no tool and no turn.", tests: ["tests/plugin TestABrokenBinaryStopsNothing"]},
 		{rule: "The shim stays small, and an event that nothing cares about starts no process.", tests: ["tests/plugin TestTheShimStaysSmall", "tests/plugin TestAToolThatNothingCaresAboutStartsNoProcess"]},
@@ -66,7 +66,7 @@ changes: Plugin: {
 
 changes: Evidence: {
 	doc: "Whatever decides what may be claimed."
-	paths: ["runtime/evidence/", "runtime/verify/", "runtime/tree/", "runtime/git/", "runtime/goal/", "runtime/work/"]
+	paths: ["runtime/feature/evidence/", "runtime/core/verdict/", "runtime/core/workspace/", "runtime/host/git/", "runtime/core/goal/", "runtime/feature/deliverable/"]
 	rules: [
 		{rule: "No step is claimed without the steps that it needs.", tests: ["tests/evidence TestScripts/ladder", "tests/evidence TestScripts/receipts"]},
 		{rule: "A measured result holds only for the tree that it was measured on.", tests: ["tests/verify TestARunIsVerifiedOnlyWhileItsTreeIs", "tests/goal TestScripts/measured"]},
@@ -76,7 +76,7 @@ changes: Evidence: {
 
 changes: Safety: {
 	doc: "The gate, handoffs, chat sessions and fanout."
-	paths: ["runtime/safety/", "runtime/coding/", "runtime/chat/", "runtime/fanout/", "runtime/sandbox/", "runtime/proc/", "spec/policy/safety*"]
+	paths: ["runtime/core/gate/", "runtime/core/handoff/", "runtime/feature/chat/", "runtime/feature/fanout/", "runtime/host/sandbox/", "runtime/kit/proc/", "spec/policy/safety*"]
 	rules: [
 		{rule: "A boundary is enforced only on a lane where a crossing is refused.", tests: ["tests/coding TestEachEnforcedBoundaryRefusesACrossing", "tests/fanout TestEachEnforcedBoundaryRefusesACrossing"]},
 		{rule: "Only a person's typed answer releases a risky action.", tests: ["tests/chat TestConfirmationAnswered"]},

@@ -41,31 +41,31 @@ boundaries: {
 	workspace: {
 		doc: "An executor works only in the workspace that its handoff holds. Dispatch reserves it; only confinement can keep a running process there."
 		cli: _unconfined, plugin: _unconfined
-		fanout: {enforced_by: ["evidence/bindings.Acquire", "sandbox.Main", "sandbox.Probe"], needs_sandbox: true}
+		fanout: {enforced_by: ["core/bindings.Acquire", "host/sandbox.Main", "host/sandbox.Probe"], needs_sandbox: true}
 	}
 	file: _shared & {
 		doc: "A handoff names a bounded number of files, all inside the project."
-		_by: ["safety.Preflight"]
-		fanout: enforced_by: ["safety.Preflight"]
+		_by: ["core/gate.Preflight"]
+		fanout: enforced_by: ["core/gate.Preflight"]
 	}
 	network: _shared & {
 		doc: "A handoff may open a pull request or publish only under a permission profile that the caller chose for it."
-		_by: ["safety.Envelope", "safety.CheckEnvelope"], fanout: _notOnFanout
+		_by: ["core/gate.Envelope", "core/gate.CheckEnvelope"], fanout: _notOnFanout
 	}
 	credential: _shared & {
 		doc: "No credential of a known shape goes into a handoff or a stored record."
-		_by: ["safety.Preflight", "check.Scrub"]
-		fanout: enforced_by: ["safety.Preflight", "check.Scrub"]
+		_by: ["core/gate.Preflight", "kit/codec.Scrub"]
+		fanout: enforced_by: ["core/gate.Preflight", "kit/codec.Scrub"]
 	}
 	dispatch: _shared & {
 		doc: "Only a handoff that the gate cleared is handed out, and only one that may be sent is recorded as dispatched."
-		_by: ["safety.Decide", "safety.Recheck"]
-		fanout: enforced_by: ["safety.Preflight", "fanout.Recheck"]
+		_by: ["core/gate.Decide", "core/gate.Recheck"]
+		fanout: enforced_by: ["core/gate.Preflight", "feature/fanout.Recheck"]
 	}
 	storage_content: _shared & {
 		doc: "Records have a closed set of keys, and none holds a message."
-		_by: ["check.Decode", "check.Scrub"]
-		fanout: enforced_by: ["check.Decode", "check.Scrub"]
+		_by: ["kit/codec.Decode", "kit/codec.Scrub"]
+		fanout: enforced_by: ["kit/codec.Decode", "kit/codec.Scrub"]
 	}
 	storage_retention: {
 		doc: "Records are kept until someone removes them."
@@ -73,53 +73,53 @@ boundaries: {
 	}
 	merge: _shared & {
 		doc: "No handoff may merge, and a merge is claimed only with a receipt."
-		_by: ["safety.Preflight", "evidence/ladder.Admit", "evidence/ladder.Backs"]
-		fanout: enforced_by: ["git.Repo.SetBranch", "evidence/ladder.Admit"]
+		_by: ["core/gate.Preflight", "core/runs/claims.Admit", "core/runs/claims.Backs"]
+		fanout: enforced_by: ["host/git.Repo.SetBranch", "core/runs/claims.Admit"]
 	}
 	confirmation_arming: _shared & {
 		doc: "One request asks at most one question."
-		_by: ["safety.Decide", "safety.Recheck"], fanout: _notOnFanout
+		_by: ["core/gate.Decide", "core/gate.Recheck"], fanout: _notOnFanout
 	}
 	confirmation_answered: {
 		doc: "A risky action is withheld until a live approval names it."
 		cli: _noIntake, fanout: _noIntake
-		plugin: enforced_by: ["safety.Decide", "safety.Recheck", "chat.Area.SlashOMHApprove"]
+		plugin: enforced_by: ["core/gate.Decide", "core/gate.Recheck", "feature/chat.Area.SlashOMHApprove"]
 	}
 	untrusted_input: _shared & {
 		doc: "No message, plan or context pack can widen a handoff's authority."
-		_by: ["safety.Envelope"]
-		fanout: enforced_by: ["fanout.Recheck", "fanout.OutOfScope"]
+		_by: ["core/gate.Envelope"]
+		fanout: enforced_by: ["feature/fanout.Recheck", "feature/fanout.OutOfScope"]
 	}
 	prohibited_actions: _shared & {
 		doc: "A handoff allows nothing beyond its permission profile and its gate's verdict."
-		_by: ["safety.Envelope", "safety.CheckEnvelope"], fanout: _notOnFanout
+		_by: ["core/gate.Envelope", "core/gate.CheckEnvelope"], fanout: _notOnFanout
 	}
 	evidence_separation: _shared & {
 		doc: "Preparing, dispatching, finishing, verifying and merging are separate claims, each after the one before."
-		_by: ["evidence/ladder.Admit"]
-		fanout: enforced_by: ["evidence/ladder.Admit"]
+		_by: ["core/runs/claims.Admit"]
+		fanout: enforced_by: ["core/runs/claims.Admit"]
 	}
 	profile_revision: _shared & {
 		doc:         "Work is dispatched only under the safety rules that it was prepared under."
 		at_dispatch: true
-		_by: ["safety.Recheck"]
-		fanout: enforced_by: ["fanout.Recheck"]
+		_by: ["core/gate.Recheck"]
+		fanout: enforced_by: ["feature/fanout.Recheck"]
 	}
 	recovery: _shared & {
 		doc:         "Risky work is dispatched only once the commit and tree that it starts from are on record."
 		at_dispatch: true
-		_by: ["safety.Anchor", "safety.AdmitDispatch"]
-		fanout: enforced_by: ["git.Repo.Resolve", "git.Repo.AddWorktree"]
+		_by: ["core/gate.Anchor", "core/gate.AdmitDispatch"]
+		fanout: enforced_by: ["host/git.Repo.Resolve", "host/git.Repo.AddWorktree"]
 	}
 	start_evidence: _shared & {
 		doc: "No dispatch or result is recorded before a start."
-		_by: ["evidence/ladder.Admit"]
-		fanout: enforced_by: ["evidence/ladder.Admit"]
+		_by: ["core/runs/claims.Admit"]
+		fanout: enforced_by: ["core/runs/claims.Admit"]
 	}
 	review_receipt: _shared & {
 		doc: "A review is claimed only with a receipt that names it."
-		_by: ["evidence/ladder.Backs", "evidence/ladder.Receipt"]
-		fanout: enforced_by: ["evidence/ladder.Backs", "evidence/ladder.Receipt"]
+		_by: ["core/runs/claims.Backs", "core/runs/claims.Receipt"]
+		fanout: enforced_by: ["core/runs/claims.Backs", "core/runs/claims.Receipt"]
 	}
 	account_authorization: {
 		doc: "The gate names the accounts that work needs. It grants and verifies none."
@@ -127,23 +127,23 @@ boundaries: {
 	}
 	data_workspace_root_claim: _shared & {
 		doc: "No named file leads out of the project through a link."
-		_by: ["safety.Outside", "safety.Preflight"]
-		fanout: enforced_by: ["safety.Outside", "safety.Preflight"]
+		_by: ["core/gate.Outside", "core/gate.Preflight"]
+		fanout: enforced_by: ["core/gate.Outside", "core/gate.Preflight"]
 	}
 	data_prohibited_data_class: {
 		doc: "A handoff that is known to carry credentials, personal data or a transcript is denied."
-		cli: enforced_by:    ["safety.Preflight"]
+		cli: enforced_by:    ["core/gate.Preflight"]
 		plugin: blocked_by:  "the_tool_is_told_nothing_of_what_a_request_carries"
-		fanout: enforced_by: ["safety.Preflight"]
+		fanout: enforced_by: ["core/gate.Preflight"]
 	}
 	data_declared_destination: _shared & {
 		doc: "An action that reaches outside needs a declared destination that the organisation permits."
-		_by: ["safety.Preflight"], fanout: _notOnFanout
+		_by: ["core/gate.Preflight"], fanout: _notOnFanout
 	}
 	data_runtime_filesystem_confinement: {
 		doc: "A running executor cannot write outside its workspace."
 		cli: _unconfined, plugin: _unconfined
-		fanout: {enforced_by: ["sandbox.Main", "sandbox.Probe"], needs_sandbox: true}
+		fanout: {enforced_by: ["host/sandbox.Main", "host/sandbox.Probe"], needs_sandbox: true}
 	}
 	data_runtime_network_confinement: {
 		doc: "A running executor cannot reach the network."
@@ -153,6 +153,6 @@ boundaries: {
 	data_executor_honours_declared_targets: {
 		doc: "An executor's work counts only if it changed no file but those that it was given."
 		for lane in ["cli", "plugin"] {(lane): blocked_by: "no_omh_side_measurement_observes_whether_an_executor_honoured_its_targets"}
-		fanout: enforced_by: ["fanout.OutOfScope"]
+		fanout: enforced_by: ["feature/fanout.OutOfScope"]
 	}
 }

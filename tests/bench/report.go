@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"omh/runtime/operation"
+	"omh/runtime/kit/operation"
 	"omh/tests/bench/scenario"
 )
 

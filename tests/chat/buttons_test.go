@@ -13,8 +13,8 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/route"
+	"omh/runtime/core/router"
+	"omh/runtime/kit/codec"
 )
 
 func TestMain(m *testing.M) {
@@ -32,14 +32,14 @@ type opening struct {
 
 // ambiguous is a message that the router asks about. Which ones it does changes whenever it is trained.
 var ambiguous = sync.OnceValue(func() string {
-	router, err := route.New(&record.Settings{SkillProfile: vocab.SkillProfileFull})
+	routes, err := router.New(&record.Settings{SkillProfile: vocab.SkillProfileFull})
 	if err != nil {
 		panic(err)
 	}
 	for _, verb := range []string{"sort out", "something about", "deal with", "help with", "see to", "look into", "do", "think about"} {
 		for subject := range strings.FieldsSeq("vendor onboarding partner quarterly office team client board product side") {
 			for _, noun := range []string{"stuff", "thing", "matter"} {
-				if text := verb + " the " + subject + " " + noun; router.Decide(text, route.Options{}).Action == vocab.RouteActionClarify {
+				if text := verb + " the " + subject + " " + noun; routes.Decide(text, router.Options{}).Action == vocab.RouteActionClarify {
 					return text
 				}
 			}
@@ -105,7 +105,7 @@ func (c *conversation) command(b record.CardAction, choice int) []string {
 
 func (c *conversation) run(args []string) (result record.SessionResult) {
 	r := c.Run("", args...)
-	if err := check.Decode([]byte(r.Stdout), &result); r.Code != 0 || err != nil {
+	if err := codec.Decode([]byte(r.Stdout), &result); r.Code != 0 || err != nil {
 		c.t.Fatalf("in %s, %v: exit %d: %s%s", c.phase(), args, r.Code, r.Stderr, result.Reason)
 	}
 	c.status = result.Status

@@ -14,7 +14,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -43,7 +43,7 @@ func (u user) call(name string, args map[string]string, flags ...string) harness
 func (u user) interact(args map[string]string) (answer record.ChatInteraction) {
 	u.T.Helper()
 	result := u.call("omh_interact", args, "--session=chat-1")
-	if err := check.Decode([]byte(result.Stdout), &answer); err != nil {
+	if err := codec.Decode([]byte(result.Stdout), &answer); err != nil {
 		u.T.Fatalf("%v: %v %s", args, err, result.Stderr)
 	}
 	if len(result.Stdout) > policy.ToolResultBytes {
@@ -75,7 +75,7 @@ func TestRepliesAreSmall(t *testing.T) {
 		within(16000, message, "chat", "interact", "--stdin")
 		within(16000, message, "chat", "interact", "--stdin", "--mode=delegate", "--executor=codex", "--channel-ref=other")
 		var started record.SessionResult
-		if err := check.Decode([]byte(within(24000, message, "chat", "session", "start", "--stdin")), &started); err != nil {
+		if err := codec.Decode([]byte(within(24000, message, "chat", "session", "start", "--stdin")), &started); err != nil {
 			t.Fatal(err)
 		}
 		for _, command := range []string{
@@ -200,7 +200,7 @@ func TestConfirmationAnswered(t *testing.T) {
 	withheld("revoked")
 
 	approve()
-	u.Env = append(u.Env, "OMH_NOW="+string(check.At(time.Now().Add(2*policy.ApprovalLifetime))))
+	u.Env = append(u.Env, "OMH_NOW="+string(codec.At(time.Now().Add(2*policy.ApprovalLifetime))))
 	withheld("expired")
 
 	approve()

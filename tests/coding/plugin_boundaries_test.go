@@ -11,8 +11,8 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/store"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/store"
 )
 
 const (
@@ -32,7 +32,7 @@ func (p project) tool(args map[string]string) (c chat, refusal string) {
 	input, _ := json.Marshal(args)
 	result := p.Run(string(input), "call", "omh_interact", "--session", "chat-1")
 	if c.project = p; result.Code == 0 {
-		p.Must(check.Decode([]byte(result.Stdout), &c.ChatInteraction))
+		p.Must(codec.Decode([]byte(result.Stdout), &c.ChatInteraction))
 	}
 	return c, result.Stderr + c.Reason
 }

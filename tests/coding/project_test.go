@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"omh/generated/record"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -36,7 +36,7 @@ func (p project) link(name, target string) {
 func (p project) delegate(message string, flags ...string) (d record.CodingDelegation, code int) {
 	p.T.Helper()
 	r := p.Run(message, append([]string{"coding", "delegate", "--stdin", "--executor", "codex", "--record"}, flags...)...)
-	if err := check.Decode([]byte(r.Stdout), &d); err != nil {
+	if err := codec.Decode([]byte(r.Stdout), &d); err != nil {
 		p.T.Fatalf("%v: %+v", err, r)
 	}
 	return d, r.Code

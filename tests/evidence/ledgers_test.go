@@ -17,14 +17,14 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/env"
-	"omh/runtime/evidence/approvals"
-	"omh/runtime/evidence/audit"
-	"omh/runtime/evidence/bindings"
-	"omh/runtime/evidence/decisions"
-	"omh/runtime/evidence/runs"
-	"omh/runtime/git/gittest"
-	"omh/runtime/store"
+	"omh/runtime/core/approvals"
+	"omh/runtime/core/audit"
+	"omh/runtime/core/bindings"
+	"omh/runtime/core/decisions"
+	"omh/runtime/core/runs"
+	"omh/runtime/host/git/gittest"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
 )
 
 // writer returns an empty home, which must be sound when the test ends.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"omh/generated/op"
-	"omh/runtime/env"
+	"omh/runtime/kit/env"
 	"omh/tests/bench/scenario"
 	"omh/tests/harness"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"omh/generated/op"
-	"omh/runtime/operation"
+	"omh/runtime/kit/operation"
 	"omh/tests/bench/scenario"
 )
 

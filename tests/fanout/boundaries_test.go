@@ -11,8 +11,8 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/disk"
-	"omh/runtime/sandbox"
+	"omh/runtime/host/sandbox"
+	"omh/runtime/kit/disk"
 )
 
 const secret = "ghp_" + "0123456789abcdefghijklmnopqrstuvwxyz"

@@ -13,8 +13,8 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/disk"
-	"omh/runtime/sandbox"
+	"omh/runtime/host/sandbox"
+	"omh/runtime/kit/disk"
 	"omh/tests/harness"
 )
 

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"omh/generated/vocab"
-	"omh/runtime/disk"
+	"omh/runtime/kit/disk"
 )
 
 // These tests run the real executors, named by OMH_TEST_CODEX and OMH_TEST_CLAUDE, against a

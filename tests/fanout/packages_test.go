@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"omh/runtime/disk"
+	"omh/runtime/kit/disk"
 )
 
 func TestChecksGetTheInstalledPackagesAndTheUnitsOwnCode(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -111,14 +111,14 @@ func (p *project) words(verb string, args ...string) []string {
 }
 
 // run requires an exit code, and decodes the result unless into is nil.
-func (p *project) run(code int, into check.Record, verb string, args ...string) harness.Result {
+func (p *project) run(code int, into codec.Record, verb string, args ...string) harness.Result {
 	p.T.Helper()
 	r := p.Run("", p.words(verb, args...)...)
 	if r.Code != code || strings.Contains(r.Stderr, "warning:") {
 		p.T.Fatalf("%s %v: exit %d, want %d\n%s%s", verb, args, r.Code, code, r.Stderr, r.Stdout)
 	}
 	if into != nil {
-		p.Must(check.Decode([]byte(r.Stdout), into))
+		p.Must(codec.Decode([]byte(r.Stdout), into))
 	}
 	return r
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"omh/generated/vocab"
-	"omh/runtime/disk"
+	"omh/runtime/kit/disk"
 )
 
 const cancelled = "cancelled unverified cancel_requested"

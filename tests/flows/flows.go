@@ -9,7 +9,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // A Step is one reply of the scripted model: a tool call, or else text that ends the turn.
@@ -86,9 +86,9 @@ func Contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func decode(t *testing.T, text string, into check.Record) {
+func decode(t *testing.T, text string, into codec.Record) {
 	t.Helper()
-	if err := check.Decode([]byte(text), into); err != nil {
+	if err := codec.Decode([]byte(text), into); err != nil {
 		t.Fatalf("%v in:\n%s", err, text)
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/goal"
-	"omh/runtime/store"
+	"omh/runtime/core/goal"
+	"omh/runtime/kit/store"
 	"omh/tests/harness"
 )
 

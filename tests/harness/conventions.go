@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"omh/generated/op"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 // conventions holds every run of omh in every test to the command line's promises: a
@@ -25,7 +25,7 @@ func conventions(args []string, r Result) error {
 	if spec == nil || spec.NewResult == nil || spec.View != nil && spec.View.Text != "" && !slices.Contains(args, "--json") {
 		return nil
 	}
-	if err := check.Decode([]byte(r.Stdout), spec.NewResult()); err != nil {
+	if err := codec.Decode([]byte(r.Stdout), spec.NewResult()); err != nil {
 		return fmt.Errorf("the result breaks its schema: %w", err)
 	}
 	return nil

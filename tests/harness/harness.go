@@ -14,8 +14,8 @@ import (
 	"sync"
 	"testing"
 
-	"omh/runtime/check"
-	"omh/runtime/store"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/store"
 )
 
 // Repo returns the root of the repository.
@@ -150,13 +150,13 @@ func (u *User) Run(stdin string, args ...string) Result {
 }
 
 // JSON runs omh, requires exit 0, and decodes its result.
-func (u *User) JSON(into check.Record, args ...string) {
+func (u *User) JSON(into codec.Record, args ...string) {
 	u.T.Helper()
 	result := u.Run("", append([]string{"--json"}, args...)...)
 	if result.Code != 0 {
 		u.T.Fatalf("omh %s: exit %d\n%s%s", strings.Join(args, " "), result.Code, result.Stderr, result.Stdout)
 	}
-	if err := check.Decode([]byte(result.Stdout), into); err != nil {
+	if err := codec.Decode([]byte(result.Stdout), into); err != nil {
 		u.T.Fatal(err)
 	}
 }

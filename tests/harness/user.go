@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"omh/runtime/env"
-	"omh/runtime/store"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
 )
 
 // Must ends the test on an error.

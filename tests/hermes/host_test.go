@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"omh/runtime/proc"
+	"omh/runtime/kit/proc"
 )
 
 // config points Hermes at the scripted model and turns off what would download anything.

@@ -9,34 +9,19 @@ import (
 	"omh/tests/harness"
 )
 
-// The layers, lowest first. A package may import its own layer and those below it.
-const (
-	mechanism = iota
-	generated
-	host
-	area
-	surface
-	app
-)
+// layers names the folders, lowest first. A package may import its own layer and those below it.
+var layers = []string{"kit", "generated", "host", "core", "feature", "surface", "app"}
 
+// layer returns the position in layers of the folder that holds pkg, or -1.
 func layer(pkg string) int {
-	name, _, _ := strings.Cut(strings.TrimPrefix(pkg, "omh/runtime/"), "/")
-	among := func(names string) bool { return slices.Contains(strings.Fields(names), name) }
 	switch {
-	case pkg == "omh/generated/enforcers": // it names the areas' enforcing symbols, so it sits above them
-		return app
+	case pkg == "omh/generated/enforcers": // it names symbols of every layer, so it sits above them
+		return slices.Index(layers, "app")
 	case pkg == "omh" || strings.HasPrefix(pkg, "omh/generated/"):
-		return generated
-	case among("check disk store table machine managed match view proc env operation"):
-		return mechanism
-	case among("hermes git sandbox"):
-		return host
-	case among("cli call mcp"):
-		return surface
-	case among("app"):
-		return app
+		return slices.Index(layers, "generated")
 	}
-	return area
+	folder, _, _ := strings.Cut(strings.TrimPrefix(pkg, "omh/runtime/"), "/")
+	return slices.Index(layers, folder)
 }
 
 func list(t *testing.T, args ...string) [][]string {
@@ -64,8 +49,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			case strings.HasPrefix(imported, "cuelang.org/") && pkg != "omh/gen/load":
 				t.Errorf("%s imports CUE; only gen/load may", pkg)
 			case !ours || inGenerator && strings.HasPrefix(imported, "omh/gen/"):
-			case inGenerator && layer(imported) != mechanism:
-				t.Errorf("%s imports %s; the generator may import only mechanisms", pkg, imported)
+			case inGenerator && !strings.HasPrefix(imported, "omh/runtime/kit/"):
+				t.Errorf("%s imports %s; the generator may import only runtime/kit", pkg, imported)
 			case !inGenerator && layer(imported) > layer(pkg):
 				t.Errorf("%s imports %s, which is above it", pkg, imported)
 			}

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"omh/runtime/check"
-	"omh/runtime/hermes"
+	"omh/runtime/host/hermes"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -50,7 +50,7 @@ func (u user) snapshot() map[string]string {
 	files := map[string]string{}
 	u.Must(filepath.WalkDir(u.Home, func(path string, _ fs.DirEntry, err error) error {
 		content, _ := os.ReadFile(path)
-		files[strings.TrimPrefix(path, u.Home)] = check.Digest(content)
+		files[strings.TrimPrefix(path, u.Home)] = codec.Digest(content)
 		return err
 	}))
 	return files
@@ -80,7 +80,7 @@ func (u user) assertRegisteredOnce() {
 
 // configSamples returns the configs that the splice package is tested on, by name.
 func configSamples(t *testing.T) map[string]string {
-	paths, _ := filepath.Glob(filepath.Join(harness.Repo(), "runtime/managed/splice/testdata/hermes-config/*.yaml"))
+	paths, _ := filepath.Glob(filepath.Join(harness.Repo(), "runtime/kit/managed/splice/testdata/hermes-config/*.yaml"))
 	samples := map[string]string{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)

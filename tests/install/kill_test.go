@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"omh/runtime/managed/splice"
+	"omh/runtime/kit/managed/splice"
 )
 
 // waitFor returns as soon as it sees the file, with no pause in which a setup could finish.

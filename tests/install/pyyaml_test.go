@@ -29,7 +29,7 @@ func TestPyYAMLReadsEarlierValuesPlusOurTwo(t *testing.T) {
 	}
 	input, err := json.Marshal(pairs)
 	u.Must(err)
-	script := filepath.Join(harness.Repo(), "runtime/managed/splice/testdata/compare.py")
+	script := filepath.Join(harness.Repo(), "runtime/kit/managed/splice/testdata/compare.py")
 	python := exec.Command(cmp.Or(os.Getenv("PYTHON"), "python3"), script, filepath.Join(home, "skills"))
 	python.Stdin = bytes.NewReader(input)
 	if output, err := python.CombinedOutput(); err != nil {

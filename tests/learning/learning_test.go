@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"testing"
 
-	"omh/gen/emit/router"
+	training "omh/gen/emit/router"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
-	"omh/runtime/route"
-	"omh/runtime/store"
+	"omh/runtime/core/router"
+	"omh/runtime/kit/store"
 	"omh/tests/harness"
 )
 
@@ -23,12 +23,12 @@ func approve(u *harness.User, workflow, phrase string) {
 	u.JSON(new(record.ImprovementOutcome), "learning", "review-candidate", missed.Candidate.CandidateID, "--decision", "approve")
 }
 
-func readExamples(t *testing.T, path string) []router.Example {
+func readExamples(t *testing.T, path string) []training.Example {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	examples, err := router.ParseExamples("", string(text))
+	examples, err := training.ParseExamples("", string(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,15 +41,15 @@ func TestApprovedRoutesLeaveOtherRequestsAlone(t *testing.T) {
 	approve(u, "code-review", "give the blue branch a once-over")
 	approve(u, "none", "plan B it is")
 	approve(u, "deploy-and-monitor", "launch")
-	before, _ := route.Open(store.Reader{Root: t.TempDir()})
-	after, err := route.Open(store.Reader{Root: filepath.Join(u.Home, ".omh")})
+	before, _ := router.Open(store.Reader{Root: t.TempDir()})
+	after, err := router.Open(store.Reader{Root: filepath.Join(u.Home, ".omh")})
 	files, _ := filepath.Glob(filepath.Join(harness.Repo(), "spec/catalog/skills/*/examples.txt"))
 	if err != nil || len(files) == 0 {
 		t.Fatal(err, files)
 	}
 	for _, file := range files {
 		for _, example := range readExamples(t, file) {
-			if was, is := before.Decide(example.Text, route.Options{}), after.Decide(example.Text, route.Options{}); was.SelectedSkill != is.SelectedSkill {
+			if was, is := before.Decide(example.Text, router.Options{}), after.Decide(example.Text, router.Options{}); was.SelectedSkill != is.SelectedSkill {
 				t.Errorf("%q moved from %s to %s", example.Text, was.SelectedSkill, is.SelectedSkill)
 			}
 		}
@@ -75,14 +75,14 @@ func BenchmarkRouteWithOverlay(b *testing.B) {
 			home, overlay := store.Writer{Reader: store.Reader{Root: b.TempDir()}}, &record.RouteOverlay{}
 			for i := range size {
 				phrase := fmt.Sprint("do the Friday roundup for team ", i)
-				digest, terms := route.Learn(phrase)
+				digest, terms := router.Learn(phrase)
 				overlay.Routes = append(overlay.Routes, record.LearnedRoute{CandidateID: "c", Workflow: "ops-review", Phrase: phrase, Terms: terms, Digests: []string{digest}})
 			}
 			if err := registry.RouteOverlay.Create(home, "", overlay); err != nil {
 				b.Fatal(err)
 			}
 			for b.Loop() {
-				if _, err := route.Decide(home.Reader, "review this pull request", route.Options{}); err != nil {
+				if _, err := router.Decide(home.Reader, "review this pull request", router.Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -7,7 +7,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/loop"
+	"omh/runtime/feature/loop"
 	"omh/tests/harness"
 )
 

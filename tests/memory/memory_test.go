@@ -14,9 +14,9 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/check"
-	"omh/runtime/env"
-	"omh/runtime/memory"
+	"omh/runtime/core/memory"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
 	"omh/tests/harness"
 )
 
@@ -121,7 +121,7 @@ func TestAPackKeepsToItsBudgetAndSaysSo(t *testing.T) {
 	}
 	size := 0
 	for _, item := range pack.IncludedRecords {
-		data, _ := check.Encode(&item)
+		data, _ := codec.Encode(&item)
 		size += len(data)
 	}
 	if size == 0 || size > policy.RecallPackBytes || !pack.Truncated || pack.RecordCount+pack.OmittedCount != len(notes) ||

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"omh/runtime/operation"
+	"omh/runtime/kit/operation"
 )
 
 // tryFailingPartWay makes each file that a command writes fail in turn, as when the disk fills between two of them.

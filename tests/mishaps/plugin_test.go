@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"omh/generated/op"
-	"omh/runtime/env"
-	"omh/runtime/operation"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/operation"
 	"omh/tests/harness"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"omh/runtime/operation"
+	"omh/runtime/kit/operation"
 	"omh/tests/harness"
 )
 

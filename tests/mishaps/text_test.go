@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"omh/runtime/check"
-	"omh/runtime/operation"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/operation"
 	"omh/tests/harness"
 )
 
@@ -77,7 +77,7 @@ func (s *step) takesText(arg operation.Arg) bool {
 	if arg.Flag == "" || len(arg.Choices) > 0 {
 		return false
 	}
-	field := check.Lookup(reflect.ValueOf(s.op.NewArgs()), arg.Key).Type()
+	field := codec.Lookup(reflect.ValueOf(s.op.NewArgs()), arg.Key).Type()
 	return field.Kind() == reflect.String || field.Kind() == reflect.Slice && field.Elem().Kind() == reflect.String
 }
 

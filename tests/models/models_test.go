@@ -8,18 +8,18 @@ import (
 	"testing"
 
 	"omh/generated/record"
-	"omh/runtime/hermes"
-	"omh/runtime/managed"
-	"omh/runtime/managed/splice"
-	"omh/runtime/models"
-	"omh/runtime/store"
+	"omh/runtime/core/models"
+	"omh/runtime/host/hermes"
+	"omh/runtime/kit/managed"
+	"omh/runtime/kit/managed/splice"
+	"omh/runtime/kit/store"
 	"omh/tests/harness"
 )
 
 func TestScripts(t *testing.T) { harness.Scripts(t) }
 
 func TestTheAliasEditPassesOnEveryValidConfig(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(harness.Repo(), "runtime/managed/splice/testdata/hermes-config/*.yaml"))
+	files, _ := filepath.Glob(filepath.Join(harness.Repo(), "runtime/kit/managed/splice/testdata/hermes-config/*.yaml"))
 	if len(files) < 25 {
 		t.Fatalf("found only %d configs", len(files))
 	}

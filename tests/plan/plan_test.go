@@ -9,7 +9,7 @@ import (
 	"unicode/utf16"
 
 	"omh/generated/record"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -57,7 +57,7 @@ func TestALongPlanKeepsItsRequestAndTheHandoffItsLimits(t *testing.T) {
 	request := "Add a cart export.\n" + strings.Repeat("It must be quick. ", 3000) + "Keep the commas.\nDone when:\n- " + strings.Repeat("long ", 300) + "\n" +
 		strings.Repeat("- one more of the many things that must hold in the end\n", 700)
 	var drafted record.HermesPlan
-	u.Must(check.Decode([]byte(u.Run(request, "hermes", "plan", "--record", "--stdin").Stdout), &drafted))
+	u.Must(codec.Decode([]byte(u.Run(request, "hermes", "plan", "--record", "--stdin").Stdout), &drafted))
 	u.OK("hermes", "plan-accept", drafted.Artifact.Path)
 	delegate := []string{"coding", "delegate", "--executor", "codex", "--from-plan", drafted.Artifact.Path}
 	if size := len(u.Run("", delegate...).Stdout); size > 16000 {

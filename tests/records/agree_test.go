@@ -15,7 +15,7 @@ import (
 	"omh/gen/ir"
 	"omh/gen/load"
 	"omh/generated/record"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -104,7 +104,7 @@ func TestValidatorsAgree(t *testing.T) {
 			if err := decoder.Decode(&decoded); err != nil {
 				t.Fatal(err)
 			}
-			goErr, schemaErr, byCUE := check.Decode(data, record.New(r.Name)), compiled.Validate(decoded), judge.accepts(r, data)
+			goErr, schemaErr, byCUE := codec.Decode(data, record.New(r.Name)), compiled.Validate(decoded), judge.accepts(r, data)
 			if (goErr == nil) != byCUE || (schemaErr == nil) != byCUE {
 				t.Errorf("%s: %.600s\nGo: %v\nJSON Schema: %v\nCUE accepts: %v", r.Name, data, goErr, schemaErr, byCUE)
 			}

@@ -13,7 +13,7 @@ import (
 	"omh/gen/emit/schema"
 	"omh/gen/ir"
 	"omh/generated/record"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 )
 
 var addFixtures = flag.Bool("add-fixtures", false, "write a fixture for each stored format that has none")
@@ -55,7 +55,7 @@ func fixture(store *ir.Store, format string) string {
 func addFixture(t *testing.T, r *ir.Record, name string) {
 	for seed := range uint64(100) {
 		data := schema.Marshal(maker{rand.New(rand.NewPCG(seed, 0)), true}.document(r), "  ")
-		if check.Decode(data, record.New(r.Name)) == nil {
+		if codec.Decode(data, record.New(r.Name)) == nil {
 			if err := os.WriteFile(name, data, 0o644); err != nil {
 				t.Fatal(err)
 			}
@@ -72,10 +72,10 @@ func open(t *testing.T, r *ir.Record, name string) (kept, opened any) {
 		t.Fatalf("%v; run `go test ./tests/records -add-fixtures`", err)
 	}
 	value := record.New(r.Name)
-	if err := check.Decode(data, value); err != nil {
+	if err := codec.Decode(data, value); err != nil {
 		t.Fatalf("%s: %v", name, err)
 	}
-	written, err := check.Encode(value)
+	written, err := codec.Encode(value)
 	if err != nil || json.Unmarshal(data, &kept) != nil || json.Unmarshal(written, &opened) != nil {
 		t.Fatalf("%s cannot be written back: %v", name, err)
 	}

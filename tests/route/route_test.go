@@ -7,7 +7,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/harness"
 )
 
@@ -23,7 +23,7 @@ func TestScripts(t *testing.T) { harness.Scripts(t) }
 func TestRequestBeforeAMegabyteOfLogIsRouted(t *testing.T) {
 	result := harness.NewUser(t).Run(longMessage(), "chat", "route", "--stdin", "--json")
 	var routed record.RoutedMessage
-	if err := check.Decode([]byte(result.Stdout), &routed); err != nil {
+	if err := codec.Decode([]byte(result.Stdout), &routed); err != nil {
 		t.Fatal(err, result.Stderr)
 	}
 	if got := routed.Route.SelectedSkill; got != "code-review" {
@@ -41,7 +41,7 @@ func TestMessagePastTheLimitIsRefused(t *testing.T) {
 func TestToolResultStaysSmall(t *testing.T) {
 	result := harness.NewUser(t).Run(fmt.Sprintf(`{"message": %q, "limit": 70}`, longMessage()), "call", "omh_recommend")
 	if !strings.Contains(result.Stdout, `"skill":"code-review"`) || len(result.Stdout) > policy.RouteToolBytes {
-		t.Errorf("%d bytes: %s%s", len(result.Stdout), check.Clip(result.Stdout, 400), result.Stderr)
+		t.Errorf("%d bytes: %s%s", len(result.Stdout), codec.Clip(result.Stdout, 400), result.Stderr)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"omh/generated/record"
-	"omh/runtime/check"
+	"omh/runtime/kit/codec"
 	"omh/tests/flows"
 	"omh/tests/harness"
 )
@@ -70,7 +70,7 @@ func contents(t *testing.T, dir string) map[string]string {
 		if !strings.HasSuffix(entry.Name(), "-shm") {
 			data, _ = os.ReadFile(filepath.Join(dir, entry.Name()))
 		}
-		files[entry.Name()] = check.Digest(data)
+		files[entry.Name()] = codec.Digest(data)
 	}
 	return files
 }

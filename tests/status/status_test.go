@@ -11,8 +11,8 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/evidence/runs"
-	"omh/runtime/targets"
+	"omh/runtime/core/hosts"
+	"omh/runtime/core/runs"
 	"omh/tests/flows"
 	"omh/tests/harness"
 )
@@ -78,19 +78,19 @@ func TestWatchShowsEachChange(t *testing.T) {
 func TestTopology(t *testing.T) {
 	w := harness.NewUser(t).Writer()
 	for i, step := range []struct {
-		seen   targets.Sighting
+		seen   hosts.Sighting
 		agents int
 		change vocab.TopologyTransition
 	}{
-		{targets.Sighting{}, 1, vocab.TopologyTransitionInitialTargetObserved},
-		{targets.Sighting{AgentRef: "a"}, 1, vocab.TopologyTransitionNone},
-		{targets.Sighting{AgentRef: "b"}, 2, vocab.TopologyTransitionSingleToMulti},
-		{targets.Sighting{AgentRef: "a"}, 2, vocab.TopologyTransitionNone},
-		{targets.Sighting{AgentRef: "a", AgentCount: 1}, 1, vocab.TopologyTransitionMultiToSingle},
+		{hosts.Sighting{}, 1, vocab.TopologyTransitionInitialTargetObserved},
+		{hosts.Sighting{AgentRef: "a"}, 1, vocab.TopologyTransitionNone},
+		{hosts.Sighting{AgentRef: "b"}, 2, vocab.TopologyTransitionSingleToMulti},
+		{hosts.Sighting{AgentRef: "a"}, 2, vocab.TopologyTransitionNone},
+		{hosts.Sighting{AgentRef: "a", AgentCount: 1}, 1, vocab.TopologyTransitionMultiToSingle},
 	} {
 		step.seen.Source = "wrapper"
 
-		got, err := targets.Observe(w, step.seen)
+		got, err := hosts.Observe(w, step.seen)
 		must(t, err)
 		if got.ActiveAgentCount != step.agents || got.Transition != step.change {
 			t.Errorf("step %d: %+v", i, got)

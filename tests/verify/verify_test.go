@@ -16,9 +16,9 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/evidence/ladder"
-	"omh/runtime/evidence/runs"
-	"omh/runtime/git/gittest"
+	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
+	"omh/runtime/host/git/gittest"
 	"omh/tests/harness"
 )
 
@@ -48,7 +48,7 @@ func TestARunIsVerifiedOnlyWhileItsTreeIs(t *testing.T) {
 		t.Helper()
 		evidence, err := runs.Load(&w.Reader, target)
 		project.Must(err)
-		if got := ladder.Passed(evidence, vocab.RungVerification); got != want {
+		if got := claims.Passed(evidence, vocab.RungVerification); got != want {
 			t.Errorf("%s: verified is %t", when, got)
 		}
 	}

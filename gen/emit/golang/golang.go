@@ -17,7 +17,8 @@ import (
 const (
 	generatedPath = "omh/generated/"
 	runtimePath   = "omh/runtime/"
-	checkPkg      = runtimePath + "check"
+	kitPath       = runtimePath + "kit/"
+	codecPkg      = kitPath + "codec"
 	recordPkg     = generatedPath + "record"
 	vocabPkg      = generatedPath + "vocab"
 	policyPkg     = generatedPath + "policy"
@@ -79,8 +80,8 @@ func (e *emitter) open(pkg, name, source string) *jen.File {
 	for other := range packageDocs {
 		file.ImportName(generatedPath+other, other)
 	}
-	for _, mechanism := range []string{"check", "store", "machine", "view", "env", "operation"} {
-		file.ImportName(runtimePath+mechanism, mechanism)
+	for _, mechanism := range []string{"codec", "store", "machine", "view", "env", "operation"} {
+		file.ImportName(kitPath+mechanism, mechanism)
 	}
 	if name == "index" {
 		file.PackageComment("Package " + pkg + " " + packageDocs[pkg])

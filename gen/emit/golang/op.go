@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	envPkg       = runtimePath + "env"
-	operationPkg = runtimePath + "operation"
-	viewPkg      = runtimePath + "view"
+	envPkg       = kitPath + "env"
+	operationPkg = kitPath + "operation"
+	viewPkg      = kitPath + "view"
 )
 
 func (e *emitter) ops() {
@@ -89,7 +89,7 @@ func entry(o *ir.Op) keyed {
 		k.code("View", jen.Op("&").Qual(viewPkg, "Layout").Add(lines(layout(o.View)...)))
 	}
 	constructor := func(t jen.Code) jen.Code {
-		return jen.Func().Params().Qual(checkPkg, "Record").Add(inline([]jen.Code{jen.Return(jen.New(t))}))
+		return jen.Func().Params().Qual(codecPkg, "Record").Add(inline([]jen.Code{jen.Return(jen.New(t))}))
 	}
 	k.code("NewArgs", constructor(jen.Id(o.Args.Name)))
 	if o.Result != nil {
@@ -154,7 +154,7 @@ func run(o *ir.Op) jen.Code {
 		results = []jen.Code{jen.Nil(), call}
 	}
 	return jen.Func().
-		Params(jen.Id("h").Id("Handlers"), jen.Id("w").Op("*").Qual(envPkg, "Writer"), jen.Id("args").Qual(checkPkg, "Record")).
-		Params(jen.Qual(checkPkg, "Record"), jen.Error()).
+		Params(jen.Id("h").Id("Handlers"), jen.Id("w").Op("*").Qual(envPkg, "Writer"), jen.Id("args").Qual(codecPkg, "Record")).
+		Params(jen.Qual(codecPkg, "Record"), jen.Error()).
 		Block(jen.Return(results...))
 }

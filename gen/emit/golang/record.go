@@ -16,8 +16,8 @@ func (e *emitter) classes() {
 		k.lit("Max", c.Max)
 		k.lit("Pattern", c.Pattern)
 		k.lit("Forbid", c.Forbid)
-		k.code("Treatment", jen.Qual(checkPkg, ir.GoName(c.Treatment)))
-		declare(e.file("record", c.Pos), c.Name, c.Doc).Var().Id(c.Name).Op("=").Op("&").Qual(checkPkg, "Class").Add(lines(k...))
+		k.code("Treatment", jen.Qual(codecPkg, ir.GoName(c.Treatment)))
+		declare(e.file("record", c.Pos), c.Name, c.Doc).Var().Id(c.Name).Op("=").Op("&").Qual(codecPkg, "Class").Add(lines(k...))
 	}
 }
 
@@ -25,13 +25,13 @@ func (e *emitter) records() {
 	for _, r := range e.spec.Records {
 		f := e.file("record", r.Pos)
 		if r.GoPackage != "" {
-			declare(f, r.Name, r.Doc).Type().Id(r.Name).Op("=").Qual(runtimePath+r.GoPackage, r.Name)
+			declare(f, r.Name, r.Doc).Type().Id(r.Name).Op("=").Qual(kitPath+r.GoPackage, r.Name)
 		} else {
 			record(f, r)
 		}
 	}
 	declare(e.index("record"), "New", "Returns an empty record by its name in the spec, or nil.").
-		Func().Id("New").Params(jen.Id("name").String()).Qual(checkPkg, "Record").Block(
+		Func().Id("New").Params(jen.Id("name").String()).Qual(codecPkg, "Record").Block(
 		jen.Switch(jen.Id("name")).Block(each(e.spec.Records, func(r *ir.Record) jen.Code {
 			return jen.Case(jen.Lit(r.Name)).Block(jen.Return(jen.New(jen.Id(r.Name))))
 		})...),
@@ -60,11 +60,11 @@ func goType(t *ir.Type) *jen.Statement {
 	case t.Vocab != nil:
 		return jen.Qual(vocabPkg, t.Vocab.Name)
 	case isTime(t):
-		return jen.Qual(checkPkg, "Time")
+		return jen.Qual(codecPkg, "Time")
 	case t.Record != nil:
 		return jen.Qual(recordPkg, t.Record.Name)
 	case t.Kind == ir.Document:
-		return jen.Qual(checkPkg, "Document")
+		return jen.Qual(codecPkg, "Document")
 	case t.Kind == ir.List:
 		return jen.Index().Add(goType(t.Elem))
 	case t.Kind == ir.Map:
@@ -87,7 +87,7 @@ func fieldType(f *ir.Field) *jen.Statement {
 	return goType(f.Type)
 }
 
-// tags tells the decoder what the absence of a key means; see check.Field.
+// tags tells the decoder what the absence of a key means; see codec.Field.
 func tags(f *ir.Field) map[string]string {
 	switch {
 	case f.Presence == ir.Required:
@@ -128,8 +128,8 @@ func migrations(f *jen.File, r *ir.Record) {
 		return lines(k...)
 	})
 	f.Comment("Migrations lead from each earlier format to this one.")
-	f.Func().Params(jen.Op("*").Id(r.Name)).Id("Migrations").Params().Index().Qual(checkPkg, "Migration").
-		Block(jen.Return(jen.Index().Qual(checkPkg, "Migration").Add(lines(steps...))))
+	f.Func().Params(jen.Op("*").Id(r.Name)).Id("Migrations").Params().Index().Qual(codecPkg, "Migration").
+		Block(jen.Return(jen.Index().Qual(codecPkg, "Migration").Add(lines(steps...))))
 }
 
 func mapLiteral[V any](m map[string]V) jen.Code {

@@ -45,7 +45,7 @@ func duration(d time.Duration) *jen.Statement {
 func (e *emitter) machines() {
 	for _, m := range e.spec.Machines {
 		generic := func(name string) *jen.Statement {
-			return jen.Qual(runtimePath+"machine", name).Types(jen.Qual(vocabPkg, m.States.Name), jen.Qual(vocabPkg, m.Events.Name))
+			return jen.Qual(kitPath+"machine", name).Types(jen.Qual(vocabPkg, m.States.Name), jen.Qual(vocabPkg, m.Events.Name))
 		}
 		var k keyed
 		k.lit("Noun", m.Noun)
@@ -77,7 +77,7 @@ func (e *emitter) wordLists() {
 }
 
 func (e *emitter) stores() {
-	const storePkg = runtimePath + "store"
+	const storePkg = kitPath + "store"
 	for _, s := range e.spec.Stores {
 		var layout, k keyed
 		layout.lit("Name", s.Name)

@@ -19,8 +19,8 @@ func validator(f *jen.File, r *ir.Record) {
 	for _, rule := range r.Rules {
 		body = append(body, checkRule(r, rule))
 	}
-	f.Comment("Check implements check.Record.")
-	f.Func().Params(jen.Id("r").Op("*").Id(r.Name)).Id("Check").Params(jen.Id("c").Op("*").Qual(checkPkg, "Context")).Block(body...)
+	f.Comment("Check implements codec.Record.")
+	f.Func().Params(jen.Id("r").Op("*").Id(r.Name)).Id("Check").Params(jen.Id("c").Op("*").Qual(codecPkg, "Context")).Block(body...)
 }
 
 // A place is a value in generated code, as an expression and as its address.
@@ -51,7 +51,7 @@ func checkValue(key string, t *ir.Type, at place, depth int) (checks []jen.Code)
 		checks = append(checks, c.Clone().Dot(method).Call(append([]jen.Code{name}, args...)...))
 	}
 	function := func(function string, args ...jen.Code) {
-		checks = append(checks, jen.Qual(checkPkg, function).Call(append([]jen.Code{c, name}, args...)...))
+		checks = append(checks, jen.Qual(codecPkg, function).Call(append([]jen.Code{c, name}, args...)...))
 	}
 	switch {
 	case t.Const != nil:

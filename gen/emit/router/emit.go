@@ -8,8 +8,8 @@ import (
 
 	"omh/gen/ir"
 	"omh/gen/output"
-	"omh/runtime/check"
-	"omh/runtime/match"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/match"
 )
 
 const (
@@ -38,7 +38,7 @@ var Model string
 // holds when neither the examples nor the trainer have changed since it was made.
 func Emit(spec *ir.Spec, repo fs.FS) (output.Files, error) {
 	inputs := inputDigest(spec, repo)
-	wrapper := func(model []byte) string { return fmt.Sprintf(source, inputs, check.Digest(model)) }
+	wrapper := func(model []byte) string { return fmt.Sprintf(source, inputs, codec.Digest(model)) }
 	model, _ := fs.ReadFile(repo, modelPath)
 	if current, _ := fs.ReadFile(repo, sourcePath); string(current) != wrapper(model) {
 		in, err := InputOf(spec)
@@ -60,7 +60,7 @@ func inputDigest(spec *ir.Spec, repo fs.FS) string {
 	for _, s := range spec.Skills {
 		parts = append(parts, s.Name, s.Description, strings.Join(s.Related, " "), s.Examples.Body)
 	}
-	for _, pattern := range []string{"gen/emit/router/*.go", "runtime/match/*.go"} {
+	for _, pattern := range []string{"gen/emit/router/*.go", "runtime/kit/match/*.go"} {
 		names, _ := fs.Glob(repo, pattern) // the patterns are well formed
 		for _, name := range names {
 			if code, err := fs.ReadFile(repo, name); err == nil && !strings.HasSuffix(name, "_test.go") {
@@ -68,7 +68,7 @@ func inputDigest(spec *ir.Spec, repo fs.FS) string {
 			}
 		}
 	}
-	return check.Digest(strings.Join(parts, "\x00"))
+	return codec.Digest(strings.Join(parts, "\x00"))
 }
 
 // InputOf gathers the spec's examples and lexicon.

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"sync"
 
-	"omh/runtime/match"
+	"omh/runtime/kit/match"
 )
 
 // Evaluate cross-validates the router: each example is ranked by an encoded model that was trained on the other folds.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"omh/runtime/match"
+	"omh/runtime/kit/match"
 )
 
 const shownConfusions = 15

@@ -13,7 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"omh/runtime/match"
+	"omh/runtime/kit/match"
 )
 
 // maxModelBytes bounds what the model adds to the binary.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"omh/runtime/match"
+	"omh/runtime/kit/match"
 )
 
 func testInput() Input {

@@ -3,7 +3,7 @@ package router
 import (
 	"slices"
 
-	"omh/runtime/match"
+	"omh/runtime/kit/match"
 )
 
 // A space numbers the features of a training set and knows how rare each is.

@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"omh/generated/op"
-	"omh/runtime/env"
+	"omh/runtime/kit/env"
 	"omh/tests/harness"
 )
 

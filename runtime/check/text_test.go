@@ -1,9 +1,0 @@
-package check
-
-import "testing"
-
-func TestTextRefusesALegacyEncoding(t *testing.T) {
-	if text, err := Text([]byte("a\r\ncaf\xe9 b\r\n")); err == nil || err.Error() != "line 2 is not UTF-8; save it as UTF-8" {
-		t.Errorf("got %q, %v", text, err)
-	}
-}

@@ -1,0 +1,142 @@
+package handoff
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/gate"
+	"omh/runtime/core/request"
+	"omh/runtime/core/request/paths"
+	"omh/runtime/core/skills"
+	"omh/runtime/core/verdict"
+	"omh/runtime/host/git"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+)
+
+// A Brief is a request and what else is known of it. Only Message and Route are needed.
+type Brief struct {
+	Message request.Message
+	Route   *record.Route
+	// ProjectRoot names the workspace. Without it the caller's folder stands in.
+	ProjectRoot string
+	// ForExecutor says that the caller named an executor, which settles a doubt in favour of
+	// coding. Force makes it coding work whatever it says.
+	ForExecutor, Force bool
+	// An accepted plan's files, criteria and checks. The last two replace the usual ones.
+	Files, Criteria, Verification []string
+	// Plan is the rest of that plan.
+	Plan *record.FollowedPlan
+	// Context is background for the executor, such as a context pack's items. Recalled memories are added to it.
+	Context []string
+	// Executor is the one that the caller named, who is also told the memories that are about it.
+	Executor vocab.Executor
+}
+
+// ReadTask turns a request into a task. It is the only step that sees the message, and it writes nothing.
+func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
+	workspace, err := workspaceOf(r, b.ProjectRoot)
+	if err != nil {
+		return nil, err
+	}
+	task := &record.CodingTask{
+		Intent: vocab.CodingIntentUnknown, RecommendedWorkflow: b.Route.SelectedSkill, RecommendedHarness: b.Route.SelectedHarness, ExecutorProfile: "guide",
+		Workspace: workspace, WorkspaceNamed: b.ProjectRoot != "", MessageSHA256: b.Message.Digest(), MessageLength: b.Message.Length(),
+	}
+	dir, g := r.Abs(cmp.Or(b.ProjectRoot, ".")), gistOf(b.Message.Text)
+	targets := paths.Targets(strings.Join(append(slices.Clone(b.Files), b.Message.Text), "\n"), dir)
+	var found job
+	if task.Action, found = understand(b, g, targets); task.Action != vocab.DelegationActionDelegate {
+		return task, nil
+	}
+
+	brief, skill := taskBrief(found.kind), skills.Lookup(found.workflow)
+	task.Kind, task.Intent, task.TargetPaths, task.ExecutorProfile = found.kind, brief.Intent, targets, string(skill.Role)
+	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
+	task.DelegationPromptTemplate = brief.Lead + "\n\n" + request.Placeholder
+	b.addBackground(r, task)
+	if len(task.AcceptanceCriteria) == 0 {
+		task.AcceptanceCriteria = slices.Clone(brief.Criteria)
+	}
+	if !brief.Edits {
+		return task, codec.Admit(task)
+	}
+	if len(task.Verification) == 0 {
+		if task.Verification, err = projectChecks(dir); err != nil {
+			return nil, err
+		}
+	}
+	task.ExecutorProfile, task.IsolationReasons = "coding-agent", isolationReasons(task, g)
+	if slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel }) {
+		task.ReviewRequired, task.ReviewWorkflow = true, taskBrief(vocab.TaskKindReview).Workflow
+	}
+	return task, codec.Admit(task)
+}
+
+// addBackground gives a task its plan, context and memories. Each list is bounded, so that
+// none can crowd the limits out of the prompt.
+func (b *Brief) addBackground(r *env.Reader, task *record.CodingTask) {
+	pack, remembered := recall(r, task.Workspace, *b)
+	task.MemoryRecallPack, task.FlaggedSurfaces = pack, b.flagged(remembered)
+	task.Context = slices.Concat(abridge(b.Context, policy.PlanListBytes, "and %d more items in the context pack"), remembered)
+	if b.Plan == nil {
+		return
+	}
+	task.AcceptanceCriteria = abridge(b.Criteria, policy.PlanListBytes, "The %d further criteria in the plan's file hold too.")
+	task.Verification = abridge(b.Verification, policy.PromptListBytes, "and %d more in the plan's file")
+	task.Plan = new(*b.Plan)
+	task.Plan.Points = abridge(b.Plan.Points, policy.PlanListBytes, "and %d more points in that file")
+}
+
+// flagged names the parts of a brief, and of the memories beside it, that try to grant themselves authority.
+func (b *Brief) flagged(memories []string) (surfaces []string) {
+	if gate.ClaimsAuthority(b.Message.Text) {
+		surfaces = append(surfaces, "message")
+	}
+	context := slices.Concat(memories, b.Context, b.Criteria, b.Verification)
+	if b.Plan != nil {
+		context = append(context, b.Plan.Points...)
+	}
+	if slices.ContainsFunc(context, gate.ClaimsAuthority) {
+		surfaces = append(surfaces, "context")
+	}
+	return surfaces
+}
+
+// workspaceOf returns the root of the working tree around a folder or, outside git, the folder itself.
+func workspaceOf(r *env.Reader, named string) (string, error) {
+	dir := r.Abs(cmp.Or(named, "."))
+	if !disk.IsDir(dir) {
+		return "", fmt.Errorf("%s is not a folder; name the project's folder", codec.Quote(dir))
+	}
+	if repo, err := git.Discover(dir); err == nil {
+		return repo.Root, nil
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// projectChecks returns the checks that the project declares or, failing that, those that its files suggest.
+func projectChecks(dir string) ([]string, error) {
+	checks, err := verdict.LoadChecks(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(checks.List) == 0 {
+		checks.List = verdict.Propose(dir)
+	}
+	if len(checks.List) == 0 {
+		return []string{"Find how this project runs its tests, and run those that cover your change."}, nil
+	}
+	lines := make([]string, len(checks.List))
+	for i, c := range checks.List {
+		lines[i] = "`" + verdict.QuoteLine(c.Command) + "`"
+	}
+	return abridge(lines, policy.PromptListBytes, "and %d more in "+verdict.ChecksFile), nil
+}

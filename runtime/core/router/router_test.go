@@ -1,0 +1,165 @@
+package router
+
+import (
+	"flag"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"omh/generated/catalog"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/skills"
+	"omh/runtime/kit/codec"
+)
+
+func defaultRouter(t testing.TB) *Router {
+	chosen := &record.Settings{}
+	codec.SetDefaults(chosen)
+	router, err := New(chosen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return router
+}
+
+func TestCalls(t *testing.T) {
+	for text, want := range map[string]string{
+		"/PLAN the move":                "plan",
+		"$ralph finish it":              "ultrawork",
+		"/omh which one fits":           HomeSkill,
+		"@bot, /debug this":             "debug",
+		"/plan을 세워줘":                    "plan",
+		"ulw: is the build green?":      "ultrawork",
+		"Ultrawork process the backlog": "ultrawork",
+		"please use ultraqa on login":   "ultraqa",
+		"ralph fix the tests":           "ultrawork",
+		"omh-wiki tidy my notes":        "wiki",
+		"ultrawork로 전부 고쳐줘":             "ultrawork",
+		"ultraworkで全部直して":               "ultrawork",
+
+		"can you use ultrawork for it?": "ultrawork",
+		"ultrawork can you fix it all?": "ultrawork",
+		"ultrawork quickly fix these":   "ultrawork",
+		"ultrawork apply changes":       "ultrawork",
+		"ultrawork alles reparieren":    "ultrawork",
+		"nutze ultraqa für den Login":   "ultraqa",
+		"用ultrawork修复测试":                "ultrawork",
+
+		"ultrawork run failed tests":      "ultrawork",
+		"ultrawork run and fix the tests": "ultrawork",
+
+		"ultrawork run failed":           "",
+		"ultrawork job crashed with 137": "",
+		"ralplan output looks wrong":     "",
+		"ultrawork please stop":          "",
+		"ultrawork use cases?":           "",
+		"ultrawork really messed it up":  "",
+		"ultrawork, what does it do":     "",
+		"ralplan gave me an odd plan":    "",
+		"ultrawork stürzt dauernd ab":    "",
+		"ultrawork 이거 왜 재시작돼":            "",
+		"ultrawork 太贵了":                  "",
+		"@plan what do you think":        "",
+		"/plan/notes.md is gone":         "",
+		"$context->get() is null":        "",
+		"$loop = 3;":                     "",
+		"see /plan":                      "",
+		"plan a picnic":                  "",
+		"Maestro card declined":          "",
+		"ultrawork.md has a typo":        "",
+		"ultrawork stopped halfway":      "",
+		"ultrawork's output is odd":      "",
+		"ultrawork or loop, which?":      "",
+		"ultrawork가 자꾸 멈춰":               "",
+		"ultraworkが止まらない":                "",
+		"ultrawork为什么一直重启":               "",
+		"ultrawork ist viel zu teuer":    "",
+	} {
+		var got string
+		if skill := readCall(text).skill; skill != nil {
+			got = skill.Name
+		}
+		if got != want {
+			t.Errorf("%q calls %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEveryNameCallsItsSkill(t *testing.T) {
+	router := defaultRouter(t)
+	for _, skill := range catalog.Skills {
+		for _, name := range append([]string{skill.Name, skill.Display}, skill.Aliases...) {
+			if got := router.Decide("/"+name+" please", Options{}).SelectedSkill; got != skill.Name {
+				t.Errorf("/%s selects %s", name, got)
+			}
+		}
+	}
+	for _, dropped := range catalog.DroppedNames {
+		for _, name := range dropped.Names {
+			if hint := Hint(router.Decide("$"+name, Options{}), 2); skills.Lookup(name) != nil || !strings.Contains(hint, dropped.Answer) {
+				t.Errorf("$%s is answered with %q", name, hint)
+			}
+		}
+	}
+}
+
+func TestLanguageOf(t *testing.T) {
+	for text, want := range map[string]vocab.Language{
+		"ok": "en",
+		"what is the meaning of 木漏れ日 in this poem": "en",
+		"이 PR 리뷰해줘":                                "ko",
+		"障害報告書を作成":                                 "ja",
+		"帮我 review 这个 pull request":                "zh",
+		"revisa este código":                       "es",
+		"corrige le bug de la page login":          "fr",
+		"A\u0308nderungen pru\u0308fen":            "de",
+		"bitte den Build reparieren":               "de",
+	} {
+		if got := LanguageOf(text); got != want {
+			t.Errorf("%q is %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAnyMessageGetsAValidRouteAndAShortHintWithoutItsWords(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	router := defaultRouter(t)
+	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+		"/", "$", "@", "<@", " ", "\n", `"`, ", ", " and ", " then ", ". ", "。", "\xff", "ultrawork", "review", "write a blog post", "zqxmark", bannerStart,
+	}))
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), "")
+		route := router.Decide(text, Options{Limit: 9})
+		composition, err := router.Compose(text, nil, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, result := range []codec.Record{route, composition} {
+			if err := codec.Scrub(result); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if hint := Hint(route, 9); len(hint) > policy.RouteHintBytes || strings.Contains(hint, "zqxmark") {
+			t.Fatalf("the hint is %q", hint)
+		}
+	})
+}
+
+func TestCatalogFaultsAreFound(t *testing.T) {
+	faults := catalogFaults([]record.Skill{{Name: "new"}}, []record.Harness{{Name: "idle"}}, nil)
+	if len(faults) != 3 {
+		t.Errorf("want no harness, no label and no skill; got %q", faults)
+	}
+}
+
+func BenchmarkDecide(b *testing.B) {
+	router := defaultRouter(b)
+	for b.Loop() {
+		router.Decide("the checkout test fails since yesterday's deploy, can you find out why", Options{})
+	}
+}

@@ -1,0 +1,124 @@
+package verdict
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/workspace"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
+)
+
+// VerifyInit implements op.VerifyHandler.
+func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksProposal, error) {
+	place, err := workspace.Locate(w.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// The root speaks for the whole tree; a subfolder only when the root shows no project.
+	dir, checks := place.Root, Propose(place.Root)
+	if len(checks) == 0 {
+		if checks = Propose(place.Dir); len(checks) > 0 {
+			dir = place.Dir
+		}
+	}
+	path := filepath.Join(dir, ChecksFile)
+	proposal := &record.ChecksProposal{Path: workspace.Text(path), Checks: checks}
+	_, err = os.Lstat(path)
+	switch {
+	case args.DryRun && len(checks) == 0:
+		proposal.NextAction = "No test command was found. Write the file by hand, as " + checksExample
+		return proposal, env.ErrNegative
+	case args.DryRun:
+		proposal.NextAction = "Run `omh verify init` to write it."
+		return proposal, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, cmp.Or(err, fmt.Errorf("%s exists already; edit it, or compare it with `omh verify init --dry-run`", path))
+	case len(checks) == 0:
+		return nil, fmt.Errorf("no test command was found in %s; write %s by hand, as %s", dir, ChecksFile, checksExample)
+	}
+
+	// Unlike the omh home, this folder belongs to the project and its other users.
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	if err := store.WriteFile(path, formatChecks(checks), 0o644); err != nil {
+		return nil, err
+	}
+	proposal.Written, proposal.NextAction = true, "Review the file, commit it, and run `omh verify run`."
+	return proposal, nil
+}
+
+// Propose returns the checks that the files in dir show.
+func Propose(dir string) []record.DeclaredCheck {
+	var taken []record.CheckHint
+	var checks []record.DeclaredCheck
+	for _, hint := range policy.CheckHints {
+		sameKind := func(t record.CheckHint) bool { return t.Kind == hint.Kind }
+		covered := slices.ContainsFunc(taken, func(t record.CheckHint) bool {
+			return sameKind(t) && (t.Toolchain == "" || t.Toolchain == hint.Toolchain)
+		})
+		if covered || !shows(dir, hint) {
+			continue
+		}
+		name := string(hint.Kind)
+		if slices.ContainsFunc(taken, sameKind) {
+			name += "-" + hint.Toolchain
+		}
+		taken, checks = append(taken, hint), append(checks, record.DeclaredCheck{Name: name, Command: strings.Fields(hint.Command)})
+	}
+	// A lint alone would make an untested tree read as verified.
+	if !slices.ContainsFunc(taken, func(t record.CheckHint) bool { return t.Kind == vocab.CommandKindTest }) {
+		return nil
+	}
+	return checks
+}
+
+func shows(dir string, hint record.CheckHint) bool {
+	if hint.Beside != "" && !workspace.HoldsAny(dir, hint.Beside) {
+		return false
+	}
+	var present []string
+	for _, pattern := range hint.Files {
+		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails only for a malformed pattern
+		present = append(present, names...)
+	}
+	return slices.ContainsFunc(present, func(name string) bool {
+		if hint.Matching == "" {
+			return true
+		}
+		data, _ := disk.Head(filepath.Join(dir, name), policy.InputBytes)
+		text, err := codec.ReadText(codec.TextReader(bytes.NewReader(data)), policy.InputBytes)
+		return err == nil && regexp.MustCompile(hint.Matching).MatchString(text) &&
+			(hint.Unless == "" || !regexp.MustCompile(hint.Unless).MatchString(text))
+	})
+}
+
+// formatChecks puts each check on a line, for the people who will edit the file.
+func formatChecks(checks []record.DeclaredCheck) []byte {
+	lines := make([]string, len(checks))
+	for i, c := range checks {
+		// The words come from the table and are plain ASCII, which Go quotes as JSON does.
+		words := make([]string, len(c.Command))
+		for j, word := range c.Command {
+			words[j] = strconv.Quote(word)
+		}
+		lines[i] = fmt.Sprintf(`    {"name": %q, "command": [%s]}`, c.Name, strings.Join(words, ", "))
+	}
+	return []byte("{\n  \"checks\": [\n" + strings.Join(lines, ",\n") + "\n  ]\n}\n")
+}

@@ -1,0 +1,199 @@
+package verdict
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+)
+
+// An Invocation is one command in one folder, and what the tables say about it.
+type Invocation struct {
+	// Line is the command as a shell would take it, without secrets.
+	Line string
+	// Dir is absolute and free of links.
+	Dir string
+	// Runner is nil when the command is not a recognised one.
+	Runner *record.Runner
+
+	// unnarrowed says that no argument or variable limits the runner to a part of its project.
+	unnarrowed bool
+	// args are the runner's arguments, with values joined to their options.
+	args []string
+	// suite is the folder of tests that it was given, if any.
+	suite string
+	// identity is Line without the launchers and variables that do not change what is run.
+	identity string
+}
+
+// recognise reads a command's words, which may start with NAME=value as in a shell.
+func recognise(words []string) Invocation {
+	variables, command := unwrap(words, func(l record.Launcher) bool { return l.Transparent })
+	inner, bare := unwrap(command, func(record.Launcher) bool { return true })
+	in := Invocation{Line: QuoteLine(words)}
+	var args []string
+	in.Runner, args = findRunner(bare)
+
+	narrows := func(variable string) bool { return variableNarrows(in.Runner, variable) }
+	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
+	in.identity = QuoteLine(slices.Concat(variables, command))
+	if in.Runner != nil {
+		in.args = joinValues(in.Runner, args)
+		rest := slices.Clone(in.args)
+		if i := slices.IndexFunc(rest, func(arg string) bool { return slices.Contains(in.Runner.SuiteFolders, path.Clean(arg)) }); i >= 0 {
+			in.suite = path.Clean(rest[i])
+			rest = slices.Delete(rest, i, i+1)
+		}
+		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, rest) &&
+			(in.Runner.WholeNeeds == "" || slices.Contains(rest, in.Runner.WholeNeeds))
+	}
+	return in
+}
+
+// widening returns the arguments with which a recognised command checks more than it would without.
+func (in Invocation) widening() []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(in.args)), func(arg string) bool { return !lists(in.Runner.Widening, arg) })
+}
+
+// runnerName is equal for recognised commands whose whole runs check the same.
+func (in Invocation) runnerName() string {
+	return QuoteLine(append(strings.Fields(in.Runner.Spellings[0]), in.widening()...))
+}
+
+// lists reports whether a table names an argument, or the option that it gives a value to.
+func lists(table []string, arg string) bool {
+	name, _, hasValue := strings.Cut(arg, "=")
+	return slices.Contains(table, arg) || hasValue && slices.Contains(table, name+"=")
+}
+
+// unwrap takes the variables and the accepted launchers off the front of a command.
+func unwrap(words []string, accept func(record.Launcher) bool) (variables, command []string) {
+	for len(words) > 0 {
+		if name, _, ok := strings.Cut(words[0], "="); ok && syntax.ValidName(name) {
+			variables, words = append(variables, words[0]), words[1:]
+			continue
+		}
+		rest := afterLauncher(words, accept)
+		if rest == nil {
+			break
+		}
+		words = rest
+	}
+	return variables, words
+}
+
+// afterLauncher returns the command that a launcher starts, or nil. A launcher with an option that its row lacks is not understood.
+func afterLauncher(words []string, accept func(record.Launcher) bool) []string {
+	for _, launcher := range policy.Launchers {
+		if !accept(launcher) || !startsWith(words, launcher.Spelling) {
+			continue
+		}
+		own := len(strings.Fields(launcher.Spelling))
+		for ; own < len(words); own++ {
+			if slices.Contains(launcher.Options, words[own]+"=") {
+				own++
+			} else if !lists(launcher.Options, words[own]) {
+				break
+			}
+		}
+		if own += launcher.Operands; own < len(words) && !slices.ContainsFunc(words[own-launcher.Operands:own+1], isOption) {
+			return words[own:]
+		}
+	}
+	return nil
+}
+
+// startsWith reports whether a command starts with a program and subcommand, such as "git status".
+func startsWith(words []string, spelling string) bool {
+	want := strings.Fields(spelling)
+	return len(words) >= len(want) && programName(words[0]) == want[0] && slices.Equal(words[1:len(want)], want[1:])
+}
+
+// programName turns .venv/bin/python3.12 into python, and npm.cmd into npm.
+func programName(program string) string {
+	name := path.Base(strings.ReplaceAll(program, `\`, "/"))
+	if ext := strings.ToLower(path.Ext(name)); ext == ".exe" || ext == ".cmd" || ext == ".bat" {
+		name = name[:len(name)-len(ext)]
+	}
+	if strings.TrimRight(name, "0123456789.") == "python" {
+		return "python"
+	}
+	return name
+}
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }
+
+// findRunner returns a command's row, and its arguments without the subcommand.
+func findRunner(words []string) (*record.Runner, []string) {
+	if len(words) == 0 {
+		return nil, nil
+	}
+	program, args := programName(words[0]), words[1:]
+	for i := range policy.Runners {
+		runner := &policy.Runners[i]
+		for _, spelling := range runner.Spellings {
+			name, subcommand, _ := strings.Cut(spelling, " ")
+			if name != program {
+				continue
+			}
+			if rest, ok := withoutSubcommand(runner, args, strings.Fields(subcommand)); ok {
+				return runner, rest
+			}
+		}
+	}
+	return nil, nil
+}
+
+// withoutSubcommand lets options and neutral words come first, as in `make -j 4 test` and `mvn clean test`.
+func withoutSubcommand(runner *record.Runner, args, subcommand []string) ([]string, bool) {
+	for i := 0; i+len(subcommand) <= len(args); i++ {
+		if slices.Equal(args[i:i+len(subcommand)], subcommand) {
+			return slices.Concat(args[:i], args[i+len(subcommand):]), true
+		}
+		if !isOption(args[i]) && !slices.Contains(runner.Neutral, args[i]) && (i == 0 || !isOption(args[i-1])) {
+			break
+		}
+	}
+	return nil, false
+}
+
+// joinValues turns "-count 1" and "-j4" into "-count=1" and "-j=4", for the options that a runner lists.
+func joinValues(runner *record.Runner, args []string) []string {
+	listed := func(word string) bool { return slices.Contains(runner.Neutral, word) }
+	var joined []string
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		takesNext := listed(arg+"=") && i+1 < len(args) && !isOption(args[i+1])
+		switch {
+		// Where a short option's value is optional, as in `make -j`, only a number is one.
+		case takesNext && (!listed(arg) || len(arg) > 2 || strings.Trim(args[i+1], "0123456789") == ""):
+			i++
+			arg += "=" + args[i]
+		case !runner.LongOptionsOnly && len(arg) > 2 && arg[2] != '=' && listed(arg[:2]+"="):
+			arg = arg[:2] + "=" + arg[2:]
+		}
+		joined = append(joined, arg)
+	}
+	return joined
+}
+
+// allNeutral reports whether every argument is known to leave a run whole. An unknown one may not.
+func allNeutral(runner *record.Runner, args []string) bool {
+	return !slices.ContainsFunc(joinValues(runner, args), func(arg string) bool {
+		known := lists(runner.Neutral, arg) || arg != "" && arg == runner.WholeNeeds
+		return !known || slices.Contains(runner.Narrowing, arg)
+	})
+}
+
+// variableNarrows reports whether NAME=value may change which part of a project a command covers.
+func variableNarrows(runner *record.Runner, variable string) bool {
+	name, value, _ := strings.Cut(variable, "=")
+	if runner == nil || runner.Scripted {
+		return !slices.Contains(policy.NeutralVariables, name)
+	}
+	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
+}

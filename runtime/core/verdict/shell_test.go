@@ -1,0 +1,169 @@
+//go:build unix
+
+package verdict
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"omh/generated/vocab"
+	"omh/runtime/host/git/gittest"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
+)
+
+func TestWhatAZeroExitShows(t *testing.T) {
+	project := gittest.New(t)
+	project.Write("my dir/file", "")
+	project.Write("sub/"+ChecksFile, `{"checks": [{"name": "own", "command": ["./run", "a b"]}]}`)
+
+	for line, want := range map[string]string{
+		"go test ./...":                               ".: go test ./...",
+		"CGO_ENABLED=0 go test './...' 2>&1":          ".: CGO_ENABLED=0 go test ./...",
+		"cd sub && go test ./...":                     "sub: go test ./...",
+		`cd my\ dir; time pytest > out.log`:           "my dir: pytest",
+		"cd ~/sub\npytest # all":                      "sub: pytest",
+		"(cd sub && pytest) && make lint":             "sub: pytest, .: make lint",
+		"source .venv/bin/activate && pytest":         ".: pytest",
+		"export PKG=a; make test":                     ".: PKG=a make test",
+		"git diff | cat; pytest && echo ok":           ".: pytest",
+		"pytest && git status --short":                ".: pytest",
+		"pytest $ARGS":                                ".: pytest '$ARGS'",
+		`cd sub && ./run "a b"`:                       "sub: ./run 'a b'",
+		"pytest && ruff check --fix":                  ".: ruff check --fix",
+		"pytest && sed -i s/a/b/ x.py && make lint":   ".: make lint",
+		"cat > x.py <<'EOF'\npytest\nEOF\nmake check": ".: make check",
+	} {
+		if cues, _, _ := Cues(project.Dir); !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
+			t.Errorf("%s holds no cue", line)
+		}
+		var got []string
+		for _, in := range Classify(ShellLine{Text: line, Dir: project.Dir, Home: project.Dir}).Passed {
+			dir, _ := filepath.Rel(project.Dir, in.Dir)
+			got = append(got, dir+": "+in.Line)
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: %q, want %q", line, got, want)
+		}
+	}
+
+	for _, line := range []string{
+		"pytest | tail", "pytest 2>&1 | tee log", "pytest || true", "true || pytest", "pytest &", "pytest & wait", "pytest; echo $?", "pytest\ntrue", "! pytest",
+		"(pytest; true)", "echo $(pytest)", "echo pytest", "if pytest; then :; fi", "for i in 1; do pytest; done", "bash -c 'pytest | tail'",
+		"exit 0; pytest", "trap 'exit 0' EXIT; pytest", "pytest() { :; }; pytest", "test -f done && exit 0; pytest",
+		"cd $DIR && pytest", "cd missing; pytest", "cd - && pytest", "cd && pytest", "false && cd sub; pytest", "pushd sub; pytest", "if true; then cd sub; fi; pytest",
+		"pytest && echo x >> a.py", "pytest && git checkout .", "pytest && echo $(touch a.py)", `./run "a b"`, "pytest 'unclosed",
+		strings.Repeat("(", 10_000), "pytest " + strings.Repeat("a", 1<<20),
+	} {
+		if got := Classify(ShellLine{Text: line, Dir: project.Dir}).Passed; len(got) > 0 {
+			t.Errorf("%.60s: %s counts as passed", line, got[0].Line)
+		}
+	}
+
+	if got := Classify(ShellLine{Text: "pytest"}).Passed; len(got) > 0 {
+		t.Errorf("with no known folder: %+v", got)
+	}
+	if got := Classify(ShellLine{Text: "cd " + quote(project.Dir) + " && pytest"}).Passed; len(got) != 1 {
+		t.Errorf("after a cd to an absolute path: %+v", got)
+	}
+}
+
+func TestObservedLinesDecideTheStatus(t *testing.T) {
+	project := gittest.New(t)
+	project.Write("Makefile", "")
+	project.Write("api/go.mod", "")
+	project.Write("api/tools/go.mod", "")
+	w := writerIn(t, project.Dir)
+
+	for _, step := range []struct {
+		line    string
+		exit    int
+		askFrom string
+		want    vocab.VerifyState
+	}{
+		{"make test", 124, "", vocab.VerifyStateNone},
+		{"make test", 127, "", vocab.VerifyStateNone},
+		{"make test", -1, "", vocab.VerifyStateNone},
+		{"make test | tail", 0, "", vocab.VerifyStateNone},
+		{"cd api/tools && go test ./...", 0, "api/tools", vocab.VerifyStatePartial},
+		{"cd api && go test ./...", 0, "", vocab.VerifyStatePartial},
+		{"ls", 0, "api", vocab.VerifyStateVerified},
+		{"make test", 0, "", vocab.VerifyStateVerified},
+		{"make test", 2, "", vocab.VerifyStateFailed},
+		{"make test || true", 0, "", vocab.VerifyStateFailed},
+		{"CI=1 make test", 0, "", vocab.VerifyStateVerified},
+		{"make lint && make test", 2, "", vocab.VerifyStateFailed},
+		{"make test", 0, "", vocab.VerifyStateFailed},
+		{"make lint", 0, "", vocab.VerifyStateVerified},
+	} {
+		err := Observe(w, Observation{ShellLine: ShellLine{Text: step.line, Dir: project.Dir}, ExitCode: step.exit})
+		project.Must(err)
+		status, err := Status(&w.Reader, step.askFrom)
+		project.Must(err)
+		if status.State != step.want || status.Basis == vocab.BasisMeasured {
+			t.Fatalf("after %+v: %s (%s), %s", step, status.State, status.Basis, status.Reason)
+		}
+	}
+}
+
+// Each case is a project, the lines that end in it one after another, and the state that they leave.
+func TestEverydayRuns(t *testing.T) {
+	type run struct {
+		line   string
+		exit   int
+		output string
+	}
+	const verified, partial, failed = vocab.VerifyStateVerified, vocab.VerifyStatePartial, vocab.VerifyStateFailed
+	declared := func(words string) []string {
+		return []string{ChecksFile, `{"checks": [{"name": "test", "command": [` + words + `]}]}`}
+	}
+	workspace := []string{"Cargo.toml", "[package]\n[workspace]\nmembers = ['a']\n"}
+	for _, c := range []struct {
+		files []string
+		runs  []run
+		want  vocab.VerifyState
+	}{
+		{[]string{"tests/test_a.py", ""}, []run{{"pytest tests/ -q", 0, ""}}, verified},
+		{[]string{"tests/test_a.py", ""}, []run{{"python3 -m unittest discover -s ./tests", 0, ""}}, verified},
+		{[]string{"tests/test_a.py", "", "app/test_b.py", ""}, []run{{"pytest tests", 0, ""}}, partial},
+		{workspace, []run{{"cargo test", 0, ""}}, partial},
+		{workspace, []run{{"cargo test --workspace", 0, ""}}, verified},
+
+		{nil, []run{{"go test -race ./...", 1, ""}, {"go test ./...", 0, ""}}, failed},
+		{nil, []run{{"go test ./a", 1, ""}, {"go test -race ./...", 0, ""}}, verified},
+		{nil, []run{{"mvn verify", 1, ""}, {"mvn test", 0, ""}}, failed},
+		{nil, []run{{"make test lint", 2, ""}, {"make test", 0, ""}}, failed},
+		{nil, []run{{"python -m unittest a", 1, ""}, {"python -m unittest", 0, "Ran 0 tests in 0.000s"}}, failed},
+
+		{nil, []run{{"python3 -m pytest", 1, "/usr/bin/python3: No module named pytest"}, {"make test", 0, ""}}, verified},
+		{nil, []run{{"npm run lint", 1, `npm error Missing script: "lint"`}, {"npm test", 0, ""}}, verified},
+		{nil, []run{{"make check", 2, "make: *** No rule to make target 'check'.  Stop."}, {"make test", 0, ""}}, verified},
+		{nil, []run{{"make check", 2, "make: *** No rule to make target 'a', needed by 'check'.  Stop."}, {"make test", 0, ""}}, failed},
+
+		{declared(`"pytest"`), []run{{"python -m pytest -q", 0, ""}}, verified},
+		{declared(`"pytest"`), []run{{"pytest -k a", 0, ""}}, partial},
+		{declared(`"pytest", "--cov-fail-under=90"`), []run{{"pytest", 0, ""}}, partial},
+		{declared(`"go", "test", "-race", "./..."`), []run{{"go test ./...", 0, ""}}, partial},
+		{declared(`"make", "test"`), []run{{"make test", 0, "make: 'test' is up to date."}}, partial},
+	} {
+		project := gittest.New(t)
+		for file := range slices.Chunk(c.files, 2) {
+			project.Write(file[0], file[1])
+		}
+		w := writerIn(t, project.Dir)
+		for _, r := range c.runs {
+			project.Must(Observe(w, Observation{ShellLine: ShellLine{Text: r.line, Dir: project.Dir}, ExitCode: r.exit, Output: r.output}))
+		}
+		if status, err := Status(&w.Reader, ""); err != nil || status.State != c.want {
+			t.Errorf("%v: %+v, %v", c, status, err)
+		}
+	}
+}
+
+func writerIn(t *testing.T, dir string) *env.Writer {
+	home := store.Reader{Root: t.TempDir()}
+	return &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Now(), Home: home, Dir: dir}, Store: store.Writer{Reader: home}}
+}

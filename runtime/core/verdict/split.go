@@ -1,0 +1,48 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"omh/runtime/kit/codec"
+)
+
+// SplitLine returns the words of a command line that needs no shell but for its quotes. It
+// refuses any other, which would otherwise run as something that its author did not mean.
+func SplitLine(text string) ([]string, error) {
+	refusal := fmt.Errorf("the command %s is not one program with plain arguments, and no shell reads it; quote the argument, or write sh -c '...'", codec.Quote(text))
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil || len(file.Stmts) != 1 {
+		return nil, refusal
+	}
+	statement := file.Stmts[0]
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 || statement.Negated || statement.Background || len(statement.Redirs) > 0 {
+		return nil, refusal
+	}
+	var sh shell
+	var words []string
+	add := func(prefix string, w *syntax.Word) {
+		value, plain := "", true
+		if w != nil {
+			value, plain = sh.literal(w)
+		}
+		words, ok = append(words, prefix+value), ok && plain
+	}
+	for _, a := range call.Assigns {
+		add(a.Name.Value+"=", a.Value)
+	}
+	for _, w := range call.Args {
+		add("", w)
+	}
+	if !ok {
+		return nil, refusal
+	}
+	if len(call.Assigns) > 0 {
+		words = slices.Insert(words, 0, "env")
+	}
+	return words, nil
+}

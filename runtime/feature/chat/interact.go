@@ -1,0 +1,150 @@
+package chat
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/gate"
+	"omh/runtime/core/handoff"
+	"omh/runtime/core/request"
+	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+)
+
+// ChatInteract implements op.ChatHandler.
+func (Area) ChatInteract(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
+	if args.Run != "" {
+		return runStatus(w, args)
+	}
+	t, err := draft(w, args.Opening, args.Mode)
+	if err != nil {
+		return nil, err
+	}
+	text := t.reading.message.Text
+	if !args.DryRun {
+		if err := t.sight(args.Opening); err != nil {
+			return nil, err
+		}
+	}
+	if !args.DryRun && !t.direct() {
+		if _, err := t.open(); err != nil {
+			return nil, err
+		}
+		if args.Mode == vocab.InteractionModeDelegate && t.phase == vocab.SessionStatusPlanPresented && t.reading != nil {
+			if err := t.update(t.SessionID, t.advance); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if args.IncludeMessage && t.reading != nil {
+		t.include(text)
+	}
+	return t.interaction(), nil
+}
+
+// advance takes a request as far as it can go with no decision but that its plan is accepted.
+func (t *turn) advance() error {
+	switch {
+	case t.phase == vocab.SessionStatusPlanPresented:
+		if err := t.press(vocab.ChatActionAcceptPlan, ""); err != nil {
+			return err
+		}
+	case t.phase == vocab.SessionStatusApprovalRequired && t.answer == "":
+		return t.press(vocab.ChatActionConfirmRiskyAction, "")
+	}
+	return t.settle()
+}
+
+// include adds the prompt that is ready to be passed on, if one is, with the message in it.
+func (t *turn) include(message string) {
+	switch {
+	case isPrepared(t.phase):
+		t.outcome.Prompt = handoff.Fill(gate.Handoff(t.handoff).PromptTemplate, codec.Redact(message))
+	case t.Task == nil:
+		t.outcome.Prompt = handoff.Fill(t.Route.RoutingPromptTemplate, codec.Redact(message))
+	case t.WorkOwnerMode == "": // it has not been before the gate
+		t.outcome.Prompt = handoff.Fill(t.Task.DelegationPromptTemplate, codec.Redact(message))
+	}
+}
+
+func (t *turn) interaction() *record.ChatInteraction {
+	answer := &record.ChatInteraction{
+		Source: t.Source, SourceMetadata: t.SourceMetadata, ThreadKey: t.ThreadKey, MessageSHA256: t.MessageSHA256, MessageLength: t.MessageLength,
+		Mode: cardOf(t.phase).Mode, NextAction: t.nextAction(), ChatResponse: t.response(), Outcome: t.outcome,
+	}
+	if t.RecordRevision > 0 {
+		answer.SessionID = t.SessionID
+	}
+	if t.work != nil {
+		answer.OverclaimGuard = t.work.OverclaimGuard
+	} else if t.Task != nil {
+		answer.OverclaimGuard = []string{"Do not say: " + vocab.ClaimHandoffPrepared.Meaning()}
+	}
+	if isPrepared(t.phase) {
+		answer.Delegation = t.handoff
+	}
+	if t.reading == nil {
+		return answer
+	}
+	if answer.Route = t.reading.routed; t.direct() {
+		answer.Route.Recommendations = nil // guesses that the router itself rejected
+	}
+	if p := t.reading.draft; p != nil && t.phase == vocab.SessionStatusPlanPresented {
+		answer.Plan = abridged(p)
+	}
+	return answer
+}
+
+// abridged bounds a plan, which repeats its message, and leaves out what the route already says.
+func abridged(p *record.HermesPlan) *record.HermesPlan {
+	content := &p.Plan.PlanContent
+	p.Recommendations, content.TaskStatement = nil, excerpt(content.TaskStatement)
+	for _, section := range []*[]string{
+		&content.Goals, &content.NonGoals, &content.ClarifiedAssumptions, &content.Files, &content.Steps,
+		&content.Risks, &content.AcceptanceCriteria, &content.VerificationPlan,
+	} {
+		room := policy.QuotedChars
+		*section = slices.DeleteFunc(*section, func(item string) bool {
+			room -= len(item)
+			return room < 0
+		})
+	}
+	return p
+}
+
+// runStatus answers for a run that need not have a session, and so offers no button.
+func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
+	if request.Given(args.MessageInput) || args.Mode != vocab.InteractionModeAuto || args.Executor != "" || args.IncludeMessage {
+		return nil, errors.New("--run only shows a status; leave out the message and the options for one")
+	}
+	evidence, err := runs.Load(&w.Reader, runs.Run(args.Run))
+	if err != nil {
+		return nil, err
+	}
+	where := request.Message{Source: args.Source, Metadata: record.SourceMetadata{MessageMeta: args.MessageMeta}}
+	if p, err := handoff.Load(&w.Reader, runs.Run(args.Run)); err == nil && args.Source == vocab.SourceGeneric && args.MessageMeta == (record.MessageMeta{}) {
+		where = request.Message{Source: p.Source, Metadata: p.SourceMetadata} // the answer goes where the request came from
+	}
+	s := &record.WrapperSession{Source: where.Source, SourceMetadata: where.Metadata, ThreadKey: where.ThreadKey(args.Run), RenderProfile: args.RenderProfile}
+	if s.Language, err = languageOf(w.Home, args.Language, ""); err != nil {
+		return nil, err
+	}
+	t := &turn{standing: &standing{WrapperSession: s, phase: vocab.SessionStatusHandoffPrepared, evidence: evidence}}
+	t.followJournal()
+	if isPrepared(t.phase) && !t.work.Prepared.Available {
+		return nil, fmt.Errorf("run %s has no handoff and has not started; see it with `omh runtime show %[1]s`", args.Run)
+	}
+	s.SelectedExecutorProfile = vocab.Executor(t.work.Prepared.ExecutorTarget)
+	s.Route = record.SessionRoute{Action: vocab.RouteActionDispatch, SelectedSkill: t.work.Prepared.Workflow, SelectedHarness: t.work.Prepared.Harness}
+	answer := t.interaction()
+	answer.Mode, answer.ChatResponse.Kind, answer.Status, answer.StatusCard = "status", "status", t.work, claims.Card(t.work)
+	answer.NextAction = string(t.work.NextAction)
+	return answer, nil
+}

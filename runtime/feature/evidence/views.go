@@ -1,0 +1,159 @@
+package evidence
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/core/audit"
+	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
+	"omh/runtime/core/trust"
+	"omh/runtime/feature/evidence/readiness"
+	"omh/runtime/feature/evidence/report"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
+)
+
+// window returns how many records are wanted, where 0 is all.
+func window(limit int, all bool) int {
+	if all {
+		return 0
+	}
+	return limit
+}
+
+// RuntimeStatus implements op.EvidenceHandler.
+func (Area) RuntimeStatus(r *env.Reader, _ *op.RuntimeStatusArgs) (*record.RuntimeStatus, error) {
+	status := &record.RuntimeStatus{
+		RuntimeDir: runs.RuntimeDir(r.Home), RunsDir: registry.Runs.Dir(r.Home), WrapperSessionsDir: registry.WrapperSessions.Dir(r.Home),
+		State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
+	}
+	if id := status.State.LastRunID; id != "" {
+		status.JournalPath, _ = registry.RunEvents.Path(r.Home, id)
+		if latest, err := runs.Status(r, runs.Run(id)); err != nil {
+			status.StateError = err.Error()
+		} else {
+			status.State.Lifecycle, status.JournalErrors = &latest.RunLifecycle, latest.Integrity.Warnings
+		}
+	}
+	return status, nil
+}
+
+// RuntimeRuns implements op.EvidenceHandler.
+func (Area) RuntimeRuns(r *env.Reader, args *op.RuntimeRunsArgs) (*record.RunList, error) {
+	ids, earlier, err := runs.List(r.Home, window(args.Limit, args.All))
+	if err != nil {
+		return nil, err
+	}
+	list, get := &record.RunList{Omitted: earlier}, runs.NewGetter(r)
+	for _, one := range store.Each(ids, func(id string) record.RunList {
+		run, evidence, err := get(id)
+		if err != nil {
+			return record.RunList{Errors: []string{err.Error()}}
+		}
+		return record.RunList{Runs: []record.RunRow{{Run: *run, Lifecycle: claims.Status(evidence).RunLifecycle}}, Errors: evidence.Warnings}
+	}) {
+		list.Runs, list.Errors = append(list.Runs, one.Runs...), append(list.Errors, one.Errors...)
+	}
+	return list, nil
+}
+
+// RuntimeShow implements op.EvidenceHandler.
+func (Area) RuntimeShow(r *env.Reader, args *op.RuntimeShowArgs) (*record.RunDetail, error) {
+	return audit.Show(r, args.RunID, window(args.Limit, args.Full))
+}
+
+// RuntimeDelegationStatus implements op.EvidenceHandler.
+func (Area) RuntimeDelegationStatus(r *env.Reader, args *op.RuntimeDelegationStatusArgs) (*record.DelegatedStatus, error) {
+	target, err := runs.Pick(r.Home, args.Run, args.Session)
+	if err != nil {
+		return nil, err
+	}
+	return runs.Status(r, target)
+}
+
+// RuntimeValidate implements op.EvidenceHandler.
+func (Area) RuntimeValidate(r *env.Reader, args *op.RuntimeValidateArgs) (*record.RuntimeValidation, error) {
+	if err := audit.Exists(r.Home, args.Run); err != nil {
+		return nil, err
+	}
+	validation := audit.Validate(r.Home, args.Run, 0)
+	return validation, env.Verdict(validation.OK)
+}
+
+// Health is doctor's check of the stores.
+func Health(r *env.Reader) []record.DoctorCheck {
+	verdict := record.DoctorCheck{Group: "runtime", Name: "stores", Severity: vocab.CheckSeverityOK, Message: "the latest records can be read; `omh runtime validate` reads them all"}
+	if validation := audit.Validate(r.Home, "", policy.DoctorRuns); !validation.OK {
+		verdict.Severity, verdict.Message = vocab.CheckSeverityWarning, validation.Errors[0]
+		verdict.Remediation = "run `omh runtime validate` to list every fault; the fragment of an interrupted write can be deleted"
+	}
+	return []record.DoctorCheck{verdict}
+}
+
+// RuntimeExport implements op.EvidenceHandler.
+func (Area) RuntimeExport(r *env.Reader, args *op.RuntimeExportArgs) (*record.RuntimeExport, error) {
+	if args.Redacted && args.NoRedact {
+		return nil, errors.New("--redacted and --no-redact disagree; give one")
+	}
+	return audit.Export(r, record.ExportScope{RunID: args.Run, Limit: window(args.Limit, args.All), Full: !args.Summary}, !args.NoRedact)
+}
+
+// RuntimeReceipts implements op.EvidenceHandler.
+func (Area) RuntimeReceipts(r *env.Reader, args *op.RuntimeReceiptsArgs) (*record.ReceiptList, error) {
+	return audit.Receipts(r, args.Run, window(args.Limit, args.All))
+}
+
+// RuntimeApprovals implements op.EvidenceHandler.
+func (Area) RuntimeApprovals(r *env.Reader, args *op.RuntimeApprovalsArgs) (*record.ApprovalList, error) {
+	return audit.Approvals(r, args.Run, window(args.Limit, args.All)), nil
+}
+
+// RuntimeDecisions implements op.EvidenceHandler.
+func (Area) RuntimeDecisions(r *env.Reader, args *op.RuntimeDecisionsArgs) (*record.DecisionHistory, error) {
+	history := audit.Decisions(r.Home, args.Run, args.Blocked, window(args.Limit, args.All))
+	if history.DecisionCount == 0 { // decisions outlive their run, so only an id with none can be a slip
+		if err := audit.Exists(r.Home, args.Run); err != nil {
+			return nil, err
+		}
+	}
+	return history, nil
+}
+
+// RuntimeActionReadiness implements op.EvidenceHandler.
+func (Area) RuntimeActionReadiness(r *env.Reader, args *op.RuntimeActionReadinessArgs) (*record.ReadinessReport, error) {
+	answer := readiness.Ask(r, readiness.Question{Outcome: args.Outcome, Surface: args.Surface, Limit: args.Limit})
+	answer.Answer.Action = cmp.Or(args.Action, args.Outcome)
+	return answer, nil
+}
+
+// EvidenceSources implements op.EvidenceHandler.
+func (Area) EvidenceSources(r *env.Reader, args *op.EvidenceSourcesArgs) (*record.SourceTrustSummary, error) {
+	if args.File == "" && r.Interactive {
+		return nil, errors.New("there are no claims to judge; name a JSON file, or pipe one in")
+	}
+	text, err := r.ReadText(cmp.Or(args.File, "-"))
+	if err != nil {
+		return nil, err
+	}
+	summary, err := trust.Judge(text)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the claims: %w; `omh evidence sources --help` shows their form", err)
+	}
+	return summary, env.Verdict(summary.OK)
+}
+
+// RuntimeReport implements op.EvidenceHandler.
+func (Area) RuntimeReport(w *env.Writer, args *op.RuntimeReportArgs) (*record.ReportWritten, error) {
+	ids, earlier, err := audit.Select(w.Home, args.Run, window(args.Limit, args.All))
+	if err != nil {
+		return nil, err
+	}
+	return report.Write(w, w.Abs(args.HTML), ids, earlier)
+}

@@ -1,0 +1,160 @@
+package install
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"omh/generated/catalog"
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/settings"
+	"omh/runtime/core/skills"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/managed"
+)
+
+// planSkills compares the installed skills with those that the settings ask for.
+func (l layout) planSkills(s *record.Settings) (*managed.TreePlan, error) {
+	files, err := skillFiles(s)
+	if err != nil {
+		return nil, err
+	}
+	return l.skills().Compare(files)
+}
+
+// listSkills says how every skill of the catalog stands.
+func listSkills(r *env.Reader, s *record.Settings) (*record.SkillList, error) {
+	l := layoutOf(r.Home)
+	tree, err := l.planSkills(s)
+	if err != nil {
+		return nil, err
+	}
+	status := map[string]vocab.SkillStatus{}
+	mark := func(files []string, as vocab.SkillStatus) {
+		for _, file := range files {
+			status[skillOf(file)] = as
+		}
+	}
+	mark(tree.Unchanged, vocab.SkillStatusInstalled)
+	mark(slices.Concat(tree.Update, tree.Remove), vocab.SkillStatusOutdated)
+	mark(tree.Create, vocab.SkillStatusMissing)
+	mark(tree.Edited, vocab.SkillStatusEdited)
+
+	list := &record.SkillList{Version: policy.Version, SkillsDir: l.skillsDir(), SkillProfile: s.SkillProfile, Routing: s.Routing}
+	list.Skills = make([]record.SkillListing, 0, len(catalog.Skills))
+	for i := range catalog.Skills {
+		skill := &catalog.Skills[i]
+		file := path.Join(skillFolder(skill.Display), skillFile)
+		listing := record.SkillListing{
+			Name: skill.Name, Display: skill.Display, Family: skill.Family, Description: skill.Description,
+			Enabled: settings.Enabled(s, skill), Status: status[skill.Display],
+			Path: file, SHA256: strings.TrimPrefix(tree.Installed()[file], "sha256:"),
+		}
+		if listing.Status == "" && listing.Enabled {
+			listing.Status = vocab.SkillStatusEdited // a link stands in the place of the whole category
+		} else if listing.Status == "" {
+			listing.Status = vocab.SkillStatusOff
+		}
+		list.Skills = append(list.Skills, listing)
+	}
+	list.SkillCount = len(list.Skills)
+	if !l.installed() {
+		list.NextAction = "run `omh setup` to install the skills"
+	} else if tree.Changes() {
+		list.NextAction = "run `omh update`"
+	}
+	return list, nil
+}
+
+// SkillList implements op.InstallHandler.
+func (Area) SkillList(r *env.Reader, _ *op.SkillListArgs) (*record.SkillList, error) {
+	s, err := settings.Load(r.Home)
+	if err != nil {
+		return nil, err
+	}
+	return listSkills(r, s)
+}
+
+// List implements op.InstallHandler.
+func (a Area) List(r *env.Reader, _ *op.ListArgs) (*record.SkillList, error) {
+	list, err := a.SkillList(r, nil)
+	if err != nil {
+		return nil, err
+	}
+	list.Skills = slices.DeleteFunc(list.Skills, func(s record.SkillListing) bool { return s.SHA256 == "" })
+	list.SkillCount = len(list.Skills)
+	return list, nil
+}
+
+// SkillShow implements op.InstallHandler.
+func (Area) SkillShow(r *env.Reader, args *op.SkillShowArgs) (*record.SkillDetail, error) {
+	skill, err := skills.Find(args.Name)
+	if err != nil {
+		return nil, err
+	}
+	s, err := settings.Load(r.Home)
+	if err != nil {
+		return nil, err
+	}
+	list, err := listSkills(r, s)
+	if err != nil {
+		return nil, err
+	}
+	listing := list.Skills[slices.IndexFunc(list.Skills, func(l record.SkillListing) bool { return l.Name == skill.Name })]
+	detail := &record.SkillDetail{SkillListing: listing, Reason: reason(s, skill), Aliases: skill.Aliases, Related: skill.Related}
+	files, err := shippedSkill(skill)
+	for _, file := range files {
+		if file.Path != listing.Path {
+			detail.References = append(detail.References, path.Base(file.Path))
+		} else if text, err := file.Read(new(bytes.Buffer)); err != nil {
+			return nil, err
+		} else {
+			detail.Content = string(text)
+		}
+	}
+	return detail, err
+}
+
+// reason names the setting that decides whether a skill is on.
+func reason(s *record.Settings, skill *record.Skill) string {
+	on := settings.Enabled(s, skill)
+	switch {
+	case slices.Contains(s.DisabledSkills, skill.Name), slices.Contains(s.EnabledSkills, skill.Name):
+		return "switched " + string(position(on)) + " by name"
+	case slices.Contains(s.DisabledFamilies, skill.Family):
+		return "its family is off"
+	case on:
+		return "part of the " + string(s.SkillProfile) + " profile"
+	}
+	return "not part of the core profile"
+}
+
+// CapabilityPolicyStatus implements op.InstallHandler.
+func (Area) CapabilityPolicyStatus(r *env.Reader, _ *op.CapabilityPolicyStatusArgs) (*record.CapabilityPolicyReport, error) {
+	s, err := settings.Load(r.Home)
+	if err != nil {
+		return nil, err
+	}
+	report := &record.CapabilityPolicyReport{
+		DisabledFamilies:     s.DisabledFamilies,
+		OrgRuleSourceEnabled: s.OrgRuleSource != "", OrgRuleSourcePath: s.OrgRuleSource, OrgRuleSourceAttestationKeyPath: s.AttestationKeyPath,
+	}
+	for _, id := range vocab.CapabilityFamilyValues {
+		family := record.FamilyListing{ID: id, Enabled: !slices.Contains(s.DisabledFamilies, id), Description: id.Meaning()}
+		for _, skill := range skills.Where(func(skill *record.Skill) bool { return skill.Family == id }) {
+			family.Workflows = append(family.Workflows, skill.Name)
+			if settings.Enabled(s, skill) {
+				family.EnabledWorkflowCount++
+			} else {
+				report.DisabledWorkflows = append(report.DisabledWorkflows, skill.Name)
+			}
+		}
+		report.EnabledWorkflowCount += family.EnabledWorkflowCount
+		report.Families = append(report.Families, family)
+	}
+	return report, nil
+}

@@ -1,0 +1,112 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/settings"
+	"omh/runtime/core/skills"
+	"omh/runtime/kit/env"
+)
+
+// SkillEnable implements op.InstallHandler.
+func (Area) SkillEnable(w *env.Writer, args *op.SkillEnableArgs) (*record.InstallReport, error) {
+	return switchSkill(w, args.SkillSwitch, true)
+}
+
+// SkillDisable implements op.InstallHandler.
+func (Area) SkillDisable(w *env.Writer, args *op.SkillDisableArgs) (*record.InstallReport, error) {
+	return switchSkill(w, args.SkillSwitch, false)
+}
+
+// CapabilityPolicyEnable implements op.InstallHandler.
+func (Area) CapabilityPolicyEnable(w *env.Writer, args *op.CapabilityPolicyEnableArgs) (*record.InstallReport, error) {
+	return switchFamily(w, args.FamilySwitch, true)
+}
+
+// CapabilityPolicyDisable implements op.InstallHandler.
+func (Area) CapabilityPolicyDisable(w *env.Writer, args *op.CapabilityPolicyDisableArgs) (*record.InstallReport, error) {
+	return switchFamily(w, args.FamilySwitch, false)
+}
+
+func switchSkill(w *env.Writer, args record.SkillSwitch, on bool) (*record.InstallReport, error) {
+	skill, err := skills.Find(args.Name)
+	if err != nil {
+		return nil, err
+	}
+	return transact(w, args.InstallMode, func(p *plan) error {
+		p.report.OperatorSummary = fmt.Sprintf("The skill %s is %s", skill.Name, position(on))
+		return p.addSwitch([]*record.Skill{skill}, func(s *record.Settings) {
+			s.DisabledSkills = withMember(s.DisabledSkills, skill.Name, !on)
+			// A skill that is on anyway is not pinned, so it still follows its family.
+			if !on || !settings.Enabled(s, skill) {
+				s.EnabledSkills = withMember(s.EnabledSkills, skill.Name, on)
+			}
+		})
+	})
+}
+
+func switchFamily(w *env.Writer, args record.FamilySwitch, on bool) (*record.InstallReport, error) {
+	members := skills.Where(func(s *record.Skill) bool { return s.Family == args.Family })
+	return transact(w, args.InstallMode, func(p *plan) error {
+		p.report.OperatorSummary = fmt.Sprintf("The family %s is %s", args.Family, position(on))
+		err := p.addSwitch(members, func(s *record.Settings) { s.DisabledFamilies = withMember(s.DisabledFamilies, args.Family, !on) })
+		if err != nil {
+			return err
+		}
+		var unmoved []string
+		for _, skill := range members {
+			if settings.Enabled(p.settings, skill) != on {
+				unmoved = append(unmoved, skill.Name)
+			}
+		}
+		if len(unmoved) > 0 {
+			p.warn("these stay %s, by name or by the core profile: %s; `omh skill show` says why", position(!on), some(unmoved))
+		}
+		return nil
+	})
+}
+
+// addSwitch plans a change of the settings and, if omh is installed, of the skills that
+// follow from it. Edits to anything but the switched skills neither stop it nor are touched.
+func (p *plan) addSwitch(switched []*record.Skill, choose func(*record.Settings)) error {
+	if err := p.changeSettings(choose); err != nil {
+		return err
+	}
+	if !p.installed() {
+		p.report.NextAction = "run `omh setup` to install the skills that are on"
+		return nil
+	}
+	if err := p.addFiles(); err != nil {
+		return err
+	}
+	for _, tree := range p.trees {
+		tree.Spare(func(path string) bool {
+			return tree.part != "skills" || !slices.ContainsFunc(switched, func(s *record.Skill) bool {
+				return s.Display == skillOf(path) && !settings.Enabled(p.settings, s)
+			})
+		})
+	}
+	return nil
+}
+
+func position(on bool) vocab.Switch {
+	if on {
+		return vocab.SwitchOn
+	}
+	return vocab.SwitchOff
+}
+
+// withMember returns a sorted set that has or lacks item.
+func withMember[T ~string](set []T, item T, member bool) []T {
+	switch has := slices.Contains(set, item); {
+	case has && !member:
+		return slices.DeleteFunc(set, func(other T) bool { return other == item })
+	case !has && member:
+		return slices.Sorted(slices.Values(append(set, item)))
+	}
+	return set
+}

@@ -1,0 +1,200 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/runtime/kit/disk"
+)
+
+// Worktree is a linked working tree on a scratch branch. Store it when it is
+// made: what works in the tree can rewrite its .git file, so later commands
+// name GitDir and never ask the tree.
+type Worktree struct {
+	Path, GitDir, Branch string
+}
+
+func (w Worktree) git(args ...string) command {
+	return command{dir: w.Path, options: []string{"--git-dir", w.GitDir, "--work-tree", w.Path}, args: args}
+}
+
+// AddWorktree checks out base at path, on a new scratch branch. Repeating it
+// after a crash finishes the job and discards nothing: a worktree already
+// there on that branch is returned as it is. It is safe for concurrent use.
+func (r Repo) AddWorktree(ctx context.Context, path, branch, base string) (Worktree, error) {
+	if err := checkScratch(branch); err != nil {
+		return Worktree{}, err
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Worktree{}, err
+	}
+	if !disk.Taken(filepath.Join(path, ".git")) {
+		if err := r.register(ctx, path, branch, base); err != nil {
+			return Worktree{}, err
+		}
+	}
+	added, err := Discover(path)
+	if err != nil {
+		return Worktree{}, err
+	}
+	head, err := added.Head(ctx)
+	if err != nil {
+		return Worktree{}, err
+	}
+	if added.CommonDir != r.CommonDir || head.Branch != branch {
+		return Worktree{}, fmt.Errorf("%s already holds another checkout than the branch %s of %s; move it away", path, branch, r.Root)
+	}
+	w := Worktree{Path: added.Root, GitDir: added.GitDir, Branch: branch}
+	if disk.Taken(filepath.Join(w.GitDir, "index")) {
+		return w, nil
+	}
+	return w, w.populate(ctx)
+}
+
+func (w Worktree) populate(ctx context.Context) error {
+	return w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD").run(ctx)
+}
+
+// register makes the branch and an empty worktree. The slow part, the checkout,
+// is left out so that several can run at once.
+func (r Repo) register(ctx context.Context, path, branch, base string) error {
+	commit, err := r.commitID(ctx, base)
+	if err != nil {
+		return err
+	}
+	tip, err := r.lookUp(ctx, branchPrefix+branch)
+	if err != nil {
+		return err
+	}
+	add := []string{"worktree", "add", "--quiet", "--no-checkout"}
+	switch tip {
+	case "":
+		add = append(add, "-b", branch, "--", path, commit)
+	case commit:
+		add = append(add, "--", path, branch)
+	default:
+		return fmt.Errorf("the branch %s already exists with other work on it; delete or rename it", branch)
+	}
+	return r.changeWorktrees(ctx, add...)
+}
+
+// CommitWorktree commits all but ignored files and caches in a worktree to its branch, and
+// returns the branch's commit, which is the old one if nothing changed.
+func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string) (string, error) {
+	if err := checkScratch(w.Branch); err != nil {
+		return "", err
+	}
+	if err := w.stageAll(ctx); err != nil {
+		return "", err
+	}
+	tree, err := w.git("write-tree").line(ctx)
+	if err != nil {
+		return "", err
+	}
+	ref := branchPrefix + w.Branch
+	out, err := w.git("rev-parse", ref, ref+"^{tree}").output(ctx)
+	if err != nil {
+		return "", err
+	}
+	tip, tipTree, _ := strings.Cut(strings.TrimSpace(out), "\n")
+	if tree == tipTree {
+		return tip, nil
+	}
+	commit, err := r.commitTree(ctx, tree, message, tip)
+	if err != nil {
+		return "", err
+	}
+	return commit, w.git("update-ref", "--no-deref", ref, commit, tip).run(ctx)
+}
+
+// stageAll stages every change, even to files that the index was told to overlook, and no new cache.
+func (w Worktree) stageAll(ctx context.Context) error {
+	overlooked, caches, err := w.survey(ctx)
+	if err != nil {
+		return err
+	}
+	update := func(flag string, paths []string) error {
+		if len(paths) == 0 {
+			return nil
+		}
+		return w.git("update-index", flag, "-z", "--stdin").input(strings.Join(paths, "\x00")).run(ctx)
+	}
+	if err := errors.Join(update("--no-assume-unchanged", overlooked), update("--no-skip-worktree", overlooked)); err != nil {
+		return err
+	}
+	return errors.Join(w.git("add", "--all").run(ctx), update("--force-remove", caches))
+}
+
+// survey lists the files that git status does not look at, which are marked assume-unchanged or
+// are on disk and marked skip-worktree, and the caches that it lists although they are no work.
+func (w Worktree) survey(ctx context.Context) (overlooked, caches []string, err error) {
+	out, err := w.git("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard").output(ctx)
+	for _, record := range fields(out) {
+		switch tag, path, _ := strings.Cut(record, " "); {
+		case tag == "h", strings.EqualFold(tag, "S") && disk.Taken(filepath.Join(w.Path, path)):
+			overlooked = append(overlooked, path)
+		case tag == "?" && InCache(path) && !strings.HasSuffix(path, "/"):
+			caches = append(caches, path)
+		}
+	}
+	return overlooked, caches, err
+}
+
+// Unsaved names what removing the worktree could lose: paths that differ from
+// its last commit or that git was told to overlook, and "HEAD" when it is on
+// commits that no branch has. Ignored files and caches do not count.
+func (w Worktree) Unsaved(ctx context.Context) ([]string, error) {
+	unsaved, _, err := w.leftovers(ctx)
+	return unsaved, err
+}
+
+func (w Worktree) leftovers(ctx context.Context) (unsaved, caches []string, err error) {
+	if !disk.Taken(w.Path) {
+		return nil, nil, nil
+	}
+	if unsaved, caches, err = w.survey(ctx); err != nil {
+		return nil, nil, err
+	}
+	out, err := w.git("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=none").output(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.Sort(caches)
+	for _, record := range fields(out) {
+		path := record[len("XY "):]
+		if _, isCache := slices.BinarySearch(caches, path); !isCache {
+			unsaved = append(unsaved, path)
+		}
+	}
+	stray, err := w.git("rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--").line(ctx)
+	if stray != "" {
+		unsaved = append(unsaved, "HEAD")
+	}
+	slices.Sort(unsaved)
+	return slices.Compact(unsaved), caches, err
+}
+
+// RemoveWorktree removes a worktree and keeps its branch. It refuses rather than
+// lose work. One that is already gone is no error.
+func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
+	if !disk.Taken(w.Path) && !disk.Taken(w.GitDir) {
+		return nil
+	}
+	unsaved, caches, err := w.leftovers(ctx)
+	if err != nil {
+		return err
+	}
+	if len(unsaved) > 0 {
+		return fmt.Errorf("it holds unsaved work (%d in all, first %q); commit or discard that", len(unsaved), unsaved[0])
+	}
+	for _, cache := range caches {
+		_ = os.Remove(filepath.Join(w.Path, cache)) // Git refuses if one is left.
+	}
+	return r.changeWorktrees(ctx, "worktree", "remove", "--", w.Path)
+}

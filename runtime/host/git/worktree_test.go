@@ -1,0 +1,192 @@
+//go:build unix
+
+package git
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"omh/runtime/host/git/gittest"
+	"omh/runtime/kit/disk"
+)
+
+func addWorktree(t *testing.T, tree gittest.Tree, name string) (Worktree, gittest.Tree) {
+	t.Helper()
+	w, err := repoOf(tree).AddWorktree(t.Context(), filepath.Join(t.TempDir(), name), ScratchPrefix+name, "main")
+	tree.Must(err)
+	return w, gittest.At(t, w.Path)
+}
+
+// commitFile returns a commit on top of main that writes one file.
+func commitFile(t *testing.T, tree gittest.Tree, branch, name, content string) string {
+	t.Helper()
+	w, unit := addWorktree(t, tree, branch)
+	unit.Write(name, content)
+	commit, err := repoOf(tree).CommitWorktree(t.Context(), w, "Write "+name)
+	tree.Must(err)
+	return commit
+}
+
+func TestCommitFromOutside(t *testing.T) {
+	tree := project(t)
+	repo, base := repoOf(tree), tree.Git("rev-parse", "HEAD")
+	marker := filepath.Join(t.TempDir(), "hook-ran")
+	for _, hook := range []string{"post-checkout", "pre-commit", "post-commit", "reference-transaction", "post-index-change"} {
+		tree.Must(os.WriteFile(tree.Path(".git/hooks/"+hook), []byte("#!/bin/sh\ntouch "+marker), 0o755))
+	}
+	tree.Git("config", "commit.gpgSign", "true")
+
+	w, unit := addWorktree(t, tree, "unit")
+	if snapshot(t, unit).Fingerprint() != snapshot(t, tree).Fingerprint() {
+		t.Error("a fresh worktree differs from its base")
+	}
+	if commit, err := repo.CommitWorktree(t.Context(), w, "Nothing"); err != nil || commit != base {
+		t.Errorf("with no change: %s, %v", commit, err)
+	}
+	unit.Git("-c", "core.hooksPath=/dev/null", "update-index", "--assume-unchanged", "a.txt")
+	unit.Write("a.txt", "edited")
+	unit.Write(oddName, "new")
+	unit.Remove("src")
+	unit.Write(".git", "gitdir: "+repo.GitDir)
+	commit, err := repo.CommitWorktree(t.Context(), w, "Work")
+	tree.Must(err)
+
+	changes, err := repo.ChangedFiles(t.Context(), base, commit)
+	if want := "added " + oddName + ", modified a.txt, deleted src/b.txt"; err != nil || describe(changes) != want {
+		t.Errorf("got %q, %v", describe(changes), err)
+	}
+	if disk.Taken(marker) {
+		t.Error("a hook ran")
+	}
+	if tree.Git("rev-parse", w.Branch) != commit || tree.Git("rev-parse", "HEAD") != base || tree.Git("status", "--short") != "" {
+		t.Error("the commit is not on the scratch branch alone")
+	}
+}
+
+func TestAddWorktreeAgainKeepsWork(t *testing.T) {
+	tree := project(t)
+	repo := repoOf(tree)
+	w, unit := addWorktree(t, tree, "unit")
+	unit.Write("a.txt", "mine")
+	again, err := repo.AddWorktree(t.Context(), w.Path, w.Branch, "main")
+	if data, _ := os.ReadFile(unit.Path("a.txt")); err != nil || again != w || string(data) != "mine" {
+		t.Errorf("got %+v, %v, %q", again, err, data)
+	}
+	if _, err := repo.AddWorktree(t.Context(), w.Path, "omh/other", "main"); err == nil {
+		t.Error("another branch's worktree was taken over")
+	}
+
+	half := filepath.Join(t.TempDir(), "half")
+	tree.Git("worktree", "add", "--no-checkout", "-b", "omh/half", half)
+	if _, err := repo.AddWorktree(t.Context(), half, "omh/half", "main"); err != nil || !disk.Taken(filepath.Join(half, "a.txt")) {
+		t.Errorf("an interrupted checkout was not finished: %v", err)
+	}
+}
+
+func TestConcurrentWorktrees(t *testing.T) {
+	repo, dir := repoOf(project(t)), t.TempDir()
+	var units sync.WaitGroup
+	for i := range 12 {
+		units.Go(func() {
+			w, err := repo.AddWorktree(t.Context(), filepath.Join(dir, fmt.Sprint(i), "tree"), fmt.Sprint("omh/", i), "main")
+			if err == nil {
+				err = repo.RemoveWorktree(t.Context(), w)
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	units.Wait()
+}
+
+func TestRemoveKeepsUnsavedWork(t *testing.T) {
+	for want, work := range map[string]func(gittest.Tree){
+		"new": func(unit gittest.Tree) { unit.Git("config", "status.showUntrackedFiles", "no"); unit.Write("new", "") },
+		"a.txt": func(unit gittest.Tree) {
+			unit.Git("update-index", "--assume-unchanged", "a.txt")
+			unit.Write("a.txt", "")
+		},
+		"HEAD": func(unit gittest.Tree) { unit.Git("checkout", "--detach"); unit.Commit() },
+	} {
+		tree := project(t)
+		w, unit := addWorktree(t, tree, "unit")
+		work(unit)
+		err := repoOf(tree).RemoveWorktree(t.Context(), w)
+		if !strings.Contains(fmt.Sprint(err), fmt.Sprintf("1 in all, first %q", want)) || !disk.Taken(w.Path) {
+			t.Errorf("%s: got %v", want, err)
+		}
+	}
+}
+
+func TestRemoveCleanWorktree(t *testing.T) {
+	tree := project(t)
+	clean, unit := addWorktree(t, tree, "clean")
+	unit.Write("build.log", "ignored")
+	unit.Write("src/__pycache__/b.pyc", "a cache")
+	deleted, unit := addWorktree(t, tree, "deleted")
+	unit.Remove(".")
+	for _, w := range []Worktree{clean, clean, deleted} {
+		if err := repoOf(tree).RemoveWorktree(t.Context(), w); err != nil || disk.Taken(w.Path) || disk.Taken(w.GitDir) {
+			t.Errorf("%s: %v", w.Branch, err)
+		}
+	}
+	if got := tree.Git("branch", "--list", "omh/*"); len(strings.Fields(got)) != 2 {
+		t.Errorf("branches left: %q", got)
+	}
+}
+
+func TestMerge(t *testing.T) {
+	tree := project(t)
+	repo := repoOf(tree)
+	one, two := commitFile(t, tree, "one", "a.txt", "1"), commitFile(t, tree, "two", "c.txt", "2")
+	clash := commitFile(t, tree, "clash", "a.txt", "3")
+	tree.Write("a.txt", "the user's edit")
+	checkout := snapshot(t, tree).Fingerprint()
+
+	merged, err := repo.Merge(t.Context(), "omh/all", "main", one, two, one)
+	tree.Must(err)
+	if changes, _ := repo.ChangedFiles(t.Context(), "main", merged); describe(changes) != "modified a.txt, added c.txt" {
+		t.Errorf("merged %q", describe(changes))
+	}
+	_, err = repo.Merge(t.Context(), "omh/all", merged, clash)
+	if conflict, ok := errors.AsType[*ConflictError](err); !ok || conflict.Commit != clash || !slices.Equal(conflict.Paths, []string{"a.txt"}) {
+		t.Errorf("got %v", err)
+	}
+	for _, branch := range []string{"main", "omh/one"} {
+		if _, err := repo.Merge(t.Context(), branch, "main", two); err == nil {
+			t.Errorf("the checked-out branch %s was moved", branch)
+		}
+	}
+	if tree.Git("rev-parse", "omh/all") != merged || snapshot(t, tree).Fingerprint() != checkout {
+		t.Error("a failed merge left a trace")
+	}
+}
+
+func TestReadFile(t *testing.T) {
+	tree := project(t)
+	tree.Must(os.Symlink("src/b.txt", tree.Path("link")))
+	tree.Commit()
+	tree.Write("src/b.txt", "edited")
+	repo := repoOf(tree)
+	for _, path := range []string{"src/b.txt", "link"} {
+		if data, err := repo.ReadFile(t.Context(), "main", path); err != nil || string(data) != "two\n" {
+			t.Errorf("%s: got %q, %v", path, data, err)
+		}
+	}
+	if _, err := repo.ReadFile(t.Context(), "main", "absent"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("absent file: %v", err)
+	}
+	for revision, path := range map[string]string{"main": "src", "no-such-branch": "a.txt", "--help": "a.txt"} {
+		if _, err := repo.ReadFile(t.Context(), revision, path); err == nil || errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s at %s: %v", path, revision, err)
+		}
+	}
+}

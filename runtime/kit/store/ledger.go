@@ -1,0 +1,236 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+)
+
+// A Ledger is a family of append-only JSONL files whose lines are records of type T.
+// A ledger that was never written reads as empty.
+type Ledger[T any] struct{ Layout }
+
+const (
+	maxLine   = 4 << 20  // far above any record; it bounds memory on a damaged file
+	maxFaults = 100      // for one file
+	blockSize = 16 << 10 // how much is read at a time
+)
+
+var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
+
+// Scan passes each readable record to visit, oldest first, in bounded memory.
+func (l Ledger[T]) Scan(r Reader, key string, visit func(*T)) []*Fault {
+	return l.From(r, key, 0, func(_ int64, value *T) bool { visit(value); return true })
+}
+
+// From is Scan from a byte offset at which a line starts, until visit returns false. It
+// gives each record's own offset, which an index can keep for as long as the file only grows.
+func (l Ledger[T]) From(r Reader, key string, offset int64, visit func(offset int64, value *T) bool) []*Fault {
+	return l.lines(r, key, func(file *os.File) (int64, error) { return file.Seek(offset, io.SeekStart) }, nil, visit)
+}
+
+// Visit implements Family.
+func (l Ledger[T]) Visit(r Reader, key string, visit func(codec.Record)) []*Fault {
+	return l.Scan(r, key, func(value *T) { visit(any(value).(codec.Record)) })
+}
+
+// All returns every readable record, oldest first.
+func (l Ledger[T]) All(r Reader, key string) (values []*T, faults []*Fault) {
+	faults = l.Scan(r, key, func(value *T) { values = append(values, value) })
+	return values, faults
+}
+
+// Tail returns the last n readable records, oldest first, at a cost that does not grow with the file.
+func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fault) {
+	// Fragments and blank lines take up some of the last lines, so look further back until n records are found.
+	for lines, start := n+1, int64(1); start > 0 && len(values) < n && Unreadable(faults) == nil; lines *= 4 {
+		values, start = nil, 0
+		seek := func(file *os.File) (_ int64, err error) { start, err = seekLastLines(file, lines); return start, err }
+		faults = l.lines(r, key, seek, nil, func(_ int64, value *T) bool { values = append(values, value); return true })
+	}
+	return values[max(0, len(values)-n):], faults
+}
+
+// Mentioning returns the records in which some string is exactly id, oldest first. It decodes
+// no other line, so it is many times quicker than Scan. JSON must spell id without escapes.
+func (l Ledger[T]) Mentioning(r Reader, key, id string) (values []*T, faults []*Fault) {
+	start := func(*os.File) (int64, error) { return 0, nil }
+	faults = l.lines(r, key, start, []byte(`"`+id+`"`), func(_ int64, value *T) bool { values = append(values, value); return true })
+	return values, faults
+}
+
+// lines decodes the lines of a ledger that contain mark, from where seek leaves the file.
+func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error), mark []byte, visit func(int64, *T) bool) (faults []*Fault) {
+	path, err := l.Path(r, key)
+	if err != nil {
+		return []*Fault{{Path: l.Pattern, Err: err}}
+	}
+	file, err := disk.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return []*Fault{{Path: path, Err: cause(err)}}
+	}
+	defer file.Close()
+	start, err := seek(file)
+	if err != nil {
+		return []*Fault{{Path: path, Err: cause(err)}}
+	}
+	offset, next := start, start
+	scanner := bufio.NewScanner(file)
+	buffer := blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(buffer)
+	scanner.Buffer(buffer[:], maxLine)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		offset, next = next, next+int64(advance)
+		return advance, line, err
+	})
+	for number := 1; scanner.Scan(); number++ {
+		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))
+		if len(line) == 0 || !bytes.Contains(line, mark) {
+			continue
+		}
+		value := new(T)
+		err := codec.Decode(line, any(value).(codec.Record))
+		if err == nil && !visit(offset, value) {
+			break
+		}
+		if err != nil && (len(faults) < maxFaults || errors.Is(err, codec.ErrNewer) && Unreadable(faults) == nil) {
+			fault := &Fault{Path: path, Line: number, Err: err}
+			if start > 0 {
+				fault.Line = 0
+			}
+			faults = append(faults, fault)
+		}
+	}
+	if err := scanner.Err(); err != nil {
+		faults = append(faults, &Fault{Path: path, Err: &fs.PathError{Op: "read", Path: filepath.Base(path), Err: cause(err)}})
+	}
+	return faults
+}
+
+// seekLastLines moves to the start of the last n lines and returns that offset.
+func seekLastLines(file *os.File, n int) (int64, error) {
+	end, err := file.Seek(0, io.SeekEnd)
+	block := blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(block)
+	for end > 0 && err == nil {
+		start := max(0, end-blockSize)
+		part := block[:end-start]
+		_, err = file.ReadAt(part, start)
+		for i := bytes.LastIndexByte(part, '\n'); i >= 0; i = bytes.LastIndexByte(part[:i], '\n') {
+			if n--; n < 0 {
+				return file.Seek(start+int64(i)+1, io.SeekStart)
+			}
+		}
+		end = start
+	}
+	if err != nil {
+		return 0, err
+	}
+	return file.Seek(0, io.SeekStart)
+}
+
+// Unreadable returns the first fault that may hide a real record, as opposed to the
+// fragment of a write that was never acknowledged. No decision should rest on such a ledger.
+func Unreadable(faults []*Fault) error {
+	for _, fault := range faults {
+		if _, failed := errors.AsType[*fs.PathError](fault.Err); failed || errors.Is(fault, codec.ErrNewer) || errors.Is(fault, fs.ErrPermission) {
+			return fault
+		}
+	}
+	return nil
+}
+
+// Append adds records, all or none, and returns once they are on disk.
+func (l Ledger[T]) Append(w Writer, key string, values ...*T) error {
+	return l.locked(w, key, func(path string) error { return l.write(w, path, values) })
+}
+
+// Mint decides what to append from everything before it, under the ledger's lock. That
+// makes minting idempotent (decide returns nothing) and keeps a supersede chain a line.
+func (l Ledger[T]) Mint(w Writer, key string, decide func(history []*T) ([]*T, error)) error {
+	return l.mint(w, key, l.All, decide)
+}
+
+// MintAfter is Mint for a decision that needs only the last n records, so its cost does not grow with the file.
+func (l Ledger[T]) MintAfter(w Writer, key string, n int, decide func(recent []*T) ([]*T, error)) error {
+	return l.mint(w, key, func(r Reader, key string) ([]*T, []*Fault) { return l.Tail(r, key, n) }, decide)
+}
+
+func (l Ledger[T]) mint(w Writer, key string, read func(Reader, string) ([]*T, []*Fault), decide func([]*T) ([]*T, error)) error {
+	return l.locked(w, key, func(path string) error {
+		history, faults := read(w.Reader, key)
+		if err := Unreadable(faults); err != nil {
+			return err
+		}
+		values, err := decide(history)
+		if err != nil {
+			return err
+		}
+		return l.write(w, path, values)
+	})
+}
+
+func (l Ledger[T]) write(w Writer, path string, values []*T) error {
+	var data []byte
+	for _, value := range values {
+		line, err := l.encode(value, maxLine)
+		if err != nil {
+			return err
+		}
+		data = append(data, line...)
+	}
+	if len(data) == 0 {
+		return nil
+	}
+	isNew := missing(path)
+	from, to, err := appendLines(path, data)
+	if err != nil {
+		if isNew {
+			_ = os.Remove(path)
+		}
+		return cannotWrite(path, err)
+	}
+	w.appended(path, from, to)
+	return nil
+}
+
+// appendLines ends a torn last line first, so that it cannot swallow the new one, and
+// takes back a write that fails part of the way. It returns the file's size before and after.
+func appendLines(path string, data []byte) (from, to int64, err error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, fileMode)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	last := []byte{'\n'}
+	if from, err = file.Seek(0, io.SeekEnd); err == nil && from > 0 {
+		_, err = file.ReadAt(last, from-1)
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	if last[0] != '\n' {
+		data = append([]byte{'\n'}, data...)
+	}
+	if _, err = file.Write(data); err == nil {
+		err = file.Sync()
+	}
+	if err != nil {
+		return 0, 0, errors.Join(err, file.Truncate(from))
+	}
+	if from == 0 {
+		err = syncDir(filepath.Dir(path))
+	}
+	return from, from + int64(len(data)), err
+}

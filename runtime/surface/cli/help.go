@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"omh/generated/policy"
+	"omh/runtime/kit/view"
+)
+
+const helpWidth = 80
+
+func help(cmd *cobra.Command, _ []string) {
+	page := view.Screen{Width: min(cmp.Or(screen().Width, helpWidth), helpWidth+20)}
+	var sections []string
+	for paragraph := range strings.SplitSeq(cmp.Or(cmd.Long, cmd.Short), "\n\n") {
+		sections = append(sections, view.View{Title: paragraph}.Render(page))
+	}
+	section := func(title, body string) {
+		if body != "" {
+			sections = append(sections, title+":\n"+body)
+		}
+	}
+	line := cmd.UseLine()
+	if cmd.HasAvailableSubCommands() {
+		line = cmd.CommandPath() + " <command> [flags]"
+	}
+	section("Usage", "  "+line+"\n")
+	if cmd.Example != "" {
+		section("Examples", "  "+strings.ReplaceAll(cmd.Example, "\n", "\n  ")+"\n")
+	}
+	for _, list := range commandLists(cmd) {
+		section(list.Label, page.List(list.Rows))
+	}
+	section("Flags", page.List(flagRows(cmd)))
+	if cmd.HasParent() {
+		sections = append(sections, "For --json and the other global flags, see `omh --help`.\n")
+	}
+	fmt.Fprint(cmd.OutOrStdout(), strings.Join(sections, "\n"))
+}
+
+// commandLists returns the commands below cmd. At the top they are grouped as the spec says.
+func commandLists(cmd *cobra.Command) (lists []view.Table) {
+	rest, listed := view.Table{Label: "Commands"}, map[*cobra.Command]bool{}
+	if !cmd.HasParent() {
+		rest.Label = "Other"
+		for _, section := range policy.HelpSections {
+			list := view.Table{Label: section.Title}
+			for _, path := range section.Commands {
+				if sub, _, err := cmd.Find(strings.Fields(path)); err == nil && sub != cmd {
+					list.Rows, listed[sub] = append(list.Rows, []string{path, sub.Short}), true
+				}
+			}
+			lists = append(lists, list)
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() && !listed[sub] {
+			rest.Rows = append(rest.Rows, []string{sub.Name(), sub.Short})
+		}
+	}
+	return append(lists, rest)
+}
+
+// flagRows stands in for pflag's listing, which takes a quoted command in a flag's help for the name of its value.
+func flagRows(cmd *cobra.Command) (rows [][]string) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if f.Hidden || f.Name == "help" {
+			return
+		}
+		name, usage := "--"+f.Name, f.Usage
+		if f.Shorthand != "" {
+			name += ", -" + f.Shorthand
+		}
+		if kind := f.Value.Type(); kind != "bool" {
+			name += " " + strings.Replace(kind, "string", "text", 1)
+		}
+		if f.DefValue != "" && f.DefValue != "false" && f.DefValue != "[]" {
+			usage += " (default " + f.DefValue + ")"
+		}
+		rows = append(rows, []string{name, usage})
+	})
+	return rows
+}

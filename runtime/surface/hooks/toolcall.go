@@ -1,0 +1,62 @@
+package hooks
+
+import (
+	"fmt"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/toolrules"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+)
+
+const delegateTool = "delegate_task"
+
+// HookPreToolCall implements op.HooksHandler.
+func (Area) HookPreToolCall(r *env.Reader, args *op.HookPreToolCallArgs) (*record.HookReply, error) {
+	rules, problem := toolrules.Load(r)
+	rules = slices.DeleteFunc(rules, func(rule toolrules.Rule) bool { return !rule.Covers(args.ToolName) })
+	reply, memo := &record.HookReply{}, memoOf(args.Remembered)
+	if problem == nil {
+		reply.Quiet = quietUnlessCued(args.ToolName, rules)
+	}
+	texts := toolrules.Strings(args.Args)
+	for _, rule := range rules {
+		once, id := rule.Repeat == vocab.RuleRepeatOnce, codec.Handle(rule.Name+rule.Pattern)
+		if once && slices.Contains(memo.SpentRules, id) || !rule.Matches(texts) {
+			continue
+		}
+		if once {
+			memo.SpentRules, reply.Memo = append(memo.SpentRules, id), memo
+		}
+		reply.Directive = &record.HookDirective{Action: "block", Message: fmt.Sprintf("Blocked by the user's rule %q: %s", rule.Name, rule.Message)}
+		return reply, nil
+	}
+	// A rule with a mistake may be the very one that this call breaks, so the user hears of it first.
+	if problem != nil && !slices.Contains(memo.SpentRules, codec.Handle(problem.Error())) {
+		memo.SpentRules, reply.Memo = append(memo.SpentRules, codec.Handle(problem.Error())), memo
+		reply.Directive = &record.HookDirective{Action: "block", Message: "Held once, because a mistake keeps some of the user's tool-call rules " +
+			"from being enforced. Tell the user before you try again: " + record.Summary.Clean(problem.Error())}
+		return reply, nil
+	}
+	if args.ToolName == delegateTool {
+		if err := checkRoleMarkers(texts); err != nil {
+			reply.Warning = "A delegated task had an unknown role marker: " + err.Error()
+			memo.Notice, reply.Memo = record.Summary.Clean(reply.Warning), memo
+		}
+	}
+	return reply, nil
+}
+
+func quietUnlessCued(tool string, rules []toolrules.Rule) *record.HookQuiet {
+	quiet := &record.HookQuiet{}
+	for _, rule := range rules {
+		quiet.Unless = append(quiet.Unless, rule.Cue())
+	}
+	if tool == delegateTool {
+		quiet.Unless = append(quiet.Unless, roleMarker)
+	}
+	return quiet
+}
