@@ -17,6 +17,7 @@ type Handlers interface {
 	Fanout() FanoutHandler
 	Goal() GoalHandler
 	Hooks() HooksHandler
+	Hostevents() HosteventsHandler
 	Install() InstallHandler
 	Learning() LearningHandler
 	Loop() LoopHandler
@@ -30,6 +31,7 @@ type Handlers interface {
 	Settings() SettingsHandler
 	State() StateHandler
 	Status() StatusHandler
+	Todo() TodoHandler
 	Verify() VerifyHandler
 }
 
@@ -126,6 +128,10 @@ var All = []*Spec{
 	SlashOMH,
 	Role,
 	GatherEvidence,
+	PluginObserveHost,
+	PluginObservations,
+	MCPObserveHost,
+	MCPSessions,
 	Setup,
 	Install,
 	Apply,
@@ -225,10 +231,6 @@ var All = []*Spec{
 	HermesReadiness,
 	RuntimeTeamReadiness,
 	MenubarStatus,
-	PluginObserveHost,
-	PluginObservations,
-	MCPObserveHost,
-	MCPSessions,
 	RuntimeTodoSet,
 	RuntimeTodoShow,
 	RuntimeTodoClear,

@@ -25,22 +25,6 @@ type StatusHandler interface {
 	RuntimeTeamReadiness(*env.Reader, *RuntimeTeamReadinessArgs) (*record.TeamReadiness, error)
 	// Show Hermes' sessions, its models and the coding agent
 	MenubarStatus(*env.Reader, *MenubarStatusArgs) (*record.MenubarStatus, error)
-	// Record a plugin event that a wrapper saw
-	PluginObserveHost(*env.Writer, *PluginObserveHostArgs) (*record.PluginObserved, error)
-	// List the plugin's latest events in this Hermes home
-	PluginObservations(*env.Reader, *PluginObservationsArgs) (*record.PluginObservations, error)
-	// Record an MCP host's event that a wrapper saw
-	MCPObserveHost(*env.Writer, *MCPObserveHostArgs) (*record.MCPObserved, error)
-	// List the MCP server's latest events
-	MCPSessions(*env.Reader, *MCPSessionsArgs) (*record.MCPSessions, error)
-	// Replace a checklist
-	RuntimeTodoSet(*env.Writer, *RuntimeTodoSetArgs) (*record.TodoResult, error)
-	// Show a checklist
-	RuntimeTodoShow(*env.Reader, *RuntimeTodoShowArgs) (*record.TodoResult, error)
-	// Remove a checklist
-	RuntimeTodoClear(*env.Writer, *RuntimeTodoClearArgs) (*record.TodoResult, error)
-	// Keep this chat's plan as a checklist for the HUD
-	Todo(*env.Writer, *TodoArgs) (*record.TodoResult, error)
 }
 
 // HUDArgs: The arguments of hud.

@@ -80,6 +80,10 @@ func New(name string) codec.Record {
 		return new(ProbeOutput)
 	case "GatheredEvidence":
 		return new(GatheredEvidence)
+	case "HostReport":
+		return new(HostReport)
+	case "LatestEvents":
+		return new(LatestEvents)
 	case "InstallMode":
 		return new(InstallMode)
 	case "SkillProfileChoice":
@@ -132,10 +136,6 @@ func New(name string) codec.Record {
 		return new(WorkflowTarget)
 	case "RecentRuns":
 		return new(RecentRuns)
-	case "HostReport":
-		return new(HostReport)
-	case "LatestEvents":
-		return new(LatestEvents)
 	case "TodoOwner":
 		return new(TodoOwner)
 	case "Translations":
@@ -662,6 +662,22 @@ func New(name string) codec.Record {
 		return new(HookQuiet)
 	case "ToolCallRule":
 		return new(ToolCallRule)
+	case "HostSighting":
+		return new(HostSighting)
+	case "SessionCheckpoint":
+		return new(SessionCheckpoint)
+	case "PluginObservation":
+		return new(PluginObservation)
+	case "MCPSession":
+		return new(MCPSession)
+	case "PluginObserved":
+		return new(PluginObserved)
+	case "MCPObserved":
+		return new(MCPObserved)
+	case "PluginObservations":
+		return new(PluginObservations)
+	case "MCPSessions":
+		return new(MCPSessions)
 	case "MessageInput":
 		return new(MessageInput)
 	case "MessageSource":
@@ -1042,22 +1058,6 @@ func New(name string) codec.Record {
 		return new(ChecksBrief)
 	case "Overview":
 		return new(Overview)
-	case "HostSighting":
-		return new(HostSighting)
-	case "SessionCheckpoint":
-		return new(SessionCheckpoint)
-	case "PluginObservation":
-		return new(PluginObservation)
-	case "MCPSession":
-		return new(MCPSession)
-	case "PluginObserved":
-		return new(PluginObserved)
-	case "MCPObserved":
-		return new(MCPObserved)
-	case "PluginObservations":
-		return new(PluginObservations)
-	case "MCPSessions":
-		return new(MCPSessions)
 	case "MenuRow":
 		return new(MenuRow)
 	case "MenuCard":
@@ -1112,6 +1112,12 @@ func New(name string) codec.Record {
 		return new(NativeSurface)
 	case "HermesReadiness":
 		return new(HermesReadiness)
+	case "HermesTarget":
+		return new(HermesTarget)
+	case "TargetTopology":
+		return new(TargetTopology)
+	case "TargetRegistry":
+		return new(TargetRegistry)
 	case "TodoItem":
 		return new(TodoItem)
 	case "Todo":
@@ -1122,12 +1128,6 @@ func New(name string) codec.Record {
 		return new(TodoView)
 	case "TodoResult":
 		return new(TodoResult)
-	case "HermesTarget":
-		return new(HermesTarget)
-	case "TargetTopology":
-		return new(TargetTopology)
-	case "TargetRegistry":
-		return new(TargetRegistry)
 	case "TreeMemory":
 		return new(TreeMemory)
 	case "TreeAlias":

@@ -7,22 +7,25 @@ import (
 	"omh/runtime/core/gate"
 	"omh/runtime/core/goal"
 	"omh/runtime/core/handoff"
+	"omh/runtime/core/hosts"
 	"omh/runtime/core/memory"
 	"omh/runtime/core/models"
 	"omh/runtime/core/plan"
 	"omh/runtime/core/retention"
 	"omh/runtime/core/router"
-	"omh/runtime/core/settings"
 	"omh/runtime/core/verdict"
 	"omh/runtime/feature/chat"
 	"omh/runtime/feature/deliverable"
 	"omh/runtime/feature/evidence"
 	"omh/runtime/feature/fanout"
+	"omh/runtime/feature/hostevents"
 	"omh/runtime/feature/install"
 	"omh/runtime/feature/learning"
 	"omh/runtime/feature/loop"
 	"omh/runtime/feature/schema"
+	"omh/runtime/feature/settings"
 	"omh/runtime/feature/status"
+	"omh/runtime/feature/todo"
 	"omh/runtime/surface/hooks"
 	"omh/runtime/surface/mcp"
 )
@@ -51,6 +54,8 @@ func (areas) Goal() op.GoalHandler { return goal.Area{} }
 
 func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
 
+func (areas) Hostevents() op.HosteventsHandler { return hostevents.Area{} }
+
 // Install is given the doctor checks of the other areas.
 func (areas) Install() op.InstallHandler {
 	return install.Area{Checkers: []install.Checker{status.Checks, evidence.Health, models.Health}}
@@ -62,7 +67,7 @@ func (areas) Loop() op.LoopHandler { return loop.Area{} }
 
 // MCP is given the other areas to serve, and a way to record their use.
 func (a areas) MCP() op.MCPHandler {
-	return mcp.Area{Handlers: a, Used: status.ObserveMCPCall}
+	return mcp.Area{Handlers: a, Used: hosts.ObserveMCPCall}
 }
 
 func (areas) Memory() op.MemoryHandler { return memory.Area{} }
@@ -82,6 +87,8 @@ func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 func (areas) State() op.StateHandler { return active.Area{} }
 
 func (areas) Status() op.StatusHandler { return status.Area{} }
+
+func (areas) Todo() op.TodoHandler { return todo.Area{} }
 
 func (areas) Verify() op.VerifyHandler { return verdict.Area{} }
 

@@ -14,6 +14,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/active"
+	"omh/runtime/core/checklist"
 	"omh/runtime/core/toolrules"
 	"omh/runtime/core/verdict"
 	"omh/runtime/kit/codec"
@@ -104,7 +105,7 @@ func (s *site) hud(preset vocab.HUDPreset, limit int, figures record.TokenFigure
 		}
 	}
 	var err error
-	h.Todo, err = Checklist(s.Home, s.Session)
+	h.Todo, err = checklist.Load(s.Home, s.Session)
 	s.warn(err)
 	_, err = toolrules.Load(s.Reader)
 	s.warn(err)

@@ -116,8 +116,7 @@ func (s *site) probePlugin(f findings) {
 	ledger, _ := registry.PluginObservations.Path(s.Home, hosts.HomeID(s.HermesHome))
 	loaded, _, message := s.loading()
 	f.note(vocab.CapabilityPluginRuntimeObserved, loaded, vocab.ProbeStatusUnverified, ledger, message)
-	events, _ := registry.PluginObservations.Tail(s.Home, hosts.HomeID(s.HermesHome), policy.HostEventsSearched)
-	fired := loaded && last(events, func(o *record.PluginObservation) bool { return o.Observed && o.Hook != "" }) != nil
+	fired := loaded && slices.ContainsFunc(hosts.PluginEvents(s.Reader), func(o *record.PluginObservation) bool { return o.Hook != "" })
 	f.note(vocab.CapabilityNativeHooks, fired, vocab.ProbeStatusUnverified, ledger, either(fired, "a hook has fired", "no hook has fired lately"))
 }
 
@@ -138,7 +137,7 @@ func (s *site) probeMCP(f findings) {
 	}
 	for name, basis := range map[vocab.Capability]vocab.Basis{vocab.CapabilityMCPBridgeRuntime: vocab.BasisMeasured, vocab.CapabilityMCPHostSession: vocab.BasisReported} {
 		ledger, _ := registry.MCPSessions.Path(s.Home, string(basis))
-		event, message := lastMCPEvent(s.Reader, basis), "nothing is on record"
+		event, message := hosts.LastMCPEvent(s.Reader, basis), "nothing is on record"
 		if event != nil {
 			message = fmt.Sprintf("%s, %s", basis, event.RecordedAt)
 		}

@@ -36,7 +36,10 @@ type site struct {
 }
 
 func survey(r *env.Reader) *site {
-	s := &site{Reader: r, hermes: hermes.Home{Dir: r.HermesHome}, lastEvent: lastPluginEvent(r)}
+	s := &site{Reader: r, hermes: hermes.Home{Dir: r.HermesHome}}
+	if events := hosts.PluginEvents(r); len(events) > 0 {
+		s.lastEvent = events[0]
+	}
 	if r.HermesHome == "" {
 		_, s.configErr = hermes.ProcessEnv().ActiveHome()
 	} else {

@@ -9,8 +9,8 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/active"
+	"omh/runtime/core/checklist"
 	"omh/runtime/core/hosts"
-	"omh/runtime/feature/status"
 	"omh/runtime/kit/env"
 )
 
@@ -35,7 +35,7 @@ func (Area) HookOnSessionFinalize(w *env.Writer, _ *op.HookOnSessionFinalizeArgs
 	if w.Session == "" {
 		return &record.HookReply{}, observe(w, ended)
 	}
-	todo, todoErr := status.Checklist(w.Home, w.Session)
+	todo, todoErr := checklist.Load(w.Home, w.Session)
 	ended.Checkpoint = &record.SessionCheckpoint{Todo: todo.Counts}
 	active, stateErr := active.Active(w.Home, w.Session)
 	if active != nil {
@@ -45,8 +45,8 @@ func (Area) HookOnSessionFinalize(w *env.Writer, _ *op.HookOnSessionFinalizeArgs
 }
 
 func observe(w *env.Writer, o record.PluginObservation) error {
-	o.HostSighting = status.OwnSighting(w, "hermes", vocab.BasisHostObserved)
-	return status.ObservePlugin(w, &o)
+	o.HostSighting = hosts.OwnSighting(w, "hermes", vocab.BasisHostObserved)
+	return hosts.ObservePlugin(w, &o)
 }
 
 // memoOf returns the session's memo, to be changed and handed back.

@@ -17,6 +17,11 @@ vocab: TodoAction: {
 	members: {set: "Replace it.", advance: "Change one item's state.", clear: "Remove it.", show: "Read it."}
 }
 
+vocab: TodoOutcome: {
+	doc: "What a command did with a checklist."
+	members: {written: "It was saved.", cleared: "It was removed.", read: "It was only read."}
+}
+
 limits: TodoItems: {doc: "The most items on a checklist.", value: 50}
 
 // One step of a checklist.
@@ -61,7 +66,6 @@ stores: Todos: {
 
 // A checklist after a command.
 #TodoResult: {
-	// written, cleared or read.
-	status!: string
+	status!: enum.TodoOutcome
 	todo!:   #TodoView
 }
