@@ -116,6 +116,8 @@ func (s *Store) IsLedger() bool { return strings.HasSuffix(s.Path, ".jsonl") }
 type Table struct {
 	Decl
 	Package string
+	Key     string           // the field that identifies a row, if one does
+	Partial bool             // some members of the key's vocabulary have no row
 	Row     *Record          `json:"-"`
 	Rows    []map[string]any `json:"-"` // as JSON decodes them
 }

@@ -3,6 +3,8 @@ package ir
 import (
 	"slices"
 	"strings"
+
+	"omh/runtime/kit/operation"
 )
 
 // An Op is one operation. Its name is its command path.
@@ -11,8 +13,9 @@ type Op struct {
 	Summary, Effect, Output, Tool string
 	Expose, Aliases, Examples     []string
 	View                          *View
-	Args                          *Record `json:"-"`
-	Result                        *Record `json:"-"` // nil for a server
+	FlagRules                     []operation.FlagRule `json:"-"`
+	Args                          *Record              `json:"-"`
+	Result                        *Record              `json:"-"` // nil for a server
 }
 
 // Area returns the name of the package that handles the operation.
@@ -26,6 +29,13 @@ func (o *Op) On(surface string) bool { return slices.Contains(o.Expose, surface)
 
 // IsTool reports whether a model can call the operation.
 func (o *Op) IsTool() bool { return o.On("plugin") || o.On("mcp") }
+
+// Description returns the summary, the longer text and the rules on flags, as the command line's manual gives them.
+func (o *Op) Description() string {
+	spell := func(key string) string { return Find(o.Args.Fields(), key).Spelling() }
+	text := strings.TrimSpace(o.Summary + ". " + o.Doc)
+	return strings.TrimSpace(text + " " + operation.Describe(o.FlagRules, spell))
+}
 
 // A View says how a result reads as text. Its strings are dotted paths of keys.
 type View struct {

@@ -56,7 +56,7 @@ func (l *linter) unused() {
 		report(&s.Decl, "store", used[s.Name])
 	}
 	for _, t := range l.spec.Tables {
-		report(&t.Decl, "table", used[t.Name])
+		report(&t.Decl, "table", used[t.Name] || used[t.Name+"Row"])
 	}
 	for _, list := range l.spec.WordLists {
 		report(&list.Decl, "word list", used[list.Name])

@@ -28,6 +28,7 @@ func (l *loader) ops() {
 			l.errs.Add(o.Pos, "a tool must answer with a record; add a result")
 		}
 		l.arguments(o, v.LookupPath(cue.MakePath(cue.Def("args"))))
+		l.flagRules(o, field(v, "flags"))
 		if o.View != nil && o.Result != nil {
 			l.view(o, where(field(v, "view")))
 		}

@@ -103,6 +103,7 @@ func (l *loader) tables() {
 			return
 		}
 		definition := l.root.LookupPath(cue.MakePath(cue.Def(t.Row.Name)))
+		mistakesBefore := len(l.errs)
 		rows, _ := field(v, "rows").List()
 		for rows.Next() {
 			var data map[string]any
@@ -120,7 +121,38 @@ func (l *loader) tables() {
 			}
 			t.Rows = append(t.Rows, data)
 		}
+		if t.Key != "" && len(l.errs) == mistakesBefore {
+			l.tableKey(t, v)
+		}
 	})
+}
+
+// tableKey checks that a lookup finds one row for each key, and a row for each member of a vocabulary.
+func (l *loader) tableKey(t *ir.Table, v cue.Value) {
+	key := named(l, v, "key", "field of "+t.Row.Name, t.Row.Fields())
+	if key == nil {
+		return
+	}
+	pos := where(field(v, "key"))
+	if key.Type.Kind != ir.String || key.Presence == ir.Optional {
+		l.errs.Add(pos, "the key of a table must be a string that every row has")
+		return
+	}
+	seen := map[any]bool{}
+	for _, row := range t.Rows {
+		if seen[row[t.Key]] {
+			l.errs.Add(pos, "two rows of %s have the %s %q; remove one", t.Name, t.Key, row[t.Key])
+		}
+		seen[row[t.Key]] = true
+	}
+	if key.Type.Vocab == nil || t.Partial {
+		return
+	}
+	for _, member := range key.Type.Vocab.Members {
+		if !seen[member.Name] {
+			l.errs.Add(pos, "%s has no row for %q; add one, or set partial: true", t.Name, member.Name)
+		}
+	}
 }
 
 // knownMembers reports a mistyped vocabulary member in one line, where CUE would give a line for each member.

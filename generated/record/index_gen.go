@@ -138,6 +138,8 @@ func New(name string) codec.Record {
 		return new(RecentRuns)
 	case "TodoOwner":
 		return new(TodoOwner)
+	case "AgentVariable":
+		return new(AgentVariable)
 	case "Translations":
 		return new(Translations)
 	case "PostLimit":

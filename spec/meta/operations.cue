@@ -17,6 +17,8 @@ ops: [=~"^[a-z][a-z-]*( [a-z][a-z-]*)*$"]: close({
 	tool?: =~"^omh_[a-z_]+$"
 	aliases: [...string]
 	examples: [...=~"^omh "]
+	// Which arguments exclude or need one another, by their keys.
+	flags: [..._flagRule]
 	// How the result reads as text. Without a view, every key is shown.
 	view?: close({
 		text:  string | *"" // a key that is printed as it stands, in place of the rest
@@ -29,6 +31,14 @@ ops: [=~"^[a-z][a-z-]*( [a-z][a-z-]*)*$"]: close({
 		next:  string | *""
 	})
 })
+
+_twoOrMore: [string, string, ...string]
+_flagRule: close({at_most_one!: _twoOrMore}) |
+	close({exactly_one!: _twoOrMore}) |
+	close({at_least_one!: _twoOrMore}) |
+	close({together!: _twoOrMore}) |
+	close({flag!: string, needs!: [string, ...string]}) |
+	close({flag!: string, excludes!: [string, ...string]})
 
 // The summary of each command that only holds other commands.
 groups: [string]: string

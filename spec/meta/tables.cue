@@ -5,6 +5,10 @@ tables: [string]: close({
 	doc!:    string
 	row!:    string
 	package: "catalog" | *"policy"
+	// The field that identifies a row. The table then gets a lookup function, and a list of its keys.
+	key?: string
+	// Where the key is a vocabulary, every member must have a row unless this is set.
+	partial: bool | *false
 	rows!: [...]
 })
 

@@ -50,7 +50,7 @@ func commands(p *page, spec *ir.Spec) {
 	arguments(p, spec.GlobalFlags.Fields(), (*ir.Field).Spelling)
 	for _, o := range commandLineOps(spec) {
 		p.add("## omh %s", o.Name)
-		p.add("%s", prose(strings.TrimSpace(o.Summary+". "+o.Doc)))
+		p.add("%s", prose(o.Description()))
 		facts := []string{"Effect: " + o.Effect + "."}
 		if o.Result != nil {
 			facts = append(facts, "Result: "+link("records.md", o.Result.Name)+".")

@@ -66,7 +66,7 @@ func manPages(spec *ir.Spec) output.Files {
 }
 
 func manCommand(m *manPage, o *ir.Op) {
-	m.macro(`.SS "`+roffEscape.Replace(synopsis(o))+`"`, strings.TrimSpace(o.Summary+". "+o.Doc))
+	m.macro(`.SS "`+roffEscape.Replace(synopsis(o))+`"`, o.Description())
 	manArguments(m, commandLineArgs(o))
 	for _, example := range o.Examples {
 		m.macro(".PP", "Example: "+example)

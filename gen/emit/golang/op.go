@@ -9,6 +9,7 @@ import (
 
 	"omh/gen/emit/schema"
 	"omh/gen/ir"
+	"omh/runtime/kit/operation"
 )
 
 const (
@@ -85,6 +86,9 @@ func entry(o *ir.Op) keyed {
 	if len(o.Args.Fields()) > 0 {
 		k.code("Args", arguments(o.Args))
 	}
+	if len(o.FlagRules) > 0 {
+		k.code("FlagRules", jen.Index().Qual(operationPkg, "FlagRule").Add(lines(each(o.FlagRules, flagRule)...)))
+	}
 	if o.View != nil {
 		k.code("View", jen.Op("&").Qual(viewPkg, "Layout").Add(lines(layout(o.View)...)))
 	}
@@ -97,6 +101,13 @@ func entry(o *ir.Op) keyed {
 	}
 	k.code("Run", run(o))
 	return k
+}
+
+func flagRule(rule operation.FlagRule) jen.Code {
+	var k keyed
+	k.code("Kind", jen.Qual(operationPkg, ir.GoName(string(rule.Kind))))
+	k.strings("Keys", rule.Keys)
+	return jen.Values(k...)
 }
 
 func arguments(r *ir.Record) jen.Code {

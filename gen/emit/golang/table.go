@@ -65,7 +65,11 @@ func (e *emitter) machines() {
 func (e *emitter) tables() {
 	for _, t := range e.spec.Tables {
 		rows := each(t.Rows, func(row map[string]any) jen.Code { return recordLiteral(t.Row, row) })
-		declare(e.file(t.Package, t.Pos), t.Name, t.Doc).Var().Id(t.Name).Op("=").Index().Qual(recordPkg, t.Row.Name).Add(lines(rows...))
+		f := e.file(t.Package, t.Pos)
+		declare(f, t.Name, t.Doc).Var().Id(t.Name).Op("=").Index().Qual(recordPkg, t.Row.Name).Add(lines(rows...))
+		if t.Key != "" {
+			lookup(f, t)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"omh/gen/ir"
 	"omh/gen/output"
+	"omh/runtime/kit/operation"
 )
 
 type object = map[string]any
@@ -212,7 +213,15 @@ func holds(f *ir.Field, values ...any) object {
 // model, so it leaves out the patterns and lengths that omh checks anyway.
 func Tool(o *ir.Op) json.RawMessage {
 	offered := slices.DeleteFunc(o.Args.Fields(), func(f *ir.Field) bool { return f.CLI.Only })
-	return bytes.TrimSpace(Marshal(fields(offered, brief), ""))
+	schema := fields(offered, brief)
+	// The rules are given in words, because model providers refuse a tool with oneOf at its top.
+	rules := slices.DeleteFunc(slices.Clone(o.FlagRules), func(rule operation.FlagRule) bool {
+		return slices.ContainsFunc(rule.Keys, func(key string) bool { return ir.Find(offered, key) == nil })
+	})
+	if len(rules) > 0 {
+		schema["description"] = operation.Describe(rules, func(key string) string { return key })
+	}
+	return bytes.TrimSpace(Marshal(schema, ""))
 }
 
 func brief(t *ir.Type) object {

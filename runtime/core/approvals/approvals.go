@@ -56,7 +56,7 @@ func Mint(w *env.Writer, terms record.ApprovalTerms, decision vocab.ApprovalDeci
 	// Admit, unlike a store, never clips: a shortened scope would be another scope.
 	err := codec.Admit(receipt)
 	if err == nil {
-		err = registry.ApprovalReceipts.Mint(w.Store, Key(terms.RunID), func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
+		err = registry.ApprovalReceipts.Extend(w.Store, Key(terms.RunID), func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
 			head := chain.Head(history, Link, receipt.ApprovalID)
 			switch {
 			case head != nil && head.Decision == decision && head.ApprovalTerms == receipt.ApprovalTerms && live(head, w.Now):

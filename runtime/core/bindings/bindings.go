@@ -118,7 +118,7 @@ const recentRecords = 32
 type decision func(head *record.WorkspaceBinding, held []entry) *record.BindingVerdict
 
 func change(w *env.Writer, workspaceRef string, decide decision) (verdict *record.BindingVerdict, err error) {
-	err = registry.WorkspaceBindings.MintAfter(w.Store, "", recentRecords, func(recent []*record.WorkspaceBinding) ([]*record.WorkspaceBinding, error) {
+	err = registry.WorkspaceBindings.ExtendFromRecent(w.Store, "", recentRecords, func(recent []*record.WorkspaceBinding) ([]*record.WorkspaceBinding, error) {
 		head, err := latest(w.Home, recent, workspaceRef)
 		if err != nil {
 			return nil, err

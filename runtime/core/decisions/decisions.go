@@ -63,7 +63,7 @@ func Record(w *env.Writer, d *record.BlockedWork) error {
 	subject := Link(d).Subject
 	err := codec.Scrub(d)
 	if err == nil {
-		err = registry.BlockedWorkRecords.MintAfter(w.Store, subject, 1, func(recent []*record.BlockedWork) ([]*record.BlockedWork, error) {
+		err = registry.BlockedWorkRecords.ExtendFromRecent(w.Store, subject, 1, func(recent []*record.BlockedWork) ([]*record.BlockedWork, error) {
 			for _, head := range recent {
 				again := *d
 				if again.RecordID, again.SupersedesRecordRef = head.RecordID, head.SupersedesRecordRef; again == *head {

@@ -134,7 +134,7 @@ func (ix index) extend(covered header, rows []byte) (header, []byte, error) {
 	h.Faults, h.RowBytes = covered.Faults+int64(len(faults)), int64(len(kept))
 	start, _ := binary.Append(nil, binary.LittleEndian, h) // its size is fixed
 	whole := io.MultiReader(bytes.NewReader(start), bytes.NewReader(kept))
-	_ = store.StreamCache(ix.path(), bufio.NewReader(whole)) // a home that cannot be written is only slower
+	_ = store.Replacement{Path: ix.path()}.Write(bufio.NewReader(whole)) // a home that cannot be written is only slower
 	return h, kept, nil
 }
 

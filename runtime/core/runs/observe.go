@@ -83,7 +83,7 @@ func commit(w *env.Writer, t Target, decide func(claims.Evidence) []*record.Obse
 		return nil, err
 	}
 	var added []*record.Observation
-	err = t.journal().Mint(w.Store, t.ID, func(history []*record.Observation) ([]*record.Observation, error) {
+	err = t.journal().Extend(w.Store, t.ID, func(history []*record.Observation) ([]*record.Observation, error) {
 		if err := t.Check(w.Home); err != nil { // gc may have held the lock
 			return nil, err
 		}
@@ -153,7 +153,7 @@ func mint(w *env.Writer, t Target, e *claims.Evidence, receipt *record.EffectRec
 		return nil
 	}
 	var before, added []*record.EffectReceipt
-	err := registry.EffectReceipts.Mint(w.Store, t.ID, func(history []*record.EffectReceipt) ([]*record.EffectReceipt, error) {
+	err := registry.EffectReceipts.Extend(w.Store, t.ID, func(history []*record.EffectReceipt) ([]*record.EffectReceipt, error) {
 		before, receipt.ReceiptID = history, "receipt-"+codec.RandomHex(16)
 		if events, faults := t.journal().All(w.Home, t.ID); store.Unreadable(faults) == nil {
 			e.Events = events // a writer racing this one may have minted from a later event

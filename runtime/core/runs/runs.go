@@ -176,7 +176,7 @@ func List(home store.Reader, n int) (ids []string, earlier int, err error) {
 
 // Remove deletes a run, its receipts and all that is kept beside it, if it still passes a test under its journal's lock.
 func Remove(w *env.Writer, id string, still func() error) error {
-	err := registry.RunEvents.MintAfter(w.Store, id, 1, func([]*record.Observation) ([]*record.Observation, error) {
+	err := registry.RunEvents.ExtendFromRecent(w.Store, id, 1, func([]*record.Observation) ([]*record.Observation, error) {
 		if err := still(); err != nil {
 			return nil, err
 		}

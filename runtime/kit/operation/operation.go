@@ -36,6 +36,7 @@ type Spec[H any] struct {
 	Tool         string // its name for the plugin and MCP
 	ToolSchema   string
 	Args         []Arg
+	FlagRules    []FlagRule
 	View         *view.Layout
 
 	NewArgs   func() codec.Record
@@ -83,6 +84,13 @@ func (s *Spec[H]) Invoke(handlers H, r env.Reader, args codec.Record) (codec.Rec
 	}
 	if problems := s.typedProblems(args); problems != nil {
 		return nil, &ArgumentError{problems}
+	}
+	if rule := s.brokenRule(args); rule != nil {
+		spell := func(key string) string { return key }
+		if r.Surface == env.CLI {
+			spell = s.Spelling
+		}
+		return nil, errors.New(rule.Sentence(spell))
 	}
 	w := &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}}
 	var err error

@@ -181,5 +181,5 @@ func (l Layout) transact(w Writer, key string, value codec.Record, guard Guard, 
 	if err != nil {
 		return false, err
 	}
-	return false, w.replace(path, data, fileMode, lockedTemp)
+	return false, w.replace(Replacement{Path: path, Durable: true, CreateTemp: lockedTemp}, data)
 }

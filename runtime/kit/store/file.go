@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,61 +20,14 @@ const (
 	dirMode  = 0o700
 )
 
-// WriteFile replaces path with data, so that a reader or a crash sees the old
-// content or the new and never a mixture. It returns once the change is on disk.
-func WriteFile(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, bytes.NewReader(data), perm, true, uniqueTemp)
+// WriteFile replaces path with data in one step. It returns once the change is on disk.
+func WriteFile(path string, data []byte, mode fs.FileMode) error {
+	return Replacement{Path: path, Mode: mode, Durable: true}.Write(bytes.NewReader(data))
 }
 
 // WriteCache is WriteFile without the wait for the disk, for what can be rebuilt.
-func WriteCache(path string, data []byte) error { return StreamCache(path, bytes.NewReader(data)) }
-
-// StreamCache is WriteCache for content that is too large to hold twice.
-func StreamCache(path string, data io.WriterTo) error {
-	return replace(path, data, fileMode, false, uniqueTemp)
-}
-
-func uniqueTemp(path string) (*os.File, error) {
-	return os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
-}
-
-// lockedTemp is for the holder of a path's lock. It has one name, so what a killed writer left goes with the next write.
-func lockedTemp(path string) (*os.File, error) {
-	name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
-	_ = os.Remove(name)
-	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
-}
-
-func replace(path string, data io.WriterTo, perm fs.FileMode, durable bool, temp func(string) (*os.File, error)) error {
-	dir := filepath.Dir(path)
-	made, err := makeDirs(dir)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	tmp, err := temp(path)
-	if err != nil {
-		removeEmpty(made)
-		return cannotWrite(path, err)
-	}
-	_, err = data.WriteTo(tmp)
-	if err == nil && perm != fileMode {
-		err = tmp.Chmod(perm)
-	}
-	if err == nil && durable {
-		err = tmp.Sync()
-	}
-	if err = errors.Join(err, tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(tmp.Name())
-		removeEmpty(made)
-		return cannotWrite(path, err)
-	}
-	if durable {
-		return syncDir(dir)
-	}
-	return nil
+func WriteCache(path string, data []byte) error {
+	return Replacement{Path: path}.Write(bytes.NewReader(data))
 }
 
 func cannotWrite(path string, err error) error {

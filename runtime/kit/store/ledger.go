@@ -156,18 +156,22 @@ func (l Ledger[T]) Append(w Writer, key string, values ...*T) error {
 	return l.locked(w, key, func(path string) error { return l.write(w, path, values) })
 }
 
-// Mint decides what to append from everything before it, under the ledger's lock. That
-// makes minting idempotent (decide returns nothing) and keeps a supersede chain a line.
-func (l Ledger[T]) Mint(w Writer, key string, decide func(history []*T) ([]*T, error)) error {
-	return l.mint(w, key, l.All, decide)
+// A Decision looks at the records that a ledger holds, and returns those to append, if any.
+type Decision[T any] func(history []*T) ([]*T, error)
+
+// Extend appends what decide returns for the whole history. The ledger stays locked in between,
+// so no other process can add a record that decide did not see.
+func (l Ledger[T]) Extend(w Writer, key string, decide Decision[T]) error {
+	return l.extend(w, key, l.All, decide)
 }
 
-// MintAfter is Mint for a decision that needs only the last n records, so its cost does not grow with the file.
-func (l Ledger[T]) MintAfter(w Writer, key string, n int, decide func(recent []*T) ([]*T, error)) error {
-	return l.mint(w, key, func(r Reader, key string) ([]*T, []*Fault) { return l.Tail(r, key, n) }, decide)
+// ExtendFromRecent is Extend for a decision that needs only the last n records. Its cost does not grow with the file.
+func (l Ledger[T]) ExtendFromRecent(w Writer, key string, n int, decide Decision[T]) error {
+	recent := func(r Reader, key string) ([]*T, []*Fault) { return l.Tail(r, key, n) }
+	return l.extend(w, key, recent, decide)
 }
 
-func (l Ledger[T]) mint(w Writer, key string, read func(Reader, string) ([]*T, []*Fault), decide func([]*T) ([]*T, error)) error {
+func (l Ledger[T]) extend(w Writer, key string, read func(Reader, string) ([]*T, []*Fault), decide Decision[T]) error {
 	return l.locked(w, key, func(path string) error {
 		history, faults := read(w.Reader, key)
 		if err := Unreadable(faults); err != nil {

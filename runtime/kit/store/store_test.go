@@ -118,7 +118,7 @@ func TestTailIsTheEndOfAll(t *testing.T) {
 func TestNothingIsMintedOverANewerRecord(t *testing.T) {
 	w := newHome(t)
 	appendRaw(t, w, `{"schema_version":"entry/v2"}`+"\n")
-	if err := ledger.Mint(w, "", func([]*entry) ([]*entry, error) { return []*entry{{}}, nil }); !errors.Is(err, codec.ErrNewer) {
+	if err := ledger.Extend(w, "", func([]*entry) ([]*entry, error) { return []*entry{{}}, nil }); !errors.Is(err, codec.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -60,32 +60,34 @@ func (w Writer) TakeBack() bool {
 }
 
 // WriteFile is the function of that name, for a file that stands or falls with the command's records.
-func (w Writer) WriteFile(path string, data []byte, perm fs.FileMode) error {
-	return w.replace(path, data, perm, uniqueTemp)
+func (w Writer) WriteFile(path string, data []byte, mode fs.FileMode) error {
+	return w.replace(Replacement{Path: path, Mode: mode, Durable: true}, data)
 }
 
-func (w Writer) replace(path string, data []byte, perm fs.FileMode, temp func(string) (*os.File, error)) error {
+// replace writes a file, and remembers how to put back what was there.
+func (w Writer) replace(file Replacement, data []byte) error {
 	var before []byte
-	var unread error
+	var readErr error
 	if w.Trail != nil {
-		before, unread = os.ReadFile(path)
+		before, readErr = os.ReadFile(file.Path)
 	}
-	if err := replace(path, bytes.NewReader(data), perm, true, temp); err != nil {
+	if err := file.Write(bytes.NewReader(data)); err != nil {
 		return err
 	}
-	w.remember(path, func() error {
-		wasNew := errors.Is(unread, fs.ErrNotExist)
-		switch now, _ := os.ReadFile(path); {
-		case wasNew && missing(path):
+	w.remember(file.Path, func() error {
+		wasNew := errors.Is(readErr, fs.ErrNotExist)
+		current, _ := os.ReadFile(file.Path)
+		switch {
+		case wasNew && missing(file.Path):
 			return nil
-		case !bytes.Equal(now, data):
+		case !bytes.Equal(current, data):
 			return errBuiltOn
 		case wasNew:
-			return os.Remove(path)
-		case unread != nil:
-			return unread
+			return os.Remove(file.Path)
+		case readErr != nil:
+			return readErr
 		}
-		return replace(path, bytes.NewReader(before), perm, true, temp)
+		return file.Write(bytes.NewReader(before))
 	})
 	return nil
 }

@@ -22,6 +22,9 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		Use: lastWord(spec.Name), Aliases: spec.Aliases, Short: spec.Summary, Args: cobra.ArbitraryArgs,
 		Long: strings.TrimSpace(spec.Summary + ".\n\n" + spec.Doc), Example: strings.Join(spec.Examples, "\n"),
 	}
+	if len(spec.FlagRules) > 0 {
+		cmd.Long += "\n\n" + operation.Describe(spec.FlagRules, spec.Spelling)
+	}
 	bound := bind(cmd, cmd.Flags(), spec.Args, args)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if err := takeWords(cmd, bound, words); err != nil {
@@ -82,7 +85,7 @@ func takeWords(cmd *cobra.Command, bound []*value, words []string) error {
 		}
 		for _, word := range taken {
 			if err := v.Set(word); err != nil {
-				return fmt.Errorf("%s %w", v.label(), err)
+				return fmt.Errorf("%s %w", v.Spelling(), err)
 			}
 		}
 	}
@@ -91,7 +94,7 @@ func takeWords(cmd *cobra.Command, bound []*value, words []string) error {
 	}
 	for _, v := range bound {
 		if v.Required && !v.given {
-			return usageError(cmd, v.label()+" is required", "")
+			return usageError(cmd, v.Spelling()+" is required", "")
 		}
 	}
 	return nil
@@ -104,7 +107,7 @@ func spell(err error, bound []*value) error {
 		key, _, _ := strings.Cut(problem.Path, "[")
 		for _, v := range bound {
 			if v.Key == key {
-				problems[i].Path = v.label()
+				problems[i].Path = v.Spelling()
 			}
 		}
 	}

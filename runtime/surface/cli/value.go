@@ -21,13 +21,6 @@ type value struct {
 	given bool
 }
 
-func (v *value) label() string {
-	if v.Position != 0 {
-		return "<" + v.Flag + ">"
-	}
-	return "--" + v.Flag
-}
-
 func (v *value) register(cmd *cobra.Command, flags *pflag.FlagSet) {
 	complete := cobra.FixedCompletions(v.Choices, cobra.ShellCompDirectiveNoFileComp)
 	if v.IsPath {
@@ -35,7 +28,7 @@ func (v *value) register(cmd *cobra.Command, flags *pflag.FlagSet) {
 	}
 	if v.Position != 0 {
 		cmd.Use += " " + v.placeholder()
-		cmd.Long += "\n\n" + v.label() + ": " + v.help() + "."
+		cmd.Long += "\n\n" + v.Spelling() + ": " + v.help() + "."
 		cmd.ValidArgsFunction = complete
 		return
 	}
@@ -48,7 +41,7 @@ func (v *value) register(cmd *cobra.Command, flags *pflag.FlagSet) {
 }
 
 func (v *value) placeholder() string {
-	text := v.label()
+	text := v.Spelling()
 	if v.Position != operation.OneWord {
 		text += "..."
 	}
