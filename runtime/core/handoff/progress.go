@@ -18,6 +18,7 @@ import (
 	"omh/runtime/core/verdict"
 	"omh/runtime/host/agentlog"
 	"omh/runtime/host/git"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -93,9 +94,7 @@ func standing(r *env.Reader, dir string) (commit string, clean bool) {
 // isTest returns a stream.Reader's test for the commands that an executor runs in a folder.
 func isTest(dir string) func(command string) bool {
 	return func(command string) bool {
-		return slices.ContainsFunc(verdict.Classify(verdict.ShellLine{Text: command, Dir: dir}).Passed, func(i verdict.Invocation) bool {
-			return i.Runner != nil && i.Runner.Kind == vocab.CommandKindTest
-		})
+		return slices.ContainsFunc(verdict.Classify(verdict.ShellLine{Text: command, Dir: dir}).Passed, testrun.Invocation.IsTest)
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 	"omh/runtime/core/skills"
 	"omh/runtime/core/verdict"
 	"omh/runtime/host/git"
+	"omh/runtime/host/shell"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -129,14 +131,14 @@ func projectChecks(dir string) ([]string, error) {
 		return nil, err
 	}
 	if len(checks.List) == 0 {
-		checks.List = verdict.Propose(dir)
+		checks.List = testrun.Propose(dir)
 	}
 	if len(checks.List) == 0 {
 		return []string{"Find how this project runs its tests, and run those that cover your change."}, nil
 	}
 	lines := make([]string, len(checks.List))
 	for i, c := range checks.List {
-		lines[i] = "`" + verdict.QuoteLine(c.Command) + "`"
+		lines[i] = "`" + shell.Join(c.Command) + "`"
 	}
 	return abridge(lines, policy.PromptListBytes, "and %d more in "+verdict.ChecksFile), nil
 }

@@ -8,7 +8,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/core/verdict"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -20,7 +20,7 @@ func (Area) HermesPlanAccept(w *env.Writer, args *op.HermesPlanAcceptArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	result.Next = verdict.QuoteLine(delegateArgv(args.Executor, result.Artifact.Path))
+	result.Next = shell.Join(delegateArgv(args.Executor, result.Artifact.Path))
 	if len(result.AcceptanceCriteria) == 0 {
 		result.Next = "it has no acceptance criteria, so add some and accept it again; or hand it off as it is: `" + result.Next + "`"
 	}
@@ -31,7 +31,7 @@ func (Area) HermesPlanAccept(w *env.Writer, args *op.HermesPlanAcceptArgs) (*rec
 }
 
 func acceptCommand(path string) string {
-	return "`" + verdict.QuoteLine([]string{"omh", "hermes", "plan-accept", path}) + "`"
+	return "`" + shell.Join([]string{"omh", "hermes", "plan-accept", path}) + "`"
 }
 
 // HermesPlanRevise implements op.PlanHandler.

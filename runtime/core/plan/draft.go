@@ -21,6 +21,7 @@ import (
 	"omh/runtime/core/router"
 	"omh/runtime/core/verdict"
 	"omh/runtime/host/git"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -65,7 +66,7 @@ func Draft(r *env.Reader, message request.Message, routed *record.Route) *record
 	}
 	checks, checksErr := verdict.LoadChecks(r.Dir)
 	for _, c := range checks.List {
-		content.VerificationPlan = append(content.VerificationPlan, record.Summary.Clean("`"+verdict.QuoteLine(c.Command)+"`"))
+		content.VerificationPlan = append(content.VerificationPlan, record.Summary.Clean("`"+shell.Join(c.Command)+"`"))
 	}
 
 	scaffold := scaffoldFor(workBehind(r, task, routed), len(named) > 0)

@@ -13,6 +13,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 )
@@ -79,8 +80,8 @@ func ParseChecks(data []byte) ([]record.DeclaredCheck, error) {
 }
 
 // declares reports whether an invocation is one of the checks.
-func (c Checks) declares(in Invocation) bool {
+func (c Checks) declares(in testrun.Invocation) bool {
 	return in.Dir == c.Dir && slices.ContainsFunc(c.List, func(declared record.DeclaredCheck) bool {
-		return recognise(declared.Command).identity == in.identity
+		return testrun.Recognise(declared.Command).Identity == in.Identity
 	})
 }

@@ -1,14 +1,11 @@
 package verdict
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"omh/generated/policy"
-	"omh/generated/record"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
 )
 
 // Cues returns words of which a shell line that starts in dir must hold one for [Classify] to find
@@ -22,31 +19,14 @@ func Cues(dir string) (words, files []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, runner := range policy.Runners {
-		for _, spelling := range runner.Spellings {
-			words = append(words, cue(strings.Fields(spelling)))
-		}
-	}
+	words = append(words, testrun.RunnerCues()...)
 	checks, _ := checksAt(place) // as in Classify
 	for _, declared := range checks.List {
-		_, command := unwrap(declared.Command, func(l record.Launcher) bool { return l.Transparent })
-		words = append(words, cue(command))
+		words = append(words, testrun.Cue(declared.Command))
 	}
 	for _, above := range workspace.Upward(place.Dir, "") {
 		files = append(files, workspace.Text(filepath.Join(above, ChecksFile)))
 	}
 	slices.Sort(words)
 	return slices.Compact(words), files, nil
-}
-
-// cue returns a command's longest run of small letters, which quoting leaves as it is. Folders are passed over, since ~ may stand for them.
-func cue(command []string) (longest string) {
-	for _, word := range command {
-		for letters := range strings.FieldsFuncSeq(path.Base(word), func(r rune) bool { return r < 'a' || r > 'z' }) {
-			if len(letters) > len(longest) {
-				longest = letters
-			}
-		}
-	}
-	return longest
 }

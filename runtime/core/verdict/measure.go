@@ -8,7 +8,6 @@ import (
 	"hash"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
@@ -68,7 +68,7 @@ func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
 	}
 	before.Disown(w.Stdout)
 	before.Disown(w.Stderr)
-	in := recognise(withInheritedOptions(c))
+	in := testrun.RecogniseIn(c.Argv, c.Env)
 	in.Dir = place.Dir
 	result := describe(before, in)
 
@@ -99,7 +99,7 @@ func bind(result *record.CommandResult, before string, after *workspace.Version,
 }
 
 // execute runs a command and fills in how it ended.
-func execute(w *env.Writer, c Command, in Invocation, result *record.CommandResult) error {
+func execute(w *env.Writer, c Command, in testrun.Invocation, result *record.CommandResult) error {
 	run, stdout, stderr := c.Command, sha256.New(), sha256.New()
 	run.Argv, run.Dir, run.MaxOutput = slices.Concat(c.Wrapper, c.Argv), in.Dir, policy.SearchedOutputBytes
 	run.Timeout = cmp.Or(c.Timeout, policy.CheckTimeout)
@@ -155,22 +155,4 @@ func startAdvice(argv []string, cause error) string {
 	default:
 		return "install the program or correct its name"
 	}
-}
-
-// withInheritedOptions puts a variable such as GOFLAGS=-run=X before the words, when it narrows the run.
-func withInheritedOptions(c Command) []string {
-	runner := recognise(c.Argv).Runner
-	if runner == nil || runner.OptionsVariable == "" {
-		return c.Argv
-	}
-	environment := c.Env
-	if environment == nil {
-		environment = os.Environ()
-	}
-	for _, variable := range environment {
-		if strings.HasPrefix(variable, runner.OptionsVariable+"=") && variableNarrows(runner, variable) {
-			return append([]string{variable}, c.Argv...)
-		}
-	}
-	return c.Argv
 }

@@ -8,6 +8,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
@@ -97,11 +98,11 @@ func Observe(w *env.Writer, o Observation) error {
 
 type treeInvocations struct {
 	place       workspace.Place
-	invocations []Invocation
+	invocations []testrun.Invocation
 }
 
 // byTree groups invocations: one line can visit several repositories.
-func byTree(invocations []Invocation) ([]treeInvocations, error) {
+func byTree(invocations []testrun.Invocation) ([]treeInvocations, error) {
 	var trees []treeInvocations
 	for _, in := range invocations {
 		place, err := workspace.Locate(in.Dir)

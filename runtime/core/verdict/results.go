@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,18 +9,19 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
 
 // commandID is equal for runs of the same command in the same folder of a tree.
-func commandID(place workspace.Place, in Invocation) string {
-	return codec.Digest(place.Rel(in.Dir) + "\x00" + in.identity)[:24]
+func commandID(place workspace.Place, in testrun.Invocation) string {
+	return codec.Digest(place.Rel(in.Dir) + "\x00" + in.Identity)[:24]
 }
 
 // describe starts the result of an invocation on a version of its tree.
-func describe(v *workspace.Version, in Invocation) *record.CommandResult {
+func describe(v *workspace.Version, in testrun.Invocation) *record.CommandResult {
 	place := v.Place
 	result := &record.CommandResult{Command: in.Line, CommandIDs: []string{commandID(place, in)}, Directory: workspace.Text(place.Rel(in.Dir))}
 	if in.Runner == nil {
@@ -31,23 +31,14 @@ func describe(v *workspace.Version, in Invocation) *record.CommandResult {
 	if len(projects) == 0 {
 		projects = []string{place.Root}
 	}
-	result.Runner, result.Kind, result.Project = in.runnerName(), in.Runner.Kind, workspace.Text(place.Rel(projects[0]))
+	result.Runner, result.Kind, result.Project = in.RunnerName(), in.Runner.Kind, workspace.Text(place.Rel(projects[0]))
 	// A run below the outermost project file, such as in one member of a workspace, covers only that part.
-	result.Whole = in.unnarrowed && in.Dir == projects[len(projects)-1] && !leavesOutTests(v, in)
-	return result
-}
-
-// leavesOutTests reports whether a project has tests beyond the folder that a run was given, or in members that it does not reach.
-func leavesOutTests(v *workspace.Version, in Invocation) bool {
-	if in.suite != "" {
-		project := v.Rel(in.Dir)
-		return v.Fingerprint == "" || v.Holding(func(file string) bool {
-			isTest := func(pattern string) bool { matches, _ := path.Match(pattern, path.Base(file)); return matches }
-			return within(file, project) && !within(file, path.Join(project, in.suite)) && slices.ContainsFunc(in.Runner.TestFiles, isTest)
-		})
+	var files testrun.Files
+	if v.Fingerprint != "" {
+		files = v.Holding
 	}
-	return in.Runner.WorkspaceSign != "" && !slices.ContainsFunc(in.args, func(arg string) bool { return lists(in.Runner.WorkspaceNeeds, arg) }) &&
-		shows(in.Dir, record.CheckHint{Files: in.Runner.ProjectFiles, Matching: in.Runner.WorkspaceSign})
+	result.Whole = in.Unnarrowed && in.Dir == projects[len(projects)-1] && !in.LeavesOutTests(place.Rel(in.Dir), files)
+	return result
 }
 
 // within reports whether a path is a folder or lies in it. Both start at the root.

@@ -10,6 +10,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
@@ -37,13 +38,11 @@ func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
 
 	q := question{fingerprint: now.Fingerprint, inGit: place.InGit(), watches: now.Watches, root: workspace.Text(place.Root), dir: place.Rel(place.Dir)}
 	for _, c := range checks.List {
-		in := recognise(c.Command)
+		in := testrun.Recognise(c.Command)
 		in.Dir = checks.Dir
 		need := requirement{name: c.Name, id: commandID(place, in), dir: workspace.Text(place.Rel(in.Dir))}
-		if in.unnarrowed && in.Runner.Kind == vocab.CommandKindTest && !slices.ContainsFunc(in.args, func(arg string) bool {
-			return isOption(arg) && !lists(in.Runner.Widening, arg) || in.Runner.Scripted
-		}) {
-			need.runner = in.runnerName()
+		if in.IsPlainTest() {
+			need.runner = in.RunnerName()
 		}
 		q.required = append(q.required, need)
 	}

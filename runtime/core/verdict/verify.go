@@ -14,6 +14,7 @@ import (
 	"omh/runtime/core/goal"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
@@ -118,7 +119,7 @@ func measureAll(w *env.Writer, commands []Command, announce bool) (*record.Verif
 	var notStarted []error
 	for i, c := range commands {
 		if announce {
-			fmt.Fprintf(w.Stderr, "[%d/%d] %s\n", i+1, len(commands), codec.OneLine(QuoteLine(c.Argv)))
+			fmt.Fprintf(w.Stderr, "[%d/%d] %s\n", i+1, len(commands), codec.OneLine(shell.Join(c.Argv)))
 		}
 		result, err := Measure(w, c)
 		switch {

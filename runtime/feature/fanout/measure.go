@@ -14,6 +14,7 @@ import (
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/proc"
 )
@@ -122,7 +123,7 @@ func firstPaths(paths []string) (shown []string) {
 
 func unitChecks(terms *record.FanoutUnit) (checks []record.DeclaredCheck) {
 	for _, line := range terms.IntegrationChecks {
-		words, _ := verdict.SplitLine(line) // Checked at prepare; no words make a check that fails.
+		words, _ := shell.Split(line) // Checked at prepare; no words make a check that fails.
 		checks = append(checks, record.DeclaredCheck{Command: words})
 	}
 	return checks
@@ -147,7 +148,7 @@ func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, checks [
 	defer c.close()
 	work.CheckConfinement = c.receipt
 	for _, declared := range checks {
-		d.progress(subject, "Checking: "+verdict.QuoteLine(declared.Command))
+		d.progress(subject, "Checking: "+shell.Join(declared.Command))
 		var output tail
 		command := verdict.Declared(declared, dir)
 		command.Wrapper, command.Env, command.Grace = c.launcher, c.env, policy.FanoutStopGrace

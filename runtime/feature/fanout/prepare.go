@@ -21,6 +21,7 @@ import (
 	"omh/runtime/core/settings"
 	"omh/runtime/core/verdict"
 	"omh/runtime/host/git"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -165,7 +166,7 @@ func checksAtHead(r *env.Reader) (lines []string, err error) {
 	}
 	checks, err := projectChecks(r.Context, repo, head.Commit)
 	for _, c := range checks {
-		lines = append(lines, verdict.QuoteLine(c.Command))
+		lines = append(lines, shell.Join(c.Command))
 	}
 	return lines, err
 }

@@ -8,7 +8,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/core/verdict"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 )
 
@@ -71,7 +71,7 @@ func tidyUnit(u *record.UnitInput) error {
 		}
 	}
 	for _, line := range u.VerificationCommands {
-		if _, err := verdict.SplitLine(line); err != nil {
+		if _, err := shell.Split(line); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"omh/generated/record"
 	"omh/runtime/core/settings"
 	"omh/runtime/core/verdict"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
@@ -75,7 +76,7 @@ func sendBack(project verdict.Checks, status *record.VerifyStatus) string {
 	var commands []string
 	for _, c := range project.List {
 		if slices.Contains(status.Missing, c.Name) {
-			commands = append(commands, "`"+record.Summary.Clean(verdict.QuoteLine(c.Command))+"`")
+			commands = append(commands, "`"+record.Summary.Clean(shell.Join(c.Command))+"`")
 		}
 	}
 	return fmt.Sprintf("[omh] The checks that %s declares have not passed on the files as they are now: %s. "+

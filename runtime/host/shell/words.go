@@ -1,17 +1,13 @@
-package verdict
+package shell
 
 import (
-	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"omh/runtime/core/workspace"
-	"omh/runtime/kit/disk"
 )
 
 // word returns a word's value or, where that depends on an expansion, its source, which no table lists.
-func (sh *shell) word(w *syntax.Word) string {
+func (sh *reader) word(w *syntax.Word) string {
 	if value, ok := sh.literal(w); ok {
 		return value
 	}
@@ -19,7 +15,7 @@ func (sh *shell) word(w *syntax.Word) string {
 }
 
 // literal returns the value of a word that the shell would only unquote.
-func (sh *shell) literal(w *syntax.Word) (string, bool) {
+func (sh *reader) literal(w *syntax.Word) (string, bool) {
 	var value strings.Builder
 	for i, part := range w.Parts {
 		switch part := part.(type) {
@@ -69,7 +65,7 @@ func unescape(text string, escapable func(byte) bool) string {
 }
 
 // variables returns assignments as NAME=value.
-func (sh *shell) variables(assigns []*syntax.Assign) []string {
+func (sh *reader) variables(assigns []*syntax.Assign) []string {
 	var variables []string
 	for _, a := range assigns {
 		if a.Name != nil && a.Value != nil {
@@ -77,21 +73,6 @@ func (sh *shell) variables(assigns []*syntax.Assign) []string {
 		}
 	}
 	return variables
-}
-
-// writesFile reports whether a redirection may write to a file of the working tree.
-func (sh *shell) writesFile(r *syntax.Redirect) bool {
-	switch r.Op {
-	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-		return false
-	default:
-		target := sh.word(r.Word)
-		if sh.dir != "" && filepath.IsAbs(target) {
-			place, err := workspace.Locate(sh.dir)
-			return err != nil || disk.Within(disk.Resolve(target), place.Root)
-		}
-		return target != "/dev/null" && (r.Op != syntax.DplOut || strings.Trim(target, "0123456789-") != "")
-	}
 }
 
 // runsCommand reports whether a word holds $(...) or <(...).
@@ -104,4 +85,12 @@ func runsCommand(w *syntax.Word) (found bool) {
 		return !found
 	})
 	return found
+}
+
+func (sh *reader) words(args []*syntax.Word) []string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = sh.word(arg)
+	}
+	return words
 }

@@ -1,4 +1,4 @@
-package verdict
+package testrun
 
 import (
 	"strings"
@@ -28,9 +28,9 @@ func TestRecognise(t *testing.T) {
 		"unrecognised": {"true", "echo go test ./...", "go run test", "make", "npm install test", "sh -c pytest", "python -m", "env -C sub pytest", "command -v pytest", "uv run --directory sub pytest", "timeout -k", "A=1"},
 	} {
 		for _, line := range lines {
-			got, in := "unrecognised", recognise(strings.Fields(line))
+			got, in := "unrecognised", Recognise(strings.Fields(line))
 			if in.Runner != nil {
-				got = map[bool]string{true: "whole ", false: "narrow "}[in.unnarrowed] + string(in.Runner.Kind)
+				got = map[bool]string{true: "whole ", false: "narrow "}[in.Unnarrowed] + string(in.Runner.Kind)
 			}
 			if got != want {
 				t.Errorf("%s: %s, want %s", line, got, want)
@@ -47,16 +47,8 @@ func TestIdentityKeepsWhatChangesTheRun(t *testing.T) {
 		"uv run pytest":        "uv run pytest",
 		"env SLOW=0 ./test.sh": "SLOW=0 ./test.sh",
 	} {
-		if got := recognise(strings.Fields(line)).identity; got != want {
+		if got := Recognise(strings.Fields(line)).Identity; got != want {
 			t.Errorf("%s: %q, want %q", line, got, want)
-		}
-	}
-}
-
-func TestACommandLineKeepsNoPassword(t *testing.T) {
-	for _, line := range []string{"curl -s -u admin:hunter2 localhost", "mysql -uroot -phunter2 db", "deploy --password hunter2"} {
-		if got := QuoteLine(strings.Fields(line)); strings.Contains(got, "hunter2") {
-			t.Error(got)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"omh/generated/vocab"
 	"omh/runtime/host/git/gittest"
+	"omh/runtime/host/shell"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -66,7 +67,7 @@ func TestWhatAZeroExitShows(t *testing.T) {
 	if got := Classify(ShellLine{Text: "pytest"}).Passed; len(got) > 0 {
 		t.Errorf("with no known folder: %+v", got)
 	}
-	if got := Classify(ShellLine{Text: "cd " + quote(project.Dir) + " && pytest"}).Passed; len(got) != 1 {
+	if got := Classify(ShellLine{Text: shell.Join([]string{"cd", project.Dir}) + " && pytest"}).Passed; len(got) != 1 {
 		t.Errorf("after a cd to an absolute path: %+v", got)
 	}
 }

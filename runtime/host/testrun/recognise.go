@@ -1,6 +1,8 @@
-package verdict
+// Package testrun knows test runners: how they are called, what they report, and which files hold their tests.
+package testrun
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +11,8 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/host/shell"
 )
 
 // An Invocation is one command in one folder, and what the tables say about it.
@@ -20,35 +24,35 @@ type Invocation struct {
 	// Runner is nil when the command is not a recognised one.
 	Runner *record.Runner
 
-	// unnarrowed says that no argument or variable limits the runner to a part of its project.
-	unnarrowed bool
-	// args are the runner's arguments, with values joined to their options.
-	args []string
-	// suite is the folder of tests that it was given, if any.
-	suite string
-	// identity is Line without the launchers and variables that do not change what is run.
-	identity string
+	// Unnarrowed says that no argument or variable limits the runner to a part of its project.
+	Unnarrowed bool
+	// Args are the runner's arguments, with values joined to their options.
+	Args []string
+	// Suite is the folder of tests that it was given, if any.
+	Suite string
+	// Identity is Line without the launchers and variables that do not change what is run.
+	Identity string
 }
 
-// recognise reads a command's words, which may start with NAME=value as in a shell.
-func recognise(words []string) Invocation {
+// Recognise reads a command's words, which may start with NAME=value as in a shell.
+func Recognise(words []string) Invocation {
 	variables, command := unwrap(words, func(l record.Launcher) bool { return l.Transparent })
 	inner, bare := unwrap(command, func(record.Launcher) bool { return true })
-	in := Invocation{Line: QuoteLine(words)}
+	in := Invocation{Line: shell.Join(words)}
 	var args []string
 	in.Runner, args = findRunner(bare)
 
 	narrows := func(variable string) bool { return variableNarrows(in.Runner, variable) }
 	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
-	in.identity = QuoteLine(slices.Concat(variables, command))
+	in.Identity = shell.Join(slices.Concat(variables, command))
 	if in.Runner != nil {
-		in.args = joinValues(in.Runner, args)
-		rest := slices.Clone(in.args)
+		in.Args = joinValues(in.Runner, args)
+		rest := slices.Clone(in.Args)
 		if i := slices.IndexFunc(rest, func(arg string) bool { return slices.Contains(in.Runner.SuiteFolders, path.Clean(arg)) }); i >= 0 {
-			in.suite = path.Clean(rest[i])
+			in.Suite = path.Clean(rest[i])
 			rest = slices.Delete(rest, i, i+1)
 		}
-		in.unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, rest) &&
+		in.Unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, rest) &&
 			(in.Runner.WholeNeeds == "" || slices.Contains(rest, in.Runner.WholeNeeds))
 	}
 	return in
@@ -56,12 +60,12 @@ func recognise(words []string) Invocation {
 
 // widening returns the arguments with which a recognised command checks more than it would without.
 func (in Invocation) widening() []string {
-	return slices.DeleteFunc(slices.Sorted(slices.Values(in.args)), func(arg string) bool { return !lists(in.Runner.Widening, arg) })
+	return slices.DeleteFunc(slices.Sorted(slices.Values(in.Args)), func(arg string) bool { return !lists(in.Runner.Widening, arg) })
 }
 
-// runnerName is equal for recognised commands whose whole runs check the same.
-func (in Invocation) runnerName() string {
-	return QuoteLine(append(strings.Fields(in.Runner.Spellings[0]), in.widening()...))
+// RunnerName is equal for recognised commands whose whole runs check the same.
+func (in Invocation) RunnerName() string {
+	return shell.Join(append(strings.Fields(in.Runner.Spellings[0]), in.widening()...))
 }
 
 // lists reports whether a table names an argument, or the option that it gives a value to.
@@ -196,4 +200,39 @@ func variableNarrows(runner *record.Runner, variable string) bool {
 		return !slices.Contains(policy.NeutralVariables, name)
 	}
 	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
+}
+
+// RecogniseIn is [Recognise] for a command that runs with an environment, or with omh's own if that is nil.
+// A variable such as GOFLAGS=-run=X becomes part of the command when it narrows the run.
+func RecogniseIn(argv, environment []string) Invocation {
+	in := Recognise(argv)
+	if in.Runner == nil || in.Runner.OptionsVariable == "" {
+		return in
+	}
+	if environment == nil {
+		environment = os.Environ()
+	}
+	for _, variable := range environment {
+		if strings.HasPrefix(variable, in.Runner.OptionsVariable+"=") && variableNarrows(in.Runner, variable) {
+			return Recognise(append([]string{variable}, argv...))
+		}
+	}
+	return in
+}
+
+// IsTest reports whether the command is a recognised one that runs tests.
+func (in Invocation) IsTest() bool {
+	return in.Runner != nil && in.Runner.Kind == vocab.CommandKindTest
+}
+
+// IsPlainTest reports whether the command runs all tests and asks for nothing more, such as a coverage threshold.
+// Any whole run of the same runner then shows as much as it does.
+func (in Invocation) IsPlainTest() bool {
+	asksMore := func(arg string) bool { return in.Runner.Scripted || isOption(arg) && !lists(in.Runner.Widening, arg) }
+	return in.IsTest() && in.Unnarrowed && !slices.ContainsFunc(in.Args, asksMore)
+}
+
+// IsInert reports whether a command is known to change no file.
+func IsInert(words []string) bool {
+	return slices.ContainsFunc(policy.InertCommands, func(inert string) bool { return startsWith(words, inert) })
 }

@@ -1,21 +1,20 @@
-package verdict
+package shell
 
 import (
 	"strings"
 
-	"omh/runtime/core/workspace"
 	"omh/runtime/kit/codec"
 )
 
-// QuoteLine joins words as a shell would need them, and takes the secrets out.
-func QuoteLine(words []string) string {
+// Join joins words as a shell would need them, and takes the secrets out.
+func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		if i > 0 && namesSecret(words[i-1]) && !isOption(word) {
 			quoted[i] = codec.Redacted
 			continue
 		}
-		quoted[i] = quote(codec.Redact(workspace.Text(word)))
+		quoted[i] = quote(codec.Redact(strings.ToValidUTF8(word, "\uFFFD")))
 	}
 	return codec.Redact(strings.Join(quoted, " "))
 }
@@ -31,3 +30,5 @@ func quote(word string) string {
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }

@@ -1,25 +1,19 @@
 package verdict
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
-	"omh/runtime/kit/codec"
-	"omh/runtime/kit/disk"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -31,9 +25,9 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 		return nil, err
 	}
 	// The root speaks for the whole tree; a subfolder only when the root shows no project.
-	dir, checks := place.Root, Propose(place.Root)
+	dir, checks := place.Root, testrun.Propose(place.Root)
 	if len(checks) == 0 {
-		if checks = Propose(place.Dir); len(checks) > 0 {
+		if checks = testrun.Propose(place.Dir); len(checks) > 0 {
 			dir = place.Dir
 		}
 	}
@@ -62,51 +56,6 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	}
 	proposal.Written, proposal.NextAction = true, "Review the file, commit it, and run `omh verify run`."
 	return proposal, nil
-}
-
-// Propose returns the checks that the files in dir show.
-func Propose(dir string) []record.DeclaredCheck {
-	var taken []record.CheckHint
-	var checks []record.DeclaredCheck
-	for _, hint := range policy.CheckHints {
-		sameKind := func(t record.CheckHint) bool { return t.Kind == hint.Kind }
-		covered := slices.ContainsFunc(taken, func(t record.CheckHint) bool {
-			return sameKind(t) && (t.Toolchain == "" || t.Toolchain == hint.Toolchain)
-		})
-		if covered || !shows(dir, hint) {
-			continue
-		}
-		name := string(hint.Kind)
-		if slices.ContainsFunc(taken, sameKind) {
-			name += "-" + hint.Toolchain
-		}
-		taken, checks = append(taken, hint), append(checks, record.DeclaredCheck{Name: name, Command: strings.Fields(hint.Command)})
-	}
-	// A lint alone would make an untested tree read as verified.
-	if !slices.ContainsFunc(taken, func(t record.CheckHint) bool { return t.Kind == vocab.CommandKindTest }) {
-		return nil
-	}
-	return checks
-}
-
-func shows(dir string, hint record.CheckHint) bool {
-	if hint.Beside != "" && !workspace.HoldsAny(dir, hint.Beside) {
-		return false
-	}
-	var present []string
-	for _, pattern := range hint.Files {
-		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails only for a malformed pattern
-		present = append(present, names...)
-	}
-	return slices.ContainsFunc(present, func(name string) bool {
-		if hint.Matching == "" {
-			return true
-		}
-		data, _ := disk.Head(filepath.Join(dir, name), policy.InputBytes)
-		text, err := codec.ReadText(codec.TextReader(bytes.NewReader(data)), policy.InputBytes)
-		return err == nil && regexp.MustCompile(hint.Matching).MatchString(text) &&
-			(hint.Unless == "" || !regexp.MustCompile(hint.Unless).MatchString(text))
-	})
 }
 
 // formatChecks puts each check on a line, for the people who will edit the file.

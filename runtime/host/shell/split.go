@@ -1,4 +1,4 @@
-package verdict
+package shell
 
 import (
 	"fmt"
@@ -10,9 +10,9 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// SplitLine returns the words of a command line that needs no shell but for its quotes. It
+// Split returns the words of a command line that needs no shell but for its quotes. It
 // refuses any other, which would otherwise run as something that its author did not mean.
-func SplitLine(text string) ([]string, error) {
+func Split(text string) ([]string, error) {
 	refusal := fmt.Errorf("the command %s is not one program with plain arguments, and no shell reads it; quote the argument, or write sh -c '...'", codec.Quote(text))
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil || len(file.Stmts) != 1 {
@@ -23,7 +23,7 @@ func SplitLine(text string) ([]string, error) {
 	if !ok || len(call.Args) == 0 || statement.Negated || statement.Background || len(statement.Redirs) > 0 {
 		return nil, refusal
 	}
-	var sh shell
+	var sh reader
 	var words []string
 	add := func(prefix string, w *syntax.Word) {
 		value, plain := "", true
