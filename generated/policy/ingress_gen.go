@@ -6,12 +6,12 @@ import "omh/generated/record"
 
 // EventFields: Where Discord, Slack, Telegram, GitHub and generic events keep the message and its ids.
 var EventFields = []record.EventField{
-	{Key: "text", Paths: []string{"message.content", "message.text", "event.text", "body.text", "body.content", "data.text", "data.content", "content", "text", "prompt", "input", "message", "d.content", "event.message.text", "edited_message.text", "channel_post.text", "message.caption", "edited_message.caption", "channel_post.caption", "comment.body", "review.body", "issue.title", "pull_request.title"}},
-	{Key: "source_event_id", Paths: []string{"id", "event_id", "update_id", "message.id", "message.message_id", "event.id", "event.client_msg_id", "d.id", "event.ts", "comment.id", "review.id", "issue.id", "pull_request.id"}},
-	{Key: "channel_ref", Paths: []string{"channel", "channel_id", "message.channel", "message.chat.id", "edited_message.chat.id", "channel_post.chat.id", "event.channel", "channel.id", "message.channel_id", "d.channel_id", "repository.full_name"}},
-	{Key: "user_ref", Paths: []string{"user", "user_id", "author.id", "message.author.id", "message.from.id", "edited_message.from.id", "channel_post.from.id", "event.user", "user.id", "d.author.id", "sender.login"}},
-	{Key: "thread_ref", Paths: []string{"thread_ref", "thread.id", "message.thread_ts", "event.thread_ts", "thread_ts", "message.message_thread_id"}},
-	{Key: "target_ref", Paths: []string{"target_ref", "target.id", "workspace.id", "team.id", "guild_id", "team_id", "d.guild_id"}},
+	{Key: "text", Paths: []string{"message.content", "message.text", "event.text", "data.text", "data.content", "content", "text", "prompt", "input", "message", "event.message.text", "edited_message.text", "channel_post.text", "edited_channel_post.text", "business_message.text", "edited_business_message.text", "message.caption", "edited_message.caption", "channel_post.caption", "edited_channel_post.caption", "business_message.caption", "edited_business_message.caption", "caption", "data.options.value", "data.options.options.value", "data.options.options.options.value", "data.components.components.value", "data.components.component.value", "options.data.value", "options._hoistedOptions.value", "comment.body", "review.body", "issue.title", "pull_request.title"}},
+	{Key: "source_event_id", Paths: []string{"id", "event_id", "update_id", "message.id", "message.message_id", "edited_message.message_id", "channel_post.message_id", "edited_channel_post.message_id", "business_message.message_id", "edited_business_message.message_id", "message_id", "event.id", "event.client_msg_id", "client_msg_id", "event.ts", "ts", "trigger_id", "comment.id", "review.id", "issue.id", "pull_request.id"}},
+	{Key: "channel_ref", Paths: []string{"channel", "channel_id", "channelId", "message.channel", "message.chat.id", "edited_message.chat.id", "channel_post.chat.id", "edited_channel_post.chat.id", "business_message.chat.id", "edited_business_message.chat.id", "chat.id", "event.channel", "channel.id", "message.channel_id", "message.channelId", "message.channel.id", "chat_id", "peer_id.user_id", "peer_id.chat_id", "peer_id.channel_id", "repository.full_name"}},
+	{Key: "user_ref", Paths: []string{"user", "user_id", "author.id", "authorId", "message.author.id", "message.authorId", "message.from.id", "message.from_user.id", "message.sender_chat.id", "edited_message.from.id", "edited_message.from_user.id", "edited_message.sender_chat.id", "channel_post.from.id", "channel_post.from_user.id", "channel_post.sender_chat.id", "edited_channel_post.from.id", "edited_channel_post.from_user.id", "edited_channel_post.sender_chat.id", "business_message.from.id", "business_message.from_user.id", "business_message.sender_chat.id", "edited_business_message.from.id", "edited_business_message.from_user.id", "edited_business_message.sender_chat.id", "from.id", "from_user.id", "sender_chat.id", "event.user", "event.message.user", "message.user", "member.user.id", "user.id", "from_id.user_id", "sender.login"}},
+	{Key: "thread_ref", Paths: []string{"thread_ref", "thread.id", "message.thread_ts", "event.thread_ts", "event.message.thread_ts", "thread_ts", "message.message_thread_id", "edited_message.message_thread_id", "channel_post.message_thread_id", "edited_channel_post.message_thread_id", "business_message.message_thread_id", "edited_business_message.message_thread_id", "message_thread_id"}},
+	{Key: "target_ref", Paths: []string{"target_ref", "target.id", "workspace.id", "team.id", "guild_id", "guildId", "team_id", "team", "business_message.business_connection_id", "edited_business_message.business_connection_id", "business_connection_id"}},
 	{Key: "timestamp", Paths: []string{"timestamp"}},
 	{Key: "project_ref", Paths: []string{"project_ref"}},
 	{Key: "agent_ref", Paths: []string{"agent_ref"}},
@@ -19,4 +19,24 @@ var EventFields = []record.EventField{
 	{Key: "workflow_ref", Paths: []string{"workflow_ref"}},
 	{Key: "executor_ref", Paths: []string{"executor_ref"}},
 	{Key: "render_profile", Paths: []string{"render_profile"}},
+}
+
+// EventEnvelopes: The keys under which Slack's Socket Mode, Discord's gateway and bot libraries wrap a
+// whole event.
+var EventEnvelopes = []string{
+	"payload",
+	"d",
+	"body",
+	"update",
+}
+
+// ButtonPressPaths: The paths that only the press of a button has. The text in such an event is the
+// bot's own card.
+var ButtonPressPaths = []string{
+	"data.component_type",
+	"componentType",
+	"actions.action_id",
+	"actions.name",
+	"callback_query.id",
+	"chat_instance",
 }

@@ -8,7 +8,7 @@ import "omh/runtime/kit/codec"
 type EventField struct {
 	// "text", or a key of SourceMetadata.
 	Key string `json:"key"`
-	// Dotted paths, tried in order.
+	// Dotted paths, tried in order. A path passes through a list to each of its items.
 	Paths []string `check:"default" json:"paths"`
 }
 

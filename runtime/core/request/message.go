@@ -32,28 +32,19 @@ func Given(in record.MessageInput) bool { return in.Message != "" || in.Stdin ||
 
 // Read returns the message that the arguments give. Standard input can be read only once.
 func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta record.MessageMeta) (Message, error) {
-	m := Message{Source: cmp.Or(source, vocab.SourceGeneric)}
-	var err error
-	switch {
-	case !Given(in):
-		err = errors.New("no message was given; pass it as words or with --stdin")
-	case in.Stdin && in.EventJSON != "", in.Message != "" && (in.Stdin || in.EventJSON != ""):
-		err = errors.New("the message was given in two ways; use only one of words, --stdin and --event-json")
-	case in.Stdin:
-		m.Text, err = readLeniently(r, "-")
-	case in.EventJSON != "":
-		if m.Text, err = readLeniently(r, in.EventJSON); err == nil {
-			m.Text, m.Metadata, err = ParseEvent(m.Text)
-		}
-	case len(in.Message) > policy.InputBytes:
-		err = fmt.Errorf("the message is larger than the limit of %d bytes; send the request without what is pasted", policy.InputBytes)
-	default:
-		m.Text = in.Message
-	}
+	text, err := givenText(r, in)
 	if err != nil {
 		return Message{}, err
 	}
-	if m.Text = Normal(m.Text); m.Text == "" {
+	m := Message{Source: cmp.Or(source, vocab.SourceGeneric)}
+	if in.EventJSON != "" {
+		text, m.Metadata, err = ParseEvent(text)
+		if err != nil {
+			return Message{}, err
+		}
+	}
+	m.Text = Normal(text)
+	if m.Text == "" {
 		return Message{}, errors.New("the message is empty; say what you want done")
 	}
 	ids := &m.Metadata.MessageMeta
@@ -61,6 +52,25 @@ func Read(r *env.Reader, in record.MessageInput, source vocab.Source, meta recor
 	ids.ChannelRef = cmp.Or(meta.ChannelRef, ids.ChannelRef)
 	ids.UserRef = cmp.Or(meta.UserRef, ids.UserRef)
 	return m, nil
+}
+
+// givenText returns the words, the standard input or the event, whichever one was given.
+func givenText(r *env.Reader, in record.MessageInput) (string, error) {
+	switch {
+	case !Given(in):
+		return "", errors.New("no message was given; pass it as words or with --stdin")
+	case in.Stdin && in.EventJSON != "", in.Message != "" && (in.Stdin || in.EventJSON != ""):
+		return "", errors.New("the message was given in two ways; use only one of words, --stdin and --event-json")
+	case in.Stdin:
+		return readLeniently(r, "-")
+	case in.EventJSON != "":
+		return readLeniently(r, in.EventJSON)
+	case len(in.Message) > policy.InputBytes:
+		return "", fmt.Errorf(
+			"the message is larger than the limit of %d bytes; send the request without what is pasted",
+			policy.InputBytes)
+	}
+	return in.Message, nil
 }
 
 // readLeniently allows bytes that are not text: people paste logs, and platforms cut a message inside a character.
@@ -100,7 +110,11 @@ func (m Message) ThreadKey(runID string) string {
 	if last == "" {
 		last = m.Digest()[:12]
 	}
-	parts := []string{string(m.Source), cmp.Or(meta.ChannelRef, "channel"), last}
+	channel := cmp.Or(meta.ChannelRef, "channel")
+	if meta.ChannelRef == "" && meta.UserRef != "" { // two people's direct messages may have the same text and id
+		channel = "user-" + codec.Digest(meta.UserRef)[:12]
+	}
+	parts := []string{string(m.Source), channel, last}
 	// Two agents in one channel see the same event and must not share its session.
 	if scope := []string{meta.TargetRef, meta.AgentRef, meta.RuntimeRef}; cmp.Or(scope...) != "" {
 		parts = slices.Insert(parts, 2, "target-"+codec.Digest(strings.Join(scope, "\n"))[:12])

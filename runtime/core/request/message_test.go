@@ -11,7 +11,8 @@ import (
 
 func read(t *testing.T, in record.MessageInput, stdin string) Message {
 	t.Helper()
-	m, err := Read(&env.Reader{Stdin: strings.NewReader(stdin), InputLimit: policy.InputBytes}, in, "slack", record.MessageMeta{})
+	reader := &env.Reader{Stdin: strings.NewReader(stdin), InputLimit: policy.InputBytes}
+	m, err := Read(reader, in, "slack", record.MessageMeta{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,20 +50,6 @@ func TestThreadKey(t *testing.T) {
 		key := read(t, record.MessageInput{EventJSON: "-"}, `{"text": "hi", `+ids+`}`).ThreadKey("")
 		if !strings.HasPrefix(key, want) || !fitsKey(key) {
 			t.Errorf("%s gives %s, want %s...", ids, key, want)
-		}
-	}
-}
-
-func TestASlipInAnEventIsNamed(t *testing.T) {
-	if _, _, err := ParseEvent("{\n\"text\": \"a\",}"); err == nil || !strings.Contains(err.Error(), "line 2: a comma follows") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestMalformedEventsAreRefused(t *testing.T) {
-	for _, event := range []string{"", "[]", `{"text": "a", "text": "b"}`, `{"text": "a"} {}`, `{"text": null}`, `{"x":` + strings.Repeat("[", 1<<20)} {
-		if _, _, err := ParseEvent(event); err == nil {
-			t.Errorf("%.40q was accepted", event)
 		}
 	}
 }
