@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 4c3b02ebae610cd4f8f01c7ecd685f9b26e64332a0af975b4c70ffb3faf7904a
+// Inputs: 67f8c34adf6448e4e0ba147dabc07e75f01ab0171da1d47bd34cb6d59b10efba
 // Model:  1f4987fc8055538de7935186b377396ae36425ed52f0904097f970165f1f1366
 
 // Model is read in place by match.Open.

@@ -2,6 +2,8 @@ package router
 
 import (
 	"fmt"
+	"go/scanner"
+	"go/token"
 	"io/fs"
 	"strconv"
 	"strings"
@@ -64,11 +66,28 @@ func inputDigest(spec *ir.Spec, repo fs.FS) string {
 		names, _ := fs.Glob(repo, pattern) // the patterns are well formed
 		for _, name := range names {
 			if code, err := fs.ReadFile(repo, name); err == nil && !strings.HasSuffix(name, "_test.go") {
-				parts = append(parts, string(code))
+				parts = append(parts, goTokens(code)...)
 			}
 		}
 	}
 	return codec.Digest(strings.Join(parts, "\x00"))
+}
+
+// goTokens returns the words and symbols of Go source. It leaves out comments, and the separators that come and go
+// when lines are wrapped, so that neither makes the model train again.
+func goTokens(code []byte) []string {
+	var lexer scanner.Scanner
+	lexer.Init(token.NewFileSet().AddFile("", -1, len(code)), code, nil, 0)
+	var tokens []string
+	for {
+		switch _, kind, literal := lexer.Scan(); kind {
+		case token.EOF:
+			return tokens
+		case token.SEMICOLON, token.COMMA:
+		default:
+			tokens = append(tokens, kind.String()+literal)
+		}
+	}
 }
 
 // InputOf gathers the spec's examples and lexicon.

@@ -142,3 +142,13 @@ func BenchmarkTrain(b *testing.B) {
 		mustTrain(b, in)
 	}
 }
+
+func TestCommentsAndLayoutDoNotRetrain(t *testing.T) {
+	tokens := goTokens([]byte("package p\nvar x = f(1, 2)\n"))
+	if wrapped := goTokens([]byte("// Why.\npackage p\n\nvar x = f(\n\t1, // one\n\t2,\n)\n")); !slices.Equal(tokens, wrapped) {
+		t.Errorf("%q differs from %q", wrapped, tokens)
+	}
+	if slices.Equal(tokens, goTokens([]byte("package p\nvar x = f(1, 3)\n"))) {
+		t.Error("a changed number is not seen")
+	}
+}
