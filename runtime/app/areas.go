@@ -12,7 +12,6 @@ import (
 	"omh/runtime/core/models"
 	"omh/runtime/core/plan"
 	"omh/runtime/core/retention"
-	"omh/runtime/core/router"
 	"omh/runtime/core/verdict"
 	"omh/runtime/feature/chat"
 	"omh/runtime/feature/deliverable"
@@ -22,6 +21,7 @@ import (
 	"omh/runtime/feature/install"
 	"omh/runtime/feature/learning"
 	"omh/runtime/feature/loop"
+	"omh/runtime/feature/route"
 	"omh/runtime/feature/schema"
 	"omh/runtime/feature/settings"
 	"omh/runtime/feature/status"
@@ -76,7 +76,7 @@ func (areas) Models() op.ModelsHandler { return models.Area{} }
 
 func (areas) Plan() op.PlanHandler { return plan.Area{} }
 
-func (areas) Route() op.RouteHandler { return router.Area{} }
+func (areas) Route() op.RouteHandler { return route.Area{} }
 
 func (areas) Safety() op.SafetyHandler { return gate.Area{} }
 

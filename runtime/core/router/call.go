@@ -44,7 +44,7 @@ func readCall(text string) call {
 		return readBanner(rest)
 	}
 	c := call{request: withoutMentions(text)}
-	start := opening(c.request)
+	start := Opening(c.request)
 	if kind, _ := maintenance(start); kind != nil {
 		c.skill, c.name = skills.Lookup(kind.Rail), "omh"
 	} else if strings.HasPrefix(start, "$") || strings.HasPrefix(start, "/") {
@@ -55,14 +55,14 @@ func readCall(text string) call {
 	return c
 }
 
-// opening returns the start of a message's first line.
-func opening(text string) string {
-	line, _, _ := strings.Cut(head(text, openingBytes), "\n")
+// Opening returns the start of a message's first line.
+func Opening(text string) string {
+	line, _, _ := strings.Cut(Head(text, openingBytes), "\n")
 	return line
 }
 
-// head returns at most the first limit bytes of text, in whole characters.
-func head(text string, limit int) string {
+// Head returns at most the first limit bytes of text, in whole characters.
+func Head(text string, limit int) string {
 	return strings.ToValidUTF8(text[:min(limit, len(text))], "")
 }
 
@@ -74,7 +74,7 @@ func readBanner(text string) call {
 	} else {
 		_, c.request, _ = strings.Cut(text, bundleInstruction)
 	}
-	invoked, _, _ := strings.Cut(opening(text), `"`)
+	invoked, _, _ := strings.Cut(Opening(text), `"`)
 	for name := range strings.FieldsSeq(invoked) {
 		name = strings.TrimPrefix(name, "/")
 		if skill := skills.Lookup(name); skill != nil && skill.Display == name {

@@ -8,8 +8,8 @@ import (
 	"omh/generated/vocab"
 )
 
-// hinted returns the workflows worth naming: none for a fallback, and more than one only when the choice is open.
-func hinted(route *record.Route, most int) []record.Recommendation {
+// Hinted returns the workflows worth naming: none for a fallback, and more than one only when the choice is open.
+func Hinted(route *record.Route, most int) []record.Recommendation {
 	var found []record.Recommendation
 	for i, candidate := range route.Recommendations {
 		open := route.Action == vocab.RouteActionClarify || route.Ambiguous
@@ -21,11 +21,11 @@ func hinted(route *record.Route, most int) []record.Recommendation {
 	return found
 }
 
-// Hint returns the text to add to a model's context for a routed message, or "" when there is nothing
+// HintText returns the text to add to a model's context for a routed message, or "" when there is nothing
 // to say. It names at most the given number of workflows, fits policy.RouteHintBytes, and is made of
 // the catalog's words alone, so a message cannot speak through it.
-func Hint(route *record.Route, most int) string {
-	candidates := hinted(route, most)
+func HintText(route *record.Route, most int) string {
+	candidates := Hinted(route, most)
 	switch {
 	case len(candidates) == 0 && route.Clarification != "":
 		return "[omh] " + route.RoutingInstruction

@@ -14,7 +14,7 @@ import (
 
 // LanguageOf returns the language of a message's first line, which is English when nothing says otherwise.
 func LanguageOf(text string) vocab.Language {
-	line := norm.NFC.String(opening(text)) // macOS may give a letter and its accent apart
+	line := norm.NFC.String(Opening(text)) // macOS may give a letter and its accent apart
 	votes := map[vocab.Language]int{}
 	for _, r := range line {
 		switch {

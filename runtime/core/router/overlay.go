@@ -84,7 +84,7 @@ func (r *Router) followOverlay(route *record.Route, text string, called call) {
 		return
 	}
 	skill := skills.Lookup(learned.Workflow)
-	if skill == nil || !r.on(skill) && skill.Name != HomeSkill {
+	if skill == nil || !r.On(skill) && skill.Name != HomeSkill {
 		return
 	}
 	route.Reason, route.Clarification = "The message is like one whose route was approved as "+learned.CandidateID+".", ""

@@ -1,5 +1,5 @@
-// Package router decides which workflow a message asks for, and shows the catalogs built on the
-// skills. Every surface uses the one Router: calls by name go by rule, and the rest to a model.
+// Package router decides which workflow a message asks for.
+// Every surface uses the one Router: calls by name go by rule, and the rest to a model.
 package router
 
 import (
@@ -100,7 +100,7 @@ func (r *Router) Decide(text string, options Options) *record.Route {
 	case called.foreign:
 		route.Action, route.Reason = vocab.RouteActionFallback, "The user has loaded a skill that is not omh's."
 	default:
-		route.Recommendations = r.recommend(called, max(limit, choices), r.on)
+		route.Recommendations = r.recommend(called, max(limit, choices), r.On)
 		r.choose(route)
 		r.followOverlay(route, text, called)
 	}
@@ -109,20 +109,22 @@ func (r *Router) Decide(text string, options Options) *record.Route {
 	return route
 }
 
-func (r *Router) on(skill *record.Skill) bool { return settings.Enabled(r.settings, skill) }
+// On reports whether the user's settings leave a skill on.
+func (r *Router) On(skill *record.Skill) bool { return settings.Enabled(r.settings, skill) }
 
 func (r *Router) answerCall(route *record.Route, called call) {
 	route.Explicit = true
-	if !r.on(called.skill) {
+	if !r.On(called.skill) {
 		route.Action, route.Reason = vocab.RouteActionFallback, "The message calls a skill that is off."
-		route.Clarification = switchOn(called.skill)
+		route.Clarification = HowToSwitchOn(called.skill)
 		return
 	}
 	route.Action, route.Reason = vocab.RouteActionDispatch, "The message calls "+called.skill.Name+" by name."
 	route.Recommendations = []record.Recommendation{recommendation(called.skill, 100, vocab.ConfidenceHigh, []string{called.name})}
 }
 
-func switchOn(skill *record.Skill) string {
+// HowToSwitchOn is the answer to a request for a skill that is off.
+func HowToSwitchOn(skill *record.Skill) string {
 	return fmt.Sprintf("%s is off; `omh skill enable %[1]s` switches it on", skill.Name)
 }
 
@@ -188,7 +190,7 @@ func (r *Router) choose(route *record.Route) {
 	case atLeast(best.Confidence, vocab.ConfidenceMedium):
 		route.Action, route.Reason = vocab.RouteActionClarify, "The request does not say enough to choose a workflow."
 		route.Clarification = "Which do you mean: " + strings.Join(names(route.Recommendations), ", ") + ", or none of them?"
-	case slices.ContainsFunc(catalog.Skills, func(skill record.Skill) bool { return !r.on(&skill) }):
+	case slices.ContainsFunc(catalog.Skills, func(skill record.Skill) bool { return !r.On(&skill) }):
 		route.Action, route.Reason = vocab.RouteActionFallback, "No skill that is on fits the message; `omh skill list` shows those that are off."
 	default:
 		route.Action, route.Reason = vocab.RouteActionFallback, "The message needs no workflow."
@@ -236,7 +238,24 @@ func complete(route *record.Route) {
 	}
 }
 
-// prompt returns a route's template with the message in it.
-func prompt(route *record.Route, text string) string {
-	return strings.TrimSuffix(route.RoutingPromptTemplate, request.Placeholder) + text
+// partScore is what a part of a sentence must score: cut from its context, it misleads more than a whole message.
+const partScore = 35
+
+// SkillForPart returns the skill, on or off, that one part of a longer request asks for, or nil.
+func (r *Router) SkillForPart(part string) *record.Skill {
+	called := readCall(part)
+	if called.skill != nil {
+		return called.skill
+	}
+	if learned := r.learnedSkill(part, called); learned != nil {
+		if learned.Name == HomeSkill {
+			return nil
+		}
+		return learned
+	}
+	best := r.recommend(called, 1, func(*record.Skill) bool { return true })[0]
+	if best.Confidence != vocab.ConfidenceHigh || best.Score < partScore {
+		return nil
+	}
+	return skills.Lookup(best.Skill)
 }

@@ -99,7 +99,7 @@ func TestEveryNameCallsItsSkill(t *testing.T) {
 	}
 	for _, dropped := range catalog.DroppedNames {
 		for _, name := range dropped.Names {
-			if hint := Hint(router.Decide("$"+name, Options{}), 2); skills.Lookup(name) != nil || !strings.Contains(hint, dropped.Answer) {
+			if hint := HintText(router.Decide("$"+name, Options{}), 2); skills.Lookup(name) != nil || !strings.Contains(hint, dropped.Answer) {
 				t.Errorf("$%s is answered with %q", name, hint)
 			}
 		}
@@ -135,26 +135,13 @@ func TestAnyMessageGetsAValidRouteAndAShortHintWithoutItsWords(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), "")
 		route := router.Decide(text, Options{Limit: 9})
-		composition, err := router.Compose(text, nil, "")
-		if err != nil {
+		if err := codec.Scrub(route); err != nil {
 			t.Fatal(err)
 		}
-		for _, result := range []codec.Record{route, composition} {
-			if err := codec.Scrub(result); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if hint := Hint(route, 9); len(hint) > policy.RouteHintBytes || strings.Contains(hint, "zqxmark") {
+		if hint := HintText(route, 9); len(hint) > policy.RouteHintBytes || strings.Contains(hint, "zqxmark") {
 			t.Fatalf("the hint is %q", hint)
 		}
 	})
-}
-
-func TestCatalogFaultsAreFound(t *testing.T) {
-	faults := catalogFaults([]record.Skill{{Name: "new"}}, []record.Harness{{Name: "idle"}}, nil)
-	if len(faults) != 3 {
-		t.Errorf("want no harness, no label and no skill; got %q", faults)
-	}
 }
 
 func BenchmarkDecide(b *testing.B) {

@@ -28,7 +28,7 @@ func maintenance(text string) (kind *record.TaskKind, command string) {
 
 // taskCard returns the card of the task that a request opens with, or nil.
 func taskCard(request string) *record.TaskCard {
-	text := match.Normalize(opening(request))
+	text := match.Normalize(Opening(request))
 	if kind, command := maintenance(text); kind != nil {
 		card := &record.TaskCard{TaskOutline: kind.TaskOutline}
 		card.NextAction += "_" + command

@@ -62,7 +62,7 @@ func hint(r *env.Reader, message string) (string, error) {
 	if workflow := steering(r); workflow != nil {
 		return fmt.Sprintf("[omh] This chat is in the workflow %s. Carry on with it, unless the user has turned to something else.", workflow.Display), nil
 	}
-	return router.Hint(routed, policy.HintedWorkflows), nil
+	return router.HintText(routed, policy.HintedWorkflows), nil
 }
 
 // steering returns the workflow that the calling chat owns, if it was touched lately. State that cannot be read steers nothing.

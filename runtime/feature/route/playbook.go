@@ -1,4 +1,4 @@
-package router
+package route
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/router"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/env"
 )
@@ -69,11 +70,11 @@ func matchPlaybooks(candidates []record.Recommendation) []record.PlaybookMatch {
 
 // PlaybookRecommend implements op.RouteHandler.
 func (Area) PlaybookRecommend(r *env.Reader, args *op.PlaybookRecommendArgs) (*record.PlaybookMatches, error) {
-	router, message, err := begin(r, record.MessageInput{Message: args.Task}, "", record.MessageMeta{})
+	routes, message, err := begin(r, record.MessageInput{Message: args.Task}, "", record.MessageMeta{})
 	if err != nil {
 		return nil, err
 	}
-	found := matchPlaybooks(router.Decide(message.Text, Options{Limit: playbookEvidence}).Recommendations)
+	found := matchPlaybooks(routes.Decide(message.Text, router.Options{Limit: playbookEvidence}).Recommendations)
 	return &record.PlaybookMatches{Query: excerpt(message.Text), Recommendations: found[:min(args.Limit, len(found))]}, nil
 }
 

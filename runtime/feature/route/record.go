@@ -1,4 +1,4 @@
-package router
+package route
 
 import (
 	"errors"
@@ -13,8 +13,8 @@ import (
 	"omh/runtime/kit/env"
 )
 
-// Record begins a run with the decision that routed a message. It keeps the message's digest and none of its words.
-func Record(w *env.Writer, route *record.Route, message request.Message) (*record.RecordedRoute, error) {
+// recordRoute begins a run with the decision that routed a message. It keeps the message's digest and none of its words.
+func recordRoute(w *env.Writer, route *record.Route, message request.Message) (*record.RecordedRoute, error) {
 	recorded := &record.RecordedRoute{
 		Run: record.Run{
 			Skill: route.SelectedSkill, Harness: route.SelectedHarness, Status: vocab.RunStatusStarted,

@@ -1,4 +1,4 @@
-package router
+package route
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"omh/generated/catalog"
 	"omh/generated/op"
 	"omh/generated/record"
+	"omh/generated/router"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -53,11 +54,11 @@ func (Area) HarnessInspect(_ *env.Reader, args *op.HarnessInspectArgs) (*record.
 
 // HarnessValidate implements op.RouteHandler.
 func (Area) HarnessValidate(*env.Reader, *op.HarnessValidateArgs) (*record.CatalogValidation, error) {
-	router, err := New(nil)
+	model, err := match.Open(router.Model)
 	if err != nil {
 		return nil, err
 	}
-	faults := catalogFaults(catalog.Skills, catalog.Harnesses, router.model.Rank("").Candidates)
+	faults := catalogFaults(catalog.Skills, catalog.Harnesses, model.Rank("").Candidates)
 	counts := record.CatalogCounts{Harnesses: len(catalog.Harnesses), Skills: len(catalog.Skills)}
 	return &record.CatalogValidation{OK: len(faults) == 0, Counts: counts, Errors: faults}, env.Verdict(len(faults) == 0)
 }

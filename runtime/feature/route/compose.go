@@ -1,4 +1,4 @@
-package router
+package route
 
 import (
 	"cmp"
@@ -11,12 +11,9 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/skills"
+	"omh/runtime/core/router"
 	"omh/runtime/kit/codec"
 )
-
-// partScore is what a part of a sentence must score: cut from its context, it misleads more than a whole message.
-const partScore = 35
 
 // An outcome is a skill that some parts of a request ask for.
 type outcome struct {
@@ -26,7 +23,7 @@ type outcome struct {
 
 // splitRequest cuts the first paragraph of a request at the words that join clauses, outside quotations.
 func splitRequest(text string) []string {
-	text, _, _ = strings.Cut(head(text, policy.ComposeBytes), "\n\n")
+	text, _, _ = strings.Cut(router.Head(text, policy.ComposeBytes), "\n\n")
 	text = strings.ReplaceAll(text, "\n", "; ")
 	var parts []string
 	start, quoted := 0, false
@@ -54,22 +51,12 @@ func connectorLength(text string) int {
 }
 
 // outcomes routes each part of a request, to skills that are off too, and sorts the skills by family.
-func (r *Router) outcomes(parts []string) []outcome {
+func outcomes(r *router.Router, parts []string) []outcome {
 	var found []outcome
 	for _, part := range parts {
-		called := readCall(part)
-		skill := called.skill
-		if learned := r.learnedSkill(part, called); skill == nil && learned != nil {
-			if skill = learned; skill.Name == HomeSkill {
-				continue
-			}
-		}
+		skill := r.SkillForPart(part)
 		if skill == nil {
-			best := r.recommend(called, 1, func(*record.Skill) bool { return true })[0]
-			if best.Confidence != vocab.ConfidenceHigh || best.Score < partScore {
-				continue
-			}
-			skill = skills.Lookup(best.Skill)
+			continue
 		}
 		if at := slices.IndexFunc(found, func(o outcome) bool { return o.skill == skill }); at >= 0 {
 			found[at].parts = append(found[at].parts, part)
@@ -89,23 +76,23 @@ func spansFamilies(sorted []outcome) bool {
 	return len(sorted) > 1 && sorted[0].skill.Family != sorted[len(sorted)-1].skill.Family
 }
 
-func (r *Router) status(skill *record.Skill) vocab.CapabilityStatus {
-	if r.on(skill) {
+func status(r *router.Router, skill *record.Skill) vocab.CapabilityStatus {
+	if r.On(skill) {
 		return vocab.CapabilityStatusAvailable
 	}
 	return vocab.CapabilityStatusMissing
 }
 
-// Compose orders the workflows of a request for several outcomes. It is a pure function of its
+// compose orders the workflows of a request for several outcomes. It is a pure function of its
 // arguments, the settings and the catalog. Only a result whose state is composed has steps.
-func (r *Router) Compose(text string, constraints []string, codingOwner vocab.Executor) (*record.Composition, error) {
+func compose(r *router.Router, text string, constraints []string, codingOwner vocab.Executor) (*record.Composition, error) {
 	if codingOwner == vocab.ExecutorHermes {
 		return nil, errors.New("hermes narrates a composed workflow and cannot be its coding owner; name another executor, or choose")
 	}
 	c := &record.Composition{CodingOwner: cmp.Or(codingOwner, vocab.ExecutorChoose), Constraints: constraints, CatalogRevision: catalogRevision()}
 	c.CompositionID = "composition-" + codec.Digest(fmt.Sprintf("%s %s %q %s", c.CatalogRevision, c.CodingOwner, constraints, text))[:12]
-	parts := splitRequest(codec.Redact(head(text, 2*policy.ComposeBytes)))
-	switch found := r.outcomes(parts); {
+	parts := splitRequest(codec.Redact(router.Head(text, 2*policy.ComposeBytes)))
+	switch found := outcomes(r, parts); {
 	case len(found) == 0 && len(parts) > 1:
 		c.State, c.Reason = vocab.CompositionStateNoComposablePath, "No workflow fits any part of the request."
 	case !spansFamilies(found):
@@ -113,17 +100,17 @@ func (r *Router) Compose(text string, constraints []string, codingOwner vocab.Ex
 	default:
 		c.State, c.Reason = vocab.CompositionStateComposed, fmt.Sprintf("The request asks for %d outcomes.", len(found))
 		for _, o := range found {
-			r.addStep(c, o)
+			addStep(r, c, o)
 		}
 	}
 	return c, nil
 }
 
-func (r *Router) addStep(c *record.Composition, o outcome) {
+func addStep(r *router.Router, c *record.Composition, o outcome) {
 	family, order := catalog.Families[familyRank(o.skill)], len(c.Steps)+1
 	step := record.CompositionStep{
 		Order: order, StepID: fmt.Sprintf("step-%d", order), Owner: vocab.ExecutorHermes,
-		Capability: o.skill.Name, CapabilityFamily: family.Family, CapabilityStatus: r.status(o.skill),
+		Capability: o.skill.Name, CapabilityFamily: family.Family, CapabilityStatus: status(r, o.skill),
 		Output: family.Output, EvidenceBoundary: harnessOf(o.skill).DoneWhen,
 	}
 	if family.Delegated {
@@ -136,8 +123,8 @@ func (r *Router) addStep(c *record.Composition, o outcome) {
 		step.Inputs = append(step.Inputs, c.Steps[order-2].Output)
 	}
 	c.Steps = append(c.Steps, step)
-	if !r.on(o.skill) {
-		c.MissingCapabilities = append(c.MissingCapabilities, record.MissingCapability{Capability: o.skill.Name, Reason: switchOn(o.skill)})
+	if !r.On(o.skill) {
+		c.MissingCapabilities = append(c.MissingCapabilities, record.MissingCapability{Capability: o.skill.Name, Reason: router.HowToSwitchOn(o.skill)})
 	}
 }
 
@@ -150,20 +137,20 @@ func catalogRevision() string {
 	return codec.Digest(all.String())[:24]
 }
 
-// plan returns the order of a dispatched message's outcomes, or nil when it asks for one kind.
-func (r *Router) plan(route *record.Route, text string) *record.RoutePlan {
+// routePlan returns the order of a dispatched message's outcomes, or nil when it asks for one kind.
+func routePlan(r *router.Router, route *record.Route, text string) *record.RoutePlan {
 	parts := splitRequest(text)
 	if route.Action != vocab.RouteActionDispatch || route.Explicit || len(parts) < 2 {
 		return nil
 	}
-	found := r.outcomes(parts)
+	found := outcomes(r, parts)
 	if !spansFamilies(found) {
 		return nil
 	}
 	plan := &record.RoutePlan{PrimarySkill: found[0].skill.Display, NextAction: found[0].skill.NextAction}
 	for i, o := range found {
 		plan.Stages = slices.Compact(append(plan.Stages, o.skill.Family))
-		plan.Steps = append(plan.Steps, record.RoutePlanStep{Order: i + 1, Stage: o.skill.Family, Skill: o.skill.Name, Status: r.status(o.skill)})
+		plan.Steps = append(plan.Steps, record.RoutePlanStep{Order: i + 1, Stage: o.skill.Family, Skill: o.skill.Name, Status: status(r, o.skill)})
 	}
 	return plan
 }
