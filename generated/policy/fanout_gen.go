@@ -161,6 +161,29 @@ var PackageFolders = []string{
 	"*.egg-info",
 }
 
+// ToolOutputNames: Ignored files and folders that tools write, beside caches and installed packages.
+// They do not keep a worktree from being removed. A * stands for any text.
+var ToolOutputNames = []string{
+	"dist",
+	"coverage",
+	".cache",
+	".turbo",
+	".nuxt",
+	".svelte-kit",
+	".parcel-cache",
+	".vite",
+	".terraform",
+	"CMakeFiles",
+	".gitignore",
+	"*.egg-info",
+	"*.log",
+	"*.tsbuildinfo",
+	"*.map",
+	"*.pid",
+	".coverage.*",
+	"junit*.xml",
+}
+
 // RelocatedFiles: The files among installed packages that can hold the path of their checkout. A *
 // stands for any text.
 var RelocatedFiles = []string{

@@ -90,6 +90,14 @@ wordlists: PackageFolders: {
 	words: ["node_modules", ".venv", "venv", "vendor", "deps", "*.egg-info"]
 }
 
+wordlists: ToolOutputNames: {
+	doc: "Ignored files and folders that tools write, beside caches and installed packages. They do not keep a worktree from being removed. A * stands for any text."
+	words: strings.Fields("""
+		dist coverage .cache .turbo .nuxt .svelte-kit .parcel-cache .vite .terraform CMakeFiles .gitignore
+		*.egg-info *.log *.tsbuildinfo *.map *.pid .coverage.* junit*.xml
+		""")
+}
+
 wordlists: RelocatedFiles: {
 	doc: "The files among installed packages that can hold the path of their checkout. A * stands for any text."
 	words: strings.Fields("*/bin/* */.bin/* */Scripts/* *.pth *.egg-link */__editable__*.py */direct_url.json */pyvenv.cfg")

@@ -62,7 +62,8 @@ func (r Repo) ReadFile(ctx context.Context, revision, path string) ([]byte, erro
 	if !fs.ValidPath(path) || strings.ContainsAny(path, "\r\n") {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
 	}
-	out, err := r.git("cat-file", "--batch=%(objecttype)", "--follow-symlinks").input(commit + ":" + path + "\n").output(ctx)
+	read := r.git("cat-file", "--batch=%(objecttype)", "--follow-symlinks")
+	out, err := read.input(commit + ":" + path + "\n").output(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -83,10 +84,15 @@ func (r Repo) commitTree(ctx context.Context, tree, message string, parents ...s
 	for _, parent := range parents {
 		args = append(args, "-p", parent)
 	}
-	return r.git(args...).input(strings.TrimSpace(message)+"\n").environ(
+	return r.git(args...).input(strings.TrimSpace(message) + "\n").environ(ownIdentity()...).line(ctx)
+}
+
+// ownIdentity returns the variables that make omh the author of a commit.
+func ownIdentity() []string {
+	return []string{
 		"GIT_AUTHOR_NAME=omh", "GIT_AUTHOR_EMAIL=omh@localhost",
 		"GIT_COMMITTER_NAME=omh", "GIT_COMMITTER_EMAIL=omh@localhost",
-	).line(ctx)
+	}
 }
 
 // Remotes returns the address of each of the repository's remotes, by name: none if git cannot tell.

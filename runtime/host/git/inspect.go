@@ -20,10 +20,12 @@ func (c command) vet(ctx context.Context) error {
 	if ctx.Value(distrustKey{}) != true {
 		return nil
 	}
-	c.args, c.stdin = []string{"config", "-z", "--show-scope", "--name-only", "--list"}, ""
+	c.args = []string{"config", "-z", "--show-scope", "--name-only", "--list"}
+	c.stdin = ""
 	out, err := c.output(context.WithValue(ctx, distrustKey{}, false))
 	for pairs := fields(out); len(pairs) >= 2; pairs = pairs[2:] {
-		if scope, name := pairs[0], pairs[1]; (scope == "local" || scope == "worktree") && strings.HasPrefix(name, "filter.") {
+		scope, name := pairs[0], pairs[1]
+		if (scope == "local" || scope == "worktree") && strings.HasPrefix(name, "filter.") {
 			return fmt.Errorf("the git config of %s defines a filter, which git would run; use the terminal", c.dir)
 		}
 	}

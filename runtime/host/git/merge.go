@@ -3,63 +3,114 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// ConflictError is a merge that needs a person.
+// ConflictError is a merge that git cannot finish.
 type ConflictError struct {
-	// Commit is the revision that could not be merged into those before it.
-	Commit string
-	Paths  []string
+	Paths []string
 }
 
 func (e *ConflictError) Error() string {
-	return fmt.Sprintf("merging %s conflicts in %s", e.Commit, strings.Join(e.Paths, ", "))
+	return "the changes conflict in " + strings.Join(e.Paths, ", ")
 }
 
 // Merge merges commits into base, one after another, points a scratch branch at
-// the result and returns its id. It needs no checkout, but git 2.38 or later.
-// After a [*ConflictError] the branch is as it was.
+// the result and returns its id. After a [*ConflictError] the branch is as it was.
 func (r Repo) Merge(ctx context.Context, branch, base string, commits ...string) (string, error) {
-	tip, err := r.commitID(ctx, base)
+	merged, conflicts, err := r.Combine(ctx, base, commits...)
 	if err != nil {
 		return "", err
 	}
-	for _, commit := range commits {
-		if tip, err = r.mergeOne(ctx, tip, commit); err != nil {
-			return "", err
-		}
+	if len(conflicts) > 0 {
+		return "", &ConflictError{conflicts}
 	}
-	return tip, r.SetBranch(ctx, branch, tip)
+	return merged, r.SetBranch(ctx, branch, merged)
 }
 
-func (r Repo) mergeOne(ctx context.Context, ours, revision string) (string, error) {
+// Combine merges commits into base, one after another, and moves no branch. The files
+// that are in conflict are committed with git's conflict markers in them, and listed.
+func (r Repo) Combine(ctx context.Context, base string, commits ...string) (string, []string, error) {
+	tip, err := r.commitID(ctx, base)
+	if err != nil {
+		return "", nil, err
+	}
+	var all []string
+	for _, commit := range commits {
+		var conflicts []string
+		if tip, conflicts, err = r.mergeOne(ctx, tip, commit); err != nil {
+			return "", nil, err
+		}
+		all = append(all, conflicts...)
+	}
+	slices.Sort(all)
+	return tip, slices.Compact(all), nil
+}
+
+func (r Repo) mergeOne(ctx context.Context, ours, revision string) (commit string, conflicts []string, err error) {
 	theirs, err := r.commitID(ctx, revision)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	switch common, err := r.git("merge-base", ours, theirs).optionalLine(ctx); {
 	case err != nil:
-		return "", err
+		return "", nil, err
 	case common == theirs:
-		return ours, nil
+		return ours, nil, nil
 	case common == ours:
-		return theirs, nil
+		return theirs, nil, nil
 	}
+	tree, conflicts, err := r.mergeTrees(ctx, ours, theirs)
+	if err != nil {
+		return "", nil, err
+	}
+	commit, err = r.commitTree(ctx, tree, "Merge "+revision, ours, theirs)
+	return commit, conflicts, err
+}
 
+func (r Repo) mergeTrees(ctx context.Context, ours, theirs string) (tree string, conflicts []string, err error) {
+	const conflicted, usageError = 1, 129
 	// The output is the merged tree, then the paths in conflict.
 	out, err := r.git("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs).output(ctx)
 	result := fields(out)
 	switch {
-	case exitedWith(err, 1) && len(result) > 0:
-		return "", &ConflictError{Commit: revision, Paths: result[1:]}
-	case exitedWith(err, 129): // A usage error.
-		return "", errors.New("merging without a checkout needs git 2.38 or later; upgrade git")
-	case err != nil:
-		return "", err
+	case exitedWith(err, usageError):
+		return r.mergeInCheckout(ctx, ours, theirs)
+	case len(result) > 0 && (err == nil || exitedWith(err, conflicted)):
+		return result[0], result[1:], nil
 	}
-	return r.commitTree(ctx, result[0], "Merge "+revision, ours, theirs)
+	return "", nil, err
+}
+
+// mergeInCheckout is mergeTrees for a git before 2.38, which can merge only in a working tree.
+func (r Repo) mergeInCheckout(ctx context.Context, ours, theirs string) (tree string, conflicts []string, err error) {
+	temp, err := os.MkdirTemp("", "omh-merge-")
+	if err != nil {
+		return "", nil, err
+	}
+	path := filepath.Join(temp, "merge")
+	defer func() { err = errors.Join(err, r.DiscardCheckout(context.WithoutCancel(ctx), path), os.Remove(temp)) }()
+	if err := r.Checkout(ctx, path, ours); err != nil {
+		return "", nil, err
+	}
+	w, err := worktreeAt(path)
+	if err != nil {
+		return "", nil, err
+	}
+	merge := w.git("merge", "--no-commit", "--no-ff", "--no-verify-signatures", "--no-rerere-autoupdate", theirs)
+	failure := merge.config("rerere.enabled=false").environ(ownIdentity()...).run(ctx)
+	unmerged, err := w.git("diff", "-z", "--name-only", "--diff-filter=U").output(ctx)
+	if err != nil || failure != nil && unmerged == "" {
+		return "", nil, errors.Join(failure, err)
+	}
+	if err := w.git("add", "--update").run(ctx); err != nil {
+		return "", nil, err
+	}
+	tree, err = w.git("write-tree").line(ctx)
+	return tree, fields(unmerged), err
 }
 
 // Descends reports whether a commit is known to have another in its history.

@@ -2,11 +2,9 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"omh/runtime/kit/disk"
@@ -48,17 +46,38 @@ func (r Repo) AddWorktree(ctx context.Context, path, branch, base string) (Workt
 		return Worktree{}, err
 	}
 	if added.CommonDir != r.CommonDir || head.Branch != branch {
-		return Worktree{}, fmt.Errorf("%s already holds another checkout than the branch %s of %s; move it away", path, branch, r.Root)
+		return Worktree{}, fmt.Errorf("%s already holds another checkout than the branch %s of %s; move it away",
+			path, branch, r.Root)
 	}
 	w := Worktree{Path: added.Root, GitDir: added.GitDir, Branch: branch}
 	if disk.Taken(filepath.Join(w.GitDir, "index")) {
 		return w, nil
 	}
-	return w, w.populate(ctx)
+	return w, r.populate(ctx, w)
 }
 
-func (w Worktree) populate(ctx context.Context) error {
-	return w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD").run(ctx)
+// populate writes the files of a worktree's commit, and those of its submodules.
+func (r Repo) populate(ctx context.Context, w Worktree) error {
+	if err := r.shareKeys(w); err != nil {
+		return err
+	}
+	read := w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
+	if err := read.config("checkout.workers=0").run(ctx); err != nil { // 0 is one worker for each core.
+		return err
+	}
+	return w.fillSubmodules(ctx, r.Root, "")
+}
+
+// shareKeys lets git-crypt work in a worktree. It looks for its keys in each worktree's own git directory.
+func (r Repo) shareKeys(w Worktree) error {
+	const folder = "git-crypt"
+	link := filepath.Join(w.GitDir, folder)
+	for _, dir := range []string{r.GitDir, r.CommonDir} {
+		if keys := filepath.Join(dir, folder); disk.IsDir(keys) && !disk.Taken(link) {
+			return os.Symlink(keys, link)
+		}
+	}
+	return nil
 }
 
 // register makes the branch and an empty worktree. The slow part, the checkout,
@@ -85,12 +104,13 @@ func (r Repo) register(ctx context.Context, path, branch, base string) error {
 }
 
 // CommitWorktree commits all but ignored files and caches in a worktree to its branch, and
-// returns the branch's commit, which is the old one if nothing changed.
-func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string) (string, error) {
+// returns the branch's commit, which is the old one if nothing changed. The private files
+// and folders stay out of it, whether or not git ignores them.
+func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string, private ...string) (string, error) {
 	if err := checkScratch(w.Branch); err != nil {
 		return "", err
 	}
-	if err := w.stageAll(ctx); err != nil {
+	if err := w.stageAll(ctx, private); err != nil {
 		return "", err
 	}
 	tree, err := w.git("write-tree").line(ctx)
@@ -114,7 +134,7 @@ func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string) (s
 }
 
 // stageAll stages every change, even to files that the index was told to overlook, and no new cache.
-func (w Worktree) stageAll(ctx context.Context) error {
+func (w Worktree) stageAll(ctx context.Context, private []string) error {
 	overlooked, caches, err := w.survey(ctx)
 	if err != nil {
 		return err
@@ -125,10 +145,22 @@ func (w Worktree) stageAll(ctx context.Context) error {
 		}
 		return w.git("update-index", flag, "-z", "--stdin").input(strings.Join(paths, "\x00")).run(ctx)
 	}
-	if err := errors.Join(update("--no-assume-unchanged", overlooked), update("--no-skip-worktree", overlooked)); err != nil {
+	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+		if err := update(flag, overlooked); err != nil {
+			return err
+		}
+	}
+	if err := w.git("add", "--all").run(ctx); err != nil {
 		return err
 	}
-	return errors.Join(w.git("add", "--all").run(ctx), update("--force-remove", caches))
+	if len(private) > 0 {
+		unstage := w.git("rm", "--cached", "-r", "--force", "--quiet", "--ignore-unmatch",
+			"--pathspec-from-file=-", "--pathspec-file-nul")
+		if err := unstage.input(strings.Join(private, "\x00")).run(ctx); err != nil {
+			return err
+		}
+	}
+	return update("--force-remove", caches)
 }
 
 // survey lists the files that git status does not look at, which are marked assume-unchanged or
@@ -144,57 +176,4 @@ func (w Worktree) survey(ctx context.Context) (overlooked, caches []string, err 
 		}
 	}
 	return overlooked, caches, err
-}
-
-// Unsaved names what removing the worktree could lose: paths that differ from
-// its last commit or that git was told to overlook, and "HEAD" when it is on
-// commits that no branch has. Ignored files and caches do not count.
-func (w Worktree) Unsaved(ctx context.Context) ([]string, error) {
-	unsaved, _, err := w.leftovers(ctx)
-	return unsaved, err
-}
-
-func (w Worktree) leftovers(ctx context.Context) (unsaved, caches []string, err error) {
-	if !disk.Taken(w.Path) {
-		return nil, nil, nil
-	}
-	if unsaved, caches, err = w.survey(ctx); err != nil {
-		return nil, nil, err
-	}
-	out, err := w.git("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=none").output(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	slices.Sort(caches)
-	for _, record := range fields(out) {
-		path := record[len("XY "):]
-		if _, isCache := slices.BinarySearch(caches, path); !isCache {
-			unsaved = append(unsaved, path)
-		}
-	}
-	stray, err := w.git("rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--").line(ctx)
-	if stray != "" {
-		unsaved = append(unsaved, "HEAD")
-	}
-	slices.Sort(unsaved)
-	return slices.Compact(unsaved), caches, err
-}
-
-// RemoveWorktree removes a worktree and keeps its branch. It refuses rather than
-// lose work. One that is already gone is no error.
-func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
-	if !disk.Taken(w.Path) && !disk.Taken(w.GitDir) {
-		return nil
-	}
-	unsaved, caches, err := w.leftovers(ctx)
-	if err != nil {
-		return err
-	}
-	if len(unsaved) > 0 {
-		return fmt.Errorf("it holds unsaved work (%d in all, first %q); commit or discard that", len(unsaved), unsaved[0])
-	}
-	for _, cache := range caches {
-		_ = os.Remove(filepath.Join(w.Path, cache)) // Git refuses if one is left.
-	}
-	return r.changeWorktrees(ctx, "worktree", "remove", "--", w.Path)
 }

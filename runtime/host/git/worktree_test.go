@@ -38,7 +38,8 @@ func TestCommitFromOutside(t *testing.T) {
 	tree := project(t)
 	repo, base := repoOf(tree), tree.Git("rev-parse", "HEAD")
 	marker := filepath.Join(t.TempDir(), "hook-ran")
-	for _, hook := range []string{"post-checkout", "pre-commit", "post-commit", "reference-transaction", "post-index-change"} {
+	hooks := []string{"post-checkout", "pre-commit", "post-commit", "reference-transaction", "post-index-change"}
+	for _, hook := range hooks {
 		tree.Must(os.WriteFile(tree.Path(".git/hooks/"+hook), []byte("#!/bin/sh\ntouch "+marker), 0o755))
 	}
 	tree.Git("config", "commit.gpgSign", "true")
@@ -65,7 +66,8 @@ func TestCommitFromOutside(t *testing.T) {
 	if disk.Taken(marker) {
 		t.Error("a hook ran")
 	}
-	if tree.Git("rev-parse", w.Branch) != commit || tree.Git("rev-parse", "HEAD") != base || tree.Git("status", "--short") != "" {
+	untouched := tree.Git("rev-parse", "HEAD") == base && tree.Git("status", "--short") == ""
+	if tree.Git("rev-parse", w.Branch) != commit || !untouched {
 		t.Error("the commit is not on the scratch branch alone")
 	}
 }
@@ -85,7 +87,8 @@ func TestAddWorktreeAgainKeepsWork(t *testing.T) {
 
 	half := filepath.Join(t.TempDir(), "half")
 	tree.Git("worktree", "add", "--no-checkout", "-b", "omh/half", half)
-	if _, err := repo.AddWorktree(t.Context(), half, "omh/half", "main"); err != nil || !disk.Taken(filepath.Join(half, "a.txt")) {
+	_, err = repo.AddWorktree(t.Context(), half, "omh/half", "main")
+	if err != nil || !disk.Taken(filepath.Join(half, "a.txt")) {
 		t.Errorf("an interrupted checkout was not finished: %v", err)
 	}
 }
@@ -95,7 +98,8 @@ func TestConcurrentWorktrees(t *testing.T) {
 	var units sync.WaitGroup
 	for i := range 12 {
 		units.Go(func() {
-			w, err := repo.AddWorktree(t.Context(), filepath.Join(dir, fmt.Sprint(i), "tree"), fmt.Sprint("omh/", i), "main")
+			path := filepath.Join(dir, fmt.Sprint(i), "tree")
+			w, err := repo.AddWorktree(t.Context(), path, fmt.Sprint("omh/", i), "main")
 			if err == nil {
 				err = repo.RemoveWorktree(t.Context(), w)
 			}
@@ -115,12 +119,18 @@ func TestRemoveKeepsUnsavedWork(t *testing.T) {
 			unit.Write("a.txt", "")
 		},
 		"HEAD": func(unit gittest.Tree) { unit.Git("checkout", "--detach"); unit.Commit() },
+		"lib/parse.py": func(unit gittest.Tree) {
+			unit.Write("lib/.gitignore", "*\n")
+			unit.Write("lib/parse.py", "def parse(): ...\n")
+			unit.Write("lib/parse.so", "\x7fELF\x00")
+			unit.Write("lib/node_modules/left/index.js", "")
+		},
 	} {
 		tree := project(t)
 		w, unit := addWorktree(t, tree, "unit")
 		work(unit)
-		err := repoOf(tree).RemoveWorktree(t.Context(), w)
-		if !strings.Contains(fmt.Sprint(err), fmt.Sprintf("1 in all, first %q", want)) || !disk.Taken(w.Path) {
+		err := RemoveWorktreeAt(t.Context(), w.Path)
+		if !strings.Contains(fmt.Sprint(err), "unsaved work ("+want+")") || !disk.Taken(w.Path) {
 			t.Errorf("%s: got %v", want, err)
 		}
 	}
@@ -134,12 +144,88 @@ func TestRemoveCleanWorktree(t *testing.T) {
 	deleted, unit := addWorktree(t, tree, "deleted")
 	unit.Remove(".")
 	for _, w := range []Worktree{clean, clean, deleted} {
-		if err := repoOf(tree).RemoveWorktree(t.Context(), w); err != nil || disk.Taken(w.Path) || disk.Taken(w.GitDir) {
+		err := repoOf(tree).RemoveWorktree(t.Context(), w)
+		if err != nil || disk.Taken(w.Path) || disk.Taken(w.GitDir) {
 			t.Errorf("%s: %v", w.Branch, err)
 		}
 	}
 	if got := tree.Git("branch", "--list", "omh/*"); len(strings.Fields(got)) != 2 {
 		t.Errorf("branches left: %q", got)
+	}
+}
+
+func TestACopyOfTheUsersIgnoredFileIsNoWork(t *testing.T) {
+	tree := project(t)
+	tree.Write(".git/info/exclude", ".env\n")
+	tree.Write(".env", "MODE=test\n")
+	w, unit := addWorktree(t, tree, "unit")
+	for content, want := range map[string][]string{"MODE=test\n": nil, "MODE=mine\n": {".env"}} {
+		unit.Write(".env", content)
+		if got, err := UnsavedWork(t.Context(), w.Path); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, %v", content, got, err)
+		}
+	}
+}
+
+func TestAWorktreeWhoseRepositoryCannotBeAskedIsKept(t *testing.T) {
+	tree := project(t)
+	w, unit := addWorktree(t, tree, "unit")
+	if got := WorktreesIn(filepath.Dir(w.Path)); !slices.Equal(got, []string{w.Path}) {
+		t.Errorf("found %v", got)
+	}
+	for _, target := range []string{"nowhere", repoOf(tree).GitDir} {
+		unit.Write(".git", "gitdir: "+target)
+		if err := RemoveWorktreeAt(t.Context(), w.Path); err == nil || !disk.Taken(w.Path) {
+			t.Errorf("%s: got %v", target, err)
+		}
+	}
+}
+
+func TestSubmodulesAreFilledAndTheirEditsKept(t *testing.T) {
+	tree, library := project(t), project(t)
+	tree.Git("-c", "protocol.file.allow=always", "submodule", "add", repoOf(library).Root, "lib")
+	tree.Commit()
+	w, unit := addWorktree(t, tree, "unit")
+	if got, err := w.unsavedWork(t.Context()); err != nil || got != nil || !disk.Taken(unit.Path("lib/src/b.txt")) {
+		t.Errorf("a fresh worktree lacks the submodule's files, or holds %v, %v", got, err)
+	}
+	unit.Write("lib/a.txt", "edited")
+	if got, err := w.unsavedWork(t.Context()); err != nil || !slices.Equal(got, []string{"lib/a.txt"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestACheckoutIsUsedAgain(t *testing.T) {
+	tree := project(t)
+	repo, path := repoOf(tree), filepath.Join(t.TempDir(), "checkout")
+	tree.Must(repo.Checkout(t.Context(), path, commitFile(t, tree, "one", "one.txt", "1")))
+	checkout := gittest.At(t, path)
+	for _, name := range []string{"a.txt", "build.log", "new/file", "packages/kept"} {
+		checkout.Write(name, "from a check")
+	}
+	tree.Must(repo.Checkout(t.Context(), path, commitFile(t, tree, "two", "two.txt", "2"), "packages"))
+	if got := checkout.Git("status", "--short", "--ignored"); got != "?? packages/" {
+		t.Errorf("it holds %q", got)
+	}
+	if disk.Taken(checkout.Path("one.txt")) || !disk.Taken(checkout.Path("two.txt")) {
+		t.Error("it is not at the second commit")
+	}
+}
+
+func TestAnOlderGitMergesInACheckout(t *testing.T) {
+	tree := project(t)
+	repo := repoOf(tree)
+	one := commitFile(t, tree, "one", "a.txt", "1\n")
+	for name, want := range map[string][]string{"c.txt": nil, "a.txt": {"a.txt"}} {
+		merged, conflicts, err := repo.mergeInCheckout(t.Context(), one, commitFile(t, tree, name, name, "2\n"))
+		tree.Must(err)
+		text := tree.Git("show", merged+":a.txt")
+		if !slices.Equal(conflicts, want) || strings.Contains(text, "<<<<<<<") != (want != nil) {
+			t.Errorf("%s: conflicts in %v, and a.txt is %q", name, conflicts, text)
+		}
+	}
+	if listed := tree.Git("worktree", "list"); strings.Contains(listed, "omh-merge") {
+		t.Errorf("a checkout is left:\n%s", listed)
 	}
 }
 
@@ -153,11 +239,13 @@ func TestMerge(t *testing.T) {
 
 	merged, err := repo.Merge(t.Context(), "omh/all", "main", one, two, one)
 	tree.Must(err)
-	if changes, _ := repo.ChangedFiles(t.Context(), "main", merged); describe(changes) != "modified a.txt, added c.txt" {
+	changes, _ := repo.ChangedFiles(t.Context(), "main", merged)
+	if describe(changes) != "modified a.txt, added c.txt" {
 		t.Errorf("merged %q", describe(changes))
 	}
 	_, err = repo.Merge(t.Context(), "omh/all", merged, clash)
-	if conflict, ok := errors.AsType[*ConflictError](err); !ok || conflict.Commit != clash || !slices.Equal(conflict.Paths, []string{"a.txt"}) {
+	conflict, ok := errors.AsType[*ConflictError](err)
+	if !ok || !slices.Equal(conflict.Paths, []string{"a.txt"}) {
 		t.Errorf("got %v", err)
 	}
 	for _, branch := range []string{"main", "omh/one"} {

@@ -1,0 +1,240 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/generated/policy"
+	"omh/runtime/kit/disk"
+)
+
+// WorktreesIn lists the linked worktrees below a folder. It does not look inside them.
+func WorktreesIn(dir string) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != dir && disk.Taken(filepath.Join(path, ".git")) {
+			paths = append(paths, path)
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return paths
+}
+
+// worktreeAt opens the linked worktree at path. Whatever worked in it could rewrite its .git file,
+// so that file counts only if it names a git directory outside, which names the worktree in return.
+func worktreeAt(path string) (Worktree, error) {
+	root, err := realPath(path)
+	if err != nil {
+		return Worktree{}, err
+	}
+	if repo, err := open(root); err == nil && !disk.Within(repo.GitDir, root) {
+		pointer, _ := readLine(filepath.Join(repo.GitDir, "gitdir"))
+		if !filepath.IsAbs(pointer) {
+			pointer = filepath.Join(repo.GitDir, pointer)
+		}
+		if disk.Same(pointer, filepath.Join(root, ".git")) {
+			return Worktree{Path: root, GitDir: repo.GitDir}, nil
+		}
+	}
+	return Worktree{}, fmt.Errorf("no repository knows the worktree %s, so it may hold unsaved work; "+
+		"look through it and delete it yourself", path)
+}
+
+// UnsavedWork names all that removing the linked worktree at path would lose: what
+// [Worktree.Unsaved] names, edits inside submodules, and source files that git ignores.
+// After an error, nothing is known and the worktree must be kept.
+func UnsavedWork(ctx context.Context, path string) ([]string, error) {
+	w, err := worktreeAt(path)
+	if err != nil {
+		return nil, err
+	}
+	return w.unsavedWork(ctx)
+}
+
+// RemoveWorktreeAt is [Repo.RemoveWorktree] for a caller that knows only the folder.
+func RemoveWorktreeAt(ctx context.Context, path string) error {
+	w, err := worktreeAt(path)
+	if err != nil {
+		return err
+	}
+	return w.remove(ctx)
+}
+
+// RemoveWorktree removes a worktree and keeps its branch. It refuses one with [UnsavedWork],
+// and names that work. One that is already gone is no error.
+func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
+	if !disk.Taken(w.Path) && !disk.Taken(w.GitDir) {
+		return nil
+	}
+	return w.remove(ctx)
+}
+
+func (w Worktree) remove(ctx context.Context) error {
+	const shown = 3
+	unsaved, err := w.unsavedWork(ctx)
+	if err != nil {
+		return err
+	}
+	if len(unsaved) > 0 {
+		names := strings.Join(unsaved[:min(len(unsaved), shown)], ", ")
+		if len(unsaved) > shown {
+			names += fmt.Sprintf(" and %d more", len(unsaved)-shown)
+		}
+		return fmt.Errorf("it holds unsaved work (%s); save or delete that", names)
+	}
+	// Git's own test is skipped with --force, as it would refuse caches.
+	common := w.commonDir()
+	remove := command{dir: common, options: []string{"--git-dir", common}}
+	remove.args = []string{"worktree", "remove", "--force", "--", w.Path}
+	worktreeList.Lock()
+	defer worktreeList.Unlock()
+	return remove.run(ctx)
+}
+
+// commonDir returns the repository's git directory, which keeps that of a worktree in worktrees/<name>.
+func (w Worktree) commonDir() string { return filepath.Dir(filepath.Dir(w.GitDir)) }
+
+func (w Worktree) unsavedWork(ctx context.Context) ([]string, error) {
+	if !disk.Taken(w.Path) {
+		return nil, nil
+	}
+	unsaved, err := w.Unsaved(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inSubmodules, err := w.submoduleEdits(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := w.IgnoredSources(ctx)
+	return slices.Concat(unsaved, inSubmodules, ignored), err
+}
+
+// Unsaved names the paths that differ from a working tree's last commit or that git was told to
+// overlook, and "HEAD" when it is on commits that no branch has. Ignored files and caches do not count.
+func (w Worktree) Unsaved(ctx context.Context) ([]string, error) {
+	if !disk.Taken(w.Path) {
+		return nil, nil
+	}
+	unsaved, caches, err := w.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	status := w.git("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	out, err := status.output(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(caches)
+	for _, record := range fields(out) {
+		path := record[len("XY "):]
+		if _, isCache := slices.BinarySearch(caches, path); !isCache {
+			unsaved = append(unsaved, path)
+		}
+	}
+	stray, err := w.git("rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--").line(ctx)
+	if stray != "" {
+		unsaved = append(unsaved, "HEAD")
+	}
+	slices.Sort(unsaved)
+	return slices.Compact(unsaved), err
+}
+
+// IgnoredSources lists the ignored files of a linked worktree that someone may have written by hand. That is
+// every text file but the output of tools, and the copies of files that another checkout of the repository has.
+func (w Worktree) IgnoredSources(ctx context.Context) (sources []string, err error) {
+	out, err := w.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").output(ctx)
+	if err != nil || out == "" {
+		return nil, err
+	}
+	others, err := w.usersCheckouts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	visit := func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		own := filepath.Join(w.Path, name)
+		copied := func(root string) bool {
+			if entry.IsDir() {
+				return named(policy.PackageFolders, name) && disk.IsDir(filepath.Join(root, name))
+			}
+			return sameContent(own, filepath.Join(root, name))
+		}
+		switch skipped := isToolOutput(name) || slices.ContainsFunc(others, copied); {
+		case skipped && entry.IsDir():
+			return fs.SkipDir
+		case !skipped && entry.Type().IsRegular() && isText(own):
+			sources = append(sources, name)
+		}
+		return nil
+	}
+	for _, entry := range fields(out) {
+		name := strings.TrimSuffix(entry, "/")
+		if info, err := os.Lstat(filepath.Join(w.Path, name)); err != nil || info.Mode()&fs.ModeSymlink != 0 {
+			continue
+		}
+		if err := fs.WalkDir(os.DirFS(w.Path), name, visit); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(sources)
+	return slices.Compact(sources), nil
+}
+
+// usersCheckouts lists the repository's main working tree, and the others that are on a branch of the user's.
+func (w Worktree) usersCheckouts(ctx context.Context) (roots []string, err error) {
+	worktreeList.Lock()
+	defer worktreeList.Unlock()
+	out, err := w.git("worktree", "list", "--porcelain").output(ctx)
+	for i, entry := range strings.Split(out, "\n\n") {
+		first, _, _ := strings.Cut(entry, "\n")
+		root := strings.TrimPrefix(first, "worktree ")
+		_, branch, onBranch := strings.Cut(entry, "\nbranch "+branchPrefix)
+		if (i == 0 || onBranch && !strings.HasPrefix(branch, ScratchPrefix)) && !disk.Same(root, w.Path) {
+			roots = append(roots, root)
+		}
+	}
+	return roots, err
+}
+
+func isToolOutput(name string) bool {
+	return InCache(name) || named(policy.UnwatchedFolders, name) || named(policy.ToolOutputNames, name)
+}
+
+// named reports whether the last part of a path matches one of the patterns.
+func named(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, path.Base(name))
+		return matched
+	})
+}
+
+// isText uses git's own test: no zero byte near the start. A file that cannot be read may be text.
+func isText(file string) bool {
+	const searched = 8000
+	start, _ := disk.Head(file, searched)
+	return !bytes.Contains(start, []byte{0})
+}
+
+func sameContent(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	if errA != nil || errB != nil || first.Size() != second.Size() {
+		return false
+	}
+	if first.Size() > policy.LentFileBytes { // Too large to compare. A copy keeps the time of its original.
+		return first.ModTime().Equal(second.ModTime())
+	}
+	dataA, errA := disk.Head(a, first.Size())
+	dataB, errB := disk.Head(b, first.Size())
+	return errA == nil && errB == nil && bytes.Equal(dataA, dataB)
+}
