@@ -65,7 +65,7 @@ def _text(value: Any) -> str:
 
 
 def _holds(value: Any, words: list[str]) -> bool:
-    return bool(words) and any(map(_text(value).__contains__, words))
+    return bool(words) and any(map(_text(value).casefold().__contains__, words))
 
 
 def _run(argv: list[str], data: bytes, seconds: float, environ: dict[str, str] | None) -> tuple[int, bytes]:
@@ -198,7 +198,7 @@ class Plugin:
         if stamps == stamped and not _holds(event.get("args"), quiet["unless"]):
             return None
         timeouts, last = self.memory.get(("timeouts", row["hook"]), (0, 0.0))
-        if timeouts >= TIMEOUTS_BEFORE_PAUSE and time.monotonic() < last + PAUSE_SECONDS:
+        if not rules and timeouts >= TIMEOUTS_BEFORE_PAUSE and time.monotonic() < last + PAUSE_SECONDS:
             return None
 
         given = {key: event[key] for key in row["keys"] if event.get(key) is not None}

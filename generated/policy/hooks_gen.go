@@ -19,12 +19,6 @@ const HintRepeat = 15 * time.Minute
 // WorkflowSteering: How long an untouched workflow still steers its chat.
 const WorkflowSteering = 6 * time.Hour
 
-// ToolCallRules: The most tool-call rules in a file.
-const ToolCallRules = 256
-
-// RuleTools: The most tools that one tool-call rule names, or that other_tools lists.
-const RuleTools = 128
-
 // HintedWorkflows: How many workflows a hint names when the choice is open.
 const HintedWorkflows = 2
 
@@ -38,7 +32,7 @@ var PluginHooks = []record.PluginHook{
 	{Hook: "pre_llm_call", Seconds: 2, AlikeBy: []string{"platform"}},
 	{
 		Hook:      "pre_tool_call",
-		Seconds:   2,
+		Seconds:   10,
 		Tools:     []string{"delegate_task"},
 		RulesFile: "rules/toolcall-rules.json",
 		AlikeBy:   []string{"tool_name"},
@@ -54,99 +48,37 @@ var PluginHooks = []record.PluginHook{
 	{Hook: "on_session_finalize", Seconds: 2},
 }
 
-// ToolAliases: What other agents, Hermes' toolsets and its other versions call a tool. A tool-call
-// rule that names one of these applies to the tool.
-var ToolAliases = []record.ToolAlias{
-	{Tools: []string{"terminal"}, Names: []string{"bash", "sh", "zsh", "shell", "powershell", "cmd", "command", "exec", "run_command", "run_shell_command", "run_terminal_cmd", "exec_command", "execute_command"}},
-	{Tools: []string{"write_file"}, Names: []string{"write", "create_file"}},
-	{Tools: []string{"patch"}, Names: []string{"edit", "edit_file", "multiedit", "apply_patch", "str_replace"}},
-	{Tools: []string{"read_file"}, Names: []string{"read"}},
-	{Tools: []string{"search_files"}, Names: []string{"grep", "glob"}},
-	{Tools: []string{"read_file", "write_file", "patch", "search_files"}, Names: []string{"file"}},
-	{Tools: []string{"web_extract"}, Names: []string{"fetch", "webfetch", "web_fetch", "web"}},
-	{Tools: []string{"web_search"}, Names: []string{"websearch", "web"}},
-	{Tools: []string{"execute_code"}, Names: []string{"python", "code_execution"}},
-	{Tools: []string{"delegate_task"}, Names: []string{"task", "agent", "delegation"}},
-	{Tools: []string{"process", "process_manage"}, Names: []string{"process", "process_manage"}},
+// PluginHooksRow: Returns the row with that hook, or nil.
+func PluginHooksRow(key string) *record.PluginHook {
+	switch key {
+	case "load":
+		return &PluginHooks[0]
+	case "on_session_start":
+		return &PluginHooks[1]
+	case "pre_llm_call":
+		return &PluginHooks[2]
+	case "pre_tool_call":
+		return &PluginHooks[3]
+	case "post_tool_call":
+		return &PluginHooks[4]
+	case "pre_verify":
+		return &PluginHooks[5]
+	case "on_session_finalize":
+		return &PluginHooks[6]
+	default:
+		return nil
+	}
 }
 
-// HermesTools: The tools that a tool-call rule can name without listing them: those that skills may
-// name, and those of one platform or version.
-var HermesTools = []string{
-	"browser_back",
-	"browser_cdp",
-	"browser_click",
-	"browser_console",
-	"browser_dialog",
-	"browser_get_images",
-	"browser_navigate",
-	"browser_press",
-	"browser_scroll",
-	"browser_snapshot",
-	"browser_type",
-	"browser_vision",
-	"kanban_attach",
-	"kanban_attach_url",
-	"kanban_attachments",
-	"kanban_block",
-	"kanban_comment",
-	"kanban_complete",
-	"kanban_create",
-	"kanban_heartbeat",
-	"kanban_link",
-	"kanban_list",
-	"kanban_show",
-	"kanban_unblock",
-	"skill_manage",
-	"skill_view",
-	"skills_list",
-	"web_extract",
-	"web_search",
-	"patch",
-	"read_file",
-	"search_files",
-	"write_file",
-	"computer_use",
-	"execute_code",
-	"process",
-	"terminal",
-	"image_generate",
-	"text_to_speech",
-	"video_analyze",
-	"video_generate",
-	"vision_analyze",
-	"clarify",
-	"cronjob",
-	"delegate_task",
-	"memory",
-	"session_search",
-	"todo",
-	"close_terminal",
-	"read_terminal",
-	"process_manage",
-	"project_create",
-	"project_list",
-	"project_switch",
-	"send_message",
-	"x_search",
-	"discord",
-	"discord_admin",
-	"feishu_doc_read",
-	"feishu_drive_add_comment",
-	"feishu_drive_list_comment_replies",
-	"feishu_drive_list_comments",
-	"feishu_drive_reply_comment",
-	"ha_call_service",
-	"ha_get_state",
-	"ha_list_entities",
-	"ha_list_services",
-	"xai_video_edit",
-	"xai_video_extend",
-	"yb_query_group_info",
-	"yb_query_group_members",
-	"yb_search_sticker",
-	"yb_send_dm",
-	"yb_send_sticker",
+// PluginHooksKeys: The hook of each row, in order.
+var PluginHooksKeys = []string{
+	"load",
+	"on_session_start",
+	"pre_llm_call",
+	"pre_tool_call",
+	"post_tool_call",
+	"pre_verify",
+	"on_session_finalize",
 }
 
 // HostTurnOpenings: How a turn opens when Hermes wrote it and not the user: a review, a notice, a cron

@@ -37,16 +37,3 @@ func (r *PluginHook) Check(c *codec.Context) {
 func (r *PluginHook) SetDefaults() {
 	r.Seconds = 2
 }
-
-// ToolAlias: Other names for some of Hermes' tools.
-type ToolAlias struct {
-	Tools []string `json:"tools"`
-	// In lower case.
-	Names []string `json:"names"`
-}
-
-// Check implements codec.Record.
-func (r *ToolAlias) Check(c *codec.Context) {
-	c.List("tools", len(r.Tools), 0, 0, func(i int) { c.Text("", &r.Tools[i], ID) })
-	c.List("names", len(r.Names), 0, 0, func(i int) { c.Text("", &r.Names[i], ID) })
-}

@@ -1,10 +1,5 @@
 package spec
 
-import (
-	"list"
-	"strings"
-)
-
 // A Hermes hook that the plugin passes to the operation "hook <name>".
 #PluginHook: {
 	// Hermes' name for it. The plugin fires "load" itself, once it has registered.
@@ -24,49 +19,15 @@ import (
 tables: PluginHooks: {
 	doc: "The hooks that the plugin registers. Those that read the working tree get longer."
 	row: "PluginHook"
+	key: "hook"
 	rows: [
 		{hook: "load"},
 		{hook: "on_session_start"},
 		{hook: "pre_llm_call", alike_by: ["platform"]},
-		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", alike_by: ["tool_name"], forewarns: "post_tool_call"},
+		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", alike_by: ["tool_name"], forewarns: "post_tool_call", seconds: 10},
 		{hook: "post_tool_call", tools: ["terminal"], alike_by: ["terminal_backend", "terminal_dir", "workdir"], seconds: 10},
 		{hook: "pre_verify", seconds: 10},
 		{hook: "on_session_finalize"},
-	]
-}
-
-wordlists: HermesTools: {
-	doc: "The tools that a tool-call rule can name without listing them: those that skills may name, and those of one platform or version."
-	words: list.Concat([hermes_tools.names, strings.Fields("""
-		close_terminal read_terminal process_manage project_create project_list project_switch send_message x_search discord discord_admin
-		feishu_doc_read feishu_drive_add_comment feishu_drive_list_comment_replies feishu_drive_list_comments feishu_drive_reply_comment
-		ha_call_service ha_get_state ha_list_entities ha_list_services xai_video_edit xai_video_extend
-		yb_query_group_info yb_query_group_members yb_search_sticker yb_send_dm yb_send_sticker
-		""")])
-}
-
-// Other names for some of Hermes' tools.
-#ToolAlias: {
-	tools!: [...#ID]
-	// In lower case.
-	names!: [...#ID]
-}
-
-tables: ToolAliases: {
-	doc: "What other agents, Hermes' toolsets and its other versions call a tool. A tool-call rule that names one of these applies to the tool."
-	row: "ToolAlias"
-	rows: [
-		{tools: ["terminal"], names: strings.Fields("bash sh zsh shell powershell cmd command exec run_command run_shell_command run_terminal_cmd exec_command execute_command")},
-		{tools: ["write_file"], names: ["write", "create_file"]},
-		{tools: ["patch"], names: ["edit", "edit_file", "multiedit", "apply_patch", "str_replace"]},
-		{tools: ["read_file"], names: ["read"]},
-		{tools: ["search_files"], names: ["grep", "glob"]},
-		{tools: ["read_file", "write_file", "patch", "search_files"], names: ["file"]},
-		{tools: ["web_extract"], names: ["fetch", "webfetch", "web_fetch", "web"]},
-		{tools: ["web_search"], names: ["websearch", "web"]},
-		{tools: ["execute_code"], names: ["python", "code_execution"]},
-		{tools: ["delegate_task"], names: ["task", "agent", "delegation"]},
-		{tools: ["process", "process_manage"], names: ["process", "process_manage"]},
 	]
 }
 
@@ -93,8 +54,6 @@ limits: {
 	ToolResultBytes: {doc: "What an ordinary result of a tool may take, in bytes.", value: 3000}
 	HintRepeat: {doc: "How long a chat goes without the hint that it was just given.", duration: "15m"}
 	WorkflowSteering: {doc: "How long an untouched workflow still steers its chat.", duration: "6h"}
-	ToolCallRules: {doc: "The most tool-call rules in a file.", value: 256}
-	RuleTools: {doc: "The most tools that one tool-call rule names, or that other_tools lists.", value: 128}
 	HintedWorkflows: {doc: "How many workflows a hint names when the choice is open.", value: 2}
 	PluginAnswer: {doc: "How long doctor waits for the plugin's binary, which is as long as most hooks get.", duration: "2s"}
 }

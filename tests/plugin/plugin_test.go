@@ -65,7 +65,7 @@ func TestABrokenBinaryStopsNothing(t *testing.T) {
 			flows.Contains(t, h.Run("omh", "doctor", "--json"), c.diagnosis)
 
 			if before := h.report().Started; name == "hanging" {
-				if h.fire("pre_tool_call", object{"tool_name": "terminal"}); h.report().Started != before {
+				if h.fire("post_tool_call", object{"tool_name": "terminal"}); h.report().Started != before {
 					t.Error("a hook that keeps hanging was not paused")
 				}
 			}
@@ -295,4 +295,18 @@ func TestSlashCommand(t *testing.T) {
 	if h.Run("omh", "skill", "disable", "debug"); strings.Contains(slash(""), "omh-debug") {
 		t.Error("the picker offers a skill that is off")
 	}
+}
+
+func TestRulesStayInForceAfterSlowAnswers(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Rules(h, `{"name": "a", "pattern": "push", "message": "Not yet."}`)
+	push := func() string {
+		return h.fire("pre_tool_call", object{"tool_name": "terminal", "args": object{"command": "git push"}})
+	}
+	ask[any](h, "time_out", object{"on": true})
+	for range 3 {
+		push()
+	}
+	ask[any](h, "time_out", object{"on": false})
+	flows.Contains(t, push(), "Not yet.")
 }

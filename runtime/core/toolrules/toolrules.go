@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -26,13 +24,15 @@ const format = "omh_toolcall_rules/v1"
 // A Rule is a rule that can be enforced.
 type Rule struct {
 	record.ToolCallRule
-	pattern *regexp.Regexp
+	cues []string
 }
+
+// ID stays the same for as long as the rule's name and pattern do.
+func (r Rule) ID() string { return codec.Handle(r.Name + r.Pattern) }
 
 // Path returns the rules file of the caller's home, as the hook table names it.
 func Path(r *env.Reader) string {
-	i := slices.IndexFunc(policy.PluginHooks, func(h record.PluginHook) bool { return h.RulesFile != "" })
-	return filepath.Join(r.Home.Root, filepath.FromSlash(policy.PluginHooks[i].RulesFile))
+	return filepath.Join(r.Home.Root, filepath.FromSlash(policy.PluginHooksRow("pre_tool_call").RulesFile))
 }
 
 // Load returns the rules that can be enforced, and what is wrong with the rest. A
@@ -41,7 +41,8 @@ func Load(r *env.Reader) (rules []Rule, problem error) {
 	text, err := r.ReadText(Path(r))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	rules, problems := parse(text, sync.OnceValue(func() []string { return mcpTools(r.HermesHome) }))
@@ -51,30 +52,43 @@ func Load(r *env.Reader) (rules []Rule, problem error) {
 	return rules, problem
 }
 
-func parse(text string, mcpTools func() []string) (rules []Rule, problems []string) {
-	var file struct {
-		SchemaVersion string           `json:"schema_version"`
-		OtherTools    []string         `json:"other_tools"`
-		Rules         []jsontext.Value `json:"rules"`
+// A rulesFile keeps each rule as JSON, so that one bad rule does not spoil the others.
+type rulesFile struct {
+	SchemaVersion string           `json:"schema_version"`
+	OtherTools    []string         `json:"other_tools"`
+	Rules         []jsontext.Value `json:"rules"`
+}
+
+func parseFile(text []byte) (file rulesFile, err error) {
+	if err := json.Unmarshal(text, &file, json.RejectUnknownMembers(true)); err != nil {
+		cause := cmp.Or(codec.Syntax(text), err)
+		return file, fmt.Errorf("expected a JSON object with schema_version and rules (%w)", cause)
 	}
-	switch err := json.Unmarshal([]byte(text), &file, json.RejectUnknownMembers(true)); {
-	case err != nil:
-		return nil, []string{"expected a JSON object with schema_version and rules (" + cmp.Or(codec.Syntax([]byte(text)), err).Error() + ")"}
+	switch {
 	case file.SchemaVersion != format:
-		return nil, []string{"schema_version must be " + format}
+		return file, errors.New("schema_version must be " + format)
 	case len(file.Rules) > policy.ToolCallRules:
-		return nil, []string{fmt.Sprintf("there are more than %d rules", policy.ToolCallRules)}
+		return file, fmt.Errorf("there are more than %d rules", policy.ToolCallRules)
 	case len(file.OtherTools) > policy.RuleTools:
-		return nil, []string{fmt.Sprintf("other_tools has more than %d names", policy.RuleTools)}
+		return file, fmt.Errorf("other_tools has more than %d names", policy.RuleTools)
+	}
+	return file, nil
+}
+
+func parse(text string, mcpTools func() []string) (rules []Rule, problems []string) {
+	file, err := parseFile([]byte(text))
+	if err != nil {
+		return nil, []string{err.Error()}
 	}
 	known := append(knownTools(), file.OtherTools...)
+	var patterns patternReader
 	for i, written := range file.Rules {
-		rule, err := compile(written)
+		rule, err := parseRule(written, &patterns)
 		if err != nil {
 			problems = append(problems, fmt.Sprintf("rule %d: %v", i+1, err))
 			continue
 		}
-		// The rule stays in force, for its other tools and in case this one does exist.
+		// A rule that names an unknown tool stays in force, for its other tools and in case this one does exist.
 		for _, tool := range rule.Tools {
 			if err := checkTool(tool, known, mcpTools); err != nil {
 				problems = append(problems, fmt.Sprintf("rule %d: %v", i+1, err))
@@ -85,45 +99,13 @@ func parse(text string, mcpTools func() []string) (rules []Rule, problems []stri
 	return rules, problems
 }
 
-func compile(written []byte) (rule Rule, err error) {
-	if err = codec.Parse(written, &rule.ToolCallRule); err == nil {
-		err = codec.Admit(&rule.ToolCallRule)
-	}
-	if err != nil {
+func parseRule(written []byte, patterns *patternReader) (rule Rule, err error) {
+	if err := codec.Parse(written, &rule.ToolCallRule); err != nil {
 		return rule, err
 	}
-	if strings.Contains(rule.Pattern, "\b") {
-		return rule, errors.New(`in JSON, \b is a backspace; write \\b for the edge of a word`)
+	if err := codec.Admit(&rule.ToolCallRule); err != nil {
+		return rule, err
 	}
-	rule.pattern, err = regexp.Compile(rule.Pattern)
+	rule.cues, err = patterns.read(rule.Pattern)
 	return rule, err
-}
-
-// Cue returns text that the JSON of every call that breaks the rule holds. It may be empty.
-func (r Rule) Cue() string {
-	prefix, _ := r.pattern.LiteralPrefix()
-	if escaped := strings.IndexFunc(prefix, func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }); escaped >= 0 {
-		return prefix[:escaped]
-	}
-	return prefix
-}
-
-// Matches reports whether a call with these strings among its arguments breaks the rule.
-func (r Rule) Matches(texts []string) bool {
-	return r.Pattern == "" || slices.ContainsFunc(texts, r.pattern.MatchString)
-}
-
-// Strings returns every string value in a JSON document, at any depth.
-func Strings(document string) (texts []string) {
-	decoder := jsontext.NewDecoder(strings.NewReader(document), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	for {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return texts
-		}
-		parent, read := decoder.StackIndex(decoder.StackDepth())
-		if isName := parent == '{' && read%2 == 1; token.Kind() == '"' && !isName {
-			texts = append(texts, token.String())
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 )
 
 func servers() []string { return []string{"mcp__git_hub__*", "mcp__github__*"} }
@@ -16,9 +17,12 @@ func oneRule(tool, pattern string) (Rule, string) {
 
 func TestAToolIsFoundByTheNamesThatPeopleGiveIt(t *testing.T) {
 	for written, tool := range map[string]string{
-		"Terminal": "terminal", "Bash": "terminal", "shell": "terminal", "run_command": "terminal", "Edit": "patch", "WebFetch": "web_extract",
-		"process": "process_manage", "browser_*": "browser_click", "omh_todo": "omh_todo", "mem0_*": "mem0_add",
-		"mcp__git-hub__*": "mcp__git_hub__merge", "mcp__git*": "mcp__github__merge", "mcp__*__merge": "mcp__github__merge", "mcp_github_merge": "mcp__github__merge",
+		"Terminal": "terminal", "Bash": "terminal", "shell": "terminal", "run_command": "terminal",
+		"Edit": "patch", "WebFetch": "web_extract", "process": "process_manage",
+		"cronjob": "cronjob_manage", "cronjob_manage": "cronjob", "todo": "todo_list", "browser_exec": "browser_exec",
+		"browser_*": "browser_click", "omh_todo": "omh_todo", "mem0_*": "mem0_add",
+		"mcp__git-hub__*": "mcp__git_hub__merge", "mcp__git*": "mcp__github__merge",
+		"mcp__*__merge": "mcp__github__merge", "mcp_github_merge": "mcp__github__merge",
 	} {
 		if rule, problem := oneRule(written, ""); problem != "" || !rule.Covers(tool) || rule.Covers("memory") {
 			t.Errorf("%s does not name just %s: %s", written, tool, problem)
@@ -37,6 +41,8 @@ func TestARuleThatCouldNeverMatchIsAMistake(t *testing.T) {
 		{"mcp__github", "", "mcp__github__*"},
 		{"*shell*", "", "no tool"},
 		{"terminal", `rm\b`, "backspace"},
+		{"terminal", `^[\\pL\\pN]{1,400}$`, "too costly"},
+		{"terminal", strings.Repeat("a", 4001), "longer than"},
 	} {
 		if _, problem := oneRule(c.tool, c.pattern); !strings.Contains(problem, c.want) {
 			t.Errorf("%+v: %q", c, problem)
@@ -46,19 +52,40 @@ func TestARuleThatCouldNeverMatchIsAMistake(t *testing.T) {
 
 func TestListsOfToolsAreBounded(t *testing.T) {
 	many := "[" + strings.Repeat(`"patch", `, 128) + `"patch"]`
-	for _, body := range []string{`"other_tools": ` + many, `"rules": [{"name": "a", "pattern": "", "message": "No.", "tools": ` + many + `}]`} {
-		if _, problems := parse(`{"schema_version": "omh_toolcall_rules/v1", `+body+`}`, servers); !strings.Contains(strings.Join(problems, ""), "128") {
+	rule := `{"name": "a", "pattern": "", "message": "No.", "tools": ` + many + `}`
+	for _, body := range []string{`"other_tools": ` + many, `"rules": [` + rule + `]`} {
+		_, problems := parse(`{"schema_version": "omh_toolcall_rules/v1", `+body+`}`, servers)
+		if !strings.Contains(strings.Join(problems, ""), "128") {
 			t.Errorf("%.20s: %q", body, problems)
 		}
 	}
 }
 
-func TestACueIsInEveryCallThatMatches(t *testing.T) {
+func TestCues(t *testing.T) {
 	for pattern, want := range map[string]string{
-		`git\\s+push`: "git", `rm -rf|mkfs`: "", `(?i)drop`: "", `say \"no\"`: "say ", `colou?r`: "colo", `é`: "", ``: "",
+		`git\\s+push`: "push", `rm -rf|mkfs`: "rm -rf|mkfs", `(?i)\\w*DROP`: "drop", `say \"no\"`: "say ",
+		`colou?r`: "colo", `(secret)?x{0,2}`: "", `é`: "", ``: "",
 	} {
-		if rule, problem := oneRule("terminal", pattern); problem != "" || rule.Cue() != want {
-			t.Errorf("%s: %q %s", pattern, rule.Cue(), problem)
+		rule, problem := oneRule("terminal", pattern)
+		if problem != "" || strings.Join(rule.Cues(), "|") != want {
+			t.Errorf("%s: %q %s", pattern, rule.Cues(), problem)
 		}
+	}
+}
+
+func TestCostlyRulesLeaveACheapOneInForce(t *testing.T) {
+	costly := strings.Repeat(`{"name": "a", "pattern": "^[\\pL\\pN]{1,400}$", "message": "No."}, `, 255)
+	cheap := `{"name": "push", "pattern": "push", "message": "No."}`
+	rules, problems := parse(`{"schema_version": "omh_toolcall_rules/v1", "rules": [`+costly+cheap+`]}`, servers)
+	if len(problems) != 255 || len(rules) != 1 || rules[0].Name != "push" {
+		t.Errorf("%d problems, and these rules: %v", len(problems), rules)
+	}
+}
+
+func TestACallThatCannotBeCheckedInTimeIsBlocked(t *testing.T) {
+	rule, _ := oneRule("terminal", `\\w{50}\\d`)
+	broken, message := FirstBroken([]Rule{rule}, []string{strings.Repeat("a", 1<<20)}, time.Nanosecond)
+	if broken != nil || !strings.Contains(message, "too large") {
+		t.Errorf("%v: %q", broken, message)
 	}
 }

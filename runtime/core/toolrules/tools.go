@@ -17,9 +17,11 @@ import (
 
 // Covers reports whether the rule applies to a tool, by its own name or by one that people take for it.
 func (r Rule) Covers(tool string) bool {
-	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(written string) bool { return names(written, tool) })
+	namesIt := func(written string) bool { return names(written, tool) }
+	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, namesIt)
 }
 
+// names reports whether a name that a user wrote stands for a tool.
 func names(written, tool string) bool {
 	for _, alias := range policy.ToolAliases {
 		if slices.Contains(alias.Tools, tool) && slices.Contains(alias.Names, normal(written)) {
@@ -49,7 +51,8 @@ func knownTools() []string {
 
 // mcpTools returns a pattern for the tools of each MCP server, in every profile, since they share the rules.
 func mcpTools(hermesHome string) (patterns []string) {
-	host, unsafe := hermes.ProcessEnv(), regexp.MustCompile(`\W`) // as in tools/mcp_tool.py
+	host := hermes.ProcessEnv()
+	unsafe := regexp.MustCompile(`\W`) // as in tools/mcp_tool.py
 	for _, home := range host.Profiles(hermes.Home{Dir: hermesHome}) {
 		config, _ := host.ReadConfig(home) // Hermes, too, starts no server from a file that it cannot read.
 		for _, server := range config.MCPServers {
@@ -62,13 +65,14 @@ func mcpTools(hermesHome string) (patterns []string) {
 // checkTool refuses a name that may match no call, ever: its author would trust a guard that is not there.
 func checkTool(written string, known []string, mcpTools func() []string) error {
 	start, _, wild := strings.Cut(normal(written), "*")
-	served := func(pattern string) bool {
+	isNamed := func(tool string) bool { return names(written, tool) }
+	isServed := func(pattern string) bool {
 		return names(pattern, start) || wild && start != "" && strings.HasPrefix(normal(pattern), start)
 	}
 	switch {
 	case strings.Trim(normal(written), "abcdefghijklmnopqrstuvwxyz0123456789_*") != "":
 		return fmt.Errorf("%s is not a tool's name; use letters, digits, _, - and *", codec.Quote(written))
-	case wild && start == "mcp_", slices.ContainsFunc(known, func(tool string) bool { return names(written, tool) }), slices.ContainsFunc(mcpTools(), served):
+	case wild && start == "mcp_", slices.ContainsFunc(known, isNamed), slices.ContainsFunc(mcpTools(), isServed):
 		return nil
 	case strings.HasPrefix(start, "mcp_"):
 		return fmt.Errorf("%s names no tool of Hermes' MCP servers (%s); correct it, or list it under other_tools",

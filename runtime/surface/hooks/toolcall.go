@@ -1,10 +1,10 @@
 package hooks
 
 import (
-	"fmt"
 	"slices"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/toolrules"
@@ -23,15 +23,12 @@ func (Area) HookPreToolCall(r *env.Reader, args *op.HookPreToolCallArgs) (*recor
 		reply.Quiet = quietUnlessCued(args.ToolName, rules)
 	}
 	texts := toolrules.Strings(args.Args)
-	for _, rule := range rules {
-		once, id := rule.Repeat == vocab.RuleRepeatOnce, codec.Handle(rule.Name+rule.Pattern)
-		if once && slices.Contains(memo.SpentRules, id) || !rule.Matches(texts) {
-			continue
+	rules = slices.DeleteFunc(rules, func(rule toolrules.Rule) bool { return slices.Contains(memo.SpentRules, rule.ID()) })
+	if rule, why := toolrules.FirstBroken(rules, texts, policy.RuleCheck); why != "" {
+		if rule != nil && rule.Repeat == vocab.RuleRepeatOnce {
+			memo.SpentRules, reply.Memo = append(memo.SpentRules, rule.ID()), memo
 		}
-		if once {
-			memo.SpentRules, reply.Memo = append(memo.SpentRules, id), memo
-		}
-		reply.Directive = &record.HookDirective{Action: "block", Message: fmt.Sprintf("Blocked by the user's rule %q: %s", rule.Name, rule.Message)}
+		reply.Directive = &record.HookDirective{Action: "block", Message: why}
 		return reply, nil
 	}
 	// A rule with a mistake may be the very one that this call breaks, so the user hears of it first.
@@ -53,7 +50,7 @@ func (Area) HookPreToolCall(r *env.Reader, args *op.HookPreToolCallArgs) (*recor
 func quietUnlessCued(tool string, rules []toolrules.Rule) *record.HookQuiet {
 	quiet := &record.HookQuiet{}
 	for _, rule := range rules {
-		quiet.Unless = append(quiet.Unless, rule.Cue())
+		quiet.Unless = append(quiet.Unless, rule.Cues()...)
 	}
 	if tool == delegateTool {
 		quiet.Unless = append(quiet.Unless, roleMarker)

@@ -60,6 +60,7 @@ class Host(logging.Handler):
         self.logged: list[str] = []
         self.calls = 0
         self.started = 0
+        self.timing_out = False
 
     def emit(self, record: logging.LogRecord) -> None:
         self.logged.append(record.getMessage())
@@ -77,6 +78,12 @@ class Host(logging.Handler):
     def audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "subprocess.Popen" and "call" in args[1]:
             self.started += 1
+            if self.timing_out:
+                raise TimeoutError
+
+    def time_out(self, on: bool) -> None:
+        """Make each call to omh time out, without the wait."""
+        self.timing_out = on
 
     def load(self) -> None:
         provide("hermes_constants", get_hermes_home=lambda: HOME)
