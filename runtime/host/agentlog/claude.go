@@ -3,6 +3,7 @@ package agentlog
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -18,26 +19,39 @@ type claudeEvent struct {
 		// Content is a string in a user's own turn, and otherwise a list of blocks.
 		Content jsontext.Value `json:"content"`
 	} `json:"message"`
-	RateLimit struct {
+	// Parent is set in the messages of a subagent.
+	Parent string `json:"parent_tool_use_id"`
+	// ToolDetails is a text after an error, and otherwise an object that depends on the tool.
+	ToolDetails jsontext.Value `json:"tool_use_result"`
+	RateLimit   struct {
 		Status string `json:"status"`
 	} `json:"rate_limit_info"`
 
+	// These tell how a command in the background ended.
+	ToolUseID string `json:"tool_use_id"`
+	Status    any    `json:"status"`
+
 	IsError bool       `json:"is_error"`
 	Result  string     `json:"result"`
+	Errors  []any      `json:"errors"`
 	Denials []struct{} `json:"permission_denials"`
-	Cost    *float64   `json:"total_cost_usd"`
-	Usage   figures    `json:"usage"`
+	// Cost and ByModel are totals for the session so far, with its subagents. Usage is for one turn, without them.
+	Cost    *float64           `json:"total_cost_usd"`
+	ByModel map[string]figures `json:"modelUsage"`
+	Usage   figures            `json:"usage"`
 }
 
 type claudeBlock struct {
 	Type  string `json:"type"`
+	Text  string `json:"text"`
 	ID    string `json:"id"`
 	Name  string `json:"name"`
 	Input struct {
 		Command any `json:"command"`
 	} `json:"input"`
-	ToolUseID string `json:"tool_use_id"`
-	IsError   bool   `json:"is_error"`
+	ToolUseID string         `json:"tool_use_id"`
+	IsError   bool           `json:"is_error"`
+	Content   jsontext.Value `json:"content"`
 }
 
 func (r *Reader) readClaude(kind string, data []byte) bool {
@@ -47,15 +61,19 @@ func (r *Reader) readClaude(kind string, data []byte) bool {
 	}
 	switch kind {
 	case "system":
-		if e.Subtype == "init" {
-			r.summary.SessionRef = e.SessionID
-			r.begin()
-		}
+		r.claudeSystem(&e)
 	case "assistant", "user":
 		var blocks []claudeBlock
 		decode(e.Message.Content, &blocks)
 		for _, block := range blocks {
-			r.claudeBlock(block)
+			switch {
+			case block.Type == "tool_use":
+				r.claudeCall(block)
+			case block.Type == "tool_result" && (block.IsError || !inBackground(&e, block)):
+				r.callEnded(block.ToolUseID, !block.IsError)
+			case block.Type == "text" && kind == "assistant" && e.Parent == "":
+				r.said(block.Text)
+			}
 		}
 	case "rate_limit_event":
 		r.summary.Limited = e.RateLimit.Status == "rejected"
@@ -67,42 +85,60 @@ func (r *Reader) readClaude(kind string, data []byte) bool {
 	return true
 }
 
-func (r *Reader) claudeBlock(block claudeBlock) {
-	switch block.Type {
-	case "tool_use":
-		command, _ := block.Input.Command.(string)
-		switch {
-		case slices.Contains([]string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, block.Name):
-			r.await(block.ID, true)
-		case block.Name == "Bash" && r.isTest(command):
-			r.await(block.ID, false)
-			r.see(vocab.ProgressStageTestsStarted)
-		default:
-			r.see(vocab.ProgressStageRepoExploration)
-		}
-	case "tool_result":
-		switch call, awaited := r.answered(block.ToolUseID); {
-		case !awaited:
-		case !call.Edit:
-			r.testEnded(!block.IsError)
-		case !block.IsError:
-			r.edited()
-		}
+func (r *Reader) claudeSystem(e *claudeEvent) {
+	switch {
+	case e.Subtype == "init":
+		r.enterSession(e.SessionID)
+		r.begin()
+	case e.Subtype == "task_notification" && (e.Status == "completed" || e.Status == "failed"):
+		r.callEnded(e.ToolUseID, e.Status == "completed")
 	}
+}
+
+func (r *Reader) claudeCall(block claudeBlock) {
+	command, _ := block.Input.Command.(string)
+	switch {
+	case slices.Contains([]string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, block.Name):
+		r.await(record.AwaitedCall{ID: block.ID, Edit: true})
+	case (block.Name == "Bash" || block.Name == "PowerShell") && r.isTest(command):
+		r.await(record.AwaitedCall{ID: block.ID})
+		r.see(vocab.ProgressStageTestsStarted)
+	default:
+		r.see(vocab.ProgressStageRepoExploration)
+	}
+}
+
+// inBackground reports whether a tool's result only says that its command has not finished. That happens
+// when the model asks for it, and when the command reaches its timeout. The real end is a later event.
+func inBackground(e *claudeEvent, result claudeBlock) bool {
+	var details struct {
+		TaskID      string `json:"backgroundTaskId"`
+		Interrupted bool   `json:"interrupted"`
+	}
+	if decode(e.ToolDetails, &details) {
+		return details.TaskID != "" || details.Interrupted
+	}
+	// The results of a subagent's tools come without details.
+	text := string(result.Content)
+	return strings.Contains(text, "in background with ID") || strings.Contains(text, "to the background (ID")
 }
 
 // await remembers an edit or a test run, whose result decides a stage.
-func (r *Reader) await(id string, edit bool) {
-	r.answered(id) // a log that is read again repeats its calls
-	if calls := r.summary.AwaitedCalls; id != "" {
-		calls = append(calls, record.AwaitedCall{ID: record.Ref.Clean(id), Edit: edit})
-		r.summary.AwaitedCalls = calls[max(0, len(calls)-policy.StreamAwaitedCalls):]
+func (r *Reader) await(call record.AwaitedCall) {
+	if call.ID == "" {
+		return
 	}
+	r.forget(call.ID) // A log that is read again repeats its calls.
+	call.ID = record.Ref.Clean(call.ID)
+	calls := r.summary.AwaitedCalls
+	calls = append(calls, call)
+	r.summary.AwaitedCalls = calls[max(0, len(calls)-policy.StreamAwaitedCalls):]
 }
 
-// answered returns an awaited call, and forgets it.
-func (r *Reader) answered(id string) (call record.AwaitedCall, awaited bool) {
-	calls, id := r.summary.AwaitedCalls, record.Ref.Clean(id)
+// forget takes a call from the awaited ones, and returns it.
+func (r *Reader) forget(id string) (call record.AwaitedCall, awaited bool) {
+	id = record.Ref.Clean(id)
+	calls := r.summary.AwaitedCalls
 	i := slices.IndexFunc(calls, func(c record.AwaitedCall) bool { return c.ID == id })
 	if i < 0 {
 		return call, false
@@ -112,24 +148,57 @@ func (r *Reader) answered(id string) (call record.AwaitedCall, awaited bool) {
 	return call, true
 }
 
+func (r *Reader) callEnded(id string, succeeded bool) {
+	switch call, awaited := r.forget(id); {
+	case !awaited:
+	case !call.Edit:
+		r.testEnded(succeeded)
+	case succeeded:
+		r.edited()
+	}
+}
+
 func (r *Reader) claudeResult(e *claudeEvent) {
-	usage, cached := &r.summary.Usage, e.Usage.count("cache_read_input_tokens")
-	// Claude Code leaves cached input out of input_tokens, where Codex counts it in.
-	usage.InputTokens = sum(usage.InputTokens, e.Usage.count("input_tokens"), cached, e.Usage.count("cache_creation_input_tokens"))
-	usage.CachedInputTokens = sum(usage.CachedInputTokens, cached)
-	usage.OutputTokens = sum(usage.OutputTokens, e.Usage.count("output_tokens"))
-	usage.CostUSD = sum(usage.CostUSD, e.Cost)
-	r.summary.SessionRef = cmp.Or(r.summary.SessionRef, e.SessionID)
+	r.enterSession(e.SessionID)
+	r.claudeUsage(e)
 	r.summary.Denials += len(e.Denials)
 	switch {
 	case e.IsError || e.Subtype != "success":
-		r.trouble(cmp.Or(e.Result, e.Subtype))
+		var causes []string
+		for _, cause := range e.Errors {
+			if text, isText := cause.(string); isText {
+				causes = append(causes, text)
+			}
+		}
+		r.trouble(cmp.Or(e.Result, strings.Join(causes, "; "), e.Subtype))
 		r.stopped()
 	case len(e.Denials) > 0 && !r.summary.Edited:
 		// "success" only says that the model stopped talking.
 		r.trouble("its permissions refused a tool call, and it changed nothing")
 		r.stopped()
 	default:
+		r.said(e.Result)
 		r.completed()
 	}
+}
+
+// claudeUsage counts cached input in InputTokens, as Codex does. Claude Code gives it apart.
+func (r *Reader) claudeUsage(e *claudeEvent) {
+	tokens := func(f figures, input, cacheRead, cacheWrite, output string) record.ExecutorUsage {
+		return record.ExecutorUsage{
+			InputTokens:       sum(f.count(input), f.count(cacheRead), f.count(cacheWrite)),
+			CachedInputTokens: f.count(cacheRead),
+			OutputTokens:      f.count(output),
+		}
+	}
+	var total record.ExecutorUsage
+	for _, f := range e.ByModel {
+		total = Add(total, tokens(f, "inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens", "outputTokens"))
+	}
+	if total == (record.ExecutorUsage{}) {
+		total = Add(r.session,
+			tokens(e.Usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens"))
+	}
+	total.CostUSD = sum(e.Cost)
+	r.sessionUsed(total)
 }

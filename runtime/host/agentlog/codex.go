@@ -1,9 +1,12 @@
 package agentlog
 
 import (
+	"slices"
 	"strings"
 
+	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/host/shell"
 )
 
 type codexEvent struct {
@@ -18,6 +21,7 @@ type codexEvent struct {
 
 type codexItem struct {
 	Type     string `json:"type"`
+	Text     string `json:"text"`
 	Command  string `json:"command"`
 	Status   string `json:"status"`
 	ExitCode *int   `json:"exit_code"`
@@ -30,17 +34,18 @@ func (r *Reader) readCodex(kind string, data []byte) bool {
 	}
 	switch kind {
 	case "thread.started":
-		r.summary.SessionRef = e.ThreadID
+		r.enterSession(e.ThreadID)
 		r.begin()
 	case "turn.started":
 		r.begin()
 	case "item.started", "item.updated", "item.completed":
 		r.codexItem(e.Item)
 	case "turn.completed":
-		usage := &r.summary.Usage
-		usage.InputTokens = sum(usage.InputTokens, e.Usage.count("input_tokens"))
-		usage.CachedInputTokens = sum(usage.CachedInputTokens, e.Usage.count("cached_input_tokens"))
-		usage.OutputTokens = sum(usage.OutputTokens, e.Usage.count("output_tokens"))
+		r.sessionUsed(record.ExecutorUsage{
+			InputTokens:       e.Usage.count("input_tokens"),
+			CachedInputTokens: e.Usage.count("cached_input_tokens"),
+			OutputTokens:      e.Usage.count("output_tokens"),
+		})
 		r.completed()
 	case "turn.failed":
 		r.trouble(e.Error.Message)
@@ -59,6 +64,8 @@ func (r *Reader) codexItem(item codexItem) {
 		r.summary.Denials++
 	case item.Type == "file_change" && item.Status == "completed":
 		r.edited()
+	case item.Type == "agent_message":
+		r.said(item.Text)
 	case item.Type != "command_execution":
 	case !r.isTest(unwrap(item.Command)):
 		r.see(vocab.ProgressStageRepoExploration)
@@ -70,14 +77,16 @@ func (r *Reader) codexItem(item codexItem) {
 }
 
 // unwrap returns the script of `/bin/bash -lc 'script'`, which is how Codex shows every command.
+// On Windows it shows `powershell.exe -Command 'script'`.
 func unwrap(command string) string {
-	words := strings.SplitN(command, " ", 3)
-	if len(words) < 3 || !strings.HasSuffix(words[0], "sh") || words[1] != "-c" && words[1] != "-lc" {
+	words, err := shell.Split(command)
+	last := len(words) - 1
+	if err != nil || last < 2 || !slices.Contains([]string{"-c", "-lc", "-Command"}, words[last-1]) {
 		return command
 	}
-	script := words[2]
-	if last := len(script) - 1; last > 0 && script[0] == script[last] && (script[0] == '\'' || script[0] == '"') {
-		return script[1:last]
+	program := strings.TrimSuffix(words[0], ".exe")
+	if strings.HasSuffix(program, "sh") || strings.HasSuffix(program, "powershell") {
+		return words[last]
 	}
-	return script
+	return command
 }

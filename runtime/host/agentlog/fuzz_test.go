@@ -8,10 +8,14 @@ import (
 )
 
 func FuzzReader(f *testing.F) {
-	f.Add([]byte(`{"type":"thread.started","thread_id":"t"}`+"\n"+`{"type":"turn.completed","usage":{"input_tokens":5,"output_tokens":1}}`), 7)
-	f.Add([]byte(`{"type":"result","subtype":"success","is_error":true,"result":"a\u001b","total_cost_usd":0.5,"usage":{"input_tokens":1}}`), 60)
-	f.Add([]byte(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"make"}}]}}`), 0)
-	f.Add([]byte(`{"type":"turn.completed","usage":{"input_tokens":9223372036854775807}}`+"\n"+`{"type":"turn.completed","usage":{"input_tokens":9}}`), 0)
+	f.Add([]byte(`{"type":"thread.started","thread_id":"t"}`+"\n"+`{"type":"turn.completed",`+
+		`"usage":{"input_tokens":5,"output_tokens":1}}`), 7)
+	f.Add([]byte(`{"type":"result","subtype":"success","is_error":true,"result":"a\u001b",`+
+		`"total_cost_usd":0.5,"usage":{"input_tokens":1}}`), 60)
+	f.Add([]byte(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash",`+
+		`"input":{"command":"make"}}]}}`), 0)
+	f.Add([]byte(`{"type":"turn.completed",`+
+		`"usage":{"input_tokens":9223372036854775807}}`+"\n"+`{"type":"turn.completed","usage":{"input_tokens":9}}`), 0)
 	f.Fuzz(func(t *testing.T, data []byte, cut int) {
 		cut = min(max(cut, 0), len(data))
 		var whole, parts Reader

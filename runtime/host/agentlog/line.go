@@ -30,7 +30,8 @@ func (l *line) add(part []byte) {
 // keeps follows the JSON string syntax, and starts a cut only between escapes.
 func (l *line) keeps(b byte) bool {
 	if !l.inString {
-		l.inString, l.length = b == '"', 0
+		l.inString = b == '"'
+		l.length = 0
 		return true
 	}
 	l.length++
@@ -45,7 +46,8 @@ func (l *line) keeps(b byte) bool {
 	case b == '"':
 		l.inString, l.cutting = false, false
 	default:
-		l.escaped, l.cutting = b == '\\', l.length > policy.StreamStringBytes
+		l.escaped = b == '\\'
+		l.cutting = l.length > policy.StreamStringBytes
 	}
 	return !l.cutting
 }

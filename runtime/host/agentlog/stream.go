@@ -1,10 +1,11 @@
 // Package agentlog reads the JSON event streams of Codex (`codex exec --json`) and Claude Code
-// (`claude -p --output-format stream-json`). It keeps a summary and none of the content, in
+// (`claude -p --output-format stream-json`). It keeps only a summary, in
 // memory that does not depend on the length of the stream or of any line in it.
 package agentlog
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/host/shell"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 )
 
@@ -25,9 +28,11 @@ type Summary struct {
 	// Result is empty until a final event. A stream that ends without one has failed.
 	Result vocab.TerminalResult
 	// Cause is the executor's last error, on one line and without secrets.
-	Cause      string
-	SessionRef string
-	Usage      record.ExecutorUsage
+	Cause string
+	// LastMessage is the start of what it said last, without secrets.
+	LastMessage string
+	SessionRef  string
+	Usage       record.ExecutorUsage
 	record.StreamPlace
 	// Limited says that a usage or rate limit stopped it.
 	Limited bool
@@ -40,18 +45,37 @@ type Summary struct {
 // A Reader summarises the stream that is written to it, whichever executor it comes from.
 // The zero value is ready. It is not safe for concurrent use.
 type Reader struct {
-	// IsTest tells a command that runs tests. Without it no test stage is reported.
+	// IsTest, if set, replaces the rule for which command lines run tests.
 	IsTest func(command string) bool
 	// OnStage, if set, is called each time that the stage changes.
 	OnStage func(vocab.ProgressStage)
 
 	summary Summary
 	line    line
+	// Together, these are the summary's usage.
+	session, earlierSessions record.ExecutorUsage
+}
+
+// ErrUnknownFormat means that a log has lines, and that none of them is an executor's event.
+var ErrUnknownFormat = errors.New("the log holds no event that omh knows; " +
+	"give the output of `codex exec --json` or of `claude -p --output-format stream-json --verbose`")
+
+// Read summarises a saved log, or the part of one that follows a place. It returns
+// the summary also together with [ErrUnknownFormat].
+func Read(log io.Reader, after record.StreamPlace) (Summary, error) {
+	var r Reader
+	r.Resume(after)
+	summary, err := r.ReadAll(log)
+	if err == nil && summary.Events == 0 && summary.Skipped > 0 {
+		err = ErrUnknownFormat
+	}
+	return summary, err
 }
 
 // Resume goes on from where another Reader's summary left off, for a stream that is read in parts.
 func (r *Reader) Resume(place record.StreamPlace) {
-	r.summary.Edited, r.summary.AwaitedCalls = place.Edited, slices.Clone(place.AwaitedCalls)
+	r.summary.Edited = place.Edited
+	r.summary.AwaitedCalls = slices.Clone(place.AwaitedCalls)
 }
 
 // Write implements io.Writer. It never fails.
@@ -81,7 +105,8 @@ func (r *Reader) Finish() Summary {
 
 func (r *Reader) endLine() {
 	data, whole := r.line.take()
-	switch data = bytes.TrimSpace(data); {
+	data = bytes.TrimSpace(data)
+	switch {
 	case len(data) == 0:
 	case whole && r.read(data):
 		r.summary.Events++
@@ -104,7 +129,12 @@ func decode(data []byte, into any) bool {
 // Advance returns the stage after seeing another. Starting and reading are news only until
 // the work has gone further, since an executor keeps reading while it edits and tests.
 func Advance(current, seen vocab.ProgressStage) vocab.ProgressStage {
-	opening := []vocab.ProgressStage{"", vocab.ProgressStageExecutorDispatched, vocab.ProgressStageRunningNoDiffObserved, vocab.ProgressStageRepoExploration}
+	opening := []vocab.ProgressStage{
+		"",
+		vocab.ProgressStageExecutorDispatched,
+		vocab.ProgressStageRunningNoDiffObserved,
+		vocab.ProgressStageRepoExploration,
+	}
 	if rank := slices.Index(opening, seen); rank >= 0 && !slices.Contains(opening[:rank], current) {
 		return current
 	}
@@ -128,13 +158,34 @@ func (r *Reader) enter(stage vocab.ProgressStage) {
 // begin starts a turn. In a resumed session it takes back the end of the turn before.
 func (r *Reader) begin() {
 	if r.summary.Result != "" {
-		r.summary.Result, r.summary.Cause, r.summary.Limited = "", "", false
+		r.setResult("")
 		r.enter(vocab.ProgressStageExecutorDispatched)
 	}
 	r.see(vocab.ProgressStageExecutorDispatched)
 }
 
-func (r *Reader) isTest(command string) bool { return r.IsTest != nil && r.IsTest(command) }
+// setResult also takes back the trouble that came before.
+func (r *Reader) setResult(result vocab.TerminalResult) {
+	r.summary.Result = result
+	r.summary.Cause = ""
+	r.summary.Limited = false
+}
+
+// isTest reports whether a command line can succeed only if a test command in it did.
+func (r *Reader) isTest(command string) bool {
+	if r.IsTest != nil {
+		return r.IsTest(command)
+	}
+	return slices.ContainsFunc(shell.Line{Text: command}.Steps(), func(step shell.Step) bool {
+		return step.Decisive && len(step.Words) > 0 && testrun.Recognise(step.Words).IsTest()
+	})
+}
+
+func (r *Reader) said(message string) {
+	if text := strings.TrimSpace(message); text != "" {
+		r.summary.LastMessage = record.Note.Clean(strings.ToValidUTF8(text, ""))
+	}
+}
 
 func (r *Reader) testEnded(passed bool) {
 	if passed {
@@ -159,7 +210,7 @@ func (r *Reader) trouble(message string) {
 }
 
 func (r *Reader) completed() {
-	r.summary.Result, r.summary.Cause, r.summary.Limited = vocab.TerminalResultCompleted, "", false
+	r.setResult(vocab.TerminalResultCompleted)
 	r.see(vocab.ProgressStageExecutorCompleted)
 }
 
@@ -172,29 +223,4 @@ func (r *Reader) stopped() {
 	}
 	r.summary.Result = vocab.TerminalResultFailed
 	r.see(vocab.ProgressStageExecutorFailed)
-}
-
-// figures is an event's usage. A figure of an unexpected type is unknown, and does not cost us the event.
-type figures map[string]any
-
-func (f figures) count(name string) *int {
-	if n, ok := f[name].(float64); ok && n >= 0 && n < 1<<53 {
-		return new(int(n))
-	}
-	return nil
-}
-
-// sum adds the figures that were reported, and is nil when none was.
-func sum[N int | float64](reported ...*N) *N {
-	var total *N
-	for _, figure := range reported {
-		if figure == nil || *figure < 0 {
-			continue
-		}
-		if total == nil {
-			total = new(N)
-		}
-		*total += *figure
-	}
-	return total
 }

@@ -1,6 +1,7 @@
 package agentlog
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -13,10 +14,7 @@ import (
 
 func read(text string, chunk int) (Summary, []vocab.ProgressStage) {
 	var stages []vocab.ProgressStage
-	r := Reader{
-		IsTest:  func(command string) bool { return strings.HasPrefix(command, "grep -q") || command == "pytest" },
-		OnStage: func(s vocab.ProgressStage) { stages = append(stages, s) },
-	}
+	r := Reader{OnStage: func(s vocab.ProgressStage) { stages = append(stages, s) }}
 	for part := range slices.Chunk([]byte(text), chunk) {
 		_, _ = r.Write(part)
 	}
@@ -29,8 +27,9 @@ func TestRecordedCodexStream(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, stages := read(string(data), len(data))
-	want := []vocab.ProgressStage{"executor_dispatched", "repo_exploration", "diff_started", "tests_started", "tests_failed", "executor_completed"}
-	if !slices.Equal(stages, want) || got.Result != "completed" || *got.Usage.InputTokens != 500 || got.Usage.CostUSD != nil || got.Skipped != 0 {
+	want := []vocab.ProgressStage{"executor_dispatched", "repo_exploration", "diff_started", "executor_completed"}
+	if !slices.Equal(stages, want) || got.Result != "completed" || got.LastMessage == "" ||
+		*got.Usage.InputTokens != 500 || got.Usage.CostUSD != nil || got.Skipped != 0 {
 		t.Fatalf("%v %+v", stages, got)
 	}
 	if bytewise, _ := read(strings.ReplaceAll(string(data), "\n", "\r\n"), 1); !reflect.DeepEqual(bytewise, got) {
@@ -47,9 +46,13 @@ Warning: not JSON
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a"}]}}
 {"type":"assistant","message":{"content":[{"type":"tool_use","id":"b","name":"Bash","input":{"command":"pytest"}}]}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"b","is_error":false}]}}
-{"type":"result","subtype":"success","total_cost_usd":0.5,"usage":{"input_tokens":5,"cache_read_input_tokens":10}}`, 7)
-	want := []vocab.ProgressStage{"executor_dispatched", "diff_started", "tests_started", "tests_passed", "executor_completed"}
-	if !slices.Equal(stages, want) || got.Skipped != 2 || *got.Usage.InputTokens != 15 || got.Usage.OutputTokens != nil || *got.Usage.CostUSD != 0.5 {
+{"type":"result","subtype":"success","total_cost_usd":0.5,"usage":{"input_tokens":5,"cache_read_input_tokens":10}}
+`, 7)
+	want := []vocab.ProgressStage{
+		"executor_dispatched", "diff_started", "tests_started", "tests_passed", "executor_completed",
+	}
+	if !slices.Equal(stages, want) || got.Skipped != 2 ||
+		*got.Usage.InputTokens != 15 || got.Usage.OutputTokens != nil || *got.Usage.CostUSD != 0.5 {
 		t.Fatalf("%v %+v", stages, got)
 	}
 }
@@ -97,5 +100,60 @@ func TestASavedLogMayStartWithAByteOrderMark(t *testing.T) {
 	log, err := new(Reader).ReadAll(strings.NewReader("\ufeff" + `{"type":"thread.started","thread_id":"t1"}`))
 	if err != nil || log.SessionRef != "t1" {
 		t.Errorf("%+v, %v", log, err)
+	}
+}
+
+// Claude Code moved this failing `make test` to the background at its timeout, and ended two turns.
+func TestARecordedTestInTheBackground(t *testing.T) {
+	data, err := os.ReadFile("testdata/claude-background.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, stages := read(string(data), len(data))
+	if slices.Contains(stages, "tests_passed") || !slices.Contains(stages, "tests_failed") {
+		t.Errorf("the stages are %v", stages)
+	}
+	if *got.Usage.CostUSD != 0.00135 || *got.Usage.InputTokens != 300 || got.LastMessage != "Done." {
+		t.Errorf("cost %v, input %v, message %q", *got.Usage.CostUSD, *got.Usage.InputTokens, got.LastMessage)
+	}
+}
+
+func TestOnlyAnExitStatusOfTheTestsIsATestResult(t *testing.T) {
+	for command, want := range map[string]vocab.ProgressStage{
+		`/bin/bash -lc 'cd api && go test ./...'`:    "tests_passed",
+		`powershell.exe -NoProfile -Command pytest`:  "tests_passed",
+		`/bin/bash -lc 'go test ./... | tail -n 20'`: "repo_exploration",
+		`/bin/bash -lc 'pytest || true'`:             "repo_exploration",
+	} {
+		event := `{"type":"item.completed","item":{"type":"command_execution","exit_code":0,"command":%q}}`
+		if got, _ := read(fmt.Sprintf(event, command), 64); got.Stage != want {
+			t.Errorf("%s: %s", command, got.Stage)
+		}
+	}
+}
+
+func TestTokensAreCountedOnce(t *testing.T) {
+	thread := func(id string, total int) string {
+		return fmt.Sprintf(`{"type":"thread.started","thread_id":%q}
+{"type":"turn.completed","usage":{"input_tokens":%d}}
+`, id, total)
+	}
+	const turn = `{"type":"result","subtype":"success","usage":{"input_tokens":100}`
+	for log, want := range map[string]int{
+		thread("a", 100) + thread("a", 200):                                     200,
+		thread("a", 100) + thread("b", 200):                                     300,
+		turn + "}\n" + turn + "}":                                               200,
+		turn + `,"modelUsage":{"a":{"inputTokens":100},"b":{"inputTokens":7}}}`: 107,
+	} {
+		if got, _ := read(log, 64); *got.Usage.InputTokens != want {
+			t.Errorf("%s: %d", log, *got.Usage.InputTokens)
+		}
+	}
+}
+
+func TestTheCauseOfAnErrorResultIsRead(t *testing.T) {
+	got, _ := read(`{"type":"result","subtype":"error_during_execution","errors":["Usage limit reached"]}`, 64)
+	if got.Cause != "Usage limit reached" || got.Result != "blocked" {
+		t.Errorf("%+v", got)
 	}
 }
