@@ -17,11 +17,13 @@ import (
 	"omh/runtime/host/sandbox"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/proc"
 	"omh/runtime/surface/cli"
 )
 
 // Main runs omh and returns its exit code.
 func Main(args []string) int {
+	defer proc.Shutdown()
 	if len(args) > 0 && args[0] == sandbox.LauncherWord {
 		return sandbox.Main(args[1:])
 	}

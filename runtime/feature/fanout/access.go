@@ -9,6 +9,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/proc"
 )
 
 // environment returns the listed variables. Names match in any case: Windows has no case, and
@@ -18,7 +19,7 @@ func environment(executor *record.HeadlessExecutor, extra []string) []string {
 	if executor != nil {
 		allowed = append(allowed, executor.Variables...)
 	}
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	return slices.DeleteFunc(proc.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 		return !slices.ContainsFunc(allowed, func(pattern string) bool { return matches(strings.ToUpper(pattern), name) })
 	})

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -31,8 +30,6 @@ type cell struct {
 	// launcher goes before the program.
 	launcher []string
 	receipt  *record.Confinement
-	// dismiss ends the watcher of the latest process.
-	dismiss func()
 }
 
 func headless(owner vocab.Executor) *record.HeadlessExecutor {
@@ -61,7 +58,7 @@ func (d *dispatch) newCell(dir string, executor *record.HeadlessExecutor) (*cell
 		return nil, err
 	}
 	temp := filepath.Join(root, "t") // The unit cannot change what lies beside it.
-	c := &cell{executor: executor, dir: dir, temp: temp, dismiss: func() {}}
+	c := &cell{executor: executor, dir: dir, temp: temp}
 	c.env = environment(executor, d.args.PassEnv)
 	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "CLAUDE_CODE_TMPDIR"} {
 		c.env = append(c.env, name+"="+temp)
@@ -81,23 +78,7 @@ func (d *dispatch) newCell(dir string, executor *record.HeadlessExecutor) (*cell
 }
 
 func (c *cell) close() {
-	c.dismiss()
 	_ = os.RemoveAll(filepath.Dir(c.temp))
-}
-
-// watched makes sure of a process's deadline before it is put on record.
-func (c *cell) watched(timeout time.Duration, started func(proc.Identity) error) func(proc.Identity) error {
-	return func(id proc.Identity) error {
-		dismiss, err := sandbox.Watch(id, timeout)
-		if err != nil {
-			return err
-		}
-		c.dismiss()
-		if c.dismiss = dismiss; started == nil {
-			return nil
-		}
-		return started(id)
-	}
 }
 
 // confineCommands has an executor start its commands through the launcher once more. They then

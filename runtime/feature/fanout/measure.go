@@ -153,7 +153,7 @@ func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, checks [
 		command := verdict.Declared(declared, dir)
 		command.Wrapper, command.Env, command.Grace = c.launcher, c.env, policy.FanoutStopGrace
 		command.Stdout, command.Stderr, command.Timeout = &output, &output, min(cmp.Or(command.Timeout, d.timeout), d.timeout)
-		command.Started = c.watched(command.Timeout, started)
+		command.Started = started
 		result, err := verdict.Measure(d.w, command)
 		if err != nil {
 			return err

@@ -117,7 +117,8 @@ func (d *dispatch) execute(i int, u *record.UnitState, status *record.FanoutStat
 	command.Stdin, command.Stdout, command.Timeout = input, events, d.timeout
 	command.MaxOutput, command.KeepTail = policy.FanoutOutputBytes, true
 	released := false
-	command.Started = c.watched(d.timeout, func(id proc.Identity) error {
+	command.Detached = true
+	command.Started = func(id proc.Identity) error {
 		err := d.update(i, u, func(u *record.UnitState) error {
 			if u.Phase != vocab.UnitPhaseWaiting {
 				return errWithdrawn
@@ -135,7 +136,7 @@ func (d *dispatch) execute(i int, u *record.UnitState, status *record.FanoutStat
 			d.warn(journalStart(d.w, d.FanoutContract, terms))
 		}
 		return err
-	})
+	}
 	ran := proc.Run(d.w.Context, command)
 	if !released {
 		return nil, ran.Err

@@ -24,7 +24,6 @@ func Main(args []string) int {
 		return nil
 	})
 	flags.Func("unset", "a variable to take out of the environment", os.Unsetenv)
-	watching := flags.Duration("watch", 0, "once standard input is closed, end a process that lasts longer than this")
 	probing := flags.Bool("probe", false, "write to two files, and print why the second refused")
 
 	status, err := 0, flags.Parse(args)
@@ -32,8 +31,6 @@ func Main(args []string) int {
 	case err != nil:
 	case *probing && flags.NArg() == 2:
 		err = tryWrites(flags.Arg(0), flags.Arg(1))
-	case *watching > 0 && flags.NArg() == 2:
-		err = watch(flags.Arg(0), flags.Arg(1), *watching)
 	case flags.NArg() == 0:
 		err = errors.New("no program was named")
 	default:

@@ -4,11 +4,9 @@ package proc
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"syscall"
 	"time"
 )
@@ -16,55 +14,45 @@ import (
 // group is a session, named by its leader. A session, unlike a bare process
 // group, still holds children that start groups of their own, as timeout(1)
 // and shells with job control do.
-type group struct{ leader int }
+type group struct {
+	leader int
+	// marker names a variable that the program's descendants inherit, also those that leave the session.
+	marker string
+}
 
-func startGroup(cmd *exec.Cmd) (group, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+// guardsAttached says that only the guard can end a program when omh is killed.
+const guardsAttached = true
+
+func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func startGroup(cmd *exec.Cmd, w watch) (group, error) {
+	cmd.SysProcAttr = ownSession()
 	if err := cmd.Start(); err != nil {
 		return group{}, err
 	}
-	return group{cmd.Process.Pid}, nil
+	return group{leader: cmd.Process.Pid, marker: w.Marker}, nil
 }
 
 func (group) release() {}
 
 // occupied is the cheap test for leftovers after a normal exit.
-func (g group) occupied() bool { return syscall.Kill(-g.leader, 0) == nil }
+func (g group) occupied() bool { return g.leader > 1 && syscall.Kill(-g.leader, 0) == nil }
 
-// signal sends each signal to every process group in the session, and reports
-// whether any process was alive.
-func (g group) signal(signals ...syscall.Signal) bool {
-	groups, err := liveGroups(g.leader)
-	if err != nil && g.occupied() {
-		groups = []int{g.leader}
-	}
-	slices.Sort(groups)
-	for _, pgid := range slices.Compact(groups) {
-		for _, sig := range signals {
-			_ = syscall.Kill(-pgid, sig) // It may have ended meanwhile.
-		}
-	}
-	return len(groups) > 0
+// end ends the processes in the session.
+func (g group) end(stop os.Signal, grace time.Duration) error {
+	return newSearch(g, false).end(stop, grace)
 }
 
-func (g group) end(stop os.Signal, grace time.Duration) error {
-	sig, ok := stop.(syscall.Signal)
-	if !ok {
-		sig = syscall.SIGTERM
-	}
-	// A stopped process acts on a signal only once it is continued.
-	if !g.signal(sig, syscall.SIGCONT) ||
-		await(grace, func() bool { return !g.signal() }) ||
-		await(killWait, func() bool { return !g.signal(syscall.SIGKILL) }) {
-		return nil
-	}
-	return fmt.Errorf("process group %d is still there after SIGKILL", g.leader)
+// endWithDaemons also ends the descendants that have left the session.
+func (g group) endWithDaemons(stop os.Signal, grace time.Duration) error {
+	return newSearch(g, true).end(stop, grace)
 }
 
 func stateOf(id Identity) State {
 	holder := identify(id.PID)
+	reused := holder.Start != "" && holder != id
 	switch {
-	case holder.Start != "" && holder != id, !sameBoot(id), !group{id.PID}.signal():
+	case reused || !sameBoot(id) || len(newSearch(group{leader: id.PID}, false).targets()) == 0:
 		return Gone
 	case holder == id:
 		return Running
@@ -74,7 +62,12 @@ func stateOf(id Identity) State {
 }
 
 func endByIdentity(id Identity, grace time.Duration) error {
-	return group{id.PID}.end(syscall.SIGTERM, grace)
+	return group{leader: id.PID}.endWithDaemons(syscall.SIGTERM, grace)
+}
+
+// endAbandoned is how the guard ends a program.
+func endAbandoned(w watch, withDaemons bool) error {
+	return newSearch(group{leader: w.Leader.PID, marker: w.Marker}, withDaemons).end(syscall.SIGTERM, w.Grace)
 }
 
 // maxPipeBuffer is the most that an unprivileged process can make a pipe hold.

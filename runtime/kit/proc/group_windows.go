@@ -24,8 +24,20 @@ type group struct {
 	job    windows.Handle
 }
 
-func startGroup(cmd *exec.Cmd) (group, error) {
-	if err := checkBatchArguments(cmd); err != nil {
+// guardsAttached is false because Windows itself ends a job when omh, which holds its only handle, is killed.
+const guardsAttached = false
+
+func ownSession() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS}
+}
+
+// ownProgram returns a path that starts another copy of omh.
+func ownProgram() (string, error) { return os.Executable() }
+
+func startGroup(cmd *exec.Cmd, w watch) (group, error) {
+	// Suspended, so that it starts nothing before it is in the job.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
+	if err := wrapBatchFile(cmd); err != nil {
 		return group{}, err
 	}
 	job, err := windows.CreateJobObject(nil, nil)
@@ -33,9 +45,13 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		return group{}, err
 	}
 	g := group{job: job}
-	// Suspended, so that it starts nothing before it is in the job.
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
-	if err := cmd.Start(); err != nil {
+	if !w.Detached {
+		err = g.endOnClose()
+	}
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
 		g.release()
 		return group{}, err
 	}
@@ -47,18 +63,28 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 	return g, nil
 }
 
-// checkBatchArguments keeps the promise of no shell: Windows runs a batch file,
-// such as npm.cmd, through cmd.exe, which would interpret these characters.
-func checkBatchArguments(cmd *exec.Cmd) error {
-	if ext := strings.ToLower(filepath.Ext(cmd.Path)); ext != ".bat" && ext != ".cmd" {
+// wrapBatchFile starts a batch file, such as npm.cmd, through cmd.exe in a way that keeps its arguments as they are.
+func wrapBatchFile(cmd *exec.Cmd) error {
+	if ext := strings.ToLower(filepath.Ext(cmd.Path)); cmd.Err != nil || ext != ".bat" && ext != ".cmd" {
 		return nil
 	}
-	for _, arg := range cmd.Args[1:] {
-		if i := strings.IndexAny(arg, "\"%!^&|<>\r\n"); i >= 0 {
-			return fmt.Errorf("%s is a batch file, and an argument holds %q, which cmd.exe would interpret", cmd.Path, arg[i])
-		}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return err
 	}
-	return nil
+	cmd.SysProcAttr.CmdLine, err = batchCommandLine(filepath.FromSlash(cmd.Path), cmd.Args[1:])
+	cmd.Path = filepath.Join(system, "cmd.exe")
+	return err
+}
+
+func (g group) endOnClose() error {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err := windows.SetInformationJobObject(
+		g.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)),
+	)
+	return err
 }
 
 // admit puts the suspended leader in the job and lets it run.
@@ -72,7 +98,9 @@ func (g group) admit() error {
 	if err := windows.AssignProcessToJobObject(g.job, process); err != nil {
 		return err
 	}
-	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+	resume := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+	status, _, _ := resume.Call(uintptr(process))
+	if status != 0 {
 		return windows.NTStatus(status)
 	}
 	return nil
@@ -92,6 +120,12 @@ func (g group) end(_ os.Signal, grace time.Duration) error {
 	return windows.TerminateJobObject(g.job, 1)
 }
 
+// endWithDaemons is end, since nothing can leave a job.
+func (g group) endWithDaemons(stop os.Signal, grace time.Duration) error { return g.end(stop, grace) }
+
+// endAbandoned is how the guard ends a program.
+func endAbandoned(w watch, _ bool) error { return w.Leader.End(w.Grace) }
+
 // holdsLeader reports whether the leader's id still names a process in the job.
 func (g group) holdsLeader() bool {
 	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(g.leader))
@@ -108,7 +142,8 @@ func (g group) holdsLeader() bool {
 // identify leaves Start empty when no such process is running.
 func identify(pid int) Identity {
 	id := Identity{PID: pid}
-	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION|windows.SYNCHRONIZE, false, uint32(pid))
+	const access = windows.PROCESS_QUERY_LIMITED_INFORMATION | windows.SYNCHRONIZE
+	process, err := windows.OpenProcess(access, false, uint32(pid))
 	if err != nil {
 		return id
 	}

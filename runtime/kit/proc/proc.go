@@ -1,11 +1,12 @@
 // Package proc owns the running of other programs. Every run has a deadline, a
 // limit on the output that it keeps and a process group of its own, which ends
-// when the run does. No shell is involved.
+// when the run does, and also when omh is killed. No shell is involved.
 package proc
 
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
@@ -19,7 +20,7 @@ const (
 	// DefaultMaxOutput is how many bytes of each stream a run keeps by default.
 	DefaultMaxOutput = 1 << 20
 	// NoCapture is the [Command.MaxOutput] that keeps nothing. A stream bound for an
-	// [*os.File] is then written by the program itself, so it outlives omh.
+	// [*os.File] is then written by the program itself.
 	NoCapture = -1
 	// DefaultGrace is how long a group has, by default, between being asked to
 	// stop and being killed.
@@ -35,7 +36,7 @@ type Command struct {
 	// in the PATH of omh, not that of Env.
 	Argv []string
 	Dir  string
-	// Env is the whole environment. Nil inherits that of omh.
+	// Env is the whole environment. Nil stands for [Environ].
 	Env []string
 	// Stdin is empty when nil. The program has no controlling terminal, so a
 	// prompt on /dev/tty fails at once instead of waiting for the deadline.
@@ -52,6 +53,8 @@ type Command struct {
 	// KeepTail keeps the end of an overlong stream instead of its start.
 	KeepTail bool
 
+	// Detached lets the program work on if omh is killed. It still ends at its deadline.
+	Detached bool
 	// ForwardSignals passes Ctrl-C, SIGTERM and SIGHUP on to the group, which
 	// the terminal cannot reach. omh survives them and the run is [Cancelled].
 	ForwardSignals bool
@@ -91,7 +94,8 @@ func (r Result) OK() bool { return r.Outcome == Exited && r.ExitCode == 0 }
 // ErrInterrupted is the cause of a run that a forwarded signal cancelled.
 var ErrInterrupted = errors.New("interrupted")
 
-// Run runs the command and returns once it and the rest of its group have ended.
+// Run runs the command and returns once it and the rest of its group have ended. A daemon that left the group, such as
+// a build server, is kept if the program exits by itself. In every other case it is ended too.
 func Run(ctx context.Context, c Command) Result {
 	var signals chan os.Signal
 	if c.ForwardSignals {
@@ -100,33 +104,39 @@ func Run(ctx context.Context, c Command) Result {
 		defer signal.Stop(signals)
 	}
 
+	c.Grace = cmp.Or(c.Grace, DefaultGrace)
 	p, err := start(ctx, c)
 	if err != nil {
 		return Result{Outcome: NotStarted, ExitCode: -1, Err: err}
 	}
 	defer p.group.release()
+	defer p.watch.cancel()
 
 	outcome, stop, cause := p.wait(ctx, c, signals)
 	result := Result{Outcome: outcome, ExitCode: -1, Duration: time.Since(p.began)}
 	if outcome == Exited {
 		result.ExitCode = exitCode(p.cmd.ProcessState)
 	}
-	if outcome != Exited || !p.streams.closeWithin(linger) || p.group.occupied() {
-		cause = errors.Join(cause, p.group.end(stop, cmp.Or(c.Grace, DefaultGrace)))
+	if outcome != Exited {
+		cause = errors.Join(cause, p.group.endWithDaemons(stop, c.Grace))
+	} else if !p.streams.closeWithin(linger) || p.group.occupied() {
+		cause = p.group.end(stop, c.Grace)
 	}
-	result.Stdout, result.Stderr, err = p.streams.finish()
+	err = p.streams.finish()
+	result.Stdout = p.streams.stdout.capture.output()
+	result.Stderr = p.streams.stderr.capture.output()
 	result.Err = errors.Join(cause, err)
 	return result
 }
 
 // process is a started command.
 type process struct {
-	cmd      *exec.Cmd
-	group    group
-	identity Identity
-	streams  *streams
-	began    time.Time
-	exited   chan struct{}
+	cmd     *exec.Cmd
+	group   group
+	watch   watch
+	streams *streams
+	began   time.Time
+	exited  chan struct{}
 }
 
 func start(ctx context.Context, c Command) (*process, error) {
@@ -138,22 +148,36 @@ func start(ctx context.Context, c Command) (*process, error) {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	}
+	marker := markerPrefix + rand.Text()
 	cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
-	cmd.Dir, cmd.Env = c.Dir, c.Env
+	cmd.Dir = c.Dir
+	cmd.Env = append(environmentOf(c), marker+"=1")
 	streams, err := connect(cmd, c)
 	if err != nil {
 		return nil, err
 	}
-	p := &process{cmd: cmd, streams: streams, began: time.Now(), exited: make(chan struct{})}
-	if p.group, err = startGroup(cmd); err != nil {
+	p := &process{cmd: cmd, streams: streams, exited: make(chan struct{})}
+
+	// The guard hears of the program first, so that there is no moment at which omh's death would leave it behind.
+	p.watch = watch{Marker: marker, Timeout: c.Timeout, Grace: c.Grace, Detached: c.Detached}
+	if err := p.watch.send(); err != nil {
 		streams.abandon()
 		return nil, err
 	}
-	streams.begin()
-	if c.Started != nil {
-		// Read before Wait, while the id cannot yet belong to another process.
-		p.identity = identify(cmd.Process.Pid)
+	p.began = time.Now()
+	p.group, err = startGroup(cmd, p.watch)
+	if err != nil {
+		p.watch.cancel()
+		streams.abandon()
+		return nil, err
 	}
+	p.watch.Leader = Identity{PID: cmd.Process.Pid}
+	if c.Started != nil || c.Detached {
+		// Read before Wait, while the id cannot yet belong to another process.
+		p.watch.Leader = identify(cmd.Process.Pid)
+	}
+	_ = p.watch.send() // Without this, the guard still finds the program by its marker.
+	streams.begin()
 	go func() {
 		_ = cmd.Wait() // The status is read from cmd.ProcessState.
 		close(p.exited)
@@ -163,12 +187,14 @@ func start(ctx context.Context, c Command) (*process, error) {
 
 // wait blocks until the run must end. It returns why, and the signal with
 // which to ask the group to stop.
-func (p *process) wait(ctx context.Context, c Command, signals <-chan os.Signal) (outcome Outcome, stop os.Signal, cause error) {
+func (p *process) wait(ctx context.Context, c Command, signals <-chan os.Signal) (Outcome, os.Signal, error) {
 	deadline := time.NewTimer(c.Timeout)
 	defer deadline.Stop()
-	stop = syscall.SIGTERM
+	var outcome Outcome
+	var cause error
+	var stop os.Signal = syscall.SIGTERM
 	if c.Started != nil {
-		if err := c.Started(p.identity); err != nil {
+		if err := c.Started(p.watch.Leader); err != nil {
 			return Cancelled, stop, err
 		}
 	}

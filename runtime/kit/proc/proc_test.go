@@ -52,7 +52,8 @@ func TestOutcomes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := Run(t.Context(), test.command)
-			if got.Outcome != test.outcome || got.ExitCode != test.code || (got.Err != nil) != (test.outcome == NotStarted) {
+			wantError := test.outcome == NotStarted
+			if got.Outcome != test.outcome || got.ExitCode != test.code || (got.Err != nil) != wantError {
 				t.Errorf("got %+v, want %s with code %d", got, test.outcome, test.code)
 			}
 		})
@@ -69,7 +70,8 @@ func TestContextDeadlineIsATimeout(t *testing.T) {
 
 func TestArgumentsAreNotInterpreted(t *testing.T) {
 	const arg = "$(echo no); * 'x'"
-	if got := Run(t.Context(), Command{Argv: []string{"printf", "%s", arg}, Timeout: time.Minute}); got.Stdout.String() != arg {
+	got := Run(t.Context(), Command{Argv: []string{"printf", "%s", arg}, Timeout: time.Minute})
+	if got.Stdout.String() != arg {
 		t.Errorf("got %q", got.Stdout)
 	}
 }
@@ -79,7 +81,8 @@ func TestOutputIsCappedButStreamedWhole(t *testing.T) {
 	for want, tail := range map[string]bool{"first": false, "final": true} {
 		var streamed bytes.Buffer
 		c := script("cat; printf oops >&2")
-		c.Stdin, c.Stdout, c.MaxOutput, c.KeepTail = strings.NewReader(input), &streamed, 5, tail
+		c.Stdin, c.Stdout = strings.NewReader(input), &streamed
+		c.MaxOutput, c.KeepTail = 5, tail
 		got := Run(t.Context(), c)
 		if got.Stdout.String() != want || !got.Stdout.Cut() || got.Stdout.Total != int64(len(input)) {
 			t.Errorf("kept %q of %d bytes", got.Stdout, got.Stdout.Total)

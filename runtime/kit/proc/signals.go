@@ -9,7 +9,8 @@ import (
 
 // StopSignals returns the signals that ask omh to stop. Under nohup a hang-up is not one of them.
 func StopSignals() []os.Signal {
-	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
+	return append(signals, syscall.SIGTERM)
 }
 
 // SurviveBrokenPipe keeps omh alive, until restore is called, when the reader of its output goes away, as head does.

@@ -70,7 +70,9 @@ func (s *streams) connectInput(child *io.Reader, input io.Reader) error {
 		return nil
 	}
 	r, w, err := os.Pipe()
-	*child, s.input, s.inputPipe, s.childEnds = r, input, w, append(s.childEnds, r)
+	*child = r
+	s.input, s.inputPipe = input, w
+	s.childEnds = append(s.childEnds, r)
 	return err
 }
 
@@ -80,7 +82,8 @@ func (s *streams) connectOutput(child *io.Writer, out *stream) error {
 		return nil
 	}
 	r, w, err := os.Pipe()
-	*child, out.pipe, s.childEnds = w, r, append(s.childEnds, w)
+	*child, out.pipe = w, r
+	s.childEnds = append(s.childEnds, w)
 	return err
 }
 
@@ -116,7 +119,7 @@ func (s *streams) closeWithin(d time.Duration) bool {
 }
 
 // finish delivers what is already in the pipes and waits for no more.
-func (s *streams) finish() (stdout, stderr Output, err error) {
+func (s *streams) finish() error {
 	for _, out := range []*stream{s.stdout, s.stderr} {
 		if out.pipe != nil {
 			_ = out.pipe.SetReadDeadline(time.Now()) // See copyPipe.
@@ -124,7 +127,7 @@ func (s *streams) finish() (stdout, stderr Output, err error) {
 	}
 	<-s.closed
 	closeAll(s.inputPipe, s.stdout.pipe, s.stderr.pipe)
-	return s.stdout.capture.output(), s.stderr.capture.output(), cmp.Or(s.stdout.err, s.stderr.err)
+	return cmp.Or(s.stdout.err, s.stderr.err)
 }
 
 // abandon closes the pipes of a program that did not start.

@@ -1,6 +1,8 @@
 package proc
 
 import (
+	"bytes"
+	"os"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -24,21 +26,32 @@ func identify(pid int) Identity {
 	return id
 }
 
-// liveGroups returns the process group of each live process in a session.
-func liveGroups(session int) ([]int, error) {
+func listProcesses() ([]entry, error) {
 	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
 	if err != nil {
 		return nil, err
 	}
-	var groups []int
+	var entries []entry
 	for i := range all {
 		info := &all[i]
-		if info.Proc.P_stat == zombie || info.Eproc.Pgid <= 1 {
+		pid := int(info.Proc.P_pid)
+		session, err := unix.Getsid(pid)
+		if err != nil || info.Proc.P_stat == zombie {
 			continue
 		}
-		if sid, err := unix.Getsid(int(info.Proc.P_pid)); err == nil && sid == session {
-			groups = append(groups, int(info.Eproc.Pgid))
-		}
+		entries = append(entries, entry{
+			id:     Identity{PID: pid, Start: strconv.FormatInt(info.Proc.P_starttime.Nano(), 10)},
+			parent: int(info.Eproc.Ppid), group: int(info.Eproc.Pgid), session: session,
+		})
 	}
-	return groups, nil
+	return entries, nil
 }
+
+// hasVariable reports whether a process was started with a variable in its environment.
+func hasVariable(pid int, name string) bool {
+	block, _ := unix.SysctlRaw("kern.procargs2", pid) // Another user's process is none of ours.
+	return bytes.Contains(block, []byte("\x00"+name+"="))
+}
+
+// ownProgram returns a path that starts another copy of omh.
+func ownProgram() (string, error) { return os.Executable() }

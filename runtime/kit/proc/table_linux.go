@@ -10,6 +10,7 @@ import (
 // Positions in /proc/<pid>/stat, counted from the field after the name. See proc_pid_stat(5).
 const (
 	statState   = 0
+	statParent  = 1
 	statGroup   = 2
 	statSession = 3
 	statThreads = 17
@@ -47,43 +48,57 @@ func identify(pid int) Identity {
 	return id
 }
 
-// maxListings bounds liveGroups on a machine where other programs keep starting processes.
+// maxListings bounds listProcesses on a machine where other programs keep starting processes.
 const maxListings = 8
 
-// liveGroups returns the process group of each live process in a session. A process can
-// fork and end between the listing and the look at it, so before answering "none" it
-// lists again and looks at the newcomers.
-func liveGroups(session int) (groups []int, err error) {
+// listProcesses returns the live processes. One can fork and end between the listing of /proc and the look at it,
+// so when a listed process is gone, /proc is listed again for the newcomers.
+func listProcesses() ([]entry, error) {
+	var entries []entry
 	seen := map[string]bool{}
 	for range maxListings {
-		entries, err := os.ReadDir("/proc")
+		files, err := os.ReadDir("/proc")
 		if err != nil {
 			return nil, err
 		}
-		known := len(seen)
-		for _, entry := range entries {
-			if _, err := strconv.Atoi(entry.Name()); err != nil || seen[entry.Name()] {
+		someEnded := false
+		for _, file := range files {
+			pid, err := strconv.Atoi(file.Name())
+			if err != nil || seen[file.Name()] {
 				continue
 			}
-			seen[entry.Name()] = true
-			if pgid := liveGroup(entry.Name(), session); pgid > 1 {
-				groups = append(groups, pgid)
+			seen[file.Name()] = true
+			stat := readStat(file.Name())
+			// A process whose first thread has left reads as a zombie while the others run.
+			if stat == nil || stat[statState] == "Z" && stat[statThreads] == "1" {
+				someEnded = true
+				continue
 			}
+			entries = append(entries, entryOf(pid, stat))
 		}
-		if len(groups) > 0 || len(seen) == known {
+		if !someEnded {
 			break
 		}
 	}
-	return groups, nil
+	return entries, nil
 }
 
-// liveGroup returns the group of a process if it is alive and in the session, and otherwise 0.
-func liveGroup(pid string, session int) int {
-	stat := readStat(pid)
-	// A process whose first thread has left reads as a zombie while the others run.
-	if stat == nil || stat[statSession] != strconv.Itoa(session) || stat[statState] == "Z" && stat[statThreads] == "1" {
-		return 0
+func entryOf(pid int, stat []string) entry {
+	number := func(position int) int {
+		n, _ := strconv.Atoi(stat[position])
+		return n
 	}
-	pgid, _ := strconv.Atoi(stat[statGroup])
-	return pgid
+	return entry{
+		id:     Identity{PID: pid, Start: stat[statStart]},
+		parent: number(statParent), group: number(statGroup), session: number(statSession),
+	}
 }
+
+// hasVariable reports whether a process was started with a variable in its environment.
+func hasVariable(pid int, name string) bool {
+	block, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ") // Another user's process is none of ours.
+	return bytes.Contains(block, []byte(name+"="))
+}
+
+// ownProgram returns a path that starts another copy of omh, also after an update has replaced its file.
+func ownProgram() (string, error) { return "/proc/self/exe", nil }
