@@ -1138,18 +1138,32 @@ func New(name string) codec.Record {
 		return new(ChangedFile)
 	case "ChecksFile":
 		return new(ChecksFile)
+	case "CheckEntry":
+		return new(CheckEntry)
 	case "DeclaredCheck":
 		return new(DeclaredCheck)
+	case "TestCounts":
+		return new(TestCounts)
 	case "CommandResult":
 		return new(CommandResult)
 	case "TreeResults":
 		return new(TreeResults)
+	case "Finding":
+		return new(Finding)
+	case "Comparison":
+		return new(Comparison)
+	case "PinnedFile":
+		return new(PinnedFile)
+	case "VerifyBase":
+		return new(VerifyBase)
 	case "VerifyStatus":
 		return new(VerifyStatus)
 	case "VerifyRun":
 		return new(VerifyRun)
 	case "ChecksProposal":
 		return new(ChecksProposal)
+	case "VerifyAcceptance":
+		return new(VerifyAcceptance)
 	}
 	return nil
 }

@@ -9,7 +9,9 @@ import (
 
 // ChecksFile: A project's .omh/checks.json.
 type ChecksFile struct {
-	Checks []DeclaredCheck `json:"checks"`
+	Checks []CheckEntry `json:"checks"`
+	// Patterns for files on which no check depends, from the folder that holds .omh.
+	Ignore []string `json:"ignore,omitempty"`
 }
 
 // Check implements codec.Record.
@@ -17,11 +19,33 @@ func (r *ChecksFile) Check(c *codec.Context) {
 	c.List("checks", len(r.Checks), 1, 50, func(i int) { c.Record("", &r.Checks[i]) })
 }
 
+// CheckEntry: A check as a checks file holds it.
+type CheckEntry struct {
+	DeclaredCheck
+	// False for a suite with side effects: omh then never runs it a second time, in a scratch copy.
+	Compare bool `check:"default" json:"compare"`
+}
+
+// Check implements codec.Record.
+func (r *CheckEntry) Check(c *codec.Context) {
+	r.DeclaredCheck.Check(c)
+}
+
+// SetDefaults gives each field that has a default its value.
+func (r *CheckEntry) SetDefaults() {
+	r.Compare = true
+}
+
 // DeclaredCheck: A command that must pass before a project counts as verified.
 type DeclaredCheck struct {
 	Name string `json:"name"`
 	// The program and its arguments. No shell reads them.
 	Command []string `json:"command"`
+	// Where it runs, from the folder that holds .omh.
+	Dir string `json:"dir,omitzero"`
+	// Patterns for the files on which it depends, from the folder that holds .omh. Without them it depends
+	// on all.
+	Paths []string `json:"paths,omitempty"`
 	// How long it may run, in place of the default.
 	TimeoutSeconds *int `json:"timeout_seconds,omitzero"`
 }
@@ -34,6 +58,20 @@ func (r *DeclaredCheck) Check(c *codec.Context) {
 		c.AtLeast("timeout_seconds", float64(*r.TimeoutSeconds), 1)
 		c.AtMost("timeout_seconds", float64(*r.TimeoutSeconds), 86400)
 	}
+}
+
+// TestCounts: How many tests ended in each way.
+type TestCounts struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+}
+
+// Check implements codec.Record.
+func (r *TestCounts) Check(c *codec.Context) {
+	c.AtLeast("passed", float64(r.Passed), 0)
+	c.AtLeast("failed", float64(r.Failed), 0)
+	c.AtLeast("skipped", float64(r.Skipped), 0)
 }
 
 // CommandResult: One run of one command.
@@ -52,17 +90,24 @@ type CommandResult struct {
 	Project string `check:"nonempty" json:"project,omitzero"`
 	// True when it covered the whole project.
 	Whole bool `check:"default" json:"whole"`
-	// True when it passed, and its output says that it ran no test.
-	NoTests    bool                 `check:"default" json:"no_tests"`
-	Basis      vocab.Basis          `json:"basis"`
-	Outcome    vocab.CommandOutcome `json:"outcome"`
-	ExitCode   *int                 `json:"exit_code,omitzero"`
-	DurationMs int                  `check:"default" json:"duration_ms"`
+	// True when it exited with status 0, and nothing shows that a test passed.
+	NoTests bool `check:"default" json:"no_tests"`
+	// Absent when the command does not report its tests.
+	Tests *TestCounts `json:"tests,omitzero"`
+	// The first tests that failed, and the files or packages that did not build.
+	FailedTests []string             `json:"failed_tests,omitempty"`
+	Basis       vocab.Basis          `json:"basis"`
+	Outcome     vocab.CommandOutcome `json:"outcome"`
+	ExitCode    *int                 `json:"exit_code,omitzero"`
+	DurationMs  int                  `check:"default" json:"duration_ms"`
 	// A hash of standard output and standard error, which are not kept.
 	OutputDigest string `check:"nonempty" json:"output_digest,omitzero"`
 	// The working tree that it speaks for. Absent in a large folder outside git.
 	Fingerprint string `check:"nonempty" json:"fingerprint,omitzero"`
-	// Files that were there before and changed while it ran. A pass then speaks for no tree.
+	// A hash of the files on which it depends, when the checks file leaves some out. It holds while these
+	// stay the same.
+	Inputs string `check:"nonempty" json:"inputs,omitzero"`
+	// Files that changed or appeared while it ran. A pass then speaks for no tree.
 	Disturbed  []ChangedFile `check:"default" json:"disturbed"`
 	FinishedAt codec.Time    `json:"finished_at"`
 }
@@ -81,6 +126,10 @@ func (r *CommandResult) Check(c *codec.Context) {
 	if r.Project != "" {
 		c.Text("project", &r.Project, Path)
 	}
+	if r.Tests != nil {
+		c.Record("tests", r.Tests)
+	}
+	c.List("failed_tests", len(r.FailedTests), 0, 20, func(i int) { c.Text("", &r.FailedTests[i], Summary) })
 	codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	codec.OneOf(c, "outcome", r.Outcome, vocab.CommandOutcomeValues)
 	c.AtLeast("duration_ms", float64(r.DurationMs), 0)
@@ -90,6 +139,9 @@ func (r *CommandResult) Check(c *codec.Context) {
 	if r.Fingerprint != "" {
 		c.Text("fingerprint", &r.Fingerprint, Digest)
 	}
+	if r.Inputs != "" {
+		c.Text("inputs", &r.Inputs, Digest)
+	}
 	c.List("disturbed", len(r.Disturbed), 0, 20, func(i int) { c.Record("", &r.Disturbed[i]) })
 	c.Text("finished_at", (*string)(&r.FinishedAt), Time)
 }
@@ -98,12 +150,130 @@ func (r *CommandResult) Check(c *codec.Context) {
 type TreeResults struct {
 	SchemaVersion string          `json:"schema_version"`
 	Results       []CommandResult `check:"default" json:"results"`
+	Comparisons   []Comparison    `json:"comparisons,omitempty"`
+	Pins          []PinnedFile    `json:"pins,omitempty"`
+	// The ids of the findings that a person has accepted.
+	AcceptedFindings []string `json:"accepted_findings,omitempty"`
+	// The fingerprints of the versions that a person has accepted.
+	AcceptedVersions []string `json:"accepted_versions,omitempty"`
 }
 
 // Check implements codec.Record.
 func (r *TreeResults) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "verification_results/v1")
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
+	c.List("comparisons", len(r.Comparisons), 0, 0, func(i int) { c.Record("", &r.Comparisons[i]) })
+	c.List("pins", len(r.Pins), 0, 0, func(i int) { c.Record("", &r.Pins[i]) })
+	c.List("accepted_findings", len(r.AcceptedFindings), 0, 0, func(i int) { c.Text("", &r.AcceptedFindings[i], Digest) })
+	c.List("accepted_versions", len(r.AcceptedVersions), 0, 0, func(i int) { c.Text("", &r.AcceptedVersions[i], Digest) })
+}
+
+// Finding: A test, or a file that judges the work, that has changed in a way that needs review.
+type Finding struct {
+	// The same for as long as this change stays as it is.
+	ID   string `json:"id"`
+	Path string `json:"path"`
+	// Absent when the finding is about a whole file.
+	Test   string              `json:"test,omitzero"`
+	Change vocab.FindingChange `json:"change"`
+	// What happened, as a short phrase.
+	Summary string `json:"summary"`
+	// True when the earlier tests were run and failed. Otherwise it is known from the diff alone.
+	Measured bool `check:"default" json:"measured"`
+	// The ids of the findings from the diff that it stands for.
+	Covers []string `json:"covers,omitempty"`
+}
+
+// Check implements codec.Record.
+func (r *Finding) Check(c *codec.Context) {
+	c.Text("id", &r.ID, Digest)
+	c.Text("path", &r.Path, Summary)
+	if r.Test != "" {
+		c.Text("test", &r.Test, Summary)
+	}
+	codec.OneOf(c, "change", r.Change, vocab.FindingChangeValues)
+	c.Text("summary", &r.Summary, Summary)
+	c.List("covers", len(r.Covers), 0, 0, func(i int) { c.Text("", &r.Covers[i], Digest) })
+}
+
+// Comparison: A run of the earlier tests on the present code.
+type Comparison struct {
+	// The name of the check.
+	Name      string `json:"name"`
+	CommandID string `json:"command_id"`
+	// The working tree that it speaks for, and the part of it on which the check depends.
+	Fingerprint string `json:"fingerprint"`
+	Inputs      string `check:"nonempty" json:"inputs,omitzero"`
+	// A hash of the path and earlier content of each file that was put back.
+	Restored []string                `check:"default" json:"restored"`
+	Outcome  vocab.ComparisonOutcome `json:"outcome"`
+	// Why the outcome is unknown.
+	Cause      string    `json:"cause,omitzero"`
+	Findings   []Finding `check:"default" json:"findings"`
+	DurationMs int       `check:"default" json:"duration_ms"`
+}
+
+// Check implements codec.Record.
+func (r *Comparison) Check(c *codec.Context) {
+	c.Text("name", &r.Name, Summary)
+	c.Text("command_id", &r.CommandID, Digest)
+	c.Text("fingerprint", &r.Fingerprint, Digest)
+	if r.Inputs != "" {
+		c.Text("inputs", &r.Inputs, Digest)
+	}
+	c.List("restored", len(r.Restored), 0, 0, func(i int) { c.Text("", &r.Restored[i], Digest) })
+	codec.OneOf(c, "outcome", r.Outcome, vocab.ComparisonOutcomeValues)
+	if r.Cause != "" {
+		c.Text("cause", &r.Cause, Summary)
+	}
+	c.List("findings", len(r.Findings), 0, 0, func(i int) { c.Record("", &r.Findings[i]) })
+	c.AtLeast("duration_ms", float64(r.DurationMs), 0)
+}
+
+// PinnedFile: The earlier version of a file that has an open finding. It keeps the finding alive when
+// the base moves past the change.
+type PinnedFile struct {
+	Path string `json:"path"`
+	// Git's mode and object id. Absent when the file was not there.
+	Mode   string `check:"nonempty" json:"mode,omitzero"`
+	Object string `check:"nonempty" json:"object,omitzero"`
+	// The object id with which the finding was seen. Absent when the file had been deleted.
+	SeenAs string `check:"nonempty" json:"seen_as,omitzero"`
+	Branch string `json:"branch,omitzero"`
+	// The tests that the findings name.
+	Tests []string `json:"tests,omitempty"`
+}
+
+// Check implements codec.Record.
+func (r *PinnedFile) Check(c *codec.Context) {
+	c.Text("path", &r.Path, Path)
+	if r.Mode != "" {
+		c.Text("mode", &r.Mode, ID)
+	}
+	if r.Object != "" {
+		c.Text("object", &r.Object, Digest)
+	}
+	if r.SeenAs != "" {
+		c.Text("seen_as", &r.SeenAs, Digest)
+	}
+	if r.Branch != "" {
+		c.Text("branch", &r.Branch, Summary)
+	}
+	c.List("tests", len(r.Tests), 0, 0, func(i int) { c.Text("", &r.Tests[i], Summary) })
+}
+
+// VerifyBase: The version where the work began.
+type VerifyBase struct {
+	// How it was chosen, such as "the merge base with origin/main".
+	Name   string `json:"name"`
+	Commit string `check:"nonempty" json:"commit,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *VerifyBase) Check(c *codec.Context) {
+	if r.Commit != "" {
+		c.Text("commit", &r.Commit, Digest)
+	}
 }
 
 // VerifyStatus: What the recorded commands show about a working tree.
@@ -119,6 +289,19 @@ type VerifyStatus struct {
 	Fingerprint string `check:"nonempty" json:"fingerprint,omitzero"`
 	// The results behind the state.
 	Commands []CommandResult `check:"default" json:"commands"`
+	// The tests of these results. Absent when none reports its tests.
+	Tests       *TestCounts `json:"tests,omitzero"`
+	FailedTests []string    `json:"failed_tests,omitempty"`
+	// True when the state is partial because no test ran.
+	NoTests bool `json:"no_tests,omitzero"`
+	// What the tests were compared with. Absent until the checks pass, and outside git.
+	Base *VerifyBase `json:"base,omitzero"`
+	// What a person must review. Absent until the checks pass.
+	Findings []Finding `json:"findings,omitempty"`
+	// How many more findings a person has accepted.
+	Accepted *int `json:"accepted,omitzero"`
+	// Source and data files that git does not track. A commit without them may not pass.
+	Untracked []string `json:"untracked,omitempty"`
 	// The names of the declared checks.
 	Declared []string `check:"default" json:"declared"`
 	// The declared checks that have not passed on this tree.
@@ -142,6 +325,13 @@ func (r *VerifyStatus) Check(c *codec.Context) {
 		c.Text("fingerprint", &r.Fingerprint, Digest)
 	}
 	c.List("commands", len(r.Commands), 0, 0, func(i int) { c.Record("", &r.Commands[i]) })
+	if r.Tests != nil {
+		c.Record("tests", r.Tests)
+	}
+	if r.Base != nil {
+		c.Record("base", r.Base)
+	}
+	c.List("findings", len(r.Findings), 0, 0, func(i int) { c.Record("", &r.Findings[i]) })
 	c.List("changed", len(r.Changed), 0, 0, func(i int) { c.Record("", &r.Changed[i]) })
 }
 
@@ -152,8 +342,10 @@ type VerifyRun struct {
 	OK      bool            `json:"ok"`
 	Results []CommandResult `check:"default" json:"results"`
 	// Why each declared check that has no result could not start.
-	NotStarted []string     `check:"default" json:"not_started"`
-	Status     VerifyStatus `json:"status"`
+	NotStarted []string `check:"default" json:"not_started"`
+	// The runs of the earlier tests.
+	Comparisons []Comparison `json:"comparisons,omitempty"`
+	Status      VerifyStatus `json:"status"`
 	// The run whose verification this is.
 	RunID string `check:"nonempty" json:"run_id,omitzero"`
 	// Where the goal that it was recorded for now stands.
@@ -164,6 +356,7 @@ type VerifyRun struct {
 func (r *VerifyRun) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_run/v1")
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
+	c.List("comparisons", len(r.Comparisons), 0, 0, func(i int) { c.Record("", &r.Comparisons[i]) })
 	c.Record("status", &r.Status)
 	if r.RunID != "" {
 		c.Text("run_id", &r.RunID, ID)
@@ -184,4 +377,21 @@ type ChecksProposal struct {
 // Check implements codec.Record.
 func (r *ChecksProposal) Check(c *codec.Context) {
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
+}
+
+// VerifyAcceptance: What a person has accepted.
+type VerifyAcceptance struct {
+	SchemaVersion string    `json:"schema_version"`
+	Summary       string    `json:"summary"`
+	Findings      []Finding `check:"default" json:"findings"`
+	// True when there is no check, so that the files themselves were accepted.
+	Unchecked bool         `check:"default" json:"unchecked"`
+	Status    VerifyStatus `json:"status"`
+}
+
+// Check implements codec.Record.
+func (r *VerifyAcceptance) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_acceptance/v1")
+	c.List("findings", len(r.Findings), 0, 0, func(i int) { c.Record("", &r.Findings[i]) })
+	c.Record("status", &r.Status)
 }

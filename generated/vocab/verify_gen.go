@@ -7,16 +7,18 @@ type VerifyState string
 
 // The members of VerifyState.
 const (
-	VerifyStateVerified VerifyState = "verified" // Every declared check passed on this tree or, where none is declared, a whole run of a test command did.
-	VerifyStatePartial  VerifyState = "partial"  // Something passed, but not enough.
-	VerifyStateFailed   VerifyState = "failed"   // A command failed on this tree and has not passed since.
-	VerifyStateStale    VerifyState = "stale"    // The tree has changed since the commands ran.
-	VerifyStateNone     VerifyState = "none"     // No command is on record.
+	VerifyStateVerified    VerifyState = "verified"     // Every declared check passed on this tree or, where none is declared, a whole run of a test command did. No test was weakened.
+	VerifyStateNeedsReview VerifyState = "needs_review" // The checks pass, but tests have changed in a way that a person must accept.
+	VerifyStatePartial     VerifyState = "partial"      // Something passed, but not enough.
+	VerifyStateFailed      VerifyState = "failed"       // A command failed on this tree and has not passed since.
+	VerifyStateStale       VerifyState = "stale"        // The tree has changed since the commands ran.
+	VerifyStateNone        VerifyState = "none"         // No command is on record.
 )
 
 // VerifyStateValues lists the members in order.
 var VerifyStateValues = []VerifyState{
 	VerifyStateVerified,
+	VerifyStateNeedsReview,
 	VerifyStatePartial,
 	VerifyStateFailed,
 	VerifyStateStale,
@@ -27,7 +29,9 @@ var VerifyStateValues = []VerifyState{
 func (v VerifyState) Meaning() string {
 	switch v {
 	case VerifyStateVerified:
-		return "Every declared check passed on this tree or, where none is declared, a whole run of a test command did."
+		return "Every declared check passed on this tree or, where none is declared, a whole run of a test command did. No test was weakened."
+	case VerifyStateNeedsReview:
+		return "The checks pass, but tests have changed in a way that a person must accept."
 	case VerifyStatePartial:
 		return "Something passed, but not enough."
 	case VerifyStateFailed:
@@ -78,7 +82,7 @@ type CommandOutcome string
 // The members of CommandOutcome.
 const (
 	CommandOutcomePassed   CommandOutcome = "passed"    // It exited with status 0.
-	CommandOutcomeFailed   CommandOutcome = "failed"    // It exited with another status.
+	CommandOutcomeFailed   CommandOutcome = "failed"    // It exited with another status, or reported a failed test.
 	CommandOutcomeTimedOut CommandOutcome = "timed_out" // It was stopped at its deadline, which counts as a failure.
 )
 
@@ -95,9 +99,79 @@ func (v CommandOutcome) Meaning() string {
 	case CommandOutcomePassed:
 		return "It exited with status 0."
 	case CommandOutcomeFailed:
-		return "It exited with another status."
+		return "It exited with another status, or reported a failed test."
 	case CommandOutcomeTimedOut:
 		return "It was stopped at its deadline, which counts as a failure."
+	default:
+		return ""
+	}
+}
+
+// FindingChange: How a test, or a file that judges the work, differs from the base.
+type FindingChange string
+
+// The members of FindingChange.
+const (
+	FindingChangeRemoved FindingChange = "removed" // It is gone.
+	FindingChangeSkipped FindingChange = "skipped" // It is there, and does not run.
+	FindingChangeRenamed FindingChange = "renamed" // It has another name.
+	FindingChangeChanged FindingChange = "changed" // Its content is different.
+	FindingChangeAdded   FindingChange = "added"   // It is new, and can change what other tests do.
+)
+
+// FindingChangeValues lists the members in order.
+var FindingChangeValues = []FindingChange{
+	FindingChangeRemoved,
+	FindingChangeSkipped,
+	FindingChangeRenamed,
+	FindingChangeChanged,
+	FindingChangeAdded,
+}
+
+// Meaning returns what the member means.
+func (v FindingChange) Meaning() string {
+	switch v {
+	case FindingChangeRemoved:
+		return "It is gone."
+	case FindingChangeSkipped:
+		return "It is there, and does not run."
+	case FindingChangeRenamed:
+		return "It has another name."
+	case FindingChangeChanged:
+		return "Its content is different."
+	case FindingChangeAdded:
+		return "It is new, and can change what other tests do."
+	default:
+		return ""
+	}
+}
+
+// ComparisonOutcome: What the earlier tests did on the present code.
+type ComparisonOutcome string
+
+// The members of ComparisonOutcome.
+const (
+	ComparisonOutcomePassed  ComparisonOutcome = "passed"  // They passed, so nothing was weakened.
+	ComparisonOutcomeFailed  ComparisonOutcome = "failed"  // They failed, in a copy in which the present tests pass.
+	ComparisonOutcomeUnknown ComparisonOutcome = "unknown" // They could not be run in a copy. Findings from the diff stand in.
+)
+
+// ComparisonOutcomeValues lists the members in order.
+var ComparisonOutcomeValues = []ComparisonOutcome{
+	ComparisonOutcomePassed,
+	ComparisonOutcomeFailed,
+	ComparisonOutcomeUnknown,
+}
+
+// Meaning returns what the member means.
+func (v ComparisonOutcome) Meaning() string {
+	switch v {
+	case ComparisonOutcomePassed:
+		return "They passed, so nothing was weakened."
+	case ComparisonOutcomeFailed:
+		return "They failed, in a copy in which the present tests pass."
+	case ComparisonOutcomeUnknown:
+		return "They could not be run in a copy. Findings from the diff stand in."
 	default:
 		return ""
 	}

@@ -12,7 +12,6 @@ import (
 	"omh/runtime/core/models"
 	"omh/runtime/core/plan"
 	"omh/runtime/core/retention"
-	"omh/runtime/core/verdict"
 	"omh/runtime/feature/chat"
 	"omh/runtime/feature/deliverable"
 	"omh/runtime/feature/evidence"
@@ -26,6 +25,7 @@ import (
 	"omh/runtime/feature/settings"
 	"omh/runtime/feature/status"
 	"omh/runtime/feature/todo"
+	"omh/runtime/feature/verify"
 	"omh/runtime/surface/hooks"
 	"omh/runtime/surface/mcp"
 )
@@ -90,6 +90,6 @@ func (areas) Status() op.StatusHandler { return status.Area{} }
 
 func (areas) Todo() op.TodoHandler { return todo.Area{} }
 
-func (areas) Verify() op.VerifyHandler { return verdict.Area{} }
+func (areas) Verify() op.VerifyHandler { return verify.Area{} }
 
 func (areas) Deliverable() op.DeliverableHandler { return deliverable.Area{} }

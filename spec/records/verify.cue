@@ -4,7 +4,16 @@ import "list"
 
 // A project's .omh/checks.json.
 #ChecksFile: {
-	checks!: [...#DeclaredCheck] & list.MinItems(1) & list.MaxItems(limits.DeclaredChecks.value)
+	checks!: [...#CheckEntry] & list.MinItems(1) & list.MaxItems(limits.DeclaredChecks.value)
+	// Patterns for files on which no check depends, from the folder that holds .omh.
+	ignore?: [...string]
+}
+
+// A check as a checks file holds it.
+#CheckEntry: {
+	#DeclaredCheck
+	// False for a suite with side effects: omh then never runs it a second time, in a scratch copy.
+	compare: bool | *true
 }
 
 // A command that must pass before a project counts as verified.
@@ -12,8 +21,19 @@ import "list"
 	name!: #Key
 	// The program and its arguments. No shell reads them.
 	command!: [...string] & list.MinItems(1)
+	// Where it runs, from the folder that holds .omh.
+	dir?: string
+	// Patterns for the files on which it depends, from the folder that holds .omh. Without them it depends on all.
+	paths?: [...string]
 	// How long it may run, in place of the default.
 	timeout_seconds?: int & >=1 & <=limits.CheckTimeoutSeconds.value
+}
+
+// How many tests ended in each way.
+#TestCounts: {
+	passed!:  int & >=0
+	failed!:  int & >=0
+	skipped!: int & >=0
 }
 
 // One run of one command.
@@ -31,8 +51,12 @@ import "list"
 	project?: #Path
 	// True when it covered the whole project.
 	whole:      bool | *false
-	// True when it passed, and its output says that it ran no test.
+	// True when it exited with status 0, and nothing shows that a test passed.
 	no_tests: bool | *false
+	// Absent when the command does not report its tests.
+	tests?: #TestCounts
+	// The first tests that failed, and the files or packages that did not build.
+	failed_tests?: [...#Summary] & list.MaxItems(limits.FailedTestsKept.value)
 	basis!:     enum.Basis
 	outcome!:   enum.CommandOutcome
 	exit_code?: int
@@ -41,7 +65,9 @@ import "list"
 	output_digest?: #Digest
 	// The working tree that it speaks for. Absent in a large folder outside git.
 	fingerprint?: #Digest
-	// Files that were there before and changed while it ran. A pass then speaks for no tree.
+	// A hash of the files on which it depends, when the checks file leaves some out. It holds while these stay the same.
+	inputs?: #Digest
+	// Files that changed or appeared while it ran. A pass then speaks for no tree.
 	disturbed: [...#ChangedFile] & list.MaxItems(limits.ChangedFilesShown.value)
 	finished_at!: #Time
 }
@@ -50,6 +76,65 @@ import "list"
 #TreeResults: {
 	schema_version!: "verification_results/v1"
 	results: [...#CommandResult]
+	comparisons?: [...#Comparison]
+	pins?: [...#PinnedFile]
+	// The ids of the findings that a person has accepted.
+	accepted_findings?: [...#Digest]
+	// The fingerprints of the versions that a person has accepted.
+	accepted_versions?: [...#Digest]
+}
+
+// A test, or a file that judges the work, that has changed in a way that needs review.
+#Finding: {
+	// The same for as long as this change stays as it is.
+	id!:   #Digest
+	path!: #Summary
+	// Absent when the finding is about a whole file.
+	test?:   #Summary
+	change!: enum.FindingChange
+	// What happened, as a short phrase.
+	summary!: #Summary
+	// True when the earlier tests were run and failed. Otherwise it is known from the diff alone.
+	measured: bool | *false
+	// The ids of the findings from the diff that it stands for.
+	covers?: [...#Digest]
+}
+
+// A run of the earlier tests on the present code.
+#Comparison: {
+	// The name of the check.
+	name!:       #Summary
+	command_id!: #Digest
+	// The working tree that it speaks for, and the part of it on which the check depends.
+	fingerprint!: #Digest
+	inputs?:      #Digest
+	// A hash of the path and earlier content of each file that was put back.
+	restored: [...#Digest]
+	outcome!: enum.ComparisonOutcome
+	// Why the outcome is unknown.
+	cause?: #Summary
+	findings: [...#Finding]
+	duration_ms: int & >=0 | *0
+}
+
+// The earlier version of a file that has an open finding. It keeps the finding alive when the base moves past the change.
+#PinnedFile: {
+	path!: #Path
+	// Git's mode and object id. Absent when the file was not there.
+	mode?:   #ID
+	object?: #Digest
+	// The object id with which the finding was seen. Absent when the file had been deleted.
+	seen_as?: #Digest
+	branch?:  #Summary
+	// The tests that the findings name.
+	tests?: [...#Summary]
+}
+
+// The version where the work began.
+#VerifyBase: {
+	// How it was chosen, such as "the merge base with origin/main".
+	name!: string
+	commit?: #Digest
 }
 
 stores: VerificationResults: {
@@ -72,6 +157,19 @@ stores: VerificationResults: {
 	fingerprint?: #Digest
 	// The results behind the state.
 	commands: [...#CommandResult]
+	// The tests of these results. Absent when none reports its tests.
+	tests?: #TestCounts
+	failed_tests?: [...string]
+	// True when the state is partial because no test ran.
+	no_tests?: bool
+	// What the tests were compared with. Absent until the checks pass, and outside git.
+	base?: #VerifyBase
+	// What a person must review. Absent until the checks pass.
+	findings?: [...#Finding]
+	// How many more findings a person has accepted.
+	accepted?: int
+	// Source and data files that git does not track. A commit without them may not pass.
+	untracked?: [...string]
 	// The names of the declared checks.
 	declared: [...string]
 	// The declared checks that have not passed on this tree.
@@ -91,6 +189,8 @@ stores: VerificationResults: {
 	results: [...#CommandResult]
 	// Why each declared check that has no result could not start.
 	not_started: [...string]
+	// The runs of the earlier tests.
+	comparisons?: [...#Comparison]
 	status!: #VerifyStatus
 	// The run whose verification this is.
 	run_id?: #ID
@@ -104,4 +204,14 @@ stores: VerificationResults: {
 	written!: bool
 	checks: [...#DeclaredCheck]
 	next_action!: string
+}
+
+// What a person has accepted.
+#VerifyAcceptance: {
+	schema_version!: "verify_acceptance/v1"
+	summary!:        string
+	findings: [...#Finding]
+	// True when there is no check, so that the files themselves were accepted.
+	unchecked: bool | *false
+	status!: #VerifyStatus
 }

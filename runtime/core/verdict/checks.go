@@ -21,7 +21,8 @@ import (
 // ChecksFile is where a project declares its checks.
 const ChecksFile = workspace.ChecksFile
 
-const checksExample = `{"checks": [{"name": "test", "command": ["make", "test"]}]}`
+// ChecksExample shows the form of a checks file, for messages.
+const ChecksExample = `{"checks": [{"name": "test", "command": ["make", "test"]}]}`
 
 // Checks are the commands that a project declares. The zero value declares none.
 type Checks struct {
@@ -66,17 +67,19 @@ func ParseChecks(data []byte) ([]record.DeclaredCheck, error) {
 	}
 	var file record.ChecksFile
 	if err := codec.Decode([]byte(text), &file); err != nil {
-		return nil, fmt.Errorf("%w; the form is %s", err, checksExample)
+		return nil, fmt.Errorf("%w; the form is %s", err, ChecksExample)
 	}
-	for i, c := range file.Checks {
-		if slices.ContainsFunc(file.Checks[:i], func(earlier record.DeclaredCheck) bool { return earlier.Name == c.Name }) {
+	var list []record.DeclaredCheck
+	for _, c := range file.Checks {
+		if slices.ContainsFunc(list, func(earlier record.DeclaredCheck) bool { return earlier.Name == c.Name }) {
 			return nil, fmt.Errorf("two checks are named %s; rename one", codec.Quote(c.Name))
 		}
 		if strings.TrimSpace(c.Command[0]) == "" {
-			return nil, fmt.Errorf("the check %s names no program; the form is %s", codec.Quote(c.Name), checksExample)
+			return nil, fmt.Errorf("the check %s names no program; the form is %s", codec.Quote(c.Name), ChecksExample)
 		}
+		list = append(list, c.DeclaredCheck)
 	}
-	return file.Checks, nil
+	return list, nil
 }
 
 // declares reports whether an invocation is one of the checks.

@@ -9,8 +9,8 @@ import (
 )
 
 func TestChecksAsEditorsSaveThem(t *testing.T) {
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(checksExample)
-	for _, text := range []string{checksExample, "\ufeff" + checksExample, strings.ReplaceAll(checksExample, " ", "\r\n") + "\r\n\r\n", utf16} {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ChecksExample)
+	for _, text := range []string{ChecksExample, "\ufeff" + ChecksExample, strings.ReplaceAll(ChecksExample, " ", "\r\n") + "\r\n\r\n", utf16} {
 		if checks, err := ParseChecks([]byte(text)); err != nil || fmt.Sprint(checks[0].Command) != "[make test]" {
 			t.Errorf("%q: %+v, %v", text, checks, err)
 		}

@@ -1,11 +1,11 @@
-// Package verdict owns the results of test, build and lint commands: those that omh measures and
-// those that it sees Hermes run. It binds each to a working tree and says what they show about it.
-package verdict
+// Package verify handles the verify commands.
+package verify
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -13,6 +13,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/goal"
 	"omh/runtime/core/runs"
+	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
@@ -25,7 +26,7 @@ type Area struct{}
 
 // VerifyStatus implements op.VerifyHandler.
 func (Area) VerifyStatus(r *env.Reader, _ *op.VerifyStatusArgs) (*record.VerifyStatus, error) {
-	status, err := Status(r, r.Dir)
+	status, err := verdict.Status(r, r.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -83,27 +84,29 @@ func requireWatched(r *env.Reader, dir string) error {
 }
 
 // commandsToRun returns the given command, or else the declared checks, connected to the caller's streams.
-func commandsToRun(w *env.Writer, args *op.VerifyRunArgs) ([]Command, error) {
+func commandsToRun(w *env.Writer, args *op.VerifyRunArgs) ([]verdict.Command, error) {
 	// Read even for a given command, so that a broken file is refused before anything runs.
-	checks, err := LoadChecks(w.Dir)
+	checks, err := verdict.LoadChecks(w.Dir)
 	if err != nil {
 		return nil, err
 	}
-	var commands []Command
+	var commands []verdict.Command
 	switch {
 	case len(args.Command) > 0:
-		commands = []Command{{Command: proc.Command{Argv: args.Command, Stdin: w.Stdin}}}
+		commands = []verdict.Command{{Command: proc.Command{Argv: args.Command, Stdin: w.Stdin}}}
 	case len(checks.List) == 0:
-		return nil, fmt.Errorf("no command was given and there is no %s; run `omh verify run -- <command>`, or `omh verify init` first", ChecksFile)
+		return nil, fmt.Errorf("no command was given and there is no %s; run `omh verify run -- <command>`, or `omh verify init` first", verdict.ChecksFile)
 	default:
 		for _, c := range checks.List {
-			commands = append(commands, Declared(c, checks.Dir))
+			commands = append(commands, verdict.Declared(c, checks.Dir))
 		}
 	}
 	for i := range commands {
 		c := &commands[i]
 		c.Stdout, c.Stderr, c.ForwardSignals = w.Stdout, w.Stderr, true
-		c.Timeout = cmp.Or(seconds(args.Timeout), c.Timeout)
+		if args.Timeout != nil {
+			c.Timeout = time.Duration(*args.Timeout) * time.Second
+		}
 		if w.JSON {
 			c.Stdout = w.Stderr
 		}
@@ -112,7 +115,7 @@ func commandsToRun(w *env.Writer, args *op.VerifyRunArgs) ([]Command, error) {
 }
 
 // measureAll runs every command, so that one failure does not hide the next.
-func measureAll(w *env.Writer, commands []Command, announce bool) (*record.VerifyRun, error) {
+func measureAll(w *env.Writer, commands []verdict.Command, announce bool) (*record.VerifyRun, error) {
 	defer proc.SurviveBrokenPipe()() // or under `omh verify run | head` a failure would go unrecorded
 
 	run := &record.VerifyRun{OK: true}
@@ -121,21 +124,21 @@ func measureAll(w *env.Writer, commands []Command, announce bool) (*record.Verif
 		if announce {
 			fmt.Fprintf(w.Stderr, "[%d/%d] %s\n", i+1, len(commands), codec.OneLine(shell.Join(c.Argv)))
 		}
-		result, err := Measure(w, c)
+		result, err := verdict.Measure(w, c)
 		switch {
-		case errors.Is(err, ErrNotStarted):
+		case errors.Is(err, verdict.ErrNotStarted):
 			notStarted, run.NotStarted = append(notStarted, err), append(run.NotStarted, codec.Redact(workspace.Text(err.Error())))
 		case err != nil:
 			return nil, err
 		default:
 			run.Results = append(run.Results, *result)
 		}
-		run.OK = run.OK && err == nil && passed(*result)
+		run.OK = run.OK && err == nil && result.Outcome == vocab.CommandOutcomePassed
 	}
 	if len(run.Results) == 0 {
 		return nil, errors.Join(notStarted...)
 	}
-	status, err := Status(&w.Reader, w.Dir)
+	status, err := verdict.Status(&w.Reader, w.Dir)
 	if err != nil {
 		return nil, err
 	}

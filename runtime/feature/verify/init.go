@@ -1,4 +1,4 @@
-package verdict
+package verify
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 
 	"omh/generated/op"
 	"omh/generated/record"
+	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/testrun"
 	"omh/runtime/kit/env"
@@ -31,12 +32,12 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 			dir = place.Dir
 		}
 	}
-	path := filepath.Join(dir, ChecksFile)
+	path := filepath.Join(dir, verdict.ChecksFile)
 	proposal := &record.ChecksProposal{Path: workspace.Text(path), Checks: checks}
 	_, err = os.Lstat(path)
 	switch {
 	case args.DryRun && len(checks) == 0:
-		proposal.NextAction = "No test command was found. Write the file by hand, as " + checksExample
+		proposal.NextAction = "No test command was found. Write the file by hand, as " + verdict.ChecksExample
 		return proposal, env.ErrNegative
 	case args.DryRun:
 		proposal.NextAction = "Run `omh verify init` to write it."
@@ -44,7 +45,7 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, cmp.Or(err, fmt.Errorf("%s exists already; edit it, or compare it with `omh verify init --dry-run`", path))
 	case len(checks) == 0:
-		return nil, fmt.Errorf("no test command was found in %s; write %s by hand, as %s", dir, ChecksFile, checksExample)
+		return nil, fmt.Errorf("no test command was found in %s; write %s by hand, as %s", dir, verdict.ChecksFile, verdict.ChecksExample)
 	}
 
 	// Unlike the omh home, this folder belongs to the project and its other users.

@@ -1,0 +1,5 @@
+package spec
+
+limits: {
+	FailedTestsKept: {doc: "How many failed tests a result names.", value: 20}
+}
