@@ -45,6 +45,8 @@ type step struct {
 type Problem struct {
 	Path  string
 	Cause string
+
+	newKey bool // the problem is a key that is like none of the record's
 }
 
 // Problems is the error that decoding and validation return.
@@ -99,7 +101,8 @@ func (c *Context) Fail(name, format string, args ...any) {
 	if name != "" {
 		path.WriteString("." + name)
 	}
-	c.problems = append(c.problems, Problem{strings.TrimPrefix(path.String(), "."), fmt.Sprintf(format, args...)})
+	problem := Problem{Path: strings.TrimPrefix(path.String(), "."), Cause: fmt.Sprintf(format, args...)}
+	c.problems = append(c.problems, problem)
 }
 
 func (c *Context) within(s step, visit func()) {

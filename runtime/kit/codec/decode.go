@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -43,7 +42,7 @@ func Parse(data []byte, target any) error {
 	d.in.Reset(bytes.NewBuffer(data))
 	err := d.value(reflect.ValueOf(target).Elem())
 	if err == nil {
-		if _, err = d.in.ReadToken(); errors.Is(err, io.EOF) {
+		if _, err := d.in.ReadToken(); errors.Is(err, io.EOF) {
 			return nil
 		}
 		err = errors.New("there is more after the document")
@@ -60,48 +59,6 @@ func ParseList(data []byte, wrapper, list any) error {
 		return Parse(data, wrapper)
 	}
 	return Parse(data, list)
-}
-
-func syntaxError(data []byte, offset int64, err error) error {
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, err = syntax.ByteOffset, syntax.Err
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return errors.New("it is empty; expected JSON")
-	}
-	at := min(int(offset), len(data))
-	line := 1 + bytes.Count(data[:at], []byte("\n"))
-	return errors.New("not valid JSON at line " + strconv.Itoa(line) + ": " + cmp.Or(slip(data, at), err.Error()))
-}
-
-// slip names the usual ways in which people write something that only looks like JSON.
-func slip(data []byte, at int) string {
-	rest := bytes.TrimSpace(data[at:])
-	afterComma, isComma := bytes.CutPrefix(rest, []byte(","))
-	switch afterComma = bytes.TrimSpace(afterComma); {
-	case bytes.IndexByte(data[:min(len(data), 2)], 0) >= 0:
-		return "it seems to be UTF-16 without a byte order mark; save it as UTF-8"
-	case isComma && len(afterComma) > 0 && (afterComma[0] == '}' || afterComma[0] == ']'):
-		return "a comma follows the last item; remove it"
-	case bytes.HasPrefix(rest, []byte("/")) || bytes.HasPrefix(rest, []byte("#")):
-		return "JSON has no comments; remove this one"
-	case bytes.HasPrefix(rest, []byte("```")):
-		return "it is in a Markdown code block; remove the lines of backticks"
-	case bytes.HasPrefix(rest, []byte("'")) || bytes.HasPrefix(rest, []byte("“")):
-		return `a string needs straight double quotes; use "`
-	case bytes.HasPrefix(rest, []byte(`\`)):
-		return `a backslash starts an escape; write \\ for one that is meant, as in a Windows path or a pattern`
-	}
-	return ""
-}
-
-// Syntax reports where and why data is not one JSON value.
-func Syntax(data []byte) error {
-	in := jsontext.NewDecoder(bytes.NewBuffer(data))
-	if err := in.SkipValue(); err != nil {
-		return syntaxError(data, in.InputOffset(), err)
-	}
-	return nil
 }
 
 type decoder struct {
@@ -267,7 +224,10 @@ func (d *decoder) unknownKey(key string, fields []Field) error {
 	for i, f := range fields {
 		names[i] = f.Name
 	}
-	return d.refuse("", "has the unknown key %s%s", Quote(key), DidYouMean(key, names))
+	suggestion := DidYouMean(key, names)
+	d.Fail("", "has the unknown key %s%s", Quote(key), suggestion)
+	d.problems[len(d.problems)-1].newKey = suggestion == ""
+	return d.problems
 }
 
 // SetDefaults gives a record the default values that the spec declares for it.

@@ -5,32 +5,23 @@ import "strings"
 // Redacted stands where a secret, link or path was.
 const Redacted = "[redacted]"
 
-// Redact replaces each credential in s. It knows the shapes of issued tokens and of
-// assignments; a file named token_store.py is not a secret.
+// Redact replaces each credential in s: a token of a known shape, the value of anything that is named
+// as a secret, and a password among a program's arguments. A file named token_store.py is not a secret.
 func Redact(s string) string {
 	s = privateKey.redact(s, s, 0)
+	s = listedVariable.redact(s, s, 0)
+	s = redactAssignments(s)
 	if !strings.Contains(s, "\n") {
 		return redactLine(s)
 	}
-	// Line by line, a long log is searched only where a marker is. A name, its sign and its value stay together.
+	// Line by line, a long log is searched only where a marker is.
 	var out strings.Builder
 	out.Grow(len(s))
-	start, end, open := 0, 0, true
 	for line := range strings.Lines(s) {
-		if text := strings.TrimSpace(line); text != "" {
-			if !open && !isSign(text[0]) {
-				out.WriteString(redactLine(s[start:end]))
-				start = end
-			}
-			open = isSign(text[len(text)-1])
-		}
-		end += len(line)
+		out.WriteString(redactLine(line))
 	}
-	out.WriteString(redactLine(s[start:]))
 	return out.String()
 }
-
-func isSign(c byte) bool { return c == ':' || c == '=' }
 
 func redactLine(line string) string {
 	lower := strings.ToLower(line)

@@ -18,7 +18,8 @@ func TestSlipsInJSONAreNamed(t *testing.T) {
 		"{\x00}\x00":             "UTF-16 without a byte order mark",
 	} {
 		var lists map[string][]string
-		if got := fmt.Sprint(Parse([]byte(text), &lists)); !strings.Contains(got, cause) || got != fmt.Sprint(Syntax([]byte(text))) {
+		got := fmt.Sprint(Parse([]byte(text), &lists))
+		if !strings.Contains(got, cause) || got != fmt.Sprint(Syntax([]byte(text))) {
 			t.Errorf("%q: %s", text, got)
 		}
 	}
@@ -26,7 +27,8 @@ func TestSlipsInJSONAreNamed(t *testing.T) {
 
 func TestColourCodesHideNoToken(t *testing.T) {
 	class := Class{Max: 100, Treatment: Line}
-	if got := class.Clean("found \x1b[01;31m\x1b[Kghp_\x1b[m\x1b[K0123456789abcdefghijklmnopqrstuvwxyz"); got != "found "+Redacted {
+	got := class.Clean("found \x1b[01;31m\x1b[Kghp_\x1b[m\x1b[K0123456789abcdefghijklmnopqrstuvwxyz")
+	if got != "found "+Redacted {
 		t.Errorf("it is %q", got)
 	}
 }

@@ -31,7 +31,10 @@ func DidYouMean[T ~string](word string, names []T) string {
 
 // EditDistance counts insertions, deletions, substitutions and swaps of neighbours.
 func EditDistance(a, b string) int {
-	older, previous, current := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	// These are the last three rows of the table of distances between the starts of a and b.
+	older := make([]int, len(b)+1)
+	previous := make([]int, len(b)+1)
+	current := make([]int, len(b)+1)
 	for j := range previous {
 		previous[j] = j
 	}
@@ -47,7 +50,9 @@ func EditDistance(a, b string) int {
 				current[j] = min(current[j], older[j-2]+1)
 			}
 		}
-		older, previous, current = previous, current, older
+		spare := older
+		older, previous = previous, current
+		current = spare
 	}
 	return previous[len(b)]
 }

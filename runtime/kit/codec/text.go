@@ -42,20 +42,44 @@ func ReadText(r io.Reader, limit int) (string, error) {
 	return Text(data)
 }
 
-// controlSequence matches a colour code or the like. All of it must go, or its digits would part a token and hide it.
+// controlSequence matches a colour code or the like. All of it must go, or its digits would split a token and hide it.
 var controlSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[@-~]`) })
 
-// Printable drops what could steer a terminal or reorder text. Line feeds and tabs stay.
+// Printable drops what a reader cannot see, and what could steer a terminal or reorder text. So what
+// a person reads is all that a model gets. Line feeds and tabs stay.
 func Printable(s string) string {
 	if strings.Contains(s, "\x1b[") {
 		s = controlSequence().ReplaceAllString(s, "")
 	}
+	var previous rune // the last character that was kept
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if isHidden(r) && !shapes(previous, r) {
 			return -1
 		}
+		previous = r
 		return r
 	}, s)
+}
+
+func isHidden(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
+	}
+	isFormat := unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)
+	return isFormat || unicode.In(r, unicode.Cc, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// shapes reports whether an invisible character changes how the one before it is drawn. Emoji, Persian
+// and the scripts of India need these. One at a time, they cannot carry a text.
+func shapes(previous, r rune) bool {
+	const nonJoiner, joiner, asText, asEmoji = '\u200c', '\u200d', '\ufe0e', '\ufe0f'
+	switch r {
+	case joiner, nonJoiner:
+		return previous >= utf8.RuneSelf && (!isHidden(previous) || previous == asEmoji)
+	case asText, asEmoji:
+		return previous >= utf8.RuneSelf && !isHidden(previous)
+	}
+	return false
 }
 
 // OneLine returns the printable words of s with one space between them.

@@ -3,7 +3,8 @@ package codec
 import "testing"
 
 func TestTextRefusesALegacyEncoding(t *testing.T) {
-	if text, err := Text([]byte("a\r\ncaf\xe9 b\r\n")); err == nil || err.Error() != "line 2 is not UTF-8; save it as UTF-8" {
+	text, err := Text([]byte("a\r\ncaf\xe9 b\r\n"))
+	if err == nil || err.Error() != "line 2 is not UTF-8; save it as UTF-8" {
 		t.Errorf("got %q, %v", text, err)
 	}
 }

@@ -8,7 +8,9 @@ import (
 
 func TestLinks(t *testing.T) {
 	root := t.TempDir()
-	folder, link, dangling := filepath.Join(root, "folder"), filepath.Join(root, "link"), filepath.Join(root, "dangling")
+	folder := filepath.Join(root, "folder")
+	link := filepath.Join(root, "link")
+	dangling := filepath.Join(root, "dangling")
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		t.Fatal(err)
 	}

@@ -52,7 +52,8 @@ func (r *Reader) ReadJSON(path string, into codec.Record) error {
 	if err != nil {
 		return err
 	}
-	if err = codec.Parse([]byte(text), into); err == nil {
+	err = codec.Parse([]byte(text), into)
+	if err == nil {
 		err = codec.Admit(into)
 	}
 	return about(path, err)

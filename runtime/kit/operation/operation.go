@@ -77,7 +77,8 @@ func (s *Spec[H]) Defaults() codec.Record {
 }
 
 // Invoke admits the arguments and runs the handler. A handler therefore never sees an
-// invalid argument, nor a secret in one that has a class. If one of its writes fails, the earlier ones are taken back.
+// invalid argument, nor a secret in one that has a class. If one of its writes fails, the
+// earlier ones are taken back.
 func (s *Spec[H]) Invoke(handlers H, r env.Reader, args codec.Record) (codec.Record, error) {
 	if err := codec.Admit(args); err != nil {
 		return nil, &ArgumentError{err}
@@ -92,11 +93,11 @@ func (s *Spec[H]) Invoke(handlers H, r env.Reader, args codec.Record) (codec.Rec
 		}
 		return nil, errors.New(rule.Sentence(spell))
 	}
-	w := &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}}
-	var err error
-	if w.Guard, err = guard(s.Name, args); err != nil {
+	revisionGuard, err := guard(s.Name, args)
+	if err != nil {
 		return nil, err
 	}
+	w := &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}, Guard: revisionGuard}
 	if s.Effect == Write { // what a program did cannot be taken back, so neither is the record of it
 		w.Store.Trail = new(store.Trail)
 	}
@@ -119,7 +120,8 @@ func (s *Spec[H]) typedProblems(args codec.Record) (problems codec.Problems) {
 		case arg.Required && value.Kind() == reflect.String && strings.TrimSpace(value.String()) == "":
 			problems = append(problems, codec.Problem{Path: arg.Key, Cause: "is empty; give it a value"})
 		case arg.IsPath && codec.HasSecret(fmt.Sprint(value)):
-			problems = append(problems, codec.Problem{Path: arg.Key, Cause: "looks as if it holds a secret; give a path without one"})
+			const cause = "looks as if it holds a secret; give a path without one"
+			problems = append(problems, codec.Problem{Path: arg.Key, Cause: cause})
 		}
 	}
 	return problems
@@ -135,7 +137,8 @@ func (e *ArgumentError) Unwrap() error { return e.Err }
 // revision, which an honest retry may have refreshed.
 func guard(name string, args codec.Record) (store.Guard, error) {
 	g := store.Guard{Operation: name}
-	id, expected := codec.Lookup(reflect.ValueOf(args), "mutation_id"), codec.Lookup(reflect.ValueOf(args), "expected_revision")
+	id := codec.Lookup(reflect.ValueOf(args), "mutation_id")
+	expected := codec.Lookup(reflect.ValueOf(args), "expected_revision")
 	if !id.IsValid() || !expected.IsValid() {
 		return g, nil
 	}

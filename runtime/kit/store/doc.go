@@ -59,7 +59,7 @@ func (l Layout) read(r Reader, key string, into codec.Record) error {
 		text, err = codec.ReadText(file, maxDoc)
 	}
 	if err == nil {
-		err = codec.Decode([]byte(text), into)
+		err = codec.DecodeStored([]byte(text), into)
 	}
 	if err != nil {
 		return &Fault{Path: path, Err: cause(err)}
@@ -78,15 +78,9 @@ func (d Doc[T]) List(r Reader) (values []*T, faults []*Fault) {
 
 // GetEach reads the records under some keys, passing over the keys that have none.
 func (d Doc[T]) GetEach(r Reader, keys []string) (values []*T, faults []*Fault) {
-	type read struct {
-		values []*T
-		faults []*Fault
-	}
-	for _, one := range Each(keys, func(key string) (one read) {
-		one.faults = d.Visit(r, key, func(value codec.Record) { one.values = append(one.values, any(value).(*T)) })
-		return one
-	}) {
-		values, faults = append(values, one.values...), append(faults, one.faults...)
+	keep := func(value codec.Record) { values = append(values, any(value).(*T)) }
+	for _, key := range keys {
+		faults = append(faults, d.Visit(r, key, keep)...)
 	}
 	return values, faults
 }
@@ -119,8 +113,8 @@ func (d Doc[T]) Create(w Writer, key string, value *T) error {
 	return err
 }
 
-// Update changes a record that must exist. See Upsert.
-func (d Doc[T]) Update(w Writer, key string, guard Guard, change func(*T) error) (value *T, replayed bool, err error) {
+// Update is Upsert for a record that must exist.
+func (d Doc[T]) Update(w Writer, key string, guard Guard, change func(*T) error) (*T, bool, error) {
 	if _, err := d.Path(w.Reader, key); err != nil {
 		return nil, false, err
 	}
@@ -135,22 +129,37 @@ func (d Doc[T]) Update(w Writer, key string, guard Guard, change func(*T) error)
 	})
 }
 
-// Upsert reads, changes and writes a record in one transaction, starting from the
-// defaults if there is none. An error from change, or from the guard, writes nothing.
-// A mutation that was applied before is not applied again: replayed is then true.
-func (d Doc[T]) Upsert(w Writer, key string, guard Guard, change func(value *T, exists bool) error) (value *T, replayed bool, err error) {
+// A Change edits a record inside a transaction. If there is no record yet, it gets the defaults.
+type Change[T any] = func(value *T, exists bool) error
+
+// Upsert reads, changes and writes a record in one transaction. An error from change, or from the guard,
+// writes nothing. A mutation that was applied before is not applied again: replayed is then true.
+func (d Doc[T]) Upsert(w Writer, key string, guard Guard, change Change[T]) (value *T, replayed bool, err error) {
 	value = new(T)
-	replayed, err = d.transact(w, key, any(value).(codec.Record), guard, d.Remembered, func(exists bool) error {
-		return change(value, exists)
-	})
+	t := transaction{
+		layout: d.Layout, key: key, guard: guard, remembered: d.Remembered,
+		value:  any(value).(codec.Record),
+		change: func(exists bool) error { return change(value, exists) },
+	}
+	replayed, err = t.run(w)
 	if err != nil {
 		return nil, false, err
 	}
 	return value, replayed, nil
 }
 
-func (l Layout) transact(w Writer, key string, value codec.Record, guard Guard, remembered int, change func(exists bool) error) (replayed bool, err error) {
-	path, err := l.Path(w.Reader, key)
+// A transaction is the part of Upsert that does not depend on the record's type.
+type transaction struct {
+	layout     Layout
+	key        string
+	guard      Guard
+	remembered int
+	value      codec.Record
+	change     func(exists bool) error
+}
+
+func (t transaction) run(w Writer) (replayed bool, err error) {
+	path, err := t.layout.Path(w.Reader, t.key)
 	if err != nil {
 		return false, err
 	}
@@ -160,24 +169,25 @@ func (l Layout) transact(w Writer, key string, value codec.Record, guard Guard, 
 	}
 	defer unlock()
 
-	err = l.read(w.Reader, key, value)
+	err = t.layout.read(w.Reader, t.key, t.value)
 	exists := err == nil
 	if errors.Is(err, ErrNotFound) {
-		codec.SetDefaults(value)
+		codec.SetDefaults(t.value)
 	} else if err != nil {
 		return false, err
 	}
-	revision := revisionOf(value)
-	if replayed, err := revision.admit(guard); replayed || err != nil {
+	revision := revisionOf(t.value)
+	if replayed, err := revision.admit(t.guard); replayed || err != nil {
 		return replayed, err
 	}
-	if err := change(exists); errors.Is(err, Unchanged) || errors.Is(err, Repeated) {
+	err = t.change(exists)
+	if errors.Is(err, Unchanged) || errors.Is(err, Repeated) {
 		return errors.Is(err, Repeated), nil
 	} else if err != nil {
 		return false, err
 	}
-	revision.advance(guard, remembered)
-	data, err := l.encode(value, maxDoc)
+	revision.advance(t.guard, t.remembered)
+	data, err := t.layout.encode(t.value, maxDoc)
 	if err != nil {
 		return false, err
 	}

@@ -73,10 +73,14 @@ func (l Layout) Where() Layout { return l }
 // Path returns the file for a key. It refuses a key that could name any other file.
 func (l Layout) Path(r Reader, key string) (string, error) {
 	keyed := strings.Contains(l.Pattern, "*")
-	if keyed && (!filepath.IsLocal(key) || key[0] == '.' || strings.ContainsAny(key, `/\:`) || codec.HasSecret(key)) || !keyed && key != "" {
+	if keyed && !isSafeKey(key) || !keyed && key != "" {
 		return "", fmt.Errorf("%s cannot be the id of a %s", codec.Quote(key), l.Noun)
 	}
 	return filepath.Join(r.Root, filepath.FromSlash(strings.Replace(l.Pattern, "*", key, 1))), nil
+}
+
+func isSafeKey(key string) bool {
+	return filepath.IsLocal(key) && key[0] != '.' && !strings.ContainsAny(key, `/\:`) && !codec.HasSecret(key)
 }
 
 // Has reports whether there is a file for the key.
@@ -168,7 +172,7 @@ func (e *notFound) Error() string {
 	return fmt.Sprintf("%s %s %v%s", e.layout.Noun, codec.Quote(e.key), ErrNotFound, codec.DidYouMean(e.key, keys))
 }
 
-// encode is the one way from a record to stored bytes, so nothing is written that is unredacted or could not be read back.
+// encode is the one way from a record to stored bytes. So all that is written is redacted, and can be read back.
 func (l Layout) encode(record any, limit int) ([]byte, error) {
 	r := record.(codec.Record)
 	if err := codec.Scrub(r); err != nil {

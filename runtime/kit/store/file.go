@@ -56,7 +56,8 @@ func makeDirs(dir string) (made []string, err error) {
 	for at := dir; at != filepath.Dir(at) && missing(at); at = filepath.Dir(at) {
 		made = append(made, at)
 	}
-	if err = os.MkdirAll(dir, dirMode); err != nil {
+	err = os.MkdirAll(dir, dirMode)
+	if err != nil {
 		removeEmpty(made)
 	}
 	return made, err

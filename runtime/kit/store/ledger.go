@@ -28,7 +28,10 @@ var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
 // Scan passes each readable record to visit, oldest first, in bounded memory.
 func (l Ledger[T]) Scan(r Reader, key string, visit func(*T)) []*Fault {
-	return l.From(r, key, 0, func(_ int64, value *T) bool { visit(value); return true })
+	return l.From(r, key, 0, func(_ int64, value *T) bool {
+		visit(value)
+		return true
+	})
 }
 
 // From is Scan from a byte offset at which a line starts, until visit returns false. It
@@ -51,10 +54,16 @@ func (l Ledger[T]) All(r Reader, key string) (values []*T, faults []*Fault) {
 // Tail returns the last n readable records, oldest first, at a cost that does not grow with the file.
 func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fault) {
 	// Fragments and blank lines take up some of the last lines, so look further back until n records are found.
-	for lines, start := n+1, int64(1); start > 0 && len(values) < n && Unreadable(faults) == nil; lines *= 4 {
-		values, start = nil, 0
-		seek := func(file *os.File) (_ int64, err error) { start, err = seekLastLines(file, lines); return start, err }
-		faults = l.lines(r, key, seek, nil, func(_ int64, value *T) bool { values = append(values, value); return true })
+	for lines := n + 1; len(values) < n; lines *= 4 {
+		var start int64
+		seek := func(file *os.File) (_ int64, err error) {
+			start, err = seekLastLines(file, lines)
+			return start, err
+		}
+		values, faults = l.collect(r, key, seek, nil)
+		if start == 0 || Unreadable(faults) != nil {
+			break
+		}
 	}
 	return values[max(0, len(values)-n):], faults
 }
@@ -63,12 +72,22 @@ func (l Ledger[T]) Tail(r Reader, key string, n int) (values []*T, faults []*Fau
 // no other line, so it is many times quicker than Scan. JSON must spell id without escapes.
 func (l Ledger[T]) Mentioning(r Reader, key, id string) (values []*T, faults []*Fault) {
 	start := func(*os.File) (int64, error) { return 0, nil }
-	faults = l.lines(r, key, start, []byte(`"`+id+`"`), func(_ int64, value *T) bool { values = append(values, value); return true })
+	return l.collect(r, key, start, []byte(`"`+id+`"`))
+}
+
+// A seeker moves a file to where reading starts, and returns that offset.
+type seeker func(*os.File) (int64, error)
+
+func (l Ledger[T]) collect(r Reader, key string, seek seeker, mark []byte) (values []*T, faults []*Fault) {
+	faults = l.lines(r, key, seek, mark, func(_ int64, value *T) bool {
+		values = append(values, value)
+		return true
+	})
 	return values, faults
 }
 
 // lines decodes the lines of a ledger that contain mark, from where seek leaves the file.
-func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error), mark []byte, visit func(int64, *T) bool) (faults []*Fault) {
+func (l Ledger[T]) lines(r Reader, key string, seek seeker, mark []byte, visit func(int64, *T) bool) (faults []*Fault) {
 	path, err := l.Path(r, key)
 	if err != nil {
 		return []*Fault{{Path: l.Pattern, Err: err}}
@@ -100,7 +119,7 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 			continue
 		}
 		value := new(T)
-		err := codec.Decode(line, any(value).(codec.Record))
+		err := codec.DecodeStored(line, any(value).(codec.Record))
 		if err == nil && !visit(offset, value) {
 			break
 		}
@@ -113,7 +132,8 @@ func (l Ledger[T]) lines(r Reader, key string, seek func(*os.File) (int64, error
 		}
 	}
 	if err := scanner.Err(); err != nil {
-		faults = append(faults, &Fault{Path: path, Err: &fs.PathError{Op: "read", Path: filepath.Base(path), Err: cause(err)}})
+		failure := &fs.PathError{Op: "read", Path: filepath.Base(path), Err: cause(err)}
+		faults = append(faults, &Fault{Path: path, Err: failure})
 	}
 	return faults
 }
@@ -128,7 +148,8 @@ func seekLastLines(file *os.File, n int) (int64, error) {
 		part := block[:end-start]
 		_, err = file.ReadAt(part, start)
 		for i := bytes.LastIndexByte(part, '\n'); i >= 0; i = bytes.LastIndexByte(part[:i], '\n') {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				return file.Seek(start+int64(i)+1, io.SeekStart)
 			}
 		}
@@ -144,7 +165,8 @@ func seekLastLines(file *os.File, n int) (int64, error) {
 // fragment of a write that was never acknowledged. No decision should rest on such a ledger.
 func Unreadable(faults []*Fault) error {
 	for _, fault := range faults {
-		if _, failed := errors.AsType[*fs.PathError](fault.Err); failed || errors.Is(fault, codec.ErrNewer) || errors.Is(fault, fs.ErrPermission) {
+		_, readFailed := errors.AsType[*fs.PathError](fault.Err)
+		if readFailed || errors.Is(fault, codec.ErrNewer) || errors.Is(fault, fs.ErrPermission) {
 			return fault
 		}
 	}
@@ -218,7 +240,8 @@ func appendLines(path string, data []byte) (from, to int64, err error) {
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	last := []byte{'\n'}
-	if from, err = file.Seek(0, io.SeekEnd); err == nil && from > 0 {
+	from, err = file.Seek(0, io.SeekEnd)
+	if err == nil && from > 0 {
 		_, err = file.ReadAt(last, from-1)
 	}
 	if err != nil {
@@ -227,7 +250,8 @@ func appendLines(path string, data []byte) (from, to int64, err error) {
 	if last[0] != '\n' {
 		data = append([]byte{'\n'}, data...)
 	}
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Sync()
 	}
 	if err != nil {

@@ -30,14 +30,18 @@ func lock(path string, tidy bool) (unlock func(), err error) {
 	made, err := acquire(sidecar)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("%w %s: another omh has held it for %v; try again when that has ended", ErrCannotWrite, path, lockWait)
+		return nil, fmt.Errorf("%w %s: another omh has held it for %v; try again when that has ended",
+			ErrCannotWrite, path, lockWait)
 	case err != nil:
 		removeEmpty(made)
 		return nil, cannotWrite(path, err)
 	case !tidy:
 		return func() { _ = sidecar.Unlock() }, nil
 	}
-	return func() { discard(sidecar); removeEmpty(made) }, nil
+	return func() {
+		discard(sidecar)
+		removeEmpty(made)
+	}, nil
 }
 
 // acquire tries again when the holder before it removed the sidecar, or its folder, meanwhile.

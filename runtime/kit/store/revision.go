@@ -37,13 +37,13 @@ type AppliedMutation struct {
 	ResultDigest   string `json:"result_digest"`
 }
 
-// Check implements check.Record.
+// Check implements codec.Record.
 func (r *Revision) Check(c *codec.Context) {
 	c.AtLeast("record_revision", float64(r.RecordRevision), 0)
 	codec.Map(c, "applied_mutations", r.AppliedMutations, func(m *AppliedMutation) { m.Check(c) })
 }
 
-// Check implements check.Record.
+// Check implements codec.Record.
 func (m *AppliedMutation) Check(c *codec.Context) {
 	c.AtLeast("record_revision", float64(m.RecordRevision), 1)
 }
@@ -72,8 +72,10 @@ func (r *Revision) admit(g Guard) (replayed bool, err error) {
 	if g.ExpectedRevision == nil || *g.ExpectedRevision == r.RecordRevision {
 		return false, nil
 	}
-	if floor := r.AppliedMutationsFloorRevision; g.MutationID != "" && floor != nil && *g.ExpectedRevision <= *floor {
-		return false, fmt.Errorf("%w: cannot tell whether %s was applied; read the record again and retry against revision %d",
+	floor := r.AppliedMutationsFloorRevision
+	if g.MutationID != "" && floor != nil && *g.ExpectedRevision <= *floor {
+		return false, fmt.Errorf(
+			"%w: cannot tell whether %s was applied; read the record again and retry against revision %d",
 			ErrEvicted, codec.Quote(g.MutationID), r.RecordRevision)
 	}
 	return false, fmt.Errorf("%w: expected %d, but the record is at %d; read it again and retry against that",

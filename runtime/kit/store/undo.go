@@ -52,11 +52,19 @@ func (w Writer) TakeBack() bool {
 		if err != nil {
 			return false
 		}
-		for dir := filepath.Dir(s.path); strings.HasPrefix(dir, w.Root+string(filepath.Separator)) && os.Remove(dir) == nil; {
-			dir = filepath.Dir(dir)
-		}
+		w.removeEmptyFolders(filepath.Dir(s.path))
 	}
 	return true
+}
+
+// removeEmptyFolders removes dir and the folders above it, inside the home, until one is not empty.
+func (w Writer) removeEmptyFolders(dir string) {
+	for strings.HasPrefix(dir, w.Root+string(filepath.Separator)) {
+		if err := os.Remove(dir); err != nil {
+			return
+		}
+		dir = filepath.Dir(dir)
+	}
 }
 
 // WriteFile is the function of that name, for a file that stands or falls with the command's records.

@@ -64,10 +64,12 @@ func TestAbsentIsNotZero(t *testing.T) {
 
 func TestEarlierFormatsMigrateAndLaterOnesAreNamed(t *testing.T) {
 	var n note
-	if err := codec.Decode([]byte(`{"schema_version":"note/v1","status":"a","owner":"x","items":[{"text":"one"}]}`), &n); err != nil {
+	const first = `{"schema_version":"note/v1","status":"a","owner":"x","items":[{"text":"one"}]}`
+	const third = `{"schema_version":"note/v3","status":"a","items":[{"title":"one","done":true}]}`
+	if err := codec.Decode([]byte(first), &n); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := codec.Encode(&n); string(got) != `{"schema_version":"note/v3","status":"a","items":[{"title":"one","done":true}]}`+"\n" {
+	if got, _ := codec.Encode(&n); string(got) != third+"\n" {
 		t.Errorf("migrated to %s", got)
 	}
 	if err := codec.Decode([]byte(`{"more":1,"schema_version":"note/v4"}`), &n); !errors.Is(err, codec.ErrNewer) {
@@ -75,37 +77,14 @@ func TestEarlierFormatsMigrateAndLaterOnesAreNamed(t *testing.T) {
 	}
 }
 
-func TestSecretsAreRedacted(t *testing.T) {
-	letters := strings.Repeat("aB3dE6", 6)
-	for _, text := range []string{
-		"ghp_" + letters, "xghp_" + letters, "github_pat_" + letters, "sk-" + letters, "sk-ant-api03-" + letters, "xoxb-12-" + letters,
-		"AIza" + letters, "glpat-" + letters, "sk_live_" + letters, "Bearer " + letters, "postgres://app:" + letters + "@db/x",
-		"API_KEY=" + letters, `"password": "` + letters + `"`, "secret: " + letters, "--password " + letters, "--api-key=" + letters,
-		"eyJhbGciOiJI.eyJ" + letters + ".x", "-----BEGIN RSA PRIVATE KEY-----\n" + letters,
-		"hf_" + letters, "pplx-" + letters, "tvly-dev-" + letters, "fc-" + letters, "ntn_" + letters, "sk_" + letters, "(dop_v1_" + letters + ")",
-		"GOCSPX-" + letters, "syt_Ym90_" + letters + "_x1", "SG." + letters[:22] + "." + letters, "M" + letters[:25] + ".GaB3dE." + letters,
-		"https://" + letters + "@git.example.com/x", "https://example.com/a?x=1&X-Amz-Signature=" + letters, "curl -s -u me:" + letters,
-		"Authorization: Bot " + letters, "FAL_KEY=" + letters, "AccountKey=" + letters + "==;", "PASSPHRASE=" + letters,
-		"my_hf_" + letters, "run-npm_" + letters, "xgsk_" + letters, "a-xai-" + letters, `"password"` + "\n\n  : \"" + letters + `"`, "token\n= " + letters,
-		"a\r\npassword:\r\n\r\n  " + letters + "\r\nb",
-	} {
-		if got := codec.Redact("use " + text + " here"); strings.Contains(got, "aB3dE6") || !strings.HasPrefix(got, "use ") || codec.HasSecret(got) {
-			t.Errorf("%q became %q", text, got)
-		}
+func TestAStoredKeyThatIsNoSlipComesFromANewerRelease(t *testing.T) {
+	const head = `{"schema_version":"note/v3","status":"a",`
+	if err := codec.DecodeStored([]byte(head+`"reviewer":"x"}`), new(note)); !errors.Is(err, codec.ErrNewer) {
+		t.Errorf("a new key gave %v", err)
 	}
-}
-
-func TestOrdinaryTextIsNotASecret(t *testing.T) {
-	for _, text := range []string{
-		"token_store.py", "the token: expired", "task-management-system-overview-page", "reset the password for user 12", "max_tokens=4096",
-		"git@example.com:team/repo.git", "https://example.com:8080/a@b", "password: required", "GITHUB_TOKEN is unset", "--token-budget 200000",
-		"fc-cache", "hf_hub_download_with_retries_and_cache", "npm_config_registry_url_override", "task_0123456789abcdef0123456789abcdef",
-		"SORT_KEY=name", "?key=name", "curl -u $USER:$PASS host", "docker run -u 1000:1000 image", "20270102T100146091940Z-implement-coding-handling-e77762",
-		"secret_store_integration_test.go", "oc_a0553eda9014c201e6969b478895c230", "0123456789abcdef0123456789abcdef01234567",
-	} {
-		if codec.HasSecret(text) {
-			t.Errorf("%q became %q", text, codec.Redact(text))
-		}
+	err := codec.DecodeStored([]byte(head+`"cuont":1}`), new(note))
+	if errors.Is(err, codec.ErrNewer) || !strings.Contains(err.Error(), `did you mean "count"`) {
+		t.Errorf("a mistyped key gave %v", err)
 	}
 }
 
@@ -119,7 +98,11 @@ func TestAControlCharacterCannotSmuggleASecret(t *testing.T) {
 func TestAStampInTheFutureIsNotFresh(t *testing.T) {
 	now := time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC)
 	for stamp, want := range map[codec.Time]bool{
-		codec.At(now): true, codec.At(now.Add(-time.Hour)): true, codec.At(now.Add(-2 * time.Hour)): false, codec.At(now.Add(time.Minute)): false, "x": false,
+		codec.At(now):                     true,
+		codec.At(now.Add(-time.Hour)):     true,
+		codec.At(now.Add(-2 * time.Hour)): false,
+		codec.At(now.Add(time.Minute)):    false,
+		"x":                               false,
 	} {
 		if stamp.Fresh(now, time.Hour) != want {
 			t.Errorf("%s: fresh should be %v", stamp, want)
