@@ -54,10 +54,10 @@ func withSpec(run func(cmd *cobra.Command, spec *ir.Spec, args []string) error) 
 	}
 }
 
-func drift(finished bool) (output.Files, []output.Change, error) {
+func drift(finished bool) (output.Tree, []output.Change, error) {
 	files, err := Render(os.DirFS("."), finished)
 	if err != nil {
-		return nil, nil, err
+		return output.Tree{}, nil, err
 	}
 	changes, err := output.Drift(".", files)
 	return files, changes, err

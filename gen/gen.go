@@ -24,10 +24,10 @@ type emitter func(*ir.Spec) (output.Files, error)
 
 // Render returns every file that a repository's spec generates, keyed by its path.
 // With finished set, it also refuses placeholders and declarations that nothing uses.
-func Render(repo fs.FS, finished bool) (output.Files, error) {
+func Render(repo fs.FS, finished bool) (output.Tree, error) {
 	spec, err := load.Spec(repo)
 	if err != nil {
-		return nil, err
+		return output.Tree{}, err
 	}
 	mistakes := lint.Sound(spec, repo)
 	if finished {
@@ -48,9 +48,9 @@ func Render(repo fs.FS, finished bool) (output.Files, error) {
 		if more, inSpec := errors.AsType[ir.Errors](err); inSpec {
 			mistakes = append(mistakes, more...)
 		} else if err != nil {
-			return nil, err
+			return output.Tree{}, err
 		}
 		maps.Copy(all, files[i])
 	}
-	return all, mistakes.Err()
+	return output.Tree{Files: all}, mistakes.Err()
 }

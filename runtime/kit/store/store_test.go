@@ -61,7 +61,8 @@ func TestCreateNeverOverwrites(t *testing.T) {
 	if kept, err := docs.Get(w.Reader, "a"); err != nil || kept.N != 1 {
 		t.Errorf("got %+v, %v", kept, err)
 	}
-	if info, _ := os.Stat(filepath.Join(w.Root, "docs/a/entry.json")); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+	info, _ := os.Stat(filepath.Join(w.Root, "docs/a/entry.json"))
+	if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the mode is %v", info.Mode())
 	}
 }
@@ -109,16 +110,18 @@ func TestTailIsTheEndOfAll(t *testing.T) {
 	must(t, ledger.Append(w, "", entries...))
 	appendRaw(t, w, "{\"torn\n\r\n\n\n{\"torn")
 	for _, n := range []int{0, 1, 2, 700, 3000, 5000} {
-		if tail, _ := ledger.Tail(w.Reader, "", n); !slices.Equal(numbers(tail), numbers(entries[max(0, len(entries)-n):])) {
+		tail, _ := ledger.Tail(w.Reader, "", n)
+		if !slices.Equal(numbers(tail), numbers(entries[max(0, len(entries)-n):])) {
 			t.Errorf("the last %d are %v", n, numbers(tail))
 		}
 	}
 }
 
-func TestNothingIsMintedOverANewerRecord(t *testing.T) {
+func TestNothingIsAppendedOverANewerRecord(t *testing.T) {
 	w := newHome(t)
 	appendRaw(t, w, `{"schema_version":"entry/v2"}`+"\n")
-	if err := ledger.Extend(w, "", func([]*entry) ([]*entry, error) { return []*entry{{}}, nil }); !errors.Is(err, codec.ErrNewer) {
+	err := ledger.Extend(w, "", func([]*entry) ([]*entry, error) { return []*entry{{}}, nil })
+	if !errors.Is(err, codec.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }
