@@ -27,13 +27,13 @@ type GoalHandler interface {
 	GoalCancel(*env.Writer, *GoalCancelArgs) (*record.GoalChange, error)
 	// Record that a goal cannot be reached
 	GoalFail(*env.Writer, *GoalFailArgs) (*record.GoalChange, error)
-	// Show one goal, or list them all
+	// Show one goal, or list this repository's goals
 	GoalStatus(*env.Reader, *GoalStatusArgs) (*record.GoalReport, error)
 	// List what is left to do, with a command for each step
 	GoalContinue(*env.Reader, *GoalContinueArgs) (*record.GoalContinued, error)
 	// Show what advanced a goal and what still stands in its way
 	GoalJourney(*env.Reader, *GoalJourneyArgs) (*record.GoalJourneyShown, error)
-	// List goals, the blocked ones first
+	// List this repository's goals, the blocked ones first
 	GoalBoard(*env.Reader, *GoalBoardArgs) (*record.GoalBoard, error)
 }
 
@@ -42,11 +42,15 @@ type GoalCreateArgs struct {
 	// The id to give it; by default one is made from the objective's hash.
 	GoalID string `check:"nonempty" json:"goal_id,omitzero"`
 	// What is to be achieved. Only its hash is kept.
-	Objective string `json:"objective"`
-	// The line that stands for the goal; by default its criteria.
+	Objective string `json:"objective,omitzero"`
+	// A short name for lists; by default the summary, or else the first criterion.
+	Title string `json:"title,omitzero"`
+	// A line that says what the goal is; by default its criteria.
 	Summary string `json:"summary,omitzero"`
 	// Something that must hold at the end.
-	Criterion []string `json:"criterion"`
+	Criterion []string `check:"default" json:"criterion"`
+	// A playbook whose steps become the first criteria.
+	Playbook string `check:"nonempty" json:"playbook,omitzero"`
 	// Who asks for it.
 	Source string `check:"default" json:"source"`
 	// A run whose work must be verified before the goal is complete.
@@ -58,10 +62,16 @@ func (r *GoalCreateArgs) Check(c *codec.Context) {
 	if r.GoalID != "" {
 		c.Text("goal_id", &r.GoalID, record.ID)
 	}
+	if r.Title != "" {
+		c.Text("title", &r.Title, record.Summary)
+	}
 	if r.Summary != "" {
 		c.Text("summary", &r.Summary, record.Summary)
 	}
-	c.List("criterion", len(r.Criterion), 1, 100, func(i int) { c.Text("", &r.Criterion[i], record.Summary) })
+	c.List("criterion", len(r.Criterion), 0, 100, func(i int) { c.Text("", &r.Criterion[i], record.Summary) })
+	if r.Playbook != "" {
+		c.Text("playbook", &r.Playbook, record.ID)
+	}
 	c.Text("source", &r.Source, record.Ref)
 	c.List("linked_runtime_run", len(r.LinkedRuntimeRun), 0, 0, func(i int) { c.Text("", &r.LinkedRuntimeRun[i], record.ID) })
 }
@@ -75,18 +85,24 @@ func (r *GoalCreateArgs) SetDefaults() {
 var GoalCreate = &Spec{
 	Name:        "goal create",
 	Summary:     "Start a goal with its acceptance criteria",
-	Doc:         "Criteria are numbered AC001, AC002 and so on. An id that is in use is refused.",
-	Examples:    []string{"omh goal create --goal-id export --objective 'Export invoices as CSV' --criterion 'The export tests pass'", "omh goal create --goal-id pdf --objective 'Export invoices as PDF' --criterion 'A PDF opens'", "omh goal create --goal-id fax --objective 'Send invoices by fax' --criterion 'A fax arrives'"},
+	Doc:         "Criteria are numbered AC001, AC002 and so on. An id that is in use is refused. The goal belongs to the repository that you are in.",
+	Examples:    []string{"omh goal create --goal-id export --objective 'Export invoices as CSV' --criterion 'The export tests pass'", "omh goal create --goal-id pdf --objective 'Export invoices as PDF' --criterion 'A PDF opens'", "omh goal create --goal-id fax --objective 'Send invoices by fax' --criterion 'A fax arrives'", "omh goal create --goal-id coupons --title 'Add coupons' --playbook safe-feature-change"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "goal_id", Flag: "goal-id", Help: "The id to give it; by default one is made from the objective's hash"},
-		{Key: "objective", Flag: "objective", Required: true, Help: "What is to be achieved. Only its hash is kept"},
-		{Key: "summary", Flag: "summary", Help: "The line that stands for the goal; by default its criteria"},
-		{Key: "criterion", Flag: "criterion", Required: true, Help: "Something that must hold at the end"},
+		{Key: "objective", Flag: "objective", Help: "What is to be achieved. Only its hash is kept"},
+		{Key: "title", Flag: "title", Help: "A short name for lists; by default the summary, or else the first criterion"},
+		{Key: "summary", Flag: "summary", Help: "A line that says what the goal is; by default its criteria"},
+		{Key: "criterion", Flag: "criterion", Help: "Something that must hold at the end"},
+		{Key: "playbook", Flag: "playbook", Help: "A playbook whose steps become the first criteria"},
 		{Key: "source", Flag: "source", Help: "Who asks for it"},
 		{Key: "linked_runtime_run", Flag: "linked-runtime-run", Help: "A run whose work must be verified before the goal is complete"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtLeastOne, Keys: []string{"objective", "playbook"}},
+		{Kind: operation.AtLeastOne, Keys: []string{"criterion", "playbook"}},
 	},
 	View: &view.Layout{
 		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
@@ -149,7 +165,7 @@ var GoalCheckpoint = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "summary", Flag: "summary", Required: true, Help: "What was done"},
@@ -210,7 +226,7 @@ var GoalBlocker = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "summary", Flag: "summary", Required: true, Help: "What is in the way"},
@@ -263,7 +279,7 @@ var GoalUnblock = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "blocker", Flag: "blocker", Required: true, Help: "The blocker's id"},
@@ -307,7 +323,7 @@ var GoalComplete = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Where the evidence is, such as ci:1234"},
@@ -351,7 +367,7 @@ var GoalCancel = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "reason", Flag: "reason", Help: "Why"},
@@ -398,7 +414,7 @@ var GoalFail = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "summary", Flag: "summary", Required: true, Help: "What was found"},
@@ -424,6 +440,8 @@ var GoalFail = &Spec{
 type GoalStatusArgs struct {
 	// Only this goal, in full.
 	Goal string `check:"nonempty" json:"goal,omitzero"`
+	// List the goals of other repositories too.
+	All bool `check:"default" json:"all"`
 	// Print text, even when the output is not a terminal.
 	AsText bool `check:"default" json:"as_text"`
 }
@@ -435,22 +453,26 @@ func (r *GoalStatusArgs) Check(c *codec.Context) {
 	}
 }
 
-// GoalStatus: Show one goal, or list them all
+// GoalStatus: Show one goal, or list this repository's goals
 var GoalStatus = &Spec{
 	Name:        "goal status",
-	Summary:     "Show one goal, or list them all",
+	Summary:     "Show one goal, or list this repository's goals",
 	Examples:    []string{"omh goal status", "omh goal status --goal export"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "goal", Flag: "goal", Help: "Only this goal, in full"},
+		{Key: "all", Flag: "all", Help: "List the goals of other repositories too"},
 		{Key: "as_text", Flag: "text", CLIOnly: true, Help: "Print text, even when the output is not a terminal"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"goal", "all"}},
+	},
 	View: &view.Layout{
-		Facts: []string{"completion_gate.summary", "goal.record_revision"},
+		Facts: []string{"completion_gate.summary", "goal.work.branch", "goal.work.verdict", "goal.record_revision"},
 		Tables: []view.TableLayout{
-			{Rows: "goals", Columns: []string{"goal_id", "stage", "progress", "objective_summary as objective"}},
+			{Rows: "goals", Columns: []string{"goal_id", "stage", "progress", "title"}},
 			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 			{Rows: "completion_gate.active_blockers", Columns: []string{"id as blocker", "summary"}},
 			{Rows: "errors"},
@@ -467,13 +489,15 @@ var GoalStatus = &Spec{
 
 // GoalContinueArgs: The arguments of goal continue.
 type GoalContinueArgs struct {
-	// The goal's id.
-	Goal string `json:"goal"`
+	// The goal's id; by default the only open goal of this repository, or else the one that ended last.
+	Goal string `check:"nonempty" json:"goal,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *GoalContinueArgs) Check(c *codec.Context) {
-	c.Text("goal", &r.Goal, record.ID)
+	if r.Goal != "" {
+		c.Text("goal", &r.Goal, record.ID)
+	}
 }
 
 // GoalContinue: List what is left to do, with a command for each step
@@ -485,11 +509,11 @@ var GoalContinue = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository, or else the one that ended last"},
 	},
 	View: &view.Layout{
 		Title: "Goal {continuation.goal_id} is {continuation.goal_status}",
-		Facts: []string{"continuation.objective_summary as objective", "continuation.last_checkpoint"},
+		Facts: []string{"continuation.title", "continuation.branch", "continuation.last_checkpoint", "continuation.next_skill"},
 		Tables: []view.TableLayout{
 			{Rows: "continuation.action_plan", Columns: []string{"summary as to do", "command"}},
 		},
@@ -503,28 +527,34 @@ var GoalContinue = &Spec{
 
 // GoalJourneyArgs: The arguments of goal journey.
 type GoalJourneyArgs struct {
-	// The goal's id.
-	Goal string `json:"goal"`
+	// The goal's id; by default the only open goal of this repository, or else the one that ended last.
+	Goal string `check:"nonempty" json:"goal,omitzero"`
+	// Print it as the description of a pull request.
+	Markdown bool `check:"default" json:"markdown"`
 }
 
 // Check implements codec.Record.
 func (r *GoalJourneyArgs) Check(c *codec.Context) {
-	c.Text("goal", &r.Goal, record.ID)
+	if r.Goal != "" {
+		c.Text("goal", &r.Goal, record.ID)
+	}
 }
 
 // GoalJourney: Show what advanced a goal and what still stands in its way
 var GoalJourney = &Spec{
 	Name:     "goal journey",
 	Summary:  "Show what advanced a goal and what still stands in its way",
-	Examples: []string{"omh goal journey --goal export"},
+	Examples: []string{"omh goal journey --goal export", "omh goal journey --goal export --markdown"},
 	Effect:   operation.Read,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Required: true, Help: "The goal's id"},
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository, or else the one that ended last"},
+		{Key: "markdown", Flag: "markdown", Help: "Print it as the description of a pull request"},
 	},
 	View: &view.Layout{
-		Title: "Goal {journey.goal_id}",
-		Facts: []string{"journey.objective_summary as objective", "journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids as held up by", "journey.plans", "journey.sessions"},
+		Text:  "markdown",
+		Title: "Goal {journey.goal_id}: {journey.title}",
+		Facts: []string{"journey.stage", "journey.work.branch", "journey.work.verdict", "journey.completion.summary", "journey.completion.blocking_gate_ids as held up by", "journey.plans", "journey.sessions"},
 		Tables: []view.TableLayout{
 			{Rows: "journey.criteria", Columns: []string{"id", "journey_status as status", "basis", "summary"}},
 			{Rows: "journey.checkpoints", Columns: []string{"created_at", "status", "summary"}},
@@ -543,6 +573,8 @@ var GoalJourney = &Spec{
 type GoalBoardArgs struct {
 	// The most goals to show.
 	Limit int `check:"default" json:"limit"`
+	// List the goals of other repositories too.
+	All bool `check:"default" json:"all"`
 }
 
 // Check implements codec.Record.
@@ -555,20 +587,21 @@ func (r *GoalBoardArgs) SetDefaults() {
 	r.Limit = 20
 }
 
-// GoalBoard: List goals, the blocked ones first
+// GoalBoard: List this repository's goals, the blocked ones first
 var GoalBoard = &Spec{
 	Name:     "goal board",
-	Summary:  "List goals, the blocked ones first",
+	Summary:  "List this repository's goals, the blocked ones first",
 	Examples: []string{"omh goal board"},
 	Effect:   operation.Read,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "limit", Flag: "limit", Help: "The most goals to show"},
+		{Key: "all", Flag: "all", Help: "List the goals of other repositories too"},
 	},
 	View: &view.Layout{
 		Title: "{item_count} goal(s)",
 		Tables: []view.TableLayout{
-			{Rows: "items", Columns: []string{"goal_id", "stage", "progress", "objective_summary as objective"}},
+			{Rows: "items", Columns: []string{"goal_id", "stage", "progress", "title"}},
 			{Rows: "errors"},
 		},
 	},

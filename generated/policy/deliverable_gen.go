@@ -19,39 +19,6 @@ const WorkItems = 200
 // SectionNotes: The letters and digits under a heading that make a section count as covered.
 const SectionNotes = 60
 
-// WorkPlans: The stages of each kind of work card, and the evidence that each needs.
-var WorkPlans = []record.WorkPlan{
-	{Kind: vocab.WorkKindMaterials, Skill: "materials-package", Stages: []record.WorkStage{
-		{Name: "outline", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText}},
-		{Name: "produce", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypePptx, vocab.FileTypeDocx, vocab.FileTypeXlsx, vocab.FileTypePdf, vocab.FileTypeOdf, vocab.FileTypeHwpx, vocab.FileTypeHTML, vocab.FileTypeCsv, vocab.FileTypeMarkdown}},
-		{Name: "inspect", Needs: vocab.WorkEvidenceCheck, Checks: "produce"},
-	}},
-	{Kind: vocab.WorkKindOperations, Skill: "ops-review", Stages: []record.WorkStage{
-		{Name: "collect", Needs: vocab.WorkEvidenceSource, Attributed: true},
-		{Name: "report", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText, vocab.FileTypeHTML, vocab.FileTypePdf, vocab.FileTypeDocx, vocab.FileTypeOdf, vocab.FileTypeHwpx, vocab.FileTypePptx}},
-		{Name: "review", Needs: vocab.WorkEvidenceCheck, Checks: "report"},
-	}},
-	{Kind: vocab.WorkKindPaperLearning, Skill: "paper-learning", Stages: []record.WorkStage{
-		{Name: "obtain", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText, vocab.FileTypeHTML, vocab.FileTypePdf, vocab.FileTypeDocx, vocab.FileTypeOdf, vocab.FileTypeHwpx, vocab.FileTypePptx}},
-		{Name: "outline", Needs: vocab.WorkEvidenceOutline},
-		{Name: "explain", Needs: vocab.WorkEvidenceCoverage, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText}},
-	}},
-	{Kind: vocab.WorkKindResearchDepartment, Skill: "research-department", Stages: []record.WorkStage{
-		{Name: "sources", Needs: vocab.WorkEvidenceSource, Attributed: true},
-		{Name: "collect", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText, vocab.FileTypeCsv, vocab.FileTypeJSON, vocab.FileTypeXlsx}},
-		{Name: "brief", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText, vocab.FileTypeHTML, vocab.FileTypePdf, vocab.FileTypeDocx, vocab.FileTypeOdf, vocab.FileTypeHwpx, vocab.FileTypePptx}},
-	}},
-	{Kind: vocab.WorkKindSourceFinder, Skill: "source-finder", Stages: []record.WorkStage{
-		{Name: "search", Needs: vocab.WorkEvidenceSource},
-		{Name: "shortlist", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText, vocab.FileTypeCsv, vocab.FileTypeJSON, vocab.FileTypeXlsx}},
-	}},
-	{Kind: vocab.WorkKindVisualSummary, Skill: "img-summary", Stages: []record.WorkStage{
-		{Name: "copy", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypeMarkdown, vocab.FileTypeText}},
-		{Name: "image", Needs: vocab.WorkEvidenceFile, Types: []vocab.FileType{vocab.FileTypePng, vocab.FileTypeJpeg, vocab.FileTypeWebp, vocab.FileTypeSvg}},
-		{Name: "proofread", Needs: vocab.WorkEvidenceCheck, Checks: "image"},
-	}},
-}
-
 // FileSignatures: What a file must look like to be of its stated type.
 var FileSignatures = []record.FileSignature{
 	{

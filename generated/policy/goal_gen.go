@@ -5,6 +5,9 @@ package policy
 // GoalCriteria: The most acceptance criteria of one goal or loop.
 const GoalCriteria = 100
 
+// GoalTitleChars: The longest title that omh makes for a goal.
+const GoalTitleChars = 72
+
 // GoalRefs: The most evidence references in one entry of a goal or loop.
 const GoalRefs = 32
 

@@ -14,15 +14,6 @@ const LoopHistoryKept = 20
 // LoopAssessedBytes: How much of the start of a request is read to class it for looping, in bytes.
 const LoopAssessedBytes = 8192
 
-// LoopProfiles: What each permission profile allows a loop. None allows posting outside.
-var LoopProfiles = []record.LoopProfile{
-	{ID: vocab.PermissionProfileObserveOnly, AllowedActions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning}},
-	{ID: vocab.PermissionProfileHandoffOnly, AllowedActions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff, vocab.AuthorityActionExternalPostingPrep}},
-	{ID: vocab.PermissionProfileExecuteWithGates, AllowedActions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff, vocab.AuthorityActionExternalPostingPrep, vocab.AuthorityActionExecutorDispatch, vocab.AuthorityActionRepoEdit, vocab.AuthorityActionPRCreation, vocab.AuthorityActionPRRevision, vocab.AuthorityActionReviewFixLoop, vocab.AuthorityActionCIFixLoop, vocab.AuthorityActionReleaseNoteWork}},
-	{ID: vocab.PermissionProfileFullLoop, AllowedActions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff, vocab.AuthorityActionExternalPostingPrep, vocab.AuthorityActionExecutorDispatch, vocab.AuthorityActionRepoEdit, vocab.AuthorityActionPRCreation, vocab.AuthorityActionPRRevision, vocab.AuthorityActionReviewFixLoop, vocab.AuthorityActionCIFixLoop, vocab.AuthorityActionReleaseNoteWork, vocab.AuthorityActionMerge}},
-	{ID: vocab.PermissionProfileCustom},
-}
-
 // LoopSteps: The steps of one round, in order. A loop passes over those that it is not allowed. It
 // never queues a merge or a post.
 var LoopSteps = []record.LoopStep{

@@ -36,7 +36,14 @@ const SavedEditsBytes = 104857600
 // ExecutorSignal: How long a readiness probe or a limit signal counts.
 const ExecutorSignal = 6 * time.Hour
 
-// PreflightRules: The rules of the safety preflight. They are part of the safety profile's revision.
+// BuiltInRules: Prepared work pins this value. Change it with any rule that gets stricter and is not
+// tested again at dispatch, as permission profiles are: all work that is prepared must then be
+// prepared again.
+var BuiltInRules = []record.BuiltInRules{
+	{Revision: "9bdd4a3d6e2f2e76056c6ecc3e11b64d55084d5950b26d06e3d4ec2e6bb45842"},
+}
+
+// PreflightRules: The rules of the safety preflight.
 var PreflightRules = []record.PreflightRule{
 	{ID: "field_is_a_body", Axis: vocab.PreflightAxisInputIntegrity, Correction: "keep each field to one short line"},
 	{ID: "org_source_unavailable", Axis: vocab.PreflightAxisInputIntegrity, Correction: "mend the organisation rule file, or attest it with `omh safety attest`"},
@@ -57,12 +64,103 @@ var PreflightRules = []record.PreflightRule{
 	{ID: "claim_without_record", Axis: vocab.PreflightAxisEvidenceClaims, Correction: "claim prepared_not_observed, or cite the record of the observation"},
 }
 
-// HandoffProfiles: What each permission profile lets a handoff do. None includes merge.
-var HandoffProfiles = []record.HandoffProfile{
+// PreflightRulesRow: Returns the row with that id, or nil.
+func PreflightRulesRow(key string) *record.PreflightRule {
+	switch key {
+	case "field_is_a_body":
+		return &PreflightRules[0]
+	case "org_source_unavailable":
+		return &PreflightRules[1]
+	case "secret_in_request":
+		return &PreflightRules[2]
+	case "data_class_prohibited":
+		return &PreflightRules[3]
+	case "owner_missing":
+		return &PreflightRules[4]
+	case "scope_missing":
+		return &PreflightRules[5]
+	case "merge_not_delegable":
+		return &PreflightRules[6]
+	case "raw_content_not_admitted":
+		return &PreflightRules[7]
+	case "target_absolute":
+		return &PreflightRules[8]
+	case "target_escapes_project":
+		return &PreflightRules[9]
+	case "target_outside_workspace":
+		return &PreflightRules[10]
+	case "too_many_targets":
+		return &PreflightRules[11]
+	case "too_many_destinations":
+		return &PreflightRules[12]
+	case "destination_undeclared":
+		return &PreflightRules[13]
+	case "destination_denied_by_org":
+		return &PreflightRules[14]
+	case "content_not_a_reference":
+		return &PreflightRules[15]
+	case "claim_without_record":
+		return &PreflightRules[16]
+	default:
+		return nil
+	}
+}
+
+// PreflightRulesKeys: The id of each row, in order.
+var PreflightRulesKeys = []string{
+	"field_is_a_body",
+	"org_source_unavailable",
+	"secret_in_request",
+	"data_class_prohibited",
+	"owner_missing",
+	"scope_missing",
+	"merge_not_delegable",
+	"raw_content_not_admitted",
+	"target_absolute",
+	"target_escapes_project",
+	"target_outside_workspace",
+	"too_many_targets",
+	"too_many_destinations",
+	"destination_undeclared",
+	"destination_denied_by_org",
+	"content_not_a_reference",
+	"claim_without_record",
+}
+
+// PermissionProfiles: What each permission profile allows. None includes merging or publishing a post.
+var PermissionProfiles = []record.ProfileActions{
 	{Profile: vocab.PermissionProfileObserveOnly, Actions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning}},
 	{Profile: vocab.PermissionProfileHandoffOnly, Actions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff}},
 	{Profile: vocab.PermissionProfileExecuteWithGates, Actions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff, vocab.AuthorityActionExecutorDispatch, vocab.AuthorityActionRepoEdit, vocab.AuthorityActionReviewFixLoop, vocab.AuthorityActionCIFixLoop, vocab.AuthorityActionReleaseNoteWork, vocab.AuthorityActionExternalPostingPrep}},
-	{Profile: vocab.PermissionProfileFullLoop, Actions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff, vocab.AuthorityActionExecutorDispatch, vocab.AuthorityActionRepoEdit, vocab.AuthorityActionReviewFixLoop, vocab.AuthorityActionCIFixLoop, vocab.AuthorityActionReleaseNoteWork, vocab.AuthorityActionExternalPostingPrep, vocab.AuthorityActionPRCreation, vocab.AuthorityActionPRRevision, vocab.AuthorityActionExternalPosting}},
+	{Profile: vocab.PermissionProfileFullLoop, Actions: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionUltragoalCreation, vocab.AuthorityActionExecutorHandoff, vocab.AuthorityActionExecutorDispatch, vocab.AuthorityActionRepoEdit, vocab.AuthorityActionReviewFixLoop, vocab.AuthorityActionCIFixLoop, vocab.AuthorityActionReleaseNoteWork, vocab.AuthorityActionExternalPostingPrep, vocab.AuthorityActionPRCreation, vocab.AuthorityActionPRRevision}},
+	{Profile: vocab.PermissionProfileCustom},
+}
+
+// PermissionProfilesRow: Returns the row with that profile. Every member of the vocabulary has one.
+func PermissionProfilesRow(key vocab.PermissionProfile) *record.ProfileActions {
+	switch key {
+	case vocab.PermissionProfileObserveOnly:
+		return &PermissionProfiles[0]
+	case vocab.PermissionProfileHandoffOnly:
+		return &PermissionProfiles[1]
+	case vocab.PermissionProfileExecuteWithGates:
+		return &PermissionProfiles[2]
+	case vocab.PermissionProfileFullLoop:
+		return &PermissionProfiles[3]
+	case vocab.PermissionProfileCustom:
+		return &PermissionProfiles[4]
+	default:
+		return nil
+	}
+}
+
+// PermissionProfilesKeys: The profile of each row, in order.
+var PermissionProfilesKeys = []vocab.PermissionProfile{
+	vocab.PermissionProfileObserveOnly,
+	vocab.PermissionProfileHandoffOnly,
+	vocab.PermissionProfileExecuteWithGates,
+	vocab.PermissionProfileFullLoop,
+	vocab.PermissionProfileCustom,
 }
 
 // MutatingActions: The actions that change something.

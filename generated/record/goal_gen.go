@@ -9,14 +9,16 @@ import (
 
 // GoalTarget: The arguments that name a goal to change.
 type GoalTarget struct {
-	// The goal's id.
-	Goal string `json:"goal"`
+	// The goal's id; by default the only open goal of this repository.
+	Goal string `check:"nonempty" json:"goal,omitzero"`
 	Guard
 }
 
 // Check implements codec.Record.
 func (r *GoalTarget) Check(c *codec.Context) {
-	c.Text("goal", &r.Goal, ID)
+	if r.Goal != "" {
+		c.Text("goal", &r.Goal, ID)
+	}
 	r.Guard.Check(c)
 }
 
@@ -35,7 +37,17 @@ func (r *GoalEvidence) Check(c *codec.Context) {
 type Goal struct {
 	SchemaVersion string `json:"schema_version"`
 	Revision
-	GoalID             string           `json:"goal_id"`
+	GoalID string `json:"goal_id"`
+	// A short name for it. A goal without one is shown by its objective_summary.
+	Title string `json:"title,omitzero"`
+	// The git directory that all working trees of its repository share. Absent outside git.
+	Repository string `check:"nonempty" json:"repository,omitzero"`
+	// The top of the working tree in which its checks count.
+	Workspace string `check:"nonempty" json:"workspace,omitzero"`
+	// The user's own file that its plan was read from.
+	PlanSource string `check:"nonempty" json:"plan_source,omitzero"`
+	// The branch on which omh has executors work on it.
+	Work               *GoalWork        `json:"work,omitzero"`
 	Status             vocab.GoalStatus `json:"status"`
 	Source             string           `check:"default" json:"source"`
 	ObjectiveHash      string           `json:"objective_hash"`
@@ -63,6 +75,21 @@ func (r *Goal) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_ledger/v1")
 	r.Revision.Check(c)
 	c.Text("goal_id", &r.GoalID, ID)
+	if r.Title != "" {
+		c.Text("title", &r.Title, Summary)
+	}
+	if r.Repository != "" {
+		c.Text("repository", &r.Repository, Path)
+	}
+	if r.Workspace != "" {
+		c.Text("workspace", &r.Workspace, Path)
+	}
+	if r.PlanSource != "" {
+		c.Text("plan_source", &r.PlanSource, Path)
+	}
+	if r.Work != nil {
+		c.Record("work", r.Work)
+	}
 	codec.OneOf(c, "status", r.Status, vocab.GoalStatusValues)
 	c.Text("source", &r.Source, Ref)
 	c.Text("objective_hash", &r.ObjectiveHash, Digest)
@@ -89,11 +116,60 @@ func (r *Goal) SetDefaults() {
 	r.Source = "omh"
 }
 
+// GoalWork: The work that `goal run` has done for a goal.
+type GoalWork struct {
+	Branch string `json:"branch"`
+	// A working tree of omh's own that holds the branch.
+	Workspace  string `check:"nonempty" json:"workspace,omitzero"`
+	BaseCommit string `check:"nonempty" json:"base_commit,omitzero"`
+	FanoutID   string `check:"nonempty" json:"fanout_id,omitzero"`
+	// The commit that the verdict is about.
+	Commit  string            `check:"nonempty" json:"commit,omitzero"`
+	Verdict vocab.VerifyState `check:"nonempty" json:"verdict,omitzero"`
+	// A person has reviewed that commit and cleared it.
+	Accepted bool `check:"default" json:"accepted"`
+	// What the verdict rests on, as text.
+	Receipt string `json:"receipt,omitzero"`
+	// The runs of its units. They are no gates: the verdict on the whole decides.
+	Runs []string `check:"default" json:"runs"`
+	// Where the work is on the user's branch, once it has landed.
+	LandedCommit string `check:"nonempty" json:"landed_commit,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *GoalWork) Check(c *codec.Context) {
+	c.Text("branch", &r.Branch, Key)
+	if r.Workspace != "" {
+		c.Text("workspace", &r.Workspace, Path)
+	}
+	if r.BaseCommit != "" {
+		c.Text("base_commit", &r.BaseCommit, Digest)
+	}
+	if r.FanoutID != "" {
+		c.Text("fanout_id", &r.FanoutID, ID)
+	}
+	if r.Commit != "" {
+		c.Text("commit", &r.Commit, Digest)
+	}
+	if r.Verdict != "" {
+		codec.OneOf(c, "verdict", r.Verdict, vocab.VerifyStateValues)
+	}
+	if r.Receipt != "" {
+		c.Text("receipt", &r.Receipt, Note)
+	}
+	c.List("runs", len(r.Runs), 0, 0, func(i int) { c.Text("", &r.Runs[i], ID) })
+	if r.LandedCommit != "" {
+		c.Text("landed_commit", &r.LandedCommit, Digest)
+	}
+}
+
 // GoalCriterion: One thing that must hold for a goal to be complete.
 type GoalCriterion struct {
 	ID       string `json:"id"`
 	Summary  string `json:"summary"`
 	Required bool   `check:"default" json:"required"`
+	// The skill that works on it, when it is a step of a playbook.
+	Skill string `check:"nonempty" json:"skill,omitzero"`
 	// As of the ledger's last change. Verdicts are drawn from the checkpoints, never from this.
 	Status       vocab.CriterionStatus `json:"status"`
 	EvidenceRefs []string              `check:"default" json:"evidence_refs"`
@@ -103,6 +179,9 @@ type GoalCriterion struct {
 func (r *GoalCriterion) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.Text("summary", &r.Summary, Summary)
+	if r.Skill != "" {
+		c.Text("skill", &r.Skill, ID)
+	}
 	codec.OneOf(c, "status", r.Status, vocab.CriterionStatusValues)
 	c.List("evidence_refs", len(r.EvidenceRefs), 0, 0, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
 }
@@ -153,6 +232,10 @@ type GoalMeasurement struct {
 	Root string `json:"root"`
 	// The tree's fingerprint.
 	Tree string `check:"nonempty" json:"tree,omitzero"`
+	// In place of a fingerprint: the commit of the goal's branch.
+	Commit string `check:"nonempty" json:"commit,omitzero"`
+	// No check passed it, and a person accepted it.
+	Accepted bool `json:"accepted,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -160,6 +243,9 @@ func (r *GoalMeasurement) Check(c *codec.Context) {
 	c.Text("root", &r.Root, Path)
 	if r.Tree != "" {
 		c.Text("tree", &r.Tree, Digest)
+	}
+	if r.Commit != "" {
+		c.Text("commit", &r.Commit, Digest)
 	}
 }
 
@@ -229,6 +315,39 @@ func (r *GoalEnding) Check(c *codec.Context) {
 		codec.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
 	}
 	c.List("evidence_refs", len(r.EvidenceRefs), 0, 0, func(i int) { c.Text("", &r.EvidenceRefs[i], Ref) })
+}
+
+// OpenGoals: The goals of one repository that have not ended, so that a turn need not read every goal.
+type OpenGoals struct {
+	SchemaVersion string `json:"schema_version"`
+	// The one that changed last comes last.
+	GoalIDs []string `check:"default" json:"goal_ids"`
+}
+
+// Check implements codec.Record.
+func (r *OpenGoals) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "open_goals/v1")
+	c.List("goal_ids", len(r.GoalIDs), 0, 0, func(i int) { c.Text("", &r.GoalIDs[i], ID) })
+}
+
+// GoalBrief: An unfinished goal, for a chat that takes it up.
+type GoalBrief struct {
+	GoalID  string            `json:"goal_id"`
+	Title   string            `json:"title"`
+	Branch  string            `json:"branch,omitzero"`
+	Verdict vocab.VerifyState `check:"nonempty" json:"verdict,omitzero"`
+	// The satisfied criteria and all criteria, as "1/3".
+	Progress    string `json:"progress"`
+	NextStep    string `json:"next_step"`
+	NextSkill   string `json:"next_skill,omitzero"`
+	NextCommand string `json:"next_command"`
+}
+
+// Check implements codec.Record.
+func (r *GoalBrief) Check(c *codec.Context) {
+	if r.Verdict != "" {
+		codec.OneOf(c, "verdict", r.Verdict, vocab.VerifyStateValues)
+	}
 }
 
 // CriterionVerdict: A criterion as its evidence shows it now.
@@ -358,12 +477,15 @@ func (r *GoalChange) Check(c *codec.Context) {
 
 // GoalCard: A goal in brief.
 type GoalCard struct {
-	GoalID            string           `json:"goal_id"`
-	Status            vocab.GoalStatus `json:"status"`
-	Stage             vocab.GoalStage  `json:"stage"`
-	ObjectiveSummary  string           `json:"objective_summary"`
-	CriteriaSatisfied int              `json:"criteria_satisfied"`
-	CriteriaTotal     int              `json:"criteria_total"`
+	GoalID            string            `json:"goal_id"`
+	Title             string            `json:"title"`
+	Branch            string            `json:"branch,omitzero"`
+	Verdict           vocab.VerifyState `check:"nonempty" json:"verdict,omitzero"`
+	Status            vocab.GoalStatus  `json:"status"`
+	Stage             vocab.GoalStage   `json:"stage"`
+	ObjectiveSummary  string            `json:"objective_summary"`
+	CriteriaSatisfied int               `json:"criteria_satisfied"`
+	CriteriaTotal     int               `json:"criteria_total"`
 	// The two counts as "1/3".
 	Progress   string           `json:"progress"`
 	NextAction vocab.GoalAction `json:"next_action"`
@@ -372,6 +494,9 @@ type GoalCard struct {
 
 // Check implements codec.Record.
 func (r *GoalCard) Check(c *codec.Context) {
+	if r.Verdict != "" {
+		codec.OneOf(c, "verdict", r.Verdict, vocab.VerifyStateValues)
+	}
 	codec.OneOf(c, "status", r.Status, vocab.GoalStatusValues)
 	codec.OneOf(c, "stage", r.Stage, vocab.GoalStageValues)
 	codec.OneOf(c, "next_action", r.NextAction, vocab.GoalActionValues)
@@ -419,11 +544,15 @@ type GoalContinuation struct {
 	SchemaVersion    string           `json:"schema_version"`
 	GoalID           string           `json:"goal_id"`
 	GoalStatus       vocab.GoalStatus `json:"goal_status"`
+	Title            string           `json:"title"`
 	ObjectiveSummary string           `json:"objective_summary"`
+	Branch           string           `json:"branch,omitzero"`
 	RecordRevision   int              `json:"record_revision"`
 	LastCheckpoint   string           `json:"last_checkpoint,omitzero"`
 	NextAction       vocab.GoalAction `json:"next_action"`
-	ActionPlan       []GoalStep       `check:"default" json:"action_plan"`
+	// The skill for the next step, when that is a step of a playbook.
+	NextSkill  string     `json:"next_skill,omitzero"`
+	ActionPlan []GoalStep `check:"default" json:"action_plan"`
 }
 
 // Check implements codec.Record.
@@ -438,6 +567,7 @@ func (r *GoalContinuation) Check(c *codec.Context) {
 type GoalStep struct {
 	Action  vocab.GoalAction `json:"action"`
 	Summary string           `json:"summary"`
+	Skill   string           `json:"skill,omitzero"`
 	Command string           `json:"command"`
 }
 
@@ -461,6 +591,8 @@ type GoalJourney struct {
 	SchemaVersion     string             `json:"schema_version"`
 	GoalID            string             `json:"goal_id"`
 	GoalStatus        vocab.GoalStatus   `json:"goal_status"`
+	Title             string             `json:"title"`
+	Work              *GoalWork          `json:"work,omitzero"`
 	ObjectiveHash     string             `json:"objective_hash"`
 	ObjectiveSummary  string             `json:"objective_summary"`
 	Stage             vocab.GoalStage    `json:"stage"`
@@ -475,7 +607,7 @@ type GoalJourney struct {
 	// The runs that have a prepared handoff.
 	Handoffs []string `check:"default" json:"handoffs"`
 	Owners   []string `check:"default" json:"owners"`
-	// The files of the plans that those handoffs follow.
+	// The goal's own plan, and the files of the plans that those handoffs follow.
 	Plans  []string `check:"default" json:"plans"`
 	Resume GoalStep `json:"resume"`
 }
@@ -484,6 +616,9 @@ type GoalJourney struct {
 func (r *GoalJourney) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "goal_journey/v1")
 	codec.OneOf(c, "goal_status", r.GoalStatus, vocab.GoalStatusValues)
+	if r.Work != nil {
+		c.Record("work", r.Work)
+	}
 	codec.OneOf(c, "stage", r.Stage, vocab.GoalStageValues)
 	c.List("criteria", len(r.Criteria), 0, 0, func(i int) { c.Record("", &r.Criteria[i]) })
 	c.List("checkpoints", len(r.Checkpoints), 0, 0, func(i int) { c.Record("", &r.Checkpoints[i]) })
@@ -519,6 +654,8 @@ func (r *JourneyCompletion) Check(c *codec.Context) {}
 // GoalJourneyShown: The answer to `goal journey`.
 type GoalJourneyShown struct {
 	Journey GoalJourney `json:"journey"`
+	// The journey as a pull request's description; present only when it was asked for.
+	Markdown string `json:"markdown,omitzero"`
 }
 
 // Check implements codec.Record.

@@ -18,6 +18,10 @@ func New(name string) codec.Record {
 		return new(PlaybookStage)
 	case "Playbook":
 		return new(Playbook)
+	case "ProcedureStep":
+		return new(ProcedureStep)
+	case "Procedure":
+		return new(Procedure)
 	case "OperatingModel":
 		return new(OperatingModel)
 	case "SetupCategory":
@@ -156,10 +160,6 @@ func New(name string) codec.Record {
 		return new(CodingWorkflow)
 	case "TaskBrief":
 		return new(TaskBrief)
-	case "WorkStage":
-		return new(WorkStage)
-	case "WorkPlan":
-		return new(WorkPlan)
 	case "FileSignature":
 		return new(FileSignature)
 	case "LadderEffect":
@@ -192,8 +192,6 @@ func New(name string) codec.Record {
 		return new(MCPHostConfig)
 	case "RubricRow":
 		return new(RubricRow)
-	case "LoopProfile":
-		return new(LoopProfile)
 	case "LoopStep":
 		return new(LoopStep)
 	case "LoopCue":
@@ -218,8 +216,10 @@ func New(name string) codec.Record {
 		return new(LanguageWords)
 	case "PreflightRule":
 		return new(PreflightRule)
-	case "HandoffProfile":
-		return new(HandoffProfile)
+	case "BuiltInRules":
+		return new(BuiltInRules)
+	case "ProfileActions":
+		return new(ProfileActions)
 	case "MutatingAction":
 		return new(MutatingAction)
 	case "LadderAction":
@@ -608,6 +608,8 @@ func New(name string) codec.Record {
 		return new(GlobalFlags)
 	case "Goal":
 		return new(Goal)
+	case "GoalWork":
+		return new(GoalWork)
 	case "GoalCriterion":
 		return new(GoalCriterion)
 	case "GoalCheckpoint":
@@ -620,6 +622,10 @@ func New(name string) codec.Record {
 		return new(QualityGate)
 	case "GoalEnding":
 		return new(GoalEnding)
+	case "OpenGoals":
+		return new(OpenGoals)
+	case "GoalBrief":
+		return new(GoalBrief)
 	case "CriterionVerdict":
 		return new(CriterionVerdict)
 	case "GoalItem":

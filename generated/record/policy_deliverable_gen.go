@@ -7,38 +7,6 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// WorkStage: One stage of a kind of work.
-type WorkStage struct {
-	Name  string             `json:"name"`
-	Needs vocab.WorkEvidence `json:"needs"`
-	// The types of file that it takes.
-	Types []vocab.FileType `check:"default" json:"types"`
-	// For sources: one of them must be able to back a claim, so unattributed ones are not enough.
-	Attributed bool `check:"default" json:"attributed"`
-	// For a check: the stage whose files it looks at. New files there undo it.
-	Checks string `json:"checks,omitzero"`
-}
-
-// Check implements codec.Record.
-func (r *WorkStage) Check(c *codec.Context) {
-	codec.OneOf(c, "needs", r.Needs, vocab.WorkEvidenceValues)
-	c.List("types", len(r.Types), 0, 0, func(i int) { codec.OneOf(c, "", r.Types[i], vocab.FileTypeValues) })
-}
-
-// WorkPlan: The stages of one kind of work, in order.
-type WorkPlan struct {
-	Kind vocab.WorkKind `json:"kind"`
-	// The skill that does it.
-	Skill  string      `json:"skill"`
-	Stages []WorkStage `check:"default" json:"stages"`
-}
-
-// Check implements codec.Record.
-func (r *WorkPlan) Check(c *codec.Context) {
-	codec.OneOf(c, "kind", r.Kind, vocab.WorkKindValues)
-	c.List("stages", len(r.Stages), 0, 0, func(i int) { c.Record("", &r.Stages[i]) })
-}
-
 // FileSignature: How a type of file is recognised. One with neither `starts` nor `member` is text.
 type FileSignature struct {
 	Type       vocab.FileType `json:"type"`

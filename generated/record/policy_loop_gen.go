@@ -7,18 +7,6 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// LoopProfile: What a permission profile allows.
-type LoopProfile struct {
-	ID             vocab.PermissionProfile `json:"id"`
-	AllowedActions []vocab.AuthorityAction `check:"default" json:"allowed_actions"`
-}
-
-// Check implements codec.Record.
-func (r *LoopProfile) Check(c *codec.Context) {
-	codec.OneOf(c, "id", r.ID, vocab.PermissionProfileValues)
-	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
-}
-
 // LoopStep: One step of a loop's round.
 type LoopStep struct {
 	Action      vocab.AuthorityAction `json:"action"`

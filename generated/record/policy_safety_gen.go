@@ -20,14 +20,24 @@ func (r *PreflightRule) Check(c *codec.Context) {
 	codec.OneOf(c, "axis", r.Axis, vocab.PreflightAxisValues)
 }
 
-// HandoffProfile: The most that a handoff may do under one permission profile.
-type HandoffProfile struct {
+// BuiltInRules: A name for the rules that omh itself sets.
+type BuiltInRules struct {
+	Revision string `json:"revision"`
+}
+
+// Check implements codec.Record.
+func (r *BuiltInRules) Check(c *codec.Context) {
+	c.Text("revision", &r.Revision, Digest)
+}
+
+// ProfileActions: The most that a handoff or a loop may do under one permission profile.
+type ProfileActions struct {
 	Profile vocab.PermissionProfile `json:"profile"`
 	Actions []vocab.AuthorityAction `check:"default" json:"actions"`
 }
 
 // Check implements codec.Record.
-func (r *HandoffProfile) Check(c *codec.Context) {
+func (r *ProfileActions) Check(c *codec.Context) {
 	codec.OneOf(c, "profile", r.Profile, vocab.PermissionProfileValues)
 	c.List("actions", len(r.Actions), 0, 0, func(i int) { codec.OneOf(c, "", r.Actions[i], vocab.AuthorityActionValues) })
 }

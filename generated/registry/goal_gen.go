@@ -18,3 +18,9 @@ var Goals = &store.Doc[record.Goal]{
 var GoalArchives = &store.Ledger[record.GoalCheckpoint]{
 	Layout: store.Layout{Name: "GoalArchives", Noun: "checkpoint archive", Pattern: "goals/*/checkpoints.jsonl"},
 }
+
+// OpenGoals: The unfinished goals of each repository.
+var OpenGoals = &store.Doc[record.OpenGoals]{
+	Layout:     store.Layout{Name: "OpenGoals", Noun: "list of open goals", Pattern: "open-goals/*.json"},
+	Remembered: policy.AppliedMutations,
+}

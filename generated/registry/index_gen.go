@@ -33,6 +33,7 @@ var All = []store.Family{
 	FanoutStates,
 	Goals,
 	GoalArchives,
+	OpenGoals,
 	PluginObservations,
 	MCPSessions,
 	LearningTraces,

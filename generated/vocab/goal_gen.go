@@ -225,7 +225,8 @@ const (
 	GoalStagePreparation      GoalStage = "preparation"       // Work is listed or handed off, and none is seen to have begun.
 	GoalStageActivity         GoalStage = "activity"          // Work is recorded.
 	GoalStageBlocked          GoalStage = "blocked"           // A blocker is active, or the ledger claims more than its evidence shows.
-	GoalStageVerifiedComplete GoalStage = "verified_complete" // It is complete, and every gate has evidence.
+	GoalStageReportedComplete GoalStage = "reported_complete" // It is complete, and some of its criteria rest only on what someone said.
+	GoalStageVerifiedComplete GoalStage = "verified_complete" // It is complete, and omh measured every required criterion.
 	GoalStageCancelled        GoalStage = "cancelled"         // It was given up.
 	GoalStageFailed           GoalStage = "failed"            // It cannot be reached.
 )
@@ -236,6 +237,7 @@ var GoalStageValues = []GoalStage{
 	GoalStagePreparation,
 	GoalStageActivity,
 	GoalStageBlocked,
+	GoalStageReportedComplete,
 	GoalStageVerifiedComplete,
 	GoalStageCancelled,
 	GoalStageFailed,
@@ -252,8 +254,10 @@ func (v GoalStage) Meaning() string {
 		return "Work is recorded."
 	case GoalStageBlocked:
 		return "A blocker is active, or the ledger claims more than its evidence shows."
+	case GoalStageReportedComplete:
+		return "It is complete, and some of its criteria rest only on what someone said."
 	case GoalStageVerifiedComplete:
-		return "It is complete, and every gate has evidence."
+		return "It is complete, and omh measured every required criterion."
 	case GoalStageCancelled:
 		return "It was given up."
 	case GoalStageFailed:
@@ -272,6 +276,9 @@ const (
 	GoalActionRerunVerification     GoalAction = "rerun_verification"      // Run a criterion's check again.
 	GoalActionRecordCheckpoint      GoalAction = "record_checkpoint"       // Work on a criterion and record its evidence.
 	GoalActionRecordRuntimeEvidence GoalAction = "record_runtime_evidence" // Record the result and verification of a linked run.
+	GoalActionRunGoal               GoalAction = "run_goal"                // Have an executor carry the work on.
+	GoalActionReviewWork            GoalAction = "review_work"             // Look at the work on the goal's branch, and accept it if it is right.
+	GoalActionLandGoal              GoalAction = "land_goal"               // The work is verified or accepted: bring it onto your branch.
 	GoalActionRecordCompletion      GoalAction = "record_completion"       // Every gate is passed: complete the goal.
 	GoalActionShowStatus            GoalAction = "show_status"             // The goal has ended.
 )
@@ -282,6 +289,9 @@ var GoalActionValues = []GoalAction{
 	GoalActionRerunVerification,
 	GoalActionRecordCheckpoint,
 	GoalActionRecordRuntimeEvidence,
+	GoalActionRunGoal,
+	GoalActionReviewWork,
+	GoalActionLandGoal,
 	GoalActionRecordCompletion,
 	GoalActionShowStatus,
 }
@@ -297,6 +307,12 @@ func (v GoalAction) Meaning() string {
 		return "Work on a criterion and record its evidence."
 	case GoalActionRecordRuntimeEvidence:
 		return "Record the result and verification of a linked run."
+	case GoalActionRunGoal:
+		return "Have an executor carry the work on."
+	case GoalActionReviewWork:
+		return "Look at the work on the goal's branch, and accept it if it is right."
+	case GoalActionLandGoal:
+		return "The work is verified or accepted: bring it onto your branch."
 	case GoalActionRecordCompletion:
 		return "Every gate is passed: complete the goal."
 	case GoalActionShowStatus:

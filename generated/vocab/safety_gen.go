@@ -112,7 +112,7 @@ const (
 	PermissionProfileObserveOnly      PermissionProfile = "observe_only"       // Read and plan.
 	PermissionProfileHandoffOnly      PermissionProfile = "handoff_only"       // Also prepare handoffs.
 	PermissionProfileExecuteWithGates PermissionProfile = "execute_with_gates" // Also dispatch and edit, behind the evidence gates.
-	PermissionProfileFullLoop         PermissionProfile = "full_loop"          // Also reach outside the machine.
+	PermissionProfileFullLoop         PermissionProfile = "full_loop"          // Also open and change pull requests.
 	PermissionProfileCustom           PermissionProfile = "custom"             // Only the actions that were listed.
 )
 
@@ -135,7 +135,7 @@ func (v PermissionProfile) Meaning() string {
 	case PermissionProfileExecuteWithGates:
 		return "Also dispatch and edit, behind the evidence gates."
 	case PermissionProfileFullLoop:
-		return "Also reach outside the machine."
+		return "Also open and change pull requests."
 	case PermissionProfileCustom:
 		return "Only the actions that were listed."
 	default:

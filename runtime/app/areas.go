@@ -3,9 +3,6 @@ package app
 import (
 	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
-	"omh/runtime/core/active"
-	"omh/runtime/core/gate"
-	"omh/runtime/core/goal"
 	"omh/runtime/core/handoff"
 	"omh/runtime/core/hosts"
 	"omh/runtime/core/memory"
@@ -16,13 +13,16 @@ import (
 	"omh/runtime/feature/deliverable"
 	"omh/runtime/feature/evidence"
 	"omh/runtime/feature/fanout"
+	"omh/runtime/feature/goal"
 	"omh/runtime/feature/hostevents"
 	"omh/runtime/feature/install"
 	"omh/runtime/feature/learning"
 	"omh/runtime/feature/loop"
 	"omh/runtime/feature/route"
+	"omh/runtime/feature/safety"
 	"omh/runtime/feature/schema"
 	"omh/runtime/feature/settings"
+	"omh/runtime/feature/state"
 	"omh/runtime/feature/status"
 	"omh/runtime/feature/todo"
 	"omh/runtime/feature/verify"
@@ -78,13 +78,13 @@ func (areas) Plan() op.PlanHandler { return plan.Area{} }
 
 func (areas) Route() op.RouteHandler { return route.Area{} }
 
-func (areas) Safety() op.SafetyHandler { return gate.Area{} }
+func (areas) Safety() op.SafetyHandler { return safety.Area{} }
 
 func (areas) Schema() op.SchemaHandler { return schema.Area{} }
 
 func (areas) Settings() op.SettingsHandler { return settings.Area{} }
 
-func (areas) State() op.StateHandler { return active.Area{} }
+func (areas) State() op.StateHandler { return state.Area{} }
 
 func (areas) Status() op.StatusHandler { return status.Area{} }
 

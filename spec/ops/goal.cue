@@ -6,8 +6,8 @@ groups: goal: "Track an objective until its criteria have evidence"
 
 // The arguments that name a goal to change.
 #GoalTarget: {
-	// The goal's id.
-	goal!: #ID
+	// The goal's id; by default the only open goal of this repository.
+	goal?: #ID
 	#Guard
 }
 
@@ -29,20 +29,25 @@ _goalChange: {
 	}
 }
 
-_goalColumns: ["goal_id", "stage", "progress", "objective_summary as objective"]
+_goalColumns: ["goal_id", "stage", "progress", "title"]
 
 ops: "goal create": _goalChange & {
 	summary: "Start a goal with its acceptance criteria"
-	doc:     "Criteria are numbered AC001, AC002 and so on. An id that is in use is refused."
+	doc:     "Criteria are numbered AC001, AC002 and so on. An id that is in use is refused. The goal belongs to the repository that you are in."
+	flags: [{at_least_one: ["objective", "playbook"]}, {at_least_one: ["criterion", "playbook"]}]
 	#args: {
 		// The id to give it; by default one is made from the objective's hash.
 		goal_id?: #ID
 		// What is to be achieved. Only its hash is kept.
-		objective!: string
-		// The line that stands for the goal; by default its criteria.
+		objective?: string
+		// A short name for lists; by default the summary, or else the first criterion.
+		title?: #Summary
+		// A line that says what the goal is; by default its criteria.
 		summary?: #Summary
 		// Something that must hold at the end.
-		criterion!: [...#Summary] & list.MinItems(1) & list.MaxItems(limits.GoalCriteria.value)
+		criterion: [...#Summary] & list.MaxItems(limits.GoalCriteria.value)
+		// A playbook whose steps become the first criteria.
+		playbook?: #ID
 		// Who asks for it.
 		source: #Ref | *"omh"
 		// A run whose work must be verified before the goal is complete.
@@ -52,6 +57,7 @@ ops: "goal create": _goalChange & {
 		"omh goal create --goal-id export --objective 'Export invoices as CSV' --criterion 'The export tests pass'",
 		"omh goal create --goal-id pdf --objective 'Export invoices as PDF' --criterion 'A PDF opens'",
 		"omh goal create --goal-id fax --objective 'Send invoices by fax' --criterion 'A fax arrives'",
+		"omh goal create --goal-id coupons --title 'Add coupons' --playbook safe-feature-change",
 	]
 }
 
@@ -139,18 +145,21 @@ ops: "goal fail": _goalChange & {
 }
 
 ops: "goal status": {
-	summary: "Show one goal, or list them all"
+	summary: "Show one goal, or list this repository's goals"
 	effect:  "read"
 	output:  "wrapper"
 	result:  "GoalReport"
+	flags: [{at_most_one: ["goal", "all"]}]
 	#args: {
 		// Only this goal, in full.
 		goal?: #ID
+		// List the goals of other repositories too.
+		all: bool | *false
 		// Print text, even when the output is not a terminal.
 		as_text: bool | *false @cli(only,flag=text)
 	}
 	view: {
-		facts: ["completion_gate.summary", "goal.record_revision"]
+		facts: ["completion_gate.summary", "goal.work.branch", "goal.work.verdict", "goal.record_revision"]
 		tables: [
 			{rows: "goals", columns: _goalColumns},
 			{rows: "completion_gate.missing_required_criteria", columns: ["id as missing", "summary"]},
@@ -169,12 +178,12 @@ ops: "goal continue": {
 	output:  "wrapper"
 	result:  "GoalContinued"
 	#args: {
-		// The goal's id.
-		goal!: #ID
+		// The goal's id; by default the only open goal of this repository, or else the one that ended last.
+		goal?: #ID
 	}
 	view: {
 		title: "Goal {continuation.goal_id} is {continuation.goal_status}"
-		facts: ["continuation.objective_summary as objective", "continuation.last_checkpoint"]
+		facts: ["continuation.title", "continuation.branch", "continuation.last_checkpoint", "continuation.next_skill"]
 		tables: [{rows: "continuation.action_plan", columns: ["summary as to do", "command"]}]
 	}
 	examples: ["omh goal continue --goal export"]
@@ -185,12 +194,15 @@ ops: "goal journey": {
 	effect:  "read"
 	result:  "GoalJourneyShown"
 	#args: {
-		// The goal's id.
-		goal!: #ID
+		// The goal's id; by default the only open goal of this repository, or else the one that ended last.
+		goal?: #ID
+		// Print it as the description of a pull request.
+		markdown: bool | *false
 	}
 	view: {
-		title: "Goal {journey.goal_id}"
-		facts: ["journey.objective_summary as objective", "journey.stage", "journey.completion.summary", "journey.completion.blocking_gate_ids as held up by", "journey.plans", "journey.sessions"]
+		text:  "markdown"
+		title: "Goal {journey.goal_id}: {journey.title}"
+		facts: ["journey.stage", "journey.work.branch", "journey.work.verdict", "journey.completion.summary", "journey.completion.blocking_gate_ids as held up by", "journey.plans", "journey.sessions"]
 		tables: [
 			{rows: "journey.criteria", columns: ["id", "journey_status as status", "basis", "summary"]},
 			{rows: "journey.checkpoints", columns: ["created_at", "status", "summary"]},
@@ -198,16 +210,18 @@ ops: "goal journey": {
 		]
 		next: "journey.resume.command"
 	}
-	examples: ["omh goal journey --goal export"]
+	examples: ["omh goal journey --goal export", "omh goal journey --goal export --markdown"]
 }
 
 ops: "goal board": {
-	summary: "List goals, the blocked ones first"
+	summary: "List this repository's goals, the blocked ones first"
 	effect:  "read"
 	result:  "GoalBoard"
 	#args: {
 		// The most goals to show.
 		limit: int & >=1 | *20
+		// List the goals of other repositories too.
+		all: bool | *false
 	}
 	view: {
 		title: "{item_count} goal(s)"

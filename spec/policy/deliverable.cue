@@ -7,63 +7,40 @@ limits: {
 	SectionNotes: {doc: "The letters and digits under a heading that make a section count as covered.", value: 60}
 }
 
-// One stage of a kind of work.
-#WorkStage: {
-	name!:  string
-	needs!: enum.WorkEvidence
-	// The types of file that it takes.
-	types: [...enum.FileType]
-	// For sources: one of them must be able to back a claim, so unattributed ones are not enough.
-	attributed: bool | *false
-	// For a check: the stage whose files it looks at. New files there undo it.
-	checks?: string
-}
-
-// The stages of one kind of work, in order.
-#WorkPlan: {
-	kind!: enum.WorkKind
-	// The skill that does it.
-	skill!: string
-	stages: [...#WorkStage]
-}
-
 _notesTypes: ["markdown", "text"]
 _tableTypes: ["markdown", "text", "csv", "json", "xlsx"]
 _reportTypes: ["markdown", "text", "html", "pdf", "docx", "odf", "hwpx", "pptx"]
 
-tables: WorkPlans: {
-	doc: "The stages of each kind of work card, and the evidence that each needs."
-	row: "WorkPlan"
-	rows: [
-		{kind: "materials", skill: skills["materials-package"].name, stages: [
-			{name: "outline", needs: "file", types: _notesTypes},
-			{name: "produce", needs: "file", types: ["pptx", "docx", "xlsx", "pdf", "odf", "hwpx", "html", "csv", "markdown"]},
-			{name: "inspect", needs: "check", checks: "produce"},
-		]},
-		{kind: "operations", skill: skills["ops-review"].name, stages: [
-			{name: "collect", needs: "source", attributed: true},
-			{name: "report", needs: "file", types: _reportTypes},
-			{name: "review", needs: "check", checks: "report"},
-		]},
-		{kind: "paper-learning", skill: skills["paper-learning"].name, stages: [
-			{name: "obtain", needs: "file", types: _reportTypes},
-			{name: "outline", needs: "outline"},
-			{name: "explain", needs: "coverage", types: _notesTypes},
-		]},
-		{kind: "research-department", skill: skills["research-department"].name, stages: [
-			{name: "sources", needs: "source", attributed: true},
-			{name: "collect", needs: "file", types: _tableTypes},
-			{name: "brief", needs: "file", types: _reportTypes},
-		]},
-		{kind: "source-finder", skill: skills["source-finder"].name, stages: [
-			{name: "search", needs: "source"},
-			{name: "shortlist", needs: "file", types: _tableTypes},
-		]},
-		{kind: "visual-summary", skill: skills["img-summary"].name, stages: [
-			{name: "copy", needs: "file", types: _notesTypes},
-			{name: "image", needs: "file", types: ["png", "jpeg", "webp", "svg"]},
-			{name: "proofread", needs: "check", checks: "image"},
-		]},
+// The stages of each kind of work card, and the evidence that each needs.
+workStages: {
+	materials: [
+		{name: "outline", needs: "file", types: _notesTypes},
+		{name: "produce", needs: "file", types: ["pptx", "docx", "xlsx", "pdf", "odf", "hwpx", "html", "csv", "markdown"]},
+		{name: "inspect", needs: "check", checks: "produce"},
+	]
+	operations: [
+		{name: "collect", needs: "source", attributed: true},
+		{name: "report", needs: "file", types: _reportTypes},
+		{name: "review", needs: "check", checks: "report"},
+	]
+	"paper-learning": [
+		{name: "obtain", needs: "file", types: _reportTypes},
+		{name: "outline", needs: "outline"},
+		{name: "explain", needs: "coverage", types: _notesTypes},
+	]
+	"research-department": [
+		{name: "sources", needs: "source", attributed: true},
+		{name: "collect", needs: "file", types: _tableTypes},
+		{name: "brief", needs: "file", types: _reportTypes},
+	]
+	"source-finder": [
+		{name: "search", needs: "source"},
+		{name: "shortlist", needs: "file", types: _tableTypes},
+	]
+	"visual-summary": [
+		{name: "copy", needs: "file", types: _notesTypes},
+		{name: "image", needs: "file", types: ["png", "jpeg", "webp", "svg"]},
+		{name: "proofread", needs: "check", checks: "image"},
 	]
 }
 

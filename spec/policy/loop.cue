@@ -1,30 +1,6 @@
 package spec
 
-import "list"
-
 limits: LoopHistoryKept: {doc: "How many closed queue items, and how many feedback entries, stay in a loop's own record.", value: 20}
-
-// What a permission profile allows.
-#LoopProfile: {
-	id!: enum.PermissionProfile
-	allowed_actions: [...enum.AuthorityAction]
-}
-
-_observeActions: ["research", "planning"]
-_handoffActions: list.Concat([_observeActions, ["ultragoal_creation", "executor_handoff", "external_posting_prep"]])
-_executeActions: list.Concat([_handoffActions, ["executor_dispatch", "repo_edit", "pr_creation", "pr_revision", "review_fix_loop", "ci_fix_loop", "release_note_work"]])
-
-tables: LoopProfiles: {
-	doc: "What each permission profile allows a loop. None allows posting outside."
-	row: "LoopProfile"
-	rows: [
-		{id: "observe_only", allowed_actions: _observeActions},
-		{id: "handoff_only", allowed_actions: _handoffActions},
-		{id: "execute_with_gates", allowed_actions: _executeActions},
-		{id: "full_loop", allowed_actions: list.Concat([_executeActions, ["merge"]])},
-		{id: "custom"},
-	]
-}
 
 // One step of a loop's round.
 #LoopStep: {

@@ -49,14 +49,24 @@ _preflightRules: {
 	evidence_claims: claim_without_record:      "claim prepared_not_observed, or cite the record of the observation"
 }
 
+// A name for the rules that omh itself sets.
+#BuiltInRules: revision!: #Digest
+
+tables: BuiltInRules: {
+	doc: "Prepared work pins this value. Change it with any rule that gets stricter and is not tested again at dispatch, as permission profiles are: all work that is prepared must then be prepared again."
+	row: "BuiltInRules"
+	rows: [{revision: "9bdd4a3d6e2f2e76056c6ecc3e11b64d55084d5950b26d06e3d4ec2e6bb45842"}]
+}
+
 tables: PreflightRules: {
-	doc: "The rules of the safety preflight. They are part of the safety profile's revision."
+	doc: "The rules of the safety preflight."
+	key: "id"
 	row: "PreflightRule"
 	rows: [for a, byID in _preflightRules for i, c in byID {id: i, axis: a, correction: c}]
 }
 
-// The most that a handoff may do under one permission profile.
-#HandoffProfile: {
+// The most that a handoff or a loop may do under one permission profile.
+#ProfileActions: {
 	profile!: enum.PermissionProfile
 	actions: [...enum.AuthorityAction]
 }
@@ -65,14 +75,16 @@ _observe: ["research", "planning"]
 _handOff: [for a in _observe {a}, "ultragoal_creation", "executor_handoff"]
 _execute: [for a in _handOff {a}, "executor_dispatch", "repo_edit", "review_fix_loop", "ci_fix_loop", "release_note_work", "external_posting_prep"]
 
-tables: HandoffProfiles: {
-	doc: "What each permission profile lets a handoff do. None includes merge."
-	row: "HandoffProfile"
+tables: PermissionProfiles: {
+	doc: "What each permission profile allows. None includes merging or publishing a post."
+	row: "ProfileActions"
+	key: "profile"
 	rows: [
 		{profile: "observe_only", actions: _observe},
 		{profile: "handoff_only", actions: _handOff},
 		{profile: "execute_with_gates", actions: _execute},
-		{profile: "full_loop", actions: [for a in _execute {a}, "pr_creation", "pr_revision", "external_posting"]},
+		{profile: "full_loop", actions: [for a in _execute {a}, "pr_creation", "pr_revision"]},
+		{profile: "custom"},
 	]
 }
 

@@ -4,6 +4,7 @@ import "list"
 
 limits: {
 	GoalCriteria: {doc: "The most acceptance criteria of one goal or loop.", value: 100}
+	GoalTitleChars: {doc: "The longest title that omh makes for a goal.", value: 72}
 	GoalRefs: {doc: "The most evidence references in one entry of a goal or loop.", value: 32}
 	GoalCheckpointsShown: {doc: "How many of a goal's latest checkpoints are always in its ledger and its journey.", value: 20}
 }
@@ -12,7 +13,17 @@ limits: {
 #Goal: {
 	schema_version!: "goal_ledger/v1"
 	#Revision
-	goal_id!:           #ID
+	goal_id!: #ID
+	// A short name for it. A goal without one is shown by its objective_summary.
+	title?: #Summary
+	// The git directory that all working trees of its repository share. Absent outside git.
+	repository?: #Path
+	// The top of the working tree in which its checks count.
+	workspace?: #Path
+	// The user's own file that its plan was read from.
+	plan_source?: #Path
+	// The branch on which omh has executors work on it.
+	work?:              #GoalWork
 	status!:            enum.GoalStatus
 	source:             #Ref | *"omh"
 	objective_hash!:    #Digest
@@ -34,11 +45,33 @@ limits: {
 	updated_at!: #Time
 }
 
+// The work that `goal run` has done for a goal.
+#GoalWork: {
+	branch!: #Key
+	// A working tree of omh's own that holds the branch.
+	workspace?:   #Path
+	base_commit?: #Digest
+	fanout_id?:   #ID
+	// The commit that the verdict is about.
+	commit?:  #Digest
+	verdict?: enum.VerifyState
+	// A person has reviewed that commit and cleared it.
+	accepted: bool | *false
+	// What the verdict rests on, as text.
+	receipt?: #Note
+	// The runs of its units. They are no gates: the verdict on the whole decides.
+	runs: [...#ID]
+	// Where the work is on the user's branch, once it has landed.
+	landed_commit?: #Digest
+}
+
 // One thing that must hold for a goal to be complete.
 #GoalCriterion: {
 	id!:      #ID
 	summary!: #Summary
 	required: bool | *true
+	// The skill that works on it, when it is a step of a playbook.
+	skill?: #ID
 	// As of the ledger's last change. Verdicts are drawn from the checkpoints, never from this.
 	status!: enum.CriterionStatus
 	evidence_refs: [...#Ref]
@@ -65,6 +98,10 @@ limits: {
 	root!: #Path
 	// The tree's fingerprint.
 	tree?: #Digest
+	// In place of a fingerprint: the commit of the goal's branch.
+	commit?: #Digest
+	// No check passed it, and a person accepted it.
+	accepted?: bool
 }
 
 // Something that holds a goal up.
@@ -107,6 +144,33 @@ stores: GoalArchives: {
 	noun:   "checkpoint archive"
 	record: "GoalCheckpoint"
 	path:   "goals/*/checkpoints.jsonl"
+}
+
+// The goals of one repository that have not ended, so that a turn need not read every goal.
+#OpenGoals: {
+	schema_version!: "open_goals/v1"
+	// The one that changed last comes last.
+	goal_ids: [...#ID]
+}
+
+stores: OpenGoals: {
+	doc:    "The unfinished goals of each repository."
+	noun:   "list of open goals"
+	record: "OpenGoals"
+	path:   "open-goals/*.json"
+}
+
+// An unfinished goal, for a chat that takes it up.
+#GoalBrief: {
+	goal_id!: string
+	title!:   string
+	branch?:  string
+	verdict?: enum.VerifyState
+	// The satisfied criteria and all criteria, as "1/3".
+	progress!:     string
+	next_step!:    string
+	next_skill?:   string
+	next_command!: string
 }
 
 // A criterion as its evidence shows it now.
@@ -191,6 +255,9 @@ stores: GoalArchives: {
 // A goal in brief.
 #GoalCard: {
 	goal_id!:            string
+	title!:              string
+	branch?:             string
+	verdict?:            enum.VerifyState
 	status!:             enum.GoalStatus
 	stage!:              enum.GoalStage
 	objective_summary!:  string
@@ -224,10 +291,14 @@ stores: GoalArchives: {
 	schema_version!:    "goal_continuation/v1"
 	goal_id!:           string
 	goal_status!:       enum.GoalStatus
+	title!:             string
 	objective_summary!: string
+	branch?:            string
 	record_revision!:   int
 	last_checkpoint?:   string
 	next_action!:       enum.GoalAction
+	// The skill for the next step, when that is a step of a playbook.
+	next_skill?: string
 	action_plan: [...#GoalStep]
 }
 
@@ -235,6 +306,7 @@ stores: GoalArchives: {
 #GoalStep: {
 	action!:  enum.GoalAction
 	summary!: string
+	skill?:   string
 	command!: string
 }
 
@@ -246,6 +318,8 @@ stores: GoalArchives: {
 	schema_version!:    "goal_journey/v1"
 	goal_id!:           string
 	goal_status!:       enum.GoalStatus
+	title!:             string
+	work?:              #GoalWork
 	objective_hash!:    string
 	objective_summary!: string
 	stage!:             enum.GoalStage
@@ -260,7 +334,7 @@ stores: GoalArchives: {
 	// The runs that have a prepared handoff.
 	handoffs: [...string]
 	owners: [...string]
-	// The files of the plans that those handoffs follow.
+	// The goal's own plan, and the files of the plans that those handoffs follow.
 	plans: [...string]
 	resume!: #GoalStep
 }
@@ -282,4 +356,8 @@ stores: GoalArchives: {
 }
 
 // The answer to `goal journey`.
-#GoalJourneyShown: journey!: #GoalJourney
+#GoalJourneyShown: {
+	journey!: #GoalJourney
+	// The journey as a pull request's description; present only when it was asked for.
+	markdown?: string
+}

@@ -68,7 +68,8 @@ vocab: GoalStage: {
 		preparation:       "Work is listed or handed off, and none is seen to have begun."
 		activity:          "Work is recorded."
 		blocked:           "A blocker is active, or the ledger claims more than its evidence shows."
-		verified_complete: "It is complete, and every gate has evidence."
+		reported_complete: "It is complete, and some of its criteria rest only on what someone said."
+		verified_complete: "It is complete, and omh measured every required criterion."
 		cancelled:         "It was given up."
 		failed:            "It cannot be reached."
 	}
@@ -81,6 +82,9 @@ vocab: GoalAction: {
 		rerun_verification:      "Run a criterion's check again."
 		record_checkpoint:       "Work on a criterion and record its evidence."
 		record_runtime_evidence: "Record the result and verification of a linked run."
+		run_goal:                "Have an executor carry the work on."
+		review_work:             "Look at the work on the goal's branch, and accept it if it is right."
+		land_goal:               "The work is verified or accepted: bring it onto your branch."
 		record_completion:       "Every gate is passed: complete the goal."
 		show_status:             "The goal has ended."
 	}

@@ -26,7 +26,7 @@ vocab: PermissionProfile: {
 		observe_only:       "Read and plan."
 		handoff_only:       "Also prepare handoffs."
 		execute_with_gates: "Also dispatch and edit, behind the evidence gates."
-		full_loop:          "Also reach outside the machine."
+		full_loop:          "Also open and change pull requests."
 		custom:             "Only the actions that were listed."
 	}
 }

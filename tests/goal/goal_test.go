@@ -2,14 +2,10 @@ package goal_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
-	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
@@ -66,45 +62,6 @@ func TestSixteenProcessesLoseNothing(t *testing.T) {
 	}
 }
 
-func TestTheListOfGoalsIsNeverOutOfDate(t *testing.T) {
-	u := harness.NewUser(t)
-	w, dir := u.Writer(), registry.Goals.Dir(u.Store())
-	age := func(id string, by time.Duration) {
-		if err := os.Chtimes(filepath.Join(dir, id, "goal.json"), time.Time{}, time.Now().Add(-by)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for i := range 20 {
-		args := &op.GoalCreateArgs{GoalID: fmt.Sprint("g", i), Objective: "o", Criterion: []string{`a "b", c`}, Source: "omh"}
-		if _, err := (goal.Area{}).GoalCreate(w, args); err != nil {
-			t.Fatal(err)
-		}
-		age(args.GoalID, time.Hour)
-	}
-	u.JSON(new(record.VerifyRun), "verify", "run", "--goal", "g0", "--criterion", "AC001", "--", "git", "--version")
-	age("g0", time.Minute)
-	fresh, cache := u.Run("", "goal", "status").Stdout, filepath.Join(dir, ".cards.cache")
-	whole, err := os.ReadFile(cache)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, length := range []int{len(whole), len(whole) - 3, len(whole) / 2} {
-		if err := os.WriteFile(cache, whole[:length], 0o600); err != nil || u.Run("", "goal", "status").Stdout != fresh {
-			t.Errorf("the list differs with %d bytes of its cache: %v", length, err)
-		}
-	}
-
-	u.JSON(new(record.GoalChange), "goal", "cancel", "--goal", "g1")
-	age("g1", time.Minute)
-	if err := os.WriteFile(filepath.Join(u.Dir, "edited"), nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	var list record.GoalReport
-	if u.JSON(&list, "goal", "status"); !strings.Contains(fresh, "1/1") || list.Goals[0].Progress != "0/1" || list.Goals[1].Status != vocab.GoalStatusCancelled {
-		t.Errorf("after an edit to the files and a cancellation: %+v", list.Goals[:2])
-	}
-}
-
 func TestARetryAfter200MutationsAddsNothing(t *testing.T) {
 	u := newGoal(t)
 	retries := [][]string{
@@ -130,7 +87,8 @@ func TestARetryAfter200MutationsAddsNothing(t *testing.T) {
 	if len(change.CompletionGate.MissingRequiredCriteria) > 0 {
 		t.Error("archiving old checkpoints lost a criterion's evidence")
 	}
-	if r := checkpoint(u, "other work", "--mutation-id", "0"); r.Code != 2 || !strings.Contains(r.Stderr, "conflicting") {
+	r := checkpoint(u, "other work", "--mutation-id", "0")
+	if r.Code != 2 || !strings.Contains(r.Stderr, "conflicting") {
 		t.Errorf("other work under a forgotten id: %+v", r)
 	}
 }
@@ -140,11 +98,13 @@ func BenchmarkTenThousandCheckpoints(b *testing.B) {
 	criteria, _ := goal.NumberCriteria("AC", []string{"The tests pass"})
 	const stamp = "2027-01-01T00:00:00Z"
 	g := &record.Goal{
-		GoalID: "g", Status: vocab.GoalStatusActive, Source: "omh", ObjectiveHash: "ab", AcceptanceCriteria: criteria, CreatedAt: stamp, UpdatedAt: stamp,
+		GoalID: "g", Status: vocab.GoalStatusActive, Source: "omh", ObjectiveHash: "ab",
+		AcceptanceCriteria: criteria, CreatedAt: stamp, UpdatedAt: stamp,
 	}
 	for i := range 10_000 {
 		g.Checkpoints = append(g.Checkpoints, record.GoalCheckpoint{
-			CheckpointID: fmt.Sprint("c", i), Status: vocab.CheckpointStatusDone, Summary: "Moved one more module to the new client",
+			CheckpointID: fmt.Sprint("c", i), Status: vocab.CheckpointStatusDone,
+			Summary:      "Moved one more module to the new client",
 			CriteriaRefs: []string{"AC001"}, EvidenceRefs: []string{fmt.Sprint("ci:", i)}, CreatedAt: stamp,
 		})
 	}
@@ -153,7 +113,8 @@ func BenchmarkTenThousandCheckpoints(b *testing.B) {
 	}
 	b.Run("journey", func(b *testing.B) {
 		for b.Loop() {
-			if r := u.Run("", "goal", "journey", "--goal", "g", "--json"); !strings.Contains(r.Stdout, `"total":10000`) {
+			r := u.Run("", "goal", "journey", "--goal", "g", "--json")
+			if !strings.Contains(r.Stdout, `"total":10000`) {
 				b.Fatal(r)
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/steps"
 	"omh/tests/harness"
 )
 
@@ -67,14 +68,11 @@ func expect(t *testing.T, u *harness.User, code int, args ...string) {
 }
 
 func TestEveryKindCompletesWithItsFilesAndNotWithout(t *testing.T) {
-	if len(policy.WorkPlans) != len(vocab.WorkKindValues) {
-		t.Fatal("a kind has no stages")
-	}
-	for _, plan := range policy.WorkPlans {
-		t.Run(string(plan.Kind), func(t *testing.T) {
+	for _, kind := range vocab.WorkKindValues {
+		t.Run(string(kind), func(t *testing.T) {
 			u, lastFile := harness.NewUser(t), ""
-			expect(t, u, 0, "start", string(plan.Kind), "A title", "--id", "card")
-			for _, stage := range plan.Stages {
+			expect(t, u, 0, "start", string(kind), "A title", "--id", "card")
+			for _, stage := range steps.OfWork(kind) {
 				expect(t, u, 2, "observe", "card", "--complete")
 				observe := []string{"observe", "card", "--stage", stage.Name}
 				switch stage.Needs {
@@ -110,7 +108,7 @@ func TestEveryKindCompletesWithItsFilesAndNotWithout(t *testing.T) {
 func TestAFileMustBeWholeAndOfItsType(t *testing.T) {
 	for kind, types := range map[string][]vocab.FileType{"materials": {"pptx", "docx", "xlsx", "pdf"}, "visual-summary": {"png", "jpeg"}} {
 		u := harness.NewUser(t)
-		stages := policy.WorkPlans[slices.IndexFunc(policy.WorkPlans, func(p record.WorkPlan) bool { return string(p.Kind) == kind })].Stages
+		stages := steps.OfWork(vocab.WorkKind(kind))
 		write(t, u, "notes.md", []byte("Notes"))
 		expect(t, u, 0, "start", kind, "A title", "--id", "card")
 		expect(t, u, 0, "observe", "card", "--stage", stages[0].Name, "--file", "notes.md")

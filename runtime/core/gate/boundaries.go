@@ -10,32 +10,36 @@ import (
 	"omh/runtime/host/sandbox"
 )
 
-// standing says how a boundary stands on one lane or, without one, on any.
-func standing(b record.Boundary, only vocab.Lane) record.BoundaryStatus {
-	s := record.BoundaryStatus{ID: b.ID, Statement: b.Statement, Enforcement: vocab.EnforcementDeclaredNotEnforced}
+// BoundaryStatus says whether a boundary is enforced on one lane or, when only is empty, on any.
+func BoundaryStatus(b record.Boundary, only vocab.Lane) record.BoundaryStatus {
+	status := record.BoundaryStatus{ID: b.ID, Statement: b.Statement, Enforcement: vocab.EnforcementDeclaredNotEnforced}
 	var blockers []string
-	for _, l := range b.Lanes {
-		if l.NeedsSandbox && !sandbox.Available() {
-			l.EnforcedBy, l.BlockedBy = nil, "this_machine_has_no_sandbox_backend"
+	for _, lane := range b.Lanes {
+		if only != "" && lane.Lane != only {
+			continue
 		}
-		switch {
-		case only != "" && l.Lane != only:
-		case len(l.EnforcedBy) > 0:
-			s.Enforcement, s.Lanes, s.EnforcedBy = vocab.EnforcementEnforced, append(s.Lanes, l.Lane), append(s.EnforcedBy, l.EnforcedBy...)
-		case !slices.Contains(blockers, l.BlockedBy):
-			blockers = append(blockers, l.BlockedBy)
+		if lane.NeedsSandbox && !sandbox.Available() {
+			lane.EnforcedBy, lane.BlockedBy = nil, "this_machine_has_no_sandbox_backend"
+		}
+		if len(lane.EnforcedBy) > 0 {
+			status.Enforcement = vocab.EnforcementEnforced
+			status.Lanes = append(status.Lanes, lane.Lane)
+			status.EnforcedBy = append(status.EnforcedBy, lane.EnforcedBy...)
+		} else if !slices.Contains(blockers, lane.BlockedBy) {
+			blockers = append(blockers, lane.BlockedBy)
 		}
 	}
-	slices.Sort(s.EnforcedBy)
-	s.EnforcedBy, s.BlockedBy = slices.Compact(s.EnforcedBy), strings.Join(blockers, ", ")
-	return s
+	slices.Sort(status.EnforcedBy)
+	status.EnforcedBy = slices.Compact(status.EnforcedBy)
+	status.BlockedBy = strings.Join(blockers, ", ")
+	return status
 }
 
 // Contract states what holds for one handoff. tracked says that omh will be told of its dispatch.
 func Contract(lane vocab.Lane, tracked bool) record.SafetyContract {
 	c := record.SafetyContract{Lane: lane}
 	for _, b := range policy.Boundaries {
-		if standing(b, lane).Enforcement == vocab.EnforcementEnforced && (tracked || !b.AtDispatch) {
+		if BoundaryStatus(b, lane).Enforcement == vocab.EnforcementEnforced && (tracked || !b.AtDispatch) {
 			c.Enforced = append(c.Enforced, b.ID)
 		} else {
 			c.DeclaredNotEnforced = append(c.DeclaredNotEnforced, b.ID)

@@ -112,7 +112,7 @@ func Recheck(p *record.PreparedCoding, org Org, receipts []*record.ApprovalRecei
 // CheckEnvelope refuses a handoff that allows more than its verdict, and a verdict that allows more than its profile.
 func CheckEnvelope(handoff, verdict *record.AuthorityEnvelope) error {
 	for _, action := range slices.Concat(handoff.AllowedActions, verdict.AllowedActions) {
-		inProfile := verdict.PermissionProfile == vocab.PermissionProfileCustom || slices.Contains(profileActions(verdict.PermissionProfile), action)
+		inProfile := verdict.PermissionProfile == vocab.PermissionProfileCustom || slices.Contains(ProfileActions(verdict.PermissionProfile), action)
 		if action == vocab.AuthorityActionMerge || !inProfile || !Allows(verdict, action) {
 			return fmt.Errorf("it allows %s, which the gate did not grant", action)
 		}

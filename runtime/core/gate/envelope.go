@@ -16,11 +16,10 @@ type Authority struct {
 	Needs, Allow, Forbid []vocab.AuthorityAction
 }
 
-func profileActions(profile vocab.PermissionProfile) []vocab.AuthorityAction {
-	for _, p := range policy.HandoffProfiles {
-		if p.Profile == profile {
-			return p.Actions
-		}
+// ProfileActions returns the most that a permission profile allows. The profile custom has no list of its own.
+func ProfileActions(profile vocab.PermissionProfile) []vocab.AuthorityAction {
+	if row := policy.PermissionProfilesRow(profile); row != nil {
+		return row.Actions
 	}
 	return nil
 }
@@ -28,7 +27,7 @@ func profileActions(profile vocab.PermissionProfile) []vocab.AuthorityAction {
 // Envelope allows what is wanted, is not forbidden and lies within the permission profile.
 func Envelope(a Authority) record.AuthorityEnvelope {
 	e := record.AuthorityEnvelope{PermissionProfile: a.Profile}
-	ceiling := profileActions(a.Profile)
+	ceiling := ProfileActions(a.Profile)
 	if a.Profile == vocab.PermissionProfileCustom {
 		ceiling = a.Allow
 	}

@@ -121,6 +121,26 @@ func parseRules(path string, source []byte, into *record.OrgRules) *sourceError 
 	return nil
 }
 
+// Attest writes the tag that shows the rule file to be the one that the key's holder approved.
+func Attest(w store.Writer, s *record.Settings) (*record.Attestation, error) {
+	source, failure := readBounded(s.OrgRuleSource, os.Lstat)
+	if failure == nil {
+		failure = parseRules(s.OrgRuleSource, source, &record.OrgRules{})
+	}
+	var text string
+	if failure == nil {
+		text, failure = tag(s.AttestationKeyPath, source)
+	}
+	if failure != nil {
+		return nil, fmt.Errorf("%w; mend that and attest again", failure)
+	}
+	tagPath := s.OrgRuleSource + tagSuffix
+	if err := w.WriteFile(tagPath, []byte(text+"\n"), 0o644); err != nil {
+		return nil, err
+	}
+	return &record.Attestation{TagPath: tagPath, Revision: codec.Digest(source)}, LoadOrg(w.Reader, s).Remember(w)
+}
+
 func attestation(s *record.Settings, source []byte) (vocab.AttestationState, *sourceError) {
 	want, failure := tag(s.AttestationKeyPath, source)
 	if failure != nil {

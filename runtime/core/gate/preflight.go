@@ -24,9 +24,12 @@ const Prepared = "prepared_not_observed"
 // Revision returns the digest of the safety profile: the built-in rules and the
 // organisation's rules in force. Work pins it, and is refused at dispatch if it has moved.
 func Revision(org Org) string {
-	return codec.Digest(fmt.Sprintln(policy.PreflightRules, policy.HandoffProfiles, policy.MutatingActions,
-		policy.UnconfirmedTargetPaths, policy.PreflightFieldChars, policy.RemoteTargets,
-		org.unavailable(), org.maxTargets(), slices.Compact(slices.Sorted(slices.Values(org.Rules.DeniedRemoteTargetKinds)))))
+	builtIn := policy.BuiltInRules[0].Revision
+	denied := slices.Compact(slices.Sorted(slices.Values(org.Rules.DeniedRemoteTargetKinds)))
+	if !org.unavailable() && org.maxTargets() == policy.TargetPaths && len(denied) == 0 {
+		return builtIn
+	}
+	return codec.Digest(fmt.Sprintln(builtIn, org.unavailable(), org.maxTargets(), denied))
 }
 
 // Preflight returns the first rule that denies a request, or nil. outside lists the targets
@@ -59,7 +62,7 @@ func (p *preflight) deny(broken bool, reason vocab.PreflightReason, field string
 	if !broken || p.denial != nil {
 		return
 	}
-	rule := policy.PreflightRules[slices.IndexFunc(policy.PreflightRules, func(r record.PreflightRule) bool { return r.ID == string(reason) })]
+	rule := policy.PreflightRulesRow(string(reason))
 	p.denial = &record.PreflightDenial{Axis: rule.Axis, ReasonCode: reason, Field: fmt.Sprintf(field, index...), Correction: rule.Correction}
 }
 

@@ -64,7 +64,7 @@ func changedFiles(card *record.WorkCard) map[string]string {
 }
 
 // inspect checks that a file is of its stated type, or else of its extension's, and returns its text if it is text.
-func inspect(path string, stated vocab.FileType, stage *record.WorkStage) (file record.WorkFile, text string, err error) {
+func inspect(path string, stated vocab.FileType, stage *record.ProcedureStep) (file record.WorkFile, text string, err error) {
 	i := slices.IndexFunc(policy.FileSignatures, func(s record.FileSignature) bool {
 		return s.Type == stated || stated == "" && slices.Contains(s.Extensions, strings.ToLower(filepath.Ext(path)))
 	})

@@ -43,12 +43,12 @@ func givenFlags(args *op.WorkObserveArgs) (given []string) {
 
 // findStage returns the stage that the arguments name, or nil if they only complete the card.
 // It refuses evidence that the stage has no use for.
-func findStage(kind vocab.WorkKind, args *op.WorkObserveArgs) (*record.WorkStage, error) {
+func findStage(kind vocab.WorkKind, args *op.WorkObserveArgs) (*record.ProcedureStep, error) {
 	given := givenFlags(args)
 	if args.Stage == "" && args.Complete && given == nil {
 		return nil, nil
 	}
-	stage, names := table.Named(stagesOf(kind), args.Stage, func(s record.WorkStage) string { return s.Name })
+	stage, names := table.Named(stagesOf(kind), args.Stage, func(s record.ProcedureStep) string { return s.Name })
 	if stage == nil {
 		return nil, fmt.Errorf("a %s card has the stages %s; pass one as --stage, or only --complete%s", kind, codec.Join(names), codec.DidYouMean(args.Stage, names))
 	}
@@ -93,7 +93,7 @@ func put[T any](items []T, key func(T) string, item T) []T {
 	return append(items, item)
 }
 
-func addFiles(r *env.Reader, card *record.WorkCard, stage *record.WorkStage, args *op.WorkObserveArgs) error {
+func addFiles(r *env.Reader, card *record.WorkCard, stage *record.ProcedureStep, args *op.WorkObserveArgs) error {
 	for _, path := range args.Files {
 		file, text, err := inspect(r.Abs(path), args.Type, stage)
 		if err != nil {
@@ -112,7 +112,7 @@ func addFiles(r *env.Reader, card *record.WorkCard, stage *record.WorkStage, arg
 	return nil
 }
 
-func addSources(card *record.WorkCard, stage *record.WorkStage, args *op.WorkObserveArgs) error {
+func addSources(card *record.WorkCard, stage *record.ProcedureStep, args *op.WorkObserveArgs) error {
 	for _, source := range args.Sources {
 		if source == "" {
 			return errors.New("a source is empty; give a link, a DOI or a citation")
@@ -137,7 +137,7 @@ func addSections(card *record.WorkCard, names []string) error {
 	return nil
 }
 
-func drop(r *env.Reader, card *record.WorkCard, stage *record.WorkStage, names []string) error {
+func drop(r *env.Reader, card *record.WorkCard, stage *record.ProcedureStep, names []string) error {
 	for _, name := range names {
 		before := len(card.Files) + len(card.Sources)
 		card.Files = slices.DeleteFunc(card.Files, func(f record.WorkFile) bool { return f.Stage == stage.Name && f.Path == r.Abs(name) })

@@ -38,7 +38,7 @@ func statusOf(card *record.WorkCard, changed map[string]string) *record.WorkStat
 }
 
 // usage shows the flags that bring a stage its evidence.
-func usage(stage record.WorkStage) string {
+func usage(stage record.ProcedureStep) string {
 	switch stage.Needs {
 	case vocab.WorkEvidenceSource:
 		return "--source <link> --provenance <how> --trust <tier>"
@@ -52,14 +52,14 @@ func usage(stage record.WorkStage) string {
 }
 
 // lacks says what a stage without evidence needs.
-func lacks(stage record.WorkStage) string {
+func lacks(stage record.ProcedureStep) string {
 	if len(stage.Types) > 0 {
 		return "needs a file: " + codec.Join(stage.Types)
 	}
 	return "needs " + usage(stage)
 }
 
-func stageStatus(card *record.WorkCard, stage record.WorkStage, sections []record.SectionStatus, changed map[string]string) record.WorkStageStatus {
+func stageStatus(card *record.WorkCard, stage record.ProcedureStep, sections []record.SectionStatus, changed map[string]string) record.WorkStageStatus {
 	var names []string
 	for _, file := range card.Files {
 		if file.Stage != stage.Name && file.Stage != stage.Checks {
@@ -98,7 +98,7 @@ func stageStatus(card *record.WorkCard, stage record.WorkStage, sections []recor
 	return s
 }
 
-func sourcesMet(card *record.WorkCard, stage record.WorkStage) (met bool, detail string) {
+func sourcesMet(card *record.WorkCard, stage record.ProcedureStep) (met bool, detail string) {
 	var all, attributed int
 	for _, source := range card.Sources {
 		if source.Stage == stage.Name {

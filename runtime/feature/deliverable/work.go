@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/steps"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -21,9 +21,7 @@ import (
 // Area handles the work commands.
 type Area struct{}
 
-func stagesOf(kind vocab.WorkKind) []record.WorkStage {
-	return policy.WorkPlans[slices.IndexFunc(policy.WorkPlans, func(p record.WorkPlan) bool { return p.Kind == kind })].Stages
-}
+func stagesOf(kind vocab.WorkKind) steps.List { return steps.OfWork(kind) }
 
 // WorkStart implements op.DeliverableHandler.
 func (Area) WorkStart(w *env.Writer, args *op.WorkStartArgs) (*record.WorkStatus, error) {

@@ -5,16 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/gate"
 )
 
 var errNoExecutor = errors.New("choose is not an executor; name one, such as codex")
 
 func authorityOf(profile vocab.PermissionProfile) record.LoopAuthority {
-	row := slices.IndexFunc(policy.LoopProfiles, func(p record.LoopProfile) bool { return p.ID == profile })
-	return record.LoopAuthority{PermissionProfile: profile, AllowedActions: policy.LoopProfiles[row].AllowedActions}
+	return record.LoopAuthority{PermissionProfile: profile, AllowedActions: gate.ProfileActions(profile)}
 }
 
 // permit applies a caller's changes. Authority that differs from its profile is no longer called by that name.

@@ -14,10 +14,14 @@ import (
 
 // linkedGate returns the verdict on a loop's goal, or nil when it has none.
 func linkedGate(r *env.Reader, l *record.Loop) (gate *record.CompletionGate, err error) {
-	if l.LinkedGoalID != "" {
-		gate, err = goal.Gate(r, l.LinkedGoalID)
+	if l.LinkedGoalID == "" {
+		return nil, nil
 	}
-	return gate, err
+	g, err := goal.Get(r, l.LinkedGoalID)
+	if err != nil {
+		return nil, err
+	}
+	return new(goal.Assess(r, g).CompletionGate()), nil
 }
 
 // projector reads a loop's goal once, and returns a function that projects the loop with that verdict.

@@ -50,7 +50,7 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 		return nil, err
 	}
 	if args.Goal != "" || len(args.Criterion) > 0 {
-		if err := cmp.Or(goal.Measurable(w.Home, args.Goal, args.Criterion), requireWatched(&w.Reader, commands[0].Dir)); err != nil {
+		if err := cmp.Or(goal.Measurable(&w.Reader, args.Goal, args.Criterion, commands[0].Dir), requireWatched(&w.Reader, commands[0].Dir)); err != nil {
 			return nil, err
 		}
 	}
@@ -63,7 +63,7 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, target.ID, err)
 		}
 	}
-	if args.Goal != "" {
+	if len(args.Criterion) > 0 {
 		if run.CompletionGate, err = goal.Measured(w, args.Goal, args.Criterion, run); err != nil {
 			return nil, fmt.Errorf("the tree is %s, but the goal could not record that: %w", run.Status.State, err)
 		}

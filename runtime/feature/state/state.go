@@ -1,14 +1,14 @@
-// Package active tracks which workflow each chat is in. State steers a conversation; it is not evidence.
-package active
+// Package state handles the state commands, which say which skill a chat is in. The rules are in core/active.
+package state
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/runtime/core/active"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -18,61 +18,46 @@ import (
 // Area handles the state commands.
 type Area struct{}
 
-// ownerKey names an owner's file. A session reference can hold characters that a file name cannot.
-func ownerKey(sessionRef string) string {
-	if sessionRef == "" {
-		return "terminal"
-	}
-	return "chat-" + codec.Digest(sessionRef)[:24]
-}
-
-// Active returns the workflow that a chat is in, or nil.
-func Active(home store.Reader, sessionRef string) (*record.WorkflowState, error) {
-	owner, err := registry.WorkflowStates.GetOrDefault(home, ownerKey(record.Ref.Clean(sessionRef)))
-	if err != nil {
-		return nil, err
-	}
-	return active(owner), nil
-}
-
 // StateStart implements op.StateHandler.
 func (Area) StateStart(w *env.Writer, args *op.StateStartArgs) (*record.StateChange, error) {
 	return change(w, args.WorkflowTarget, func(owner *record.OwnerState, workflow string) error {
-		return start(owner, workflow, args.SessionRef, args.Note, w.Stamp())
+		return active.Start(owner, workflow, args.SessionRef, args.Note, w.Stamp())
 	})
 }
 
 // StateFinish implements op.StateHandler.
 func (Area) StateFinish(w *env.Writer, args *op.StateFinishArgs) (*record.StateChange, error) {
 	return change(w, args.WorkflowTarget, func(owner *record.OwnerState, workflow string) error {
-		return finish(owner, workflow, args.Outcome, args.Note, w.Stamp())
+		return active.Finish(owner, workflow, args.Outcome, args.Note, w.Stamp())
 	})
 }
 
 // StateClear implements op.StateHandler.
 func (Area) StateClear(w *env.Writer, args *op.StateClearArgs) (*record.StateChange, error) {
-	return change(w, args.WorkflowTarget, func(owner *record.OwnerState, workflow string) error {
-		if find(owner, workflow) == nil {
-			return store.Unchanged
-		}
-		owner.Workflows = slices.DeleteFunc(owner.Workflows, func(s record.WorkflowState) bool { return s.Workflow == workflow })
-		return nil
-	})
+	return change(w, args.WorkflowTarget, active.Clear)
 }
 
-func change(w *env.Writer, target record.WorkflowTarget, decide func(owner *record.OwnerState, workflow string) error) (*record.StateChange, error) {
+// A transition changes an owner's state of one workflow.
+type transition func(owner *record.OwnerState, workflow string) error
+
+func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*record.StateChange, error) {
 	skill, err := skills.Find(target.Workflow)
 	if err != nil {
 		return nil, err
 	}
-	owner, replayed, err := registry.WorkflowStates.Upsert(w.Store, ownerKey(target.SessionRef), w.Guard,
-		func(owner *record.OwnerState, _ bool) error { return decide(owner, skill.Name) })
+	owner, replayed, err := registry.WorkflowStates.Upsert(w.Store, active.OwnerKey(target.SessionRef), w.Guard,
+		func(owner *record.OwnerState, _ bool) error { return apply(owner, skill.Name) })
 	if fault, ok := errors.AsType[*store.Fault](err); ok && !errors.Is(err, codec.ErrNewer) {
 		return nil, fmt.Errorf("%w; mend or delete that file", fault)
 	} else if err != nil {
 		return nil, err
 	}
-	return &record.StateChange{Workflow: skill.Name, State: find(owner, skill.Name), RecordRevision: owner.RecordRevision, Replayed: replayed}, nil
+	return &record.StateChange{
+		Workflow:       skill.Name,
+		State:          active.Find(owner, skill.Name),
+		RecordRevision: owner.RecordRevision,
+		Replayed:       replayed,
+	}, nil
 }
 
 // StateStatus implements op.StateHandler.
@@ -85,16 +70,14 @@ func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateS
 		}
 		workflow = skill.Name
 	}
-	keys := []string{ownerKey(args.SessionRef)}
-	if args.SessionRef == "" {
-		var err error
-		if keys, err = registry.WorkflowStates.Keys(r.Home); err != nil {
-			return nil, err
-		}
+	keys, err := ownerKeys(r.Home, args.SessionRef)
+	if err != nil {
+		return nil, err
 	}
 	owners, faults := registry.WorkflowStates.GetEach(r.Home, keys)
 	status := &record.StateStatus{
-		OK: len(faults) == 0, Errors: store.Messages(faults),
+		OK:       len(faults) == 0,
+		Errors:   store.Messages(faults),
 		StateDir: registry.WorkflowStates.Dir(r.Home),
 	}
 	for _, owner := range owners {
@@ -109,4 +92,12 @@ func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateS
 		}
 	}
 	return status, env.Verdict(status.OK)
+}
+
+// ownerKeys returns the key of one chat or, when none is named, of every owner.
+func ownerKeys(home store.Reader, sessionRef string) ([]string, error) {
+	if sessionRef != "" {
+		return []string{active.OwnerKey(sessionRef)}, nil
+	}
+	return registry.WorkflowStates.Keys(home)
 }

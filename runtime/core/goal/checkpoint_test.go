@@ -19,6 +19,7 @@ func TestArchivingNeverMovesAVerdict(t *testing.T) {
 		t.Fatal(err)
 	}
 	fresh := func(m *record.GoalMeasurement) bool { return m.Tree == "aa" }
+	ids := rapid.SampledFrom([]string{"AC001", "AC002", "AC003"})
 	w := store.Writer{Reader: store.Reader{Root: t.TempDir()}}
 	rapid.Check(t, func(t *rapid.T) {
 		criteria, _ := NumberCriteria("AC", []string{"a", "b", "c"})
@@ -27,7 +28,7 @@ func TestArchivingNeverMovesAVerdict(t *testing.T) {
 			c := record.GoalCheckpoint{
 				CheckpointID: fmt.Sprint("c", i), CreatedAt: "2027-01-01T00:00:00Z",
 				Status:       rapid.SampledFrom(vocab.CheckpointStatusValues).Draw(t, "status"),
-				CriteriaRefs: rapid.SliceOfN(rapid.SampledFrom([]string{"AC001", "AC002", "AC003"}), 0, 1).Draw(t, "criteria"),
+				CriteriaRefs: rapid.SliceOfN(ids, 0, 1).Draw(t, "criteria"),
 				EvidenceRefs: rapid.SliceOfN(rapid.Just("ci:1"), 0, 1).Draw(t, "evidence"),
 			}
 			if tree := rapid.SampledFrom([]string{"", "", "", "aa", "bb"}).Draw(t, "tree"); tree != "" {
@@ -37,10 +38,11 @@ func TestArchivingNeverMovesAVerdict(t *testing.T) {
 		}
 		settled := *whole
 		settled.Checkpoints = slices.Clone(whole.Checkpoints)
-		if err := settle(w, &settled); err != nil {
+		if err := prepareToStore(w, &settled); err != nil {
 			t.Fatal(err)
 		}
-		if got, want := judge(&settled, nil, fresh).criteria, judge(whole, nil, fresh).criteria; !reflect.DeepEqual(got, want) {
+		got, want := newAssessment(&settled, nil, fresh).Criteria, newAssessment(whole, nil, fresh).Criteria
+		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("after archiving: %+v\nbefore: %+v", got, want)
 		}
 	})

@@ -1,0 +1,134 @@
+package goal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/runtime/host/git"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
+)
+
+// locate returns the repository around dir and the top of its working tree. Both are empty outside git.
+func locate(dir string) (repository, workspace string) {
+	repo, err := git.Discover(dir)
+	if err != nil {
+		return "", ""
+	}
+	return record.Path.Clean(repo.CommonDir), repo.Root
+}
+
+// List returns the goals to show where the caller is, in the order of their ids. In a repository those are its
+// own, and the goals that belong to none or to one that is gone. Outside git, or with all, it is every goal.
+func List(r *env.Reader, all bool) ([]*record.Goal, []*store.Fault) {
+	goals, faults := registry.Goals.List(r.Home)
+	here, _ := locate(r.Dir)
+	if all || here == "" {
+		return goals, faults
+	}
+	return slices.DeleteFunc(goals, func(g *record.Goal) bool {
+		return g.Repository != here && g.Repository != "" && disk.Exists(g.Repository)
+	}), faults
+}
+
+// Cards is List in brief. The second result names the goals that cannot be read.
+func Cards(r *env.Reader, all bool) ([]record.GoalCard, []string) {
+	goals, faults := List(r, all)
+	judge := newAssessor(r)
+	cards := make([]record.GoalCard, len(goals))
+	for i, g := range goals {
+		cards[i] = judge.assess(g).Card()
+	}
+	return cards, store.Messages(faults)
+}
+
+// Resolve returns id if the caller gave one, and else the id of the only open goal of the caller's repository.
+func Resolve(r *env.Reader, id string) (string, error) { return resolve(r, id, false) }
+
+// ResolveForReading is Resolve, except that with no goal open it takes the repository's latest.
+func ResolveForReading(r *env.Reader, id string) (string, error) { return resolve(r, id, true) }
+
+func resolve(r *env.Reader, id string, orLatest bool) (string, error) {
+	if id != "" {
+		return id, nil
+	}
+	goals, _ := List(r, false) // a goal that cannot be read could not be used either
+	here, _ := locate(r.Dir)
+	goals = slices.DeleteFunc(goals, func(g *record.Goal) bool { return g.Repository != here })
+	open := slices.DeleteFunc(slices.Clone(goals), func(g *record.Goal) bool { return Ended(g.Status) })
+	switch {
+	case len(open) == 1:
+		return open[0].GoalID, nil
+	case len(open) > 1:
+		return "", fmt.Errorf("%d goals are open here; choose one with --goal: %s", len(open), listTitles(open))
+	case orLatest && len(goals) > 0:
+		return slices.MaxFunc(goals, byUpdate).GoalID, nil
+	}
+	return "", errors.New("no goal is open here; name one with --goal (`omh goal board --all` lists them), " +
+		"or start one with `omh goal create`")
+}
+
+func byUpdate(a, b *record.Goal) int { return cmp.Compare(a.UpdatedAt, b.UpdatedAt) }
+
+// listTitles names the few goals that changed last.
+func listTitles(goals []*record.Goal) string {
+	const shown = 5
+	slices.SortStableFunc(goals, func(a, b *record.Goal) int { return byUpdate(b, a) })
+	var names []string
+	for _, g := range goals[:min(len(goals), shown)] {
+		names = append(names, fmt.Sprintf("%s (%s)", g.GoalID, shorten(Title(g))))
+	}
+	return strings.Join(names, ", ")
+}
+
+// Unfinished returns the open goal of the caller's repository that changed last, or nil. It is cheap enough for
+// every turn: it reads two small files and starts no process, so it takes each check's result as still current.
+func Unfinished(r *env.Reader) *record.GoalBrief {
+	here, _ := locate(r.Dir)
+	open, err := registry.OpenGoals.GetOrDefault(r.Home, openGoalsKey(here))
+	if err != nil {
+		return nil
+	}
+	for _, id := range slices.Backward(open.GoalIDs) {
+		if g, err := Get(r, id); err == nil && !Ended(g.Status) && g.Repository == here {
+			return newAssessment(g, nil, alwaysCurrent).brief()
+		}
+	}
+	return nil
+}
+
+func openGoalsKey(repository string) string {
+	if repository == "" {
+		return "outside-git"
+	}
+	return codec.Digest(repository)[:24]
+}
+
+// updateOpenGoals moves a goal to the end of its repository's list, or takes it off once it has ended.
+func updateOpenGoals(w store.Writer, g *record.Goal) error {
+	place := func(open *record.OpenGoals, _ bool) error {
+		ids := slices.DeleteFunc(slices.Clone(open.GoalIDs), func(id string) bool { return id == g.GoalID })
+		if !Ended(g.Status) {
+			ids = append(ids, g.GoalID)
+		}
+		if slices.Equal(ids, open.GoalIDs) {
+			return store.Unchanged
+		}
+		open.GoalIDs = ids
+		return nil
+	}
+	key := openGoalsKey(g.Repository)
+	_, _, err := registry.OpenGoals.Upsert(w, key, store.Guard{}, place)
+	if _, damaged := errors.AsType[*store.Fault](err); damaged && registry.OpenGoals.Delete(w, key) == nil {
+		// The list only points at goals, and each returns to it at its next change.
+		_, _, err = registry.OpenGoals.Upsert(w, key, store.Guard{}, place)
+	}
+	return err
+}

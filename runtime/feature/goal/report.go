@@ -1,0 +1,95 @@
+package goal
+
+import (
+	"cmp"
+	"slices"
+
+	"omh/generated/op"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/goal"
+	"omh/runtime/kit/env"
+)
+
+func assess(r *env.Reader, id string) (*goal.Assessment, error) {
+	id, err := goal.ResolveForReading(r, id)
+	if err != nil {
+		return nil, err
+	}
+	g, err := goal.Get(r, id)
+	if err != nil {
+		return nil, err
+	}
+	return goal.Assess(r, g), nil
+}
+
+// GoalStatus implements op.GoalHandler.
+func (Area) GoalStatus(r *env.Reader, args *op.GoalStatusArgs) (*record.GoalReport, error) {
+	if args.Goal == "" {
+		cards, errs := goal.Cards(r, args.All)
+		return &record.GoalReport{Goals: cards, Errors: errs}, env.Verdict(len(errs) == 0)
+	}
+	a, err := assess(r, args.Goal)
+	if err != nil {
+		return nil, err
+	}
+	card := a.Card()
+	return &record.GoalReport{
+		Goal:           a.Goal,
+		CompletionGate: new(a.CompletionGate()),
+		StatusCard:     &card,
+		Goals:          []record.GoalCard{card},
+	}, nil
+}
+
+// GoalBoard implements op.GoalHandler.
+func (Area) GoalBoard(r *env.Reader, args *op.GoalBoardArgs) (*record.GoalBoard, error) {
+	cards, errs := goal.Cards(r, args.All)
+	slices.SortStableFunc(cards, func(a, b record.GoalCard) int {
+		return cmp.Or(urgency(&b)-urgency(&a), cmp.Compare(b.UpdatedAt, a.UpdatedAt))
+	})
+	board := &record.GoalBoard{ItemCount: len(cards), Items: cards[:min(len(cards), args.Limit)], Errors: errs}
+	return board, env.Verdict(len(errs) == 0)
+}
+
+func urgency(c *record.GoalCard) int {
+	switch {
+	case c.Stage == vocab.GoalStageBlocked:
+		return 2
+	case !goal.Ended(c.Status):
+		return 1
+	}
+	return 0
+}
+
+// GoalContinue implements op.GoalHandler.
+func (Area) GoalContinue(r *env.Reader, args *op.GoalContinueArgs) (*record.GoalContinued, error) {
+	a, err := assess(r, args.Goal)
+	if err != nil {
+		return nil, err
+	}
+	g, steps := a.Goal, a.Steps()
+	return &record.GoalContinued{Continuation: record.GoalContinuation{
+		GoalID:           g.GoalID,
+		GoalStatus:       g.Status,
+		Title:            goal.Title(g),
+		ObjectiveSummary: g.ObjectiveSummary,
+		Branch:           a.Card().Branch,
+		RecordRevision:   g.RecordRevision,
+		LastCheckpoint:   lastCheckpoint(g),
+		NextAction:       steps[0].Action,
+		NextSkill:        steps[0].Skill,
+		ActionPlan:       steps,
+	}}, nil
+}
+
+func lastCheckpoint(g *record.Goal) string {
+	if len(g.Checkpoints) == 0 {
+		return ""
+	}
+	last := g.Checkpoints[len(g.Checkpoints)-1]
+	if last.NotesSummary == "" {
+		return last.Summary
+	}
+	return last.Summary + " (" + last.NotesSummary + ")"
+}

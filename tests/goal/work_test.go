@@ -1,0 +1,82 @@
+package goal_test
+
+import (
+	"testing"
+
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/goal"
+	"omh/tests/harness"
+)
+
+// withBranch returns a user with the goal g, and the commit of that goal's branch.
+func withBranch(t *testing.T, plan string) (u *harness.User, commit string) {
+	u = harness.NewUser(t)
+	u.Write("a.txt", "hello\n")
+	u.InitRepo()
+	u.Git("branch", "omh/g")
+	_, err := goal.Create(u.Writer(), goal.Draft{ID: "g", Plan: plan, Criteria: []string{"A CSV opens", "Totals match"}})
+	u.Must(err)
+	return u, u.Git("rev-parse", "HEAD")
+}
+
+func TestTheVerdictOnItsBranchDecidesAGoal(t *testing.T) {
+	u, commit := withBranch(t, "Export invoices")
+	expect := func(progress string, next vocab.GoalAction) {
+		t.Helper()
+		var report record.GoalReport
+		u.JSON(&report, "goal", "status")
+		if card := report.Goals[0]; card.Progress != progress || card.NextAction != next {
+			t.Fatalf("got %+v, want %s and %s", card, progress, next)
+		}
+	}
+	work := record.GoalWork{Branch: "omh/g", Commit: commit}
+	judge := func(verdict vocab.VerifyState) {
+		work.Verdict = verdict
+		_, err := goal.RecordWork(u.Writer(), "g", work)
+		u.Must(err)
+	}
+
+	judge(vocab.VerifyStateFailed)
+	expect("0/2", vocab.GoalActionRunGoal)
+	if _, err := goal.Accept(u.Writer(), "g"); err == nil {
+		t.Error("work that fails was accepted")
+	}
+	judge(vocab.VerifyStateNone)
+	expect("0/2", vocab.GoalActionReviewWork)
+	_, err := goal.Accept(u.Writer(), "g")
+	u.Must(err)
+	expect("2/2", vocab.GoalActionLandGoal)
+	judge(vocab.VerifyStateVerified)
+	brief := goal.Unfinished(&u.Writer().Reader)
+	if brief.Title != "Export invoices" || brief.Branch != "omh/g" || brief.NextCommand != "omh goal land --goal g" {
+		t.Errorf("the unfinished goal is %+v", brief)
+	}
+
+	u.Git("commit", "--allow-empty", "-m", "more")
+	u.Git("branch", "--force", "omh/g")
+	expect("0/2", vocab.GoalActionRunGoal)
+
+	work.Commit = u.Git("rev-parse", "HEAD")
+	work.LandedCommit = work.Commit
+	u.Git("branch", "-D", "omh/g")
+	judge(vocab.VerifyStateVerified)
+	expect("2/2", vocab.GoalActionShowStatus)
+	if brief := goal.Unfinished(&u.Writer().Reader); brief != nil {
+		t.Errorf("a goal that has landed is unfinished: %+v", brief)
+	}
+}
+
+func TestANewCriterionInheritsNoEvidence(t *testing.T) {
+	u, _ := withBranch(t, "Export invoices")
+	checkpoint(u, "Both hold", "--criterion", "AC001", "--criterion", "AC002", "--evidence-ref", "ci:1")
+	for _, criteria := range [][]string{{"A CSV opens"}, {"A CSV opens", "Dates are in ISO form"}} {
+		_, err := goal.Replan(u.Writer(), "g", "Export invoices", "", criteria)
+		u.Must(err)
+	}
+	var report record.GoalReport
+	u.JSON(&report, "goal", "status", "--goal", "g")
+	if missing := report.CompletionGate.MissingRequiredCriteria; len(missing) != 1 || missing[0].ID != "AC003" {
+		t.Errorf("missing: %+v", missing)
+	}
+}
