@@ -143,7 +143,7 @@ var Setup = &Spec{
 		{Key: "interactive", Flag: "interactive", Help: "Ask the questions again, although setup has run before"},
 		{Key: "no_interactive", Flag: "no-interactive", Help: "The same as --yes"},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 		{Key: "core", Flag: "core", Help: "Switch on only the core skills"},
 		{Key: "full", Flag: "full", Help: "Switch on every skill"},
 		{Key: "migrate", Flag: "migrate", Help: "Move the Python oh-my-hermes aside, and import its goals, approved memory and choices"},
@@ -168,12 +168,18 @@ var Setup = &Spec{
 		{Key: "model_config_digest", Flag: "model-config-digest", Help: "The digest that the preview printed"},
 		{Key: "allow_model_alias_collision", Flag: "allow-model-alias-collision", Help: "Replace an alias of your own that has the same name. Uninstall does not bring it back"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"core", "full"}},
+		{Kind: operation.Excludes, Keys: []string{"interactive", "yes", "no_interactive"}},
+		{Kind: operation.Together, Keys: []string{"apply_model_config", "model_config_digest"}},
+	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
 		Facts: []string{"backup_dir", "way_back"},
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -209,9 +215,12 @@ var Install = &Spec{
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 		{Key: "core", Flag: "core", Help: "Switch on only the core skills"},
 		{Key: "full", Flag: "full", Help: "Switch on every skill"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"core", "full"}},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -219,6 +228,7 @@ var Install = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -258,6 +268,7 @@ var Apply = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -288,15 +299,18 @@ func (r *UpdateArgs) Check(c *codec.Context) {
 var Update = &Spec{
 	Name:     "update",
 	Summary:  "Bring the installed skills and plugin to this version of omh",
-	Doc:      "Update downloads nothing and edits no config. It stops at a file that someone has edited.",
+	Doc:      "Update downloads nothing and edits no config. It keeps your edits to skills, and stops at one that does not merge.",
 	Examples: []string{"omh update", "omh update --force"},
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 		{Key: "core", Flag: "core", Help: "Switch on only the core skills"},
 		{Key: "full", Flag: "full", Help: "Switch on every skill"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"core", "full"}},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -304,6 +318,7 @@ var Update = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -416,9 +431,9 @@ type UninstallArgs struct {
 	record.InstallMode
 	// Only take omh out of the configs.
 	RegistrationOnly bool `check:"default" json:"registration_only"`
-	// Remove the installed files too, as is the default; refuses --registration-only.
+	// Remove the installed files too, as is the default.
 	RemoveFiles bool `check:"default" json:"remove_files"`
-	// Delete the omh home as well, with every record and edited file in it.
+	// Delete omh's records and settings as well.
 	Purge bool `check:"default" json:"purge"`
 	// The same as --purge.
 	All bool `check:"default" json:"all"`
@@ -435,18 +450,21 @@ func (r *UninstallArgs) Check(c *codec.Context) {
 var Uninstall = &Spec{
 	Name:     "uninstall",
 	Summary:  "Undo setup in every home that it changed",
-	Doc:      "Your records, settings and edited files stay unless --purge is given.",
+	Doc:      "Your records and settings stay unless --purge is given. Unsaved work, and files that omh did not make, always stay.",
 	Examples: []string{"omh uninstall --dry-run"},
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 		{Key: "registration_only", Flag: "registration-only", Help: "Only take omh out of the configs"},
-		{Key: "remove_files", Flag: "remove-files", Help: "Remove the installed files too, as is the default; refuses --registration-only"},
-		{Key: "purge", Flag: "purge", Help: "Delete the omh home as well, with every record and edited file in it"},
+		{Key: "remove_files", Flag: "remove-files", Help: "Remove the installed files too, as is the default"},
+		{Key: "purge", Flag: "purge", Help: "Delete omh's records and settings as well"},
 		{Key: "all", Flag: "all", Help: "The same as --purge"},
 		{Key: "keep_command", Flag: "keep-command", Help: "Keep the copy of omh in the omh home"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.Excludes, Keys: []string{"registration_only", "purge", "all", "remove_files", "force"}},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -454,6 +472,7 @@ var Uninstall = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},

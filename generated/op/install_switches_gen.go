@@ -88,7 +88,7 @@ var SkillDisable = &Spec{
 	Args: []operation.Arg{
 		{Key: "name", Flag: "name", Position: operation.OneWord, Required: true, Help: "The skill's name, installed name or alias"},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -96,6 +96,7 @@ var SkillDisable = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -130,7 +131,7 @@ var SkillEnable = &Spec{
 	Args: []operation.Arg{
 		{Key: "name", Flag: "name", Position: operation.OneWord, Required: true, Help: "The skill's name, installed name or alias"},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -138,6 +139,7 @@ var SkillEnable = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -199,7 +201,7 @@ var CapabilityPolicyDisable = &Spec{
 	Args: []operation.Arg{
 		{Key: "family", Flag: "family", Position: operation.OneWord, Required: true, Help: "The family", Choices: []string{"learn_and_gather", "plan_and_decide", "create_materials_and_visuals", "delegate_coding_and_ship", "operate_and_observe", "retain_knowledge"}},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -207,6 +209,7 @@ var CapabilityPolicyDisable = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
@@ -241,7 +244,7 @@ var CapabilityPolicyEnable = &Spec{
 	Args: []operation.Arg{
 		{Key: "family", Flag: "family", Position: operation.OneWord, Required: true, Help: "The family", Choices: []string{"learn_and_gather", "plan_and_decide", "create_materials_and_visuals", "delegate_coding_and_ship", "operate_and_observe", "retain_knowledge"}},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
-		{Key: "force", Flag: "force", Help: "Back up edited files that are in the way, instead of stopping"},
+		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -249,6 +252,7 @@ var CapabilityPolicyEnable = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "changes"},
 			{Rows: "config_changes"},
+			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},

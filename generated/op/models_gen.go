@@ -81,6 +81,9 @@ var ModelChainsSet = &Spec{
 		{Key: "chain", Flag: "chain", Position: operation.Words, Help: "The models in order, each as [provider/]model[:effort]"},
 		{Key: "clear", Flag: "clear", Help: "Go back to the shipped order"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"chain", "clear"}},
+	},
 	View: &view.Layout{
 		Facts: []string{"path"},
 		Tables: []view.TableLayout{

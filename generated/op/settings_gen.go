@@ -45,6 +45,8 @@ type SettingsSetArgs struct {
 	RetentionDays *int `json:"retention_days,omitzero"`
 	// Whether to send the agent back when it stops before the declared checks have passed.
 	VerifyBeforeFinish vocab.Switch `check:"nonempty" json:"verify_before_finish,omitzero"`
+	// Whether to show omh's verdict under the reply of each turn that changed code.
+	VerdictLine vocab.Switch `check:"nonempty" json:"verdict_line,omitzero"`
 	// A file of organisation rules, or "none".
 	OrgRuleSource string `check:"nonempty" json:"org_rule_source,omitzero"`
 	// The key that those rules must be attested with, or "none".
@@ -59,6 +61,9 @@ func (r *SettingsSetArgs) Check(c *codec.Context) {
 	}
 	if r.VerifyBeforeFinish != "" {
 		codec.OneOf(c, "verify_before_finish", r.VerifyBeforeFinish, vocab.SwitchValues)
+	}
+	if r.VerdictLine != "" {
+		codec.OneOf(c, "verdict_line", r.VerdictLine, vocab.SwitchValues)
 	}
 	if r.OrgRuleSource != "" {
 		c.Text("org_rule_source", &r.OrgRuleSource, record.Path)
@@ -78,11 +83,12 @@ var SettingsSet = &Spec{
 	Args: []operation.Arg{
 		{Key: "retention_days", Flag: "retention-days", Help: "How many days `omh gc` keeps what is finished"},
 		{Key: "verify_before_finish", Flag: "verify-before-finish", Help: "Whether to send the agent back when it stops before the declared checks have passed", Choices: []string{"on", "off"}},
+		{Key: "verdict_line", Flag: "verdict-line", Help: "Whether to show omh's verdict under the reply of each turn that changed code", Choices: []string{"on", "off"}},
 		{Key: "org_rule_source", Flag: "org-rule-source", IsPath: true, Help: "A file of organisation rules, or \"none\""},
 		{Key: "attestation_key_path", Flag: "attestation-key-path", IsPath: true, Help: "The key that those rules must be attested with, or \"none\""},
 	},
 	View: &view.Layout{
-		Facts: []string{"retention_days", "verify_before_finish", "org_rule_source", "attestation_key_path"},
+		Facts: []string{"retention_days", "verify_before_finish", "verdict_line", "org_rule_source", "attestation_key_path"},
 	},
 	NewArgs:   func() codec.Record { return new(SettingsSetArgs) },
 	NewResult: func() codec.Record { return new(record.Settings) },

@@ -76,6 +76,9 @@ var HUD = &Spec{
 		{Key: "watch", Flag: "watch", CLIOnly: true, Help: "Show it again whenever it changes, until interrupted"},
 		{Key: "interval", Flag: "interval", CLIOnly: true, Help: "The seconds between looks; 2 unless given"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.Needs, Keys: []string{"interval", "watch"}},
+	},
 	View: &view.Layout{
 		Text: "text",
 	},
@@ -219,9 +222,12 @@ var RuntimeTeamReadiness = &Spec{
 		{Key: "limit", Flag: "limit", Help: "How many of the latest runs, and of the latest sessions, to read; 50 unless given"},
 		{Key: "all", Flag: "all", Help: "Read them all"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"all", "limit"}},
+	},
 	View: &view.Layout{
 		Title: "Team work: {status}",
-		Facts: []string{"observed_runtime.targets_scanned", "observed_runtime.observed_events", "observed_runtime.errors"},
+		Facts: []string{"message", "observed_runtime.targets_scanned", "observed_runtime.observed_events", "observed_runtime.errors"},
 		Tables: []view.TableLayout{
 			{Rows: "skill_surfaces", Columns: []string{"name", "installed_for_hermes"}},
 		},

@@ -57,6 +57,9 @@ var RuntimeTodoSet = &Spec{
 		{Key: "items_json", Flag: "items-json", Help: "The items as a JSON list of objects with text and state"},
 		{Key: "session", Flag: "session", Help: "The Hermes session that owns the checklist; without it, the home's own"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"items", "items_json"}},
+	},
 	View: &view.Layout{
 		Title: "Checklist: {todo.counts.done} of {todo.counts.total} done",
 		Facts: []string{"todo.title"},

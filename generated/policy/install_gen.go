@@ -9,10 +9,10 @@ import (
 
 // MCPHostConfigs: The config file of each MCP host.
 var MCPHostConfigs = []record.MCPHostConfig{
-	{Host: vocab.MCPHostGeneric, Format: "json", ServersKey: "mcpServers"},
+	{Host: vocab.MCPHostGeneric, Format: vocab.ConfigFormatJSON, ServersKey: "mcpServers"},
 	{
 		Host:           vocab.MCPHostClaudeCode,
-		Format:         "json",
+		Format:         vocab.ConfigFormatJSON,
 		ServersKey:     "mcpServers",
 		FolderVariable: "CLAUDE_CONFIG_DIR",
 		UserFiles:      []string{".claude.json"},
@@ -20,7 +20,7 @@ var MCPHostConfigs = []record.MCPHostConfig{
 	},
 	{
 		Host:           vocab.MCPHostCodex,
-		Format:         "toml",
+		Format:         vocab.ConfigFormatToml,
 		ServersKey:     "mcp_servers",
 		FolderVariable: "CODEX_HOME",
 		Folder:         ".codex",
@@ -29,7 +29,7 @@ var MCPHostConfigs = []record.MCPHostConfig{
 	},
 	{
 		Host:           vocab.MCPHostOpencode,
-		Format:         "json",
+		Format:         vocab.ConfigFormatJSON,
 		ServersKey:     "mcp",
 		CommandIsList:  true,
 		FolderVariable: "XDG_CONFIG_HOME",
@@ -39,11 +39,38 @@ var MCPHostConfigs = []record.MCPHostConfig{
 	},
 	{
 		Host:         vocab.MCPHostCursor,
-		Format:       "json",
+		Format:       vocab.ConfigFormatJSON,
 		ServersKey:   "mcpServers",
 		UserFiles:    []string{".cursor/mcp.json"},
 		ProjectFiles: []string{".cursor/mcp.json"},
 	},
+}
+
+// MCPHostConfigsRow: Returns the row with that host. Every member of the vocabulary has one.
+func MCPHostConfigsRow(key vocab.MCPHost) *record.MCPHostConfig {
+	switch key {
+	case vocab.MCPHostGeneric:
+		return &MCPHostConfigs[0]
+	case vocab.MCPHostClaudeCode:
+		return &MCPHostConfigs[1]
+	case vocab.MCPHostCodex:
+		return &MCPHostConfigs[2]
+	case vocab.MCPHostOpencode:
+		return &MCPHostConfigs[3]
+	case vocab.MCPHostCursor:
+		return &MCPHostConfigs[4]
+	default:
+		return nil
+	}
+}
+
+// MCPHostConfigsKeys: The host of each row, in order.
+var MCPHostConfigsKeys = []vocab.MCPHost{
+	vocab.MCPHostGeneric,
+	vocab.MCPHostClaudeCode,
+	vocab.MCPHostCodex,
+	vocab.MCPHostOpencode,
+	vocab.MCPHostCursor,
 }
 
 // UnscannedFolders: The folders in which Hermes never looks for skills.
@@ -70,4 +97,10 @@ var SkillSupportFolders = []string{
 	"templates",
 	"assets",
 	"scripts",
+}
+
+// UnlistedHomeFolders: The folders that omh makes in its home and no store names. A purge deletes
+// them.
+var UnlistedHomeFolders = []string{
+	"cache",
 }

@@ -20,7 +20,7 @@ const DiscoveryModels = 64
 var ShippedChains = []record.ShippedChain{
 	{
 		Slot:    vocab.ModelSlotUltrabrain,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"ultra-brain", "brain"},
 		Chain: []record.ModelChoice{
 			{Model: "gpt-6-astra", ReasoningEffort: vocab.ReasoningEffortXhigh},
@@ -28,7 +28,7 @@ var ShippedChains = []record.ShippedChain{
 	},
 	{
 		Slot:    vocab.ModelSlotArchitect,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"arch"},
 		Chain: []record.ModelChoice{
 			{Model: "claude-fable-5-1", ReasoningEffort: vocab.ReasoningEffortXhigh},
@@ -36,14 +36,14 @@ var ShippedChains = []record.ShippedChain{
 			{Model: "kimi-k3", ReasoningEffort: vocab.ReasoningEffortXhigh},
 		},
 	},
-	{Slot: vocab.ModelSlotDeep, Section: "categories", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotDeep, Section: vocab.ChainSectionCategories, Chain: []record.ModelChoice{
 		{Model: "gpt-5.6-terra", ReasoningEffort: vocab.ReasoningEffortHigh},
 		{Model: "deepseek-flash", ReasoningEffort: vocab.ReasoningEffortHigh},
 	}},
-	{Slot: vocab.ModelSlotDeepWork, Section: "categories", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotDeepWork, Section: vocab.ChainSectionCategories, Chain: []record.ModelChoice{
 		{Model: "gpt-6-astra", ReasoningEffort: vocab.ReasoningEffortHigh},
 	}},
-	{Slot: vocab.ModelSlotCapable, Section: "categories", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotCapable, Section: vocab.ChainSectionCategories, Chain: []record.ModelChoice{
 		{Model: "claude-fable-5-1", ReasoningEffort: vocab.ReasoningEffortMedium},
 		{Model: "claude-opus-5", ReasoningEffort: vocab.ReasoningEffortMedium},
 		{Model: "kimi-k3", ReasoningEffort: vocab.ReasoningEffortMedium},
@@ -51,7 +51,7 @@ var ShippedChains = []record.ShippedChain{
 	}},
 	{
 		Slot:    vocab.ModelSlotUnspecifiedHigh,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"high"},
 		Chain: []record.ModelChoice{
 			{Model: "kimi-k3", ReasoningEffort: vocab.ReasoningEffortMedium},
@@ -60,7 +60,7 @@ var ShippedChains = []record.ShippedChain{
 	},
 	{
 		Slot:    vocab.ModelSlotUnspecifiedLow,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"low"},
 		Chain: []record.ModelChoice{
 			{Model: "glm-5.3", ReasoningEffort: vocab.ReasoningEffortLow},
@@ -70,7 +70,7 @@ var ShippedChains = []record.ShippedChain{
 	},
 	{
 		Slot:    vocab.ModelSlotQuick,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"fast"},
 		Chain: []record.ModelChoice{
 			{Model: "glm-5.3-flash", ReasoningEffort: vocab.ReasoningEffortLow},
@@ -79,14 +79,14 @@ var ShippedChains = []record.ShippedChain{
 			{Model: "claude-fable-5-1", ReasoningEffort: vocab.ReasoningEffortLow},
 		},
 	},
-	{Slot: vocab.ModelSlotSimpleWork, Section: "categories", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotSimpleWork, Section: vocab.ChainSectionCategories, Chain: []record.ModelChoice{
 		{Model: "gpt-5.6-luna", ReasoningEffort: vocab.ReasoningEffortLow},
 		{Model: "deepseek-flash", ReasoningEffort: vocab.ReasoningEffortLow},
 		{Model: "claude-haiku-4-5", ReasoningEffort: vocab.ReasoningEffortLow},
 	}},
 	{
 		Slot:    vocab.ModelSlotWriting,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"write", "writer"},
 		Chain: []record.ModelChoice{
 			{Model: "kimi-k3", ReasoningEffort: vocab.ReasoningEffortMedium},
@@ -96,7 +96,7 @@ var ShippedChains = []record.ShippedChain{
 	},
 	{
 		Slot:    vocab.ModelSlotVisualEngineering,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"visual"},
 		Chain: []record.ModelChoice{
 			{Model: "claude-fable-5-1", ReasoningEffort: vocab.ReasoningEffortHigh},
@@ -105,7 +105,7 @@ var ShippedChains = []record.ShippedChain{
 	},
 	{
 		Slot:    vocab.ModelSlotArtistry,
-		Section: "categories",
+		Section: vocab.ChainSectionCategories,
 		Aliases: []string{"creative"},
 		Chain: []record.ModelChoice{
 			{Model: "gemini-3.1-pro", ReasoningEffort: vocab.ReasoningEffortHigh},
@@ -113,20 +113,77 @@ var ShippedChains = []record.ShippedChain{
 			{Model: "kimi-k3", ReasoningEffort: vocab.ReasoningEffortHigh},
 		},
 	},
-	{Slot: vocab.ModelSlotMain, Section: "role_suggestions", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotMain, Section: vocab.ChainSectionRoleSuggestions, Chain: []record.ModelChoice{
 		{Model: "kimi-k3"},
 		{Model: "claude-opus-5"},
 		{Model: "gpt-5.6-sol"},
 	}},
-	{Slot: vocab.ModelSlotXPlatformData, Section: "domain_affinities", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotXPlatformData, Section: vocab.ChainSectionDomainAffinities, Chain: []record.ModelChoice{
 		{Model: "grok-code-fast"},
 		{Model: "kimi-k3"},
 		{Model: "gemini-3.1-pro"},
 	}},
-	{Slot: vocab.ModelSlotAny, Section: "last_resort", Chain: []record.ModelChoice{
+	{Slot: vocab.ModelSlotAny, Section: vocab.ChainSectionLastResort, Chain: []record.ModelChoice{
 		{Model: "claude-opus-5"},
 		{Model: "gpt-5.6-sol"},
 	}},
+}
+
+// ShippedChainsRow: Returns the row with that slot. Every member of the vocabulary has one.
+func ShippedChainsRow(key vocab.ModelSlot) *record.ShippedChain {
+	switch key {
+	case vocab.ModelSlotUltrabrain:
+		return &ShippedChains[0]
+	case vocab.ModelSlotArchitect:
+		return &ShippedChains[1]
+	case vocab.ModelSlotDeep:
+		return &ShippedChains[2]
+	case vocab.ModelSlotDeepWork:
+		return &ShippedChains[3]
+	case vocab.ModelSlotCapable:
+		return &ShippedChains[4]
+	case vocab.ModelSlotUnspecifiedHigh:
+		return &ShippedChains[5]
+	case vocab.ModelSlotUnspecifiedLow:
+		return &ShippedChains[6]
+	case vocab.ModelSlotQuick:
+		return &ShippedChains[7]
+	case vocab.ModelSlotSimpleWork:
+		return &ShippedChains[8]
+	case vocab.ModelSlotWriting:
+		return &ShippedChains[9]
+	case vocab.ModelSlotVisualEngineering:
+		return &ShippedChains[10]
+	case vocab.ModelSlotArtistry:
+		return &ShippedChains[11]
+	case vocab.ModelSlotMain:
+		return &ShippedChains[12]
+	case vocab.ModelSlotXPlatformData:
+		return &ShippedChains[13]
+	case vocab.ModelSlotAny:
+		return &ShippedChains[14]
+	default:
+		return nil
+	}
+}
+
+// ShippedChainsKeys: The slot of each row, in order.
+var ShippedChainsKeys = []vocab.ModelSlot{
+	vocab.ModelSlotUltrabrain,
+	vocab.ModelSlotArchitect,
+	vocab.ModelSlotDeep,
+	vocab.ModelSlotDeepWork,
+	vocab.ModelSlotCapable,
+	vocab.ModelSlotUnspecifiedHigh,
+	vocab.ModelSlotUnspecifiedLow,
+	vocab.ModelSlotQuick,
+	vocab.ModelSlotSimpleWork,
+	vocab.ModelSlotWriting,
+	vocab.ModelSlotVisualEngineering,
+	vocab.ModelSlotArtistry,
+	vocab.ModelSlotMain,
+	vocab.ModelSlotXPlatformData,
+	vocab.ModelSlotAny,
 }
 
 // RoleChains: The models for each role.
@@ -201,6 +258,36 @@ var RoleChains = []record.RoleChain{
 			{Model: "haiku"},
 		},
 	},
+}
+
+// RoleChainsRow: Returns the row with that role. Every member of the vocabulary has one.
+func RoleChainsRow(key vocab.ModelRole) *record.RoleChain {
+	switch key {
+	case vocab.ModelRoleBrain:
+		return &RoleChains[0]
+	case vocab.ModelRoleImplementation:
+		return &RoleChains[1]
+	case vocab.ModelRoleDesignVisual:
+		return &RoleChains[2]
+	case vocab.ModelRoleReview:
+		return &RoleChains[3]
+	case vocab.ModelRoleDocs:
+		return &RoleChains[4]
+	case vocab.ModelRoleResearch:
+		return &RoleChains[5]
+	default:
+		return nil
+	}
+}
+
+// RoleChainsKeys: The role of each row, in order.
+var RoleChainsKeys = []vocab.ModelRole{
+	vocab.ModelRoleBrain,
+	vocab.ModelRoleImplementation,
+	vocab.ModelRoleDesignVisual,
+	vocab.ModelRoleReview,
+	vocab.ModelRoleDocs,
+	vocab.ModelRoleResearch,
 }
 
 // ModelFamilies: The families of models. The first row that has one of an id's words is its family.

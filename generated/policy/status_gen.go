@@ -24,6 +24,9 @@ const PluginLoadSlack = 5 * time.Minute
 // HostEventsSearched: How many of a host's last events are searched for one that was observed.
 const HostEventsSearched = 20
 
+// ProgramAnswer: How long doctor and update wait for a program that they ask.
+const ProgramAnswer = 2 * time.Second
+
 // ProcessScan: How long the search for Hermes processes may take.
 const ProcessScan = 3 * time.Second
 
@@ -36,24 +39,141 @@ const RecentRuns = 20
 // CachedRuns: How many of the latest runs are found without listing them all.
 const CachedRuns = 64
 
-// CapabilityGaps: The roadmap's entry for each capability.
-var CapabilityGaps = []record.CapabilityGap{
-	{Name: vocab.CapabilityExternalSkillDirs, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},
-	{Name: vocab.CapabilityManagedSkills, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},
+// Capabilities: Each capability.
+var Capabilities = []record.CapabilityRow{
+	{
+		Name:   vocab.CapabilityExternalSkillDirs,
+		Gap:    vocab.GapKindProductGap,
+		Fix:    "Run `omh setup`",
+		Checks: []string{"external_dir"},
+	},
+	{
+		Name:   vocab.CapabilityManagedSkills,
+		Gap:    vocab.GapKindProductGap,
+		Fix:    "Run `omh setup`",
+		Checks: []string{"skill_freshness"},
+	},
 	{Name: vocab.CapabilityPluginDirExists, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},
-	{Name: vocab.CapabilityOMHPluginBundle, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},
+	{
+		Name:   vocab.CapabilityOMHPluginBundle,
+		Gap:    vocab.GapKindProductGap,
+		Fix:    "Run `omh setup`",
+		Checks: []string{"plugin_enabled_in_hermes", "plugin_bundle", "plugin_binary", "plugin_copies"},
+	},
 	{Name: vocab.CapabilityPluginRuntimeObserved, Gap: vocab.GapKindEvidenceGap, Fix: "Restart Hermes and send a message"},
 	{Name: vocab.CapabilityNativeHooks, Gap: vocab.GapKindEvidenceGap, Fix: "Restart Hermes and send a message"},
 	{Name: vocab.CapabilityMCPBridgeServer, Gap: vocab.GapKindOptional, Fix: "Run `omh setup`"},
-	{Name: vocab.CapabilityMCPHostConfig, Gap: vocab.GapKindOptional, Fix: "Run `omh setup --with-mcp --mcp-host <host>`"},
+	{
+		Name:   vocab.CapabilityMCPHostConfig,
+		Gap:    vocab.GapKindOptional,
+		Fix:    "Run `omh setup --with-mcp --mcp-host <host>`",
+		Checks: []string{"mcp_host_config"},
+	},
 	{Name: vocab.CapabilityMCPBridgeRuntime, Gap: vocab.GapKindOptional, Fix: "Call omh_status from an MCP host"},
 	{Name: vocab.CapabilityMCPHostSession, Gap: vocab.GapKindOptional, Fix: "Report one with `omh mcp observe-host`"},
 	{Name: vocab.CapabilityWrapperMetadata, Gap: vocab.GapKindEvidenceGap, Fix: "Hand off some work, as with `omh coding delegate --record`"},
 	{Name: vocab.CapabilityTargetRegistry, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},
 	{Name: vocab.CapabilityTargetTopology, Gap: vocab.GapKindProductGap, Fix: "Run `omh setup`"},
-	{Name: vocab.CapabilityTeamWorkerReadiness, Gap: vocab.GapKindOptional, Fix: "Run `omh setup --full`"},
-	{Name: vocab.CapabilityLoopWorkflow, Gap: vocab.GapKindOptional, Fix: "Run `omh setup --full`"},
-	{Name: vocab.CapabilityWorktreeCreator, Gap: vocab.GapKindOptional, Fix: "Install git"},
+	{
+		Name:     vocab.CapabilityTeamWorkerReadiness,
+		Gap:      vocab.GapKindOptional,
+		Fix:      "Run `omh setup --full`, and switch the toolsets on with `hermes tools`",
+		Skills:   []string{"ultrawork", "maestro"},
+		Toolsets: []string{"skills", "delegation"},
+	},
+	{
+		Name:     vocab.CapabilityLoopWorkflow,
+		Gap:      vocab.GapKindOptional,
+		Fix:      "Run `omh setup --full`, and switch the toolsets on with `hermes tools`",
+		Skills:   []string{"loop"},
+		Toolsets: []string{"skills"},
+	},
+	{
+		Name:   vocab.CapabilityWorktreeCreator,
+		Gap:    vocab.GapKindOptional,
+		Fix:    "Install git",
+		Checks: []string{"git"},
+	},
+	{
+		Name:   vocab.CapabilityHomeWritable,
+		Gap:    vocab.GapKindProductGap,
+		Fix:    "Make the omh home writable",
+		Checks: []string{"home_writable"},
+	},
+	{Name: vocab.CapabilityHermesProgram, Gap: vocab.GapKindProductGap, Fix: "Install Hermes"},
+}
+
+// CapabilitiesRow: Returns the row with that name. Every member of the vocabulary has one.
+func CapabilitiesRow(key vocab.Capability) *record.CapabilityRow {
+	switch key {
+	case vocab.CapabilityExternalSkillDirs:
+		return &Capabilities[0]
+	case vocab.CapabilityManagedSkills:
+		return &Capabilities[1]
+	case vocab.CapabilityPluginDirExists:
+		return &Capabilities[2]
+	case vocab.CapabilityOMHPluginBundle:
+		return &Capabilities[3]
+	case vocab.CapabilityPluginRuntimeObserved:
+		return &Capabilities[4]
+	case vocab.CapabilityNativeHooks:
+		return &Capabilities[5]
+	case vocab.CapabilityMCPBridgeServer:
+		return &Capabilities[6]
+	case vocab.CapabilityMCPHostConfig:
+		return &Capabilities[7]
+	case vocab.CapabilityMCPBridgeRuntime:
+		return &Capabilities[8]
+	case vocab.CapabilityMCPHostSession:
+		return &Capabilities[9]
+	case vocab.CapabilityWrapperMetadata:
+		return &Capabilities[10]
+	case vocab.CapabilityTargetRegistry:
+		return &Capabilities[11]
+	case vocab.CapabilityTargetTopology:
+		return &Capabilities[12]
+	case vocab.CapabilityTeamWorkerReadiness:
+		return &Capabilities[13]
+	case vocab.CapabilityLoopWorkflow:
+		return &Capabilities[14]
+	case vocab.CapabilityWorktreeCreator:
+		return &Capabilities[15]
+	case vocab.CapabilityHomeWritable:
+		return &Capabilities[16]
+	case vocab.CapabilityHermesProgram:
+		return &Capabilities[17]
+	default:
+		return nil
+	}
+}
+
+// CapabilitiesKeys: The name of each row, in order.
+var CapabilitiesKeys = []vocab.Capability{
+	vocab.CapabilityExternalSkillDirs,
+	vocab.CapabilityManagedSkills,
+	vocab.CapabilityPluginDirExists,
+	vocab.CapabilityOMHPluginBundle,
+	vocab.CapabilityPluginRuntimeObserved,
+	vocab.CapabilityNativeHooks,
+	vocab.CapabilityMCPBridgeServer,
+	vocab.CapabilityMCPHostConfig,
+	vocab.CapabilityMCPBridgeRuntime,
+	vocab.CapabilityMCPHostSession,
+	vocab.CapabilityWrapperMetadata,
+	vocab.CapabilityTargetRegistry,
+	vocab.CapabilityTargetTopology,
+	vocab.CapabilityTeamWorkerReadiness,
+	vocab.CapabilityLoopWorkflow,
+	vocab.CapabilityWorktreeCreator,
+	vocab.CapabilityHomeWritable,
+	vocab.CapabilityHermesProgram,
+}
+
+// NeededToolsets: The toolsets that doctor looks for.
+var NeededToolsets = []record.NeededToolset{
+	{Name: "skills", Loss: "the model can load no skill there"},
+	{Name: "terminal", Loss: "the model can run no check and no omh command there"},
+	{Name: "omh", Loss: "the model has none of omh's tools there"},
 }
 
 // ParityAxes: The features that `omh probe --parity` compares.
@@ -67,12 +187,6 @@ var ParityAxes = []record.ParityAxis{
 	{ID: "mcp_tool_bridge", Needs: []vocab.Capability{vocab.CapabilityMCPBridgeServer, vocab.CapabilityMCPBridgeRuntime}},
 	{ID: "loop_autopilot", Needs: []vocab.Capability{vocab.CapabilityExternalSkillDirs, vocab.CapabilityLoopWorkflow}},
 	{ID: "release_doctor_update", Needs: []vocab.Capability{vocab.CapabilityManagedSkills, vocab.CapabilityOMHPluginBundle}},
-}
-
-// CapabilitySkillSets: The capabilities that consist of installed skills.
-var CapabilitySkillSets = []record.CapabilitySkills{
-	{Capability: vocab.CapabilityTeamWorkerReadiness, Names: []string{"ultrawork", "maestro"}},
-	{Capability: vocab.CapabilityLoopWorkflow, Names: []string{"loop"}},
 }
 
 // HermesFiles: What `omh hermes readiness` looks for beside omh's own files. It opens none of them.

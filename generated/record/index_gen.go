@@ -230,12 +230,12 @@ func New(name string) codec.Record {
 		return new(Boundary)
 	case "WorkflowHandoff":
 		return new(WorkflowHandoff)
-	case "CapabilityGap":
-		return new(CapabilityGap)
+	case "CapabilityRow":
+		return new(CapabilityRow)
+	case "NeededToolset":
+		return new(NeededToolset)
 	case "ParityAxis":
 		return new(ParityAxis)
-	case "CapabilitySkills":
-		return new(CapabilitySkills)
 	case "HermesFile":
 		return new(HermesFile)
 	case "Runner":
@@ -1048,8 +1048,8 @@ func New(name string) codec.Record {
 		return new(RunBrief)
 	case "HUDDisplay":
 		return new(HUDDisplay)
-	case "PluginStanding":
-		return new(PluginStanding)
+	case "InstalledPlugin":
+		return new(InstalledPlugin)
 	case "HUDExecutor":
 		return new(HUDExecutor)
 	case "HUDRuntime":

@@ -11,7 +11,7 @@ import (
 type InstallMode struct {
 	// Show what would change, and change nothing.
 	DryRun bool `check:"default" json:"dry_run"`
-	// Back up edited files that are in the way, instead of stopping.
+	// Back up edited files, and put omh's own in their place.
 	Force bool `check:"default" json:"force"`
 }
 
@@ -50,6 +50,8 @@ type InstallReport struct {
 	BackupDir string `json:"backup_dir,omitzero"`
 	// The user's files that stay.
 	KeptPaths []string `check:"default" json:"kept_paths"`
+	// The skills' files whose edits by the user or the agent are kept.
+	CarriedEdits []string `json:"carried_edits,omitempty"`
 	// What --migrate left with the old home.
 	NotImported []string `json:"not_imported,omitempty"`
 	// How to undo --migrate.
@@ -337,17 +339,18 @@ func (r *MCPManifest) Check(c *codec.Context) {
 
 // MCPRecipe: What to paste into one host's config.
 type MCPRecipe struct {
-	SchemaVersion string        `json:"schema_version"`
-	Host          vocab.MCPHost `json:"host"`
-	ConfigFormat  string        `json:"config_format"`
-	Server        MCPLaunch     `json:"server"`
-	SnippetText   string        `json:"snippet_text"`
-	TargetPaths   []string      `check:"default" json:"target_paths"`
+	SchemaVersion string             `json:"schema_version"`
+	Host          vocab.MCPHost      `json:"host"`
+	ConfigFormat  vocab.ConfigFormat `json:"config_format"`
+	Server        MCPLaunch          `json:"server"`
+	SnippetText   string             `json:"snippet_text"`
+	TargetPaths   []string           `check:"default" json:"target_paths"`
 }
 
 // Check implements codec.Record.
 func (r *MCPRecipe) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "omh_mcp_host_config_recipe/v1")
 	codec.OneOf(c, "host", r.Host, vocab.MCPHostValues)
+	codec.OneOf(c, "config_format", r.ConfigFormat, vocab.ConfigFormatValues)
 	c.Record("server", &r.Server)
 }

@@ -115,16 +115,16 @@ func (r *RecommendationOverrides) Check(c *codec.Context) {
 
 // ChainState: The order of models in effect for one kind of task.
 type ChainState struct {
-	Category vocab.ModelSlot `json:"category"`
-	// "default" or "override".
-	Origin    string        `json:"origin"`
-	Chain     []ModelChoice `check:"default" json:"chain"`
-	ChainText string        `json:"chain_text"`
+	Category  vocab.ModelSlot   `json:"category"`
+	Origin    vocab.ChainOrigin `json:"origin"`
+	Chain     []ModelChoice     `check:"default" json:"chain"`
+	ChainText string            `json:"chain_text"`
 }
 
 // Check implements codec.Record.
 func (r *ChainState) Check(c *codec.Context) {
 	codec.OneOf(c, "category", r.Category, vocab.ModelSlotValues)
+	codec.OneOf(c, "origin", r.Origin, vocab.ChainOriginValues)
 	c.List("chain", len(r.Chain), 0, 0, func(i int) { c.Record("", &r.Chain[i]) })
 }
 
@@ -150,7 +150,7 @@ type ModelPick struct {
 	SelectedModel           string                 `check:"default" json:"selected_model"`
 	SelectedReasoningEffort vocab.ReasoningEffort  `check:"default" json:"selected_reasoning_effort"`
 	ModelFamily             string                 `json:"model_family,omitzero"`
-	// Where the model came from: requested_model, role_chain or a chain's name.
+	// Where the model came from: a ModelSource, or the ModelSlot of a chain.
 	Provenance string `json:"provenance,omitzero"`
 	// The models that could serve, in order. omh never switches to one itself.
 	Chain []ModelChoice `check:"default" json:"chain"`
@@ -247,9 +247,8 @@ func (r *ModelAlias) Check(c *codec.Context) {}
 
 // ModelRoutingStatus: Four separate inputs to the choice of a model. None shows entitlement or use.
 type ModelRoutingStatus struct {
-	SchemaVersion string `json:"schema_version"`
-	// "ready", or "needs_confirmation" when no model is known to be active.
-	Status string `json:"status"`
+	SchemaVersion string               `json:"schema_version"`
+	Status        vocab.ModelReadiness `json:"status"`
 	// The models in Hermes' config, and those that the user's chains name with a provider.
 	Confirmed []string           `check:"default" json:"confirmed"`
 	Discovery []DiscoveredModels `check:"default" json:"discovery"`
@@ -263,6 +262,7 @@ type ModelRoutingStatus struct {
 // Check implements codec.Record.
 func (r *ModelRoutingStatus) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "model_routing_status/v1")
+	codec.OneOf(c, "status", r.Status, vocab.ModelReadinessValues)
 	c.List("discovery", len(r.Discovery), 0, 0, func(i int) { c.Record("", &r.Discovery[i]) })
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 	c.List("categories", len(r.Categories), 0, 0, func(i int) { c.Record("", &r.Categories[i]) })
@@ -292,9 +292,8 @@ func (r *ModelRoutingReset) Check(c *codec.Context) {
 
 // ModelActivation: The edit to Hermes' model aliases.
 type ModelActivation struct {
-	// "preview", "applied", "unchanged" or "needs_confirmation".
-	Status     string `json:"status"`
-	ConfigPath string `json:"config_path"`
+	Status     vocab.AliasStatus `json:"status"`
+	ConfigPath string            `json:"config_path"`
 	// What --model-config-digest takes.
 	ConfigDigest string       `json:"config_digest"`
 	Aliases      []ModelAlias `check:"default" json:"aliases"`
@@ -307,6 +306,7 @@ type ModelActivation struct {
 
 // Check implements codec.Record.
 func (r *ModelActivation) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.AliasStatusValues)
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
 	c.List("discovery", len(r.Discovery), 0, 0, func(i int) { c.Record("", &r.Discovery[i]) })
 }

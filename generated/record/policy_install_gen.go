@@ -9,8 +9,8 @@ import (
 
 // MCPHostConfig: Where an MCP host keeps its servers.
 type MCPHostConfig struct {
-	Host   vocab.MCPHost `json:"host"`
-	Format string        `json:"format"`
+	Host   vocab.MCPHost      `json:"host"`
+	Format vocab.ConfigFormat `json:"format"`
 	// The key that holds the servers by name.
 	ServersKey string `json:"servers_key"`
 	// The command and its arguments are one list.
@@ -28,7 +28,7 @@ type MCPHostConfig struct {
 // Check implements codec.Record.
 func (r *MCPHostConfig) Check(c *codec.Context) {
 	codec.OneOf(c, "host", r.Host, vocab.MCPHostValues)
-	c.Text("format", &r.Format, ID)
+	codec.OneOf(c, "format", r.Format, vocab.ConfigFormatValues)
 	c.Text("servers_key", &r.ServersKey, ID)
 	if r.FolderVariable != "" {
 		c.Text("folder_variable", &r.FolderVariable, ID)

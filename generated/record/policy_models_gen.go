@@ -11,14 +11,15 @@ import (
 type ShippedChain struct {
 	Slot vocab.ModelSlot `json:"slot"`
 	// The key that holds it in a document of recommendation overrides.
-	Section string        `json:"section"`
-	Aliases []string      `check:"default" json:"aliases"`
-	Chain   []ModelChoice `check:"default" json:"chain"`
+	Section vocab.ChainSection `json:"section"`
+	Aliases []string           `check:"default" json:"aliases"`
+	Chain   []ModelChoice      `check:"default" json:"chain"`
 }
 
 // Check implements codec.Record.
 func (r *ShippedChain) Check(c *codec.Context) {
 	codec.OneOf(c, "slot", r.Slot, vocab.ModelSlotValues)
+	codec.OneOf(c, "section", r.Section, vocab.ChainSectionValues)
 	c.List("chain", len(r.Chain), 0, 0, func(i int) { c.Record("", &r.Chain[i]) })
 }
 

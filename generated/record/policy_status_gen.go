@@ -7,18 +7,40 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// CapabilityGap: What to do about a capability that is not available.
-type CapabilityGap struct {
+// CapabilityRow: What a capability rests on, and what to do when it is not available. One with no
+// checks and no skills is read from omh's records.
+type CapabilityRow struct {
 	Name vocab.Capability `json:"name"`
 	Gap  vocab.GapKind    `json:"gap"`
 	Fix  string           `json:"fix"`
+	// The checks of doctor that must pass.
+	Checks []string `check:"default" json:"checks"`
+	// The skills that must be installed, and the toolsets of Hermes that they use.
+	Skills   []string `check:"default" json:"skills"`
+	Toolsets []string `check:"default" json:"toolsets"`
 }
 
 // Check implements codec.Record.
-func (r *CapabilityGap) Check(c *codec.Context) {
+func (r *CapabilityRow) Check(c *codec.Context) {
 	codec.OneOf(c, "name", r.Name, vocab.CapabilityValues)
 	codec.OneOf(c, "gap", r.Gap, vocab.GapKindValues)
 	c.Text("fix", &r.Fix, Summary)
+	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Text("", &r.Checks[i], ID) })
+	c.List("skills", len(r.Skills), 0, 0, func(i int) { c.Text("", &r.Skills[i], ID) })
+	c.List("toolsets", len(r.Toolsets), 0, 0, func(i int) { c.Text("", &r.Toolsets[i], ID) })
+}
+
+// NeededToolset: A toolset of Hermes that omh needs.
+type NeededToolset struct {
+	Name string `json:"name"`
+	// What is lost without it.
+	Loss string `json:"loss"`
+}
+
+// Check implements codec.Record.
+func (r *NeededToolset) Check(c *codec.Context) {
+	c.Text("name", &r.Name, ID)
+	c.Text("loss", &r.Loss, Summary)
 }
 
 // ParityAxis: A kind of feature, and the capabilities that provide it.
@@ -31,18 +53,6 @@ type ParityAxis struct {
 func (r *ParityAxis) Check(c *codec.Context) {
 	c.Text("id", &r.ID, ID)
 	c.List("needs", len(r.Needs), 0, 0, func(i int) { codec.OneOf(c, "", r.Needs[i], vocab.CapabilityValues) })
-}
-
-// CapabilitySkills: Skills that a capability needs.
-type CapabilitySkills struct {
-	Capability vocab.Capability `json:"capability"`
-	Names      []string         `check:"default" json:"names"`
-}
-
-// Check implements codec.Record.
-func (r *CapabilitySkills) Check(c *codec.Context) {
-	codec.OneOf(c, "capability", r.Capability, vocab.CapabilityValues)
-	c.List("names", len(r.Names), 0, 0, func(i int) { c.Text("", &r.Names[i], ID) })
 }
 
 // HermesFile: Something that Hermes keeps in its home.

@@ -27,6 +27,8 @@ type Settings struct {
 	RetentionDays int `check:"default" json:"retention_days"`
 	// Send the agent back once when it stops before a project's declared checks have passed.
 	VerifyBeforeFinish bool `check:"default" json:"verify_before_finish"`
+	// Show omh's verdict under the reply of each turn that changed code.
+	VerdictLine bool `check:"default" json:"verdict_line"`
 	// A file of organisation rules that narrow what a handoff may name.
 	OrgRuleSource string `check:"default" json:"org_rule_source"`
 	// The key that the organisation rules must be attested with.
@@ -67,4 +69,5 @@ func (r *Settings) SetDefaults() {
 	r.Language = vocab.LanguageEn
 	r.RetentionDays = 30
 	r.VerifyBeforeFinish = true
+	r.VerdictLine = true
 }

@@ -55,8 +55,8 @@ type HUDDisplay struct {
 // Check implements codec.Record.
 func (r *HUDDisplay) Check(c *codec.Context) {}
 
-// PluginStanding: The plugin in one Hermes home.
-type PluginStanding struct {
+// InstalledPlugin: The plugin in one Hermes home.
+type InstalledPlugin struct {
 	Status  vocab.PluginState `json:"status"`
 	Version string            `json:"version"`
 	Stale   bool              `json:"stale"`
@@ -65,7 +65,7 @@ type PluginStanding struct {
 }
 
 // Check implements codec.Record.
-func (r *PluginStanding) Check(c *codec.Context) {
+func (r *InstalledPlugin) Check(c *codec.Context) {
 	codec.OneOf(c, "status", r.Status, vocab.PluginStateValues)
 }
 
@@ -143,14 +143,14 @@ func (r *TokenFigures) Check(c *codec.Context) {
 
 // HUDTokens: The token figures that the caller supplied.
 type HUDTokens struct {
-	// reported or unobserved.
-	Status  string       `json:"status"`
-	Summary string       `json:"summary"`
-	Values  TokenFigures `json:"values"`
+	Status  vocab.TokenSource `json:"status"`
+	Summary string            `json:"summary"`
+	Values  TokenFigures      `json:"values"`
 }
 
 // Check implements codec.Record.
 func (r *HUDTokens) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.TokenSourceValues)
 	c.Record("values", &r.Values)
 }
 
@@ -176,13 +176,15 @@ type HUD struct {
 	Package        string          `json:"package"`
 	Preset         vocab.HUDPreset `json:"preset"`
 	Display        HUDDisplay      `json:"display"`
-	Plugin         PluginStanding  `json:"plugin"`
+	Plugin         InstalledPlugin `json:"plugin"`
 	TargetTopology TargetTopology  `json:"target_topology"`
 	Executor       HUDExecutor     `json:"executor"`
 	Runtime        HUDRuntime      `json:"runtime"`
 	Tokens         HUDTokens       `json:"tokens"`
 	Todo           TodoView        `json:"todo"`
 	Subagents      HUDDelegations  `json:"subagents"`
+	// On the caller's workspace.
+	Verdict *ChecksBrief `json:"verdict,omitzero"`
 	// What could not be read.
 	Warnings []string `check:"default" json:"warnings"`
 	// The display as it is printed; left out of JSON.
@@ -201,9 +203,12 @@ func (r *HUD) Check(c *codec.Context) {
 	c.Record("tokens", &r.Tokens)
 	c.Record("todo", &r.Todo)
 	c.Record("subagents", &r.Subagents)
+	if r.Verdict != nil {
+		c.Record("verdict", r.Verdict)
+	}
 }
 
-// ChecksBrief: What the recorded commands show about the caller's working tree, in brief.
+// ChecksBrief: The verdict on a workspace, in brief.
 type ChecksBrief struct {
 	State  vocab.VerifyState `json:"state"`
 	Basis  vocab.Basis       `check:"nonempty" json:"basis,omitzero"`

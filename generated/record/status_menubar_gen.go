@@ -9,16 +9,20 @@ import (
 
 // MenuRow: A row of a table, with left and right, or of the footer, with label and value.
 type MenuRow struct {
-	Kind   string `json:"kind,omitzero"`
-	Left   string `json:"left,omitzero"`
-	Right  string `json:"right,omitzero"`
-	Label  string `json:"label,omitzero"`
-	Value  string `json:"value,omitzero"`
-	Detail string `json:"detail,omitzero"`
+	Kind   vocab.MenuRowKind `check:"nonempty" json:"kind,omitzero"`
+	Left   string            `json:"left,omitzero"`
+	Right  string            `json:"right,omitzero"`
+	Label  string            `json:"label,omitzero"`
+	Value  string            `json:"value,omitzero"`
+	Detail string            `json:"detail,omitzero"`
 }
 
 // Check implements codec.Record.
-func (r *MenuRow) Check(c *codec.Context) {}
+func (r *MenuRow) Check(c *codec.Context) {
+	if r.Kind != "" {
+		codec.OneOf(c, "kind", r.Kind, vocab.MenuRowKindValues)
+	}
+}
 
 // MenuCard: One block of the menu.
 type MenuCard struct {
@@ -49,9 +53,10 @@ func (r *MenuDisplay) Check(c *codec.Context) {
 
 // MenuAgent: A Hermes agent or a coding executor. It has a process only if one was observed.
 type MenuAgent struct {
-	ID             string `json:"id"`
-	Kind           string `json:"kind"`
-	Name           string `json:"name"`
+	ID   string              `json:"id"`
+	Kind vocab.MenuAgentKind `json:"kind"`
+	Name string              `json:"name"`
+	// A TargetStatus, a run's LifecycleStatus, or the overlay's ProcessStatus.
 	Status         string `json:"status"`
 	StatusLabel    string `json:"status_label"`
 	StatusObserved bool   `json:"status_observed"`
@@ -59,25 +64,35 @@ type MenuAgent struct {
 	PIDObserved    bool   `json:"pid_observed"`
 	IsHermesAgent  bool   `json:"is_hermes_agent"`
 	// As configured, which does not show that a request used it.
-	Model  string `json:"model"`
-	Source string `json:"source"`
+	Model  string           `json:"model"`
+	Source vocab.MenuSource `json:"source"`
 }
 
 // Check implements codec.Record.
-func (r *MenuAgent) Check(c *codec.Context) {}
+func (r *MenuAgent) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.MenuAgentKindValues)
+	codec.OneOf(c, "source", r.Source, vocab.MenuSourceValues)
+}
 
 // CurrentExecutor: The executor of the latest run that has one.
 type CurrentExecutor struct {
-	Selected        bool   `json:"selected"`
-	RowID           string `check:"default" json:"row_id"`
-	RunID           string `check:"default" json:"run_id"`
-	ExecutorProfile string `check:"default" json:"executor_profile"`
-	Status          string `check:"default" json:"status"`
-	SelectionSource string `check:"default" json:"selection_source"`
+	Selected        bool                  `json:"selected"`
+	RowID           string                `check:"default" json:"row_id"`
+	RunID           string                `check:"default" json:"run_id"`
+	ExecutorProfile string                `check:"default" json:"executor_profile"`
+	Status          vocab.LifecycleStatus `check:"default" json:"status"`
+	SelectionSource vocab.MenuSource      `check:"default" json:"selection_source"`
 }
 
 // Check implements codec.Record.
-func (r *CurrentExecutor) Check(c *codec.Context) {}
+func (r *CurrentExecutor) Check(c *codec.Context) {
+	if r.Status != "" {
+		codec.OneOf(c, "status", r.Status, vocab.LifecycleStatusValues)
+	}
+	if r.SelectionSource != "" {
+		codec.OneOf(c, "selection_source", r.SelectionSource, vocab.MenuSourceValues)
+	}
+}
 
 // HermesSessions: The sessions in Hermes' state.db, apart from subagents and those archived or hidden.
 type HermesSessions struct {
@@ -193,18 +208,19 @@ func (r *ProcessOverlay) Check(c *codec.Context) {
 
 // OverlayOutcome: What became of an overlay.
 type OverlayOutcome struct {
-	// not_supplied, applied or expired.
-	Status               string   `json:"status"`
-	TTLSeconds           int      `json:"ttl_seconds"`
-	RestartWindowSeconds int      `json:"restart_window_seconds"`
-	Applied              []string `check:"default" json:"applied"`
-	Skipped              []string `check:"default" json:"skipped"`
+	Status               vocab.OverlayStatus `json:"status"`
+	TTLSeconds           int                 `json:"ttl_seconds"`
+	RestartWindowSeconds int                 `json:"restart_window_seconds"`
+	Applied              []string            `check:"default" json:"applied"`
+	Skipped              []string            `check:"default" json:"skipped"`
 	// Those of the skipped rows that name nothing in the menu.
 	Errors []string `check:"default" json:"errors"`
 }
 
 // Check implements codec.Record.
-func (r *OverlayOutcome) Check(c *codec.Context) {}
+func (r *OverlayOutcome) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.OverlayStatusValues)
+}
 
 // MenuSetting: A setting as the menu shows it.
 type MenuSetting struct {
@@ -246,7 +262,7 @@ type MenubarStatus struct {
 	ModelSettings                 MenuModels      `json:"model_settings"`
 	ProcessOverlay                OverlayOutcome  `json:"process_overlay"`
 	Settings                      MenuSettings    `json:"settings"`
-	// Of omh and of hermes. The latter is "unknown", since the menu never runs Hermes.
+	// Of omh and of hermes. Hermes' is read from its files, or is a NoVersion.
 	Versions map[string]string `check:"default" json:"versions"`
 	// The files whose change is worth a refresh.
 	WatchPaths []string `check:"default" json:"watch_paths"`

@@ -24,15 +24,15 @@ func (r *ProbedCapability) Check(c *codec.Context) {
 
 // ParityRow: One kind of feature that comparable tools have.
 type ParityRow struct {
-	ID string `json:"id"`
-	// available, partial or missing.
-	Status string `json:"status"`
+	ID     string             `json:"id"`
+	Status vocab.ParityStatus `json:"status"`
 	// The capabilities that it needs and lacks.
 	Lacking []vocab.Capability `check:"default" json:"lacking"`
 }
 
 // Check implements codec.Record.
 func (r *ParityRow) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.ParityStatusValues)
 	c.List("lacking", len(r.Lacking), 0, 0, func(i int) { codec.OneOf(c, "", r.Lacking[i], vocab.CapabilityValues) })
 }
 
@@ -88,7 +88,7 @@ type TeamSkill struct {
 // Check implements codec.Record.
 func (r *TeamSkill) Check(c *codec.Context) {}
 
-// TeamObservations: The rungs that runs and sessions were seen to pass.
+// TeamObservations: The kinds of event that recent runs have on record.
 type TeamObservations struct {
 	TargetsScanned int                  `json:"targets_scanned"`
 	ObservedEvents []vocab.RuntimeEvent `check:"default" json:"observed_events"`
@@ -105,6 +105,7 @@ func (r *TeamObservations) Check(c *codec.Context) {
 type TeamReadiness struct {
 	SchemaVersion       string            `json:"schema_version"`
 	Status              vocab.ProbeStatus `json:"status"`
+	Message             string            `json:"message"`
 	InstalledSkillCount int               `json:"installed_skill_count"`
 	SkillSurfaces       []TeamSkill       `check:"default" json:"skill_surfaces"`
 	// Left out of the probe, which reads no journal.
@@ -170,18 +171,18 @@ func (r *NativeSurface) Check(c *codec.Context) {
 
 // HermesReadiness: Whether a Hermes home has what omh needs.
 type HermesReadiness struct {
-	SchemaVersion string `json:"schema_version"`
-	// ready or needs_setup.
-	Status         string          `json:"status"`
-	OMHHome        string          `json:"omh_home"`
-	HermesHome     string          `json:"hermes_home"`
-	NativeSurfaces []NativeSurface `check:"default" json:"native_surfaces"`
-	NextActions    []RoadmapAction `check:"default" json:"next_actions"`
+	SchemaVersion  string                      `json:"schema_version"`
+	Status         vocab.HermesReadinessStatus `json:"status"`
+	OMHHome        string                      `json:"omh_home"`
+	HermesHome     string                      `json:"hermes_home"`
+	NativeSurfaces []NativeSurface             `check:"default" json:"native_surfaces"`
+	NextActions    []RoadmapAction             `check:"default" json:"next_actions"`
 }
 
 // Check implements codec.Record.
 func (r *HermesReadiness) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "hermes_agent_readiness/v1")
+	codec.OneOf(c, "status", r.Status, vocab.HermesReadinessStatusValues)
 	c.List("native_surfaces", len(r.NativeSurfaces), 0, 0, func(i int) { c.Record("", &r.NativeSurfaces[i]) })
 	c.List("next_actions", len(r.NextActions), 0, 0, func(i int) { c.Record("", &r.NextActions[i]) })
 }

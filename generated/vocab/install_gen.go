@@ -141,3 +141,30 @@ func (v MCPHost) Meaning() string {
 		return ""
 	}
 }
+
+// ConfigFormat: The syntax of a host's config.
+type ConfigFormat string
+
+// The members of ConfigFormat.
+const (
+	ConfigFormatJSON ConfigFormat = "json" // JSON, which may hold comments.
+	ConfigFormatToml ConfigFormat = "toml" // TOML.
+)
+
+// ConfigFormatValues lists the members in order.
+var ConfigFormatValues = []ConfigFormat{
+	ConfigFormatJSON,
+	ConfigFormatToml,
+}
+
+// Meaning returns what the member means.
+func (v ConfigFormat) Meaning() string {
+	switch v {
+	case ConfigFormatJSON:
+		return "JSON, which may hold comments."
+	case ConfigFormatToml:
+		return "TOML."
+	default:
+		return ""
+	}
+}

@@ -284,3 +284,154 @@ func (v DiscoveryState) Meaning() string {
 		return ""
 	}
 }
+
+// ChainSection: The key that holds a chain in a document of recommendation overrides.
+type ChainSection string
+
+// The members of ChainSection.
+const (
+	ChainSectionCategories       ChainSection = "categories"        // Kinds of task.
+	ChainSectionRoleSuggestions  ChainSection = "role_suggestions"  // Roles.
+	ChainSectionDomainAffinities ChainSection = "domain_affinities" // Domains.
+	ChainSectionLastResort       ChainSection = "last_resort"       // The chain that follows all others.
+)
+
+// ChainSectionValues lists the members in order.
+var ChainSectionValues = []ChainSection{
+	ChainSectionCategories,
+	ChainSectionRoleSuggestions,
+	ChainSectionDomainAffinities,
+	ChainSectionLastResort,
+}
+
+// Meaning returns what the member means.
+func (v ChainSection) Meaning() string {
+	switch v {
+	case ChainSectionCategories:
+		return "Kinds of task."
+	case ChainSectionRoleSuggestions:
+		return "Roles."
+	case ChainSectionDomainAffinities:
+		return "Domains."
+	case ChainSectionLastResort:
+		return "The chain that follows all others."
+	default:
+		return ""
+	}
+}
+
+// ChainOrigin: Whose order of models is in effect.
+type ChainOrigin string
+
+// The members of ChainOrigin.
+const (
+	ChainOriginDefault  ChainOrigin = "default"  // The shipped one.
+	ChainOriginOverride ChainOrigin = "override" // The user's.
+)
+
+// ChainOriginValues lists the members in order.
+var ChainOriginValues = []ChainOrigin{
+	ChainOriginDefault,
+	ChainOriginOverride,
+}
+
+// Meaning returns what the member means.
+func (v ChainOrigin) Meaning() string {
+	switch v {
+	case ChainOriginDefault:
+		return "The shipped one."
+	case ChainOriginOverride:
+		return "The user's."
+	default:
+		return ""
+	}
+}
+
+// ModelSource: Where a chosen model came from, if not from the chain for a kind of task.
+type ModelSource string
+
+// The members of ModelSource.
+const (
+	ModelSourceRequestedModel ModelSource = "requested_model" // The caller named it.
+	ModelSourceRoleChain      ModelSource = "role_chain"      // The executor's own order for the role.
+)
+
+// ModelSourceValues lists the members in order.
+var ModelSourceValues = []ModelSource{
+	ModelSourceRequestedModel,
+	ModelSourceRoleChain,
+}
+
+// Meaning returns what the member means.
+func (v ModelSource) Meaning() string {
+	switch v {
+	case ModelSourceRequestedModel:
+		return "The caller named it."
+	case ModelSourceRoleChain:
+		return "The executor's own order for the role."
+	default:
+		return ""
+	}
+}
+
+// ModelReadiness: Whether omh knows of a model that the user can use.
+type ModelReadiness string
+
+// The members of ModelReadiness.
+const (
+	ModelReadinessReady             ModelReadiness = "ready"              // It does.
+	ModelReadinessNeedsConfirmation ModelReadiness = "needs_confirmation" // It does not.
+)
+
+// ModelReadinessValues lists the members in order.
+var ModelReadinessValues = []ModelReadiness{
+	ModelReadinessReady,
+	ModelReadinessNeedsConfirmation,
+}
+
+// Meaning returns what the member means.
+func (v ModelReadiness) Meaning() string {
+	switch v {
+	case ModelReadinessReady:
+		return "It does."
+	case ModelReadinessNeedsConfirmation:
+		return "It does not."
+	default:
+		return ""
+	}
+}
+
+// AliasStatus: What became of the edit to Hermes' model aliases.
+type AliasStatus string
+
+// The members of AliasStatus.
+const (
+	AliasStatusPreview           AliasStatus = "preview"            // It was only shown.
+	AliasStatusApplied           AliasStatus = "applied"            // It was made.
+	AliasStatusUnchanged         AliasStatus = "unchanged"          // The aliases were set already.
+	AliasStatusNeedsConfirmation AliasStatus = "needs_confirmation" // No recommended model is known to be active, so there is no edit.
+)
+
+// AliasStatusValues lists the members in order.
+var AliasStatusValues = []AliasStatus{
+	AliasStatusPreview,
+	AliasStatusApplied,
+	AliasStatusUnchanged,
+	AliasStatusNeedsConfirmation,
+}
+
+// Meaning returns what the member means.
+func (v AliasStatus) Meaning() string {
+	switch v {
+	case AliasStatusPreview:
+		return "It was only shown."
+	case AliasStatusApplied:
+		return "It was made."
+	case AliasStatusUnchanged:
+		return "The aliases were set already."
+	case AliasStatusNeedsConfirmation:
+		return "No recommended model is known to be active, so there is no edit."
+	default:
+		return ""
+	}
+}

@@ -51,9 +51,11 @@ const (
 	CapabilityWrapperMetadata       Capability = "wrapper_metadata"        // A run is on record.
 	CapabilityTargetRegistry        Capability = "target_registry"         // This Hermes home is a known target.
 	CapabilityTargetTopology        Capability = "target_topology"         // The number of agents is known.
-	CapabilityTeamWorkerReadiness   Capability = "team_worker_readiness"   // The skills for leading workers are installed.
-	CapabilityLoopWorkflow          Capability = "loop_workflow"           // The skill for loops is installed.
+	CapabilityTeamWorkerReadiness   Capability = "team_worker_readiness"   // Hermes has the skills and tools for leading workers.
+	CapabilityLoopWorkflow          Capability = "loop_workflow"           // Hermes has the skill for loops.
 	CapabilityWorktreeCreator       Capability = "worktree_creator"        // git is on PATH.
+	CapabilityHomeWritable          Capability = "home_writable"           // omh can write its records.
+	CapabilityHermesProgram         Capability = "hermes_program"          // Hermes is installed, or has run in this home.
 )
 
 // CapabilityValues lists the members in order.
@@ -74,6 +76,8 @@ var CapabilityValues = []Capability{
 	CapabilityTeamWorkerReadiness,
 	CapabilityLoopWorkflow,
 	CapabilityWorktreeCreator,
+	CapabilityHomeWritable,
+	CapabilityHermesProgram,
 }
 
 // Meaning returns what the member means.
@@ -106,11 +110,15 @@ func (v Capability) Meaning() string {
 	case CapabilityTargetTopology:
 		return "The number of agents is known."
 	case CapabilityTeamWorkerReadiness:
-		return "The skills for leading workers are installed."
+		return "Hermes has the skills and tools for leading workers."
 	case CapabilityLoopWorkflow:
-		return "The skill for loops is installed."
+		return "Hermes has the skill for loops."
 	case CapabilityWorktreeCreator:
 		return "git is on PATH."
+	case CapabilityHomeWritable:
+		return "omh can write its records."
+	case CapabilityHermesProgram:
+		return "Hermes is installed, or has run in this home."
 	default:
 		return ""
 	}

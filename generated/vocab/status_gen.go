@@ -7,7 +7,7 @@ type HUDPreset string
 
 // The members of HUDPreset.
 const (
-	HUDPresetMinimal HUDPreset = "minimal" // The version and the state of the latest run.
+	HUDPresetMinimal HUDPreset = "minimal" // The version, the verdict and the state of the latest run.
 	HUDPresetFocused HUDPreset = "focused" // Also the plugin, the targets, the coding agent and the checklist's progress.
 	HUDPresetFull    HUDPreset = "full"    // Also the recent runs and the checklist's items.
 )
@@ -23,7 +23,7 @@ var HUDPresetValues = []HUDPreset{
 func (v HUDPreset) Meaning() string {
 	switch v {
 	case HUDPresetMinimal:
-		return "The version and the state of the latest run."
+		return "The version, the verdict and the state of the latest run."
 	case HUDPresetFocused:
 		return "Also the plugin, the targets, the coding agent and the checklist's progress."
 	case HUDPresetFull:
@@ -63,6 +63,33 @@ func (v PluginState) Meaning() string {
 		return "It is installed, and Hermes' config does not enable it."
 	case PluginStateMissing:
 		return "It is not installed."
+	default:
+		return ""
+	}
+}
+
+// TokenSource: Where the HUD's token figures come from.
+type TokenSource string
+
+// The members of TokenSource.
+const (
+	TokenSourceReported   TokenSource = "reported"   // The caller supplied them.
+	TokenSourceUnobserved TokenSource = "unobserved" // There are none.
+)
+
+// TokenSourceValues lists the members in order.
+var TokenSourceValues = []TokenSource{
+	TokenSourceReported,
+	TokenSourceUnobserved,
+}
+
+// Meaning returns what the member means.
+func (v TokenSource) Meaning() string {
+	switch v {
+	case TokenSourceReported:
+		return "The caller supplied them."
+	case TokenSourceUnobserved:
+		return "There are none."
 	default:
 		return ""
 	}

@@ -38,6 +38,7 @@ const (
 	MenuGapStateDbUnreadable MenuGap = "state_db_unreadable" // Hermes' state.db cannot be read.
 	MenuGapConfigMissing     MenuGap = "config_missing"      // Hermes has no config.yaml.
 	MenuGapConfigUnreadable  MenuGap = "config_unreadable"   // Hermes' config.yaml cannot be read.
+	MenuGapNotRequested      MenuGap = "not_requested"       // No scan of the processes was asked for.
 )
 
 // MenuGapValues lists the members in order.
@@ -46,6 +47,7 @@ var MenuGapValues = []MenuGap{
 	MenuGapStateDbUnreadable,
 	MenuGapConfigMissing,
 	MenuGapConfigUnreadable,
+	MenuGapNotRequested,
 }
 
 // Meaning returns what the member means.
@@ -59,6 +61,174 @@ func (v MenuGap) Meaning() string {
 		return "Hermes has no config.yaml."
 	case MenuGapConfigUnreadable:
 		return "Hermes' config.yaml cannot be read."
+	case MenuGapNotRequested:
+		return "No scan of the processes was asked for."
+	default:
+		return ""
+	}
+}
+
+// MenuRowKind: How a row of the menu is drawn.
+type MenuRowKind string
+
+// The members of MenuRowKind.
+const (
+	MenuRowKindTableRow MenuRowKind = "table_row" // As two columns.
+)
+
+// MenuRowKindValues lists the members in order.
+var MenuRowKindValues = []MenuRowKind{
+	MenuRowKindTableRow,
+}
+
+// Meaning returns what the member means.
+func (v MenuRowKind) Meaning() string {
+	switch v {
+	case MenuRowKindTableRow:
+		return "As two columns."
+	default:
+		return ""
+	}
+}
+
+// MenuAgentKind: What a row of agents stands for.
+type MenuAgentKind string
+
+// The members of MenuAgentKind.
+const (
+	MenuAgentKindHermesAgent            MenuAgentKind = "hermes_agent"             // A Hermes agent.
+	MenuAgentKindExternalCodingExecutor MenuAgentKind = "external_coding_executor" // The executor of a run.
+)
+
+// MenuAgentKindValues lists the members in order.
+var MenuAgentKindValues = []MenuAgentKind{
+	MenuAgentKindHermesAgent,
+	MenuAgentKindExternalCodingExecutor,
+}
+
+// Meaning returns what the member means.
+func (v MenuAgentKind) Meaning() string {
+	switch v {
+	case MenuAgentKindHermesAgent:
+		return "A Hermes agent."
+	case MenuAgentKindExternalCodingExecutor:
+		return "The executor of a run."
+	default:
+		return ""
+	}
+}
+
+// MenuSource: Where the menu has a row from.
+type MenuSource string
+
+// The members of MenuSource.
+const (
+	MenuSourceTargetRegistry MenuSource = "target_registry" // The known Hermes homes.
+	MenuSourceRuntime        MenuSource = "runtime"         // A run's journal.
+	MenuSourceLatestRun      MenuSource = "latest_run"      // The latest run that has a handoff.
+	MenuSourceProcessOverlay MenuSource = "process_overlay" // The caller's overlay.
+)
+
+// MenuSourceValues lists the members in order.
+var MenuSourceValues = []MenuSource{
+	MenuSourceTargetRegistry,
+	MenuSourceRuntime,
+	MenuSourceLatestRun,
+	MenuSourceProcessOverlay,
+}
+
+// Meaning returns what the member means.
+func (v MenuSource) Meaning() string {
+	switch v {
+	case MenuSourceTargetRegistry:
+		return "The known Hermes homes."
+	case MenuSourceRuntime:
+		return "A run's journal."
+	case MenuSourceLatestRun:
+		return "The latest run that has a handoff."
+	case MenuSourceProcessOverlay:
+		return "The caller's overlay."
+	default:
+		return ""
+	}
+}
+
+// TargetStatus: The status of a Hermes agent whose process was not observed.
+type TargetStatus string
+
+// The members of TargetStatus.
+const (
+	TargetStatusConfigured TargetStatus = "configured" // It is set up, and may or may not be running.
+)
+
+// TargetStatusValues lists the members in order.
+var TargetStatusValues = []TargetStatus{
+	TargetStatusConfigured,
+}
+
+// Meaning returns what the member means.
+func (v TargetStatus) Meaning() string {
+	switch v {
+	case TargetStatusConfigured:
+		return "It is set up, and may or may not be running."
+	default:
+		return ""
+	}
+}
+
+// OverlayStatus: What became of an overlay.
+type OverlayStatus string
+
+// The members of OverlayStatus.
+const (
+	OverlayStatusNotSupplied OverlayStatus = "not_supplied" // There was none.
+	OverlayStatusApplied     OverlayStatus = "applied"      // It was used.
+	OverlayStatusExpired     OverlayStatus = "expired"      // It was too old to use.
+)
+
+// OverlayStatusValues lists the members in order.
+var OverlayStatusValues = []OverlayStatus{
+	OverlayStatusNotSupplied,
+	OverlayStatusApplied,
+	OverlayStatusExpired,
+}
+
+// Meaning returns what the member means.
+func (v OverlayStatus) Meaning() string {
+	switch v {
+	case OverlayStatusNotSupplied:
+		return "There was none."
+	case OverlayStatusApplied:
+		return "It was used."
+	case OverlayStatusExpired:
+		return "It was too old to use."
+	default:
+		return ""
+	}
+}
+
+// NoVersion: What the menu says in place of Hermes' version.
+type NoVersion string
+
+// The members of NoVersion.
+const (
+	NoVersionNotFound NoVersion = "not_found" // Hermes was not found.
+	NoVersionUnknown  NoVersion = "unknown"   // Hermes was found, and its files name no version.
+)
+
+// NoVersionValues lists the members in order.
+var NoVersionValues = []NoVersion{
+	NoVersionNotFound,
+	NoVersionUnknown,
+}
+
+// Meaning returns what the member means.
+func (v NoVersion) Meaning() string {
+	switch v {
+	case NoVersionNotFound:
+		return "Hermes was not found."
+	case NoVersionUnknown:
+		return "Hermes was found, and its files name no version."
 	default:
 		return ""
 	}

@@ -36,3 +36,65 @@ func (v ProbeStatus) Meaning() string {
 		return ""
 	}
 }
+
+// ParityStatus: How much of what a feature needs is available.
+type ParityStatus string
+
+// The members of ParityStatus.
+const (
+	ParityStatusAvailable ParityStatus = "available" // All of it.
+	ParityStatusPartial   ParityStatus = "partial"   // Some of it.
+	ParityStatusMissing   ParityStatus = "missing"   // None of it.
+)
+
+// ParityStatusValues lists the members in order.
+var ParityStatusValues = []ParityStatus{
+	ParityStatusAvailable,
+	ParityStatusPartial,
+	ParityStatusMissing,
+}
+
+// Meaning returns what the member means.
+func (v ParityStatus) Meaning() string {
+	switch v {
+	case ParityStatusAvailable:
+		return "All of it."
+	case ParityStatusPartial:
+		return "Some of it."
+	case ParityStatusMissing:
+		return "None of it."
+	default:
+		return ""
+	}
+}
+
+// HermesReadinessStatus: Whether omh can work in a Hermes home.
+type HermesReadinessStatus string
+
+// The members of HermesReadinessStatus.
+const (
+	HermesReadinessStatusReady         HermesReadinessStatus = "ready"          // Hermes was found, and omh is set up in it.
+	HermesReadinessStatusNeedsSetup    HermesReadinessStatus = "needs_setup"    // Setup is incomplete.
+	HermesReadinessStatusHermesMissing HermesReadinessStatus = "hermes_missing" // omh is set up, but Hermes was not found and has never run in this home.
+)
+
+// HermesReadinessStatusValues lists the members in order.
+var HermesReadinessStatusValues = []HermesReadinessStatus{
+	HermesReadinessStatusReady,
+	HermesReadinessStatusNeedsSetup,
+	HermesReadinessStatusHermesMissing,
+}
+
+// Meaning returns what the member means.
+func (v HermesReadinessStatus) Meaning() string {
+	switch v {
+	case HermesReadinessStatusReady:
+		return "Hermes was found, and omh is set up in it."
+	case HermesReadinessStatusNeedsSetup:
+		return "Setup is incomplete."
+	case HermesReadinessStatusHermesMissing:
+		return "omh is set up, but Hermes was not found and has never run in this home."
+	default:
+		return ""
+	}
+}

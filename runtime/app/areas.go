@@ -4,9 +4,9 @@ import (
 	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
 	"omh/runtime/core/handoff"
+	"omh/runtime/core/health"
 	"omh/runtime/core/hosts"
 	"omh/runtime/core/memory"
-	"omh/runtime/core/models"
 	"omh/runtime/core/plan"
 	"omh/runtime/core/retention"
 	"omh/runtime/feature/chat"
@@ -18,6 +18,7 @@ import (
 	"omh/runtime/feature/install"
 	"omh/runtime/feature/learning"
 	"omh/runtime/feature/loop"
+	"omh/runtime/feature/models"
 	"omh/runtime/feature/route"
 	"omh/runtime/feature/safety"
 	"omh/runtime/feature/schema"
@@ -58,7 +59,7 @@ func (areas) Hostevents() op.HosteventsHandler { return hostevents.Area{} }
 
 // Install is given the doctor checks of the other areas.
 func (areas) Install() op.InstallHandler {
-	return install.Area{Checkers: []install.Checker{status.Checks, evidence.Health, models.Health}}
+	return install.Area{Checkers: []health.Checker{evidence.Health, models.Health}}
 }
 
 func (areas) Learning() op.LearningHandler { return learning.Area{} }

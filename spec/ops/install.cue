@@ -4,7 +4,7 @@ package spec
 #InstallMode: {
 	// Show what would change, and change nothing.
 	dry_run: bool | *false
-	// Back up edited files that are in the way, instead of stopping.
+	// Back up edited files, and put omh's own in their place.
 	force: bool | *false
 }
 
@@ -16,10 +16,12 @@ package spec
 	full: bool | *false
 }
 
+_oneProfile: at_most_one: ["core", "full"]
+
 _installView: {
 	title: "{operator_summary}"
 	facts: ["backup_dir", "way_back"]
-	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "kept_paths"}, {rows: "warnings"},
+	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "carried_edits"}, {rows: "kept_paths"}, {rows: "warnings"},
 		{rows: "model_activation.aliases", columns: ["alias", "model"]}, {rows: "model_activation.collisions"}]
 	next: "next_action"
 }
@@ -70,6 +72,7 @@ ops: setup: {
 		mcp_command?: #Path
 		#ModelSetupArgs
 	}
+	flags: [_oneProfile, {flag: "interactive", excludes: ["yes", "no_interactive"]}, {together: ["apply_model_config", "model_config_digest"]}]
 	view: _installView
 	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"]
 }
@@ -82,6 +85,7 @@ ops: install: {
 		#InstallMode
 		#SkillProfileChoice
 	}
+	flags: [_oneProfile]
 	view: _installView
 	examples: ["omh install"]
 }
@@ -100,13 +104,14 @@ ops: apply: {
 
 ops: update: {
 	summary: "Bring the installed skills and plugin to this version of omh"
-	doc:     "Update downloads nothing and edits no config. It stops at a file that someone has edited."
+	doc:     "Update downloads nothing and edits no config. It keeps your edits to skills, and stops at one that does not merge."
 	effect:  "write"
 	result:  "InstallReport"
 	#args: {
 		#InstallMode
 		#SkillProfileChoice
 	}
+	flags: [_oneProfile]
 	view: _installView
 	examples: ["omh update", "omh update --force"]
 }
@@ -152,22 +157,23 @@ ops: snippet: {
 
 ops: uninstall: {
 	summary: "Undo setup in every home that it changed"
-	doc:     "Your records, settings and edited files stay unless --purge is given."
+	doc:     "Your records and settings stay unless --purge is given. Unsaved work, and files that omh did not make, always stay."
 	effect:  "write"
 	result:  "InstallReport"
 	#args: {
 		#InstallMode
 		// Only take omh out of the configs.
 		registration_only: bool | *false
-		// Remove the installed files too, as is the default; refuses --registration-only.
+		// Remove the installed files too, as is the default.
 		remove_files: bool | *false
-		// Delete the omh home as well, with every record and edited file in it.
+		// Delete omh's records and settings as well.
 		purge: bool | *false
 		// The same as --purge.
 		all: bool | *false
 		// Keep the copy of omh in the omh home.
 		keep_command: bool | *false
 	}
+	flags: [{flag: "registration_only", excludes: ["purge", "all", "remove_files", "force"]}]
 	view: _installView
 	examples: ["omh uninstall --dry-run"]
 }

@@ -45,6 +45,7 @@ ops: "model-chains set": {
 		// Go back to the shipped order.
 		clear: bool | *false
 	}
+	flags: [{at_most_one: ["chain", "clear"]}]
 	view: _chainsView
 	examples: ["omh model-chains set quick ollama/qwen3:8b, kimi-k3:low"]
 }

@@ -23,11 +23,13 @@ ops: "settings set": {
 		retention_days?: int & >=1 & <=limits.RetentionDays.value
 		// Whether to send the agent back when it stops before the declared checks have passed.
 		verify_before_finish?: enum.Switch
+		// Whether to show omh's verdict under the reply of each turn that changed code.
+		verdict_line?: enum.Switch
 		// A file of organisation rules, or "none".
 		org_rule_source?: #Path
 		// The key that those rules must be attested with, or "none".
 		attestation_key_path?: #Path
 	}
-	view: facts: ["retention_days", "verify_before_finish", "org_rule_source", "attestation_key_path"]
+	view: facts: ["retention_days", "verify_before_finish", "verdict_line", "org_rule_source", "attestation_key_path"]
 	examples: ["omh settings set --retention-days 90"]
 }

@@ -24,6 +24,7 @@ ops: hud: {
 		// The seconds between looks; 2 unless given.
 		interval?: number & >=0 & <=3600 @cli(only)
 	}
+	flags: [{flag: "interval", needs: ["watch"]}]
 	view: text: "text"
 	examples: ["omh hud", "omh hud --preset full"]
 }
@@ -87,9 +88,10 @@ ops: "runtime team-readiness": {
 		// Read them all.
 		all: bool | *false
 	}
+	flags: [{at_most_one: ["all", "limit"]}]
 	view: {
 		title: "Team work: {status}"
-		facts: ["observed_runtime.targets_scanned", "observed_runtime.observed_events", "observed_runtime.errors"]
+		facts: ["message", "observed_runtime.targets_scanned", "observed_runtime.observed_events", "observed_runtime.errors"]
 		tables: [{rows: "skill_surfaces", columns: ["name", "installed_for_hermes"]}]
 		next: "next_action"
 	}

@@ -30,6 +30,7 @@ ops: "runtime todo set": {
 		items_json?: string
 		#TodoOwner
 	}
+	flags: [{exactly_one: ["items", "items_json"]}]
 	view: _todoView
 	examples: ["omh runtime todo set --title Release --item Test --item Tag"]
 }

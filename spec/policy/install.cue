@@ -3,7 +3,7 @@ package spec
 // Where an MCP host keeps its servers.
 #MCPHostConfig: {
 	host!:   enum.MCPHost
-	format!: #ID
+	format!: enum.ConfigFormat
 	// The key that holds the servers by name.
 	servers_key!: #ID
 	// The command and its arguments are one list.
@@ -21,6 +21,7 @@ package spec
 tables: MCPHostConfigs: {
 	doc: "The config file of each MCP host."
 	row: "MCPHostConfig"
+	key: "host"
 	rows: [
 		{host: "generic", format: "json", servers_key: "mcpServers"},
 		{
@@ -71,4 +72,9 @@ wordlists: UnscannedFolders: {
 wordlists: SkillSupportFolders: {
 	doc: "The folders of a skill in which Hermes looks for no further skill."
 	words: ["references", "templates", "assets", "scripts"]
+}
+
+wordlists: UnlistedHomeFolders: {
+	doc: "The folders that omh makes in its home and no store names. A purge deletes them."
+	words: ["cache"]
 }

@@ -10,7 +10,7 @@ limits: {
 #ShippedChain: {
 	slot!: enum.ModelSlot
 	// The key that holds it in a document of recommendation overrides.
-	section!: string
+	section!: enum.ChainSection
 	aliases: [...string]
 	chain: [...#ModelChoice]
 }
@@ -47,6 +47,7 @@ _shippedChains: {
 tables: ShippedChains: {
 	doc: "The order of models for each kind of task. It is editorial, and not a benchmark."
 	row: "ShippedChain"
+	key: "slot"
 	rows: [for name, _ in vocab.ModelSlot.members let entry = _shippedChains[name] {
 		slot:    name
 		section: entry.section
@@ -71,6 +72,7 @@ _claudeChain: [{model: _fable}, {model: "opus"}, {model: "sonnet"}]
 tables: RoleChains: {
 	doc: "The models for each role."
 	row: "RoleChain"
+	key: "role"
 	rows: [
 		{
 			role: "brain", slot: "ultrabrain"

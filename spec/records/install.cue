@@ -21,6 +21,8 @@ package spec
 	backup_dir?: string
 	// The user's files that stay.
 	kept_paths: [...string]
+	// The skills' files whose edits by the user or the agent are kept.
+	carried_edits?: [...string]
 	// What --migrate left with the old home.
 	not_imported?: [...string]
 	// How to undo --migrate.
@@ -199,7 +201,7 @@ package spec
 #MCPRecipe: {
 	schema_version!: "omh_mcp_host_config_recipe/v1"
 	host!:           enum.MCPHost
-	config_format!:  string
+	config_format!:  enum.ConfigFormat
 	server!:         #MCPLaunch
 	snippet_text!:   string
 	target_paths: [...string]

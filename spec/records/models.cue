@@ -57,8 +57,7 @@ stores: ChainOverrides: {
 // The order of models in effect for one kind of task.
 #ChainState: {
 	category!: enum.ModelSlot
-	// "default" or "override".
-	origin!: string
+	origin!: enum.ChainOrigin
 	chain: [...#ModelChoice]
 	chain_text!: string
 }
@@ -79,7 +78,7 @@ stores: ChainOverrides: {
 	selected_model:            string | *""
 	selected_reasoning_effort: enum.ReasoningEffort | *""
 	model_family?:             string
-	// Where the model came from: requested_model, role_chain or a chain's name.
+	// Where the model came from: a ModelSource, or the ModelSlot of a chain.
 	provenance?: string
 	// The models that could serve, in order. omh never switches to one itself.
 	chain: [...#ModelChoice]
@@ -135,8 +134,7 @@ stores: OwnerChoices: {
 // Four separate inputs to the choice of a model. None shows entitlement or use.
 #ModelRoutingStatus: {
 	schema_version!: "model_routing_status/v1"
-	// "ready", or "needs_confirmation" when no model is known to be active.
-	status!: string
+	status!: enum.ModelReadiness
 	// The models in Hermes' config, and those that the user's chains name with a provider.
 	confirmed: [...string]
 	discovery: [...#DiscoveredModels]
@@ -159,8 +157,7 @@ stores: OwnerChoices: {
 
 // The edit to Hermes' model aliases.
 #ModelActivation: {
-	// "preview", "applied", "unchanged" or "needs_confirmation".
-	status!:      string
+	status!:      enum.AliasStatus
 	config_path!: string
 	// What --model-config-digest takes.
 	config_digest!: string

@@ -20,6 +20,8 @@ package spec
 	retention_days: int & >=1 & <=limits.RetentionDays.value | *30
 	// Send the agent back once when it stops before a project's declared checks have passed.
 	verify_before_finish: bool | *true
+	// Show omh's verdict under the reply of each turn that changed code.
+	verdict_line: bool | *true
 	// A file of organisation rules that narrow what a handoff may name.
 	org_rule_source: #Path | *""
 	// The key that the organisation rules must be attested with.

@@ -3,7 +3,7 @@ package spec
 vocab: HUDPreset: {
 	doc: "How much the HUD shows."
 	members: {
-		minimal: "The version and the state of the latest run."
+		minimal: "The version, the verdict and the state of the latest run."
 		focused: "Also the plugin, the targets, the coding agent and the checklist's progress."
 		full:    "Also the recent runs and the checklist's items."
 	}
@@ -42,7 +42,7 @@ limits: CachedRuns: {doc: "How many of the latest runs are found without listing
 }
 
 // The plugin in one Hermes home.
-#PluginStanding: {
+#InstalledPlugin: {
 	status!:  enum.PluginState
 	version!: string
 	stale!:   bool
@@ -83,10 +83,14 @@ limits: CachedRuns: {doc: "How many of the latest runs are found without listing
 	context_remaining_percent?: number & >=0 & <=100
 }
 
+vocab: TokenSource: {
+	doc: "Where the HUD's token figures come from."
+	members: {reported: "The caller supplied them.", unobserved: "There are none."}
+}
+
 // The token figures that the caller supplied.
 #HUDTokens: {
-	// reported or unobserved.
-	status!:  string
+	status!:  enum.TokenSource
 	summary!: string
 	values!:  #TokenFigures
 }
@@ -108,20 +112,22 @@ limits: CachedRuns: {doc: "How many of the latest runs are found without listing
 	package!:         string
 	preset!:          enum.HUDPreset
 	display!:         #HUDDisplay
-	plugin!:          #PluginStanding
+	plugin!:          #InstalledPlugin
 	target_topology!: #TargetTopology
 	executor!:        #HUDExecutor
 	runtime!:         #HUDRuntime
 	tokens!:          #HUDTokens
 	todo!:            #TodoView
 	subagents!:       #HUDDelegations
+	// On the caller's workspace.
+	verdict?: #ChecksBrief
 	// What could not be read.
 	warnings: [...string]
 	// The display as it is printed; left out of JSON.
 	text?: string
 }
 
-// What the recorded commands show about the caller's working tree, in brief.
+// The verdict on a workspace, in brief.
 #ChecksBrief: {
 	state!:  enum.VerifyState
 	basis?:  enum.Basis

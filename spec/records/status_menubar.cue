@@ -14,7 +14,43 @@ vocab: MenuGap: {
 		state_db_unreadable: "Hermes' state.db cannot be read."
 		config_missing:      "Hermes has no config.yaml."
 		config_unreadable:   "Hermes' config.yaml cannot be read."
+		not_requested:       "No scan of the processes was asked for."
 	}
+}
+
+vocab: MenuRowKind: {
+	doc: "How a row of the menu is drawn."
+	members: table_row: "As two columns."
+}
+
+vocab: MenuAgentKind: {
+	doc: "What a row of agents stands for."
+	members: {hermes_agent: "A Hermes agent.", external_coding_executor: "The executor of a run."}
+}
+
+vocab: MenuSource: {
+	doc: "Where the menu has a row from."
+	members: {
+		target_registry: "The known Hermes homes."
+		runtime:         "A run's journal."
+		latest_run:      "The latest run that has a handoff."
+		process_overlay: "The caller's overlay."
+	}
+}
+
+vocab: TargetStatus: {
+	doc: "The status of a Hermes agent whose process was not observed."
+	members: configured: "It is set up, and may or may not be running."
+}
+
+vocab: OverlayStatus: {
+	doc: "What became of an overlay."
+	members: {not_supplied: "There was none.", applied: "It was used.", expired: "It was too old to use."}
+}
+
+vocab: NoVersion: {
+	doc: "What the menu says in place of Hermes' version."
+	members: {not_found: "Hermes was not found.", unknown: "Hermes was found, and its files name no version."}
 }
 
 vocab: ProcessStatus: {
@@ -24,7 +60,7 @@ vocab: ProcessStatus: {
 
 // A row of a table, with left and right, or of the footer, with label and value.
 #MenuRow: {
-	kind?:   string
+	kind?:   enum.MenuRowKind
 	left?:   string
 	right?:  string
 	label?:  string
@@ -52,8 +88,9 @@ vocab: ProcessStatus: {
 // A Hermes agent or a coding executor. It has a process only if one was observed.
 #MenuAgent: {
 	id!:              string
-	kind!:            string
+	kind!:            enum.MenuAgentKind
 	name!:            string
+	// A TargetStatus, a run's LifecycleStatus, or the overlay's ProcessStatus.
 	status!:          string
 	status_label!:    string
 	status_observed!: bool
@@ -62,7 +99,7 @@ vocab: ProcessStatus: {
 	is_hermes_agent!: bool
 	// As configured, which does not show that a request used it.
 	model!:  string
-	source!: string
+	source!: enum.MenuSource
 }
 
 // The executor of the latest run that has one.
@@ -71,8 +108,8 @@ vocab: ProcessStatus: {
 	row_id:           string | *""
 	run_id:           string | *""
 	executor_profile: string | *""
-	status:           string | *""
-	selection_source: string | *""
+	status:           enum.LifecycleStatus | *""
+	selection_source: enum.MenuSource | *""
 }
 
 // The sessions in Hermes' state.db, apart from subagents and those archived or hidden.
@@ -143,8 +180,7 @@ vocab: ProcessStatus: {
 
 // What became of an overlay.
 #OverlayOutcome: {
-	// not_supplied, applied or expired.
-	status!:                 string
+	status!:                 enum.OverlayStatus
 	ttl_seconds!:            int
 	restart_window_seconds!: int
 	applied: [...string]
@@ -182,7 +218,7 @@ vocab: ProcessStatus: {
 	model_settings!:                   #MenuModels
 	process_overlay!:                  #OverlayOutcome
 	settings!:                         #MenuSettings
-	// Of omh and of hermes. The latter is "unknown", since the menu never runs Hermes.
+	// Of omh and of hermes. Hermes' is read from its files, or is a NoVersion.
 	versions: {[string]: string}
 	// The files whose change is worth a refresh.
 	watch_paths: [...string]

@@ -10,6 +10,20 @@ vocab: ProbeStatus: {
 	}
 }
 
+vocab: ParityStatus: {
+	doc: "How much of what a feature needs is available."
+	members: {available: "All of it.", partial: "Some of it.", missing: "None of it."}
+}
+
+vocab: HermesReadinessStatus: {
+	doc: "Whether omh can work in a Hermes home."
+	members: {
+		ready:          "Hermes was found, and omh is set up in it."
+		needs_setup:    "Setup is incomplete."
+		hermes_missing: "omh is set up, but Hermes was not found and has never run in this home."
+	}
+}
+
 // One thing that the probe looked at.
 #ProbedCapability: {
 	name!:    enum.Capability
@@ -22,8 +36,7 @@ vocab: ProbeStatus: {
 // One kind of feature that comparable tools have.
 #ParityRow: {
 	id!: string
-	// available, partial or missing.
-	status!: string
+	status!: enum.ParityStatus
 	// The capabilities that it needs and lacks.
 	lacking: [...enum.Capability]
 }
@@ -56,7 +69,7 @@ vocab: ProbeStatus: {
 	installed_for_hermes!: bool
 }
 
-// The rungs that runs and sessions were seen to pass.
+// The kinds of event that recent runs have on record.
 #TeamObservations: {
 	targets_scanned!: int
 	observed_events: [...enum.RuntimeEvent]
@@ -67,6 +80,7 @@ vocab: ProbeStatus: {
 #TeamReadiness: {
 	schema_version!:        "omh_team_worker_readiness/v1"
 	status!:                enum.ProbeStatus
+	message!: string
 	installed_skill_count!: int
 	skill_surfaces: [...#TeamSkill]
 	// Left out of the probe, which reads no journal.
@@ -104,8 +118,7 @@ vocab: ProbeStatus: {
 // Whether a Hermes home has what omh needs.
 #HermesReadiness: {
 	schema_version!: "hermes_agent_readiness/v1"
-	// ready or needs_setup.
-	status!:      string
+	status!:      enum.HermesReadinessStatus
 	omh_home!:    string
 	hermes_home!: string
 	native_surfaces: [...#NativeSurface]

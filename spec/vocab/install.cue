@@ -39,3 +39,8 @@ vocab: MCPHost: {
 		cursor:        "Cursor."
 	}
 }
+
+vocab: ConfigFormat: {
+	doc: "The syntax of a host's config."
+	members: {json: "JSON, which may hold comments.", toml: "TOML."}
+}

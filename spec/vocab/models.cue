@@ -77,3 +77,38 @@ vocab: DiscoveryState: {
 		layout_unverified: "The file is not in a layout that omh reads."
 	}
 }
+
+vocab: ChainSection: {
+	doc: "The key that holds a chain in a document of recommendation overrides."
+	members: {
+		categories:        "Kinds of task."
+		role_suggestions:  "Roles."
+		domain_affinities: "Domains."
+		last_resort:       "The chain that follows all others."
+	}
+}
+
+vocab: ChainOrigin: {
+	doc: "Whose order of models is in effect."
+	members: {default: "The shipped one.", override: "The user's."}
+}
+
+vocab: ModelSource: {
+	doc: "Where a chosen model came from, if not from the chain for a kind of task."
+	members: {requested_model: "The caller named it.", role_chain: "The executor's own order for the role."}
+}
+
+vocab: ModelReadiness: {
+	doc: "Whether omh knows of a model that the user can use."
+	members: {ready: "It does.", needs_confirmation: "It does not."}
+}
+
+vocab: AliasStatus: {
+	doc: "What became of the edit to Hermes' model aliases."
+	members: {
+		preview:            "It was only shown."
+		applied:            "It was made."
+		unchanged:          "The aliases were set already."
+		needs_confirmation: "No recommended model is known to be active, so there is no edit."
+	}
+}

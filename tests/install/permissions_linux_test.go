@@ -1,6 +1,7 @@
 package install_test
 
 import (
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -39,5 +40,28 @@ func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
 	info, _ := os.Stat(u.hermes.ConfigPath())
 	if err != nil || info.Sys().(*syscall.Stat_t).Uid != 0 || info.Size() <= int64(len(plainConfig)) {
 		t.Errorf("%v: %s", err, output)
+	}
+}
+
+func TestDoctorFailsWithAReadOnlyHome(t *testing.T) {
+	for _, folder := range []string{".", "hosts"} {
+		u := newUser(t, plainConfig)
+		u.OK("setup", "--yes")
+		doctor := u.Command("doctor")
+		if os.Geteuid() == 0 { // root can write anywhere
+			const visitor = 12345
+			u.Must(os.Chmod(filepath.Dir(u.Home), 0o755))
+			u.Must(filepath.WalkDir(u.Home, func(path string, _ fs.DirEntry, _ error) error {
+				return os.Chown(path, visitor, visitor)
+			}))
+			harness.AsVisitor(t, doctor, visitor)
+		}
+		readOnly := filepath.Join(u.Store().Root, folder)
+		u.Must(os.Chmod(readOnly, 0o500))
+		output, _ := doctor.CombinedOutput()
+		u.Must(os.Chmod(readOnly, 0o700))
+		if doctor.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "cannot write in "+readOnly) {
+			t.Errorf("with %s read-only: %s", folder, output)
+		}
 	}
 }

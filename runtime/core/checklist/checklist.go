@@ -50,3 +50,25 @@ func View(todo *record.Todo) record.TodoView {
 		Status: status, Title: todo.Title, Items: todo.Items, Counts: counts, UpdatedAt: todo.UpdatedAt,
 	}
 }
+
+// Move gives a session's checklist to the session that continues it. Without one it does nothing.
+func Move(w store.Writer, from, to string) error {
+	if from == to || !registry.Todos.Has(w.Reader, Key(from)) {
+		return nil
+	}
+	old, err := registry.Todos.Get(w.Reader, Key(from))
+	if err != nil {
+		return err
+	}
+	_, _, err = registry.Todos.Upsert(w, Key(to), store.Guard{}, func(todo *record.Todo, exists bool) error {
+		if exists { // the new session has begun one of its own
+			return store.Unchanged
+		}
+		*todo = *old
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return registry.Todos.Delete(w, Key(from))
+}

@@ -22,38 +22,17 @@ func Wanted(args record.ModelSetupArgs) bool {
 		len(args.ConfirmModels)+len(args.ModelAliases) > 0
 }
 
+// ConfirmCommand is how a user says which model they can use.
+const ConfirmCommand = "omh setup --model-setup --confirm-model <provider>/<model>"
+
 // PlanAliases works out the edit to model.aliases in a Hermes config. It only reads. It
 // refuses an edit that is to be applied unless the config still has the previewed digest.
-func PlanAliases(home store.Reader, hermesHome hermes.Home, file managed.Config, args record.ModelSetupArgs) (*record.ModelActivation, managed.Request, error) {
-	config, err := readHermes(hermesHome.Dir)
-	if err == nil {
-		err = checkDigest(args, config.Digest)
-	}
-	if err != nil {
+func PlanAliases(
+	home store.Reader, hermesHome hermes.Home, file managed.Config, args record.ModelSetupArgs,
+) (*record.ModelActivation, managed.Request, error) {
+	p := aliasPlan{file: file, args: args}
+	if err := p.build(home, hermesHome); err != nil {
 		return nil, managed.Request{}, err
-	}
-	p := aliasPlan{file: file, existing: config.Models.Aliases, args: args}
-	p.ConfigPath, p.ConfigDigest, p.Discovery = file.Path, config.Digest, discover("")
-	wanted, err := wantedAliases(home, args, config.Models)
-	for _, alias := range wanted {
-		err = cmp.Or(err, p.add(alias))
-	}
-	if err != nil {
-		return nil, p.request, err
-	}
-	change, err := file.Plan(p.request)
-	if err != nil {
-		return nil, p.request, err
-	}
-	switch p.Lines = change.Lines(); {
-	case len(wanted) == 0 && args.ApplyModelConfig:
-		return nil, p.request, errors.New("there is no alias to apply; give the --confirm-model or --model-alias flags of the preview again")
-	case len(wanted) == 0:
-		p.Status = "needs_confirmation"
-	case !change.Changes():
-		p.Status = "unchanged"
-	default:
-		p.Status = "preview"
 	}
 	return &p.ModelActivation, p.request, nil
 }
@@ -61,59 +40,15 @@ func PlanAliases(home store.Reader, hermesHome hermes.Home, file managed.Config,
 // NextStep says what follows a model setup that was not applied.
 func NextStep(a *record.ModelActivation) string {
 	switch a.Status {
-	case "preview":
-		return "to set these aliases, repeat this command with `--apply-model-config --model-config-digest " + a.ConfigDigest + "`"
-	case "needs_confirmation":
-		return "no recommended model is known to be active; run `" + confirmNext + "`, or name your own with --model-alias"
+	case vocab.AliasStatusPreview:
+		flags := "--apply-model-config --model-config-digest " + a.ConfigDigest
+		return "to set these aliases, repeat this command with `" + flags + "`"
+	case vocab.AliasStatusNeedsConfirmation:
+		return "no recommended model is known to be active; run `" + ConfirmCommand + "`, " +
+			"or name your own with --model-alias"
+	default:
+		return ""
 	}
-	return ""
-}
-
-func checkDigest(args record.ModelSetupArgs, digest string) error {
-	switch {
-	case args.ApplyModelConfig != (args.ModelConfigDigest != ""):
-		return errors.New("--apply-model-config and --model-config-digest go together; run without both to see the preview and its digest")
-	case args.ApplyModelConfig && args.ModelConfigDigest != digest:
-		return errors.New("the Hermes config has changed since that preview, and nothing was applied; preview again for a new digest")
-	}
-	return nil
-}
-
-// wantedAliases returns those that the user named, or else one for each kind of task that an active model can serve.
-func wantedAliases(home store.Reader, args record.ModelSetupArgs, current hermes.Models) (aliases []record.ModelAlias, err error) {
-	for _, id := range args.ConfirmModels {
-		if provider, name, _ := strings.Cut(id, "/"); provider == "" || name == "" {
-			return nil, fmt.Errorf("%s does not say who serves it; write --confirm-model <provider>/%[1]s", id)
-		}
-	}
-	// An alias of ours has no room for an endpoint, and would send the model's traffic elsewhere.
-	reachable := configured(current, func(m hermes.Model) bool { return m.OwnEndpoint })
-	c := catalog{hermes: slices.Concat(args.ConfirmModels, reachable)}
-	if c.chains, err = loadChains(home); err != nil {
-		return nil, err
-	}
-	for _, pair := range args.ModelAliases {
-		name, model, _ := strings.Cut(pair, "=")
-		name = strings.ToLower(name) // as Hermes reads it
-		switch {
-		case !record.ID.Accepts(name) || !isModel(model) || strings.HasSuffix(model, "/"):
-			return nil, fmt.Errorf("%s is not an alias; write --model-alias <name>=<provider>/<model>", codec.Quote(pair))
-		case slices.ContainsFunc(aliases, func(a record.ModelAlias) bool { return a.Alias == name }):
-			return nil, fmt.Errorf("the alias %s is given twice; give it once", name)
-		case !strings.Contains(model, "/"):
-			model = cmp.Or(c.serve(vocab.ExecutorHermes, model), model)
-		}
-		aliases = append(aliases, record.ModelAlias{Alias: name, Model: model})
-	}
-	if aliases != nil {
-		return aliases, nil
-	}
-	for _, pick := range c.forHermes() {
-		if pick.SelectedModel != "" {
-			aliases = append(aliases, record.ModelAlias{Alias: string(pick.Category), Model: pick.SelectedModel})
-		}
-	}
-	return aliases, nil
 }
 
 type aliasPlan struct {
@@ -124,61 +59,158 @@ type aliasPlan struct {
 	args     record.ModelSetupArgs
 }
 
-// add plans one alias. One of the user's own is replaced only when they allow it.
+func (p *aliasPlan) build(home store.Reader, hermesHome hermes.Home) error {
+	config, err := ReadHermes(hermesHome.Dir)
+	if err != nil {
+		return err
+	}
+	if p.args.ApplyModelConfig && p.args.ModelConfigDigest != config.Digest {
+		return errors.New("the Hermes config has changed since that preview, and nothing was applied; " +
+			"preview again for a new digest")
+	}
+	p.existing = config.Models.Aliases
+	p.ModelActivation = record.ModelActivation{ConfigPath: p.file.Path, ConfigDigest: config.Digest, Discovery: Discover("")}
+
+	wanted, err := wantedAliases(home, p.args, config.Models)
+	if err != nil {
+		return err
+	}
+	for _, alias := range wanted {
+		if err := p.add(alias); err != nil {
+			return err
+		}
+	}
+	change, err := p.file.Plan(p.request)
+	if err != nil {
+		return err
+	}
+	p.Lines = change.Lines()
+	switch {
+	case len(wanted) == 0 && p.args.ApplyModelConfig:
+		return errors.New("there is no alias to apply; give the --confirm-model or --model-alias flags of the preview again")
+	case len(wanted) == 0:
+		p.Status = vocab.AliasStatusNeedsConfirmation
+	case change.Changes():
+		p.Status = vocab.AliasStatusPreview
+	default:
+		p.Status = vocab.AliasStatusUnchanged
+	}
+	return nil
+}
+
+// wantedAliases returns those that the user named, or else one for each kind of task that an active model can serve.
+func wantedAliases(home store.Reader, args record.ModelSetupArgs, current hermes.Models) ([]record.ModelAlias, error) {
+	for _, id := range args.ConfirmModels {
+		if provider, name, _ := strings.Cut(id, "/"); provider == "" || name == "" {
+			return nil, fmt.Errorf("%s does not say who serves it; write --confirm-model <provider>/%[1]s", id)
+		}
+	}
+	chains, err := LoadChains(home)
+	if err != nil {
+		return nil, err
+	}
+	// An alias of ours has no room for an endpoint, and would send the model's traffic elsewhere.
+	reachable := slices.DeleteFunc(chatModels(current), func(m hermes.Model) bool { return m.OwnEndpoint })
+	catalog := Catalog{Chains: chains, Hermes: slices.Concat(args.ConfirmModels, idsOf(reachable))}
+	if len(args.ModelAliases) > 0 {
+		return catalog.parseAliases(args.ModelAliases)
+	}
+	var aliases []record.ModelAlias
+	for _, pick := range catalog.ForHermes() {
+		if pick.SelectedModel != "" {
+			aliases = append(aliases, record.ModelAlias{Alias: string(pick.Category), Model: pick.SelectedModel})
+		}
+	}
+	return aliases, nil
+}
+
+// parseAliases reads name=model pairs. A model with no provider gets that of an active one.
+func (c Catalog) parseAliases(pairs []string) (aliases []record.ModelAlias, err error) {
+	for _, pair := range pairs {
+		name, model, _ := strings.Cut(pair, "=")
+		name = strings.ToLower(name) // as Hermes reads it
+		switch {
+		case !record.ID.Accepts(name) || !isModel(model) || strings.HasSuffix(model, "/"):
+			return nil, fmt.Errorf("%s is not an alias; write --model-alias <name>=<provider>/<model>", codec.Quote(pair))
+		case slices.ContainsFunc(aliases, func(a record.ModelAlias) bool { return a.Alias == name }):
+			return nil, fmt.Errorf("the alias %s is given twice; give it once", name)
+		case !hasProvider(model):
+			model = cmp.Or(c.idFor(vocab.ExecutorHermes, model), model)
+		}
+		aliases = append(aliases, record.ModelAlias{Alias: name, Model: model})
+	}
+	return aliases, nil
+}
+
+// add plans one alias.
 func (p *aliasPlan) add(alias record.ModelAlias) error {
-	edit := hermes.SetModelAlias(alias.Alias, alias.Model)
 	current, taken := p.existing[alias.Alias]
-	if taken && (qualified(current) == alias.Model || current.Name == alias.Model && !strings.Contains(alias.Model, "/")) {
+	if taken && (qualified(current) == alias.Model || current.Name == alias.Model && !hasProvider(alias.Model)) {
 		p.Aliases = append(p.Aliases, alias)
 		return nil
 	}
+	edit := hermes.SetModelAlias(alias.Alias, alias.Model)
 	if taken {
-		theirs, shadowed, err := p.usersEntries(edit)
-		switch collision := fmt.Sprintf("%s is your own alias for %s", alias.Alias, shown(current)); {
-		case err != nil:
+		if free, err := p.makeRoom(edit, current); !free {
 			return err
-		case len(theirs) == 0 && !shadowed:
-		case p.args.AllowModelAliasCollision && !shadowed:
-			p.Collisions, p.request.Discard = append(p.Collisions, collision+", and is replaced"), append(p.request.Discard, theirs...)
-		case len(p.args.ModelAliases) == 0:
-			p.Collisions = append(p.Collisions, collision+", and is kept")
-			return nil
-		case shadowed:
-			return errors.New(collision + " under model_aliases, which Hermes prefers; remove it there, or pick another name")
-		default:
-			return errors.New(collision + "; pick another name, or pass --allow-model-alias-collision to replace it")
 		}
 	}
-	p.Aliases, p.request.Add = append(p.Aliases, alias), append(p.request.Add, edit)
+	p.Aliases = append(p.Aliases, alias)
+	p.request.Add = append(p.request.Add, edit)
 	return nil
+}
+
+// makeRoom deals with an alias that has another target. One of the user's own is replaced only when they allow it.
+func (p *aliasPlan) makeRoom(edit splice.Edit, current hermes.Model) (free bool, err error) {
+	theirs, shadowed, err := p.usersEntries(edit)
+	collision := fmt.Sprintf("%s is your own alias for %s", edit.Path[2], shown(current))
+	switch {
+	case err != nil:
+		return false, err
+	case len(theirs) == 0 && !shadowed:
+		return true, nil
+	case p.args.AllowModelAliasCollision && !shadowed:
+		p.Collisions = append(p.Collisions, collision+", and is replaced")
+		p.request.Discard = append(p.request.Discard, theirs...)
+		return true, nil
+	case len(p.args.ModelAliases) == 0:
+		p.Collisions = append(p.Collisions, collision+", and is kept")
+		return false, nil
+	case shadowed:
+		return false, errors.New(collision + " under model_aliases, which Hermes prefers; " +
+			"remove it there, or pick another name")
+	}
+	return false, errors.New(collision + "; pick another name, or pass --allow-model-alias-collision to replace it")
 }
 
 // usersEntries returns the edits that would delete what the user wrote under an alias's
 // name in model.aliases, and whether model_aliases has that name too.
 func (p *aliasPlan) usersEntries(edit splice.Edit) (deletions []splice.Edit, shadowed bool, err error) {
 	ours, editsErr := p.file.Edits()
-	data, _, readErr := p.file.Read()
-	values, err := p.file.Format.Decode(data)
-	if err = cmp.Or(editsErr, readErr, err); err != nil {
+	values, valuesErr := p.file.Values()
+	if err := cmp.Or(editsErr, valuesErr); err != nil {
 		return nil, false, err
 	}
 	parent, name := edit.Path[:2], edit.Path[2]
-	entries := func(path ...string) map[string]any {
-		value, depth := splice.Lookup(values, path...)
-		all, _ := value.(map[string]any)
-		named := map[string]any{}
-		for key, entry := range all {
-			if depth == len(path) && strings.EqualFold(strings.TrimSpace(key), name) {
-				named[key] = entry
-			}
-		}
-		return named
-	}
-	for key, value := range entries(parent...) {
+	for key, value := range entriesNamed(name, values, parent...) {
 		path := append(slices.Clone(parent), key)
-		if !slices.ContainsFunc(ours, func(e splice.Edit) bool { return slices.Equal(e.Path, path) && e.Holds(values) }) {
+		isOurs := func(e splice.Edit) bool { return slices.Equal(e.Path, path) && e.Holds(values) }
+		if !slices.ContainsFunc(ours, isOurs) {
 			deletions = append(deletions, splice.Delete(path, value))
 		}
 	}
-	return deletions, len(entries("model_aliases")) > 0, nil
+	return deletions, len(entriesNamed(name, values, "model_aliases")) > 0, nil
+}
+
+// entriesNamed returns the entries of the mapping at path that Hermes reads as having a name.
+func entriesNamed(name string, values map[string]any, path ...string) map[string]any {
+	value, depth := splice.Lookup(values, path...)
+	all, _ := value.(map[string]any)
+	named := map[string]any{}
+	for key, entry := range all {
+		if depth == len(path) && strings.EqualFold(strings.TrimSpace(key), name) {
+			named[key] = entry
+		}
+	}
+	return named
 }

@@ -18,28 +18,38 @@ import (
 	"omh/runtime/kit/managed/splice"
 )
 
-// discover reads the models that other programs' settings name. It looks where each program
+// Discover reads the models that other programs' settings name. It looks where each program
 // would, or with a root, in their default places below that.
-func discover(root string) (found []record.DiscoveredModels) {
-	settled := false
-	for _, place := range policy.DiscoveryPlaces {
-		if len(found) == 0 || found[len(found)-1].Source != place.Source {
-			found, settled = append(found, record.DiscoveredModels{Source: place.Source, State: vocab.DiscoveryStateUnobserved}), false
+func Discover(root string) (found []record.DiscoveredModels) {
+	for _, source := range sources() {
+		models := record.DiscoveredModels{Source: source, State: vocab.DiscoveryStateUnobserved}
+		for _, place := range policy.DiscoveryPlaces {
+			if place.Source != source {
+				continue
+			}
+			if paths := filesOf(place, root); len(paths) > 0 {
+				models = readPlace(place, paths)
+				break
+			}
 		}
-		if settled {
-			continue
-		}
-		if paths := filesOf(place, root); len(paths) > 0 {
-			found[len(found)-1], settled = readPlace(place, paths), true
-		}
+		found = append(found, models)
 	}
 	return found
+}
+
+// sources lists the programs whose settings are read.
+func sources() (names []string) {
+	for _, place := range policy.DiscoveryPlaces {
+		names = append(names, place.Source)
+	}
+	return slices.Compact(names)
 }
 
 func filesOf(place record.DiscoveryPlace, root string) (paths []string) {
 	folder := strings.TrimSpace(os.Getenv(place.FolderVariable))
 	if root != "" || folder == "" {
-		if root = cmp.Or(root, hermes.ProcessEnv().UserHome()); root == "" {
+		root = cmp.Or(root, hermes.ProcessEnv().UserHome())
+		if root == "" {
 			return nil
 		}
 		folder = filepath.Join(root, place.Folder)
@@ -62,9 +72,11 @@ func readPlace(place record.DiscoveryPlace, paths []string) record.DiscoveredMod
 			found.Models = append(found.Models, valuesAt(values, strings.Split(key, "."))...)
 		}
 	}
-	switch found.Models = distinctModels(found.Models); {
+	found.Models = distinctModels(found.Models)
+	switch {
 	case len(found.Models) > policy.DiscoveryModels || len(paths) > policy.DiscoveryModels:
-		found.Models, found.State = found.Models[:min(len(found.Models), policy.DiscoveryModels)], vocab.DiscoveryStateTruncated
+		found.Models = found.Models[:min(len(found.Models), policy.DiscoveryModels)]
+		found.State = vocab.DiscoveryStateTruncated
 	case len(found.Models) > 0:
 		found.State = cmp.Or(found.State, place.State)
 	default:
@@ -77,7 +89,8 @@ func readPlace(place record.DiscoveryPlace, paths []string) record.DiscoveredMod
 func readSettings(path string) (values map[string]any, fault vocab.DiscoveryState) {
 	// A link is followed, as dotfiles need, but not to a file of credentials.
 	name := strings.ToLower(filepath.Base(disk.Resolve(path)))
-	if name != strings.ToLower(filepath.Base(path)) && (strings.Contains(name, "auth") || strings.Contains(name, "credential") || strings.Contains(name, ".env")) {
+	isSecret := strings.Contains(name, "auth") || strings.Contains(name, "credential") || strings.Contains(name, ".env")
+	if isSecret && name != strings.ToLower(filepath.Base(path)) {
 		return nil, vocab.DiscoveryStateLayoutUnverified
 	}
 	data, err := disk.Head(path, policy.DiscoveryFileBytes+1)
@@ -125,8 +138,8 @@ func distinctModels(ids []string) []string {
 	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !isModel(id) })
 }
 
-// confirmedBy returns the models that discovery may treat as active. It is never nil.
-func confirmedBy(found []record.DiscoveredModels) []string {
+// ConfirmedBy returns the models that discovery may treat as active. It is never nil.
+func ConfirmedBy(found []record.DiscoveredModels) []string {
 	models := []string{}
 	for _, source := range found {
 		if source.State == vocab.DiscoveryStateConfirmedActive {
@@ -134,5 +147,5 @@ func confirmedBy(found []record.DiscoveredModels) []string {
 		}
 	}
 	// A name without a provider only stands for another entry of the file.
-	return slices.DeleteFunc(models, func(id string) bool { return !strings.Contains(id, "/") })
+	return slices.DeleteFunc(models, func(id string) bool { return !hasProvider(id) })
 }

@@ -4,34 +4,49 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
+	"omh/generated/record"
 	"omh/runtime/host/hermes"
 	"omh/runtime/kit/codec"
 )
 
-func readHermes(dir string) (hermes.Config, error) {
+// ReadHermes reads the config of the Hermes home in a folder.
+func ReadHermes(dir string) (hermes.Config, error) {
 	return hermes.ProcessEnv().ReadConfig(hermes.Home{Dir: dir})
 }
 
 // qualified spells a model as an alias does. Hermes takes what precedes the first slash for the
 // provider, so a name with a publisher needs one, and "auto" is what Hermes assumes.
 func qualified(m hermes.Model) string {
-	if m.Provider == "" && !strings.Contains(m.Name, "/") {
+	if m.Provider == "" && !hasProvider(m.Name) {
 		return m.Name
 	}
 	return cmp.Or(m.Provider, "auto") + "/" + m.Name
 }
 
-// configured lists the models that a Hermes config is set to chat with, but for those that skip picks.
-func configured(m hermes.Models, skip func(hermes.Model) bool) (ids []string) {
+// Configured lists the models that a Hermes config is set to chat with.
+func Configured(m hermes.Models) []string { return idsOf(chatModels(m)) }
+
+func chatModels(m hermes.Models) []hermes.Model {
 	m.Delegation.Provider = cmp.Or(m.Delegation.Provider, m.Default.Provider)
-	for _, model := range slices.Concat([]hermes.Model{m.Default, m.Delegation}, m.Fallbacks, slices.Collect(maps.Values(m.Aliases))) {
-		if model.Name != "" && (skip == nil || !skip(model)) {
+	return slices.Concat([]hermes.Model{m.Default, m.Delegation}, m.Fallbacks, slices.Collect(maps.Values(m.Aliases)))
+}
+
+func idsOf(models []hermes.Model) (ids []string) {
+	for _, model := range models {
+		if model.Name != "" {
 			ids = append(ids, qualified(model))
 		}
 	}
 	return distinctModels(ids)
+}
+
+// Aliases lists the aliases of a Hermes config, in a form that is safe to show.
+func Aliases(m hermes.Models) (aliases []record.ModelAlias) {
+	for _, name := range slices.Sorted(maps.Keys(m.Aliases)) {
+		aliases = append(aliases, record.ModelAlias{Alias: codec.Redact(name), Model: shown(m.Aliases[name])})
+	}
+	return aliases
 }
 
 // shown returns an alias's target, unless it is something other than a model's id.

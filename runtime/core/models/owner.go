@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/core/skills"
-	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -40,29 +37,19 @@ func position(choices *record.OwnerChoices, family string) int {
 
 func save(w *env.Writer, choice record.OwnerChoice) error {
 	choice.UpdatedAt = w.Stamp()
-	_, _, err := registry.OwnerChoices.Upsert(w.Store, "", store.Guard{}, func(choices *record.OwnerChoices, _ bool) error {
+	update := func(choices *record.OwnerChoices, _ bool) error {
 		if i := position(choices, choice.RouteFamily); i >= 0 {
 			choices.Routes[i] = choice
 		} else {
 			choices.Routes = append(choices.Routes, choice)
 		}
 		return nil
-	})
+	}
+	_, _, err := registry.OwnerChoices.Upsert(w.Store, "", store.Guard{}, update)
 	return err
 }
 
-// CodingModelRoutingReset implements op.ModelsHandler.
-func (Area) CodingModelRoutingReset(w *env.Writer, args *op.CodingModelRoutingResetArgs) (*record.ModelRoutingReset, error) {
-	chosen, err := Chosen(w.Home, args.RouteFamily)
-	if err != nil {
-		return nil, err
-	}
-	if chosen == "" && skills.Lookup(args.RouteFamily) == nil {
-		return nil, fmt.Errorf("no executor is remembered for %s; `omh coding model-routing status` lists the families", codec.Quote(args.RouteFamily))
-	}
-	result := &record.ModelRoutingReset{RouteFamily: args.RouteFamily, PreviousState: chosen, Reason: args.Reason}
-	if chosen == "" {
-		return result, nil
-	}
-	return result, save(w, record.OwnerChoice{RouteFamily: args.RouteFamily, ResetReason: args.Reason})
+// Forget drops the executor that was chosen for a route family.
+func Forget(w *env.Writer, family, reason string) error {
+	return save(w, record.OwnerChoice{RouteFamily: family, ResetReason: reason})
 }

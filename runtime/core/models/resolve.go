@@ -28,51 +28,59 @@ func bareName(model string) string {
 	return strings.ToLower(model[strings.LastIndexByte(model, '/')+1:])
 }
 
+func hasProvider(id string) bool { return strings.Contains(id, "/") }
+
 // reaches reports whether an id is a way to reach a model. Providers put their own name first,
 // differ on dots and dashes in a version, and add variants such as :free.
 func reaches(id, model string) bool {
 	plain := func(s string) string { return "/" + strings.ReplaceAll(strings.ToLower(s), ".", "-") }
 	base, _, _ := strings.Cut(id, ":")
-	return strings.HasSuffix(plain(id), plain(model)) || strings.Contains(base, "/") && strings.HasSuffix(plain(base), plain(model))
+	return strings.HasSuffix(plain(id), plain(model)) || hasProvider(base) && strings.HasSuffix(plain(base), plain(model))
 }
 
-// A request is what a model is wanted for.
-type request struct {
-	executor         vocab.Executor
-	model            string
-	effort           vocab.ReasoningEffort
-	role             vocab.ModelRole
-	category, domain vocab.ModelSlot
+// A Request is what a model is wanted for.
+type Request struct {
+	Executor         vocab.Executor
+	Model            string
+	Effort           vocab.ReasoningEffort
+	Role             vocab.ModelRole
+	Category, Domain vocab.ModelSlot
 }
 
-// A catalog is what resolution knows: the chains, and the models that the user can use.
-type catalog struct {
-	chains
-	hermes     []string
-	discovered []string // nil unless discovery was asked for
+// A Catalog is what a choice rests on: the chains, and the models that the user can use.
+type Catalog struct {
+	Chains
+	Hermes     []string
+	Discovered []string // nil unless discovery was asked for
 }
 
-func hasOwnModels(executor vocab.Executor) bool {
+// HasOwnModels reports whether an executor comes with its maker's models.
+func HasOwnModels(executor vocab.Executor) bool {
 	return executor == vocab.ExecutorCodex || executor == vocab.ExecutorClaudeCode
 }
 
-// serve returns the id under which an executor can use a model, or "".
-func (c catalog) serve(executor vocab.Executor, model string) string {
-	if hasOwnModels(executor) {
+// Confirmed lists the models that Hermes is set to use, and those that the user has named with a provider.
+func (c Catalog) Confirmed() []string { return distinctModels(slices.Concat(c.Hermes, c.declared())) }
+
+// idFor returns the id under which an executor can use a model, or "".
+func (c Catalog) idFor(executor vocab.Executor, model string) string {
+	if HasOwnModels(executor) {
 		// An id with a provider is another program's way to reach the model.
-		if familyOf(model).Executor == executor && !strings.Contains(model, "/") {
+		if familyOf(model).Executor == executor && !hasProvider(model) {
 			return model
 		}
 		return ""
 	}
-	active := c.discovered
+	active := slices.Concat(c.Discovered, c.declared())
 	if executor == vocab.ExecutorHermes {
-		active = slices.Concat(c.hermes, active)
+		active = slices.Concat(c.Hermes, active)
 	}
-	serving := slices.DeleteFunc(slices.Concat(active, c.declared()), func(id string) bool { return !reaches(id, model) })
+	serving := slices.DeleteFunc(active, func(id string) bool { return !reaches(id, model) })
 	for _, provider := range c.providers[model] {
-		if i := slices.IndexFunc(serving, func(id string) bool { return strings.HasPrefix(id, provider+"/") }); i >= 0 {
-			return serving[i]
+		for _, id := range serving {
+			if strings.HasPrefix(id, provider+"/") {
+				return id
+			}
 		}
 	}
 	if slices.Contains(serving, model) {
@@ -81,76 +89,96 @@ func (c catalog) serve(executor vocab.Executor, model string) string {
 	return cmp.Or(serving...)
 }
 
-// A stage is one chain to try.
-type stage struct {
+// A namedChain is one chain to try. Its name becomes the provenance of a model that is taken from it.
+type namedChain struct {
 	name  string
 	chain []record.ModelChoice
 }
 
-// stages lists the chains for a request in order. The last resort follows all the others.
-func (c catalog) stages(q request) (stages []stage) {
+// chainsFor lists the chains for a request in order. The last resort follows all the others.
+func (c Catalog) chainsFor(q Request) (chains []namedChain) {
 	add := func(slot vocab.ModelSlot) {
 		if slot != "" {
-			stages = append(stages, stage{string(slot), c.of(slot)})
+			chains = append(chains, namedChain{string(slot), c.Of(slot)})
 		}
 	}
-	add(q.domain)
-	add(q.category)
-	if i := slices.IndexFunc(policy.RoleChains, func(r record.RoleChain) bool { return r.Role == q.role }); i >= 0 {
-		role := policy.RoleChains[i]
-		if role.Slot != q.category && (!hasOwnModels(q.executor) || len(c.own[role.Slot]) > 0) {
+	add(q.Domain)
+	add(q.Category)
+	if role := policy.RoleChainsRow(q.Role); role != nil {
+		if role.Slot != q.Category && (!HasOwnModels(q.Executor) || c.IsOwn(role.Slot)) {
 			add(role.Slot)
 		}
-		own := map[vocab.Executor][]record.ModelChoice{vocab.ExecutorCodex: role.Codex, vocab.ExecutorClaudeCode: role.ClaudeCode}
-		stages = append(stages, stage{"role_chain", own[q.executor]})
+		byExecutor := map[vocab.Executor][]record.ModelChoice{
+			vocab.ExecutorCodex: role.Codex, vocab.ExecutorClaudeCode: role.ClaudeCode,
+		}
+		chains = append(chains, namedChain{string(vocab.ModelSourceRoleChain), byExecutor[q.Executor]})
 	}
-	if stages != nil {
+	if chains != nil {
 		add(vocab.ModelSlotAny)
 	}
-	return stages
+	return chains
 }
 
-func (c catalog) resolve(q request) record.ModelPick {
-	pick := record.ModelPick{ExecutorProfile: q.executor, Role: q.role, Category: q.category, SelectedReasoningEffort: q.effort}
-	knowsActive := q.executor == vocab.ExecutorHermes || !hasOwnModels(q.executor) && c.discovered != nil
-	stages := c.stages(q)
+// Resolve chooses the model for a request.
+func (c Catalog) Resolve(q Request) record.ModelPick {
+	pick := record.ModelPick{
+		ExecutorProfile: q.Executor, Role: q.Role, Category: q.Category, SelectedReasoningEffort: q.Effort,
+	}
+	knowsActive := q.Executor == vocab.ExecutorHermes || !HasOwnModels(q.Executor) && c.Discovered != nil
+	requested := namedChain{string(vocab.ModelSourceRequestedModel), []record.ModelChoice{{Model: q.Model}}}
+	chains := c.chainsFor(q)
+
+	// The status set here holds if no model can serve.
 	switch {
-	case familyOf(q.model).Family == nonGenerative:
+	case familyOf(q.Model).Family == nonGenerative:
 		pick.Status = vocab.ModelRouteStatusModelRefused
-	case q.model != "" && !knowsActive:
-		pick.Provenance, pick.Chain = "requested_model", []record.ModelChoice{{Model: q.model}}
-	case q.model != "":
+	case q.Model != "" && !knowsActive:
+		pick.Provenance = requested.name
+		pick.Chain = requested.chain
+	case q.Model != "":
 		pick.Status = vocab.ModelRouteStatusChoiceRequired
-		c.walk(&pick, []stage{{"requested_model", []record.ModelChoice{{Model: q.model}}}})
-	case !knowsActive && !hasOwnModels(q.executor):
+		c.try(&pick, requested)
+	case !knowsActive && !HasOwnModels(q.Executor):
 		pick.Status = vocab.ModelRouteStatusNoModelCatalog
-		c.walk(&pick, stages)
-	case stages == nil:
+		c.try(&pick, chains...)
+	case chains == nil:
 		pick.Status = vocab.ModelRouteStatusModelUnrouted
 	default:
 		pick.Status = vocab.ModelRouteStatusOwnerDefault
-		c.walk(&pick, stages)
+		c.try(&pick, chains...)
 	}
 	if len(pick.Chain) > 0 {
-		head := pick.Chain[0]
-		pick.Status, pick.SelectedModel, pick.ModelFamily = vocab.ModelRouteStatusRouted, head.Model, familyOf(head.Model).Family
-		pick.SelectedReasoningEffort = cmp.Or(q.effort, head.ReasoningEffort)
+		first := pick.Chain[0]
+		pick.Status = vocab.ModelRouteStatusRouted
+		pick.SelectedModel = first.Model
+		pick.ModelFamily = familyOf(first.Model).Family
+		pick.SelectedReasoningEffort = cmp.Or(q.Effort, first.ReasoningEffort)
 	}
 	return pick
 }
 
-// walk sorts the models of some stages into those that can serve and those that were passed over.
-func (c catalog) walk(pick *record.ModelPick, stages []stage) {
-	for _, s := range stages {
-		for _, choice := range s.chain {
-			id := c.serve(pick.ExecutorProfile, choice.Model)
+// try sorts the models of some chains into those that can serve and those that were passed over.
+func (c Catalog) try(pick *record.ModelPick, chains ...namedChain) {
+	for _, named := range chains {
+		for _, choice := range named.chain {
+			id := c.idFor(pick.ExecutorProfile, choice.Model)
 			switch {
 			case id != "" && !slices.ContainsFunc(pick.Chain, func(m record.ModelChoice) bool { return m.Model == id }):
-				pick.Provenance = cmp.Or(pick.Provenance, s.name)
+				pick.Provenance = cmp.Or(pick.Provenance, named.name)
 				pick.Chain = append(pick.Chain, record.ModelChoice{Model: id, ReasoningEffort: choice.ReasoningEffort})
 			case pick.Chain == nil && !slices.Contains(pick.InactiveCandidates, choice.Model):
 				pick.InactiveCandidates = append(pick.InactiveCandidates, choice.Model)
 			}
 		}
 	}
+}
+
+// ForHermes resolves each kind of task for Hermes.
+func (c Catalog) ForHermes() (picks []record.ModelPick) {
+	for _, slot := range vocab.ModelSlotValues {
+		if slot != vocab.ModelSlotAny {
+			picks = append(picks, c.Resolve(Request{Executor: vocab.ExecutorHermes, Category: slot}))
+		}
+	}
+	return picks
 }

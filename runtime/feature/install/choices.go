@@ -13,56 +13,36 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/kit/codec"
-	"omh/runtime/kit/table"
 )
 
 // profileChoice turns --core and --full into a change of the settings.
-func profileChoice(choice record.SkillProfileChoice) (func(*record.Settings), error) {
-	if choice.Core && choice.Full {
-		return nil, errors.New("--core and --full exclude each other; pass one")
-	}
+func profileChoice(flags record.SkillProfileChoice) choice {
 	return func(s *record.Settings) {
-		if choice.Core {
+		if flags.Core {
 			s.SkillProfile = vocab.SkillProfileCore
-		} else if choice.Full {
+		} else if flags.Full {
 			s.SkillProfile = vocab.SkillProfileFull
 		}
-	}, nil
+	}
 }
 
 // setupChoices turns setup's flags into a change of the settings. What no flag names stays.
-func setupChoices(args *op.SetupArgs) (func(*record.Settings), error) {
+func setupChoices(args *op.SetupArgs) (choice, error) {
 	if !args.WithPlugin {
 		return nil, errors.New("setup always installs the plugin; `omh install` installs only the skills")
 	}
-	chooseProfile, err := profileChoice(args.SkillProfileChoice)
-	if err != nil {
-		return nil, err
-	}
 	var chosen record.Settings
-	if args.OperatingModel != "" {
-		model, err := pick("--operating-model", args.OperatingModel, catalog.OperatingModels, func(m record.OperatingModel) string { return m.ID })
-		if err != nil {
-			return nil, err
-		}
-		chosen.OperatingModelID, chosen.DefaultExecutor = model.ID, model.DefaultExecutor
+	if err := chooseOperatingModel(&chosen, args.OperatingModel); err != nil {
+		return nil, err
 	}
 	if err := chooseCategories(&chosen, args.Profile); err != nil {
 		return nil, err
 	}
-	for _, id := range args.ProfilePack {
-		if id == "none" && len(args.ProfilePack) == 1 {
-			break
-		}
-		pack, err := pick("--profile-pack", id, catalog.TeamPacks, func(p record.TeamPack) string { return p.ID })
-		if err != nil {
-			return nil, err
-		}
-		chosen.ProfilePacks = withMember(chosen.ProfilePacks, pack.ID, true)
+	if err := choosePacks(&chosen, args.ProfilePack); err != nil {
+		return nil, err
 	}
-
 	return func(s *record.Settings) {
-		chooseProfile(s)
+		profileChoice(args.SkillProfileChoice)(s)
 		s.Routing = cmp.Or(args.Routing, s.Routing)
 		s.Language = cmp.Or(args.Language, s.Language)
 		s.MemoryMode = cmp.Or(args.MemoryMode, s.MemoryMode)
@@ -75,6 +55,31 @@ func setupChoices(args *op.SetupArgs) (func(*record.Settings), error) {
 			s.ProfilePacks = chosen.ProfilePacks
 		}
 	}, nil
+}
+
+func chooseOperatingModel(chosen *record.Settings, given string) error {
+	if given == "" {
+		return nil
+	}
+	id := func(model record.OperatingModel) string { return model.ID }
+	model, err := pick("--operating-model", given, catalog.OperatingModels, id)
+	chosen.OperatingModelID = model.ID
+	chosen.DefaultExecutor = model.DefaultExecutor
+	return err
+}
+
+func choosePacks(chosen *record.Settings, given []string) error {
+	if slices.Equal(given, []string{"none"}) {
+		return nil
+	}
+	for _, id := range given {
+		pack, err := pick("--profile-pack", id, catalog.TeamPacks, func(p record.TeamPack) string { return p.ID })
+		if err != nil {
+			return err
+		}
+		chosen.ProfilePacks = withMember(chosen.ProfilePacks, pack.ID, true)
+	}
+	return nil
 }
 
 // chooseCategories applies --profile. Presets that name different executors leave the
@@ -99,9 +104,12 @@ func chooseCategories(chosen *record.Settings, given []string) error {
 
 // pick returns the row of a catalog that a flag names.
 func pick[T any](flag, given string, rows []T, id func(T) string) (none T, err error) {
-	row, ids := table.Named(rows, given, id)
-	if row != nil {
-		return *row, nil
+	var ids []string
+	for _, row := range rows {
+		if strings.EqualFold(id(row), given) {
+			return row, nil
+		}
+		ids = append(ids, id(row))
 	}
 	hint := cmp.Or(codec.DidYouMean(given, ids), "; choose from "+strings.Join(ids, ", "))
 	return none, fmt.Errorf("%s does not take %s%s", flag, codec.Quote(given), hint)

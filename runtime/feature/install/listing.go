@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -11,47 +10,30 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/bundle"
 	"omh/runtime/core/settings"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/managed"
 )
 
-// planSkills compares the installed skills with those that the settings ask for.
-func (l layout) planSkills(s *record.Settings) (*managed.TreePlan, error) {
-	files, err := skillFiles(s)
-	if err != nil {
-		return nil, err
-	}
-	return l.skills().Compare(files)
-}
-
-// listSkills says how every skill of the catalog stands.
+// listSkills gives the status of every skill of the catalog.
 func listSkills(r *env.Reader, s *record.Settings) (*record.SkillList, error) {
-	l := layoutOf(r.Home)
-	tree, err := l.planSkills(s)
+	layout := bundle.In(r.Home)
+	tree, err := layout.CompareSkills(r.Context, s)
 	if err != nil {
 		return nil, err
 	}
-	status := map[string]vocab.SkillStatus{}
-	mark := func(files []string, as vocab.SkillStatus) {
-		for _, file := range files {
-			status[skillOf(file)] = as
-		}
+	list := &record.SkillList{
+		Version: policy.Version, SkillsDir: layout.SkillsDir(), SkillProfile: s.SkillProfile, Routing: s.Routing,
 	}
-	mark(tree.Unchanged, vocab.SkillStatusInstalled)
-	mark(slices.Concat(tree.Update, tree.Remove), vocab.SkillStatusOutdated)
-	mark(tree.Create, vocab.SkillStatusMissing)
-	mark(tree.Edited, vocab.SkillStatusEdited)
-
-	list := &record.SkillList{Version: policy.Version, SkillsDir: l.skillsDir(), SkillProfile: s.SkillProfile, Routing: s.Routing}
-	list.Skills = make([]record.SkillListing, 0, len(catalog.Skills))
+	onDisk := statuses(tree)
 	for i := range catalog.Skills {
 		skill := &catalog.Skills[i]
-		file := path.Join(skillFolder(skill.Display), skillFile)
+		file := bundle.SkillFile(skill.Display)
 		listing := record.SkillListing{
 			Name: skill.Name, Display: skill.Display, Family: skill.Family, Description: skill.Description,
-			Enabled: settings.Enabled(s, skill), Status: status[skill.Display],
+			Enabled: settings.Enabled(s, skill), Status: onDisk[skill.Display],
 			Path: file, SHA256: strings.TrimPrefix(tree.Installed()[file], "sha256:"),
 		}
 		if listing.Status == "" && listing.Enabled {
@@ -62,12 +44,27 @@ func listSkills(r *env.Reader, s *record.Settings) (*record.SkillList, error) {
 		list.Skills = append(list.Skills, listing)
 	}
 	list.SkillCount = len(list.Skills)
-	if !l.installed() {
+	if !layout.Installed() {
 		list.NextAction = "run `omh setup` to install the skills"
 	} else if tree.Changes() {
 		list.NextAction = "run `omh update`"
 	}
 	return list, nil
+}
+
+// statuses gives each skill, by its installed name, the most notable status among its files.
+func statuses(tree *managed.TreePlan) map[string]vocab.SkillStatus {
+	bySkill := map[string]vocab.SkillStatus{}
+	mark := func(files []string, status vocab.SkillStatus) {
+		for _, file := range files {
+			bySkill[bundle.SkillOf(file)] = status
+		}
+	}
+	mark(tree.Unchanged, vocab.SkillStatusInstalled)
+	mark(slices.Concat(tree.Update, tree.Remove), vocab.SkillStatusOutdated)
+	mark(tree.Create, vocab.SkillStatusMissing)
+	mark(slices.Concat(tree.Edited, tree.Kept, tree.Merge), vocab.SkillStatusEdited)
+	return bySkill
 }
 
 // SkillList implements op.InstallHandler.
@@ -104,19 +101,32 @@ func (Area) SkillShow(r *env.Reader, args *op.SkillShowArgs) (*record.SkillDetai
 	if err != nil {
 		return nil, err
 	}
-	listing := list.Skills[slices.IndexFunc(list.Skills, func(l record.SkillListing) bool { return l.Name == skill.Name })]
-	detail := &record.SkillDetail{SkillListing: listing, Reason: reason(s, skill), Aliases: skill.Aliases, Related: skill.Related}
-	files, err := shippedSkill(skill)
-	for _, file := range files {
-		if file.Path != listing.Path {
-			detail.References = append(detail.References, path.Base(file.Path))
-		} else if text, err := file.Read(new(bytes.Buffer)); err != nil {
-			return nil, err
-		} else {
-			detail.Content = string(text)
+	detail := &record.SkillDetail{Reason: reason(s, skill), Aliases: skill.Aliases, Related: skill.Related}
+	for _, listing := range list.Skills {
+		if listing.Name == skill.Name {
+			detail.SkillListing = listing
 		}
 	}
-	return detail, err
+	return detail, addContent(detail, skill)
+}
+
+func addContent(detail *record.SkillDetail, skill *record.Skill) error {
+	files, err := bundle.ShippedSkill(skill)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if file.Path != detail.Path {
+			detail.References = append(detail.References, path.Base(file.Path))
+			continue
+		}
+		text, err := file.Read()
+		if err != nil {
+			return err
+		}
+		detail.Content = string(text)
+	}
+	return nil
 }
 
 // reason names the setting that decides whether a skill is on.
@@ -134,14 +144,18 @@ func reason(s *record.Settings, skill *record.Skill) string {
 }
 
 // CapabilityPolicyStatus implements op.InstallHandler.
-func (Area) CapabilityPolicyStatus(r *env.Reader, _ *op.CapabilityPolicyStatusArgs) (*record.CapabilityPolicyReport, error) {
+func (Area) CapabilityPolicyStatus(
+	r *env.Reader, _ *op.CapabilityPolicyStatusArgs,
+) (*record.CapabilityPolicyReport, error) {
 	s, err := settings.Load(r.Home)
 	if err != nil {
 		return nil, err
 	}
 	report := &record.CapabilityPolicyReport{
-		DisabledFamilies:     s.DisabledFamilies,
-		OrgRuleSourceEnabled: s.OrgRuleSource != "", OrgRuleSourcePath: s.OrgRuleSource, OrgRuleSourceAttestationKeyPath: s.AttestationKeyPath,
+		DisabledFamilies:                s.DisabledFamilies,
+		OrgRuleSourceEnabled:            s.OrgRuleSource != "",
+		OrgRuleSourcePath:               s.OrgRuleSource,
+		OrgRuleSourceAttestationKeyPath: s.AttestationKeyPath,
 	}
 	for _, id := range vocab.CapabilityFamilyValues {
 		family := record.FamilyListing{ID: id, Enabled: !slices.Contains(s.DisabledFamilies, id), Description: id.Meaning()}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/bundle"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/managed"
@@ -30,8 +30,9 @@ func (Area) MCPManifest(r *env.Reader, args *op.MCPManifestArgs) (*record.MCPMan
 
 // MCPConfigRecipe implements op.InstallHandler.
 func (Area) MCPConfigRecipe(r *env.Reader, args *op.MCPConfigRecipeArgs) (*record.MCPRecipe, error) {
-	host, server := mcpHost(args.Host), launch(r, args.MCPLaunchChoice)
-	snippet, _, err := splice.Format(host.Format).Apply(nil, serverEntry(host, server))
+	host := mcpHost(args.Host)
+	server := launch(r, args.MCPLaunchChoice)
+	snippet, _, err := syntax(host.Format).Apply(nil, serverEntry(host, server))
 	recipe := &record.MCPRecipe{Host: args.Host, ConfigFormat: host.Format, Server: server, SnippetText: string(snippet)}
 	for _, name := range host.UserFiles {
 		recipe.TargetPaths = append(recipe.TargetPaths, filepath.ToSlash(filepath.Join("~", host.Folder, name)))
@@ -47,7 +48,7 @@ func launch(r *env.Reader, choice record.MCPLaunchChoice) record.MCPLaunch {
 	if choice.Portable {
 		return server
 	}
-	if installed := BinaryPath(r.Home); choice.Command == "" && disk.Taken(installed) {
+	if installed := bundle.In(r.Home).BinaryPath(); choice.Command == "" && disk.Taken(installed) {
 		server.Command = installed
 	}
 	server.Args = append(server.Args, "--omh-home", r.Home.Root)
@@ -57,12 +58,18 @@ func launch(r *env.Reader, choice record.MCPLaunchChoice) record.MCPLaunch {
 	return server
 }
 
-func mcpHost(name vocab.MCPHost) record.MCPHostConfig {
-	name = cmp.Or(name, vocab.MCPHostGeneric)
-	return policy.MCPHostConfigs[slices.IndexFunc(policy.MCPHostConfigs, func(h record.MCPHostConfig) bool { return h.Host == name })]
+func mcpHost(name vocab.MCPHost) *record.MCPHostConfig {
+	return policy.MCPHostConfigsRow(cmp.Or(name, vocab.MCPHostGeneric))
 }
 
-func serverEntry(host record.MCPHostConfig, server record.MCPLaunch) splice.Edit {
+func syntax(format vocab.ConfigFormat) splice.Format {
+	if format == vocab.ConfigFormatToml {
+		return splice.TOML
+	}
+	return splice.JSON
+}
+
+func serverEntry(host *record.MCPHostConfig, server record.MCPLaunch) splice.Edit {
 	var args []any
 	for _, arg := range server.Args {
 		args = append(args, arg)
@@ -85,18 +92,19 @@ func (p *plan) addMCP(args *op.SetupArgs) error {
 		path = p.w.Abs(args.MCPConfigPath)
 	}
 	if path == "" {
-		p.report.Warnings = append(p.report.Warnings, "No MCP host was named, so no host's config was edited. Add --mcp-host, or paste `omh mcp config-recipe` yourself.")
+		p.warn("No MCP host was named, so no host's config was edited. " +
+			"Add --mcp-host, or paste `omh mcp config-recipe` yourself.")
 		return nil
 	}
-	server := launch(&p.w.Reader, record.MCPLaunchChoice{Command: cmp.Or(args.MCPCommand, p.binaryPath())})
-	config := managed.Config{Path: path, Format: splice.Format(host.Format), UndoDir: p.undoDir()}
-	return p.addConfig(config, managed.Request{Add: []splice.Edit{serverEntry(host, server)}}, nil)
+	server := launch(&p.w.Reader, record.MCPLaunchChoice{Command: cmp.Or(args.MCPCommand, p.BinaryPath())})
+	config := managed.Config{Path: path, Format: syntax(host.Format), UndoDir: p.UndoDir()}
+	return p.extendConfig(config, managed.Request{Add: []splice.Edit{serverEntry(host, server)}}, nil)
 }
 
 // hostConfigPath returns the file that a host reads for this scope, or "" if there is no telling.
-func (p *plan) hostConfigPath(host record.MCPHostConfig) string {
+func (p *plan) hostConfigPath(host *record.MCPHostConfig) string {
 	folder, names := strings.TrimSpace(os.Getenv(host.FolderVariable)), host.UserFiles
-	switch user := p.host.UserHome(); {
+	switch user := p.env.UserHome(); {
 	case p.w.Project:
 		folder, names = p.w.Dir, host.ProjectFiles
 	case folder == "" && user != "":
@@ -105,6 +113,10 @@ func (p *plan) hostConfigPath(host record.MCPHostConfig) string {
 	if folder == "" || len(names) == 0 {
 		return ""
 	}
-	existing := slices.IndexFunc(names, func(name string) bool { return disk.Taken(p.w.Abs(filepath.Join(folder, name))) })
-	return p.w.Abs(filepath.Join(folder, names[max(existing, 0)]))
+	for _, name := range names {
+		if path := p.w.Abs(filepath.Join(folder, name)); disk.Taken(path) {
+			return path
+		}
+	}
+	return p.w.Abs(filepath.Join(folder, names[0]))
 }

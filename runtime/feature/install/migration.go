@@ -12,6 +12,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/core/bundle"
 	"omh/runtime/feature/install/pyimport"
 	"omh/runtime/host/hermes"
 	"omh/runtime/kit/codec"
@@ -21,13 +22,14 @@ import (
 	"omh/runtime/kit/managed/splice"
 )
 
-// oldFiles are its files in a Hermes home that run its code. Its skins and role files stand alone, and stay.
+// oldFiles are the files in a Hermes home that run the Python oh-my-hermes. Its skins and role files need no
+// code, and stay.
 var oldFiles = []string{"plugins/omh", "tui-widgets/omh-status.mjs", "tui-widgets/.omh-status.manifest.json"}
 
 // A migration moves the Python oh-my-hermes out of the way. Every step can be repeated,
 // so running setup again finishes one that was cut short.
 type migration struct {
-	layout
+	bundle.Layout
 	old   *pyimport.Old // nil if only its plugin is left
 	homes []hermes.Home // those that load it
 	moves []move
@@ -37,9 +39,7 @@ type move struct{ from, to string }
 
 // migrationFor returns the migration that setup is to carry out, or nil if none was asked for.
 func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migration, error) {
-	l := layoutOf(w.Home)
-	mayAsk := w.Interactive && !args.Yes && !args.NoInteractive && !args.DryRun
-	if !args.Migrate && (!mayAsk || l.refuseLegacy(active) == nil) {
+	if !args.Migrate && (!mayAsk(w, args) || refusePython(bundle.In(w.Home), active) == nil) {
 		return nil, nil
 	}
 	m, err := planMigration(&w.Reader, active)
@@ -47,20 +47,23 @@ func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migra
 		return nil, err
 	}
 	if len(m.left()) > 0 {
-		fmt.Fprintf(w.Stderr, "These are kept with the old home, and are not imported:\n- %s\n\n", strings.Join(m.left(), "\n- "))
+		fmt.Fprintf(w.Stderr, "These are kept with the old home, and are not imported:\n%s\n", bullets(m.left()))
 	}
-	if !args.Migrate {
-		fmt.Fprintf(w.Stderr, "The Python oh-my-hermes is installed. Setup would:\n- %s\nGo ahead? [y/N] ", strings.Join(m.work(), "\n- "))
-		answer, _ := bufio.NewReader(w.Stdin).ReadString('\n')
-		if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
-			return nil, errors.New("nothing was changed; answer y, or choose other folders with --omh-home and --hermes-home")
-		}
+	if args.Migrate {
+		return m, nil
+	}
+	fmt.Fprintf(w.Stderr, "The Python oh-my-hermes is installed. Setup would:\n%sGo ahead? [y/N] ", bullets(m.work()))
+	answer, _ := bufio.NewReader(w.Stdin).ReadString('\n')
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		return nil, errors.New("nothing was changed; answer y, or choose other folders with --omh-home and --hermes-home")
 	}
 	return m, nil
 }
 
+func bullets(lines []string) string { return "- " + strings.Join(lines, "\n- ") + "\n" }
+
 func planMigration(r *env.Reader, active hermes.Home) (m *migration, err error) {
-	m = &migration{layout: layoutOf(r.Home)}
+	m = &migration{Layout: bundle.In(r.Home)}
 	if m.old, err = pyimport.Read(r); err != nil {
 		return nil, err
 	}
@@ -70,7 +73,7 @@ func planMigration(r *env.Reader, active hermes.Home) (m *migration, err error) 
 		}
 	}
 	homes := hermes.ProcessEnv().Profiles(active)
-	if !slices.ContainsFunc(homes, func(h hermes.Home) bool { return disk.Same(h.Dir, active.Dir) }) {
+	if !includesHome(homes, active) {
 		homes = append(homes, active)
 	}
 	for _, home := range homes {
@@ -79,27 +82,30 @@ func planMigration(r *env.Reader, active hermes.Home) (m *migration, err error) 
 		}
 	}
 	if m.old == nil && len(m.moves) == 0 {
-		return nil, fmt.Errorf("there is no Python oh-my-hermes in %s or %s; run setup without --migrate", m.root, active.Dir)
+		return nil, fmt.Errorf("there is no Python oh-my-hermes in %s or %s; run setup without --migrate",
+			m.Root, active.Dir)
 	}
 	// A config that setup would go on to refuse is refused before anything moves.
+	edits := []splice.Edit{hermes.AddSkillRoot(m.SkillsDir()), hermes.EnablePlugin(policy.Name)}
 	return m, m.eachConfig(func(c configStep) error {
-		_, err := c.Plan(managed.Request{Add: []splice.Edit{hermes.AddSkillRoot(m.skillsDir()), hermes.EnablePlugin(policy.Name)}})
+		_, err := c.Plan(managed.Request{Add: edits})
 		return mendFirst(err)
 	})
 }
 
 // addHome plans for a Hermes home, if it is the active one or loads the old program.
 func (m *migration) addHome(home hermes.Home, active bool) error {
-	if !active && !m.listedIn(home) {
+	if !active && !m.ListedIn(home) {
 		return nil
 	}
 	config, _ := hermes.ProcessEnv().ReadConfig(home) // planning its edit reports a fault in the file
 	for _, dir := range config.ExternalDirs {
-		if other := filepath.Dir(dir); !disk.Within(dir, m.root) && pyimport.IsOld(other) {
+		if other := filepath.Dir(dir); !disk.Within(dir, m.Root) && bundle.IsPythonHome(other) {
 			return fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)
 		}
 	}
-	if m.homes = append(m.homes, home); home.OMHHome() != "" {
+	m.homes = append(m.homes, home)
+	if home.OMHHome() != "" {
 		return nil
 	}
 	aside := disk.Unused(filepath.Join(home.Dir, policy.Name+pyimport.AsideSuffix), "")
@@ -116,14 +122,14 @@ func (m *migration) addHome(home hermes.Home, active bool) error {
 func (m *migration) eachConfig(do func(configStep) error) error {
 	request := managed.Request{Discard: []splice.Edit{
 		splice.Delete([]string{"memory", "provider"}, policy.Name),
-		splice.Remove(hermes.AddSkillRoot("").Path, m.skillsDir()),
+		splice.Remove(hermes.AddSkillRoot("").Path, m.SkillsDir()),
 		splice.Remove(hermes.EnablePlugin("").Path, policy.Name),
 	}}
 	for _, home := range m.homes {
 		if home.OMHHome() != "" || hermes.ProcessEnv().Managed(home) {
 			continue
 		}
-		change, err := home.ConfigFile(m.undoDir()).Plan(request)
+		change, err := home.ConfigFile(m.UndoDir()).Plan(request)
 		if err != nil {
 			return mendFirst(err)
 		}
@@ -136,7 +142,7 @@ func (m *migration) eachConfig(do func(configStep) error) error {
 
 // run carries out the migration around a setup, which it gives the old choices to start from.
 // It moves first, so that nothing of ours is ever written into the old home.
-func (m *migration) run(w *env.Writer, setup func(oldChoices func(*record.Settings)) error) error {
+func (m *migration) run(w *env.Writer, setup func(oldChoices choice) error) error {
 	for _, move := range m.moves {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(move.to), 0o700), os.Rename(move.from, move.to)); err != nil {
 			return fmt.Errorf("%w; move it there yourself", err)
@@ -146,7 +152,7 @@ func (m *migration) run(w *env.Writer, setup func(oldChoices func(*record.Settin
 		return err
 	}
 	if m.old == nil {
-		return setup(func(*record.Settings) {})
+		return setup(keepSettings)
 	}
 	known := len(m.old.Left)
 	err := m.old.Import(w)
@@ -183,7 +189,7 @@ func (m *migration) work() (steps []string) {
 
 func (m *migration) preview() *record.InstallReport {
 	report := &record.InstallReport{
-		OK: true, DryRun: true, OMHHome: m.root, SkillsDir: m.skillsDir(),
+		OK: true, DryRun: true, OMHHome: m.Root, SkillsDir: m.SkillsDir(),
 		OperatorSummary: "Dry run: this would happen, and then a setup",
 	}
 	codec.SetDefaults(&report.Steps)
@@ -194,12 +200,15 @@ func (m *migration) preview() *record.InstallReport {
 // describe adds the migration, and the way back from it, to setup's report.
 func (m *migration) describe(report *record.InstallReport) {
 	if work := m.work(); len(work) > 0 {
-		report.Changed, report.Changes = true, append(work, report.Changes...)
+		report.Changed = true
+		report.Changes = append(work, report.Changes...)
 		report.OperatorSummary = strings.TrimSuffix(report.OperatorSummary, nothingToChange)
 	}
 	report.NotImported = m.left()
 	if len(m.moves) > 0 {
-		report.ConfigChanges = append(report.ConfigChanges, "remove memory.provider where it is omh: this omh is not a memory provider")
-		report.WayBack = fmt.Sprintf("run `omh uninstall`, move %s out of the way, undo each move listed, then run the Python `omh setup`", m.root)
+		report.ConfigChanges = append(report.ConfigChanges,
+			"remove memory.provider where it is omh: this omh is not a memory provider")
+		report.WayBack = fmt.Sprintf("run `omh uninstall`, move %s out of the way, "+
+			"undo each move listed, then run the Python `omh setup`", m.Root)
 	}
 }

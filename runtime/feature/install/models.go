@@ -2,10 +2,10 @@ package install
 
 import (
 	"errors"
-	"slices"
 
 	"omh/generated/op"
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/core/models"
 	"omh/runtime/host/hermes"
 )
@@ -16,25 +16,24 @@ func (p *plan) addModels(home hermes.Home, args *op.SetupArgs) error {
 	if !models.Wanted(args.ModelSetupArgs) {
 		return nil
 	}
-	if args.ApplyModelConfig && (args.SkipApply || p.host.Managed(home)) {
+	if args.ApplyModelConfig && (args.SkipApply || p.env.Managed(home)) {
 		return errors.New("the Hermes config is not to be edited here; preview the aliases and add them yourself")
 	}
-	config := home.ConfigFile(p.undoDir())
+	config := home.ConfigFile(p.UndoDir())
 	activation, request, err := models.PlanAliases(p.w.Home, home, config, args.ModelSetupArgs)
-	if p.report.ModelActivation = activation; err != nil || !args.ApplyModelConfig {
+	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(p.configs, func(c configStep) bool { return c.Path == config.Path }); i >= 0 {
-		own := p.configs[i].request
-		request.Add, request.Discard, request.Withdraw = append(own.Add, request.Add...), append(own.Discard, request.Discard...), own.Withdraw
-		p.configs = slices.Delete(p.configs, i, i+1)
+	p.report.ModelActivation = activation
+	if !args.ApplyModelConfig {
+		return nil
 	}
-	if err := p.addConfig(config, request, &home); err != nil {
+	if err := p.extendConfig(config, request, &home); err != nil {
 		return err
 	}
-	p.configs[len(p.configs)-1].previewed = args.ModelConfigDigest
-	if activation.Status == "preview" && !args.DryRun {
-		activation.Status = "applied"
+	p.lastConfig().previewed = args.ModelConfigDigest
+	if activation.Status == vocab.AliasStatusPreview && !args.DryRun {
+		activation.Status = vocab.AliasStatusApplied
 	}
 	return nil
 }

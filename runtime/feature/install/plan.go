@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/bundle"
 	"omh/runtime/core/settings"
 	"omh/runtime/host/hermes"
 	"omh/runtime/kit/disk"
@@ -18,26 +20,40 @@ import (
 
 // A plan is everything that one command is going to write. Building it only reads.
 type plan struct {
-	layout
+	bundle.Layout
 	w    *env.Writer
-	host hermes.Env
+	env  hermes.Env
 	mode record.InstallMode
 
 	settings *record.Settings
-	choose   func(*record.Settings) // set if it changes the settings
+	choose   choice // set if the settings change
 	trees    []treeStep
 	configs  []configStep
-	purge    []string
-	backups  string
-	removing bool // an uninstall: configs go first, and edited files stay without stopping it
+	purge    *purge
+	backups  string // the folder for this command's backups, once it is chosen
+	removing bool   // an uninstall: configs go first, and edited files stay without stopping it
 
 	report record.InstallReport
 }
 
+// A choice changes the settings.
+type choice func(*record.Settings)
+
+func keepSettings(*record.Settings) {}
+
+// A part names one tree of installed files, in a report and among the backups.
+type part string
+
+const (
+	partSkills part = "skills"
+	partBinary part = "binary"
+	partPlugin part = "plugin"
+)
+
 // A treeStep changes one folder of installed files.
 type treeStep struct {
 	*managed.TreePlan
-	part string // "skills", "binary" or "plugin"
+	part part
 }
 
 // A configStep changes one config. A Hermes config has a home, whose lock guards it.
@@ -53,33 +69,50 @@ func (p *plan) warn(format string, args ...any) {
 	p.report.Warnings = append(p.report.Warnings, fmt.Sprintf(format, args...))
 }
 
+// warnOf passes on the checks that failed, as warnings of a command that goes ahead.
+func (p *plan) warnOf(checks ...record.DoctorCheck) {
+	for _, check := range checks {
+		if check.Severity != vocab.CheckSeverityOK {
+			p.warn("%s; %s", check.Message, check.Remediation)
+		}
+	}
+}
+
+// keep names paths of the user's that stay.
+func (p *plan) keep(paths ...string) { p.report.KeptPaths = append(p.report.KeptPaths, paths...) }
+
 // changeSettings loads the settings as choose leaves them.
-func (p *plan) changeSettings(choose func(*record.Settings)) error {
+func (p *plan) changeSettings(choose choice) error {
 	before, err := settings.Load(p.w.Home)
 	if err == nil {
-		p.settings, err = settings.Load(p.w.Home)
+		p.settings, err = settings.Load(p.w.Home) // a second copy, which shares no list with the first
 	}
 	if err != nil {
 		return fmt.Errorf("%w; mend or delete that file", err)
 	}
-	if choose(p.settings); !reflect.DeepEqual(before, p.settings) {
+	choose(p.settings)
+	if !reflect.DeepEqual(before, p.settings) {
 		p.choose = choose
 	}
 	return nil
 }
 
-func (p *plan) addTree(part string, tree managed.Tree, files []managed.File) error {
+func (p *plan) addTree(part part, tree managed.Tree, files []managed.File) error {
 	planned, err := tree.Plan(files)
-	if err == nil {
-		p.trees = append(p.trees, treeStep{planned, part})
+	if err != nil {
+		return err
 	}
-	return err
+	if p.mode.Force {
+		planned.DropEdits()
+	}
+	p.trees = append(p.trees, treeStep{planned, part})
+	return nil
 }
 
 // addFiles plans the skills, and the plugin in newHomes and wherever it is already.
-// Skills, plugin and binary are only ever planned together, so their versions agree.
+// Skills, plugins and binary are only ever planned together, so their versions agree.
 func (p *plan) addFiles(newHomes ...hermes.Home) error {
-	homes, err := p.pluginHomes()
+	homes, err := p.PluginHomes()
 	if err != nil {
 		return err
 	}
@@ -88,49 +121,52 @@ func (p *plan) addFiles(newHomes ...hermes.Home) error {
 			homes = append(homes, home)
 		}
 	}
+	// The skills go before the binary: until it is replaced, the old one can show what they were.
+	if err := p.addSkills(); err != nil {
+		return err
+	}
 	if len(homes) > 0 {
-		binary, err := binaryFiles()
-		if err == nil {
-			err = p.addTree("binary", p.binary(), binary)
-		}
-		if err != nil {
+		if err := p.addBinary(); err != nil {
 			return err
 		}
-	}
-	skills, err := skillFiles(p.settings)
-	if err == nil {
-		err = p.addTree("skills", p.skills(), skills)
-	}
-	if err != nil {
-		return err
-	}
-
-	plugin, err := p.pluginFiles()
-	if err != nil {
-		return err
 	}
 	for _, home := range homes {
-		files := plugin
-		switch {
-		case slices.Contains(newHomes, home):
-		case p.takenOver(home):
-			continue
-		case !disk.Taken(home.Dir):
-			files = nil // a deleted profile is not brought back
-		}
-		if err := p.addTree("plugin", p.plugin(home), files); err != nil {
+		if err := p.addPlugin(home, slices.Contains(newHomes, home)); err != nil {
 			return err
 		}
-		p.noteHome(home)
 	}
 	return nil
 }
 
-// takenOver reports whether the plugin in home belongs to another omh home, and not
-// to this one under an earlier name.
-func (l layout) takenOver(home hermes.Home) bool {
-	owner := home.OMHHome()
-	return owner != "" && !disk.Same(owner, l.root) && layout{owner}.installed()
+func (p *plan) addSkills() error {
+	files, err := bundle.SkillFiles(p.settings)
+	if err != nil {
+		return err
+	}
+	return p.addTree(partSkills, p.MergingSkills(p.w.Context), files)
+}
+
+func (p *plan) addBinary() error {
+	files, err := bundle.BinaryFiles()
+	if err != nil {
+		return err
+	}
+	return p.addTree(partBinary, p.Binary(), files)
+}
+
+func (p *plan) addPlugin(home hermes.Home, asked bool) error {
+	if !asked && p.TakenOver(home) {
+		return nil
+	}
+	files, err := p.PluginFiles()
+	if err != nil {
+		return err
+	}
+	if !asked && !disk.Taken(home.Dir) {
+		files = nil // a deleted profile is not brought back
+	}
+	p.noteHome(home)
+	return p.addTree(partPlugin, p.Plugin(home), files)
 }
 
 func (p *plan) noteHome(home hermes.Home) {
@@ -141,11 +177,29 @@ func (p *plan) noteHome(home hermes.Home) {
 
 func (p *plan) addConfig(config managed.Config, request managed.Request, home *hermes.Home) error {
 	change, err := config.Plan(request)
-	if err == nil {
-		p.configs = append(p.configs, configStep{Change: change, request: request, home: home})
+	if err != nil {
+		return mendFirst(err)
 	}
-	return mendFirst(err)
+	p.configs = append(p.configs, configStep{Change: change, request: request, home: home})
+	return nil
 }
+
+// extendConfig is addConfig for a config that may be planned already. The file is then written once.
+func (p *plan) extendConfig(config managed.Config, request managed.Request, home *hermes.Home) error {
+	if i := slices.IndexFunc(p.configs, func(c configStep) bool { return c.Path == config.Path }); i >= 0 {
+		earlier := p.configs[i].request
+		request.Add = slices.Concat(earlier.Add, request.Add)
+		request.Discard = slices.Concat(earlier.Discard, request.Discard)
+		if request.Withdraw == nil {
+			request.Withdraw = earlier.Withdraw
+		}
+		p.configs = slices.Delete(p.configs, i, i+1)
+	}
+	return p.addConfig(config, request, home)
+}
+
+// lastConfig is the step that was added last.
+func (p *plan) lastConfig() *configStep { return &p.configs[len(p.configs)-1] }
 
 // mendFirst gives a fault in the user's config its next step.
 func mendFirst(err error) error {
@@ -156,12 +210,17 @@ func mendFirst(err error) error {
 }
 
 // edited lists the user's files that stand in the plan's way.
-func (p *plan) edited() []string {
-	var paths []string
+func (p *plan) edited() (paths []string) {
 	for _, tree := range p.trees {
-		for _, name := range tree.Edited {
-			paths = append(paths, filepath.Join(tree.Root, name))
-		}
+		paths = append(paths, tree.paths(tree.Edited)...)
+	}
+	return paths
+}
+
+// paths gives the full path of some of the tree's files.
+func (t treeStep) paths(names []string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, filepath.Join(t.Root, name))
 	}
 	return paths
 }

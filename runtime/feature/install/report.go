@@ -6,44 +6,37 @@ import (
 	"strings"
 
 	"omh/generated/vocab"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/managed/splice"
+	"omh/runtime/kit/view"
 )
 
-// shown is how many items of a list a message names.
-const shown = 5
-
 const nothingToChange = "; nothing had to change"
-
-func some(items []string) string {
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-	}
-	return strings.Join(items, ", ")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
 
 // describe fills in the report from the plan, so that a dry run and a real one say the same.
 func (p *plan) describe() {
 	r := &p.report
-	r.OK, r.DryRun, r.OMHHome, r.SkillsDir = true, p.mode.DryRun, p.root, p.skillsDir()
+	r.OK = true
+	r.DryRun = p.mode.DryRun
+	r.OMHHome = p.Root
+	r.SkillsDir = p.SkillsDir()
 	p.describeSteps()
-	if len(p.purge) > 0 {
-		r.Changed, r.Changes = true, append(r.Changes, "data: delete omh's records and settings in "+p.root)
-	} else if p.mode.Force && len(p.edited()) > 0 {
+	if p.purge != nil && (len(p.purge.paths) > 0 || disk.Taken(p.LockPath())) {
+		r.Changed = true
+		r.Changes = append(r.Changes, "data: delete omh's records and settings in "+p.Root)
+	}
+	if p.mode.Force && len(p.edited()) > 0 {
 		r.BackupDir = p.backupDir()
 	}
 
 	switch {
 	case r.DryRun && r.Changed:
-		r.OperatorSummary, r.NextAction = "Dry run: this is what would change", "run the command again without --dry-run"
+		r.OperatorSummary = "Dry run: this is what would change"
+		r.NextAction = "run the command again without --dry-run"
 	case r.DryRun:
-		r.OperatorSummary, r.NextAction = "Dry run: nothing would change", ""
+		r.OperatorSummary = "Dry run: nothing would change"
+		r.NextAction = ""
 	case !r.Changed:
 		r.OperatorSummary += nothingToChange
 	case r.NextAction == "" && len(r.HermesHomes) > 0:
@@ -54,36 +47,37 @@ func (p *plan) describe() {
 // describeSteps gives each step its status, and lists what it changes.
 func (p *plan) describeSteps() {
 	r := &p.report
-	skipped := vocab.InstallStepStatusSkipped
-	r.Steps.Profile, r.Steps.Install, r.Steps.Plugin, r.Steps.Apply, r.Steps.MCP = skipped, skipped, skipped, skipped, skipped
-	mark := func(step *vocab.InstallStepStatus, changed bool) bool {
+	codec.SetDefaults(&r.Steps)
+	// note records that a step was looked at, and what it changes, if anything.
+	note := func(step *vocab.InstallStepStatus, changed bool, change string) {
 		if changed {
-			*step, r.Changed = vocab.InstallStepStatusChanged, true
-		} else if *step == skipped {
+			*step = vocab.InstallStepStatusChanged
+			r.Changed = true
+			r.Changes = append(r.Changes, change)
+		} else if *step == vocab.InstallStepStatusSkipped {
 			*step = vocab.InstallStepStatusUnchanged
 		}
-		return changed
 	}
 
-	if p.settings != nil && mark(&r.Steps.Profile, p.choose != nil) {
-		r.Changes = append(r.Changes, "settings: save your choices")
+	if p.settings != nil {
+		note(&r.Steps.Profile, p.choose != nil, "settings: save your choices")
 	}
 	for _, tree := range p.trees {
-		step, work := &r.Steps.Plugin, tree.work(p.mode.Force)
-		if tree.part == "skills" {
+		step := &r.Steps.Plugin
+		if tree.part == partSkills {
 			step = &r.Steps.Install
 		}
-		if mark(step, work != "") {
-			r.Changes = append(r.Changes, fmt.Sprintf("%s: %s in %s", tree.part, work, tree.Root))
-		}
+		work := tree.work(p.mode.Force)
+		note(step, work != "", fmt.Sprintf("%s: %s in %s", tree.part, work, tree.Root))
+		r.CarriedEdits = slices.Concat(r.CarriedEdits, tree.paths(tree.Merge), tree.paths(tree.Kept))
 	}
 	for _, config := range p.configs {
 		step := &r.Steps.MCP
 		if config.home != nil {
 			step = &r.Steps.Apply
 		}
-		if mark(step, config.Changes()) {
-			r.Changes = append(r.Changes, "config: edit "+config.Path)
+		note(step, config.Changes(), "config: edit "+config.Path)
+		if config.Changes() {
 			r.ConfigChanges = append(r.ConfigChanges, config.work()...)
 			r.ConfigLines = append(r.ConfigLines, config.Lines()...)
 		}
@@ -94,11 +88,12 @@ func (t treeStep) work(force bool) string {
 	var parts []string
 	add := func(verb string, files []string) {
 		if len(files) > 0 {
-			parts = append(parts, verb+" "+count(len(files), "file"))
+			parts = append(parts, verb+" "+view.Count(len(files), "file"))
 		}
 	}
 	add("add", t.Create)
 	add("replace", t.Update)
+	add("merge", t.Merge)
 	add("remove", t.Remove)
 	if force {
 		add("back up", t.Edited)

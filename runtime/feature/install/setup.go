@@ -1,52 +1,71 @@
 package install
 
 import (
-	"errors"
 	"fmt"
 
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/core/bundle"
+	"omh/runtime/core/health"
 	"omh/runtime/core/settings"
 	"omh/runtime/host/hermes"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/view"
 )
 
-var errNotInstalled = errors.New("omh is not installed in this home; run `omh setup`")
+// A setupRun is one run of setup for Hermes.
+type setupRun struct {
+	*op.SetupArgs
+	active hermes.Home
+	homes  []hermes.Home // those to register with
+	choose choice
+}
 
 // Setup implements op.InstallHandler.
 func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, error) {
-	home, err := activeHome(&w.Reader)
+	active, err := bundle.ActiveHome(&w.Reader)
 	if err != nil {
 		return nil, err
 	}
-	homes := []hermes.Home{home}
-	if args.AllProfiles {
-		homes = hermes.ProcessEnv().Profiles(home)
-	}
-	old, err := migrationFor(w, args, home)
-	if err == nil && old == nil { // a migration keeps the old answers
-		err = interview(w, args)
-	}
+	old, err := migrationFor(w, args, active)
 	if err != nil {
 		return nil, err
+	}
+	if old == nil { // a migration keeps the old answers
+		if err := interview(w, args); err != nil {
+			return nil, err
+		}
 	}
 	choose, err := setupChoices(args)
 	if err != nil {
 		return nil, err
 	}
-	if old == nil {
-		return setup(w, args, home, homes, choose)
+
+	run := setupRun{SetupArgs: args, active: active, homes: []hermes.Home{active}, choose: choose}
+	if args.AllProfiles {
+		run.homes = hermes.ProcessEnv().Profiles(active)
+	} else if old != nil {
+		run.homes = old.homes
 	}
-	if !args.AllProfiles {
-		homes = old.homes
+	if old != nil {
+		return run.migrate(w, old)
 	}
-	if args.DryRun {
+	return run.install(w)
+}
+
+// migrate moves the Python oh-my-hermes aside, and installs with its choices below those of the flags.
+func (s setupRun) migrate(w *env.Writer, old *migration) (report *record.InstallReport, err error) {
+	if s.DryRun {
 		return old.preview(), nil
 	}
-	var report *record.InstallReport
-	err = old.run(w, func(oldChoices func(*record.Settings)) (err error) {
-		report, err = setup(w, args, home, homes, func(s *record.Settings) { oldChoices(s); choose(s) })
+	flags := s.choose
+	err = old.run(w, func(oldChoices choice) (err error) {
+		s.choose = func(settings *record.Settings) {
+			oldChoices(settings)
+			flags(settings)
+		}
+		report, err = s.install(w)
 		return err
 	})
 	if err != nil {
@@ -56,45 +75,49 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 	return report, nil
 }
 
-// setup installs everything and registers it with some homes, of which home is the active one.
-func setup(w *env.Writer, args *op.SetupArgs, home hermes.Home, homes []hermes.Home, choose func(*record.Settings)) (*record.InstallReport, error) {
-	report, err := transact(w, args.InstallMode, func(p *plan) error {
-		if err := p.changeSettings(choose); err != nil {
-			return err
-		}
-		for _, home := range homes {
-			err := p.vet(home)
-			if err == nil && !args.SkipApply {
-				err = p.register(home, true)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if err := p.addFiles(homes...); err != nil {
-			return err
-		}
-		if err := p.addMCP(args); err != nil {
-			return err
-		}
-		if err := p.addModels(home, args); err != nil {
-			return err
-		}
-		p.warnOfOtherHome(homes)
-		p.warnOf(checkCommandPath())
-		p.report.OperatorSummary = fmt.Sprintf("omh %s is set up with %s", policy.Version, p.skillCount())
-		p.report.Language = p.settings.Language
-		p.report.PluginDistribution = &record.PluginPlace{PluginDir: home.OMHPluginDir()}
-		p.report.HermesNative = &record.HermesPlace{HermesConfigPath: home.ConfigPath()}
-		if args.SkipApply {
-			p.report.NextAction = "run `omh apply` to register it with Hermes"
-		}
-		return nil
-	})
+func (s setupRun) install(w *env.Writer) (*record.InstallReport, error) {
+	report, err := transact(w, s.InstallMode, s.plan)
 	if err != nil {
 		return nil, err
 	}
-	return report, finishModels(report, home)
+	return report, finishModels(report, s.active)
+}
+
+func (s setupRun) plan(p *plan) error {
+	if err := p.changeSettings(s.choose); err != nil {
+		return err
+	}
+	for _, home := range s.homes {
+		if err := p.vet(home); err != nil {
+			return err
+		}
+		if s.SkipApply {
+			continue
+		}
+		if err := p.register(home, true); err != nil {
+			return err
+		}
+	}
+	if err := p.addFiles(s.homes...); err != nil {
+		return err
+	}
+	if err := p.addMCP(s.SetupArgs); err != nil {
+		return err
+	}
+	if err := p.addModels(s.active, s.SetupArgs); err != nil {
+		return err
+	}
+	p.warnOfOtherHome(s.homes)
+	p.warnOf(health.CheckCommandPath())
+
+	p.report.OperatorSummary = fmt.Sprintf("omh %s is set up with %s", policy.Version, p.skillCount())
+	p.report.Language = p.settings.Language
+	p.report.PluginDistribution = &record.PluginPlace{PluginDir: s.active.OMHPluginDir()}
+	p.report.HermesNative = &record.HermesPlace{HermesConfigPath: s.active.ConfigPath()}
+	if s.SkipApply {
+		p.report.NextAction = "run `omh apply` to register it with Hermes"
+	}
+	return nil
 }
 
 // Install implements op.InstallHandler.
@@ -104,19 +127,16 @@ func (Area) Install(w *env.Writer, args *op.InstallArgs) (*record.InstallReport,
 
 // Update implements op.InstallHandler.
 func (Area) Update(w *env.Writer, args *op.UpdateArgs) (*record.InstallReport, error) {
-	if err := layoutOf(w.Home).requireInstalled(); err != nil {
+	if err := requireInstalled(bundle.In(w.Home)); err != nil {
 		return nil, err
 	}
 	return refresh(w, args.InstallMode, args.SkillProfileChoice)
 }
 
+// refresh brings the files to this version of omh, and edits no config.
 func refresh(w *env.Writer, mode record.InstallMode, profile record.SkillProfileChoice) (*record.InstallReport, error) {
-	choose, err := profileChoice(profile)
-	if err != nil {
-		return nil, err
-	}
 	return transact(w, mode, func(p *plan) error {
-		if err := p.changeSettings(choose); err != nil {
+		if err := p.changeSettings(profileChoice(profile)); err != nil {
 			return err
 		}
 		if err := p.addFiles(); err != nil {
@@ -124,7 +144,8 @@ func refresh(w *env.Writer, mode record.InstallMode, profile record.SkillProfile
 		}
 		p.report.OperatorSummary = fmt.Sprintf("omh %s is installed with %s", policy.Version, p.skillCount())
 		if len(p.report.HermesHomes) == 0 {
-			p.report.NextAction = "run `omh setup` to add the plugin and register with Hermes, or `omh apply` for the skills alone"
+			p.report.NextAction = "run `omh setup` to add the plugin and register with Hermes, " +
+				"or `omh apply` for the skills alone"
 		}
 		return nil
 	})
@@ -132,36 +153,28 @@ func refresh(w *env.Writer, mode record.InstallMode, profile record.SkillProfile
 
 // Apply implements op.InstallHandler.
 func (Area) Apply(w *env.Writer, args *op.ApplyArgs) (*record.InstallReport, error) {
-	home, err := activeHome(&w.Reader)
+	home, err := bundle.ActiveHome(&w.Reader)
 	if err != nil {
 		return nil, err
 	}
 	return transact(w, record.InstallMode{DryRun: args.DryRun}, func(p *plan) error {
-		if err := p.requireInstalled(); err != nil {
+		if err := requireInstalled(p.Layout); err != nil {
 			return err
 		}
-		if err := p.changeSettings(func(*record.Settings) {}); err != nil {
+		if err := p.changeSettings(keepSettings); err != nil {
 			return err
 		}
 		if err := p.vet(home); err != nil {
 			return err
 		}
 		p.report.OperatorSummary = "omh is registered in " + home.ConfigPath()
-		if p.host.Managed(home) {
+		if p.env.Managed(home) {
 			p.report.OperatorSummary = "omh cannot edit " + home.ConfigPath()
 		}
 		return p.register(home, home.OMHHome() != "")
 	})
 }
 
-func (l layout) requireInstalled() error {
-	if l.installed() {
-		return nil
-	}
-	if err := l.refuseLegacy(); err != nil {
-		return err
-	}
-	return errNotInstalled
+func (p *plan) skillCount() string {
+	return view.Count(len(settings.EnabledSkills(p.settings)), "skill")
 }
-
-func (p *plan) skillCount() string { return count(len(settings.EnabledSkills(p.settings)), "skill") }

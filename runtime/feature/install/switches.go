@@ -7,9 +7,11 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/bundle"
 	"omh/runtime/core/settings"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/view"
 )
 
 // SkillEnable implements op.InstallHandler.
@@ -23,12 +25,16 @@ func (Area) SkillDisable(w *env.Writer, args *op.SkillDisableArgs) (*record.Inst
 }
 
 // CapabilityPolicyEnable implements op.InstallHandler.
-func (Area) CapabilityPolicyEnable(w *env.Writer, args *op.CapabilityPolicyEnableArgs) (*record.InstallReport, error) {
+func (Area) CapabilityPolicyEnable(
+	w *env.Writer, args *op.CapabilityPolicyEnableArgs,
+) (*record.InstallReport, error) {
 	return switchFamily(w, args.FamilySwitch, true)
 }
 
 // CapabilityPolicyDisable implements op.InstallHandler.
-func (Area) CapabilityPolicyDisable(w *env.Writer, args *op.CapabilityPolicyDisableArgs) (*record.InstallReport, error) {
+func (Area) CapabilityPolicyDisable(
+	w *env.Writer, args *op.CapabilityPolicyDisableArgs,
+) (*record.InstallReport, error) {
 	return switchFamily(w, args.FamilySwitch, false)
 }
 
@@ -51,10 +57,10 @@ func switchSkill(w *env.Writer, args record.SkillSwitch, on bool) (*record.Insta
 
 func switchFamily(w *env.Writer, args record.FamilySwitch, on bool) (*record.InstallReport, error) {
 	members := skills.Where(func(s *record.Skill) bool { return s.Family == args.Family })
+	choose := func(s *record.Settings) { s.DisabledFamilies = withMember(s.DisabledFamilies, args.Family, !on) }
 	return transact(w, args.InstallMode, func(p *plan) error {
 		p.report.OperatorSummary = fmt.Sprintf("The family %s is %s", args.Family, position(on))
-		err := p.addSwitch(members, func(s *record.Settings) { s.DisabledFamilies = withMember(s.DisabledFamilies, args.Family, !on) })
-		if err != nil {
+		if err := p.addSwitch(members, choose); err != nil {
 			return err
 		}
 		var unmoved []string
@@ -64,31 +70,32 @@ func switchFamily(w *env.Writer, args record.FamilySwitch, on bool) (*record.Ins
 			}
 		}
 		if len(unmoved) > 0 {
-			p.warn("these stay %s, by name or by the core profile: %s; `omh skill show` says why", position(!on), some(unmoved))
+			p.warn("these stay %s, by name or by the core profile: %s; `omh skill show` says why",
+				position(!on), view.Some(unmoved))
 		}
 		return nil
 	})
 }
 
-// addSwitch plans a change of the settings and, if omh is installed, of the skills that
-// follow from it. Edits to anything but the switched skills neither stop it nor are touched.
-func (p *plan) addSwitch(switched []*record.Skill, choose func(*record.Settings)) error {
+// addSwitch plans a change of the settings and, if omh is installed, of the skills that follow from it.
+// Only an edit to a skill that is being switched off can stop it.
+func (p *plan) addSwitch(switched []*record.Skill, choose choice) error {
 	if err := p.changeSettings(choose); err != nil {
 		return err
 	}
-	if !p.installed() {
+	if !p.Installed() {
 		p.report.NextAction = "run `omh setup` to install the skills that are on"
 		return nil
 	}
 	if err := p.addFiles(); err != nil {
 		return err
 	}
+	goingOff := map[string]bool{}
+	for _, skill := range switched {
+		goingOff[skill.Display] = !settings.Enabled(p.settings, skill)
+	}
 	for _, tree := range p.trees {
-		tree.Spare(func(path string) bool {
-			return tree.part != "skills" || !slices.ContainsFunc(switched, func(s *record.Skill) bool {
-				return s.Display == skillOf(path) && !settings.Enabled(p.settings, s)
-			})
-		})
+		tree.Spare(func(path string) bool { return tree.part != partSkills || !goingOff[bundle.SkillOf(path)] })
 	}
 	return nil
 }

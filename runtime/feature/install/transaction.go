@@ -8,51 +8,37 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/runtime/core/bundle"
 	"omh/runtime/core/hosts"
 	"omh/runtime/host/hermes"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/managed"
 	"omh/runtime/kit/store"
+	"omh/runtime/kit/view"
 )
 
-// transact builds a plan and carries it out, under the home's install lock. build may
-// run twice.
+// transact builds a plan and carries it out, under the home's install lock. build may run twice.
 func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (*record.InstallReport, error) {
-	l := layoutOf(w.Home)
+	records := bundle.In(w.Home).RecordsDir()
 	var p *plan
-	prepare := func() error {
-		p = &plan{layout: l, w: w, host: hermes.ProcessEnv(), mode: mode}
-		if err := l.refuseLegacy(); err != nil {
-			return err
-		}
-		if err := build(p); err != nil {
-			return err
-		}
-		if edited := p.edited(); len(edited) > 0 && !mode.Force && !p.removing {
-			return fmt.Errorf("these files are not as omh installed them: %s; pass --force to back them up and go on", some(edited))
-		}
-		p.describe()
-		return nil
-	}
-
 	// Taking the lock creates the home, which a refusal or a dry run must not do.
-	first := !disk.Taken(l.recordsDir())
-	if first || mode.DryRun {
-		if err := prepare(); err != nil {
+	if mode.DryRun || !disk.Taken(records) {
+		var err error
+		if p, err = prepare(w, mode, build); err != nil {
 			return nil, err
 		}
 		if mode.DryRun || !p.report.Changed {
 			return &p.report, nil
 		}
 	}
-	unlock, err := store.LockAndKeep(l.recordsDir())
+	unlock, err := store.LockAndKeep(records)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if !first || disk.Taken(l.recordsDir()) {
-		if err := prepare(); err != nil {
+	if p == nil || disk.Taken(records) { // another command may have installed while we waited
+		if p, err = prepare(w, mode, build); err != nil {
 			return nil, err
 		}
 	}
@@ -62,12 +48,28 @@ func transact(w *env.Writer, mode record.InstallMode, build func(*plan) error) (
 	return &p.report, nil
 }
 
+func prepare(w *env.Writer, mode record.InstallMode, build func(*plan) error) (*plan, error) {
+	p := &plan{Layout: bundle.In(w.Home), w: w, env: hermes.ProcessEnv(), mode: mode}
+	if err := refusePython(p.Layout); err != nil {
+		return nil, err
+	}
+	if err := build(p); err != nil {
+		return nil, err
+	}
+	if edited := p.edited(); len(edited) > 0 && !mode.Force && !p.removing {
+		return nil, fmt.Errorf("these files are not as omh installed them, and their edits cannot be carried over: %s; "+
+			"pass --force to back them up and go on", view.Some(edited))
+	}
+	p.describe()
+	return p, nil
+}
+
 // apply writes in an order in which no config ever names something that is absent.
 func (p *plan) apply() error {
 	p.sweep()
 	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs, p.applyTargets}
 	if p.removing {
-		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyTargets, p.applyPurge}
+		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyTargets, p.removeEmptyRecords, p.applyPurge}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -81,7 +83,7 @@ func (p *plan) apply() error {
 // else depends on the registry, so a damaged one is a warning.
 func (p *plan) applyTargets() error {
 	for _, step := range p.trees {
-		if step.part != "plugin" {
+		if step.part != partPlugin {
 			continue
 		}
 		in := *p.w
@@ -100,8 +102,8 @@ func (p *plan) applyTargets() error {
 }
 
 // sweep removes the half-written records that a kill leaves. Under the lock, none is in use.
-func (l layout) sweep() {
-	for _, dir := range []string{l.recordsDir(), l.pluginsDir(), l.undoDir()} {
+func (p *plan) sweep() {
+	for _, dir := range []string{p.RecordsDir(), p.PluginRecordsDir(), p.UndoDir()} {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if filepath.Ext(entry.Name()) == ".tmp" {
@@ -109,7 +111,7 @@ func (l layout) sweep() {
 			}
 		}
 	}
-	if path, err := registry.Targets.Path(store.Reader{Root: l.root}, ""); err == nil {
+	if path, err := registry.Targets.Path(p.w.Home, ""); err == nil {
 		store.Sweep(path) // the plugin writes it too, so it has a lock of its own
 	}
 }
@@ -129,7 +131,7 @@ func (p *plan) applyTrees() error {
 	for _, tree := range p.trees {
 		var err error
 		if p.mode.Force {
-			err = tree.Force(disk.Unused(filepath.Join(p.backupDir(), tree.part), ""))
+			err = tree.Force(disk.Unused(filepath.Join(p.backupDir(), string(tree.part)), ""))
 		} else {
 			err = tree.Apply()
 		}
@@ -143,7 +145,7 @@ func (p *plan) applyTrees() error {
 // backupDir is the new folder that this command's backups go to.
 func (p *plan) backupDir() string {
 	if p.backups == "" {
-		p.backups = disk.Unused(filepath.Join(p.backupsDir(), p.w.Now.UTC().Format("20060102-150405")), "")
+		p.backups = disk.Unused(filepath.Join(p.BackupsDir(), p.w.Now.UTC().Format("20060102-150405")), "")
 	}
 	return p.backups
 }
@@ -180,21 +182,9 @@ func (c configStep) apply() error {
 	return again.Apply()
 }
 
-func (p *plan) applyPurge() error {
-	for _, path := range p.purge {
-		if err := os.RemoveAll(path); err != nil {
-			return err
-		}
-	}
-	// Each of these goes only if it is empty.
-	for _, dir := range []string{p.undoDir(), p.pluginsDir(), p.recordsDir()} {
-		_ = os.Remove(dir)
-	}
-	if len(p.purge) > 0 {
-		_ = os.Remove(p.lockPath())
-		if info, err := os.Lstat(p.root); err == nil && info.IsDir() { // a link is the user's
-			_ = os.Remove(p.root)
-		}
+func (p *plan) removeEmptyRecords() error {
+	for _, dir := range []string{p.UndoDir(), p.PluginRecordsDir(), p.RecordsDir()} {
+		_ = os.Remove(dir) // only if it is empty
 	}
 	return nil
 }

@@ -39,6 +39,9 @@ func (Area) SettingsSet(w *env.Writer, args *op.SettingsSetArgs) (*record.Settin
 		if args.VerifyBeforeFinish != "" {
 			s.VerifyBeforeFinish = args.VerifyBeforeFinish == vocab.SwitchOn
 		}
+		if args.VerdictLine != "" {
+			s.VerdictLine = args.VerdictLine == vocab.SwitchOn
+		}
 		setPath(&s.OrgRuleSource, args.OrgRuleSource)
 		setPath(&s.AttestationKeyPath, args.AttestationKeyPath)
 		return nil

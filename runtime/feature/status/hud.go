@@ -3,7 +3,6 @@ package status
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,96 +21,117 @@ import (
 )
 
 const (
-	defaultInterval = 2 * time.Second
-	leastInterval   = 100 * time.Millisecond
+	defaultInterval  = 2 * time.Second
+	shortestInterval = 100 * time.Millisecond
 )
 
 // HUD implements op.StatusHandler.
 func (Area) HUD(r *env.Reader, args *op.HUDArgs) (*record.HUD, error) {
-	look := func() *record.HUD {
-		h, _ := survey(r).hud(args.Preset, args.Limit, args.TokenFigures)
-		if !r.JSON {
-			if args.Preset != vocab.HUDPresetFull {
-				h.Display.WidgetLines, h.Display.TodoLines = nil, nil
-			}
-			h.Text = text(slices.Concat([]string{h.Display.Line}, h.Display.WidgetLines, h.Display.TodoLines, h.Warnings))
-		}
-		return h
-	}
 	interval := defaultInterval
 	if args.Interval != nil {
 		interval = time.Duration(*args.Interval * float64(time.Second))
 	}
 	switch {
-	case !args.Watch && args.Interval != nil:
-		return nil, errors.New("--interval only applies to --watch; add that, or leave it out")
-	case interval < leastInterval:
-		return nil, fmt.Errorf("--interval is too short; give at least %g", leastInterval.Seconds())
-	case !args.Watch:
-		return look(), nil
+	case interval < shortestInterval:
+		return nil, fmt.Errorf("--interval is too short; give at least %g", shortestInterval.Seconds())
+	case args.Watch:
+		return nil, watch(r, args, interval)
 	}
+	return printableHUD(r, args), nil
+}
+
+// watch shows the HUD whenever it changes. It returns only when it cannot show it.
+func watch(r *env.Reader, args *op.HUDArgs, interval time.Duration) error {
+	clock := r.Clock()
 	var shown []byte
-	for clock := r.Clock(); ; r.Now = clock() {
-		h := look()
-		now, err := codec.Encode(h)
-		if err == nil && !bytes.Equal(now, shown) {
-			shown, err = now, r.Emit(h)
-		}
+	for {
+		hud := printableHUD(r, args)
+		current, err := codec.Encode(hud)
 		if err != nil {
-			return nil, err
+			return err
+		}
+		if !bytes.Equal(current, shown) {
+			if err := r.Emit(hud); err != nil {
+				return err
+			}
+			shown = current
 		}
 		time.Sleep(interval)
+		r.Now = clock()
 	}
 }
 
-// text joins lines that may hold anything into what is safe to print.
-func text(lines []string) string { return codec.Printable(strings.Join(lines, "\n")) + "\n" }
+func printableHUD(r *env.Reader, args *op.HUDArgs) *record.HUD {
+	hud, _ := read(r).hud(args.Preset, args.Limit)
+	hud.Tokens = tokens(args.TokenFigures)
+	if r.JSON {
+		return hud
+	}
+	lines := []string{hud.Display.Line}
+	if args.Preset == vocab.HUDPresetFull {
+		lines = slices.Concat(lines, hud.Display.WidgetLines, hud.Display.TodoLines)
+	}
+	hud.Text = text(append(lines, hud.Warnings...))
+	return hud
+}
 
 // Line returns the HUD's status line, and what could not be read.
 func Line(r *env.Reader) (line string, warnings []string) {
-	h, _ := survey(r).hud(vocab.HUDPresetFocused, 1, record.TokenFigures{})
-	return h.Display.Line, h.Warnings
+	hud, _ := read(r).hud(vocab.HUDPresetFocused, 1)
+	return hud.Display.Line, hud.Warnings
 }
 
 // Overview implements op.StatusHandler.
 func (Area) Overview(r *env.Reader, args *op.OverviewArgs) (*record.Overview, error) {
-	s := survey(r)
-	h, recent := s.hud(args.Preset, args.Limit, record.TokenFigures{})
-	o := &record.Overview{Line: h.Display.Line}
+	s := read(r)
+	hud, recent := s.hud(args.Preset, args.Limit)
+	overview := &record.Overview{Line: hud.Display.Line, Checks: hud.Verdict}
 	for _, run := range recent {
-		o.Runs, o.LatestRunSummary = append(o.Runs, run.brief()), cmp.Or(o.LatestRunSummary, run.status.SafeSummary)
+		overview.Runs = append(overview.Runs, run.brief())
+		overview.LatestRunSummary = cmp.Or(overview.LatestRunSummary, run.status.SafeSummary)
 	}
-	if active, err := active.Active(r.Home, r.Session); !s.warn(err) && active != nil {
-		o.ActiveWorkflow = active.Workflow
+	workflow, err := active.Active(r.Home, r.Session)
+	s.warn(err)
+	if workflow != nil {
+		overview.ActiveWorkflow = workflow.Workflow
 	}
-	if checks, err := verdict.Status(r, r.Dir); !s.warn(err) {
-		o.Checks = &record.ChecksBrief{State: checks.State, Basis: checks.Basis, Reason: checks.Reason}
-	}
-	o.Warnings = s.warnings
-	return o, nil
+	overview.Warnings = s.warnings
+	return overview, nil
 }
 
-func (s *site) hud(preset vocab.HUDPreset, limit int, figures record.TokenFigures) (*record.HUD, []recentRun) {
+func (s *reading) hud(preset vocab.HUDPreset, limit int) (*record.HUD, []recentRun) {
 	recent := s.recentRuns(limit)
-	h := &record.HUD{
-		Version: policy.Version, Package: policy.Name, Preset: preset, Plugin: s.plugin, TargetTopology: *s.targets.Topology,
-		Executor: s.executor(), Tokens: tokens(figures), Subagents: delegations(recent),
-	}
-	if len(recent) > 0 {
-		latest := recent[0]
-		h.Runtime = record.HUDRuntime{
-			LatestRunID: latest.RunID, Workflow: latest.Skill, Phase: latest.Phase, ExecutorTarget: latest.status.Prepared.ExecutorTarget,
-			ObservationStatus: latest.ObservationStatus, EvidenceState: latest.status.Claim, RecentRunCount: len(recent),
-		}
-	}
-	var err error
-	h.Todo, err = checklist.Load(s.Home, s.Session)
+	todo, err := checklist.Load(s.Home, s.Session)
 	s.warn(err)
 	_, err = toolrules.Load(s.Reader)
 	s.warn(err)
-	h.Warnings = s.warnings
-	h.Display = display(h, recent)
-	return h, recent
+	hud := &record.HUD{
+		Version: policy.Version, Package: policy.Name, Preset: preset, Plugin: s.Plugin,
+		TargetTopology: *s.Targets.Topology, Executor: s.executor(), Verdict: s.verdict(),
+		Runtime: latestRun(recent), Subagents: handoffs(recent), Todo: todo,
+	}
+	hud.Warnings = s.warnings
+
+	hud.Display.Segments = segments(hud)
+	hud.Display.Line = strings.Join(hud.Display.Segments, " | ")
+	if preset != vocab.HUDPresetMinimal {
+		for _, run := range recent {
+			line := fmt.Sprintf("%s  %s: %s", run.UpdatedAt, run.Skill, run.status.SafeSummary)
+			hud.Display.WidgetLines = append(hud.Display.WidgetLines, line)
+		}
+		hud.Display.TodoLines = todoLines(todo)
+	}
+	return hud, recent
+}
+
+// verdict is omh's answer on the caller's workspace, or nil if that cannot be read.
+func (s *reading) verdict() *record.ChecksBrief {
+	status, err := verdict.Status(s.Reader, s.Dir)
+	if err != nil {
+		s.warn(err)
+		return nil
+	}
+	return &record.ChecksBrief{State: status.State, Basis: status.Basis, Reason: status.Reason}
 }
 
 func tokens(figures record.TokenFigures) record.HUDTokens {
@@ -127,70 +147,63 @@ func tokens(figures record.TokenFigures) record.HUDTokens {
 	add(figures.OutputTokens, " out")
 	add(figures.ContextRemainingPercent, "% of context left")
 	if len(parts) == 0 {
-		return record.HUDTokens{Status: "unobserved", Summary: "unobserved"}
+		return record.HUDTokens{Status: vocab.TokenSourceUnobserved, Summary: string(vocab.TokenSourceUnobserved)}
 	}
-	return record.HUDTokens{Status: string(vocab.BasisReported), Summary: strings.Join(parts, ", "), Values: figures}
+	return record.HUDTokens{Status: vocab.TokenSourceReported, Summary: strings.Join(parts, ", "), Values: figures}
 }
 
-func delegations(recent []recentRun) (d record.HUDDelegations) {
-	for _, run := range recent {
-		if !run.status.Prepared.Available {
-			continue
-		}
-		d.Rows = append(d.Rows, run.brief())
-		switch status := run.status.LifecycleStatus; {
-		case run.status.CanReportCompletion:
-			d.Completed++
-		case status == vocab.LifecycleStatusDispatched:
-			d.Running++
-			d.Active++
-		case strings.HasPrefix(string(status), "awaiting_"):
-			d.Active++
-		}
+// segments returns the parts of the status line.
+func segments(hud *record.HUD) []string {
+	parts := []string{"[omh] v" + hud.Version}
+	if hud.Verdict != nil && hud.Verdict.State != vocab.VerifyStateNone {
+		parts = append(parts, "verdict:"+string(hud.Verdict.State))
 	}
-	return d
+	minimal := hud.Preset == vocab.HUDPresetMinimal
+	if !minimal {
+		parts = append(parts,
+			"plugin:"+string(hud.Plugin.Status), "target:"+shortMode(&hud.TargetTopology), "coding-agent:"+codingAgent(hud))
+	}
+	if hud.Runtime.RecentRunCount > 0 {
+		parts = append(parts, "evidence:"+string(hud.Runtime.EvidenceState))
+	} else if minimal {
+		parts = append(parts, "idle")
+	}
+	if counts := hud.Todo.Counts; !minimal && counts.Total > 0 {
+		parts = append(parts, fmt.Sprintf("todo:%d/%d", counts.Done, counts.Total))
+	}
+	if len(hud.Warnings) > 0 {
+		parts = append(parts, fmt.Sprint("warnings:", len(hud.Warnings)))
+	}
+	return parts
 }
 
-func display(h *record.HUD, recent []recentRun) record.HUDDisplay {
-	d := record.HUDDisplay{Segments: []string{"[omh] v" + h.Version}}
-	add := func(when bool, format string, args ...any) {
-		if when {
-			d.Segments = append(d.Segments, fmt.Sprintf(format, args...))
-		}
-	}
-	minimal, counts := h.Preset == vocab.HUDPresetMinimal, h.Todo.Counts
-	topology, _, _ := strings.Cut(string(h.TargetTopology.Mode), "_")
-	add(!minimal, "plugin:%s", h.Plugin.Status)
-	add(!minimal, "target:%s", topology)
-	add(!minimal, "coding-agent:%s", codingAgent(h))
-	add(minimal && len(recent) == 0, "idle")
-	add(len(recent) > 0, "evidence:%s", h.Runtime.EvidenceState)
-	add(!minimal && counts.Total > 0, "todo:%d/%d", counts.Done, counts.Total)
-	add(len(h.Warnings) > 0, "warnings:%d", len(h.Warnings))
-	d.Line = strings.Join(d.Segments, " | ")
-	if minimal {
-		return d
-	}
-	for _, run := range recent {
-		d.WidgetLines = append(d.WidgetLines, fmt.Sprintf("%s  %s: %s", run.UpdatedAt, run.Skill, run.status.SafeSummary))
-	}
-	if h.Todo.Title != "" {
-		d.TodoLines = []string{h.Todo.Title}
-	}
-	marks := map[vocab.TodoState]string{vocab.TodoStatePending: "[ ] ", vocab.TodoStateActive: "[>] ", vocab.TodoStateDone: "[x] "}
-	for _, item := range h.Todo.Items {
-		d.TodoLines = append(d.TodoLines, marks[item.State]+item.Text)
-	}
-	return d
-}
-
-// codingAgent names the executor of the latest handoff with its state, or else the default one.
-func codingAgent(h *record.HUD) string {
-	switch rows := h.Subagents.Rows; {
+// codingAgent names the executor of the latest handoff with its state, or else the default executor.
+func codingAgent(hud *record.HUD) string {
+	switch rows := hud.Subagents.Rows; {
 	case len(rows) > 0:
 		return fmt.Sprintf("%s(%s)", rows[0].Status, cmp.Or(rows[0].ExecutorTarget, string(vocab.ExecutorChoose)))
-	case h.Executor.Configured:
-		return fmt.Sprintf("idle(%s)", h.Executor.Default)
+	case hud.Executor.Configured:
+		return fmt.Sprintf("idle(%s)", hud.Executor.Default)
 	}
 	return "not-selected"
+}
+
+func todoLines(todo record.TodoView) (lines []string) {
+	if todo.Title != "" {
+		lines = append(lines, todo.Title)
+	}
+	marks := map[vocab.TodoState]string{
+		vocab.TodoStatePending: "[ ] ", vocab.TodoStateActive: "[>] ", vocab.TodoStateDone: "[x] ",
+	}
+	for _, item := range todo.Items {
+		line := marks[item.State] + item.Text
+		if item.Phase != "" {
+			line += " (" + item.Phase + ")"
+		}
+		if item.BlockedReason != "" {
+			line += "; blocked: " + item.BlockedReason
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }

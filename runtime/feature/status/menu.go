@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -13,18 +14,20 @@ import (
 )
 
 func tableRow(left, right string) record.MenuRow {
-	return record.MenuRow{Kind: "table_row", Left: left, Right: right}
+	return record.MenuRow{Kind: vocab.MenuRowKindTableRow, Left: left, Right: right}
 }
 
 func menu(m *record.MenubarStatus) record.MenuDisplay {
-	d := record.MenuDisplay{
-		MenuTitle: "omh", MenuBarTitle: "omh", Headline: "omh plugin " + m.Settings.OMHConnection.Value, SummaryLine: "sessions not observed",
-		MenuCards: []record.MenuCard{sessionsCard(m.HermesSessions), modelsCard(m), footerCard(m)},
+	display := record.MenuDisplay{
+		MenuTitle: "omh", MenuBarTitle: "omh", Headline: "omh plugin " + m.Settings.OMHConnection.Value,
+		SummaryLine: "sessions not observed",
+		MenuCards:   []record.MenuCard{sessionsCard(m.HermesSessions), modelsCard(m), footerCard(m)},
 	}
-	if s := m.HermesSessions; s.Observed {
-		d.MenuBarTitle, d.SummaryLine = fmt.Sprint("omh ", s.Live), fmt.Sprintf("%d of %d sessions live", s.Live, s.Total)
+	if sessions := m.HermesSessions; sessions.Observed {
+		display.MenuBarTitle = fmt.Sprint("omh ", sessions.Live)
+		display.SummaryLine = fmt.Sprintf("%d of %d sessions live", sessions.Live, sessions.Total)
 	}
-	return d
+	return display
 }
 
 func sessionsCard(s record.HermesSessions) record.MenuCard {
@@ -50,7 +53,9 @@ func modelsCard(m *record.MenubarStatus) record.MenuCard {
 	if !settings.Observed {
 		return card
 	}
-	card.Rows = append(card.Rows, tableRow("main", cmp.Or(settings.Aliases[0].Model, "not set")), tableRow("delegation", cmp.Or(settings.Delegation.Model, "inherit")))
+	card.Rows = append(card.Rows,
+		tableRow("main", cmp.Or(settings.Aliases[0].Model, "not set")),
+		tableRow("delegation", cmp.Or(settings.Delegation.Model, "inherit")))
 	for _, task := range settings.Aliases[1:] {
 		if task.Model != "" {
 			card.Rows = append(card.Rows, tableRow(task.Alias, task.Model))
@@ -59,23 +64,31 @@ func modelsCard(m *record.MenubarStatus) record.MenuCard {
 	return card
 }
 
-func footerCard(m *record.MenubarStatus) (card record.MenuCard) {
-	chosen := m.Settings.CodingHandoff.Value
-	coding := record.MenuRow{Label: "coding", Value: either(chosen == string(vocab.ExecutorChoose), "not selected", chosen)}
+func footerCard(m *record.MenubarStatus) record.MenuCard {
+	coding := record.MenuRow{Label: "coding", Value: executorLabel(m.Settings.CodingHandoff.Value)}
 	if len(m.ExternalCodingExecutors) > 0 {
-		coding.Value, coding.Detail = m.ExternalCodingExecutors[0].Name, m.ExternalCodingExecutors[0].StatusLabel
+		latest := m.ExternalCodingExecutors[0]
+		coding.Value = latest.Name
+		coding.Detail = latest.StatusLabel
 	}
-	card.Rows = []record.MenuRow{coding}
-	if p := m.HermesProcesses; p.Observed {
-		card.Rows = append(card.Rows, record.MenuRow{Label: "Hermes processes", Value: strconv.Itoa(p.ProcessCount), Detail: fmt.Sprint("agents: ", p.AgentCount)})
+	card := record.MenuCard{Rows: []record.MenuRow{coding}}
+	if found := m.HermesProcesses; found.Observed {
+		card.Rows = append(card.Rows, record.MenuRow{
+			Label: "Hermes processes", Value: strconv.Itoa(found.ProcessCount),
+			Detail: fmt.Sprint("agents: ", found.AgentCount),
+		})
 	}
 	return card
 }
 
-// cells returns each row of a card as a name and a value.
-func cells(card record.MenuCard) (rows [][]string) {
+// pairs returns each row of a card as a name and a value.
+func pairs(card record.MenuCard) (rows [][]string) {
 	for _, row := range card.Rows {
-		rows = append(rows, []string{row.Left + row.Label, row.Right + row.Value + either(row.Detail == "", "", " ("+row.Detail+")")})
+		value := row.Right + row.Value
+		if row.Detail != "" {
+			value += " (" + row.Detail + ")"
+		}
+		rows = append(rows, []string{row.Left + row.Label, value})
 	}
 	if card.Footer != "" {
 		rows = append(rows, []string{"note", card.Footer})
@@ -86,28 +99,39 @@ func cells(card record.MenuCard) (rows [][]string) {
 func plainMenu(m *record.MenubarStatus) string {
 	lines := []string{m.Display.Headline + ", " + m.Display.SummaryLine}
 	for _, card := range m.Display.MenuCards {
-		lines = append(lines, "", cmp.Or(card.Title, "Status"), strings.TrimRight(view.Screen{}.List(cells(card)), "\n"))
+		table := view.Screen{}.List(pairs(card))
+		lines = append(lines, "", cmp.Or(card.Title, "Status"), strings.TrimRight(table, "\n"))
 	}
 	return text(append(lines, m.Warnings...))
 }
 
-// xbar prints the menu in the format of xbar and SwiftBar. There, what follows a | can
-// name a command to run, and leading dashes open a submenu, so no value may hold either, or a line break.
-func xbar(m *record.MenubarStatus) string {
-	item := func(s string) string {
-		return strings.TrimLeft(strings.ReplaceAll(codec.OneLine(s), "|", "¦"), "- ") + " | emojize=false symbolize=false"
-	}
-	lines := []string{item(m.Display.MenuBarTitle), "---", item(m.Display.Headline)}
+// xbarMenu prints the menu in the format of xbar and SwiftBar.
+func xbarMenu(m *record.MenubarStatus) string {
+	const separator = "---"
+	lines := []string{xbarItem(m.Display.MenuBarTitle), separator, xbarItem(m.Display.Headline)}
 	for _, warning := range m.Warnings {
-		lines = append(lines, item(warning))
+		lines = append(lines, xbarItem(warning))
 	}
 	for _, card := range m.Display.MenuCards {
-		if lines = append(lines, "---"); card.Title != "" {
-			lines = append(lines, item(card.Title))
+		lines = append(lines, separator)
+		if card.Title != "" {
+			lines = append(lines, xbarItem(card.Title))
 		}
-		for _, row := range cells(card) {
-			lines = append(lines, item(row[0]+": "+row[1]))
+		for _, row := range pairs(card) {
+			lines = append(lines, xbarItem(row[0]+": "+row[1]))
 		}
 	}
 	return text(lines)
+}
+
+// xbarItem keeps text as text. What follows a | can name a command to run, leading dashes open a submenu,
+// and :words: become pictures. xbar shows an error for a parameter that it does not know, so
+// only SwiftBar, which sets a variable for its scripts, gets its own.
+func xbarItem(label string) string {
+	label = strings.ReplaceAll(codec.OneLine(label), "|", "¦")
+	item := strings.TrimLeft(label, "- ") + " | emojize=false"
+	if os.Getenv("SWIFTBAR") != "" {
+		item += " symbolize=false"
+	}
+	return item
 }

@@ -3,7 +3,6 @@ package todo
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -23,9 +22,6 @@ type Area struct{}
 
 // RuntimeTodoSet implements op.TodoHandler.
 func (Area) RuntimeTodoSet(w *env.Writer, args *op.RuntimeTodoSetArgs) (*record.TodoResult, error) {
-	if (len(args.Items) == 0) == (args.ItemsJSON == "") {
-		return nil, errors.New("the items must come from one place; give --item or --items-json")
-	}
 	var items []record.TodoItem
 	for _, text := range args.Items {
 		items = append(items, record.TodoItem{Text: text, State: vocab.TodoStatePending})

@@ -30,8 +30,10 @@ type Config struct {
 	DisabledSkills  []string
 	EnabledPlugins  []string
 	DisabledPlugins []string
+	PluginsIsolated bool // they run in a process apart from Hermes (hermes_cli/plugin_isolation.py)
 	MCPServers      []string
 	Models          Models
+	Tools           Tools
 }
 
 // PluginEnabled reports whether Hermes would try to load the plugin.
@@ -82,7 +84,9 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 	all := settings{e, overlaid(own, e.adminOverlay())}
 	config.EnabledPlugins = all.section("plugins").list("enabled")
 	config.DisabledPlugins = all.section("plugins").list("disabled")
-	config.MCPServers = slices.Sorted(maps.Keys(all.section("mcp_servers").values))
+	config.PluginsIsolated = all.section("plugins").text("isolation") == "host"
+	config.MCPServers = all.section("mcp_servers").keys()
+	config.Tools = readTools(all)
 	config.Models = readModels(all)
 	return config, nil
 }

@@ -70,7 +70,8 @@ func (c Config) Plan(r Request) (*Change, error) {
 	if ch.recorded, err = readUndo(c.undoPath()); err != nil {
 		return nil, err
 	}
-	ch.Digest, ch.after = Digest(ch.before), ch.before
+	ch.Digest = Digest(ch.before)
+	ch.after = ch.before
 	ch.history = ch.recorded.stepsFor(ch.Digest)
 	ch.record = undoRecord{Path: c.Path, Format: c.Format, Created: ch.recorded.Created || !ch.existed}
 	if err := ch.edit(r); err != nil {
@@ -92,6 +93,15 @@ func (c Config) Read() ([]byte, bool, error) {
 		return nil, false, nil
 	}
 	return data, err == nil, err
+}
+
+// Values returns what the config holds. A missing file holds nothing.
+func (c Config) Values() (map[string]any, error) {
+	content, _, err := c.Read()
+	if err != nil {
+		return nil, err
+	}
+	return c.Format.Decode(content)
 }
 
 func (ch *Change) edit(r Request) error {

@@ -2,11 +2,9 @@ package managed
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"time"
 
 	"omh/runtime/kit/disk"
 )
@@ -24,62 +22,50 @@ type File struct {
 
 func (f File) onDisk() bool { return f.Source != "" && f.Bundle == nil }
 
-func (f File) open() (io.ReadCloser, error) {
+// Read returns the content.
+func (f File) Read() ([]byte, error) {
 	switch {
 	case f.Source == "":
-		return io.NopCloser(bytes.NewReader(f.Data)), nil
+		return f.Data, nil
 	case f.Bundle != nil:
-		return f.Bundle.Open(f.Source)
+		return fs.ReadFile(f.Bundle, f.Source)
 	}
-	return disk.Open(f.Source)
+	return os.ReadFile(f.Source)
 }
 
-// Read returns the content, which lasts until the buffer is used again.
-func (f File) Read(buffer *bytes.Buffer) ([]byte, error) {
-	content, err := f.open()
+// WriteTo writes the content. A file on disk is copied without being held in memory.
+func (f File) WriteTo(out io.Writer) (int64, error) {
+	if !f.onDisk() {
+		data, err := f.Read()
+		if err != nil {
+			return 0, err
+		}
+		return bytes.NewReader(data).WriteTo(out)
+	}
+	in, err := disk.Open(f.Source)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	defer content.Close()
-	buffer.Reset()
-	_, err = buffer.ReadFrom(content)
-	return buffer.Bytes(), err
+	defer in.Close()
+	return io.Copy(out, in)
 }
 
-func (f File) writeNew(name string) error {
+func (f File) digest() (string, error) {
+	if f.onDisk() {
+		return digestOfFile(f.Source)
+	}
+	data, err := f.Read()
+	return Digest(data), err
+}
+
+// creator returns a function that creates an empty file at name, with the mode that f is to have.
+func (f File) creator(name string) func(string) (*os.File, error) {
 	mode := fs.FileMode(0o644)
 	if f.Executable {
 		mode = 0o755
 	}
-	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+	return func(string) (*os.File, error) {
+		_ = os.Remove(name) // left by a kill
+		return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	}
-	if err = errors.Join(f.copyTo(out), out.Close()); err != nil {
-		_ = os.Remove(name)
-	}
-	return err
-}
-
-func (f File) copyTo(out *os.File) error {
-	if !f.onDisk() {
-		data, err := f.Read(bytes.NewBuffer(make([]byte, 0, 8<<10)))
-		if err == nil {
-			_, err = out.Write(data)
-		}
-		return err
-	}
-	in, err := os.Open(f.Source)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	info, err := in.Stat() // first, so that a source that changes meanwhile does not lend its new stamp
-	if err == nil {
-		_, err = io.Copy(out, in)
-	}
-	if err == nil {
-		_ = os.Chtimes(out.Name(), time.Time{}, info.ModTime()) // without it, comparing is only slower
-	}
-	return err
 }

@@ -10,55 +10,54 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"omh/runtime/kit/store"
 )
 
 const maxLinks = 40
 
-// errNoTwin means that a new file cannot be all that an existing one is.
-var errNoTwin = errors.New("a new file cannot stand in for it")
+// errNotReplaceable means that a new file could not be given the owner, the attributes or the
+// hard links of the file that it is to replace.
+var errNotReplaceable = errors.New("a new file cannot take its place")
 
 // rewrite changes a file's content and nothing else about it: its mode, owner, access list,
 // extended attributes and other names stay. It calls ready just before the change, and gives
 // up if that fails.
 func rewrite(path string, data []byte, ready func() error) error {
-	// A file that is mounted on its own, as in a container, cannot be renamed over.
-	err := replaceByTwin(path, data, ready)
-	if errors.Is(err, errNoTwin) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EROFS) {
-		if err = ready(); err == nil {
-			err = overwrite(path, data)
-		}
-	}
-	if err != nil && !errors.Is(err, ErrChanged) {
-		return fmt.Errorf("cannot rewrite %s: %w", path, err)
-	}
-	return err
-}
-
-// replaceByTwin swaps in the new content with one rename.
-func replaceByTwin(path string, data []byte, ready func() error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	temp := siblingTemp(path)
-	defer func() { _ = os.Remove(temp) }()
-	var twin *os.File
-	old, err := os.Stat(path)
-	if err == nil {
-		twin, err = createTwin(path, temp, old)
-	} else {
-		twin, err = createPrivate(temp)
-	}
-	if err != nil {
-		return err
-	}
-	_, err = twin.Write(data)
-	if err := errors.Join(err, twin.Sync(), twin.Close()); err != nil {
+	err := store.Replacement{
+		Path: path, Durable: true, CreateTemp: createTemp, BeforeRename: func(string) error { return ready() },
+	}.Write(bytes.NewReader(data))
+	if !needsOverwrite(err) {
 		return err
 	}
 	if err := ready(); err != nil {
 		return err
 	}
-	return os.Rename(temp, path)
+	if err := overwrite(path, data); err != nil {
+		return fmt.Errorf("cannot rewrite %s: %w", path, err)
+	}
+	return nil
+}
+
+// needsOverwrite reports whether a file that could not be replaced may still be written in place.
+// One that is mounted on its own, as in a container, cannot be renamed over.
+func needsOverwrite(err error) bool {
+	causes := []error{errNotReplaceable, fs.ErrPermission, syscall.EBUSY, syscall.EROFS}
+	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
+}
+
+// createTemp creates the empty file that is to replace the one at path.
+func createTemp(path string) (*os.File, error) {
+	temp := siblingTemp(path)
+	old, err := os.Stat(path)
+	if err != nil {
+		return createPrivate(temp)
+	}
+	file, err := createLike(path, temp, old)
+	if err != nil {
+		_ = os.Remove(temp)
+	}
+	return file, err
 }
 
 func createPrivate(path string) (*os.File, error) {
@@ -94,7 +93,7 @@ func checkRewritable(path string) error {
 	if canOverwrite(path) {
 		return nil
 	}
-	return cmp.Or(checkWritable(filepath.Dir(path)), checkTwinPossible(path))
+	return cmp.Or(CheckWritable(filepath.Dir(path)), checkReplaceable(path))
 }
 
 // followLinks returns the file that a write to path should replace. Unlike
@@ -116,12 +115,12 @@ func followLinks(path string) (string, error) {
 	return "", fmt.Errorf("%s is a loop of symbolic links", path)
 }
 
-// checkWritable fails unless files can be created in dir, or dir itself can be.
-func checkWritable(dir string) error {
+// CheckWritable fails unless files can be created in dir, or dir itself can be.
+func CheckWritable(dir string) error {
 	info, err := os.Stat(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir:
-		return checkWritable(filepath.Dir(dir))
+		return CheckWritable(filepath.Dir(dir))
 	case err != nil:
 		return err
 	case !info.IsDir():

@@ -12,7 +12,7 @@ const cloneACL = 0x4 // CLONE_ACL in sys/clonefile.h
 // attributes and its access list.
 func createWithAttributes(path, temp string) (*os.File, error) {
 	if unix.Clonefile(path, temp, cloneACL) != nil || os.Chmod(temp, 0o600) != nil {
-		return nil, errNoTwin
+		return nil, errNotReplaceable
 	}
 	return os.OpenFile(temp, os.O_WRONLY|os.O_TRUNC, 0)
 }

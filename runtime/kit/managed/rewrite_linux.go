@@ -17,14 +17,14 @@ const (
 // createWithAttributes creates temp with the extended attributes of path, among which
 // are its access list and its security label.
 func createWithAttributes(path, temp string) (*os.File, error) {
-	twin, err := createPrivate(temp)
+	created, err := createPrivate(temp)
 	if err != nil {
 		return nil, err
 	}
-	if copyAttributes(path, int(twin.Fd())) != nil {
-		return nil, errors.Join(errNoTwin, twin.Close())
+	if copyAttributes(path, int(created.Fd())) != nil {
+		return nil, errors.Join(errNotReplaceable, created.Close())
 	}
-	return twin, nil
+	return created, nil
 }
 
 func copyAttributes(from string, to int) error {

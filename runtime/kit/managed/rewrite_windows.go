@@ -14,21 +14,21 @@ func canWrite(string) error { return nil }
 
 func canOverwrite(string) bool { return false }
 
-func checkTwinPossible(string) error { return nil }
+func checkReplaceable(string) error { return nil }
 
-// createTwin creates an empty file with the owner and the access list of the one at path.
-func createTwin(path, temp string, _ fs.FileInfo) (*os.File, error) {
+// createLike creates an empty file with the owner and the access list of the one at path.
+func createLike(path, temp string, _ fs.FileInfo) (*os.File, error) {
 	if !hasOneName(path) {
-		return nil, errNoTwin
+		return nil, errNotReplaceable
 	}
-	twin, err := createPrivate(temp)
+	created, err := createPrivate(temp)
 	if err != nil {
 		return nil, err
 	}
 	if copySecurity(path, temp) != nil {
-		return nil, errors.Join(errNoTwin, twin.Close())
+		return nil, errors.Join(errNotReplaceable, created.Close())
 	}
-	return twin, nil
+	return created, nil
 }
 
 func hasOneName(path string) bool {

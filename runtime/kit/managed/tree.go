@@ -1,7 +1,6 @@
 package managed
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -22,6 +21,11 @@ type Tree struct {
 	Manifest, Stage string
 	// CopyOf is the manifest of the tree that someone copied this one from, if it has none itself.
 	CopyOf string
+	// Originals names a file that keeps the installed texts. With it, a user's edit is merged
+	// into the next version. Without it, an edit stands in the way.
+	Originals string
+	// FindOriginal may offer texts for a file whose original is not kept. One counts if it has the right digest.
+	FindOriginal func(path string) [][]byte
 }
 
 // A manifest maps paths to digests. It is saved before the files change, so it
@@ -30,7 +34,6 @@ type manifest struct {
 	Root     string            `json:"root"`
 	Files    map[string]string `json:"files"`
 	Replaced map[string]string `json:"replaced,omitempty"`
-	Stamps   stamps            `json:"stamps,omitempty"`
 }
 
 // A TreePlan compares a tree with the files that it should hold. Paths are
@@ -41,45 +44,46 @@ type TreePlan struct {
 	// Edited lists what is in the way and is not as we installed it: a changed
 	// file, a file that we never installed, or a link or file in a folder's place.
 	Edited []string
+	// Kept and Merge list the edited files that stay edited. Those in Merge also get our changes.
+	Kept, Merge []string
 	// Damaged is the part of Update that is empty or has lost its executable bit.
 	Damaged []string
 
 	files      map[string]File
 	blocked    []string // wanted files that can be written only once Edited is cleared
 	old, next  manifest
-	folderSeen map[string]bool // true if the path is no obstacle
-	want, have bytes.Buffer    // shared by all files: fresh memory costs more than reading does
+	folderSeen map[string]bool   // true if the path is no obstacle
+	merged     map[string][]byte // the new content of each file in Merge
+	leftEdited []string          // wanted files that Spare has left at their old version
+	originals  originals         // read on first use
 }
 
 // Plan is Compare for a caller that goes on to apply the changes, and checks that they
 // can be written. With no files it plans an uninstall.
 func (t Tree) Plan(files []File) (*TreePlan, error) {
 	p, err := t.Compare(files)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		if _, err := p.digest(file); err != nil {
-			return nil, err
-		}
-	}
-	if p.Changes() {
-		err = cmp.Or(checkWritable(t.Root), checkWritable(filepath.Dir(t.Manifest)))
+	if err == nil && p.Changes() {
+		err = cmp.Or(CheckWritable(t.Root), CheckWritable(filepath.Dir(t.Manifest)))
 	}
 	return p, err
 }
 
-// Compare says how the tree differs from files. Its result cannot be applied.
+// Compare says how the tree differs from files.
 func (t Tree) Compare(files []File) (*TreePlan, error) {
 	p := &TreePlan{
-		Tree: t, files: make(map[string]File, len(files)), folderSeen: map[string]bool{".": true},
-		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}, Stamps: stamps{}},
+		Tree: t, files: map[string]File{}, merged: map[string][]byte{}, folderSeen: map[string]bool{".": true},
+		next: manifest{Root: t.Root, Files: map[string]string{}, Replaced: map[string]string{}},
 	}
 	if err := readRecord(cmp.Or(t.CopyOf, t.Manifest), &p.old); err != nil {
 		return nil, err
 	}
 	for _, file := range files {
+		digest, err := file.digest()
+		if err != nil {
+			return nil, err
+		}
 		p.files[file.Path] = file
+		p.next.Files[file.Path] = digest
 	}
 	for _, name := range p.known() {
 		if !fs.ValidPath(name) || !filepath.IsLocal(name) {
@@ -94,46 +98,8 @@ func (t Tree) Compare(files []File) (*TreePlan, error) {
 	return p, nil
 }
 
-// digest returns the digest of a wanted file, and enters it in the next manifest.
-func (p *TreePlan) digest(f File) (digest string, err error) {
-	switch digest = p.next.Files[f.Path]; {
-	case digest != "":
-	case f.onDisk():
-		var stamp string
-		if digest, stamp, err = p.old.Stamps.digest(f.Source); stamp != "" {
-			p.next.Stamps[stamp] = digest
-		}
-	default:
-		var data []byte
-		data, err = f.Read(&p.want)
-		digest = Digest(data)
-	}
-	p.next.Files[f.Path] = digest
-	return digest, err
-}
-
-// inPlace reports whether the regular file at a wanted file's path has its content.
-func (p *TreePlan) inPlace(f File, size int64) (bool, error) {
-	if f.onDisk() {
-		want, wantErr := p.digest(f)
-		have, _, err := p.old.Stamps.digest(p.abs(f.Path))
-		return have == want, cmp.Or(wantErr, err)
-	}
-	want, err := f.Read(&p.want)
-	if err != nil || int64(len(want)) != size {
-		return false, err
-	}
-	have, err := File{Source: p.abs(f.Path)}.Read(&p.have)
-	return bytes.Equal(have, want), err
-}
-
 // Changes reports whether Apply would write or remove a file of ours.
-func (p *TreePlan) Changes() bool { return len(p.Create)+len(p.Update)+len(p.Remove) > 0 }
-
-// Spare takes paths out of Edited, so that even Force leaves them as they are.
-func (p *TreePlan) Spare(spared func(path string) bool) {
-	p.Edited, p.blocked = slices.DeleteFunc(p.Edited, spared), slices.DeleteFunc(p.blocked, spared)
-}
+func (p *TreePlan) Changes() bool { return len(p.Create)+len(p.Update)+len(p.Merge)+len(p.Remove) > 0 }
 
 // Installed returns the digest of each file that the manifest lists, by path.
 func (p *TreePlan) Installed() map[string]string { return p.old.Files }
@@ -180,34 +146,41 @@ func (p *TreePlan) classify(name string) error {
 	return nil
 }
 
-func (p *TreePlan) classifyContent(name string, info fs.FileInfo) (err error) {
-	file, wanted := p.files[name]
-	same := false
-	if wanted {
-		if same, err = p.inPlace(file, info.Size()); err != nil {
-			return err
-		}
+func (p *TreePlan) classifyContent(name string, info fs.FileInfo) error {
+	have, err := digestOfFile(p.abs(name))
+	if err != nil {
+		return err
 	}
+	file, wanted := p.files[name]
+	same := wanted && have == p.next.Files[name]
 	if same && (!file.Executable || isExecutable(info)) {
 		p.Unchanged = append(p.Unchanged, name)
 		return nil
 	}
-	have, _, err := p.old.Stamps.digest(p.abs(name))
 	// Files are not synced one by one, so a power cut can leave one empty.
 	damaged := same || info.Size() == 0
-	switch {
-	case err != nil:
-		return err
-	case !damaged && have != p.old.Files[name] && have != p.old.Replaced[name]:
-		p.block(name, name)
-	case wanted:
-		p.Update, p.next.Replaced[name] = append(p.Update, name), have
-		if damaged {
-			p.Damaged = append(p.Damaged, name)
-		}
-	default:
-		p.Remove, p.next.Replaced[name] = append(p.Remove, name), have
+	if ours := damaged || have == p.old.Files[name] || have == p.old.Replaced[name]; !ours {
+		return p.classifyEdit(name, wanted)
 	}
+	p.next.Replaced[name] = have
+	if !wanted {
+		p.Remove = append(p.Remove, name)
+		return nil
+	}
+	p.Update = append(p.Update, name)
+	if damaged {
+		p.Damaged = append(p.Damaged, name)
+	}
+	return nil
+}
+
+func (p *TreePlan) classifyEdit(name string, wanted bool) error {
+	if wanted {
+		if carried, err := p.carry(name); carried || err != nil {
+			return err
+		}
+	}
+	p.block(name, name)
 	return nil
 }
 

@@ -28,12 +28,36 @@ func (p *TreePlan) Force(backupDir string) error {
 }
 
 func (p *TreePlan) apply(unblocked []string) error {
+	if len(p.files) > 0 {
+		if err := p.saveOriginals(); err != nil {
+			return err
+		}
+	}
+	// Merged files go before the manifest. If a kill comes in between, merging them again changes nothing.
+	// The other way round, the old text would be taken for the user's edit of the new.
+	for _, name := range p.Merge {
+		if err := p.install(File{Path: name, Data: p.merged[name]}, true); err != nil {
+			return err
+		}
+	}
 	if len(p.Update)+len(p.Remove) > 0 || len(p.next.Files) > 0 && !maps.Equal(p.old.Files, p.next.Files) {
 		if err := writeRecord(p.Manifest, p.next); err != nil {
 			return err
 		}
 	}
 	_ = os.Remove(p.Stage) // left by a kill
+	if err := p.removeUnwanted(); err != nil {
+		return err
+	}
+	for _, name := range slices.Concat(p.Create, p.Update, unblocked) {
+		if err := p.install(p.files[name], false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *TreePlan) removeUnwanted() error {
 	for _, name := range p.Remove {
 		if err := store.Remove(p.abs(name)); err != nil {
 			return err
@@ -44,49 +68,39 @@ func (p *TreePlan) apply(unblocked []string) error {
 			p.prune(path.Dir(name))
 		}
 	}
-	if len(p.files) == 0 {
-		return store.Remove(p.Manifest)
+	if len(p.files) > 0 {
+		return nil
 	}
-
-	made := map[string]bool{}
-	for _, name := range slices.Concat(p.Create, p.Update, unblocked) {
-		for _, dir := range []string{filepath.Dir(p.Stage), filepath.Dir(p.abs(name))} {
-			if !made[dir] {
-				if err := os.MkdirAll(dir, 0o755); err != nil {
-					return err
-				}
-				made[dir] = true
-			}
-		}
-		if err := p.install(p.files[name]); err != nil {
+	if p.Originals != "" {
+		if err := store.Remove(p.Originals); err != nil {
 			return err
 		}
 	}
-	return nil
+	return store.Remove(p.Manifest)
 }
 
-// install replaces a file in one rename, so that no reader sees half of it and
-// a running binary keeps its old content.
-func (t Tree) install(file File) error {
+// install replaces a file in one rename, so that no reader sees half of it and a running binary
+// keeps its old content. Only a file that holds the user's text needs to be durable.
+func (t Tree) install(file File, durable bool) error {
 	target := t.abs(file.Path)
-	if err := file.writeNew(t.Stage); err != nil {
-		return err
+	for _, dir := range []string{filepath.Dir(t.Stage), filepath.Dir(target)} {
+		if err := os.MkdirAll(dir, 0o755); err != nil { // unlike omh's records, these are for other programs
+			return err
+		}
 	}
-	if os.Rename(t.Stage, target) == nil {
+	replacement := store.Replacement{Path: target, Durable: durable, CreateTemp: file.creator(t.Stage)}
+	if replacement.Write(file) == nil {
 		return nil
 	}
 	// The root is on another file system, or Windows is running the target.
-	_ = os.Remove(t.Stage)
-	temp := siblingTemp(target)
-	_ = os.Remove(temp)
-	if err := file.writeNew(temp); err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp) }()
+	replacement.CreateTemp = file.creator(siblingTemp(target))
 	if runtime.GOOS == "windows" {
-		_ = os.Rename(target, t.Stage+".old") // a running program can be renamed, but not replaced
+		replacement.BeforeRename = func(string) error {
+			_ = os.Rename(target, t.Stage+".old") // a running program can be renamed, but not replaced
+			return nil
+		}
 	}
-	return os.Rename(temp, target)
+	return replacement.Write(file)
 }
 
 func isExecutable(info fs.FileInfo) bool {
@@ -130,7 +144,7 @@ func move(from, to string) error {
 	case info.IsDir():
 		err = os.CopyFS(to, os.DirFS(from))
 	case info.Mode().IsRegular():
-		err = File{Source: from, Executable: isExecutable(info)}.writeNew(to)
+		err = store.Replacement{Path: to, Mode: info.Mode().Perm(), Durable: true}.Write(File{Source: from})
 	default:
 		var target string
 		if target, err = os.Readlink(from); err == nil {

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func newTree(t testing.TB) Tree {
 	dir := t.TempDir()
-	return Tree{Root: filepath.Join(dir, "skills"), Manifest: filepath.Join(dir, "manifest.json"), Stage: filepath.Join(dir, "stage")}
+	return Tree{
+		Root:     filepath.Join(dir, "skills"),
+		Manifest: filepath.Join(dir, "manifest.json"),
+		Stage:    filepath.Join(dir, "stage"),
+	}
 }
 
 // release makes files from "path=content" pairs.
@@ -31,7 +34,8 @@ func TestUpdateTouchesOnlyWhatChanged(t *testing.T) {
 	before := must(os.Stat(tree.abs("same/a")))
 
 	plan := must(tree.Plan(release("same/a=1", "changed/a=2", "new/a=2")))
-	if got := fmt.Sprint(plan.Create, plan.Update, plan.Remove, plan.Unchanged, plan.Edited); got != "[new/a] [changed/a] [gone/deep/a] [same/a] []" {
+	got := fmt.Sprint(plan.Create, plan.Update, plan.Remove, plan.Unchanged, plan.Edited)
+	if got != "[new/a] [changed/a] [gone/deep/a] [same/a] []" {
 		t.Fatal(got)
 	}
 	ok(t, plan.Apply())
@@ -126,14 +130,14 @@ func TestManifestCannotReachOutside(t *testing.T) {
 	}
 }
 
-// The end of a large file is not in its stamp, so only its time can show these changes.
-func TestLargeFilesAreComparedAgainOnceWritten(t *testing.T) {
-	tree, source, start := newTree(t), filepath.Join(t.TempDir(), "omh"), strings.Repeat("x", largeFile)
+func TestLargeFilesAreComparedToTheirEnd(t *testing.T) {
+	tree := newTree(t)
+	source := filepath.Join(t.TempDir(), "omh")
+	start := strings.Repeat("x", largeFile)
 	files := []File{{Path: "omh", Source: source}}
 	write(t, source, start+"1")
-	ok(t, os.Chtimes(source, time.Time{}, time.Unix(1e9, 0)))
 	ok(t, must(tree.Plan(files)).Apply())
-	if p := must(tree.Plan(files)); len(p.Unchanged) != 1 || len(p.old.Stamps) != 1 {
+	if p := must(tree.Plan(files)); len(p.Unchanged) != 1 {
 		t.Fatalf("after installing: %+v", p)
 	}
 	write(t, source, start+"2")

@@ -79,18 +79,18 @@ func (c Config) Edits() ([]splice.Edit, error) {
 	return edits, err
 }
 
-// Holds reports whether every recorded edit is still in the config.
-func (c Config) Holds() (bool, error) {
+// Holds reports whether some recorded edit is of a kind, and whether all of that kind are still in the config.
+func (c Config) Holds(ofKind func(splice.Edit) bool) (found, holds bool, err error) {
 	edits, err := c.Edits()
-	if err != nil {
-		return false, err
+	edits = slices.DeleteFunc(edits, func(e splice.Edit) bool { return !ofKind(e) })
+	if err != nil || len(edits) == 0 {
+		return false, false, err
 	}
-	content, _, err := c.Read()
+	values, err := c.Values()
 	if err != nil {
-		return false, err
+		return true, false, err
 	}
-	values, err := c.Format.Decode(content)
-	return err == nil && !slices.ContainsFunc(edits, func(e splice.Edit) bool { return !e.Holds(values) }), err
+	return true, !slices.ContainsFunc(edits, func(e splice.Edit) bool { return !e.Holds(values) }), nil
 }
 
 // Configs lists every config that has an undo record in undoDir.

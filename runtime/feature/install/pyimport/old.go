@@ -19,6 +19,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/runtime/core/bundle"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -27,17 +28,6 @@ import (
 
 // AsideSuffix ends the name of a folder that holds what the Python oh-my-hermes left.
 const AsideSuffix = "-python"
-
-const manifestFile = "manifest.json"
-
-// IsOld reports whether a folder is a home of the Python oh-my-hermes.
-func IsOld(dir string) bool {
-	var manifest struct {
-		Package string `json:"package"`
-	}
-	return disk.Exists(filepath.Join(dir, settingsFile)) ||
-		read(filepath.Join(dir, manifestFile), &manifest) == nil && manifest.Package == "oh-my-hermes"
-}
 
 // An Old is what can be carried over from one old home, and what cannot.
 type Old struct {
@@ -62,7 +52,7 @@ func Read(r *env.Reader) (*Old, error) {
 	old := &Old{home: r.Home.Root, memories: map[string][]oldMemory{}}
 	done, err := registry.Migration.Get(r.Home, "")
 	switch {
-	case IsOld(old.home):
+	case bundle.IsPythonHome(old.home):
 		old.dir, old.aside, done = old.home, disk.Unused(old.home+AsideSuffix, ""), nil
 	case err == nil:
 		old.dir, old.aside = done.OldHome, done.OldHome
@@ -71,7 +61,7 @@ func Read(r *env.Reader) (*Old, error) {
 	default:
 		return nil, fmt.Errorf("%w; delete that file", err)
 	}
-	if !IsOld(old.dir) {
+	if !bundle.IsPythonHome(old.dir) {
 		return nil, nil
 	}
 	ofProject, rest := old.readMemories()
@@ -152,7 +142,7 @@ func (old *Old) Finish(w *env.Writer) error {
 
 // Waiting counts the projects whose approved memory is still only in an old home, and says where that is.
 func Waiting(home store.Reader) (projects int, oldHome string) {
-	if done, err := registry.Migration.Get(home, ""); err == nil && IsOld(done.OldHome) {
+	if done, err := registry.Migration.Get(home, ""); err == nil && bundle.IsPythonHome(done.OldHome) {
 		return len(done.WaitingProjects), done.OldHome
 	}
 	return 0, ""

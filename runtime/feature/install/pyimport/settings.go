@@ -9,6 +9,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/bundle"
 	"omh/runtime/core/toolrules"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -16,8 +17,7 @@ import (
 )
 
 const (
-	settingsFile = "setup-profile.json"
-	rulesFile    = "rules/toolcall-rules.json"
+	rulesFile = "rules/toolcall-rules.json"
 )
 
 type oldSettings struct {
@@ -37,7 +37,7 @@ type oldSettings struct {
 
 // readSettings also reads the model chains and the tool-call rules, whose files have kept their formats.
 func (old *Old) readSettings() {
-	for _, name := range []string{manifestFile, settingsFile} {
+	for _, name := range []string{bundle.PythonManifest, bundle.PythonSettings} {
 		if err := read(filepath.Join(old.dir, name), &old.settings); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			old.leave("the settings in %s, which cannot be read", name)
 		}

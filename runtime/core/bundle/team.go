@@ -1,4 +1,4 @@
-package install
+package bundle
 
 import (
 	"fmt"
@@ -13,17 +13,18 @@ import (
 	"omh/runtime/kit/managed"
 )
 
-const teamMethod = `Take the roles below one at a time, in order, and skip those that the request does not need. Say which role
-you are in, load its skills with ` + "`skill_view`" + `, and end its turn with what the next role needs. A role is a
-responsibility and not an agent: never say that a team member did something unless a subagent really ran.
-`
+const teamMethod = "Take the roles below one at a time, in order, and skip those that the request does not need. " +
+	"Say which role\nyou are in, load its skills with `skill_view`, and end its turn with what the next role needs. " +
+	"A role is a\nresponsibility and not an agent: never say that a team member did something unless a subagent " +
+	"really ran.\n"
 
 // teamSkill renders a team pack as a skill, because that is a form that Hermes loads.
 // It names only skills that are on.
 func teamSkill(pack record.TeamPack, s *record.Settings) managed.File {
 	name := policy.Name + "-team-" + pack.ID
 	var text strings.Builder
-	fmt.Fprintf(&text, "---\nname: %s\ndescription: %q\n---\n%s", name, "Work role by role as a team: "+pack.Title, teamMethod)
+	description := "Work role by role as a team: " + pack.Title
+	fmt.Fprintf(&text, "---\nname: %s\ndescription: %q\n---\n%s", name, description, teamMethod)
 	for _, member := range pack.Roles {
 		fmt.Fprintf(&text, "\n## %s\n\n%s.\n\n", member.ID, member.Purpose)
 		role := slices.IndexFunc(catalog.Roles, func(r record.RoleCard) bool { return r.ID == member.Role })
@@ -36,5 +37,5 @@ func teamSkill(pack record.TeamPack, s *record.Settings) managed.File {
 			}
 		}
 	}
-	return managed.File{Path: skillFolder(name) + "/" + skillFile, Data: []byte(text.String())}
+	return managed.File{Path: SkillFile(name), Data: []byte(text.String())}
 }

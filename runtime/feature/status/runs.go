@@ -1,0 +1,134 @@
+package status
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"omh/generated/record"
+	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/core/health"
+	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
+)
+
+// A recentRun is a run with all that its journal supports.
+type recentRun struct {
+	*record.Run
+	status *record.DelegatedStatus
+}
+
+// recentRuns returns the last runs, newest first.
+func (s *reading) recentRuns(limit int) (recent []recentRun) {
+	for _, id := range runs.Recent(s.Home, limit) {
+		run, evidence, err := runs.Get(s.Reader, id)
+		if err != nil {
+			s.warn(err)
+			continue
+		}
+		recent = append(recent, recentRun{run, claims.Status(evidence)})
+		s.warnings = append(s.warnings, evidence.Warnings...)
+	}
+	return recent
+}
+
+// latestRunDir returns the folder of the latest run, or "".
+func latestRunDir(home store.Reader) string {
+	if id := runs.Latest(home); id != "" {
+		return runs.Dir(home, id)
+	}
+	return ""
+}
+
+func (r recentRun) brief() record.RunBrief {
+	return record.RunBrief{
+		RunID: r.RunID, Workflow: r.Skill, ExecutorTarget: r.status.Prepared.ExecutorTarget,
+		Status: r.status.LifecycleStatus, EvidenceState: r.status.Claim, Basis: r.status.Execution.Basis,
+	}
+}
+
+// latestRun describes the first of the recent runs, if there is one.
+func latestRun(recent []recentRun) record.HUDRuntime {
+	if len(recent) == 0 {
+		return record.HUDRuntime{}
+	}
+	latest := recent[0]
+	return record.HUDRuntime{
+		LatestRunID: latest.RunID, Workflow: latest.Skill, Phase: latest.Phase,
+		ExecutorTarget: latest.status.Prepared.ExecutorTarget, ObservationStatus: latest.ObservationStatus,
+		EvidenceState: latest.status.Claim, RecentRunCount: len(recent),
+	}
+}
+
+// handoffs lists and counts the runs that have a handoff.
+func handoffs(recent []recentRun) (found record.HUDDelegations) {
+	for _, run := range recent {
+		if !run.status.Prepared.Available {
+			continue
+		}
+		found.Rows = append(found.Rows, run.brief())
+		switch status := run.status.LifecycleStatus; {
+		case run.status.CanReportCompletion:
+			found.Completed++
+		case status == vocab.LifecycleStatusDispatched:
+			found.Running++
+			found.Active++
+		case strings.HasPrefix(string(status), "awaiting_"):
+			found.Active++
+		}
+	}
+	return found
+}
+
+// observedEvents says which kinds of event the journals of the latest runs hold.
+func observedEvents(r *env.Reader, limit int) (*record.TeamObservations, error) {
+	sessions, err := observedSessions(r.Home)
+	var targets []runs.Target
+	for _, id := range runs.Recent(r.Home, limit) {
+		targets = append(targets, runs.Run(id))
+	}
+	for _, id := range sessions[:min(len(sessions), limit)] {
+		targets = append(targets, runs.Session(id))
+	}
+
+	seen := &record.TeamObservations{TargetsScanned: len(targets)}
+	observed := map[vocab.RuntimeEvent]bool{}
+	fingerprints := runs.Fingerprints(r)
+	for _, target := range targets {
+		evidence, err := runs.Load(r, target)
+		if err != nil {
+			seen.Errors = append(seen.Errors, health.Describe(err))
+			continue
+		}
+		evidence.Fingerprint = fingerprints
+		for _, event := range claims.Status(evidence).RuntimeObservation.ObservedEvents {
+			observed[event] = true
+		}
+	}
+	for _, event := range vocab.RuntimeEventValues {
+		if observed[event] {
+			seen.ObservedEvents = append(seen.ObservedEvents, event)
+		}
+	}
+	return seen, err
+}
+
+// observedSessions returns the sessions that have a journal, the one that was written last first.
+func observedSessions(home store.Reader) ([]string, error) {
+	ids, err := registry.SessionObservations.Keys(home)
+	written := map[string]time.Time{}
+	for _, id := range ids {
+		path, _ := registry.SessionObservations.Path(home, id)
+		if info, err := os.Stat(path); err == nil {
+			written[id] = info.ModTime()
+		}
+	}
+	newestFirst := func(a, b string) int { return cmp.Or(written[b].Compare(written[a]), cmp.Compare(a, b)) }
+	return slices.SortedFunc(maps.Keys(written), newestFirst), err
+}
