@@ -98,7 +98,8 @@ mcp_servers: {files: {env: {TOKEN: SECRET}}}
 		Exists: true, Digest: got.Digest,
 		ExternalDirs: []string{in("notes"), in("team"), in("h/relative")}, MissingDirs: []string{in("h/$UNSET")},
 		DisabledSkills: []string{"ascii-art"},
-		EnabledPlugins: []string{"omh", "weather"}, MCPServers: []string{"files"}, DisabledPlugins: []string{"weather"},
+		EnabledPlugins: []string{"omh", "weather"}, MCPServers: []string{"files"},
+		Tools: got.Tools, DisabledPlugins: []string{"weather"},
 		Models: Models{
 			Default:   Model{"router", "chat", false},
 			Aliases:   map[string]Model{"fast": {"a", "b/c", false}, "bare": {"router", "small", false}, "deep": {"custom", "big", false}},
