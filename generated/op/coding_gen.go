@@ -15,7 +15,7 @@ import (
 type CodingHandler interface {
 	// Prepare a coding request as a handoff for an executor
 	CodingDelegate(*env.Writer, *CodingDelegateArgs) (*record.CodingDelegation, error)
-	// Prepare a handoff for Codex and record its run
+	// Prepare a handoff and record its run
 	CodingLifecycleStart(*env.Writer, *CodingLifecycleStartArgs) (*record.CodingLifecycle, error)
 	// Record that a run's handoff is being sent
 	CodingLifecycleDispatch(*env.Writer, *CodingLifecycleDispatchArgs) (*record.CodingLifecycle, error)
@@ -35,7 +35,7 @@ type CodingHandler interface {
 	CodingCapabilitySnapshotInspect(*env.Reader, *CodingCapabilitySnapshotInspectArgs) (*record.SnapshotResult, error)
 	// Check an executor's snapshot
 	CodingCapabilitySnapshotValidate(*env.Reader, *CodingCapabilitySnapshotValidateArgs) (*record.SnapshotValidation, error)
-	// Start following the executor of a run or a session
+	// Start following the executor of a run
 	RuntimeProgressBind(*env.Writer, *RuntimeProgressBindArgs) (*record.ProgressUpdate, error)
 	// Take in what an executor has done, and report a new stage
 	RuntimeProgressObserve(*env.Writer, *RuntimeProgressObserveArgs) (*record.ProgressUpdate, error)
@@ -59,7 +59,7 @@ type CodingDelegateArgs struct {
 	FromPlan string `check:"nonempty" json:"from_plan,omitzero"`
 	// Take that plan even though it is not accepted.
 	AllowDraftPlan bool `check:"default" json:"allow_draft_plan"`
-	// Record a run. Only codex has one.
+	// Record a run. If there is no handoff to record, the exit code is 1.
 	Record bool `check:"default" json:"record"`
 	// Record a run even if the message does not read as coding work.
 	ForceRecord bool `check:"default" json:"force_record"`
@@ -107,7 +107,7 @@ var CodingDelegate = &Spec{
 		{Key: "executor", Flag: "executor", Help: "Who does the work; without it, the executor chosen at setup", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "from_plan", Flag: "from-plan", IsPath: true, Help: "Hand off an accepted plan's file, in place of a message"},
 		{Key: "allow_draft_plan", Flag: "allow-draft-plan", Help: "Take that plan even though it is not accepted"},
-		{Key: "record", Flag: "record", Help: "Record a run. Only codex has one"},
+		{Key: "record", Flag: "record", Help: "Record a run. If there is no handoff to record, the exit code is 1"},
 		{Key: "force_record", Flag: "force-record", Help: "Record a run even if the message does not read as coding work"},
 		{Key: "include_message_full", Flag: "include-message-full", Help: "Add the message, and the prompt with the message in it"},
 		{Key: "limit", Flag: "limit", Help: "How many candidate workflows to list"},
@@ -122,6 +122,9 @@ var CodingDelegate = &Spec{
 		{Key: "source_event_id", Flag: "source-event-id", Help: "The platform's id for the message"},
 		{Key: "channel_ref", Flag: "channel-ref", Help: "The channel or chat that it was sent in"},
 		{Key: "user_ref", Flag: "user-ref", Help: "Who sent it"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.Needs, Keys: []string{"allow_draft_plan", "from_plan"}},
 	},
 	View: &view.Layout{
 		Text:  "delegation_prompt",
@@ -144,7 +147,7 @@ var CodingDelegate = &Spec{
 type CodingLifecycleStartArgs struct {
 	record.MessageInput
 	record.MessageSource
-	// Only codex has a run.
+	// Who does the work.
 	Executor vocab.Executor `check:"default" json:"executor"`
 	// Required: it says that a run will be written.
 	Record bool `check:"default" json:"record"`
@@ -169,10 +172,10 @@ func (r *CodingLifecycleStartArgs) SetDefaults() {
 	r.PermissionProfile = vocab.PermissionProfileExecuteWithGates
 }
 
-// CodingLifecycleStart: Prepare a handoff for Codex and record its run
+// CodingLifecycleStart: Prepare a handoff and record its run
 var CodingLifecycleStart = &Spec{
 	Name:        "coding lifecycle start",
-	Summary:     "Prepare a handoff for Codex and record its run",
+	Summary:     "Prepare a handoff and record its run",
 	Examples:    []string{"omh coding lifecycle start --record \"fix the crash on an empty cart\""},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -182,7 +185,7 @@ var CodingLifecycleStart = &Spec{
 		{Key: "stdin", Flag: "stdin", CLIOnly: true, Help: "Read the message from standard input"},
 		{Key: "event_json", Flag: "event-json", CLIOnly: true, IsPath: true, Help: "Read it from a Discord, Slack, Telegram or other event; - is standard input"},
 		{Key: "source", Flag: "source", Help: "Where the message came from", Choices: []string{"generic", "discord", "slack", "telegram", "hermes", "github"}},
-		{Key: "executor", Flag: "executor", Help: "Only codex has a run", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "executor", Flag: "executor", Help: "Who does the work", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "record", Flag: "record", Help: "Required: it says that a run will be written"},
 		{Key: "limit", Flag: "limit", Help: "How many candidate workflows to list"},
 		{Key: "include_message", Flag: "include-message", Help: "Add the start of the message, without secrets"},
@@ -256,8 +259,8 @@ type CodingLifecycleResultArgs struct {
 	record.CodingRun
 	// How it ended.
 	Result vocab.TerminalResult `json:"result"`
-	// Who took part, separated by commas.
-	Participants string `check:"default" json:"participants"`
+	// Who took part, separated by commas; the run's executor by default.
+	Participants string `json:"participants,omitzero"`
 	// Something that shows it, such as commit:1a2b3c.
 	EvidenceRef []string `check:"default" json:"evidence_ref"`
 }
@@ -266,13 +269,10 @@ type CodingLifecycleResultArgs struct {
 func (r *CodingLifecycleResultArgs) Check(c *codec.Context) {
 	r.CodingRun.Check(c)
 	codec.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
-	c.Text("participants", &r.Participants, record.Summary)
+	if r.Participants != "" {
+		c.Text("participants", &r.Participants, record.Summary)
+	}
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 0, func(i int) { c.Text("", &r.EvidenceRef[i], record.Ref) })
-}
-
-// SetDefaults gives each field that has a default its value.
-func (r *CodingLifecycleResultArgs) SetDefaults() {
-	r.Participants = "codex"
 }
 
 // CodingLifecycleResult: Record how the executor ended, and free its workspace
@@ -286,7 +286,7 @@ var CodingLifecycleResult = &Spec{
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Required: true, Help: "The run's id"},
 		{Key: "result", Flag: "result", Required: true, Help: "How it ended", Choices: []string{"completed", "blocked", "failed", "cancelled"}},
-		{Key: "participants", Flag: "participants", Help: "Who took part, separated by commas"},
+		{Key: "participants", Flag: "participants", Help: "Who took part, separated by commas; the run's executor by default"},
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Something that shows it, such as commit:1a2b3c"},
 	},
 	View: &view.Layout{

@@ -33,10 +33,10 @@ func (r *RuntimeProgressBindArgs) Check(c *codec.Context) {
 	c.List("evidence_ref", len(r.EvidenceRef), 0, 64, func(i int) { c.Text("", &r.EvidenceRef[i], record.Ref) })
 }
 
-// RuntimeProgressBind: Start following the executor of a run or a session
+// RuntimeProgressBind: Start following the executor of a run
 var RuntimeProgressBind = &Spec{
 	Name:        "runtime progress bind",
-	Summary:     "Start following the executor of a run or a session",
+	Summary:     "Start following the executor of a run",
 	Doc:         "Binding again after the executor has ended follows a new attempt.",
 	Examples:    []string{"omh runtime progress bind --run <run-id> --executor-profile codex"},
 	Effect:      operation.Write,
@@ -44,7 +44,7 @@ var RuntimeProgressBind = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "executor_profile", Flag: "executor-profile", Required: true, Help: "The executor, such as codex or claude-code"},
 		{Key: "observed_hermes_execution", Flag: "observed-hermes-execution", Help: "Hermes was seen to do the work itself. Required when it is the executor"},
 		{Key: "codex_session_ref", Flag: "codex-session-ref", Help: "Codex's session"},
@@ -151,7 +151,7 @@ var RuntimeProgressObserve = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "codex_log_jsonl", Flag: "codex-log-jsonl", IsPath: true, Help: "The output of `codex exec --json`, or - for standard input"},
 		{Key: "claude_log_jsonl", Flag: "claude-log-jsonl", IsPath: true, Help: "The output of `claude -p --output-format stream-json`, or - for standard input"},
 		{Key: "event", Flag: "event", Help: "The stage, if you know it", Choices: []string{"executor_dispatched", "repo_exploration", "running_no_diff_observed", "diff_started", "tests_started", "tests_failed", "tests_passed", "executor_completed", "executor_blocked", "executor_failed", "executor_cancelled", "reported_change_not_observed", "progress_observed", "unmapped_source_event"}},
@@ -166,6 +166,9 @@ var RuntimeProgressObserve = &Spec{
 		{Key: "profile_summary", Flag: "profile-summary", Help: "A runtime's own summary, used when there is no --summary"},
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Something that shows it"},
 		{Key: "full", Flag: "full", Help: "Also say how much of the log was understood"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"codex_log_jsonl", "claude_log_jsonl"}},
 	},
 	View: &view.Layout{
 		Text:  "chat_report",
@@ -307,7 +310,7 @@ var WorktreeBind = &Spec{
 		{Key: "runtime_profile", Flag: "runtime-profile", Help: "The runtime that will report on the work, if it is not the executor", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "prompt_ref", Flag: "prompt-ref", Help: "Your own name for the prompt, which the recipe passes on"},
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 	},
 	View: &view.Layout{
 		Title: "{launch.cwd}: {outcome}",
@@ -350,6 +353,9 @@ var WorktreeRelease = &Spec{
 	Args: []operation.Arg{
 		{Key: "path", Flag: "path", IsPath: true, Help: "The workspace's folder"},
 		{Key: "workspace_ref", Flag: "workspace-ref", Help: "The workspace, as a refusal or `omh worktree list` names it"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"path", "workspace_ref"}},
 	},
 	View: &view.Layout{
 		Title: "Workspace {outcome}",

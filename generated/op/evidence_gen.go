@@ -301,7 +301,7 @@ var RuntimeReview = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "status", Flag: "status", Required: true, Help: "The verdict", Choices: []string{"not_required", "pending", "passed", "failed", "blocked", "not_observed"}},
 		{Key: "reviewer", Flag: "reviewer", Help: "Who gave it"},
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "What backs it, such as ci:1234. A link is kept only as a handle"},
@@ -361,7 +361,7 @@ var RuntimeCI = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "status", Flag: "status", Required: true, Help: "The verdict", Choices: []string{"not_required", "pending", "passed", "failed", "blocked", "not_observed"}},
 		{Key: "provider", Flag: "provider", Help: "The service that ran it"},
 		{Key: "checks", Flag: "check", Help: "One check, as name:status"},
@@ -431,7 +431,7 @@ var RuntimeMerge = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "ready", Flag: "ready", Help: "It can be merged"},
 		{Key: "merged", Flag: "merged", Help: "It is merged. This needs --ready first, and --merge-commit or --evidence-ref"},
 		{Key: "blocked", Flag: "blocked", Help: "Something is in the way"},
@@ -508,14 +508,14 @@ func (r *RuntimeObserveArgs) SetDefaults() {
 var RuntimeObserve = &Spec{
 	Name:        "runtime observe",
 	Summary:     "Record one step of a runtime's work",
-	Doc:         "Steps are taken in the ladder's order, and each needs --summary or --evidence-ref. This mints no receipt: to claim a review, CI or a merge, use the command of that name.",
+	Doc:         "Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name.",
 	Examples:    []string{"omh runtime observe --run <run-id> --runtime-profile hermes --event runtime_start --summary started"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "runtime_profile", Flag: "runtime-profile", Help: "The runtime that did it", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "event", Flag: "event", Required: true, Help: "The step", Choices: []string{"blocked", "failed", "cancelled", "runtime_start", "worktree_creation", "worker_dispatch", "worker_result", "verification", "review", "ci", "merge_readiness", "merge"}},
 		{Key: "status", Flag: "status", Help: "What was seen of it", Choices: []string{"observed", "blocked", "cancelled", "failed", "not_observed", "pending", "not_required"}},

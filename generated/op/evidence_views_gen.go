@@ -147,7 +147,7 @@ var RuntimeDelegationStatus = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "run", Flag: "run", Help: "The run"},
-		{Key: "session", Flag: "session", Help: "A chat session, in place of --run"},
+		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 	},
 	View: &view.Layout{
 		Title: "{run_id}{session_id}",
@@ -294,7 +294,6 @@ var RuntimeReceipts = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "receipts", Columns: []string{"observed_result as result", "external_ref as named by", "effect_id as effect"}},
 			{Rows: "store_errors"},
-			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
 	},
 	NewArgs:   func() codec.Record { return new(RuntimeReceiptsArgs) },
@@ -342,7 +341,6 @@ var RuntimeApprovals = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "receipts", Columns: []string{"decision", "live", "approved_action", "scope_ref", "run_id"}},
 			{Rows: "store_errors"},
-			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
 	},
 	NewArgs:   func() codec.Record { return new(RuntimeApprovalsArgs) },
@@ -392,7 +390,6 @@ var RuntimeDecisions = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "entries", Columns: []string{"decided_at", "outcome", "explanation"}},
 			{Rows: "store_errors"},
-			{Rows: "mint_failures", Columns: []string{"failed_at", "cause"}},
 		},
 	},
 	NewArgs:   func() codec.Record { return new(RuntimeDecisionsArgs) },

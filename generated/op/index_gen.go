@@ -257,7 +257,7 @@ var Groups = []operation.Group{
 	{Name: "coding", Summary: "Hand coding work to an executor and follow it"},
 	{Name: "coding capability-snapshot", Summary: "Record what an executor was seen to be able to do"},
 	{Name: "coding fanout", Summary: "Run coding agents in parallel, confined and verified"},
-	{Name: "coding lifecycle", Summary: "Follow a Codex run from its handoff to its verification"},
+	{Name: "coding lifecycle", Summary: "Follow a run from its handoff to its verification"},
 	{Name: "coding model-routing", Summary: "See what the choice of model and executor rests on"},
 	{Name: "evidence", Summary: "Judge claims that omh did not observe"},
 	{Name: "goal", Summary: "Track an objective until its criteria have evidence"},

@@ -307,7 +307,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoCompleted,
 		Style:   "primary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungWorkerResult,
+		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
@@ -315,7 +315,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoBlocked,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungWorkerResult,
+		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusBlocked,
 	},
 	{
@@ -323,7 +323,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoFailed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungWorkerResult,
+		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
@@ -331,7 +331,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoStopped,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungWorkerResult,
+		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusCancelled,
 	},
 	{
@@ -345,7 +345,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoChecksPassed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungVerification,
+		Step:    vocab.RunStepVerification,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
@@ -353,7 +353,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoChecksFailed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungVerification,
+		Step:    vocab.RunStepVerification,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
@@ -361,7 +361,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoReviewPassed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungReview,
+		Step:    vocab.RunStepReview,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
@@ -369,7 +369,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoReviewFailed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungReview,
+		Step:    vocab.RunStepReview,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
@@ -377,7 +377,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoCIPassed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungCI,
+		Step:    vocab.RunStepCI,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
@@ -385,7 +385,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoCIFailed,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungCI,
+		Step:    vocab.RunStepCI,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
@@ -393,7 +393,7 @@ var ChatButtons = []record.ChatButton{
 		Label:   vocab.PhraseDoNoCI,
 		Style:   "secondary",
 		Input:   vocab.ActionInputNone,
-		Rung:    vocab.RungCI,
+		Step:    vocab.RunStepCI,
 		Verdict: vocab.ObservationStatusNotRequired,
 	},
 	{
@@ -402,7 +402,7 @@ var ChatButtons = []record.ChatButton{
 		Style:    "primary",
 		Input:    vocab.ActionInputText,
 		Question: vocab.PhraseAskCommit,
-		Rung:     vocab.RungMerge,
+		Step:     vocab.RunStepMerge,
 		Verdict:  vocab.ObservationStatusObserved,
 	},
 	{
@@ -418,6 +418,108 @@ var ChatButtons = []record.ChatButton{
 		Style:  "danger",
 		Input:  vocab.ActionInputNone,
 	},
+}
+
+// ChatButtonsRow: Returns the row with that action. Every member of the vocabulary has one.
+func ChatButtonsRow(key vocab.ChatAction) *record.ChatButton {
+	switch key {
+	case vocab.ChatActionAnswerClarify:
+		return &ChatButtons[0]
+	case vocab.ChatActionChooseSkill:
+		return &ChatButtons[1]
+	case vocab.ChatActionDispatchToWorkflow:
+		return &ChatButtons[2]
+	case vocab.ChatActionPresentPlan:
+		return &ChatButtons[3]
+	case vocab.ChatActionAcceptPlan:
+		return &ChatButtons[4]
+	case vocab.ChatActionRevisePlan:
+		return &ChatButtons[5]
+	case vocab.ChatActionChooseExecutor:
+		return &ChatButtons[6]
+	case vocab.ChatActionPrepareHandoff:
+		return &ChatButtons[7]
+	case vocab.ChatActionConfirmRiskyAction:
+		return &ChatButtons[8]
+	case vocab.ChatActionSendToExecutor:
+		return &ChatButtons[9]
+	case vocab.ChatActionOpenExecutorSession:
+		return &ChatButtons[10]
+	case vocab.ChatActionStartRuntime:
+		return &ChatButtons[11]
+	case vocab.ChatActionShowPromptHandoff:
+		return &ChatButtons[12]
+	case vocab.ChatActionShowRuntimeHandoff:
+		return &ChatButtons[13]
+	case vocab.ChatActionAttachExecutorSession:
+		return &ChatButtons[14]
+	case vocab.ChatActionRecordExecutorCompleted:
+		return &ChatButtons[15]
+	case vocab.ChatActionRecordExecutorBlocked:
+		return &ChatButtons[16]
+	case vocab.ChatActionRecordExecutorFailed:
+		return &ChatButtons[17]
+	case vocab.ChatActionRecordExecutorCancelled:
+		return &ChatButtons[18]
+	case vocab.ChatActionAskHermesVerify:
+		return &ChatButtons[19]
+	case vocab.ChatActionRecordVerificationPassed:
+		return &ChatButtons[20]
+	case vocab.ChatActionRecordVerificationFailed:
+		return &ChatButtons[21]
+	case vocab.ChatActionRecordReviewPassed:
+		return &ChatButtons[22]
+	case vocab.ChatActionRecordReviewFailed:
+		return &ChatButtons[23]
+	case vocab.ChatActionRecordCIPassed:
+		return &ChatButtons[24]
+	case vocab.ChatActionRecordCIFailed:
+		return &ChatButtons[25]
+	case vocab.ChatActionRecordCINotRequired:
+		return &ChatButtons[26]
+	case vocab.ChatActionRecordMerged:
+		return &ChatButtons[27]
+	case vocab.ChatActionShowStatus:
+		return &ChatButtons[28]
+	case vocab.ChatActionCancel:
+		return &ChatButtons[29]
+	default:
+		return nil
+	}
+}
+
+// ChatButtonsKeys: The action of each row, in order.
+var ChatButtonsKeys = []vocab.ChatAction{
+	vocab.ChatActionAnswerClarify,
+	vocab.ChatActionChooseSkill,
+	vocab.ChatActionDispatchToWorkflow,
+	vocab.ChatActionPresentPlan,
+	vocab.ChatActionAcceptPlan,
+	vocab.ChatActionRevisePlan,
+	vocab.ChatActionChooseExecutor,
+	vocab.ChatActionPrepareHandoff,
+	vocab.ChatActionConfirmRiskyAction,
+	vocab.ChatActionSendToExecutor,
+	vocab.ChatActionOpenExecutorSession,
+	vocab.ChatActionStartRuntime,
+	vocab.ChatActionShowPromptHandoff,
+	vocab.ChatActionShowRuntimeHandoff,
+	vocab.ChatActionAttachExecutorSession,
+	vocab.ChatActionRecordExecutorCompleted,
+	vocab.ChatActionRecordExecutorBlocked,
+	vocab.ChatActionRecordExecutorFailed,
+	vocab.ChatActionRecordExecutorCancelled,
+	vocab.ChatActionAskHermesVerify,
+	vocab.ChatActionRecordVerificationPassed,
+	vocab.ChatActionRecordVerificationFailed,
+	vocab.ChatActionRecordReviewPassed,
+	vocab.ChatActionRecordReviewFailed,
+	vocab.ChatActionRecordCIPassed,
+	vocab.ChatActionRecordCIFailed,
+	vocab.ChatActionRecordCINotRequired,
+	vocab.ChatActionRecordMerged,
+	vocab.ChatActionShowStatus,
+	vocab.ChatActionCancel,
 }
 
 // ChatCards: The card of each state that a session can rest in.
@@ -576,4 +678,82 @@ var ChatCards = []record.ChatCard{
 		Mode:       "status",
 		NextAction: "cancelled",
 	},
+}
+
+// ChatCardsRow: Returns the row with that state, or nil.
+func ChatCardsRow(key vocab.SessionStatus) *record.ChatCard {
+	switch key {
+	case vocab.SessionStatusClarifying:
+		return &ChatCards[0]
+	case vocab.SessionStatusRouted:
+		return &ChatCards[1]
+	case vocab.SessionStatusForwarded:
+		return &ChatCards[2]
+	case vocab.SessionStatusPlanPresented:
+		return &ChatCards[3]
+	case vocab.SessionStatusPlanAccepted:
+		return &ChatCards[4]
+	case vocab.SessionStatusRevisionRequested:
+		return &ChatCards[5]
+	case vocab.SessionStatusExecutorChoiceRequired:
+		return &ChatCards[6]
+	case vocab.SessionStatusExecutorSelected:
+		return &ChatCards[7]
+	case vocab.SessionStatusApprovalRequired:
+		return &ChatCards[8]
+	case vocab.SessionStatusHandoffDenied:
+		return &ChatCards[9]
+	case vocab.SessionStatusHandoffPrepared:
+		return &ChatCards[10]
+	case vocab.SessionStatusPromptHandoffPrepared:
+		return &ChatCards[11]
+	case vocab.SessionStatusRuntimeHandoffPrepared:
+		return &ChatCards[12]
+	case vocab.SessionStatusRunning:
+		return &ChatCards[13]
+	case vocab.SessionStatusExecutorStopped:
+		return &ChatCards[14]
+	case vocab.SessionStatusAwaitingVerification:
+		return &ChatCards[15]
+	case vocab.SessionStatusVerified:
+		return &ChatCards[16]
+	case vocab.SessionStatusAwaitingReview:
+		return &ChatCards[17]
+	case vocab.SessionStatusAwaitingCI:
+		return &ChatCards[18]
+	case vocab.SessionStatusAwaitingMerge:
+		return &ChatCards[19]
+	case vocab.SessionStatusMerged:
+		return &ChatCards[20]
+	case vocab.SessionStatusCancelled:
+		return &ChatCards[21]
+	default:
+		return nil
+	}
+}
+
+// ChatCardsKeys: The state of each row, in order.
+var ChatCardsKeys = []vocab.SessionStatus{
+	vocab.SessionStatusClarifying,
+	vocab.SessionStatusRouted,
+	vocab.SessionStatusForwarded,
+	vocab.SessionStatusPlanPresented,
+	vocab.SessionStatusPlanAccepted,
+	vocab.SessionStatusRevisionRequested,
+	vocab.SessionStatusExecutorChoiceRequired,
+	vocab.SessionStatusExecutorSelected,
+	vocab.SessionStatusApprovalRequired,
+	vocab.SessionStatusHandoffDenied,
+	vocab.SessionStatusHandoffPrepared,
+	vocab.SessionStatusPromptHandoffPrepared,
+	vocab.SessionStatusRuntimeHandoffPrepared,
+	vocab.SessionStatusRunning,
+	vocab.SessionStatusExecutorStopped,
+	vocab.SessionStatusAwaitingVerification,
+	vocab.SessionStatusVerified,
+	vocab.SessionStatusAwaitingReview,
+	vocab.SessionStatusAwaitingCI,
+	vocab.SessionStatusAwaitingMerge,
+	vocab.SessionStatusMerged,
+	vocab.SessionStatusCancelled,
 }

@@ -28,8 +28,9 @@ const ProgressFresh = 15 * time.Minute
 // ProgressExpiry: How long an executor may be silent before its progress reads expired.
 const ProgressExpiry = 24 * time.Hour
 
-// RecentBindings: How many executors a progress status can list without reading every run.
-const RecentBindings = 100
+// ProgressRuns: How many of the journals that changed last a progress status reads, unless it is asked
+// for all.
+const ProgressRuns = 300
 
 // MessagePreviewChars: How much of a message --include-message repeats, in characters.
 const MessagePreviewChars = 240
@@ -40,7 +41,7 @@ const GistBytes = 2000
 // SureScore: The router's score from which a message is not coding work, whatever its verb.
 const SureScore = 80
 
-// Executors: The executor matrix. Only an external_executor has a run.
+// Executors: The executor matrix.
 var Executors = []record.ExecutorRow{
 	{
 		Profile:       vocab.ExecutorCodex,
@@ -111,6 +112,39 @@ var Executors = []record.ExecutorRow{
 	},
 }
 
+// ExecutorsRow: Returns the row with that profile, or nil.
+func ExecutorsRow(key vocab.Executor) *record.ExecutorRow {
+	switch key {
+	case vocab.ExecutorCodex:
+		return &Executors[0]
+	case vocab.ExecutorClaudeCode:
+		return &Executors[1]
+	case vocab.ExecutorGeneric:
+		return &Executors[2]
+	case vocab.ExecutorHermes:
+		return &Executors[3]
+	case vocab.ExecutorOmxRuntime:
+		return &Executors[4]
+	case vocab.ExecutorOmoRuntime:
+		return &Executors[5]
+	case vocab.ExecutorOmcRuntime:
+		return &Executors[6]
+	default:
+		return nil
+	}
+}
+
+// ExecutorsKeys: The profile of each row, in order.
+var ExecutorsKeys = []vocab.Executor{
+	vocab.ExecutorCodex,
+	vocab.ExecutorClaudeCode,
+	vocab.ExecutorGeneric,
+	vocab.ExecutorHermes,
+	vocab.ExecutorOmxRuntime,
+	vocab.ExecutorOmoRuntime,
+	vocab.ExecutorOmcRuntime,
+}
+
 // OwnerModes: The three handoff contracts.
 var OwnerModes = []record.OwnerModeRow{
 	{
@@ -139,6 +173,27 @@ var OwnerModes = []record.OwnerModeRow{
 	},
 }
 
+// OwnerModesRow: Returns the row with that mode, or nil.
+func OwnerModesRow(key vocab.WorkOwnerMode) *record.OwnerModeRow {
+	switch key {
+	case vocab.WorkOwnerModeExternalExecutor:
+		return &OwnerModes[0]
+	case vocab.WorkOwnerModePromptOnlyHandoff:
+		return &OwnerModes[1]
+	case vocab.WorkOwnerModeRuntimeHandoff:
+		return &OwnerModes[2]
+	default:
+		return nil
+	}
+}
+
+// OwnerModesKeys: The mode of each row, in order.
+var OwnerModesKeys = []vocab.WorkOwnerMode{
+	vocab.WorkOwnerModeExternalExecutor,
+	vocab.WorkOwnerModePromptOnlyHandoff,
+	vocab.WorkOwnerModeRuntimeHandoff,
+}
+
 // CodingWorkflows: The workflows that are coding work, each with its kind of job and what it needs of
 // an owner.
 var CodingWorkflows = []record.CodingWorkflow{
@@ -163,4 +218,79 @@ var CodingWorkflows = []record.CodingWorkflow{
 	{Skill: "ultrawork", Kind: vocab.TaskKindFeature, Needs: []vocab.ExecutorCapability{vocab.ExecutorCapabilityParallelAgents}},
 	{Skill: "loop", Kind: vocab.TaskKindFeature, Needs: []vocab.ExecutorCapability{vocab.ExecutorCapabilityLongRunningContinuation, vocab.ExecutorCapabilityResumableGoal}},
 	{Skill: "visual-qa", Kind: vocab.TaskKindReview, Needs: []vocab.ExecutorCapability{vocab.ExecutorCapabilityVisualQA}},
+}
+
+// CodingWorkflowsRow: Returns the row with that skill, or nil.
+func CodingWorkflowsRow(key string) *record.CodingWorkflow {
+	switch key {
+	case "implement":
+		return &CodingWorkflows[0]
+	case "backend":
+		return &CodingWorkflows[1]
+	case "frontend":
+		return &CodingWorkflows[2]
+	case "llm-app-dev":
+		return &CodingWorkflows[3]
+	case "debug":
+		return &CodingWorkflows[4]
+	case "native-debugging":
+		return &CodingWorkflows[5]
+	case "build-failure-triage":
+		return &CodingWorkflows[6]
+	case "ultraqa":
+		return &CodingWorkflows[7]
+	case "code-review":
+		return &CodingWorkflows[8]
+	case "security-safety-review":
+		return &CodingWorkflows[9]
+	case "accessibility-audit":
+		return &CodingWorkflows[10]
+	case "tech-debt-audit":
+		return &CodingWorkflows[11]
+	case "plan":
+		return &CodingWorkflows[12]
+	case "ralplan":
+		return &CodingWorkflows[13]
+	case "ai-slop-cleaner":
+		return &CodingWorkflows[14]
+	case "refactor-plan":
+		return &CodingWorkflows[15]
+	case "maestro":
+		return &CodingWorkflows[16]
+	case "ultraperf":
+		return &CodingWorkflows[17]
+	case "ultrawork":
+		return &CodingWorkflows[18]
+	case "loop":
+		return &CodingWorkflows[19]
+	case "visual-qa":
+		return &CodingWorkflows[20]
+	default:
+		return nil
+	}
+}
+
+// CodingWorkflowsKeys: The skill of each row, in order.
+var CodingWorkflowsKeys = []string{
+	"implement",
+	"backend",
+	"frontend",
+	"llm-app-dev",
+	"debug",
+	"native-debugging",
+	"build-failure-triage",
+	"ultraqa",
+	"code-review",
+	"security-safety-review",
+	"accessibility-audit",
+	"tech-debt-audit",
+	"plan",
+	"ralplan",
+	"ai-slop-cleaner",
+	"refactor-plan",
+	"maestro",
+	"ultraperf",
+	"ultrawork",
+	"loop",
+	"visual-qa",
 }

@@ -87,3 +87,39 @@ var TaskBriefs = []record.TaskBrief{
 		Criteria: []string{"Each step names its files and how it will be checked.", "Risks and open questions are listed as such."},
 	},
 }
+
+// TaskBriefsRow: Returns the row with that kind. Every member of the vocabulary has one.
+func TaskBriefsRow(key vocab.TaskKind) *record.TaskBrief {
+	switch key {
+	case vocab.TaskKindBug:
+		return &TaskBriefs[0]
+	case vocab.TaskKindFeature:
+		return &TaskBriefs[1]
+	case vocab.TaskKindRefactor:
+		return &TaskBriefs[2]
+	case vocab.TaskKindPerformance:
+		return &TaskBriefs[3]
+	case vocab.TaskKindDocs:
+		return &TaskBriefs[4]
+	case vocab.TaskKindReview:
+		return &TaskBriefs[5]
+	case vocab.TaskKindQuestion:
+		return &TaskBriefs[6]
+	case vocab.TaskKindPlan:
+		return &TaskBriefs[7]
+	default:
+		return nil
+	}
+}
+
+// TaskBriefsKeys: The kind of each row, in order.
+var TaskBriefsKeys = []vocab.TaskKind{
+	vocab.TaskKindBug,
+	vocab.TaskKindFeature,
+	vocab.TaskKindRefactor,
+	vocab.TaskKindPerformance,
+	vocab.TaskKindDocs,
+	vocab.TaskKindReview,
+	vocab.TaskKindQuestion,
+	vocab.TaskKindPlan,
+}

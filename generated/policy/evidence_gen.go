@@ -23,118 +23,238 @@ const DoctorRuns = 50
 // DoctorFileBytes: The size above which doctor leaves a shared ledger to `omh runtime validate`.
 const DoctorFileBytes = 262144
 
-// ListedMintFailures: The most failures to store a record that one list shows.
-const ListedMintFailures = 8
-
 // ListedRejections: The most rejected facts, and the most faults, in an answer about readiness.
 const ListedRejections = 8
 
 // ReportJournalLines: How many of a journal's last events the HTML report shows.
 const ReportJournalLines = 50
 
-// Ladder: The claim ladder, lowest rung first. It holds for every kind of target.
-var Ladder = []record.LadderRung{
+// RunEndings: The four terminal results.
+var RunEndings = []record.RunEnding{
 	{
-		Rung:    vocab.RungRuntimeStart,
-		Event:   vocab.JournalEventRuntimeStartObserved,
-		Noun:    "the start",
-		Claim:   vocab.ClaimRuntimeStarted,
-		Awaited: vocab.StatusNextActionDispatchToExecutor,
-		Stopped: vocab.StatusNextActionSurfaceExecutorBlocker,
-		Command: "omh runtime wrapper --prompt-dispatched",
+		Result:     vocab.TerminalResultCompleted,
+		Status:     vocab.ObservationStatusObserved,
+		RunStatus:  vocab.RunStatusCompleted,
+		Delegation: vocab.DelegationResultCompleted,
+		Completion: vocab.CompletionStatusCompleted,
+		Stage:      vocab.ProgressStageExecutorCompleted,
 	},
 	{
-		Rung:     vocab.RungWorktreeCreation,
-		Event:    vocab.JournalEventWorktreeCreationObserved,
-		Noun:     "the worktree",
-		Requires: []vocab.Rung{vocab.RungRuntimeStart},
-		Optional: true,
-		Awaited:  vocab.StatusNextActionDispatchToExecutor,
-		Stopped:  vocab.StatusNextActionSurfaceExecutorBlocker,
-		Command:  "omh runtime observe --event worktree_creation --summary TEXT",
+		Result:       vocab.TerminalResultBlocked,
+		Status:       vocab.ObservationStatusBlocked,
+		RunStatus:    vocab.RunStatusBlocked,
+		Delegation:   vocab.DelegationResultBlocked,
+		Completion:   vocab.CompletionStatusBlocked,
+		Stage:        vocab.ProgressStageExecutorBlocked,
+		Event:        vocab.JournalEventBlocked,
+		RuntimeEvent: vocab.RuntimeEventBlocked,
+		Lifecycle:    vocab.LifecycleStatusBlocked,
+		StepState:    vocab.StepStateBlocked,
+		GateStatus:   vocab.GateStateStatusBlocked,
 	},
 	{
-		Rung:     vocab.RungWorkerDispatch,
-		Event:    vocab.JournalEventExecutorDispatchObserved,
-		Noun:     "dispatch",
-		Requires: []vocab.Rung{vocab.RungRuntimeStart, vocab.RungWorktreeCreation},
-		Claim:    vocab.ClaimExecutorDispatched,
-		Awaited:  vocab.StatusNextActionDispatchToExecutor,
-		Stopped:  vocab.StatusNextActionSurfaceExecutorBlocker,
-		Command:  "omh runtime wrapper --prompt-dispatched",
+		Result:       vocab.TerminalResultFailed,
+		Status:       vocab.ObservationStatusFailed,
+		RunStatus:    vocab.RunStatusFailed,
+		Delegation:   vocab.DelegationResultFailed,
+		Completion:   vocab.CompletionStatusFailed,
+		Stage:        vocab.ProgressStageExecutorFailed,
+		Event:        vocab.JournalEventFailed,
+		RuntimeEvent: vocab.RuntimeEventFailed,
+		Lifecycle:    vocab.LifecycleStatusFailed,
+		StepState:    vocab.StepStateFailed,
+		GateStatus:   vocab.GateStateStatusFailed,
 	},
 	{
-		Rung:     vocab.RungWorkerResult,
-		Event:    vocab.JournalEventExecutorResultObserved,
-		Noun:     "the executor's result",
-		Requires: []vocab.Rung{vocab.RungWorkerDispatch},
-		Claim:    vocab.ClaimExecutionObserved,
-		Awaited:  vocab.StatusNextActionWaitForExecutorEvidence,
-		Stopped:  vocab.StatusNextActionSurfaceExecutorBlocker,
-		Command:  "omh runtime delegate --observed --result completed",
+		Result:       vocab.TerminalResultCancelled,
+		Status:       vocab.ObservationStatusCancelled,
+		RunStatus:    vocab.RunStatusCancelled,
+		Delegation:   vocab.DelegationResultCancelled,
+		Completion:   vocab.CompletionStatusCancelled,
+		Stage:        vocab.ProgressStageExecutorCancelled,
+		Event:        vocab.JournalEventCancelled,
+		RuntimeEvent: vocab.RuntimeEventCancelled,
+		Lifecycle:    vocab.LifecycleStatusCancelled,
+		StepState:    vocab.StepStateCancelled,
+		GateStatus:   vocab.GateStateStatusCancelled,
+	},
+}
+
+// RunEndingsRow: Returns the row with that result. Every member of the vocabulary has one.
+func RunEndingsRow(key vocab.TerminalResult) *record.RunEnding {
+	switch key {
+	case vocab.TerminalResultCompleted:
+		return &RunEndings[0]
+	case vocab.TerminalResultBlocked:
+		return &RunEndings[1]
+	case vocab.TerminalResultFailed:
+		return &RunEndings[2]
+	case vocab.TerminalResultCancelled:
+		return &RunEndings[3]
+	default:
+		return nil
+	}
+}
+
+// RunEndingsKeys: The result of each row, in order.
+var RunEndingsKeys = []vocab.TerminalResult{
+	vocab.TerminalResultCompleted,
+	vocab.TerminalResultBlocked,
+	vocab.TerminalResultFailed,
+	vocab.TerminalResultCancelled,
+}
+
+// RunSteps: The steps of a run, in order.
+var RunSteps = []record.RunStepRule{
+	{
+		Step:         vocab.RunStepRuntimeStart,
+		Event:        vocab.JournalEventRuntimeStartObserved,
+		RuntimeEvent: vocab.RuntimeEventRuntimeStart,
+		Noun:         "the start",
+		Claim:        vocab.ClaimRuntimeStarted,
+		Awaited:      vocab.StatusNextActionDispatchToExecutor,
+		Stopped:      vocab.StatusNextActionSurfaceExecutorBlocker,
+		Command:      "omh runtime wrapper --prompt-dispatched",
 	},
 	{
-		Rung:       vocab.RungVerification,
-		Event:      vocab.JournalEventVerificationResultObserved,
-		Noun:       "verification",
-		Requires:   []vocab.Rung{vocab.RungWorkerResult},
-		Claim:      vocab.ClaimVerificationObserved,
-		Measurable: true,
-		Awaited:    vocab.StatusNextActionRecordVerificationEvidence,
-		Stopped:    vocab.StatusNextActionRecordVerificationEvidence,
-		Reached:    vocab.StatusNextActionReportCompletionWithEvidence,
-		Command:    "omh verify run",
+		Step:         vocab.RunStepWorktreeCreation,
+		Event:        vocab.JournalEventWorktreeCreationObserved,
+		RuntimeEvent: vocab.RuntimeEventWorktreeCreation,
+		Noun:         "the worktree",
+		Requires:     []vocab.RunStep{vocab.RunStepRuntimeStart},
+		Optional:     true,
+		Awaited:      vocab.StatusNextActionDispatchToExecutor,
+		Stopped:      vocab.StatusNextActionSurfaceExecutorBlocker,
+		Command:      "omh runtime observe --event worktree_creation --summary TEXT",
 	},
 	{
-		Rung:     vocab.RungReview,
-		Event:    vocab.JournalEventReviewResultObserved,
-		Noun:     "review",
-		Requires: []vocab.Rung{vocab.RungVerification},
-		Claim:    vocab.ClaimReviewObserved,
-		Optional: true,
-		Effect:   &record.LadderEffect{Action: vocab.EffectActionReviewSubmitted, TargetClass: vocab.EffectTargetCodeReview, Surface: vocab.EffectSurfaceRuntimeReviewRecord},
-		Awaited:  vocab.StatusNextActionRecordReviewEvidence,
-		Stopped:  vocab.StatusNextActionSurfaceReviewBlocker,
-		Command:  "omh runtime review --status passed --reviewer NAME",
+		Step:         vocab.RunStepWorkerDispatch,
+		Event:        vocab.JournalEventExecutorDispatchObserved,
+		RuntimeEvent: vocab.RuntimeEventWorkerDispatch,
+		Noun:         "dispatch",
+		Requires:     []vocab.RunStep{vocab.RunStepRuntimeStart, vocab.RunStepWorktreeCreation},
+		Claim:        vocab.ClaimExecutorDispatched,
+		Awaited:      vocab.StatusNextActionDispatchToExecutor,
+		Stopped:      vocab.StatusNextActionSurfaceExecutorBlocker,
+		Command:      "omh runtime wrapper --prompt-dispatched",
 	},
 	{
-		Rung:     vocab.RungCI,
-		Event:    vocab.JournalEventCIResultObserved,
-		Noun:     "CI",
-		Requires: []vocab.Rung{vocab.RungVerification, vocab.RungReview},
-		Claim:    vocab.ClaimCIObserved,
-		Optional: true,
-		Follows:  vocab.RungReview,
-		Effect:   &record.LadderEffect{Action: vocab.EffectActionCIRun, TargetClass: vocab.EffectTargetCIProvider, Surface: vocab.EffectSurfaceRuntimeCIRecord},
-		Awaited:  vocab.StatusNextActionRecordCIEvidence,
-		Stopped:  vocab.StatusNextActionSurfaceCIBlocker,
-		Command:  "omh runtime ci --status passed --provider NAME",
+		Step:         vocab.RunStepWorkerResult,
+		Event:        vocab.JournalEventExecutorResultObserved,
+		RuntimeEvent: vocab.RuntimeEventWorkerResult,
+		Noun:         "the executor's result",
+		Requires:     []vocab.RunStep{vocab.RunStepWorkerDispatch},
+		Claim:        vocab.ClaimExecutionObserved,
+		Awaited:      vocab.StatusNextActionWaitForExecutorEvidence,
+		Stopped:      vocab.StatusNextActionSurfaceExecutorBlocker,
+		Command:      "omh runtime delegate --observed --result completed",
 	},
 	{
-		Rung:     vocab.RungMergeReadiness,
-		Event:    vocab.JournalEventMergeGateObserved,
-		Noun:     "merge readiness",
-		Requires: []vocab.Rung{vocab.RungVerification, vocab.RungReview, vocab.RungCI},
-		Claim:    vocab.ClaimMergeReady,
-		Optional: true,
-		Follows:  vocab.RungCI,
-		Awaited:  vocab.StatusNextActionRecordMergeReadiness,
-		Stopped:  vocab.StatusNextActionSurfaceMergeBlocker,
-		Reached:  vocab.StatusNextActionReportMergeReady,
-		Command:  "omh runtime merge --ready",
+		Step:         vocab.RunStepVerification,
+		Event:        vocab.JournalEventVerificationResultObserved,
+		RuntimeEvent: vocab.RuntimeEventVerification,
+		Noun:         "verification",
+		Requires:     []vocab.RunStep{vocab.RunStepWorkerResult},
+		Claim:        vocab.ClaimVerificationObserved,
+		Measurable:   true,
+		Awaited:      vocab.StatusNextActionRecordVerificationEvidence,
+		Stopped:      vocab.StatusNextActionRecordVerificationEvidence,
+		Reached:      vocab.StatusNextActionReportCompletionWithEvidence,
+		Command:      "omh verify run",
 	},
 	{
-		Rung:     vocab.RungMerge,
-		Event:    vocab.JournalEventMergeObserved,
-		Noun:     "the merge",
-		Requires: []vocab.Rung{vocab.RungMergeReadiness},
-		Claim:    vocab.ClaimMerged,
-		Optional: true,
-		Effect:   &record.LadderEffect{Action: vocab.EffectActionMerge, TargetClass: vocab.EffectTargetRepository, Surface: vocab.EffectSurfaceRuntimeMergeRecord},
-		Stopped:  vocab.StatusNextActionSurfaceMergeBlocker,
-		Reached:  vocab.StatusNextActionReportMerged,
-		Command:  "omh runtime merge --merged --merge-commit SHA",
+		Step:         vocab.RunStepReview,
+		Event:        vocab.JournalEventReviewResultObserved,
+		RuntimeEvent: vocab.RuntimeEventReview,
+		Noun:         "review",
+		Requires:     []vocab.RunStep{vocab.RunStepVerification},
+		Claim:        vocab.ClaimReviewObserved,
+		Optional:     true,
+		Effect:       &record.StepEffect{Action: vocab.EffectActionReviewSubmitted, TargetClass: vocab.EffectTargetCodeReview, Surface: vocab.EffectSurfaceRuntimeReviewRecord},
+		Awaited:      vocab.StatusNextActionRecordReviewEvidence,
+		Stopped:      vocab.StatusNextActionSurfaceReviewBlocker,
+		Command:      "omh runtime review --status passed --reviewer NAME",
 	},
+	{
+		Step:         vocab.RunStepCI,
+		Event:        vocab.JournalEventCIResultObserved,
+		RuntimeEvent: vocab.RuntimeEventCI,
+		Noun:         "CI",
+		Requires:     []vocab.RunStep{vocab.RunStepVerification, vocab.RunStepReview},
+		Claim:        vocab.ClaimCIObserved,
+		Optional:     true,
+		Follows:      vocab.RunStepReview,
+		Effect:       &record.StepEffect{Action: vocab.EffectActionCIRun, TargetClass: vocab.EffectTargetCIProvider, Surface: vocab.EffectSurfaceRuntimeCIRecord},
+		Awaited:      vocab.StatusNextActionRecordCIEvidence,
+		Stopped:      vocab.StatusNextActionSurfaceCIBlocker,
+		Command:      "omh runtime ci --status passed --provider NAME",
+	},
+	{
+		Step:         vocab.RunStepMergeReadiness,
+		Event:        vocab.JournalEventMergeGateObserved,
+		RuntimeEvent: vocab.RuntimeEventMergeReadiness,
+		Noun:         "merge readiness",
+		Requires:     []vocab.RunStep{vocab.RunStepVerification, vocab.RunStepReview, vocab.RunStepCI},
+		Claim:        vocab.ClaimMergeReady,
+		Optional:     true,
+		Follows:      vocab.RunStepCI,
+		Awaited:      vocab.StatusNextActionRecordMergeReadiness,
+		Stopped:      vocab.StatusNextActionSurfaceMergeBlocker,
+		Reached:      vocab.StatusNextActionReportMergeReady,
+		Command:      "omh runtime merge --ready",
+	},
+	{
+		Step:         vocab.RunStepMerge,
+		Event:        vocab.JournalEventMergeObserved,
+		RuntimeEvent: vocab.RuntimeEventMerge,
+		Noun:         "the merge",
+		Requires:     []vocab.RunStep{vocab.RunStepMergeReadiness},
+		Claim:        vocab.ClaimMerged,
+		Optional:     true,
+		Effect:       &record.StepEffect{Action: vocab.EffectActionMerge, TargetClass: vocab.EffectTargetRepository, Surface: vocab.EffectSurfaceRuntimeMergeRecord},
+		Stopped:      vocab.StatusNextActionSurfaceMergeBlocker,
+		Reached:      vocab.StatusNextActionReportMerged,
+		Command:      "omh runtime merge --merged --merge-commit SHA",
+	},
+}
+
+// RunStepsRow: Returns the row with that step. Every member of the vocabulary has one.
+func RunStepsRow(key vocab.RunStep) *record.RunStepRule {
+	switch key {
+	case vocab.RunStepRuntimeStart:
+		return &RunSteps[0]
+	case vocab.RunStepWorktreeCreation:
+		return &RunSteps[1]
+	case vocab.RunStepWorkerDispatch:
+		return &RunSteps[2]
+	case vocab.RunStepWorkerResult:
+		return &RunSteps[3]
+	case vocab.RunStepVerification:
+		return &RunSteps[4]
+	case vocab.RunStepReview:
+		return &RunSteps[5]
+	case vocab.RunStepCI:
+		return &RunSteps[6]
+	case vocab.RunStepMergeReadiness:
+		return &RunSteps[7]
+	case vocab.RunStepMerge:
+		return &RunSteps[8]
+	default:
+		return nil
+	}
+}
+
+// RunStepsKeys: The step of each row, in order.
+var RunStepsKeys = []vocab.RunStep{
+	vocab.RunStepRuntimeStart,
+	vocab.RunStepWorktreeCreation,
+	vocab.RunStepWorkerDispatch,
+	vocab.RunStepWorkerResult,
+	vocab.RunStepVerification,
+	vocab.RunStepReview,
+	vocab.RunStepCI,
+	vocab.RunStepMergeReadiness,
+	vocab.RunStepMerge,
 }
 
 // StatusLooks: The lifecycle status, severity and main button for each next action.
@@ -231,14 +351,67 @@ var StatusLooks = []record.StatusLook{
 	},
 }
 
+// StatusLooksRow: Returns the row with that next_action. Every member of the vocabulary has one.
+func StatusLooksRow(key vocab.StatusNextAction) *record.StatusLook {
+	switch key {
+	case vocab.StatusNextActionPrepareCodingDelegation:
+		return &StatusLooks[0]
+	case vocab.StatusNextActionDispatchToExecutor:
+		return &StatusLooks[1]
+	case vocab.StatusNextActionWaitForExecutorEvidence:
+		return &StatusLooks[2]
+	case vocab.StatusNextActionRecordVerificationEvidence:
+		return &StatusLooks[3]
+	case vocab.StatusNextActionRecordReviewEvidence:
+		return &StatusLooks[4]
+	case vocab.StatusNextActionRecordCIEvidence:
+		return &StatusLooks[5]
+	case vocab.StatusNextActionRecordMergeReadiness:
+		return &StatusLooks[6]
+	case vocab.StatusNextActionSurfaceExecutorBlocker:
+		return &StatusLooks[7]
+	case vocab.StatusNextActionSurfaceReviewBlocker:
+		return &StatusLooks[8]
+	case vocab.StatusNextActionSurfaceCIBlocker:
+		return &StatusLooks[9]
+	case vocab.StatusNextActionSurfaceMergeBlocker:
+		return &StatusLooks[10]
+	case vocab.StatusNextActionSurfaceExecutorCancellation:
+		return &StatusLooks[11]
+	case vocab.StatusNextActionReportCompletionWithEvidence:
+		return &StatusLooks[12]
+	case vocab.StatusNextActionReportMergeReady:
+		return &StatusLooks[13]
+	case vocab.StatusNextActionReportMerged:
+		return &StatusLooks[14]
+	default:
+		return nil
+	}
+}
+
+// StatusLooksKeys: The next_action of each row, in order.
+var StatusLooksKeys = []vocab.StatusNextAction{
+	vocab.StatusNextActionPrepareCodingDelegation,
+	vocab.StatusNextActionDispatchToExecutor,
+	vocab.StatusNextActionWaitForExecutorEvidence,
+	vocab.StatusNextActionRecordVerificationEvidence,
+	vocab.StatusNextActionRecordReviewEvidence,
+	vocab.StatusNextActionRecordCIEvidence,
+	vocab.StatusNextActionRecordMergeReadiness,
+	vocab.StatusNextActionSurfaceExecutorBlocker,
+	vocab.StatusNextActionSurfaceReviewBlocker,
+	vocab.StatusNextActionSurfaceCIBlocker,
+	vocab.StatusNextActionSurfaceMergeBlocker,
+	vocab.StatusNextActionSurfaceExecutorCancellation,
+	vocab.StatusNextActionReportCompletionWithEvidence,
+	vocab.StatusNextActionReportMergeReady,
+	vocab.StatusNextActionReportMerged,
+}
+
 // HistoryStores: Stores that name every run or plan in passing. If they counted as references, nothing
 // could ever be removed.
 var HistoryStores = []string{
-	"runtime/journal/external_effect_receipts/*.jsonl",
 	"runtime/journal/blocked_work_records/*.jsonl",
 	"runtime/journal/plan_events.jsonl",
 	"runtime/journal/workspace_bindings.jsonl",
-	"runtime/journal/external_effect_mint_failures.jsonl",
-	"runtime/journal/approval_mint_failures.jsonl",
-	"runtime/journal/blocked_work_mint_failures.jsonl",
 }

@@ -27,6 +27,33 @@ var OutcomeClaims = []record.OutcomeClaim{
 	{Outcome: vocab.DecisionOutcomeCompleted, WorkClaim: vocab.WorkClaimCompleted},
 }
 
+// OutcomeClaimsRow: Returns the row with that outcome. Every member of the vocabulary has one.
+func OutcomeClaimsRow(key vocab.DecisionOutcome) *record.OutcomeClaim {
+	switch key {
+	case vocab.DecisionOutcomeAllowed:
+		return &OutcomeClaims[0]
+	case vocab.DecisionOutcomeBlocked:
+		return &OutcomeClaims[1]
+	case vocab.DecisionOutcomeCancelled:
+		return &OutcomeClaims[2]
+	case vocab.DecisionOutcomeFailed:
+		return &OutcomeClaims[3]
+	case vocab.DecisionOutcomeCompleted:
+		return &OutcomeClaims[4]
+	default:
+		return nil
+	}
+}
+
+// OutcomeClaimsKeys: The outcome of each row, in order.
+var OutcomeClaimsKeys = []vocab.DecisionOutcome{
+	vocab.DecisionOutcomeAllowed,
+	vocab.DecisionOutcomeBlocked,
+	vocab.DecisionOutcomeCancelled,
+	vocab.DecisionOutcomeFailed,
+	vocab.DecisionOutcomeCompleted,
+}
+
 // BindingRemedies: The recovery for each refused binding. A stale binding is never released unasked:
 // silence does not show that the work has stopped.
 var BindingRemedies = []record.BindingRemedy{
@@ -39,6 +66,39 @@ var BindingRemedies = []record.BindingRemedy{
 	{ReasonCode: vocab.BindingRefusalReleaseConditionUnmet, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
 }
 
+// BindingRemediesRow: Returns the row with that reason_code. Every member of the vocabulary has one.
+func BindingRemediesRow(key vocab.BindingRefusal) *record.BindingRemedy {
+	switch key {
+	case vocab.BindingRefusalWorkspaceAlreadyBound:
+		return &BindingRemedies[0]
+	case vocab.BindingRefusalBranchAlreadyBound:
+		return &BindingRemedies[1]
+	case vocab.BindingRefusalBindingNotHeld:
+		return &BindingRemedies[2]
+	case vocab.BindingRefusalWorkspaceBindingStale:
+		return &BindingRemedies[3]
+	case vocab.BindingRefusalBranchBindingStale:
+		return &BindingRemedies[4]
+	case vocab.BindingRefusalBindingTermsChanged:
+		return &BindingRemedies[5]
+	case vocab.BindingRefusalReleaseConditionUnmet:
+		return &BindingRemedies[6]
+	default:
+		return nil
+	}
+}
+
+// BindingRemediesKeys: The reason_code of each row, in order.
+var BindingRemediesKeys = []vocab.BindingRefusal{
+	vocab.BindingRefusalWorkspaceAlreadyBound,
+	vocab.BindingRefusalBranchAlreadyBound,
+	vocab.BindingRefusalBindingNotHeld,
+	vocab.BindingRefusalWorkspaceBindingStale,
+	vocab.BindingRefusalBranchBindingStale,
+	vocab.BindingRefusalBindingTermsChanged,
+	vocab.BindingRefusalReleaseConditionUnmet,
+}
+
 // ReadinessSources: What each source of readiness may claim. `ready` needs usable_observed or more,
 // which configuration cannot reach.
 var ReadinessSources = []record.SourceTiers{
@@ -48,10 +108,62 @@ var ReadinessSources = []record.SourceTiers{
 	{Source: vocab.ReadinessSourceExternalEffectReceipt, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierUsed}},
 }
 
+// ReadinessSourcesRow: Returns the row with that source. Every member of the vocabulary has one.
+func ReadinessSourcesRow(key vocab.ReadinessSource) *record.SourceTiers {
+	switch key {
+	case vocab.ReadinessSourceLocalConfiguration:
+		return &ReadinessSources[0]
+	case vocab.ReadinessSourcePluginHostObservation:
+		return &ReadinessSources[1]
+	case vocab.ReadinessSourceMCPHostSession:
+		return &ReadinessSources[2]
+	case vocab.ReadinessSourceExternalEffectReceipt:
+		return &ReadinessSources[3]
+	default:
+		return nil
+	}
+}
+
+// ReadinessSourcesKeys: The source of each row, in order.
+var ReadinessSourcesKeys = []vocab.ReadinessSource{
+	vocab.ReadinessSourceLocalConfiguration,
+	vocab.ReadinessSourcePluginHostObservation,
+	vocab.ReadinessSourceMCPHostSession,
+	vocab.ReadinessSourceExternalEffectReceipt,
+}
+
 // TrustCeilings: What each tier of source may back. None backs completion: only observation settles
 // that.
 var TrustCeilings = []record.TrustCeiling{
 	{Tier: vocab.SourceTierUpstreamOfficial, Backs: []vocab.SourceClaimKind{vocab.SourceClaimKindApproach, vocab.SourceClaimKindFinding}},
 	{Tier: vocab.SourceTierPractitionerHeuristic, Backs: []vocab.SourceClaimKind{vocab.SourceClaimKindApproach}},
 	{Tier: vocab.SourceTierUnattributed},
+}
+
+// TrustCeilingsRow: Returns the row with that tier. Every member of the vocabulary has one.
+func TrustCeilingsRow(key vocab.SourceTier) *record.TrustCeiling {
+	switch key {
+	case vocab.SourceTierUpstreamOfficial:
+		return &TrustCeilings[0]
+	case vocab.SourceTierPractitionerHeuristic:
+		return &TrustCeilings[1]
+	case vocab.SourceTierUnattributed:
+		return &TrustCeilings[2]
+	default:
+		return nil
+	}
+}
+
+// TrustCeilingsKeys: The tier of each row, in order.
+var TrustCeilingsKeys = []vocab.SourceTier{
+	vocab.SourceTierUpstreamOfficial,
+	vocab.SourceTierPractitionerHeuristic,
+	vocab.SourceTierUnattributed,
+}
+
+// WatchingSources: The sources of a decision that only watch, and cannot stop the work.
+var WatchingSources = []string{
+	"plugin_hook_observation",
+	"executor_report",
+	"operator_report",
 }

@@ -36,9 +36,6 @@ const TeamTargets = 50
 // RecentRuns: The most runs that a status lists.
 const RecentRuns = 20
 
-// CachedRuns: How many of the latest runs are found without listing them all.
-const CachedRuns = 64
-
 // Capabilities: Each capability.
 var Capabilities = []record.CapabilityRow{
 	{

@@ -149,7 +149,6 @@ func (r *WrapperSession) Check(c *codec.Context) {
 	}
 	if r.Status == vocab.SessionStatusPromptHandoffPrepared || r.Status == vocab.SessionStatusRuntimeHandoffPrepared {
 		c.Rule("task", r.Task != nil, "is required when status is prompt_handoff_prepared or runtime_handoff_prepared")
-		c.Rule("current_run_id", r.CurrentRunID == "", "is not allowed when status is prompt_handoff_prepared or runtime_handoff_prepared")
 	}
 	if r.Status == vocab.SessionStatusExecutorChoiceRequired || r.Status == vocab.SessionStatusExecutorSelected {
 		c.Rule("task", r.Task != nil, "is required when status is executor_choice_required or executor_selected")
@@ -198,15 +197,23 @@ func (r *SessionChange) Check(c *codec.Context) {
 // ApprovalRequest: What typing a code would approve.
 type ApprovalRequest struct {
 	SchemaVersion string          `json:"schema_version"`
-	SessionID     string          `json:"session_id"`
 	Terms         []ApprovalTerms `check:"default" json:"terms"`
+	// The chat session that asks, if one does.
+	SessionID string `check:"nonempty" json:"session_id,omitzero"`
+	// Otherwise, what the person is asked to allow.
+	Summary string `json:"summary,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *ApprovalRequest) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "approval_request/v1")
-	c.Text("session_id", &r.SessionID, ID)
 	c.List("terms", len(r.Terms), 0, 0, func(i int) { c.Record("", &r.Terms[i]) })
+	if r.SessionID != "" {
+		c.Text("session_id", &r.SessionID, ID)
+	}
+	if r.Summary != "" {
+		c.Text("summary", &r.Summary, Note)
+	}
 }
 
 // ExecutorSession: The executor's side of a session, read from its journal.
@@ -323,7 +330,7 @@ type SessionReport struct {
 	StatusCard            *StatusCard            `json:"status_card,omitzero"`
 	ExecutorSessionStatus *ExecutorSessionStatus `json:"executor_session_status,omitzero"`
 	CodingBriefing        *CodingBriefing        `json:"coding_briefing,omitzero"`
-	// The status of the session's run, or with no run the rungs of its own journal.
+	// The status of the session's run, and its steps.
 	RuntimeStatus      *DelegatedStatus          `json:"runtime_status,omitzero"`
 	RuntimeObservation *RuntimeObservationStatus `json:"runtime_observation,omitzero"`
 	// Where risky work started from.
@@ -401,7 +408,6 @@ func (r *SessionPlan) Check(c *codec.Context) {
 // SessionHandoff: The handoff of a session.
 type SessionHandoff struct {
 	PreparedCoding
-	// Only Codex has one.
 	Run *Run `json:"run,omitzero"`
 	// With --limit.
 	Recommendations []Recommendation `json:"recommendations,omitempty"`

@@ -343,7 +343,7 @@ func (r *ReportContract) Check(c *codec.Context) {
 	c.List("required_fields", len(r.RequiredFields), 0, 0, func(i int) { c.Text("", &r.RequiredFields[i], ID) })
 }
 
-// ExecutorHandoff: The handoff for an executor that has a run.
+// ExecutorHandoff: The handoff for an executor that a wrapper starts.
 type ExecutorHandoff struct {
 	SchemaVersion string `json:"schema_version"`
 	Handoff
@@ -395,14 +395,14 @@ func (r *RuntimeProfile) Check(c *codec.Context) {
 type ObservationContract struct {
 	RecordSchema  string               `json:"record_schema"`
 	AllowedEvents []vocab.RuntimeEvent `check:"default" json:"allowed_events"`
-	StatusLadder  []vocab.Rung         `check:"default" json:"status_ladder"`
+	StatusLadder  []vocab.RunStep      `check:"default" json:"status_ladder"`
 }
 
 // Check implements codec.Record.
 func (r *ObservationContract) Check(c *codec.Context) {
 	codec.Const(c, "record_schema", &r.RecordSchema, "runtime_observation/v1")
 	c.List("allowed_events", len(r.AllowedEvents), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedEvents[i], vocab.RuntimeEventValues) })
-	c.List("status_ladder", len(r.StatusLadder), 0, 0, func(i int) { codec.OneOf(c, "", r.StatusLadder[i], vocab.RungValues) })
+	c.List("status_ladder", len(r.StatusLadder), 0, 0, func(i int) { codec.OneOf(c, "", r.StatusLadder[i], vocab.RunStepValues) })
 }
 
 // RuntimeHandoff: The handoff for a runtime with its own workers.
@@ -541,7 +541,7 @@ func (r *PreparedCoding) Check(c *codec.Context) {
 	}
 }
 
-// StoredHandoff: The handoff of a run or a chat session.
+// StoredHandoff: The handoff of a run.
 type StoredHandoff struct {
 	SchemaVersion string `json:"schema_version"`
 	PreparedCoding
@@ -555,13 +555,13 @@ func (r *StoredHandoff) Check(c *codec.Context) {
 
 // DelegationRuntime: What became of a request to record.
 type DelegationRuntime struct {
-	Recorded     bool   `json:"recorded"`
-	RunCreated   bool   `json:"run_created"`
-	Run          *Run   `json:"run,omitzero"`
-	RecordStatus string `check:"nonempty" json:"record_status,omitzero"`
-	Reason       string `json:"reason,omitzero"`
+	Recorded     bool               `json:"recorded"`
+	RunCreated   bool               `json:"run_created"`
+	Run          *Run               `json:"run,omitzero"`
+	RecordStatus vocab.RecordStatus `check:"nonempty" json:"record_status,omitzero"`
+	Reason       string             `json:"reason,omitzero"`
 	// What would lead to a run.
-	NextAction string `check:"nonempty" json:"next_action,omitzero"`
+	NextAction vocab.RecordNextAction `check:"nonempty" json:"next_action,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -570,10 +570,10 @@ func (r *DelegationRuntime) Check(c *codec.Context) {
 		c.Record("run", r.Run)
 	}
 	if r.RecordStatus != "" {
-		c.Text("record_status", &r.RecordStatus, ID)
+		codec.OneOf(c, "record_status", r.RecordStatus, vocab.RecordStatusValues)
 	}
 	if r.NextAction != "" {
-		c.Text("next_action", &r.NextAction, ID)
+		codec.OneOf(c, "next_action", r.NextAction, vocab.RecordNextActionValues)
 	}
 }
 

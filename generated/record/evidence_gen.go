@@ -11,7 +11,7 @@ import (
 type EvidenceTarget struct {
 	// The run.
 	Run string `check:"nonempty" json:"run,omitzero"`
-	// A chat session, in place of --run.
+	// A chat session, which stands for its run.
 	Session string `check:"nonempty" json:"session,omitzero"`
 }
 
@@ -54,6 +54,8 @@ type Run struct {
 	InputsSummary       string               `check:"default" json:"inputs_summary"`
 	OutputsSummary      string               `check:"default" json:"outputs_summary"`
 	VerificationSummary string               `check:"default" json:"verification_summary"`
+	// The working tree that it was recorded in or moved to, for a run that has no handoff to say so.
+	Workspace string `check:"nonempty" json:"workspace,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -81,17 +83,22 @@ func (r *Run) Check(c *codec.Context) {
 	if r.VerificationSummary != "" {
 		c.Text("verification_summary", &r.VerificationSummary, Summary)
 	}
+	if r.Workspace != "" {
+		c.Text("workspace", &r.Workspace, Path)
+	}
 }
 
-// PreparedWork: What the ladder needs to know of a prepared handoff.
+// PreparedWork: What a run's status needs to know of a prepared handoff.
 type PreparedWork struct {
 	Source         vocab.Source   `check:"nonempty" json:"source,omitzero"`
 	Action         string         `check:"nonempty" json:"action,omitzero"`
 	Workflow       string         `check:"nonempty" json:"workflow,omitzero"`
 	Harness        string         `check:"nonempty" json:"harness,omitzero"`
 	ExecutorTarget vocab.Executor `check:"nonempty" json:"executor_target,omitzero"`
-	// The optional rungs that this work must pass, such as review.
-	RequiredGates []vocab.Rung `json:"required_gates,omitempty"`
+	// The chat session that it was prepared in.
+	SessionID string `check:"nonempty" json:"session_id,omitzero"`
+	// The optional steps that this work must pass, such as review.
+	RequiredGates []vocab.RunStep `json:"required_gates,omitempty"`
 	// What verification should show.
 	Expected []string `json:"expected,omitempty"`
 }
@@ -113,7 +120,10 @@ func (r *PreparedWork) Check(c *codec.Context) {
 	if r.ExecutorTarget != "" {
 		codec.OneOf(c, "executor_target", r.ExecutorTarget, vocab.ExecutorValues)
 	}
-	c.List("required_gates", len(r.RequiredGates), 0, 0, func(i int) { codec.OneOf(c, "", r.RequiredGates[i], vocab.RungValues) })
+	if r.SessionID != "" {
+		c.Text("session_id", &r.SessionID, ID)
+	}
+	c.List("required_gates", len(r.RequiredGates), 0, 0, func(i int) { codec.OneOf(c, "", r.RequiredGates[i], vocab.RunStepValues) })
 	c.List("expected", len(r.Expected), 0, 0, func(i int) { c.Text("", &r.Expected[i], Summary) })
 }
 
@@ -176,15 +186,20 @@ type Observation struct {
 	Participants   []string       `json:"participants,omitempty"`
 	WorktreeRef    string         `check:"nonempty" json:"worktree_ref,omitzero"`
 	// Tells one worker's dispatch and result from another's.
-	WorkerRef    string        `check:"nonempty" json:"worker_ref,omitzero"`
-	EvidenceRefs []string      `check:"default" json:"evidence_refs"`
-	Summary      string        `check:"default" json:"summary"`
-	Tree         *TreeMark     `json:"tree,omitzero"`
-	Checks       []CICheck     `json:"checks,omitempty"`
-	TargetBranch string        `check:"nonempty" json:"target_branch,omitzero"`
-	MergeCommit  string        `check:"nonempty" json:"merge_commit,omitzero"`
-	Handoff      *PreparedWork `json:"handoff,omitzero"`
-	Turn         *WrapperTurn  `json:"turn,omitzero"`
+	WorkerRef    string             `check:"nonempty" json:"worker_ref,omitzero"`
+	EvidenceRefs []string           `check:"default" json:"evidence_refs"`
+	Summary      string             `check:"default" json:"summary"`
+	Tree         *TreeMark          `json:"tree,omitzero"`
+	Checks       []CICheck          `json:"checks,omitempty"`
+	TargetBranch string             `check:"nonempty" json:"target_branch,omitzero"`
+	MergeCommit  string             `check:"nonempty" json:"merge_commit,omitzero"`
+	CommitLookup vocab.CommitLookup `check:"nonempty" json:"commit_lookup,omitzero"`
+	// Set when the event is also the receipt of a review, a CI run or a merge.
+	ReceiptID string `check:"nonempty" json:"receipt_id,omitzero"`
+	// All that is known of the working executor, after this report.
+	Progress *ProgressBinding `json:"progress,omitzero"`
+	Handoff  *PreparedWork    `json:"handoff,omitzero"`
+	Turn     *WrapperTurn     `json:"turn,omitzero"`
 	// Where risky work started from.
 	Recovery *RecoveryAnchor `json:"recovery,omitzero"`
 	// The host could not delegate at all.
@@ -228,6 +243,15 @@ func (r *Observation) Check(c *codec.Context) {
 	if r.MergeCommit != "" {
 		c.Text("merge_commit", &r.MergeCommit, Ref)
 	}
+	if r.CommitLookup != "" {
+		codec.OneOf(c, "commit_lookup", r.CommitLookup, vocab.CommitLookupValues)
+	}
+	if r.ReceiptID != "" {
+		c.Text("receipt_id", &r.ReceiptID, ID)
+	}
+	if r.Progress != nil {
+		c.Record("progress", r.Progress)
+	}
 	if r.Handoff != nil {
 		c.Record("handoff", r.Handoff)
 	}
@@ -243,17 +267,19 @@ func (r *Observation) Check(c *codec.Context) {
 	if r.Event == vocab.JournalEventWrapperReported {
 		c.Rule("turn", r.Turn != nil, "is required when event is wrapper_reported")
 	}
+	if r.Event == vocab.JournalEventProgressReported {
+		c.Rule("progress", r.Progress != nil, "is required when event is progress_reported")
+	}
 }
 
 // EffectReceipt: One surface's observation of one effect outside omh. It is evidence of that effect
-// alone.
+// alone, and is read from the journal.
 type EffectReceipt struct {
 	SchemaVersion string `json:"schema_version"`
 	ReceiptID     string `json:"receipt_id"`
 	EffectID      string `json:"effect_id"`
-	// The run, or the wrapper session.
-	RunID string `json:"run_id"`
-	// The observation that it was minted from.
+	RunID         string `json:"run_id"`
+	// The observation that it is read from.
 	EventID        string              `json:"event_id"`
 	Action         vocab.EffectAction  `json:"action"`
 	TargetClass    vocab.EffectTarget  `json:"target_class"`
@@ -292,21 +318,4 @@ func (r *EffectReceipt) Check(c *codec.Context) {
 	if r.ObservedResult == vocab.EffectResultSucceeded {
 		c.Rule("external_ref", r.ExternalRef != "", "is required when observed_result is succeeded")
 	}
-}
-
-// MintFailure: A record that a ledger could not take, kept so that the gap is visible.
-type MintFailure struct {
-	SchemaVersion string     `json:"schema_version"`
-	FailedAt      codec.Time `json:"failed_at"`
-	// What the record was about.
-	SubjectRef string `json:"subject_ref"`
-	Cause      string `json:"cause"`
-}
-
-// Check implements codec.Record.
-func (r *MintFailure) Check(c *codec.Context) {
-	codec.Const(c, "schema_version", &r.SchemaVersion, "mint_failure/v1")
-	c.Text("failed_at", (*string)(&r.FailedAt), Time)
-	c.Text("subject_ref", &r.SubjectRef, Ref)
-	c.Text("cause", &r.Cause, BareSummary)
 }

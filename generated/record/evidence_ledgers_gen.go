@@ -10,7 +10,7 @@ import (
 // ApprovalTerms: The five things that an approval binds. Each must be equal: nothing is matched by
 // prefix or containment.
 type ApprovalTerms struct {
-	// The run or, on a lane that has none, the chat session.
+	// The work that was asked about, such as a chat session.
 	RunID                 string               `json:"run_id"`
 	Owner                 string               `json:"owner"`
 	ApprovedAction        vocab.ApprovalAction `json:"approved_action"`
@@ -141,7 +141,7 @@ type WorkspaceBinding struct {
 	WorkspaceRef  string `json:"workspace_ref"`
 	RepositoryRef string `check:"nonempty" json:"repository_ref,omitzero"`
 	BranchRef     string `check:"nonempty" json:"branch_ref,omitzero"`
-	// The run, session or unit that holds it.
+	// The run that holds it.
 	HandoffRef           string                 `json:"handoff_ref"`
 	Owner                string                 `json:"owner"`
 	BaseRevision         string                 `check:"nonempty" json:"base_revision,omitzero"`

@@ -322,18 +322,14 @@ func (r *RuntimeExport) Check(c *codec.Context) {
 	c.Record("decision_history", &r.DecisionHistory)
 }
 
-// LedgerHealth: Whether a ledger can be read, and what it could not take.
+// LedgerHealth: Whether a ledger can be read.
 type LedgerHealth struct {
-	StoreOK          bool          `json:"store_ok"`
-	StoreErrors      []string      `check:"default" json:"store_errors"`
-	MintFailureCount int           `json:"mint_failure_count"`
-	MintFailures     []MintFailure `check:"default" json:"mint_failures"`
+	StoreOK     bool     `json:"store_ok"`
+	StoreErrors []string `check:"default" json:"store_errors"`
 }
 
 // Check implements codec.Record.
-func (r *LedgerHealth) Check(c *codec.Context) {
-	c.List("mint_failures", len(r.MintFailures), 0, 0, func(i int) { c.Record("", &r.MintFailures[i]) })
-}
+func (r *LedgerHealth) Check(c *codec.Context) {}
 
 // ReceiptList: The latest external effect receipts, oldest first.
 type ReceiptList struct {

@@ -151,23 +151,25 @@ type GateState struct {
 	// It is not in the way: its claim holds, or it is not required.
 	Satisfied bool `json:"satisfied"`
 	// What was recorded. It may read `passed` and still not be satisfied, for want of a receipt or an
-	// earlier rung.
-	Status       string          `json:"status"`
-	Basis        vocab.Basis     `check:"nonempty" json:"basis,omitzero"`
-	Freshness    vocab.Freshness `check:"nonempty" json:"freshness,omitzero"`
-	EvidenceRefs []string        `check:"default" json:"evidence_refs"`
-	Summary      string          `check:"default" json:"summary"`
-	Reviewer     string          `check:"default" json:"reviewer"`
-	Provider     string          `check:"default" json:"provider"`
-	Checks       []CICheck       `check:"default" json:"checks"`
-	TargetBranch string          `json:"target_branch,omitzero"`
-	MergeCommit  string          `json:"merge_commit,omitzero"`
-	Expected     []string        `check:"default" json:"expected"`
-	Receipt      *EffectState    `json:"receipt,omitzero"`
+	// earlier step.
+	Status       vocab.GateStateStatus `json:"status"`
+	Basis        vocab.Basis           `check:"nonempty" json:"basis,omitzero"`
+	Freshness    vocab.Freshness       `check:"nonempty" json:"freshness,omitzero"`
+	EvidenceRefs []string              `check:"default" json:"evidence_refs"`
+	Summary      string                `check:"default" json:"summary"`
+	Reviewer     string                `check:"default" json:"reviewer"`
+	Provider     string                `check:"default" json:"provider"`
+	Checks       []CICheck             `check:"default" json:"checks"`
+	TargetBranch string                `json:"target_branch,omitzero"`
+	MergeCommit  string                `json:"merge_commit,omitzero"`
+	CommitLookup vocab.CommitLookup    `check:"nonempty" json:"commit_lookup,omitzero"`
+	Expected     []string              `check:"default" json:"expected"`
+	Receipt      *EffectState          `json:"receipt,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *GateState) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.GateStateStatusValues)
 	if r.Basis != "" {
 		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
@@ -175,6 +177,9 @@ func (r *GateState) Check(c *codec.Context) {
 		codec.OneOf(c, "freshness", r.Freshness, vocab.FreshnessValues)
 	}
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
+	if r.CommitLookup != "" {
+		codec.OneOf(c, "commit_lookup", r.CommitLookup, vocab.CommitLookupValues)
+	}
 	if r.Receipt != nil {
 		c.Record("receipt", r.Receipt)
 	}
@@ -189,7 +194,7 @@ type Integrity struct {
 // Check implements codec.Record.
 func (r *Integrity) Check(c *codec.Context) {}
 
-// RuntimeObservationStatus: The rungs of some work, by what was seen of them.
+// RuntimeObservationStatus: The steps of some work, by what was seen of them.
 type RuntimeObservationStatus struct {
 	Applicable      bool                 `json:"applicable"`
 	ObservedEvents  []vocab.RuntimeEvent `check:"default" json:"observed_events"`
@@ -230,7 +235,7 @@ func (r *RunLifecycle) Check(c *codec.Context) {
 	codec.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
 }
 
-// DelegatedStatus: All that the evidence of a run or a wrapper session supports.
+// DelegatedStatus: All that the evidence of a run supports.
 type DelegatedStatus struct {
 	SchemaVersion string       `json:"schema_version"`
 	RunID         string       `check:"default" json:"run_id"`

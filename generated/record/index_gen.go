@@ -162,10 +162,12 @@ func New(name string) codec.Record {
 		return new(TaskBrief)
 	case "FileSignature":
 		return new(FileSignature)
-	case "LadderEffect":
-		return new(LadderEffect)
-	case "LadderRung":
-		return new(LadderRung)
+	case "StepEffect":
+		return new(StepEffect)
+	case "RunStepRule":
+		return new(RunStepRule)
+	case "RunEnding":
+		return new(RunEnding)
 	case "StatusLook":
 		return new(StatusLook)
 	case "OutcomeClaim":
@@ -448,8 +450,6 @@ func New(name string) codec.Record {
 		return new(Observation)
 	case "EffectReceipt":
 		return new(EffectReceipt)
-	case "MintFailure":
-		return new(MintFailure)
 	case "ApprovalTerms":
 		return new(ApprovalTerms)
 	case "ApprovalReceipt":

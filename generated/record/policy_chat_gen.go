@@ -46,8 +46,8 @@ type ChatButton struct {
 	Sends bool `check:"default" json:"sends"`
 	// It changes nothing, so it is good at any revision.
 	Shows bool `check:"default" json:"shows"`
-	// The rung that it reports on, and its verdict.
-	Rung    vocab.Rung              `check:"nonempty" json:"rung,omitzero"`
+	// The step that it reports on, and its verdict.
+	Step    vocab.RunStep           `check:"nonempty" json:"step,omitzero"`
 	Verdict vocab.ObservationStatus `check:"nonempty" json:"verdict,omitzero"`
 }
 
@@ -63,8 +63,8 @@ func (r *ChatButton) Check(c *codec.Context) {
 	if r.OwnerMode != "" {
 		codec.OneOf(c, "owner_mode", r.OwnerMode, vocab.WorkOwnerModeValues)
 	}
-	if r.Rung != "" {
-		codec.OneOf(c, "rung", r.Rung, vocab.RungValues)
+	if r.Step != "" {
+		codec.OneOf(c, "step", r.Step, vocab.RunStepValues)
 	}
 	if r.Verdict != "" {
 		codec.OneOf(c, "verdict", r.Verdict, vocab.ObservationStatusValues)

@@ -7,58 +7,61 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// LadderEffect: What a rung's receipt must say.
-type LadderEffect struct {
+// StepEffect: What a step's receipt says.
+type StepEffect struct {
 	Action      vocab.EffectAction  `json:"action"`
 	TargetClass vocab.EffectTarget  `json:"target_class"`
 	Surface     vocab.EffectSurface `json:"surface"`
 }
 
 // Check implements codec.Record.
-func (r *LadderEffect) Check(c *codec.Context) {
+func (r *StepEffect) Check(c *codec.Context) {
 	codec.OneOf(c, "action", r.Action, vocab.EffectActionValues)
 	codec.OneOf(c, "target_class", r.TargetClass, vocab.EffectTargetValues)
 	codec.OneOf(c, "surface", r.Surface, vocab.EffectSurfaceValues)
 }
 
-// LadderRung: One rung of the claim ladder.
-type LadderRung struct {
-	Rung  vocab.Rung         `json:"rung"`
-	Event vocab.JournalEvent `json:"event"`
+// RunStepRule: What one step of a run needs, and what can be said once it has passed.
+type RunStepRule struct {
+	Step vocab.RunStep `json:"step"`
+	// Its name in the journal, and in `omh runtime observe`.
+	Event        vocab.JournalEvent `json:"event"`
+	RuntimeEvent vocab.RuntimeEvent `json:"runtime_event"`
 	// What sentences call it.
 	Noun string `json:"noun"`
-	// The rungs that must have passed before this one can be recorded or claimed. An optional one counts
+	// The steps that must have passed before this one can be recorded or claimed. An optional one counts
 	// only when it is required.
-	Requires []vocab.Rung `check:"default" json:"requires"`
+	Requires []vocab.RunStep `check:"default" json:"requires"`
 	// What can be said once it has passed.
 	Claim vocab.Claim `check:"nonempty" json:"claim,omitzero"`
-	// It is required only when the handoff names it, something is recorded for it, or the rung that it
+	// It is required only when the handoff names it, something is recorded for it, or the step that it
 	// follows has passed.
-	Optional bool       `check:"default" json:"optional"`
-	Follows  vocab.Rung `check:"nonempty" json:"follows,omitzero"`
-	// What omh or the plugin saw of it is kept whenever it was seen, and counts once its prerequisites do.
+	Optional bool          `check:"default" json:"optional"`
+	Follows  vocab.RunStep `check:"nonempty" json:"follows,omitzero"`
+	// What omh or the host saw of it is kept whenever it was seen, and counts once the steps before it do.
 	Measurable bool `check:"default" json:"measurable"`
 	// Its claim needs a receipt.
-	Effect *LadderEffect `json:"effect,omitzero"`
+	Effect *StepEffect `json:"effect,omitzero"`
 	// The next action while it is awaited, when it has not gone well, and when it is the last that is
 	// needed.
 	Awaited vocab.StatusNextAction `check:"nonempty" json:"awaited,omitzero"`
 	Stopped vocab.StatusNextAction `check:"nonempty" json:"stopped,omitzero"`
 	Reached vocab.StatusNextAction `check:"nonempty" json:"reached,omitzero"`
-	// How to record it, less the flag that names the target.
+	// How to record it, less the flag that names the run.
 	Command string `json:"command"`
 }
 
 // Check implements codec.Record.
-func (r *LadderRung) Check(c *codec.Context) {
-	codec.OneOf(c, "rung", r.Rung, vocab.RungValues)
+func (r *RunStepRule) Check(c *codec.Context) {
+	codec.OneOf(c, "step", r.Step, vocab.RunStepValues)
 	codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
-	c.List("requires", len(r.Requires), 0, 0, func(i int) { codec.OneOf(c, "", r.Requires[i], vocab.RungValues) })
+	codec.OneOf(c, "runtime_event", r.RuntimeEvent, vocab.RuntimeEventValues)
+	c.List("requires", len(r.Requires), 0, 0, func(i int) { codec.OneOf(c, "", r.Requires[i], vocab.RunStepValues) })
 	if r.Claim != "" {
 		codec.OneOf(c, "claim", r.Claim, vocab.ClaimValues)
 	}
 	if r.Follows != "" {
-		codec.OneOf(c, "follows", r.Follows, vocab.RungValues)
+		codec.OneOf(c, "follows", r.Follows, vocab.RunStepValues)
 	}
 	if r.Effect != nil {
 		c.Record("effect", r.Effect)
@@ -71,6 +74,47 @@ func (r *LadderRung) Check(c *codec.Context) {
 	}
 	if r.Reached != "" {
 		codec.OneOf(c, "reached", r.Reached, vocab.StatusNextActionValues)
+	}
+}
+
+// RunEnding: One terminal result, as each vocabulary spells it.
+type RunEnding struct {
+	Result     vocab.TerminalResult    `json:"result"`
+	Status     vocab.ObservationStatus `json:"status"`
+	RunStatus  vocab.RunStatus         `json:"run_status"`
+	Delegation vocab.DelegationResult  `json:"delegation"`
+	Completion vocab.CompletionStatus  `json:"completion"`
+	Stage      vocab.ProgressStage     `json:"stage"`
+	// The rest are only for a result that is not `completed`.
+	Event        vocab.JournalEvent    `check:"nonempty" json:"event,omitzero"`
+	RuntimeEvent vocab.RuntimeEvent    `check:"nonempty" json:"runtime_event,omitzero"`
+	Lifecycle    vocab.LifecycleStatus `check:"nonempty" json:"lifecycle,omitzero"`
+	StepState    vocab.StepState       `check:"nonempty" json:"step_state,omitzero"`
+	GateStatus   vocab.GateStateStatus `check:"nonempty" json:"gate_status,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *RunEnding) Check(c *codec.Context) {
+	codec.OneOf(c, "result", r.Result, vocab.TerminalResultValues)
+	codec.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
+	codec.OneOf(c, "run_status", r.RunStatus, vocab.RunStatusValues)
+	codec.OneOf(c, "delegation", r.Delegation, vocab.DelegationResultValues)
+	codec.OneOf(c, "completion", r.Completion, vocab.CompletionStatusValues)
+	codec.OneOf(c, "stage", r.Stage, vocab.ProgressStageValues)
+	if r.Event != "" {
+		codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	}
+	if r.RuntimeEvent != "" {
+		codec.OneOf(c, "runtime_event", r.RuntimeEvent, vocab.RuntimeEventValues)
+	}
+	if r.Lifecycle != "" {
+		codec.OneOf(c, "lifecycle", r.Lifecycle, vocab.LifecycleStatusValues)
+	}
+	if r.StepState != "" {
+		codec.OneOf(c, "step_state", r.StepState, vocab.StepStateValues)
+	}
+	if r.GateStatus != "" {
+		codec.OneOf(c, "gate_status", r.GateStatus, vocab.GateStateStatusValues)
 	}
 }
 

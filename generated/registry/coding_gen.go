@@ -13,9 +13,3 @@ var RunHandoffs = &store.Doc[record.StoredHandoff]{
 	Layout:     store.Layout{Name: "RunHandoffs", Noun: "coding run", Pattern: "runtime/runs/*/coding_delegation.json"},
 	Remembered: policy.AppliedMutations,
 }
-
-// SessionHandoffs: The handoff of each chat session whose work has no run.
-var SessionHandoffs = &store.Doc[record.StoredHandoff]{
-	Layout:     store.Layout{Name: "SessionHandoffs", Noun: "session handoff", Pattern: "runtime/wrapper_sessions/*/coding_delegation.json"},
-	Remembered: policy.AppliedMutations,
-}

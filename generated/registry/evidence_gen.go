@@ -18,18 +18,3 @@ var Runs = &store.Doc[record.Run]{
 var RunEvents = &store.Ledger[record.Observation]{
 	Layout: store.Layout{Name: "RunEvents", Noun: "run", Pattern: "runtime/runs/*/events.jsonl"},
 }
-
-// SessionObservations: The journal of each wrapper session whose work has no run.
-var SessionObservations = &store.Ledger[record.Observation]{
-	Layout: store.Layout{Name: "SessionObservations", Noun: "wrapper session", Pattern: "runtime/wrapper_sessions/*/runtime_observations.jsonl"},
-}
-
-// EffectReceipts: Receipts, one ledger for each run or wrapper session that has any.
-var EffectReceipts = &store.Ledger[record.EffectReceipt]{
-	Layout: store.Layout{Name: "EffectReceipts", Noun: "receipt ledger", Pattern: "runtime/journal/external_effect_receipts/*.jsonl"},
-}
-
-// EffectMintFailures: The receipts that could not be stored.
-var EffectMintFailures = &store.Ledger[record.MintFailure]{
-	Layout: store.Layout{Name: "EffectMintFailures", Noun: "mint failure", Pattern: "runtime/journal/external_effect_mint_failures.jsonl"},
-}

@@ -21,18 +21,3 @@ var BlockedWorkRecords = &store.Ledger[record.BlockedWork]{
 var WorkspaceBindings = &store.Ledger[record.WorkspaceBinding]{
 	Layout: store.Layout{Name: "WorkspaceBindings", Noun: "binding ledger", Pattern: "runtime/journal/workspace_bindings.jsonl"},
 }
-
-// ApprovalMintFailures: The approval records that could not be stored.
-var ApprovalMintFailures = &store.Ledger[record.MintFailure]{
-	Layout: store.Layout{Name: "ApprovalMintFailures", Noun: "mint failure", Pattern: "runtime/journal/approval_mint_failures.jsonl"},
-}
-
-// BlockedWorkMintFailures: The blocked_work records that could not be stored.
-var BlockedWorkMintFailures = &store.Ledger[record.MintFailure]{
-	Layout: store.Layout{Name: "BlockedWorkMintFailures", Noun: "mint failure", Pattern: "runtime/journal/blocked_work_mint_failures.jsonl"},
-}
-
-// WorkspaceBindingMintFailures: The workspace_binding records that could not be stored.
-var WorkspaceBindingMintFailures = &store.Ledger[record.MintFailure]{
-	Layout: store.Layout{Name: "WorkspaceBindingMintFailures", Noun: "mint failure", Pattern: "runtime/journal/workspace_binding_mint_failures.jsonl"},
-}

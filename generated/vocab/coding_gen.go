@@ -7,9 +7,9 @@ type WorkOwnerMode string
 
 // The members of WorkOwnerMode.
 const (
-	WorkOwnerModeExternalExecutor  WorkOwnerMode = "external_executor"   // omh keeps a run for it.
-	WorkOwnerModePromptOnlyHandoff WorkOwnerMode = "prompt_only_handoff" // Someone passes on a prompt; there is no run.
-	WorkOwnerModeRuntimeHandoff    WorkOwnerMode = "runtime_handoff"     // A runtime with its own workers takes it; there is no run.
+	WorkOwnerModeExternalExecutor  WorkOwnerMode = "external_executor"   // A wrapper may start the executor.
+	WorkOwnerModePromptOnlyHandoff WorkOwnerMode = "prompt_only_handoff" // Someone passes on a prompt.
+	WorkOwnerModeRuntimeHandoff    WorkOwnerMode = "runtime_handoff"     // A runtime with its own workers takes it.
 	WorkOwnerModeRetainedHermes    WorkOwnerMode = "retained_hermes"     // No executor has it.
 )
 
@@ -25,11 +25,11 @@ var WorkOwnerModeValues = []WorkOwnerMode{
 func (v WorkOwnerMode) Meaning() string {
 	switch v {
 	case WorkOwnerModeExternalExecutor:
-		return "omh keeps a run for it."
+		return "A wrapper may start the executor."
 	case WorkOwnerModePromptOnlyHandoff:
-		return "Someone passes on a prompt; there is no run."
+		return "Someone passes on a prompt."
 	case WorkOwnerModeRuntimeHandoff:
-		return "A runtime with its own workers takes it; there is no run."
+		return "A runtime with its own workers takes it."
 	case WorkOwnerModeRetainedHermes:
 		return "No executor has it."
 	default:
@@ -227,6 +227,60 @@ func (v SelectionStatus) Meaning() string {
 		return "A prompt is prepared."
 	case SelectionStatusRuntimeHandoffPrepared:
 		return "A runtime handoff is prepared."
+	default:
+		return ""
+	}
+}
+
+// RecordStatus: Why a request to record made no run.
+type RecordStatus string
+
+// The members of RecordStatus.
+const (
+	RecordStatusBlockedRequirementsMissing         RecordStatus = "blocked_requirements_missing"           // There is no handoff.
+	RecordStatusRecordSkippedUntilExecutorSelected RecordStatus = "record_skipped_until_executor_selected" // No executor is chosen.
+)
+
+// RecordStatusValues lists the members in order.
+var RecordStatusValues = []RecordStatus{
+	RecordStatusBlockedRequirementsMissing,
+	RecordStatusRecordSkippedUntilExecutorSelected,
+}
+
+// Meaning returns what the member means.
+func (v RecordStatus) Meaning() string {
+	switch v {
+	case RecordStatusBlockedRequirementsMissing:
+		return "There is no handoff."
+	case RecordStatusRecordSkippedUntilExecutorSelected:
+		return "No executor is chosen."
+	default:
+		return ""
+	}
+}
+
+// RecordNextAction: What would lead to a run.
+type RecordNextAction string
+
+// The members of RecordNextAction.
+const (
+	RecordNextActionClarifyCodingRequest     RecordNextAction = "clarify_coding_request"      // Correct the request, or say more.
+	RecordNextActionSelectExecutorThenRecord RecordNextAction = "select_executor_then_record" // Choose an executor, and ask again.
+)
+
+// RecordNextActionValues lists the members in order.
+var RecordNextActionValues = []RecordNextAction{
+	RecordNextActionClarifyCodingRequest,
+	RecordNextActionSelectExecutorThenRecord,
+}
+
+// Meaning returns what the member means.
+func (v RecordNextAction) Meaning() string {
+	switch v {
+	case RecordNextActionClarifyCodingRequest:
+		return "Correct the request, or say more."
+	case RecordNextActionSelectExecutorThenRecord:
+		return "Choose an executor, and ask again."
 	default:
 		return ""
 	}

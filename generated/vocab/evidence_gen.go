@@ -8,7 +8,7 @@ type TargetType string
 // The members of TargetType.
 const (
 	TargetTypeRun            TargetType = "run"             // A run.
-	TargetTypeWrapperSession TargetType = "wrapper_session" // A chat session whose work has no run.
+	TargetTypeWrapperSession TargetType = "wrapper_session" // A chat session. Only an event of release 3.0.0 says so, until it is moved to a run.
 )
 
 // TargetTypeValues lists the members in order.
@@ -23,7 +23,7 @@ func (v TargetType) Meaning() string {
 	case TargetTypeRun:
 		return "A run."
 	case TargetTypeWrapperSession:
-		return "A chat session whose work has no run."
+		return "A chat session. Only an event of release 3.0.0 says so, until it is moved to a run."
 	default:
 		return ""
 	}
@@ -184,62 +184,62 @@ func (v RunObservation) Meaning() string {
 	}
 }
 
-// Rung: A rung of the claim ladder, lowest first.
-type Rung string
+// RunStep: A step of a run, in order.
+type RunStep string
 
-// The members of Rung.
+// The members of RunStep.
 const (
-	RungRuntimeStart     Rung = "runtime_start"     // The executor or runtime started.
-	RungWorktreeCreation Rung = "worktree_creation" // A worktree was made for the work.
-	RungWorkerDispatch   Rung = "worker_dispatch"   // The work was sent to a worker.
-	RungWorkerResult     Rung = "worker_result"     // A worker ended.
-	RungVerification     Rung = "verification"      // The checks ran.
-	RungReview           Rung = "review"            // A reviewer gave a verdict.
-	RungCI               Rung = "ci"                // Continuous integration gave a verdict.
-	RungMergeReadiness   Rung = "merge_readiness"   // The change was found ready to merge.
-	RungMerge            Rung = "merge"             // The change was merged.
+	RunStepRuntimeStart     RunStep = "runtime_start"     // The executor or runtime started.
+	RunStepWorktreeCreation RunStep = "worktree_creation" // A worktree was made for the work.
+	RunStepWorkerDispatch   RunStep = "worker_dispatch"   // The work was sent to a worker.
+	RunStepWorkerResult     RunStep = "worker_result"     // A worker ended.
+	RunStepVerification     RunStep = "verification"      // The checks ran.
+	RunStepReview           RunStep = "review"            // A reviewer gave a verdict.
+	RunStepCI               RunStep = "ci"                // Continuous integration gave a verdict.
+	RunStepMergeReadiness   RunStep = "merge_readiness"   // The change was found ready to merge.
+	RunStepMerge            RunStep = "merge"             // The change was merged.
 )
 
-// RungValues lists the members in order.
-var RungValues = []Rung{
-	RungRuntimeStart,
-	RungWorktreeCreation,
-	RungWorkerDispatch,
-	RungWorkerResult,
-	RungVerification,
-	RungReview,
-	RungCI,
-	RungMergeReadiness,
-	RungMerge,
+// RunStepValues lists the members in order.
+var RunStepValues = []RunStep{
+	RunStepRuntimeStart,
+	RunStepWorktreeCreation,
+	RunStepWorkerDispatch,
+	RunStepWorkerResult,
+	RunStepVerification,
+	RunStepReview,
+	RunStepCI,
+	RunStepMergeReadiness,
+	RunStepMerge,
 }
 
 // Meaning returns what the member means.
-func (v Rung) Meaning() string {
+func (v RunStep) Meaning() string {
 	switch v {
-	case RungRuntimeStart:
+	case RunStepRuntimeStart:
 		return "The executor or runtime started."
-	case RungWorktreeCreation:
+	case RunStepWorktreeCreation:
 		return "A worktree was made for the work."
-	case RungWorkerDispatch:
+	case RunStepWorkerDispatch:
 		return "The work was sent to a worker."
-	case RungWorkerResult:
+	case RunStepWorkerResult:
 		return "A worker ended."
-	case RungVerification:
+	case RunStepVerification:
 		return "The checks ran."
-	case RungReview:
+	case RunStepReview:
 		return "A reviewer gave a verdict."
-	case RungCI:
+	case RunStepCI:
 		return "Continuous integration gave a verdict."
-	case RungMergeReadiness:
+	case RunStepMergeReadiness:
 		return "The change was found ready to merge."
-	case RungMerge:
+	case RunStepMerge:
 		return "The change was merged."
 	default:
 		return ""
 	}
 }
 
-// RuntimeEvent: What a runtime can report: a rung, or an end to the whole of the work.
+// RuntimeEvent: What a runtime can report: a step, or an end to the whole of the work.
 type RuntimeEvent string
 
 // The members of RuntimeEvent.
@@ -326,6 +326,7 @@ const (
 	JournalEventCancelled                  JournalEvent = "cancelled"                    // It was stopped before it reached an answer.
 	JournalEventWrapperReported            JournalEvent = "wrapper_reported"             // A wrapper said what it saw of the turn.
 	JournalEventDelegationReported         JournalEvent = "delegation_reported"          // A wrapper asked for delegation, or could not see its result.
+	JournalEventProgressReported           JournalEvent = "progress_reported"            // The executor was heard from.
 )
 
 // JournalEventValues lists the members in order.
@@ -345,6 +346,7 @@ var JournalEventValues = []JournalEvent{
 	JournalEventCancelled,
 	JournalEventWrapperReported,
 	JournalEventDelegationReported,
+	JournalEventProgressReported,
 }
 
 // Meaning returns what the member means.
@@ -380,12 +382,14 @@ func (v JournalEvent) Meaning() string {
 		return "A wrapper said what it saw of the turn."
 	case JournalEventDelegationReported:
 		return "A wrapper asked for delegation, or could not see its result."
+	case JournalEventProgressReported:
+		return "The executor was heard from."
 	default:
 		return ""
 	}
 }
 
-// ObservationStatus: What was seen of a rung.
+// ObservationStatus: What was seen of a step.
 type ObservationStatus string
 
 // The members of ObservationStatus.
@@ -659,6 +663,100 @@ func (v GateStatus) Meaning() string {
 	}
 }
 
+// GateStateStatus: What is on record of verification, a review, CI or a merge.
+type GateStateStatus string
+
+// The members of GateStateStatus.
+const (
+	GateStateStatusCancelled   GateStateStatus = "cancelled"    // It was stopped.
+	GateStateStatusNotRequired GateStateStatus = "not_required" // This work does not need it.
+	GateStateStatusPending     GateStateStatus = "pending"      // It has begun and has no verdict.
+	GateStateStatusPassed      GateStateStatus = "passed"       // It passed.
+	GateStateStatusFailed      GateStateStatus = "failed"       // It ran and did not pass.
+	GateStateStatusBlocked     GateStateStatus = "blocked"      // Something is in its way.
+	GateStateStatusNotObserved GateStateStatus = "not_observed" // It was not seen.
+	GateStateStatusStale       GateStateStatus = "stale"        // It ran on a working tree that has changed since.
+	GateStateStatusNotReady    GateStateStatus = "not_ready"    // The change cannot be merged yet.
+	GateStateStatusReady       GateStateStatus = "ready"        // The change can be merged.
+	GateStateStatusMerged      GateStateStatus = "merged"       // The change is merged.
+)
+
+// GateStateStatusValues lists the members in order.
+var GateStateStatusValues = []GateStateStatus{
+	GateStateStatusCancelled,
+	GateStateStatusNotRequired,
+	GateStateStatusPending,
+	GateStateStatusPassed,
+	GateStateStatusFailed,
+	GateStateStatusBlocked,
+	GateStateStatusNotObserved,
+	GateStateStatusStale,
+	GateStateStatusNotReady,
+	GateStateStatusReady,
+	GateStateStatusMerged,
+}
+
+// Meaning returns what the member means.
+func (v GateStateStatus) Meaning() string {
+	switch v {
+	case GateStateStatusCancelled:
+		return "It was stopped."
+	case GateStateStatusNotRequired:
+		return "This work does not need it."
+	case GateStateStatusPending:
+		return "It has begun and has no verdict."
+	case GateStateStatusPassed:
+		return "It passed."
+	case GateStateStatusFailed:
+		return "It ran and did not pass."
+	case GateStateStatusBlocked:
+		return "Something is in its way."
+	case GateStateStatusNotObserved:
+		return "It was not seen."
+	case GateStateStatusStale:
+		return "It ran on a working tree that has changed since."
+	case GateStateStatusNotReady:
+		return "The change cannot be merged yet."
+	case GateStateStatusReady:
+		return "The change can be merged."
+	case GateStateStatusMerged:
+		return "The change is merged."
+	default:
+		return ""
+	}
+}
+
+// CommitLookup: What omh found when it looked for a merge's commit.
+type CommitLookup string
+
+// The members of CommitLookup.
+const (
+	CommitLookupOnTargetBranch    CommitLookup = "on_target_branch"     // the commit is on the target branch
+	CommitLookupNotOnTargetBranch CommitLookup = "not_on_target_branch" // the commit is not on the target branch
+	CommitLookupNotFound          CommitLookup = "not_found"            // the commit is not in the run's repository
+)
+
+// CommitLookupValues lists the members in order.
+var CommitLookupValues = []CommitLookup{
+	CommitLookupOnTargetBranch,
+	CommitLookupNotOnTargetBranch,
+	CommitLookupNotFound,
+}
+
+// Meaning returns what the member means.
+func (v CommitLookup) Meaning() string {
+	switch v {
+	case CommitLookupOnTargetBranch:
+		return "the commit is on the target branch"
+	case CommitLookupNotOnTargetBranch:
+		return "the commit is not on the target branch"
+	case CommitLookupNotFound:
+		return "the commit is not in the run's repository"
+	default:
+		return ""
+	}
+}
+
 // MergeStatus: Where a merge stands.
 type MergeStatus string
 
@@ -878,7 +976,7 @@ const (
 	LifecycleStatusBlocked                LifecycleStatus = "blocked"                  // Blocked
 	LifecycleStatusFailed                 LifecycleStatus = "failed"                   // Failed
 	LifecycleStatusCancelled              LifecycleStatus = "cancelled"                // Cancelled
-	LifecycleStatusReportable             LifecycleStatus = "reportable"               // Done and verified
+	LifecycleStatusReportable             LifecycleStatus = "reportable"               // Done
 	LifecycleStatusMergeReady             LifecycleStatus = "merge_ready"              // Ready to merge
 	LifecycleStatusMerged                 LifecycleStatus = "merged"                   // Merged
 )
@@ -924,7 +1022,7 @@ func (v LifecycleStatus) Meaning() string {
 	case LifecycleStatusCancelled:
 		return "Cancelled"
 	case LifecycleStatusReportable:
-		return "Done and verified"
+		return "Done"
 	case LifecycleStatusMergeReady:
 		return "Ready to merge"
 	case LifecycleStatusMerged:

@@ -182,7 +182,7 @@ const (
 	DecisionSourceSafetyPreflight       DecisionSource = "safety_preflight"        // The safety preflight.
 	DecisionSourceActionGate            DecisionSource = "action_gate"             // The action gate.
 	DecisionSourceApprovalGate          DecisionSource = "approval_gate"           // The test of an approval.
-	DecisionSourceRuntimeClaimGate      DecisionSource = "runtime_claim_gate"      // The claim ladder.
+	DecisionSourceRuntimeClaimGate      DecisionSource = "runtime_claim_gate"      // The order of a run's steps.
 	DecisionSourcePluginHookObservation DecisionSource = "plugin_hook_observation" // A plugin hook, whose request Hermes may or may not have honoured.
 	DecisionSourceExecutorReport        DecisionSource = "executor_report"         // An executor's own account.
 	DecisionSourceOperatorReport        DecisionSource = "operator_report"         // An operator's own account.
@@ -209,7 +209,7 @@ func (v DecisionSource) Meaning() string {
 	case DecisionSourceApprovalGate:
 		return "The test of an approval."
 	case DecisionSourceRuntimeClaimGate:
-		return "The claim ladder."
+		return "The order of a run's steps."
 	case DecisionSourcePluginHookObservation:
 		return "A plugin hook, whose request Hermes may or may not have honoured."
 	case DecisionSourceExecutorReport:

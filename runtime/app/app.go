@@ -13,6 +13,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/upgrade"
 	"omh/runtime/host/hermes"
 	"omh/runtime/host/sandbox"
 	"omh/runtime/kit/disk"
@@ -21,14 +22,30 @@ import (
 	"omh/runtime/surface/cli"
 )
 
+// refused is the exit code of a command that has written nothing.
+const refused = 2
+
 // Main runs omh and returns its exit code.
 func Main(args []string) int {
 	defer proc.Shutdown()
 	if len(args) > 0 && args[0] == sandbox.LauncherWord {
 		return sandbox.Main(args[1:])
 	}
-	program := cli.Program{Handlers: areas{}, Environment: environment}
-	return program.Run(args)
+	var newHome *env.Reader
+	program := cli.Program{Handlers: areas{}, Environment: func(flags record.GlobalFlags) (env.Reader, error) {
+		r, err := environment(flags)
+		if err != nil || upgrade.Done(r.Home) {
+			return r, err
+		}
+		newHome = &r
+		return r, upgradeHome(r)
+	}}
+	code := program.Run(args)
+	if newHome != nil && code != refused {
+		// If this command made the home, mark it as up to date, so that the next one need not write that.
+		_ = upgradeHome(*newHome)
+	}
+	return code
 }
 
 func environment(flags record.GlobalFlags) (env.Reader, error) {

@@ -3,13 +3,13 @@ package app
 import (
 	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
-	"omh/runtime/core/handoff"
 	"omh/runtime/core/health"
 	"omh/runtime/core/hosts"
 	"omh/runtime/core/memory"
 	"omh/runtime/core/plan"
 	"omh/runtime/core/retention"
 	"omh/runtime/feature/chat"
+	"omh/runtime/feature/coding"
 	"omh/runtime/feature/deliverable"
 	"omh/runtime/feature/evidence"
 	"omh/runtime/feature/fanout"
@@ -37,7 +37,7 @@ type areas struct{}
 
 func (areas) Chat() op.ChatHandler { return chat.Area{} }
 
-func (areas) Coding() op.CodingHandler { return handoff.Area{} }
+func (areas) Coding() op.CodingHandler { return coding.Area{} }
 
 // Evidence is given the kinds of generated file that gc may remove.
 func (areas) Evidence() op.EvidenceHandler {

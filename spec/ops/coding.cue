@@ -1,7 +1,7 @@
 package spec
 
 groups: {
-	"coding lifecycle":           "Follow a Codex run from its handoff to its verification"
+	"coding lifecycle":           "Follow a run from its handoff to its verification"
 	"coding capability-snapshot": "Record what an executor was seen to be able to do"
 }
 
@@ -48,7 +48,7 @@ ops: "coding delegate": {
 		from_plan?: #Path
 		// Take that plan even though it is not accepted.
 		allow_draft_plan: bool | *false
-		// Record a run. Only codex has one.
+		// Record a run. If there is no handoff to record, the exit code is 1.
 		record: bool | *false
 		// Record a run even if the message does not read as coding work.
 		force_record: bool | *false
@@ -57,6 +57,7 @@ ops: "coding delegate": {
 		#HandoffOptions
 		#MessageMeta
 	}
+	flags: [{flag: "allow_draft_plan", needs: ["from_plan"]}]
 	view: {
 		text:  "delegation_prompt"
 		title: "{summary}"
@@ -90,11 +91,11 @@ _lifecycleStep: {
 
 ops: "coding lifecycle start": {
 	_lifecycleStep
-	summary: "Prepare a handoff for Codex and record its run"
+	summary: "Prepare a handoff and record its run"
 	#args: {
 		#MessageInput
 		#MessageSource
-		// Only codex has a run.
+		// Who does the work.
 		executor: enum.Executor | *"codex"
 		// Required: it says that a run will be written.
 		record: bool | *false
@@ -119,8 +120,8 @@ ops: "coding lifecycle result": {
 		#CodingRun
 		// How it ended.
 		result!: enum.TerminalResult
-		// Who took part, separated by commas.
-		participants: #Summary | *"codex"
+		// Who took part, separated by commas; the run's executor by default.
+		participants?: #Summary
 		// Something that shows it, such as commit:1a2b3c.
 		evidence_ref: [...#Ref]
 	}

@@ -8,7 +8,7 @@ groups: {
 }
 
 ops: "runtime progress bind": {
-	summary: "Start following the executor of a run or a session"
+	summary: "Start following the executor of a run"
 	doc:     "Binding again after the executor has ended follows a new attempt."
 	effect:  "write"
 	output:  "wrapper"
@@ -68,6 +68,7 @@ ops: "runtime progress observe": {
 		// Also say how much of the log was understood.
 		full: bool | *false
 	}
+	flags: [{at_most_one: ["codex_log_jsonl", "claude_log_jsonl"]}]
 	view: {text: "chat_report", title: "No new stage", facts: ["binding.latest_event.event_type", "binding.state"]}
 	examples: ["omh runtime progress observe --run <run-id> --codex-log-jsonl <events.jsonl>"]
 }
@@ -138,6 +139,7 @@ ops: "worktree release": {
 		// The workspace, as a refusal or `omh worktree list` names it.
 		workspace_ref?: #Digest
 	}
+	flags: [{exactly_one: ["path", "workspace_ref"]}]
 	view: {title: "Workspace {outcome}", facts: ["binding.handoff_ref", "binding.owner"]}
 	examples: ["omh worktree release --path ."]
 }

@@ -6,7 +6,7 @@ import "list"
 #EvidenceTarget: {
 	// The run.
 	run?: #ID
-	// A chat session, in place of --run.
+	// A chat session, which stands for its run.
 	session?: #ID
 }
 
@@ -163,7 +163,7 @@ ops: "runtime merge": {
 ops: "runtime observe": _evidenceRecorder
 ops: "runtime observe": {
 	summary: "Record one step of a runtime's work"
-	doc:     "Steps are taken in the ladder's order, and each needs --summary or --evidence-ref. This mints no receipt: to claim a review, CI or a merge, use the command of that name."
+	doc:     "Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name."
 	#args: {
 		#EvidenceTarget
 		// The runtime that did it.

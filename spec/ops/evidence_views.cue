@@ -111,7 +111,7 @@ ops: "runtime export": {
 	examples: ["omh runtime export --all"]
 }
 
-_ledgerFaults: [{rows: "store_errors"}, {rows: "mint_failures", columns: ["failed_at", "cause"]}]
+_ledgerFaults: [{rows: "store_errors"}]
 
 ops: "runtime receipts": {
 	summary: "List the receipts of reviews, CI runs and merges"

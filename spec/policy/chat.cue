@@ -119,14 +119,15 @@ machines: ChatSession: {
 	sends: bool | *false
 	// It changes nothing, so it is good at any revision.
 	shows: bool | *false
-	// The rung that it reports on, and its verdict.
-	rung?:    enum.Rung
+	// The step that it reports on, and its verdict.
+	step?:    enum.RunStep
 	verdict?: enum.ObservationStatus
 }
 
 tables: ChatButtons: {
 	doc: "Every button."
 	row: "ChatButton"
+	key: "action"
 	rows: [
 		{action: "answer:clarify", label: "do_answer", input: "text", question: "what_outcome"},
 		{action: "choose_skill", label: "do_choose_skill", style: "primary", input: "choice"},
@@ -143,19 +144,19 @@ tables: ChatButtons: {
 		{action: "show_prompt_handoff", label: "do_show_prompt", owner_mode: "prompt_only_handoff", shows: true},
 		{action: "show_runtime_handoff", label: "do_show_prompt", owner_mode: "runtime_handoff", shows: true},
 		{action: "attach_executor_session", label: "do_attach", input: "text", question: "ask_session", sends: true},
-		{action: "record_executor_completed", label: "do_completed", style: "primary", rung: "worker_result", verdict: "observed"},
-		{action: "record_executor_blocked", label: "do_blocked", rung: "worker_result", verdict: "blocked"},
-		{action: "record_executor_failed", label: "do_failed", rung: "worker_result", verdict: "failed"},
-		{action: "record_executor_cancelled", label: "do_stopped", rung: "worker_result", verdict: "cancelled"},
+		{action: "record_executor_completed", label: "do_completed", style: "primary", step: "worker_result", verdict: "observed"},
+		{action: "record_executor_blocked", label: "do_blocked", step: "worker_result", verdict: "blocked"},
+		{action: "record_executor_failed", label: "do_failed", step: "worker_result", verdict: "failed"},
+		{action: "record_executor_cancelled", label: "do_stopped", step: "worker_result", verdict: "cancelled"},
 		{action: "ask_hermes_verify", label: "do_verify", style: "primary"},
-		{action: "record_verification_passed", label: "do_checks_passed", rung: "verification", verdict: "observed"},
-		{action: "record_verification_failed", label: "do_checks_failed", rung: "verification", verdict: "failed"},
-		{action: "record_review_passed", label: "do_review_passed", rung: "review", verdict: "observed"},
-		{action: "record_review_failed", label: "do_review_failed", rung: "review", verdict: "failed"},
-		{action: "record_ci_passed", label: "do_ci_passed", rung: "ci", verdict: "observed"},
-		{action: "record_ci_failed", label: "do_ci_failed", rung: "ci", verdict: "failed"},
-		{action: "record_ci_not_required", label: "do_no_ci", rung: "ci", verdict: "not_required"},
-		{action: "record_merged", label: "do_merged", style: "primary", input: "text", question: "ask_commit", rung: "merge", verdict: "observed"},
+		{action: "record_verification_passed", label: "do_checks_passed", step: "verification", verdict: "observed"},
+		{action: "record_verification_failed", label: "do_checks_failed", step: "verification", verdict: "failed"},
+		{action: "record_review_passed", label: "do_review_passed", step: "review", verdict: "observed"},
+		{action: "record_review_failed", label: "do_review_failed", step: "review", verdict: "failed"},
+		{action: "record_ci_passed", label: "do_ci_passed", step: "ci", verdict: "observed"},
+		{action: "record_ci_failed", label: "do_ci_failed", step: "ci", verdict: "failed"},
+		{action: "record_ci_not_required", label: "do_no_ci", step: "ci", verdict: "not_required"},
+		{action: "record_merged", label: "do_merged", style: "primary", input: "text", question: "ask_commit", step: "merge", verdict: "observed"},
 		{action: "show_status", label: "do_refresh", shows: true},
 		{action: "cancel", label: "do_cancel", style: "danger"},
 	]
@@ -176,6 +177,8 @@ tables: ChatButtons: {
 tables: ChatCards: {
 	doc: "The card of each state that a session can rest in."
 	row: "ChatCard"
+	key: "state"
+	partial: true
 	rows: [
 		{state: "clarifying", headline: "clarifying", kind: "clarification", mode: "clarify", next_action: "answer_clarification"},
 		{state: "routed", headline: "routed", kind: "ack", mode: "route", next_action: "dispatch_to_workflow"},

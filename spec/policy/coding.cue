@@ -7,7 +7,7 @@ limits: {
 	PlanListBytes: {doc: "How much of a handoff a plan's criteria, or its other points, may take before the rest are left to its file, in bytes.", value: 1500}
 	ProgressFresh: {doc: "How long an executor may be silent before its progress reads stale.", duration: "15m"}
 	ProgressExpiry: {doc: "How long an executor may be silent before its progress reads expired.", duration: "24h"}
-	RecentBindings: {doc: "How many executors a progress status can list without reading every run.", value: 100}
+	ProgressRuns: {doc: "How many of the journals that changed last a progress status reads, unless it is asked for all.", value: 300}
 	MessagePreviewChars: {doc: "How much of a message --include-message repeats, in characters.", value: 240}
 	GistBytes: {doc: "How much of a coding request its wording is judged by, in bytes.", value: 2000}
 	SureScore: {doc: "The router's score from which a message is not coding work, whatever its verb.", value: 80}
@@ -36,8 +36,10 @@ _codexLogin: {home_variable: "CODEX_HOME", home_folder: ".codex", login_file: "a
 _claudeLogin: {home_variable: "CLAUDE_CONFIG_DIR", home_folder: ".claude", login_file: ".credentials.json", key_variables: ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"]}
 
 tables: Executors: {
-	doc: "The executor matrix. Only an external_executor has a run."
+	doc: "The executor matrix."
 	row: "ExecutorRow"
+	key: "profile"
+	partial: true
 	rows: [
 		{profile: "codex", label: "Codex", work_owner_mode: "external_executor", program: "codex", launch: ["{prompt}"], _codexLogin, skill_kind: "codex_skill", skill_mode: "command_template", skill_prefix: "$"},
 		{profile: "claude-code", label: "Claude Code", work_owner_mode: "prompt_only_handoff", program: "claude", launch: ["{prompt}"], _claudeLogin},
@@ -62,6 +64,8 @@ tables: Executors: {
 tables: OwnerModes: {
 	doc: "The three handoff contracts."
 	row: "OwnerModeRow"
+	key: "mode"
+	partial: true
 	rows: [
 		{mode: "external_executor", status: "handoff_prepared", handoff_field: "executor_handoff", dispatch_contract: "wrapper_dispatches_to_codex", recording_contract: "prepared_not_observed", invocation_mode: "instruction_payload"},
 		{mode: "prompt_only_handoff", status: "prompt_handoff_prepared", handoff_field: "prompt_handoff", dispatch_contract: "prompt_only_no_dispatch", recording_contract: "prompt_prepared_not_dispatched", invocation_mode: "copy_prompt"},
@@ -81,6 +85,7 @@ tables: OwnerModes: {
 tables: CodingWorkflows: {
 	doc: "The workflows that are coding work, each with its kind of job and what it needs of an owner."
 	row: "CodingWorkflow"
+	key: "skill"
 	rows: [
 		for s in ["implement", "backend", "frontend", "llm-app-dev"] {skill: skills[s].name, kind: "feature"},
 		for s in ["debug", "native-debugging", "build-failure-triage", "ultraqa"] {skill: skills[s].name, kind: "bug"},

@@ -88,5 +88,6 @@ _taskKinds: {
 tables: TaskBriefs: {
 	doc: "The prompt's wording for each kind of job."
 	row: "TaskBrief"
+	key: "kind"
 	rows: [for name, brief in _taskKinds {kind: name, brief}]
 }

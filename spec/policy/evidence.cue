@@ -1,89 +1,122 @@
 package spec
 
-// What a rung's receipt must say.
-#LadderEffect: {
+// What a step's receipt says.
+#StepEffect: {
 	action!:       enum.EffectAction
 	target_class!: enum.EffectTarget
 	surface!:      enum.EffectSurface
 }
 
-// One rung of the claim ladder.
-#LadderRung: {
-	rung!:  enum.Rung
-	event!: enum.JournalEvent
+// What one step of a run needs, and what can be said once it has passed.
+#RunStepRule: {
+	step!: enum.RunStep
+	// Its name in the journal, and in `omh runtime observe`.
+	event!:         enum.JournalEvent
+	runtime_event!: enum.RuntimeEvent
 	// What sentences call it.
 	noun!: string
-	// The rungs that must have passed before this one can be recorded or claimed. An optional one counts only when it is required.
-	requires: [...enum.Rung]
+	// The steps that must have passed before this one can be recorded or claimed. An optional one counts only when it
+	// is required.
+	requires: [...enum.RunStep]
 	// What can be said once it has passed.
 	claim?: enum.Claim
-	// It is required only when the handoff names it, something is recorded for it, or the rung that it follows has passed.
+	// It is required only when the handoff names it, something is recorded for it, or the step that it follows has passed.
 	optional: bool | *false
-	follows?: enum.Rung
-	// What omh or the plugin saw of it is kept whenever it was seen, and counts once its prerequisites do.
+	follows?: enum.RunStep
+	// What omh or the host saw of it is kept whenever it was seen, and counts once the steps before it do.
 	measurable: bool | *false
 	// Its claim needs a receipt.
-	effect?: #LadderEffect
+	effect?: #StepEffect
 	// The next action while it is awaited, when it has not gone well, and when it is the last that is needed.
 	awaited?: enum.StatusNextAction
 	stopped?: enum.StatusNextAction
 	reached?: enum.StatusNextAction
-	// How to record it, less the flag that names the target.
+	// How to record it, less the flag that names the run.
 	command!: string
 }
 
-tables: Ladder: {
-	doc: "The claim ladder, lowest rung first. It holds for every kind of target."
-	row: "LadderRung"
-	rows: [{
-		rung:    "runtime_start", event: "runtime_start_observed", noun: "the start", claim: "runtime_started"
-		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
-		command: "omh runtime wrapper --prompt-dispatched"
-	}, {
-		rung: "worktree_creation", event: "worktree_creation_observed", noun: "the worktree"
-		requires: ["runtime_start"], optional: true
-		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
-		command: "omh runtime observe --event worktree_creation --summary TEXT"
-	}, {
-		rung: "worker_dispatch", event: "executor_dispatch_observed", noun: "dispatch", claim: "executor_dispatched"
-		requires: ["runtime_start", "worktree_creation"]
-		awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
-		command: "omh runtime wrapper --prompt-dispatched"
-	}, {
-		rung: "worker_result", event: "executor_result_observed", noun: "the executor's result", claim: "execution_observed"
-		requires: ["worker_dispatch"]
-		awaited: "wait_for_executor_evidence", stopped: "surface_executor_blocker"
-		command: "omh runtime delegate --observed --result completed"
-	}, {
-		rung: "verification", event: "verification_result_observed", noun: "verification", claim: "verification_observed"
-		requires: ["worker_result"], measurable: true
-		awaited: "record_verification_evidence", stopped: "record_verification_evidence", reached: "report_completion_with_evidence"
-		command: "omh verify run"
-	}, {
-		rung: "review", event: "review_result_observed", noun: "review", claim: "review_observed"
-		requires: ["verification"], optional: true
-		effect: {action: "review_submitted", target_class: "code_review", surface: "runtime_review_record"}
-		awaited: "record_review_evidence", stopped: "surface_review_blocker"
-		command: "omh runtime review --status passed --reviewer NAME"
-	}, {
-		rung: "ci", event: "ci_result_observed", noun: "CI", claim: "ci_observed"
-		requires: ["verification", "review"], optional: true, follows: "review"
-		effect: {action: "ci_run", target_class: "ci_provider", surface: "runtime_ci_record"}
-		awaited: "record_ci_evidence", stopped: "surface_ci_blocker"
-		command: "omh runtime ci --status passed --provider NAME"
-	}, {
-		rung: "merge_readiness", event: "merge_gate_observed", noun: "merge readiness", claim: "merge_ready"
-		requires: ["verification", "review", "ci"], optional: true, follows: "ci"
-		awaited: "record_merge_readiness", stopped: "surface_merge_blocker", reached: "report_merge_ready"
-		command: "omh runtime merge --ready"
-	}, {
-		rung: "merge", event: "merge_observed", noun: "the merge", claim: "merged"
-		requires: ["merge_readiness"], optional: true
-		effect: {action: "merge", target_class: "repository", surface: "runtime_merge_record"}
-		stopped: "surface_merge_blocker", reached: "report_merged"
-		command: "omh runtime merge --merged --merge-commit SHA"
+// One terminal result, as each vocabulary spells it.
+#RunEnding: {
+	result!:      enum.TerminalResult
+	status!:      enum.ObservationStatus
+	run_status!:  enum.RunStatus
+	delegation!:  enum.DelegationResult
+	completion!:  enum.CompletionStatus
+	stage!:       enum.ProgressStage
+	// The rest are only for a result that is not `completed`.
+	event?:         enum.JournalEvent
+	runtime_event?: enum.RuntimeEvent
+	lifecycle?:     enum.LifecycleStatus
+	step_state?:    enum.StepState
+	gate_status?:   enum.GateStateStatus
+}
+
+tables: RunEndings: {
+	doc: "The four terminal results."
+	row: "RunEnding"
+	key: "result"
+	rows: [for r, _ in vocab.TerminalResult.members {
+		result: r, run_status: r, delegation: r, completion: r, stage: "executor_\(r)"
+		if r == "completed" {status: "observed"}
+		if r != "completed" {status: r, event: r, runtime_event: r, lifecycle: r, step_state: r, gate_status: r}
 	}]
 }
+
+tables: RunSteps: {
+	doc: "The steps of a run, in order."
+	row: "RunStepRule"
+	key: "step"
+	rows: [for rule in _runSteps {rule, runtime_event: rule.step}]
+}
+
+_runSteps: [{
+	step: "runtime_start", event: "runtime_start_observed", noun: "the start", claim: "runtime_started"
+	awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
+	command: "omh runtime wrapper --prompt-dispatched"
+}, {
+	step: "worktree_creation", event: "worktree_creation_observed", noun: "the worktree"
+	requires: ["runtime_start"], optional: true
+	awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
+	command: "omh runtime observe --event worktree_creation --summary TEXT"
+}, {
+	step: "worker_dispatch", event: "executor_dispatch_observed", noun: "dispatch", claim: "executor_dispatched"
+	requires: ["runtime_start", "worktree_creation"]
+	awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
+	command: "omh runtime wrapper --prompt-dispatched"
+}, {
+	step: "worker_result", event: "executor_result_observed", noun: "the executor's result", claim: "execution_observed"
+	requires: ["worker_dispatch"]
+	awaited: "wait_for_executor_evidence", stopped: "surface_executor_blocker"
+	command: "omh runtime delegate --observed --result completed"
+}, {
+	step: "verification", event: "verification_result_observed", noun: "verification", claim: "verification_observed"
+	requires: ["worker_result"], measurable: true
+	awaited: "record_verification_evidence", stopped: "record_verification_evidence", reached: "report_completion_with_evidence"
+	command: "omh verify run"
+}, {
+	step: "review", event: "review_result_observed", noun: "review", claim: "review_observed"
+	requires: ["verification"], optional: true
+	effect: {action: "review_submitted", target_class: "code_review", surface: "runtime_review_record"}
+	awaited: "record_review_evidence", stopped: "surface_review_blocker"
+	command: "omh runtime review --status passed --reviewer NAME"
+}, {
+	step: "ci", event: "ci_result_observed", noun: "CI", claim: "ci_observed"
+	requires: ["verification", "review"], optional: true, follows: "review"
+	effect: {action: "ci_run", target_class: "ci_provider", surface: "runtime_ci_record"}
+	awaited: "record_ci_evidence", stopped: "surface_ci_blocker"
+	command: "omh runtime ci --status passed --provider NAME"
+}, {
+	step: "merge_readiness", event: "merge_gate_observed", noun: "merge readiness", claim: "merge_ready"
+	requires: ["verification", "review", "ci"], optional: true, follows: "ci"
+	awaited: "record_merge_readiness", stopped: "surface_merge_blocker", reached: "report_merge_ready"
+	command: "omh runtime merge --ready"
+}, {
+	step: "merge", event: "merge_observed", noun: "the merge", claim: "merged"
+	requires: ["merge_readiness"], optional: true
+	effect: {action: "merge", target_class: "repository", surface: "runtime_merge_record"}
+	stopped: "surface_merge_blocker", reached: "report_merged"
+	command: "omh runtime merge --merged --merge-commit SHA"
+}]
 
 // How a next action reads on a card. A failure reads `failed`, whatever the action.
 #StatusLook: {
@@ -96,6 +129,7 @@ tables: Ladder: {
 tables: StatusLooks: {
 	doc: "The lifecycle status, severity and main button for each next action."
 	row: "StatusLook"
+	key: "next_action"
 	rows: [
 		{next_action: "prepare_coding_delegation", lifecycle: "not_prepared"},
 		{next_action: "dispatch_to_executor", lifecycle: "prepared", severity: "attention", primary_action: "send_to_executor"},
@@ -119,12 +153,11 @@ limits: {
 	ListedFaults: {doc: "The most faults that are listed for one store.", value: 100}
 	DoctorRuns: {doc: "How many of the latest runs, and of the sessions, doctor reads. `omh runtime validate` reads them all.", value: 50}
 	DoctorFileBytes: {doc: "The size above which doctor leaves a shared ledger to `omh runtime validate`.", value: 262144}
-	ListedMintFailures: {doc: "The most failures to store a record that one list shows.", value: 8}
 	ListedRejections: {doc: "The most rejected facts, and the most faults, in an answer about readiness.", value: 8}
 	ReportJournalLines: {doc: "How many of a journal's last events the HTML report shows.", value: 50}
 }
 
 wordlists: HistoryStores: {
 	doc: "Stores that name every run or plan in passing. If they counted as references, nothing could ever be removed."
-	words: [for s in [stores.EffectReceipts, stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings, stores.EffectMintFailures, stores.ApprovalMintFailures, stores.BlockedWorkMintFailures] {s.path}]
+	words: [for s in [stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings] {s.path}]
 }

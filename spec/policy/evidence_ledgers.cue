@@ -16,6 +16,7 @@ limits: {
 tables: OutcomeClaims: {
 	doc: "What each decision says of the work. An allow never reads as attempted or completed."
 	row: "OutcomeClaim"
+	key: "outcome"
 	rows: [
 		{outcome: "allowed", work_claim: "not_attempted", enforcing_only: true},
 		{outcome: "blocked", work_claim: "not_attempted"},
@@ -23,6 +24,11 @@ tables: OutcomeClaims: {
 		{outcome: "failed", work_claim: "attempted_not_completed"},
 		{outcome: "completed", work_claim: "completed"},
 	]
+}
+
+wordlists: WatchingSources: {
+	doc: "The sources of a decision that only watch, and cannot stop the work."
+	words: ["plugin_hook_observation", "executor_report", "operator_report"]
 }
 
 // The way past one refusal.
@@ -34,6 +40,7 @@ tables: OutcomeClaims: {
 tables: BindingRemedies: {
 	doc: "The recovery for each refused binding. A stale binding is never released unasked: silence does not show that the work has stopped."
 	row: "BindingRemedy"
+	key: "reason_code"
 	rows: [
 		{reason_code: "workspace_already_bound", recovery_action: "wait_or_use_another_workspace"},
 		{reason_code: "branch_already_bound", recovery_action: "wait_or_use_another_branch"},
@@ -55,6 +62,7 @@ limits: ReadinessStaleAfter: {doc: "How long a fact about a surface counts towar
 tables: ReadinessSources: {
 	doc: "What each source of readiness may claim. `ready` needs usable_observed or more, which configuration cannot reach."
 	row: "SourceTiers"
+	key: "source"
 	rows: [
 		{source: "local_configuration", tiers: ["installed"]},
 		for host in ["plugin_host_observation", "mcp_host_session"] {source: host, tiers: ["host_observed", "usable_observed"]},
@@ -71,6 +79,7 @@ tables: ReadinessSources: {
 tables: TrustCeilings: {
 	doc: "What each tier of source may back. None backs completion: only observation settles that."
 	row: "TrustCeiling"
+	key: "tier"
 	rows: [
 		{tier: "upstream_official", backs: ["approach", "finding"]},
 		{tier: "practitioner_heuristic", backs: ["approach"]},

@@ -144,7 +144,7 @@ limits: {
 	HostEventsSearched: {doc: "How many of a host's last events are searched for one that was observed.", value: 20}
 	ProgramAnswer: {doc: "How long doctor and update wait for a program that they ask.", duration: "2s"}
 	ProcessScan: {doc: "How long the search for Hermes processes may take.", duration: "3s"}
-	TeamTargets: {doc: "How many runs, and how many sessions, team readiness reads unless told otherwise.", value: 50, within: "CachedRuns"}
+	TeamTargets: {doc: "How many runs, and how many sessions, team readiness reads unless told otherwise.", value: 50}
 }
 
 wordlists: HermesPrograms: {

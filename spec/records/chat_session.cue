@@ -64,7 +64,7 @@ package spec
 
 rules: WrapperSession: [
 	{when: "status", is: ["handoff_prepared"], requires: ["current_run_id", "task"]},
-	{when: "status", is: ["prompt_handoff_prepared", "runtime_handoff_prepared"], requires: ["task"], forbids: ["current_run_id"]},
+	{when: "status", is: ["prompt_handoff_prepared", "runtime_handoff_prepared"], requires: ["task"]},
 	{when: "status", is: ["executor_choice_required", "executor_selected"], requires: ["task"]},
 	{when: "status", is: ["approval_required"], requires: ["task", "approval_code"]},
 	{when: "status", is: ["handoff_denied"], requires: ["task", "denial"]},
@@ -86,8 +86,11 @@ rules: WrapperSession: [
 // What typing a code would approve.
 #ApprovalRequest: {
 	schema_version!: "approval_request/v1"
-	session_id!:     #ID
 	terms: [...#ApprovalTerms]
+	// The chat session that asks, if one does.
+	session_id?: #ID
+	// Otherwise, what the person is asked to allow.
+	summary?: #Note
 }
 
 stores: {
@@ -177,7 +180,7 @@ stores: {
 	status_card?:             #StatusCard
 	executor_session_status?: #ExecutorSessionStatus
 	coding_briefing?:         #CodingBriefing
-	// The status of the session's run, or with no run the rungs of its own journal.
+	// The status of the session's run, and its steps.
 	runtime_status?:      #DelegatedStatus
 	runtime_observation?: #RuntimeObservationStatus
 	// Where risky work started from.
@@ -202,7 +205,6 @@ stores: {
 #SessionHandoff: {
 	#PreparedCoding
 
-	// Only Codex has one.
 	run?: #Run
 	// With --limit.
 	recommendations?: [...#Recommendation]

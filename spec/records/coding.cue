@@ -127,7 +127,7 @@ package spec
 	required_fields: [...#ID]
 }
 
-// The handoff for an executor that has a run.
+// The handoff for an executor that a wrapper starts.
 #ExecutorHandoff: {
 	schema_version!: "coding_executor_handoff/v1"
 	#Handoff
@@ -155,7 +155,7 @@ package spec
 #ObservationContract: {
 	record_schema!: "runtime_observation/v1"
 	allowed_events: [...enum.RuntimeEvent]
-	status_ladder: [...enum.Rung]
+	status_ladder: [...enum.RunStep]
 }
 
 // The handoff for a runtime with its own workers.
@@ -221,7 +221,7 @@ rules: PreparedCoding: [
 	{when: "work_owner_mode", is: ["runtime_handoff"], forbids: ["executor_handoff", "prompt_handoff", "dispatchable"]},
 ]
 
-// The handoff of a run or a chat session.
+// The handoff of a run.
 #StoredHandoff: {
 	schema_version!: "coding_handoff_record/v1"
 	#PreparedCoding
@@ -229,7 +229,6 @@ rules: PreparedCoding: [
 
 stores: {
 	RunHandoffs: {doc: "The handoff of each coding run.", noun: "coding run", record: "StoredHandoff", path: "runtime/runs/*/coding_delegation.json"}
-	SessionHandoffs: {doc: "The handoff of each chat session whose work has no run.", noun: "session handoff", record: "StoredHandoff", path: "runtime/wrapper_sessions/*/coding_delegation.json"}
 }
 
 // What became of a request to record.
@@ -237,10 +236,10 @@ stores: {
 	recorded!:      bool
 	run_created!:   bool
 	run?:           #Run
-	record_status?: #ID
+	record_status?: enum.RecordStatus
 	reason?:        string
 	// What would lead to a run.
-	next_action?: #ID
+	next_action?: enum.RecordNextAction
 }
 
 // A workflow that fits a request.

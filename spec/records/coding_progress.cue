@@ -67,11 +67,6 @@ package spec
 	suppressed_duplicate_count!: int
 }
 
-stores: {
-	RunProgress: {doc: "The progress of each run's executor.", noun: "progress binding", record: "ProgressBinding", path: "runtime/runs/*/executor_progress.json"}
-	SessionProgress: {doc: "The progress of each chat session's executor.", noun: "progress binding", record: "ProgressBinding", path: "runtime/wrapper_sessions/*/executor_progress.json"}
-}
-
 // How much of an event stream was understood.
 #StreamSignal: {
 	events!:  int

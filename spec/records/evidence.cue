@@ -19,17 +19,21 @@ import "list"
 	inputs_summary:       #Summary | *""
 	outputs_summary:      #Summary | *""
 	verification_summary: #Summary | *""
+	// The working tree that it was recorded in or moved to, for a run that has no handoff to say so.
+	workspace?: #Path
 }
 
-// What the ladder needs to know of a prepared handoff.
+// What a run's status needs to know of a prepared handoff.
 #PreparedWork: {
 	source?:          enum.Source
 	action?:          #ID
 	workflow?:        #ID
 	harness?:         #ID
 	executor_target?: enum.Executor
-	// The optional rungs that this work must pass, such as review.
-	required_gates?: [...enum.Rung]
+	// The chat session that it was prepared in.
+	session_id?: #ID
+	// The optional steps that this work must pass, such as review.
+	required_gates?: [...enum.RunStep]
 	// What verification should show.
 	expected?: [...#Summary]
 }
@@ -76,6 +80,11 @@ import "list"
 	checks?: [...#CICheck] & list.MaxItems(limits.EvidenceItems.value)
 	target_branch?: #Ref
 	merge_commit?:  #Ref
+	commit_lookup?: enum.CommitLookup
+	// Set when the event is also the receipt of a review, a CI run or a merge.
+	receipt_id?: #ID
+	// All that is known of the working executor, after this report.
+	progress?: #ProgressBinding
 	handoff?:       #PreparedWork
 	turn?:          #WrapperTurn
 	// Where risky work started from.
@@ -87,16 +96,16 @@ import "list"
 rules: Observation: [
 	{when: "event", is: ["prepared_handoff_created"], requires: ["handoff"]},
 	{when: "event", is: ["wrapper_reported"], requires: ["turn"]},
+	{when: "event", is: ["progress_reported"], requires: ["progress"]},
 ]
 
-// One surface's observation of one effect outside omh. It is evidence of that effect alone.
+// One surface's observation of one effect outside omh. It is evidence of that effect alone, and is read from the journal.
 #EffectReceipt: {
 	schema_version!: "external_effect_receipt/v1"
 	receipt_id!:     #ID
 	effect_id!:      #Ref
-	// The run, or the wrapper session.
-	run_id!: #ID
-	// The observation that it was minted from.
+	run_id!:         #ID
+	// The observation that it is read from.
 	event_id!:        #ID
 	action!:          enum.EffectAction
 	target_class!:    enum.EffectTarget
@@ -112,34 +121,7 @@ rules: Observation: [
 
 rules: EffectReceipt: [{when: "observed_result", is: ["succeeded"], requires: ["external_ref"]}]
 
-// A record that a ledger could not take, kept so that the gap is visible.
-#MintFailure: {
-	schema_version!: "mint_failure/v1"
-	failed_at!:      #Time
-	// What the record was about.
-	subject_ref!: #Ref
-	cause!:       #BareSummary
-}
-
 stores: {
 	Runs: {doc: "The envelope of each run.", noun: "run", record: "Run", path: "runtime/runs/*/run.json"}
 	RunEvents: {doc: "The journal of each run.", noun: "run", record: "Observation", path: "runtime/runs/*/events.jsonl"}
-	SessionObservations: {
-		doc:    "The journal of each wrapper session whose work has no run."
-		noun:   "wrapper session"
-		record: "Observation"
-		path:   "runtime/wrapper_sessions/*/runtime_observations.jsonl"
-	}
-	EffectReceipts: {
-		doc:    "Receipts, one ledger for each run or wrapper session that has any."
-		noun:   "receipt ledger"
-		record: "EffectReceipt"
-		path:   "runtime/journal/external_effect_receipts/*.jsonl"
-	}
-	EffectMintFailures: {
-		doc:    "The receipts that could not be stored."
-		noun:   "mint failure"
-		record: "MintFailure"
-		path:   "runtime/journal/external_effect_mint_failures.jsonl"
-	}
 }

@@ -2,7 +2,7 @@ package spec
 
 // The five things that an approval binds. Each must be equal: nothing is matched by prefix or containment.
 #ApprovalTerms: {
-	// The run or, on a lane that has none, the chat session.
+	// The work that was asked about, such as a chat session.
 	run_id!:                  #Ref
 	owner!:                   #ID
 	approved_action!:         enum.ApprovalAction
@@ -51,7 +51,7 @@ rules: BlockedWork: [
 		when: "outcome", is: [row.outcome], equals: work_claim: row.work_claim
 		if row.enforcing_only != _|_ {requires: ["enforced"]}
 	},
-	{when: "source", is: ["plugin_hook_observation", "executor_report", "operator_report"], forbids: ["enforced"]},
+	{when: "source", is: wordlists.WatchingSources.words, forbids: ["enforced"]},
 ]
 
 // The reservation of one workspace and one branch for one handoff. It shows ownership, and never that anything ran.
@@ -64,7 +64,7 @@ rules: BlockedWork: [
 	workspace_ref!:   #Digest
 	repository_ref?: #Digest
 	branch_ref?:      #Ref
-	// The run, session or unit that holds it.
+	// The run that holds it.
 	handoff_ref!:            #Ref
 	owner!:                  #ID
 	base_revision?:          #Ref
@@ -106,13 +106,5 @@ stores: {
 		noun:   "binding ledger"
 		record: "WorkspaceBinding"
 		path:   "runtime/journal/workspace_bindings.jsonl"
-	}
-	for name, file in {Approval: "approval", BlockedWork: "blocked_work", WorkspaceBinding: "workspace_binding"} {
-		"\(name)MintFailures": {
-			doc:    "The \(file) records that could not be stored."
-			noun:   "mint failure"
-			record: "MintFailure"
-			path:   "runtime/journal/\(file)_mint_failures.jsonl"
-		}
 	}
 }

@@ -181,12 +181,10 @@ package spec
 	decision_history!: #DecisionHistory
 }
 
-// Whether a ledger can be read, and what it could not take.
+// Whether a ledger can be read.
 #LedgerHealth: {
 	store_ok!: bool
 	store_errors: [...string]
-	mint_failure_count!: int
-	mint_failures: [...#MintFailure]
 }
 
 // The latest external effect receipts, oldest first.

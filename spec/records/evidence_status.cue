@@ -81,8 +81,8 @@ package spec
 	observed!: bool
 	// It is not in the way: its claim holds, or it is not required.
 	satisfied!: bool
-	// What was recorded. It may read `passed` and still not be satisfied, for want of a receipt or an earlier rung.
-	status!:    string
+	// What was recorded. It may read `passed` and still not be satisfied, for want of a receipt or an earlier step.
+	status!:    enum.GateStateStatus
 	basis?:     enum.Basis
 	freshness?: enum.Freshness
 	evidence_refs: [...string]
@@ -92,6 +92,7 @@ package spec
 	checks: [...#CICheck]
 	target_branch?: string
 	merge_commit?:  string
+	commit_lookup?: enum.CommitLookup
 	expected: [...string]
 	receipt?: #EffectState
 }
@@ -102,7 +103,7 @@ package spec
 	warnings: [...string]
 }
 
-// The rungs of some work, by what was seen of them.
+// The steps of some work, by what was seen of them.
 #RuntimeObservationStatus: {
 	applicable!: bool
 	observed_events: [...enum.RuntimeEvent]
@@ -124,7 +125,7 @@ package spec
 	safe_summary!: string
 }
 
-// All that the evidence of a run or a wrapper session supports.
+// All that the evidence of a run supports.
 #DelegatedStatus: {
 	schema_version!: "delegated_coding_status/v1"
 	run_id:          string | *""

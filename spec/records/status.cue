@@ -19,8 +19,7 @@ vocab: PluginState: {
 	}
 }
 
-limits: RecentRuns: {doc: "The most runs that a status lists.", value: 20, within: "CachedRuns"}
-limits: CachedRuns: {doc: "How many of the latest runs are found without listing them all.", value: 64}
+limits: RecentRuns: {doc: "The most runs that a status lists.", value: 20}
 
 // A run in one row.
 #RunBrief: {

@@ -3,9 +3,9 @@ package spec
 vocab: WorkOwnerMode: {
 	doc: "How work reaches its owner, which decides the handoff's contract."
 	members: {
-		external_executor:   "omh keeps a run for it."
-		prompt_only_handoff: "Someone passes on a prompt; there is no run."
-		runtime_handoff:     "A runtime with its own workers takes it; there is no run."
+		external_executor:   "A wrapper may start the executor."
+		prompt_only_handoff: "Someone passes on a prompt."
+		runtime_handoff:     "A runtime with its own workers takes it."
 		retained_hermes:     "No executor has it."
 	}
 }
@@ -53,6 +53,22 @@ vocab: SelectionStatus: {
 		handoff_prepared:         "An executor handoff is prepared."
 		prompt_handoff_prepared:  "A prompt is prepared."
 		runtime_handoff_prepared: "A runtime handoff is prepared."
+	}
+}
+
+vocab: RecordStatus: {
+	doc: "Why a request to record made no run."
+	members: {
+		blocked_requirements_missing:           "There is no handoff."
+		record_skipped_until_executor_selected: "No executor is chosen."
+	}
+}
+
+vocab: RecordNextAction: {
+	doc: "What would lead to a run."
+	members: {
+		clarify_coding_request:      "Correct the request, or say more."
+		select_executor_then_record: "Choose an executor, and ask again."
 	}
 }
 

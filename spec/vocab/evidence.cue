@@ -4,7 +4,7 @@ vocab: TargetType: {
 	doc: "What an observation is about."
 	members: {
 		run:             "A run."
-		wrapper_session: "A chat session whose work has no run."
+		wrapper_session: "A chat session. Only an event of release 3.0.0 says so, until it is moved to a run."
 	}
 }
 
@@ -48,8 +48,8 @@ vocab: RunObservation: {
 	}
 }
 
-vocab: Rung: {
-	doc: "A rung of the claim ladder, lowest first."
+vocab: RunStep: {
+	doc: "A step of a run, in order."
 	members: {
 		runtime_start:     "The executor or runtime started."
 		worktree_creation: "A worktree was made for the work."
@@ -64,9 +64,9 @@ vocab: Rung: {
 }
 
 vocab: RuntimeEvent: {
-	doc: "What a runtime can report: a rung, or an end to the whole of the work."
+	doc: "What a runtime can report: a step, or an end to the whole of the work."
 	members: {
-		vocab.Rung.members
+		vocab.RunStep.members
 		blocked:   vocab.TerminalResult.members.blocked
 		failed:    vocab.TerminalResult.members.failed
 		cancelled: vocab.TerminalResult.members.cancelled
@@ -77,25 +77,26 @@ vocab: JournalEvent: {
 	doc: "What a line of a journal records."
 	members: {
 		prepared_handoff_created:     "A handoff was prepared."
-		runtime_start_observed:       vocab.Rung.members.runtime_start
-		worktree_creation_observed:   vocab.Rung.members.worktree_creation
-		executor_dispatch_observed:   vocab.Rung.members.worker_dispatch
-		executor_result_observed:     vocab.Rung.members.worker_result
-		verification_result_observed: vocab.Rung.members.verification
-		review_result_observed:       vocab.Rung.members.review
-		ci_result_observed:           vocab.Rung.members.ci
-		merge_gate_observed:          vocab.Rung.members.merge_readiness
-		merge_observed:               vocab.Rung.members.merge
+		runtime_start_observed:       vocab.RunStep.members.runtime_start
+		worktree_creation_observed:   vocab.RunStep.members.worktree_creation
+		executor_dispatch_observed:   vocab.RunStep.members.worker_dispatch
+		executor_result_observed:     vocab.RunStep.members.worker_result
+		verification_result_observed: vocab.RunStep.members.verification
+		review_result_observed:       vocab.RunStep.members.review
+		ci_result_observed:           vocab.RunStep.members.ci
+		merge_gate_observed:          vocab.RunStep.members.merge_readiness
+		merge_observed:               vocab.RunStep.members.merge
 		blocked:                      vocab.TerminalResult.members.blocked
 		failed:                       vocab.TerminalResult.members.failed
 		cancelled:                    vocab.TerminalResult.members.cancelled
 		wrapper_reported:             "A wrapper said what it saw of the turn."
 		delegation_reported:          "A wrapper asked for delegation, or could not see its result."
+		progress_reported:            "The executor was heard from."
 	}
 }
 
 vocab: ObservationStatus: {
-	doc: "What was seen of a rung."
+	doc: "What was seen of a step."
 	members: {
 		observed:     "It happened, and went well."
 		blocked:      vocab.TerminalResult.members.blocked
@@ -170,6 +171,27 @@ vocab: GateStatus: {
 	}
 }
 
+vocab: GateStateStatus: {
+	doc: "What is on record of verification, a review, CI or a merge."
+	members: {
+		vocab.GateStatus.members
+		cancelled: "It was stopped."
+		stale:     "It ran on a working tree that has changed since."
+		not_ready: vocab.MergeStatus.members.not_ready
+		ready:     vocab.MergeStatus.members.ready
+		merged:    vocab.MergeStatus.members.merged
+	}
+}
+
+vocab: CommitLookup: {
+	doc: "What omh found when it looked for a merge's commit."
+	members: {
+		on_target_branch:     "the commit is on the target branch"
+		not_on_target_branch: "the commit is not on the target branch"
+		not_found:            "the commit is not in the run's repository"
+	}
+}
+
 vocab: MergeStatus: {
 	doc: "Where a merge stands."
 	members: {
@@ -233,7 +255,7 @@ vocab: LifecycleStatus: {
 		blocked:                  "Blocked"
 		failed:                   "Failed"
 		cancelled:                "Cancelled"
-		reportable:               "Done and verified"
+		reportable:               "Done"
 		merge_ready:              "Ready to merge"
 		merged:                   "Merged"
 	}

@@ -54,7 +54,7 @@ vocab: DecisionSource: {
 		safety_preflight:        "The safety preflight."
 		action_gate:             "The action gate."
 		approval_gate:           "The test of an approval."
-		runtime_claim_gate:      "The claim ladder."
+		runtime_claim_gate:      "The order of a run's steps."
 		plugin_hook_observation: "A plugin hook, whose request Hermes may or may not have honoured."
 		executor_report:         "An executor's own account."
 		operator_report:         "An operator's own account."

@@ -39,7 +39,7 @@ func TestGcRemovesFinishedSessionsWithAllThatIsTheirs(t *testing.T) {
 	u.Env = append(u.Env, "OMH_NOW=2099-01-01T00:00:00Z")
 	u.OK("gc", "--apply")
 	for _, id := range []string{withRun.SessionID, prompted.SessionID, cancelled.SessionID, asked.SessionID} {
-		if registry.WrapperSessions.Has(u.Store(), id) || registry.ApprovalReceipts.Has(u.Store(), id) || registry.EffectReceipts.Has(u.Store(), id) {
+		if registry.WrapperSessions.Has(u.Store(), id) || registry.ApprovalReceipts.Has(u.Store(), id) {
 			t.Errorf("%s is still there", id)
 		}
 	}

@@ -167,7 +167,7 @@ var pluginCrossings = map[string]func(project){
 	"review_receipt": func(p project) {
 		c := p.ask("refactor the login code in src/cart.py").press(send, "record_executor_completed", "record_verification_passed")
 		c.cannot("record_merged", "record_merged")
-		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || p.Stored(`"external_effect_receipt/`) == "" {
+		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || p.Stored(`"receipt_id"`) == "" {
 			p.T.Fatal("the review has no receipt")
 		}
 	},

@@ -15,7 +15,6 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/audit"
@@ -62,11 +61,11 @@ func TestAnApprovalCoversExactlyItsTermsForAnHour(t *testing.T) {
 	}
 	same := func(*record.ApprovalTerms) {}
 	expect(vocab.ApprovalRefusalApprovalAbsent, 0, same)
-	if _, err := approvals.Mint(w, terms, vocab.ApprovalDecisionRevoked); !errors.Is(err, approvals.ErrNothingToRevoke) {
+	if _, err := approvals.Record(w, terms, vocab.ApprovalDecisionRevoked); !errors.Is(err, approvals.ErrNothingToRevoke) {
 		t.Errorf("revoking nothing: %v", err)
 	}
-	first := must(approvals.Mint(w, terms, vocab.ApprovalDecisionGranted))
-	if again := must(approvals.Mint(w, terms, vocab.ApprovalDecisionGranted)); again.ReceiptID != first.ReceiptID {
+	first := must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted))
+	if again := must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted)); again.ReceiptID != first.ReceiptID {
 		t.Error("one answer has two receipts")
 	}
 	expect("", policy.ApprovalLifetime, same)
@@ -79,20 +78,20 @@ func TestAnApprovalCoversExactlyItsTermsForAnHour(t *testing.T) {
 	expect(vocab.ApprovalRefusalSafetyRevisionNotApproved, 0, func(a *record.ApprovalTerms) { a.SafetyProfileRevision = "bb" })
 
 	w.Now = w.Now.Add(2 * policy.ApprovalLifetime)
-	if renewed := must(approvals.Mint(w, terms, vocab.ApprovalDecisionGranted)); renewed.SupersedesReceiptRef != first.ReceiptID {
+	if renewed := must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted)); renewed.SupersedesReceiptRef != first.ReceiptID {
 		t.Error("consent given again after it lapsed is not a new receipt")
 	}
 	terms.SafetyProfileRevision = "bb"
-	must(approvals.Mint(w, terms, vocab.ApprovalDecisionGranted))
+	must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted))
 	expect(vocab.ApprovalRefusalApprovalSuperseded, 0, func(a *record.ApprovalTerms) { a.SafetyProfileRevision = "aa" })
-	must(approvals.Mint(w, terms, vocab.ApprovalDecisionRevoked))
+	must(approvals.Record(w, terms, vocab.ApprovalDecisionRevoked))
 	expect(vocab.ApprovalRefusalApprovalRevoked, 0, same)
-	must(approvals.Mint(w, terms, vocab.ApprovalDecisionDenied))
+	must(approvals.Record(w, terms, vocab.ApprovalDecisionDenied))
 	expect(vocab.ApprovalRefusalApprovalDenied, 0, same)
 
 	terms.ScopeRef = strings.Repeat("a/", 200)
-	if _, err := approvals.Mint(w, terms, vocab.ApprovalDecisionGranted); err == nil || audit.Approvals(&w.Reader, "", 0).MintFailureCount != 1 {
-		t.Errorf("a scope that does not fit must fail in sight: %v", err)
+	if _, err := approvals.Record(w, terms, vocab.ApprovalDecisionGranted); err == nil {
+		t.Errorf("a scope that does not fit must fail: %v", err)
 	}
 }
 
@@ -114,7 +113,7 @@ func TestADecisionKeepsTheShapeOfARequestAndNoText(t *testing.T) {
 		t.Errorf("only a source that can stop the work may allow it: %v", err)
 	}
 	history := audit.Decisions(w.Home, "", true, 0)
-	if history.DecisionCount != 2 || history.MintFailureCount != 1 || len(history.Entries) != 1 || !history.Entries[0].Superseded {
+	if history.DecisionCount != 2 || len(history.Entries) != 1 || !history.Entries[0].Superseded {
 		t.Errorf("%+v", history)
 	}
 }
@@ -149,14 +148,15 @@ func TestAWorkspaceHasOneHolder(t *testing.T) {
 	expect(vocab.BindingRefusalBranchAlreadyBound, must(bindings.Acquire(w, bindings.Request{Path: "new", Repository: repo, Branch: "main", Handoff: "h", Owner: "codex"})))
 	w.Now = w.Now.Add(2 * policy.BindingStaleAfter)
 	expect(vocab.BindingRefusalWorkspaceBindingStale, must(bindings.Acquire(w, mine)))
-	expect(vocab.BindingRefusalReleaseConditionUnmet, must(bindings.Release(w, ref, vocab.ReleaseConditionObservedTerminalState, "other", "codex")))
-	expect("", must(bindings.Release(w, ref, vocab.ReleaseConditionExplicitSafeRelease, "", "")))
+	must(0, bindings.ReleaseHeldBy(w, "other"))
+	expect(vocab.BindingRefusalWorkspaceBindingStale, must(bindings.Acquire(w, mine)))
+	expect("", must(bindings.Release(w, ref)))
 	expect("", must(bindings.Acquire(w, mine)))
 	mine.Owner = "hermes"
 	expect(vocab.BindingRefusalBindingTermsChanged, must(bindings.Acquire(w, mine)))
 
-	must(runs.Dispatch(w, runs.Run(run.RunID), record.Observation{}))
-	must(runs.Result(w, runs.Run(run.RunID), vocab.TerminalResultCancelled, record.Observation{}))
+	must(runs.Dispatch(w, run.RunID, record.Observation{}))
+	must(runs.Result(w, run.RunID, vocab.TerminalResultCancelled, record.Observation{}))
 	if held := must(bindings.Held(w.Home)); len(held) != 0 {
 		t.Errorf("a terminal result left %+v", held[0])
 	}
@@ -169,7 +169,7 @@ func TestHeldBindingsAreThoseOfTheWholeLedger(t *testing.T) {
 		path, handoff := filepath.Join(w.Dir, strconv.Itoa(random.IntN(3)+10*(random.IntN(50)/49))), "run-"+strconv.Itoa(i)
 		ref := bindings.Ref(&w.Reader, path)
 		if random.IntN(2) == 0 {
-			must(bindings.Release(w, ref, vocab.ReleaseConditionExplicitSafeRelease, "", ""))
+			must(bindings.Release(w, ref))
 			delete(holders, ref)
 		} else if verdict := must(bindings.Acquire(w, bindings.Request{Path: path, Handoff: handoff, Owner: "codex"})); holders[ref] == "" {
 			holders[ref] = handoff
@@ -182,10 +182,6 @@ func TestHeldBindingsAreThoseOfTheWholeLedger(t *testing.T) {
 		}
 		if !maps.Equal(held, holders) {
 			t.Fatalf("step %d: held %v, want %v", i, held, holders)
-		}
-		if i%70 == 69 { // an edit moves every line away from its cached offset
-			ledger := must(registry.WorkspaceBindings.Path(w.Home, ""))
-			must(0, os.WriteFile(ledger, append([]byte(strings.Repeat("\n", i*4)), must(os.ReadFile(ledger))...), 0o600))
 		}
 	}
 }

@@ -42,7 +42,7 @@ func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
 		t.Errorf("prepared handoffs: %+v", rows)
 	}
 
-	_, err := runs.Dispatch(w, runs.Run(run.RunID), record.Observation{})
+	_, err := runs.Dispatch(w, run.RunID, record.Observation{})
 	must(t, err)
 	must(t, os.Remove(filepath.Join(w.Home.Root, "runtime", ".recent-runs.cache")))
 	var hud record.HUD

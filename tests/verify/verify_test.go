@@ -38,7 +38,7 @@ func TestARunIsVerifiedOnlyWhileItsTreeIs(t *testing.T) {
 	w := u.Writer()
 	run := &record.Run{Skill: "implement", Harness: "coding-handling"}
 	project.Must(runs.Create(w, run, &record.PreparedWork{}))
-	target := runs.Run(run.RunID)
+	target := run.RunID
 	_, err := runs.Dispatch(w, target, record.Observation{})
 	project.Must(err)
 	_, err = runs.Result(w, target, vocab.TerminalResultCompleted, record.Observation{})
@@ -48,7 +48,7 @@ func TestARunIsVerifiedOnlyWhileItsTreeIs(t *testing.T) {
 		t.Helper()
 		evidence, err := runs.Load(&w.Reader, target)
 		project.Must(err)
-		if got := claims.Passed(evidence, vocab.RungVerification); got != want {
+		if got := claims.Passed(evidence, vocab.RunStepVerification); got != want {
 			t.Errorf("%s: verified is %t", when, got)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package approvals keeps a person's answers to confirmations, and says whether one covers a
-// request. No operator command may call Mint: whoever typed it would be approving themselves.
+// Package approvals keeps a person's answers to confirmations, and says whether one covers a request.
+// No command may call Record: an agent that typed it would be approving itself. Only /omh approve does.
 package approvals
 
 import (
@@ -36,44 +36,47 @@ func Link(r *record.ApprovalReceipt) chain.Link {
 	return chain.Link{ID: r.ReceiptID, Subject: QuestionID(r.ApprovalTerms), Supersedes: r.SupersedesReceiptRef}
 }
 
-// Of returns the answers given for a run or chat session, oldest first.
+// Of returns the answers given for some work, oldest first.
 func Of(home store.Reader, work string) ([]*record.ApprovalReceipt, error) {
 	receipts, faults := registry.ApprovalReceipts.All(home, Key(work))
 	for _, fault := range faults {
-		if _, whole := errors.AsType[codec.Problems](fault); whole { // unlike a fragment, it may have been a revocation
+		// A line that is whole but invalid, unlike a fragment, may have been a revocation.
+		if _, whole := errors.AsType[codec.Problems](fault); whole {
 			return nil, fmt.Errorf("%w; delete that file and ask again", fault)
 		}
 	}
 	return receipts, store.Unreadable(faults)
 }
 
-// Mint stores an answer and returns its receipt. The same answer again, while it is live,
-// returns the same receipt. A failure is also noted in the sidecar.
-func Mint(w *env.Writer, terms record.ApprovalTerms, decision vocab.ApprovalDecision) (*record.ApprovalReceipt, error) {
+// Record stores an answer and returns its receipt. The same answer again, while it is live, returns the
+// same receipt.
+func Record(
+	w *env.Writer, terms record.ApprovalTerms, decision vocab.ApprovalDecision,
+) (*record.ApprovalReceipt, error) {
 	receipt := &record.ApprovalReceipt{
-		ReceiptID: "receipt-" + codec.RandomHex(16), ApprovalID: QuestionID(terms), ApprovalTerms: terms, Decision: decision, DecidedAt: w.Stamp(),
+		ReceiptID: "receipt-" + codec.RandomHex(16), ApprovalID: QuestionID(terms),
+		ApprovalTerms: terms, Decision: decision, DecidedAt: w.Stamp(),
 	}
-	// Admit, unlike a store, never clips: a shortened scope would be another scope.
-	err := codec.Admit(receipt)
-	if err == nil {
-		err = registry.ApprovalReceipts.Extend(w.Store, Key(terms.RunID), func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
-			head := chain.Head(history, Link, receipt.ApprovalID)
-			switch {
-			case head != nil && head.Decision == decision && head.ApprovalTerms == receipt.ApprovalTerms && live(head, w.Now):
-				receipt = head
-				return nil, nil
-			case decision == vocab.ApprovalDecisionRevoked && (head == nil || head.Decision != vocab.ApprovalDecisionGranted):
-				return nil, ErrNothingToRevoke
-			case head != nil:
-				receipt.SupersedesReceiptRef = head.ReceiptID
-			}
-			return []*record.ApprovalReceipt{receipt}, nil
-		})
+	// Admit, unlike a store, never shortens text: a shortened scope would be another scope.
+	if err := codec.Admit(receipt); err != nil {
+		return nil, fmt.Errorf("the answer was not stored: %w", err)
 	}
-	if errors.Is(err, ErrNothingToRevoke) {
+	extend := func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
+		last := chain.Head(history, Link, receipt.ApprovalID)
+		granted := last != nil && last.Decision == vocab.ApprovalDecisionGranted
+		switch {
+		case last != nil && last.Decision == decision && last.ApprovalTerms == receipt.ApprovalTerms && live(last, w.Now):
+			receipt = last
+			return nil, nil
+		case decision == vocab.ApprovalDecisionRevoked && !granted:
+			return nil, ErrNothingToRevoke
+		case last != nil:
+			receipt.SupersedesReceiptRef = last.ReceiptID
+		}
+		return []*record.ApprovalReceipt{receipt}, nil
+	}
+	if err := registry.ApprovalReceipts.Extend(w.Store, Key(terms.RunID), extend); err != nil {
 		return nil, err
-	} else if err != nil {
-		return nil, fmt.Errorf("the answer was not stored: %w", chain.Failed(w.Store, registry.ApprovalMintFailures, w.Now, terms.RunID, err))
 	}
 	return receipt, nil
 }
@@ -82,25 +85,32 @@ func live(r *record.ApprovalReceipt, now time.Time) bool {
 	return r.DecidedAt.Fresh(now, policy.ApprovalLifetime)
 }
 
+func superseded(receipts []*record.ApprovalReceipt, r *record.ApprovalReceipt) bool {
+	return chain.Head(receipts, Link, Link(r).Subject) != r
+}
+
 // Test returns the live approval that names exactly these terms, or else why there is none.
 // The receipts, oldest first, come from Of.
-func Test(receipts []*record.ApprovalReceipt, terms record.ApprovalTerms, now time.Time) (*record.ApprovalReceipt, vocab.ApprovalRefusal) {
+func Test(
+	receipts []*record.ApprovalReceipt, terms record.ApprovalTerms, now time.Time,
+) (*record.ApprovalReceipt, vocab.ApprovalRefusal) {
 	terms.RunID = record.Ref.Clean(terms.RunID)
-	head := chain.Head(receipts, Link, QuestionID(terms))
-	switch {
-	case head == nil:
-		return nil, nearest(receipts, terms, now)
-	case head.Decision == vocab.ApprovalDecisionDenied:
-		return nil, vocab.ApprovalRefusalApprovalDenied
-	case head.Decision == vocab.ApprovalDecisionRevoked:
-		return nil, vocab.ApprovalRefusalApprovalRevoked
-	case head.ApprovalTerms == terms && live(head, now):
-		return head, ""
-	case head.ApprovalTerms == terms:
-		return nil, vocab.ApprovalRefusalApprovalExpired
-	case slices.ContainsFunc(receipts, func(r *record.ApprovalReceipt) bool {
+	last := chain.Head(receipts, Link, QuestionID(terms))
+	grants := func(r *record.ApprovalReceipt) bool {
 		return r.ApprovalTerms == terms && r.Decision == vocab.ApprovalDecisionGranted
-	}):
+	}
+	switch {
+	case last == nil:
+		return nil, nearest(receipts, terms, now)
+	case last.Decision == vocab.ApprovalDecisionDenied:
+		return nil, vocab.ApprovalRefusalApprovalDenied
+	case last.Decision == vocab.ApprovalDecisionRevoked:
+		return nil, vocab.ApprovalRefusalApprovalRevoked
+	case grants(last) && live(last, now):
+		return last, ""
+	case grants(last):
+		return nil, vocab.ApprovalRefusalApprovalExpired
+	case slices.ContainsFunc(receipts, grants):
 		return nil, vocab.ApprovalRefusalApprovalSuperseded
 	}
 	return nil, vocab.ApprovalRefusalSafetyRevisionNotApproved
@@ -108,33 +118,42 @@ func Test(receipts []*record.ApprovalReceipt, terms record.ApprovalTerms, now ti
 
 // Lapse returns why one receipt among the others approves nothing now, or "" if it does.
 func Lapse(receipts []*record.ApprovalReceipt, r *record.ApprovalReceipt, now time.Time) vocab.ApprovalRefusal {
-	if chain.Head(receipts, Link, Link(r).Subject) != r {
+	if superseded(receipts, r) {
 		return vocab.ApprovalRefusalApprovalSuperseded
 	}
 	_, refusal := Test(receipts, r.ApprovalTerms, now)
 	return refusal
 }
 
-// nearest names the first dimension in which the most similar live approval differs.
-func nearest(receipts []*record.ApprovalReceipt, t record.ApprovalTerms, now time.Time) vocab.ApprovalRefusal {
+// nearest names the first term in which the most similar live approval differs.
+func nearest(receipts []*record.ApprovalReceipt, terms record.ApprovalTerms, now time.Time) vocab.ApprovalRefusal {
 	var fewest []vocab.ApprovalRefusal
 	for _, r := range receipts {
-		if r.Decision != vocab.ApprovalDecisionGranted || !live(r, now) || chain.Head(receipts, Link, Link(r).Subject) != r {
+		if r.Decision != vocab.ApprovalDecisionGranted || !live(r, now) || superseded(receipts, r) {
 			continue
 		}
-		var differences []vocab.ApprovalRefusal
-		note := func(differs bool, refusal vocab.ApprovalRefusal) {
-			if differs {
-				differences = append(differences, refusal)
-			}
-		}
-		note(r.RunID != t.RunID, vocab.ApprovalRefusalRunNotApproved)
-		note(r.Owner != t.Owner, vocab.ApprovalRefusalOwnerNotApproved)
-		note(r.ApprovedAction != t.ApprovedAction, vocab.ApprovalRefusalActionNotApproved)
-		note(r.ScopeClass != t.ScopeClass || r.ScopeRef != t.ScopeRef, vocab.ApprovalRefusalScopeNotApproved)
-		if fewest == nil || len(differences) < len(fewest) {
-			fewest = differences
+		if found := differences(r.ApprovalTerms, terms); fewest == nil || len(found) < len(fewest) {
+			fewest = found
 		}
 	}
-	return append(fewest, vocab.ApprovalRefusalApprovalAbsent)[0]
+	if len(fewest) == 0 {
+		return vocab.ApprovalRefusalApprovalAbsent
+	}
+	return fewest[0]
+}
+
+func differences(a, b record.ApprovalTerms) (found []vocab.ApprovalRefusal) {
+	if a.RunID != b.RunID {
+		found = append(found, vocab.ApprovalRefusalRunNotApproved)
+	}
+	if a.Owner != b.Owner {
+		found = append(found, vocab.ApprovalRefusalOwnerNotApproved)
+	}
+	if a.ApprovedAction != b.ApprovedAction {
+		found = append(found, vocab.ApprovalRefusalActionNotApproved)
+	}
+	if a.ScopeClass != b.ScopeClass || a.ScopeRef != b.ScopeRef {
+		found = append(found, vocab.ApprovalRefusalScopeNotApproved)
+	}
+	return found
 }

@@ -79,11 +79,11 @@ func (v viewer) documents(ids []string, load func(id string) (codec.Record, erro
 func (v viewer) sessions(scope record.ExportScope) ([]codec.Document, error) {
 	ids, err := registry.WrapperSessions.Keys(v.Home)
 	return v.documents(last(ids, scope.Limit), func(id string) (codec.Record, error) {
-		evidence, err := runs.Load(v.Reader, runs.Session(id))
+		evidence, err := runs.OfSession(v.Reader, id)
 		if err != nil {
 			return nil, err
 		}
-		detail := v.detail(evidence, registry.WrapperSessions.Layout)
+		detail := v.detail(evidence, registry.WrapperSessions.Layout, id)
 		if !scope.Full {
 			detail = &record.RunDetail{Session: detail.Session, Lifecycle: detail.Lifecycle, Errors: detail.Errors}
 		}

@@ -27,7 +27,7 @@ func Beside(envelope store.Layout) (families []store.Family) {
 
 // shared returns the families that belong to no one run or session.
 func shared() []store.Family {
-	owned := slices.Concat(Beside(registry.Runs.Layout), Beside(registry.WrapperSessions.Layout), []store.Family{registry.EffectReceipts})
+	owned := slices.Concat(Beside(registry.Runs.Layout), Beside(registry.WrapperSessions.Layout))
 	return slices.DeleteFunc(slices.Clone(registry.All), func(family store.Family) bool { return slices.Contains(owned, family) })
 }
 

@@ -6,12 +6,10 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/generated/registry"
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/bindings"
 	"omh/runtime/core/chain"
 	"omh/runtime/core/decisions"
-	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/store"
@@ -49,8 +47,6 @@ func linkOf(r codec.Record) (link chain.Link, linked bool) {
 	switch r := r.(type) {
 	case *record.Observation: // a chain of one, so only a repeated id breaks it
 		return chain.Link{ID: r.EventID, Subject: r.EventID}, true
-	case *record.EffectReceipt:
-		return runs.ReceiptLink(r), true
 	case *record.ApprovalReceipt:
 		return approvals.Link(r), true
 	case *record.BlockedWork:
@@ -69,7 +65,7 @@ type targetKind struct {
 }
 
 func kindOf(envelope store.Layout, journal store.Family) targetKind {
-	return targetKind{envelope, journal, append(Beside(envelope), registry.EffectReceipts)}
+	return targetKind{envelope, journal, Beside(envelope)}
 }
 
 // inspect checks one target's files, and that they agree. A folder with no record in it, as
@@ -79,15 +75,13 @@ func (k targetKind) inspect(home store.Reader, id string) (findings []finding) {
 	if err != nil {
 		return []finding{{family: k.journal, faults: []string{err.Error()}}}
 	}
-	evidence := claims.Evidence{ID: id}
+	evidence := claims.Evidence{RunID: id}
 	var contradictions []string
 	for _, family := range k.files {
 		found := inspect(home, family, id, func(r codec.Record) {
 			switch r := r.(type) {
 			case *record.Observation:
-				evidence.Events = append(evidence.Events, r)
-			case *record.EffectReceipt:
-				evidence.Receipts = append(evidence.Receipts, r)
+				evidence.Add(r)
 			case *record.Run:
 				if r.RunID != id {
 					contradictions = append(contradictions, "it holds the run "+r.RunID)

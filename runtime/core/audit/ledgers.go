@@ -11,6 +11,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -36,18 +37,6 @@ func each[T any](home store.Reader, ledger *store.Ledger[T], key string, health 
 	health.StoreOK = len(health.StoreErrors) == 0
 }
 
-// failures adds the mint failures about a subject, or all of them.
-func failures(home store.Reader, sidecar *store.Ledger[record.MintFailure], subject string, health *record.LedgerHealth) {
-	each(home, sidecar, "", health, func(all []*record.MintFailure) {
-		for _, failure := range all {
-			if strings.Contains(failure.SubjectRef, subject) {
-				health.MintFailureCount++
-				health.MintFailures = last(append(health.MintFailures, *failure), policy.ListedMintFailures)
-			}
-		}
-	})
-}
-
 // latest returns the last rows by time. Rows of the same second keep their order.
 func latest[T any](rows []T, limit int, at func(T) codec.Time) []T {
 	slices.SortStableFunc(rows, func(a, b T) int { return cmp.Compare(at(a), at(b)) })
@@ -58,18 +47,17 @@ func latest[T any](rows []T, limit int, at func(T) codec.Time) []T {
 func Receipts(r *env.Reader, run string, limit int) (*record.ReceiptList, error) {
 	list := &record.ReceiptList{RunID: run}
 	if run != "" {
-		status, err := runs.Status(r, runs.Run(run))
+		status, err := runs.Status(r, run)
 		if err != nil {
 			return nil, err
 		}
 		list.ExternalEffects = &status.ExternalEffects
 	}
-	each(r.Home, registry.EffectReceipts, run, &list.LedgerHealth, func(receipts []*record.EffectReceipt) {
-		for _, receipt := range receipts {
+	each(r.Home, registry.RunEvents, run, &list.LedgerHealth, func(journal []*record.Observation) {
+		for _, receipt := range claims.Receipts(claims.Evidence{Events: journal}) {
 			list.Receipts = append(list.Receipts, *receipt)
 		}
 	})
-	failures(r.Home, registry.EffectMintFailures, run, &list.LedgerHealth)
 	list.ReceiptCount = len(list.Receipts)
 	list.Receipts = latest(list.Receipts, limit, func(r record.EffectReceipt) codec.Time { return r.ObservedAt })
 	return list, nil
@@ -91,7 +79,6 @@ func Approvals(r *env.Reader, work string, limit int) *record.ApprovalList {
 			})
 		}
 	})
-	failures(r.Home, registry.ApprovalMintFailures, work, &list.LedgerHealth)
 	list.ReceiptCount = len(list.Receipts)
 	list.Receipts = latest(list.Receipts, limit, func(r record.ApprovalRow) codec.Time { return r.DecidedAt })
 	return list
@@ -114,7 +101,6 @@ func Decisions(home store.Reader, run string, onlyBlocked bool, limit int) *reco
 			})
 		}
 	})
-	failures(home, registry.BlockedWorkMintFailures, run, &history.LedgerHealth)
 	history.Entries = latest(history.Entries, limit, func(d record.DecisionRow) codec.Time { return d.DecidedAt })
 	return history
 }

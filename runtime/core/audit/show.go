@@ -28,14 +28,6 @@ func Show(r *env.Reader, id string, limit int) (*record.RunDetail, error) {
 	return viewer{Reader: r, limit: limit}.run(runs.NewGetter(r), id)
 }
 
-// Delegation returns the part of a status that is about the executor's result.
-func Delegation(status *record.DelegatedStatus) *record.DelegationState {
-	x := status.Execution
-	return &record.DelegationState{
-		Requested: x.Requested, Observed: x.Observed, Result: x.Status, Participants: x.Participants, EvidenceRefs: x.EvidenceRefs, Message: x.Message,
-	}
-}
-
 // clean readies a stored record to be shown. It was scrubbed when it was stored, but may have been edited since.
 func (v viewer) clean(r codec.Record) codec.Record {
 	if v.redact {
@@ -67,35 +59,38 @@ func (v viewer) run(get runs.Getter, id string) (*record.RunDetail, error) {
 	if err != nil {
 		return nil, err
 	}
-	detail := v.detail(evidence, registry.Runs.Layout)
+	detail := v.detail(evidence, registry.Runs.Layout, id)
 	detail.Run = run
 	v.clean(run)
 	return detail, nil
 }
 
-func (v viewer) detail(e claims.Evidence, envelope store.Layout) *record.RunDetail {
+func (v viewer) detail(e claims.Evidence, envelope store.Layout, id string) *record.RunDetail {
 	// Which reviewer said what, and of which tree, is lost with the names, so the status comes first.
-	status := claims.Status(e)
+	status, receipts := claims.Status(e), claims.Receipts(e)
 	detail := &record.RunDetail{Lifecycle: &status.RunLifecycle, Errors: v.faults(e.Warnings...)}
 	for _, o := range last(e.Events, v.limit) {
 		v.clean(o)
 		detail.JournalEvents = append(detail.JournalEvents, *o)
-		line := record.RunLogLine{Timestamp: o.ObservedAt, Event: o.Event, Level: "info", Message: claims.Told(o)}
+		line := record.RunLogLine{Timestamp: o.ObservedAt, Event: o.Event, Level: "info", Message: claims.Describe(o)}
 		if claims.IsVerdict(o.Status) && o.Status != vocab.ObservationStatusObserved {
 			line.Level = "warning"
 		}
 		detail.Events = append(detail.Events, line)
 	}
 	detail.History = record.HistoryCount{Shown: len(detail.Events), Omitted: len(e.Events) - len(detail.Events), Total: len(e.Events)}
-	for _, receipt := range last(e.Receipts, v.limit) {
+	for _, receipt := range last(receipts, v.limit) {
 		v.clean(receipt)
 		detail.ExternalEffectReceipts = append(detail.ExternalEffectReceipts, *receipt)
 	}
 	if !v.redact { // these repeat the journal's free text
 		detail.RunSubjects = subjects(e, status)
 	}
+	if e.Progress != nil {
+		detail.Records = map[string][]codec.Document{"executor_progress": {codec.Embed(v.clean(e.Progress))}}
+	}
 	for _, family := range Beside(envelope) {
-		v.attach(detail, family, e.ID)
+		v.attach(detail, family, id)
 	}
 	return detail
 }
@@ -106,7 +101,7 @@ func subjects(e claims.Evidence, status *record.DelegatedStatus) (s record.RunSu
 		case vocab.JournalEventWrapperReported, vocab.JournalEventExecutorDispatchObserved:
 			s.Wrapper = &status.Wrapper
 		case vocab.JournalEventDelegationReported, vocab.JournalEventExecutorResultObserved:
-			s.Delegation = Delegation(status)
+			s.Delegation = claims.Delegation(status)
 		case vocab.JournalEventReviewResultObserved:
 			s.Review = &status.Review
 		case vocab.JournalEventCIResultObserved:
@@ -120,7 +115,7 @@ func subjects(e claims.Evidence, status *record.DelegatedStatus) (s record.RunSu
 
 // attach adds another area's file: under its own name if the result has such a key, and else under "records".
 func (v viewer) attach(detail *record.RunDetail, family store.Family, id string) {
-	ours := []store.Family{registry.Runs, registry.RunEvents, registry.SessionObservations}
+	ours := []store.Family{registry.Runs, registry.RunEvents}
 	if slices.Contains(ours, family) {
 		return
 	}

@@ -22,7 +22,7 @@ type validator struct {
 func Validate(home store.Reader, run string, limit int) *record.RuntimeValidation {
 	result := &record.RuntimeValidation{}
 	v := validator{home, result, map[store.Family]*record.StoreHealth{
-		registry.RunEvents: &result.Journal, registry.EffectReceipts: &result.ExternalEffectReceipts,
+		registry.RunEvents:        &result.Journal,
 		registry.ApprovalReceipts: &result.ApprovalReceipts, registry.BlockedWorkRecords: &result.BlockedWorkRecords,
 		registry.WorkspaceBindings: &result.WorkspaceBindings,
 	}}
@@ -46,6 +46,7 @@ func Validate(home store.Reader, run string, limit int) *record.RuntimeValidatio
 	} else {
 		v.note(inspect(home, registry.BlockedWorkRecords, run, nil), inspect(home, registry.ApprovalReceipts, approvals.Key(run), nil))
 	}
+	result.ExternalEffectReceipts = result.Journal
 	result.OK = len(result.Errors) == 0
 	return result
 }
@@ -59,7 +60,7 @@ func (v validator) targets(kind targetKind, ids []string, add func(id string, er
 }
 
 func (v validator) rest(limit int) {
-	sessions := kindOf(registry.WrapperSessions.Layout, registry.SessionObservations)
+	sessions := kindOf(registry.WrapperSessions.Layout, registry.SessionChanges)
 	v.targets(sessions, last(v.keys(sessions.journal), limit), func(id string, errs []string) {
 		v.result.WrapperSessions = append(v.result.WrapperSessions, record.TargetHealth{SessionID: id, OK: len(errs) == 0, Errors: errs})
 	})

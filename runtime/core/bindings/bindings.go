@@ -1,5 +1,5 @@
-// Package bindings reserves a workspace and a branch for one handoff at a time. A binding
-// goes stale with age, but only its holder's result or an explicit act releases it.
+// Package bindings reserves a workspace and a branch for one run at a time. A binding goes stale with
+// age, but only its holder's result or an explicit release ends it.
 package bindings
 
 import (
@@ -14,6 +14,7 @@ import (
 	"omh/runtime/core/chain"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
 )
 
 // A Request asks for a workspace.
@@ -23,9 +24,12 @@ type Request struct {
 	Repository string
 	// Branch and BaseRevision may be empty.
 	Branch, BaseRevision string
-	// Handoff is the id of the run, session or unit.
+	// Handoff is the id of the run, and Owner its executor.
 	Handoff, Owner string
 }
+
+// A ledger is every binding and release, oldest first.
+type ledger = []*record.WorkspaceBinding
 
 // Link returns a record's place in the chain of its workspace.
 func Link(b *record.WorkspaceBinding) chain.Link {
@@ -37,116 +41,156 @@ func Stale(b *record.WorkspaceBinding, now time.Time) bool {
 	return !b.RecordedAt.Fresh(now, policy.BindingStaleAfter)
 }
 
+// Held returns the bindings that are held, oldest first.
+func Held(home store.Reader) ([]*record.WorkspaceBinding, error) {
+	all, faults := registry.WorkspaceBindings.All(home, "")
+	return heldIn(all), store.Unreadable(faults)
+}
+
+func heldIn(all ledger) (held []*record.WorkspaceBinding) {
+	superseded := map[string]bool{}
+	for _, b := range slices.Backward(all) {
+		if !superseded[b.WorkspaceRef] && b.State == vocab.BindingStateHeld {
+			held = append(held, b)
+		}
+		superseded[b.WorkspaceRef] = true
+	}
+	slices.Reverse(held)
+	return held
+}
+
 // Acquire binds a workspace, or says what is in the way: of two that race, one is refused.
 // A refusal is a verdict; the error is for a binding that could not be stored.
 func Acquire(w *env.Writer, r Request) (*record.BindingVerdict, error) {
 	want := &record.WorkspaceBinding{
-		RecordID: "binding-" + codec.RandomHex(16), RecordedAt: w.Stamp(), State: vocab.BindingStateHeld,
+		RecordID: newID(), RecordedAt: w.Stamp(), State: vocab.BindingStateHeld,
 		BranchRef: r.Branch, BaseRevision: r.BaseRevision, HandoffRef: r.Handoff, Owner: r.Owner,
 	}
-	if want.WorkspaceRef, want.RepositoryRef = locate(&w.Reader, r.Path); want.RepositoryRef == "" && r.Repository != "" {
+	want.WorkspaceRef, want.RepositoryRef = locate(&w.Reader, r.Path)
+	if want.RepositoryRef == "" && r.Repository != "" {
 		_, want.RepositoryRef = locate(&w.Reader, r.Repository)
 	}
 	if err := codec.Admit(want); err != nil {
 		return nil, fmt.Errorf("cannot bind the workspace: %w", err)
 	}
-	return change(w, want.WorkspaceRef, func(head *record.WorkspaceBinding, held []entry) *record.BindingVerdict {
-		return acquire(head, held, want, w.Now)
-	})
+	return change(w, func(all ledger) *record.BindingVerdict { return acquire(all, want, w.Now) })
 }
 
-func acquire(head *record.WorkspaceBinding, held []entry, want *record.WorkspaceBinding, now time.Time) *record.BindingVerdict {
-	conflict := func(b *record.WorkspaceBinding, fresh, stale vocab.BindingRefusal) *record.BindingVerdict {
-		if Stale(b, now) {
-			return refusal(stale, b)
-		}
-		return refusal(fresh, b)
-	}
+func acquire(all ledger, want *record.WorkspaceBinding, now time.Time) *record.BindingVerdict {
+	last := chain.Head(all, Link, want.WorkspaceRef)
 	switch {
-	case head == nil:
-	case head.State == vocab.BindingStateReleased:
-		want.SupersedesBindingRef = head.RecordID
-	case head.HandoffRef != want.HandoffRef:
-		return conflict(head, vocab.BindingRefusalWorkspaceAlreadyBound, vocab.BindingRefusalWorkspaceBindingStale)
-	case head.Owner != want.Owner || head.BranchRef != want.BranchRef || head.BaseRevision != want.BaseRevision:
-		return refusal(vocab.BindingRefusalBindingTermsChanged, head)
+	case last == nil:
+	case last.State == vocab.BindingStateReleased:
+		want.SupersedesBindingRef = last.RecordID
+	case last.HandoffRef != want.HandoffRef && Stale(last, now):
+		return refusal(vocab.BindingRefusalWorkspaceBindingStale, last)
+	case last.HandoffRef != want.HandoffRef:
+		return refusal(vocab.BindingRefusalWorkspaceAlreadyBound, last)
+	case last.Owner != want.Owner || last.BranchRef != want.BranchRef || last.BaseRevision != want.BaseRevision:
+		return refusal(vocab.BindingRefusalBindingTermsChanged, last)
 	default:
-		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAlreadyHeld, Binding: head}
+		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAlreadyHeld, Binding: last}
 	}
-	for _, b := range held {
-		if want.BranchRef != "" && want.RepositoryRef != "" && b.BranchRef == want.BranchRef && b.RepositoryRef == want.RepositoryRef {
-			return conflict(b.WorkspaceBinding, vocab.BindingRefusalBranchAlreadyBound, vocab.BindingRefusalBranchBindingStale)
+	for _, b := range heldIn(all) {
+		switch {
+		case want.BranchRef == "" || want.RepositoryRef == "":
+		case b.BranchRef != want.BranchRef || b.RepositoryRef != want.RepositoryRef:
+		case Stale(b, now):
+			return refusal(vocab.BindingRefusalBranchBindingStale, b)
+		default:
+			return refusal(vocab.BindingRefusalBranchAlreadyBound, b)
 		}
 	}
 	return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAcquired, Binding: want}
 }
 
-// Release frees the workspace that Ref names. For an observed terminal state, the handoff and
-// the owner must be those on record; an explicit release takes neither, so no workspace stays locked.
-func Release(w *env.Writer, workspaceRef string, condition vocab.ReleaseCondition, handoff, owner string) (*record.BindingVerdict, error) {
-	return change(w, workspaceRef, func(head *record.WorkspaceBinding, _ []entry) *record.BindingVerdict {
+// Release frees the workspace that Ref names, whoever holds it, so that none stays locked for ever.
+func Release(w *env.Writer, workspaceRef string) (*record.BindingVerdict, error) {
+	return change(w, func(all ledger) *record.BindingVerdict {
+		last := chain.Head(all, Link, workspaceRef)
 		switch {
-		case head == nil:
+		case last == nil:
 			return refusal(vocab.BindingRefusalBindingNotHeld, nil)
-		case head.State == vocab.BindingStateReleased:
-			return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAlreadyReleased, Binding: head}
-		case condition != vocab.ReleaseConditionExplicitSafeRelease && (head.HandoffRef != record.Ref.Clean(handoff) || head.Owner != owner):
-			return refusal(vocab.BindingRefusalReleaseConditionUnmet, head)
+		case last.State == vocab.BindingStateReleased:
+			return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAlreadyReleased, Binding: last}
 		}
-		released := *head
-		released.RecordID, released.SupersedesBindingRef, released.RecordedAt = "binding-"+codec.RandomHex(16), head.RecordID, w.Stamp()
-		released.State, released.ReleaseCondition = vocab.BindingStateReleased, condition
-		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeReleased, Binding: &released}
+		released := successor(last)
+		release(released, w.Stamp(), vocab.ReleaseConditionExplicitSafeRelease)
+		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeReleased, Binding: released}
 	})
 }
 
-// ReleaseHeldBy frees every workspace of a handoff whose work was seen to end.
-func ReleaseHeldBy(w *env.Writer, handoff string) error {
-	active, err := Held(w.Home)
-	for _, b := range active {
-		if err == nil && b.HandoffRef == record.Ref.Clean(handoff) {
-			_, err = Release(w, b.WorkspaceRef, vocab.ReleaseConditionObservedTerminalState, handoff, b.Owner)
-		}
-	}
-	return err
+// ReleaseHeldBy frees every workspace of a run whose work was seen to end.
+func ReleaseHeldBy(w *env.Writer, run string) error {
+	return changeHeldBy(w, run, func(b *record.WorkspaceBinding) {
+		release(b, w.Stamp(), vocab.ReleaseConditionObservedTerminalState)
+	})
 }
 
-// recentRecords is how far back a workspace's last record is looked for before the whole ledger is searched.
-const recentRecords = 32
+// Transfer gives every workspace of one holder to another.
+func Transfer(w *env.Writer, from, to string) error {
+	return changeHeldBy(w, from, func(b *record.WorkspaceBinding) { b.HandoffRef = to })
+}
 
-// A decision is made under the ledger's lock, from a workspace's last record and all that is held.
-type decision func(head *record.WorkspaceBinding, held []entry) *record.BindingVerdict
+// changeHeldBy supersedes each binding of a holder with an edited copy.
+func changeHeldBy(w *env.Writer, holder string, edit func(*record.WorkspaceBinding)) error {
+	holder = record.Ref.Clean(holder)
+	// Most runs hold nothing, and this finds that out without the lock and without decoding the ledger.
+	if own, faults := registry.WorkspaceBindings.Mentioning(w.Home, "", holder); len(heldIn(own)) == 0 {
+		return store.Unreadable(faults)
+	}
+	return registry.WorkspaceBindings.Extend(w.Store, "", func(all ledger) (added ledger, err error) {
+		for _, b := range heldIn(all) {
+			if b.HandoffRef == holder {
+				next := successor(b)
+				edit(next)
+				added = append(added, next)
+			}
+		}
+		return added, nil
+	})
+}
 
-func change(w *env.Writer, workspaceRef string, decide decision) (verdict *record.BindingVerdict, err error) {
-	err = registry.WorkspaceBindings.ExtendFromRecent(w.Store, "", recentRecords, func(recent []*record.WorkspaceBinding) ([]*record.WorkspaceBinding, error) {
-		head, err := latest(w.Home, recent, workspaceRef)
-		if err != nil {
-			return nil, err
-		}
-		s, err := readStretch(w.Home)
-		if err != nil {
-			return nil, err
-		}
-		held := s.held()
-		if verdict = decide(head, held); verdict.Outcome == vocab.BindingOutcomeAcquired || verdict.Outcome == vocab.BindingOutcomeReleased {
-			s.shorten(w.Home, held)
-			return []*record.WorkspaceBinding{verdict.Binding}, nil
+func newID() string { return "binding-" + codec.RandomHex(16) }
+
+func successor(b *record.WorkspaceBinding) *record.WorkspaceBinding {
+	next := *b
+	next.RecordID = newID()
+	next.SupersedesBindingRef = b.RecordID
+	return &next
+}
+
+func release(b *record.WorkspaceBinding, now codec.Time, why vocab.ReleaseCondition) {
+	b.RecordedAt = now
+	b.State = vocab.BindingStateReleased
+	b.ReleaseCondition = why
+}
+
+// change decides under the ledger's lock, and stores the binding if the verdict made or ended one.
+func change(w *env.Writer, decide func(ledger) *record.BindingVerdict) (verdict *record.BindingVerdict, err error) {
+	err = registry.WorkspaceBindings.Extend(w.Store, "", func(all ledger) (ledger, error) {
+		verdict = decide(all)
+		if verdict.Outcome == vocab.BindingOutcomeAcquired || verdict.Outcome == vocab.BindingOutcomeReleased {
+			return ledger{verdict.Binding}, nil
 		}
 		return nil, nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("the binding was not stored: %w", chain.Failed(w.Store, registry.WorkspaceBindingMintFailures, w.Now, workspaceRef, err))
+		return nil, fmt.Errorf("the binding was not stored: %w", err)
 	}
 	return verdict, nil
 }
 
 func refusal(reason vocab.BindingRefusal, holder *record.WorkspaceBinding) *record.BindingVerdict {
-	remedy := policy.BindingRemedies[slices.IndexFunc(policy.BindingRemedies, func(r record.BindingRemedy) bool { return r.ReasonCode == reason })]
-	verdict := &record.BindingVerdict{Outcome: vocab.BindingOutcomeUnbound, ReasonCode: reason, RecoveryAction: remedy.RecoveryAction, Binding: holder}
-	var by string
-	if holder != nil {
-		verdict.Outcome, by = vocab.BindingOutcomeRefused, fmt.Sprintf(" (%s, since %s)", holder.HandoffRef, holder.RecordedAt)
+	remedy := policy.BindingRemediesRow(reason).RecoveryAction
+	verdict := &record.BindingVerdict{
+		Outcome: vocab.BindingOutcomeUnbound, ReasonCode: reason, RecoveryAction: remedy, Binding: holder,
 	}
-	verdict.Recovery = fmt.Sprintf("%s%s; %s", reason.Meaning(), by, remedy.RecoveryAction.Meaning())
+	cause := reason.Meaning()
+	if holder != nil {
+		verdict.Outcome = vocab.BindingOutcomeRefused
+		cause += fmt.Sprintf(" (%s, since %s)", holder.HandoffRef, holder.RecordedAt)
+	}
+	verdict.Recovery = cause + "; " + remedy.Meaning()
 	return verdict
 }

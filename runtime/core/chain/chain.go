@@ -1,15 +1,10 @@
-// Package chain holds what the four ledgers share beyond store.Ledger: the supersede
-// chain, and the sidecar that keeps a failed mint visible.
+// Package chain follows and checks ledgers in which nothing is rewritten: a record names the earlier
+// record of the same subject that it supersedes.
 package chain
 
 import (
 	"fmt"
 	"slices"
-	"time"
-
-	"omh/generated/record"
-	"omh/runtime/kit/codec"
-	"omh/runtime/kit/store"
 )
 
 // A Link is a record's place in a chain. The records of one subject form a line, each superseding the one before.
@@ -39,7 +34,8 @@ func (w *Walk) Add(l Link) error {
 	_, repeated := w.subjects[l.ID]
 	subject, known := w.subjects[l.Supersedes]
 	head := w.heads[l.Subject]
-	w.subjects[l.ID], w.heads[l.Subject] = l.Subject, l.ID
+	w.subjects[l.ID] = l.Subject
+	w.heads[l.Subject] = l.ID
 	switch {
 	case repeated:
 		return fmt.Errorf("the id %s is used twice", l.ID)
@@ -51,13 +47,4 @@ func (w *Walk) Add(l Link) error {
 		return fmt.Errorf("%s supersedes %s, which is not an earlier record of the same thing", l.ID, l.Supersedes)
 	}
 	return fmt.Errorf("%s forks its chain: it should supersede %s", l.ID, head)
-}
-
-// Failed notes in a sidecar that a record was not stored, and returns the cause. The note
-// is a best effort, since what stopped the record may stop it too.
-func Failed(w store.Writer, sidecar *store.Ledger[record.MintFailure], now time.Time, subject string, cause error) error {
-	if cause != nil {
-		_ = sidecar.Append(w.Lasting(), "", &record.MintFailure{FailedAt: codec.At(now), SubjectRef: subject, Cause: cause.Error()})
-	}
-	return cause
 }

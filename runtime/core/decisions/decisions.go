@@ -25,7 +25,8 @@ func Fingerprint(request codec.Record) string {
 }
 
 func shape(path string, v reflect.Value) (parts []string) {
-	switch v = reflect.Indirect(v); {
+	v = reflect.Indirect(v)
+	switch {
 	case !v.IsValid() || v.IsZero():
 	case v.Kind() == reflect.Struct:
 		for _, f := range codec.Fields(v.Type()) {
@@ -45,38 +46,33 @@ func shape(path string, v reflect.Value) (parts []string) {
 
 // Link returns a record's place in its chain: that of its run, or of its shape of request if it has none.
 func Link(d *record.BlockedWork) chain.Link {
-	return chain.Link{ID: d.RecordID, Subject: cmp.Or(d.RunID, fmt.Sprintf("request-%.24s", d.RequestFingerprint)), Supersedes: d.SupersedesRecordRef}
+	subject := cmp.Or(d.RunID, fmt.Sprintf("request-%.24s", d.RequestFingerprint))
+	return chain.Link{ID: d.RecordID, Subject: subject, Supersedes: d.SupersedesRecordRef}
 }
 
-// Record stores a decision. It needs Source, Outcome and RequestFingerprint, and for a block
-// ReasonCode and Recovery; the id, time, enforcement and work claim are filled in. The same
-// decision twice in one second is stored once. A failure is also noted in the sidecar.
+// Record stores a decision. It needs Source, Outcome and RequestFingerprint, and for a block ReasonCode
+// and Recovery; the rest is filled in. The same decision twice in one second is stored once.
 func Record(w *env.Writer, d *record.BlockedWork) error {
+	d.RecordID = "decision-" + codec.RandomHex(16)
 	d.DecidedAt = w.Stamp()
-	d.Enforced = slices.Index(vocab.DecisionSourceValues, d.Source) < slices.Index(vocab.DecisionSourceValues, vocab.DecisionSourcePluginHookObservation)
-	for _, row := range policy.OutcomeClaims {
-		if row.Outcome == d.Outcome {
-			d.WorkClaim = row.WorkClaim
-		}
+	d.Enforced = !slices.Contains(policy.WatchingSources, string(d.Source))
+	d.WorkClaim = policy.OutcomeClaimsRow(d.Outcome).WorkClaim
+	if err := codec.Scrub(d); err != nil {
+		return fmt.Errorf("the decision was not stored: %w", err)
 	}
-	d.RecordID, d.SupersedesRecordRef = "decision-"+codec.RandomHex(16), ""
-	subject := Link(d).Subject
-	err := codec.Scrub(d)
-	if err == nil {
-		err = registry.BlockedWorkRecords.ExtendFromRecent(w.Store, subject, 1, func(recent []*record.BlockedWork) ([]*record.BlockedWork, error) {
-			for _, head := range recent {
-				again := *d
-				if again.RecordID, again.SupersedesRecordRef = head.RecordID, head.SupersedesRecordRef; again == *head {
-					*d = again
-					return nil, nil
-				}
-				d.SupersedesRecordRef = head.RecordID
+	extend := func(recent []*record.BlockedWork) ([]*record.BlockedWork, error) {
+		for _, last := range recent {
+			if isRepeat(*d, *last) {
+				return nil, nil
 			}
-			return []*record.BlockedWork{d}, nil
-		})
+			d.SupersedesRecordRef = last.RecordID
+		}
+		return []*record.BlockedWork{d}, nil
 	}
-	if err != nil {
-		return fmt.Errorf("the decision was not stored: %w", chain.Failed(w.Store, registry.BlockedWorkMintFailures, w.Now, subject, err))
-	}
-	return nil
+	return registry.BlockedWorkRecords.ExtendFromRecent(w.Store, Link(d).Subject, 1, extend)
+}
+
+func isRepeat(d, last record.BlockedWork) bool {
+	d.RecordID, d.SupersedesRecordRef = last.RecordID, last.SupersedesRecordRef
+	return d == last
 }

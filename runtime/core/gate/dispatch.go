@@ -15,14 +15,6 @@ import (
 	"omh/runtime/kit/store"
 )
 
-// Handoffs returns the store of the handoffs of one kind of target.
-func Handoffs(kind vocab.TargetType) *store.Doc[record.StoredHandoff] {
-	if kind == vocab.TargetTypeRun {
-		return registry.RunHandoffs
-	}
-	return registry.SessionHandoffs
-}
-
 // Handoff returns what the three contracts share, whichever one the work has, or nil if the gate gave it none.
 func Handoff(p *record.PreparedCoding) *record.Handoff {
 	switch {
@@ -38,9 +30,9 @@ func Handoff(p *record.PreparedCoding) *record.Handoff {
 
 // AdmitDispatch is called by the journal before it takes a dispatch, whichever command
 // reports it. It proves again what the handoff was prepared under, anchors risky work in o,
-// and reserves the workspace. A target without a handoff has nothing to prove.
+// and reserves the workspace. A run without a handoff has nothing to prove.
 func AdmitDispatch(w *env.Writer, o *record.Observation, earlier []*record.Observation) error {
-	stored, err := Handoffs(o.TargetType).Get(w.Home, o.TargetID)
+	stored, err := registry.RunHandoffs.Get(w.Home, o.TargetID)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	} else if err != nil {

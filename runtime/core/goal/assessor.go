@@ -51,14 +51,14 @@ func (a assessor) isCurrent(g *record.Goal, m *record.GoalMeasurement) bool {
 
 func (a assessor) run(g *record.Goal, id string) record.GoalRun {
 	run := record.GoalRun{RunID: id}
-	evidence, err := runs.Load(a.r, runs.Run(id))
+	evidence, err := runs.Load(a.r, id)
 	if err != nil {
 		run.Summary = err.Error()
 	} else {
 		evidence.Fingerprint = a.fingerprint
 		status := claims.Status(evidence)
 		run.Satisfied = status.CanReportCompletion
-		run.Started = claims.Passed(evidence, vocab.RungRuntimeStart)
+		run.Started = claims.Passed(evidence, vocab.RunStepRuntimeStart)
 		run.Owner = status.Prepared.ExecutorTarget
 		run.Summary = status.SafeSummary
 	}
@@ -70,7 +70,7 @@ func (a assessor) run(g *record.Goal, id string) record.GoalRun {
 
 func requireRuns(home store.Reader, ids ...string) error {
 	for _, id := range ids {
-		if err := runs.Run(id).Check(home); err != nil {
+		if err := runs.Check(home, id); err != nil {
 			return err
 		}
 	}

@@ -51,7 +51,7 @@ func TestFitNeverDependsOnTheOwnersName(t *testing.T) {
 func TestRetargetKeepsTheTask(t *testing.T) {
 	prepared := func(owner vocab.Executor, criterion string) *record.PreparedCoding {
 		return &record.PreparedCoding{
-			SelectedExecutorProfile: owner, WorkOwnerMode: Executor(owner).WorkOwnerMode,
+			SelectedExecutorProfile: owner, WorkOwnerMode: policy.ExecutorsRow(owner).WorkOwnerMode,
 			Delegation: record.CodingTask{RecommendedWorkflow: "debug", AcceptanceCriteria: []string{criterion}},
 		}
 	}

@@ -17,13 +17,10 @@ type Needs struct {
 	Capabilities []vocab.ExecutorCapability
 }
 
-// Snapshots holds the recorded capabilities of the owners that have any.
-type Snapshots map[vocab.Executor]*record.CapabilitySnapshot
-
 // requirements derives the needs of some work from its declared fields. It never sees the message.
 func requirements(workflow string, mode vocab.WorkOwnerMode, strategy vocab.IsolationStrategy) Needs {
 	needs := Needs{Workflow: workflow}
-	if row := Workflow(workflow); row != nil {
+	if row := policy.CodingWorkflowsRow(workflow); row != nil {
 		needs.Capabilities = slices.Clone(row.Needs)
 	}
 	if strategy == vocab.IsolationStrategyWorktreeRequired {

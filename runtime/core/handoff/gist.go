@@ -77,7 +77,7 @@ func (g gist) verb() *record.TaskBrief {
 		}
 	}
 	if opening == nil && g.mentions(policy.ExplainStems) {
-		return taskBrief(vocab.TaskKindQuestion)
+		return policy.TaskBriefsRow(vocab.TaskKindQuestion)
 	}
 	return opening
 }

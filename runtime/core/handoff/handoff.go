@@ -8,30 +8,11 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/request"
 	"omh/runtime/core/skills"
-	"omh/runtime/kit/table"
 )
-
-// Executor returns an executor's row of the matrix, or nil for choose.
-func Executor(profile vocab.Executor) *record.ExecutorRow {
-	return table.Find(policy.Executors, func(row record.ExecutorRow) bool { return row.Profile == profile })
-}
-
-func ownerMode(mode vocab.WorkOwnerMode) *record.OwnerModeRow {
-	return table.Find(policy.OwnerModes, func(row record.OwnerModeRow) bool { return row.Mode == mode })
-}
-
-// Workflow returns the row of a skill that does coding work, or nil.
-func Workflow(skill string) *record.CodingWorkflow {
-	return table.Find(policy.CodingWorkflows, func(row record.CodingWorkflow) bool { return row.Skill == skill })
-}
-
-func taskBrief(kind vocab.TaskKind) *record.TaskBrief {
-	return table.Find(policy.TaskBriefs, func(row record.TaskBrief) bool { return row.Kind == kind })
-}
 
 // addHandoff gives work that the gate cleared the contract of its executor.
 func addHandoff(p *record.PreparedCoding, snapshot *record.CapabilitySnapshot, now time.Time) {
-	task, executor, mode := &p.Delegation, Executor(p.SelectedExecutorProfile), ownerMode(p.WorkOwnerMode)
+	task, executor, mode := &p.Delegation, policy.ExecutorsRow(p.SelectedExecutorProfile), policy.OwnerModesRow(p.WorkOwnerMode)
 	h := record.Handoff{
 		SelectedExecutorProfile: executor.Profile, WorkOwnerMode: mode.Mode, Dispatchable: p.Dispatchable,
 		DispatchContract: mode.DispatchContract, RecordingContract: mode.RecordingContract,
@@ -63,7 +44,7 @@ func addHandoff(p *record.PreparedCoding, snapshot *record.CapabilitySnapshot, n
 	case vocab.WorkOwnerModeRuntimeHandoff:
 		p.RuntimeHandoff = &record.RuntimeHandoff{
 			Handoff: h, RuntimeProfile: record.RuntimeProfile{Profile: executor.Profile, Label: executor.Label},
-			ObservationContract: record.ObservationContract{AllowedEvents: vocab.RuntimeEventValues, StatusLadder: vocab.RungValues},
+			ObservationContract: record.ObservationContract{AllowedEvents: vocab.RuntimeEventValues, StatusLadder: vocab.RunStepValues},
 		}
 	default:
 		p.PromptHandoff = &record.PromptHandoff{Handoff: h}

@@ -16,7 +16,7 @@ const (
 )
 
 func isolationReasons(task *record.CodingTask, g gist) (reasons []string) {
-	workflow := Workflow(task.RecommendedWorkflow)
+	workflow := policy.CodingWorkflowsRow(task.RecommendedWorkflow)
 	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || g.mentions(policy.ParallelStems) {
 		reasons = append(reasons, reasonParallel)
 	}
@@ -41,7 +41,7 @@ func isolationPlan(task *record.CodingTask) record.IsolationPlan {
 	case has(reasonSensitive):
 		plan.RiskLevel = vocab.IsolationRiskMedium
 	}
-	edits := task.Kind != "" && taskBrief(task.Kind).Edits
+	edits := task.Kind != "" && policy.TaskBriefsRow(task.Kind).Edits
 	plan.WorkspaceBound = edits && (task.WorkspaceNamed || plan.Strategy != vocab.IsolationStrategySameWorkspaceOK)
 	return plan
 }

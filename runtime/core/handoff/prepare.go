@@ -1,9 +1,12 @@
-// Package handoff turns a request into a handoff for an executor, and follows it to the merge.
+// Package handoff turns a request into a handoff for an executor. Every handoff, for every executor,
+// takes the same path:
 //
-// ReadTask reads the message once and gives a task that can be stored. Prepare passes a task
-// through the gate for one executor. Start records the result as a run, and Attach keeps it
-// with a chat session. From there on, use package runs: its journal has the gate prove the
-// handoff again at dispatch, and frees the workspace at the result.
+//  1. ReadTask reads the message once, and gives a task that can be stored.
+//  2. Prepare passes the task through the gate for one executor.
+//  3. Prepared.Record stores the gate's decision and, if it cleared the work, a run.
+//  4. runs.Dispatch has the gate check the handoff again, and reserves the workspace.
+//
+// Dispatch does all four at once, for a caller that sends the work as soon as it is cleared.
 package handoff
 
 import (
@@ -11,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
@@ -25,17 +29,21 @@ import (
 // A Request asks for a task to be prepared for an executor. Only Task is needed.
 type Request struct {
 	Task *record.CodingTask
-	// Executor defaults to the one in the settings, and then to the one last chosen for the task's workflow.
+	// Executor defaults to the one in the settings, and then to the one last chosen for the task's skill.
 	Executor vocab.Executor
 	Source   vocab.Source
 	Metadata record.SourceMetadata
 	// Lane defaults to the command line.
 	Lane vocab.Lane
-	// BindsTo is the run or chat session that approvals name. Set it only where a person's answer
-	// can be taken: a risky action is then withheld until one names safety.Terms. Prepare again after it.
-	BindsTo string
-	// InSession says that the handoff will be given to Attach, so that its dispatch is recorded.
-	InSession bool
+	// Session is the chat session that the work is prepared in, if any.
+	Session string
+	// NeedsApproval says that the session can take a person's answer. A risky action is then withheld
+	// until an approval names gate.Terms; prepare again after that.
+	NeedsApproval bool
+	// AsRun says that the caller will record a run, so that omh is told of the dispatch.
+	AsRun bool
+	// Sends says that the caller sends the work itself, which the permission profile must then allow.
+	Sends bool
 
 	// Profile defaults to execute_with_gates.
 	Profile       vocab.PermissionProfile
@@ -46,104 +54,171 @@ type Request struct {
 	Verbatim bool
 }
 
-// Prepare decides the gate once, records that decision, and builds the handoff if the gate
-// cleared it; safety.Handoff returns it. A denial is a result and not an error. A task that
-// is not coding work has no gate.
-func Prepare(w *env.Writer, req Request) (*record.PreparedCoding, error) {
-	chosen, err := settings.Load(w.Home)
+// Prepared is the gate's answer to a request, before anything is stored.
+type Prepared struct {
+	*record.PreparedCoding
+	session  string
+	org      gate.Org
+	decision *record.BlockedWork // nil for a task that is not coding work
+}
+
+// Cleared reports whether the gate gave the work a handoff.
+func (p *Prepared) Cleared() bool { return gate.Handoff(p.PreparedCoding) != nil }
+
+// Prepare asks the gate once, and builds the handoff if the gate cleared it. It writes nothing. A denial
+// is a result and not an error. A task that is not coding work has no gate.
+func Prepare(r *env.Reader, req Request) (*Prepared, error) {
+	chosen, err := settings.Load(r.Home)
 	if err != nil {
 		return nil, err
 	}
-	task, executor := req.Task, cmp.Or(req.Executor, chosen.DefaultExecutor)
-	p := &record.PreparedCoding{
-		Source: cmp.Or(req.Source, vocab.SourceGeneric), SourceMetadata: req.Metadata, Delegation: *task, IsolationPlan: isolationPlan(task),
-		WorkOwnerMode: vocab.WorkOwnerModeRetainedHermes, DispatchPolicy: vocab.DispatchPolicyPrepareOnly,
+	executor := cmp.Or(req.Executor, chosen.DefaultExecutor)
+	p := &Prepared{session: req.Session, PreparedCoding: &record.PreparedCoding{
+		Source:            cmp.Or(req.Source, vocab.SourceGeneric),
+		SourceMetadata:    req.Metadata,
+		Delegation:        *req.Task,
+		IsolationPlan:     isolationPlan(req.Task),
+		WorkOwnerMode:     vocab.WorkOwnerModeRetainedHermes,
+		DispatchPolicy:    vocab.DispatchPolicyPrepareOnly,
 		ExecutorSelection: record.ExecutorSelection{Status: vocab.SelectionStatusRetainedHermes},
 		ExecutorReadiness: record.ReadinessBrief{Profile: executor, Status: vocab.ReadinessStatusNotApplicable},
-	}
-	if task.Action != vocab.DelegationActionDelegate {
+	}}
+	if req.Task.Action != vocab.DelegationActionDelegate {
 		return p, nil
 	}
-	var remembered vocab.Executor
 	if req.Executor == "" && executor == vocab.ExecutorChoose {
-		if remembered, err = models.Chosen(w.Home, task.RecommendedWorkflow); err != nil {
+		remembered, err := models.Chosen(r.Home, req.Task.RecommendedWorkflow)
+		if err != nil {
 			return nil, err
 		}
 		executor = cmp.Or(remembered, executor)
+		p.ExecutorSelection.Remembered = remembered != ""
+		p.ExecutorReadiness.Profile = executor
 	}
-	p.ExecutorSelection.Remembered, p.ExecutorReadiness.Profile = remembered != "", executor
-	known := loadOwners(&w.Reader)
-	in, err := gateInput(&w.Reader, req, executor, gate.LoadOrg(w.Home, chosen), known)
+	known := LoadExecutors(r)
+	p.org = gate.LoadOrg(r.Home, chosen)
+	in, err := gateInput(r, req, executor, known)
 	if err != nil {
 		return nil, err
 	}
-	decided := gate.Decide(in)
-	follow(p, decided, Executor(executor), known)
-	p.HandoffSafetyContract = new(gate.Contract(cmp.Or(req.Lane, vocab.LaneCLI), req.InSession || p.ExecutorHandoff != nil))
-	if err := codec.Scrub(p); err != nil {
+	in.Org = p.org
+	applyVerdict(p.PreparedCoding, gate.Decide(in), policy.ExecutorsRow(executor), known)
+	p.HandoffSafetyContract = new(gate.Contract(cmp.Or(req.Lane, vocab.LaneCLI), req.AsRun))
+	if err := codec.Scrub(p.PreparedCoding); err != nil {
 		return nil, fmt.Errorf("cannot prepare the handoff: %w", err)
 	}
-	if err := in.Org.Remember(w.Store); err != nil {
-		return nil, err
-	}
-	decision := gate.Decision(decided, executor)
-	decision.RequestFingerprint = decisions.Fingerprint(&in.Request)
-	return p, decisions.Record(w, decision)
+	p.decision = gate.Decision(p.ActionGate, executor)
+	p.decision.RequestFingerprint = decisions.Fingerprint(&in.Request)
+	return p, nil
 }
 
-func gateInput(r *env.Reader, req Request, executor vocab.Executor, org gate.Org, known *owners) (in gate.Input, err error) {
+func gateInput(r *env.Reader, req Request, executor vocab.Executor, known *Executors) (in gate.Input, err error) {
 	task := req.Task
 	in = gate.Input{
 		Request: record.PreflightRequest{
-			Owner: string(executor), ApprovedScope: task.RecommendedWorkflow, MessageContextMode: vocab.MessageContextModeBounded,
-			TargetPaths: task.TargetPaths, RemoteTargets: req.Destinations, DataClasses: req.DataClasses, EvidenceClaims: []string{gate.Prepared},
+			Owner:              string(executor),
+			ApprovedScope:      task.RecommendedWorkflow,
+			MessageContextMode: vocab.MessageContextModeBounded,
+			TargetPaths:        task.TargetPaths,
+			RemoteTargets:      req.Destinations,
+			DataClasses:        req.DataClasses,
 		},
 		Authority: gate.Authority{
-			Profile: cmp.Or(req.Profile, vocab.PermissionProfileExecuteWithGates), Allow: req.Allow, Forbid: req.Forbid,
-			Needs: []vocab.AuthorityAction{vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionExecutorHandoff},
+			Profile: cmp.Or(req.Profile, vocab.PermissionProfileExecuteWithGates),
+			Allow:   req.Allow,
+			Forbid:  req.Forbid,
+			Needs: []vocab.AuthorityAction{
+				vocab.AuthorityActionResearch, vocab.AuthorityActionPlanning, vocab.AuthorityActionExecutorHandoff,
+			},
 		},
-		Org: org, Outside: gate.Outside(task.Workspace, task.TargetPaths), Flagged: task.FlaggedSurfaces, BindsTo: req.BindsTo, Now: r.Now,
+		Outside: gate.Outside(task.Workspace, task.TargetPaths),
+		Flagged: task.FlaggedSurfaces,
+		Now:     r.Now,
 	}
 	if req.Verbatim {
-		in.Request.MessageContextMode, in.Request.RawContentIncluded = vocab.MessageContextModeFull, true
+		in.Request.MessageContextMode = vocab.MessageContextModeFull
+		in.Request.RawContentIncluded = true
 	}
-	if taskBrief(task.Kind).Edits {
+	if edits(task) {
 		in.Authority.Needs = append(in.Authority.Needs, vocab.AuthorityActionRepoEdit)
 	}
-	if row := Executor(executor); row != nil && row.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor {
-		in.Sendable, in.Account = true, known.account(row)
+	row := policy.ExecutorsRow(executor)
+	in.Sendable = row != nil && row.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor
+	if in.Sendable {
+		in.Account = known.Account(row)
+	}
+	if in.Sendable || req.Sends {
 		in.Authority.Needs = append(in.Authority.Needs, vocab.AuthorityActionExecutorDispatch)
 	}
-	if req.BindsTo != "" {
-		in.Approvals, err = approvals.Of(r.Home, req.BindsTo)
+	if req.NeedsApproval {
+		in.BindsTo = req.Session
+		in.Approvals, err = approvals.Of(r.Home, req.Session)
 	}
 	return in, err
 }
 
-// follow fills in all that follows from the gate's verdict. executor is nil while none is chosen.
-func follow(p *record.PreparedCoding, gate *record.ActionGate, executor *record.ExecutorRow, known *owners) {
-	p.ActionGate, p.Dispatchable = gate, gate.Dispatchable
-	if gate.Denial != nil {
-		// What was denied is not repeated, and may be of any size.
-		p.Delegation.TargetPaths = nil
+// edits reports whether a task changes files.
+func edits(task *record.CodingTask) bool {
+	return task.Kind != "" && policy.TaskBriefsRow(task.Kind).Edits
+}
+
+// applyVerdict fills in all that follows from the gate's verdict. executor is nil while none is chosen.
+func applyVerdict(p *record.PreparedCoding, verdict *record.ActionGate, executor *record.ExecutorRow, known *Executors) {
+	p.ActionGate = verdict
+	p.Dispatchable = verdict.Dispatchable
+	if verdict.Denial != nil {
+		p.Delegation.TargetPaths = nil // what was denied is not repeated, and may be of any size
 		return
 	}
 	if executor != nil {
-		p.SelectedExecutorProfile, p.WorkOwnerMode, p.OwnerLane = executor.Profile, executor.WorkOwnerMode, vocab.OwnerLaneMaestro
+		p.SelectedExecutorProfile = executor.Profile
+		p.WorkOwnerMode = executor.WorkOwnerMode
+		p.ExecutorReadiness.Status = known.Readiness(executor)
+		p.OwnerLane = vocab.OwnerLaneMaestro
 		if executor.Profile == vocab.ExecutorHermes {
 			p.OwnerLane = vocab.OwnerLaneHermesNative
 		}
-		p.ExecutorReadiness.Status = known.readiness(executor)
 	}
 	p.CodingOwnerFit = fitReport(needsOf(p), p.SelectedExecutorProfile, known.snapshots, known.now)
-	if slices.Contains(gate.Confirmation.ArmedLadders, vocab.ConfirmationLadderExecutorSelection) {
+	if slices.Contains(verdict.Confirmation.ArmedLadders, vocab.ConfirmationLadderExecutorSelection) {
 		p.ExecutorReadiness.Status = vocab.ReadinessStatusChoiceRequired
-		p.ExecutorSelection = record.ExecutorSelection{Status: vocab.SelectionStatusExecutorChoiceRequired, ChoiceRequired: true, Options: known.rank(p.CodingOwnerFit)}
+		p.ExecutorSelection = record.ExecutorSelection{
+			Status:         vocab.SelectionStatusExecutorChoiceRequired,
+			ChoiceRequired: true,
+			Options:        known.rank(p.CodingOwnerFit),
+		}
 	}
-	if gate.Dispatchable {
+	if verdict.Dispatchable {
 		p.DispatchPolicy = vocab.DispatchPolicyAskBeforeDispatch
 	}
-	if gate.Cleared {
+	if verdict.Cleared {
 		addHandoff(p, known.snapshots[executor.Profile], known.now)
 	}
+}
+
+// Obstacle says why the gate gave some coding work no handoff, and what to do about that.
+func (p *Prepared) Obstacle() (cause, next string) {
+	verdict := p.ActionGate
+	if denial := verdict.Denial; denial != nil {
+		detail := denial.Field
+		switch denial.ReasonCode { //nolint:exhaustive // For the rest, the field says enough.
+		case vocab.PreflightReasonOrgSourceUnavailable:
+			detail = cmp.Or(verdict.OrgRules.Detail, detail)
+		case vocab.PreflightReasonTargetAbsolute, vocab.PreflightReasonTargetEscapesProject:
+			detail = "it names a path outside the project"
+		}
+		return fmt.Sprintf("The safety preflight denied it: %s (%s).", denial.ReasonCode, detail), denial.Correction
+	}
+	if p.ExecutorSelection.ChoiceRequired {
+		best := p.ExecutorSelection.Options[0].Profile
+		return "An executor must be chosen.",
+			fmt.Sprintf("Repeat the command with --executor %s, or another of the options.", best)
+	}
+	envelope := &verdict.AuthorityEnvelope
+	if beyond := gate.Excluded(envelope, vocab.ExclusionReasonOutsidePermissionProfile); len(beyond) > 0 {
+		return fmt.Sprintf("The permission profile %s does not include %s.", envelope.PermissionProfile, codec.Join(beyond)),
+			"Choose a wider --permission-profile, or --forbid those actions."
+	}
+	withheld := codec.Join(verdict.ActionRisk.WithheldActions)
+	return "These actions are not approved: " + withheld + ".", "Approve them, or ask for less."
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/gate"
@@ -33,7 +34,7 @@ func (p *promptWriter) section(heading string, items []string) {
 }
 
 func prompt(task *record.CodingTask, h *record.Handoff) string {
-	brief := taskBrief(task.Kind)
+	brief := policy.TaskBriefsRow(task.Kind)
 	var p promptWriter
 	fmt.Fprintf(&p, "%s\n\n<request>\n%s\n</request>\n", brief.Lead, request.Placeholder)
 	p.section("Start from:", h.Scope)

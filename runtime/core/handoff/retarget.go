@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/kit/codec"
@@ -66,7 +67,7 @@ func needsOf(p *record.PreparedCoding) Needs {
 
 // ownerSpecific lists, as the first half of a change, all that may differ between owners.
 func ownerSpecific(p *record.PreparedCoding) []record.OwnerChange {
-	mode := ownerMode(p.WorkOwnerMode)
+	mode := policy.OwnerModesRow(p.WorkOwnerMode)
 	return []record.OwnerChange{
 		{Field: "work_owner_mode", From: string(p.WorkOwnerMode)},
 		{Field: "handoff_field", From: mode.HandoffField},

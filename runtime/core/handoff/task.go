@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/gate"
+	"omh/runtime/core/plan"
 	"omh/runtime/core/request"
 	"omh/runtime/core/request/paths"
 	"omh/runtime/core/skills"
@@ -44,7 +46,7 @@ type Brief struct {
 
 // ReadTask turns a request into a task. It is the only step that sees the message, and it writes nothing.
 func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
-	workspace, err := workspaceOf(r, b.ProjectRoot)
+	workspace, err := WorkspaceOf(r, b.ProjectRoot)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +61,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 		return task, nil
 	}
 
-	brief, skill := taskBrief(found.kind), skills.Lookup(found.workflow)
+	brief, skill := policy.TaskBriefsRow(found.kind), skills.Lookup(found.workflow)
 	task.Kind, task.Intent, task.TargetPaths, task.ExecutorProfile = found.kind, brief.Intent, targets, string(skill.Role)
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
 	task.DelegationPromptTemplate = brief.Lead + "\n\n" + request.Placeholder
@@ -77,7 +79,7 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	}
 	task.ExecutorProfile, task.IsolationReasons = "coding-agent", isolationReasons(task, g)
 	if slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel }) {
-		task.ReviewRequired, task.ReviewWorkflow = true, taskBrief(vocab.TaskKindReview).Workflow
+		task.ReviewRequired, task.ReviewWorkflow = true, policy.TaskBriefsRow(vocab.TaskKindReview).Workflow
 	}
 	return task, codec.Admit(task)
 }
@@ -112,8 +114,8 @@ func (b *Brief) flagged(memories []string) (surfaces []string) {
 	return surfaces
 }
 
-// workspaceOf returns the root of the working tree around a folder or, outside git, the folder itself.
-func workspaceOf(r *env.Reader, named string) (string, error) {
+// WorkspaceOf returns the root of the working tree around a folder or, outside git, the folder itself.
+func WorkspaceOf(r *env.Reader, named string) (string, error) {
 	dir := r.Abs(cmp.Or(named, "."))
 	if !disk.IsDir(dir) {
 		return "", fmt.Errorf("%s is not a folder; name the project's folder", codec.Quote(dir))
@@ -141,4 +143,33 @@ func projectChecks(dir string) ([]string, error) {
 		lines[i] = "`" + shell.Join(c.Command) + "`"
 	}
 	return abridge(lines, policy.PromptListBytes, "and %d more in "+verdict.ChecksFile), nil
+}
+
+// AddPlan adds a plan to a brief. A file that its steps name is a target for the gate like any other.
+func (b *Brief) AddPlan(planned *plan.File) error {
+	if b.Plan != nil && b.Plan.SHA256 != planned.SHA256 {
+		return errors.New("the context pack is of another plan than --from-plan; give one of them")
+	}
+	b.Files = slices.Concat(planned.Files, planned.Steps)
+	b.Criteria, b.Verification = planned.AcceptanceCriteria, planned.VerificationPlan
+	b.Plan = planned.Followed()
+	return nil
+}
+
+// AddPack adds a context pack's items to a brief, with the plan that the pack stands for.
+func (b *Brief) AddPack(r *env.Reader, path string) error {
+	if path == "" {
+		return nil
+	}
+	pack, accepted, err := plan.ReadPack(r, path)
+	if err != nil {
+		return err
+	}
+	for _, item := range pack.IncludedContext {
+		b.Context = append(b.Context, strings.TrimSpace(item.Summary+" "+item.ArtifactRef))
+	}
+	if accepted != nil {
+		return b.AddPlan(accepted)
+	}
+	return nil
 }

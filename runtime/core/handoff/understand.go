@@ -18,13 +18,13 @@ type job struct {
 	workflow string
 }
 
-func usualJob(kind vocab.TaskKind) job { return job{kind, taskBrief(kind).Workflow} }
+func usualJob(kind vocab.TaskKind) job { return job{kind, policy.TaskBriefsRow(kind).Workflow} }
 
 // understand decides whether a request is coding work, and which. A router that is sure is
 // trusted first; the verb decides where it is unsure, or would plan or review an edit.
 func understand(b Brief, g gist, targets []string) (vocab.DelegationAction, job) {
 	sure := b.Route.Action == vocab.RouteActionDispatch
-	routed, verb := Workflow(b.Route.CandidateSkill), g.verb()
+	routed, verb := policy.CodingWorkflowsRow(b.Route.CandidateSkill), g.verb()
 	if b.Route.Action == vocab.RouteActionFallback || !sure && verb != nil && !b.Route.Explicit {
 		routed = nil
 	}
@@ -63,7 +63,7 @@ func understand(b Brief, g gist, targets []string) (vocab.DelegationAction, job)
 
 // agrees reports whether a workflow can do what a verb asks.
 func agrees(verb *record.TaskBrief, routed *record.CodingWorkflow) bool {
-	return verb.Edits == taskBrief(routed.Kind).Edits && verb.Kind != vocab.TaskKindQuestion
+	return verb.Edits == policy.TaskBriefsRow(routed.Kind).Edits && verb.Kind != vocab.TaskKindQuestion
 }
 
 // routedJob lets the verb say what kind of edit a workflow for features is to make.

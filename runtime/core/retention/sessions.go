@@ -57,11 +57,7 @@ func (p *Plan) approvalCodes() map[string][]string {
 
 // judgeSession returns why a session is kept, if it is.
 func (p *Plan) judgeSession(s *record.WrapperSession, dir string) string {
-	target := runs.Session(s.SessionID)
-	if s.CurrentRunID != "" {
-		target = runs.Run(s.CurrentRunID)
-	}
-	evidence, err := runs.Load(p.Reader, target)
+	evidence, err := runs.OfSession(p.Reader, s.SessionID)
 	switch {
 	case err != nil || len(evidence.Warnings) > 0:
 		return unreadable
@@ -100,5 +96,5 @@ func (p *Plan) removeSession(w *env.Writer, id, dir string, asked []string) erro
 	if err != nil {
 		return err
 	}
-	return errors.Join(registry.EffectReceipts.Delete(w.Store, id), os.RemoveAll(dir))
+	return os.RemoveAll(dir)
 }

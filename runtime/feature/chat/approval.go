@@ -1,10 +1,7 @@
 package chat
 
 import (
-	"crypto/sha256"
-	"encoding/base32"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,13 +14,8 @@ import (
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/gate"
 	"omh/runtime/feature/chat/card"
-	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
-	"omh/runtime/kit/store"
 )
-
-// codeAlphabet leaves out the letters that are mistaken for digits.
-const codeAlphabet = "0123456789abcdefghjkmnpqrstvwxyz"
 
 // ask stores the terms of what the gate withheld, and returns their code. The code is no
 // secret: it only names the terms, and the same terms always get the same one.
@@ -32,43 +24,7 @@ func ask(w *env.Writer, sessionID string, p *record.PreparedCoding) (string, err
 	for _, consent := range p.ActionGate.ActionRisk.Consent {
 		request.Terms = append(request.Terms, gate.Terms(p.ActionGate, p.SelectedExecutorProfile, consent.Action))
 	}
-	data, err := codec.Encode(request)
-	if err != nil {
-		return "", err
-	}
-	sum := sha256.Sum256(data)
-	code := base32.NewEncoding(codeAlphabet).EncodeToString(sum[:])[:policy.ApprovalCodeChars]
-	_, _, err = registry.ApprovalRequests.Upsert(w.Store, code, store.Guard{}, func(stored *record.ApprovalRequest, exists bool) error {
-		switch {
-		case !exists:
-			*stored = *request
-			return nil
-		case slices.Equal(stored.Terms, request.Terms):
-			return store.Unchanged
-		}
-		return fmt.Errorf("the approval code %s stands for other work; reword the request", code)
-	})
-	return code, err
-}
-
-// answerTo returns why a code's terms are not approved, or "" if they all are.
-func answerTo(r *env.Reader, code string) (vocab.ApprovalRefusal, error) {
-	request, err := registry.ApprovalRequests.Get(r.Home, code)
-	if errors.Is(err, store.ErrNotFound) {
-		return vocab.ApprovalRefusalApprovalAbsent, nil
-	} else if err != nil {
-		return "", err
-	}
-	receipts, err := approvals.Of(r.Home, request.SessionID)
-	if err != nil {
-		return "", err
-	}
-	for _, terms := range request.Terms {
-		if _, refusal := approvals.Test(receipts, terms, r.Now); refusal != "" {
-			return refusal, nil
-		}
-	}
-	return "", nil
+	return approvals.Ask(w, request)
 }
 
 // sayTerms lists every file, so that nothing is approved unseen.
@@ -103,6 +59,9 @@ func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision) (*reco
 	if err != nil {
 		return nil, err
 	}
+	if request.SessionID == "" {
+		return answerSubject(w, code, request, decision)
+	}
 	s, err := registry.WrapperSessions.Get(w.Home, request.SessionID)
 	if err != nil {
 		return nil, err
@@ -112,7 +71,7 @@ func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision) (*reco
 		return nil, errors.New("that work was cancelled or has changed; ask for its card again")
 	}
 	for _, terms := range request.Terms {
-		if _, err := approvals.Mint(w, terms, decision); err != nil {
+		if _, err := approvals.Record(w, terms, decision); err != nil {
 			return nil, err
 		}
 	}
@@ -129,4 +88,19 @@ func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision) (*reco
 func stillAsks(s *record.WrapperSession, code string, terms []record.ApprovalTerms) bool {
 	moved := slices.ContainsFunc(terms, func(t record.ApprovalTerms) bool { return t.Owner != string(s.SelectedExecutorProfile) })
 	return s.ApprovalCode == code && !moved && (s.Status == vocab.SessionStatusApprovalRequired || isPrepared(s.Status))
+}
+
+// answerSubject takes the answer to a question that no chat session asked.
+func answerSubject(
+	w *env.Writer, code string, request *record.ApprovalRequest, decision vocab.ApprovalDecision,
+) (*record.SlashReply, error) {
+	for _, terms := range request.Terms {
+		if _, err := approvals.Record(w, terms, decision); err != nil {
+			return nil, err
+		}
+	}
+	c := &card.Card{Language: vocab.LanguageEn}
+	c.Quote(request.Summary, vocab.PhraseRequest)
+	c.Say("approval_"+vocab.Phrase(decision), "{code}", code)
+	return &record.SlashReply{Text: c.Body(vocab.SourceHermes)}, nil
 }

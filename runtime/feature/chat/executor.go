@@ -46,11 +46,7 @@ func readLog(w *env.Writer, path string) (agentlog.Summary, error) {
 		return agentlog.Summary{}, err
 	}
 	defer file.Close()
-	log, err := new(agentlog.Reader).ReadAll(file)
-	if err == nil && log.Events == 0 && log.Skipped > 0 {
-		err = errors.New("the log holds no event that omh knows; give the output of `codex exec --json`")
-	}
-	return log, err
+	return agentlog.Read(file, record.StreamPlace{})
 }
 
 // sender returns the button that dispatches this session's handoff.

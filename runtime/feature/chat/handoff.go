@@ -107,7 +107,7 @@ func (t *turn) addPack(message request.Message, path string) error {
 	routed.CandidateSkill = t.Task.RecommendedWorkflow
 	there, brief := briefOf(&t.w.Reader, t.WrapperSession, message, routed)
 	brief.Force = true
-	if err := handoff.AddPack(&t.w.Reader, &brief, path); err != nil {
+	if err := brief.AddPack(&t.w.Reader, path); err != nil {
 		return err
 	}
 	t.Task, err = handoff.ReadTask(there, brief)

@@ -124,12 +124,12 @@ func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteractio
 	if request.Given(args.MessageInput) || args.Mode != vocab.InteractionModeAuto || args.Executor != "" || args.IncludeMessage {
 		return nil, errors.New("--run only shows a status; leave out the message and the options for one")
 	}
-	evidence, err := runs.Load(&w.Reader, runs.Run(args.Run))
+	evidence, err := runs.Load(&w.Reader, args.Run)
 	if err != nil {
 		return nil, err
 	}
 	where := request.Message{Source: args.Source, Metadata: record.SourceMetadata{MessageMeta: args.MessageMeta}}
-	if p, err := handoff.Load(&w.Reader, runs.Run(args.Run)); err == nil && args.Source == vocab.SourceGeneric && args.MessageMeta == (record.MessageMeta{}) {
+	if p, err := handoff.Load(&w.Reader, args.Run); err == nil && args.Source == vocab.SourceGeneric && args.MessageMeta == (record.MessageMeta{}) {
 		where = request.Message{Source: p.Source, Metadata: p.SourceMetadata} // the answer goes where the request came from
 	}
 	s := &record.WrapperSession{Source: where.Source, SourceMetadata: where.Metadata, ThreadKey: where.ThreadKey(args.Run), RenderProfile: args.RenderProfile}

@@ -101,7 +101,7 @@ func (rd *reading) plan(r *env.Reader, brief handoff.Brief, mode vocab.Interacti
 
 // codingKind returns the kind of coding job that a workflow is, or "".
 func codingKind(skill string) vocab.TaskKind {
-	if row := handoff.Workflow(skill); row != nil {
+	if row := policy.CodingWorkflowsRow(skill); row != nil {
 		return row.Kind
 	}
 	return ""

@@ -9,14 +9,13 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/gate"
-	"omh/runtime/core/handoff"
 	"omh/runtime/core/skills"
 	"omh/runtime/feature/chat/card"
 	"omh/runtime/kit/codec"
 )
 
 func executorName(c *card.Card, executor vocab.Executor) string {
-	if row := handoff.Executor(executor); row != nil && executor != vocab.ExecutorGeneric {
+	if row := policy.ExecutorsRow(executor); row != nil && executor != vocab.ExecutorGeneric {
 		return row.Label
 	}
 	return c.Text(vocab.PhraseAnyAgent)

@@ -54,7 +54,7 @@ func (t *turn) status(whole bool) record.SessionReport {
 	if cardOf(t.phase).NextAction != "" && len(actions) > 0 { // until it is sent, the journal does not know which button leads on
 		report.StatusCard.PrimaryAction = string(cmp.Or(table.Find(actions, func(a record.CardAction) bool { return a.Style == "primary" }), &actions[0]).ID)
 	}
-	if t.CurrentRunID != "" {
+	if t.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor {
 		report.RuntimeStatus, report.RuntimeObservation = t.work, nil
 	}
 	if isPrepared(t.phase) {
@@ -104,7 +104,7 @@ func (st *standing) executorStatus(actions []record.CardAction) *record.Executor
 		DisplayStatusLines: progressLines(&card.Card{Language: st.Language}, st.progress().Steps),
 		Actions: slices.DeleteFunc(slices.Clone(actions), func(a record.CardAction) bool {
 			b := buttonOf(a.ID)
-			return !b.Sends && b.Rung != vocab.RungWorkerResult && a.ID != vocab.ChatActionAskHermesVerify
+			return !b.Sends && b.Step != vocab.RunStepWorkerResult && a.ID != vocab.ChatActionAskHermesVerify
 		}),
 	}
 	if st.work == nil {
@@ -159,7 +159,7 @@ func (st *standing) briefingSteps(steps []record.StatusStep) []record.StatusStep
 	dispatch.ID = "dispatch"
 	return append([]record.StatusStep{
 		step("plan", st.Decision == vocab.SessionDecisionPlanAccepted, true), step(vocab.StepHandoff, prepared, true),
-		step("workspace_isolation", claims.Passed(st.evidence, vocab.RungWorktreeCreation), prepared && st.handoff.IsolationPlan.Strategy == vocab.IsolationStrategyWorktreeRequired),
+		step("workspace_isolation", claims.Passed(st.evidence, vocab.RunStepWorktreeCreation), prepared && st.handoff.IsolationPlan.Strategy == vocab.IsolationStrategyWorktreeRequired),
 		dispatch,
 	}, steps[1:]...)
 }

@@ -50,29 +50,21 @@ func isPrepared(status vocab.SessionStatus) bool {
 	return status == vocab.SessionStatusHandoffPrepared || status == vocab.SessionStatusPromptHandoffPrepared || status == vocab.SessionStatusRuntimeHandoffPrepared
 }
 
-// targetOf names the journal of a session's work.
-func targetOf(s *record.WrapperSession) runs.Target {
-	if s.CurrentRunID != "" {
-		return runs.Run(s.CurrentRunID)
-	}
-	return runs.Session(s.SessionID)
-}
-
 func stand(r *env.Reader, s *record.WrapperSession) (st *standing, err error) {
 	st = &standing{WrapperSession: s, phase: s.Status}
 	switch card := cardOf(s.Status); {
 	case card == nil || len(card.Awaits) > 0:
 		return nil, fmt.Errorf("chat session %s has the status %s, which omh never stores; start a new one", s.SessionID, s.Status)
 	case s.Status == vocab.SessionStatusApprovalRequired:
-		st.answer, err = answerTo(r, s.ApprovalCode)
+		st.answer, err = approvals.AnswerTo(r, s.ApprovalCode)
 		return st, err
 	case !isPrepared(s.Status):
 		return st, nil
 	}
-	if st.handoff, err = handoff.Load(r, targetOf(s)); err != nil {
+	if st.handoff, err = handoff.Load(r, s.CurrentRunID); err != nil {
 		return nil, err
 	}
-	if st.evidence, err = runs.Load(r, targetOf(s)); err != nil {
+	if st.evidence, err = runs.Load(r, s.CurrentRunID); err != nil {
 		return nil, err
 	}
 	chosen, err := settings.Load(r.Home)
@@ -101,24 +93,11 @@ func (st *standing) followJournal() {
 	st.work = claims.Status(st.evidence)
 	card := table.Find(policy.ChatCards, func(c record.ChatCard) bool { return slices.Contains(c.Awaits, st.work.NextAction) })
 	switch {
-	case card != nil && !preparedAgain(st.evidence.Events):
+	case card != nil:
 		st.phase = card.State
 	case st.outdated:
 		st.phase = vocab.SessionStatusExecutorSelected
 	}
-}
-
-// preparedAgain reports whether a new handoff has replaced the one that the journal's results are about.
-func preparedAgain(events []*record.Observation) bool {
-	for _, o := range slices.Backward(events) {
-		if o.Event == vocab.JournalEventPreparedHandoffCreated {
-			return true
-		}
-		if claims.RowOf(o.Event) != nil && o.Basis == vocab.BasisReported {
-			return false
-		}
-	}
-	return false
 }
 
 // buttons returns the transitions out of the phase that a person can take now.
@@ -141,7 +120,7 @@ func (st *standing) offers(b *record.ChatButton) bool {
 		return !st.outdated && len(dispatch) > 0 && claims.Admit(st.evidence, dispatch[0]) == nil
 	case b.Shows && b.OwnerMode != "":
 		return !st.outdated
-	case b.Rung != "":
+	case b.Step != "":
 		return claims.Admit(st.evidence, st.observations(b, record.Observation{})[0]) == nil
 	case b.Action == vocab.ChatActionPrepareHandoff:
 		return st.Task != nil && (st.handoff == nil || st.outdated)
@@ -172,11 +151,11 @@ func (st *standing) choices(b *record.ChatButton) (values []string) {
 // observations returns what a button reports, each with the details of o. Reporting a merge also says that it was ready.
 func (st *standing) observations(b *record.ChatButton, o record.Observation) (all []*record.Observation) {
 	o.Status, o.Basis = b.Verdict, vocab.BasisReported
-	if b.Rung == vocab.RungMerge && !claims.Passed(st.evidence, vocab.RungMergeReadiness) {
+	if b.Step == vocab.RunStepMerge && !claims.Passed(st.evidence, vocab.RunStepMergeReadiness) {
 		ready := o
-		ready.Event, ready.MergeCommit = claims.Row(vocab.RungMergeReadiness).Event, ""
+		ready.Event, ready.MergeCommit = policy.RunStepsRow(vocab.RunStepMergeReadiness).Event, ""
 		all = append(all, &ready)
 	}
-	o.Event = claims.Row(b.Rung).Event
+	o.Event = policy.RunStepsRow(b.Step).Event
 	return append(all, &o)
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/handoff"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
@@ -64,7 +64,7 @@ func toolRequest(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 		return nil, err
 	}
 	return t, t.update(t.SessionID, func() error {
-		if named := args.ExecutorTarget; handoff.Executor(named) != nil && named != t.SelectedExecutorProfile {
+		if named := args.ExecutorTarget; policy.ExecutorsRow(named) != nil && named != t.SelectedExecutorProfile {
 			if err := t.press(vocab.ChatActionChooseExecutor, string(named)); err != nil {
 				return err
 			}

@@ -120,7 +120,7 @@ func (t *turn) admit(b *record.ChatButton, value string) error {
 		return fmt.Errorf("%s does not take %s; give as its value one of %s", b.Action, codec.Quote(value), strings.Join(t.choices(b), ", "))
 	case b.Input == vocab.ActionInputText && value == "":
 		return fmt.Errorf("%s needs text; give as its value the answer to %q", b.Action, b.Question.Meaning())
-	case b.Input == vocab.ActionInputNone && b.Rung == "" && value != "":
+	case b.Input == vocab.ActionInputNone && b.Step == "" && value != "":
 		return fmt.Errorf("%s takes no value; leave it out", b.Action)
 	}
 	return nil
@@ -140,7 +140,7 @@ func (t *turn) press(action vocab.ChatAction, value string) error {
 		return nil
 	case b.Sends:
 		return t.send(b, value)
-	case b.Rung != "":
+	case b.Step != "":
 		return t.observe(b, value)
 	}
 	if err := t.move(vocab.SessionEvent(action)); err != nil {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/bindings"
 	"omh/runtime/core/gate"
 	"omh/runtime/core/handoff"
 	"omh/runtime/core/request"
@@ -16,7 +16,7 @@ import (
 
 // prepare puts the session's task before the gate, and keeps the handoff if there is one.
 func (t *turn) prepare() error {
-	req := handoff.Request{Task: t.Task, Executor: t.SelectedExecutorProfile, Source: t.Source, Metadata: t.SourceMetadata, InSession: true}
+	req := handoff.Request{Task: t.Task, Executor: t.SelectedExecutorProfile, Source: t.Source, Metadata: t.SourceMetadata, Session: t.SessionID, AsRun: true}
 	ids := &req.Metadata.MessageMeta
 	ids.SourceEventID, ids.ChannelRef, ids.UserRef = cmp.Or(t.origin.SourceEventID, ids.SourceEventID), cmp.Or(t.origin.ChannelRef, ids.ChannelRef), cmp.Or(t.origin.UserRef, ids.UserRef)
 	if t.handoff != nil {
@@ -24,25 +24,20 @@ func (t *turn) prepare() error {
 	}
 	if t.RecordProvenance.Producer == producerPlugin {
 		// The lane is the session's and not the caller's, so a model gains nothing by turning to the command line.
-		req.Lane, req.BindsTo = vocab.LanePlugin, t.SessionID
+		req.Lane, req.NeedsApproval = vocab.LanePlugin, true
 	}
-	p, err := handoff.Prepare(t.w, req)
+	p, err := handoff.Prepare(&t.w.Reader, req)
 	if err != nil {
 		return err
 	}
 	if t.handoff != nil && p.ActionGate.Denial == nil && t.handoff.SelectedExecutorProfile != p.SelectedExecutorProfile {
-		if t.retarget, err = handoff.Retarget(t.handoff, p, handoff.LoadSnapshots(t.w.Home), t.w.Now); err != nil {
+		if t.retarget, err = handoff.Retarget(t.handoff, p.PreparedCoding, handoff.LoadSnapshots(t.w.Home), t.w.Now); err != nil {
 			return err
 		}
 		t.changes[len(t.changes)-1].Retarget = t.retarget
 	}
 	// What the earlier handoff reserved must not stand in the way of this one.
-	if t.CurrentRunID != "" {
-		err = t.abandon()
-	} else if t.handoff != nil {
-		err = bindings.ReleaseHeldBy(t.w, t.SessionID)
-	}
-	if err != nil {
+	if err := t.abandon(); err != nil {
 		return err
 	}
 	t.WorkOwnerMode, t.DispatchPolicy, t.Denial = p.WorkOwnerMode, p.DispatchPolicy, p.ActionGate.Denial
@@ -54,26 +49,26 @@ func (t *turn) prepare() error {
 	return t.move(verdict)
 }
 
-// keep stores what the gate gave: a run, a session's handoff, or a question for a person.
-func (t *turn) keep(p *record.PreparedCoding) (verdict vocab.SessionEvent, err error) {
+// keep stores what the gate gave: a run, or a question for a person.
+func (t *turn) keep(p *handoff.Prepared) (vocab.SessionEvent, error) {
+	run, err := p.Record(t.w)
 	switch {
+	case err != nil:
+		return "", err
 	case p.ActionGate.Denial != nil:
 		return vocab.SessionEventDenied, nil
-	case gate.Handoff(p) == nil:
-		t.ApprovalCode, err = ask(t.w, t.SessionID, p)
+	case run == nil:
+		t.ApprovalCode, err = ask(t.w, t.SessionID, p.PreparedCoding)
 		return vocab.SessionEventWithheld, err
+	}
+	t.CurrentRunID = run.RunID
+	switch {
 	case p.ExecutorHandoff != nil:
-		run, err := handoff.Start(t.w, p)
-		if err != nil {
-			return "", err
-		}
-		t.CurrentRunID = run.RunID
 		return vocab.SessionEventClearedRun, nil
+	case p.PromptHandoff != nil:
+		return vocab.SessionEventClearedPrompt, nil
 	}
-	if _, err = handoff.Attach(t.w, t.SessionID, p); p.PromptHandoff != nil {
-		return vocab.SessionEventClearedPrompt, err
-	}
-	return vocab.SessionEventClearedRuntime, err
+	return vocab.SessionEventClearedRuntime, nil
 }
 
 // abandon ends work that has no result, which also frees its workspace. It cannot stop an executor.
@@ -81,7 +76,7 @@ func (t *turn) abandon() error {
 	if t.handoff == nil || claims.Ended(t.evidence) {
 		return nil
 	}
-	_, err := runs.Observe(t.w, targetOf(t.WrapperSession), &record.Observation{Event: vocab.JournalEventCancelled})
+	_, err := runs.Observe(t.w, t.CurrentRunID, &record.Observation{Event: vocab.JournalEventCancelled})
 	return err
 }
 
@@ -90,7 +85,7 @@ func (t *turn) send(b *record.ChatButton, externalRef string) error {
 	if t.phase != vocab.SessionStatusRunning {
 		o := t.report
 		o.RuntimeProfile = t.SelectedExecutorProfile
-		if _, err := runs.Dispatch(t.w, targetOf(t.WrapperSession), o); err != nil {
+		if _, err := runs.Dispatch(t.w, t.CurrentRunID, o); err != nil {
 			t.outcome.Reason = err.Error()
 			return nil //nolint:nilerr // It is reported in the outcome.
 		}
@@ -106,17 +101,17 @@ func (t *turn) send(b *record.ChatButton, externalRef string) error {
 
 // observe records a button's report. Its basis is always "reported": a press measures nothing.
 func (t *turn) observe(b *record.ChatButton, value string) error {
-	if b.Rung == vocab.RungMerge {
+	if b.Step == vocab.RunStepMerge {
 		t.report.MergeCommit = record.Ref.Clean(value)
 	} else if value != "" {
 		t.report.Summary = record.Summary.Clean(value)
 	}
 	o := t.report
-	if claims.Row(b.Rung).Effect != nil {
+	if policy.RunStepsRow(b.Step).Effect != nil {
 		o.Actor = cmp.Or(t.by, "chat")
 	}
 	for _, next := range t.observations(b, o) {
-		if _, err := runs.Gate(t.w, targetOf(t.WrapperSession), next); err != nil {
+		if _, err := runs.WithReceipt(t.w, t.CurrentRunID, next); err != nil {
 			return err
 		}
 	}

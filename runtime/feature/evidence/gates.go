@@ -96,11 +96,11 @@ func statusOf(status vocab.GateStatus) vocab.ObservationStatus {
 }
 
 func gate(w *env.Writer, named record.EvidenceTarget, o *record.Observation) (*record.EvidenceRecorded, error) {
-	target, err := runs.Pick(w.Home, named.Run, named.Session)
+	target, err := runs.Resolve(w.Home, named.Run, named.Session)
 	if err != nil {
 		return nil, err
 	}
-	status, err := runs.Gate(w, target, o)
+	status, err := runs.WithReceipt(w, target, o)
 	if err != nil {
 		return nil, err
 	}

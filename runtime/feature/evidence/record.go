@@ -8,13 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"omh/generated/catalog"
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/audit"
 	"omh/runtime/core/retention"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
@@ -41,7 +40,7 @@ func (Area) RuntimeRecord(w *env.Writer, args *op.RuntimeRecordArgs) (*record.Ru
 		return nil, err
 	}
 	run := record.Run{
-		Skill: skill.Name, Harness: harness, Status: args.Status, Trigger: args.Trigger, Privacy: args.Privacy,
+		Skill: skill.Name, Harness: harness, Status: args.Status, Trigger: args.Trigger, Privacy: args.Privacy, Workspace: runs.RootOf(w.Dir),
 		InputsSummary: args.InputsSummary, OutputsSummary: args.OutputsSummary, VerificationSummary: args.VerificationSummary,
 	}
 	if err := runs.Create(w, &run, nil); err != nil {
@@ -64,12 +63,12 @@ func harnessNamed(name string) (string, error) {
 
 // RuntimeWrapper implements op.EvidenceHandler.
 func (Area) RuntimeWrapper(w *env.Writer, args *op.RuntimeWrapperArgs) (*record.EvidenceRecorded, error) {
-	status, err := runs.Record(w, runs.Run(args.Run), func(e claims.Evidence) (observations []*record.Observation) {
+	status, err := runs.Record(w, args.Run, func(e claims.Evidence) (observations []*record.Observation) {
 		// A wrapper repeats --prompt-dispatched in each later report, so the flag sends again
 		// only work that did not complete, and only when it reports nothing else.
 		ended := slices.Contains(vocab.TerminalResultValues, vocab.TerminalResult(args.CompletionStatus))
-		again := !args.ResponseObserved && !args.VerificationObserved && !ended && !claims.Passed(e, vocab.RungWorkerResult)
-		if args.PromptDispatched && (again || !claims.Passed(e, vocab.RungWorkerDispatch)) {
+		again := !args.ResponseObserved && !args.VerificationObserved && !ended && !claims.Passed(e, vocab.RunStepWorkerResult)
+		if args.PromptDispatched && (again || !claims.Passed(e, vocab.RunStepWorkerDispatch)) {
 			observations = runs.Dispatching(e, record.Observation{})
 		}
 		if args.VerificationObserved {
@@ -92,7 +91,7 @@ func (Area) RuntimeWrapper(w *env.Writer, args *op.RuntimeWrapperArgs) (*record.
 
 // RuntimeDelegate implements op.EvidenceHandler.
 func (Area) RuntimeDelegate(w *env.Writer, args *op.RuntimeDelegateArgs) (*record.EvidenceRecorded, error) {
-	o := &record.Observation{Participants: names(args.Participants), EvidenceRefs: args.EvidenceRef, Summary: args.Message}
+	o := &record.Observation{Participants: runs.Names(args.Participants), EvidenceRefs: args.EvidenceRef, Summary: args.Message}
 	terminal := slices.Contains(vocab.TerminalResultValues, vocab.TerminalResult(args.Result))
 	switch {
 	case args.Observed && (args.NotObserved || args.Result != "" && !terminal):
@@ -108,28 +107,28 @@ func (Area) RuntimeDelegate(w *env.Writer, args *op.RuntimeDelegateArgs) (*recor
 			o.Status = vocab.ObservationStatusPending
 		}
 	}
-	status, err := runs.Observe(w, runs.Run(args.Run), o)
+	status, err := runs.Observe(w, args.Run, o)
 	if err != nil {
 		return nil, err
 	}
-	return &record.EvidenceRecorded{RunSubjects: record.RunSubjects{Delegation: audit.Delegation(status)}, Status: *status}, nil
+	return &record.EvidenceRecorded{RunSubjects: record.RunSubjects{Delegation: claims.Delegation(status)}, Status: *status}, nil
 }
 
 // RuntimeObserve implements op.EvidenceHandler.
 func (Area) RuntimeObserve(w *env.Writer, args *op.RuntimeObserveArgs) (*record.EvidenceRecorded, error) {
-	target, err := runs.Pick(w.Home, args.Run, args.Session)
+	target, err := runs.Resolve(w.Home, args.Run, args.Session)
 	if err != nil {
 		return nil, err
 	}
 	o := &record.Observation{
-		Event: vocab.JournalEvent(args.Event), Status: args.Status, RuntimeProfile: args.RuntimeProfile, Participants: names(args.Participants),
+		Event: vocab.JournalEvent(args.Event), Status: args.Status, RuntimeProfile: args.RuntimeProfile, Participants: runs.Names(args.Participants),
 		WorktreeRef: args.WorktreeRef, WorkerRef: args.WorkerRef, EvidenceRefs: args.EvidenceRef, Summary: args.Summary,
 	}
-	switch rung := vocab.Rung(args.Event); {
+	switch rung := vocab.RunStep(args.Event); {
 	case args.Summary == "" && len(args.EvidenceRef) == 0:
 		return nil, errors.New("an observation must say what was seen; add --summary or --evidence-ref")
-	case slices.Contains(vocab.RungValues, rung):
-		o.Event = claims.Row(rung).Event
+	case slices.Contains(vocab.RunStepValues, rung):
+		o.Event = policy.RunStepsRow(rung).Event
 	case !slices.Contains([]string{"observed", "not_observed", string(args.Event)}, string(args.Status)):
 		return nil, fmt.Errorf("the work cannot be both %s and %s; leave out --status", args.Event, args.Status)
 	}
@@ -139,8 +138,4 @@ func (Area) RuntimeObserve(w *env.Writer, args *op.RuntimeObserveArgs) (*record.
 	}
 	warnIfUnclaimed(w, o, status)
 	return &record.EvidenceRecorded{JournalEvent: o, Status: *status, Observation: claims.Report(o)}, nil
-}
-
-func names(list string) []string {
-	return slices.DeleteFunc(strings.Split(strings.NewReplacer(", ", ",", " ,", ",").Replace(list), ","), func(name string) bool { return name == "" })
 }

@@ -36,7 +36,7 @@ func (Area) RuntimeStatus(r *env.Reader, _ *op.RuntimeStatusArgs) (*record.Runti
 	}
 	if id := status.State.LastRunID; id != "" {
 		status.JournalPath, _ = registry.RunEvents.Path(r.Home, id)
-		if latest, err := runs.Status(r, runs.Run(id)); err != nil {
+		if latest, err := runs.Status(r, id); err != nil {
 			status.StateError = err.Error()
 		} else {
 			status.State.Lifecycle, status.JournalErrors = &latest.RunLifecycle, latest.Integrity.Warnings
@@ -71,7 +71,12 @@ func (Area) RuntimeShow(r *env.Reader, args *op.RuntimeShowArgs) (*record.RunDet
 
 // RuntimeDelegationStatus implements op.EvidenceHandler.
 func (Area) RuntimeDelegationStatus(r *env.Reader, args *op.RuntimeDelegationStatusArgs) (*record.DelegatedStatus, error) {
-	target, err := runs.Pick(r.Home, args.Run, args.Session)
+	target, err := runs.Resolve(r.Home, args.Run, args.Session)
+	if errors.Is(err, runs.ErrNoRun) {
+		status := claims.Status(claims.Evidence{})
+		status.SessionID = args.Session
+		return status, nil
+	}
 	if err != nil {
 		return nil, err
 	}

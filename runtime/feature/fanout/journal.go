@@ -21,9 +21,9 @@ func observation(u *record.FanoutUnit, event vocab.JournalEvent) *record.Observa
 
 func journalStart(w *env.Writer, c *record.FanoutContract, u *record.FanoutUnit) error {
 	const skill, harness = "ultrawork", "goal-execution"
-	target := runs.Run(u.RunRef)
+	target := u.RunRef
 	var err error
-	if target.Check(w.Home) != nil {
+	if runs.Check(w.Home, target) != nil {
 		err = runs.Create(w, &record.Run{RunID: u.RunRef, Skill: skill, Harness: harness, Trigger: c.FanoutID},
 			&record.PreparedWork{Source: c.Source, Workflow: skill, ExecutorTarget: u.Owner})
 	}
@@ -47,7 +47,7 @@ func journalEnd(w *env.Writer, u *record.FanoutUnit, found *record.UnitAttempt, 
 		}
 		observations = append(observations, verdict)
 	}
-	_, err := runs.Record(w, runs.Run(u.RunRef), func(e claims.Evidence) []*record.Observation {
+	_, err := runs.Record(w, u.RunRef, func(e claims.Evidence) []*record.Observation {
 		if claims.Ended(e) {
 			return nil
 		}

@@ -1,15 +1,9 @@
 package status
 
 import (
-	"cmp"
-	"maps"
-	"os"
-	"slices"
 	"strings"
-	"time"
 
 	"omh/generated/record"
-	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/health"
 	"omh/runtime/core/runs"
@@ -88,25 +82,16 @@ func handoffs(recent []recentRun) (found record.HUDDelegations) {
 
 // observedEvents says which kinds of event the journals of the latest runs hold.
 func observedEvents(r *env.Reader, limit int) (*record.TeamObservations, error) {
-	sessions, err := observedSessions(r.Home)
-	var targets []runs.Target
-	for _, id := range runs.Recent(r.Home, limit) {
-		targets = append(targets, runs.Run(id))
-	}
-	for _, id := range sessions[:min(len(sessions), limit)] {
-		targets = append(targets, runs.Session(id))
-	}
-
-	seen := &record.TeamObservations{TargetsScanned: len(targets)}
+	ids := runs.Recent(r.Home, limit)
+	seen := &record.TeamObservations{TargetsScanned: len(ids)}
 	observed := map[vocab.RuntimeEvent]bool{}
-	fingerprints := runs.Fingerprints(r)
-	for _, target := range targets {
-		evidence, err := runs.Load(r, target)
+	get := runs.NewGetter(r)
+	for _, id := range ids {
+		_, evidence, err := get(id)
 		if err != nil {
 			seen.Errors = append(seen.Errors, health.Describe(err))
 			continue
 		}
-		evidence.Fingerprint = fingerprints
 		for _, event := range claims.Status(evidence).RuntimeObservation.ObservedEvents {
 			observed[event] = true
 		}
@@ -116,19 +101,5 @@ func observedEvents(r *env.Reader, limit int) (*record.TeamObservations, error) 
 			seen.ObservedEvents = append(seen.ObservedEvents, event)
 		}
 	}
-	return seen, err
-}
-
-// observedSessions returns the sessions that have a journal, the one that was written last first.
-func observedSessions(home store.Reader) ([]string, error) {
-	ids, err := registry.SessionObservations.Keys(home)
-	written := map[string]time.Time{}
-	for _, id := range ids {
-		path, _ := registry.SessionObservations.Path(home, id)
-		if info, err := os.Stat(path); err == nil {
-			written[id] = info.ModTime()
-		}
-	}
-	newestFirst := func(a, b string) int { return cmp.Or(written[b].Compare(written[a]), cmp.Compare(a, b)) }
-	return slices.SortedFunc(maps.Keys(written), newestFirst), err
+	return seen, nil
 }

@@ -11,7 +11,7 @@ import (
 
 // attach records the state of a tree, just after its commands ran, as the verification of a run or a session.
 // The journal gets the verdict on the whole tree, so a pass of `true` verifies nothing there either.
-func attach(w *env.Writer, target runs.Target, status *record.VerifyStatus) (*record.DelegatedStatus, error) {
+func attach(w *env.Writer, target string, status *record.VerifyStatus) (*record.DelegatedStatus, error) {
 	o := &record.Observation{
 		Event: vocab.JournalEventVerificationResultObserved, Status: vocab.ObservationStatusPending,
 		Basis: cmp.Or(status.Basis, vocab.BasisMeasured), Summary: status.Reason,

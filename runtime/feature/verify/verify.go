@@ -35,11 +35,11 @@ func (Area) VerifyStatus(r *env.Reader, _ *op.VerifyStatusArgs) (*record.VerifyS
 
 // VerifyRun implements op.VerifyHandler.
 func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun, error) {
-	var target runs.Target
+	var target string
 	if args.Run != "" || args.Session != "" {
 		var err error
-		if target, err = runs.Pick(w.Home, args.Run, args.Session); err == nil {
-			_, err = runs.Load(&w.Reader, target)
+		if target, err = runs.Resolve(w.Home, args.Run, args.Session); err == nil {
+			err = runs.CheckWorkspace(&w.Reader, target, w.Dir)
 		}
 		if err != nil {
 			return nil, err
@@ -58,9 +58,9 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 	if err != nil {
 		return nil, err
 	}
-	if run.RunID = args.Run; target.ID != "" {
+	if run.RunID = args.Run; target != "" {
 		if _, err := attach(w, target, &run.Status); err != nil {
-			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, target.ID, err)
+			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, target, err)
 		}
 	}
 	if len(args.Criterion) > 0 {

@@ -2,7 +2,6 @@ package claims
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"omh/generated/policy"
@@ -10,24 +9,28 @@ import (
 	"omh/generated/vocab"
 )
 
-// Status returns all that the evidence supports, and no more.
+// Status returns all that the evidence supports, and no more. Every other shape of status is made from it.
 func Status(e Evidence) *record.DelegatedStatus {
-	c := assess(e)
+	a := assess(e)
 	status := &record.DelegatedStatus{
-		Source: vocab.SourceGeneric, Steps: c.steps(), ExternalEffects: c.effects(),
-		Integrity: record.Integrity{OK: len(e.Warnings) == 0, Warnings: e.Warnings},
-		Prepared:  record.PreparedStatus{Status: vocab.RunObservationNotObserved},
-		Wrapper:   c.wrapper(), Execution: c.execution(),
-		Verification: c.gate(vocab.RungVerification), Review: c.gate(vocab.RungReview), CI: c.gate(vocab.RungCI),
-		MergeReadiness: c.gate(vocab.RungMergeReadiness), Merge: c.gate(vocab.RungMerge),
+		RunID:           e.RunID,
+		Source:          vocab.SourceGeneric,
+		Steps:           a.cardSteps(),
+		Integrity:       record.Integrity{OK: len(e.Warnings) == 0, Warnings: e.Warnings},
+		Prepared:        record.PreparedStatus{Status: vocab.RunObservationNotObserved},
+		Wrapper:         a.wrapper(),
+		Execution:       a.execution(),
+		Verification:    a.gate(vocab.RunStepVerification),
+		Review:          a.gate(vocab.RunStepReview),
+		CI:              a.gate(vocab.RunStepCI),
+		MergeReadiness:  a.gate(vocab.RunStepMergeReadiness),
+		Merge:           a.gate(vocab.RunStepMerge),
+		ExternalEffects: a.effects(),
 	}
-	if e.Type == vocab.TargetTypeRun {
-		status.RunID = e.ID
-	} else {
-		status.SessionID = e.ID
-	}
-	if h := c.handoff; h != nil {
-		status.Source, status.Verification.Expected = cmp.Or(h.Source, status.Source), h.Expected
+	if h := a.handoff; h != nil {
+		status.SessionID = h.SessionID
+		status.Source = cmp.Or(h.Source, status.Source)
+		status.Verification.Expected = h.Expected
 		status.Prepared = record.PreparedStatus{
 			Available: true, HandoffAvailable: true, Status: vocab.RunObservationPreparedNotObserved,
 			Action: h.Action, Workflow: h.Workflow, Harness: h.Harness, ExecutorTarget: string(h.ExecutorTarget),
@@ -40,50 +43,59 @@ func Status(e Evidence) *record.DelegatedStatus {
 		status.Merge = status.MergeReadiness
 		status.Merge.Satisfied = !status.Merge.Required
 	}
-	c.conclude(status)
-	status.RuntimeObservation = c.observations(status.NextAction)
+	a.conclude(status)
+	status.RuntimeObservation = a.observations(status.NextAction)
 	return status
 }
 
 // Card returns a status as a progress card.
 func Card(status *record.DelegatedStatus) *record.StatusCard {
-	look := lookOf(status.NextAction)
-	if status.LifecycleStatus == vocab.LifecycleStatusFailed || status.LifecycleStatus == vocab.LifecycleStatusBlocked {
-		look.Severity = vocab.StatusSeverityBlocked
+	look := policy.StatusLooksRow(status.NextAction)
+	card := &record.StatusCard{
+		RunID: status.RunID, Headline: headline(status), Summary: status.SafeSummary, Steps: status.Steps,
+		Severity: look.Severity, NextAction: status.NextAction, PrimaryAction: look.PrimaryAction,
 	}
-	return &record.StatusCard{
-		RunID: status.RunID, Headline: status.LifecycleStatus.Meaning(), Summary: status.SafeSummary,
-		Severity: look.Severity, NextAction: status.NextAction, PrimaryAction: look.PrimaryAction, Steps: status.Steps,
+	if status.LifecycleStatus == vocab.LifecycleStatusFailed || status.LifecycleStatus == vocab.LifecycleStatusBlocked {
+		card.Severity = vocab.StatusSeverityBlocked
+	}
+	return card
+}
+
+// Delegation returns the part of a status that is about the executor's result.
+func Delegation(status *record.DelegatedStatus) *record.DelegationState {
+	x := status.Execution
+	return &record.DelegationState{
+		Requested: x.Requested, Observed: x.Observed, Result: x.Status,
+		Participants: x.Participants, EvidenceRefs: x.EvidenceRefs, Message: x.Message,
 	}
 }
 
 // Report returns an observation in the words of `omh runtime observe`, or nil if it has none there.
 func Report(o *record.Observation) *record.RuntimeReport {
-	row, event := RowOf(o.Event), vocab.RuntimeEvent(o.Event)
-	if row == nil {
+	rule := RuleOf(o.Event)
+	if rule == nil {
 		return nil
-	} else if !endsWork(o.Event) {
-		event = vocab.RuntimeEvent(row.Rung)
+	}
+	event := rule.RuntimeEvent
+	if ending := EndingBy(o.Event); ending != nil {
+		event = ending.RuntimeEvent
 	}
 	return &record.RuntimeReport{
-		TargetType: o.TargetType, TargetID: o.TargetID, RuntimeProfile: string(o.RuntimeProfile), EventType: event,
-		Status: o.Status, Observed: IsVerdict(o.Status), Participants: o.Participants, WorktreeRef: o.WorktreeRef,
-		WorkerRef: o.WorkerRef, EvidenceRefs: o.EvidenceRefs, Summary: o.Summary, UpdatedAt: o.ObservedAt,
+		TargetType: o.TargetType, TargetID: o.TargetID, RuntimeProfile: string(o.RuntimeProfile),
+		EventType: event, Status: o.Status, Observed: IsVerdict(o.Status), UpdatedAt: o.ObservedAt,
+		Participants: o.Participants, WorktreeRef: o.WorktreeRef, WorkerRef: o.WorkerRef,
+		EvidenceRefs: o.EvidenceRefs, Summary: o.Summary,
 	}
 }
 
-func lookOf(next vocab.StatusNextAction) record.StatusLook {
-	return policy.StatusLooks[slices.IndexFunc(policy.StatusLooks, func(l record.StatusLook) bool { return l.NextAction == next })]
-}
+func (a *assessment) started() bool { return a.at(vocab.RunStepRuntimeStart).verdict != nil }
 
-func (c *climb) started() bool { return c.at(vocab.RungRuntimeStart).verdict != nil }
-
-// obstacle returns the rung that the work is held at, or nil.
-func (c *climb) obstacle() *standing {
-	if result := c.at(vocab.RungWorkerResult); result.setback() != "" {
+// obstacle returns the step that the work is held at, or nil.
+func (a *assessment) obstacle() *stepState {
+	if result := a.at(vocab.RunStepWorkerResult); result.setback() != nil {
 		return result
 	}
-	for _, s := range c.standings {
+	for _, s := range a.steps {
 		if s.required && !s.claimed && (s.Awaited != "" || s.verdict != nil) {
 			return s
 		}
@@ -92,146 +104,177 @@ func (c *climb) obstacle() *standing {
 }
 
 // conclude fills in the claim, the next action and the words for them.
-func (c *climb) conclude(status *record.DelegatedStatus) {
-	status.Claim, status.NextAction = vocab.ClaimMetadataAvailable, vocab.StatusNextActionPrepareCodingDelegation
-	var said []string
-	if c.handoff != nil {
-		status.Claim, said = vocab.ClaimHandoffPrepared, []string{"A handoff is prepared."}
+func (a *assessment) conclude(status *record.DelegatedStatus) {
+	sentences := a.claim(status)
+	var setback *record.RunEnding
+	if s := a.obstacle(); s != nil {
+		setback = s.setback()
+		status.BlockingReason = sentence(a.shortfall(s))
+		status.NextAction = cmp.Or(a.nextAction(s), status.NextAction)
+		if setback == nil || s.Step != vocab.RunStepWorkerResult {
+			status.NextCommand = a.command(s)
+		}
+		sentences = append(sentences, status.BlockingReason)
 	}
-	for _, s := range c.standings {
-		if s.claimed && s.Claim != "" {
-			status.Claim, status.NextAction = s.Claim, cmp.Or(s.Reached, status.NextAction)
-			// Every claim from the executor's result up is told with its own basis.
-			if !c.at(vocab.RungWorkerResult).claimed || s.Rung == vocab.RungWorkerResult {
-				said = nil
+	look := policy.StatusLooksRow(status.NextAction)
+	status.SafeSummary = strings.Join(sentences, " ")
+	status.LifecycleStatus = look.Lifecycle
+	if setback != nil {
+		status.LifecycleStatus = setback.Lifecycle
+	}
+	status.CanReportCompletion = look.Severity == vocab.StatusSeveritySuccess
+	status.CanReportTerminalStatus = status.CanReportCompletion || setback != nil
+}
+
+// claim sets the strongest claim that holds, lists those that do not, and returns the sentences that tell it.
+func (a *assessment) claim(status *record.DelegatedStatus) (sentences []string) {
+	status.Claim = vocab.ClaimMetadataAvailable
+	status.NextAction = vocab.StatusNextActionPrepareCodingDelegation
+	if a.handoff != nil {
+		status.Claim = vocab.ClaimHandoffPrepared
+		sentences = []string{"A handoff is prepared."}
+	}
+	pastResult := false
+	for _, s := range a.steps {
+		switch {
+		case s.Claim == "":
+		case s.claimed:
+			status.Claim = s.Claim
+			status.NextAction = cmp.Or(s.Reached, status.NextAction)
+			if !pastResult { // from the executor's result on, each step is told with its own basis
+				sentences = nil
 			}
-			said = append(said, sentence(outcome(s)))
-		} else if s.Claim != "" && s.required && s.Rung != vocab.RungRuntimeStart {
+			sentences = append(sentences, sentence(outcome(s)))
+			pastResult = pastResult || s.Step == vocab.RunStepWorkerResult
+		case s.required && s.Step != vocab.RunStepRuntimeStart:
 			status.OverclaimGuard = append(status.OverclaimGuard, "Do not say: "+s.Claim.Meaning())
 		}
 	}
-	var setback vocab.ObservationStatus
-	if s := c.obstacle(); s != nil {
-		status.BlockingReason, setback = sentence(c.shortfall(s)), s.setback()
-		said = append(said, status.BlockingReason)
-		switch {
-		case setback == vocab.ObservationStatusCancelled && s.Stopped == vocab.StatusNextActionSurfaceExecutorBlocker:
-			status.NextAction = vocab.StatusNextActionSurfaceExecutorCancellation
-		case setback != "":
-			status.NextAction = s.Stopped
-		case c.handoff != nil || c.started():
-			status.NextAction = cmp.Or(s.Awaited, status.NextAction)
-		}
-		if setback == "" || s.Rung != vocab.RungWorkerResult {
-			status.NextCommand = c.command(s)
-		}
-	}
-	status.SafeSummary = strings.Join(said, " ")
-	status.LifecycleStatus = cmp.Or(vocab.LifecycleStatus(setback), lookOf(status.NextAction).Lifecycle)
-	status.CanReportCompletion = lookOf(status.NextAction).Severity == vocab.StatusSeveritySuccess
-	status.CanReportTerminalStatus = status.CanReportCompletion || setback != ""
+	return sentences
 }
 
-func (c *climb) wrapper() record.WrapperStatus {
-	w := record.WrapperStatus{PromptDispatched: c.dispatched, VerificationObserved: c.at(vocab.RungVerification).holds()}
-	w.CompletionStatus = vocab.CompletionStatusUnknown
-	if c.dispatched {
-		w.CompletionStatus = vocab.CompletionStatusStarted
-	}
-	if c.turn != nil {
-		w.WrapperTurn, w.Message = *c.turn.Turn, c.turn.Summary
-	}
-	return w
-}
-
-func (c *climb) execution() record.ExecutionStatus {
-	x := record.ExecutionStatus{Requested: c.dispatched || c.delegation != nil && c.delegation.Status == vocab.ObservationStatusPending, Status: vocab.DelegationResultNotObserved}
-	o := c.at(vocab.RungWorkerResult).verdict
+// nextAction returns what to do about the step that holds the work, or "" if the step does not say.
+func (a *assessment) nextAction(s *stepState) vocab.StatusNextAction {
+	cancelled := s.setback() == policy.RunEndingsRow(vocab.TerminalResultCancelled)
 	switch {
-	case o != nil && IsVerdict(o.Status):
-		x.Observed, x.Basis, x.Status = true, o.Basis, vocab.DelegationResult(Result(o.Status))
-	case c.delegation == nil:
-		return x
-	default:
-		if o = c.delegation; o.Unavailable {
-			x.Status = vocab.DelegationResultNotAvailable
-		}
+	case cancelled && s.Stopped == vocab.StatusNextActionSurfaceExecutorBlocker:
+		return vocab.StatusNextActionSurfaceExecutorCancellation
+	case s.setback() != nil:
+		return s.Stopped
+	case a.handoff != nil || a.started():
+		return s.Awaited
 	}
-	x.Participants, x.EvidenceRefs, x.Message = o.Participants, o.EvidenceRefs, o.Summary
+	return ""
+}
+
+func (a *assessment) wrapper() record.WrapperStatus {
+	status := record.WrapperStatus{
+		PromptDispatched:     a.dispatched,
+		VerificationObserved: a.at(vocab.RunStepVerification).holds(),
+	}
+	switch {
+	case a.wrapperReport != nil:
+		status.WrapperTurn = *a.wrapperReport.Turn
+		status.Message = a.wrapperReport.Summary
+	case a.dispatched:
+		status.CompletionStatus = vocab.CompletionStatusStarted
+	default:
+		status.CompletionStatus = vocab.CompletionStatusUnknown
+	}
+	return status
+}
+
+func (a *assessment) execution() record.ExecutionStatus {
+	asked := a.delegation != nil && a.delegation.Status == vocab.ObservationStatusPending
+	x := record.ExecutionStatus{Requested: a.dispatched || asked, Status: vocab.DelegationResultNotObserved}
+	details := a.delegation
+	if result := a.at(vocab.RunStepWorkerResult).verdict; result != nil && IsVerdict(result.Status) {
+		details = result
+		x.Observed = true
+		x.Basis = result.Basis
+		x.Status = EndingOf(result.Status).Delegation
+	}
+	if details == nil {
+		return x
+	}
+	if details.Unavailable {
+		x.Status = vocab.DelegationResultNotAvailable
+	}
+	x.Participants = details.Participants
+	x.EvidenceRefs = details.EvidenceRefs
+	x.Message = details.Summary
 	return x
 }
 
-// Result returns the terminal result that a verdict stands for.
-func Result(status vocab.ObservationStatus) vocab.TerminalResult {
-	if status == vocab.ObservationStatusObserved {
-		return vocab.TerminalResultCompleted
+func (a *assessment) gate(step vocab.RunStep) record.GateState {
+	s := a.at(step)
+	g := record.GateState{
+		Required: s.required, Satisfied: s.claimed || !s.required,
+		Status: gateStatus(s), Freshness: s.freshness, Receipt: a.effect(s),
 	}
-	return vocab.TerminalResult(status)
-}
-
-// Verdict returns the status that records a terminal result.
-func Verdict(result vocab.TerminalResult) vocab.ObservationStatus {
-	if result == vocab.TerminalResultCompleted {
-		return vocab.ObservationStatusObserved
+	o := s.verdict
+	if o == nil || o.Status == vocab.ObservationStatusNotObserved {
+		return g
 	}
-	return vocab.ObservationStatus(result)
-}
-
-func (c *climb) gate(rung vocab.Rung) record.GateState {
-	s := c.at(rung)
-	g := record.GateState{Required: s.required, Satisfied: s.claimed || !s.required, Status: gateStatus(s), Freshness: s.freshness, Receipt: c.effect(s)}
-	if o := s.verdict; o != nil && o.Status != vocab.ObservationStatusNotObserved {
-		g.Observed, g.Basis = IsVerdict(o.Status) && s.freshness != vocab.FreshnessStale, o.Basis
-		g.EvidenceRefs, g.Summary, g.Checks, g.TargetBranch, g.MergeCommit = o.EvidenceRefs, o.Summary, o.Checks, o.TargetBranch, o.MergeCommit
-		if rung == vocab.RungReview {
-			g.Reviewer = o.Actor
-		} else {
-			g.Provider = o.Actor
-		}
+	g.Observed = IsVerdict(o.Status) && s.freshness != vocab.FreshnessStale
+	g.Basis = o.Basis
+	g.EvidenceRefs = o.EvidenceRefs
+	g.Summary = o.Summary
+	g.Checks = o.Checks
+	g.TargetBranch = o.TargetBranch
+	g.MergeCommit = o.MergeCommit
+	g.CommitLookup = o.CommitLookup
+	if step == vocab.RunStepReview {
+		g.Reviewer = o.Actor
+	} else {
+		g.Provider = o.Actor
 	}
 	return g
 }
 
-func gateStatus(s *standing) string {
+func gateStatus(s *stepState) vocab.GateStateStatus {
+	pending := s.verdict != nil && s.verdict.Status == vocab.ObservationStatusPending
 	switch {
 	case !s.required:
-		return string(vocab.GateStatusNotRequired)
-	case s.verdict == nil || s.verdict.Status == vocab.ObservationStatusNotRequired:
-		return string(vocab.GateStatusNotObserved)
+		return vocab.GateStateStatusNotRequired
 	case s.freshness == vocab.FreshnessStale:
-		return string(vocab.FreshnessStale)
-	case s.Rung == vocab.RungMergeReadiness && s.verdict.Status == vocab.ObservationStatusPending:
-		return string(vocab.MergeStatusNotReady)
-	case !passed(s.verdict):
-		return string(s.verdict.Status)
-	case s.Rung == vocab.RungMergeReadiness:
-		return string(vocab.MergeStatusReady)
-	case s.Rung == vocab.RungMerge:
-		return string(vocab.MergeStatusMerged)
+		return vocab.GateStateStatusStale
+	case pending && s.Step == vocab.RunStepMergeReadiness:
+		return vocab.GateStateStatusNotReady
+	case pending:
+		return vocab.GateStateStatusPending
+	case s.setback() != nil:
+		return s.setback().GateStatus
+	case !isPass(s.verdict):
+		return vocab.GateStateStatusNotObserved
+	case s.Step == vocab.RunStepMergeReadiness:
+		return vocab.GateStateStatusReady
+	case s.Step == vocab.RunStepMerge:
+		return vocab.GateStateStatusMerged
 	}
-	return string(vocab.GateStatusPassed)
+	return vocab.GateStateStatusPassed
 }
 
-func (c *climb) observations(next vocab.StatusNextAction) record.RuntimeObservationStatus {
-	all := record.RuntimeObservationStatus{Applicable: true, NextAction: string(next)}
-	lists := map[vocab.ObservationStatus]*[]vocab.RuntimeEvent{
-		vocab.ObservationStatusBlocked: &all.BlockedEvents, vocab.ObservationStatusFailed: &all.FailedEvents,
-		vocab.ObservationStatusCancelled: &all.CancelledEvents, "": &all.MissingEvents,
-	}
-	for _, s := range c.standings {
-		list := lists[s.setback()]
-		if s.passed {
+func (a *assessment) observations(next vocab.StatusNextAction) record.RuntimeObservationStatus {
+	all := record.RuntimeObservationStatus{Applicable: a.RunID != "", NextAction: string(next), Latest: a.Last()}
+	for _, s := range a.steps {
+		list := &all.MissingEvents
+		switch {
+		case !s.required:
+			continue
+		case s.passed:
 			list = &all.ObservedEvents
+		case s.failed():
+			list = &all.FailedEvents
+		case s.setback() == policy.RunEndingsRow(vocab.TerminalResultBlocked):
+			list = &all.BlockedEvents
+		case s.setback() != nil:
+			list = &all.CancelledEvents
 		}
-		if s.required {
-			*list = append(*list, vocab.RuntimeEvent(s.Rung))
-		}
+		*list = append(*list, s.RuntimeEvent)
 	}
-	if s := c.obstacle(); s != nil && s.setback() == "" {
-		all.NextAction = "record_runtime_observation:" + string(s.Rung)
-	}
-	if len(c.Events) > 0 {
-		all.Latest = c.Events[len(c.Events)-1]
+	if s := a.obstacle(); s != nil && s.setback() == nil {
+		all.NextAction = "record_runtime_observation:" + string(s.Step)
 	}
 	return all
 }

@@ -14,7 +14,7 @@ func Known(basis vocab.Basis) string {
 	case vocab.BasisMeasured:
 		return "measured by omh"
 	case vocab.BasisHostObserved:
-		return "seen in Hermes' tool result"
+		return "seen in the host's tool result"
 	default:
 		return "as reported, not checked by omh"
 	}
@@ -22,38 +22,65 @@ func Known(basis vocab.Basis) string {
 
 func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
 
-// outcome says how a rung's verdict went, and how that is known.
-func outcome(s *standing) string {
-	word := string(s.verdict.Status)
+// headline says where a run stands. Good news that omh was only told of says so.
+func headline(status *record.DelegatedStatus) string {
+	lifecycle := status.LifecycleStatus
+	onlyReported := status.Verification.Basis == vocab.BasisReported
 	switch {
-	case s.verdict.Status == vocab.ObservationStatusBlocked || s.verdict.Status == vocab.ObservationStatusCancelled:
-		word = "was " + word
-	case !passed(s.verdict):
-	case s.Rung == vocab.RungWorkerResult:
-		word = "completed"
-	case s.Measurable || s.Effect != nil && s.Rung != vocab.RungMerge:
-		word = "passed"
-	default:
-		word = "is on record"
+	case lifecycle == vocab.LifecycleStatusReportable && onlyReported:
+		return "Done as reported, not checked by omh"
+	case lifecycle == vocab.LifecycleStatusReportable && status.Verification.Observed:
+		return "Done and verified"
+	case lifecycle == vocab.LifecycleStatusMergeReady && onlyReported:
+		return "Ready to merge as reported, not checked by omh"
+	case lifecycle == vocab.LifecycleStatusMerged && CommitIsMissing(status.Merge.CommitLookup):
+		return "Reported as merged, but " + status.Merge.CommitLookup.Meaning()
+	case lifecycle == vocab.LifecycleStatusMerged && status.Merge.Basis == vocab.BasisReported:
+		return "Merged as reported, not checked by omh"
 	}
-	noun := s.Noun
-	if s.Rung == vocab.RungWorkerResult {
+	return lifecycle.Meaning()
+}
+
+// CommitIsMissing reports whether omh looked for a merge's commit and did not find it where it should be.
+func CommitIsMissing(lookup vocab.CommitLookup) bool {
+	return lookup == vocab.CommitLookupNotFound || lookup == vocab.CommitLookupNotOnTargetBranch
+}
+
+// outcome says how a step's verdict went, and how that is known.
+func outcome(s *stepState) string {
+	noun, verb := s.Noun, "is on record"
+	if s.Step == vocab.RunStepWorkerResult {
 		noun = "the work"
 	}
-	text := fmt.Sprintf("%s %s (%s)", noun, word, Known(s.verdict.Basis))
+	switch {
+	case s.verdict.Status == vocab.ObservationStatusFailed:
+		verb = "failed"
+	case !isPass(s.verdict):
+		verb = "was " + string(s.verdict.Status)
+	case s.Step == vocab.RunStepWorkerResult:
+		verb = "completed"
+	case s.Measurable || s.Effect != nil && s.Step != vocab.RunStepMerge:
+		verb = "passed"
+	}
+	if CommitIsMissing(s.verdict.CommitLookup) {
+		return fmt.Sprintf("%s was reported, but %s", noun, s.verdict.CommitLookup.Meaning())
+	}
+	text := fmt.Sprintf("%s %s (%s)", noun, verb, Known(s.verdict.Basis))
 	if s.freshness == vocab.FreshnessUnknown {
 		text += ", with no git tree to show whether that still holds"
 	}
 	return text
 }
 
-// Told returns one line of a journal in plain words.
-func Told(o *record.Observation) string {
+// Describe returns one line of a journal in plain words.
+func Describe(o *record.Observation) string {
 	text := o.Event.Meaning()
-	if row := RowOf(o.Event); row != nil && IsVerdict(o.Status) {
-		text = sentence(outcome(&standing{LadderRung: row, verdict: o}))
-	} else if row != nil {
-		text = sentence(row.Noun + " is " + strings.ReplaceAll(string(o.Status), "_", " "))
+	rule := RuleOf(o.Event)
+	switch {
+	case rule != nil && IsVerdict(o.Status):
+		text = sentence(outcome(&stepState{RunStepRule: rule, verdict: o}))
+	case rule != nil:
+		text = sentence(rule.Noun + " is " + strings.ReplaceAll(string(o.Status), "_", " "))
 	}
 	if o.Actor != "" {
 		text += " By " + o.Actor + "."
@@ -61,8 +88,8 @@ func Told(o *record.Observation) string {
 	return strings.TrimSpace(text + " " + o.Summary)
 }
 
-// shortfall says why a rung cannot be claimed.
-func (c *climb) shortfall(s *standing) string {
+// shortfall says why a step cannot be claimed.
+func (a *assessment) shortfall(s *stepState) string {
 	switch {
 	case s.verdict == nil || s.verdict.Status == vocab.ObservationStatusNotRequired:
 		return s.Noun + " has not been observed"
@@ -72,77 +99,87 @@ func (c *climb) shortfall(s *standing) string {
 		return s.Noun + " is stale: the working tree has changed since it ran"
 	case s.verdict.Status == vocab.ObservationStatusPending:
 		return s.Noun + " is not finished"
-	case s.Rung == vocab.RungReview && s.setback() == vocab.ObservationStatusFailed:
+	case s.Step == vocab.RunStepReview && s.failed():
 		return outcome(s) + ", and that stands until the same reviewer passes it"
-	case !passed(s.verdict):
+	case !isPass(s.verdict):
 		return outcome(s)
 	case !s.passed:
-		return outcome(s) + ", but " + c.shortfall(c.unmet(s))
-	case s.Effect != nil && (s.receipt == nil || !Backs(s.receipt, s.LadderRung)):
+		return outcome(s) + ", but " + a.shortfall(a.unmet(s))
+	case s.Effect != nil && !Backs(s.receipt):
 		return outcome(s) + ", but no receipt names it"
 	}
 	return outcome(s) + ", but an earlier step has no receipt"
 }
 
-// command returns the command that records a rung for this target.
-func (c *climb) command(s *standing) string {
-	if c.Type == vocab.TargetTypeRun {
-		return s.Command + " --run " + c.ID
+// command returns the command that records a step of this run, or "" while there is no run.
+func (a *assessment) command(s *stepState) string {
+	if a.RunID == "" {
+		return ""
 	}
-	if s.Effect == nil && !s.Measurable && s.Rung != vocab.RungMergeReadiness {
-		return fmt.Sprintf("omh runtime observe --event %s --summary TEXT --session %s", s.Rung, c.ID)
-	}
-	return s.Command + " --session " + c.ID
+	return s.Command + " --run " + a.RunID
 }
 
-func (c *climb) remedy(s *standing) string {
-	if s.Rung == vocab.RungWorkerResult && s.setback() != "" {
-		return fmt.Sprintf("to send it again, record `%s`", c.command(c.at(vocab.RungWorkerDispatch)))
+func (a *assessment) remedy(s *stepState) string {
+	if s.Step == vocab.RunStepWorkerResult && s.setback() != nil {
+		return fmt.Sprintf("to send it again, record `%s`", a.command(a.at(vocab.RunStepWorkerDispatch)))
 	}
-	return fmt.Sprintf("record it first with `%s`", c.command(s))
+	return fmt.Sprintf("record it first with `%s`", a.command(s))
 }
 
-// step describes one rung as a step of the card.
-func (c *climb) step(id vocab.Step, s *standing) record.StatusStep {
+// cardStep describes one step for a status card.
+func (a *assessment) cardStep(id vocab.Step, s *stepState) record.StatusStep {
 	step := record.StatusStep{ID: id, Label: id.Meaning(), State: vocab.StepStatePending, Freshness: s.freshness}
 	if s.verdict != nil && IsVerdict(s.verdict.Status) {
 		step.Basis = s.verdict.Basis
 	}
+	// A merge is never required, but it is expected of work that must be found ready for one.
+	expected := s.required || s.Step == vocab.RunStepMerge && a.at(vocab.RunStepMergeReadiness).required
 	switch {
 	case s.claimed:
-		step.State, step.Detail = vocab.StepStateComplete, sentence(outcome(s))
-	case !s.required && (s.Rung != vocab.RungMerge || !c.at(vocab.RungMergeReadiness).required):
-		step.State, step.Detail = vocab.StepStateNotRequired, "Not required."
-		if s.verdict == nil && s.Follows != "" && c.at(s.Follows).required && !c.settled {
-			step.Detail = sentence("not required until " + c.at(s.Follows).Noun + " has passed")
+		step.State = vocab.StepStateComplete
+		step.Detail = sentence(outcome(s))
+	case !expected:
+		step.State = vocab.StepStateNotRequired
+		step.Detail = "Not required."
+		if s.verdict == nil && s.Follows != "" && a.at(s.Follows).required && !a.merged {
+			step.Detail = sentence("not required until " + a.at(s.Follows).Noun + " has passed")
 		}
 	default:
-		step.Detail = sentence(c.shortfall(s))
-		if s.setback() != "" {
-			step.State = vocab.StepState(s.setback())
+		step.Detail = sentence(a.shortfall(s))
+		if s.setback() != nil {
+			step.State = s.setback().StepState
 		}
 	}
 	return step
 }
 
-func (c *climb) steps() []record.StatusStep {
-	handoff := record.StatusStep{ID: vocab.StepHandoff, Label: vocab.StepHandoff.Meaning(), State: vocab.StepStatePending, Detail: "No handoff is prepared."}
-	execution := c.at(vocab.RungWorkerResult)
-	switch dispatch := c.at(vocab.RungWorkerDispatch); {
-	case dispatch.claimed:
-		handoff = c.step(vocab.StepHandoff, dispatch)
-	case c.started():
-		handoff = c.step(vocab.StepHandoff, c.unmet(execution))
-	case c.handoff != nil:
-		handoff.State, handoff.Detail = vocab.StepStateReady, "A handoff is prepared; dispatch has not been observed."
+// handoffStep stands for everything up to the dispatch.
+func (a *assessment) handoffStep() record.StatusStep {
+	step := record.StatusStep{
+		ID: vocab.StepHandoff, Label: vocab.StepHandoff.Meaning(),
+		State: vocab.StepStatePending, Detail: "No handoff is prepared.",
 	}
+	dispatch := a.at(vocab.RunStepWorkerDispatch)
+	switch {
+	case dispatch.claimed:
+		return a.cardStep(vocab.StepHandoff, dispatch)
+	case a.started():
+		return a.cardStep(vocab.StepHandoff, a.unmet(a.at(vocab.RunStepWorkerResult)))
+	case a.handoff != nil:
+		step.State = vocab.StepStateReady
+		step.Detail = "A handoff is prepared; dispatch has not been observed."
+	}
+	return step
+}
+
+func (a *assessment) cardSteps() []record.StatusStep {
 	return []record.StatusStep{
-		handoff,
-		c.step(vocab.StepExecution, execution),
-		c.step(vocab.StepVerification, c.at(vocab.RungVerification)),
-		c.step(vocab.StepReview, c.at(vocab.RungReview)),
-		c.step(vocab.StepCI, c.at(vocab.RungCI)),
-		c.step(vocab.StepMergeReady, c.at(vocab.RungMergeReadiness)),
-		c.step(vocab.StepMerged, c.at(vocab.RungMerge)),
+		a.handoffStep(),
+		a.cardStep(vocab.StepExecution, a.at(vocab.RunStepWorkerResult)),
+		a.cardStep(vocab.StepVerification, a.at(vocab.RunStepVerification)),
+		a.cardStep(vocab.StepReview, a.at(vocab.RunStepReview)),
+		a.cardStep(vocab.StepCI, a.at(vocab.RunStepCI)),
+		a.cardStep(vocab.StepMergeReady, a.at(vocab.RunStepMergeReadiness)),
+		a.cardStep(vocab.StepMerged, a.at(vocab.RunStepMerge)),
 	}
 }

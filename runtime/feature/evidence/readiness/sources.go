@@ -6,8 +6,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/core/chain"
-	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -19,13 +18,14 @@ type source func(*env.Reader, Question) ([]Fact, []*store.Fault)
 func receipts(r *env.Reader, q Question) (facts []Fact, faults []*store.Fault) {
 	_, target, _ := strings.Cut(q.Outcome, ":")
 	target, _, _ = strings.Cut(target, ":")
-	if !registry.EffectReceipts.Has(r.Home, target) {
+	if !registry.Runs.Has(r.Home, target) {
 		return nil, nil
 	}
-	all, faults := registry.EffectReceipts.All(r.Home, target)
+	journal, faults := registry.RunEvents.All(r.Home, target)
+	all := claims.Receipts(claims.Evidence{Events: journal})
 	for _, receipt := range all {
 		// review:<run> takes in each reviewer's own effect.
-		if !strings.HasPrefix(receipt.EffectID+":", q.Outcome+":") || chain.Head(all, runs.ReceiptLink, receipt.EffectID) != receipt {
+		if !strings.HasPrefix(receipt.EffectID+":", q.Outcome+":") || claims.LatestReceipt(all, receipt.EffectID) != receipt {
 			continue
 		}
 		fact := Fact{Source: vocab.ReadinessSourceExternalEffectReceipt, Tier: vocab.ReadinessTierUsed, Outcome: q.Outcome, At: receipt.ObservedAt}

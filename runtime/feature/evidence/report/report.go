@@ -103,7 +103,7 @@ func (p *page) run(run *record.Run, evidence claims.Evidence) {
 	if n := len(evidence.Events); n > 0 {
 		p.add("<details><summary>Journal: %s of %s</summary><ol>", min(n, policy.ReportJournalLines), n)
 		for _, o := range evidence.Events[max(0, n-policy.ReportJournalLines):] {
-			p.add("<li><time>%s</time> %s</li>", when(o.ObservedAt), claims.Told(o))
+			p.add("<li><time>%s</time> %s</li>", when(o.ObservedAt), claims.Describe(o))
 		}
 		p.add("</ol></details>")
 	}

@@ -16,14 +16,14 @@ import (
 
 // drawEvent leans toward the rung that is awaited, so that some journals reach the top.
 func drawEvent(t *rapid.T, e claims.Evidence) *record.Observation {
-	o := &record.Observation{EventID: strconv.Itoa(len(e.Events)), TargetID: e.ID, Status: vocab.ObservationStatusObserved, Basis: vocab.BasisReported}
+	o := &record.Observation{EventID: strconv.Itoa(len(e.Events)), TargetID: e.RunID, Status: vocab.ObservationStatusObserved, Basis: vocab.BasisReported}
 	o.Actor = rapid.SampledFrom([]string{"maintainer", "security", ""}).Draw(t, "actor")
-	next := slices.IndexFunc(policy.Ladder, func(r record.LadderRung) bool { return !claims.Passed(e, r.Rung) })
+	next := slices.IndexFunc(policy.RunSteps, func(r record.RunStepRule) bool { return !claims.Passed(e, r.Step) })
 	if next < 0 || rapid.IntRange(0, 3).Draw(t, "stray") == 0 {
-		next = rapid.IntRange(0, len(policy.Ladder)-1).Draw(t, "rung")
+		next = rapid.IntRange(0, len(policy.RunSteps)-1).Draw(t, "rung")
 		o.Status = rapid.SampledFrom(vocab.ObservationStatusValues).Draw(t, "status")
 	}
-	if o.Event = policy.Ladder[next].Event; policy.Ladder[next].Measurable && rapid.Bool().Draw(t, "measured") {
+	if o.Event = policy.RunSteps[next].Event; policy.RunSteps[next].Measurable && rapid.Bool().Draw(t, "measured") {
 		o.Basis, o.Tree = vocab.BasisMeasured, &record.TreeMark{Fingerprint: e.Fingerprint("")}
 	}
 	return o
@@ -48,7 +48,7 @@ func TestNoOrderOfEventsGivesAClaimWithoutItsEvidence(t *testing.T) {
 	reached := map[vocab.Claim]bool{}
 	rapid.Check(t, func(t *rapid.T) {
 		tree := "a"
-		e := claims.Evidence{Type: vocab.TargetTypeRun, ID: "r", Fingerprint: func(string) string { return tree }}
+		e := claims.Evidence{RunID: "r", Fingerprint: func(string) string { return tree }}
 		enforced := rapid.Bool().Draw(t, "enforced") // otherwise the journal is as if written by hand
 		for range rapid.IntRange(1, 40).Draw(t, "length") {
 			if rapid.IntRange(0, 9).Draw(t, "edit") == 9 {
@@ -56,8 +56,8 @@ func TestNoOrderOfEventsGivesAClaimWithoutItsEvidence(t *testing.T) {
 			}
 			if o := drawEvent(t, e); !enforced || claims.Admit(e, o) == nil {
 				e.Events = append(e.Events, o)
-				if receipt := claims.Receipt(o); receipt != nil && rapid.IntRange(0, 5).Draw(t, "lost") < 5 {
-					e.Receipts = append(e.Receipts, receipt)
+				if claims.Receipt(o) != nil && rapid.IntRange(0, 5).Draw(t, "no receipt") < 5 {
+					o.ReceiptID = o.EventID
 				}
 			}
 			status := claims.Status(e)
@@ -79,7 +79,7 @@ func unsupported(e claims.Evidence, status *record.DelegatedStatus, tree string)
 		return "verification, yet completion can be reported"
 	}
 	dispatch, _ := lastVerdict(e, vocab.JournalEventExecutorDispatchObserved, nil)
-	for _, row := range policy.Ladder {
+	for _, row := range policy.RunSteps {
 		if row.Claim == "" || rank(row.Claim) > rank(status.Claim) || row.Optional && row.Claim != status.Claim {
 			continue
 		}
@@ -88,9 +88,9 @@ func unsupported(e claims.Evidence, status *record.DelegatedStatus, tree string)
 		switch {
 		case at < 0, !row.Measurable && rank(row.Claim) > rank(vocab.ClaimExecutorDispatched) && at < dispatch:
 			return "a pass of " + row.Noun + " in this attempt"
-		case !row.Measurable && row.Rung != vocab.RungReview && latest != vocab.ObservationStatusObserved:
+		case !row.Measurable && row.Step != vocab.RunStepReview && latest != vocab.ObservationStatusObserved:
 			return row.Noun + " as the latest verdict"
-		case row.Effect != nil && !slices.ContainsFunc(e.Receipts, func(r *record.EffectReceipt) bool { return claims.Backs(r, &row) }):
+		case row.Effect != nil && !slices.ContainsFunc(claims.Receipts(e), func(r *record.EffectReceipt) bool { return claims.Backs(r) && r.Action == row.Effect.Action }):
 			return "a receipt for " + row.Noun
 		}
 	}

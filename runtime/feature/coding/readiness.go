@@ -1,4 +1,4 @@
-package handoff
+package coding
 
 import (
 	"fmt"
@@ -8,19 +8,20 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/handoff"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
 )
 
 // CodingExecutorReadiness implements op.CodingHandler.
 func (Area) CodingExecutorReadiness(w *env.Writer, args *op.CodingExecutorReadinessArgs) (*record.ExecutorReadiness, error) {
-	row, err := chosenExecutor(args.Executor)
+	row, err := handoff.Named(args.Executor)
 	if err != nil {
 		return nil, err
 	}
-	known := loadOwners(&w.Reader)
+	known := handoff.LoadExecutors(&w.Reader)
 	result := &record.ExecutorReadiness{Label: row.Label, CacheStatus: "cached"}
-	switch probe := known.probe(row); {
+	switch probe := known.Probe(row); {
 	case row.Program == "":
 		result.CacheStatus = "not_applicable"
 	case probe != nil && probe.Status == vocab.ReadinessStatusReady && !args.Force:
@@ -28,24 +29,22 @@ func (Area) CodingExecutorReadiness(w *env.Writer, args *op.CodingExecutorReadin
 		result.CacheStatus = "would_probe"
 	default:
 		probe = runProbe(&w.Reader, row.Program)
-		if err := signal(w, row.Profile, func(s *record.ExecutorSignals) { s.Probe = probe }); err != nil {
+		if err := handoff.NoteProbe(w, row.Profile, probe); err != nil {
 			return nil, err
 		}
-		known, result.CacheStatus = loadOwners(&w.Reader), "probed"
+		known, result.CacheStatus = handoff.LoadExecutors(&w.Reader), "probed"
 	}
-	result.Profile, result.Status, result.Account = row.Profile, known.readiness(row), known.account(row)
+	result.Profile, result.Status, result.Account = row.Profile, known.Readiness(row), known.Account(row)
 	result.Summary = result.Status.Meaning()
-	if probe := known.probe(row); probe != nil {
+	if probe := known.Probe(row); probe != nil {
 		result.Summary, result.ObservedAt = probe.Summary, probe.ObservedAt
 	}
-	if known.limited(row.Profile) {
-		result.LimitedAt = known.signals[row.Profile].LimitedAt
-	}
+	result.LimitedAt = known.LimitedAt(row.Profile)
 	return result, nil
 }
 
 func runProbe(r *env.Reader, program string) *record.ExecutorProbe {
-	path, digest := locate(program)
+	path, digest := handoff.Locate(program)
 	probe := &record.ExecutorProbe{Status: vocab.ReadinessStatusMissing, Summary: program + " is not on PATH", ProgramDigest: digest, ObservedAt: r.Stamp()}
 	if path == "" {
 		return probe

@@ -1,4 +1,4 @@
-package handoff
+package coding
 
 import (
 	"cmp"
@@ -12,37 +12,14 @@ import (
 	"time"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/handoff"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
-
-// checkSnapshot applies the rules that span a snapshot's fields.
-func checkSnapshot(s *record.CapabilitySnapshot, executor vocab.Executor) error {
-	if s.Executor != executor {
-		return fmt.Errorf("it describes %s, not %s", s.Executor, executor)
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Capabilities)) {
-		c := s.Capabilities[name]
-		seen := c.Status == vocab.CapabilityEvidenceHostObserved || c.Status == vocab.CapabilityEvidenceUnavailable
-		switch capability := vocab.ExecutorCapability(name); {
-		case !slices.Contains(vocab.ExecutorCapabilityValues, capability):
-			return fmt.Errorf("there is no capability %s%s", codec.Quote(name), codec.DidYouMean(name, vocab.ExecutorCapabilityValues))
-		case c.ObservedAt > s.RecordedAt:
-			return fmt.Errorf("%s was observed after the snapshot was recorded", name)
-		case capability != vocab.ExecutorCapabilityLocalWorkflow || !seen:
-		case len(c.Scope) != 3 || c.Scope["profile"] != string(executor) || c.Scope["skill_id"] == "" || c.Scope["environment"] == "":
-			return fmt.Errorf("the scope of local_workflow must be exactly profile (%s), skill_id and environment", executor)
-		case !strings.Contains(c.EvidenceRef, ":") || !c.ObservedAt.Fresh(s.RecordedAt.Time(), policy.CapabilityEvidence):
-			return errors.New("local_workflow needs an evidence_ref such as probe:1, and an observed_at within a day of the recording")
-		}
-	}
-	return nil
-}
 
 // utc lets a time be given in any zone.
 func utc(given string) codec.Time {
@@ -55,7 +32,7 @@ func utc(given string) codec.Time {
 }
 
 func buildSnapshot(r *env.Reader, in record.SnapshotInput) (*record.CapabilitySnapshot, error) {
-	if _, err := chosenExecutor(in.Executor); err != nil {
+	if _, err := handoff.Named(in.Executor); err != nil {
 		return nil, err
 	}
 	text, err := r.ReadText(in.CapabilitiesJSON)
@@ -68,7 +45,7 @@ func buildSnapshot(r *env.Reader, in record.SnapshotInput) (*record.CapabilitySn
 			c.ObservedAt = utc(string(c.ObservedAt))
 			s.Capabilities[name] = c
 		}
-		err = cmp.Or(codec.Scrub(s), checkSnapshot(s, in.Executor))
+		err = cmp.Or(codec.Scrub(s), handoff.CheckSnapshot(s, in.Executor))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be used: %w; correct it and try again", in.CapabilitiesJSON, err)
@@ -120,7 +97,7 @@ func readSnapshot(r *env.Reader, executor vocab.Executor, named string) (path st
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("%s has no capability snapshot; record one with `omh coding capability-snapshot record`", executor)
 	} else if err == nil {
-		err = checkSnapshot(s, executor)
+		err = handoff.CheckSnapshot(s, executor)
 	}
 	return path, s, err
 }
