@@ -46,6 +46,7 @@ var Runners = []record.Runner{
 		Narrowing:       []string{"-count=0"},
 		Widening:        []string{"-race", "-tags="},
 		OptionsVariable: "GOFLAGS",
+		Format:          vocab.TestFormatGo,
 	},
 	{
 		Kind:            vocab.CommandKindBuild,
@@ -86,6 +87,8 @@ var Runners = []record.Runner{
 		SuiteFolders:    []string{"tests", "test"},
 		TestFiles:       []string{"test_*.py", "*_test.py"},
 		OptionsVariable: "PYTEST_ADDOPTS",
+		Format:          vocab.TestFormatPytest,
+		SettingsFiles:   []string{"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -94,12 +97,14 @@ var Runners = []record.Runner{
 		Neutral:      []string{"discover", "-s", ".", "-v", "--verbose", "-q", "-b", "-f"},
 		SuiteFolders: []string{"tests", "test"},
 		TestFiles:    []string{"test*.py"},
+		Format:       vocab.TestFormatUnittest,
 	},
 	{
 		Kind:         vocab.CommandKindTest,
 		Spellings:    []string{"python manage.py test", "manage.py test"},
 		ProjectFiles: []string{"manage.py"},
 		Neutral:      []string{"--noinput", "--no-input", "--keepdb", "--parallel", "--parallel=", "--failfast", "-v=", "--verbosity=", "--settings="},
+		Format:       vocab.TestFormatUnittest,
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -159,6 +164,7 @@ var Runners = []record.Runner{
 		Widening:       []string{"--all-features", "--features=", "-F=", "--include-ignored"},
 		WorkspaceSign:  "(?ms)^\\[package\\].*^members\\b|^members\\b.*^\\[package\\]|^default-members\\b",
 		WorkspaceNeeds: []string{"--workspace", "--all"},
+		Format:         vocab.TestFormatCargo,
 	},
 	{
 		Kind:           vocab.CommandKindTest,
@@ -168,6 +174,7 @@ var Runners = []record.Runner{
 		Widening:       []string{"--all-features", "--features=", "-F=", "--include-ignored"},
 		WorkspaceSign:  "(?ms)^\\[package\\].*^members\\b|^members\\b.*^\\[package\\]|^default-members\\b",
 		WorkspaceNeeds: []string{"--workspace", "--all"},
+		Format:         vocab.TestFormatCargo,
 	},
 	{
 		Kind:         vocab.CommandKindBuild,
@@ -188,6 +195,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="},
 		Widening:     []string{"all", "build", "lint", "vet"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -196,6 +204,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="},
 		Widening:     []string{"all", "build", "lint", "vet"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -204,6 +213,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="},
 		Widening:     []string{"all", "build", "lint", "vet"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindBuild,
@@ -212,6 +222,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="},
 		Widening:     []string{"all", "build", "lint", "vet"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindLint,
@@ -220,6 +231,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="},
 		Widening:     []string{"all", "build", "lint", "vet"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindLint,
@@ -228,6 +240,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="},
 		Widening:     []string{"all", "build", "lint", "vet"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -272,6 +285,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false", "--no-watch", "--forceExit", "--reporter=", "--maxWorkers=", "-r", "--recursive", "--workspaces"},
 		Widening:     []string{"-r", "--recursive", "--workspaces"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent"},
 	},
 	{
 		Kind:         vocab.CommandKindBuild,
@@ -280,6 +294,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false", "--no-watch", "--forceExit", "--reporter=", "--maxWorkers=", "-r", "--recursive", "--workspaces"},
 		Widening:     []string{"-r", "--recursive", "--workspaces"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent"},
 	},
 	{
 		Kind:         vocab.CommandKindLint,
@@ -288,6 +303,7 @@ var Runners = []record.Runner{
 		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false", "--no-watch", "--forceExit", "--reporter=", "--maxWorkers=", "-r", "--recursive", "--workspaces"},
 		Widening:     []string{"-r", "--recursive", "--workspaces"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent"},
 	},
 	{
 		Kind:         vocab.CommandKindLint,
@@ -296,20 +312,24 @@ var Runners = []record.Runner{
 		Neutral:      []string{"--", "-s", "--silent", "--ci", "--run", "--coverage", "--verbose", "--runInBand", "--watchAll=false", "--watch=false", "--no-watch", "--forceExit", "--reporter=", "--maxWorkers=", "-r", "--recursive", "--workspaces"},
 		Widening:     []string{"-r", "--recursive", "--workspaces"},
 		Scripted:     true,
+		Quiet:        []string{"-s", "--silent"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
 		Spellings:    []string{"jest", "yarn jest", "pnpm jest"},
 		ProjectFiles: []string{"package.json"},
 		Neutral:      []string{"--ci", "--coverage", "--no-coverage", "--silent", "--verbose", "--runInBand", "-i", "--maxWorkers=", "--bail", "--forceExit", "--detectOpenHandles", "--no-cache", "--passWithNoTests", "--watchAll=false"},
+		Format:       vocab.TestFormatJest,
 	},
 	{
-		Kind:         vocab.CommandKindTest,
-		Spellings:    []string{"vitest", "yarn vitest", "pnpm vitest"},
-		ProjectFiles: []string{"package.json"},
-		Neutral:      []string{"run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="},
-		SuiteFolders: []string{"test", "tests", "src"},
-		TestFiles:    []string{"*.test.*", "*.spec.*"},
+		Kind:          vocab.CommandKindTest,
+		Spellings:     []string{"vitest", "yarn vitest", "pnpm vitest"},
+		ProjectFiles:  []string{"package.json"},
+		Neutral:       []string{"run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="},
+		SuiteFolders:  []string{"test", "tests", "src"},
+		TestFiles:     []string{"*.test.*", "*.spec.*"},
+		Format:        vocab.TestFormatVitest,
+		SettingsFiles: []string{"vitest.config.*", "vite.config.*"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -324,6 +344,8 @@ var Runners = []record.Runner{
 		Neutral:      []string{"--test-reporter=", "--experimental-test-coverage", "--import="},
 		SuiteFolders: []string{"test", "tests", "src"},
 		TestFiles:    []string{"*.test.*", "*.spec.*"},
+		Format:       vocab.TestFormatNode,
+		Quiet:        []string{"--test-reporter=dot"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,
@@ -355,6 +377,7 @@ var Runners = []record.Runner{
 		ProjectFiles:    []string{"pom.xml"},
 		Neutral:         []string{"clean", "compile", "-q", "--quiet", "-e", "-B", "--batch-mode", "-ntp", "--no-transfer-progress", "-o", "--offline", "-U", "-V", "-T="},
 		OptionsVariable: "MAVEN_ARGS",
+		Quiet:           []string{"-q", "--quiet"},
 	},
 	{
 		Kind:            vocab.CommandKindTest,
@@ -362,6 +385,7 @@ var Runners = []record.Runner{
 		ProjectFiles:    []string{"pom.xml"},
 		Neutral:         []string{"clean", "compile", "-q", "--quiet", "-e", "-B", "--batch-mode", "-ntp", "--no-transfer-progress", "-o", "--offline", "-U", "-V", "-T="},
 		OptionsVariable: "MAVEN_ARGS",
+		Quiet:           []string{"-q", "--quiet"},
 	},
 	{
 		Kind:         vocab.CommandKindTest,

@@ -246,6 +246,10 @@ func New(name string) codec.Record {
 		return new(Launcher)
 	case "CheckHint":
 		return new(CheckHint)
+	case "OutputSign":
+		return new(OutputSign)
+	case "CountWord":
+		return new(CountWord)
 	case "ActionOption":
 		return new(ActionOption)
 	case "ActionPayload":

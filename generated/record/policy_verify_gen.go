@@ -36,11 +36,20 @@ type Runner struct {
 	OptionsVariable string `check:"default" json:"options_variable"`
 	// True when it runs the project's own script, which any variable may narrow.
 	Scripted bool `check:"default" json:"scripted"`
+	// The form of its output, where it always ends with totals.
+	Format vocab.TestFormat `check:"nonempty" json:"format,omitzero"`
+	// Arguments with which it may print nothing, whether tests ran or not.
+	Quiet []string `check:"default" json:"quiet"`
+	// The settings files in which a project may ask for a report of its own.
+	SettingsFiles []string `check:"default" json:"settings_files"`
 }
 
 // Check implements codec.Record.
 func (r *Runner) Check(c *codec.Context) {
 	codec.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
+	if r.Format != "" {
+		codec.OneOf(c, "format", r.Format, vocab.TestFormatValues)
+	}
 }
 
 // Launcher: Words that start another command and pass on its exit status.

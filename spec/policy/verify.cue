@@ -40,6 +40,12 @@ limits: {
 	options_variable: string | *""
 	// True when it runs the project's own script, which any variable may narrow.
 	scripted: bool | *false
+	// The form of its output, where it always ends with totals.
+	format?: enum.TestFormat
+	// Arguments with which it may print nothing, whether tests ran or not.
+	quiet: [...string]
+	// The settings files in which a project may ask for a report of its own.
+	settings_files: [...string]
 }
 
 let goBuild = "-v -x -a -race -trimpath -tags= -mod= -p= -buildvcs= -ldflags= -gcflags= -modcacherw"
@@ -55,7 +61,7 @@ tables: Runners: {
 	row: "Runner"
 	rows: [
 		goProject & {
-			kind: "test", spellings: ["go test"], narrowing: ["-count=0"], widening: ["-race", "-tags="]
+			kind: "test", spellings: ["go test"], format: "go", narrowing: ["-count=0"], widening: ["-race", "-tags="]
 			neutral: strings.Fields(goBuild + " -json -cover -failfast -fullpath -count= -timeout= -parallel= -shuffle= -vet= -cpu= -covermode= -coverpkg= -coverprofile=")
 		},
 		goProject & {kind: "build", spellings: ["go build"], neutral: strings.Fields(goBuild)},
@@ -63,7 +69,7 @@ tables: Runners: {
 		{kind: "lint", spellings: ["golangci-lint run"], project_files: ["go.mod"], neutral: ["./...", "--timeout="]},
 		{kind: "lint", spellings: ["staticcheck"], project_files: ["go.mod"], whole_needs: "./..."},
 		pythonSuite & {
-			kind: "test", spellings: ["pytest", "py.test"], options_variable: "PYTEST_ADDOPTS", test_files: ["test_*.py", "*_test.py"], widening: ["--doctest-modules"]
+			kind: "test", spellings: ["pytest", "py.test"], format: "pytest", settings_files: ["pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"], options_variable: "PYTEST_ADDOPTS", test_files: ["test_*.py", "*_test.py"], widening: ["--doctest-modules"]
 			neutral: strings.Fields("""
 				. ./ -q -qq -v -vv -vvv -x -s -l -xq -qx -xv -vx -xs -sx -xvv -xvs -xsv -vvs -sv -vs -svv --quiet --verbose --exitfirst --no-header --no-summary
 				--disable-warnings --strict-markers --strict-config --showlocals --ff --failed-first --cache-clear --doctest-modules --no-cov --cov-branch
@@ -71,15 +77,15 @@ tables: Runners: {
 				--capture= --dist= --numprocesses= --log-level= --log-cli-level= --asyncio-mode= --import-mode= --basetemp=
 				""")
 		},
-		pythonSuite & {kind: "test", spellings: ["unittest"], test_files: ["test*.py"], neutral: ["discover", "-s", ".", "-v", "--verbose", "-q", "-b", "-f"]},
-		{kind: "test", spellings: ["python manage.py test", "manage.py test"], project_files: ["manage.py"], neutral: ["--noinput", "--no-input", "--keepdb", "--parallel", "--parallel=", "--failfast", "-v=", "--verbosity=", "--settings="]},
+		pythonSuite & {kind: "test", spellings: ["unittest"], format: "unittest", test_files: ["test*.py"], neutral: ["discover", "-s", ".", "-v", "--verbose", "-q", "-b", "-f"]},
+		{kind: "test", spellings: ["python manage.py test", "manage.py test"], format: "unittest", project_files: ["manage.py"], neutral: ["--noinput", "--no-input", "--keepdb", "--parallel", "--parallel=", "--failfast", "-v=", "--verbosity=", "--settings="]},
 		{kind: "test", spellings: ["hatch test"], project_files: pythonFiles, neutral: ["--all", "--cover", "--parallel"]},
 		{kind: "test", spellings: ["tox"], project_files: pythonFiles, neutral: ["run", "-q", "-v", "-p", "-r"], options_variable: "TOXENV", scripted: true},
 		{kind: "test", spellings: ["nox"], project_files: ["noxfile.py"], scripted: true},
 		{kind: "lint", spellings: ["ruff check"], project_files: pythonFiles, neutral: [".", "-q"]},
 		for tool in ["mypy", "pyright", "flake8", "pylint"] {kind: "lint", spellings: [tool], project_files: pythonFiles, neutral: [".", "--strict"]},
 		for spelling in ["cargo test", "cargo nextest run"] {
-			kind: "test", spellings: [spelling], project_files: ["Cargo.toml"], widening: ["--all-features", "--features=", "-F=", "--include-ignored"]
+			kind: "test", spellings: [spelling], format: "cargo", project_files: ["Cargo.toml"], widening: ["--all-features", "--features=", "-F=", "--include-ignored"]
 			neutral: strings.Fields(cargo + " +stable +nightly --no-fail-fast --nocapture --no-capture --show-output --include-ignored --test-threads=")
 			// Where the root is a package too, cargo tests that one alone.
 			workspace_sign: #"(?ms)^\[package\].*^members\b|^members\b.*^\[package\]|^default-members\b"#, workspace_needs: ["--workspace", "--all"]
@@ -88,12 +94,13 @@ tables: Runners: {
 		{kind: "lint", spellings: ["cargo clippy"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo + " -D=")},
 		for target, k in scriptTargets {
 			kind: k, spellings: ["make \(target)", "gmake \(target)"], project_files: ["Makefile", "makefile", "GNUmakefile"], scripted: true
+			quiet: ["-s", "--silent", "--quiet"]
 			widening: ["all", "build", "lint", "vet"]
 			neutral: ["clean", "all", "build", "lint", "vet", "-s", "--silent", "-k", "--keep-going", "-B", "--no-print-directory", "-j", "-j=", "--jobs="]
 		},
 		for target, k in scriptTargets {kind: k, spellings: ["just \(target)"], project_files: ["justfile", "Justfile"], scripted: true},
 		for target, k in scriptTargets if target != "tests" && target != "check" {
-			kind: k, project_files: ["package.json"], scripted: true, widening: ["-r", "--recursive", "--workspaces"]
+			kind: k, quiet: ["-s", "--silent"], project_files: ["package.json"], scripted: true, widening: ["-r", "--recursive", "--workspaces"]
 			neutral: strings.Fields("-- -s --silent --ci --run --coverage --verbose --runInBand --watchAll=false --watch=false --no-watch --forceExit --reporter= --maxWorkers= -r --recursive --workspaces")
 			spellings: [
 				if target == "test" {"npm test"},
@@ -103,18 +110,18 @@ tables: Runners: {
 			]
 		},
 		{
-			kind: "test", spellings: ["jest", "yarn jest", "pnpm jest"], project_files: ["package.json"]
+			kind: "test", spellings: ["jest", "yarn jest", "pnpm jest"], format: "jest", project_files: ["package.json"]
 			neutral: strings.Fields("--ci --coverage --no-coverage --silent --verbose --runInBand -i --maxWorkers= --bail --forceExit --detectOpenHandles --no-cache --passWithNoTests --watchAll=false")
 		},
-		nodeSuite & {kind: "test", spellings: ["vitest", "yarn vitest", "pnpm vitest"], neutral: ["run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="]},
+		nodeSuite & {kind: "test", spellings: ["vitest", "yarn vitest", "pnpm vitest"], format: "vitest", settings_files: ["vitest.config.*", "vite.config.*"], neutral: ["run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="]},
 		{kind: "test", spellings: ["mocha"], project_files: ["package.json"], neutral: ["--recursive", "--reporter=", "-R=", "--exit", "--bail", "--timeout="]},
-		nodeSuite & {kind: "test", spellings: ["node --test"], neutral: ["--test-reporter=", "--experimental-test-coverage", "--import="]},
+		nodeSuite & {kind: "test", spellings: ["node --test"], format: "node", quiet: ["--test-reporter=dot"], neutral: ["--test-reporter=", "--experimental-test-coverage", "--import="]},
 		{kind: "test", spellings: ["bun test"], project_files: ["package.json"], neutral: ["--coverage"]},
 		{kind: "test", spellings: ["deno test"], project_files: ["deno.json", "deno.jsonc"], neutral: ["-A", "--allow-all", "-q", "--parallel"]},
 		{kind: "lint", spellings: ["eslint"], project_files: ["package.json"], neutral: [".", "--max-warnings="]},
 		{kind: "build", spellings: ["tsc"], project_files: ["tsconfig.json"], neutral: ["--noEmit", "-b", "--build"]},
 		for phases in [["test", "package"], ["verify", "install"]] {
-			kind: "test", spellings: [for phase in phases for program in ["mvn", "mvnw"] {"\(program) \(phase)"}], project_files: ["pom.xml"], options_variable: "MAVEN_ARGS"
+			kind: "test", spellings: [for phase in phases for program in ["mvn", "mvnw"] {"\(program) \(phase)"}], project_files: ["pom.xml"], options_variable: "MAVEN_ARGS", quiet: ["-q", "--quiet"]
 			neutral: strings.Fields("clean compile -q --quiet -e -B --batch-mode -ntp --no-transfer-progress -o --offline -U -V -T=")
 		},
 		for tasks in [["test"], ["check", "build"]] {

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -45,18 +44,29 @@ func shows(dir string, hint record.CheckHint) bool {
 	if hint.Beside != "" && !disk.Exists(filepath.Join(dir, hint.Beside)) {
 		return false
 	}
+	return anyFileMatches(dir, hint.Files, hint.Matching, hint.Unless)
+}
+
+// anyFileMatches reports whether dir holds a file that one of the globs names, and whose text matches one pattern and
+// not the other. An empty pattern asks for nothing.
+func anyFileMatches(dir string, globs []string, matching, unless string) bool {
 	var present []string
-	for _, pattern := range hint.Files {
-		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails only for a malformed pattern
+	for _, glob := range globs {
+		names, _ := fs.Glob(os.DirFS(dir), glob) // fails only for a malformed pattern
 		present = append(present, names...)
 	}
 	return slices.ContainsFunc(present, func(name string) bool {
-		if hint.Matching == "" {
+		if matching == "" {
 			return true
 		}
-		data, _ := disk.Head(filepath.Join(dir, name), policy.InputBytes)
-		text, err := codec.ReadText(codec.TextReader(bytes.NewReader(data)), policy.InputBytes)
-		return err == nil && regexp.MustCompile(hint.Matching).MatchString(text) &&
-			(hint.Unless == "" || !regexp.MustCompile(hint.Unless).MatchString(text))
+		text := readText(filepath.Join(dir, name))
+		return pattern(matching).MatchString(text) && (unless == "" || !pattern(unless).MatchString(text))
 	})
+}
+
+// readText returns the text of a project's file, or "" if it has none that can be read.
+func readText(path string) string {
+	data, _ := disk.Head(path, policy.InputBytes)
+	text, _ := codec.ReadText(codec.TextReader(bytes.NewReader(data)), policy.InputBytes)
+	return text
 }

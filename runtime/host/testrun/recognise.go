@@ -32,15 +32,22 @@ type Invocation struct {
 	Suite string
 	// Identity is Line without the launchers and variables that do not change what is run.
 	Identity string
+
+	// words are the command as it was given, and words[:runnerEnd] end with the runner and its subcommand.
+	words     []string
+	runnerEnd int
+	// before are the arguments between the runner and its subcommand.
+	before []string
 }
 
 // Recognise reads a command's words, which may start with NAME=value as in a shell.
 func Recognise(words []string) Invocation {
 	variables, command := unwrap(words, func(l record.Launcher) bool { return l.Transparent })
 	inner, bare := unwrap(command, func(record.Launcher) bool { return true })
-	in := Invocation{Line: shell.Join(words)}
-	var args []string
-	in.Runner, args = findRunner(bare)
+	runner, before, after := findRunner(bare)
+	args := slices.Concat(before, after)
+	in := Invocation{Line: shell.Join(words), Runner: runner, words: words, before: before}
+	in.runnerEnd = len(words) - len(after)
 
 	narrows := func(variable string) bool { return variableNarrows(in.Runner, variable) }
 	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
@@ -131,38 +138,39 @@ func programName(program string) string {
 
 func isOption(word string) bool { return strings.HasPrefix(word, "-") }
 
-// findRunner returns a command's row, and its arguments without the subcommand.
-func findRunner(words []string) (*record.Runner, []string) {
+// findRunner returns a command's row, and its arguments before and after the subcommand.
+func findRunner(words []string) (runner *record.Runner, before, after []string) {
 	if len(words) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	program, args := programName(words[0]), words[1:]
 	for i := range policy.Runners {
-		runner := &policy.Runners[i]
+		runner = &policy.Runners[i]
 		for _, spelling := range runner.Spellings {
 			name, subcommand, _ := strings.Cut(spelling, " ")
 			if name != program {
 				continue
 			}
-			if rest, ok := withoutSubcommand(runner, args, strings.Fields(subcommand)); ok {
-				return runner, rest
+			wanted := strings.Fields(subcommand)
+			if at := subcommandIndex(runner, args, wanted); at >= 0 {
+				return runner, args[:at], args[at+len(wanted):]
 			}
 		}
 	}
-	return nil, nil
+	return nil, nil, nil
 }
 
-// withoutSubcommand lets options and neutral words come first, as in `make -j 4 test` and `mvn clean test`.
-func withoutSubcommand(runner *record.Runner, args, subcommand []string) ([]string, bool) {
+// subcommandIndex lets options and neutral words come first, as in `make -j 4 test` and `mvn clean test`.
+func subcommandIndex(runner *record.Runner, args, subcommand []string) int {
 	for i := 0; i+len(subcommand) <= len(args); i++ {
 		if slices.Equal(args[i:i+len(subcommand)], subcommand) {
-			return slices.Concat(args[:i], args[i+len(subcommand):]), true
+			return i
 		}
 		if !isOption(args[i]) && !slices.Contains(runner.Neutral, args[i]) && (i == 0 || !isOption(args[i-1])) {
 			break
 		}
 	}
-	return nil, false
+	return -1
 }
 
 // joinValues turns "-count 1" and "-j4" into "-count=1" and "-j=4", for the options that a runner lists.
