@@ -197,6 +197,10 @@ type MemoryApproveArgs struct {
 	record.MemoryTarget
 	// Who decided.
 	ApprovedBy string `check:"default" json:"approved_by"`
+	// Retire the memories that it contradicts.
+	Replace bool `check:"default" json:"replace"`
+	// The memories that it seems to contradict hold as well.
+	KeepBoth bool `check:"default" json:"keep_both"`
 }
 
 // Check implements codec.Record.
@@ -214,6 +218,7 @@ func (r *MemoryApproveArgs) SetDefaults() {
 var MemoryApprove = &Spec{
 	Name:        "memory approve",
 	Summary:     "Let a candidate be recalled, or confirm a stale record",
+	Doc:         "It is refused in an agent's terminal. There, the person types `/omh approve <code>` in the chat.",
 	Examples:    []string{"omh memory approve <candidate-id>"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -222,10 +227,20 @@ var MemoryApprove = &Spec{
 		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Required: true, Help: "The candidate, or its record"},
 		{Key: "candidate_revision", Flag: "candidate-revision", Help: "Refuse unless the candidate still has this review_revision"},
 		{Key: "approved_by", Flag: "approved-by", Help: "Who decided"},
+		{Key: "replace", Flag: "replace", Help: "Retire the memories that it contradicts"},
+		{Key: "keep_both", Flag: "keep-both", Help: "The memories that it seems to contradict hold as well"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"replace", "keep_both"}},
 	},
 	View: &view.Layout{
 		Title: "{candidate.status}: {candidate.summary}",
-		Facts: []string{"record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"},
+		Facts: []string{"candidate.content", "record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"},
+		Tables: []view.TableLayout{
+			{Rows: "conflicts", Columns: []string{"id as in conflict with", "summary"}},
+			{Rows: "replaced", Columns: []string{"id as replaced", "summary"}},
+		},
+		Next: "next_action",
 	},
 	NewArgs:   func() codec.Record { return new(MemoryApproveArgs) },
 	NewResult: func() codec.Record { return new(record.MemoryDecision) },
@@ -273,7 +288,12 @@ var MemoryReject = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{candidate.status}: {candidate.summary}",
-		Facts: []string{"record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"},
+		Facts: []string{"candidate.content", "record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"},
+		Tables: []view.TableLayout{
+			{Rows: "conflicts", Columns: []string{"id as in conflict with", "summary"}},
+			{Rows: "replaced", Columns: []string{"id as replaced", "summary"}},
+		},
+		Next: "next_action",
 	},
 	NewArgs:   func() codec.Record { return new(MemoryRejectArgs) },
 	NewResult: func() codec.Record { return new(record.MemoryDecision) },

@@ -23,6 +23,18 @@ const MemoryStaleDays = 90
 // MemoryVolatileDays: The days after which a volatile memory expires.
 const MemoryVolatileDays = 7
 
+// MemoryFiles: How many of the files that a memory names are watched.
+const MemoryFiles = 16
+
+// MemoryConflicts: How many memories one approval can be found to contradict.
+const MemoryConflicts = 3
+
+// MemoryTurnBytes: The most bytes of memory that one turn of a chat gets.
+const MemoryTurnBytes = 600
+
+// MemoryTurnNotes: The most memories that one turn gets, besides those that they contradict.
+const MemoryTurnNotes = 3
+
 // RecallRecords: How many records a recall pack holds, unless asked for more.
 const RecallRecords = 6
 
@@ -283,4 +295,60 @@ var RecencyCues = []string{
 	"yesterday",
 	"최근",
 	"最近",
+}
+
+// ChangePhrases: The words with which a memory says that something has changed.
+var ChangePhrases = []string{
+	"now",
+	"instead",
+	"no longer",
+	"anymore",
+	"any more",
+	"rather than",
+	"switched",
+	"moved",
+	"migrated",
+	"replaced",
+	"replaces",
+	"changed",
+	"dropped",
+	"stopped",
+	"ahora",
+	"ya no",
+	"en lugar de",
+	"desormais",
+	"au lieu de",
+	"jetzt",
+	"nicht mehr",
+	"statt",
+	"대신",
+	"이제",
+	"변경",
+	"代わりに",
+	"変更",
+	"改为",
+	"改用",
+	"不再",
+}
+
+// NegatingWords: The words that turn a memory into its opposite.
+var NegatingWords = []string{
+	"not",
+	"no",
+	"never",
+	"don't",
+	"doesn't",
+	"isn't",
+	"aren't",
+	"cannot",
+	"can't",
+	"nunca",
+	"jamais",
+	"pas",
+	"nicht",
+	"nie",
+	"않",
+	"ない",
+	"ません",
+	"不",
 }

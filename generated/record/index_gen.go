@@ -834,6 +834,8 @@ func New(name string) codec.Record {
 		return new(MemoryCandidate)
 	case "MemoryVerdict":
 		return new(MemoryVerdict)
+	case "MemoryOwner":
+		return new(MemoryOwner)
 	case "MemoryRecord":
 		return new(MemoryRecord)
 	case "MemoryPolicy":

@@ -114,14 +114,13 @@ func (r *MemoryStaleness) Check(c *codec.Context) {
 
 // MemorySafety: What screening found in a candidate.
 type MemorySafety struct {
-	// "safe" or "needs_review".
-	Status        string                `json:"status"`
+	Status        vocab.MemoryScreening `json:"status"`
 	ReviewReasons []vocab.MemoryConcern `check:"default" json:"review_reasons"`
 }
 
 // Check implements codec.Record.
 func (r *MemorySafety) Check(c *codec.Context) {
-	c.Text("status", &r.Status, ID)
+	codec.OneOf(c, "status", r.Status, vocab.MemoryScreeningValues)
 	c.List("review_reasons", len(r.ReviewReasons), 0, 0, func(i int) { codec.OneOf(c, "", r.ReviewReasons[i], vocab.MemoryConcernValues) })
 }
 
@@ -168,6 +167,14 @@ type MemoryCandidate struct {
 	CreatedAt      codec.Time            `json:"created_at"`
 	ApprovedAt     codec.Time            `check:"nonempty" json:"approved_at,omitzero"`
 	Review         *MemoryVerdict        `json:"review,omitzero"`
+	// The files and folders that it names, and that existed when it was captured.
+	Files []string `json:"files,omitempty"`
+	// The earlier memories that it seemed to contradict when it was approved.
+	Contradicts []string `json:"contradicts,omitempty"`
+	// The later memories that seemed to contradict it when they were approved.
+	ContradictedBy []string `json:"contradicted_by,omitempty"`
+	// The memories that a person said hold as well, though they seem to contradict it.
+	KeptBeside []string `json:"kept_beside,omitempty"`
 }
 
 // Check implements codec.Record.
@@ -204,6 +211,10 @@ func (r *MemoryCandidate) Check(c *codec.Context) {
 	if r.Review != nil {
 		c.Record("review", r.Review)
 	}
+	c.List("files", len(r.Files), 0, 0, func(i int) { c.Text("", &r.Files[i], Path) })
+	c.List("contradicts", len(r.Contradicts), 0, 0, func(i int) { c.Text("", &r.Contradicts[i], ID) })
+	c.List("contradicted_by", len(r.ContradictedBy), 0, 0, func(i int) { c.Text("", &r.ContradictedBy[i], ID) })
+	c.List("kept_beside", len(r.KeptBeside), 0, 0, func(i int) { c.Text("", &r.KeptBeside[i], ID) })
 	if r.Status == vocab.MemoryStateApproved || r.Status == vocab.MemoryStateRetired {
 		c.Rule("record_id", r.RecordID != "", "is required when status is approved or retired")
 		c.Rule("approved_at", r.ApprovedAt != "", "is required when status is approved or retired")
@@ -225,6 +236,25 @@ func (r *MemoryVerdict) Check(c *codec.Context) {
 	if r.Reason != "" {
 		c.Text("reason", &r.Reason, Summary)
 	}
+}
+
+// MemoryOwner: The repository that a project's key was made for. It is kept in that repository's git
+// directory.
+type MemoryOwner struct {
+	GitDir string `json:"git_dir"`
+	// It stays when the folder is renamed, and differs in a copy.
+	FolderID string `check:"nonempty" json:"folder_id,omitzero"`
+	// A digest of the origin's address.
+	Origin string `json:"origin"`
+}
+
+// Check implements codec.Record.
+func (r *MemoryOwner) Check(c *codec.Context) {
+	c.Text("git_dir", &r.GitDir, Path)
+	if r.FolderID != "" {
+		c.Text("folder_id", &r.FolderID, Key)
+	}
+	c.Text("origin", &r.Origin, Digest)
 }
 
 // MemoryRecord: An approved memory, without what led up to it.
@@ -301,11 +331,13 @@ type MemoryCapture struct {
 	Captured      bool   `json:"captured"`
 	AutoApproved  bool   `json:"auto_approved"`
 	// Why nothing was captured.
-	Reason     string           `json:"reason,omitzero"`
-	Candidate  *MemoryCandidate `json:"candidate,omitzero"`
-	Record     *MemoryRecord    `json:"record,omitzero"`
-	Policy     MemoryPolicy     `json:"policy"`
-	NextAction string           `json:"next_action,omitzero"`
+	Reason    string           `json:"reason,omitzero"`
+	Candidate *MemoryCandidate `json:"candidate,omitzero"`
+	Record    *MemoryRecord    `json:"record,omitzero"`
+	Policy    MemoryPolicy     `json:"policy"`
+	// What a person types after `/omh approve`.
+	ApprovalCode string `check:"nonempty" json:"approval_code,omitzero"`
+	NextAction   string `json:"next_action,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -318,6 +350,9 @@ func (r *MemoryCapture) Check(c *codec.Context) {
 		c.Record("record", r.Record)
 	}
 	c.Record("policy", &r.Policy)
+	if r.ApprovalCode != "" {
+		c.Text("approval_code", &r.ApprovalCode, ID)
+	}
 }
 
 // SimilarMemory: A memory that reads much like a candidate.
@@ -338,23 +373,29 @@ func (r *SimilarMemory) Check(c *codec.Context) {
 type MemoryCard struct {
 	CandidateID string `json:"candidate_id"`
 	// What --candidate-revision takes.
-	ReviewRevision string            `json:"review_revision"`
-	Status         vocab.MemoryState `json:"status"`
+	ReviewRevision string `json:"review_revision"`
+	// What a person types after `/omh approve`.
+	ApprovalCode string            `json:"approval_code"`
+	Status       vocab.MemoryState `json:"status"`
 	MemoryText
 	Scope          MemoryScope     `json:"scope"`
 	Safety         MemorySafety    `json:"safety"`
 	NearDuplicates []SimilarMemory `check:"default" json:"near_duplicates"`
+	// The approved memories that it seems to contradict.
+	Conflicts []SimilarMemory `check:"default" json:"conflicts"`
 }
 
 // Check implements codec.Record.
 func (r *MemoryCard) Check(c *codec.Context) {
 	c.Text("candidate_id", &r.CandidateID, ID)
 	c.Text("review_revision", &r.ReviewRevision, ID)
+	c.Text("approval_code", &r.ApprovalCode, ID)
 	codec.OneOf(c, "status", r.Status, vocab.MemoryStateValues)
 	r.MemoryText.Check(c)
 	c.Record("scope", &r.Scope)
 	c.Record("safety", &r.Safety)
 	c.List("near_duplicates", len(r.NearDuplicates), 0, 0, func(i int) { c.Record("", &r.NearDuplicates[i]) })
+	c.List("conflicts", len(r.Conflicts), 0, 0, func(i int) { c.Record("", &r.Conflicts[i]) })
 }
 
 // MemoryQueue: The candidates that wait for a person.
@@ -376,22 +417,29 @@ func (r *MemoryQueue) Check(c *codec.Context) {
 
 // MemoryDecision: The outcome of approving or rejecting a candidate.
 type MemoryDecision struct {
-	SchemaVersion string `json:"schema_version"`
-	// "approved_manual" or "rejected".
-	Decision  string          `json:"decision"`
-	Candidate MemoryCandidate `json:"candidate"`
-	Record    *MemoryRecord   `json:"record,omitzero"`
-	Review    MemoryVerdict   `json:"review"`
+	SchemaVersion string              `json:"schema_version"`
+	Decision      vocab.MemoryOutcome `json:"decision"`
+	Candidate     MemoryCandidate     `json:"candidate"`
+	Record        *MemoryRecord       `json:"record,omitzero"`
+	Review        MemoryVerdict       `json:"review"`
+	// The memories that it seems to contradict, and that still hold.
+	Conflicts []SimilarMemory `check:"default" json:"conflicts"`
+	// The memories that were retired in its favour.
+	Replaced   []SimilarMemory `check:"default" json:"replaced"`
+	NextAction string          `json:"next_action,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *MemoryDecision) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "project_memory_review_record/v2")
+	codec.OneOf(c, "decision", r.Decision, vocab.MemoryOutcomeValues)
 	c.Record("candidate", &r.Candidate)
 	if r.Record != nil {
 		c.Record("record", r.Record)
 	}
 	c.Record("review", &r.Review)
+	c.List("conflicts", len(r.Conflicts), 0, 0, func(i int) { c.Record("", &r.Conflicts[i]) })
+	c.List("replaced", len(r.Replaced), 0, 0, func(i int) { c.Record("", &r.Replaced[i]) })
 }
 
 // RecalledMemory: A memory in a recall pack.
@@ -403,7 +451,12 @@ type RecalledMemory struct {
 	// Present unless it is approved.
 	Status vocab.MemoryState `check:"nonempty" json:"status,omitzero"`
 	// Why it was rejected.
-	Reason string `json:"reason,omitzero"`
+	Reason     string     `json:"reason,omitzero"`
+	ApprovedAt codec.Time `check:"nonempty" json:"approved_at,omitzero"`
+	// The approved memories that it seems to contradict.
+	ConflictsWith []string `json:"conflicts_with,omitempty"`
+	// The files that it is about and that are gone.
+	MissingFiles []string `json:"missing_files,omitempty"`
 	// Relevance, where the best match has 100.
 	Score int `json:"score"`
 }
@@ -418,6 +471,11 @@ func (r *RecalledMemory) Check(c *codec.Context) {
 	if r.Reason != "" {
 		c.Text("reason", &r.Reason, Summary)
 	}
+	if r.ApprovedAt != "" {
+		c.Text("approved_at", (*string)(&r.ApprovedAt), Time)
+	}
+	c.List("conflicts_with", len(r.ConflictsWith), 0, 0, func(i int) { c.Text("", &r.ConflictsWith[i], ID) })
+	c.List("missing_files", len(r.MissingFiles), 0, 0, func(i int) { c.Text("", &r.MissingFiles[i], Path) })
 }
 
 // OmittedMemory: A relevant memory that a pack leaves out.

@@ -359,3 +359,57 @@ func (v MemoryToolAction) Meaning() string {
 		return ""
 	}
 }
+
+// MemoryScreening: What screening found in a candidate.
+type MemoryScreening string
+
+// The members of MemoryScreening.
+const (
+	MemoryScreeningSafe        MemoryScreening = "safe"         // It raises no concern.
+	MemoryScreeningNeedsReview MemoryScreening = "needs_review" // A person has to see it, in any mode.
+)
+
+// MemoryScreeningValues lists the members in order.
+var MemoryScreeningValues = []MemoryScreening{
+	MemoryScreeningSafe,
+	MemoryScreeningNeedsReview,
+}
+
+// Meaning returns what the member means.
+func (v MemoryScreening) Meaning() string {
+	switch v {
+	case MemoryScreeningSafe:
+		return "It raises no concern."
+	case MemoryScreeningNeedsReview:
+		return "A person has to see it, in any mode."
+	default:
+		return ""
+	}
+}
+
+// MemoryOutcome: What a person decided about a candidate.
+type MemoryOutcome string
+
+// The members of MemoryOutcome.
+const (
+	MemoryOutcomeApprovedManual MemoryOutcome = "approved_manual" // They approved it.
+	MemoryOutcomeRejected       MemoryOutcome = "rejected"        // They turned it down.
+)
+
+// MemoryOutcomeValues lists the members in order.
+var MemoryOutcomeValues = []MemoryOutcome{
+	MemoryOutcomeApprovedManual,
+	MemoryOutcomeRejected,
+}
+
+// Meaning returns what the member means.
+func (v MemoryOutcome) Meaning() string {
+	switch v {
+	case MemoryOutcomeApprovedManual:
+		return "They approved it."
+	case MemoryOutcomeRejected:
+		return "They turned it down."
+	default:
+		return ""
+	}
+}

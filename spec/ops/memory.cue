@@ -77,10 +77,19 @@ ops: "memory review": {
 	examples: ["omh memory review"]
 }
 
-_memoryDecisionView: {title: "{candidate.status}: {candidate.summary}", facts: ["record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"]}
+_memoryDecisionView: {
+	title: "{candidate.status}: {candidate.summary}"
+	facts: ["candidate.content", "record.record_id", "candidate.staleness.stale_after", "candidate.ttl.expires_at"]
+	tables: [
+		{rows: "conflicts", columns: ["id as in conflict with", "summary"]},
+		{rows: "replaced", columns: ["id as replaced", "summary"]},
+	]
+	next: "next_action"
+}
 
 ops: "memory approve": {
 	summary: "Let a candidate be recalled, or confirm a stale record"
+	doc:     "It is refused in an agent's terminal. There, the person types `/omh approve <code>` in the chat."
 	effect:  "write"
 	output:  "wrapper"
 	result:  "MemoryDecision"
@@ -89,7 +98,12 @@ ops: "memory approve": {
 
 		// Who decided.
 		approved_by: #Ref | *"operator"
+		// Retire the memories that it contradicts.
+		replace: bool | *false
+		// The memories that it seems to contradict hold as well.
+		keep_both: bool | *false
 	}
+	flags: [{at_most_one: ["replace", "keep_both"]}]
 	view: _memoryDecisionView
 	examples: ["omh memory approve <candidate-id>"]
 }

@@ -6,6 +6,10 @@ limits: {
 	MemoryDays: {doc: "The most days that a memory's lifetime can be given as.", value: 36500}
 	MemoryStaleDays: {doc: "The days after which a standard memory is due to be confirmed.", value: 90}
 	MemoryVolatileDays: {doc: "The days after which a volatile memory expires.", value: 7}
+	MemoryFiles: {doc: "How many of the files that a memory names are watched.", value: 16}
+	MemoryConflicts: {doc: "How many memories one approval can be found to contradict.", value: 3}
+	MemoryTurnBytes: {doc: "The most bytes of memory that one turn of a chat gets.", value: 600}
+	MemoryTurnNotes: {doc: "The most memories that one turn gets, besides those that they contradict.", value: 3}
 	RecallRecords: {doc: "How many records a recall pack holds, unless asked for more.", value: 6}
 	RecallPackBytes: {doc: "The bytes of records, as JSON, that ride on a handoff or go to the model.", value: 2048}
 	RecallQueryBytes: {doc: "How much of the start of a query recall reads, in bytes.", value: 8 * 1024}
@@ -113,4 +117,21 @@ wordlists: CommonWords: {
 wordlists: RecencyCues: {
 	doc: "The words with which a query asks for the newest memories first."
 	words: ["latest", "newest", "recent", "yesterday", "최근", "最近"]
+}
+
+wordlists: ChangePhrases: {
+	doc: "The words with which a memory says that something has changed."
+	words: [
+		"now", "instead", "no longer", "anymore", "any more", "rather than", "switched", "moved", "migrated", "replaced",
+		"replaces", "changed", "dropped", "stopped", "ahora", "ya no", "en lugar de", "desormais", "au lieu de",
+		"jetzt", "nicht mehr", "statt", "대신", "이제", "변경", "代わりに", "変更", "改为", "改用", "不再",
+	]
+}
+
+wordlists: NegatingWords: {
+	doc: "The words that turn a memory into its opposite."
+	words: [
+		"not", "no", "never", "don't", "doesn't", "isn't", "aren't", "cannot", "can't", "nunca", "jamais", "pas", "nicht",
+		"nie", "않", "ない", "ません", "不",
+	]
 }

@@ -23,8 +23,7 @@ import "list"
 
 // What screening found in a candidate.
 #MemorySafety: {
-	// "safe" or "needs_review".
-	status!: #ID
+	status!: enum.MemoryScreening
 	review_reasons: [...enum.MemoryConcern]
 }
 
@@ -61,6 +60,14 @@ import "list"
 	created_at!:      #Time
 	approved_at?:     #Time
 	review?:          #MemoryVerdict
+	// The files and folders that it names, and that existed when it was captured.
+	files?: [...#Path]
+	// The earlier memories that it seemed to contradict when it was approved.
+	contradicts?: [...#ID]
+	// The later memories that seemed to contradict it when they were approved.
+	contradicted_by?: [...#ID]
+	// The memories that a person said hold as well, though they seem to contradict it.
+	kept_beside?: [...#ID]
 }
 
 rules: MemoryCandidate: [{when: "status", is: ["approved", "retired"], requires: ["record_id", "approved_at", "review"]}]
@@ -70,6 +77,15 @@ rules: MemoryCandidate: [{when: "status", is: ["approved", "retired"], requires:
 	by!:     #Ref
 	at!:     #Time
 	reason?: #Summary
+}
+
+// The repository that a project's key was made for. It is kept in that repository's git directory.
+#MemoryOwner: {
+	git_dir!: #Path
+	// It stays when the folder is renamed, and differs in a copy.
+	folder_id?: #Key
+	// A digest of the origin's address.
+	origin!: #Digest
 }
 
 stores: Memories: {
@@ -131,6 +147,8 @@ stores: Memories: {
 	candidate?:   #MemoryCandidate
 	record?:      #MemoryRecord
 	policy!:      #MemoryPolicy
+	// What a person types after `/omh approve`.
+	approval_code?: #ID
 	next_action?: string
 }
 
@@ -146,11 +164,15 @@ stores: Memories: {
 	candidate_id!: #ID
 	// What --candidate-revision takes.
 	review_revision!: #ID
-	status!:          enum.MemoryState
+	// What a person types after `/omh approve`.
+	approval_code!: #ID
+	status!:        enum.MemoryState
 	#MemoryText
 	scope!:  #MemoryScope
 	safety!: #MemorySafety
 	near_duplicates: [...#SimilarMemory]
+	// The approved memories that it seems to contradict.
+	conflicts: [...#SimilarMemory]
 }
 
 // The candidates that wait for a person.
@@ -167,11 +189,15 @@ stores: Memories: {
 // The outcome of approving or rejecting a candidate.
 #MemoryDecision: {
 	schema_version!: "project_memory_review_record/v2"
-	// "approved_manual" or "rejected".
-	decision!:  string
+	decision!:  enum.MemoryOutcome
 	candidate!: #MemoryCandidate
 	record?:    #MemoryRecord
 	review!:    #MemoryVerdict
+	// The memories that it seems to contradict, and that still hold.
+	conflicts: [...#SimilarMemory]
+	// The memories that were retired in its favour.
+	replaced: [...#SimilarMemory]
+	next_action?: string
 }
 
 // A memory in a recall pack.
@@ -185,6 +211,11 @@ stores: Memories: {
 	status?: enum.MemoryState
 	// Why it was rejected.
 	reason?: #Summary
+	approved_at?: #Time
+	// The approved memories that it seems to contradict.
+	conflicts_with?: [...#ID]
+	// The files that it is about and that are gone.
+	missing_files?: [...#Path]
 	// Relevance, where the best match has 100.
 	score!: int
 }

@@ -101,3 +101,19 @@ vocab: MemoryToolAction: {
 		status:  "Count what is on record."
 	}
 }
+
+vocab: MemoryScreening: {
+	doc: "What screening found in a candidate."
+	members: {
+		safe:         "It raises no concern."
+		needs_review: "A person has to see it, in any mode."
+	}
+}
+
+vocab: MemoryOutcome: {
+	doc: "What a person decided about a candidate."
+	members: {
+		approved_manual: "They approved it."
+		rejected:        "They turned it down."
+	}
+}

@@ -74,7 +74,8 @@ func TestTheRightRecordIsInTheTopThree(t *testing.T) {
 	unrelated := labelled(t, "clinic.tsv").unrelated
 	for name, want := range map[string]struct{ found, stray int }{"recall.tsv": {85, 9}, "clinic.tsv": {85, 6}} {
 		set := labelled(t, name)
-		w, found, stray := remember(harness.NewUser(t), set.notes), 0, 0
+		w := remember(harness.NewUser(t), set.notes)
+		var found, stray int
 		for query, note := range set.answers {
 			if got := recalled(t, w, query); slices.Contains(got[:min(3, len(got))], note) {
 				found++
@@ -85,11 +86,14 @@ func TestTheRightRecordIsInTheTopThree(t *testing.T) {
 				stray++
 			}
 		}
-		t.Logf("%s: %d of %d in the top three; %d of %d unrelated queries recall something", name, found, len(set.answers), stray, len(unrelated))
+		t.Logf("%s: %d of %d in the top three; %d of %d unrelated queries recall something",
+			name, found, len(set.answers), stray, len(unrelated))
 		if found < want.found || stray > want.stray {
 			t.Errorf("%s: want at least %d and at most %d", name, want.found, want.stray)
 		}
-		for _, query := range []string{"banana bread recipe", "who won the match", "quantum entanglement", "the", "we use only", "오늘 날씨", "!!!"} {
+		for _, query := range []string{
+			"banana bread recipe", "who won the match", "quantum entanglement", "the", "we use only", "오늘 날씨", "!!!",
+		} {
 			if got := recalled(t, w, query); got != nil {
 				t.Errorf("%q recalled %q", query, got)
 			}
@@ -98,11 +102,13 @@ func TestTheRightRecordIsInTheTopThree(t *testing.T) {
 }
 
 func TestRecallCrossesWordsAndLanguages(t *testing.T) {
-	notes := []string{"We deploy on Thursdays only", "환불은 일주일이 걸린다", "Passwords are hashed with argon2", "Standup is on Monday"}
+	notes := []string{
+		"We deploy on Thursdays only", "환불은 일주일이 걸린다", "Passwords are hashed with argon2", "Standup is on Monday",
+	}
 	w := remember(harness.NewUser(t), notes)
 	for query, note := range map[string]int{
-		"thursday": 0, "when do we ship": 0, "배포는 언제 하나요": 0, "デプロイはいつですか": 0, "什么时候发布": 0, "cuándo es el despliegue": 0,
-		"refund": 1, "환불 기간": 1, "Passwort": 2,
+		"thursday": 0, "when do we ship": 0, "배포는 언제 하나요": 0, "デプロイはいつですか": 0, "什么时候发布": 0,
+		"cuándo es el despliegue": 0, "refund": 1, "환불 기간": 1, "Passwort": 2,
 	} {
 		if got := recalled(t, w, query); !slices.Equal(got, notes[note:note+1]) {
 			t.Errorf("%q recalled %q", query, got)
@@ -124,7 +130,8 @@ func TestAPackKeepsToItsBudgetAndSaysSo(t *testing.T) {
 		data, _ := codec.Encode(&item)
 		size += len(data)
 	}
-	if size == 0 || size > policy.RecallPackBytes || !pack.Truncated || pack.RecordCount+pack.OmittedCount != len(notes) ||
+	if size == 0 || size > policy.RecallPackBytes || !pack.Truncated ||
+		pack.RecordCount+pack.OmittedCount != len(notes) ||
 		pack.ExcludedRecords[0].Reason != vocab.MemoryOmissionOverBudget {
 		t.Errorf("%d bytes in %+v", size, pack)
 	}
@@ -168,7 +175,8 @@ func TestTheIndexIsOnlyACache(t *testing.T) {
 
 func TestConcurrentFirstCapturesShareOneProject(t *testing.T) {
 	u := harness.NewUser(t)
-	if err := os.CopyFS(filepath.Join(u.Dir, ".git"), fstest.MapFS{"HEAD": {Data: []byte("ref: refs/heads/main\n")}}); err != nil {
+	gitDir := fstest.MapFS{"HEAD": {Data: []byte("ref: refs/heads/main\n")}}
+	if err := os.CopyFS(filepath.Join(u.Dir, ".git"), gitDir); err != nil {
 		t.Fatal(err)
 	}
 	var wg sync.WaitGroup
@@ -177,7 +185,8 @@ func TestConcurrentFirstCapturesShareOneProject(t *testing.T) {
 	}
 	wg.Wait()
 	var status record.MemoryStatus
-	if u.JSON(&status, "memory", "status"); status.Pending != 6 {
+	u.JSON(&status, "memory", "status")
+	if status.Pending != 6 {
 		t.Errorf("six facts, each captured twice, left %d", status.Pending)
 	}
 }
@@ -198,7 +207,8 @@ func BenchmarkRecallOverTenThousandRecords(b *testing.B) {
 	u := harness.NewUser(b)
 	remember(u, notes)
 	for b.Loop() {
-		if r := u.Run("", "memory", "recall", "which day can we do deployments"); !strings.Contains(r.Stdout, "Thursdays") {
+		r := u.Run("", "memory", "recall", "which day can we do deployments")
+		if !strings.Contains(r.Stdout, "Thursdays") {
 			b.Fatal(r)
 		}
 	}

@@ -2,7 +2,6 @@ package handoff
 
 import (
 	"cmp"
-	"fmt"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -23,14 +22,5 @@ func recall(r *env.Reader, workspace string, b Brief) (pack *record.RecallPack, 
 	if pack.RecordCount+pack.OmittedCount == 0 {
 		return nil, nil
 	}
-	for _, m := range pack.IncludedRecords {
-		lines = append(lines, fmt.Sprintf("Project memory (%s): %s", m.RecordType, m.Summary))
-		if m.Content != "" {
-			lines[len(lines)-1] += " " + m.Content
-		}
-	}
-	if pack.OmittedCount > 0 || pack.Truncated {
-		lines = append(lines, "More project memory is relevant, but is stale or did not fit; `omh memory recall <topic>` lists it.")
-	}
-	return pack, lines
+	return pack, memory.Lines(pack)
 }

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,85 +17,123 @@ import (
 )
 
 func loadPolicy(home store.Reader) (record.MemoryPolicy, error) {
-	s, err := settings.Load(home)
+	chosen, err := settings.Load(home)
 	if err != nil {
 		return record.MemoryPolicy{}, err
 	}
-	on := s.MemoryMode != vocab.MemoryModeOff
+	mode := chosen.MemoryMode
 	return record.MemoryPolicy{
-		Mode: s.MemoryMode, CaptureEnabled: on, RecallEnabled: on,
-		ReviewRequired: s.MemoryMode == vocab.MemoryModeReviewFirst, AutoApproveSafe: s.MemoryMode == vocab.MemoryModeAutoSafe,
+		Mode:            mode,
+		CaptureEnabled:  mode != vocab.MemoryModeOff,
+		RecallEnabled:   mode != vocab.MemoryModeOff,
+		ReviewRequired:  mode == vocab.MemoryModeReviewFirst,
+		AutoApproveSafe: mode == vocab.MemoryModeAutoSafe,
 	}, nil
 }
 
-// MemoryCapture implements op.MemoryHandler.
-func (Area) MemoryCapture(w *env.Writer, args *op.MemoryCaptureArgs) (*record.MemoryCapture, error) {
+// Defaults returns the arguments of a capture with nothing but a summary.
+func Defaults(summary string) op.MemoryCaptureArgs {
+	args := op.MemoryCaptureArgs{Summary: summary}
+	codec.SetDefaults(&args)
+	return args
+}
+
+// Capture proposes a memory for the project that w.Dir is in. When memory is off, the error is env.ErrNegative.
+func Capture(w *env.Writer, args *op.MemoryCaptureArgs) (*record.MemoryCapture, error) {
 	mode, err := loadPolicy(w.Home)
 	if err != nil {
 		return nil, err
 	}
 	result := &record.MemoryCapture{Policy: mode}
 	if !mode.CaptureEnabled {
-		result.Reason, result.NextAction = "project memory is off", "omh setup --memory-mode review-first"
+		result.Reason = "project memory is off"
+		result.NextAction = "omh setup --memory-mode review-first"
 		return result, env.ErrNegative
 	}
-	if err := readStdin(&w.Reader, args); err != nil {
-		return nil, err
-	}
-	m, err := propose(&w.Reader, args)
+	l, err := Open(&w.Reader)
 	if err != nil {
 		return nil, err
 	}
-	p, err := claim(w)
+	m, err := l.propose(&w.Reader, args)
 	if err != nil {
 		return nil, err
 	}
-	p.adopt(m)
-	s := shelfOf(w.Home, p)
-	err = s.index(isGlobal(m)).amend(w.Store, func() ([]*record.MemoryCandidate, error) {
-		wanted := markOf(identity(m))
-		same, err := s.choose(func(r *row) bool { return r.identity == wanted && isLive(r, w.Now) })
-		if len(same) > 0 {
-			m, result.Reason = same[0], "it is on record already"
-			return nil, nil
-		}
-		alike, alikeErr := s.similar(m)
-		if err = cmp.Or(err, alikeErr); err != nil {
-			return nil, err
-		}
-		m.Safety, result.Captured = screen(m, len(alike) > 0), true
-		if result.AutoApproved = mode.AutoApproveSafe && m.Safety.ReviewReasons == nil; result.AutoApproved {
-			err = decide(m, vocab.MemoryEventApprove, record.MemoryVerdict{By: string(mode.Mode), At: w.Stamp()})
-		}
-		return []*record.MemoryCandidate{m}, err
-	})
-	if result.Candidate, result.Record = m, recordOf(m); result.Record == nil {
-		result.NextAction = "to keep it, the user runs `omh memory approve " + m.CandidateID + "` in " + p.root
+	l, err = openForWriting(w)
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	if m.Scope.Kind == vocab.MemoryScopeKindProject {
+		m.Scope.Ref = l.Identity() // the project may just have got its key
+	}
+	m.Files = l.filesNamed(w.Dir, m)
+	err = l.index(isGlobal(m)).amend(w.Store, func() ([]*note, error) { return l.add(w, m, result) })
+	if err != nil {
+		return nil, err
+	}
+	result.Record = recordOf(result.Candidate)
+	if result.Record == nil {
+		result.ApprovalCode = codeOf(result.Candidate)
+		result.NextAction = fmt.Sprintf(
+			"to keep it, the user types `/omh approve %s` in Hermes, or runs `omh memory approve %s` in %s",
+			result.ApprovalCode, result.Candidate.CandidateID, l.root)
+	}
+	return result, nil
 }
 
-func readStdin(r *env.Reader, args *op.MemoryCaptureArgs) (err error) {
-	switch {
-	case !args.Stdin:
-	case args.Summary == "":
-		args.Summary, err = r.ReadText("-")
-	case args.Content == "":
-		args.Content, err = r.ReadText("-")
-	default:
-		err = errors.New("--stdin and --content both give the content; use one")
+// add returns what to append for a proposed memory, and says so in result. It runs under the ledger's lock.
+func (l *Library) add(w *env.Writer, m *note, result *record.MemoryCapture) ([]*note, error) {
+	wanted := hashOf(identity(m))
+	same, err := l.choose(func(r *row) bool { return r.identity == wanted && isLive(r, w.Now) })
+	if err != nil {
+		return nil, err
 	}
-	return err
+	if len(same) > 0 {
+		result.Candidate = same[0]
+		result.Reason = "it is on record already"
+		return nil, nil
+	}
+	alike, err := l.nearDuplicates(m)
+	if err != nil {
+		return nil, err
+	}
+	opposed, err := l.conflictsOf(m, w.Now)
+	if err != nil {
+		return nil, err
+	}
+	m.Safety = screen(m, len(alike)+len(opposed) > 0)
+	result.Candidate = m
+	result.Captured = true
+	result.AutoApproved = result.Policy.AutoApproveSafe && m.Safety.ReviewReasons == nil
+	if result.AutoApproved {
+		err = decide(m, vocab.MemoryEventApprove, record.MemoryVerdict{By: string(result.Policy.Mode), At: w.Stamp()})
+	}
+	return []*note{m}, err
 }
 
 // propose builds a candidate. It writes nothing, so all that can be refused is refused here.
-func propose(r *env.Reader, args *op.MemoryCaptureArgs) (*record.MemoryCandidate, error) {
-	m := &record.MemoryCandidate{
-		CandidateID: "cand_" + codec.RandomHex(16), Revision: 1, Status: policy.MemoryReview.Initial, CreatedAt: r.Stamp(),
-		MemoryText: record.MemoryText{RecordType: args.Type, Summary: args.Summary, Content: args.Content, Tags: args.Tags},
-		Source:     args.Source, SourceRef: args.SourceRef, SourceClass: args.SourceClass, DerivedFrom: args.DerivedFrom,
-		Observer: args.Observer, Observed: args.Observed, RetentionClass: args.RetentionClass,
-		TTL: record.MemoryTTL{TTLDays: args.TTLDays}, Staleness: record.MemoryStaleness{StaleAfterDays: args.StaleAfterDays},
+func (l *Library) propose(r *env.Reader, args *op.MemoryCaptureArgs) (*note, error) {
+	scope, err := l.scope(args.MemoryScopeArgs)
+	if err != nil {
+		return nil, err
+	}
+	m := &note{
+		CandidateID: "cand_" + codec.RandomHex(16),
+		Revision:    1,
+		Status:      policy.MemoryReview.Initial,
+		CreatedAt:   r.Stamp(),
+		MemoryText: record.MemoryText{
+			RecordType: args.Type, Summary: args.Summary, Content: args.Content, Tags: args.Tags,
+		},
+		Scope:          scope,
+		Source:         args.Source,
+		SourceRef:      args.SourceRef,
+		SourceClass:    args.SourceClass,
+		DerivedFrom:    args.DerivedFrom,
+		Observer:       args.Observer,
+		Observed:       args.Observed,
+		RetentionClass: args.RetentionClass,
+		TTL:            record.MemoryTTL{TTLDays: args.TTLDays},
+		Staleness:      record.MemoryStaleness{StaleAfterDays: args.StaleAfterDays},
 	}
 	switch m.RetentionClass {
 	case vocab.MemoryRetentionVolatile:
@@ -105,26 +142,16 @@ func propose(r *env.Reader, args *op.MemoryCaptureArgs) (*record.MemoryCandidate
 		m.Staleness.StaleAfterDays = cmp.Or(m.Staleness.StaleAfterDays, new(policy.MemoryStaleDays))
 	case vocab.MemoryRetentionDurable:
 	}
-	p, err := findProject(r)
-	if err == nil {
-		m.Scope, err = p.scope(args.MemoryScopeArgs)
-	}
-	return m, cmp.Or(err, admit(&m.MemoryText))
-}
-
-// adopt gives a candidate the project's key, which claiming the project may have changed.
-func (p project) adopt(m *record.MemoryCandidate) {
-	if m.Scope.Kind == vocab.MemoryScopeKindProject {
-		m.Scope, _ = p.scope(record.MemoryScopeArgs{ScopeKind: m.Scope.Kind})
-	}
+	return m, admit(&m.MemoryText)
 }
 
 func isLive(r *row, now time.Time) bool {
-	return r.state() == vocab.MemoryStatePendingReview || r.state() == vocab.MemoryStateApproved && r.lapse(now) == ""
+	isCurrent := r.state() == vocab.MemoryStateApproved && r.outOfDate(now) == ""
+	return isCurrent || r.state() == vocab.MemoryStatePendingReview
 }
 
 // identity is equal for two memories when capturing the second would add nothing.
-func identity(m *record.MemoryCandidate) string {
+func identity(m *note) string {
 	days := func(n *int) int { return *cmp.Or(n, new(0)) }
 	return fmt.Sprintln(strings.ToLower(m.Summary), m.Content, m.Tags, m.RecordType, m.Scope, m.Observer, m.Observed,
 		days(m.TTL.TTLDays), days(m.Staleness.StaleAfterDays))

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"omh/generated/op"
 	"omh/generated/record"
@@ -23,52 +22,61 @@ type Approved struct {
 	At codec.Time
 }
 
-// Defaults returns the arguments of a capture with nothing but a summary.
-func Defaults(summary string) op.MemoryCaptureArgs {
-	args := op.MemoryCaptureArgs{Summary: summary}
-	codec.SetDefaults(&args)
-	return args
-}
-
 // Import adds approved memories to the project that w.Dir is in, whatever the mode, and
 // returns how many were new. It can be repeated: what is on record in any state is passed
 // over. One that capture would refuse, such as a secret, is reported in skipped.
 func Import(w *env.Writer, memories []Approved) (added int, skipped []error, err error) {
-	p, err := claim(w)
+	l, err := openForWriting(w)
 	if err != nil {
 		return 0, nil, err
 	}
-	s, byIndex := shelfOf(w.Home, p), map[index][]*record.MemoryCandidate{}
+	byIndex := map[index][]*note{}
 	for _, a := range memories {
-		m, err := propose(&w.Reader, &a.Capture)
-		if err == nil {
-			m.CandidateID, m.Safety = "cand_"+codec.Digest(identity(m))[:16], screen(m, false)
-			verdict := record.MemoryVerdict{By: cmp.Or(a.By, "import"), At: cmp.Or(a.At, w.Stamp())}
-			err = cmp.Or(decide(m, vocab.MemoryEventApprove, verdict), codec.Scrub(m))
-		}
+		m, err := l.approvedNote(w, a)
 		if err != nil {
 			skipped = append(skipped, fmt.Errorf("the memory %s: %w", a.Name, err))
 			continue
 		}
-		ix := s.index(isGlobal(m))
+		ix := l.index(isGlobal(m))
 		byIndex[ix] = append(byIndex[ix], m)
 	}
-	for ix, fresh := range byIndex {
-		err := ix.amend(w.Store, func() ([]*record.MemoryCandidate, error) {
-			known := map[mark]bool{}
-			_, err := ix.scan(func(r *row, _ []byte) { known[r.id] = true })
-			fresh = slices.DeleteFunc(fresh, func(m *record.MemoryCandidate) bool {
-				id := markOf(m.CandidateID)
-				repeated := known[id]
-				known[id] = true
-				return repeated
-			})
-			return fresh, err
+	for ix, notes := range byIndex {
+		err := ix.amend(w.Store, func() (_ []*note, err error) {
+			notes, err = ix.withoutKnown(notes)
+			return notes, err
 		})
 		if err != nil {
 			return added, skipped, err
 		}
-		added += len(fresh)
+		added += len(notes)
 	}
 	return added, skipped, nil
+}
+
+// approvedNote gives the memory an id that follows from what it says, so that a second import finds it.
+func (l *Library) approvedNote(w *env.Writer, a Approved) (*note, error) {
+	m, err := l.propose(&w.Reader, &a.Capture)
+	if err != nil {
+		return nil, err
+	}
+	m.CandidateID = "cand_" + codec.Digest(identity(m))[:16]
+	m.Safety = screen(m, false)
+	verdict := record.MemoryVerdict{By: cmp.Or(a.By, "import"), At: cmp.Or(a.At, w.Stamp())}
+	if err := decide(m, vocab.MemoryEventApprove, verdict); err != nil {
+		return nil, err
+	}
+	return m, codec.Scrub(m)
+}
+
+// withoutKnown drops the memories that the ledger has, and those that repeat an earlier one.
+func (ix index) withoutKnown(notes []*note) (fresh []*note, err error) {
+	known := map[hash]bool{}
+	_, err = ix.scan(func(r *row, _ []byte) { known[r.id] = true })
+	for _, m := range notes {
+		if id := hashOf(m.CandidateID); !known[id] {
+			known[id] = true
+			fresh = append(fresh, m)
+		}
+	}
+	return fresh, err
 }

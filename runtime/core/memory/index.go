@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,9 +12,10 @@ import (
 	"slices"
 
 	"omh/generated/policy"
-	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/thesaurus"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/store"
 )
 
@@ -29,7 +29,7 @@ type index struct {
 
 // A header comes before the rows.
 type header struct {
-	Stamp       mark // of the ledger, and of the build that drew features from it
+	Stamp       hash // of the ledger, and of the build that drew features from it
 	LedgerBytes int64
 	Faults      int64 // lines of the ledger that cannot be read
 	RowBytes    int64
@@ -50,7 +50,7 @@ func (ix index) expected() (header, error) {
 	if err != nil {
 		return header{}, err
 	}
-	stamp := markOf(policy.Version, thesaurus.Digest, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
+	stamp := hashOf(policy.Version, thesaurus.Digest, disk.Stamp(info))
 	return header{Stamp: stamp, LedgerBytes: info.Size()}, nil
 }
 
@@ -63,15 +63,22 @@ func (ix index) open() (header, io.ReadCloser, error) {
 		return header{}, nil, err
 	}
 	if file, err := os.Open(ix.path()); err == nil {
-		var h header
-		info, err := file.Stat()
-		if err == nil && binary.Read(file, binary.LittleEndian, &h) == nil && h.Stamp == want.Stamp && info.Size() == int64(binary.Size(h))+h.RowBytes {
+		if h, isWhole := readHeader(file); isWhole && h.Stamp == want.Stamp {
 			return h, file, nil
 		}
 		_ = file.Close()
 	}
 	h, rows, err := ix.extend(header{}, nil)
 	return h, io.NopCloser(bytes.NewReader(rows)), err
+}
+
+// readHeader also reports whether the file has all the rows that its header counts.
+func readHeader(file *os.File) (h header, isWhole bool) {
+	info, err := file.Stat()
+	if err != nil || binary.Read(file, binary.LittleEndian, &h) != nil {
+		return h, false
+	}
+	return h, info.Size() == int64(binary.Size(h))+h.RowBytes
 }
 
 // scan passes each row to visit, with its features, and returns how many lines of the ledger
@@ -86,7 +93,8 @@ func (ix index) scan(visit func(r *row, features []byte)) (faults int, err error
 }
 
 func (ix index) decode(rows io.Reader, size int64, visit func(r *row, features []byte)) error {
-	in, r := bufio.NewReaderSize(rows, int(min(size, 64<<10))), row{global: ix.key == globalKey}
+	in := bufio.NewReaderSize(rows, int(min(size, 64<<10)))
+	r := row{global: ix.key == globalKey}
 	var numbers [rowBytes]byte
 	var features []byte
 	for ; size > 0; size -= rowBytes + r.featureBytes {
@@ -108,21 +116,23 @@ func (ix index) discard() error {
 	return errChanged
 }
 
-// extend adds to some rows the lines of the ledger that they do not cover, and saves the result. It reuses their bytes.
+// extend adds to some rows the lines of the ledger that they do not cover, and saves the result.
+// It overwrites the rows that it is given.
 func (ix index) extend(covered header, rows []byte) (header, []byte, error) {
 	h, err := ix.expected() // first, so that a write meanwhile leaves the cache out of date
 	if err != nil {
 		return h, nil, err
 	}
-	latest := map[mark]int64{}
-	faults := registry.Memories.From(ix.home, ix.key, covered.LedgerBytes, func(offset int64, m *record.MemoryCandidate) bool {
-		rows, latest[markOf(m.CandidateID)] = appendRow(rows, offset, m), offset
+	latest := map[hash]int64{}
+	faults := registry.Memories.From(ix.home, ix.key, covered.LedgerBytes, func(offset int64, m *note) bool {
+		rows = appendRow(rows, offset, m)
+		latest[hashOf(m.CandidateID)] = offset
 		return true
 	})
 	if err := store.Unreadable(faults); err != nil {
 		return h, nil, err
 	}
-	kept := rows[:0] // it never overtakes the reading
+	kept := rows[:0] // rows are only dropped, so writing stays behind reading
 	err = ix.decode(bytes.NewReader(rows), int64(len(rows)), func(r *row, features []byte) {
 		if r.offset >= latest[r.id] {
 			kept = r.appendTo(kept, features)
@@ -131,7 +141,8 @@ func (ix index) extend(covered header, rows []byte) (header, []byte, error) {
 	if err != nil {
 		return h, nil, err
 	}
-	h.Faults, h.RowBytes = covered.Faults+int64(len(faults)), int64(len(kept))
+	h.Faults = covered.Faults + int64(len(faults))
+	h.RowBytes = int64(len(kept))
 	start, _ := binary.Append(nil, binary.LittleEndian, h) // its size is fixed
 	whole := io.MultiReader(bytes.NewReader(start), bytes.NewReader(kept))
 	_ = store.Replacement{Path: ix.path()}.Write(bufio.NewReader(whole)) // a home that cannot be written is only slower
@@ -139,16 +150,26 @@ func (ix index) extend(covered header, rows []byte) (header, []byte, error) {
 }
 
 // read returns the memory that a row stands for.
-func (ix index) read(r *row) (found *record.MemoryCandidate, err error) {
-	registry.Memories.From(ix.home, ix.key, r.offset, func(_ int64, m *record.MemoryCandidate) bool { found = m; return false })
-	if found == nil || markOf(found.CandidateID) != r.id || found.Status != r.state() {
+func (ix index) read(r *row) (found *note, err error) {
+	registry.Memories.From(ix.home, ix.key, r.offset, func(_ int64, m *note) bool {
+		found = m
+		return false
+	})
+	if found == nil || hashOf(found.CandidateID) != r.id || found.Status != r.state() {
 		return nil, ix.discard()
 	}
+	// The file may hold text that no person saw, from an editor or from a release that let it through.
+	found.Summary = codec.Printable(found.Summary)
+	found.Content = codec.Printable(found.Content)
+	for i, tag := range found.Tags {
+		found.Tags[i] = codec.Printable(tag)
+	}
+	found.Tags = slices.DeleteFunc(found.Tags, func(tag string) bool { return tag == "" })
 	return found, nil
 }
 
 // amend appends what decide returns to the ledger. No other writer comes between the two.
-func (ix index) amend(w store.Writer, decide func() ([]*record.MemoryCandidate, error)) error {
+func (ix index) amend(w store.Writer, decide func() ([]*note, error)) error {
 	unlock, err := store.Lock(ix.path())
 	if err != nil {
 		return err
@@ -165,11 +186,12 @@ func (ix index) amend(w store.Writer, decide func() ([]*record.MemoryCandidate, 
 	const roomToGrow = 64 << 10
 	rows := make([]byte, covered.RowBytes, covered.RowBytes+roomToGrow)
 	_, err = io.ReadFull(cache, rows)
-	if err = errors.Join(err, cache.Close()); err == nil {
-		err = registry.Memories.Append(w, ix.key, changed...)
+	if err := errors.Join(err, cache.Close()); err != nil {
+		return err
 	}
-	if err == nil {
-		_, _, _ = ix.extend(covered, rows) // the decision is stored, and the next reader can make the index
+	if err := registry.Memories.Append(w, ix.key, changed...); err != nil {
+		return err
 	}
-	return err
+	_, _, _ = ix.extend(covered, rows) // the decision is stored, and the next reader can make the index
+	return nil
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-
-	"omh/generated/record"
 )
 
 // A memory is relevant when what it shares with a query is enough in itself, and is a fair part of one of the two.
@@ -31,46 +29,50 @@ const (
 
 // A query is some words, arranged so that a memory is compared with them in one pass over its own features.
 type query struct {
-	sieve     [1 << sieveBits]bool // spares most features the map
-	byFeature map[feature][]*clue
-	paired    []*clue // for each word, the clue that the memory at hand has met
+	sieve     [1 << sieveBits]bool // false for most features that are not in byFeature, which saves a lookup
+	byFeature map[feature][]*overlap
+	paired    []*overlap // for each word, its overlap with the memory at hand
 	weight    float64
 	compared  int
 }
 
 const sieveBits = 13
 
-// A clue is one sense of one word of a query.
-type clue struct {
+// An overlap is one way in which a memory can share a word of the query: the term itself, its root,
+// a synonym or a topic.
+type overlap struct {
 	word     int
 	evidence float64
 	holders  int // how many memories have it
-	lastHeld int // by which of them
+	lastHeld int // the number of the last memory that had it, so that each is counted once
 }
 
 func newQuery(words []*word) *query {
-	q := &query{byFeature: map[feature][]*clue{}, paired: make([]*clue, len(words))}
+	q := &query{byFeature: map[feature][]*overlap{}, paired: make([]*overlap, len(words))}
 	for i, w := range words {
 		q.weight += w.weight * w.size
 		for _, s := range w.senses {
 			q.sieve[s.feature>>(32-sieveBits)] = true
-			q.byFeature[s.feature] = append(q.byFeature[s.feature], &clue{word: i, evidence: w.weight * s.likeness})
+			possible := &overlap{word: i, evidence: w.weight * s.likeness}
+			q.byFeature[s.feature] = append(q.byFeature[s.feature], possible)
 		}
 	}
 	return q
 }
 
-// pair pairs the words of a memory with those of the query, each at most once, and returns the clues that did it, in the space of an earlier result.
-func (q *query) pair(clues []*clue, features []byte) []*clue {
+// pair pairs the words of a memory with those of the query, each at most once, and returns the
+// overlaps. It reuses the slice that it is given.
+func (q *query) pair(overlaps []*overlap, features []byte) []*overlap {
 	q.compared++
-	clues = clues[:0]
-	var best *clue // for the memory's word at hand
+	overlaps = overlaps[:0]
+	var best *overlap // for the memory's word at hand
 	var gain float64
 	for ; len(features) > 0; features = features[4:] {
 		if f := feature(binary.LittleEndian.Uint32(features)); q.sieve[f>>(32-sieveBits)] {
 			for _, c := range q.byFeature[f&^startsWord] {
 				if c.lastHeld != q.compared {
-					c.holders, c.lastHeld = c.holders+1, q.compared
+					c.holders++
+					c.lastHeld = q.compared
 				}
 				if more := c.evidence - q.evidenceFor(c.word); more > gain {
 					best, gain = c, more
@@ -79,15 +81,17 @@ func (q *query) pair(clues []*clue, features []byte) []*clue {
 		}
 		if best != nil && (len(features) == 4 || feature(features[4])&startsWord != 0) {
 			if q.paired[best.word] == nil {
-				clues = append(clues, best)
+				overlaps = append(overlaps, best)
 			}
-			q.paired[best.word], best, gain = best, nil, 0
+			q.paired[best.word] = best
+			best, gain = nil, 0
 		}
 	}
-	for i, c := range clues {
-		clues[i], q.paired[c.word] = q.paired[c.word], nil
+	for i, c := range overlaps {
+		overlaps[i] = q.paired[c.word]
+		q.paired[c.word] = nil
 	}
-	return clues
+	return overlaps
 }
 
 func (q *query) evidenceFor(word int) float64 {
@@ -97,32 +101,33 @@ func (q *query) evidenceFor(word int) float64 {
 	return 0
 }
 
-func evidenceOf(clues []*clue) (sum float64) {
-	for _, c := range clues {
+func evidenceOf(overlaps []*overlap) (sum float64) {
+	for _, c := range overlaps {
 		sum += c.evidence
 	}
 	return sum
 }
 
-func (q *query) isRelevant(r *row, clues []*clue) bool {
-	ofQuery, evidence := leastOfQuery, evidenceOf(clues)
-	if len(clues) == 0 || evidence < min(leastEvidence, mostOfQuery*q.weight) {
+func (q *query) isRelevant(r *row, overlaps []*overlap) bool {
+	ofQuery := leastOfQuery
+	evidence := evidenceOf(overlaps)
+	if len(overlaps) == 0 || evidence < min(leastEvidence, mostOfQuery*q.weight) {
 		return false
-	} else if len(clues) == 1 {
+	} else if len(overlaps) == 1 {
 		ofQuery = leastIfAlone
 	}
-	return evidence >= min(ofQuery*q.weight, leastOfMemory*r.size()) || densest(clues) >= leastInPhrase
+	return evidence >= min(ofQuery*q.weight, leastOfMemory*r.size()) || densest(overlaps) >= leastInPhrase
 }
 
 // densest returns the most evidence that any few neighbouring words of the query give.
-func densest(clues []*clue) (most float64) {
-	slices.SortFunc(clues, func(a, b *clue) int { return a.word - b.word })
+func densest(overlaps []*overlap) (most float64) {
+	slices.SortFunc(overlaps, func(a, b *overlap) int { return a.word - b.word })
 	start := 0
-	for i, c := range clues {
-		for c.word-clues[start].word >= phraseWords {
+	for i, c := range overlaps {
+		for c.word-overlaps[start].word >= phraseWords {
 			start++
 		}
-		most = max(most, evidenceOf(clues[start:i+1]))
+		most = max(most, evidenceOf(overlaps[start:i+1]))
 	}
 	return most
 }
@@ -130,29 +135,31 @@ func densest(clues []*clue) (most float64) {
 // A hit is a memory that a search has found.
 type hit struct {
 	row
-	score float64 // 1 for the best
-	clues []*clue
+	score    float64 // 1 for the best
+	overlaps []*overlap
 }
 
-// rank returns the wanted memories that are relevant to a text, best first and then newest first, scored by BM25.
-func (s *shelf) rank(text string, wanted func(*row) bool) (hits []*hit, err error) {
-	q := newQuery(wordsOf(text))
-	var clues []*clue
-	var sizes, best float64
-	err = s.scan(func(r *row, features []byte) {
+// rank returns the wanted memories that are relevant to a query, best first and then newest first, scored by BM25.
+func (l *Library) rank(q *query, wanted filter) (hits []*hit, err error) {
+	var overlaps []*overlap
+	var totalSize, best float64
+	err = l.scan(func(r *row, features []byte) {
 		if !wanted(r) {
 			return
 		}
-		sizes += r.size()
-		if clues = q.pair(clues, features); q.isRelevant(r, clues) {
-			hits = append(hits, &hit{row: *r, clues: slices.Clone(clues)})
+		totalSize += r.size()
+		overlaps = q.pair(overlaps, features)
+		if q.isRelevant(r, overlaps) {
+			hits = append(hits, &hit{row: *r, overlaps: slices.Clone(overlaps)})
 		}
 	})
 	for _, h := range hits {
-		for _, c := range h.clues {
-			h.score += c.evidence * math.Log(1+(float64(q.compared-c.holders)+0.5)/(float64(c.holders)+0.5))
+		for _, o := range h.overlaps {
+			rarity := math.Log(1 + (float64(q.compared-o.holders)+0.5)/(float64(o.holders)+0.5))
+			h.score += o.evidence * rarity
 		}
-		h.score /= 1 + saturation*(1-lengthPenalty+lengthPenalty*h.size()*float64(q.compared)/sizes)
+		relativeSize := h.size() * float64(q.compared) / totalSize
+		h.score /= 1 + saturation*(1-lengthPenalty+lengthPenalty*relativeSize)
 		best = max(best, h.score)
 	}
 	hits = slices.DeleteFunc(hits, func(h *hit) bool { return h.score < leastOfBest*best })
@@ -174,21 +181,31 @@ func newestFirst(a, b *hit) int {
 	return cmp.Or(cmp.Compare(b.decided, a.decided), cmp.Compare(b.offset, a.offset))
 }
 
-// similar returns the few other memories of its scope that have most of their terms in common with m.
-func (s *shelf) similar(m *record.MemoryCandidate) (hits []*hit, err error) {
+// nearDuplicates returns the few other memories of its scope that have most of their terms in common with m.
+func (l *Library) nearDuplicates(m *note) ([]*hit, error) {
 	const most = 3
-	words, size := wordsOf(textOf(m.MemoryText)), 0.0
+	return l.similar(m, duplicateCosine, most, func(*row) bool { return true })
+}
+
+// similar returns the wanted memories of its scope that are most like m, by the cosine of their terms.
+func (l *Library) similar(m *note, leastCosine float64, most int, wanted filter) (hits []*hit, err error) {
+	words := wordsOf(textOf(m.MemoryText))
+	var size float64
 	for _, w := range words {
-		w.senses, w.weight, size = w.senses[:1], w.size, size+w.size
+		w.senses = w.senses[:1] // only the term itself
+		w.weight = w.size
+		size += w.size
 	}
-	q, scope, id := newQuery(words), scopeMark(m.Scope), markOf(m.CandidateID)
-	var clues []*clue
-	_, err = s.index(isGlobal(m)).scan(func(r *row, features []byte) {
-		if r.scope != scope || r.id == id {
+	q := newQuery(words)
+	scope, id := scopeHash(m.Scope), hashOf(m.CandidateID)
+	var overlaps []*overlap
+	_, err = l.index(isGlobal(m)).scan(func(r *row, features []byte) {
+		if r.scope != scope || r.id == id || !wanted(r) {
 			return
 		}
-		clues = q.pair(clues, features)
-		if cosine := evidenceOf(clues) / math.Sqrt(size*r.size()); len(clues) > 0 && cosine >= duplicateCosine {
+		overlaps = q.pair(overlaps, features)
+		cosine := evidenceOf(overlaps) / math.Sqrt(size*r.size())
+		if len(overlaps) > 0 && cosine >= leastCosine {
 			hits = append(hits, &hit{row: *r, score: cosine})
 			slices.SortFunc(hits, bestFirst)
 			hits = hits[:min(most, len(hits))]

@@ -3,81 +3,65 @@ package memory
 import (
 	"time"
 
-	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/kit/env"
 )
 
-// MemoryRetire implements op.MemoryHandler.
-func (Area) MemoryRetire(w *env.Writer, args *op.MemoryRetireArgs) (*record.MemoryRetirement, error) {
-	s, err := openShelf(&w.Reader)
+const retiredBy = "operator"
+
+// Retire stops one memory from being recalled. Without apply, it only says whether that can be done.
+func (l *Library) Retire(w *env.Writer, id string, apply bool) (*record.MemoryRetirement, error) {
+	m, err := l.find(id)
 	if err != nil {
 		return nil, err
 	}
-	result := &record.MemoryRetirement{Applied: args.Apply}
-	if args.RecordID != "" {
-		err = s.retireOne(w, args.RecordID, result)
-	} else {
-		err = s.retireExpired(w, args.WindowDays, result)
-	}
-	if len(result.Records) > 0 && !args.Apply {
-		result.NextAction = "nothing has changed yet; run it again with --apply"
-	}
-	return result, err
-}
-
-func retirement(w *env.Writer) record.MemoryVerdict {
-	return record.MemoryVerdict{By: "operator", At: w.Stamp()}
-}
-
-func (s *shelf) retireOne(w *env.Writer, id string, result *record.MemoryRetirement) error {
-	m, err := s.find(id)
-	if err != nil {
-		return err
-	}
-	if result.Records = retiring(m); result.Applied {
-		_, err = s.review(w, record.MemoryTarget{CandidateID: id}, vocab.MemoryEventRetire, retirement(w))
+	if apply {
+		target := record.MemoryTarget{CandidateID: id}
+		_, err = l.Decide(w, Decision{Target: target, Event: vocab.MemoryEventRetire, By: retiredBy})
 	} else {
 		_, err = policy.MemoryReview.Next(m.Status, vocab.MemoryEventRetire)
 	}
-	return err
+	return &record.MemoryRetirement{Applied: apply, Records: retiring(m)}, err
 }
 
-func (s *shelf) retireExpired(w *env.Writer, windowDays int, result *record.MemoryRetirement) error {
+// RetireExpired is Retire for every memory that has expired. It also lists those that will within some days.
+func (l *Library) RetireExpired(w *env.Writer, windowDays int, apply bool) (*record.MemoryRetirement, error) {
 	expiresBy := func(r *row, at time.Time) bool {
-		return r.state() == vocab.MemoryStateApproved && r.lapse(at) == vocab.MemoryOmissionExpired
+		return r.state() == vocab.MemoryStateApproved && r.outOfDate(at) == vocab.MemoryOmissionExpired
 	}
-	horizon := w.Now.AddDate(0, 0, windowDays)
-	soon, err := s.choose(func(r *row) bool { return expiresBy(r, horizon) && !expiresBy(r, w.Now) })
-	if result.ExpiringSoon = retiring(soon...); err != nil {
-		return err
+	windowEnd := w.Now.AddDate(0, 0, windowDays)
+	soon, err := l.choose(func(r *row) bool { return expiresBy(r, windowEnd) && !expiresBy(r, w.Now) })
+	if err != nil {
+		return nil, err
 	}
+	result := &record.MemoryRetirement{Applied: apply, ExpiringSoon: retiring(soon...)}
 	for _, global := range []bool{false, true} {
-		retire := func() ([]*record.MemoryCandidate, error) {
-			due, err := s.choose(func(r *row) bool { return r.global == global && expiresBy(r, w.Now) })
+		retire := func() ([]*note, error) {
+			due, err := l.choose(func(r *row) bool { return r.global == global && expiresBy(r, w.Now) })
 			result.Records = append(result.Records, retiring(due...)...)
 			for i := 0; i < len(due) && err == nil; i++ {
-				err = decide(due[i], vocab.MemoryEventRetire, retirement(w))
+				err = decide(due[i], vocab.MemoryEventRetire, record.MemoryVerdict{By: retiredBy, At: w.Stamp()})
 			}
 			return due, err
 		}
-		if result.Applied {
-			err = s.index(global).amend(w.Store, retire)
+		if apply {
+			err = l.index(global).amend(w.Store, retire)
 		} else {
 			_, err = retire()
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return result, nil
 }
 
-func retiring(memories ...*record.MemoryCandidate) (items []record.RetiringMemory) {
+func retiring(memories ...*note) (items []record.RetiringMemory) {
 	for _, m := range memories {
-		items = append(items, record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: m.TTL.ExpiresAt, Summary: m.Summary})
+		item := record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: m.TTL.ExpiresAt, Summary: m.Summary}
+		items = append(items, item)
 	}
 	return items
 }

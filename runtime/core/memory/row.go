@@ -15,8 +15,8 @@ import (
 // A row is what filtering and ranking need to know about a memory. It holds only numbers, so
 // that an index can be read without allocating.
 type row struct {
-	id, identity              mark
-	scope, observer, observed mark
+	id, identity              hash
+	scope, observer, observed hash
 	offset                    int64 // in the ledger
 	expires, stale, decided   int64 // in Unix time
 	status                    int64 // its place in vocab.MemoryStateValues, counting from 1
@@ -25,18 +25,18 @@ type row struct {
 	global                    bool // which ledger it is in; not stored
 }
 
-// A mark stands for some text, where only equality matters.
-type mark = int64
+// A hash stands for some text, where only equality matters.
+type hash = int64
 
-func markOf(parts ...string) mark {
-	hash := fnv.New64a()
+func hashOf(parts ...string) hash {
+	sum := fnv.New64a()
 	for _, part := range parts {
-		_, _ = hash.Write(append([]byte(part), 0)) // a hash takes any write
+		_, _ = sum.Write(append([]byte(part), 0)) // a hash takes any write
 	}
-	return mark(hash.Sum64())
+	return hash(sum.Sum64())
 }
 
-func scopeMark(scope record.MemoryScope) mark { return markOf(string(scope.Kind), scope.Ref) }
+func scopeHash(scope record.MemoryScope) hash { return hashOf(string(scope.Kind), scope.Ref) }
 
 const rowBytes = 12 * 8
 
@@ -51,11 +51,18 @@ func (r *row) stored() [rowBytes / 8]*int64 {
 const startsWord feature = 1
 
 // appendRow encodes a memory's row, and then the features of its words.
-func appendRow(data []byte, offset int64, m *record.MemoryCandidate) []byte {
+func appendRow(data []byte, offset int64, m *note) []byte {
 	r := row{
-		id: markOf(m.CandidateID), identity: markOf(identity(m)), scope: scopeMark(m.Scope), observer: markOf(m.Observer), observed: markOf(m.Observed),
-		offset: offset, expires: unix(m.TTL.ExpiresAt), stale: unix(m.Staleness.StaleAfter), decided: unix(m.CreatedAt),
-		status: int64(slices.Index(vocab.MemoryStateValues, m.Status) + 1),
+		id:       hashOf(m.CandidateID),
+		identity: hashOf(identity(m)),
+		scope:    scopeHash(m.Scope),
+		observer: hashOf(m.Observer),
+		observed: hashOf(m.Observed),
+		offset:   offset,
+		expires:  unix(m.TTL.ExpiresAt),
+		stale:    unix(m.Staleness.StaleAfter),
+		decided:  unix(m.CreatedAt),
+		status:   int64(slices.Index(vocab.MemoryStateValues, m.Status) + 1),
 	}
 	if m.Review != nil {
 		r.decided = unix(m.Review.At)
@@ -84,7 +91,8 @@ func (r *row) decode(data *[rowBytes]byte) bool {
 	for i, number := range r.stored() {
 		*number = int64(binary.LittleEndian.Uint64(data[8*i:]))
 	}
-	return r.status >= 1 && r.status <= int64(len(vocab.MemoryStateValues)) && r.featureBytes >= 0 && r.featureBytes%4 == 0
+	hasStatus := r.status >= 1 && r.status <= int64(len(vocab.MemoryStateValues))
+	return hasStatus && r.featureBytes >= 0 && r.featureBytes%4 == 0
 }
 
 // unix returns the end of time for a time that is not set.
@@ -99,8 +107,8 @@ func (r *row) state() vocab.MemoryState { return vocab.MemoryStateValues[r.statu
 
 func (r *row) size() float64 { return float64(r.halfWords) / 2 }
 
-// lapse says why a memory is no longer current, or nothing.
-func (r *row) lapse(now time.Time) vocab.MemoryOmission {
+// outOfDate says why a memory is no longer current, or nothing.
+func (r *row) outOfDate(now time.Time) vocab.MemoryOmission {
 	switch {
 	case r.expires <= now.Unix():
 		return vocab.MemoryOmissionExpired

@@ -51,14 +51,17 @@ func onlyStates(text string) bool {
 
 // admit tidies a memory's text, and refuses what cannot be kept as it was meant.
 func admit(m *record.MemoryText) error {
-	m.Summary, m.Content = codec.OneLine(m.Summary), strings.TrimSpace(codec.Printable(m.Content))
+	m.Summary = codec.OneLine(m.Summary)
+	m.Content = strings.TrimSpace(codec.Printable(m.Content))
 	switch text := m.Summary + "\n" + m.Content; {
 	case m.Summary == "":
 		return errors.New("there is nothing to remember; give one sentence as the summary")
 	case utf8.RuneCountInString(m.Summary) > policy.MemorySummary:
-		return fmt.Errorf("the summary is over %d characters; keep it to a sentence and put the rest in --content", policy.MemorySummary)
+		return fmt.Errorf("the summary is over %d characters; keep it to a sentence and put the rest in --content",
+			policy.MemorySummary)
 	case utf8.RuneCountInString(m.Content) > policy.MemoryContent:
-		return fmt.Errorf("the content is over %d characters; keep it in a file and remember where that is", policy.MemoryContent)
+		return fmt.Errorf("the content is over %d characters; keep it in a file and remember where that is",
+			policy.MemoryContent)
 	case codec.HasSecret(text) || speaksSecret(text):
 		return errors.New("that looks like a secret, and nothing was stored; remember where it is kept instead")
 	}
@@ -71,7 +74,7 @@ func admit(m *record.MemoryText) error {
 }
 
 // screen lists the reasons why a person has to see a candidate.
-func screen(m *record.MemoryCandidate, repeats bool) record.MemorySafety {
+func screen(m *note, repeats bool) record.MemorySafety {
 	text := match.Normalize(textOf(m.MemoryText))
 	var concerns []vocab.MemoryConcern
 	raise := func(concern vocab.MemoryConcern, holds bool) {
@@ -83,11 +86,12 @@ func screen(m *record.MemoryCandidate, repeats bool) record.MemorySafety {
 		raise(policy.MemoryScreens[i].Concern, pattern.MatchString(text))
 	}
 	raise(vocab.MemoryConcernNotAStatement, concerns == nil && !onlyStates(m.Summary+"\n"+m.Content))
-	raise(vocab.MemoryConcernOutsideSource, m.SourceClass == vocab.MemorySourceClassExternal || m.SourceClass == vocab.MemorySourceClassProvider)
+	outside := []vocab.MemorySourceClass{vocab.MemorySourceClassExternal, vocab.MemorySourceClassProvider}
+	raise(vocab.MemoryConcernOutsideSource, slices.Contains(outside, m.SourceClass))
 	raise(vocab.MemoryConcernEveryProject, isGlobal(m))
 	raise(vocab.MemoryConcernNearDuplicate, repeats)
 	if concerns == nil {
-		return record.MemorySafety{Status: "safe"}
+		return record.MemorySafety{Status: vocab.MemoryScreeningSafe}
 	}
-	return record.MemorySafety{Status: "needs_review", ReviewReasons: concerns}
+	return record.MemorySafety{Status: vocab.MemoryScreeningNeedsReview, ReviewReasons: concerns}
 }

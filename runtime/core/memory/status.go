@@ -1,29 +1,31 @@
 package memory
 
 import (
-	"cmp"
 	"time"
 
-	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
 
-// MemoryStatus implements op.MemoryHandler.
-func (Area) MemoryStatus(r *env.Reader, _ *op.MemoryStatusArgs) (*record.MemoryStatus, error) {
-	mode, modeErr := loadPolicy(r.Home)
-	s, err := openShelf(r)
-	if err = cmp.Or(modeErr, err); err != nil {
+// Status counts the memories of the project that r.Dir is in. If some cannot be read, the error is env.ErrNegative.
+func Status(r *env.Reader) (*record.MemoryStatus, error) {
+	mode, err := loadPolicy(r.Home)
+	if err != nil {
 		return nil, err
 	}
-	status := &record.MemoryStatus{Policy: mode, Project: s.root, Path: s.own.ledgerPath()}
-	if err := s.scan(func(m *row, _ []byte) { *counter(status, m, r.Now)++ }); err != nil {
+	l, err := Open(r)
+	if err != nil {
 		return nil, err
 	}
-	if s.damaged {
-		status.Errors = store.Messages(s.readLedgers(func(*record.MemoryCandidate) {}))
+	status := &record.MemoryStatus{Policy: mode, Project: l.root, Path: l.own.ledgerPath()}
+	err = l.scan(func(m *row, _ []byte) { count(status, m, r.Now) })
+	if err != nil {
+		return nil, err
+	}
+	if l.damaged {
+		status.Errors = store.Messages(l.readLedgers(func(*note) {}))
 	}
 	switch {
 	case status.Pending > 0:
@@ -31,32 +33,22 @@ func (Area) MemoryStatus(r *env.Reader, _ *op.MemoryStatusArgs) (*record.MemoryS
 	case status.Stale > 0:
 		status.NextAction = "see the stale ones with `omh memory recall --include-stale`, then approve or retire each"
 	}
-	return status, env.Verdict(!s.damaged)
+	return status, env.Verdict(!l.damaged)
 }
 
-// MemoryProjectIdentityInit implements op.MemoryHandler.
-func (Area) MemoryProjectIdentityInit(r *env.Reader, _ *op.MemoryProjectIdentityInitArgs) (*record.ProjectIdentity, error) {
-	s, err := openShelf(r)
-	if err != nil {
-		return nil, err
+func count(status *record.MemoryStatus, m *row, now time.Time) {
+	switch {
+	case m.state() == vocab.MemoryStatePendingReview:
+		status.Pending++
+	case m.state() == vocab.MemoryStateRejected:
+		status.Rejected++
+	case m.state() == vocab.MemoryStateRetired:
+		status.Retired++
+	case m.outOfDate(now) == vocab.MemoryOmissionExpired:
+		status.Expired++
+	case m.outOfDate(now) == vocab.MemoryOmissionStale:
+		status.Stale++
+	default:
+		status.Active++
 	}
-	scope, err := s.scope(record.MemoryScopeArgs{ScopeKind: vocab.MemoryScopeKindProject})
-	return &record.ProjectIdentity{Identity: scope.Ref}, err
-}
-
-// counter returns the count that a memory belongs to.
-func counter(status *record.MemoryStatus, m *row, now time.Time) *int {
-	switch state, lapse := m.state(), m.lapse(now); {
-	case state == vocab.MemoryStatePendingReview:
-		return &status.Pending
-	case state == vocab.MemoryStateRejected:
-		return &status.Rejected
-	case state == vocab.MemoryStateRetired:
-		return &status.Retired
-	case lapse == vocab.MemoryOmissionExpired:
-		return &status.Expired
-	case lapse == vocab.MemoryOmissionStale:
-		return &status.Stale
-	}
-	return &status.Active
 }

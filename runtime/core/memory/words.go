@@ -27,10 +27,11 @@ const (
 // A feature is the hash of a term, a root, a synonym or a topic. Its lowest bit is left clear, for the index.
 type feature uint32
 
-func featureOf(kind, name string) feature { return feature(markOf(kind, name)>>32) &^ 1 }
+func featureOf(kind, name string) feature { return feature(hashOf(kind, name)>>32) &^ 1 }
 
 // A word is one distinct term of a text, with all that it may have in common with another.
 type word struct {
+	term   string
 	senses []sense // the term itself comes first
 	weight float64 // how much it says about the text's subject
 	size   float64 // how much of a word it is
@@ -87,12 +88,13 @@ func wordsOf(text string) (words []*word) {
 }
 
 func newWord(term string) *word {
-	w := &word{weight: 1, size: 1}
+	w := &word{term: term, weight: 1, size: 1}
 	w.add("term", term, sameTerm)
 	letters := []rune(term)
 	if unicode.In(letters[0], unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
 		w.size = pieceSize
-		if grammar := func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }; len(letters) == 1 || slices.ContainsFunc(letters, grammar) {
+		isGrammar := func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
+		if len(letters) == 1 || slices.ContainsFunc(letters, isGrammar) {
 			w.weight = commonWeight
 		}
 	} else if len(letters) >= rootLetters && !strings.ContainsFunc(term, unicode.IsDigit) {

@@ -13,6 +13,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/gate"
+	"omh/runtime/core/memory"
 	"omh/runtime/feature/chat/card"
 	"omh/runtime/kit/env"
 )
@@ -52,6 +53,10 @@ func (Area) SlashOMHRevoke(w *env.Writer, args *op.SlashOMHRevokeArgs) (*record.
 func answer(w *env.Writer, typed string, decision vocab.ApprovalDecision) (*record.SlashReply, error) {
 	// A wrong code is neither repeated nor corrected: a suggestion could lead to approving other work.
 	code := strings.ToLower(strings.Trim(typed, "`*.,"))
+	if memory.IsCode(code) && decision != vocab.ApprovalDecisionRevoked {
+		reply, err := memory.Answer(w, code, decision == vocab.ApprovalDecisionGranted)
+		return &record.SlashReply{Text: reply}, err
+	}
 	if !record.ID.Accepts(code) || !registry.ApprovalRequests.Has(w.Home, code) {
 		return nil, errors.New("nothing has that code; type it as the card shows it")
 	}
