@@ -14,3 +14,8 @@ var Skills embed.FS
 //
 //go:embed plugin_bundle/*.py plugin_bundle/plugin.yaml plugin_bundle/tables.json
 var Plugin embed.FS
+
+// AgentPlugins holds plugin_bundle/<host>/ for Claude Code and Codex.
+//
+//go:embed all:plugin_bundle/claude-code all:plugin_bundle/codex
+var AgentPlugins embed.FS

@@ -9,6 +9,7 @@ import (
 
 	"omh/gen/emit/docs"
 	"omh/gen/emit/golang"
+	"omh/gen/emit/hostplugin"
 	"omh/gen/emit/plugin"
 	"omh/gen/emit/router"
 	"omh/gen/emit/schema"
@@ -35,7 +36,8 @@ func Render(repo fs.FS, finished bool) (output.Tree, error) {
 	}
 	emitters := []emitter{func(spec *ir.Spec) (output.Files, error) { return router.Emit(spec, repo) }}
 	if len(mistakes) == 0 { // otherwise only the router's own mistakes are still of interest
-		emitters = append(emitters, golang.Emit, schema.Emit, skill.Emit, plugin.Emit, docs.Emit, router.Thesaurus)
+		emitters = append(emitters, golang.Emit, schema.Emit, skill.Emit, plugin.Emit, hostplugin.Emit,
+			docs.Emit, router.Thesaurus)
 	}
 	files, errs := make([]output.Files, len(emitters)), make([]error, len(emitters))
 	var wg sync.WaitGroup

@@ -13,7 +13,7 @@ import (
 
 // InstallHandler: What the install area must implement.
 type InstallHandler interface {
-	// Install the skills and the plugin, and register them with Hermes
+	// Install the skills and the plugin in Hermes, or in Claude Code or Codex
 	Setup(*env.Writer, *SetupArgs) (*record.InstallReport, error)
 	// Install the skills, and leave Hermes alone
 	Install(*env.Writer, *InstallArgs) (*record.InstallReport, error)
@@ -59,6 +59,8 @@ type SetupArgs struct {
 	NoInteractive bool `check:"default" json:"no_interactive"`
 	record.InstallMode
 	record.SkillProfileChoice
+	// Install the plugin in this coding agent, in place of setting up Hermes.
+	Hosts []vocab.AgentHost `check:"default" json:"hosts"`
 	// Move the Python oh-my-hermes aside, and import its goals, approved memory and choices.
 	Migrate bool `check:"default" json:"migrate"`
 	// Register with every Hermes profile, and not only the active one.
@@ -96,6 +98,7 @@ type SetupArgs struct {
 func (r *SetupArgs) Check(c *codec.Context) {
 	r.InstallMode.Check(c)
 	r.SkillProfileChoice.Check(c)
+	c.List("hosts", len(r.Hosts), 0, 0, func(i int) { codec.OneOf(c, "", r.Hosts[i], vocab.AgentHostValues) })
 	if r.Routing != "" {
 		codec.OneOf(c, "routing", r.Routing, vocab.RoutingModeValues)
 	}
@@ -130,12 +133,12 @@ func (r *SetupArgs) SetDefaults() {
 	r.WithPlugin = true
 }
 
-// Setup: Install the skills and the plugin, and register them with Hermes
+// Setup: Install the skills and the plugin in Hermes, or in Claude Code or Codex
 var Setup = &Spec{
 	Name:     "setup",
-	Summary:  "Install the skills and the plugin, and register them with Hermes",
+	Summary:  "Install the skills and the plugin in Hermes, or in Claude Code or Codex",
 	Doc:      "Setup checks everything before it writes anything, and is safe to run again. A choice that is left out keeps its value.",
-	Examples: []string{"omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"},
+	Examples: []string{"omh setup --dry-run", "omh setup --yes", "omh setup --host claude-code --host codex", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"},
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
@@ -146,6 +149,7 @@ var Setup = &Spec{
 		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
 		{Key: "core", Flag: "core", Help: "Switch on only the core skills"},
 		{Key: "full", Flag: "full", Help: "Switch on every skill"},
+		{Key: "hosts", Flag: "host", Help: "Install the plugin in this coding agent, in place of setting up Hermes", Choices: []string{"claude-code", "codex"}},
 		{Key: "migrate", Flag: "migrate", Help: "Move the Python oh-my-hermes aside, and import its goals, approved memory and choices"},
 		{Key: "all_profiles", Flag: "all-profiles", Help: "Register with every Hermes profile, and not only the active one"},
 		{Key: "skip_apply", Flag: "skip-apply", Help: "Install the files, but leave Hermes' config alone"},
@@ -172,6 +176,7 @@ var Setup = &Spec{
 		{Kind: operation.AtMostOne, Keys: []string{"core", "full"}},
 		{Kind: operation.Excludes, Keys: []string{"interactive", "yes", "no_interactive"}},
 		{Kind: operation.Together, Keys: []string{"apply_model_config", "model_config_digest"}},
+		{Kind: operation.Excludes, Keys: []string{"hosts", "interactive", "migrate", "all_profiles", "skip_apply", "model_setup", "confirm_models", "model_aliases", "apply_model_config", "allow_model_alias_collision"}},
 	},
 	View: &view.Layout{
 		Title: "{operator_summary}",
@@ -182,6 +187,7 @@ var Setup = &Spec{
 			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "other_hosts"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
 			{Rows: "model_activation.collisions"},
 		},
@@ -231,6 +237,7 @@ var Install = &Spec{
 			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "other_hosts"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
 			{Rows: "model_activation.collisions"},
 		},
@@ -271,6 +278,7 @@ var Apply = &Spec{
 			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "other_hosts"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
 			{Rows: "model_activation.collisions"},
 		},
@@ -321,6 +329,7 @@ var Update = &Spec{
 			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "other_hosts"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
 			{Rows: "model_activation.collisions"},
 		},
@@ -475,6 +484,7 @@ var Uninstall = &Spec{
 			{Rows: "carried_edits"},
 			{Rows: "kept_paths"},
 			{Rows: "warnings"},
+			{Rows: "other_hosts"},
 			{Rows: "model_activation.aliases", Columns: []string{"alias", "model"}},
 			{Rows: "model_activation.collisions"},
 		},

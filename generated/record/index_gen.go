@@ -142,6 +142,16 @@ func New(name string) codec.Record {
 		return new(RecentRuns)
 	case "TodoOwner":
 		return new(TodoOwner)
+	case "HostHook":
+		return new(HostHook)
+	case "HostSwitch":
+		return new(HostSwitch)
+	case "AgentHostRow":
+		return new(AgentHostRow)
+	case "HostTool":
+		return new(HostTool)
+	case "HostSkill":
+		return new(HostSkill)
 	case "AgentVariable":
 		return new(AgentVariable)
 	case "Translations":
@@ -702,6 +712,8 @@ func New(name string) codec.Record {
 		return new(InstallReport)
 	case "PluginPlace":
 		return new(PluginPlace)
+	case "HostPlace":
+		return new(HostPlace)
 	case "HermesPlace":
 		return new(HermesPlace)
 	case "InstallSteps":

@@ -41,7 +41,11 @@ type InstallReport struct {
 	SkillsDir       string       `json:"skills_dir"`
 	// The Hermes homes that the command dealt with.
 	HermesHomes []string `check:"default" json:"hermes_homes"`
-	Changes     []string `check:"default" json:"changes"`
+	// The other hosts that it dealt with.
+	Hosts []HostPlace `json:"hosts,omitempty"`
+	// Only from setup: the hosts on this machine that do not have the plugin.
+	OtherHosts []string `json:"other_hosts,omitempty"`
+	Changes    []string `check:"default" json:"changes"`
 	// Each value that is added to or taken from another program's config.
 	ConfigChanges []string `check:"default" json:"config_changes"`
 	// The text that is inserted into those configs. Nothing else of them is ever shown.
@@ -69,6 +73,7 @@ type InstallReport struct {
 // Check implements codec.Record.
 func (r *InstallReport) Check(c *codec.Context) {
 	c.Record("steps", &r.Steps)
+	c.List("hosts", len(r.Hosts), 0, 0, func(i int) { c.Record("", &r.Hosts[i]) })
 	if r.Language != "" {
 		codec.OneOf(c, "language", r.Language, vocab.LanguageValues)
 	}
@@ -91,6 +96,17 @@ type PluginPlace struct {
 // Check implements codec.Record.
 func (r *PluginPlace) Check(c *codec.Context) {}
 
+// HostPlace: Where the plugin of Claude Code or Codex is installed.
+type HostPlace struct {
+	Host      vocab.AgentHost `json:"host"`
+	PluginDir string          `json:"plugin_dir"`
+}
+
+// Check implements codec.Record.
+func (r *HostPlace) Check(c *codec.Context) {
+	codec.OneOf(c, "host", r.Host, vocab.AgentHostValues)
+}
+
 // HermesPlace: Where Hermes is told of the skills.
 type HermesPlace struct {
 	HermesConfigPath string `json:"hermes_config_path"`
@@ -107,7 +123,7 @@ type InstallSteps struct {
 	Install vocab.InstallStepStatus `check:"default" json:"install"`
 	// The plugin and the copy of omh that it runs.
 	Plugin vocab.InstallStepStatus `check:"default" json:"plugin"`
-	// Hermes' config.
+	// The entries in a host's config that make it load omh.
 	Apply vocab.InstallStepStatus `check:"default" json:"apply"`
 	// The configs of MCP hosts.
 	MCP vocab.InstallStepStatus `check:"default" json:"mcp"`

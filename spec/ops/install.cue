@@ -21,13 +21,13 @@ _oneProfile: at_most_one: ["core", "full"]
 _installView: {
 	title: "{operator_summary}"
 	facts: ["backup_dir", "way_back"]
-	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "carried_edits"}, {rows: "kept_paths"}, {rows: "warnings"},
+	tables: [{rows: "changes"}, {rows: "config_changes"}, {rows: "carried_edits"}, {rows: "kept_paths"}, {rows: "warnings"}, {rows: "other_hosts"},
 		{rows: "model_activation.aliases", columns: ["alias", "model"]}, {rows: "model_activation.collisions"}]
 	next: "next_action"
 }
 
 ops: setup: {
-	summary: "Install the skills and the plugin, and register them with Hermes"
+	summary: "Install the skills and the plugin in Hermes, or in Claude Code or Codex"
 	doc:     "Setup checks everything before it writes anything, and is safe to run again. A choice that is left out keeps its value."
 	effect:  "write"
 	result:  "InstallReport"
@@ -40,6 +40,8 @@ ops: setup: {
 		no_interactive: bool | *false
 		#InstallMode
 		#SkillProfileChoice
+		// Install the plugin in this coding agent, in place of setting up Hermes.
+		hosts: [...enum.AgentHost] @cli(flag=host)
 		// Move the Python oh-my-hermes aside, and import its goals, approved memory and choices.
 		migrate: bool | *false
 		// Register with every Hermes profile, and not only the active one.
@@ -72,9 +74,17 @@ ops: setup: {
 		mcp_command?: #Path
 		#ModelSetupArgs
 	}
-	flags: [_oneProfile, {flag: "interactive", excludes: ["yes", "no_interactive"]}, {together: ["apply_model_config", "model_config_digest"]}]
+	flags: [
+		_oneProfile,
+		{flag: "interactive", excludes: ["yes", "no_interactive"]},
+		{together: ["apply_model_config", "model_config_digest"]},
+		{flag: "hosts", excludes: [
+			"interactive", "migrate", "all_profiles", "skip_apply",
+			"model_setup", "confirm_models", "model_aliases", "apply_model_config", "allow_model_alias_collision",
+		]},
+	]
 	view: _installView
-	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"]
+	examples: ["omh setup --dry-run", "omh setup --yes", "omh setup --host claude-code --host codex", "omh setup --yes --profile codex-lifecycle --profile-pack cto-loop", "omh setup --yes --with-mcp --mcp-host codex"]
 }
 
 ops: install: {

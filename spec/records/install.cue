@@ -12,6 +12,10 @@ package spec
 	skills_dir!:       string
 	// The Hermes homes that the command dealt with.
 	hermes_homes: [...string]
+	// The other hosts that it dealt with.
+	hosts?: [...#HostPlace]
+	// Only from setup: the hosts on this machine that do not have the plugin.
+	other_hosts?: [...string]
 	changes: [...string]
 	// Each value that is added to or taken from another program's config.
 	config_changes: [...string]
@@ -42,6 +46,12 @@ package spec
 	plugin_dir!: string
 }
 
+// Where the plugin of Claude Code or Codex is installed.
+#HostPlace: {
+	host!:       enum.AgentHost
+	plugin_dir!: string
+}
+
 // Where Hermes is told of the skills.
 #HermesPlace: {
 	hermes_config_path!: string
@@ -55,7 +65,7 @@ package spec
 	install: enum.InstallStepStatus | *"skipped"
 	// The plugin and the copy of omh that it runs.
 	plugin: enum.InstallStepStatus | *"skipped"
-	// Hermes' config.
+	// The entries in a host's config that make it load omh.
 	apply: enum.InstallStepStatus | *"skipped"
 	// The configs of MCP hosts.
 	mcp: enum.InstallStepStatus | *"skipped"

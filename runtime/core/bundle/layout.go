@@ -88,9 +88,12 @@ func (l Layout) PluginHomes() ([]hermes.Home, error) {
 	return homes, err
 }
 
+// ServesHermes reports whether the skills for Hermes were installed. A home may serve other hosts alone.
+func (l Layout) ServesHermes() bool { return disk.Taken(l.Skills().Manifest) }
+
 // Installed reports whether setup or install has put anything here.
 func (l Layout) Installed() bool {
-	return disk.Taken(l.Skills().Manifest) || disk.Taken(l.Binary().Manifest)
+	return l.ServesHermes() || disk.Taken(l.Binary().Manifest)
 }
 
 // ScannedBy reports whether Hermes, with that config, finds the installed skills.

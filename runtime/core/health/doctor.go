@@ -34,6 +34,7 @@ func Doctor(r *env.Reader, others ...Checker) *record.DoctorReport {
 // checkFiles makes the checks that only read. It leaves out one that an earlier failure makes impossible.
 func (s *Survey) checkFiles() []record.DoctorCheck {
 	checks := []record.DoctorCheck{CheckCommandPath(), s.checkWritable(), checkGit()}
+	checks = append(checks, s.checkRules()...)
 	manifest := Subject{groupSkills, "manifest"}
 	switch root := s.Layout.Root; {
 	case bundle.IsPythonHome(root):
@@ -43,7 +44,19 @@ func (s *Survey) checkFiles() []record.DoctorCheck {
 	case !s.Layout.Installed():
 		return append(checks, manifest.Blocks(runSetup, "omh is not installed in %s", root))
 	}
-	return slices.Concat(checks, s.checkSkills(), s.checkHermes(), s.checkOwnSwitches(), s.checkMCP())
+	agents, err := s.Layout.Agents()
+	if err != nil {
+		return append(checks, manifest.Blocks("mend that, then "+runSetup, "%v", err))
+	}
+	if len(agents) > 0 && !s.Layout.ServesHermes() {
+		checks = append(checks, s.checkBinary("omh update"))
+	} else {
+		checks = slices.Concat(checks, s.checkSkills(), s.checkHermes())
+	}
+	for _, agent := range agents {
+		checks = append(checks, s.checkAgent(agent)...)
+	}
+	return slices.Concat(checks, s.checkOwnSwitches(), s.checkMCP())
 }
 
 func summarise(checks []record.DoctorCheck) *record.DoctorReport {

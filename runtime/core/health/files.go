@@ -79,26 +79,35 @@ func (s *Survey) checkSkills() []record.DoctorCheck {
 	return []record.DoctorCheck{fresh, edits}
 }
 
-// checkTree compares an installed program, which noun names, with the one in this omh.
-func checkTree(about Subject, noun string, tree managed.Tree, wanted func() ([]managed.File, error)) record.DoctorCheck {
+// installed is a tree of files that must be those of this omh.
+type installed struct {
+	Subject
+	noun  string
+	setup string // the command that installs it
+	tree  managed.Tree
+}
+
+func (t installed) check(wanted func() ([]managed.File, error)) record.DoctorCheck {
 	files, err := wanted()
 	var plan *managed.TreePlan
 	if err == nil {
-		plan, err = tree.Compare(files)
+		plan, err = t.tree.Compare(files)
 	}
+	what := t.noun + " in " + t.tree.Root
 	switch {
 	case err != nil:
-		return about.Blocks("mend that, then "+runSetup, "%v", err)
+		return t.Blocks("mend that, then run `"+t.setup+"`", "%v", err)
 	case len(plan.Edited) > 0:
-		return about.Blocks(runForceSetup, "%s in %s is not as omh installed it: %s", noun, tree.Root, view.Some(plan.Edited))
-	case len(plan.Create) > 0:
-		return about.Blocks(runSetup, "%s is missing from %s: %s", noun, tree.Root, view.Some(plan.Create))
+		fix := "run `" + t.setup + " --force`, which backs up what it replaces"
+		return t.Blocks(fix, "%s is not as omh installed it: %s", what, view.Some(plan.Edited))
+	case len(plan.Create) > 0 && len(plan.Update)+len(plan.Remove) == 0: // else another version had other files
+		return t.Blocks("run `"+t.setup+"`", "%s is missing from %s: %s", t.noun, t.tree.Root, view.Some(plan.Create))
 	case len(plan.Damaged) > 0:
-		return about.Blocks(runUpdate, "%s in %s is empty or not executable: %s", noun, tree.Root, view.Some(plan.Damaged))
+		return t.Blocks(runUpdate, "%s is empty or not executable: %s", what, view.Some(plan.Damaged))
 	case plan.Changes():
-		return about.Warns(runUpdate, "%s in %s comes from another version of omh", noun, tree.Root)
+		return t.Warns(runUpdate, "%s comes from another version of omh", what)
 	}
-	return about.Passes("%s is that of this omh", noun)
+	return t.Passes("%s is that of this omh", t.noun)
 }
 
 // checkMCP looks at each config in which setup has entered the MCP server.

@@ -26,18 +26,19 @@ func (s *Survey) checkPlugin() []record.DoctorCheck {
 		return []record.DoctorCheck{about.Blocks(fix, "the plugin runs from another omh home, %s", s.Hermes.OMHHome())}
 	}
 	checks := []record.DoctorCheck{
-		checkTree(about, "the plugin", s.Layout.Plugin(s.Hermes), s.Layout.PluginFiles),
-		s.checkBinary(),
+		installed{about, "the plugin", "omh setup", s.Layout.Plugin(s.Hermes)}.check(s.Layout.PluginFiles),
+		s.checkBinary("omh setup"),
 		CheckPluginCopies(s.Hermes),
 	}
 	if s.Plugin.Status == vocab.PluginStateReady {
 		checks = append(checks, s.checkLoaded())
 	}
-	return append(checks, s.checkRules()...)
+	return checks
 }
 
-func (s *Survey) checkBinary() record.DoctorCheck {
-	return checkTree(Subject{groupPlugin, "plugin_binary"}, "the plugin's binary", s.Layout.Binary(), bundle.BinaryFiles)
+func (s *Survey) checkBinary(setup string) record.DoctorCheck {
+	about := Subject{groupPlugin, "plugin_binary"}
+	return installed{about, "the plugin's binary", setup, s.Layout.Binary()}.check(bundle.BinaryFiles)
 }
 
 // CheckPluginCopies finds other plugins that are named omh.

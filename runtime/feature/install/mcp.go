@@ -32,7 +32,7 @@ func (Area) MCPManifest(r *env.Reader, args *op.MCPManifestArgs) (*record.MCPMan
 func (Area) MCPConfigRecipe(r *env.Reader, args *op.MCPConfigRecipeArgs) (*record.MCPRecipe, error) {
 	host := mcpHost(args.Host)
 	server := launch(r, args.MCPLaunchChoice)
-	snippet, _, err := syntax(host.Format).Apply(nil, serverEntry(host, server))
+	snippet, _, err := bundle.Syntax(host.Format).Apply(nil, serverEntry(host, server))
 	recipe := &record.MCPRecipe{Host: args.Host, ConfigFormat: host.Format, Server: server, SnippetText: string(snippet)}
 	for _, name := range host.UserFiles {
 		recipe.TargetPaths = append(recipe.TargetPaths, filepath.ToSlash(filepath.Join("~", host.Folder, name)))
@@ -60,13 +60,6 @@ func launch(r *env.Reader, choice record.MCPLaunchChoice) record.MCPLaunch {
 
 func mcpHost(name vocab.MCPHost) *record.MCPHostConfig {
 	return policy.MCPHostConfigsRow(cmp.Or(name, vocab.MCPHostGeneric))
-}
-
-func syntax(format vocab.ConfigFormat) splice.Format {
-	if format == vocab.ConfigFormatToml {
-		return splice.TOML
-	}
-	return splice.JSON
 }
 
 func serverEntry(host *record.MCPHostConfig, server record.MCPLaunch) splice.Edit {
@@ -97,7 +90,7 @@ func (p *plan) addMCP(args *op.SetupArgs) error {
 		return nil
 	}
 	server := launch(&p.w.Reader, record.MCPLaunchChoice{Command: cmp.Or(args.MCPCommand, p.BinaryPath())})
-	config := managed.Config{Path: path, Format: syntax(host.Format), UndoDir: p.UndoDir()}
+	config := managed.Config{Path: path, Format: bundle.Syntax(host.Format), UndoDir: p.UndoDir()}
 	return p.extendConfig(config, managed.Request{Add: []splice.Edit{serverEntry(host, server)}}, nil)
 }
 

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -45,9 +46,10 @@ func keepSettings(*record.Settings) {}
 type part string
 
 const (
-	partSkills part = "skills"
-	partBinary part = "binary"
-	partPlugin part = "plugin"
+	partSkills      part = "skills"
+	partBinary      part = "binary"
+	partPlugin      part = "plugin" // of Hermes; that of another host has the host's name
+	partMarketplace part = "marketplace"
 )
 
 // A treeStep changes one folder of installed files.
@@ -61,6 +63,8 @@ type configStep struct {
 	*managed.Change
 	request managed.Request
 	home    *hermes.Home
+	// loadsPlugin is set for an edit that makes another host load the plugin.
+	loadsPlugin bool
 	// previewed is the digest that the user approved the edit against, if they were asked.
 	previewed string
 }
@@ -109,33 +113,50 @@ func (p *plan) addTree(part part, tree managed.Tree, files []managed.File) error
 	return nil
 }
 
-// addFiles plans the skills, and the plugin in newHomes and wherever it is already.
+// newPlaces are where a command is asked to install, whether or not omh is there already.
+type newPlaces struct {
+	skills bool // in the omh home, for Hermes
+	homes  []hermes.Home
+	agents []bundle.Agent
+}
+
+// addFiles plans the files in the new places, and wherever they are already.
 // Skills, plugins and binary are only ever planned together, so their versions agree.
-func (p *plan) addFiles(newHomes ...hermes.Home) error {
-	homes, err := p.PluginHomes()
-	if err != nil {
+func (p *plan) addFiles(asked newPlaces) error {
+	homes, homesErr := p.PluginHomes()
+	agents, agentsErr := p.Agents()
+	if err := cmp.Or(homesErr, agentsErr); err != nil {
 		return err
 	}
-	for _, home := range newHomes {
-		if !slices.Contains(homes, home) {
-			homes = append(homes, home)
+	homes = union(homes, asked.homes)
+	agents = union(agents, asked.agents)
+
+	// The skills go before the binary: until it is replaced, the old one can show what they were.
+	if asked.skills || len(homes) > 0 || p.ServesHermes() || len(agents) == 0 {
+		if err := p.addSkills(); err != nil {
+			return err
 		}
 	}
-	// The skills go before the binary: until it is replaced, the old one can show what they were.
-	if err := p.addSkills(); err != nil {
-		return err
-	}
-	if len(homes) > 0 {
+	if len(homes)+len(agents) > 0 {
 		if err := p.addBinary(); err != nil {
 			return err
 		}
 	}
 	for _, home := range homes {
-		if err := p.addPlugin(home, slices.Contains(newHomes, home)); err != nil {
+		if err := p.addPlugin(home, slices.Contains(asked.homes, home)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return p.addAgentPlugins(agents, asked.agents)
+}
+
+func union[T comparable](known, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(known, item) {
+			known = append(known, item)
+		}
+	}
+	return known
 }
 
 func (p *plan) addSkills() error {
@@ -186,6 +207,7 @@ func (p *plan) addConfig(config managed.Config, request managed.Request, home *h
 
 // extendConfig is addConfig for a config that may be planned already. The file is then written once.
 func (p *plan) extendConfig(config managed.Config, request managed.Request, home *hermes.Home) error {
+	loadsPlugin := false
 	if i := slices.IndexFunc(p.configs, func(c configStep) bool { return c.Path == config.Path }); i >= 0 {
 		earlier := p.configs[i].request
 		request.Add = slices.Concat(earlier.Add, request.Add)
@@ -193,9 +215,14 @@ func (p *plan) extendConfig(config managed.Config, request managed.Request, home
 		if request.Withdraw == nil {
 			request.Withdraw = earlier.Withdraw
 		}
+		loadsPlugin = p.configs[i].loadsPlugin
 		p.configs = slices.Delete(p.configs, i, i+1)
 	}
-	return p.addConfig(config, request, home)
+	if err := p.addConfig(config, request, home); err != nil {
+		return err
+	}
+	p.lastConfig().loadsPlugin = loadsPlugin
+	return nil
 }
 
 // lastConfig is the step that was added last.

@@ -38,7 +38,7 @@ func (p *plan) addPurge() error {
 		switch place := filepath.Join(p.Root, entry.Name()); {
 		case place == p.RecordsDir():
 			p.purge.paths = append(p.purge.paths, place)
-		case place == p.LockPath(), place == p.SkillsDir(), place == p.Binary().Root:
+		case place == p.LockPath(), place == p.Binary().Root, p.isTree(place):
 			// The lock goes last. The trees remove their own files, and have named the others.
 		case !isRecordName(entry.Name()):
 			p.keep(place)
@@ -52,6 +52,10 @@ func (p *plan) addPurge() error {
 		p.report.OperatorSummary += "; what omh did not make, or holds unsaved work, stays"
 	}
 	return nil
+}
+
+func (p *plan) isTree(place string) bool {
+	return slices.ContainsFunc(p.trees, func(tree treeStep) bool { return tree.Root == place })
 }
 
 // refuseWrongHome guards against an --omh-home or OMH_HOME that names some other folder.

@@ -73,7 +73,7 @@ func (p *plan) describeSteps() {
 	}
 	for _, config := range p.configs {
 		step := &r.Steps.MCP
-		if config.home != nil {
+		if config.home != nil || config.loadsPlugin {
 			step = &r.Steps.Apply
 		}
 		note(step, config.Changes(), "config: edit "+config.Path)

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 
 	"omh/generated/op"
@@ -24,6 +25,9 @@ type setupRun struct {
 
 // Setup implements op.InstallHandler.
 func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, error) {
+	if len(args.Hosts) > 0 {
+		return setUpAgents(w, args)
+	}
 	active, err := bundle.ActiveHome(&w.Reader)
 	if err != nil {
 		return nil, err
@@ -98,7 +102,7 @@ func (s setupRun) plan(p *plan) error {
 			return err
 		}
 	}
-	if err := p.addFiles(s.homes...); err != nil {
+	if err := p.addFiles(newPlaces{homes: s.homes}); err != nil {
 		return err
 	}
 	if err := p.addMCP(s.SetupArgs); err != nil {
@@ -108,6 +112,7 @@ func (s setupRun) plan(p *plan) error {
 		return err
 	}
 	p.warnOfOtherHome(s.homes)
+	p.mentionAgents()
 	p.warnOf(health.CheckCommandPath())
 
 	p.report.OperatorSummary = fmt.Sprintf("omh %s is set up with %s", policy.Version, p.skillCount())
@@ -122,7 +127,7 @@ func (s setupRun) plan(p *plan) error {
 
 // Install implements op.InstallHandler.
 func (Area) Install(w *env.Writer, args *op.InstallArgs) (*record.InstallReport, error) {
-	return refresh(w, args.InstallMode, args.SkillProfileChoice)
+	return refresh(w, args.InstallMode, profileChoice(args.SkillProfileChoice), newPlaces{skills: true})
 }
 
 // Update implements op.InstallHandler.
@@ -130,20 +135,22 @@ func (Area) Update(w *env.Writer, args *op.UpdateArgs) (*record.InstallReport, e
 	if err := requireInstalled(bundle.In(w.Home)); err != nil {
 		return nil, err
 	}
-	return refresh(w, args.InstallMode, args.SkillProfileChoice)
+	return refresh(w, args.InstallMode, profileChoice(args.SkillProfileChoice), newPlaces{})
 }
 
 // refresh brings the files to this version of omh, and edits no config.
-func refresh(w *env.Writer, mode record.InstallMode, profile record.SkillProfileChoice) (*record.InstallReport, error) {
+func refresh(w *env.Writer, mode record.InstallMode, choose choice, asked newPlaces) (*record.InstallReport, error) {
 	return transact(w, mode, func(p *plan) error {
-		if err := p.changeSettings(profileChoice(profile)); err != nil {
+		if err := p.changeSettings(choose); err != nil {
 			return err
 		}
-		if err := p.addFiles(); err != nil {
+		if err := p.addFiles(asked); err != nil {
 			return err
 		}
 		p.report.OperatorSummary = fmt.Sprintf("omh %s is installed with %s", policy.Version, p.skillCount())
-		if len(p.report.HermesHomes) == 0 {
+		if !asked.skills && !p.ServesHermes() && len(p.report.Hosts) > 0 {
+			p.report.OperatorSummary = fmt.Sprintf("omh %s is installed", policy.Version)
+		} else if len(p.report.HermesHomes) == 0 {
 			p.report.NextAction = "run `omh setup` to add the plugin and register with Hermes, " +
 				"or `omh apply` for the skills alone"
 		}
@@ -160,6 +167,9 @@ func (Area) Apply(w *env.Writer, args *op.ApplyArgs) (*record.InstallReport, err
 	return transact(w, record.InstallMode{DryRun: args.DryRun}, func(p *plan) error {
 		if err := requireInstalled(p.Layout); err != nil {
 			return err
+		}
+		if !p.ServesHermes() {
+			return errors.New("the skills for Hermes are not installed in this home; run `omh setup`")
 		}
 		if err := p.changeSettings(keepSettings); err != nil {
 			return err

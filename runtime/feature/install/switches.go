@@ -3,11 +3,11 @@ package install
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/bundle"
 	"omh/runtime/core/settings"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/env"
@@ -87,7 +87,7 @@ func (p *plan) addSwitch(switched []*record.Skill, choose choice) error {
 		p.report.NextAction = "run `omh setup` to install the skills that are on"
 		return nil
 	}
-	if err := p.addFiles(); err != nil {
+	if err := p.addFiles(newPlaces{}); err != nil {
 		return err
 	}
 	goingOff := map[string]bool{}
@@ -95,7 +95,9 @@ func (p *plan) addSwitch(switched []*record.Skill, choose choice) error {
 		goingOff[skill.Display] = !settings.Enabled(p.settings, skill)
 	}
 	for _, tree := range p.trees {
-		tree.Spare(func(path string) bool { return tree.part != partSkills || !goingOff[bundle.SkillOf(path)] })
+		tree.Spare(func(path string) bool {
+			return !slices.ContainsFunc(strings.Split(path, "/"), func(folder string) bool { return goingOff[folder] })
+		})
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/generated/vocab"
 	"omh/runtime/core/bundle"
 	"omh/runtime/core/hosts"
 	"omh/runtime/host/hermes"
@@ -103,7 +104,7 @@ func (p *plan) applyTargets() error {
 
 // sweep removes the half-written records that a kill leaves. Under the lock, none is in use.
 func (p *plan) sweep() {
-	for _, dir := range []string{p.RecordsDir(), p.PluginRecordsDir(), p.UndoDir()} {
+	for _, dir := range p.recordFolders() {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if filepath.Ext(entry.Name()) == ".tmp" {
@@ -182,8 +183,17 @@ func (c configStep) apply() error {
 	return again.Apply()
 }
 
+// recordFolders lists the folders of the installation's own records, the one that holds the others last.
+func (p *plan) recordFolders() []string {
+	folders := []string{p.UndoDir(), p.PluginRecordsDir()}
+	for _, host := range vocab.AgentHostValues {
+		folders = append(folders, p.AgentRecordsDir(host))
+	}
+	return append(folders, p.RecordsDir())
+}
+
 func (p *plan) removeEmptyRecords() error {
-	for _, dir := range []string{p.UndoDir(), p.PluginRecordsDir(), p.RecordsDir()} {
+	for _, dir := range p.recordFolders() {
 		_ = os.Remove(dir) // only if it is empty
 	}
 	return nil

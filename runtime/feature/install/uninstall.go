@@ -18,8 +18,15 @@ func (Area) Uninstall(w *env.Writer, args *op.UninstallArgs) (*record.InstallRep
 	return transact(w, args.InstallMode, func(p *plan) error {
 		p.removing = true
 		p.report.OperatorSummary = "omh is not registered with any host"
-		if err := p.unregister(); err != nil || args.RegistrationOnly {
+		if err := p.unregister(); err != nil {
 			return err
+		}
+		if err := p.removeAgentPlugins(args.RegistrationOnly); err != nil {
+			return err
+		}
+		if args.RegistrationOnly {
+			p.keep(p.edited()...)
+			return nil
 		}
 		if err := p.removeFiles(args.KeepCommand || p.cannotRemoveBinary()); err != nil {
 			return err
