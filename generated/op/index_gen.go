@@ -200,6 +200,7 @@ var All = []*Spec{
 	CodingModelRoutingReset,
 	HermesPlan,
 	HermesPlanAccept,
+	HermesPlanReview,
 	HermesPlanRevise,
 	HermesPlanCancel,
 	HermesPlanVariant,

@@ -17,6 +17,8 @@ type PlanHandler interface {
 	HermesPlan(*env.Writer, *HermesPlanArgs) (*record.HermesPlan, error)
 	// Accept a plan as its file now reads
 	HermesPlanAccept(*env.Writer, *HermesPlanAcceptArgs) (*record.PlanDecided, error)
+	// Record a review of a plan as its file now reads
+	HermesPlanReview(*env.Writer, *HermesPlanReviewArgs) (*record.PlanDecided, error)
 	// Ask for changes to a plan, withdrawing any acceptance
 	HermesPlanRevise(*env.Writer, *HermesPlanReviseArgs) (*record.PlanDecided, error)
 	// Give a plan up
@@ -117,7 +119,7 @@ func (r *HermesPlanAcceptArgs) SetDefaults() {
 var HermesPlanAccept = &Spec{
 	Name:        "hermes plan-accept",
 	Summary:     "Accept a plan as its file now reads",
-	Doc:         "An edit made afterwards must be accepted again before the plan can be handed off.",
+	Doc:         "It needs steps or criteria, and no reviewer may be asking for changes to it. An edit made afterwards must be accepted again before the plan can be handed off.",
 	Examples:    []string{"omh hermes plan-accept <path> --write-context-pack"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -130,7 +132,7 @@ var HermesPlanAccept = &Spec{
 	},
 	View: &view.Layout{
 		Title: "The plan is {artifact.status}",
-		Facts: []string{"artifact.path"},
+		Facts: []string{"artifact.path", "review_gate.architect as architect's review", "review_gate.critic as critic's review"},
 		Tables: []view.TableLayout{
 			{Rows: "acceptance_criteria"},
 			{Rows: "open_questions"},
@@ -141,6 +143,63 @@ var HermesPlanAccept = &Spec{
 	NewResult: func() codec.Record { return new(record.PlanDecided) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Plan().HermesPlanAccept(w, args.(*HermesPlanAcceptArgs))
+	},
+}
+
+// HermesPlanReviewArgs: The arguments of hermes plan-review.
+type HermesPlanReviewArgs struct {
+	record.PlanTarget
+	// Whose review it is.
+	Reviewer vocab.PlanReviewer `json:"reviewer"`
+	// The reviewer has no blocking objection.
+	Approve bool `check:"default" json:"approve"`
+	// The reviewer has one.
+	RequestChanges bool `check:"default" json:"request_changes"`
+	// What the reviewer found.
+	Summary string `json:"summary,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *HermesPlanReviewArgs) Check(c *codec.Context) {
+	r.PlanTarget.Check(c)
+	codec.OneOf(c, "reviewer", r.Reviewer, vocab.PlanReviewerValues)
+	if r.Summary != "" {
+		c.Text("summary", &r.Summary, record.Summary)
+	}
+}
+
+// HermesPlanReview: Record a review of a plan as its file now reads
+var HermesPlanReview = &Spec{
+	Name:        "hermes plan-review",
+	Summary:     "Record a review of a plan as its file now reads",
+	Doc:         "The review lapses when the plan changes. Asking for changes withdraws an acceptance.",
+	Examples:    []string{"omh hermes plan-review <path> --reviewer critic --approve"},
+	Effect:      operation.Write,
+	Surfaces:    env.CLI,
+	ForWrappers: true,
+	Args: []operation.Arg{
+		{Key: "path", Flag: "path", Position: operation.OneWord, Required: true, IsPath: true, Help: "The plan's file"},
+		{Key: "reviewer", Flag: "reviewer", Required: true, Help: "Whose review it is", Choices: []string{"architect", "critic"}},
+		{Key: "approve", Flag: "approve", Help: "The reviewer has no blocking objection"},
+		{Key: "request_changes", Flag: "request-changes", Help: "The reviewer has one"},
+		{Key: "summary", Flag: "summary", Help: "What the reviewer found"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"approve", "request_changes"}},
+	},
+	View: &view.Layout{
+		Title: "The plan is {artifact.status}",
+		Facts: []string{"artifact.path", "review_gate.architect as architect's review", "review_gate.critic as critic's review"},
+		Tables: []view.TableLayout{
+			{Rows: "acceptance_criteria"},
+			{Rows: "open_questions"},
+		},
+		Next: "next",
+	},
+	NewArgs:   func() codec.Record { return new(HermesPlanReviewArgs) },
+	NewResult: func() codec.Record { return new(record.PlanDecided) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Plan().HermesPlanReview(w, args.(*HermesPlanReviewArgs))
 	},
 }
 
@@ -173,7 +232,7 @@ var HermesPlanRevise = &Spec{
 	},
 	View: &view.Layout{
 		Title: "The plan is {artifact.status}",
-		Facts: []string{"artifact.path"},
+		Facts: []string{"artifact.path", "review_gate.architect as architect's review", "review_gate.critic as critic's review"},
 		Tables: []view.TableLayout{
 			{Rows: "acceptance_criteria"},
 			{Rows: "open_questions"},
@@ -216,7 +275,7 @@ var HermesPlanCancel = &Spec{
 	},
 	View: &view.Layout{
 		Title: "The plan is {artifact.status}",
-		Facts: []string{"artifact.path"},
+		Facts: []string{"artifact.path", "review_gate.architect as architect's review", "review_gate.critic as critic's review"},
 		Tables: []view.TableLayout{
 			{Rows: "acceptance_criteria"},
 			{Rows: "open_questions"},

@@ -8,6 +8,9 @@ const GoalCriteria = 100
 // GoalTitleChars: The longest title that omh makes for a goal.
 const GoalTitleChars = 72
 
+// GoalRequestChars: How much of its request the description of a goal repeats.
+const GoalRequestChars = 2000
+
 // GoalRefs: The most evidence references in one entry of a goal or loop.
 const GoalRefs = 32
 

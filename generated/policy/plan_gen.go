@@ -17,6 +17,25 @@ const PlanFrontBytes = 16384
 // PlanItems: The most items in a context pack, or in one list of a plan variant.
 const PlanItems = 50
 
+// PlanHeadings: The headings that omh reads in a plan. It writes the first name of a section's first
+// row.
+var PlanHeadings = []record.PlanHeadings{
+	{Section: vocab.PlanSectionTask, Names: []string{"Task", "Task statement", "Request"}},
+	{Section: vocab.PlanSectionBlockingQuestion, Names: []string{"Blocking question"}},
+	{Section: vocab.PlanSectionGoals, Names: []string{"Goals", "Goal", "Outcome", "Objective", "Objectives", "In scope", "목표", "目標", "目标", "Objetivos", "Objectifs", "Ziele"}},
+	{Section: vocab.PlanSectionNonGoals, Names: []string{"Non-goals", "Non-goal", "Nongoals", "Not a goal", "Not goals", "Out of scope", "Not in scope", "Not included", "Excluded", "Exclusions", "Won't do", "Will not do", "Not doing", "What we're not doing", "Future work", "Follow-ups", "Later", "Deferred", "비목표", "범위 밖", "対象外", "非目標", "非目标", "Fuera de alcance", "Hors périmètre", "Nicht-Ziele"}},
+	{Section: vocab.PlanSectionNonGoals, Names: []string{"Must not", "Mustn't", "Must not do", "Must never", "Should not", "Shall not", "Do not", "Don't", "Don'ts", "Never", "Avoid", "Forbidden", "Prohibited", "Not allowed", "금지", "禁止", "禁止事項", "Prohibido", "Interdit", "Verboten"}, Label: "Must not"},
+	{Section: vocab.PlanSectionNonGoals, Names: []string{"Do not touch", "Don't touch", "Do not change", "Do not modify", "Must not change", "Must stay", "Off limits"}, Label: "Must not change"},
+	{Section: vocab.PlanSectionNonGoals, Names: []string{"Constraints", "Constraint", "Invariants", "Guardrails"}, Label: "Constraint"},
+	{Section: vocab.PlanSectionAssumptions, Names: []string{"Assumptions", "Clarified assumptions"}},
+	{Section: vocab.PlanSectionFiles, Names: []string{"Files", "File", "Files to change", "Files likely to change", "Affected files"}},
+	{Section: vocab.PlanSectionSteps, Names: []string{"Steps", "Tasks", "Units", "Implementation", "Implementation steps", "Implementation plan", "Step-by-step plan", "Plan", "단계", "手順", "步骤", "Pasos", "Étapes", "Schritte"}},
+	{Section: vocab.PlanSectionRisks, Names: []string{"Risks", "Risk", "Risks and mitigations"}},
+	{Section: vocab.PlanSectionCriteria, Names: []string{"Acceptance criteria", "Acceptance", "Criteria", "Done when", "Accepted when", "Definition of done", "Success criteria", "완료 조건", "受け入れ基準", "完了条件", "验收标准", "Criterios de aceptación", "Critères d'acceptation", "Akzeptanzkriterien"}},
+	{Section: vocab.PlanSectionVerification, Names: []string{"Verification", "Verification plan", "Test plan", "Checks", "Validation"}},
+	{Section: vocab.PlanSectionUnread, Names: []string{"Alternatives", "Alternatives considered", "Rejected", "Rejected alternatives", "Rejected option", "Rejected options", "Options", "Options considered"}},
+}
+
 // PlanScaffolds: A scaffold for each kind of work. The last is for a request of no other kind.
 var PlanScaffolds = []record.PlanScaffold{
 	{
@@ -73,6 +92,36 @@ var PlanScaffolds = []record.PlanScaffold{
 	},
 }
 
+// PlanScaffoldsRow: Returns the row with that intent, or nil.
+func PlanScaffoldsRow(key string) *record.PlanScaffold {
+	switch key {
+	case "diagnostics":
+		return &PlanScaffolds[0]
+	case "cleanup":
+		return &PlanScaffolds[1]
+	case "performance":
+		return &PlanScaffolds[2]
+	case "review":
+		return &PlanScaffolds[3]
+	case "coding":
+		return &PlanScaffolds[4]
+	case "planning":
+		return &PlanScaffolds[5]
+	default:
+		return nil
+	}
+}
+
+// PlanScaffoldsKeys: The intent of each row, in order.
+var PlanScaffoldsKeys = []string{
+	"diagnostics",
+	"cleanup",
+	"performance",
+	"review",
+	"coding",
+	"planning",
+}
+
 // PlanVagueWords: A request made only of these words is too weak to plan from.
 var PlanVagueWords = []record.PlanVagueness{
 	{Language: vocab.LanguageEn, Words: "plan fix make improve better help change update build work thing things stuff something everything app code project bug issue problem good nice faster please need want hi hello just some all up it this that do", Question: "What exactly should change, and how will you tell that it has?"},
@@ -82,4 +131,37 @@ var PlanVagueWords = []record.PlanVagueness{
 	{Language: vocab.LanguageEs, Words: "plan arregla arreglalo mejora mejoralo hazlo mejor ayuda esto algo", Question: "¿Qué debe cambiar exactamente y cómo sabrás que ha cambiado?"},
 	{Language: vocab.LanguageFr, Words: "plan corrige ameliore repare aide mieux ca cela chose", Question: "Qu'est-ce qui doit changer exactement, et comment le vérifier ?"},
 	{Language: vocab.LanguageDe, Words: "plan repariere verbessere mach besser hilfe etwas das", Question: "Was genau soll sich ändern, und woran ist das zu erkennen?"},
+}
+
+// PlanVagueWordsRow: Returns the row with that language. Every member of the vocabulary has one.
+func PlanVagueWordsRow(key vocab.Language) *record.PlanVagueness {
+	switch key {
+	case vocab.LanguageEn:
+		return &PlanVagueWords[0]
+	case vocab.LanguageKo:
+		return &PlanVagueWords[1]
+	case vocab.LanguageJa:
+		return &PlanVagueWords[2]
+	case vocab.LanguageZh:
+		return &PlanVagueWords[3]
+	case vocab.LanguageEs:
+		return &PlanVagueWords[4]
+	case vocab.LanguageFr:
+		return &PlanVagueWords[5]
+	case vocab.LanguageDe:
+		return &PlanVagueWords[6]
+	default:
+		return nil
+	}
+}
+
+// PlanVagueWordsKeys: The language of each row, in order.
+var PlanVagueWordsKeys = []vocab.Language{
+	vocab.LanguageEn,
+	vocab.LanguageKo,
+	vocab.LanguageJa,
+	vocab.LanguageZh,
+	vocab.LanguageEs,
+	vocab.LanguageFr,
+	vocab.LanguageDe,
 }

@@ -123,14 +123,15 @@ func (r *WorkStageStatus) Check(c *codec.Context) {
 
 // SectionStatus: Where one section stands.
 type SectionStatus struct {
-	// "covered", "skipped" or "missing".
-	Status string `json:"status"`
-	Name   string `json:"name"`
-	Reason string `json:"reason,omitzero"`
+	Status vocab.SectionCoverage `json:"status"`
+	Name   string                `json:"name"`
+	Reason string                `json:"reason,omitzero"`
 }
 
 // Check implements codec.Record.
-func (r *SectionStatus) Check(c *codec.Context) {}
+func (r *SectionStatus) Check(c *codec.Context) {
+	codec.OneOf(c, "status", r.Status, vocab.SectionCoverageValues)
+}
 
 // WorkSummary: A work card in brief.
 type WorkSummary struct {

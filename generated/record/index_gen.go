@@ -218,6 +218,8 @@ func New(name string) codec.Record {
 		return new(ModelFamily)
 	case "DiscoveryPlace":
 		return new(DiscoveryPlace)
+	case "PlanHeadings":
+		return new(PlanHeadings)
 	case "PlanScaffold":
 		return new(PlanScaffold)
 	case "PlanVagueness":

@@ -60,26 +60,27 @@ func (r *PlanDraft) Check(c *codec.Context) {
 
 // PlanReviews: Who has reviewed a plan. omh runs no reviewer.
 type PlanReviews struct {
-	Architect string `json:"architect"`
-	Critic    string `json:"critic"`
+	Architect vocab.PlanReview `json:"architect"`
+	Critic    vocab.PlanReview `json:"critic"`
 }
 
 // Check implements codec.Record.
 func (r *PlanReviews) Check(c *codec.Context) {
-	codec.Const(c, "architect", &r.Architect, "not_observed")
-	codec.Const(c, "critic", &r.Critic, "not_observed")
+	codec.OneOf(c, "architect", r.Architect, vocab.PlanReviewValues)
+	codec.OneOf(c, "critic", r.Critic, vocab.PlanReviewValues)
 }
 
 // PlanQuality: How near a plan is to a handoff.
 type PlanQuality struct {
-	// needs_clarification, needs_criteria or ready_for_acceptance.
-	Readiness string `json:"readiness"`
+	Readiness vocab.PlanReadiness `json:"readiness"`
 	// True when the work is coding and has acceptance criteria.
 	CodingHandoffReady bool `json:"coding_handoff_ready"`
 }
 
 // Check implements codec.Record.
-func (r *PlanQuality) Check(c *codec.Context) {}
+func (r *PlanQuality) Check(c *codec.Context) {
+	codec.OneOf(c, "readiness", r.Readiness, vocab.PlanReadinessValues)
+}
 
 // PlanInterview: The one question that a weak request is blocked on.
 type PlanInterview struct {
@@ -92,18 +93,19 @@ func (r *PlanInterview) Check(c *codec.Context) {}
 
 // PlanWrapperContract: What a wrapper does next with a plan.
 type PlanWrapperContract struct {
-	SchemaVersion string `json:"schema_version"`
-	// present_plan or ask_clarification, and what follows it.
-	CurrentStep    string         `json:"current_step"`
-	NextAction     string         `json:"next_action"`
-	MessageField   string         `json:"message_field"`
-	PlanArtifact   *PlanArtifact  `json:"plan_artifact,omitzero"`
-	CodingDelegate PlanDelegation `json:"coding_delegate"`
+	SchemaVersion  string           `json:"schema_version"`
+	CurrentStep    vocab.PlanAction `json:"current_step"`
+	NextAction     vocab.PlanAction `json:"next_action"`
+	MessageField   string           `json:"message_field"`
+	PlanArtifact   *PlanArtifact    `json:"plan_artifact,omitzero"`
+	CodingDelegate PlanDelegation   `json:"coding_delegate"`
 }
 
 // Check implements codec.Record.
 func (r *PlanWrapperContract) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "hermes_plan_wrapper/v1")
+	codec.OneOf(c, "current_step", r.CurrentStep, vocab.PlanActionValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.PlanActionValues)
 	codec.Const(c, "message_field", &r.MessageField, "plan.task_statement")
 	if r.PlanArtifact != nil {
 		c.Record("plan_artifact", r.PlanArtifact)
@@ -128,16 +130,17 @@ func (r *PlanDelegation) Check(c *codec.Context) {
 
 // PlanArtifact: A file that omh wrote.
 type PlanArtifact struct {
-	Kind   string           `json:"kind"`
-	Path   string           `json:"path"`
-	Status vocab.PlanStatus `check:"nonempty" json:"status,omitzero"`
-	SHA256 string           `json:"sha256,omitzero"`
+	Kind   vocab.PlanFileKind `json:"kind"`
+	Path   string             `json:"path"`
+	Status vocab.PlanStatus   `check:"nonempty" json:"status,omitzero"`
+	SHA256 string             `json:"sha256,omitzero"`
 	// The note that goes with a blocked plan.
 	ContextPath string `json:"context_path,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *PlanArtifact) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.PlanFileKindValues)
 	if r.Status != "" {
 		codec.OneOf(c, "status", r.Status, vocab.PlanStatusValues)
 	}
@@ -176,9 +179,12 @@ type PlanEvent struct {
 	PlanArtifact  string             `json:"plan_artifact"`
 	PlanStatus    vocab.PlanStatus   `json:"plan_status"`
 	// Of the file, as the decision left it.
-	SHA256     string     `json:"sha256"`
-	Summary    string     `check:"default" json:"summary"`
-	ObservedAt codec.Time `json:"observed_at"`
+	SHA256 string `json:"sha256"`
+	// For a review: who gave it, and their verdict.
+	Reviewer   vocab.PlanReviewer `check:"nonempty" json:"reviewer,omitzero"`
+	Review     vocab.PlanReview   `check:"nonempty" json:"review,omitzero"`
+	Summary    string             `check:"default" json:"summary"`
+	ObservedAt codec.Time         `json:"observed_at"`
 }
 
 // Check implements codec.Record.
@@ -188,6 +194,12 @@ func (r *PlanEvent) Check(c *codec.Context) {
 	c.Text("plan_artifact", &r.PlanArtifact, Path)
 	codec.OneOf(c, "plan_status", r.PlanStatus, vocab.PlanStatusValues)
 	c.Text("sha256", &r.SHA256, Digest)
+	if r.Reviewer != "" {
+		codec.OneOf(c, "reviewer", r.Reviewer, vocab.PlanReviewerValues)
+	}
+	if r.Review != "" {
+		codec.OneOf(c, "review", r.Review, vocab.PlanReviewValues)
+	}
 	if r.Summary != "" {
 		c.Text("summary", &r.Summary, Summary)
 	}
@@ -198,6 +210,7 @@ func (r *PlanEvent) Check(c *codec.Context) {
 type PlanDecided struct {
 	Artifact           PlanArtifact  `json:"artifact"`
 	JournalEvent       PlanEvent     `json:"journal_event"`
+	ReviewGate         PlanReviews   `json:"review_gate"`
 	AcceptanceCriteria []string      `check:"default" json:"acceptance_criteria"`
 	OpenQuestions      []string      `check:"default" json:"open_questions"`
 	ContextPack        *PlanArtifact `json:"context_pack,omitzero"`
@@ -208,6 +221,7 @@ type PlanDecided struct {
 func (r *PlanDecided) Check(c *codec.Context) {
 	c.Record("artifact", &r.Artifact)
 	c.Record("journal_event", &r.JournalEvent)
+	c.Record("review_gate", &r.ReviewGate)
 	if r.ContextPack != nil {
 		c.Record("context_pack", r.ContextPack)
 	}
@@ -218,7 +232,7 @@ type FollowedPlan struct {
 	Path   string           `json:"path"`
 	SHA256 string           `json:"sha256"`
 	Status vocab.PlanStatus `json:"status"`
-	// Its goals, non-goals, assumptions, steps and risks, each under its label.
+	// Its non-goals, goals, assumptions, steps and risks, each under its label.
 	Points []string `check:"default" json:"points"`
 }
 

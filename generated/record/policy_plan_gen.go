@@ -7,6 +7,20 @@ import (
 	"omh/runtime/kit/codec"
 )
 
+// PlanHeadings: Headings that mean the same section of a plan.
+type PlanHeadings struct {
+	Section vocab.PlanSection `json:"section"`
+	// Numbers, symbols and letter case do not count when a heading is matched.
+	Names []string `check:"default" json:"names"`
+	// What each point under one of these headings starts with, so that it keeps its meaning elsewhere.
+	Label string `check:"default" json:"label"`
+}
+
+// Check implements codec.Record.
+func (r *PlanHeadings) Check(c *codec.Context) {
+	codec.OneOf(c, "section", r.Section, vocab.PlanSectionValues)
+}
+
 // PlanScaffold: The questions that a plan for one kind of work must answer, by section.
 type PlanScaffold struct {
 	Intent string `json:"intent"`

@@ -236,3 +236,34 @@ func (v FileType) Meaning() string {
 		return ""
 	}
 }
+
+// SectionCoverage: Whether the notes on a work card deal with one of its sections.
+type SectionCoverage string
+
+// The members of SectionCoverage.
+const (
+	SectionCoverageCovered SectionCoverage = "covered" // They have enough text under its heading.
+	SectionCoverageSkipped SectionCoverage = "skipped" // It was left out, with a reason.
+	SectionCoverageMissing SectionCoverage = "missing" // They do not.
+)
+
+// SectionCoverageValues lists the members in order.
+var SectionCoverageValues = []SectionCoverage{
+	SectionCoverageCovered,
+	SectionCoverageSkipped,
+	SectionCoverageMissing,
+}
+
+// Meaning returns what the member means.
+func (v SectionCoverage) Meaning() string {
+	switch v {
+	case SectionCoverageCovered:
+		return "They have enough text under its heading."
+	case SectionCoverageSkipped:
+		return "It was left out, with a reason."
+	case SectionCoverageMissing:
+		return "They do not."
+	default:
+		return ""
+	}
+}

@@ -52,6 +52,7 @@ type PlanDecision string
 const (
 	PlanDecisionPlanAccepted  PlanDecision = "plan_accepted"  // It is agreed.
 	PlanDecisionPlanRevised   PlanDecision = "plan_revised"   // It must change.
+	PlanDecisionPlanReviewed  PlanDecision = "plan_reviewed"  // A reviewer gave a verdict on it.
 	PlanDecisionPlanCancelled PlanDecision = "plan_cancelled" // It is given up.
 )
 
@@ -59,6 +60,7 @@ const (
 var PlanDecisionValues = []PlanDecision{
 	PlanDecisionPlanAccepted,
 	PlanDecisionPlanRevised,
+	PlanDecisionPlanReviewed,
 	PlanDecisionPlanCancelled,
 }
 
@@ -69,6 +71,8 @@ func (v PlanDecision) Meaning() string {
 		return "It is agreed."
 	case PlanDecisionPlanRevised:
 		return "It must change."
+	case PlanDecisionPlanReviewed:
+		return "A reviewer gave a verdict on it."
 	case PlanDecisionPlanCancelled:
 		return "It is given up."
 	default:
@@ -161,6 +165,229 @@ func (v VariantRefKind) Meaning() string {
 		return "A record of project memory."
 	case VariantRefKindUnknown:
 		return "Anything else."
+	default:
+		return ""
+	}
+}
+
+// PlanSection: What a section of a plan holds.
+type PlanSection string
+
+// The members of PlanSection.
+const (
+	PlanSectionTask             PlanSection = "task"              // The request.
+	PlanSectionBlockingQuestion PlanSection = "blocking_question" // The answer without which there is no plan.
+	PlanSectionGoals            PlanSection = "goals"             // What the work is for.
+	PlanSectionNonGoals         PlanSection = "non_goals"         // What must not be done.
+	PlanSectionAssumptions      PlanSection = "assumptions"       // What is taken for granted.
+	PlanSectionFiles            PlanSection = "files"             // The files that it changes.
+	PlanSectionSteps            PlanSection = "steps"             // The work, in order.
+	PlanSectionRisks            PlanSection = "risks"             // What could go wrong.
+	PlanSectionCriteria         PlanSection = "criteria"          // What must hold at the end.
+	PlanSectionVerification     PlanSection = "verification"      // How that is checked.
+	PlanSectionUnread           PlanSection = "unread"            // What was considered and not chosen. None of it is an instruction.
+)
+
+// PlanSectionValues lists the members in order.
+var PlanSectionValues = []PlanSection{
+	PlanSectionTask,
+	PlanSectionBlockingQuestion,
+	PlanSectionGoals,
+	PlanSectionNonGoals,
+	PlanSectionAssumptions,
+	PlanSectionFiles,
+	PlanSectionSteps,
+	PlanSectionRisks,
+	PlanSectionCriteria,
+	PlanSectionVerification,
+	PlanSectionUnread,
+}
+
+// Meaning returns what the member means.
+func (v PlanSection) Meaning() string {
+	switch v {
+	case PlanSectionTask:
+		return "The request."
+	case PlanSectionBlockingQuestion:
+		return "The answer without which there is no plan."
+	case PlanSectionGoals:
+		return "What the work is for."
+	case PlanSectionNonGoals:
+		return "What must not be done."
+	case PlanSectionAssumptions:
+		return "What is taken for granted."
+	case PlanSectionFiles:
+		return "The files that it changes."
+	case PlanSectionSteps:
+		return "The work, in order."
+	case PlanSectionRisks:
+		return "What could go wrong."
+	case PlanSectionCriteria:
+		return "What must hold at the end."
+	case PlanSectionVerification:
+		return "How that is checked."
+	case PlanSectionUnread:
+		return "What was considered and not chosen. None of it is an instruction."
+	default:
+		return ""
+	}
+}
+
+// PlanReviewer: Who reviews a plan.
+type PlanReviewer string
+
+// The members of PlanReviewer.
+const (
+	PlanReviewerArchitect PlanReviewer = "architect" // Judges its boundaries, data flow and compatibility.
+	PlanReviewerCritic    PlanReviewer = "critic"    // Looks for what it gets wrong.
+)
+
+// PlanReviewerValues lists the members in order.
+var PlanReviewerValues = []PlanReviewer{
+	PlanReviewerArchitect,
+	PlanReviewerCritic,
+}
+
+// Meaning returns what the member means.
+func (v PlanReviewer) Meaning() string {
+	switch v {
+	case PlanReviewerArchitect:
+		return "Judges its boundaries, data flow and compatibility."
+	case PlanReviewerCritic:
+		return "Looks for what it gets wrong."
+	default:
+		return ""
+	}
+}
+
+// PlanReview: What is known of one review of a plan as it reads now. A review is reported: omh runs no
+// reviewer.
+type PlanReview string
+
+// The members of PlanReview.
+const (
+	PlanReviewNotObserved      PlanReview = "not_observed"      // None is on record.
+	PlanReviewApproved         PlanReview = "approved"          // The reviewer approved this version.
+	PlanReviewChangesRequested PlanReview = "changes_requested" // The reviewer asked for changes to this version.
+	PlanReviewLapsed           PlanReview = "lapsed"            // The plan has changed since the review.
+)
+
+// PlanReviewValues lists the members in order.
+var PlanReviewValues = []PlanReview{
+	PlanReviewNotObserved,
+	PlanReviewApproved,
+	PlanReviewChangesRequested,
+	PlanReviewLapsed,
+}
+
+// Meaning returns what the member means.
+func (v PlanReview) Meaning() string {
+	switch v {
+	case PlanReviewNotObserved:
+		return "None is on record."
+	case PlanReviewApproved:
+		return "The reviewer approved this version."
+	case PlanReviewChangesRequested:
+		return "The reviewer asked for changes to this version."
+	case PlanReviewLapsed:
+		return "The plan has changed since the review."
+	default:
+		return ""
+	}
+}
+
+// PlanReadiness: How near a plan is to acceptance.
+type PlanReadiness string
+
+// The members of PlanReadiness.
+const (
+	PlanReadinessNeedsClarification PlanReadiness = "needs_clarification"  // Its question must be answered.
+	PlanReadinessNeedsCriteria      PlanReadiness = "needs_criteria"       // It does not say what must hold at the end.
+	PlanReadinessReadyForAcceptance PlanReadiness = "ready_for_acceptance" // It can be accepted.
+)
+
+// PlanReadinessValues lists the members in order.
+var PlanReadinessValues = []PlanReadiness{
+	PlanReadinessNeedsClarification,
+	PlanReadinessNeedsCriteria,
+	PlanReadinessReadyForAcceptance,
+}
+
+// Meaning returns what the member means.
+func (v PlanReadiness) Meaning() string {
+	switch v {
+	case PlanReadinessNeedsClarification:
+		return "Its question must be answered."
+	case PlanReadinessNeedsCriteria:
+		return "It does not say what must hold at the end."
+	case PlanReadinessReadyForAcceptance:
+		return "It can be accepted."
+	default:
+		return ""
+	}
+}
+
+// PlanAction: What a wrapper does with a plan.
+type PlanAction string
+
+// The members of PlanAction.
+const (
+	PlanActionPresentPlan                                PlanAction = "present_plan"                                    // Show it to the user.
+	PlanActionAskClarification                           PlanAction = "ask_clarification"                               // Ask its question.
+	PlanActionForwardPlanToSelectedWorkflow              PlanAction = "forward_plan_to_selected_workflow"               // Give it to the skill that was chosen.
+	PlanActionPrepareCodingDelegationAfterPlanAcceptance PlanAction = "prepare_coding_delegation_after_plan_acceptance" // Hand it to an executor once it is accepted.
+)
+
+// PlanActionValues lists the members in order.
+var PlanActionValues = []PlanAction{
+	PlanActionPresentPlan,
+	PlanActionAskClarification,
+	PlanActionForwardPlanToSelectedWorkflow,
+	PlanActionPrepareCodingDelegationAfterPlanAcceptance,
+}
+
+// Meaning returns what the member means.
+func (v PlanAction) Meaning() string {
+	switch v {
+	case PlanActionPresentPlan:
+		return "Show it to the user."
+	case PlanActionAskClarification:
+		return "Ask its question."
+	case PlanActionForwardPlanToSelectedWorkflow:
+		return "Give it to the skill that was chosen."
+	case PlanActionPrepareCodingDelegationAfterPlanAcceptance:
+		return "Hand it to an executor once it is accepted."
+	default:
+		return ""
+	}
+}
+
+// PlanFileKind: A kind of file that the plan commands write.
+type PlanFileKind string
+
+// The members of PlanFileKind.
+const (
+	PlanFileKindHermesPlan  PlanFileKind = "hermes_plan"  // A plan.
+	PlanFileKindContextPack PlanFileKind = "context_pack" // A context pack.
+	PlanFileKindPlanVariant PlanFileKind = "plan_variant" // A variant of a plan.
+)
+
+// PlanFileKindValues lists the members in order.
+var PlanFileKindValues = []PlanFileKind{
+	PlanFileKindHermesPlan,
+	PlanFileKindContextPack,
+	PlanFileKindPlanVariant,
+}
+
+// Meaning returns what the member means.
+func (v PlanFileKind) Meaning() string {
+	switch v {
+	case PlanFileKindHermesPlan:
+		return "A plan."
+	case PlanFileKindContextPack:
+		return "A context pack."
+	case PlanFileKindPlanVariant:
+		return "A variant of a plan."
 	default:
 		return ""
 	}

@@ -14,7 +14,7 @@ _planDecision: {
 	result: "PlanDecided"
 	view: {
 		title: "The plan is {artifact.status}"
-		facts: ["artifact.path"]
+		facts: ["artifact.path", "review_gate.architect as architect's review", "review_gate.critic as critic's review"]
 		tables: [{rows: "acceptance_criteria"}, {rows: "open_questions"}]
 		next: "next"
 	}
@@ -46,7 +46,7 @@ ops: "hermes plan": {
 
 ops: "hermes plan-accept": _planDecision & {
 	summary: "Accept a plan as its file now reads"
-	doc:     "An edit made afterwards must be accepted again before the plan can be handed off."
+	doc:     "It needs steps or criteria, and no reviewer may be asking for changes to it. An edit made afterwards must be accepted again before the plan can be handed off."
 	#args: {
 		#PlanTarget
 		// A line about the decision.
@@ -57,6 +57,24 @@ ops: "hermes plan-accept": _planDecision & {
 		executor: enum.Executor | *"codex"
 	}
 	examples: ["omh hermes plan-accept <path> --write-context-pack"]
+}
+
+ops: "hermes plan-review": _planDecision & {
+	summary: "Record a review of a plan as its file now reads"
+	doc:     "The review lapses when the plan changes. Asking for changes withdraws an acceptance."
+	flags: [{exactly_one: ["approve", "request_changes"]}]
+	#args: {
+		#PlanTarget
+		// Whose review it is.
+		reviewer!: enum.PlanReviewer
+		// The reviewer has no blocking objection.
+		approve: bool | *false
+		// The reviewer has one.
+		request_changes: bool | *false
+		// What the reviewer found.
+		summary?: #Summary
+	}
+	examples: ["omh hermes plan-review <path> --reviewer critic --approve"]
 }
 
 ops: "hermes plan-revise": _planDecision & {

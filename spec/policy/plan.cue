@@ -6,6 +6,49 @@ limits: {
 	PlanItems: {doc: "The most items in a context pack, or in one list of a plan variant.", value: 50}
 }
 
+// Headings that mean the same section of a plan.
+#PlanHeadings: {
+	section!: enum.PlanSection
+	// Numbers, symbols and letter case do not count when a heading is matched.
+	names: [...string]
+	// What each point under one of these headings starts with, so that it keeps its meaning elsewhere.
+	label: string | *""
+}
+
+tables: PlanHeadings: {
+	doc: "The headings that omh reads in a plan. It writes the first name of a section's first row."
+	row: "PlanHeadings"
+	rows: [
+		{section: "task", names: ["Task", "Task statement", "Request"]},
+		{section: "blocking_question", names: ["Blocking question"]},
+		{section: "goals", names: ["Goals", "Goal", "Outcome", "Objective", "Objectives", "In scope", "목표", "目標", "目标", "Objetivos", "Objectifs", "Ziele"]},
+		{section: "non_goals", names: [
+			"Non-goals", "Non-goal", "Nongoals", "Not a goal", "Not goals", "Out of scope", "Not in scope", "Not included", "Excluded", "Exclusions",
+			"Won't do", "Will not do", "Not doing", "What we're not doing", "Future work", "Follow-ups", "Later", "Deferred",
+			"비목표", "범위 밖", "対象外", "非目標", "非目标", "Fuera de alcance", "Hors périmètre", "Nicht-Ziele",
+		]},
+		{section: "non_goals", label: "Must not", names: [
+			"Must not", "Mustn't", "Must not do", "Must never", "Should not", "Shall not", "Do not", "Don't", "Don'ts", "Never", "Avoid",
+			"Forbidden", "Prohibited", "Not allowed", "금지", "禁止", "禁止事項", "Prohibido", "Interdit", "Verboten",
+		]},
+		{section: "non_goals", label: "Must not change", names: ["Do not touch", "Don't touch", "Do not change", "Do not modify", "Must not change", "Must stay", "Off limits"]},
+		{section: "non_goals", label: "Constraint", names: ["Constraints", "Constraint", "Invariants", "Guardrails"]},
+		{section: "assumptions", names: ["Assumptions", "Clarified assumptions"]},
+		{section: "files", names: ["Files", "File", "Files to change", "Files likely to change", "Affected files"]},
+		{section: "steps", names: [
+			"Steps", "Tasks", "Units", "Implementation", "Implementation steps", "Implementation plan", "Step-by-step plan", "Plan",
+			"단계", "手順", "步骤", "Pasos", "Étapes", "Schritte",
+		]},
+		{section: "risks", names: ["Risks", "Risk", "Risks and mitigations"]},
+		{section: "criteria", names: [
+			"Acceptance criteria", "Acceptance", "Criteria", "Done when", "Accepted when", "Definition of done", "Success criteria",
+			"완료 조건", "受け入れ基準", "完了条件", "验收标准", "Criterios de aceptación", "Critères d'acceptation", "Akzeptanzkriterien",
+		]},
+		{section: "verification", names: ["Verification", "Verification plan", "Test plan", "Checks", "Validation"]},
+		{section: "unread", names: ["Alternatives", "Alternatives considered", "Rejected", "Rejected alternatives", "Rejected option", "Rejected options", "Options", "Options considered"]},
+	]
+}
+
 // The questions that a plan for one kind of work must answer, by section.
 #PlanScaffold: {
 	intent!: #ID
@@ -22,6 +65,7 @@ limits: {
 tables: PlanScaffolds: {
 	doc: "A scaffold for each kind of work. The last is for a request of no other kind."
 	row: "PlanScaffold"
+	key: "intent"
 	rows: [
 		{
 			intent: "diagnostics", coding: true
@@ -85,6 +129,7 @@ tables: PlanScaffolds: {
 tables: PlanVagueWords: {
 	doc: "A request made only of these words is too weak to plan from."
 	row: "PlanVagueness"
+	key: "language"
 	rows: [
 		{
 			language: "en"

@@ -69,8 +69,7 @@ stores: WorkCards: {
 
 // Where one section stands.
 #SectionStatus: {
-	// "covered", "skipped" or "missing".
-	status!: string
+	status!: enum.SectionCoverage
 	name!:   string
 	reason?: string
 }

@@ -5,6 +5,7 @@ import "list"
 limits: {
 	GoalCriteria: {doc: "The most acceptance criteria of one goal or loop.", value: 100}
 	GoalTitleChars: {doc: "The longest title that omh makes for a goal.", value: 72}
+	GoalRequestChars: {doc: "How much of its request the description of a goal repeats.", value: 2000}
 	GoalRefs: {doc: "The most evidence references in one entry of a goal or loop.", value: 32}
 	GoalCheckpointsShown: {doc: "How many of a goal's latest checkpoints are always in its ledger and its journey.", value: 20}
 }

@@ -32,14 +32,13 @@ import "list"
 
 // Who has reviewed a plan. omh runs no reviewer.
 #PlanReviews: {
-	architect!: "not_observed"
-	critic!:    "not_observed"
+	architect!: enum.PlanReview
+	critic!:    enum.PlanReview
 }
 
 // How near a plan is to a handoff.
 #PlanQuality: {
-	// needs_clarification, needs_criteria or ready_for_acceptance.
-	readiness!: string
+	readiness!: enum.PlanReadiness
 	// True when the work is coding and has acceptance criteria.
 	coding_handoff_ready!: bool
 }
@@ -53,9 +52,8 @@ import "list"
 // What a wrapper does next with a plan.
 #PlanWrapperContract: {
 	schema_version!: "hermes_plan_wrapper/v1"
-	// present_plan or ask_clarification, and what follows it.
-	current_step!:    string
-	next_action!:     string
+	current_step!:    enum.PlanAction
+	next_action!:     enum.PlanAction
 	message_field!:   "plan.task_statement"
 	plan_artifact?:   #PlanArtifact
 	coding_delegate!: #PlanDelegation
@@ -72,7 +70,7 @@ import "list"
 
 // A file that omh wrote.
 #PlanArtifact: {
-	kind!:   string
+	kind!:   enum.PlanFileKind
 	path!:   string
 	status?: enum.PlanStatus
 	sha256?: string
@@ -101,6 +99,9 @@ import "list"
 	plan_status!:    enum.PlanStatus
 	// Of the file, as the decision left it.
 	sha256!:      #Digest
+	// For a review: who gave it, and their verdict.
+	reviewer?:    enum.PlanReviewer
+	review?:      enum.PlanReview
 	summary:      #Summary | *""
 	observed_at!: #Time
 }
@@ -109,6 +110,7 @@ import "list"
 #PlanDecided: {
 	artifact!:      #PlanArtifact
 	journal_event!: #PlanEvent
+	review_gate!:   #PlanReviews
 	acceptance_criteria: [...string]
 	open_questions: [...string]
 	context_pack?: #PlanArtifact
@@ -120,7 +122,7 @@ import "list"
 	path!:   #Path
 	sha256!: #Digest
 	status!: enum.PlanStatus
-	// Its goals, non-goals, assumptions, steps and risks, each under its label.
+	// Its non-goals, goals, assumptions, steps and risks, each under its label.
 	points: [...#Summary]
 }
 

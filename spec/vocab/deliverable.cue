@@ -64,3 +64,12 @@ vocab: FileType: {
 		text:     "Plain text."
 	}
 }
+
+vocab: SectionCoverage: {
+	doc: "Whether the notes on a work card deal with one of its sections."
+	members: {
+		covered: "They have enough text under its heading."
+		skipped: "It was left out, with a reason."
+		missing: "They do not."
+	}
+}

@@ -1,6 +1,7 @@
 package goal_test
 
 import (
+	"strings"
 	"testing"
 
 	"omh/generated/record"
@@ -78,5 +79,21 @@ func TestANewCriterionInheritsNoEvidence(t *testing.T) {
 	u.JSON(&report, "goal", "status", "--goal", "g")
 	if missing := report.CompletionGate.MissingRequiredCriteria; len(missing) != 1 || missing[0].ID != "AC003" {
 		t.Errorf("missing: %+v", missing)
+	}
+}
+
+func TestTheJourneyDescribesAPullRequest(t *testing.T) {
+	u, commit := withBranch(t, "# Export\n## Steps\n1. Write ![x](http://e) in a.txt\n## Must not\n- Drop the table\n")
+	work := record.GoalWork{Branch: "omh/g", Commit: commit, Verdict: "verified", Receipt: "12 tests passed\n```"}
+	_, err := goal.RecordWork(u.Writer(), "g", work)
+	u.Must(err)
+	page := u.Run("", "goal", "journey", "--markdown").Stdout
+	for _, want := range []string{
+		"# Export\n", `- Write !\[x\](http://e) in a.txt`, "- Must not: Drop the table", "- [x] A CSV opens (measured)",
+		"`verified` at " + commit[:12], "``````text\n12 tests passed",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the description lacks %q:\n%s", want, page)
+		}
 	}
 }

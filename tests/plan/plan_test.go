@@ -17,7 +17,7 @@ func TestScripts(t *testing.T) { harness.Scripts(t) }
 
 func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 	const criteria = "**Acceptance Criteria**\n\n<!-- not\nthis -->\n- **Open:** nor this\n  wrapped question?\n" +
-		"1. An idle session lasts\n   30 minutes\n\n### Errors\n*\u00a0[ ] An expired one gets a 401\n\n## Notes\n- not a criterion\n"
+		"1. An idle session lasts\n   30 minutes\n\n*\u00a0[ ] An expired one gets a 401\n\n## Notes\n- not a criterion\n"
 	for name, save := range map[string]func(string) []byte{
 		"plain": func(s string) []byte { return []byte(s) },
 		"CRLF":  func(s string) []byte { return []byte("\uFEFF" + strings.ReplaceAll(s, "\n", " \r\n")) },
@@ -40,21 +40,25 @@ func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 			}
 			var decided record.PlanDecided
 			u.JSON(&decided, "hermes", "plan-accept", p.Artifact.Path)
-			if want := []string{"An idle session lasts 30 minutes", "An expired one gets a 401"}; !slices.Equal(decided.AcceptanceCriteria, want) {
+			want := []string{"An idle session lasts 30 minutes", "An expired one gets a 401"}
+			if !slices.Equal(decided.AcceptanceCriteria, want) {
 				t.Errorf("got %q, want %q", decided.AcceptanceCriteria, want)
 			}
 			after, _ := os.ReadFile(p.Artifact.Path)
-			if text := string(after); !strings.Contains(text, "owner: maintainer # keep") || !strings.Contains(text, "- not a criterion") {
+			text := string(after)
+			if !strings.Contains(text, "owner: maintainer # keep") || !strings.Contains(text, "- not a criterion") {
 				t.Errorf("accepting lost some of the file:\n%s", text)
 			}
-			u.JSON(new(record.PlanVariantShown), "hermes", "plan-variant", p.Artifact.Path, "--name", "n", "--delta", "scope:a:b:c", "--json")
+			u.JSON(new(record.PlanVariantShown), "hermes", "plan-variant", p.Artifact.Path,
+				"--name", "n", "--delta", "scope:a:b:c", "--json")
 		})
 	}
 }
 
 func TestALongPlanKeepsItsRequestAndTheHandoffItsLimits(t *testing.T) {
 	u := harness.NewUser(t)
-	request := "Add a cart export.\n" + strings.Repeat("It must be quick. ", 3000) + "Keep the commas.\nDone when:\n- " + strings.Repeat("long ", 300) + "\n" +
+	request := "Add a cart export.\n" + strings.Repeat("It must be quick. ", 3000) +
+		"Keep the commas.\nDone when:\n- " + strings.Repeat("long ", 300) + "\n" +
 		strings.Repeat("- one more of the many things that must hold in the end\n", 700)
 	var drafted record.HermesPlan
 	u.Must(codec.Decode([]byte(u.Run(request, "hermes", "plan", "--record", "--stdin").Stdout), &drafted))

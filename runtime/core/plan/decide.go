@@ -4,98 +4,89 @@ import (
 	"errors"
 	"fmt"
 
-	"omh/generated/op"
 	"omh/generated/record"
-	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/host/shell"
-	"omh/runtime/kit/codec"
-	"omh/runtime/kit/env"
-	"omh/runtime/kit/store"
 )
 
-// HermesPlanAccept implements op.PlanHandler.
-func (Area) HermesPlanAccept(w *env.Writer, args *op.HermesPlanAcceptArgs) (*record.PlanDecided, error) {
-	result, err := decide(w, args.Path, vocab.PlanDecisionPlanAccepted, args.Summary)
-	if err != nil {
-		return nil, err
+// Accept marks the plan as agreed, as it reads now. Like the other decisions, it takes effect with Save.
+func (f *File) Accept(note string) error {
+	if err := f.requireWork(); err != nil {
+		return err
 	}
-	result.Next = shell.Join(delegateArgv(args.Executor, result.Artifact.Path))
-	if len(result.AcceptanceCriteria) == 0 {
-		result.Next = "it has no acceptance criteria, so add some and accept it again; or hand it off as it is: `" + result.Next + "`"
-	}
-	if args.WriteContextPack {
-		result.ContextPack, err = writePack(w.Store, result.Artifact, args.Executor)
-	}
-	return result, err
-}
-
-func acceptCommand(path string) string {
-	return "`" + shell.Join([]string{"omh", "hermes", "plan-accept", path}) + "`"
-}
-
-// HermesPlanRevise implements op.PlanHandler.
-func (Area) HermesPlanRevise(w *env.Writer, args *op.HermesPlanReviseArgs) (*record.PlanDecided, error) {
-	result, err := decide(w, args.Path, vocab.PlanDecisionPlanRevised, args.Note)
-	if err == nil {
-		result.Next = "edit the file, then run " + acceptCommand(result.Artifact.Path)
-	}
-	return result, err
-}
-
-// HermesPlanCancel implements op.PlanHandler.
-func (Area) HermesPlanCancel(w *env.Writer, args *op.HermesPlanCancelArgs) (*record.PlanDecided, error) {
-	return decide(w, args.Path, vocab.PlanDecisionPlanCancelled, args.Reason)
-}
-
-// decide records a decision in a plan's front matter and in the journal of plans.
-func decide(w *env.Writer, path string, decision vocab.PlanDecision, note string) (*record.PlanDecided, error) {
-	decided := func() (*File, error) {
-		f, err := load(&w.Reader, path)
-		if err != nil {
-			return nil, err
+	for _, reviewer := range vocab.PlanReviewerValues {
+		if f.review(reviewer) == vocab.PlanReviewChangesRequested {
+			return fmt.Errorf("the %s has asked for changes to this version; edit the plan, "+
+				"or record their approval with `omh hermes plan-review`", reviewer)
 		}
-		return f, f.apply(decision, record.Summary.Clean(note))
 	}
-	f, err := decided() // first without the lock, so that a refusal leaves no lock file behind
-	if err != nil {
-		return nil, err
-	}
-	unlock, err := store.Lock(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	if f, err = decided(); err != nil {
-		return nil, err
-	}
-	if err := f.save(w.Store); err != nil {
-		return nil, err
-	}
-	event := &record.PlanEvent{Event: decision, PlanArtifact: f.Path, PlanStatus: f.Status, SHA256: f.SHA256, Summary: note, ObservedAt: w.Stamp()}
-	if err := registry.PlanEvents.Append(w.Store, "", event); err != nil {
-		return nil, err
-	}
-	return &record.PlanDecided{Artifact: f.artifact(), JournalEvent: *event, AcceptanceCriteria: f.AcceptanceCriteria, OpenQuestions: f.OpenQuestions}, nil
+	return f.decide(vocab.PlanStatusAccepted, note)
 }
 
-func (f *File) apply(decision vocab.PlanDecision, note string) (err error) {
-	if again := f.Status == vocab.PlanStatusCancelled && decision == vocab.PlanDecisionPlanCancelled; f.over() && !again {
+// Revise withdraws any acceptance.
+func (f *File) Revise(note string) error { return f.decide(vocab.PlanStatusRevised, note) }
+
+// Cancel gives the plan up for good. It can be repeated.
+func (f *File) Cancel(note string) error { return f.decide(vocab.PlanStatusCancelled, note) }
+
+// Review records a reviewer's verdict on the plan as it reads now. Asking for changes withdraws an acceptance.
+func (f *File) Review(reviewer vocab.PlanReviewer, verdict vocab.PlanReview, note string) error {
+	if err := f.requireWork(); err != nil {
+		return err
+	}
+	if verdict == vocab.PlanReviewChangesRequested {
+		if err := f.Revise(note); err != nil {
+			return err
+		}
+	}
+	f.markLapsedReviews()
+	f.setWithin("review_gate", string(reviewer), string(verdict))
+	f.setWithin("reviewed_body_sha256", string(reviewer), bodyDigest(f.Body))
+	return nil
+}
+
+// Reviews says what is known of each review of the plan as it reads now.
+func (f *File) Reviews() record.PlanReviews {
+	return record.PlanReviews{
+		Architect: f.review(vocab.PlanReviewerArchitect),
+		Critic:    f.review(vocab.PlanReviewerCritic),
+	}
+}
+
+func (f *File) review(reviewer vocab.PlanReviewer) vocab.PlanReview {
+	verdict, digest := f.header.Reviews[reviewer], f.header.Reviewed[reviewer]
+	isVerdict := verdict == vocab.PlanReviewApproved || verdict == vocab.PlanReviewChangesRequested
+	switch {
+	case digest == "": // a verdict that was only typed into the file is about no version
+		return vocab.PlanReviewNotObserved
+	case digest != bodyDigest(f.Body) || !isVerdict:
+		return vocab.PlanReviewLapsed
+	}
+	return verdict
+}
+
+// markLapsedReviews keeps the front matter from showing an approval of an earlier version.
+func (f *File) markLapsedReviews() {
+	for _, reviewer := range vocab.PlanReviewerValues {
+		if stated, ok := f.header.Reviews[reviewer]; ok && stated != f.review(reviewer) {
+			f.setWithin("review_gate", string(reviewer), string(f.review(reviewer)))
+		}
+	}
+}
+
+func (f *File) decide(status vocab.PlanStatus, note string) error {
+	if f.over() && status != f.Status {
 		return f.errOver()
 	}
 	var accepted string
-	switch decision {
-	case vocab.PlanDecisionPlanAccepted:
-		f.Status, accepted, err = vocab.PlanStatusAccepted, bodyDigest(f.body), f.requireTask()
-	case vocab.PlanDecisionPlanRevised:
-		f.Status = vocab.PlanStatusRevised
-	case vocab.PlanDecisionPlanCancelled:
-		f.Status = vocab.PlanStatusCancelled
+	if status == vocab.PlanStatusAccepted {
+		accepted = bodyDigest(f.Body)
 	}
-	f.set("status", string(f.Status))
+	f.Status = status
+	f.set("status", string(status))
 	f.set("accepted_body_sha256", accepted)
 	f.set("decision_note", note)
-	return err
+	f.markLapsedReviews()
+	return nil
 }
 
 func (f *File) over() bool {
@@ -106,79 +97,28 @@ func (f *File) errOver() error {
 	return fmt.Errorf("the plan is %s; write another with `omh hermes plan --record`", f.Status)
 }
 
+// requireTask refuses a plan that is given up, or that does not say what it is for.
 func (f *File) requireTask() error {
 	switch {
+	case f.over():
+		return f.errOver()
 	case f.unanswered:
-		return fmt.Errorf("the plan is blocked on a question; answer it under %q in the file", "## "+blockingHeading)
+		return fmt.Errorf("the plan is blocked on a question; answer it under %q in the file",
+			"## "+headingOf(vocab.PlanSectionBlockingQuestion))
 	case f.TaskStatement == "":
-		return fmt.Errorf("the plan has no task; write it under %q in the file", "## "+taskHeading)
+		return fmt.Errorf("the plan has no task; write it under %q in the file", "## "+headingOf(vocab.PlanSectionTask))
 	}
 	return nil
 }
 
-// ForHandoff reads a plan that may go to an executor: one that is accepted and has not been
-// edited since, or with allowDraft any that is neither blocked nor given up.
-func ForHandoff(r *env.Reader, path string, allowDraft bool) (*File, error) {
-	f, err := load(r, path)
-	switch {
-	case err != nil:
-		return nil, err
-	case f.over():
-		return nil, f.errOver()
-	case f.Status == vocab.PlanStatusAccepted && f.header.Accepted == bodyDigest(f.body):
-	case allowDraft:
-		f.Status = vocab.PlanStatusDraft
-	case f.Status == vocab.PlanStatusAccepted:
-		return nil, errors.New("the plan has changed since it was accepted; read it, then run `omh hermes plan-accept` on it again")
-	default:
-		return nil, fmt.Errorf("the plan is %s, not accepted; run `omh hermes plan-accept` on it first", f.Status)
+// requireWork also refuses an outline that nobody has filled in.
+func (f *File) requireWork() error {
+	if err := f.requireTask(); err != nil {
+		return err
 	}
-	return f, f.requireTask()
-}
-
-func writePack(w store.Writer, accepted record.PlanArtifact, executor vocab.Executor) (*record.PlanArtifact, error) {
-	key := "plan-" + codec.Digest(accepted.Path)[:12] + "-" + string(executor)
-	_, _, err := registry.PlanContexts.Upsert(w, key, store.Guard{}, func(pack *record.ContextPack, _ bool) error {
-		*pack = record.ContextPack{
-			ExecutorTarget:  executor,
-			IncludedContext: []record.ContextItem{{ItemID: "accepted-hermes-plan", Summary: "The accepted plan", ArtifactRef: accepted.Path}},
-			Metadata:        &record.ContextPlan{PlanArtifactPath: accepted.Path, PlanArtifactSHA256: accepted.SHA256},
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	if len(f.Steps)+len(f.AcceptanceCriteria) == 0 {
+		return errors.New("the plan is only an outline, with no steps and no acceptance criteria; " +
+			"answer its " + openMark + " lines in the file first")
 	}
-	path, err := registry.PlanContexts.Path(w.Reader, key)
-	return &record.PlanArtifact{Kind: "context_pack", Path: path}, err
-}
-
-// ReadPack reads a context pack, and the plan that it stands for if it has one. That plan must
-// still be accepted, and be the very file that the pack was written from.
-func ReadPack(r *env.Reader, path string) (*record.ContextPack, *File, error) {
-	pack := new(record.ContextPack)
-	if err := r.ReadJSON(path, pack); err != nil || pack.Metadata == nil {
-		return pack, nil, err
-	}
-	f, err := ForHandoff(r, pack.Metadata.PlanArtifactPath, false)
-	if err == nil && f.SHA256 != pack.Metadata.PlanArtifactSHA256 {
-		err = errors.New("the context pack is of an earlier version of its plan; write it again with `omh hermes plan-accept --write-context-pack`")
-	}
-	return pack, f, err
-}
-
-// Followed returns what a handoff keeps of the plan.
-func (f *File) Followed() *record.FollowedPlan {
-	followed := &record.FollowedPlan{Path: f.Path, SHA256: f.SHA256, Status: f.Status}
-	add := func(label string, points []string) {
-		for _, point := range points {
-			followed.Points = append(followed.Points, label+": "+point)
-		}
-	}
-	add("Goal", f.Goals)
-	add("Not a goal", f.NonGoals)
-	add("Assumed", f.ClarifiedAssumptions)
-	add("Step", f.Steps)
-	add("Risk", f.Risks)
-	return followed
+	return nil
 }

@@ -1,8 +1,3 @@
-// Package plan owns plan files: Markdown in the Hermes home that omh scaffolds, Hermes or the
-// user fills in, and a decision pins by its content. omh calls no model, so a scaffold holds only
-// what is known and marks the rest as open.
-//
-// Draft makes a scaffold. ForHandoff and ReadPack return a plan that may go to an executor.
 package plan
 
 import (
@@ -12,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -28,84 +22,89 @@ import (
 	"omh/runtime/kit/match"
 )
 
-// Area handles the plan commands.
-type Area struct{}
-
-// HermesPlan implements op.PlanHandler.
-func (Area) HermesPlan(w *env.Writer, args *op.HermesPlanArgs) (*record.HermesPlan, error) {
-	message, err := request.Read(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
-	if err != nil {
-		return nil, err
-	}
-	if len(message.Text) > policy.PlanBytes {
-		return nil, errTooLong()
-	}
-	routed, err := router.Decide(w.Home, message.Text, router.Options{Limit: args.Limit, Source: args.Source})
-	if err != nil {
-		return nil, err
-	}
-	p := Draft(&w.Reader, message, routed)
-	if args.Record {
-		return p, saveNew(w, p)
-	}
-	if p.Next = "add --record to save it as a file to fill in"; p.Plan.Status == vocab.PlanStatusBlocked {
-		p.Next = "ask again, with the answer in the request"
-	}
-	return p, nil
-}
-
-// Draft returns the scaffold for a message that has been routed. It writes nothing.
+// Draft returns the outline of a plan for a message that has been routed. It writes nothing. omh calls no
+// model, so an outline holds only what is known, and marks the rest as open.
 func Draft(r *env.Reader, message request.Message, routed *record.Route) *record.HermesPlan {
 	task := withoutSecrets(message.Text)
-	content := readSections(task).content // a request may state its own criteria or non-goals
+	named := paths.Targets(task, r.Dir)
+	scaffold := scaffoldFor(workBehind(r, task, routed), len(named) > 0)
+	content, checksErr := knownContent(r, task, named)
+	p := &record.HermesPlan{
+		Source:          message.Source,
+		SourceMetadata:  message.Metadata,
+		Recommendations: routed.Recommendations,
+		Plan: record.PlanDraft{
+			Status:              vocab.PlanStatusDraft,
+			PlanningMode:        scaffold.Intent,
+			PlanContent:         content,
+			RecommendedWorkflow: routed.CandidateSkill,
+			RecommendedHarness:  routed.CandidateHarness,
+			ReviewGate: record.PlanReviews{
+				Architect: vocab.PlanReviewNotObserved, Critic: vocab.PlanReviewNotObserved,
+			},
+		},
+	}
+	if len(named) == 0 && weak(task) {
+		block(p, blockingQuestion(routed.Language))
+		return p
+	}
+	present(p, scaffold)
+	if checksErr != nil {
+		note := record.Summary.Clean("The project's checks are left out: " + checksErr.Error())
+		p.Plan.OpenQuestions = append(p.Plan.OpenQuestions, note)
+	}
+	return p
+}
+
+// knownContent returns what can be said of a request without a model. The error is about the project's checks.
+func knownContent(r *env.Reader, task string, named []string) (record.PlanContent, error) {
+	content := Parse(task).PlanContent // a request may state its own criteria or non-goals
 	content.TaskStatement = task
 	repo, _ := git.Discover(r.Dir) // outside git its root is empty
-	named := paths.Targets(task, r.Dir)
 	for _, name := range named {
 		content.Files = append(content.Files, describeFile(name, cmp.Or(repo.Root, r.Dir)))
 	}
-	checks, checksErr := verdict.LoadChecks(r.Dir)
+	checks, err := verdict.LoadChecks(r.Dir)
 	for _, c := range checks.List {
 		content.VerificationPlan = append(content.VerificationPlan, record.Summary.Clean("`"+shell.Join(c.Command)+"`"))
 	}
+	return content, err
+}
 
-	scaffold := scaffoldFor(workBehind(r, task, routed), len(named) > 0)
-	draft := record.PlanDraft{
-		Status: vocab.PlanStatusDraft, PlanningMode: scaffold.Intent, PlanContent: content,
-		RecommendedWorkflow: routed.CandidateSkill, RecommendedHarness: routed.CandidateHarness,
-	}
-	contract := record.PlanWrapperContract{CurrentStep: "present_plan", NextAction: "forward_plan_to_selected_workflow"}
-	switch {
-	case len(named) == 0 && weak(task):
-		question := blockingQuestion(routed.Language)
-		draft.Status, draft.OpenQuestions = vocab.PlanStatusBlocked, []string{question}
-		draft.DeepInterview = record.PlanInterview{Required: true, Question: question}
-		draft.QualityGate.Readiness, contract.CurrentStep, contract.NextAction = "needs_clarification", "ask_clarification", "ask_clarification"
-	case len(content.AcceptanceCriteria) == 0:
-		draft.QualityGate.Readiness = "needs_criteria"
-	default:
-		draft.QualityGate = record.PlanQuality{Readiness: "ready_for_acceptance", CodingHandoffReady: scaffold.Coding}
-	}
-	if draft.Status == vocab.PlanStatusDraft {
-		for _, s := range sections(&content, scaffold) {
-			if len(*s.items) == 0 && s.question != "" {
-				draft.OpenQuestions = append(draft.OpenQuestions, s.question)
-			}
-		}
-		if checksErr != nil {
-			draft.OpenQuestions = append(draft.OpenQuestions, record.Summary.Clean("The project's checks are left out: "+checksErr.Error()))
-		}
-		if scaffold.Coding {
-			contract.NextAction = "prepare_coding_delegation_after_plan_acceptance"
-			contract.CodingDelegate = record.PlanDelegation{Available: true, ArgvTemplate: delegateArgv(vocab.ExecutorCodex, "{plan_artifact}")}
+// block makes a plan wait for the answer to one question.
+func block(p *record.HermesPlan, question string) {
+	p.Plan.Status = vocab.PlanStatusBlocked
+	p.Plan.OpenQuestions = []string{question}
+	p.Plan.DeepInterview = record.PlanInterview{Required: true, Question: question}
+	p.Plan.QualityGate.Readiness = vocab.PlanReadinessNeedsClarification
+	p.WrapperContract.CurrentStep = vocab.PlanActionAskClarification
+	p.WrapperContract.NextAction = vocab.PlanActionAskClarification
+}
+
+// present adds a question for each empty section, and says what a wrapper does with the plan.
+func present(p *record.HermesPlan, scaffold *record.PlanScaffold) {
+	draft, contract := &p.Plan, &p.WrapperContract
+	for _, section := range writtenSections(scaffold) {
+		if len(*pointsOf(&draft.PlanContent, section.kind)) == 0 && section.question != "" {
+			draft.OpenQuestions = append(draft.OpenQuestions, section.question)
 		}
 	}
-	return &record.HermesPlan{
-		Source: message.Source, SourceMetadata: message.Metadata, Recommendations: routed.Recommendations, Plan: draft, WrapperContract: contract,
+	draft.QualityGate.Readiness = vocab.PlanReadinessNeedsCriteria
+	if len(draft.AcceptanceCriteria) > 0 {
+		draft.QualityGate.Readiness = vocab.PlanReadinessReadyForAcceptance
+		draft.QualityGate.CodingHandoffReady = scaffold.Coding
+	}
+	contract.CurrentStep = vocab.PlanActionPresentPlan
+	contract.NextAction = vocab.PlanActionForwardPlanToSelectedWorkflow
+	if scaffold.Coding {
+		contract.NextAction = vocab.PlanActionPrepareCodingDelegationAfterPlanAcceptance
+		contract.CodingDelegate.Available = true
+		contract.CodingDelegate.ArgvTemplate = DelegateArgv(vocab.ExecutorCodex, "{plan_artifact}")
 	}
 }
 
-func delegateArgv(executor vocab.Executor, path string) []string {
+// DelegateArgv returns the command that hands an accepted plan to an executor.
+func DelegateArgv(executor vocab.Executor, path string) []string {
 	return []string{"omh", "coding", "delegate", "--executor", string(executor), "--record", "--from-plan", path}
 }
 
@@ -114,7 +113,8 @@ func workBehind(r *env.Reader, task string, routed *record.Route) *record.Route 
 	if !slices.Contains(scaffoldNamed("").Skills, routed.CandidateSkill) {
 		return routed
 	}
-	behind, _ := router.Decide(r.Home, planWord().ReplaceAllString(task, " "), router.Options{Limit: len(policy.PlanScaffolds)})
+	work := planWord().ReplaceAllString(task, " ")
+	behind, _ := router.Decide(r.Home, work, router.Options{Limit: len(policy.PlanScaffolds)})
 	if behind == nil || behind.Confidence == vocab.ConfidenceLow {
 		return routed
 	}
@@ -142,11 +142,7 @@ func scaffoldFor(routed *record.Route, namesFiles bool) *record.PlanScaffold {
 
 // scaffoldNamed returns the scaffold for an intent, or else the general one.
 func scaffoldNamed(intent string) *record.PlanScaffold {
-	i := slices.IndexFunc(policy.PlanScaffolds, func(s record.PlanScaffold) bool { return s.Intent == intent })
-	if i < 0 {
-		i = len(policy.PlanScaffolds) - 1
-	}
-	return &policy.PlanScaffolds[i]
+	return cmp.Or(policy.PlanScaffoldsRow(intent), &policy.PlanScaffolds[len(policy.PlanScaffolds)-1])
 }
 
 // weak reports whether a request names nothing to work on.
@@ -159,8 +155,7 @@ func weak(task string) bool {
 }
 
 func blockingQuestion(language vocab.Language) string {
-	i := slices.IndexFunc(policy.PlanVagueWords, func(row record.PlanVagueness) bool { return row.Language == language })
-	return policy.PlanVagueWords[max(i, 0)].Question
+	return cmp.Or(policy.PlanVagueWordsRow(language), &policy.PlanVagueWords[0]).Question
 }
 
 // describeFile says so when a project has no file of that name.

@@ -1,3 +1,8 @@
+// Package plan owns plans: Markdown that omh outlines, Hermes or the user fills in, and a decision pins by its
+// content.
+//
+// Draft makes an outline, and Parse reads any plan's text. ForHandoff, ForRun and ReadPack return a plan that
+// may go to an executor.
 package plan
 
 import (
@@ -29,13 +34,13 @@ type File struct {
 	Path   string
 	SHA256 string // of the file's bytes
 	Status vocab.PlanStatus
-	record.PlanContent
+	// Body is the text below the front matter, as it was written: unlike the Document, it may hold secrets.
+	Body string
+	*Document
 
-	header     header
-	front      yaml.Node // all of the front matter, so that a rewrite keeps what others added
-	body       string
-	unanswered bool
-	crlf       bool
+	header header
+	front  yaml.Node // all of the front matter, so that a rewrite keeps what others added
+	crlf   bool
 }
 
 type header struct {
@@ -47,19 +52,32 @@ type header struct {
 	Accepted string `yaml:"accepted_body_sha256"`
 	// The digest of a blocked plan's context note, as omh wrote it.
 	Note string `yaml:"context_sha256"`
+	// Each reviewer's verdict, and the digest of the body that it was about.
+	Reviews  map[vocab.PlanReviewer]vocab.PlanReview `yaml:"review_gate"`
+	Reviewed map[vocab.PlanReviewer]string           `yaml:"reviewed_body_sha256"`
 }
 
-// load reads a plan file, whatever its status.
-func load(r *env.Reader, path string) (*File, error) {
+// errForeign marks Markdown that does not have the front matter of omh's plans.
+var errForeign = errors.New("it does not start with front matter that says schema_version: " + schemaVersion)
+
+// Load reads a plan file, whatever its status.
+func Load(r *env.Reader, path string) (*File, error) {
 	f, err := read(r.Abs(path))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no plan at %s; `omh hermes plan --record` writes one in %s", codec.Redact(path), folder(r.HermesHome))
-	} else if err != nil {
-		return nil, fmt.Errorf("%s cannot be read as a plan: %w", codec.Redact(path), err)
+	if err != nil {
+		return nil, unreadable(r, path, err)
 	}
 	return f, nil
 }
 
+func unreadable(r *env.Reader, path string, cause error) error {
+	if errors.Is(cause, fs.ErrNotExist) {
+		return fmt.Errorf("there is no plan at %s; `omh hermes plan --record` writes one in %s",
+			codec.Redact(path), Folder(r.HermesHome))
+	}
+	return fmt.Errorf("%s cannot be read as a plan: %w", codec.Redact(path), cause)
+}
+
+// read returns the file even when the error is errForeign.
 func read(path string) (*File, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -80,16 +98,26 @@ func read(path string) (*File, error) {
 	return f, f.parse(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 }
 
-func (f *File) parse(text string) error {
-	lines := strings.SplitAfter(strings.TrimLeft(text, " \t\n"), "\n")
-	isFence := func(line string) bool { return strings.TrimRight(line, " \t\n")+"\n" == fence }
+// splitFrontMatter returns an empty front for a text that has none.
+func splitFrontMatter(text string) (front, body string) {
+	lines := strings.SplitAfter(strings.TrimLeft(text, " \t\r\n"), "\n")
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t\r\n")+"\n" == fence }
 	end := 1 + slices.IndexFunc(lines[1:], isFence)
 	if !isFence(lines[0]) || end == 0 {
-		return errors.New("it does not start with front matter between two lines of ---")
+		return "", text
 	}
-	front := "\n" + strings.Join(lines[1:end], "") // the blank line keeps line numbers true
+	// The blank line stands for the fence, and keeps the line numbers in errors true.
+	return "\n" + strings.Join(lines[1:end], ""), strings.Join(lines[end+1:], "")
+}
+
+func (f *File) parse(text string) error {
+	front, body := splitFrontMatter(text)
+	f.Body, f.Document = body, parseBody(body)
 	if len(front) > policy.PlanFrontBytes {
 		return fmt.Errorf("its front matter is larger than %d KiB", policy.PlanFrontBytes>>10)
+	}
+	if !strings.Contains(front, "schema_version") {
+		return errForeign
 	}
 	err := yaml.Unmarshal([]byte(front), &f.front)
 	if err == nil {
@@ -101,12 +129,11 @@ func (f *File) parse(text string) error {
 	if f.header.SchemaVersion != schemaVersion {
 		return fmt.Errorf("its schema_version is %s, not %s", codec.Quote(f.header.SchemaVersion), schemaVersion)
 	}
-	if f.Status = vocab.PlanStatus(strings.ToLower(f.header.Status)); !slices.Contains(vocab.PlanStatusValues, f.Status) {
-		return fmt.Errorf("its status is %s; set it back to draft, with the line `status: draft`", codec.Quote(f.header.Status))
+	f.Status = vocab.PlanStatus(strings.ToLower(f.header.Status))
+	if !slices.Contains(vocab.PlanStatusValues, f.Status) {
+		return fmt.Errorf("its status is %s; set it back to draft, with the line `status: draft`",
+			codec.Quote(f.header.Status))
 	}
-	f.body = strings.Join(lines[end+1:], "")
-	said := readSections(f.body)
-	f.PlanContent, f.unanswered = said.content, said.unanswered
 	return nil
 }
 
@@ -114,31 +141,54 @@ func (f *File) parse(text string) error {
 func bodyDigest(body string) string { return codec.Digest(strings.Join(strings.Fields(body), " ")) }
 
 // set changes one key of the front matter, and removes it when the value is empty.
-func (f *File) set(key, value string) {
-	pairs := &f.front.Content[0].Content
+func (f *File) set(key, value string) { setText(f.front.Content[0], key, value) }
+
+// setWithin is set for a key of a mapping in the front matter. It makes the mapping if there is none.
+func (f *File) setWithin(outer, key, value string) {
+	top := f.front.Content[0]
+	at := keyIndex(top, outer)
+	if at == len(top.Content) {
+		top.Content = append(top.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: outer}, &yaml.Node{})
+	}
+	if top.Content[at+1].Kind != yaml.MappingNode {
+		top.Content[at+1] = &yaml.Node{Kind: yaml.MappingNode}
+	}
+	setText(top.Content[at+1], key, value)
+}
+
+// keyIndex returns the place of a key among a mapping's keys and values, or their number if it has no such key.
+func keyIndex(mapping *yaml.Node, key string) int {
 	at := 0
-	for at < len(*pairs) && (*pairs)[at].Value != key {
+	for at < len(mapping.Content) && mapping.Content[at].Value != key {
 		at += 2
 	}
+	return at
+}
+
+func setText(mapping *yaml.Node, key, value string) {
 	var pair []*yaml.Node
 	if value != "" {
 		pair = []*yaml.Node{{Kind: yaml.ScalarNode, Value: key}, {Kind: yaml.ScalarNode, Tag: "!!str", Value: value}}
 	}
-	*pairs = slices.Replace(*pairs, at, min(at+2, len(*pairs)), pair...)
+	at := keyIndex(mapping, key)
+	mapping.Content = slices.Replace(mapping.Content, at, min(at+2, len(mapping.Content)), pair...)
 }
 
-// save writes the front matter back above the body, which it leaves as it is.
-func (f *File) save(w store.Writer) error {
+// Save writes the front matter back above the body, which it leaves as it is.
+func (f *File) Save(w store.Writer) error {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
 	if err := errors.Join(encoder.Encode(&f.front), encoder.Close()); err != nil {
 		return err
 	}
-	text := fence + out.String() + fence + f.body
-	if saved := new(File); saved.parse(text) != nil {
-		return fmt.Errorf("the front matter of %s cannot be rewritten; shorten it, or take out its anchors and aliases", f.Path)
+	text := fence + out.String() + fence + f.Body
+	saved := new(File)
+	if saved.parse(text) != nil {
+		return fmt.Errorf("the front matter of %s cannot be rewritten; shorten it, or take out its anchors and aliases",
+			f.Path)
 	}
+	f.header = saved.header
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
@@ -157,7 +207,7 @@ func (f *File) save(w store.Writer) error {
 	return w.WriteFile(target, []byte(text), info.Mode().Perm())
 }
 
-// artifact names the file in a result.
-func (f *File) artifact() record.PlanArtifact {
-	return record.PlanArtifact{Kind: "hermes_plan", Path: f.Path, Status: f.Status, SHA256: f.SHA256}
+// Artifact names the file in a result.
+func (f *File) Artifact() record.PlanArtifact {
+	return record.PlanArtifact{Kind: vocab.PlanFileKindHermesPlan, Path: f.Path, Status: f.Status, SHA256: f.SHA256}
 }

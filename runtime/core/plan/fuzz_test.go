@@ -11,7 +11,8 @@ import (
 )
 
 func FuzzAPlanSurvivesADecision(f *testing.F) {
-	f.Add("---\nschema_version: hermes_plan/v1\nstatus: draft\n---\n# Plan\n\n## Task\n\n> fix it\n\n## Goals\n\n- one\n  more\n```\nx\n```\nOpen: why?\n")
+	f.Add("---\nschema_version: hermes_plan/v1\nstatus: draft\n---\n# Plan\n\n## Task\n\n> fix it\n\n" +
+		"## Goals\n\n- one\n  more\n```\nx\n```\nOpen: why?\n")
 	f.Add("\ufeff---\r\n{schema_version: hermes_plan/v1, status: Draft, a: [b]} # note\r\n---\r\nDone when: it works\r\n")
 	f.Add("---\nschema_version: hermes_plan/v1\nstatus: &s draft\nwas: *s\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -25,10 +26,11 @@ func FuzzAPlanSurvivesADecision(f *testing.F) {
 		}
 		before.set("status", string(vocab.PlanStatusAccepted))
 		want := vocab.PlanStatusAccepted
-		if before.save(store.Writer{}) != nil {
+		if before.Save(store.Writer{}) != nil {
 			want = before.Status
 		}
-		if after, err := read(path); err != nil || after.Status != want || !reflect.DeepEqual(after.PlanContent, before.PlanContent) {
+		after, err := read(path)
+		if err != nil || after.Status != want || !reflect.DeepEqual(after.PlanContent, before.PlanContent) {
 			t.Errorf("it was %+v and is %+v: %v", before, after, err)
 		}
 	})

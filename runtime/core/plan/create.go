@@ -21,55 +21,62 @@ const (
 	slugLength  = 40
 )
 
-// folder returns where a Hermes home keeps its plans.
-func folder(hermesHome string) string { return filepath.Join(hermesHome, "plans") }
+// Folder returns where a Hermes home keeps its plans.
+func Folder(hermesHome string) string { return filepath.Join(hermesHome, "plans") }
 
 // contextPath names a plan's note: plans/<time>-<slug>-<id>.md has context/<time>-<slug>-context-<id>.md.
 func contextPath(plan, taskDigest string) string {
 	id := fmt.Sprintf("-%.6s", taskDigest)
-	return filepath.Join(filepath.Dir(filepath.Dir(plan)), "context", strings.Replace(filepath.Base(plan), id, "-context"+id, 1))
+	name := strings.Replace(filepath.Base(plan), id, "-context"+id, 1)
+	return filepath.Join(filepath.Dir(filepath.Dir(plan)), "context", name)
 }
 
-// saveNew saves a scaffold as a new file, with a context note if it is blocked, and adds them to p.
-func saveNew(w *env.Writer, p *record.HermesPlan) error {
-	dir, draft := folder(w.HermesHome), &p.Plan
+// Create saves an outline as a new file, with a context note if it is blocked, and adds them to p.
+func Create(w *env.Writer, p *record.HermesPlan) error {
+	dir, draft := Folder(w.HermesHome), &p.Plan
 	unlock, err := store.Lock(filepath.Join(dir, "new"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	taskDigest := codec.Digest(draft.TaskStatement)
-	path := disk.Unused(filepath.Join(dir, w.Now.UTC().Format(stampLayout)+"-"+slug(draft.TaskStatement)+"-"+taskDigest[:6]), ".md")
+	name := w.Now.UTC().Format(stampLayout) + "-" + slug(draft.TaskStatement) + "-" + taskDigest[:6]
+	path := disk.Unused(filepath.Join(dir, name), ".md")
 	var note string
 	if draft.Status == vocab.PlanStatusBlocked {
 		note = renderContext(draft, path)
 	}
 	text := renderFile(p, taskDigest, note)
 	if len(text) > policy.PlanBytes {
-		return errTooLong()
+		return ErrTooLong()
 	}
 	if err := w.Store.WriteFile(path, []byte(text), 0o600); err != nil {
 		return err
 	}
-	p.Artifact = &record.PlanArtifact{Kind: "hermes_plan", Path: path, Status: draft.Status, SHA256: codec.Digest(text)}
+	p.Artifact = &record.PlanArtifact{
+		Kind: vocab.PlanFileKindHermesPlan, Path: path, Status: draft.Status, SHA256: codec.Digest(text),
+	}
 	if note != "" {
 		p.Artifact.ContextPath = contextPath(path, taskDigest)
 		if err := w.Store.WriteFile(p.Artifact.ContextPath, []byte(note), 0o600); err != nil {
 			return err
 		}
 	}
-	p.WrapperContract.PlanArtifact, p.Next = p.Artifact, "fill in the file, then run "+acceptCommand(path)
+	p.WrapperContract.PlanArtifact = p.Artifact
 	return nil
 }
 
-func errTooLong() error {
-	return fmt.Errorf("the request is too long for a plan of at most %d KiB; put its logs or data in a file, and name that", policy.PlanBytes>>10)
+// ErrTooLong returns the refusal of a request that does not fit in a plan.
+func ErrTooLong() error {
+	return fmt.Errorf(
+		"the request is too long for a plan of at most %d KiB; put its logs or data in a file, and name that",
+		policy.PlanBytes>>10)
 }
 
 func renderFile(p *record.HermesPlan, taskDigest, note string) string {
 	body := render(&p.Plan)
-	front := fmt.Sprintf("schema_version: %s\nstatus: %s\nsource: %s\ntask_statement_sha256: %q\nscaffold_body_sha256: %q\n",
-		schemaVersion, p.Plan.Status, p.Source, taskDigest, bodyDigest(body))
+	front := fmt.Sprintf("schema_version: %s\nstatus: %s\nsource: %s\n", schemaVersion, p.Plan.Status, p.Source)
+	front += fmt.Sprintf("task_statement_sha256: %q\nscaffold_body_sha256: %q\n", taskDigest, bodyDigest(body))
 	if note != "" {
 		front += fmt.Sprintf("context_sha256: %q\n", codec.Digest(note))
 	}
@@ -80,7 +87,7 @@ func renderFile(p *record.HermesPlan, taskDigest, note string) string {
 // file name travels further than a file and redaction knows only some shapes of secret.
 func slug(task string) string {
 	var name string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(task), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(task), isNotInWord) {
 		if strings.ContainsFunc(word, unicode.IsDigit) {
 			continue
 		}
