@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"omh/generated/record"
 	"omh/generated/registry"
@@ -32,8 +33,11 @@ func NewID(now time.Time, skill, harness string) string {
 // IDFrom is NewID for an id that ends in the start of a digest, and so can be made again.
 func IDFrom(now time.Time, skill, harness, digest string) string {
 	const nameChars = 40 // keeps the whole within the length of an id
-	stamp := strings.Replace(now.UTC().Format("20060102T150405.000000Z"), ".", "", 1)
-	return fmt.Sprintf("%s-%.*s-%.*s-%.6s", stamp, nameChars, skill, nameChars, harness, digest)
+	return fmt.Sprintf("%s-%.*s-%.*s-%.6s", idTime(now), nameChars, skill, nameChars, harness, digest)
+}
+
+func idTime(t time.Time) string {
+	return strings.Replace(t.UTC().Format("20060102T150405.000000Z"), ".", "", 1)
 }
 
 // Create stores a new run and fills in what the caller left out: only Skill and Harness are needed.
@@ -119,7 +123,7 @@ func Resolve(home store.Reader, run, session string) (id string, err error) {
 
 // List returns the ids of the latest n runs, or of all when n is 0, oldest first, and how many come before them.
 func List(home store.Reader, n int) (ids []string, earlier int, err error) {
-	keys, err := registry.Runs.Keys(home)
+	keys, err := keysByAge(home)
 	for earlier = len(keys); earlier > 0 && (n == 0 || len(ids) < n); earlier-- {
 		if registry.Runs.Has(home, keys[earlier-1]) {
 			ids = append(ids, keys[earlier-1])
@@ -127,6 +131,26 @@ func List(home store.Reader, n int) (ids []string, earlier int, err error) {
 	}
 	slices.Reverse(ids)
 	return ids, earlier, err
+}
+
+// keysByAge lists the runs' folders, oldest first. Most ids start with their time. A run whose maker chose
+// another id, as a fanout does for its units, is placed by when its file was written.
+func keysByAge(home store.Reader) ([]string, error) {
+	keys, err := registry.Runs.Keys(home)
+	times := map[string]string{}
+	for _, key := range keys {
+		if unicode.IsDigit(rune(key[0])) {
+			continue
+		}
+		path, _ := registry.Runs.Path(home, key) // a key that is no good has no file
+		if info, err := os.Stat(path); err == nil {
+			times[key] = idTime(info.ModTime())
+		}
+	}
+	if len(times) > 0 {
+		slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(cmp.Or(times[a], a), cmp.Or(times[b], b)) })
+	}
+	return keys, err
 }
 
 // Recent returns the ids of the latest n runs, newest first.
