@@ -72,7 +72,8 @@ func (u user) assertUninstalled(config string) {
 
 func (u user) assertRegisteredOnce() {
 	u.T.Helper()
-	if config := u.config(); strings.Count(config, filepath.Join(".omh", "skills")) != 1 || strings.Count(config, "omh]") != 1 {
+	config := u.config()
+	if strings.Count(config, filepath.Join(".omh", "skills")) != 1 || strings.Count(config, "omh]") != 1 {
 		u.T.Errorf("not registered exactly once:\n%s", config)
 	}
 	u.OK("doctor")
@@ -107,7 +108,8 @@ func TestEveryConfigIsRestoredOrRefused(t *testing.T) {
 			if refusable(name) {
 				before := u.snapshot()
 				r := u.Run("", "setup", "--yes")
-				if r.Code != 2 || !strings.Contains(r.Stderr, "config.yaml: line ") || !maps.Equal(before, u.snapshot()) {
+				if r.Code != 2 || !strings.Contains(r.Stderr, "config.yaml: line ") ||
+					!maps.Equal(before, u.snapshot()) {
 					t.Fatalf("exit %d, %s, files %v", r.Code, r.Stderr, slices.Sorted(maps.Keys(u.snapshot())))
 				}
 				return

@@ -23,7 +23,8 @@ func waitFor(t *testing.T, path string) {
 
 // Setup is killed as each of these appears, which spreads the kills over all of its steps.
 var milestones = []string{
-	".omh/.install.lock", ".omh/install", ".omh/install/bin.json", ".omh/bin", ".omh/bin/omh", ".omh/install/skills.json",
+	".omh/.install.lock", ".omh/install", ".omh/install/bin.json", ".omh/bin", ".omh/bin/omh",
+	".omh/install/skills.json",
 	".omh/skills/omh/omh-debug", ".omh/skills/omh/omh-plan/SKILL.md", ".omh/install/plugins", ".hermes/plugins/omh",
 	".hermes/plugins/omh/omh-home", ".hermes/.config.yaml.lock", ".omh/install/undo",
 }

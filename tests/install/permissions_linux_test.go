@@ -21,7 +21,8 @@ func TestSetupRefusesWhatItMayNotWrite(t *testing.T) {
 	u.Must(os.Chmod(filepath.Dir(u.Home), 0o755))
 
 	// The visitor is given the home, and then Hermes' folder, but never the config.
-	for _, step := range []struct{ given, want string }{{u.Home, "cannot write in"}, {u.hermes.Dir, "belongs to another user"}} {
+	steps := []struct{ given, want string }{{u.Home, "cannot write in"}, {u.hermes.Dir, "belongs to another user"}}
+	for _, step := range steps {
 		u.Must(os.Chown(step.given, visitor, visitor))
 		before := u.snapshot()
 		setup := u.Command("setup", "--yes")

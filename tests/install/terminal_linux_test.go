@@ -46,7 +46,8 @@ func TestSetupAsksAtATerminal(t *testing.T) {
 	u.Must(u.atTerminal("9\n2\n\n Codex \n"+endOfInput, "setup"))
 	var s record.Settings
 	u.JSON(&s, "settings", "show")
-	if s.SkillProfile != vocab.SkillProfileCore || s.Routing != vocab.RoutingModeAuto || s.DefaultExecutor != vocab.ExecutorCodex {
+	if s.SkillProfile != vocab.SkillProfileCore || s.Routing != vocab.RoutingModeAuto ||
+		s.DefaultExecutor != vocab.ExecutorCodex {
 		t.Errorf("the answers gave %+v", s)
 	}
 	// A question would meet the end of input and be refused.

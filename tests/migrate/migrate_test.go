@@ -36,13 +36,15 @@ func TestAHomeThatThePeerMade(t *testing.T) {
 	run("git", "remote", "add", "origin", "https://example.com/team/app.git")
 	run(peer, "setup", "--yes")
 	run(peer, "goal", "create", "--goal-id", "g", "--objective", "Ship it", "--criterion", "tests pass")
-	run(peer, "goal", "checkpoint", "--goal", "g", "--summary", "wrote the fix", "--criterion", "AC001", "--evidence-ref", "pytest:1")
+	run(peer, "goal", "checkpoint", "--goal", "g", "--summary", "wrote the fix",
+		"--criterion", "AC001", "--evidence-ref", "pytest:1")
 	run(peer, "memory", "capture", "We deploy on Thursdays only")
 	var queue struct{ Cards []map[string]any }
 	if err := json.Unmarshal(run(peer, "memory", "review"), &queue); err != nil {
 		t.Fatal(err)
 	}
-	run(peer, "memory", "approve", queue.Cards[0]["candidate_id"].(string), "--candidate-revision", queue.Cards[0]["review_revision"].(string))
+	run(peer, "memory", "approve", queue.Cards[0]["candidate_id"].(string),
+		"--candidate-revision", queue.Cards[0]["review_revision"].(string))
 
 	u.JSON(new(record.InstallReport), "setup", "--migrate", "--yes")
 	var doctor record.DoctorReport
@@ -61,14 +63,16 @@ func TestAProjectThatOnlyHermesKnows(t *testing.T) {
 		filepath.Join(hermes, "config.yaml"):                    "",
 		filepath.Join(old, "setup-profile.json"):                "{}",
 		filepath.Join(project, ".omh", "project-identity.json"): `{"identity": "prj:1"}`,
-		filepath.Join(old, "memory", "records", "mem_1.json"): `{"summary": "We use tabs", "admission": {"state": "approved_manual"},
+		filepath.Join(old, "memory", "records", "mem_1.json"): `{"summary": "We use tabs",
+			"admission": {"state": "approved_manual"},
 			"scope": {"kind": "project", "ref": "prj:1"}}`,
 	} {
 		u.Must(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)))
 	}
 	db, err := sqlite3.Open(filepath.Join(hermes, "state.db"))
 	u.Must(err)
-	u.Must(errors.Join(db.Exec("CREATE TABLE sessions (cwd); INSERT INTO sessions VALUES (NULL), ("+sqlite3.Quote(project)+")"), db.Close()))
+	schema := "CREATE TABLE sessions (cwd); INSERT INTO sessions VALUES (NULL), (" + sqlite3.Quote(project) + ")"
+	u.Must(errors.Join(db.Exec(schema), db.Close()))
 
 	u.JSON(new(record.InstallReport), "setup", "--migrate", "--yes")
 	var recall record.RecallPack

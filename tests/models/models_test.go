@@ -43,7 +43,8 @@ func editAndUndo(t *testing.T, file string) {
 	must(err)
 	must(os.WriteFile(config.Path, before, 0o600))
 	_, request, err := models.PlanAliases(omh, home, config, record.ModelSetupArgs{
-		ModelAliases: []string{"gpt5.1=openrouter/openai/gpt-5.1", "no=ollama/qwen3:8b"}, ApplyModelConfig: true, ModelConfigDigest: managed.Digest(before),
+		ModelAliases:     []string{"gpt5.1=openrouter/openai/gpt-5.1", "no=ollama/qwen3:8b"},
+		ApplyModelConfig: true, ModelConfigDigest: managed.Digest(before),
 	})
 	must(err)
 	change, err := config.Plan(request)
@@ -51,7 +52,9 @@ func editAndUndo(t *testing.T, file string) {
 	must(change.Apply())
 	after, err := hermes.ProcessEnv().ReadConfig(home)
 	must(err)
-	if got := after.Models.Aliases; got["gpt5.1"] != (hermes.Model{Provider: "openrouter", Name: "openai/gpt-5.1"}) || got["no"].Name != "qwen3:8b" {
+	got := after.Models.Aliases
+	want := hermes.Model{Provider: "openrouter", Name: "openai/gpt-5.1"}
+	if got["gpt5.1"] != want || got["no"].Name != "qwen3:8b" {
 		t.Errorf("Hermes would read %v", got)
 	}
 	change, err = config.Plan(managed.Request{Withdraw: func(splice.Edit) bool { return true }})

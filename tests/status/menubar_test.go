@@ -31,7 +31,9 @@ const oldSchema = `
 CREATE TABLE sessions (id, source, model, started_at REAL, ended_at REAL, parent_session_id, archived);
 CREATE TABLE messages (session_id, timestamp REAL);
 INSERT INTO sessions VALUES
-	('talking', 'cli', 'old|bash=rm', 100, NULL, NULL, 0), ('idle', 'cli', 'b', 200, NULL, NULL, 0), ('ended', 'cli', 'c', 9990, 9995, NULL, 0),
+	('talking', 'cli', 'old|bash=rm', 100, NULL, NULL, 0),
+	('idle', 'cli', 'b', 200, NULL, NULL, 0),
+	('ended', 'cli', 'c', 9990, 9995, NULL, 0),
 	('archived', 'cli', 'd', 9999, NULL, NULL, 1), ('child', 'subagent', 'e', 9999, NULL, 'talking', 0);
 INSERT INTO messages VALUES ('talking', 9500), ('idle', 300);
 `
@@ -39,7 +41,8 @@ INSERT INTO messages VALUES ('talking', 9500), ('idle', 300);
 const newSchema = oldSchema + `
 ALTER TABLE sessions ADD last_activity_at REAL;
 ALTER TABLE sessions ADD hidden;
-INSERT INTO sessions VALUES ('beating', 'discord', 'new', 100, NULL, NULL, 0, 9900, 0), ('hidden', 'cli', 'f', 9999, NULL, NULL, 0, NULL, 1);
+INSERT INTO sessions VALUES ('beating', 'discord', 'new', 100, NULL, NULL, 0, 9900, 0),
+	('hidden', 'cli', 'f', 9999, NULL, NULL, 0, NULL, 1);
 `
 
 // secondTenThousand is the time by which those sessions are judged.
@@ -100,7 +103,8 @@ func TestSessionsAreCountedAndTheFolderIsLeftAsItWas(t *testing.T) {
 		quit()
 		expect("idle", running)
 
-		if xbar := u.Run("", "menubar", "status", "--hermes-home", running, "--now", secondTenThousand, "--format", "xbar").Stdout; strings.Contains(xbar, "|bash") {
+		xbar := u.Run("", "menubar", "status", "--hermes-home", running, "--now", secondTenThousand, "--format", "xbar")
+		if strings.Contains(xbar.Stdout, "|bash") {
 			t.Errorf("a model's name became a command:\n%s", xbar)
 		}
 	}
@@ -110,7 +114,8 @@ func TestEnabledIsNotLoaded(t *testing.T) {
 	u := harness.NewUser(t)
 	u.Run("", "setup", "--yes")
 	later := time.Now().Add(time.Hour)
-	startHermes(t, filepath.Join(u.Home, ".hermes"), oldSchema+fmt.Sprintf("UPDATE sessions SET started_at = %d;", later.Unix()))
+	update := fmt.Sprintf("UPDATE sessions SET started_at = %d;", later.Unix())
+	startHermes(t, filepath.Join(u.Home, ".hermes"), oldSchema+update)
 	flows.Contains(t, u.Run("", "doctor", "--json").Stdout, "enabled, but Hermes began a session")
 
 	// A load long before that session does not count; one with it does.
@@ -138,7 +143,8 @@ func TestProcessesAreScannedOnlyOnRequest(t *testing.T) {
 	}
 	u.JSON(&m, "menubar", "status", "--observe-local-processes")
 	listed := func(pid int) bool {
-		return slices.ContainsFunc(m.HermesProcesses.Rows, func(p record.HermesProcess) bool { return p.PID == pid && p.IsAgent })
+		isIt := func(p record.HermesProcess) bool { return p.PID == pid && p.IsAgent }
+		return slices.ContainsFunc(m.HermesProcesses.Rows, isIt)
 	}
 	if !listed(agent) || listed(editor) {
 		t.Errorf("want %d and not %d: %+v", agent, editor, m.HermesProcesses)

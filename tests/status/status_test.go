@@ -38,7 +38,8 @@ func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
 	flows.Contains(t, u.Run("", "hud").Stdout, "coding-agent:prepared(codex)", "evidence:handoff_prepared")
 	var menu record.MenubarStatus
 	u.JSON(&menu, "menubar", "status", "--limit", "2")
-	if rows := menu.ExternalCodingExecutors; len(rows) != 2 || rows[0].ID != run.RunID || rows[0].StatusObserved || rows[0].IsHermesAgent {
+	rows := menu.ExternalCodingExecutors
+	if len(rows) != 2 || rows[0].ID != run.RunID || rows[0].StatusObserved || rows[0].IsHermesAgent {
 		t.Errorf("prepared handoffs: %+v", rows)
 	}
 
@@ -46,12 +47,15 @@ func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
 	must(t, err)
 	must(t, os.Remove(filepath.Join(w.Home.Root, "runtime", ".recent-runs.cache")))
 	var hud record.HUD
-	if u.JSON(&hud, "hud"); hud.Runtime.LatestRunID != run.RunID || hud.Subagents.Running != 1 || hud.Subagents.Completed != 0 {
+	u.JSON(&hud, "hud")
+	if hud.Runtime.LatestRunID != run.RunID || hud.Subagents.Running != 1 || hud.Subagents.Completed != 0 {
 		t.Errorf("after a dispatch, and without the cache: %+v", hud)
 	}
 	var team record.TeamReadiness
 	u.JSON(&team, "runtime", "team-readiness", "--all")
-	if seen := team.ObservedRuntime; seen.TargetsScanned != policy.RecentRuns+2 || !slices.Contains(seen.ObservedEvents, vocab.RuntimeEventWorkerDispatch) {
+	seen := team.ObservedRuntime
+	if seen.TargetsScanned != policy.RecentRuns+2 ||
+		!slices.Contains(seen.ObservedEvents, vocab.RuntimeEventWorkerDispatch) {
 		t.Errorf("team readiness: %+v", seen)
 	}
 	for _, tool := range []string{"omh_hud", "omh_status", "omh_probe"} {

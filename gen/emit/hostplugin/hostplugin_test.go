@@ -34,7 +34,8 @@ const deployPage = "plugin_bundle/codex/acme/skills/acme-deploy/SKILL.md"
 
 func TestAPackGetsEverySkillAndNoHooks(t *testing.T) {
 	files, err := Emit(pack("Then use `acme-on-call`."))
-	if err != nil || len(files) != 4 || !strings.HasSuffix(string(files[deployPage]), "---\nThen use `acme-on-call`.\n") {
+	page := string(files[deployPage])
+	if err != nil || len(files) != 4 || !strings.HasSuffix(page, "---\nThen use `acme-on-call`.\n") {
 		t.Errorf("%v: %s", err, files)
 	}
 }

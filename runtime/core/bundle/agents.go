@@ -75,7 +75,8 @@ func (l Layout) Agents() (agents []Agent, err error) {
 
 // AgentConfig is the host's config, as something to edit.
 func (l Layout) AgentConfig(a Agent) managed.Config {
-	return managed.Config{Path: filepath.Join(a.Dir, a.ConfigFile), Format: Syntax(a.ConfigFormat), UndoDir: l.UndoDir()}
+	file := filepath.Join(a.Dir, a.ConfigFile)
+	return managed.Config{Path: file, Format: Syntax(a.ConfigFormat), UndoDir: l.UndoDir()}
 }
 
 // AgentEdits are what the host's config needs to load the plugin. They equal those of its own plugin commands.

@@ -14,7 +14,8 @@ import (
 func (s *Survey) checkAgent(agent bundle.Agent) []record.DoctorCheck {
 	setup := fmt.Sprintf("omh setup --host %s", agent.Host)
 	plugin := installed{
-		Subject{string(agent.Host), "host_plugin"}, "the plugin for " + agent.Title(), setup, s.Layout.AgentPlugin(agent),
+		Subject{string(agent.Host), "host_plugin"}, "the plugin for " + agent.Title(), setup,
+		s.Layout.AgentPlugin(agent),
 	}
 	checks := []record.DoctorCheck{
 		plugin.check(func() ([]managed.File, error) { return s.Layout.AgentPluginFiles(agent, s.Settings) }),
@@ -40,7 +41,8 @@ func (s *Survey) checkAgent(agent bundle.Agent) []record.DoctorCheck {
 	}
 	for _, edit := range s.Layout.AgentEdits(agent) {
 		if !edit.Holds(values) {
-			return append(checks, about.Blocks("run `"+setup+"`", "%s in %s is not as omh set it", edit.Key(), config.Path))
+			fix := "run `" + setup + "`"
+			return append(checks, about.Blocks(fix, "%s in %s is not as omh set it", edit.Key(), config.Path))
 		}
 	}
 	if len(agent.TrustKey) > 0 && !trustsHooks(agent, values) {

@@ -38,9 +38,11 @@ func (s *Survey) checkFiles() []record.DoctorCheck {
 	manifest := Subject{groupSkills, "manifest"}
 	switch root := s.Layout.Root; {
 	case bundle.IsPythonHome(root):
-		return append(checks, manifest.Blocks("run `omh setup --migrate`", "%s was made by the Python oh-my-hermes", root))
+		fix := "run `omh setup --migrate`"
+		return append(checks, manifest.Blocks(fix, "%s was made by the Python oh-my-hermes", root))
 	case s.settingsErr != nil:
-		return append(checks, Subject{groupSkills, "settings"}.Blocks("mend or delete the settings file", "%v", s.settingsErr))
+		about := Subject{groupSkills, "settings"}
+		return append(checks, about.Blocks("mend or delete the settings file", "%v", s.settingsErr))
 	case !s.Layout.Installed():
 		return append(checks, manifest.Blocks(runSetup, "omh is not installed in %s", root))
 	}

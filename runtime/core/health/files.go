@@ -32,7 +32,8 @@ func CheckCommandPath() record.DoctorCheck {
 func checkGit() record.DoctorCheck {
 	about := Subject{groupCommand, "git"}
 	if _, err := exec.LookPath("git"); err != nil {
-		return about.Warns("install git", "git is not on PATH, so omh cannot compare a change with its base, or make worktrees")
+		return about.Warns("install git",
+			"git is not on PATH, so omh cannot compare a change with its base, or make worktrees")
 	}
 	return about.Passes("git is on PATH")
 }
@@ -47,7 +48,8 @@ func (s *Survey) checkWritable() record.DoctorCheck {
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {
 		if err := managed.CheckWritable(folder); err != nil {
-			return about.Blocks("make the omh home writable, or set OMH_HOME to another folder", "omh can record nothing: %v", err)
+			fix := "make the omh home writable, or set OMH_HOME to another folder"
+			return about.Blocks(fix, "omh can record nothing: %v", err)
 		}
 	}
 	return about.Passes("the omh home is writable")

@@ -21,7 +21,8 @@ func (s *Survey) checkHermes() []record.DoctorCheck {
 		fix := "choose a Hermes home that exists, or pass --hermes-home"
 		return []record.DoctorCheck{Subject{groupHermes, "hermes_home"}.Blocks(fix, "%v", s.homeErr)}
 	}
-	return slices.Concat([]record.DoctorCheck{s.checkHermesProgram()}, s.checkConfig(), s.checkPlugin(), s.checkTargets())
+	program := []record.DoctorCheck{s.checkHermesProgram()}
+	return slices.Concat(program, s.checkConfig(), s.checkPlugin(), s.checkTargets())
 }
 
 func (s *Survey) checkHermesProgram() record.DoctorCheck {
@@ -34,7 +35,8 @@ func (s *Survey) checkHermesProgram() record.DoctorCheck {
 	case disk.Exists(statedb.Path(s.Hermes.Dir)): // as when it runs in a container
 		return about.Passes("Hermes is not on PATH, but has kept sessions in this home")
 	}
-	return about.Warns("install Hermes, or put it on PATH", "Hermes was not found, and has never run in %s", s.Hermes.Dir)
+	return about.Warns("install Hermes, or put it on PATH",
+		"Hermes was not found, and has never run in %s", s.Hermes.Dir)
 }
 
 // checkConfig says what Hermes would try to load. Whether the plugin did load is for the plugin to record.
@@ -47,7 +49,8 @@ func (s *Survey) checkConfig() (checks []record.DoctorCheck) {
 	if s.Config.Exists {
 		checks = append(checks, CheckRepeatedKeys(s.Hermes, s.Config))
 	}
-	checks = append(checks, s.checkScanned(), CheckSkillNames(s.Layout, s.Settings, s.Hermes, s.Config), s.checkEnabled())
+	names := CheckSkillNames(s.Layout, s.Settings, s.Hermes, s.Config)
+	checks = append(checks, s.checkScanned(), names, s.checkEnabled())
 	return append(checks, CheckSwitches(s.Settings, s.Hermes, s.Config)...)
 }
 
@@ -86,7 +89,8 @@ func CheckRepeatedKeys(home hermes.Home, config hermes.Config) record.DoctorChec
 	about := Subject{groupHermes, "hermes_config"}
 	if config.RepeatedKey != nil {
 		return about.Warns("merge the two in "+home.ConfigPath(),
-			"Hermes 0.19 takes the last of a repeated key, and newer versions reject the config: %v", config.RepeatedKey)
+			"Hermes 0.19 takes the last of a repeated key, and newer versions reject the config: %v",
+			config.RepeatedKey)
 	}
 	return about.Passes("Hermes' config parses")
 }

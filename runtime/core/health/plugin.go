@@ -44,7 +44,8 @@ func (s *Survey) checkBinary(setup string) record.DoctorCheck {
 // CheckPluginCopies finds other plugins that are named omh.
 func CheckPluginCopies(home hermes.Home) record.DoctorCheck {
 	about := Subject{groupPlugin, "plugin_copies"}
-	copies := slices.DeleteFunc(home.PluginDirs(policy.Name), func(dir string) bool { return dir == home.OMHPluginDir() })
+	isOurs := func(dir string) bool { return dir == home.OMHPluginDir() }
+	copies := slices.DeleteFunc(home.PluginDirs(policy.Name), isOurs)
 	if len(copies) > 0 {
 		return about.Blocks("move them out of the plugins folder",
 			"Hermes can load these in place of omh's plugin: %s", view.Some(copies))

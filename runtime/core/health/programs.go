@@ -82,7 +82,7 @@ func (s *Survey) checkTerminalPath() []record.DoctorCheck {
 	fix := "put " + filepath.Dir(running) + " first on PATH in ~/.profile"
 	check := about.Passes("Hermes' terminal finds this omh")
 	if found == "" {
-		check = about.Warns(fix, "Hermes' terminal starts from a login shell, whose PATH has no omh for the skills to call")
+		check = about.Warns(fix, "Hermes' terminal starts from a login shell, whose PATH has no omh")
 	} else if !managed.SameContent(found, running) {
 		check = about.Warns(fix, "Hermes' terminal starts from a login shell, whose omh is %s and not this one", found)
 	}

@@ -37,7 +37,8 @@ func CheckSwitches(s *record.Settings, home hermes.Home, config hermes.Config) (
 		if without := slices.DeleteFunc(config.Platforms(), has); len(without) > 0 {
 			checks = append(checks, Subject{groupFeatures, toolset.Name + "_toolset"}.Warns(
 				"run `hermes tools`, and switch on the "+toolset.Name+" toolset",
-				"the %s toolset is off for %s, so %s", toolset.Name, record.Summary.Clean(view.Some(without)), toolset.Loss))
+				"the %s toolset is off for %s, so %s",
+				toolset.Name, record.Summary.Clean(view.Some(without)), toolset.Loss))
 		}
 	}
 

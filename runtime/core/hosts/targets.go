@@ -1,5 +1,5 @@
-// Package hosts records which Hermes homes and agents use an omh home, and notices
-// when one agent becomes several or several become one.
+// Package hosts records which Hermes homes and agents use an omh home, and what hosts were seen to do
+// with the plugin and the MCP server.
 package hosts
 
 import (
@@ -25,7 +25,8 @@ type Sighting struct {
 func HomeID(hermesHome string) string { return Sighting{}.id(hermesHome) }
 
 func (s Sighting) id(hermesHome string) string {
-	return "hermes-" + codec.Digest(strings.Join([]string{disk.Resolve(hermesHome), s.AgentRef, s.TargetRef, s.RuntimeRef}, "\x00"))[:12]
+	parts := []string{disk.Resolve(hermesHome), s.AgentRef, s.TargetRef, s.RuntimeRef}
+	return "hermes-" + codec.Digest(strings.Join(parts, "\x00"))[:12]
 }
 
 // Load returns the registry, whose Topology is never nil.
@@ -44,7 +45,8 @@ func Load(home store.Reader) (*record.TargetRegistry, error) {
 func Observe(w *env.Writer, s Sighting) (after *record.TargetTopology, err error) {
 	_, _, err = registry.Targets.Upsert(w.Store, "", store.Guard{}, func(known *record.TargetRegistry, _ bool) error {
 		news := see(known, &w.Reader, s)
-		if after = known.Topology; !news {
+		after = known.Topology
+		if !news {
 			return store.Unchanged
 		}
 		return nil
@@ -63,7 +65,8 @@ func Forget(w *env.Writer) error {
 				delete(known.Targets, id)
 			}
 		}
-		known.LastSeenTargetID, known.LastReportedAgentCount = "", nil
+		known.LastSeenTargetID = ""
+		known.LastReportedAgentCount = nil
 		known.Topology = topology(known)
 		return nil
 	})
@@ -81,13 +84,16 @@ func see(known *record.TargetRegistry, r *env.Reader, s Sighting) (news bool) {
 			known.Targets = map[string]record.HermesTarget{}
 		}
 		known.Targets[id] = record.HermesTarget{
-			TargetID: id, HermesHome: r.HermesHome, AgentRef: s.AgentRef, TargetRef: s.TargetRef, RuntimeRef: s.RuntimeRef,
+			TargetID: id, HermesHome: r.HermesHome,
+			AgentRef: s.AgentRef, TargetRef: s.TargetRef, RuntimeRef: s.RuntimeRef,
 			Source: s.Source, ObservedAt: r.Stamp(),
 		}
-		known.LastReportedAgentCount, news = nil, true
+		known.LastReportedAgentCount = nil
+		news = true
 	}
 	if s.AgentCount > 0 && (known.LastReportedAgentCount == nil || *known.LastReportedAgentCount != s.AgentCount) {
-		known.LastReportedAgentCount, news = &s.AgentCount, true
+		known.LastReportedAgentCount = &s.AgentCount
+		news = true
 	}
 	known.LastSeenTargetID = id
 	known.Topology = topology(known)
@@ -107,11 +113,13 @@ func topology(known *record.TargetRegistry) *record.TargetTopology {
 	if t.ActiveAgentCount > 1 {
 		mode, transition = vocab.TopologyModeMultiAgentTargets, vocab.TopologyTransitionSingleToMulti
 	}
-	switch t.Mode = mode; {
+	t.Mode = mode
+	switch {
 	case known.Topology == nil || known.Topology.Mode == vocab.TopologyModeUnknown:
 		t.Transition = vocab.TopologyTransitionInitialTargetObserved
 	case known.Topology.Mode != mode:
-		t.Transition, t.Changed = transition, true
+		t.Transition = transition
+		t.Changed = true
 	}
 	return t
 }

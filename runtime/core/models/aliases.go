@@ -69,7 +69,9 @@ func (p *aliasPlan) build(home store.Reader, hermesHome hermes.Home) error {
 			"preview again for a new digest")
 	}
 	p.existing = config.Models.Aliases
-	p.ModelActivation = record.ModelActivation{ConfigPath: p.file.Path, ConfigDigest: config.Digest, Discovery: Discover("")}
+	p.ModelActivation = record.ModelActivation{
+		ConfigPath: p.file.Path, ConfigDigest: config.Digest, Discovery: Discover(""),
+	}
 
 	wanted, err := wantedAliases(home, p.args, config.Models)
 	if err != nil {
@@ -87,7 +89,8 @@ func (p *aliasPlan) build(home store.Reader, hermesHome hermes.Home) error {
 	p.Lines = change.Lines()
 	switch {
 	case len(wanted) == 0 && p.args.ApplyModelConfig:
-		return errors.New("there is no alias to apply; give the --confirm-model or --model-alias flags of the preview again")
+		return errors.New("there is no alias to apply; " +
+			"give the --confirm-model or --model-alias flags of the preview again")
 	case len(wanted) == 0:
 		p.Status = vocab.AliasStatusNeedsConfirmation
 	case change.Changes():
@@ -131,7 +134,8 @@ func (c Catalog) parseAliases(pairs []string) (aliases []record.ModelAlias, err 
 		name = strings.ToLower(name) // as Hermes reads it
 		switch {
 		case !record.ID.Accepts(name) || !isModel(model) || strings.HasSuffix(model, "/"):
-			return nil, fmt.Errorf("%s is not an alias; write --model-alias <name>=<provider>/<model>", codec.Quote(pair))
+			return nil, fmt.Errorf("%s is not an alias; write --model-alias <name>=<provider>/<model>",
+				codec.Quote(pair))
 		case slices.ContainsFunc(aliases, func(a record.ModelAlias) bool { return a.Alias == name }):
 			return nil, fmt.Errorf("the alias %s is given twice; give it once", name)
 		case !hasProvider(model):

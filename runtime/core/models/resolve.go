@@ -35,7 +35,8 @@ func hasProvider(id string) bool { return strings.Contains(id, "/") }
 func reaches(id, model string) bool {
 	plain := func(s string) string { return "/" + strings.ReplaceAll(strings.ToLower(s), ".", "-") }
 	base, _, _ := strings.Cut(id, ":")
-	return strings.HasSuffix(plain(id), plain(model)) || hasProvider(base) && strings.HasSuffix(plain(base), plain(model))
+	names := func(id string) bool { return strings.HasSuffix(plain(id), plain(model)) }
+	return names(id) || hasProvider(base) && names(base)
 }
 
 // A Request is what a model is wanted for.

@@ -49,7 +49,8 @@ func reported(w *env.Writer, report record.HostReport, isToolCall bool) (record.
 	}
 	switch {
 	case observed && len(report.EvidenceRefs) == 0:
-		return sighting, errors.New("an observed event needs evidence; add --evidence-ref, or use --status not_observed")
+		return sighting, errors.New("an observed event needs evidence; " +
+			"add --evidence-ref, or use --status not_observed")
 	case observed && isToolCall && report.Tool == "":
 		return sighting, errors.New("an observed tool call needs the tool's name; add --tool")
 	}

@@ -36,7 +36,8 @@ func setUpAgents(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, erro
 		}
 		agent := bundle.FindAgent(host)
 		if agent.Dir == "" {
-			return nil, fmt.Errorf("cannot tell where %s keeps its files; set HOME or %s", agent.Title(), agent.FolderVariable)
+			return nil, fmt.Errorf("cannot tell where %s keeps its files; set HOME or %s",
+				agent.Title(), agent.FolderVariable)
 		}
 		agents = append(agents, agent)
 		titles = append(titles, agent.Title())

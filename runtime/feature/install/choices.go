@@ -89,7 +89,8 @@ func chooseCategories(chosen *record.Settings, given []string) error {
 		if n, err := strconv.Atoi(id); err == nil && n >= 1 && n <= len(catalog.SetupCategories) {
 			id = catalog.SetupCategories[n-1].ID
 		}
-		category, err := pick("--profile", id, catalog.SetupCategories, func(c record.SetupCategory) string { return c.ID })
+		idOf := func(c record.SetupCategory) string { return c.ID }
+		category, err := pick("--profile", id, catalog.SetupCategories, idOf)
 		if err != nil {
 			return err
 		}

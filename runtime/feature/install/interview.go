@@ -50,7 +50,8 @@ func interview(w *env.Writer, args *op.SetupArgs) error {
 		}
 	}
 	if args.DefaultExecutor == "" && args.OperatingModel == "" && len(args.Profile) == 0 {
-		args.DefaultExecutor, err = ask(person, "Who does the coding work?", vocab.ExecutorValues, current.DefaultExecutor)
+		const question = "Who does the coding work?"
+		args.DefaultExecutor, err = ask(person, question, vocab.ExecutorValues, current.DefaultExecutor)
 	}
 	return err
 }

@@ -158,7 +158,8 @@ func (Area) CapabilityPolicyStatus(
 		OrgRuleSourceAttestationKeyPath: s.AttestationKeyPath,
 	}
 	for _, id := range vocab.CapabilityFamilyValues {
-		family := record.FamilyListing{ID: id, Enabled: !slices.Contains(s.DisabledFamilies, id), Description: id.Meaning()}
+		on := !slices.Contains(s.DisabledFamilies, id)
+		family := record.FamilyListing{ID: id, Enabled: on, Description: id.Meaning()}
 		for _, skill := range skills.Where(func(skill *record.Skill) bool { return skill.Family == id }) {
 			family.Workflows = append(family.Workflows, skill.Name)
 			if settings.Enabled(s, skill) {

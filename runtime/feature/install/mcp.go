@@ -33,7 +33,9 @@ func (Area) MCPConfigRecipe(r *env.Reader, args *op.MCPConfigRecipeArgs) (*recor
 	host := mcpHost(args.Host)
 	server := launch(r, args.MCPLaunchChoice)
 	snippet, _, err := bundle.Syntax(host.Format).Apply(nil, serverEntry(host, server))
-	recipe := &record.MCPRecipe{Host: args.Host, ConfigFormat: host.Format, Server: server, SnippetText: string(snippet)}
+	recipe := &record.MCPRecipe{
+		Host: args.Host, ConfigFormat: host.Format, Server: server, SnippetText: string(snippet),
+	}
 	for _, name := range host.UserFiles {
 		recipe.TargetPaths = append(recipe.TargetPaths, filepath.ToSlash(filepath.Join("~", host.Folder, name)))
 	}

@@ -55,7 +55,8 @@ func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migra
 	fmt.Fprintf(w.Stderr, "The Python oh-my-hermes is installed. Setup would:\n%sGo ahead? [y/N] ", bullets(m.work()))
 	answer, _ := bufio.NewReader(w.Stdin).ReadString('\n')
 	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
-		return nil, errors.New("nothing was changed; answer y, or choose other folders with --omh-home and --hermes-home")
+		return nil, errors.New("nothing was changed; " +
+			"answer y, or choose other folders with --omh-home and --hermes-home")
 	}
 	return m, nil
 }
@@ -101,7 +102,8 @@ func (m *migration) addHome(home hermes.Home, active bool) error {
 	config, _ := hermes.ProcessEnv().ReadConfig(home) // planning its edit reports a fault in the file
 	for _, dir := range config.ExternalDirs {
 		if other := filepath.Dir(dir); !disk.Within(dir, m.Root) && bundle.IsPythonHome(other) {
-			return fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s", home.ConfigPath(), other)
+			return fmt.Errorf("%s loads the Python oh-my-hermes from %s; pass --omh-home %[2]s",
+				home.ConfigPath(), other)
 		}
 	}
 	m.homes = append(m.homes, home)

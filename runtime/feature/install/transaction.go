@@ -58,8 +58,8 @@ func prepare(w *env.Writer, mode record.InstallMode, build func(*plan) error) (*
 		return nil, err
 	}
 	if edited := p.edited(); len(edited) > 0 && !mode.Force && !p.removing {
-		return nil, fmt.Errorf("these files are not as omh installed them, and their edits cannot be carried over: %s; "+
-			"pass --force to back them up and go on", view.Some(edited))
+		return nil, fmt.Errorf("these files are not as omh installed them, and their edits cannot be "+
+			"carried over: %s; pass --force to back them up and go on", view.Some(edited))
 	}
 	p.describe()
 	return p, nil

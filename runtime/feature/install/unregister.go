@@ -95,7 +95,8 @@ func (p *plan) withdraw(config managed.Config, home *hermes.Home, copied []splic
 		return err
 	}
 	for _, e := range p.lastConfig().Altered {
-		p.warn("%s in %s was changed after setup, so it stays; remove it yourself if it names omh", e.Key(), config.Path)
+		p.warn("%s in %s was changed after setup, so it stays; remove it yourself if it names omh",
+			e.Key(), config.Path)
 	}
 	return nil
 }

@@ -24,7 +24,9 @@ func (Area) CodingModelRoute(r *env.Reader, args *op.CodingModelRouteArgs) (*rec
 	}
 	route := &record.ModelRoute{ModelPick: catalog.Resolve(request)}
 	if request.Executor == vocab.ExecutorChoose {
-		route.ModelPick = record.ModelPick{ExecutorProfile: request.Executor, Status: vocab.ModelRouteStatusModelUnrouted}
+		route.ModelPick = record.ModelPick{
+			ExecutorProfile: request.Executor, Status: vocab.ModelRouteStatusModelUnrouted,
+		}
 	} else if route.Status != vocab.ModelRouteStatusRouted {
 		route.Reasons = []string{route.Status.Meaning()}
 	}
@@ -35,7 +37,8 @@ func (Area) CodingModelRoute(r *env.Reader, args *op.CodingModelRouteArgs) (*rec
 	if args.Explain {
 		route.Matrix = matrix(catalog, request)
 	}
-	refused := route.Status == vocab.ModelRouteStatusModelRefused || route.Status == vocab.ModelRouteStatusChoiceRequired
+	refused := route.Status == vocab.ModelRouteStatusModelRefused ||
+		route.Status == vocab.ModelRouteStatusChoiceRequired
 	return route, env.Verdict(!refused)
 }
 

@@ -161,7 +161,9 @@ func segments(hud *record.HUD) []string {
 	minimal := hud.Preset == vocab.HUDPresetMinimal
 	if !minimal {
 		parts = append(parts,
-			"plugin:"+string(hud.Plugin.Status), "target:"+shortMode(&hud.TargetTopology), "coding-agent:"+codingAgent(hud))
+			"plugin:"+string(hud.Plugin.Status),
+			"target:"+shortMode(&hud.TargetTopology),
+			"coding-agent:"+codingAgent(hud))
 	}
 	if hud.Runtime.RecentRunCount > 0 {
 		parts = append(parts, "evidence:"+string(hud.Runtime.EvidenceState))

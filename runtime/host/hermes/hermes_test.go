@@ -11,8 +11,8 @@ import (
 	"omh/runtime/kit/disk"
 )
 
-// world creates files in a new folder, and an environment in which @ stands for it.
-func world(t *testing.T, files, vars map[string]string) (string, Env) {
+// machineWith creates files in a new folder, and an environment in which @ stands for it.
+func machineWith(t *testing.T, files, vars map[string]string) (string, Env) {
 	dir := disk.Resolve(t.TempDir())
 	for name, content := range files {
 		path := filepath.Join(dir, name)
@@ -35,7 +35,9 @@ func world(t *testing.T, files, vars map[string]string) (string, Env) {
 type m = map[string]string
 
 func TestActiveHome(t *testing.T) {
-	work := m{".hermes/active_profile": "Work\r\n", ".hermes/profiles/work/x": "", "data/active_profile": "a", "data/profiles/a/x": ""}
+	work := m{
+		".hermes/active_profile": "Work\r\n", ".hermes/profiles/work/x": "", "data/active_profile": "a", "data/profiles/a/x": "",
+	}
 	for _, c := range []struct {
 		files, vars m
 		want        string // empty for an error
@@ -53,7 +55,7 @@ func TestActiveHome(t *testing.T) {
 		{m{".hermes/active_profile": ".."}, m{"HOME": "@"}, ""},
 		{nil, nil, ""},
 	} {
-		dir, env := world(t, c.files, c.vars)
+		dir, env := machineWith(t, c.files, c.vars)
 		home, err := env.ActiveHome()
 		if (err != nil) != (c.want == "") || err == nil && home.Dir != filepath.Join(dir, c.want) {
 			t.Errorf("%v: got %q, %v; want %q", c.vars, home.Dir, err, c.want)
@@ -62,7 +64,8 @@ func TestActiveHome(t *testing.T) {
 }
 
 func TestProfiles(t *testing.T) {
-	dir, env := world(t, m{"profiles/a/.managed": "", "profiles/b/x": "", "profiles/Not Valid/x": "", "profiles/file": ""}, nil)
+	files := m{"profiles/a/.managed": "", "profiles/b/x": "", "profiles/Not Valid/x": "", "profiles/file": ""}
+	dir, env := machineWith(t, files, nil)
 	var got []string
 	for _, home := range env.Profiles(Home{filepath.Join(dir, "profiles", "b")}) {
 		got = append(got, fmt.Sprint(home.Profile(), " ", env.Managed(home)))
@@ -73,7 +76,7 @@ func TestProfiles(t *testing.T) {
 }
 
 func TestReadConfig(t *testing.T) {
-	dir, env := world(t, m{
+	dir, env := machineWith(t, m{
 		"notes/x": "", "team/x": "", "h/relative/x": "", "h/skills/x": "",
 		"etc/config.yaml": "plugins: {disabled: [weather]}\nskills: {disabled: [ignored]}",
 		"h/config.yaml": `
@@ -101,8 +104,10 @@ mcp_servers: {files: {env: {TOKEN: SECRET}}}
 		EnabledPlugins: []string{"omh", "weather"}, MCPServers: []string{"files"},
 		Tools: got.Tools, DisabledPlugins: []string{"weather"},
 		Models: Models{
-			Default:   Model{"router", "chat", false},
-			Aliases:   map[string]Model{"fast": {"a", "b/c", false}, "bare": {"router", "small", false}, "deep": {"custom", "big", false}},
+			Default: Model{"router", "chat", false},
+			Aliases: map[string]Model{
+				"fast": {"a", "b/c", false}, "bare": {"router", "small", false}, "deep": {"custom", "big", false},
+			},
 			Auxiliary: map[string]Model{}, Fallbacks: []Model{{"p", "f", false}},
 		},
 	}
@@ -112,7 +117,7 @@ mcp_servers: {files: {env: {TOKEN: SECRET}}}
 }
 
 func TestShapesThatHermesTreatsSpecially(t *testing.T) {
-	dir, env := world(t, m{"config.yaml": "model: a\nplugins: {enabled: omh}\nmodel: b\n"}, nil)
+	dir, env := machineWith(t, m{"config.yaml": "model: a\nplugins: {enabled: omh}\nmodel: b\n"}, nil)
 	got, err := env.ReadConfig(Home{dir})
 	if err != nil || got.PluginEnabled("omh") || got.Models.Default.Name != "b" || got.RepeatedKey == nil {
 		t.Errorf("got %+v, %v", got, err)
@@ -120,7 +125,7 @@ func TestShapesThatHermesTreatsSpecially(t *testing.T) {
 }
 
 func TestFindSkills(t *testing.T) {
-	dir, _ := world(t, m{
+	dir, _ := machineWith(t, m{
 		".staging/plan/SKILL.md":   "no front matter",
 		"a/SKILL.md":               "\ufeff---\r\nname: 'plan'\r\n---\r\n",
 		"a/references/plan.md":     "",
@@ -141,7 +146,11 @@ func TestFindSkills(t *testing.T) {
 }
 
 func TestPluginDirsGoByManifestName(t *testing.T) {
-	dir, _ := world(t, m{"plugins/omh/plugin.yaml": "kind: standalone", "plugins/omh.bak/plugin.yml": "name: omh", "plugins/z/plugin.yaml": "name: z"}, nil)
+	dir, _ := machineWith(t, m{
+		"plugins/omh/plugin.yaml":    "kind: standalone",
+		"plugins/omh.bak/plugin.yml": "name: omh",
+		"plugins/z/plugin.yaml":      "name: z",
+	}, nil)
 	want := []string{filepath.Join(dir, "plugins", "omh"), filepath.Join(dir, "plugins", "omh.bak")}
 	if got := (Home{dir}).PluginDirs("omh"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)

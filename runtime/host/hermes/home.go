@@ -82,7 +82,8 @@ func (e Env) ActiveHome() (Home, error) {
 	}
 	profile := Home{filepath.Join(root.Dir, "profiles", name)}
 	if !isSlug(name) || !disk.IsDir(profile.Dir) {
-		return Home{}, fmt.Errorf("%s names a Hermes profile that does not exist; choose one with `hermes profile use`", marker)
+		return Home{}, fmt.Errorf("%s names a Hermes profile that does not exist; choose one with `hermes profile use`",
+			marker)
 	}
 	return profile, nil
 }

@@ -60,7 +60,10 @@ func newConfig(t *testing.T) Config {
 
 func register(dir string) Request {
 	return Request{
-		Add:      []splice.Edit{splice.Append([]string{"skills", "dirs"}, dir), splice.Append([]string{"plugins", "enabled"}, "omh")},
+		Add: []splice.Edit{
+			splice.Append([]string{"skills", "dirs"}, dir),
+			splice.Append([]string{"plugins", "enabled"}, "omh"),
+		},
 		Withdraw: func(e splice.Edit) bool { return e.Op == splice.OpAppend },
 	}
 }
@@ -74,7 +77,8 @@ func TestRevertRestoresBytesAfterManyChanges(t *testing.T) {
 	for _, r := range []Request{register("/old"), alias("a"), register("/new"), alias("b")} {
 		ok(t, must(c.Plan(r)).Apply())
 	}
-	holds(t, c.Path, "model:\n  api_key: SECRET # mine\n  aliases:\n    fast: 'b'\nplugins:\n  enabled:\n    - omh\nskills:\n  dirs:\n    - '/new'\n")
+	holds(t, c.Path, "model:\n  api_key: SECRET # mine\n  aliases:\n    fast: 'b'\n"+
+		"plugins:\n  enabled:\n    - omh\nskills:\n  dirs:\n    - '/new'\n")
 	if record := string(must(os.ReadFile(c.undoPath()))); strings.Contains(record, "SECRET") {
 		t.Fatalf("the undo record copies the config:\n%s", record)
 	}
@@ -94,7 +98,8 @@ func TestRevertAfterARewriteTakesOnlyOurValues(t *testing.T) {
 	c := newConfig(t)
 	ok(t, must(c.Plan(register("/omh"))).Apply())
 	ok(t, must(c.Plan(alias("a"))).Apply())
-	write(t, c.Path, "model:\n  aliases:\n    fast: theirs\nplugins:\n  enabled:\n  - omh\n  - weather\nskills:\n  dirs:\n  - /omh\n")
+	write(t, c.Path, "model:\n  aliases:\n    fast: theirs\n"+
+		"plugins:\n  enabled:\n  - omh\n  - weather\nskills:\n  dirs:\n  - /omh\n")
 	ok(t, must(c.Plan(revert)).Apply())
 	holds(t, c.Path, "model:\n  aliases:\n    fast: theirs\nplugins:\n  enabled:\n  - weather\n")
 }
@@ -172,7 +177,9 @@ func TestLinkAndModeSurvive(t *testing.T) {
 	change := must(c.Plan(register("/omh")))
 	ok(t, change.Apply())
 	holds(t, target, string(change.after))
-	if link, mode := must(os.Readlink(c.Path)), must(os.Stat(target)).Mode(); link != "dotfiles/hermes.yaml" || mode != 0o640 {
+	link := must(os.Readlink(c.Path))
+	mode := must(os.Stat(target)).Mode()
+	if link != "dotfiles/hermes.yaml" || mode != 0o640 {
 		t.Fatalf("link %q, mode %v", link, mode)
 	}
 }

@@ -26,7 +26,10 @@ func TestOwnerSurvives(t *testing.T) {
 func readableBy(user uint32) string {
 	const nobody = ^uint32(0)
 	list := binary.LittleEndian.AppendUint32(nil, 2)
-	for _, entry := range [][3]uint32{{0x01, 6, nobody}, {0x02, 4, user}, {0x04, 0, nobody}, {0x10, 4, nobody}, {0x20, 0, nobody}} {
+	entries := [][3]uint32{
+		{0x01, 6, nobody}, {0x02, 4, user}, {0x04, 0, nobody}, {0x10, 4, nobody}, {0x20, 0, nobody},
+	}
+	for _, entry := range entries {
 		list = binary.LittleEndian.AppendUint32(list, entry[0]|entry[1]<<16)
 		list = binary.LittleEndian.AppendUint32(list, entry[2])
 	}

@@ -49,14 +49,18 @@ type oldMemory struct {
 
 func (m oldMemory) approved() memory.Approved {
 	capture := memory.Defaults(m.Summary)
-	capture.Tags, capture.Observer, capture.Observed = m.Tags, m.Perspective.Observer, m.Perspective.Observed
-	capture.TTLDays, capture.StaleAfterDays = m.daysUntil(m.Retention.ExpiresAt), m.daysUntil(m.Revalidation.Deadline)
+	capture.Tags = m.Tags
+	capture.Observer = m.Perspective.Observer
+	capture.Observed = m.Perspective.Observed
+	capture.TTLDays = m.daysUntil(m.Retention.ExpiresAt)
+	capture.StaleAfterDays = m.daysUntil(m.Revalidation.Deadline)
 	take(&capture.Type, m.Type, vocab.MemoryTypeValues)
 	take(&capture.RetentionClass, m.Retention.Class, vocab.MemoryRetentionValues)
 	if record.Ref.Accepts(m.SourceRef) && !codec.HasSecret(m.SourceRef) {
 		capture.SourceRef = m.SourceRef
 	}
-	if capture.ScopeKind = m.Scope.Kind; m.Scope.Kind != vocab.MemoryScopeKindProject && m.Scope.Kind != vocab.MemoryScopeKindUserGlobal {
+	capture.ScopeKind = m.Scope.Kind
+	if m.Scope.Kind != vocab.MemoryScopeKindProject && m.Scope.Kind != vocab.MemoryScopeKindUserGlobal {
 		capture.ScopeRef = m.Scope.Ref
 	}
 	return memory.Approved{Name: m.file, Capture: capture, By: m.Admission.By, At: m.ApprovedAt}
@@ -116,7 +120,8 @@ func (old *Old) place(r *env.Reader, ofProject map[string][]oldMemory, wanted []
 		seen[root] = true
 		for _, ref := range identities(r, root) {
 			if slices.Contains(eligible, ref) {
-				old.memories[root], found[ref] = append(old.memories[root], ofProject[ref]...), true
+				old.memories[root] = append(old.memories[root], ofProject[ref]...)
+				found[ref] = true
 			}
 		}
 	}
@@ -129,7 +134,8 @@ func (old *Old) place(r *env.Reader, ofProject map[string][]oldMemory, wanted []
 	for _, ref := range wanted {
 		if !found[ref] {
 			old.waiting = append(old.waiting, codec.Digest(ref))
-			old.leave("%d approved memory record(s) of a project that was not found, such as %s; run `omh setup --migrate` inside it",
+			old.leave("%d approved memory record(s) of a project that was not found, such as %s; "+
+				"run `omh setup --migrate` inside it",
 				len(ofProject[ref]), codec.Quote(codec.Redact(ofProject[ref][0].Summary)))
 		}
 	}

@@ -3,7 +3,6 @@
 package pyimport
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,7 +52,9 @@ func Read(r *env.Reader) (*Old, error) {
 	done, err := registry.Migration.Get(r.Home, "")
 	switch {
 	case bundle.IsPythonHome(old.home):
-		old.dir, old.aside, done = old.home, disk.Unused(old.home+AsideSuffix, ""), nil
+		old.dir = old.home
+		old.aside = disk.Unused(old.home+AsideSuffix, "")
+		done = nil
 	case err == nil:
 		old.dir, old.aside = done.OldHome, done.OldHome
 	case errors.Is(err, store.ErrNotFound):
@@ -68,7 +69,8 @@ func Read(r *env.Reader) (*Old, error) {
 	wanted := slices.Sorted(maps.Keys(ofProject))
 	if done != nil {
 		old.Left = nil
-		wanted = slices.DeleteFunc(wanted, func(ref string) bool { return !slices.Contains(done.WaitingProjects, codec.Digest(ref)) })
+		imported := func(ref string) bool { return !slices.Contains(done.WaitingProjects, codec.Digest(ref)) }
+		wanted = slices.DeleteFunc(wanted, imported)
 	} else {
 		old.unplaced = rest
 		old.readGoals()
@@ -128,7 +130,13 @@ func (old *Old) Imports() (things []string) {
 
 // Import stores all but the choices. It can be repeated: what is there already stays as it is.
 func (old *Old) Import(w *env.Writer) error {
-	return cmp.Or(old.importSettings(w), old.importGoals(w), old.importMemories(w))
+	if err := old.importSettings(w); err != nil {
+		return err
+	}
+	if err := old.importGoals(w); err != nil {
+		return err
+	}
+	return old.importMemories(w)
 }
 
 // Finish notes that the old home has been imported, and its choices taken.

@@ -53,11 +53,14 @@ func projectsBelow(top string) iter.Seq[string] {
 		for i := 0; i < len(queue); i++ {
 			dir := queue[i]
 			entries, _ := os.ReadDir(dir)
-			isProject := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" || e.Name() == ".omh" })
+			isProject := slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+				return e.Name() == ".git" || e.Name() == ".omh"
+			})
 			if isProject && !yield(dir) {
 				return
 			}
-			if name := filepath.Base(dir); i > 0 && (name[0] == '.' || slices.Contains(policy.FoldersWithoutProjects, name)) {
+			name := filepath.Base(dir)
+			if i > 0 && (name[0] == '.' || slices.Contains(policy.FoldersWithoutProjects, name)) {
 				continue
 			}
 			for _, entry := range entries {
@@ -67,7 +70,8 @@ func projectsBelow(top string) iter.Seq[string] {
 					path = disk.Resolve(path)
 				}
 				if (linked || entry.IsDir()) && !seen[path] && len(queue) < policy.MigrationSearchFolders {
-					queue, seen[path] = append(queue, path), true
+					queue = append(queue, path)
+					seen[path] = true
 				}
 			}
 		}

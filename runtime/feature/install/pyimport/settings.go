@@ -16,9 +16,7 @@ import (
 	"omh/runtime/kit/store"
 )
 
-const (
-	rulesFile = "rules/toolcall-rules.json"
-)
+const rulesFile = "rules/toolcall-rules.json"
 
 type oldSettings struct {
 	SkillProfile    vocab.SkillProfile `json:"skill_profile"`
@@ -42,15 +40,19 @@ func (old *Old) readSettings() {
 			old.leave("the settings in %s, which cannot be read", name)
 		}
 	}
-	if org := &old.settings.OrgRules; org.Enabled && (!filepath.IsAbs(org.Source) || org.Key != "" && !filepath.IsAbs(org.Key)) {
+	org := &old.settings.OrgRules
+	if org.Enabled && (!filepath.IsAbs(org.Source) || org.Key != "" && !filepath.IsAbs(org.Key)) {
 		org.Enabled = false
-		old.leave("the organisation's rules, which are not named by full paths; run `omh settings set --org-rule-source`")
+		old.leave("the organisation's rules, which are not named by full paths; " +
+			"run `omh settings set --org-rule-source`")
 	}
 	var err error
-	if old.chains, err = registry.ChainOverrides.Get(store.Reader{Root: old.dir}, ""); err != nil && !errors.Is(err, store.ErrNotFound) {
+	old.chains, err = registry.ChainOverrides.Get(store.Reader{Root: old.dir}, "")
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		old.leave("your model chains: %v", err)
 	}
-	if old.rules, err = readText(filepath.Join(old.dir, rulesFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	old.rules, err = readText(filepath.Join(old.dir, rulesFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		old.leave("your tool-call rules: %v", err)
 	}
 }
@@ -92,7 +94,8 @@ func (old *Old) hasChains() bool { return old.chains != nil && len(old.chains.Ca
 
 func (old *Old) importSettings(w *env.Writer) error {
 	if old.hasChains() {
-		if err := registry.ChainOverrides.Create(w.Store, "", old.chains); err != nil && !errors.Is(err, store.ErrExists) {
+		err := registry.ChainOverrides.Create(w.Store, "", old.chains)
+		if err != nil && !errors.Is(err, store.ErrExists) {
 			return err
 		}
 	}

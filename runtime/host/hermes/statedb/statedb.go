@@ -28,7 +28,8 @@ type Sessions struct {
 // Path returns the database of a Hermes home.
 func Path(hermesHome string) string { return filepath.Join(hermesHome, "state.db") }
 
-// Read counts an open session as live if it was active since some time. Without a database, the error is fs.ErrNotExist.
+// Read counts an open session as live if it was active since some time.
+// Without a database, the error is fs.ErrNotExist.
 func Read(hermesHome string, since time.Time) (Sessions, error) {
 	return ask(hermesHome, func(db *sqlite3.Conn) (Sessions, error) { return sumUp(db, since) })
 }
@@ -51,7 +52,8 @@ func ask[T any](hermesHome string, query func(*sqlite3.Conn) (T, error)) (none T
 	}
 	if before, err := os.Stat(path); err == nil && !disk.Exists(path+"-wal") {
 		answer, err := open(path, "immutable=1", query)
-		if after, _ := os.Stat(path); after != nil && after.ModTime().Equal(before.ModTime()) && !disk.Exists(path+"-wal") {
+		after, _ := os.Stat(path)
+		if after != nil && after.ModTime().Equal(before.ModTime()) && !disk.Exists(path+"-wal") {
 			return answer, err
 		}
 		return ask(hermesHome, query)
@@ -124,7 +126,8 @@ func sumUp(db *sqlite3.Conn, since time.Time) (s Sessions, err error) {
 	return s, err
 }
 
-const columnsQuery = `SELECT name FROM pragma_table_info('sessions') UNION SELECT 'messages.' || name FROM pragma_table_info('messages')`
+const columnsQuery = `SELECT name FROM pragma_table_info('sessions')
+	UNION SELECT 'messages.' || name FROM pragma_table_info('messages')`
 
 // sessionsQuery selects each session's start, whether it is a root, its last activity if it is open, and its
 // model. Hermes adds columns without changing its schema version, so those that are absent read as null.
@@ -141,7 +144,8 @@ func sessionsQuery(columns []string) string {
 	}
 	return fmt.Sprintf(`SELECT started_at, %s IS NULL, CASE WHEN ended_at IS NULL THEN max(%s) END, %s FROM sessions
 		WHERE NOT coalesce(%s, 0) AND NOT coalesce(%s, 0) AND %s IS NOT 'subagent'`,
-		column("parent_session_id"), strings.Join(activity, ", "), column("model"), column("archived"), column("hidden"), column("source"))
+		column("parent_session_id"), strings.Join(activity, ", "), column("model"),
+		column("archived"), column("hidden"), column("source"))
 }
 
 // texts returns the first column of each row.

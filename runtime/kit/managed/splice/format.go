@@ -110,7 +110,8 @@ func (f Format) Apply(src []byte, e Edit) ([]byte, Patch, error) {
 			return out, patch, nil
 		}
 	}
-	return nil, nil, cmp.Or(obstacle, refuse(doc.line(e.Path), "%s is laid out so that editing it would change other values", e.Key()))
+	refusal := refuse(doc.line(e.Path), "%s is laid out so that editing it would change other values", e.Key())
+	return nil, nil, cmp.Or(obstacle, refusal)
 }
 
 // yields reports whether out holds exactly the wanted values.

@@ -80,9 +80,11 @@ func (d *jsonDocument) checkSize() error {
 		case ',':
 			items++
 		case ']', '}':
-			depth, items = depth-1, items+1
+			depth--
+			items++
 		case '[', '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return refuse(d.lineOf(i), "values are nested more than %d deep", maxDepth)
 			}
 		}
@@ -139,7 +141,9 @@ func (d *jsonDocument) walk(path []string) (node *hujson.Value, depth int, sibli
 		if i < 0 {
 			break
 		}
-		node, siblings, index = &object.Members[i].Value, object.Members, i
+		node = &object.Members[i].Value
+		siblings = object.Members
+		index = i
 	}
 	return node, depth, siblings, index
 }
@@ -198,7 +202,8 @@ func (d *jsonDocument) addMember(last hujson.ObjectMember, value any) []Patch {
 
 // comma is the position of the comma that follows i, or -1.
 func (d *jsonDocument) comma(i int) int {
-	if i = d.token(i); d.at(i) == ',' {
+	i = d.token(i)
+	if d.at(i) == ',' {
 		return i
 	}
 	return -1

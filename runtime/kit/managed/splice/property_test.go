@@ -31,14 +31,18 @@ func yamlConfigs() *rapid.Generator[[]byte] {
 				dash+item()+comment()+dash+item()) + comment()
 		}
 		other := func(key string) string {
-			return pick("", "\n"+step+key+": off"+comment(), "\n"+step+key+": |+\n"+step+step+"skills:\n", "\n"+step+key+":")
+			return pick("", "\n"+step+key+": off"+comment(),
+				"\n"+step+key+": |+\n"+step+step+"skills:\n", "\n"+step+key+":")
 		}
 		section := func(name, key string) string {
 			head := pick(name, `"`+name+`"`) + ":"
 			return pick("", head+comment(), head+" {}", head+" {x: 1, "+key+": "+pick("[]", "~", item())+"}",
 				head+comment()+other("before")+pick("", "\n"+step+key+":"+list())+other("after"))
 		}
-		parts := []string{section("skills", "external_dirs"), section("plugins", "enabled"), pick("", "model: m", "model:"+other("x"))}
+		parts := []string{
+			section("skills", "external_dirs"), section("plugins", "enabled"),
+			pick("", "model: m", "model:"+other("x")),
+		}
 		body := strings.Join(rapid.Permutation(parts).Draw(t, "order"), "\n")
 		body = pick("", "\ufeff") + pick(body, body+"\n", "---\n"+body+"\n...\n")
 		return []byte(strings.ReplaceAll(body, "\n", pick("\n", "\r\n")))
@@ -73,9 +77,11 @@ func TestRetractRestoresJSONAndTOMLValues(t *testing.T) {
 		object := func(member string) string { return "{" + gap() + pick("", member+gap()+pick("", ",")) + gap() + "}" }
 		format, src := JSON, object(pick(`"a":[1,"}"]`, `"mcp":`+gap()+object(`"x":`+gap()+object(`"y":null`))))
 		if rapid.Bool().Draw(t, "toml") {
-			format, src = TOML, pick("", "a = 1", "a = '''\n[mcp]\n'''\n")+pick("", "\n[mcp.x]\nb = 2 # c", "\r\n[[t]]\r\n")
+			format = TOML
+			src = pick("", "a = 1", "a = '''\n[mcp]\n'''\n") + pick("", "\n[mcp.x]\nb = 2 # c", "\r\n[[t]]\r\n")
 		}
-		edit := Set([]string{"mcp", "k" + rapid.String().Draw(t, "name")}, map[string]any{"args": []any{rapid.String().Draw(t, "arg")}})
+		name := "k" + rapid.String().Draw(t, "name")
+		edit := Set([]string{"mcp", name}, map[string]any{"args": []any{rapid.String().Draw(t, "arg")}})
 		out, err := roundTrip(t, format, []byte(src), edit)
 		if err != nil {
 			t.Fatalf("%v in:\n%s", err, src)
@@ -114,14 +120,20 @@ func FuzzYAML(f *testing.F) {
 }
 
 func FuzzJSON(f *testing.F) {
-	for _, inner := range []string{"null", "{}", `{"omh":{"command":"omh"},}`, "{ // none\n}", "{\n\t\"x\": [1] /* one */\n}"} {
+	objects := []string{
+		"null", "{}", `{"omh":{"command":"omh"},}`, "{ // none\n}", "{\n\t\"x\": [1] /* one */\n}",
+	}
+	for _, inner := range objects {
 		f.Add(fmt.Appendf(nil, "{\n\t\"mcp\": %s\n}", inner))
 	}
 	fuzz(f, JSON, Set([]string{"mcp", "omh"}, map[string]any{"command": "omh"}))
 }
 
 func FuzzTOML(f *testing.F) {
-	for _, src := range []string{"", "mcp.x = 1", "[mcp]\nomh.command = 'omh'", "[[a]]\nb = \"\"\"\n\"\"\"\n[mcp.omh]\ncommand = 'omh'\n"} {
+	tables := []string{
+		"", "mcp.x = 1", "[mcp]\nomh.command = 'omh'", "[[a]]\nb = \"\"\"\n\"\"\"\n[mcp.omh]\ncommand = 'omh'\n",
+	}
+	for _, src := range tables {
 		f.Add([]byte(src))
 	}
 	fuzz(f, TOML, Set([]string{"mcp", "omh"}, map[string]any{"command": "omh"}))

@@ -29,7 +29,8 @@ func TestPyYAMLReadsEarlierValuesPlusOurs(t *testing.T) {
 	if err != nil || len(pairs) < 500 {
 		t.Fatalf("%d edited files, %v", len(pairs), err)
 	}
-	python := exec.Command(cmp.Or(os.Getenv("PYTHON"), "python3"), "testdata/compare.py", skillDir, "gpt5.1=openai/gpt-5.1")
+	program := cmp.Or(os.Getenv("PYTHON"), "python3")
+	python := exec.Command(program, "testdata/compare.py", skillDir, "gpt5.1=openai/gpt-5.1")
 	python.Stdin = bytes.NewReader(input)
 	if output, err := python.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

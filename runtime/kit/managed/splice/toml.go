@@ -1,6 +1,7 @@
 package splice
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,8 +11,9 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// maxTOMLKeys is far below what a file has room for, because the library compares each key with all before it.
-const maxTOMLKeys = 10_000
+// maxTOMLMarks bounds the characters that can begin a key or a level of nesting. It is far below what
+// a file has room for, because the library compares each key with all before it.
+const maxTOMLMarks = 30_000
 
 type tomlDocument struct {
 	text
@@ -19,8 +21,13 @@ type tomlDocument struct {
 }
 
 func parseTOML(src text) (*tomlDocument, error) {
-	if err := checkTOMLSize(src); err != nil {
-		return nil, err
+	marks := 0
+	for _, mark := range "=.[{" {
+		marks += bytes.Count(src, []byte{byte(mark)})
+	}
+	if marks > maxTOMLMarks {
+		return nil, refuse(0, "the file has too many keys and values: more than %d of the characters = . [ {",
+			maxTOMLMarks)
 	}
 	top := map[string]any{}
 	if err := toml.Unmarshal(src, &top); err != nil {
@@ -33,29 +40,6 @@ func parseTOML(src text) (*tomlDocument, error) {
 	}
 	tomlLiterals(top)
 	return &tomlDocument{src, top}, nil
-}
-
-// checkTOMLSize counts keys and nesting, up to any fault in the syntax.
-func checkTOMLSize(src text) error {
-	keys := 0
-	var fits func(n *unstable.Node, depth int) bool
-	fits = func(n *unstable.Node, depth int) bool {
-		if n.Kind == unstable.Key {
-			keys++
-		}
-		ok := keys <= maxTOMLKeys && depth <= maxDepth
-		for children := n.Children(); ok && children.Next(); {
-			ok = fits(children.Node(), depth+1)
-		}
-		return ok
-	}
-	var parser unstable.Parser
-	for parser.Reset(src); parser.NextExpression(); {
-		if !fits(parser.Expression(), 0) {
-			return refuse(0, "the file has more than %d keys, or values nested more than %d deep", maxTOMLKeys, maxDepth)
-		}
-	}
-	return nil
 }
 
 // tomlLiterals turns numbers and dates into Literals, under which nan equals nan.

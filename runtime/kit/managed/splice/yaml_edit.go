@@ -29,7 +29,8 @@ func (d *yamlDocument) walk(path []string) []yamlEntry {
 		if entry.index < 0 {
 			break
 		}
-		entries, node = append(entries, entry), entry.value()
+		entries = append(entries, entry)
+		node = entry.value()
 	}
 	return entries
 }
@@ -284,7 +285,8 @@ func (d *yamlDocument) removeFrom(n *yaml.Node, i int, owner *yaml.Node) []Patch
 
 // comma is the position of the comma that follows i, or -1.
 func (d *yamlDocument) comma(i int) int {
-	if i = d.token(i, ""); d.at(i) == ',' {
+	i = d.token(i, "")
+	if d.at(i) == ',' {
 		return i
 	}
 	return -1

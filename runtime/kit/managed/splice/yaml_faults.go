@@ -100,10 +100,15 @@ func misspelling(n *yaml.Node, source string) string {
 		return badEscape
 	case source == "=" || source == "<<":
 		return "a lone = or << needs quotes"
-	case len(source) >= len(time.DateOnly) && source[4] == '-' && source[7] == '-' && numberOrDate().MatchString(source):
+	case looksLikeDate(source):
 		if _, err := time.Parse("2006-1-2", strings.TrimRight(source[:len(time.DateOnly)], "Tt \t")); err != nil {
 			return "a value looks like a date but is none, so it needs quotes"
 		}
 	}
 	return ""
+}
+
+func looksLikeDate(source string) bool {
+	return len(source) >= len(time.DateOnly) && source[4] == '-' && source[7] == '-' &&
+		numberOrDate().MatchString(source)
 }

@@ -151,7 +151,8 @@ func (d *yamlDocument) decodeMapping(n *yaml.Node, depth int) (any, error) {
 		if own[name] && d.repeated == nil {
 			d.repeated = refuse(key.Line, "the key %q appears twice in one mapping", key.Value)
 		}
-		values[name], own[name] = value, true
+		values[name] = value
+		own[name] = true
 	}
 	return values, nil
 }
@@ -168,7 +169,8 @@ func (d *yamlDocument) merge(into map[string]any, own map[string]bool, value any
 		if !ok {
 			return refuse(line, "a merge key (<<) names something other than a mapping")
 		}
-		if d.merged += 1 + len(entries); d.merged > maxMerged {
+		d.merged += 1 + len(entries)
+		if d.merged > maxMerged {
 			return refuse(line, "merge keys (<<) copy more than %d entries", maxMerged)
 		}
 		for key, entry := range entries {
