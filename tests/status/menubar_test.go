@@ -105,7 +105,7 @@ func TestSessionsAreCountedAndTheFolderIsLeftAsItWas(t *testing.T) {
 
 		xbar := u.Run("", "menubar", "status", "--hermes-home", running, "--now", secondTenThousand, "--format", "xbar")
 		if strings.Contains(xbar.Stdout, "|bash") {
-			t.Errorf("a model's name became a command:\n%s", xbar)
+			t.Errorf("a model's name became a command:\n%s", xbar.Stdout)
 		}
 	}
 }

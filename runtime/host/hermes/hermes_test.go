@@ -36,7 +36,8 @@ type m = map[string]string
 
 func TestActiveHome(t *testing.T) {
 	work := m{
-		".hermes/active_profile": "Work\r\n", ".hermes/profiles/work/x": "", "data/active_profile": "a", "data/profiles/a/x": "",
+		".hermes/active_profile": "Work\r\n", ".hermes/profiles/work/x": "",
+		"data/active_profile": "a", "data/profiles/a/x": "",
 	}
 	for _, c := range []struct {
 		files, vars m
