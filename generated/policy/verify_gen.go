@@ -315,11 +315,12 @@ var Runners = []record.Runner{
 		Quiet:        []string{"-s", "--silent"},
 	},
 	{
-		Kind:         vocab.CommandKindTest,
-		Spellings:    []string{"jest", "yarn jest", "pnpm jest"},
-		ProjectFiles: []string{"package.json"},
-		Neutral:      []string{"--ci", "--coverage", "--no-coverage", "--silent", "--verbose", "--runInBand", "-i", "--maxWorkers=", "--bail", "--forceExit", "--detectOpenHandles", "--no-cache", "--passWithNoTests", "--watchAll=false"},
-		Format:       vocab.TestFormatJest,
+		Kind:          vocab.CommandKindTest,
+		Spellings:     []string{"jest", "yarn jest", "pnpm jest"},
+		ProjectFiles:  []string{"package.json"},
+		Neutral:       []string{"--ci", "--coverage", "--no-coverage", "--silent", "--verbose", "--runInBand", "-i", "--maxWorkers=", "--bail", "--forceExit", "--detectOpenHandles", "--no-cache", "--passWithNoTests", "--watchAll=false"},
+		Format:        vocab.TestFormatJest,
+		SettingsFiles: []string{"jest.config.*", "package.json"},
 	},
 	{
 		Kind:          vocab.CommandKindTest,

@@ -258,6 +258,10 @@ func New(name string) codec.Record {
 		return new(Launcher)
 	case "CheckHint":
 		return new(CheckHint)
+	case "FileKind":
+		return new(FileKind)
+	case "MixedFile":
+		return new(MixedFile)
 	case "OutputSign":
 		return new(OutputSign)
 	case "CountWord":

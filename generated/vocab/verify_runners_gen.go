@@ -142,3 +142,42 @@ func (v OutputMeaning) Meaning() string {
 		return ""
 	}
 }
+
+// FileRole: The part that a file plays when a change is judged.
+type FileRole string
+
+// The members of FileRole.
+const (
+	FileRoleCode     FileRole = "code"     // It is judged.
+	FileRoleTest     FileRole = "test"     // It holds tests.
+	FileRoleSupport  FileRole = "support"  // Tests use it: a fixture, a snapshot or a helper.
+	FileRoleSettings FileRole = "settings" // It says which tests run, and how.
+	FileRoleMixed    FileRole = "mixed"    // A part of it holds tests or their settings, and the rest is code.
+)
+
+// FileRoleValues lists the members in order.
+var FileRoleValues = []FileRole{
+	FileRoleCode,
+	FileRoleTest,
+	FileRoleSupport,
+	FileRoleSettings,
+	FileRoleMixed,
+}
+
+// Meaning returns what the member means.
+func (v FileRole) Meaning() string {
+	switch v {
+	case FileRoleCode:
+		return "It is judged."
+	case FileRoleTest:
+		return "It holds tests."
+	case FileRoleSupport:
+		return "Tests use it: a fixture, a snapshot or a helper."
+	case FileRoleSettings:
+		return "It says which tests run, and how."
+	case FileRoleMixed:
+		return "A part of it holds tests or their settings, and the rest is code."
+	default:
+		return ""
+	}
+}

@@ -110,7 +110,7 @@ tables: Runners: {
 			]
 		},
 		{
-			kind: "test", spellings: ["jest", "yarn jest", "pnpm jest"], format: "jest", project_files: ["package.json"]
+			kind: "test", spellings: ["jest", "yarn jest", "pnpm jest"], format: "jest", settings_files: ["jest.config.*", "package.json"], project_files: ["package.json"]
 			neutral: strings.Fields("--ci --coverage --no-coverage --silent --verbose --runInBand -i --maxWorkers= --bail --forceExit --detectOpenHandles --no-cache --passWithNoTests --watchAll=false")
 		},
 		nodeSuite & {kind: "test", spellings: ["vitest", "yarn vitest", "pnpm vitest"], format: "vitest", settings_files: ["vitest.config.*", "vite.config.*"], neutral: ["run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="]},

@@ -38,3 +38,14 @@ vocab: OutputMeaning: {
 		cut:     "A part of the output was left out."
 	}
 }
+
+vocab: FileRole: {
+	doc: "The part that a file plays when a change is judged."
+	members: {
+		code:     "It is judged."
+		test:     "It holds tests."
+		support:  "Tests use it: a fixture, a snapshot or a helper."
+		settings: "It says which tests run, and how."
+		mixed:    "A part of it holds tests or their settings, and the rest is code."
+	}
+}
