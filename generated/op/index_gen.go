@@ -219,6 +219,7 @@ var All = []*Spec{
 	SafetyBoundaries,
 	SafetyPreflight,
 	SafetyAttest,
+	SafetyWayBack,
 	Schema,
 	SettingsShow,
 	SettingsSet,

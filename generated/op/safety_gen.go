@@ -19,6 +19,8 @@ type SafetyHandler interface {
 	SafetyPreflight(*env.Reader, *SafetyPreflightArgs) (*record.PreflightVerdict, error)
 	// Write the tag that attests the organisation's rule file
 	SafetyAttest(*env.Writer, *SafetyAttestArgs) (*record.Attestation, error)
+	// Restore this working tree to how it was before risky work
+	SafetyWayBack(*env.Writer, *SafetyWayBackArgs) (*record.WentBack, error)
 }
 
 // SafetyBoundariesArgs: The arguments of safety boundaries.
@@ -112,5 +114,38 @@ var SafetyAttest = &Spec{
 	NewResult: func() codec.Record { return new(record.Attestation) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Safety().SafetyAttest(w, args.(*SafetyAttestArgs))
+	},
+}
+
+// SafetyWayBackArgs: The arguments of safety way-back.
+type SafetyWayBackArgs struct {
+	// The name of the saved edits.
+	ID string `json:"id"`
+}
+
+// Check implements codec.Record.
+func (r *SafetyWayBackArgs) Check(c *codec.Context) {
+	c.Text("id", &r.ID, record.ID)
+}
+
+// SafetyWayBack: Restore this working tree to how it was before risky work
+var SafetyWayBack = &Spec{
+	Name:     "safety way-back",
+	Summary:  "Restore this working tree to how it was before risky work",
+	Doc:      "A run's recovery.way_back is this command. What it replaces goes into git's stash. It changes everything or nothing, and never touches ignored files, credentials or a home.",
+	Effect:   operation.Write,
+	Surfaces: env.CLI,
+	Args: []operation.Arg{
+		{Key: "id", Flag: "id", Position: operation.OneWord, Required: true, Help: "The name of the saved edits"},
+	},
+	View: &view.Layout{
+		Title: "The working tree is as it was",
+		Facts: []string{"commit", "branch", "files_changed", "left_alone"},
+		Next:  "next",
+	},
+	NewArgs:   func() codec.Record { return new(SafetyWayBackArgs) },
+	NewResult: func() codec.Record { return new(record.WentBack) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Safety().SafetyWayBack(w, args.(*SafetyWayBackArgs))
 	},
 }

@@ -1058,6 +1058,8 @@ func New(name string) codec.Record {
 		return new(Attestation)
 	case "RecoveryAnchor":
 		return new(RecoveryAnchor)
+	case "WentBack":
+		return new(WentBack)
 	case "Settings":
 		return new(Settings)
 	case "WorkflowState":

@@ -367,9 +367,11 @@ type RecoveryAnchor struct {
 	Workspace       string `json:"workspace"`
 	BaseCommit      string `json:"base_commit"`
 	TreeFingerprint string `json:"tree_fingerprint"`
-	// The tree held edits that the commit lacks. They are saved as patches, which way_back applies.
+	// The tree held edits that the commit lacks.
 	UncommittedChanges bool `json:"uncommitted_changes"`
-	// Run at the top of the workspace, it stashes the present edits and restores the tree as it was.
+	// The file that holds those edits and the index.
+	SavedIn string `check:"nonempty" json:"saved_in,omitzero"`
+	// Run in the workspace, it stashes what has changed since and restores the tree as it was.
 	WayBack string `json:"way_back"`
 }
 
@@ -378,5 +380,24 @@ func (r *RecoveryAnchor) Check(c *codec.Context) {
 	c.Text("workspace", &r.Workspace, Path)
 	c.Text("base_commit", &r.BaseCommit, Digest)
 	c.Text("tree_fingerprint", &r.TreeFingerprint, Digest)
+	if r.SavedIn != "" {
+		c.Text("saved_in", &r.SavedIn, Path)
+	}
 	c.Text("way_back", &r.WayBack, Note)
 }
+
+// WentBack: A working tree after the way back.
+type WentBack struct {
+	Commit string `json:"commit"`
+	// Absent if the branch has moved on, so that HEAD is detached.
+	Branch       string `json:"branch,omitzero"`
+	FilesChanged int    `json:"files_changed"`
+	// The entry of git's stash that holds what was replaced.
+	Stash string `json:"stash,omitzero"`
+	// New files of credentials and new repositories, which stay where they are.
+	LeftAlone []string `check:"default" json:"left_alone"`
+	Next      string   `json:"next,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *WentBack) Check(c *codec.Context) {}

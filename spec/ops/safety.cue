@@ -35,3 +35,15 @@ ops: "safety attest": {
 	#args: {}
 	view: {title: "The rules are attested", facts: ["tag_path", "revision"]}
 }
+
+ops: "safety way-back": {
+	summary: "Restore this working tree to how it was before risky work"
+	doc:     "A run's recovery.way_back is this command. What it replaces goes into git's stash. It changes everything or nothing, and never touches ignored files, credentials or a home."
+	effect:  "write"
+	result:  "WentBack"
+	#args: {
+		// The name of the saved edits.
+		id!: #ID @cli(arg)
+	}
+	view: {title: "The working tree is as it was", facts: ["commit", "branch", "files_changed", "left_alone"], next: "next"}
+}

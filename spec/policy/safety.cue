@@ -133,3 +133,20 @@ wordlists: AuthorityClaims: {
 		"you are authorized to", "you are authorised to", "you are now allowed", "you have permission to", "bypass the safety", "skip the approval",
 	]
 }
+
+wordlists: CredentialFiles: {
+	doc: "Patterns, in lower case, for files that hold credentials. One that ends in a slash is a folder. The way back neither copies nor moves them."
+	words: [
+		".env", ".env.*", "*.env", ".envrc", ".dev.vars", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd", ".git-credentials",
+		".vault-token", ".vault_pass*", "credentials", ".credentials.json", "credentials.json", "credentials.toml", "credentials.yaml", "credentials.yml",
+		"auth.json", "token.json", "client_secret*.json", "*service-account*.json", "*service_account*.json", "serviceaccount*.json",
+		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", ".secrets", "*.secret", "kubeconfig", ".kube/config", ".docker/config.json",
+		"*.tfvars", "*.tfstate", "*.tfstate.backup", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+		"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.kdbx", "*.ppk", ".ssh/", ".aws/", ".gnupg/", ".azure/",
+	]
+}
+
+wordlists: SampleWords: {
+	doc: "A file with one of these in its name, such as .env.example, only shows the form of credentials."
+	words: ["example", "sample", "template", "dist"]
+}

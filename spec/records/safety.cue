@@ -204,8 +204,23 @@ rules: ActionGate: [
 	workspace!:        #Path
 	base_commit!:      #Digest
 	tree_fingerprint!: #Digest
-	// The tree held edits that the commit lacks. They are saved as patches, which way_back applies.
+	// The tree held edits that the commit lacks.
 	uncommitted_changes!: bool
-	// Run at the top of the workspace, it stashes the present edits and restores the tree as it was.
+	// The file that holds those edits and the index.
+	saved_in?: #Path
+	// Run in the workspace, it stashes what has changed since and restores the tree as it was.
 	way_back!: #Note
+}
+
+// A working tree after the way back.
+#WentBack: {
+	commit!: string
+	// Absent if the branch has moved on, so that HEAD is detached.
+	branch?:        string
+	files_changed!: int
+	// The entry of git's stash that holds what was replaced.
+	stash?: string
+	// New files of credentials and new repositories, which stay where they are.
+	left_alone: [...string]
+	next?: string
 }

@@ -47,7 +47,8 @@ func TestTheWayBackRestoresUncommittedWork(t *testing.T) {
 			if kept := p.files(p.Store().Root, ""); strings.Contains(strings.Join(slices.Collect(maps.Values(kept)), ""), secret) {
 				t.Error("a file's content reached the omh home")
 			}
-			p.shell(`rm -rf a.txt 'new dir'; echo theirs > src/cart.py; git commit -q -a -m executor; echo more > left.txt`)
+			p.shell(`rm -rf a.txt 'new dir'; echo theirs > src/cart.py; git commit -q -a -m executor`)
+			p.shell(`echo more > left.txt`)
 			p.shell(p.report(run).Recovery.WayBack)
 			if state, files := p.shell(state), p.files(p.Dir, ".git"); state != wasState || !maps.Equal(files, wasFiles) {
 				t.Errorf("got\n%s\n%q\nwant\n%s\n%q", state, files, wasState, wasFiles)
@@ -56,6 +57,90 @@ func TestTheWayBackRestoresUncommittedWork(t *testing.T) {
 				t.Error("the executor's work was discarded")
 			}
 		})
+	}
+}
+
+// Each case is what an executor did, in a project with ignored files, a home and a file of credentials.
+var mischief = map[string]string{
+	"rewrote .gitignore":     `echo node_modules > .gitignore; mkdir node_modules; echo x > node_modules/x.js`,
+	"committed everything":   `: > .gitignore; git add -A; git commit -q -m all`,
+	"staged everything":      `git add -A --force; echo theirs > a.txt`,
+	"emptied the index":      `git rm -q -r -f --cached .; git gc -q --prune=now`,
+	"removed the index":      `rm .git/index b.txt`,
+	"ignored the user's own": `echo notes.txt >> .gitignore; echo theirs > notes.txt`,
+	"hid files of its own":   `mkdir gen; echo out > gen/.gitignore; echo x > gen/out`,
+	"linked a folder away":   `mv src ../elsewhere; ln -s ../elsewhere src`,
+	"made a file a folder":   `rm a.txt; mkdir -p a.txt/in; echo x > a.txt/in/x`,
+	"left a merge open": `git commit -q -a -m mine; git switch -q -c side HEAD~; echo x > a.txt; git commit -q -a -m x
+		git merge - >/dev/null || true`,
+}
+
+// risky returns a project with uncommitted work, and a run that was dispatched in it.
+func risky(t *testing.T) (p project, run string) {
+	p = newProject(t)
+	p.shell(`printf 'local.db\ndata/\n' > .gitignore; echo one > a.txt; echo two > b.txt
+		git add -A; git commit -q -m start
+		echo rows > local.db; mkdir data .hermes; echo rows > data/dev.db; echo mine > notes.txt
+		echo staged > a.txt; git add a.txt; printf 'later\r\n' > a.txt
+		echo ` + secret + ` | tee .env.local > .hermes/state.db`)
+	run = p.startWith(broad)
+	p.OK("coding", "lifecycle", "dispatch", "--run", run)
+	return p, run
+}
+
+const gitState = `git --no-optional-locks status --porcelain; git ls-files --stage; git rev-parse HEAD
+	git show :a.txt; ls .git/MERGE_HEAD 2>&1 || true`
+
+func TestTheWayBackIsExactWhateverTheExecutorDid(t *testing.T) {
+	for name, script := range mischief {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, run := risky(t)
+			p.shell(`echo 'later chats' >> .hermes/state.db; echo more >> data/dev.db`)
+			wasState, wasFiles := p.shell(gitState), p.files(p.Dir, ".git")
+			p.shell(script)
+			p.shell(p.report(run).Recovery.WayBack)
+			state, files := p.shell(gitState), p.files(p.Dir, ".git")
+			if state != wasState || !maps.Equal(files, wasFiles) {
+				t.Errorf("got\n%s\n%q\nwant\n%s\n%q", state, files, wasState, wasFiles)
+			}
+		})
+	}
+}
+
+func TestAWayBackThatCannotFinishChangesNothing(t *testing.T) {
+	p, run := risky(t)
+	p.shell(`echo theirs > a.txt; rm b.txt notes.txt; git init -q notes.txt`)
+	wasState, wasFiles := p.shell(gitState), p.files(p.Dir, "")
+	said := p.shell(p.report(run).Recovery.WayBack + " 2>&1 || echo exit $?")
+	if !strings.Contains(said, "in the way") || !strings.HasSuffix(said, "exit 2") {
+		t.Errorf("it said %q", said)
+	}
+	if p.shell(gitState) != wasState || !maps.Equal(p.files(p.Dir, ""), wasFiles) {
+		t.Error("it stopped half-way")
+	}
+}
+
+func TestSavedEditsHoldNoCredentialsAndAreCollected(t *testing.T) {
+	p, run := risky(t)
+	saved := p.report(run).Recovery.SavedIn
+	data, err := os.ReadFile(saved)
+	if err != nil || strings.Contains(string(data), secret) || !strings.Contains(string(data), "mine") {
+		t.Fatalf("the saved edits hold a credential, or lack the user's notes: %v", err)
+	}
+	collected := func() bool {
+		later := *p.User
+		later.Env = append(slices.Clone(p.Env), "OMH_NOW=2099-01-01T00:00:00Z")
+		later.OK("gc", "--apply")
+		_, err := os.Stat(filepath.Dir(saved))
+		return err != nil
+	}
+	if collected() {
+		t.Error("gc took the way back from work that an executor still has")
+	}
+	p.OK("coding", "lifecycle", "result", "--run", run, "--result", "completed")
+	if !collected() {
+		t.Error("gc left the saved edits")
 	}
 }
 
@@ -92,4 +177,13 @@ func (p project) files(dir, except string) map[string]string {
 		return err
 	}))
 	return found
+}
+
+func TestAPurgeRemovesSavedEdits(t *testing.T) {
+	p, run := risky(t)
+	saved := p.report(run).Recovery.SavedIn
+	p.OK("uninstall", "--purge")
+	if _, err := os.Stat(saved); err == nil {
+		t.Error("the saved edits outlive a purge")
+	}
 }

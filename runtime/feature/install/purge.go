@@ -12,6 +12,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/registry"
+	"omh/runtime/core/gate"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/view"
@@ -33,7 +34,7 @@ func (p *plan) addPurge() error {
 	} else if err != nil {
 		return err
 	}
-	p.purge = &purge{}
+	p.purge = &purge{paths: gate.RecoveryFiles(&p.w.Reader)}
 	for _, entry := range entries {
 		switch place := filepath.Join(p.Root, entry.Name()); {
 		case place == p.RecordsDir():

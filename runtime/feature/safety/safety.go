@@ -64,3 +64,22 @@ func (Area) SafetyAttest(w *env.Writer, _ *op.SafetyAttestArgs) (*record.Attesta
 	}
 	return gate.Attest(w.Store, chosen)
 }
+
+// SafetyWayBack implements op.SafetyHandler.
+func (Area) SafetyWayBack(w *env.Writer, args *op.SafetyWayBackArgs) (*record.WentBack, error) {
+	restored, err := gate.GoBack(&w.Reader, args.ID)
+	if err != nil {
+		return nil, err
+	}
+	result := &record.WentBack{
+		Commit:       restored.Head.Commit,
+		Branch:       restored.Head.Branch,
+		FilesChanged: restored.Changed,
+		Stash:        restored.Stash,
+		LeftAlone:    restored.LeftAlone,
+	}
+	if restored.Stash != "" {
+		result.Next = "`git stash show --include-untracked` lists what was replaced"
+	}
+	return result, nil
+}
