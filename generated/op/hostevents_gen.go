@@ -107,7 +107,7 @@ var PluginObservations = &Spec{
 	View: &view.Layout{
 		Title: "Plugin events",
 		Tables: []view.TableLayout{
-			{Rows: "observations", Columns: []string{"recorded_at", "event", "status", "basis", "session_id"}},
+			{Rows: "observations", Columns: []string{"recorded_at", "event", "status", "basis", "session_id", "checkpoint.workflow as ended in"}},
 			{Rows: "errors"},
 		},
 		Empty: "None is on record.",

@@ -70,11 +70,12 @@ func (r *ChainOverrides) Check(c *codec.Context) {
 
 // RecommendedModel: One model in a document of recommendation overrides.
 type RecommendedModel struct {
-	ModelAlias  string `json:"model_alias"`
+	ModelAlias string `json:"model_alias"`
+	// Its family, if omh does not know it by its name.
 	ModelFamily string `check:"nonempty" json:"model_family,omitzero"`
 	// Who should serve it, when several providers do.
 	PreferredProviderFamilies []string `check:"default" json:"preferred_provider_families"`
-	// Why it is here, for the reader.
+	// Why it is here. A route that picks it gives this as its reason.
 	Reasoning       string                `json:"reasoning,omitzero"`
 	ReasoningEffort vocab.ReasoningEffort `check:"nonempty" json:"reasoning_effort,omitzero"`
 }

@@ -53,7 +53,7 @@ ops: "plugin observations": {
 	#args: {
 		#LatestEvents
 	}
-	view: {title: "Plugin events", tables: [{rows: "observations", columns: ["recorded_at", "event", "status", "basis", "session_id"]}, {rows: "errors"}], empty: "None is on record."}
+	view: {title: "Plugin events", tables: [{rows: "observations", columns: ["recorded_at", "event", "status", "basis", "session_id", "checkpoint.workflow as ended in"]}, {rows: "errors"}], empty: "None is on record."}
 	examples: ["omh plugin observations --limit 5"]
 }
 

@@ -36,10 +36,11 @@ stores: ChainOverrides: {
 // One model in a document of recommendation overrides.
 #RecommendedModel: {
 	model_alias!:  #ModelID
+	// Its family, if omh does not know it by its name.
 	model_family?: #ID
 	// Who should serve it, when several providers do.
 	preferred_provider_families: [...#ID]
-	// Why it is here, for the reader.
+	// Why it is here. A route that picks it gives this as its reason.
 	reasoning?:        #Summary
 	reasoning_effort?: enum.ReasoningEffort
 }

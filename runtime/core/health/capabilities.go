@@ -153,8 +153,9 @@ func (s *Survey) byRecords(name vocab.Capability, latestRun string) record.Probe
 	case vocab.CapabilityWrapperMetadata:
 		return present(latestRun != "", latestRun, "a run is on record", "no run is on record")
 	case vocab.CapabilityTargetRegistry:
-		_, known := s.Targets.Targets[hosts.HomeID(s.HermesHome)]
-		return present(known, targets, "this Hermes home is known", "this Hermes home is not known")
+		target, known := s.Targets.Targets[hosts.HomeID(s.HermesHome)]
+		since := fmt.Sprintf("this Hermes home is known since %s, through %s", target.ObservedAt, target.Source)
+		return present(known, targets, since, "this Hermes home is not known")
 	default: // the topology
 		agents := s.Targets.Topology.ActiveAgentCount
 		found := present(true, targets, fmt.Sprint("agents: ", agents), "")

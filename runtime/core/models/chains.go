@@ -30,13 +30,15 @@ func FindSlot(name string) (*record.ShippedChain, error) {
 
 // Chains holds the user's own orders of models. Any other kind of task has its shipped order.
 type Chains struct {
-	own       map[vocab.ModelSlot][]record.ModelChoice
-	providers map[string][]string // that are preferred, by model
+	own         map[vocab.ModelSlot][]record.ModelChoice
+	recommended map[string]record.RecommendedModel // what a document of overrides says, by model
 }
 
 // LoadChains reads the user's orders of models.
 func LoadChains(home store.Reader) (Chains, error) {
-	c := Chains{own: map[vocab.ModelSlot][]record.ModelChoice{}, providers: map[string][]string{}}
+	c := Chains{
+		own: map[vocab.ModelSlot][]record.ModelChoice{}, recommended: map[string]record.RecommendedModel{},
+	}
 	stored, err := registry.ChainOverrides.GetOrDefault(home, "")
 	if err != nil {
 		return c, fmt.Errorf("%w; mend that file, or run `omh model-chains reset`", err)
@@ -119,9 +121,19 @@ func (c Chains) replace(slot vocab.ModelSlot, models []record.RecommendedModel) 
 	var chain []record.ModelChoice
 	for _, model := range models {
 		chain = append(chain, record.ModelChoice{Model: model.ModelAlias, ReasoningEffort: model.ReasoningEffort})
-		c.providers[model.ModelAlias] = model.PreferredProviderFamilies
+		c.recommended[model.ModelAlias] = model
 	}
 	c.own[slot] = chain
+}
+
+// Recommendation returns what a document of overrides says of the model with an id. Without one it is empty.
+func (c Chains) Recommendation(id string) record.RecommendedModel {
+	for _, name := range slices.Sorted(maps.Keys(c.recommended)) {
+		if reaches(id, name) {
+			return c.recommended[name]
+		}
+	}
+	return record.RecommendedModel{}
 }
 
 // ParseChain reads "model:effort, model".

@@ -77,7 +77,7 @@ func (c Catalog) idFor(executor vocab.Executor, model string) string {
 		active = slices.Concat(c.Hermes, active)
 	}
 	serving := slices.DeleteFunc(active, func(id string) bool { return !reaches(id, model) })
-	for _, provider := range c.providers[model] {
+	for _, provider := range c.recommended[model].PreferredProviderFamilies {
 		for _, id := range serving {
 			if strings.HasPrefix(id, provider+"/") {
 				return id
@@ -152,7 +152,7 @@ func (c Catalog) Resolve(q Request) record.ModelPick {
 		first := pick.Chain[0]
 		pick.Status = vocab.ModelRouteStatusRouted
 		pick.SelectedModel = first.Model
-		pick.ModelFamily = familyOf(first.Model).Family
+		pick.ModelFamily = cmp.Or(familyOf(first.Model).Family, c.Recommendation(first.Model).ModelFamily)
 		pick.SelectedReasoningEffort = cmp.Or(q.Effort, first.ReasoningEffort)
 	}
 	return pick

@@ -29,6 +29,8 @@ func (Area) CodingModelRoute(r *env.Reader, args *op.CodingModelRouteArgs) (*rec
 		}
 	} else if route.Status != vocab.ModelRouteStatusRouted {
 		route.Reasons = []string{route.Status.Meaning()}
+	} else if why := catalog.Recommendation(route.SelectedModel).Reasoning; why != "" {
+		route.Reasons = []string{why}
 	}
 	if len(route.InactiveCandidates) > 0 && !models.HasOwnModels(request.Executor) {
 		const advice = "To use a model of your own: omh model-chains set <category> <provider>/<model>"

@@ -19,7 +19,6 @@ type Model struct {
 type Models struct {
 	Default    Model
 	Delegation Model            // for subagents; empty parts are inherited
-	Effort     string           // agent.reasoning_effort
 	Aliases    map[string]Model // by lower-case name
 	Auxiliary  map[string]Model // by task
 	Fallbacks  []Model
@@ -43,7 +42,6 @@ func readModels(config settings) Models {
 			Name:     cmp.Or(config.text("model"), model.text("default"), model.text("model"), model.text("name")),
 		},
 		Delegation: config.section("delegation").model(),
-		Effort:     config.section("agent").text("reasoning_effort"),
 		Aliases:    map[string]Model{},
 		Auxiliary:  map[string]Model{},
 	}
