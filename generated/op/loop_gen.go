@@ -155,11 +155,12 @@ type LoopStartArgs struct {
 	// The part of it that this loop can measure.
 	GoalReframe string `json:"goal_reframe"`
 	// Something that must hold at the end.
-	Criterion []string `json:"criterion"`
+	Criterion []string `check:"default" json:"criterion"`
 	// What the loop may do.
 	PermissionProfile vocab.PermissionProfile `check:"default" json:"permission_profile"`
 	record.LoopPermissions
-	// The goal whose gates say when the loop is done.
+	// A goal that exists already. Its gates say when the loop is done, and any other criterion is added to
+	// it as optional.
 	LinkedGoal string `check:"nonempty" json:"linked_goal,omitzero"`
 	// Who asks for it.
 	Source string `check:"default" json:"source"`
@@ -174,7 +175,7 @@ func (r *LoopStartArgs) Check(c *codec.Context) {
 	}
 	c.Text("goal_summary", &r.GoalSummary, record.Summary)
 	c.Text("goal_reframe", &r.GoalReframe, record.Summary)
-	c.List("criterion", len(r.Criterion), 1, 100, func(i int) { c.Text("", &r.Criterion[i], record.Summary) })
+	c.List("criterion", len(r.Criterion), 0, 100, func(i int) { c.Text("", &r.Criterion[i], record.Summary) })
 	codec.OneOf(c, "permission_profile", r.PermissionProfile, vocab.PermissionProfileValues)
 	r.LoopPermissions.Check(c)
 	if r.LinkedGoal != "" {
@@ -193,6 +194,7 @@ func (r *LoopStartArgs) SetDefaults() {
 var LoopStart = &Spec{
 	Name:        "loop start",
 	Summary:     "Start a loop",
+	Doc:         "Without --linked-goal it also makes its goal, which has the loop's id and criteria.",
 	Examples:    []string{"omh loop start --loop-id types --goal-summary 'A typed codebase' --goal-reframe 'Fix errors until mypy is clean' --criterion 'mypy exits 0'"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -201,18 +203,21 @@ var LoopStart = &Spec{
 		{Key: "loop_id", Flag: "loop-id", Help: "The id to give it; by default one is made from the goal"},
 		{Key: "goal_summary", Flag: "goal-summary", Required: true, Help: "The wider aim"},
 		{Key: "goal_reframe", Flag: "goal-reframe", Required: true, Help: "The part of it that this loop can measure"},
-		{Key: "criterion", Flag: "criterion", Required: true, Help: "Something that must hold at the end"},
+		{Key: "criterion", Flag: "criterion", Help: "Something that must hold at the end"},
 		{Key: "permission_profile", Flag: "permission-profile", Help: "What the loop may do", Choices: []string{"observe_only", "handoff_only", "execute_with_gates", "full_loop", "custom"}},
 		{Key: "allow_action", Flag: "allow-action", Help: "An action to allow", Choices: []string{"research", "planning", "ultragoal_creation", "executor_handoff", "executor_dispatch", "repo_edit", "pr_creation", "pr_revision", "review_fix_loop", "ci_fix_loop", "release_note_work", "external_posting_prep", "external_posting", "merge"}},
 		{Key: "forbid_action", Flag: "forbid-action", Help: "An action to forbid", Choices: []string{"research", "planning", "ultragoal_creation", "executor_handoff", "executor_dispatch", "repo_edit", "pr_creation", "pr_revision", "review_fix_loop", "ci_fix_loop", "release_note_work", "external_posting_prep", "external_posting", "merge"}},
 		{Key: "allowed_executor", Flag: "allowed-executor", Help: "An executor that may be dispatched to; with none named, any may", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
-		{Key: "linked_goal", Flag: "linked-goal", Help: "The goal whose gates say when the loop is done"},
+		{Key: "linked_goal", Flag: "linked-goal", Help: "A goal that exists already. Its gates say when the loop is done, and any other criterion is added to it as optional"},
 		{Key: "source", Flag: "source", Help: "Who asks for it"},
 		{Key: "allow_unloopable", Flag: "allow-unloopable", Help: "Start even if the goal reads as one change, a wait, a schedule or a wish"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtLeastOne, Keys: []string{"criterion", "linked_goal"}},
+	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopStartArgs) },
@@ -250,6 +255,7 @@ var LoopStatus = &Spec{
 		Facts: []string{"loop.authority_envelope.allowed_actions", "status_card.queue_id", "status_card.warnings"},
 		Tables: []view.TableLayout{
 			{Rows: "loops", Columns: []string{"loop_id", "phase", "next_action", "goal"}},
+			{Rows: "loop.success_criteria", Columns: []string{"id", "status", "summary"}},
 			{Rows: "invalid_loops"},
 		},
 		Empty: "There is no loop; `omh loop start` starts one.",
@@ -290,9 +296,12 @@ var LoopPermit = &Spec{
 		{Key: "forbid_action", Flag: "forbid-action", Help: "An action to forbid", Choices: []string{"research", "planning", "ultragoal_creation", "executor_handoff", "executor_dispatch", "repo_edit", "pr_creation", "pr_revision", "review_fix_loop", "ci_fix_loop", "release_note_work", "external_posting_prep", "external_posting", "merge"}},
 		{Key: "allowed_executor", Flag: "allowed-executor", Help: "An executor that may be dispatched to; with none named, any may", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtLeastOne, Keys: []string{"allow_action", "forbid_action", "allowed_executor"}},
+	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopPermitArgs) },
@@ -334,7 +343,7 @@ var LoopTick = &Spec{
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 		{Key: "trigger", Flag: "trigger", Help: "What asked for the step", Choices: []string{"manual", "scheduled", "wrapper", "automation"}},
-		{Key: "cadence", Flag: "cadence", Help: "How often the caller ticks, such as 30m"},
+		{Key: "cadence", Flag: "cadence", Help: "The least time between two steps that a timer queues, such as 30m or daily. It holds until another is given"},
 		{Key: "worktree_base", Flag: "worktree-base", Help: "Where the step's worktree should start from"},
 		{Key: "worktree_branch", Flag: "worktree-branch", Help: "The branch that the step should work on"},
 		{Key: "subagent_role", Flag: "subagent-role", Help: "The role that should take the step"},
@@ -345,7 +354,7 @@ var LoopTick = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopTickArgs) },
@@ -381,7 +390,7 @@ var LoopRunOnce = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopRunOnceArgs) },
@@ -437,9 +446,12 @@ var LoopFeedback = &Spec{
 		{Key: "context_exhausted", Flag: "context-exhausted", Help: "The conversation has run out of room"},
 		{Key: "budget_exhausted", Flag: "budget-exhausted", Help: "The time or tokens are spent"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtLeastOne, Keys: []string{"observed_artifact", "internal_gap", "external_wait", "context_exhausted", "budget_exhausted"}},
+	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopFeedbackArgs) },
@@ -513,7 +525,7 @@ var LoopQueueInspect = &Spec{
 		Title: "{queue_item.queue_id} ({queue_item.planned_action}) is {queue_item.status}",
 		Facts: []string{"queue_item.summary", "queue_item.observed_evidence_refs", "queue_item.blocker_reason", "queue_item.note"},
 		Tables: []view.TableLayout{
-			{Rows: "queue_item.dispatch_attempts", Columns: []string{"attempt_id", "executor", "delivery_outcome", "outcome_summary"}},
+			{Rows: "queue_item.dispatch_attempts", Columns: []string{"attempt_id", "run_id", "executor", "delivery_outcome", "outcome_summary"}},
 		},
 	},
 	NewArgs:   func() codec.Record { return new(LoopQueueInspectArgs) },
@@ -573,7 +585,7 @@ func (r *LoopQueueDispatchArgs) Check(c *codec.Context) {
 var LoopQueueDispatch = &Spec{
 	Name:        "loop queue dispatch",
 	Summary:     "Record that a step was sent to an executor",
-	Doc:         "omh sends nothing. Repeating the same details changes nothing; other details are refused.",
+	Doc:         "The step passes the gate and becomes a run. omh sends nothing. Repeating the same details changes nothing; other details are refused.",
 	Examples:    []string{"omh loop queue dispatch --loop types --queue queue-1 --executor codex --session-ref s-1"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -593,7 +605,7 @@ var LoopQueueDispatch = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopQueueDispatchArgs) },
@@ -660,7 +672,7 @@ var LoopQueueRecoverDispatch = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopQueueRecoverDispatchArgs) },
@@ -711,7 +723,7 @@ var LoopQueueObserve = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopQueueObserveArgs) },
@@ -764,9 +776,12 @@ var LoopQueueObserveCodex = &Spec{
 		{Key: "codex_log_text", Flag: "codex-log-text", Help: "The log itself"},
 		{Key: "codex_log_ref", Flag: "codex-log-ref", Help: "Where the log is kept"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"codex_log_jsonl", "codex_log_text"}},
+	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopQueueObserveCodexArgs) },
@@ -849,7 +864,7 @@ var LoopQueueBlock = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Loop {loop.loop_id}: {status_card.goal}",
-		Facts: []string{"note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
+		Facts: []string{"note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"},
 		Next:  "status_card.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(LoopQueueBlockArgs) },

@@ -20,8 +20,18 @@ var LoopSteps = []record.LoopStep{
 	{Action: vocab.AuthorityActionPlanning, Phase: vocab.LoopPhasePlan, Instruction: "Choose the one change most likely to close the gap, and the check that will show it."},
 	{Action: vocab.AuthorityActionResearch, Phase: vocab.LoopPhaseResearch, Instruction: "Read what the change touches and take the measurement as it is now. Change nothing."},
 	{Action: vocab.AuthorityActionExecutorHandoff, Phase: vocab.LoopPhaseHandoff, Instruction: "Write the change up for an executor: files, limits and its check."},
-	{Action: vocab.AuthorityActionExecutorDispatch, Phase: vocab.LoopPhaseExecution, Instruction: "Make the change, run its check and report the result."},
-	{Action: vocab.AuthorityActionReviewFixLoop, Phase: vocab.LoopPhaseFeedback, Instruction: "Review the diff and the measurement. Keep the change only if it gained."},
+	{
+		Action:      vocab.AuthorityActionExecutorDispatch,
+		Phase:       vocab.LoopPhaseExecution,
+		Instruction: "Make the change, run its check and report the result.",
+		Edits:       true,
+	},
+	{
+		Action:      vocab.AuthorityActionReviewFixLoop,
+		Phase:       vocab.LoopPhaseFeedback,
+		Instruction: "Review the diff and the measurement. Keep the change only if it gained.",
+		Edits:       true,
+	},
 }
 
 // LoopCues: How a request is classed for looping. The first row that matches decides, so a point at

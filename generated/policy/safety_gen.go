@@ -189,6 +189,30 @@ var MutatingActions = []record.MutatingAction{
 	},
 }
 
+// MutatingActionsRow: Returns the row with that action, or nil.
+func MutatingActionsRow(key vocab.AuthorityAction) *record.MutatingAction {
+	switch key {
+	case vocab.AuthorityActionRepoEdit:
+		return &MutatingActions[0]
+	case vocab.AuthorityActionPRCreation:
+		return &MutatingActions[1]
+	case vocab.AuthorityActionPRRevision:
+		return &MutatingActions[2]
+	case vocab.AuthorityActionExternalPosting:
+		return &MutatingActions[3]
+	default:
+		return nil
+	}
+}
+
+// MutatingActionsKeys: The action of each row, in order.
+var MutatingActionsKeys = []vocab.AuthorityAction{
+	vocab.AuthorityActionRepoEdit,
+	vocab.AuthorityActionPRCreation,
+	vocab.AuthorityActionPRRevision,
+	vocab.AuthorityActionExternalPosting,
+}
+
 // LadderActions: The confirmation ladders, in the order in which they win.
 var LadderActions = []record.LadderAction{
 	{Ladder: vocab.ConfirmationLadderExecutorSelection, ActionID: "choose_executor"},

@@ -114,21 +114,23 @@ func (r *QueueObservation) Check(c *codec.Context) {
 	}
 }
 
-// Loop: Rounds of work toward a goal, within limits that the user set. omh queues the steps; others
-// carry them out.
+// Loop: The permissions and the queue of steps with which a goal is worked on in rounds. omh queues
+// the steps; others carry them out.
 type Loop struct {
 	SchemaVersion string `json:"schema_version"`
 	Revision
-	LoopID                string               `json:"loop_id"`
-	Source                string               `check:"default" json:"source"`
-	Goal                  LoopGoal             `json:"goal"`
-	SuccessCriteria       []GoalCriterion      `check:"default" json:"success_criteria"`
-	LoopabilityAssessment LoopAssessment       `json:"loopability_assessment"`
-	AuthorityEnvelope     LoopAuthority        `json:"authority_envelope"`
-	LinkedGoalID          string               `check:"default" json:"linked_goal_id"`
-	Phase                 vocab.LoopPhase      `json:"phase"`
-	WaitReason            vocab.LoopWait       `json:"wait_reason"`
-	NextAction            vocab.LoopNextAction `json:"next_action"`
+	LoopID string   `json:"loop_id"`
+	Source string   `check:"default" json:"source"`
+	Goal   LoopGoal `json:"goal"`
+	// The criteria of its goal, as their evidence stands now.
+	SuccessCriteria       []GoalCriterion `check:"default" json:"success_criteria"`
+	LoopabilityAssessment LoopAssessment  `json:"loopability_assessment"`
+	AuthorityEnvelope     LoopAuthority   `json:"authority_envelope"`
+	// Its goal.
+	LinkedGoalID string               `check:"default" json:"linked_goal_id"`
+	Phase        vocab.LoopPhase      `json:"phase"`
+	WaitReason   vocab.LoopWait       `json:"wait_reason"`
+	NextAction   vocab.LoopNextAction `json:"next_action"`
 	// True only while the linked goal's gates are all passed.
 	CompletionClaimAllowed bool `check:"default" json:"completion_claim_allowed"`
 	// The latest feedback, oldest first.
@@ -256,12 +258,12 @@ func (r *LoopRuntime) Check(c *codec.Context) {
 	c.List("queue", len(r.Queue), 0, 0, func(i int) { c.Record("", &r.Queue[i]) })
 }
 
-// QueueHints: How a step is to be carried out. omh passes these on in the handoff and acts on none of
-// them.
+// QueueHints: How a step is to be carried out. omh passes these on in the handoff.
 type QueueHints struct {
 	// What asked for the step.
 	Trigger vocab.LoopTrigger `check:"default" json:"trigger"`
-	// How often the caller ticks, such as 30m.
+	// The least time between two steps that a timer queues, such as 30m or daily. It holds until another
+	// is given.
 	Cadence string `json:"cadence,omitzero"`
 	// Where the step's worktree should start from.
 	WorktreeBase string `json:"worktree_base,omitzero"`
@@ -368,7 +370,9 @@ func (r *QueueItem) SetDefaults() {
 // LoopDispatch: One sending of a step to an executor.
 type LoopDispatch struct {
 	// Made from the dispatch's own details, so a retry names the same attempt.
-	AttemptID            string         `json:"attempt_id"`
+	AttemptID string `json:"attempt_id"`
+	// The run whose journal has the dispatch and its result.
+	RunID                string         `check:"nonempty" json:"run_id,omitzero"`
 	Executor             vocab.Executor `json:"executor"`
 	SessionRef           string         `check:"default" json:"session_ref"`
 	ThreadRef            string         `check:"default" json:"thread_ref"`
@@ -383,6 +387,9 @@ type LoopDispatch struct {
 // Check implements codec.Record.
 func (r *LoopDispatch) Check(c *codec.Context) {
 	c.Text("attempt_id", &r.AttemptID, ID)
+	if r.RunID != "" {
+		c.Text("run_id", &r.RunID, ID)
+	}
 	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	if r.SessionRef != "" {
 		c.Text("session_ref", &r.SessionRef, Ref)
@@ -441,7 +448,9 @@ type LoopCard struct {
 	WaitReason        vocab.LoopWait          `json:"wait_reason"`
 	PermissionProfile vocab.PermissionProfile `json:"permission_profile"`
 	// The step that is open.
-	QueueID     string               `json:"queue_id,omitzero"`
+	QueueID string `json:"queue_id,omitzero"`
+	// The run of its latest dispatch.
+	RunID       string               `json:"run_id,omitzero"`
 	NextAction  vocab.LoopNextAction `json:"next_action"`
 	NextCommand string               `json:"next_command"`
 	Warnings    []string             `check:"default" json:"warnings"`
@@ -509,8 +518,8 @@ type LoopStartCard struct {
 	// What that profile allows.
 	AllowedActions []vocab.AuthorityAction `check:"default" json:"allowed_actions"`
 	// The questions still to be answered.
-	RequiredInputs []GoalItem `check:"default" json:"required_inputs"`
-	NextAction     string     `json:"next_action"`
+	RequiredInputs []GoalItem            `check:"default" json:"required_inputs"`
+	NextAction     vocab.LoopStartAction `json:"next_action"`
 }
 
 // Check implements codec.Record.
@@ -520,6 +529,7 @@ func (r *LoopStartCard) Check(c *codec.Context) {
 	codec.OneOf(c, "default_permission_profile", r.DefaultPermissionProfile, vocab.PermissionProfileValues)
 	c.List("allowed_actions", len(r.AllowedActions), 0, 0, func(i int) { codec.OneOf(c, "", r.AllowedActions[i], vocab.AuthorityActionValues) })
 	c.List("required_inputs", len(r.RequiredInputs), 0, 0, func(i int) { c.Record("", &r.RequiredInputs[i]) })
+	codec.OneOf(c, "next_action", r.NextAction, vocab.LoopStartActionValues)
 }
 
 // LoopStartCardShown: The answer to `loop start-card`.

@@ -12,6 +12,8 @@ type LoopStep struct {
 	Action      vocab.AuthorityAction `json:"action"`
 	Phase       vocab.LoopPhase       `json:"phase"`
 	Instruction string                `json:"instruction"`
+	// Whether it changes files.
+	Edits bool `check:"default" json:"edits"`
 }
 
 // Check implements codec.Record.

@@ -344,3 +344,34 @@ func (v Loopability) Meaning() string {
 		return ""
 	}
 }
+
+// LoopStartAction: What to do with a request for a loop.
+type LoopStartAction string
+
+// The members of LoopStartAction.
+const (
+	LoopStartActionStartLoop         LoopStartAction = "start_loop"           // Start the loop once its questions are answered.
+	LoopStartActionRouteDirectTask   LoopStartAction = "route_direct_task"    // Do it without a loop.
+	LoopStartActionConvertToLoopGoal LoopStartAction = "convert_to_loop_goal" // First find a part that can be measured.
+)
+
+// LoopStartActionValues lists the members in order.
+var LoopStartActionValues = []LoopStartAction{
+	LoopStartActionStartLoop,
+	LoopStartActionRouteDirectTask,
+	LoopStartActionConvertToLoopGoal,
+}
+
+// Meaning returns what the member means.
+func (v LoopStartAction) Meaning() string {
+	switch v {
+	case LoopStartActionStartLoop:
+		return "Start the loop once its questions are answered."
+	case LoopStartActionRouteDirectTask:
+		return "Do it without a loop."
+	case LoopStartActionConvertToLoopGoal:
+		return "First find a part that can be measured."
+	default:
+		return ""
+	}
+}

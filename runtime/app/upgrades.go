@@ -3,6 +3,8 @@ package app
 import (
 	"omh/runtime/core/bundle"
 	"omh/runtime/core/upgrade"
+	"omh/runtime/feature/goal"
+	"omh/runtime/feature/loop"
 	"omh/runtime/kit/env"
 )
 
@@ -10,6 +12,8 @@ import (
 func upgradeSteps() []upgrade.Step {
 	return []upgrade.Step{
 		{Folder: "runtime", Apply: upgrade.Runs},
+		{Folder: "goals", Apply: goal.Upgrade},
+		{Folder: "loops", Apply: loop.Upgrade},
 	}
 }
 

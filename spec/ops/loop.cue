@@ -65,7 +65,7 @@ _loopChange: {
 	result: "LoopChange"
 	view: {
 		title: "Loop {loop.loop_id}: {status_card.goal}"
-		facts: ["note", "loop.phase", "status_card.queue_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"]
+		facts: ["note", "loop.linked_goal_id as goal", "loop.phase", "status_card.queue_id", "status_card.run_id", "status_card.permission_profile", "status_card.warnings", "loop.record_revision"]
 		next: "status_card.next_command"
 	}
 }
@@ -111,6 +111,8 @@ ops: "loop start-card": {
 
 ops: "loop start": _loopChange & {
 	summary: "Start a loop"
+	doc:     "Without --linked-goal it also makes its goal, which has the loop's id and criteria."
+	flags: [{at_least_one: ["criterion", "linked_goal"]}]
 	#args: {
 		// The id to give it; by default one is made from the goal.
 		loop_id?: #ID
@@ -119,11 +121,11 @@ ops: "loop start": _loopChange & {
 		// The part of it that this loop can measure.
 		goal_reframe!: #Summary
 		// Something that must hold at the end.
-		criterion!: [...#Summary] & list.MinItems(1) & list.MaxItems(limits.GoalCriteria.value)
+		criterion: [...#Summary] & list.MaxItems(limits.GoalCriteria.value)
 		// What the loop may do.
 		permission_profile: enum.PermissionProfile | *"handoff_only"
 		#LoopPermissions
-		// The goal whose gates say when the loop is done.
+		// A goal that exists already. Its gates say when the loop is done, and any other criterion is added to it as optional.
 		linked_goal?: #ID
 		// Who asks for it.
 		source: #Ref | *"omh"
@@ -144,7 +146,7 @@ ops: "loop status": {
 	}
 	view: {
 		facts: ["loop.authority_envelope.allowed_actions", "status_card.queue_id", "status_card.warnings"]
-		tables: [{rows: "loops", columns: ["loop_id", "phase", "next_action", "goal"]}, {rows: "invalid_loops"}]
+		tables: [{rows: "loops", columns: ["loop_id", "phase", "next_action", "goal"]}, {rows: "loop.success_criteria", columns: ["id", "status", "summary"]}, {rows: "invalid_loops"}]
 		empty: "There is no loop; `omh loop start` starts one."
 		next: "status_card.next_command"
 	}
@@ -153,6 +155,7 @@ ops: "loop status": {
 
 ops: "loop permit": _loopChange & {
 	summary: "Change what a loop may do"
+	flags: [{at_least_one: ["allow_action", "forbid_action", "allowed_executor"]}]
 	#args: {
 		#LoopTarget
 		#LoopPermissions
@@ -180,6 +183,7 @@ ops: "loop run-once": _loopChange & {
 ops: "loop feedback": _loopChange & {
 	summary: "Record what was learned, and begin or end a wait"
 	doc:     "Feedback that names no wait ends the one that the loop is in."
+	flags: [{at_least_one: ["observed_artifact", "internal_gap", "external_wait", "context_exhausted", "budget_exhausted"]}]
 	#args: {
 		#LoopTarget
 		// Where a result is, such as ci:1234.
@@ -223,7 +227,7 @@ ops: "loop queue inspect": {
 	view: {
 		title: "{queue_item.queue_id} ({queue_item.planned_action}) is {queue_item.status}"
 		facts: ["queue_item.summary", "queue_item.observed_evidence_refs", "queue_item.blocker_reason", "queue_item.note"]
-		tables: [{rows: "queue_item.dispatch_attempts", columns: ["attempt_id", "executor", "delivery_outcome", "outcome_summary"]}]
+		tables: [{rows: "queue_item.dispatch_attempts", columns: ["attempt_id", "run_id", "executor", "delivery_outcome", "outcome_summary"]}]
 	}
 	examples: ["omh loop queue inspect --loop types --queue queue-1"]
 }
@@ -240,7 +244,7 @@ ops: "loop queue handoff": {
 
 ops: "loop queue dispatch": _loopChange & {
 	summary: "Record that a step was sent to an executor"
-	doc:     "omh sends nothing. Repeating the same details changes nothing; other details are refused."
+	doc:     "The step passes the gate and becomes a run. omh sends nothing. Repeating the same details changes nothing; other details are refused."
 	#args: {
 		#QueueTarget
 		#Guard
@@ -284,6 +288,7 @@ ops: "loop queue observe": _loopChange & {
 ops: "loop queue observe-codex": _loopChange & {
 	summary: "Record the result of a step from Codex's event log"
 	doc:     "The log is that of `codex exec --json`, and must reach its final event. Only a summary of it is kept."
+	flags: [{exactly_one: ["codex_log_jsonl", "codex_log_text"]}]
 	#args: {
 		#QueueObservation
 		// The log's file; - is standard input.

@@ -7,6 +7,8 @@ limits: LoopHistoryKept: {doc: "How many closed queue items, and how many feedba
 	action!:      enum.AuthorityAction
 	phase!:       enum.LoopPhase
 	instruction!: string
+	// Whether it changes files.
+	edits: bool | *false
 }
 
 tables: LoopSteps: {
@@ -16,8 +18,8 @@ tables: LoopSteps: {
 		{action: "planning", phase: "plan", instruction: "Choose the one change most likely to close the gap, and the check that will show it."},
 		{action: "research", phase: "research", instruction: "Read what the change touches and take the measurement as it is now. Change nothing."},
 		{action: "executor_handoff", phase: "handoff", instruction: "Write the change up for an executor: files, limits and its check."},
-		{action: "executor_dispatch", phase: "execution", instruction: "Make the change, run its check and report the result."},
-		{action: "review_fix_loop", phase: "feedback", instruction: "Review the diff and the measurement. Keep the change only if it gained."},
+		{action: "executor_dispatch", phase: "execution", edits: true, instruction: "Make the change, run its check and report the result."},
+		{action: "review_fix_loop", phase: "feedback", edits: true, instruction: "Review the diff and the measurement. Keep the change only if it gained."},
 	]
 }
 

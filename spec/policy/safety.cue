@@ -102,6 +102,8 @@ tables: PermissionProfiles: {
 tables: MutatingActions: {
 	doc: "The actions that change something."
 	row: "MutatingAction"
+	key: "action"
+	partial: true
 	rows: [
 		{action: "repo_edit", class: "broad_write"},
 		for a in ["pr_creation", "pr_revision"] {action: a, class: "external_mutation", destinations: ["git_remote"], account: "git-host", scope: "pull_requests:write"},

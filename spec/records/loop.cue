@@ -1,15 +1,17 @@
 package spec
 
-// Rounds of work toward a goal, within limits that the user set. omh queues the steps; others carry them out.
+// The permissions and the queue of steps with which a goal is worked on in rounds. omh queues the steps; others carry them out.
 #Loop: {
 	schema_version!: "loop_cycle/v2"
 	#Revision
 	loop_id!: #ID
 	source:   #Ref | *"omh"
 	goal!:    #LoopGoal
+	// The criteria of its goal, as their evidence stands now.
 	success_criteria: [...#GoalCriterion]
 	loopability_assessment!: #LoopAssessment
 	authority_envelope!:     #LoopAuthority
+	// Its goal.
 	linked_goal_id:          #ID | *""
 	phase!:                  enum.LoopPhase
 	wait_reason!:            enum.LoopWait
@@ -68,11 +70,11 @@ package spec
 	queue: [...#QueueItem]
 }
 
-// How a step is to be carried out. omh passes these on in the handoff and acts on none of them.
+// How a step is to be carried out. omh passes these on in the handoff.
 #QueueHints: {
 	// What asked for the step.
 	trigger: enum.LoopTrigger | *"manual"
-	// How often the caller ticks, such as 30m.
+	// The least time between two steps that a timer queues, such as 30m or daily. It holds until another is given.
 	cadence?: #Summary
 	// Where the step's worktree should start from.
 	worktree_base?: #Summary
@@ -115,6 +117,8 @@ package spec
 #LoopDispatch: {
 	// Made from the dispatch's own details, so a retry names the same attempt.
 	attempt_id!: #ID
+	// The run whose journal has the dispatch and its result.
+	run_id?:     #ID
 	executor!:   enum.Executor
 	session_ref: #Ref | *""
 	thread_ref:  #Ref | *""
@@ -163,6 +167,8 @@ stores: LoopArchives: {
 	permission_profile!: enum.PermissionProfile
 	// The step that is open.
 	queue_id?:     string
+	// The run of its latest dispatch.
+	run_id?:       string
 	next_action!:  enum.LoopNextAction
 	next_command!: string
 	warnings: [...string]
@@ -199,7 +205,7 @@ stores: LoopArchives: {
 	allowed_actions: [...enum.AuthorityAction]
 	// The questions still to be answered.
 	required_inputs: [...#GoalItem]
-	next_action!: string
+	next_action!: enum.LoopStartAction
 }
 
 // The answer to `loop start-card`.

@@ -96,3 +96,12 @@ vocab: Loopability: {
 		recurring:           "It repeats on a schedule and has no end; use a scheduled job."
 	}
 }
+
+vocab: LoopStartAction: {
+	doc: "What to do with a request for a loop."
+	members: {
+		start_loop:           "Start the loop once its questions are answered."
+		route_direct_task:    "Do it without a loop."
+		convert_to_loop_goal: "First find a part that can be measured."
+	}
+}

@@ -41,18 +41,22 @@ func TestALongLoopStaysSmallAndForgetsNothing(t *testing.T) {
 	const steps = policy.LoopHistoryKept + 5
 	u := harness.NewUser(t)
 	var change record.LoopChange
-	u.JSON(&change, "loop", "start", "--loop-id", "l", "--goal-summary", "s", "--goal-reframe", "r", "--criterion", "c")
+	u.JSON(&change, "loop", "start", "--loop-id", "l",
+		"--goal-summary", "s", "--goal-reframe", "r", "--criterion", "c")
 	for i := 1; i <= steps; i++ {
 		u.JSON(&change, "loop", "tick", "--loop", "l")
-		u.JSON(&change, "loop", "queue", "observe", "--loop", "l", "--queue", fmt.Sprint("queue-", i), "--evidence-ref", fmt.Sprint("ci:", i))
+		u.JSON(&change, "loop", "queue", "observe", "--loop", "l",
+			"--queue", fmt.Sprint("queue-", i), "--evidence-ref", fmt.Sprint("ci:", i))
 	}
 	var list record.LoopQueueShown
 	u.JSON(&list, "loop", "queue", "list", "--loop", "l", "--include-observed")
-	if kept, all := len(change.Loop.Runtime.Queue), len(list.LoopQueue.Queue); kept != policy.LoopHistoryKept || all != steps {
+	kept, all := len(change.Loop.Runtime.Queue), len(list.LoopQueue.Queue)
+	if kept != policy.LoopHistoryKept || all != steps {
 		t.Errorf("the loop holds %d items and lists %d", kept, all)
 	}
 	var shown record.QueueItemShown
-	if u.JSON(&shown, "loop", "queue", "inspect", "--loop", "l", "--queue", "queue-1"); shown.QueueItem.ObservedEvidenceRefs[0] != "ci:1" {
+	u.JSON(&shown, "loop", "queue", "inspect", "--loop", "l", "--queue", "queue-1")
+	if shown.QueueItem.ObservedEvidenceRefs[0] != "ci:1" {
 		t.Errorf("the first item: %+v", shown.QueueItem)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/gate"
 	"omh/runtime/core/request"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -29,19 +30,23 @@ func (Area) LoopStartCard(r *env.Reader, args *op.LoopStartCardArgs) (*record.Lo
 		return nil, err
 	}
 	card := record.LoopStartCard{
-		Source: args.Source, LoopabilityAssessment: assessment, DefaultExecutor: args.DefaultExecutor, NextAction: "start_loop",
-		DefaultPermissionProfile: args.PermissionProfile, AllowedActions: authorityOf(args.PermissionProfile).AllowedActions,
+		Source:                   args.Source,
+		LoopabilityAssessment:    assessment,
+		DefaultExecutor:          args.DefaultExecutor,
+		DefaultPermissionProfile: args.PermissionProfile,
+		AllowedActions:           gate.ProfileActions(args.PermissionProfile),
+		NextAction:               vocab.LoopStartActionStartLoop,
 	}
 	ask := func(id, question string) {
 		card.RequiredInputs = append(card.RequiredInputs, record.GoalItem{ID: id, Summary: question})
 	}
 	switch assessment.Loopability {
 	case vocab.LoopabilityDirectTask:
-		card.NextAction = "route_direct_task"
+		card.NextAction = vocab.LoopStartActionRouteDirectTask
 		return &record.LoopStartCardShown{LoopStartCard: card}, nil
 	case vocab.LoopabilityLoopable:
 	default:
-		card.NextAction = "convert_to_loop_goal"
+		card.NextAction = vocab.LoopStartActionConvertToLoopGoal
 		ask("goal_reframe", "Which part of this can be worked on and measured here?")
 	}
 	ask("success_criteria", "Which command or number shows that it is done?")
@@ -67,7 +72,9 @@ func assessMessage(r *env.Reader, in record.MessageInput, include bool) (record.
 // Assess says whether a request suits a loop, going by its wording alone.
 func Assess(text string) record.LoopAssessment {
 	class, cue := classify(text)
-	return record.LoopAssessment{Loopability: class, Reason: class.Meaning(), Cue: cue, GoalSummaryHash: codec.Digest(text)}
+	return record.LoopAssessment{
+		Loopability: class, Reason: class.Meaning(), Cue: cue, GoalSummaryHash: codec.Digest(text),
+	}
 }
 
 // assessFramed is Assess for a goal that comes with criteria, which supply any measure that it lacks.

@@ -1,12 +1,13 @@
-// Package loop owns loops: rounds of steps toward a goal, within permissions that the user set.
-// It queues steps and records what others say became of them. It runs and sends nothing.
+// Package loop handles the loop commands. A loop is a goal with permissions and a rule for the next step.
+//
+// The goal holds the criteria and says when the work is done. Each step that is sent to an executor passes the
+// gate and is a run. The loop's own record holds the rest: what it may do, its queue of steps, and its feedback.
+// omh sends nothing itself.
 package loop
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -19,55 +20,107 @@ import (
 	"omh/runtime/kit/store"
 )
 
+// criterionPrefix starts the ids of the criteria that a loop gives its goal.
+const criterionPrefix = "LC"
+
 // Area handles the loop commands.
 type Area struct{}
 
 // LoopStart implements op.LoopHandler.
 func (Area) LoopStart(w *env.Writer, args *op.LoopStartArgs) (*record.LoopChange, error) {
-	criteria, err := goal.NumberCriteria("LC", args.Criterion)
-	if err != nil {
-		return nil, err
-	}
 	assessment := assessFramed(args.GoalReframe)
 	if assessment.Loopability != vocab.LoopabilityLoopable && !args.AllowUnloopable {
 		return nil, fmt.Errorf("going by %s, the goal is %s; change --goal-reframe or pass --allow-unloopable. %s",
 			codec.Quote(assessment.Cue), assessment.Loopability, assessment.Reason)
 	}
-	l := &record.Loop{
-		LoopID: cmp.Or(args.LoopID, "loop-"+codec.Digest(args.GoalSummary + "\n" + args.GoalReframe)[:12]), Source: args.Source,
-		Goal: record.LoopGoal{Summary: args.GoalSummary, Reframe: args.GoalReframe}, SuccessCriteria: criteria,
-		LoopabilityAssessment: assessment, AuthorityEnvelope: authorityOf(args.PermissionProfile), LinkedGoalID: args.LinkedGoal,
-		WaitReason: vocab.LoopWaitNone, CreatedAt: w.Stamp(), UpdatedAt: w.Stamp(),
+	digest := codec.Digest(args.GoalSummary + "\n" + args.GoalReframe)
+	draft := record.Loop{
+		LoopID:                cmp.Or(args.LoopID, "loop-"+digest[:12]),
+		Source:                args.Source,
+		Goal:                  record.LoopGoal{Summary: args.GoalSummary, Reframe: args.GoalReframe},
+		LoopabilityAssessment: assessment,
+		AuthorityEnvelope:     record.LoopAuthority{PermissionProfile: args.PermissionProfile},
+		LinkedGoalID:          args.LinkedGoal,
+		WaitReason:            vocab.LoopWaitNone,
+		CreatedAt:             w.Stamp(),
 	}
-	if err := permit(&l.AuthorityEnvelope, args.LoopPermissions); err != nil {
+	if err := permit(&draft.AuthorityEnvelope, args.LoopPermissions); err != nil {
 		return nil, err
 	}
-	gate, err := linkedGate(&w.Reader, l)
+	l, _, err := registry.Loops.Upsert(w.Store, draft.LoopID, store.Guard{}, func(l *record.Loop, exists bool) error {
+		if exists {
+			return fmt.Errorf("loop %s %w; see it with `omh loop status --loop %s`, or choose another --loop-id",
+				codec.Quote(l.LoopID), store.ErrExists, l.LoopID)
+		}
+		*l = draft
+		if err := giveGoal(w, l, args.Criterion); err != nil {
+			return err
+		}
+		return prepareToStore(w, withGoal(&w.Reader, l))
+	})
 	if err != nil {
 		return nil, err
 	}
-	card := project(l, gate)
-	if err := registry.Loops.Create(w.Store, l.LoopID, l); errors.Is(err, store.ErrExists) {
-		return nil, fmt.Errorf("%w; see it with `omh loop status --loop %s`, or choose another --loop-id", err, l.LoopID)
-	} else if err != nil {
-		return nil, err
+	return withGoal(&w.Reader, l).changed(false), nil
+}
+
+// giveGoal makes a new loop's goal, or adds its criteria to the goal that it names.
+func giveGoal(w *env.Writer, l *record.Loop, criteria []string) error {
+	if l.LinkedGoalID != "" {
+		return addCriteria(w, l.LinkedGoalID, criteria)
 	}
-	return &record.LoopChange{Loop: *l, StatusCard: card}, nil
+	draft := goal.Draft{
+		Title:           l.Goal.Summary,
+		Summary:         l.Goal.Reframe,
+		Objective:       l.LoopID + "\n" + l.Goal.Reframe,
+		Source:          l.Source,
+		Criteria:        criteria,
+		CriterionPrefix: criterionPrefix,
+	}
+	if !registry.Goals.Has(w.Home, l.LoopID) {
+		draft.ID = l.LoopID
+	}
+	g, err := goal.Create(w, draft)
+	if err != nil {
+		return err
+	}
+	l.LinkedGoalID = g.GoalID
+	return nil
+}
+
+// addCriteria gives an open goal those of a loop's criteria that it lacks. They are not required, since the
+// goal's own say when it is done.
+func addCriteria(w *env.Writer, goalID string, criteria []string) error {
+	g, err := goal.Get(&w.Reader, goalID)
+	if err != nil || goal.Ended(g.Status) {
+		return err
+	}
+	_, _, err = goal.Change(w, goalID, store.Guard{}, func(g *record.Goal) error {
+		before := len(g.AcceptanceCriteria)
+		if err := goal.AddCriteria(g, criterionPrefix, criteria, false); err != nil {
+			return err
+		}
+		if len(g.AcceptanceCriteria) == before {
+			return store.Unchanged
+		}
+		return nil
+	})
+	return err
 }
 
 // LoopPermit implements op.LoopHandler.
 func (Area) LoopPermit(w *env.Writer, args *op.LoopPermitArgs) (*record.LoopChange, error) {
-	if len(args.AllowAction)+len(args.ForbidAction)+len(args.AllowedExecutor) == 0 {
-		return nil, errors.New("nothing to change; give --allow-action, --forbid-action or --allowed-executor")
-	}
-	return change(w, args.Loop, func(l *record.Loop) error { return permit(&l.AuthorityEnvelope, args.LoopPermissions) })
+	return change(w, args.Loop, func(l *loop) error { return permit(&l.AuthorityEnvelope, args.LoopPermissions) })
 }
 
 // LoopFeedback implements op.LoopHandler.
 func (Area) LoopFeedback(w *env.Writer, args *op.LoopFeedbackArgs) (*record.LoopChange, error) {
 	feedback := record.LoopFeedback{
-		ObservedArtifacts: args.ObservedArtifact, InternalActionableGap: args.InternalGap, ExternalWait: args.ExternalWait,
-		WaitReason: vocab.LoopWaitNone, CreatedAt: w.Stamp(),
+		ObservedArtifacts:     args.ObservedArtifact,
+		InternalActionableGap: args.InternalGap,
+		ExternalWait:          args.ExternalWait,
+		WaitReason:            vocab.LoopWaitNone,
+		CreatedAt:             w.Stamp(),
 	}
 	switch {
 	case args.BudgetExhausted:
@@ -76,95 +129,64 @@ func (Area) LoopFeedback(w *env.Writer, args *op.LoopFeedbackArgs) (*record.Loop
 		feedback.WaitReason = vocab.LoopWaitContextExhausted
 	case args.ExternalWait != "":
 		feedback.WaitReason = vocab.LoopWaitWaitingExternalObservation
-	case len(args.ObservedArtifact) == 0 && args.InternalGap == "":
-		return nil, errors.New("the feedback is empty; give --observed-artifact, --internal-gap or a reason to wait")
 	}
-	return change(w, args.Loop, func(l *record.Loop) error {
-		l.Cycles, l.WaitReason = append(l.Cycles, feedback), feedback.WaitReason
+	return change(w, args.Loop, func(l *loop) error {
+		l.Cycles = append(l.Cycles, feedback)
+		l.WaitReason = feedback.WaitReason
 		return nil
 	})
-}
-
-// LoopTick implements op.LoopHandler.
-func (Area) LoopTick(w *env.Writer, args *op.LoopTickArgs) (*record.LoopChange, error) {
-	result, err := tick(w, args.Loop, args.QueueHints)
-	if err != nil {
-		return nil, err
-	}
-	return result, env.Verdict(result.Note == "")
-}
-
-// LoopRunOnce implements op.LoopHandler.
-func (Area) LoopRunOnce(w *env.Writer, args *op.LoopRunOnceArgs) (*record.LoopChange, error) {
-	return tick(w, args.Loop, record.QueueHints{Trigger: vocab.LoopTriggerAutomation, WorkflowPattern: vocab.WorkflowPatternSingleStep})
-}
-
-// tick queues the next step. A loop has one open step at most, which is why no timer can
-// repeat a dispatch whose outcome is unknown.
-func tick(w *env.Writer, id string, hints record.QueueHints) (*record.LoopChange, error) {
-	var note string
-	result, err := change(w, id, func(l *record.Loop) error {
-		if l.NextAction != vocab.LoopNextActionContinueLoop {
-			note = "Nothing was queued. " + l.NextAction.Meaning()
-			return store.Unchanged
-		}
-		step := nextStep(l)
-		l.Runtime.HeartbeatCount++
-		l.Runtime.Queue = append(l.Runtime.Queue, record.QueueItem{
-			QueueID: fmt.Sprintf("queue-%d", l.Runtime.HeartbeatCount), Status: vocab.QueueStatusPreparedNotObserved,
-			PlannedAction: step.Action, Phase: step.Phase, QueueHints: hints, CreatedAt: w.Stamp(),
-		})
-		return nil
-	})
-	if err == nil {
-		result.Note = note
-	}
-	return result, err
 }
 
 // LoopStatus implements op.LoopHandler.
 func (Area) LoopStatus(r *env.Reader, args *op.LoopStatusArgs) (*record.LoopReport, error) {
 	if args.Loop != "" {
-		l, err := registry.Loops.Get(r.Home, args.Loop)
+		l, err := load(r, args.Loop)
 		if err != nil {
 			return nil, err
 		}
-		card := current(r, l)
-		return &record.LoopReport{Loop: l, StatusCard: &card, Loops: []record.LoopCard{card}}, nil
+		card := l.card()
+		return &record.LoopReport{Loop: l.Loop, StatusCard: &card, Loops: []record.LoopCard{card}}, nil
 	}
 	loops, faults := registry.Loops.List(r.Home)
 	report := &record.LoopReport{InvalidLoops: store.Messages(faults)}
-	for _, l := range loops {
-		report.Loops = append(report.Loops, current(r, l))
+	for _, stored := range loops {
+		report.Loops = append(report.Loops, withGoal(r, stored).card())
 	}
 	return report, env.Verdict(len(faults) == 0)
 }
 
-// change applies one mutation under the loop's lock. Decide sees the loop as it stands now.
-func change(w *env.Writer, id string, decide func(*record.Loop) error) (*record.LoopChange, error) {
-	var refresh func() record.LoopCard
-	l, replayed, err := registry.Loops.Update(w.Store, id, w.Guard, func(l *record.Loop) error {
-		refresh = projector(&w.Reader, l)
-		refresh()
-		if err := decide(l); err != nil {
+// change applies one change under the loop's lock. apply sees the loop as its goal and runs leave it now.
+func change(w *env.Writer, id string, apply func(*loop) error) (*record.LoopChange, error) {
+	var l *loop
+	stored, replayed, err := registry.Loops.Update(w.Store, id, w.Guard, func(stored *record.Loop) error {
+		l = withGoal(&w.Reader, stored)
+		if err := apply(l); err != nil {
 			return err
 		}
-		refresh()
-		l.UpdatedAt = w.Stamp()
-		return archive(w.Store, l)
+		return prepareToStore(w, l)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if refresh == nil { // the store replayed it without asking
-		refresh = projector(&w.Reader, l)
+	if l == nil { // the store recognised a retry without asking
+		l = withGoal(&w.Reader, stored)
 	}
-	card := refresh()
-	return &record.LoopChange{Loop: *l, StatusCard: card, Replayed: replayed}, nil
+	return l.changed(replayed), nil
 }
 
-// archive moves what is old and settled out of the loop's own record, which therefore stays small.
-func archive(w store.Writer, l *record.Loop) error {
+func (l *loop) changed(replayed bool) *record.LoopChange {
+	l.refresh()
+	return &record.LoopChange{Loop: *l.Loop, StatusCard: l.card(), Replayed: replayed}
+}
+
+// prepareToStore leaves the criteria to the goal. It also moves old steps and feedback to the archive, so that
+// the loop's own record stays small. A step with a dispatch that nobody has accounted for stays.
+func prepareToStore(w *env.Writer, l *loop) error {
+	l.refresh()
+	l.UpdatedAt = w.Stamp()
+	if l.goal != nil {
+		l.SuccessCriteria = nil
+	}
 	var past []*record.LoopPast
 	var queue []record.QueueItem
 	for i, item := range l.Runtime.Queue {
@@ -175,12 +197,12 @@ func archive(w store.Writer, l *record.Loop) error {
 		}
 	}
 	old := max(0, len(l.Cycles)-policy.LoopHistoryKept)
-	for feedback := range slices.Values(l.Cycles[:old]) {
+	for _, feedback := range l.Cycles[:old] {
 		past = append(past, &record.LoopPast{Feedback: &feedback})
 	}
 	if len(past) == 0 {
 		return nil
 	}
 	l.Runtime.Queue, l.Cycles = queue, l.Cycles[old:]
-	return registry.LoopArchives.Append(w, l.LoopID, past...)
+	return registry.LoopArchives.Append(w.Store, l.LoopID, past...)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
@@ -17,7 +16,7 @@ import (
 )
 
 // findItem looks in the loop and then in its archive. Without an id it returns the latest item.
-func findItem(home store.Reader, l *record.Loop, id string) (item *record.QueueItem, archived bool, err error) {
+func (l *loop) findItem(home store.Reader, id string) (item *record.QueueItem, archived bool, err error) {
 	for i, item := range slices.Backward(l.Runtime.Queue) {
 		if item.QueueID == id || id == "" {
 			return &l.Runtime.Queue[i], false, nil
@@ -32,48 +31,61 @@ func findItem(home store.Reader, l *record.Loop, id string) (item *record.QueueI
 			return p.QueueItem, true, nil
 		}
 	}
-	return nil, false, cmp.Or(store.Unreadable(faults),
-		fmt.Errorf("loop %s has no queue item %s; `omh loop queue list --loop %[1]s` shows the open ones", l.LoopID, codec.Quote(id)))
+	if err := store.Unreadable(faults); err != nil {
+		return nil, false, err
+	}
+	return nil, false, fmt.Errorf(
+		"loop %s has no queue item %s; `omh loop queue list --loop %[1]s` shows the open ones",
+		l.LoopID, codec.Quote(id))
 }
 
-func loadItem(r *env.Reader, loopID, queueID string) (*record.Loop, *record.QueueItem, error) {
-	l, err := registry.Loops.Get(r.Home, loopID)
+func loadItem(r *env.Reader, loopID, queueID string) (*loop, *record.QueueItem, error) {
+	l, err := load(r, loopID)
 	if err != nil {
 		return nil, nil, err
 	}
-	current(r, l)
-	item, _, err := findItem(r.Home, l, queueID)
+	item, _, err := l.findItem(r.Home, queueID)
 	return l, item, err
 }
 
 // LoopQueueList implements op.LoopHandler.
 func (Area) LoopQueueList(r *env.Reader, args *op.LoopQueueListArgs) (*record.LoopQueueShown, error) {
-	l, err := registry.Loops.Get(r.Home, args.Loop)
+	l, err := load(r, args.Loop)
 	if err != nil {
 		return nil, err
 	}
 	list := record.LoopQueue{LoopID: l.LoopID}
-	seen := map[string]bool{} // a crash between the two writes leaves an item in both files
+	if args.IncludeObserved {
+		if list.Queue, err = l.archivedItems(r.Home); err != nil {
+			return nil, err
+		}
+	}
 	for _, item := range l.Runtime.Queue {
-		seen[item.QueueID] = true
-		list.UnresolvedDispatchAttemptIDs = append(list.UnresolvedDispatchAttemptIDs, item.UnresolvedDispatchAttemptIDs...)
-		if item.Status == vocab.QueueStatusPreparedNotObserved {
+		unresolved := item.UnresolvedDispatchAttemptIDs
+		list.UnresolvedDispatchAttemptIDs = append(list.UnresolvedDispatchAttemptIDs, unresolved...)
+		if isOpen(&item) {
 			list.PendingQueueCount++
 		}
-		if args.IncludeObserved || item.Status != vocab.QueueStatusObserved || len(item.UnresolvedDispatchAttemptIDs) > 0 {
+		if args.IncludeObserved || item.Status != vocab.QueueStatusObserved || len(unresolved) > 0 {
 			list.Queue = append(list.Queue, item)
 		}
 	}
-	if args.IncludeObserved {
-		var old []record.QueueItem
-		err = store.Unreadable(registry.LoopArchives.Scan(r.Home, l.LoopID, func(p *record.LoopPast) {
-			if item := p.QueueItem; item != nil && !seen[item.QueueID] {
-				old, seen[item.QueueID] = append(old, *item), true
-			}
-		}))
-		list.Queue = append(old, list.Queue...)
+	return &record.LoopQueueShown{LoopQueue: list}, nil
+}
+
+// archivedItems gives each item once, although a crash between two writes can leave one in both files.
+func (l *loop) archivedItems(home store.Reader) (items []record.QueueItem, err error) {
+	seen := map[string]bool{}
+	for _, item := range l.Runtime.Queue {
+		seen[item.QueueID] = true
 	}
-	return &record.LoopQueueShown{LoopQueue: list}, err
+	faults := registry.LoopArchives.Scan(home, l.LoopID, func(p *record.LoopPast) {
+		if item := p.QueueItem; item != nil && !seen[item.QueueID] {
+			seen[item.QueueID] = true
+			items = append(items, *item)
+		}
+	})
+	return items, store.Unreadable(faults)
 }
 
 // LoopQueueInspect implements op.LoopHandler.
@@ -91,20 +103,24 @@ func (Area) LoopQueueHandoff(r *env.Reader, args *op.LoopQueueHandoffArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	if item.Status != vocab.QueueStatusPreparedNotObserved {
-		return nil, errClosed(l, item)
+	if !isOpen(item) {
+		return nil, l.errClosed(item)
 	}
-	if err := requireLive(l, item); err != nil {
+	if err := l.requireLive(item); err != nil {
 		return nil, err
 	}
 	return &record.QueueHandoffShown{QueueHandoff: record.QueueHandoff{
-		LoopID: l.LoopID, QueueID: item.QueueID, PlannedAction: item.PlannedAction, HandoffText: handoffText(l, item),
-		ActiveDispatchAttemptID: item.ActiveDispatchAttemptID, DispatchAttemptCount: item.DispatchAttemptCount,
+		LoopID:                       l.LoopID,
+		QueueID:                      item.QueueID,
+		PlannedAction:                item.PlannedAction,
+		HandoffText:                  l.handoffText(item),
+		ActiveDispatchAttemptID:      item.ActiveDispatchAttemptID,
+		DispatchAttemptCount:         item.DispatchAttemptCount,
 		UnresolvedDispatchAttemptIDs: item.UnresolvedDispatchAttemptIDs,
 	}}, nil
 }
 
-func handoffText(l *record.Loop, item *record.QueueItem) string {
+func (l *loop) handoffText(item *record.QueueItem) string {
 	var text strings.Builder
 	line := func(label, value string) {
 		if value != "" {
@@ -119,8 +135,9 @@ func handoffText(l *record.Loop, item *record.QueueItem) string {
 	}
 	if n := len(l.Cycles); n > 0 {
 		line("Gap to close", l.Cycles[n-1].InternalActionableGap)
+		line("Results so far", strings.Join(l.Cycles[n-1].ObservedArtifacts, ", "))
 	}
-	line("Your step", policy.LoopSteps[stepIndex(item.PlannedAction)].Instruction)
+	line("Your step", stepOf(item).Instruction)
 	line("Arrangement", item.WorkflowPattern.Meaning())
 	line("Role", item.SubagentRole)
 	line("Worktree base", item.WorktreeBase)
@@ -138,20 +155,29 @@ func (Area) LoopQueueNarrate(r *env.Reader, args *op.LoopQueueNarrateArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	progress := "It is queued and has not been sent to anyone."
-	switch n := len(item.DispatchAttempts); {
-	case item.Status == vocab.QueueStatusObserved:
-		progress = "Its result was reported: " + cmp.Or(item.Summary, strings.Join(item.ObservedEvidenceRefs, ", "))
-	case item.Status == vocab.QueueStatusBlocked:
-		progress = "It was set aside: " + item.BlockerReason
-	case n > 0:
-		progress = fmt.Sprintf("It was sent to %s, and no result has been seen.", item.DispatchAttempts[n-1].Executor)
-	}
+	progress := narrate(item)
 	if warning := dispatchWarning(item); warning != "" {
 		progress += " (" + warning + ")"
 	}
 	return &record.LoopNarrationShown{Narration: record.LoopNarration{
-		LoopID: l.LoopID, QueueID: item.QueueID, CycleState: item.Status, ProgressSummary: progress, NextMessage: l.NextAction.Meaning(),
-		Headline: fmt.Sprintf("The %s step of: %s", item.Phase, l.Goal.Reframe), UnresolvedDispatchAttempts: item.UnresolvedDispatchAttemptIDs,
+		LoopID:                     l.LoopID,
+		QueueID:                    item.QueueID,
+		CycleState:                 item.Status,
+		Headline:                   fmt.Sprintf("The %s step of: %s", item.Phase, l.Goal.Reframe),
+		ProgressSummary:            progress,
+		NextMessage:                l.NextAction.Meaning(),
+		UnresolvedDispatchAttempts: item.UnresolvedDispatchAttemptIDs,
 	}}, nil
+}
+
+func narrate(item *record.QueueItem) string {
+	switch sent := item.DispatchAttempts; {
+	case item.Status == vocab.QueueStatusObserved:
+		return "Its result was reported: " + cmp.Or(item.Summary, strings.Join(item.ObservedEvidenceRefs, ", "))
+	case item.Status == vocab.QueueStatusBlocked:
+		return "It was set aside: " + item.BlockerReason
+	case len(sent) > 0:
+		return fmt.Sprintf("It was sent to %s, and no result has been seen.", sent[len(sent)-1].Executor)
+	}
+	return "It is queued and has not been sent to anyone."
 }
