@@ -254,14 +254,18 @@ func New(name string) codec.Record {
 		return new(HermesFile)
 	case "Runner":
 		return new(Runner)
+	case "BlindSpot":
+		return new(BlindSpot)
 	case "Launcher":
 		return new(Launcher)
-	case "CheckHint":
-		return new(CheckHint)
 	case "FileKind":
 		return new(FileKind)
 	case "MixedFile":
 		return new(MixedFile)
+	case "CheckHint":
+		return new(CheckHint)
+	case "UnfitCommand":
+		return new(UnfitCommand)
 	case "OutputSign":
 		return new(OutputSign)
 	case "CountWord":

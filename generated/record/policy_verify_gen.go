@@ -16,7 +16,7 @@ type Runner struct {
 	ProjectFiles []string `check:"default" json:"project_files"`
 	// An argument without which a run is not whole.
 	WholeNeeds string `check:"default" json:"whole_needs"`
-	// The arguments that leave a run whole; any other makes it narrower. One that ends in "=" takes a
+	// The arguments that leave a run whole; any other makes it narrower. One that ends in "=" takes any
 	// value.
 	Neutral []string `check:"default" json:"neutral"`
 	// True when -p1 is an option of its own, as in Go, and not -p with a value.
@@ -29,9 +29,10 @@ type Runner struct {
 	// for any text.
 	SuiteFolders []string `check:"default" json:"suite_folders"`
 	TestFiles    []string `check:"default" json:"test_files"`
-	// A pattern for a project file with which a run is whole only if it has one of these arguments.
-	WorkspaceSign  string   `check:"default" json:"workspace_sign"`
-	WorkspaceNeeds []string `check:"default" json:"workspace_needs"`
+	// Projects of which a run reaches only a part, although no argument narrows it.
+	BlindSpots []BlindSpot `check:"default" json:"blind_spots"`
+	// The file that makes a folder a project of its own, which a run from above does not enter.
+	StopsAt string `check:"default" json:"stops_at"`
 	// An environment variable that holds more arguments.
 	OptionsVariable string `check:"default" json:"options_variable"`
 	// True when it runs the project's own script, which any variable may narrow.
@@ -47,10 +48,25 @@ type Runner struct {
 // Check implements codec.Record.
 func (r *Runner) Check(c *codec.Context) {
 	codec.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
+	c.List("blind_spots", len(r.BlindSpots), 0, 0, func(i int) { c.Record("", &r.BlindSpots[i]) })
 	if r.Format != "" {
 		codec.OneOf(c, "format", r.Format, vocab.TestFormatValues)
 	}
 }
+
+// BlindSpot: A kind of project of which some runs reach only a part.
+type BlindSpot struct {
+	// Patterns that the project file matches, and one that it does not.
+	Matching string `json:"matching"`
+	Also     string `check:"default" json:"also"`
+	Unless   string `check:"default" json:"unless"`
+	// The run has one of these arguments, if there are any, and none of the next.
+	With    []string `check:"default" json:"with"`
+	Without []string `check:"default" json:"without"`
+}
+
+// Check implements codec.Record.
+func (r *BlindSpot) Check(c *codec.Context) {}
 
 // Launcher: Words that start another command and pass on its exit status.
 type Launcher struct {
@@ -66,23 +82,3 @@ type Launcher struct {
 
 // Check implements codec.Record.
 func (r *Launcher) Check(c *codec.Context) {}
-
-// CheckHint: A check that `omh verify init` proposes when a project's file shows it.
-type CheckHint struct {
-	Kind    vocab.CommandKind `json:"kind"`
-	Command string            `json:"command"`
-	// The first hint of each kind and toolchain is taken. One without a toolchain stands for all of them.
-	Toolchain string `check:"default" json:"toolchain"`
-	// One of these must be there. A * matches within a name.
-	Files []string `json:"files"`
-	// A pattern that the file must match, and one that it must not.
-	Matching string `check:"default" json:"matching"`
-	Unless   string `check:"default" json:"unless"`
-	// A second file that must be there.
-	Beside string `check:"default" json:"beside"`
-}
-
-// Check implements codec.Record.
-func (r *CheckHint) Check(c *codec.Context) {
-	codec.OneOf(c, "kind", r.Kind, vocab.CommandKindValues)
-}

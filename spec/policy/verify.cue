@@ -22,7 +22,7 @@ limits: {
 	project_files: [...string]
 	// An argument without which a run is not whole.
 	whole_needs: string | *""
-	// The arguments that leave a run whole; any other makes it narrower. One that ends in "=" takes a value.
+	// The arguments that leave a run whole; any other makes it narrower. One that ends in "=" takes any value.
 	neutral: [...string]
 	// True when -p1 is an option of its own, as in Go, and not -p with a value.
 	long_options_only: bool | *false
@@ -33,9 +33,10 @@ limits: {
 	// A folder that leaves a run whole when it holds every file with one of these names, where * stands for any text.
 	suite_folders: [...string]
 	test_files: [...string]
-	// A pattern for a project file with which a run is whole only if it has one of these arguments.
-	workspace_sign: string | *""
-	workspace_needs: [...string]
+	// Projects of which a run reaches only a part, although no argument narrows it.
+	blind_spots: [...#BlindSpot]
+	// The file that makes a folder a project of its own, which a run from above does not enter.
+	stops_at: string | *""
 	// An environment variable that holds more arguments.
 	options_variable: string | *""
 	// True when it runs the project's own script, which any variable may narrow.
@@ -48,9 +49,20 @@ limits: {
 	settings_files: [...string]
 }
 
+// A kind of project of which some runs reach only a part.
+#BlindSpot: {
+	// Patterns that the project file matches, and one that it does not.
+	matching!: string
+	also:      string | *""
+	unless:    string | *""
+	// The run has one of these arguments, if there are any, and none of the next.
+	with: [...string]
+	without: [...string]
+}
+
 let goBuild = "-v -x -a -race -trimpath -tags= -mod= -p= -buildvcs= -ldflags= -gcflags= -modcacherw"
 let goProject = {project_files: ["go.mod"], whole_needs: "./...", options_variable: "GOFLAGS", long_options_only: true}
-let cargo = "-q --quiet -v --verbose --workspace --all --all-features --all-targets --release --locked --offline --frozen -j= --jobs= --color= --features= -F= --profile= --message-format= --"
+let cargo = "-q --quiet -v --verbose --workspace --all --all-features --release --locked --offline --frozen -j= --jobs= --color= --features= -F= --profile= --message-format= --"
 let pythonFiles = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt"]
 let pythonSuite = {project_files: pythonFiles, suite_folders: ["tests", "test"]}
 let nodeSuite = {project_files: ["package.json"], suite_folders: ["test", "tests", "src"], test_files: ["*.test.*", "*.spec.*"]}
@@ -61,7 +73,8 @@ tables: Runners: {
 	row: "Runner"
 	rows: [
 		goProject & {
-			kind: "test", spellings: ["go test"], format: "go", narrowing: ["-count=0"], widening: ["-race", "-tags="]
+			kind: "test", spellings: ["go test"], format: "go", stops_at: "go.mod", test_files: ["*_test.go"],
+			 narrowing: ["-count=0"], widening: ["-race", "-tags="]
 			neutral: strings.Fields(goBuild + " -json -cover -failfast -fullpath -count= -timeout= -parallel= -shuffle= -vet= -cpu= -covermode= -coverpkg= -coverprofile=")
 		},
 		goProject & {kind: "build", spellings: ["go build"], neutral: strings.Fields(goBuild)},
@@ -73,25 +86,33 @@ tables: Runners: {
 			neutral: strings.Fields("""
 				. ./ -q -qq -v -vv -vvv -x -s -l -xq -qx -xv -vx -xs -sx -xvv -xvs -xsv -vvs -sv -vs -svv --quiet --verbose --exitfirst --no-header --no-summary
 				--disable-warnings --strict-markers --strict-config --showlocals --ff --failed-first --cache-clear --doctest-modules --no-cov --cov-branch
-				--cov --cov= --cov-report= --cov-fail-under= -r= -n= -p= -W= --tb= --color= --maxfail= --durations= --timeout= --junitxml= --junit-xml=
+				--cov --cov= --cov-report= --cov-fail-under= -r= -n= -W= --tb= --color= --maxfail= --durations= --timeout= --junitxml= --junit-xml=
 				--capture= --dist= --numprocesses= --log-level= --log-cli-level= --asyncio-mode= --import-mode= --basetemp=
+				-p=no:cacheprovider -p=no:warnings -p=no:randomly -p=no:xdist -p=no:cov -p=no:sugar -p=no:logging -p=no:faulthandler
 				""")
 		},
 		pythonSuite & {kind: "test", spellings: ["unittest"], format: "unittest", test_files: ["test*.py"], neutral: ["discover", "-s", ".", "-v", "--verbose", "-q", "-b", "-f"]},
 		{kind: "test", spellings: ["python manage.py test", "manage.py test"], format: "unittest", project_files: ["manage.py"], neutral: ["--noinput", "--no-input", "--keepdb", "--parallel", "--parallel=", "--failfast", "-v=", "--verbosity=", "--settings="]},
-		{kind: "test", spellings: ["hatch test"], project_files: pythonFiles, neutral: ["--all", "--cover", "--parallel"]},
+		{kind: "test", spellings: ["hatch test"], project_files: pythonFiles, neutral: ["--all", "--cover", "--parallel"], widening: ["--all"]},
 		{kind: "test", spellings: ["tox"], project_files: pythonFiles, neutral: ["run", "-q", "-v", "-p", "-r"], options_variable: "TOXENV", scripted: true},
 		{kind: "test", spellings: ["nox"], project_files: ["noxfile.py"], scripted: true},
 		{kind: "lint", spellings: ["ruff check"], project_files: pythonFiles, neutral: [".", "-q"]},
 		for tool in ["mypy", "pyright", "flake8", "pylint"] {kind: "lint", spellings: [tool], project_files: pythonFiles, neutral: [".", "--strict"]},
 		for spelling in ["cargo test", "cargo nextest run"] {
-			kind: "test", spellings: [spelling], format: "cargo", project_files: ["Cargo.toml"], widening: ["--all-features", "--features=", "-F=", "--include-ignored"]
+			kind: "test", spellings: [spelling], format: "cargo", project_files: ["Cargo.toml"], 
+			// --all-targets adds benchmarks and examples and leaves out the doc tests, so it is not neutral.
+			widening: ["--workspace", "--all", "--all-targets", "--all-features", "--features=", "-F=", "--include-ignored"]
 			neutral: strings.Fields(cargo + " +stable +nightly --no-fail-fast --nocapture --no-capture --show-output --include-ignored --test-threads=")
-			// Where the root is a package too, cargo tests that one alone.
-			workspace_sign: #"(?ms)^\[package\].*^members\b|^members\b.*^\[package\]|^default-members\b"#, workspace_needs: ["--workspace", "--all"]
+			// Where the root is a package too, cargo tests that one alone. A path dependency is a member without being listed.
+			blind_spots: [
+				{without: ["--workspace", "--all"], matching: #"(?m)^default-members\b"#},
+				for order in [#"^\[package\].*^\[workspace"#, #"^\[workspace.*^\[package\]"#] {
+					without: ["--workspace", "--all"], matching: "(?ms)" + order, also: #"(?m)^members\b|\{.*\bpath\s*=|dependencies\.[^\[]*^path\s*=|\.path\s*="#
+				},
+			]
 		},
-		{kind: "build", spellings: ["cargo build", "cargo check"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo)},
-		{kind: "lint", spellings: ["cargo clippy"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo + " -D=")},
+		{kind: "build", spellings: ["cargo build", "cargo check"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo + " --all-targets")},
+		{kind: "lint", spellings: ["cargo clippy"], project_files: ["Cargo.toml"], neutral: strings.Fields(cargo + " --all-targets -D=")},
 		for target, k in scriptTargets {
 			kind: k, spellings: ["make \(target)", "gmake \(target)"], project_files: ["Makefile", "makefile", "GNUmakefile"], scripted: true
 			quiet: ["-s", "--silent", "--quiet"]
@@ -101,7 +122,12 @@ tables: Runners: {
 		for target, k in scriptTargets {kind: k, spellings: ["just \(target)"], project_files: ["justfile", "Justfile"], scripted: true},
 		for target, k in scriptTargets if target != "tests" && target != "check" {
 			kind: k, quiet: ["-s", "--silent"], project_files: ["package.json"], scripted: true, widening: ["-r", "--recursive", "--workspaces"]
-			neutral: strings.Fields("-- -s --silent --ci --run --coverage --verbose --runInBand --watchAll=false --watch=false --no-watch --forceExit --reporter= --maxWorkers= -r --recursive --workspaces")
+			neutral: strings.Fields("-- -s --silent --ci --run --coverage --verbose --runInBand --watchAll=false --watch=false --no-watch --forceExit --reporter= --maxWorkers= -r --recursive --workspaces --include-workspace-root")
+			// The members' scripts run and the root's own does not, unless all that it does is to call them.
+			blind_spots: [{
+				with: ["-r", "--recursive", "--workspaces"], without: ["--include-workspace-root"]
+				matching: #""\#(target)"\s*:\s*""#, unless: #""\#(target)"\s*:\s*"(p?npm [^"&;]*(-r|--recursive|--workspaces)\b[^"&;]*"|echo )"#
+			}]
 			spellings: [
 				if target == "test" {"npm test"},
 				if target == "test" {"npm t"},
@@ -114,7 +140,7 @@ tables: Runners: {
 			neutral: strings.Fields("--ci --coverage --no-coverage --silent --verbose --runInBand -i --maxWorkers= --bail --forceExit --detectOpenHandles --no-cache --passWithNoTests --watchAll=false")
 		},
 		nodeSuite & {kind: "test", spellings: ["vitest", "yarn vitest", "pnpm vitest"], format: "vitest", settings_files: ["vitest.config.*", "vite.config.*"], neutral: ["run", "--run", "--watch=false", "--passWithNoTests", "--coverage", "--silent", "--reporter="]},
-		{kind: "test", spellings: ["mocha"], project_files: ["package.json"], neutral: ["--recursive", "--reporter=", "-R=", "--exit", "--bail", "--timeout="]},
+		{kind: "test", spellings: ["mocha"], project_files: ["package.json"], widening: ["--recursive"], neutral: ["--recursive", "--reporter=", "-R=", "--exit", "--bail", "--timeout="]},
 		nodeSuite & {kind: "test", spellings: ["node --test"], format: "node", quiet: ["--test-reporter=dot"], neutral: ["--test-reporter=", "--experimental-test-coverage", "--import="]},
 		{kind: "test", spellings: ["bun test"], project_files: ["package.json"], neutral: ["--coverage"]},
 		{kind: "test", spellings: ["deno test"], project_files: ["deno.json", "deno.jsonc"], neutral: ["-A", "--allow-all", "-q", "--parallel"]},
@@ -214,56 +240,6 @@ wordlists: NotStartedSigns: {
 	words: [
 		#"\A\S*python\S*: No module named \w+$"#, #"\Ag?make: \*\*\* No rule to make target .[\w-]+'\.  Stop"#, #"\Anpm (ERR!|error) [Mm]issing script"#,
 		#"\A\s*ERR_PNPM_NO_SCRIPT"#, #"\Aerror: Failed to spawn"#, #"\Aerror: no such command"#,
-	]
-}
-
-// A check that `omh verify init` proposes when a project's file shows it.
-#CheckHint: {
-	kind!:    enum.CommandKind
-	command!: string
-	// The first hint of each kind and toolchain is taken. One without a toolchain stands for all of them.
-	toolchain: string | *""
-	// One of these must be there. A * matches within a name.
-	files!: [...string]
-	// A pattern that the file must match, and one that it must not.
-	matching: string | *""
-	unless:   string | *""
-	// A second file that must be there.
-	beside: string | *""
-}
-
-tables: CheckHints: {
-	doc: "What `omh verify init` looks for, in order."
-	row: "CheckHint"
-	rows: [
-		for target in ["test", "check", "lint"] for tool, names in {make: ["GNUmakefile", "makefile", "Makefile"], just: ["justfile", "Justfile"]} {
-			kind: scriptTargets[target], command: "\(tool) \(target)", files: names, matching: "(?m)^\(target)[ \\t]*:($|[^=])"
-		},
-		{kind: "test", command: "go test ./...", toolchain: "go", files: ["go.mod"]},
-		{kind: "lint", command: "go vet ./...", toolchain: "go", files: ["go.mod"]},
-		{kind: "test", command: "cargo test --workspace", toolchain: "cargo", files: ["Cargo.toml"]},
-		for target in ["test", "lint"] for manager, lock in {pnpm: "pnpm-lock.yaml", yarn: "yarn.lock", bun: "bun.lock", npm: ""} {
-			kind: target, toolchain: "node", files: ["package.json"], beside: lock, matching: #"(?s)"scripts"\s*:.*"\#(target)"\s*:\s*""#
-			command: [if target == "test" && manager != "bun" {"\(manager) test"}, "\(manager) run \(target)"][0]
-			if target == "test" {unless: "no test specified"}
-		},
-		for launcher, lock in {"uv run ": "uv.lock", "poetry run ": "poetry.lock", "": ""} for tool in [{kind: "test", name: "pytest", args: ""}, {kind: "lint", name: "ruff", args: " check ."}] {
-			kind: tool.kind, command: launcher + tool.name + tool.args, toolchain: "python", beside: lock, matching: tool.name
-			files: ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"]
-		},
-		{kind: "test", command: "pytest", toolchain: "python", files: ["pytest.ini", "conftest.py", "tests/conftest.py"]},
-		{kind: "test", command: "python3 manage.py test", toolchain: "python", files: ["manage.py"], matching: "DJANGO_SETTINGS_MODULE"},
-		// unittest passes over plain functions, so one of those decides for pytest.
-		{kind: "test", command: "python3 -m pytest", toolchain: "python", files: ["test_*.py", "tests/test_*.py"], matching: "(?m)^(import pytest|(async )?def test)"},
-		{kind: "test", command: "python3 -m unittest", toolchain: "python", files: ["tests/test_*.py"], matching: "unittest", beside: "tests/__init__.py"},
-		{kind: "test", command: "python3 -m unittest discover -s tests", toolchain: "python", files: ["tests/test_*.py"], matching: "unittest"},
-		{kind: "test", command: "python3 -m unittest", toolchain: "python", files: ["test_*.py"], matching: "unittest"},
-		{kind: "test", command: "./gradlew test", toolchain: "jvm", files: ["gradlew"]},
-		{kind: "test", command: "./mvnw test", toolchain: "jvm", files: ["mvnw"]},
-		{kind: "test", command: "mvn test", toolchain: "jvm", files: ["pom.xml"]},
-		{kind: "test", command: "bundle exec rspec", toolchain: "ruby", files: ["Gemfile"], matching: "rspec"},
-		{kind: "test", command: "mix test", toolchain: "elixir", files: ["mix.exs"]},
-		{kind: "test", command: "swift test", toolchain: "swift", files: ["Package.swift"]},
 	]
 }
 

@@ -1,20 +1,20 @@
 package verify
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/testrun"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -27,14 +27,15 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	}
 	// The root speaks for the whole tree; a subfolder only when the root shows no project.
 	dir, checks := place.Root, testrun.Propose(place.Root)
-	if len(checks) == 0 {
-		if checks = testrun.Propose(place.Dir); len(checks) > 0 {
-			dir = place.Dir
-		}
+	if len(checks) == 0 && len(testrun.Propose(place.Dir)) > 0 {
+		dir, checks = place.Dir, testrun.Propose(place.Dir)
+	}
+	if len(checks) > policy.DeclaredChecks {
+		return nil, fmt.Errorf("%s holds %d projects with tests, and at most %d checks can be declared; "+
+			"write %s by hand, with a command that tests them all", dir, len(checks), policy.DeclaredChecks, verdict.ChecksFile)
 	}
 	path := filepath.Join(dir, verdict.ChecksFile)
 	proposal := &record.ChecksProposal{Path: workspace.Text(path), Checks: checks}
-	_, err = os.Lstat(path)
 	switch {
 	case args.DryRun && len(checks) == 0:
 		proposal.NextAction = "No test command was found. Write the file by hand, as " + verdict.ChecksExample
@@ -42,10 +43,11 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	case args.DryRun:
 		proposal.NextAction = "Run `omh verify init` to write it."
 		return proposal, nil
-	case !errors.Is(err, fs.ErrNotExist):
-		return nil, cmp.Or(err, fmt.Errorf("%s exists already; edit it, or compare it with `omh verify init --dry-run`", path))
+	case disk.Taken(path):
+		return nil, fmt.Errorf("%s exists already; edit it, or compare it with `omh verify init --dry-run`", path)
 	case len(checks) == 0:
-		return nil, fmt.Errorf("no test command was found in %s; write %s by hand, as %s", dir, verdict.ChecksFile, verdict.ChecksExample)
+		return nil, fmt.Errorf("no test command was found in %s; write %s by hand, as %s",
+			dir, verdict.ChecksFile, verdict.ChecksExample)
 	}
 
 	// Unlike the omh home, this folder belongs to the project and its other users.
@@ -63,12 +65,20 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 func formatChecks(checks []record.DeclaredCheck) []byte {
 	lines := make([]string, len(checks))
 	for i, c := range checks {
-		// The words come from the table and are plain ASCII, which Go quotes as JSON does.
 		words := make([]string, len(c.Command))
 		for j, word := range c.Command {
-			words[j] = strconv.Quote(word)
+			words[j] = quoteJSON(word)
 		}
-		lines[i] = fmt.Sprintf(`    {"name": %q, "command": [%s]}`, c.Name, strings.Join(words, ", "))
+		dir := ""
+		if c.Dir != "" {
+			dir = `, "dir": ` + quoteJSON(c.Dir)
+		}
+		lines[i] = fmt.Sprintf(`    {"name": %s%s, "command": [%s]}`, quoteJSON(c.Name), dir, strings.Join(words, ", "))
 	}
 	return []byte("{\n  \"checks\": [\n" + strings.Join(lines, ",\n") + "\n  ]\n}\n")
+}
+
+func quoteJSON(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // fails only for bytes that are not UTF-8, and replaces these
+	return string(quoted)
 }

@@ -46,7 +46,7 @@ func (line Line) Steps() []Step {
 	if err != nil {
 		return nil
 	}
-	sh := reader{line: line, dir: NativePath(line.Dir)}
+	sh := reader{line: line, state: state{dir: NativePath(line.Dir)}}
 	sh.list(file.Stmts, position{decisive: true, alwaysRuns: true})
 	if sh.lost {
 		return nil
@@ -62,12 +62,19 @@ type position struct {
 	alwaysRuns bool
 }
 
-// A reader follows a line from left to right.
-type reader struct {
-	line     Line
+// state is what a statement can change for those after it in the same shell.
+type state struct {
 	dir      string
 	exported []string
-	steps    []Step
+	// pipefail is true when a pipeline fails with any of its commands.
+	pipefail bool
+}
+
+// A reader follows a line from left to right.
+type reader struct {
+	line Line
+	state
+	steps []Step
 	// lost is set by anything after which the folder, the commands or the exit status cannot be told.
 	lost bool
 }
@@ -106,23 +113,35 @@ func (sh *reader) statement(s *syntax.Stmt, at position) {
 	case *syntax.Block:
 		sh.list(cmd.Stmts, at)
 	case *syntax.Subshell:
-		dir, exported := sh.dir, sh.exported
-		sh.list(cmd.Stmts, at)
-		sh.dir, sh.exported = dir, exported
+		sh.subshell(cmd.Stmts, at)
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
 			sh.statement(cmd.Stmt, at)
 		}
 	case *syntax.BinaryCmd:
-		if cmd.Op != syntax.AndStmt {
-			sh.opaque(s, at)
-			return
-		}
-		sh.statement(cmd.X, at)
-		sh.statement(cmd.Y, position{decisive: at.decisive})
+		sh.binary(s, cmd, at)
 	default:
 		sh.opaque(s, at)
 	}
+}
+
+func (sh *reader) binary(s *syntax.Stmt, cmd *syntax.BinaryCmd, at position) {
+	switch {
+	case cmd.Op == syntax.AndStmt:
+		sh.statement(cmd.X, at)
+		sh.statement(cmd.Y, position{decisive: at.decisive})
+	case cmd.Op != syntax.OrStmt && sh.pipefail:
+		sh.subshell([]*syntax.Stmt{cmd.X}, at)
+		sh.subshell([]*syntax.Stmt{cmd.Y}, at)
+	default:
+		sh.opaque(s, at)
+	}
+}
+
+func (sh *reader) subshell(statements []*syntax.Stmt, at position) {
+	outer := sh.state
+	sh.list(statements, at)
+	sh.state = outer
 }
 
 // opaque passes over a statement that hides the exit statuses of its commands, such as a pipeline or a loop.
@@ -135,7 +154,8 @@ func (sh *reader) opaque(s *syntax.Stmt, at position) {
 			sh.lost = sh.lost || node.Background
 		case *syntax.CallExpr:
 			if words := sh.words(node.Args); len(words) > 0 {
-				sh.lost = sh.lost || words[0] == "cd" || slices.Contains(policy.ShellSteerers, words[0])
+				steers := words[0] == "cd" || words[0] == "set" || slices.Contains(policy.ShellSteerers, words[0])
+				sh.lost = sh.lost || steers
 				sh.add(Step{Variables: sh.variables(node.Assigns), Words: words})
 			}
 		}
@@ -156,11 +176,25 @@ func (sh *reader) call(cmd *syntax.CallExpr, at position) {
 	switch {
 	case words[0] == "cd":
 		sh.changeDir(cmd.Args[1:], at)
+	case words[0] == "set":
+		sh.setOptions(words[1:], at)
 	case slices.Contains(policy.ShellSteerers, words[0]):
 		sh.lost = true
 	default:
 		variables := slices.Concat(sh.exported, sh.variables(cmd.Assigns))
 		sh.add(Step{Variables: variables, Words: words, Decisive: at.decisive})
+	}
+}
+
+// setOptions follows `set -o pipefail` and `set -euo pipefail`. Others, such as -n, may keep commands from running.
+func (sh *reader) setOptions(options []string, at position) {
+	for i, option := range options {
+		switch {
+		case option == "pipefail" && i > 0:
+			sh.pipefail = isOption(options[i-1]) && (at.alwaysRuns || at.decisive)
+		case strings.Trim(option, "-+euxo") != "" && option != "errexit" && option != "nounset":
+			sh.lost = true
+		}
 	}
 }
 

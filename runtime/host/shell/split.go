@@ -13,7 +13,8 @@ import (
 // Split returns the words of a command line that needs no shell but for its quotes. It
 // refuses any other, which would otherwise run as something that its author did not mean.
 func Split(text string) ([]string, error) {
-	refusal := fmt.Errorf("the command %s is not one program with plain arguments, and no shell reads it; quote the argument, or write sh -c '...'", codec.Quote(text))
+	refusal := fmt.Errorf("the command %s is not one program with plain arguments, and no shell reads it; "+
+		"quote the argument, or write sh -c '...'", codec.Quote(text))
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil || len(file.Stmts) != 1 {
 		return nil, refusal
@@ -30,7 +31,8 @@ func Split(text string) ([]string, error) {
 		if w != nil {
 			value, plain = sh.literal(w)
 		}
-		words, ok = append(words, prefix+value), ok && plain
+		words = append(words, prefix+value)
+		ok = ok && plain
 	}
 	for _, a := range call.Assigns {
 		add(a.Name.Value+"=", a.Value)

@@ -43,7 +43,7 @@ func (sh *reader) literal(w *syntax.Word) (string, bool) {
 				if !ok {
 					return "", false
 				}
-				value.WriteString(unescape(text.Value, func(c byte) bool { return strings.IndexByte("$`\"\\", c) >= 0 }))
+				value.WriteString(unescape(text.Value, escapableInQuotes))
 			}
 		default:
 			return "", false
@@ -51,6 +51,8 @@ func (sh *reader) literal(w *syntax.Word) (string, bool) {
 	}
 	return value.String(), true
 }
+
+func escapableInQuotes(c byte) bool { return strings.IndexByte("$`\"\\", c) >= 0 }
 
 // unescape drops each backslash that stands before a character that it can escape.
 func unescape(text string, escapable func(byte) bool) string {

@@ -62,7 +62,7 @@ func (in Invocation) narrowGo(files []string) ([]string, bool) {
 			owner = "./" + path.Dir(file)
 		}
 		owner = path.Clean(owner)
-		hasTests := anyFileMatches(filepath.Join(in.Dir, owner), []string{"*_test.go"}, "", "")
+		hasTests := anyFileMatches(filepath.Join(in.Dir, owner), []string{"*_test.go"}, "")
 		switch {
 		case isData && !hasTests:
 			return nil, false

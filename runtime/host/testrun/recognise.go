@@ -52,22 +52,26 @@ func Recognise(words []string) Invocation {
 	narrows := func(variable string) bool { return variableNarrows(in.Runner, variable) }
 	variables = slices.DeleteFunc(variables, func(variable string) bool { return !narrows(variable) })
 	in.Identity = shell.Join(slices.Concat(variables, command))
-	if in.Runner != nil {
-		in.Args = joinValues(in.Runner, args)
-		rest := slices.Clone(in.Args)
-		if i := slices.IndexFunc(rest, func(arg string) bool { return slices.Contains(in.Runner.SuiteFolders, path.Clean(arg)) }); i >= 0 {
-			in.Suite = path.Clean(rest[i])
-			rest = slices.Delete(rest, i, i+1)
-		}
-		in.Unnarrowed = len(variables) == 0 && !slices.ContainsFunc(inner, narrows) && allNeutral(in.Runner, rest) &&
-			(in.Runner.WholeNeeds == "" || slices.Contains(rest, in.Runner.WholeNeeds))
+	if in.Runner == nil {
+		return in
 	}
+	in.Args = joinValues(runner, args)
+	rest := slices.Clone(in.Args)
+	isSuite := func(arg string) bool { return slices.Contains(runner.SuiteFolders, path.Clean(arg)) }
+	if i := slices.IndexFunc(rest, isSuite); i >= 0 {
+		in.Suite = path.Clean(rest[i])
+		rest = slices.Delete(rest, i, i+1)
+	}
+	variablesNarrow := len(variables) > 0 || slices.ContainsFunc(inner, narrows)
+	hasWhatItNeeds := runner.WholeNeeds == "" || slices.Contains(rest, runner.WholeNeeds)
+	in.Unnarrowed = !variablesNarrow && hasWhatItNeeds && allNeutral(runner, rest)
 	return in
 }
 
 // widening returns the arguments with which a recognised command checks more than it would without.
 func (in Invocation) widening() []string {
-	return slices.DeleteFunc(slices.Sorted(slices.Values(in.Args)), func(arg string) bool { return !lists(in.Runner.Widening, arg) })
+	sorted := slices.Sorted(slices.Values(in.Args))
+	return slices.DeleteFunc(sorted, func(arg string) bool { return !lists(in.Runner.Widening, arg) })
 }
 
 // RunnerName is equal for recognised commands whose whole runs check the same.
@@ -97,7 +101,8 @@ func unwrap(words []string, accept func(record.Launcher) bool) (variables, comma
 	return variables, words
 }
 
-// afterLauncher returns the command that a launcher starts, or nil. A launcher with an option that its row lacks is not understood.
+// afterLauncher returns the command that a launcher starts, or nil.
+// A launcher with an option that its row lacks is not understood.
 func afterLauncher(words []string, accept func(record.Launcher) bool) []string {
 	for _, launcher := range policy.Launchers {
 		if !accept(launcher) || !startsWith(words, launcher.Spelling) {
@@ -111,8 +116,9 @@ func afterLauncher(words []string, accept func(record.Launcher) bool) []string {
 				break
 			}
 		}
-		if own += launcher.Operands; own < len(words) && !slices.ContainsFunc(words[own-launcher.Operands:own+1], isOption) {
-			return words[own:]
+		command := own + launcher.Operands
+		if command < len(words) && !slices.ContainsFunc(words[own:command+1], isOption) {
+			return words[command:]
 		}
 	}
 	return nil
@@ -166,7 +172,8 @@ func subcommandIndex(runner *record.Runner, args, subcommand []string) int {
 		if slices.Equal(args[i:i+len(subcommand)], subcommand) {
 			return i
 		}
-		if !isOption(args[i]) && !slices.Contains(runner.Neutral, args[i]) && (i == 0 || !isOption(args[i-1])) {
+		mayBeValue := i > 0 && isOption(args[i-1])
+		if !isOption(args[i]) && !mayBeValue && !slices.Contains(runner.Neutral, args[i]) {
 			break
 		}
 	}
@@ -176,16 +183,20 @@ func subcommandIndex(runner *record.Runner, args, subcommand []string) int {
 // joinValues turns "-count 1" and "-j4" into "-count=1" and "-j=4", for the options that a runner lists.
 func joinValues(runner *record.Runner, args []string) []string {
 	listed := func(word string) bool { return slices.Contains(runner.Neutral, word) }
+	takesValue := func(option string) bool {
+		givesValue := func(neutral string) bool { return strings.HasPrefix(neutral, option+"=") }
+		return slices.ContainsFunc(runner.Neutral, givesValue)
+	}
 	var joined []string
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		takesNext := listed(arg+"=") && i+1 < len(args) && !isOption(args[i+1])
+		takesNext := takesValue(arg) && i+1 < len(args) && !isOption(args[i+1])
 		switch {
 		// Where a short option's value is optional, as in `make -j`, only a number is one.
 		case takesNext && (!listed(arg) || len(arg) > 2 || strings.Trim(args[i+1], "0123456789") == ""):
 			i++
 			arg += "=" + args[i]
-		case !runner.LongOptionsOnly && len(arg) > 2 && arg[2] != '=' && listed(arg[:2]+"="):
+		case !runner.LongOptionsOnly && len(arg) > 2 && arg[2] != '=' && takesValue(arg[:2]):
 			arg = arg[:2] + "=" + arg[2:]
 		}
 		joined = append(joined, arg)

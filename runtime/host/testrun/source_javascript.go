@@ -110,7 +110,7 @@ func (f *File) readJavaScriptStatement(code tokens, i int, prefix, marks string,
 	}
 	call, ok := javaScriptCallAt(code, start)
 	if !ok {
-		return i
+		return f.readJavaScriptLoop(code, i, prefix, marks, depth)
 	}
 	name, rest := call.name()
 	if !call.isGroup {
@@ -118,12 +118,7 @@ func (f *File) readJavaScriptStatement(code tokens, i int, prefix, marks string,
 		f.addTest(prefix+name, body, countMatches(javaScriptSkipMarks, body))
 		return call.end
 	}
-	block := -1
-	for j := 0; j < len(rest); j = rest.next(j) {
-		if rest.at(j) == "{" && rest.at(j-1) != "," {
-			block = j
-		}
-	}
+	block := callbackBlock(rest)
 	if block < 0 || depth >= maxNesting {
 		return i
 	}
@@ -135,8 +130,48 @@ func (f *File) readJavaScriptStatement(code tokens, i int, prefix, marks string,
 	return call.end
 }
 
-// maxImportTokens bounds the search for the end of an import.
-const maxImportTokens = 1000
+// callbackBlock returns the index of the body of the last function among some arguments, or -1.
+func callbackBlock(args tokens) int {
+	block := -1
+	for i := 0; i < len(args); i = args.next(i) {
+		if args.at(i) == "{" && args.at(i-1) != "," {
+			block = i
+		}
+	}
+	return block
+}
+
+// readJavaScriptLoop reads a `for` or a `forEach` that defines tests and returns its end, or else i.
+// What it loops over becomes a mark of these tests.
+func (f *File) readJavaScriptLoop(code tokens, i int, prefix, marks string, depth int) int {
+	block, end := -1, i
+	if code.at(i) == "for" && code.at(i+1) == "(" && code.at(code.next(i+1)) == "{" {
+		block = code.next(i + 1)
+		end = code.next(block)
+	}
+	for j := code.next(i); block < 0 && j < min(len(code), code.next(i)+maxStatementTokens); j = code.next(j) {
+		if code.at(j) == ";" || code[j].column >= 0 && code.at(j) != "." {
+			break
+		}
+		if code.at(j) == "(" && code.at(j-1) == "forEach" && callbackBlock(code.inside(j)) >= 0 {
+			block, end = j+1+callbackBlock(code.inside(j)), code.next(j)
+		}
+	}
+	if block < 0 || depth >= maxNesting {
+		return i
+	}
+	body := code.inside(block)
+	for j := 0; j < len(body); j = body.next(j) {
+		if _, definesTests := javaScriptCallAt(body, j); definesTests && body.at(j-1) != "." {
+			f.readJavaScriptBlock(body, prefix, marks+code[i:block].String(), depth+1)
+			return end
+		}
+	}
+	return i
+}
+
+// maxStatementTokens bounds the search for the end of an import, or of the head of a loop.
+const maxStatementTokens = 1000
 
 // readJavaScriptImport reads `import a from "b"` or `const a = require("b")` and returns its end, or else i.
 func (f *File) readJavaScriptImport(code tokens, i int) int {
@@ -145,7 +180,7 @@ func (f *File) readJavaScriptImport(code tokens, i int) int {
 	switch code.at(i) {
 	case "import":
 		source = i + 1
-		for source < len(code) && source < i+maxImportTokens && !code[source].isString() && code.at(source) != "(" {
+		for source < len(code) && source < i+maxStatementTokens && !code[source].isString() && code.at(source) != "(" {
 			source = code.next(source)
 		}
 		if code.at(source-1) != "from" {

@@ -166,6 +166,8 @@ func TestChangesToJavaScriptTests(t *testing.T) {
 		{"", []string{"'half'", `"half"`, "(n / 2) }", "(n / 2);\n}"}},
 		{"added half > of zero", []string{"// INSIDE", "it('of zero', () => double(0))", "{ half }", "{ half, double }"}},
 		{"added zero > stays", []string{"// END", "describe('zero', function () { test(`stays`, () => {}) })"}},
+		{"added ${n}", []string{"// END", "[1, 2].forEach((n) => { it(`${n}`, () => {}) })"}},
+		{"changed " + each, []string{"it.each(", "for (const n of []) { it.each(", "2) });", "2) }) }"}},
 		{"renamed " + even + " half > of four", []string{"of an even number", "of four"}},
 		{"changed " + each, []string{"[3, 5]", "[4]"}},
 		{"skipped " + even, []string{"it('of an", "it.skip('of an"}},

@@ -3,7 +3,6 @@ package testrun
 import (
 	"cmp"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -87,7 +86,7 @@ func (in Invocation) hasOption(env []string, names ...string) bool {
 // settingsMention reports whether a settings file of the runner, in its folder or above, holds a word.
 func (in Invocation) settingsMention(word string) bool {
 	for dir := in.Dir; ; dir = filepath.Dir(dir) {
-		if anyFileMatches(dir, in.Runner.SettingsFiles, word, "") {
+		if anyFileMatches(dir, in.Runner.SettingsFiles, word) {
 			return true
 		}
 		if dir == filepath.Dir(dir) || disk.Taken(filepath.Join(dir, ".git")) {
@@ -162,9 +161,8 @@ func (c *Capture) reportFiles() map[string]string {
 		return nil
 	}
 	var paths []string
-	for _, glob := range policy.ReportFiles {
-		names, _ := fs.Glob(os.DirFS(c.in.Dir), glob) // fails only for a malformed pattern
-		paths = append(paths, names...)
+	for _, wanted := range policy.ReportFiles {
+		paths = append(paths, glob(c.in.Dir, wanted)...)
 	}
 	for _, word := range c.Argv {
 		if strings.HasSuffix(word, ".xml") {
