@@ -239,6 +239,8 @@ var All = []*Spec{
 	Todo,
 	VerifyRun,
 	VerifyStatus,
+	VerifyAccept,
+	VerifyProve,
 	VerifyInit,
 }
 

@@ -16,6 +16,10 @@ type VerifyHandler interface {
 	VerifyRun(*env.Writer, *VerifyRunArgs) (*record.VerifyRun, error)
 	// Say whether the working tree, as it is now, is verified
 	VerifyStatus(*env.Reader, *VerifyStatusArgs) (*record.VerifyStatus, error)
+	// Accept the changes to tests that need review
+	VerifyAccept(*env.Writer, *VerifyAcceptArgs) (*record.VerifyAcceptance, error)
+	// Show that the checks pass, that no test was weakened, and that the tests show the change
+	VerifyProve(*env.Writer, *VerifyProveArgs) (*record.VerifyProof, error)
 	// Propose .omh/checks.json from the project's files
 	VerifyInit(*env.Writer, *VerifyInitArgs) (*record.ChecksProposal, error)
 }
@@ -24,6 +28,12 @@ type VerifyHandler interface {
 type VerifyRunArgs struct {
 	// The program and its arguments; no shell reads them.
 	Command []string `check:"default" json:"command"`
+	// Run only the declared check of this name.
+	Only []string `check:"default" json:"only"`
+	// Run only the checks that have not passed on the present files.
+	Needed bool `check:"default" json:"needed"`
+	// The revision where the work began. The default is the merge base with the default branch.
+	Base string `json:"base,omitzero"`
 	// Also record the state of the tree as the verification of this run.
 	Run string `check:"nonempty" json:"run,omitzero"`
 	// Likewise, for a chat session.
@@ -38,6 +48,7 @@ type VerifyRunArgs struct {
 
 // Check implements codec.Record.
 func (r *VerifyRunArgs) Check(c *codec.Context) {
+	c.List("only", len(r.Only), 0, 0, func(i int) { c.Text("", &r.Only[i], record.Key) })
 	if r.Run != "" {
 		c.Text("run", &r.Run, record.ID)
 	}
@@ -58,17 +69,23 @@ func (r *VerifyRunArgs) Check(c *codec.Context) {
 var VerifyRun = &Spec{
 	Name:     "verify run",
 	Summary:  "Run a command, or the project's checks, and record the result",
-	Doc:      "The result is bound to the working tree. Put `--` before the command; with none, the checks in .omh/checks.json run. Exits 1 if a command failed. With --json, the command's output goes to standard error.",
+	Doc:      "The result is bound to the working tree. Put `--` before the command; with none, the checks in .omh/checks.json run, or else the tests that omh detects. If they pass and tests have changed, the earlier tests run too, in a scratch copy. Exits 1 if a command failed. With --json, the command's output goes to standard error.",
 	Examples: []string{"omh verify run -- git diff --check"},
 	Effect:   operation.Spawn,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "command", Flag: "command", Position: operation.Rest, Help: "The program and its arguments; no shell reads them"},
+		{Key: "only", Flag: "check", Help: "Run only the declared check of this name"},
+		{Key: "needed", Flag: "needed", Help: "Run only the checks that have not passed on the present files"},
+		{Key: "base", Flag: "base", Help: "The revision where the work began. The default is the merge base with the default branch"},
 		{Key: "run", Flag: "run", Help: "Also record the state of the tree as the verification of this run"},
 		{Key: "session", Flag: "session", Help: "Likewise, for a chat session"},
 		{Key: "goal", Flag: "goal", Help: "Also record the result as evidence for criteria of this goal"},
 		{Key: "criterion", Flag: "criterion", Help: "The id of a criterion that the result decides"},
 		{Key: "timeout", Flag: "timeout", Help: "Stop each command after this many seconds"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.Excludes, Keys: []string{"command", "only", "needed"}},
 	},
 	View: &view.Layout{
 		Title: "{status.state}: {status.reason}",
@@ -76,6 +93,7 @@ var VerifyRun = &Spec{
 		Tables: []view.TableLayout{
 			{Rows: "results", Columns: []string{"outcome", "exit_code as exit", "duration_ms as ms", "command"}},
 			{Rows: "not_started"},
+			{Rows: "status.findings", Columns: []string{"summary as finding"}},
 			{Rows: "status.changed", Columns: []string{"change", "path"}},
 		},
 		Next: "status.next_action",
@@ -88,7 +106,12 @@ var VerifyRun = &Spec{
 }
 
 // VerifyStatusArgs: The arguments of verify status.
-type VerifyStatusArgs struct{}
+type VerifyStatusArgs struct {
+	// The revision where the work began. The default is the merge base with the default branch.
+	Base string `json:"base,omitzero"`
+	// Judge the files that a commit would hold, in place of the working tree.
+	Staged bool `check:"default" json:"staged"`
+}
 
 // Check implements codec.Record.
 func (r *VerifyStatusArgs) Check(c *codec.Context) {}
@@ -101,11 +124,16 @@ var VerifyStatus = &Spec{
 	Examples: []string{"omh verify status"},
 	Effect:   operation.Read,
 	Surfaces: env.CLI,
+	Args: []operation.Arg{
+		{Key: "base", Flag: "base", Help: "The revision where the work began. The default is the merge base with the default branch"},
+		{Key: "staged", Flag: "staged", Help: "Judge the files that a commit would hold, in place of the working tree"},
+	},
 	View: &view.Layout{
 		Title: "{state}: {reason}",
 		Facts: []string{"freshness"},
 		Tables: []view.TableLayout{
 			{Rows: "commands", Columns: []string{"outcome", "basis", "directory", "command"}},
+			{Rows: "findings", Columns: []string{"summary as finding"}},
 			{Rows: "changed", Columns: []string{"change", "path"}},
 		},
 		Next: "next_action",
@@ -114,6 +142,86 @@ var VerifyStatus = &Spec{
 	NewResult: func() codec.Record { return new(record.VerifyStatus) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Verify().VerifyStatus(&w.Reader, args.(*VerifyStatusArgs))
+	},
+}
+
+// VerifyAcceptArgs: The arguments of verify accept.
+type VerifyAcceptArgs struct {
+	// The revision where the work began. The default is the merge base with the default branch.
+	Base string `json:"base,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *VerifyAcceptArgs) Check(c *codec.Context) {}
+
+// VerifyAccept: Accept the changes to tests that need review
+var VerifyAccept = &Spec{
+	Name:     "verify accept",
+	Summary:  "Accept the changes to tests that need review",
+	Doc:      "It covers exactly the findings that `omh verify status` shows, for as long as those changes stay as they are. Only a person can run it, at a terminal of their own.",
+	Examples: []string{"omh verify accept"},
+	Effect:   operation.Write,
+	Surfaces: env.CLI,
+	Args: []operation.Arg{
+		{Key: "base", Flag: "base", Help: "The revision where the work began. The default is the merge base with the default branch"},
+	},
+	View: &view.Layout{
+		Title: "{summary}",
+		Tables: []view.TableLayout{
+			{Rows: "findings", Columns: []string{"summary as accepted"}},
+		},
+		Next: "status.next_action",
+	},
+	NewArgs:   func() codec.Record { return new(VerifyAcceptArgs) },
+	NewResult: func() codec.Record { return new(record.VerifyAcceptance) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Verify().VerifyAccept(w, args.(*VerifyAcceptArgs))
+	},
+}
+
+// VerifyProveArgs: The arguments of verify prove.
+type VerifyProveArgs struct {
+	// A test command to use in place of the project's checks; no shell reads it.
+	Command []string `check:"default" json:"command"`
+	// The revision where the work began. The default is the merge base with the default branch.
+	Base string `json:"base,omitzero"`
+	// Also exit 1 when the state is needs_review, or the base is missing.
+	Strict bool `check:"default" json:"strict"`
+	// Print a short receipt for a pull request.
+	Markdown bool `check:"default" json:"markdown"`
+}
+
+// Check implements codec.Record.
+func (r *VerifyProveArgs) Check(c *codec.Context) {}
+
+// VerifyProve: Show that the checks pass, that no test was weakened, and that the tests show the
+// change
+var VerifyProve = &Spec{
+	Name:     "verify prove",
+	Summary:  "Show that the checks pass, that no test was weakened, and that the tests show the change",
+	Doc:      "Runs what is missing of the checks and of the earlier tests on the present code. Then it runs the present tests on the earlier code, in a scratch copy. It needs no setup. Exits 1 when the checks do not pass.",
+	Examples: []string{"omh verify prove"},
+	Effect:   operation.Spawn,
+	Surfaces: env.CLI,
+	Args: []operation.Arg{
+		{Key: "command", Flag: "command", Position: operation.Rest, Help: "A test command to use in place of the project's checks; no shell reads it"},
+		{Key: "base", Flag: "base", Help: "The revision where the work began. The default is the merge base with the default branch"},
+		{Key: "strict", Flag: "strict", Help: "Also exit 1 when the state is needs_review, or the base is missing"},
+		{Key: "markdown", Flag: "markdown", Help: "Print a short receipt for a pull request"},
+	},
+	View: &view.Layout{
+		Text:  "markdown",
+		Title: "{state}: {status.reason}",
+		Facts: []string{"proof", "cause"},
+		Tables: []view.TableLayout{
+			{Rows: "status.findings", Columns: []string{"summary as finding"}},
+		},
+		Next: "status.next_action",
+	},
+	NewArgs:   func() codec.Record { return new(VerifyProveArgs) },
+	NewResult: func() codec.Record { return new(record.VerifyProof) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Verify().VerifyProve(w, args.(*VerifyProveArgs))
 	},
 }
 

@@ -9,6 +9,31 @@ const TreeByproducts = 1000
 // TreeVersions: For how many versions of a working tree omh can tell which files have changed since.
 const TreeVersions = 16
 
+// TreeBases: How many versions of a working tree are kept as the base of a chat.
+const TreeBases = 64
+
+// KeptContents: How many uncommitted test files are kept for the bases of a working tree.
+const KeptContents = 2000
+
+// ComparedFileBytes: The largest test file that is kept for a base, or searched for its tests, in
+// bytes.
+const ComparedFileBytes = 4194304
+
+// HashedBytes: How much of a tree's untracked files is read, from the smallest up, in bytes. The rest
+// are known by size and time, as is an edited file that is larger than this.
+const HashedBytes = 33554432
+
+// LinkedFolderFiles: How many entries are looked at in a folder outside the tree that a symbolic link
+// leads to.
+const LinkedFolderFiles = 2000
+
+// CopiedIgnoredFiles: How many files an ignored folder may hold and still be copied into a scratch
+// copy. A larger one is linked.
+const CopiedIgnoredFiles = 2000
+
+// CopiedIgnoredBytes: The same limit in bytes.
+const CopiedIgnoredBytes = 67108864
+
 // FolderFiles: How many files and folders a tree outside git may hold and still have a fingerprint.
 const FolderFiles = 20000
 
@@ -58,8 +83,16 @@ var UnwatchedFolders = []string{
 	".idea",
 }
 
-// SourceExtensions: Files that can change what a test does. One that a command created is part of the
-// tree from then on, not a by-product.
+// TrackerFolders: Folders at the root of a tree in which an issue tracker keeps its records. They are
+// never part of the fingerprint.
+var TrackerFolders = []string{
+	".beads",
+	".taskmaster",
+	".tickets",
+}
+
+// SourceExtensions: The endings of source files. Outside a folder for build output, such a file is
+// never a by-product.
 var SourceExtensions = []string{
 	".c",
 	".cc",
@@ -91,16 +124,115 @@ var SourceExtensions = []string{
 	".swift",
 	".ts",
 	".tsx",
+	".mts",
+	".cts",
 	".vue",
 	".zig",
 	".cue",
 	".proto",
-	".lock",
 	".mod",
-	".sum",
 	".toml",
-	".yaml",
-	".yml",
 	".snap",
 	".golden",
+}
+
+// DataExtensions: The endings of files that tests may read. One that appears while a command runs
+// makes the result stale, until a second run shows that the command writes it.
+var DataExtensions = []string{
+	".json",
+	".jsonl",
+	".json5",
+	".yaml",
+	".yml",
+	".ini",
+	".cfg",
+	".conf",
+	".csv",
+	".tsv",
+	".txt",
+	".xml",
+	".html",
+	".tmpl",
+	".j2",
+	".graphql",
+	".feature",
+	".properties",
+	".txtar",
+	".dat",
+	".in",
+}
+
+// LockFiles: Files in which a tool pins versions. When a command creates one, its pass stands, and the
+// file counts from then on. A * stands for any text.
+var LockFiles = []string{
+	"*.lock",
+	"*.lockb",
+	"*.sum",
+	"*-lock.json",
+	"*-lock.yaml",
+	"*.lock.json",
+}
+
+// ReportNames: The names of what test tools report. One that a command creates is a by-product. A *
+// stands for any text.
+var ReportNames = []string{
+	"*.log",
+	"*.out",
+	"*.prof",
+	"*.tmp",
+	"*junit*.xml",
+	"TEST-*.xml",
+	"report.*",
+	"*-report.*",
+	"results.xml",
+	"test-results.*",
+	"test_results.*",
+	"coverage.*",
+	"coverage-*.*",
+	"nosetests.xml",
+}
+
+// OutputFolders: Folders for build output and reports. What a command creates there is a by-product. A
+// * stands for any text.
+var OutputFolders = []string{
+	"build",
+	"dist",
+	"obj",
+	"coverage",
+	"reports",
+	"test-results",
+	"TestResults",
+	"*-report",
+	"*.egg-info",
+}
+
+// HiddenPackageFolders: The hidden folders of node_modules that hold packages. The others are caches,
+// which a scratch copy does not share.
+var HiddenPackageFolders = []string{
+	".pnpm",
+	".store",
+	".bun",
+	".deno",
+	".prisma",
+}
+
+// PrivateFiles: Files that may hold credentials. They are never kept for a base, and a scratch copy
+// only links to an ignored one. A * stands for any text.
+var PrivateFiles = []string{
+	".env",
+	".env.*",
+	"*.env",
+	".envrc",
+	".netrc",
+	".npmrc",
+	".pypirc",
+	"*.pem",
+	"*.key",
+	"*.p12",
+	"*.pfx",
+	"id_rsa",
+	"id_ed25519",
+	"credentials*",
+	"secrets.*",
+	"auth.json",
 }

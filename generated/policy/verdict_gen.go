@@ -2,5 +2,66 @@
 
 package policy
 
+import "time"
+
 // FailedTestsKept: How many failed tests a result names.
 const FailedTestsKept = 20
+
+// FindingsKept: How many findings a status or a comparison lists. One more then stands for the rest.
+const FindingsKept = 200
+
+// KeptComparisons: How many runs of the earlier tests are kept for a working tree.
+const KeptComparisons = 60
+
+// KeptAcceptances: How many accepted findings are kept for a working tree, and how many accepted
+// versions.
+const KeptAcceptances = 2000
+
+// CrossedRunTimeout: How long a check may run in a scratch copy, unless ten times its last duration is
+// longer, or its own timeout shorter.
+const CrossedRunTimeout = 10 * time.Minute
+
+// TestCheckWords: A declared check that omh does not recognise runs tests if its name or command holds
+// one of these words.
+var TestCheckWords = []string{
+	"test",
+	"tests",
+	"runtests",
+	"spec",
+	"specs",
+	"unit",
+	"e2e",
+	"integration",
+	"suite",
+	"smoke",
+	"regression",
+	"check",
+	"ci",
+	"verify",
+}
+
+// OtherCheckWords: It runs no tests if its name holds one of these words.
+var OtherCheckWords = []string{
+	"lint",
+	"fmt",
+	"format",
+	"style",
+	"types",
+	"typecheck",
+	"vet",
+	"build",
+	"docs",
+	"audit",
+	"deploy",
+}
+
+// TestDataFolders: A new source file in a folder of one of these names is data for tests, and no
+// finding.
+var TestDataFolders = []string{
+	"testdata",
+	"fixtures",
+	"__fixtures__",
+	"__snapshots__",
+	"snapshots",
+	"data",
+}

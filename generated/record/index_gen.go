@@ -1200,6 +1200,8 @@ func New(name string) codec.Record {
 		return new(ChecksProposal)
 	case "VerifyAcceptance":
 		return new(VerifyAcceptance)
+	case "VerifyProof":
+		return new(VerifyProof)
 	}
 	return nil
 }

@@ -8,21 +8,35 @@ import "omh/runtime/kit/codec"
 type TreeMemory struct {
 	SchemaVersion string `json:"schema_version"`
 	Root          string `json:"root"`
-	// What commands created, such as caches. An entry that ends in a slash is a folder.
+	// The files that commands write, in order. An entry that ends in a slash is a tool's own folder, such
+	// as node_modules.
 	Byproducts []string `check:"default" json:"byproducts"`
-	// The object ids of large files that git has not staged, by a hash of their path, size and time.
-	LargeFiles map[string]string `json:"large_files,omitempty"`
+	// Untracked source and data files that appeared while a command ran. A data file that a later one
+	// rewrites is a by-product.
+	Appeared []string `json:"appeared,omitempty"`
 	// Oldest first.
 	Aliases []TreeAlias `check:"default" json:"aliases"`
 }
 
 // Check implements codec.Record.
 func (r *TreeMemory) Check(c *codec.Context) {
-	codec.Const(c, "schema_version", &r.SchemaVersion, "working_tree/v1")
+	codec.Const(c, "schema_version", &r.SchemaVersion, "working_tree/v2")
 	c.Text("root", &r.Root, Path)
 	c.List("byproducts", len(r.Byproducts), 0, 0, func(i int) { c.Text("", &r.Byproducts[i], Path) })
-	codec.Map(c, "large_files", r.LargeFiles, func(v *string) { c.Text("", v, Digest) })
+	c.List("appeared", len(r.Appeared), 0, 0, func(i int) { c.Text("", &r.Appeared[i], Path) })
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Record("", &r.Aliases[i]) })
+}
+
+// Migrations lead from each earlier format to this one.
+func (*TreeMemory) Migrations() []codec.Migration {
+	return []codec.Migration{
+		{
+			From:   "working_tree/v1",
+			Rename: map[string]string{},
+			Remove: []string{"large_files"},
+			Add:    map[string]any{},
+		},
+	}
 }
 
 // TreeAlias: Keeps a tree's fingerprint when its by-products are committed as they stand.
@@ -39,7 +53,7 @@ func (r *TreeAlias) Check(c *codec.Context) {
 
 // ChangedFile: A file that differs from when evidence was recorded.
 type ChangedFile struct {
-	// added, modified or deleted.
+	// A member of FileChange: added, modified or deleted.
 	Change string `json:"change"`
 	Path   string `json:"path"`
 }

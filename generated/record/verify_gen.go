@@ -90,8 +90,10 @@ type CommandResult struct {
 	Project string `check:"nonempty" json:"project,omitzero"`
 	// True when it covered the whole project.
 	Whole bool `check:"default" json:"whole"`
-	// True when it exited with status 0, and nothing shows that a test passed.
+	// True when no test failed, and nothing shows that one passed.
 	NoTests bool `check:"default" json:"no_tests"`
+	// True when that is because its runner printed no totals.
+	Silent bool `json:"silent,omitzero"`
 	// Absent when the command does not report its tests.
 	Tests *TestCounts `json:"tests,omitzero"`
 	// The first tests that failed, and the files or packages that did not build.
@@ -239,7 +241,9 @@ type PinnedFile struct {
 	Object string `check:"nonempty" json:"object,omitzero"`
 	// The object id with which the finding was seen. Absent when the file had been deleted.
 	SeenAs string `check:"nonempty" json:"seen_as,omitzero"`
+	// What was checked out then.
 	Branch string `json:"branch,omitzero"`
+	Commit string `check:"nonempty" json:"commit,omitzero"`
 	// The tests that the findings name.
 	Tests []string `json:"tests,omitempty"`
 }
@@ -258,6 +262,9 @@ func (r *PinnedFile) Check(c *codec.Context) {
 	}
 	if r.Branch != "" {
 		c.Text("branch", &r.Branch, Summary)
+	}
+	if r.Commit != "" {
+		c.Text("commit", &r.Commit, Digest)
 	}
 	c.List("tests", len(r.Tests), 0, 0, func(i int) { c.Text("", &r.Tests[i], Summary) })
 }
@@ -345,7 +352,9 @@ type VerifyRun struct {
 	NotStarted []string `check:"default" json:"not_started"`
 	// The runs of the earlier tests.
 	Comparisons []Comparison `json:"comparisons,omitempty"`
-	Status      VerifyStatus `json:"status"`
+	// The files that the commands write. Only a run that is not yet stored has them.
+	Byproducts []string     `json:"byproducts,omitempty"`
+	Status     VerifyStatus `json:"status"`
 	// The run whose verification this is.
 	RunID string `check:"nonempty" json:"run_id,omitzero"`
 	// Where the goal that it was recorded for now stands.
@@ -357,6 +366,7 @@ func (r *VerifyRun) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_run/v1")
 	c.List("results", len(r.Results), 0, 0, func(i int) { c.Record("", &r.Results[i]) })
 	c.List("comparisons", len(r.Comparisons), 0, 0, func(i int) { c.Record("", &r.Comparisons[i]) })
+	c.List("byproducts", len(r.Byproducts), 0, 0, func(i int) { c.Text("", &r.Byproducts[i], Path) })
 	c.Record("status", &r.Status)
 	if r.RunID != "" {
 		c.Text("run_id", &r.RunID, ID)
@@ -393,5 +403,33 @@ type VerifyAcceptance struct {
 func (r *VerifyAcceptance) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_acceptance/v1")
 	c.List("findings", len(r.Findings), 0, 0, func(i int) { c.Record("", &r.Findings[i]) })
+	c.Record("status", &r.Status)
+}
+
+// VerifyProof: What the four crossed runs show about a change.
+type VerifyProof struct {
+	SchemaVersion string            `json:"schema_version"`
+	State         vocab.VerifyState `json:"state"`
+	// True when the checks pass on the present files, whatever the findings.
+	ChecksPassed bool        `json:"checks_passed"`
+	Proof        vocab.Proof `json:"proof"`
+	// Why the proof is what it is.
+	Cause string `json:"cause"`
+	// The present tests that fail on the earlier code.
+	FailingOnBase []string `check:"default" json:"failing_on_base"`
+	// True when they fail there only because they do not compile or import.
+	OnlyCompileErrors bool `check:"default" json:"only_compile_errors"`
+	// The tests that failed before the change too.
+	AlreadyFailing []string     `check:"default" json:"already_failing"`
+	Status         VerifyStatus `json:"status"`
+	// The receipt for a pull request, with --markdown.
+	Markdown string `json:"markdown,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *VerifyProof) Check(c *codec.Context) {
+	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_proof/v1")
+	codec.OneOf(c, "state", r.State, vocab.VerifyStateValues)
+	codec.OneOf(c, "proof", r.Proof, vocab.ProofValues)
 	c.Record("status", &r.Status)
 }

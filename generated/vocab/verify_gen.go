@@ -176,3 +176,65 @@ func (v ComparisonOutcome) Meaning() string {
 		return ""
 	}
 }
+
+// FileChange: What happened to a path. A rename is a deletion and an addition.
+type FileChange string
+
+// The members of FileChange.
+const (
+	FileChangeAdded    FileChange = "added"    // The file is new.
+	FileChangeModified FileChange = "modified" // Its content or mode is different.
+	FileChangeDeleted  FileChange = "deleted"  // The file is gone.
+)
+
+// FileChangeValues lists the members in order.
+var FileChangeValues = []FileChange{
+	FileChangeAdded,
+	FileChangeModified,
+	FileChangeDeleted,
+}
+
+// Meaning returns what the member means.
+func (v FileChange) Meaning() string {
+	switch v {
+	case FileChangeAdded:
+		return "The file is new."
+	case FileChangeModified:
+		return "Its content or mode is different."
+	case FileChangeDeleted:
+		return "The file is gone."
+	default:
+		return ""
+	}
+}
+
+// Proof: Whether the tests show a change.
+type Proof string
+
+// The members of Proof.
+const (
+	ProofProven   Proof = "proven"   // The present tests fail on the earlier code, and pass on the present code.
+	ProofUnproven Proof = "unproven" // The present tests pass on the earlier code too.
+	ProofUnknown  Proof = "unknown"  // The present tests could not be tried on the earlier code.
+)
+
+// ProofValues lists the members in order.
+var ProofValues = []Proof{
+	ProofProven,
+	ProofUnproven,
+	ProofUnknown,
+}
+
+// Meaning returns what the member means.
+func (v Proof) Meaning() string {
+	switch v {
+	case ProofProven:
+		return "The present tests fail on the earlier code, and pass on the present code."
+	case ProofUnproven:
+		return "The present tests pass on the earlier code too."
+	case ProofUnknown:
+		return "The present tests could not be tried on the earlier code."
+	default:
+		return ""
+	}
+}

@@ -2,15 +2,17 @@ package spec
 
 // What omh has learnt about one working tree from the commands that ran in it.
 #TreeMemory: {
-	schema_version!: "working_tree/v1"
+	schema_version!: "working_tree/v2"
 	root!:           #Path
-	// What commands created, such as caches. An entry that ends in a slash is a folder.
+	// The files that commands write, in order. An entry that ends in a slash is a tool's own folder, such as node_modules.
 	byproducts: [...#Path]
-	// The object ids of large files that git has not staged, by a hash of their path, size and time.
-	large_files?: {[string]: #Digest}
+	// Untracked source and data files that appeared while a command ran. A data file that a later one rewrites is a by-product.
+	appeared?: [...#Path]
 	// Oldest first.
 	aliases: [...#TreeAlias]
 }
+
+migrations: TreeMemory: [{from: "working_tree/v1", remove: ["large_files"]}]
 
 // Keeps a tree's fingerprint when its by-products are committed as they stand.
 #TreeAlias: {
@@ -27,7 +29,7 @@ stores: TreeMemories: {
 
 // A file that differs from when evidence was recorded.
 #ChangedFile: {
-	// added, modified or deleted.
+	// A member of FileChange: added, modified or deleted.
 	change!: #ID
 	path!:   #Summary
 }

@@ -51,8 +51,10 @@ import "list"
 	project?: #Path
 	// True when it covered the whole project.
 	whole:      bool | *false
-	// True when it exited with status 0, and nothing shows that a test passed.
+	// True when no test failed, and nothing shows that one passed.
 	no_tests: bool | *false
+	// True when that is because its runner printed no totals.
+	silent?: bool
 	// Absent when the command does not report its tests.
 	tests?: #TestCounts
 	// The first tests that failed, and the files or packages that did not build.
@@ -125,7 +127,9 @@ import "list"
 	object?: #Digest
 	// The object id with which the finding was seen. Absent when the file had been deleted.
 	seen_as?: #Digest
-	branch?:  #Summary
+	// What was checked out then.
+	branch?: #Summary
+	commit?: #Digest
 	// The tests that the findings name.
 	tests?: [...#Summary]
 }
@@ -191,6 +195,8 @@ stores: VerificationResults: {
 	not_started: [...string]
 	// The runs of the earlier tests.
 	comparisons?: [...#Comparison]
+	// The files that the commands write. Only a run that is not yet stored has them.
+	byproducts?: [...#Path]
 	status!: #VerifyStatus
 	// The run whose verification this is.
 	run_id?: #ID
@@ -214,4 +220,24 @@ stores: VerificationResults: {
 	// True when there is no check, so that the files themselves were accepted.
 	unchecked: bool | *false
 	status!: #VerifyStatus
+}
+
+// What the four crossed runs show about a change.
+#VerifyProof: {
+	schema_version!: "verify_proof/v1"
+	state!:          enum.VerifyState
+	// True when the checks pass on the present files, whatever the findings.
+	checks_passed!: bool
+	proof!:         enum.Proof
+	// Why the proof is what it is.
+	cause!: string
+	// The present tests that fail on the earlier code.
+	failing_on_base: [...string]
+	// True when they fail there only because they do not compile or import.
+	only_compile_errors: bool | *false
+	// The tests that failed before the change too.
+	already_failing: [...string]
+	status!: #VerifyStatus
+	// The receipt for a pull request, with --markdown.
+	markdown?: string
 }

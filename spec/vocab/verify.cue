@@ -49,3 +49,21 @@ vocab: ComparisonOutcome: {
 		unknown: "They could not be run in a copy. Findings from the diff stand in."
 	}
 }
+
+vocab: FileChange: {
+	doc: "What happened to a path. A rename is a deletion and an addition."
+	members: {
+		added:    "The file is new."
+		modified: "Its content or mode is different."
+		deleted:  "The file is gone."
+	}
+}
+
+vocab: Proof: {
+	doc: "Whether the tests show a change."
+	members: {
+		proven:   "The present tests fail on the earlier code, and pass on the present code."
+		unproven: "The present tests pass on the earlier code too."
+		unknown:  "The present tests could not be tried on the earlier code."
+	}
+}

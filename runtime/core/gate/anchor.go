@@ -45,7 +45,7 @@ func Anchor(w *env.Writer, dir string) (*record.RecoveryAnchor, error) {
 		return nil, fmt.Errorf("risky work needs a way back, and the uncommitted edits cannot be saved: %w; "+
 			"commit or ignore them", err)
 	}
-	tree, err := repo.Snapshot(w.Context, nil)
+	tree, err := repo.Snapshot(w.Context)
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,14 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -40,60 +41,102 @@ func Anticipate(w *env.Writer, line ShellLine) (map[string]string, error) {
 		return nil, nil
 	}
 	trees, err := byTree(reading.Passed)
+	if err != nil {
+		return nil, err
+	}
 	fingerprints := map[string]string{}
 	for _, t := range trees {
-		now, _, err := t.place.Mark(w, nil)
+		now, err := t.place.Read(&w.Reader)
 		if err != nil {
+			return nil, err
+		}
+		if err := now.Keep(w); err != nil {
 			return nil, err
 		}
 		if now.Fingerprint != "" {
 			fingerprints[t.place.Key()] = now.Fingerprint
 		}
 	}
-	return fingerprints, err
+	return fingerprints, nil
 }
 
-// Observe records, as host_observed, what a line's exit status shows about the checks in it.
+// Observe records, as host_observed, what a line's exit status and output show about the checks in it.
 // Most lines show nothing, and then it writes nothing and starts no process.
 func Observe(w *env.Writer, o Observation) error {
-	if o.ExitCode < 0 || slices.Contains([]int{exitTimedOut, exitNotExecutable, exitNotFound, exitInterrupted}, o.ExitCode) {
+	saysNothing := []int{exitTimedOut, exitNotExecutable, exitNotFound, exitInterrupted}
+	if o.ExitCode < 0 || slices.Contains(saysNothing, o.ExitCode) {
 		return nil
 	}
 	reading := Classify(o.ShellLine)
 	invocations := reading.Suspects
 	if o.ExitCode == 0 {
 		invocations = reading.Passed
-	} else if len(invocations) > 0 && holdsSign(o.Output, policy.NotStartedSigns) {
+	}
+	if len(invocations) == 0 {
+		return nil
+	}
+	report := testrun.ReadOutput(o.Output)
+	if invocations[0].Judge(o.ExitCode, report) == testrun.Misused {
 		return nil
 	}
 	trees, err := byTree(invocations)
 	if err != nil {
 		return err
 	}
+	isChain := o.ExitCode != 0 && (reading.Shared || len(invocations) > 1)
 	for _, t := range trees {
-		before := o.Before[t.place.Key()]
-		now, disturbed, err := t.place.Mark(w, t.place.Recall(w.Home, before))
+		e, disturbed, err := o.readTree(&w.Reader, t.place)
 		if err != nil {
 			return err
 		}
-		var results []*record.CommandResult
-		for _, in := range t.invocations {
-			results = append(results, describe(now, in))
-		}
-		if o.ExitCode != 0 && (reading.Shared || len(invocations) > 1) {
-			results = []*record.CommandResult{chain(results, reading.Shared)}
+		results := o.results(w, e.now, t.invocations, report)
+		if isChain {
+			results = []*record.CommandResult{joinSuspects(results, reading.Shared)}
 		}
 		for _, result := range results {
-			result.Basis, result.Outcome, result.ExitCode = vocab.BasisHostObserved, outcomeOf(o.ExitCode), &o.ExitCode
-			result.DurationMs, result.OutputDigest, result.FinishedAt = max(0, int(o.Duration.Milliseconds())), codec.Digest(o.Output), w.Stamp()
-			readOutput(result, o.Output)
-			bind(result, before, now, disturbed)
+			e.bind(result, o.Before[t.place.Key()], disturbed)
 		}
-		if err := save(w, t.place, results...); err != nil {
+		if err := e.addResults(w, results...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readTree returns the evidence of a tree as the line left it, and the files that changed while the line ran.
+func (o Observation) readTree(r *env.Reader, place workspace.Place) (*evidence, []git.Change, error) {
+	checks, _ := checksAt(place) // a broken file declares nothing here; the status reports it
+	e, err := loadWith(r, place, checks)
+	if err != nil {
+		return nil, nil, err
+	}
+	if before := place.Recall(r.Home, o.Before[place.Key()]); before != nil {
+		now, disturbed, err := before.ReadAgain(r)
+		return e.at(now), disturbed, err
+	}
+	now, err := place.Read(r)
+	return e.at(now), nil, err
+}
+
+// results describes the commands of the line that ran in one tree. They share one output.
+func (o Observation) results(
+	w *env.Writer, now *workspace.Version, invocations []testrun.Invocation, report testrun.Report,
+) (results []*record.CommandResult) {
+	counted := false
+	for _, in := range invocations {
+		result := newResult(now, in)
+		ending{exitCode: o.ExitCode, report: report, judgement: in.Judge(o.ExitCode, report)}.fill(result)
+		if counted || in.Runner != nil && !in.IsTest() {
+			result.Tests = nil
+		}
+		counted = counted || result.Tests != nil
+		result.Basis = vocab.BasisHostObserved
+		result.DurationMs = max(0, int(o.Duration.Milliseconds()))
+		result.OutputDigest = codec.Digest(o.Output)
+		result.FinishedAt = w.Stamp()
+		results = append(results, result)
+	}
+	return results
 }
 
 type treeInvocations struct {
@@ -111,7 +154,8 @@ func byTree(invocations []testrun.Invocation) ([]treeInvocations, error) {
 		}
 		i := slices.IndexFunc(trees, func(t treeInvocations) bool { return t.place.Root == place.Root })
 		if i < 0 {
-			i, trees = len(trees), append(trees, treeInvocations{place: place})
+			i = len(trees)
+			trees = append(trees, treeInvocations{place: place})
 		}
 		trees[i].invocations = append(trees[i].invocations, in)
 	}
@@ -121,13 +165,15 @@ func byTree(invocations []testrun.Invocation) ([]treeInvocations, error) {
 // sharedBlame ends the command of a failure that an unrecognised command may have caused.
 const sharedBlame = " (or a command chained with it)"
 
-// chain folds the suspects of a failed line into one result, which blames none of them alone.
-func chain(suspects []*record.CommandResult, shared bool) *record.CommandResult {
+// joinSuspects makes one result of the commands of a failed line, which blames none of them alone.
+func joinSuspects(suspects []*record.CommandResult, shared bool) *record.CommandResult {
 	result := *suspects[0]
 	for _, next := range suspects[1:] {
 		result.Command += " && " + next.Command
 		result.CommandIDs = append(result.CommandIDs, next.CommandIDs...)
-		result.Runner, result.Kind, result.Project, result.Whole = "", "", "", false
+		result.Runner, result.Kind = "", ""
+		result.Project, result.Whole = "", false
+		result.Tests = cmp.Or(result.Tests, next.Tests)
 	}
 	if shared {
 		result.Command += sharedBlame

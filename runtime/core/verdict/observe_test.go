@@ -100,8 +100,7 @@ func TestObservedLinesDecideTheStatus(t *testing.T) {
 		{"make test", 0, "", vocab.VerifyStateFailed},
 		{"make lint", 0, "", vocab.VerifyStateVerified},
 	} {
-		err := Observe(w, Observation{ShellLine: ShellLine{Text: step.line, Dir: project.Dir}, ExitCode: step.exit})
-		project.Must(err)
+		observe(w, project, run{line: step.line, exit: step.exit})
 		status, err := Status(&w.Reader, step.askFrom)
 		project.Must(err)
 		if status.State != step.want || status.Basis == vocab.BasisMeasured {
@@ -112,12 +111,8 @@ func TestObservedLinesDecideTheStatus(t *testing.T) {
 
 // Each case is a project, the lines that end in it one after another, and the state that they leave.
 func TestEverydayRuns(t *testing.T) {
-	type run struct {
-		line   string
-		exit   int
-		output string
-	}
 	const verified, partial, failed = vocab.VerifyStateVerified, vocab.VerifyStatePartial, vocab.VerifyStateFailed
+	const ranNoTest = "Ran 0 tests in 0.000s\n\nOK\n"
 	declared := func(words string) []string {
 		return []string{ChecksFile, `{"checks": [{"name": "test", "command": [` + words + `]}]}`}
 	}
@@ -137,7 +132,7 @@ func TestEverydayRuns(t *testing.T) {
 		{nil, []run{{"go test ./a", 1, ""}, {"go test -race ./...", 0, ""}}, verified},
 		{nil, []run{{"mvn verify", 1, ""}, {"mvn test", 0, ""}}, failed},
 		{nil, []run{{"make test lint", 2, ""}, {"make test", 0, ""}}, failed},
-		{nil, []run{{"python -m unittest a", 1, ""}, {"python -m unittest", 0, "Ran 0 tests in 0.000s"}}, failed},
+		{nil, []run{{"python -m unittest a", 1, ""}, {"python -m unittest", 0, ranNoTest}}, failed},
 
 		{nil, []run{{"python3 -m pytest", 1, "/usr/bin/python3: No module named pytest"}, {"make test", 0, ""}}, verified},
 		{nil, []run{{"npm run lint", 1, `npm error Missing script: "lint"`}, {"npm test", 0, ""}}, verified},
@@ -146,6 +141,9 @@ func TestEverydayRuns(t *testing.T) {
 
 		{declared(`"pytest"`), []run{{"python -m pytest -q", 0, ""}}, verified},
 		{declared(`"pytest"`), []run{{"pytest -k a", 0, ""}}, partial},
+		{declared(`"pytest"`), []run{{"pytest", 0, "1 failed, 1 passed in 0.1s"}}, failed},
+		{declared(`"make", "test"`), []run{{"make test", 0, ""}, {"pytest tset", 2, "usage"}}, verified},
+		{declared(`"make", "test"`), []run{{"make test", 0, ""}, {"go test -race ./...", 1, ""}}, failed},
 		{declared(`"pytest", "--cov-fail-under=90"`), []run{{"pytest", 0, ""}}, partial},
 		{declared(`"go", "test", "-race", "./..."`), []run{{"go test ./...", 0, ""}}, partial},
 		{declared(`"make", "test"`), []run{{"make test", 0, "make: 'test' is up to date."}}, partial},
@@ -156,12 +154,35 @@ func TestEverydayRuns(t *testing.T) {
 		}
 		w := writerIn(t, project.Dir)
 		for _, r := range c.runs {
-			project.Must(Observe(w, Observation{ShellLine: ShellLine{Text: r.line, Dir: project.Dir}, ExitCode: r.exit, Output: r.output}))
+			observe(w, project, r)
 		}
 		if status, err := Status(&w.Reader, ""); err != nil || status.State != c.want {
 			t.Errorf("%v: %+v, %v", c, status, err)
 		}
 	}
+}
+
+type run struct {
+	line string
+	exit int
+	// output is that of a runner whose test passes, if it is empty and the exit status is 0.
+	output string
+}
+
+func observe(w *env.Writer, project gittest.Tree, r run) {
+	passes := map[string]string{
+		"go test":    "ok  \tapp\t0.1s\n",
+		"pytest":     "1 passed in 0.1s\n",
+		"unittest":   "Ran 1 test in 0.1s\n\nOK\n",
+		"cargo test": "test result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.1s\n",
+	}
+	for runner, output := range passes {
+		if r.output == "" && r.exit == 0 && strings.Contains(r.line, runner) {
+			r.output = output
+		}
+	}
+	line := ShellLine{Text: r.line, Dir: project.Dir}
+	project.Must(Observe(w, Observation{ShellLine: line, ExitCode: r.exit, Output: r.output}))
 }
 
 func writerIn(t *testing.T, dir string) *env.Writer {

@@ -6,77 +6,136 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
-	"omh/runtime/kit/env"
-	"omh/runtime/kit/store"
 )
+
+// shortDigest hashes some texts into an id that is short enough to store by the hundred.
+func shortDigest(parts ...string) string { return codec.Digest(strings.Join(parts, "\x00"))[:24] }
 
 // commandID is equal for runs of the same command in the same folder of a tree.
 func commandID(place workspace.Place, in testrun.Invocation) string {
-	return codec.Digest(place.Rel(in.Dir) + "\x00" + in.Identity)[:24]
+	return shortDigest(place.Rel(in.Dir), in.Identity)
 }
 
-// describe starts the result of an invocation on a version of its tree.
-func describe(v *workspace.Version, in testrun.Invocation) *record.CommandResult {
-	place := v.Place
-	result := &record.CommandResult{Command: in.Line, CommandIDs: []string{commandID(place, in)}, Directory: workspace.Text(place.Rel(in.Dir))}
+// newResult starts the result of an invocation on a version of its tree.
+func newResult(v *workspace.Version, in testrun.Invocation) *record.CommandResult {
+	folder := v.Rel(in.Dir)
+	result := &record.CommandResult{
+		Command:    in.Line,
+		CommandIDs: []string{commandID(v.Place, in)},
+		Directory:  workspace.Text(folder),
+	}
 	if in.Runner == nil {
 		return result
 	}
-	projects := slices.DeleteFunc(workspace.Upward(in.Dir, place.Root), func(dir string) bool { return !workspace.HoldsAny(dir, in.Runner.ProjectFiles...) })
+	projects := slices.DeleteFunc(workspace.Upward(in.Dir, v.Root), func(dir string) bool {
+		return !workspace.HoldsAny(dir, in.Runner.ProjectFiles...)
+	})
 	if len(projects) == 0 {
-		projects = []string{place.Root}
+		projects = []string{v.Root}
 	}
-	result.Runner, result.Kind, result.Project = in.RunnerName(), in.Runner.Kind, workspace.Text(place.Rel(projects[0]))
-	// A run below the outermost project file, such as in one member of a workspace, covers only that part.
 	var files testrun.Files
 	if v.Fingerprint != "" {
-		files = v.Holding
+		files = v.Files.Any
 	}
-	result.Whole = in.Unnarrowed && in.Dir == projects[len(projects)-1] && !in.LeavesOutTests(place.Rel(in.Dir), files)
+	result.Runner = in.RunnerName()
+	result.Kind = in.Runner.Kind
+	result.Project = workspace.Text(v.Rel(projects[0]))
+	// A run below the outermost project file, such as in one member of a workspace, covers only that part.
+	result.Whole = in.Unnarrowed && in.Dir == projects[len(projects)-1] && !in.LeavesOutTests(folder, files)
 	return result
 }
 
-// within reports whether a path is a folder or lies in it. Both start at the root.
-func within(name, folder string) bool {
-	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
+// An ending is how a command ended, and what its runner said.
+type ending struct {
+	timedOut  bool
+	exitCode  int
+	report    testrun.Report
+	judgement testrun.Judgement
 }
+
+// failed is false for a runner that exits with an error only because it found no test.
+func (e ending) failed() bool {
+	return e.timedOut || e.judgement == testrun.Failed || e.judgement == testrun.Misused
+}
+
+// failedTests names the tests that failed, and what did not build.
+func (e ending) failedTests() (names []string) {
+	for _, test := range e.report.Failures() {
+		names = append(names, test.Name)
+	}
+	names = append(names, e.report.Broken...)
+	names = names[:min(len(names), policy.FailedTestsKept)]
+	for i, name := range names {
+		names[i] = summary(name)
+	}
+	return names
+}
+
+// summary makes a name from a project fit for a record.
+func summary(text string) string { return record.Summary.Clean(workspace.Text(text)) }
+
+// fill says in a result how its command ended.
+func (e ending) fill(result *record.CommandResult) {
+	switch {
+	case e.timedOut:
+		result.Outcome = vocab.CommandOutcomeTimedOut
+	case e.failed(), e.exitCode != 0:
+		result.Outcome = vocab.CommandOutcomeFailed
+	default:
+		result.Outcome = vocab.CommandOutcomePassed
+	}
+	if !e.timedOut {
+		result.ExitCode = &e.exitCode
+	}
+	if e.failed() {
+		result.FailedTests = e.failedTests()
+	} else if e.judgement != testrun.Passed {
+		result.NoTests = true
+		result.Silent = e.judgement == testrun.Silent
+		result.Whole = false
+	}
+	if e.report.Counted {
+		result.Tests = &record.TestCounts{Passed: e.report.Passed, Failed: e.report.Failed, Skipped: e.report.Skipped}
+	}
+}
+
+// bind ties a result to the version that its command left. before is the fingerprint of the one that it started on.
+func (e *evidence) bind(result *record.CommandResult, before string, disturbed []git.Change) {
+	scope := e.scopeOf(*result)
+	disturbed = slices.DeleteFunc(slices.Clone(disturbed), func(c git.Change) bool { return !scope.holds(c.Path) })
+	result.Disturbed = workspace.Describe(disturbed)
+	outgrown := before != "" && e.now.Fingerprint == ""
+	if passed(*result) && (len(disturbed) > 0 || outgrown) {
+		// It passed on neither version for certain, so it gets a fingerprint that no tree has.
+		result.Fingerprint = codec.Digest(before + e.now.Fingerprint)
+		return
+	}
+	result.Fingerprint = e.now.Fingerprint
+	result.Inputs = e.inputs(scope)
+}
+
+func passed(r record.CommandResult) bool { return r.Outcome == vocab.CommandOutcomePassed }
 
 // covers reports whether a result is a whole run that checks all that a runner of this name does.
 func covers(r record.CommandResult, runner string) bool {
 	return r.Whole && runner != "" && strings.HasPrefix(r.Runner+" ", runner+" ")
 }
 
-// save adds results to those of a tree, and leaves them as they were stored.
-func save(w *env.Writer, place workspace.Place, results ...*record.CommandResult) error {
-	_, _, err := registry.VerificationResults.Upsert(w.Store, place.Key(), store.Guard{}, func(doc *record.TreeResults, _ bool) error {
-		for _, result := range results {
-			if err := codec.Scrub(result); err != nil {
-				return err
-			}
-			doc.Results = trim(add(doc.Results, *result), policy.KeptResults)
-		}
-		return nil
-	})
-	return err
-}
-
-func passed(r record.CommandResult) bool { return r.Outcome == vocab.CommandOutcomePassed }
-
 // add appends a result and drops those on the same tree that it settles.
 func add(history []record.CommandResult, latest record.CommandResult) []record.CommandResult {
 	var kept []record.CommandResult
 	for _, old := range history {
-		if old.Fingerprint == latest.Fingerprint {
-			if old.CommandIDs = unsettled(old, latest); len(old.CommandIDs) == 0 {
-				continue
-			}
+		if old.Fingerprint == latest.Fingerprint || old.Inputs != "" && old.Inputs == latest.Inputs {
+			old.CommandIDs = unsettled(old, latest)
 		}
-		kept = append(kept, old)
+		if len(old.CommandIDs) > 0 {
+			kept = append(kept, old)
+		}
 	}
 	return append(kept, latest)
 }
@@ -92,7 +151,8 @@ func unsettled(old, latest record.CommandResult) []string {
 		return nil
 	default:
 		// A failed chain stands until each of its commands has passed.
-		return slices.DeleteFunc(slices.Clone(old.CommandIDs), func(id string) bool { return id == latest.CommandIDs[0] })
+		hasPassed := func(id string) bool { return id == latest.CommandIDs[0] }
+		return slices.DeleteFunc(slices.Clone(old.CommandIDs), hasPassed)
 	}
 }
 
@@ -100,8 +160,9 @@ func unsettled(old, latest record.CommandResult) []string {
 // latest never goes, so that forgetting cannot turn a failed tree into a verified one.
 func trim(history []record.CommandResult, limit int) []record.CommandResult {
 	current := history[len(history)-1].Fingerprint
+	isEarlier := func(r record.CommandResult) bool { return r.Fingerprint != current }
 	for len(history) > limit {
-		if i := slices.IndexFunc(history, func(r record.CommandResult) bool { return r.Fingerprint != current }); i >= 0 {
+		if i := slices.IndexFunc(history, isEarlier); i >= 0 {
 			oldest := history[i].Fingerprint
 			history = slices.DeleteFunc(history, func(r record.CommandResult) bool { return r.Fingerprint == oldest })
 		} else if i := slices.IndexFunc(history[:len(history)-1], passed); i >= 0 {

@@ -19,24 +19,30 @@ import (
 var errTooManyFiles = errors.New("too many files")
 
 // projectAround guesses where a project outside git begins: at the nearest checks file, else at the
-// nearest project file, else at dir. It never climbs into the user's home, or into a folder
+// nearest project file, else at dir. It stops below the user's home, and below a folder
 // such as /tmp, where anyone could have declared a check.
 func projectAround(dir string) string {
 	home, _ := os.UserHomeDir()
 	home = disk.Resolve(home)
 	var project string
 	for i, above := range Upward(dir, home) {
-		if info, err := os.Stat(above); i > 0 && (above == home || err != nil || info.Mode()&fs.ModeSticky != 0) {
+		if i > 0 && (above == home || isShared(above)) {
 			break
 		}
 		if HoldsAny(above, ChecksFile) {
 			return above
 		}
-		if project == "" && slices.ContainsFunc(policy.Runners, func(r record.Runner) bool { return HoldsAny(above, r.ProjectFiles...) }) {
+		startsProject := func(r record.Runner) bool { return HoldsAny(above, r.ProjectFiles...) }
+		if project == "" && slices.ContainsFunc(policy.Runners, startsProject) {
 			project = above
 		}
 	}
 	return cmp.Or(project, dir)
+}
+
+func isShared(dir string) bool {
+	info, err := os.Stat(dir)
+	return err != nil || info.Mode()&fs.ModeSticky != 0
 }
 
 // Upward lists dir and the folders above it, as far as top if that is one of them.
@@ -59,14 +65,15 @@ func (p Place) readFolder(hermesHome string) (git.Snapshot, error) {
 	var paths []string
 	seen := 0
 	err := filepath.WalkDir(p.Root, func(path string, entry fs.DirEntry, err error) error {
-		switch seen++; {
+		seen++
+		switch {
 		case seen > policy.FolderFiles:
 			return errTooManyFiles
 		case path == p.Root:
 			return err
 		case !entry.IsDir():
 			paths = append(paths, path)
-		case err != nil, path == hermesHome, slices.Contains(policy.UnwatchedFolders, entry.Name()), git.InCache(entry.Name()):
+		case err != nil, path == hermesHome, isToolFolder(entry.Name()):
 			return fs.SkipDir
 		}
 		return nil
@@ -90,5 +97,5 @@ func identify(path string, info fs.FileInfo) string {
 			return codec.Digest(append(content, info.Mode().String()...))
 		}
 	}
-	return git.Stamp(path, info)
+	return codec.Digest(disk.Stamp(info))
 }

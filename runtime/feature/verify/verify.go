@@ -1,147 +1,114 @@
-// Package verify handles the verify commands.
+// Package verify handles the verify commands. The decisions are in core/verdict.
 package verify
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"time"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/goal"
-	"omh/runtime/core/runs"
+	"omh/runtime/core/caller"
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
-	"omh/runtime/host/shell"
-	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
-	"omh/runtime/kit/proc"
 )
 
 // Area handles the verify commands.
 type Area struct{}
 
 // VerifyStatus implements op.VerifyHandler.
-func (Area) VerifyStatus(r *env.Reader, _ *op.VerifyStatusArgs) (*record.VerifyStatus, error) {
-	status, err := verdict.Status(r, r.Dir)
+func (Area) VerifyStatus(r *env.Reader, args *op.VerifyStatusArgs) (*record.VerifyStatus, error) {
+	judge := verdict.StatusAgainst
+	if args.Staged {
+		judge = stagedStatus
+	}
+	status, err := judge(r, r.Dir, verdict.Base{Revision: args.Base})
 	if err != nil {
 		return nil, err
 	}
 	return status, env.Verdict(status.State == vocab.VerifyStateVerified)
 }
 
-// VerifyRun implements op.VerifyHandler.
-func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun, error) {
-	var target string
-	if args.Run != "" || args.Session != "" {
-		var err error
-		if target, err = runs.Resolve(w.Home, args.Run, args.Session); err == nil {
-			err = runs.CheckWorkspace(&w.Reader, target, w.Dir)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	commands, err := commandsToRun(w, args)
+// stagedStatus is the verdict on the files that a commit would hold.
+func stagedStatus(r *env.Reader, dir string, base verdict.Base) (*record.VerifyStatus, error) {
+	now, err := workspace.Read(r, dir)
 	if err != nil {
 		return nil, err
 	}
-	if args.Goal != "" || len(args.Criterion) > 0 {
-		if err := cmp.Or(goal.Measurable(&w.Reader, args.Goal, args.Criterion, commands[0].Dir), requireWatched(&w.Reader, commands[0].Dir)); err != nil {
-			return nil, err
-		}
-	}
-	run, err := measureAll(w, commands, len(args.Command) == 0)
+	staged, err := now.Staged(r)
 	if err != nil {
 		return nil, err
 	}
-	if run.RunID = args.Run; target != "" {
-		if _, err := attach(w, target, &run.Status); err != nil {
-			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, target, err)
-		}
+	status, err := verdict.Judge(r, staged, base)
+	if err == nil && status.State == vocab.VerifyStateStale && staged.Fingerprint != now.Fingerprint {
+		status.Reason = "the staged files are not those that were tested: " + status.Reason
+		status.NextAction = "Stage the files that were tested. Or set the rest aside with " +
+			"`git stash --keep-index --include-untracked`, and run `omh verify run`."
 	}
-	if len(args.Criterion) > 0 {
-		if run.CompletionGate, err = goal.Measured(w, args.Goal, args.Criterion, run); err != nil {
-			return nil, fmt.Errorf("the tree is %s, but the goal could not record that: %w", run.Status.State, err)
-		}
-	}
-	return run, env.Verdict(run.OK)
+	return status, err
 }
 
-// requireWatched refuses a folder in which a measurement could never go stale.
-func requireWatched(r *env.Reader, dir string) error {
-	now, err := workspace.Read(r, r.Abs(dir))
-	switch {
-	case err != nil || now.Watches(now.Rel(now.Dir)):
-		return err
-	case now.Fingerprint == "":
-		return fmt.Errorf("%s is outside git and holds over %d files, so a goal could not tell when they change; run `git init` in the project", now.Root, policy.FolderFiles)
-	}
-	return fmt.Errorf("%s is empty or ignored, so a goal could not tell when its files change; run the command from %s, or run `git init` here", now.Dir, now.Root)
-}
-
-// commandsToRun returns the given command, or else the declared checks, connected to the caller's streams.
-func commandsToRun(w *env.Writer, args *op.VerifyRunArgs) ([]verdict.Command, error) {
-	// Read even for a given command, so that a broken file is refused before anything runs.
-	checks, err := verdict.LoadChecks(w.Dir)
-	if err != nil {
+// VerifyAccept implements op.VerifyHandler.
+func (Area) VerifyAccept(w *env.Writer, args *op.VerifyAcceptArgs) (*record.VerifyAcceptance, error) {
+	if err := requirePerson(&w.Reader); err != nil {
 		return nil, err
 	}
-	var commands []verdict.Command
-	switch {
-	case len(args.Command) > 0:
-		commands = []verdict.Command{{Command: proc.Command{Argv: args.Command, Stdin: w.Stdin}}}
-	case len(checks.List) == 0:
-		return nil, fmt.Errorf("no command was given and there is no %s; run `omh verify run -- <command>`, or `omh verify init` first", verdict.ChecksFile)
-	default:
-		for _, c := range checks.List {
-			commands = append(commands, verdict.Declared(c, checks.Dir))
-		}
-	}
-	for i := range commands {
-		c := &commands[i]
-		c.Stdout, c.Stderr, c.ForwardSignals = w.Stdout, w.Stderr, true
-		if args.Timeout != nil {
-			c.Timeout = time.Duration(*args.Timeout) * time.Second
-		}
-		if w.JSON {
-			c.Stdout = w.Stderr
-		}
-	}
-	return commands, nil
+	return verdict.Accept(w, w.Dir, verdict.Base{Revision: args.Base})
 }
 
-// measureAll runs every command, so that one failure does not hide the next.
-func measureAll(w *env.Writer, commands []verdict.Command, announce bool) (*record.VerifyRun, error) {
-	defer proc.SurviveBrokenPipe()() // or under `omh verify run | head` a failure would go unrecorded
+// requirePerson keeps an agent from accepting its own work.
+func requirePerson(r *env.Reader) error {
+	const advice = "a person runs `omh verify accept` at a terminal of their own, or types /omh accept in a chat"
+	if agent := caller.Agent(); agent != "" {
+		return fmt.Errorf("this is the terminal of %s, and only a person can accept findings; %s", agent, advice)
+	}
+	if !r.Interactive {
+		return errors.New("this is not a terminal, and only a person can accept findings; " + advice)
+	}
+	return nil
+}
 
-	run := &record.VerifyRun{OK: true}
-	var notStarted []error
-	for i, c := range commands {
-		if announce {
-			fmt.Fprintf(w.Stderr, "[%d/%d] %s\n", i+1, len(commands), codec.OneLine(shell.Join(c.Argv)))
-		}
-		result, err := verdict.Measure(w, c)
-		switch {
-		case errors.Is(err, verdict.ErrNotStarted):
-			notStarted, run.NotStarted = append(notStarted, err), append(run.NotStarted, codec.Redact(workspace.Text(err.Error())))
-		case err != nil:
-			return nil, err
-		default:
-			run.Results = append(run.Results, *result)
-		}
-		run.OK = run.OK && err == nil && result.Outcome == vocab.CommandOutcomePassed
+// VerifyProve implements op.VerifyHandler.
+func (Area) VerifyProve(w *env.Writer, args *op.VerifyProveArgs) (*record.VerifyProof, error) {
+	request := newRequest(w, args.Command, args.Base)
+	if args.Markdown {
+		request.Stdout = w.Stderr
 	}
-	if len(run.Results) == 0 {
-		return nil, errors.Join(notStarted...)
-	}
-	status, err := verdict.Status(&w.Reader, w.Dir)
+	proof, err := verdict.Prove(w, request)
 	if err != nil {
-		return nil, err
+		return nil, withAdvice(err, "prove")
 	}
-	run.Status = *status
-	return run, nil
+	if args.Markdown {
+		proof.Markdown = verdict.Receipt(&proof.Status, proof)
+	}
+	return proof, env.Verdict(proof.ChecksPassed && (!args.Strict || proof.State == vocab.VerifyStateVerified))
+}
+
+// newRequest connects the commands to the caller's streams and signals.
+func newRequest(w *env.Writer, command []string, base string) verdict.Request {
+	request := verdict.Request{
+		Dir:      w.Dir,
+		Base:     verdict.Base{Revision: base},
+		Command:  command,
+		Stdin:    w.Stdin,
+		Stdout:   w.Stdout,
+		Stderr:   w.Stderr,
+		Progress: func(line string) { fmt.Fprintln(w.Stderr, line) },
+		Prepare: func(_ string, c *verdict.Command) (func(), error) {
+			c.ForwardSignals = true
+			return nil, nil //nolint:nilnil // There is nothing to undo.
+		},
+	}
+	if w.JSON {
+		request.Stdout = w.Stderr
+	}
+	return request
+}
+
+func withAdvice(err error, verb string) error {
+	if errors.Is(err, verdict.ErrNoChecks) {
+		return fmt.Errorf("%w; run `omh verify %s -- <command>`, or see `omh verify init --dry-run`", err, verb)
+	}
+	return err
 }

@@ -1,21 +1,21 @@
 package git
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"omh/generated/policy"
+	"omh/generated/vocab"
 )
 
 // ChangeKind says what happened to a path.
-type ChangeKind string
+type ChangeKind = vocab.FileChange
 
 // The kinds of change. A rename is a deletion and an addition.
 const (
-	Added    ChangeKind = "added"
-	Modified ChangeKind = "modified"
-	Deleted  ChangeKind = "deleted"
+	Added    = vocab.FileChangeAdded
+	Modified = vocab.FileChangeModified
+	Deleted  = vocab.FileChangeDeleted
 )
 
 // Change is one path that differs between two trees.
@@ -31,20 +31,35 @@ func Diff(earlier, later Snapshot) []Change {
 	a, b := earlier.files, later.files
 	for len(a) > 0 || len(b) > 0 {
 		switch {
-		case len(b) == 0 || len(a) > 0 && a[0].path < b[0].path:
-			changes = append(changes, Change{Path: a[0].path, Kind: Deleted})
+		case len(b) == 0 || len(a) > 0 && a[0].Path < b[0].Path:
+			changes = append(changes, Change{Path: a[0].Path, Kind: Deleted})
 			a = a[1:]
-		case len(a) == 0 || b[0].path < a[0].path:
-			changes = append(changes, Change{Path: b[0].path, Kind: Added})
+		case len(a) == 0 || b[0].Path < a[0].Path:
+			changes = append(changes, Change{Path: b[0].Path, Kind: Added})
 			b = b[1:]
 		default:
-			if a[0].id != b[0].id || a[0].mode != b[0].mode {
-				changes = append(changes, Change{Path: b[0].path, Kind: Modified})
+			if !sameFile(a[0], b[0]) {
+				changes = append(changes, Change{Path: b[0].Path, Kind: Modified})
 			}
 			a, b = a[1:], b[1:]
 		}
 	}
 	return changes
+}
+
+// sameFile compares the bytes on disk only when both sides know them, which the file of a commit does not.
+func sameFile(a, b File) bool {
+	sameOnDisk := a.OnDisk == b.OnDisk || a.OnDisk == "" || b.OnDisk == ""
+	return a.ID == b.ID && a.Mode == b.Mode && sameOnDisk
+}
+
+// Paths returns the paths of some changes.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.Path
+	}
+	return paths
 }
 
 // InCache reports whether a path is, or lies in, something that only test tools write.
@@ -55,81 +70,4 @@ func InCache(path string) bool {
 		}
 	}
 	return false
-}
-
-// Byproducts is the sorted list of what commands have created in a working
-// tree, such as caches and coverage files. An entry that ends in a slash is a
-// whole directory. Carried from run to run, it lets a command rewrite its cache
-// without that counting as an edit.
-type Byproducts []string
-
-// Covers reports whether a path is listed, or lies in a directory that is.
-func (b Byproducts) Covers(path string) bool {
-	for prefix := range prefixes(path) {
-		if _, found := slices.BinarySearch(b, prefix); found {
-			return true
-		}
-	}
-	return false
-}
-
-// Extend returns b with what a command created between two snapshots, and
-// without what the user has come to track: that is part of the project now.
-func (b Byproducts) Extend(before, after Snapshot) Byproducts {
-	known := slices.DeleteFunc(slices.Clone(b), after.tracks)
-	all := slices.Clone(known)
-	for _, c := range Diff(before, after) {
-		if c.Kind == Added && !known.Covers(c.Path) {
-			all = append(all, before.firstNew(c.Path))
-		}
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-// Without returns the snapshot less the files that drop picks.
-func (s Snapshot) Without(drop func(path string, tracked bool) bool) Snapshot {
-	dropped := func(f file) bool { return drop(f.path, f.tracked) }
-	if !slices.ContainsFunc(s.files, dropped) {
-		return s
-	}
-	return Snapshot{slices.DeleteFunc(slices.Clone(s.files), dropped)}
-}
-
-// Disturbed lists the files that were there before and have been changed or deleted.
-func Disturbed(before, after Snapshot) []Change {
-	return slices.DeleteFunc(Diff(before, after), func(c Change) bool { return c.Kind == Added })
-}
-
-// tracks reports whether a file, or any file of a directory, is in the index.
-func (s Snapshot) tracks(entry string) bool {
-	if strings.HasSuffix(entry, "/") {
-		from, to := s.under(entry)
-		return slices.ContainsFunc(s.files[from:to], func(f file) bool { return f.tracked })
-	}
-	i, found := slices.BinarySearchFunc(s.files, file{path: entry}, byPath)
-	return found && s.files[i].tracked
-}
-
-// firstNew returns the outermost directory of a new path in which s has no
-// file, or else the path.
-func (s Snapshot) firstNew(path string) string {
-	for prefix := range prefixes(path) {
-		if !s.Holds(strings.TrimSuffix(prefix, "/")) {
-			return prefix
-		}
-	}
-	return path
-}
-
-// prefixes yields "a/", "a/b/" and "a/b/c" for "a/b/c".
-func prefixes(path string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := range len(path) {
-			if path[i] == '/' && !yield(path[:i+1]) {
-				return
-			}
-		}
-		yield(path)
-	}
 }

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha1" //nolint:gosec // Git's object ids are SHA-1.
 	"crypto/sha256"
@@ -14,53 +15,92 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
+
+	"omh/generated/policy"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
 )
 
+// A regularFile is a file that is about to be hashed.
+type regularFile struct {
+	File
+	info fs.FileInfo
+}
+
 // read describes files as they are on disk, leaving out those that are gone.
-func (r Repo) read(ctx context.Context, unsure []file, ids KnownIDs) ([]file, error) {
-	var files, plain, convertible, links []file
-	for _, c := range unsure {
-		path := filepath.Join(r.Root, c.path)
-		info, err := os.Lstat(path)
+func (r Repo) read(ctx context.Context, unsure []File) ([]File, error) {
+	var (
+		nested, links []File
+		regular       []regularFile
+	)
+	for _, f := range unsure {
+		info, err := os.Lstat(filepath.Join(r.Root, f.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 			// Also one outside a sparse checkout, which no command can have seen.
 		case err != nil:
 			return nil, err
 		case info.IsDir():
-			inner, isRepo, err := r.inner(ctx, c.path, ids)
+			files, isRepo, err := r.nestedFiles(ctx, f.Path)
 			if err != nil {
 				return nil, err
 			}
-			if files = append(files, inner...); !isRepo && c.mode == modeSubmodule {
-				files = append(files, c) // Not checked out: its commit stands for it.
+			nested = append(nested, files...)
+			if !isRepo && f.IsSubmodule() {
+				nested = append(nested, f) // Not checked out: its commit stands for it.
 			}
 		case info.Mode()&fs.ModeSymlink != 0:
-			links = append(links, c)
+			links = append(links, f)
 		case info.Mode().IsRegular():
-			c.mode = regularMode(info, c.mode)
-			if info.Size() >= largeFile && time.Since(info.ModTime()) > settled {
-				c.stamp = Stamp(path, info)
-			}
-			switch {
-			case ids[c.stamp] != "":
-				c.id = ids[c.stamp]
-				files = append(files, c)
-			case unreadable(path, info):
-				c.id = Stamp(path, info)
-				files = append(files, c)
-			case c.tracked && hasCarriageReturn(path):
-				convertible = append(convertible, c)
-			default:
-				plain = append(plain, c)
-			}
+			f.Mode = regularMode(info, f.Mode)
+			regular = append(regular, regularFile{f, info})
 		}
 	}
-	if err := errors.Join(r.hashFiles(ctx, plain), r.hashAgainstIndex(ctx, convertible), r.hashLinks(ctx, links)); err != nil {
+	hashed, err := r.hashRegular(ctx, regular)
+	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(files, plain, convertible, links), nil
+	err = r.hashLinks(ctx, links)
+	return slices.Concat(nested, hashed, links), err
+}
+
+// hashRegular returns the files with their ids. So that a download or a data set cannot stall a hook, it reads
+// untracked files from the smallest up to a limit on their total size. The rest are known by size and time.
+func (r Repo) hashRegular(ctx context.Context, files []regularFile) ([]File, error) {
+	slices.SortStableFunc(files, func(a, b regularFile) int { return cmp.Compare(a.info.Size(), b.info.Size()) })
+	var (
+		stamped, plain, convertible []File
+		untrackedBytes              int64
+	)
+	for _, f := range files {
+		path := filepath.Join(r.Root, f.Path)
+		cost := f.info.Size()
+		if !f.Tracked {
+			untrackedBytes += cost
+			cost = untrackedBytes
+		}
+		switch {
+		case cost > policy.HashedBytes || unreadable(path, f.info):
+			f.ID = codec.Digest(disk.Stamp(f.info))
+			stamped = append(stamped, f.File)
+		case f.Tracked && hasCarriageReturn(path):
+			convertible = append(convertible, f.File)
+		default:
+			plain = append(plain, f.File)
+		}
+	}
+	err := errors.Join(r.hashFiles(ctx, plain), r.hashAgainstIndex(ctx, convertible))
+	return slices.Concat(stamped, plain, convertible), err
+}
+
+// unreadable spots a file that git would fail on, such as one that a container left.
+func unreadable(path string, info fs.FileInfo) bool {
+	if info.Mode()&0o444 == 0o444 {
+		return false
+	}
+	f, err := os.Open(path)
+	_ = f.Close()
+	return os.IsPermission(err)
 }
 
 func regularMode(info fs.FileInfo, indexed string) string {
@@ -89,7 +129,7 @@ func hasCarriageReturn(path string) bool {
 
 // hashFiles sets the ids. Git computes them, since only git knows which line
 // end conversions and filters a commit would apply.
-func (r Repo) hashFiles(ctx context.Context, files []file) error {
+func (r Repo) hashFiles(ctx context.Context, files []File) error {
 	if len(files) == 0 {
 		return nil
 	}
@@ -97,7 +137,7 @@ func (r Repo) hashFiles(ctx context.Context, files []file) error {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 	var paths strings.Builder
 	for _, f := range files {
-		paths.WriteString(`"` + escape.Replace(f.path) + "\"\n")
+		paths.WriteString(`"` + escape.Replace(f.Path) + "\"\n")
 	}
 	out, err := r.git("hash-object", "--stdin-paths").input(paths.String()).output(ctx)
 	if err != nil {
@@ -108,7 +148,7 @@ func (r Repo) hashFiles(ctx context.Context, files []file) error {
 		return fmt.Errorf("git hash-object gave %d ids for %d files", len(ids), len(files))
 	}
 	for i, id := range ids {
-		files[i].id = id
+		files[i].ID = id
 	}
 	return nil
 }
@@ -116,26 +156,18 @@ func (r Repo) hashFiles(ctx context.Context, files []file) error {
 // hashAgainstIndex sets the ids of tracked files that hold carriage returns.
 // Git leaves line ends alone in a file that is indexed with CRLF, a rule that
 // hash-object does not apply, so these are staged in a throw-away index.
-func (r Repo) hashAgainstIndex(ctx context.Context, files []file) error {
+func (r Repo) hashAgainstIndex(ctx context.Context, files []File) error {
 	if len(files) == 0 {
 		return nil
 	}
-	dir, err := os.MkdirTemp("", "omh-index-")
+	scratch, remove, err := r.scratchIndex(ctx, files)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	scratch := func(args ...string) command {
-		return r.git(args...).config("core.splitIndex=false", "index.sparse=false").environ("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
-	}
-
-	var entries, paths strings.Builder
+	defer remove()
+	var paths strings.Builder
 	for _, f := range files {
-		entries.WriteString(f.mode + " " + f.id + "\t" + f.path + "\x00")
-		paths.WriteString(f.path + "\x00")
-	}
-	if err := scratch("update-index", "-z", "--index-info").input(entries.String()).run(ctx); err != nil {
-		return err
+		paths.WriteString(f.Path + "\x00")
 	}
 	if err := scratch("update-index", "-z", "--info-only", "--stdin").input(paths.String()).run(ctx); err != nil {
 		return err
@@ -147,18 +179,42 @@ func (r Repo) hashAgainstIndex(ctx context.Context, files []file) error {
 	ids := make(map[string]string, len(files))
 	for _, record := range fields(out) {
 		f, _ := parseStaged(record)
-		ids[f.path] = f.id
+		ids[f.Path] = f.ID
 	}
 	for i, f := range files {
-		if files[i].id = ids[f.path]; files[i].id == "" {
-			return fmt.Errorf("git update-index passed over %q", f.path)
+		files[i].ID = ids[f.Path]
+		if files[i].ID == "" {
+			return fmt.Errorf("git update-index passed over %q", f.Path)
 		}
 	}
 	return nil
 }
 
+// scratchIndex makes a throw-away index that holds these files, and returns the way to run git on it.
+func (r Repo) scratchIndex(ctx context.Context, files []File) (git func(...string) command, remove func(), err error) {
+	dir, err := os.MkdirTemp("", "omh-index-")
+	if err != nil {
+		return nil, nil, err
+	}
+	remove = func() { _ = os.RemoveAll(dir) }
+	git = func(args ...string) command {
+		return r.git(args...).
+			config("core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false").
+			environ("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
+	}
+	var entries strings.Builder
+	for _, f := range files {
+		entries.WriteString(f.Mode + " " + f.ID + "\t" + f.Path + "\x00")
+	}
+	if err := git("update-index", "-z", "--index-info").input(entries.String()).run(ctx); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return git, remove, nil
+}
+
 // hashLinks sets the modes and ids of symbolic links, which hash-object would follow.
-func (r Repo) hashLinks(ctx context.Context, links []file) error {
+func (r Repo) hashLinks(ctx context.Context, links []File) error {
 	if len(links) == 0 {
 		return nil
 	}
@@ -167,7 +223,7 @@ func (r Repo) hashLinks(ctx context.Context, links []file) error {
 		return err
 	}
 	for i, link := range links {
-		target, err := os.Readlink(filepath.Join(r.Root, link.path))
+		target, err := os.Readlink(filepath.Join(r.Root, link.Path))
 		if err != nil {
 			return err
 		}
@@ -176,7 +232,7 @@ func (r Repo) hashLinks(ctx context.Context, links []file) error {
 			sum = sha256.New()
 		}
 		fmt.Fprintf(sum, "blob %d\x00%s", len(target), filepath.ToSlash(target))
-		links[i].mode, links[i].id = modeSymlink, hex.EncodeToString(sum.Sum(nil))
+		links[i].Mode, links[i].ID = modeSymlink, hex.EncodeToString(sum.Sum(nil))
 	}
 	return nil
 }

@@ -9,10 +9,10 @@ import (
 	"slices"
 )
 
-// A stored snapshot is this header, the files, and a CRC-32 of both. A file is
-// a byte for its mode, how many bytes its path shares with the one before, and
-// the rest of the path and the object id, each after its length.
-const snapshotHeader = "omh-snapshot/1\n"
+// A stored snapshot is this header, the files, and a CRC-32 of both. A file is a byte for its mode, how many
+// bytes its path shares with the one before, and then the rest of the path, the object id and File.OnDisk,
+// each after its length. Dozens are kept for a tree, so this is a third of the size of plain text.
+const snapshotHeader = "omh-snapshot/2\n"
 
 var storedModes = [...]string{modeFile, modeExecutable, modeSymlink, modeSubmodule}
 
@@ -25,19 +25,21 @@ func (s Snapshot) MarshalBinary() ([]byte, error) {
 	previous := ""
 	for _, f := range s.files {
 		shared := 0
-		for shared < min(len(previous), len(f.path)) && previous[shared] == f.path[shared] {
+		for shared < min(len(previous), len(f.Path)) && previous[shared] == f.Path[shared] {
 			shared++
 		}
-		data = append(data, byte(slices.Index(storedModes[:], f.mode)))
+		data = append(data, byte(slices.Index(storedModes[:], f.Mode)))
 		data = binary.AppendUvarint(data, uint64(shared))
-		data = binary.AppendUvarint(data, uint64(len(f.path)-shared))
-		data = append(data, f.path[shared:]...)
-		data = binary.AppendUvarint(data, uint64(len(f.id)/2))
+		data = binary.AppendUvarint(data, uint64(len(f.Path)-shared))
+		data = append(data, f.Path[shared:]...)
+		data = binary.AppendUvarint(data, uint64(len(f.ID)/2))
 		var err error
-		if data, err = hex.AppendDecode(data, []byte(f.id)); err != nil {
+		if data, err = hex.AppendDecode(data, []byte(f.ID)); err != nil {
 			return nil, err
 		}
-		previous = f.path
+		data = binary.AppendUvarint(data, uint64(len(f.OnDisk)))
+		data = append(data, f.OnDisk...)
+		previous = f.Path
 	}
 	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
 }
@@ -50,12 +52,13 @@ func (s *Snapshot) UnmarshalBinary(data []byte) error {
 		return ErrDamagedSnapshot
 	}
 	d := decoder{rest: data[len(snapshotHeader):end]}
-	files := make([]file, 0, len(data)/24)
+	files := make([]File, 0, len(data)/24)
 	for previous := ""; len(d.rest) > 0 && !d.failed; {
 		mode := storedModes[d.number(len(storedModes)-1)]
 		shared := d.number(len(previous))
 		path := previous[:shared] + string(d.bytes())
-		files = append(files, file{path: path, mode: mode, id: hex.EncodeToString(d.bytes())})
+		id := hex.EncodeToString(d.bytes())
+		files = append(files, File{Path: path, Mode: mode, ID: id, OnDisk: string(d.bytes())})
 		previous = path
 	}
 	if d.failed {

@@ -8,7 +8,7 @@ import (
 )
 
 func FuzzSnapshotEncoding(f *testing.F) {
-	f.Add([]byte("\x00\x00\x03a/b\x02\xab\xcd\x01\x02\x01c\x01\xef"))
+	f.Add([]byte("\x00\x00\x03a/b\x02\xab\xcd\x00\x01\x02\x01c\x01\xef\x027:"))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		data := append([]byte(snapshotHeader), body...)
 		var first, second Snapshot
@@ -16,7 +16,7 @@ func FuzzSnapshotEncoding(f *testing.F) {
 			return
 		}
 		again, err := first.MarshalBinary()
-		if err != nil || second.UnmarshalBinary(again) != nil || !slices.Equal(first.files, second.files) || len(Diff(first, second)) > 0 {
+		if err != nil || second.UnmarshalBinary(again) != nil || !slices.Equal(first.files, second.files) {
 			t.Errorf("%+v came back as %+v: %v", first, second, err)
 		}
 	})

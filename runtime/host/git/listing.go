@@ -10,64 +10,63 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"omh/runtime/kit/disk"
 )
 
 // hasExecutableBit says whether the file system can be asked for a file's mode.
 const hasExecutableBit = runtime.GOOS != "windows"
 
-// largeIndex is the size in bytes, about 2,000 files, from which a second git
-// process saves more time than it costs.
-var largeIndex int64 = 200 << 10
-
-// list asks git for every path. Those in known are sorted and match the index, which cannot
-// vouch for those in unsure: their mode and id are the index's, or empty when they are untracked.
-func (r Repo) list(ctx context.Context) (known []file, unsure []file, err error) {
-	index := filepath.Join(r.GitDir, "index")
-	if before, err := os.Stat(index); err == nil && before.Size() >= largeIndex {
-		known, unsure, err := r.listInParallel(ctx)
-		// Git replaces the index whole, and both processes must have read the same one.
-		if after, _ := os.Stat(index); os.SameFile(before, after) && before.ModTime().Equal(after.ModTime()) {
-			return known, unsure, err
-		}
-	}
-	return r.listFiles(ctx, "--modified")
+// A listing is every path of a working tree, as git reports them.
+type listing struct {
+	// known are the files that match the index, in order.
+	known []File
+	// unsure are those that must be read. Their mode and id are the index's, or empty when they are untracked.
+	unsure []File
+	// sparse are the paths that a sparse checkout may leave out.
+	sparse   []string
+	settings conversionSettings
 }
 
-// listInParallel leaves finding modified files to diff-files, which unlike
-// ls-files spreads the work over threads.
-func (r Repo) listInParallel(ctx context.Context) (known []file, unsure []file, err error) {
+// list asks git for every path. It asks again if the index was replaced meanwhile, as its two
+// processes must read the same one.
+func (r Repo) list(ctx context.Context) (listed listing, err error) {
+	const attempts = 3
+	index := filepath.Join(r.GitDir, "index")
+	for range attempts {
+		before, noIndex := os.Stat(index)
+		listed, err = r.listOnce(ctx)
+		after, _ := os.Stat(index)
+		if noIndex != nil || os.SameFile(before, after) && before.ModTime().Equal(after.ModTime()) {
+			break
+		}
+	}
+	return listed, err
+}
+
+// listOnce leaves finding modified files to diff-files, which unlike ls-files spreads the work over threads.
+func (r Repo) listOnce(ctx context.Context) (listing, error) {
 	var (
-		touched string
-		diffErr error
-		diff    sync.WaitGroup
+		touched              string
+		settings             conversionSettings
+		diffErr, settingsErr error
+		others               sync.WaitGroup
 	)
-	diff.Go(func() {
+	others.Go(func() {
 		touched, diffErr = r.watchful("diff-files", "-z", "--name-only", "--ignore-submodules").output(ctx)
 	})
-	known, unsure, err = r.listFiles(ctx)
-	diff.Wait()
-	if err := cmp.Or(err, diffErr); err != nil {
-		return nil, nil, err
+	others.Go(func() { settings, settingsErr = r.conversionSettings(ctx) })
+	out, err := r.watchful("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard").output(ctx)
+	others.Wait()
+	if err := cmp.Or(err, diffErr, settingsErr); err != nil {
+		return listing{}, err
 	}
-	paths := fields(touched)
-	slices.Sort(paths)
-	known = slices.DeleteFunc(known, func(f file) bool {
-		_, found := slices.BinarySearch(paths, f.path)
-		if found {
-			unsure = append(unsure, f)
-		}
-		return found
-	})
-	return known, unsure, nil
-}
-
-func (r Repo) listFiles(ctx context.Context, options ...string) (known []file, unsure []file, err error) {
-	args := append([]string{"ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"}, options...)
-	out, err := r.watchful(args...).output(ctx)
-	if err != nil {
-		return nil, nil, err
+	listed, err := parseListing(out, slices.Sorted(slices.Values(fields(touched))))
+	if !disk.Exists(filepath.Join(r.GitDir, "info", "sparse-checkout")) {
+		listed.sparse = nil
 	}
-	return parseListing(out)
+	listed.settings = settings
+	return listed, err
 }
 
 // watchful is git without the settings that make it overlook changes.
@@ -79,41 +78,44 @@ func (r Repo) watchful(args ...string) command {
 	return c
 }
 
-// parseListing reads records of the forms "? path" and "H mode id stage\tpath".
-// A modified or deleted file follows its own record again, tagged C. Tag M is
-// a side of a conflict, S is skip-worktree, and lower case is assume-unchanged.
-func parseListing(out string) (known []file, unsure []file, err error) {
-	known = make([]file, 0, strings.Count(out, "\x00"))
+// parseListing reads records of the forms "? path" and "H mode id stage\tpath". Tag M is a side of a conflict,
+// S is skip-worktree, and lower case is assume-unchanged. touched is the sorted list of files that may be modified.
+func parseListing(out string, touched []string) (listing, error) {
+	listed := listing{known: make([]File, 0, strings.Count(out, "\x00"))}
 	for record := range strings.SplitSeq(out, "\x00") {
 		if record == "" {
 			continue
 		}
 		tag, rest, _ := strings.Cut(record, " ")
 		if tag == "?" {
-			// A nested repository is listed as its directory.
-			unsure = append(unsure, file{path: strings.TrimSuffix(rest, "/")})
+			// A nested repository is listed as its folder.
+			listed.unsure = append(listed.unsure, File{Path: strings.TrimSuffix(rest, "/")})
 			continue
 		}
 		f, ok := parseStaged(rest)
+		if !ok {
+			return listing{}, fmt.Errorf("git ls-files printed a record of an unknown form: %q", record)
+		}
+		if tag == "S" {
+			listed.sparse = append(listed.sparse, f.Path)
+		}
+		_, modified := slices.BinarySearch(touched, f.Path)
+		last := len(listed.unsure) - 1
 		switch {
-		case !ok:
-			return nil, nil, fmt.Errorf("git ls-files printed a record of an unknown form: %q", record)
-		case tag == "H" && f.mode != modeSubmodule:
-			known = append(known, f)
-		case len(unsure) == 0 || unsure[len(unsure)-1].path != f.path:
-			if last := len(known) - 1; last >= 0 && known[last].path == f.path {
-				known = known[:last]
-			}
-			unsure = append(unsure, f)
+		case tag == "H" && !modified && !f.IsSubmodule():
+			listed.known = append(listed.known, f)
+		case last < 0 || listed.unsure[last].Path != f.Path:
+			f.Staged = false
+			listed.unsure = append(listed.unsure, f)
 		}
 	}
-	return known, unsure, nil
+	return listed, nil
 }
 
 // parseStaged reads "mode id stage\tpath".
-func parseStaged(record string) (file, bool) {
+func parseStaged(record string) (File, bool) {
 	entry, path, ok := strings.Cut(record, "\t")
 	mode, entry, _ := strings.Cut(entry, " ")
 	id, _, _ := strings.Cut(entry, " ")
-	return file{path: path, mode: mode, id: id, tracked: true}, ok
+	return File{Path: path, Mode: mode, ID: id, Tracked: true, Staged: true}, ok
 }

@@ -79,7 +79,8 @@ func follow(file, prefix string) (string, error) {
 		target = filepath.Join(filepath.Dir(file), target)
 	}
 	if !ok || !disk.Taken(filepath.Join(target, "HEAD")) {
-		return "", fmt.Errorf("%s does not point at a git directory; if the repository was moved, run `git worktree repair` in it", file)
+		return "", fmt.Errorf("%s does not point at a git directory; "+
+			"if the repository was moved, run `git worktree repair` in it", file)
 	}
 	return realPath(target)
 }

@@ -35,16 +35,9 @@ func repoOf(tree gittest.Tree) Repo {
 
 func snapshot(t testing.TB, tree gittest.Tree) Snapshot {
 	t.Helper()
-	s, err := repoOf(tree).Snapshot(t.Context(), nil)
+	s, err := repoOf(tree).Snapshot(t.Context())
 	tree.Must(err)
 	return s
-}
-
-// snapshotAsIfLarge takes the path that is meant for large repositories.
-func snapshotAsIfLarge(t testing.TB, tree gittest.Tree) Snapshot {
-	defer func(size int64) { largeIndex = size }(largeIndex)
-	largeIndex = 0
-	return snapshot(t, tree)
 }
 
 func describe(changes []Change) string {
@@ -78,40 +71,64 @@ func TestEditsAreSeenAndSurviveACommit(t *testing.T) {
 	write := func(name, content string) step { return func(tr gittest.Tree) { tr.Write(name, content) } }
 	git := func(args ...string) step { return func(tr gittest.Tree) { tr.Git(args...) } }
 	remove := func(name string) step { return func(tr gittest.Tree) { tr.Remove(name) } }
-	link := func(name, to string) step { return func(tr gittest.Tree) { tr.Must(os.Symlink(to, tr.Path(name))) } }
+	link := func(name, to string) step {
+		return func(tr gittest.Tree) { tr.Must(os.Symlink(to, tr.Path(name))) }
+	}
 	chmod := func(tr gittest.Tree) { tr.Must(os.Chmod(tr.Path("a.txt"), 0o755)) }
 	commit := func(tr gittest.Tree) { tr.Commit() }
 	edit, autocrlf := write("a.txt", "uno\n"), git("config", "core.autocrlf", "true")
-	nested := []step{write("lib/c.txt", "c"), git("-C", "lib", "init"), git("-C", "lib", "add", "."), git("-C", "lib", "commit", "-mc")}
+	nested := []step{
+		write("lib/c.txt", "c"),
+		git("-C", "lib", "init"), git("-C", "lib", "add", "."), git("-C", "lib", "commit", "-mc"),
+	}
+
+	undoneEdit, addAll := write("a.txt", "one\n"), git("add", ".")
+	toCRLF := write("a.txt", "one\r\n")
+	upperCase := []step{
+		write(".gitattributes", "a.txt filter=up"), git("config", "filter.up.clean", "tr a-z A-Z"),
+		git("add", "--renormalize", "."), commit,
+	}
+	const modified = "modified a.txt"
 
 	for name, test := range map[string]struct {
 		given, when []step
 		want        string
 	}{
-		"same size":         {nil, []step{edit}, "modified a.txt"},
-		"rewritten as was":  {nil, []step{edit, write("a.txt", "one\n")}, ""},
-		"staged and undone": {nil, []step{edit, git("add", "."), write("a.txt", "one\n")}, ""},
+		"same size":         {nil, []step{edit}, modified},
+		"rewritten as was":  {nil, []step{edit, undoneEdit}, ""},
+		"staged and undone": {nil, []step{edit, addAll, undoneEdit}, ""},
 		"untracked":         {nil, []step{write("new/x", "")}, "added new/x"},
 		"intent to add":     {nil, []step{write("x", "x"), git("add", "-N", "x")}, "added x"},
 		"ignored":           {nil, []step{write("x.log", "x")}, ""},
 		"deleted":           {nil, []step{remove("src")}, "deleted src/b.txt"},
 		"no longer tracked": {nil, []step{git("rm", "--cached", "a.txt")}, ""},
-		"mode":              {nil, []step{chmod}, "modified a.txt"},
-		"mode unwatched":    {[]step{git("config", "core.fileMode", "false")}, []step{chmod}, "modified a.txt"},
+		"mode":              {nil, []step{chmod}, modified},
+		"mode unwatched":    {[]step{git("config", "core.fileMode", "false")}, []step{chmod}, modified},
 		"odd name":          {nil, []step{write(oddName, "x")}, "added " + oddName},
 		"dangling link":     {nil, []step{link("l", "nowhere")}, "added l"},
-		"file to link":      {nil, []step{remove("a.txt"), link("a.txt", "src")}, "modified a.txt"},
-		"file to directory": {nil, []step{remove("a.txt"), write("a.txt/x", "")}, "deleted a.txt, added a.txt/x"},
-		"directory to file": {nil, []step{remove("src"), write("src", "")}, "added src, deleted src/b.txt"},
-		"directory to link": {nil, []step{write("z/b.txt", "two\n"), remove("src"), link("src", "z")}, "added src, deleted src/b.txt, added z/b.txt"},
-		"autocrlf":          {[]step{autocrlf}, []step{write("a.txt", "1\r\n"), write("x", "x\r\n")}, "modified a.txt, added x"},
-		"indexed with CRLF": {[]step{write("a.txt", "1\r\n"), commit, autocrlf}, []step{write("a.txt", "2\r\n")}, "modified a.txt"},
-		"clean filter":      {[]step{write(".gitattributes", "a.txt filter=up"), git("config", "filter.up.clean", "tr a-z A-Z")}, []step{edit}, "modified a.txt"},
-		"assume unchanged":  {[]step{git("update-index", "--assume-unchanged", "a.txt")}, []step{edit}, "modified a.txt"},
-		"skip worktree":     {[]step{git("update-index", "--skip-worktree", "a.txt")}, []step{edit}, "modified a.txt"},
+		"file to link":      {nil, []step{remove("a.txt"), link("a.txt", "src")}, modified},
+		"file to folder":    {nil, []step{remove("a.txt"), write("a.txt/x", "")}, "deleted a.txt, added a.txt/x"},
+		"folder to file":    {nil, []step{remove("src"), write("src", "")}, "added src, deleted src/b.txt"},
+		"folder to link": {
+			nil, []step{write("z/b.txt", "two\n"), remove("src"), link("src", "z")},
+			"added src, deleted src/b.txt, added z/b.txt",
+		},
+		"autocrlf": {[]step{autocrlf}, []step{write("a.txt", "1\r\n"), write("x", "x\r\n")}, modified + ", added x"},
+		"indexed with CRLF": {
+			[]step{write("a.txt", "1\r\n"), commit, autocrlf}, []step{write("a.txt", "2\r\n")}, modified,
+		},
+		"line ends alone":   {[]step{autocrlf}, []step{toCRLF}, modified},
+		"line ends, staged": {[]step{write(".gitattributes", "* text=auto")}, []step{toCRLF, addAll}, modified},
+		"clean filter":      {upperCase, []step{edit}, modified},
+		"hidden by filter":  {upperCase, []step{write("a.txt", "One\n"), addAll}, modified},
+		"assume unchanged":  {[]step{git("update-index", "--assume-unchanged", "a.txt")}, []step{edit}, modified},
+		"skip worktree":     {[]step{git("update-index", "--skip-worktree", "a.txt")}, []step{edit}, modified},
 		"sparse checkout":   {nil, []step{git("sparse-checkout", "set", "other")}, "deleted src/b.txt"},
 		"nested repository": {nested, []step{write("lib/c.txt", "d")}, "modified lib/c.txt"},
-		"submodule":         {append(nested, git("submodule", "add", "./lib"), commit), []step{write("lib/d.txt", "d")}, "added lib/d.txt"},
+		"submodule": {
+			append(nested, git("submodule", "add", "./lib"), commit), []step{write("lib/d.txt", "d")},
+			"added lib/d.txt",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree := project(t)
@@ -124,9 +141,6 @@ func TestEditsAreSeenAndSurviveACommit(t *testing.T) {
 			}
 			untouched := gitFiles(tree)
 			after := snapshot(t, tree)
-			if large := snapshotAsIfLarge(t, tree); !slices.Equal(large.files, after.files) {
-				t.Errorf("listed in parallel: %+v, want %+v", large, after)
-			}
 			if !maps.Equal(untouched, gitFiles(tree)) {
 				t.Error("the snapshot wrote to .git")
 			}
@@ -207,33 +221,6 @@ func TestStoredSnapshot(t *testing.T) {
 	}
 }
 
-func TestEditsAreToldFromByproducts(t *testing.T) {
-	tree := project(t)
-	var known Byproducts
-	run := func(want string, writes ...string) {
-		t.Helper()
-		before := snapshot(t, tree)
-		for _, name := range writes {
-			tree.Write(name, before.Fingerprint())
-		}
-		after := snapshot(t, tree)
-		known = known.Extend(before, after)
-		byproduct := func(path string, tracked bool) bool { return !tracked && known.Covers(path) }
-		if disturbed := Disturbed(before.Without(byproduct), after.Without(byproduct)); describe(disturbed) != want {
-			t.Errorf("disturbed %q, want %q", describe(disturbed), want)
-		}
-	}
-	run("", "cover.out", "src/cache/deep/1")
-	if want := (Byproducts{"cover.out", "src/cache/"}); !slices.Equal(known, want) {
-		t.Errorf("by-products %q, want %q", known, want)
-	}
-	run("", "cover.out", "src/cache/deep/1", "src/cache/2")
-	tree.Write("notes", "mine")
-	run("modified a.txt, modified notes", "a.txt", "notes", "cover.out")
-	tree.Commit()
-	run("modified cover.out, modified src/cache/2", "cover.out", "src/cache/2")
-}
-
 func BenchmarkSnapshot(b *testing.B) {
 	for _, size := range []int{20, 20_000} {
 		tree := gittest.New(b)
@@ -261,29 +248,19 @@ func BenchmarkSnapshot(b *testing.B) {
 	}
 }
 
-func TestALargeFileIsReadOnce(t *testing.T) {
-	tree := gittest.New(t)
-	write := func(fill string, age time.Duration) {
-		tree.Write("data", strings.Repeat(fill, largeFile))
-		tree.Must(os.Chtimes(tree.Path("data"), time.Time{}, time.Now().Add(-age)))
+func TestALargeUntrackedFileIsKnownBySizeAndTime(t *testing.T) {
+	tree := project(t)
+	tree.Write("small", "one\n")
+	tree.Write("data", "")
+	tree.Must(os.Truncate(tree.Path("data"), 1<<40)) // It has no blocks, and reading it would take an hour.
+	before := snapshot(t, tree)
+	small, _ := before.Find("small")
+	if same, _ := before.Find("a.txt"); small.ID != same.ID {
+		t.Errorf("the small file was not read: %+v", small)
 	}
-	write("a", time.Hour)
-	first := snapshot(t, tree)
-	ids := first.KnownIDs()
-	again := func() Snapshot {
-		s, err := repoOf(tree).Snapshot(t.Context(), ids)
-		tree.Must(err)
-		return s
-	}
-	if len(ids) != 1 || again().Fingerprint() != first.Fingerprint() {
-		t.Fatalf("the known ids are %v", ids)
-	}
-	ids[first.files[0].stamp] = "00"
-	if again().files[0].id != "00" {
-		t.Error("it was read again")
-	}
-	if write("b", -time.Hour); again().files[0].id == "00" || len(again().KnownIDs()) > 0 {
-		t.Error("a file that has just been written was taken as known")
+	tree.Must(os.Chtimes(tree.Path("data"), time.Time{}, time.Now().Add(time.Hour)))
+	if got := describe(Diff(before, snapshot(t, tree))); got != "modified data" {
+		t.Errorf("after a write: %q", got)
 	}
 }
 

@@ -35,8 +35,9 @@ func TestStateFollowsFromTheWholeHistory(t *testing.T) {
 		for _, r := range all {
 			kept = add(kept, r)
 		}
-		if got, want := (question{fingerprint: "a"}).answer(kept).State, byTheRules(onTree(all, "a")); got != want {
-			t.Fatalf("got %s, want %s", got, want)
+		status, _ := question{fingerprint: "a"}.answer(kept)
+		if want := byTheRules(onTree(all, "a")); status.State != want {
+			t.Fatalf("got %s, want %s", status.State, want)
 		}
 	})
 }

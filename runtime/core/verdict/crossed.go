@@ -1,0 +1,112 @@
+package verdict
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
+	"omh/runtime/kit/proc"
+)
+
+// A crossed run is a check that runs in the scratch copy, on a mix of the present and the earlier files.
+// Its result is believed only after the copy has shown itself sound: a failure, after the present files pass there;
+// and a pass, after the check has been seen to fail when the copy's own files are spoilt.
+
+// An unusableCopy is the error of a crossed run that shows nothing. Its text follows "as".
+type unusableCopy string
+
+func (cause unusableCopy) Error() string { return string(cause) }
+
+// cross makes the scratch copy hold a mix, and runs a check there with these words.
+func (s *session) cross(mix workspace.Mix, c check, argv []string) (ending, error) {
+	if err := s.holdInCopy(mix); err != nil {
+		if s.r.Context.Err() != nil {
+			return ending{}, ErrCancelled
+		}
+		return ending{}, unusableCopy("the scratch copy could not be made: " + err.Error())
+	}
+	command := Command{Command: proc.Command{
+		Dir:     filepath.Join(s.scratch.Root, c.folder),
+		Timeout: s.crossedTimeout(c),
+	}}
+	for _, word := range argv {
+		command.Argv = append(command.Argv, s.scratch.Relocate(word))
+	}
+	done, err := s.prepare(s.scratch.Root, &command)
+	if err != nil {
+		return ending{}, err
+	}
+	defer done()
+	if command.Env == nil {
+		command.Env = proc.Environ()
+	}
+	command.Env = s.scratch.Environ(command.Env)
+	ran, err := execute(s.r.Context, command)
+	if errors.Is(err, ErrNotStarted) {
+		return ending{exitCode: exitNotFound, judgement: testrun.Misused}, nil
+	}
+	return ran.ending, err
+}
+
+func (s *session) holdInCopy(mix workspace.Mix) (err error) {
+	if s.scratch == nil {
+		if s.scratch, err = s.now.Copy(s.r, s.Scratch); err != nil {
+			return err
+		}
+	}
+	return s.scratch.Hold(mix)
+}
+
+// crossedTimeout is shorter than the check's own, since tests that do not fit the code may hang.
+func (s *session) crossedTimeout(c check) time.Duration {
+	limit := policy.CrossedRunTimeout
+	if last := lastMatch(s.stored.Results, func(r record.CommandResult) bool { return c.isRunOf(r) }); last != nil {
+		limit = max(limit, 10*time.Duration(last.DurationMs)*time.Millisecond)
+	}
+	return min(limit, cmp.Or(s.Timeout, c.timeout()))
+}
+
+// requireSoundCopy runs a check on the present files in the copy, where it must pass as it did in the working tree.
+func (s *session) requireSoundCopy(c check, argv []string) (ending, error) {
+	ended, err := s.cross(workspace.Mix{Files: s.now.Files}, c, argv)
+	switch {
+	case err != nil:
+		return ended, err
+	case ended.failed():
+		return ended, unusableCopy("`" + c.invocation.Line + "` fails in a scratch copy of the present files too")
+	case ended.judgement == testrun.NoTests:
+		return ended, unusableCopy("`" + c.invocation.Line + "` runs no test in a scratch copy")
+	}
+	return ended, nil
+}
+
+// requireOwnFiles shows that a check in the copy reads the copy's files, and not those of the working tree, as it
+// would through an editable install or a container. It spoils the files that picks selects, and expects a failure.
+func (s *session) requireOwnFiles(mix workspace.Mix, c check, argv []string, picks func(path string) bool) error {
+	spoilt := workspace.Mix{Files: mix.Files, Written: map[string][]byte{}}
+	for f := range mix.Files.All() {
+		if !f.IsLink() && picks(f.Path) {
+			spoilt.Written[f.Path] = []byte(") this is valid in no language (\n")
+		}
+	}
+	if len(spoilt.Written) == 0 {
+		return nil
+	}
+	for _, path := range slices.Sorted(maps.Keys(mix.Written)) {
+		if spoilt.Written[path] == nil {
+			spoilt.Written[path] = mix.Written[path]
+		}
+	}
+	ended, err := s.cross(spoilt, c, argv)
+	if err == nil && ended.judgement == testrun.Passed && !ended.timedOut {
+		return unusableCopy("`" + c.invocation.Line + "` in a scratch copy does not read the files of that copy")
+	}
+	return err
+}

@@ -1,0 +1,290 @@
+package verdict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/workspace"
+	"omh/runtime/host/shell"
+	"omh/runtime/host/testrun"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/proc"
+)
+
+// ErrNoChecks means that a project declares no checks, and omh detects no tests in it.
+var ErrNoChecks = errors.New("there is no " + ChecksFile + ", and no test command was found")
+
+// A Request says what [Run] and [Prove] run, and how.
+type Request struct {
+	// Dir lies in the working tree.
+	Dir  string
+	Base Base
+
+	// Command is one command to run in Dir, in place of the checks.
+	Command []string
+	// Checks stand in for those that the project declares. They are placed in Dir.
+	Checks []record.DeclaredCheck
+	// Only names the checks to run. Without it, all run.
+	Only []string
+	// Needed leaves out what has passed on the present files.
+	Needed bool
+
+	// Timeout replaces that of each check.
+	Timeout time.Duration
+	// Stdin is read by Command. Stdout and Stderr get the output of what runs in the working tree. All may be nil.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Progress is told of each step, if it is set.
+	Progress func(line string)
+	// Prepare may change each command before it runs, to confine it for example. root is that of the working tree, or
+	// of the scratch copy. done, which may be nil, is called when the command has ended.
+	Prepare func(root string, c *Command) (done func(), err error)
+	// Scratch is the folder for the scratch copy, in place of the system's temporary folder.
+	Scratch string
+	// Unsaved keeps the results out of the omh home. [Store] can record them later.
+	Unsaved bool
+}
+
+// A session is one [Run] or [Prove].
+type session struct {
+	*evidence
+	Request
+	// w is nil when nothing is to be stored.
+	w   *env.Writer
+	run record.VerifyRun
+	// ran holds the checks that this session ran in the working tree, and reports what they reported, by id.
+	ran     []check
+	reports map[string]testrun.Report
+	// scratch is made when it is first needed.
+	scratch *workspace.Copy
+}
+
+// Run runs a project's checks and records the results. If they pass and the tests differ from the base, it runs the
+// earlier tests on the present code too. A check that fails is a result and not an error.
+func Run(w *env.Writer, request Request) (*record.VerifyRun, error) {
+	s, err := newSession(w, request)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	if _, err := s.verify(); err != nil {
+		return nil, err
+	}
+	if s.Unsaved {
+		s.run.Byproducts = s.now.Byproducts()
+	}
+	return &s.run, nil
+}
+
+// newSession reads all that can be refused, so that nothing is found wrong only after a long run.
+func newSession(w *env.Writer, request Request) (*session, error) {
+	place, err := workspace.Locate(w.Abs(request.Dir))
+	if err != nil {
+		return nil, err
+	}
+	checks := Checks{Dir: place.Dir, List: request.Checks}
+	if len(request.Checks) == 0 {
+		if checks, err = checksAt(place); err != nil {
+			return nil, err
+		}
+	}
+	e, err := loadWith(&w.Reader, place, checks)
+	if err != nil {
+		return nil, err
+	}
+	if err := place.CheckRevision(&w.Reader, request.Base.Revision); err != nil {
+		return nil, err
+	}
+	now, err := place.Read(&w.Reader)
+	if err != nil {
+		return nil, err
+	}
+	now.ExpectOutput(w.Stdout)
+	now.ExpectOutput(w.Stderr)
+	s := &session{evidence: e.at(now), Request: request, w: w, reports: map[string]testrun.Report{}}
+	if request.Unsaved {
+		s.w = nil
+	}
+	return s, nil
+}
+
+func (s *session) close() {
+	if s.scratch != nil {
+		s.scratch.Remove()
+	}
+}
+
+func (s *session) say(format string, args ...any) {
+	if s.Progress != nil {
+		s.Progress(codec.OneLine(fmt.Sprintf(format, args...)))
+	}
+}
+
+// verify runs the checks and the comparisons, and leaves the verdict in s.run.
+// It returns the review behind that verdict, or nil if the checks do not pass.
+func (s *session) verify() (*review, error) {
+	checks, err := s.chosenChecks()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.runChecks(checks); err != nil {
+		return nil, err
+	}
+	status, passing := s.stateOfChecks()
+	isVerified := status.State == vocab.VerifyStateVerified
+	var rv *review
+	if isVerified || s.run.OK && len(s.Only) > 0 && s.now.InGit() && len(passing) > 0 {
+		if rv, err = s.review(s.Base, s.asRun(passing)); err != nil {
+			return nil, err
+		}
+		if err := s.compareAll(rv, isVerified); err != nil {
+			return nil, err
+		}
+	}
+	if s.scratch != nil {
+		// The comparisons took time, in which the files may have changed.
+		now, _, err := s.now.ReadAgain(s.r)
+		if err != nil {
+			return nil, err
+		}
+		if now.Fingerprint != s.now.Fingerprint {
+			status, rv, err = s.at(now).judge(s.Base)
+			if err != nil {
+				return nil, err
+			}
+			s.run.Status = *status
+			return rv, nil
+		}
+	}
+	if !isVerified {
+		s.run.Status = *status
+		return nil, nil
+	}
+	rv.conclude(status)
+	s.run.Status = *status
+	return rv, nil
+}
+
+// asRun gives checks the words with which this session ran them. A record holds them only without secrets.
+func (s *session) asRun(checks []check) []check {
+	checks = slices.Clone(checks)
+	for i, c := range checks {
+		if ran := lastMatch(s.ran, func(ran check) bool { return ran.id == c.id }); ran != nil {
+			checks[i].Command = ran.Command
+		}
+	}
+	return checks
+}
+
+// chosenChecks returns what the request asks to run.
+func (s *session) chosenChecks() ([]check, error) {
+	if len(s.Command) > 0 {
+		given := record.DeclaredCheck{Name: shell.Join(s.Command), Command: s.Command}
+		return Checks{Dir: s.now.Dir, List: []record.DeclaredCheck{given}}.placed(s.now.Place), nil
+	}
+	checks := s.required
+	if len(checks) == 0 {
+		checks = detectChecks(s.now.Place).placed(s.now.Place)
+	}
+	if len(checks) == 0 {
+		return nil, ErrNoChecks
+	}
+	var names []string
+	for _, c := range checks {
+		names = append(names, c.Name)
+		if len(c.Paths) > 0 && s.now.Fingerprint != "" && !s.now.Files.Any(c.scope.holds) {
+			return nil, fmt.Errorf("the paths of the check %s match no file; in %s, give them from the folder that holds .omh",
+				codec.Quote(c.Name), ChecksFile)
+		}
+	}
+	for _, name := range s.Only {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("no check is named %s; the checks are %s", codec.Quote(name), codec.Join(names))
+		}
+	}
+	return filter(checks, func(c check) bool { return len(s.Only) == 0 || slices.Contains(s.Only, c.Name) }), nil
+}
+
+// runChecks runs every check, so that one failure does not hide the next.
+func (s *session) runChecks(checks []check) error {
+	defer proc.SurviveBrokenPipe()() // or under `omh verify run | head` a failure would go unrecorded
+
+	s.run.OK = true
+	var notStarted []error
+	for i, c := range checks {
+		step := fmt.Sprintf("[%d/%d] %s", i+1, len(checks), c.invocation.Line)
+		if c.folder != c.project {
+			step += " in " + c.folder
+		}
+		if s.Needed && slices.ContainsFunc(s.current(), func(r record.CommandResult) bool { return c.isMetBy(r) && !r.NoTests }) {
+			s.say("%s has passed on these files", step)
+			continue
+		}
+		if len(s.Command) == 0 {
+			s.say("%s", step)
+		}
+		err := s.runCheck(c)
+		if errors.Is(err, ErrNotStarted) {
+			notStarted = append(notStarted, err)
+			s.run.NotStarted = append(s.run.NotStarted, codec.Redact(workspace.Text(err.Error())))
+			s.run.OK = false
+		} else if err != nil {
+			return err
+		}
+	}
+	if len(s.run.Results) == 0 {
+		return errors.Join(notStarted...)
+	}
+	return nil
+}
+
+func (s *session) runCheck(c check) error {
+	command := Command{Command: proc.Command{
+		Argv:    c.Command,
+		Dir:     c.invocation.Dir,
+		Timeout: cmp.Or(s.Timeout, c.timeout()),
+		Stdout:  s.Stdout,
+		Stderr:  s.Stderr,
+	}}
+	if len(s.Command) > 0 {
+		command.Stdin = s.Stdin
+	}
+	done, err := s.prepare(s.now.Root, &command)
+	if err != nil {
+		return err
+	}
+	result, ended, err := s.measure(command)
+	done()
+	if err != nil {
+		return err
+	}
+	s.ran = append(s.ran, c)
+	s.reports[c.id] = ended.report
+	s.run.OK = s.run.OK && passed(*result)
+
+	if ended.judgement == testrun.Misused && len(s.Command) > 0 && !s.checks.declares(c.invocation) {
+		s.say("`%s` names a path, target or option that does not exist, so it counts as no test run.", result.Command)
+		result.Fingerprint, result.Inputs = "", ""
+	} else if err := s.addResults(s.w, result); err != nil {
+		return fmt.Errorf("`%s` %s, but that could not be recorded: %w", result.Command, result.Outcome, err)
+	}
+	s.run.Results = append(s.run.Results, *result)
+	return nil
+}
+
+func (s *session) prepare(root string, command *Command) (done func(), err error) {
+	if s.Prepare != nil {
+		done, err = s.Prepare(root, command)
+	}
+	if done == nil {
+		done = func() {}
+	}
+	return done, err
+}

@@ -1,0 +1,238 @@
+package workspace
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"omh/runtime/host/git"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+)
+
+// A Mix is a set of files that may come from several versions of a tree.
+type Mix struct {
+	Files git.Snapshot
+	// Written is the content of those of the files that no version holds, by path.
+	Written map[string][]byte
+}
+
+// A Copy is a scratch copy of a working tree, in which commands can run without touching the user's files.
+type Copy struct {
+	// Root has the same last name as the root of the tree.
+	Root string
+
+	from    *Version
+	reader  *env.Reader
+	scratch *scratchFolder
+	// files refuses a write that a link would lead out of the copy.
+	files *os.Root
+	holds Mix
+}
+
+// Copy copies the version, with the ignored files that its tests may need, to a new folder below parent.
+// An empty parent is the system's temporary folder. The caller must call [Copy.Remove].
+func (v *Version) Copy(r *env.Reader, parent string) (*Copy, error) {
+	scratch, err := claimScratch(parent)
+	if err != nil {
+		return nil, err
+	}
+	c := &Copy{Root: filepath.Join(scratch.contents(), filepath.Base(v.Root)), from: v, reader: r, scratch: scratch}
+	if err := c.fill(); err != nil {
+		c.Remove()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Copy) fill() (err error) {
+	if err := os.MkdirAll(c.Root, 0o700); err != nil {
+		return err
+	}
+	if c.files, err = os.OpenRoot(c.Root); err != nil {
+		return err
+	}
+	if err := c.from.repo.Imitate(c.reader.Context, c.Root); err != nil {
+		return err
+	}
+	if err := c.Hold(Mix{Files: c.from.Files}); err != nil {
+		return err
+	}
+	return c.addIgnored()
+}
+
+// Remove deletes the copy.
+func (c *Copy) Remove() {
+	if c.files != nil {
+		_ = c.files.Close()
+	}
+	c.scratch.release()
+}
+
+// Hold makes the copy hold a mix. It rewrites only the files that differ from the mix before.
+func (c *Copy) Hold(mix Mix) error {
+	differing := git.Paths(git.Diff(c.holds.Files, mix.Files))
+	differing = slices.AppendSeq(differing, maps.Keys(c.holds.Written))
+	differing = slices.AppendSeq(differing, maps.Keys(mix.Written))
+	slices.Sort(differing)
+	differing = slices.Compact(differing)
+	for _, name := range differing {
+		if _, held := c.holds.Files.Find(name); held {
+			if err := c.remove(name); err != nil {
+				return err
+			}
+		}
+	}
+	c.holds = mix
+
+	var inGit []git.File
+	for _, name := range differing {
+		f, wanted := mix.Files.Find(name)
+		if !wanted {
+			continue
+		}
+		content, isWritten := mix.Written[name]
+		source := c.from.sourceOf(c.reader.Home, f)
+		err := errors.Join(c.reader.Context.Err(), c.files.MkdirAll(path.Dir(name), 0o755))
+		switch {
+		case err != nil, f.IsSubmodule():
+		case isWritten:
+			err = c.files.WriteFile(name, content, permissionsOf(f))
+		case source == "":
+			inGit = append(inGit, f)
+		case f.IsLink():
+			err = c.copyLink(name)
+		default:
+			err = c.copyFile(source, name, permissionsOf(f))
+		}
+		// A file that has gone meanwhile makes the evidence stale in any case.
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return c.from.repo.Export(c.reader.Context, inGit, c.Root)
+}
+
+func permissionsOf(f git.File) fs.FileMode {
+	if f.IsExecutable() {
+		return 0o755
+	}
+	return 0o644
+}
+
+// remove deletes a file, and the folders that it leaves empty.
+func (c *Copy) remove(name string) error {
+	if err := c.files.RemoveAll(name); err != nil && !errors.Is(err, syscall.ENOTDIR) {
+		return err
+	}
+	dir := path.Dir(name)
+	for dir != "." && c.files.Remove(dir) == nil {
+		dir = path.Dir(dir)
+	}
+	return nil
+}
+
+func (c *Copy) copyFile(source, name string, permissions fs.FileMode) error {
+	from, err := disk.Open(source)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := c.files.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}
+
+// copyLink copies a link of the tree. One that leads to a place in the tree leads to that place in the copy.
+func (c *Copy) copyLink(name string) error {
+	link := c.from.Abs(name)
+	text, err := os.Readlink(link)
+	if err != nil {
+		return err
+	}
+	target := text
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(link), target)
+	}
+	switch inside := c.from.Rel(target); {
+	case inside == "":
+		text = target
+	case filepath.IsAbs(text):
+		text = filepath.Join(c.Root, inside)
+	}
+	return c.files.Symlink(text, name)
+}
+
+// Relocate rewrites the paths in an argument or a variable that lead into the tree, if the copy has them too.
+func (c *Copy) Relocate(text string) string {
+	const endOfPath = " \t\n\"';,&|" + string(filepath.ListSeparator)
+	parts := strings.Split(text, c.from.Root)
+	relocated := parts[0]
+	for _, after := range parts[1:] {
+		rest := after
+		if end := strings.IndexAny(after, endOfPath); end >= 0 {
+			rest = after[:end]
+		}
+		if rest == "" || os.IsPathSeparator(rest[0]) && disk.Taken(c.Root+rest) {
+			relocated += c.Root + after
+		} else {
+			relocated += c.from.Root + after
+		}
+	}
+	return relocated
+}
+
+// Environ adapts an environment to the copy, so that tools read the copy's code and write nothing of the user's.
+func (c *Copy) Environ(variables []string) []string {
+	var (
+		adapted     []string
+		pythonPaths []string
+	)
+	for _, variable := range variables {
+		variable = c.Relocate(variable)
+		if paths, isPython := strings.CutPrefix(variable, "PYTHONPATH="); isPython {
+			pythonPaths = filepath.SplitList(paths)
+		} else {
+			adapted = append(adapted, variable)
+		}
+	}
+	if pythonPaths = append(pythonPaths, c.pythonProjects()...); len(pythonPaths) > 0 {
+		adapted = append(adapted, "PYTHONPATH="+strings.Join(pythonPaths, string(filepath.ListSeparator)))
+	}
+	if os.Getenv("CARGO_TARGET_DIR") != "" {
+		// Cargo would take what it built from the copy for a build of the user's files.
+		adapted = append(adapted, "CARGO_TARGET_DIR="+filepath.Join(c.Root, "target"))
+	}
+	return append(adapted,
+		"PYTHONDONTWRITEBYTECODE=1", // Python takes two versions of a file for one if their size and second are equal.
+		"UV_NO_SYNC=1",              // uv would point the user's environment at the copy.
+	)
+}
+
+// pythonProjects returns the folders from which the copy's Python packages are imported. On PYTHONPATH they come
+// before an editable install, which leads to the user's files.
+func (c *Copy) pythonProjects() (folders []string) {
+	for f := range c.holds.Files.All() {
+		if name := path.Base(f.Path); name != "pyproject.toml" && name != "setup.py" || isFixture(f.Path) {
+			continue
+		}
+		folder := filepath.Join(c.Root, path.Dir(f.Path))
+		if src := filepath.Join(folder, "src"); disk.IsDir(src) && !HoldsAny(src, "__init__.py") {
+			folder = src
+		}
+		if !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
