@@ -32,7 +32,8 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	}
 	if len(checks) > policy.DeclaredChecks {
 		return nil, fmt.Errorf("%s holds %d projects with tests, and at most %d checks can be declared; "+
-			"write %s by hand, with a command that tests them all", dir, len(checks), policy.DeclaredChecks, verdict.ChecksFile)
+			"write %s by hand, with a command that tests them all",
+			dir, len(checks), policy.DeclaredChecks, verdict.ChecksFile)
 	}
 	path := filepath.Join(dir, verdict.ChecksFile)
 	proposal := &record.ChecksProposal{Path: workspace.Text(path), Checks: checks}

@@ -12,7 +12,8 @@ import (
 func TestSplit(t *testing.T) {
 	for line, want := range map[string]string{
 		`go test ./...`: "go|test|./...", `A=1 B= sh -c 'a && b' "c d" e\ f`: "env|A=1|B=|sh|-c|a && b|c d|e f",
-		`a && b`: "", `a | b`: "", `a; b`: "", `a > f`: "", `! a`: "", `a &`: "", `a $X`: "", `a *.py`: "", `A=1`: "", `a 'b`: "", ` `: "",
+		`a && b`: "", `a | b`: "", `a; b`: "", `a > f`: "", `! a`: "", `a &`: "", `a $X`: "",
+		`a *.py`: "", `A=1`: "", `a 'b`: "", ` `: "",
 	} {
 		if words, err := Split(line); strings.Join(words, "|") != want || (err != nil) != (want == "") {
 			t.Errorf("%s: got %q, %v", line, words, err)
@@ -21,7 +22,9 @@ func TestSplit(t *testing.T) {
 }
 
 func TestACommandLineKeepsNoPassword(t *testing.T) {
-	for _, line := range []string{"curl -s -u admin:hunter2 localhost", "mysql -uroot -phunter2 db", "deploy --password hunter2"} {
+	for _, line := range []string{
+		"curl -s -u admin:hunter2 localhost", "mysql -uroot -phunter2 db", "deploy --password hunter2",
+	} {
 		if got := Join(strings.Fields(line)); strings.Contains(got, "hunter2") {
 			t.Error(got)
 		}
@@ -36,7 +39,8 @@ func FuzzSplit(f *testing.F) {
 			return
 		}
 		line := Join(append([]string{"run"}, words...))
-		if again, err := Split(line); !strings.Contains(line, codec.Redacted) && (err != nil || !slices.Equal(again[1:], words)) {
+		again, err := Split(line)
+		if !strings.Contains(line, codec.Redacted) && (err != nil || !slices.Equal(again[1:], words)) {
 			t.Errorf("%q is shown as %s, which reads as %q: %v", words, line, again, err)
 		}
 	})

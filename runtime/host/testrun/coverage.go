@@ -20,11 +20,13 @@ func (in Invocation) LeavesOutTests(dir string, files Files) bool {
 	isTest := func(file string) bool { return within(file, dir) && matchesAny(in.Runner.TestFiles, path.Base(file)) }
 	switch {
 	case in.Suite != "":
-		return files == nil || files(func(file string) bool { return isTest(file) && !within(file, path.Join(dir, in.Suite)) })
+		suite := path.Join(dir, in.Suite)
+		return files == nil || files(func(file string) bool { return isTest(file) && !within(file, suite) })
 	case in.Runner.StopsAt != "" && files != nil:
 		inner := innerProjects(dir, in.Runner.StopsAt, files)
 		return len(inner) > 0 && files(func(file string) bool {
-			return isTest(file) && slices.ContainsFunc(inner, func(project string) bool { return within(file, project) })
+			holdsFile := func(project string) bool { return within(file, project) }
+			return isTest(file) && slices.ContainsFunc(inner, holdsFile)
 		})
 	default:
 		return slices.ContainsFunc(in.Runner.BlindSpots, in.hasBlindSpot)

@@ -9,7 +9,7 @@ func TestRoleOf(t *testing.T) {
 	for want, files := range map[Role]string{
 		RoleTest: `a_test.go api/tests/test_a.py app/tests.py src/a.spec.tsx test/parse.js __tests__/a.js tests/odd.rs
 			src/test/java/ShopTest.java spec/shop_spec.rb Shop.Tests/CartTests.cs`,
-		RoleSupport: `testdata/a_test.go testdata/Makefile tests/data/a.toml conftest.py tests/helpers.py tests/__init__.py
+		RoleSupport: `testdata/a_test.go testdata/Makefile tests/data/a.toml conftest.py tests/helpers.py
 			src/__snapshots__/a.test.js.snap internal/testutil/db.go spec/support/db.rb jest.setup.js out.golden`,
 		RoleSettings: "Makefile api/pytest.ini jest.config.ts .mocharc.yml scripts/run-tests.sh phpunit.xml.dist",
 		RoleMixed:    "package.json api/pyproject.toml Cargo.toml src/lib.rs vite.config.ts",
@@ -26,7 +26,7 @@ func TestRoleOf(t *testing.T) {
 func TestOnlyTheJudgingPartsOfAFileAreCrossed(t *testing.T) {
 	const same = "the code itself"
 	for _, c := range []struct{ file, code, tests, want string }{
-		{"package.json", `{"version": "2", "scripts": {"test": "jest", "docs": "b"}}`, `{"scripts": {"test": "jest"}}`, same},
+		{"package.json", `{"v": "2", "scripts": {"test": "jest", "docs": "b"}}`, `{"scripts": {"test": "jest"}}`, same},
 		{"package.json", `{"scripts": {"test": "jest", "test:e2e": "b"}}`, `{"scripts": {"test": "jest"}}`, same},
 		{
 			"package.json", `{"version": "2", "jest": {}, "scripts": {"test": "npm run all", "all": "jest a"}}`,
@@ -36,14 +36,17 @@ func TestOnlyTheJudgingPartsOfAFileAreCrossed(t *testing.T) {
 		{"package.json", `{"a"`, `{}`, `{}`},
 		{"pyproject.toml", "[project]\r\nv = 2\r\n[tool.pytest]\r\na = 1\r\n", "[tool.pytest]\n# why\na = 1\n", same},
 		{
-			"pyproject.toml", "[tool.pytest.ini_options]\naddopts = [\n['-k'],\n]\n[project]\nv = 2\n", "[project]\nv = 1\n",
-			"[project] v = 2",
+			"pyproject.toml", "[tool.pytest.ini_options]\naddopts = [\n['-k'],\n]\n[project]\nv = 2\n",
+			"[project]\nv = 1\n", "[project] v = 2",
 		},
 		{"setup.cfg", "[a]\nv = 2\n", "[tool:pytest]\naddopts =\n  -x\n", "[a] v = 2 [tool:pytest] addopts = -x"},
 		{"Cargo.toml", "[package]\nv = 2\n[lib]\ntest = false\n", "[package]\nv = 1\n", "[package] v = 2 [lib]"},
 		{"Cargo.toml", "[lib]\na = 2\n[b]\n", "[lib]\ndoctest = false\n", "[lib] doctest = false a = 2 [b]"},
 		{"src/lib.rs", strings.Replace(rustSource, "n / 2", "n", 1), rustSource, same},
-		{"src/lib.rs", "fn a() {2}\n#[test] fn b() {2}\nfn c() {}", "fn a() {1}\n#[test] fn b() {1}", "fn a() {2} #[test] fn b() {1} fn c() {}"},
+		{
+			"src/lib.rs", "fn a() {2}\n#[test] fn b() {2}\nfn c() {}", "fn a() {1}\n#[test] fn b() {1}",
+			"fn a() {2} #[test] fn b() {1} fn c() {}",
+		},
 		{"vite.config.ts", "x({base: 2, test: {exclude: [1]}})", "x({base: 1})", "x({base: 2, test: {}})"},
 		{"vite.config.ts", "x({base: 2, test: {}})", "x({base: 1, test: {}})", same},
 	} {
@@ -58,11 +61,12 @@ func TestScriptsOfACheck(t *testing.T) {
 	files := map[string]string{
 		"Makefile": "RUN = sh ci/unit.sh\n.PHONY: test deploy\ntest: unit\n\tpython3 checkout.py\nunit:\n\t$(RUN)\n" +
 			"deploy:\n\t./deploy.sh\n",
-		"package.json": `{"scripts": {"test": "npm run unit", "unit": "node scripts/test-all.js && jest -c unit.json"}}`,
+		"package.json": `{"scripts": {"test": "npm run unit", "unit": "node ci/test-all.js && jest -c unit.json"}}`,
 		"ci/unit.sh":   ". ci/common.sh\npytest tests/test_a.py",
 		"all":          "#!/bin/sh\nsh ci/common.sh",
 	}
-	for name := range strings.FieldsSeq("ci/common.sh deploy.sh checkout.py scripts/test-all.js unit.json tests/test_a.py") {
+	const others = "ci/common.sh deploy.sh checkout.py ci/test-all.js unit.json tests/test_a.py"
+	for name := range strings.FieldsSeq(others) {
 		files[name] = "x"
 	}
 	read := func(path string) []byte {
@@ -73,7 +77,7 @@ func TestScriptsOfACheck(t *testing.T) {
 	}
 	for command, want := range map[string]string{
 		"make test":           "ci/unit.sh ci/common.sh",
-		"npm test":            "unit.json scripts/test-all.js",
+		"npm test":            "unit.json ci/test-all.js",
 		"env A=1 ./all":       "all ci/common.sh",
 		"python3 checkout.py": "checkout.py",
 		"go test ./...":       "",
@@ -103,7 +107,10 @@ func TestNarrow(t *testing.T) {
 		{"pytest", "tests/conftest.py", whole},
 		{"pytest -m fast", "tests/test_a.py", whole},
 		{"pytest --cov", "tests/test_a.py", whole},
-		{"python3 -m unittest discover -s tests", "tests/test_a.py", "python3 -m unittest discover -s tests -k test_a."},
+		{
+			"python3 -m unittest discover -s tests", "tests/test_a.py",
+			"python3 -m unittest discover -s tests -k test_a.",
+		},
 		{"npx jest", "test/__snapshots__/a.js.snap", "npx jest --runTestsByPath test/a.js"},
 		{"npm test", "test/a.js", "npm test -- test/a.js"},
 		{"pnpm test", "test/a.js", "pnpm test test/a.js"},

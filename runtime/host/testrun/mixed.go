@@ -157,9 +157,14 @@ func takeKeys(own, other map[string]any, keys []string) (changed bool) {
 // testScripts returns the names of the scripts that test, and of those that they call. A build is part of the code.
 func testScripts(scripts map[string]any) []string {
 	texts := scriptTexts(scripts)
-	isTest := pattern(`(^|[^a-z]|pre|post)(tests?|spec|check|verify|ci|e2e|unit)($|[^a-z])`)
-	starts := slices.DeleteFunc(slices.Sorted(maps.Keys(texts)), func(name string) bool { return !isTest.MatchString(name) })
-	return slices.DeleteFunc(reachable(texts, starts), func(name string) bool { return strings.HasPrefix(name, "build") })
+	var starts []string
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if fits(name, `(^|[^a-z]|pre|post)(tests?|spec|check|verify|ci|e2e|unit)($|[^a-z])`, "") {
+			starts = append(starts, name)
+		}
+	}
+	isBuild := func(name string) bool { return strings.HasPrefix(name, "build") }
+	return slices.DeleteFunc(reachable(texts, starts), isBuild)
 }
 
 func scriptTexts(scripts map[string]any) map[string]string {

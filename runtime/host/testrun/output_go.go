@@ -239,7 +239,7 @@ func (p *goPrinter) printOfPackage(key goTestKey, output string) {
 	case strings.HasPrefix(output, "FAIL"):
 		p.releaseAll(func(held goTestKey) bool { return held.pkg == key.pkg })
 		fmt.Fprint(p.stdout, output)
-	case strings.HasPrefix(output, "ok  \t"), strings.HasPrefix(output, "?   \t"), strings.HasPrefix(output, "\t"+key.pkg):
+	case matchesAny([]string{"ok  \t*", "?   \t*", "\t" + key.pkg + "*"}, output):
 		fmt.Fprint(p.stdout, output)
 	default:
 		p.hold(key, output)

@@ -158,14 +158,11 @@ func (n *nodeReader) add(indent int, name string, outcome vocab.TestOutcome) {
 
 // addFile records a file that reported no test. Node counts it as one, which is right only for a script that asserts.
 func (n *nodeReader) addFile(path string, outcome vocab.TestOutcome) {
-	var source []byte
-	readable := false
+	source, readable := "", false
 	if filepath.IsAbs(path) || n.dir != "" {
-		var err error
-		source, err = disk.Head(absolute(n.dir, path), policy.InputBytes)
-		readable = err == nil
+		source, readable = readText(absolute(n.dir, path)), disk.Exists(absolute(n.dir, path))
 	}
-	isScript := pattern(`assert[\w.'")]*\(|throw |expect\(`).Match(source) && !strings.Contains(string(source), "node:test")
+	isScript := fits(source, `assert[\w.'")]*\(|throw |expect\(`, "node:test")
 	name := relative(n.dir, path)
 	switch {
 	case outcome == vocab.TestOutcomeFailed && !isScript:
@@ -200,7 +197,7 @@ func relative(dir, path string) string {
 	return strings.TrimPrefix(filepath.ToSlash(path), "./")
 }
 
-// A jestReader reads the names in Jest's output. Its totals are among [policy.OutputSigns].
+// A jestReader reads the names in Jest's output. Its totals are read by the table of signs.
 type jestReader struct {
 	tally *tally
 	// file is the test file whose results are being printed, and failed says whether it failed.

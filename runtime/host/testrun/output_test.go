@@ -103,7 +103,7 @@ func FuzzReadOutput(f *testing.F) {
 }
 
 func FuzzReportFiles(f *testing.F) {
-	f.Add(`<testsuites><testsuite><testcase classname="a" name="b"><error message="x"/></testcase></testsuite></testsuites>`)
+	f.Add(`<testsuite><testcase classname="a" name="b"><error message="x"/></testcase></testsuite>`)
 	f.Add(`{"a":{},"testResults":[{"name":"a.js","assertionResults":[{"ancestorTitles":["g"],"status":"failed"}]}]}`)
 	f.Add("# Subtest: a\n    not ok 1 - b\nnot ok 1 - a\n# tests 1\n# fail 1\n")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -20,7 +20,8 @@ func readText(path string) string {
 
 // fits reports whether a text matches one pattern and not the other. An empty pattern asks for nothing.
 func fits(text, matching, unless string) bool {
-	return (matching == "" || pattern(matching).MatchString(text)) && (unless == "" || !pattern(unless).MatchString(text))
+	isExcluded := unless != "" && pattern(unless).MatchString(text)
+	return !isExcluded && (matching == "" || pattern(matching).MatchString(text))
 }
 
 // glob returns the paths below dir that match a pattern, in which * matches within a name.

@@ -51,11 +51,13 @@ func TestProposalsForOneProject(t *testing.T) {
 		"test=env PYTHONPATH=src python3 -m unittest": {"test_a.py": unittest, "src/shop/__init__.py": ""},
 		"test=poetry run python manage.py test":       {"manage.py": "DJANGO_SETTINGS_MODULE", "poetry.lock": ""},
 
-		"test=cargo test --workspace, test-node=npm test": {"Cargo.toml": "", "package.json": scripts(`"test": "jest"`)},
-		"test=bundle exec rake test":                      {"Gemfile": "", "Rakefile": "Minitest::TestTask.create"},
-		"test=composer test":                              {"composer.json": scripts(`"test": ["@php artisan test"]`)},
-		"test=vendor/bin/phpunit":                         {"composer.json": "{}", "phpunit.xml.dist": ""},
-		"test=dotnet test Shop.sln":                       {"Shop.sln": "", "Shop.Tests/a.csproj": "xunit"},
+		"test=cargo test --workspace, test-node=npm test": {
+			"Cargo.toml": "", "package.json": scripts(`"test": "jest"`),
+		},
+		"test=bundle exec rake test": {"Gemfile": "", "Rakefile": "Minitest::TestTask.create"},
+		"test=composer test":         {"composer.json": scripts(`"test": ["@php artisan test"]`)},
+		"test=vendor/bin/phpunit":    {"composer.json": "{}", "phpunit.xml.dist": ""},
+		"test=dotnet test Shop.sln":  {"Shop.sln": "", "Shop.Tests/a.csproj": "xunit"},
 		"test=sh -c 'cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure'": {
 			"CMakeLists.txt": "include(CTest)", "lib/CMakeLists.txt": "enable_testing()",
 		},
@@ -92,16 +94,21 @@ func TestProposalsForSubprojects(t *testing.T) {
 func TestNoProposalRewritesFiles(t *testing.T) {
 	const goChecks = "test=go test ./..., lint=go vet ./..."
 	checkProposals(t, map[string]files{
-		"test=npm test": {"package.json": scripts(`"test": "jest", "lint": "npm run style", "style": "eslint --fix ."`)},
+		"test=npm test": {
+			"package.json": scripts(`"test": "jest", "lint": "npm run style", "style": "eslint --fix ."`),
+		},
 		"test=npx jest": {"package.json": `{"scripts": {"pretest": "prettier -w .", "test": "jest"}, "jest": {}}`},
 		"test=npx vitest run": {
 			"package.json": `{"scripts": {"test": "vitest --watch"}, "devDependencies": {"vitest": "4"}}`,
 		},
-		goChecks:                    {"go.mod": "", "Makefile": "test: fmt\n\tgo test ./...\nfmt:\n\t$(GO) fmt ./...\n"},
+		goChecks: {
+			"go.mod": "", "Makefile": "test: fmt\n\tgo test ./...\nfmt:\n\t$(GO) fmt ./...\n",
+		},
 		goChecks + " # in a script": {"go.mod": "", "Makefile": "lint:\n\t./style.sh\n", "style.sh": "gofmt -s -w ."},
 		"test=pytest":               {"pytest.ini": "", "pyproject.toml": "[tool.ruff]\nfix = true\n"},
 		"lint=make lint, test=pytest": {
-			"pytest.ini": "", "Makefile": "lint:\n\tblack --check . # not black .\n\t@echo run ruff --fix\nfmt:\n\tblack .\n",
+			"pytest.ini": "",
+			"Makefile":   "lint:\n\tblack --check . # not black .\n\t@echo run ruff --fix\nfmt:\n\tblack .\n",
 		},
 	})
 }
@@ -132,7 +139,9 @@ func TestRunsThatLeaveOutTests(t *testing.T) {
 		want    bool
 	}{
 		{"go test ./...", files{"api/go.mod": "", "api/a_test.go": ""}, true},
-		{"go test ./...", files{"a_test.go": "", "tools/go.mod": "", "testdata/go.mod": "", "testdata/a_test.go": ""}, false},
+		{"go test ./...", files{
+			"a_test.go": "", "tools/go.mod": "", "testdata/go.mod": "", "testdata/a_test.go": ""}, false,
+		},
 		{"cargo test", files{"Cargo.toml": pathMember}, true},
 		{"cargo test --workspace", files{"Cargo.toml": pathMember}, false},
 		{"cargo test", files{"Cargo.toml": "[workspace]\nmembers = ['a']\n[package]\n"}, true},
@@ -162,7 +171,7 @@ func TestAWiderRunHasANameOfItsOwn(t *testing.T) {
 	for wider, plain := range map[string]string{
 		"mocha --recursive": "mocha", "hatch test --all": "hatch test", "cargo test --all-targets": "cargo test",
 	} {
-		if name := Recognise(strings.Fields(wider)).RunnerName(); name == Recognise(strings.Fields(plain)).RunnerName() {
+		if Recognise(strings.Fields(wider)).RunnerName() == Recognise(strings.Fields(plain)).RunnerName() {
 			t.Errorf("a pass of %s would clear a failure of %s", plain, wider)
 		}
 	}

@@ -24,7 +24,10 @@ var realRuns = []realRun{
 	{"go", "go test ./good ./cmd", "passed", "passed 2/0/1"},
 	{"go", "go test -v ./good", "passed 2/0/1", ""},
 	{"go", "go test -json ./good ./bad", "failed 3/1/1 example.com/shop/bad::TestOdd/three", ""},
-	{"go", "go test ./bad", "failed example.com/shop/bad::TestOdd/three", "failed 1/1/0 example.com/shop/bad::TestOdd/three"},
+	{
+		"go", "go test ./bad", "failed example.com/shop/bad::TestOdd/three",
+		"failed 1/1/0 example.com/shop/bad::TestOdd/three",
+	},
 	{"go", "go test -v ./skipped", "no tests 0/0/2", ""},
 	{"go", "go test ./cmd", "no tests 0/0/0", ""},
 	{"go", "go test -run Nothing ./good", "no tests 0/0/0", ""},

@@ -146,7 +146,8 @@ type Diff struct {
 
 // OnlyAdds reports whether nothing happened but that whole tests were added, under new names and with no set-up code.
 func (d Diff) OnlyAdds() bool {
-	return d.Parsed && !d.SetupChanged && !slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Kind != Added })
+	isOtherChange := func(c Change) bool { return c.Kind != Added }
+	return d.Parsed && !d.SetupChanged && !slices.ContainsFunc(d.Changes, isOtherChange)
 }
 
 // CompareTests compares two versions of a file. A version that does not exist is nil.
@@ -199,7 +200,8 @@ func changesBetween(earlier, present []SourceTest) []Change {
 				continue
 			}
 			found(old, unmatched[candidates[0]])
-			taken[candidates[0]], waiting[key(old)] = true, candidates[1:]
+			taken[candidates[0]] = true
+			waiting[key(old)] = candidates[1:]
 		}
 		var rest []SourceTest
 		for i, t := range unmatched {
@@ -247,7 +249,8 @@ func (t Test) Is(file, name string) bool {
 		return strings.HasSuffix("."+t.Suite+"."+method, "."+stem+"."+name)
 	case javascript:
 		inFile := t.Suite == "" || path.Base(t.Suite) == path.Base(file)
-		return inFile && (t.Name == name || strings.HasPrefix(t.Name, name+nameSeparator) || fillsTemplate(name, t.Name))
+		isSubtest := strings.HasPrefix(t.Name, name+nameSeparator)
+		return inFile && (t.Name == name || isSubtest || fillsTemplate(name, t.Name))
 	case rust:
 		return strings.HasSuffix("::"+t.Name, "::"+name)
 	default:

@@ -61,13 +61,12 @@ func (f *File) readRust(code tokens, prefix string, inTestCode bool) {
 			body := item.attributes + item.code[function+1:].String()
 			f.addTest(prefix+item.code.at(function), body, countMatches(`\bignore |\bcfg \(`, item.attributes))
 		case module > 0 && item.code.at(module+1) == "{" && strings.Count(prefix, "::") < maxNesting:
-			if isTestCode && item.attributes != "# [ cfg ( test ) ] " {
-				f.addSetup(item.attributes)
-			}
 			first := len(f.Tests)
 			f.readRust(item.code.inside(module+1), prefix+item.code.at(module)+"::", isTestCode)
-			for i := first; i < len(f.Tests) && !slices.Contains([]string{"", "# [ cfg ( test ) ] "}, item.attributes); i++ {
-				f.Tests[i].Body = item.attributes + f.Tests[i].Body
+			// Any attribute but the usual one may keep the module's tests from running.
+			marks := strings.Replace(item.attributes, "# [ cfg ( test ) ] ", "", 1)
+			for i := first; i < len(f.Tests); i++ {
+				f.Tests[i].Body = marks + f.Tests[i].Body
 			}
 		case !isTestCode:
 		case item.code.at(0) == "use":

@@ -103,7 +103,8 @@ func checkEdits(t *testing.T, file, source string, edits []edit) {
 		if got := describeDiff(diff); got != e.want || after == source {
 			t.Errorf("%q: got %q, want %q", e.replace, got, e.want)
 		}
-		if want := e.want == "" || strings.HasPrefix(e.want, "added") && !strings.Contains(e.want, ","); diff.OnlyAdds() != want {
+		want := e.want == "" || strings.HasPrefix(e.want, "added") && !strings.Contains(e.want, ",")
+		if diff.OnlyAdds() != want {
 			t.Errorf("%q: OnlyAdds is not %t", e.replace, want)
 		}
 	}
@@ -119,12 +120,16 @@ func checkEdits(t *testing.T, file, source string, edits []edit) {
 func TestChangesToGoTests(t *testing.T) {
 	checkEdits(t, "shop_test.go", goSource, []edit{
 		{"", []string{"has a comment", "has another comment"}},
-		{"added TestOdd", []string{"// END", "func TestOdd(t *testing.T) { fmt.Sprint() }", `"testing"`, `("fmt"; "testing")`}},
+		{"added TestOdd", []string{
+			"// END", "func TestOdd(t *testing.T) { fmt.Sprint() }", `"testing"`, `("fmt"; "testing")`},
+		},
 		{"renamed TestEven TestFour", []string{"func TestEven", "func TestFour"}},
 		{"changed TestEven", []string{"!= 2", "!= 3"}},
 		{"changed ExampleHalf", []string{"// 1.5", "// 1"}},
 		{"skipped TestEven", []string{"\tif Half", "\tt.Skip()\n\tif Half"}},
-		{"skipped TestEven, skipped ExampleHalf, set-up", []string{"package shop", "//go:build ignore\n\npackage shop"}},
+		{"skipped TestEven, skipped ExampleHalf, set-up", []string{
+			"package shop", "//go:build ignore\n\npackage shop"},
+		},
 		{"removed TestEven, set-up", []string{"func TestEven", "func Testeven"}},
 		{"set-up", []string{"// END", "func TestMain(m *testing.M) {}"}},
 		{"set-up", []string{"// END", "func init() { Half = nil }"}},
@@ -145,7 +150,9 @@ func TestChangesToPythonTests(t *testing.T) {
 		{"changed Half.test_odd", []string{"        done(", "            done("}},
 		{"changed Half.test_odd", []string{"# INSIDE", "def test_odd(self): pass"}},
 		{"skipped Half.test_odd", []string{"    def test_odd", "    @unittest.skip('later')\n    def test_odd"}},
-		{"skipped Half.test_even, skipped Half.test_odd", []string{"class Half", "@unittest.expectedFailure\nclass Half"}},
+		{"skipped Half.test_even, skipped Half.test_odd", []string{
+			"class Half", "@unittest.expectedFailure\nclass Half"},
+		},
 		{"skipped Half.test_even, skipped Half.test_odd, set-up", []string{"# END", "pytestmark = pytest.mark.skip"}},
 		{"removed Half.test_odd, set-up", []string{"def test_odd", "def _test_odd"}},
 		{"removed Half.test_even, removed Half.test_odd, added Half.test_zero", []string{
@@ -164,7 +171,9 @@ func TestChangesToJavaScriptTests(t *testing.T) {
 	const even, each = "half > of an even number", "half > of %i"
 	checkEdits(t, "shop.test.jsx", javaScriptSource, []edit{
 		{"", []string{"'half'", `"half"`, "(n / 2) }", "(n / 2);\n}"}},
-		{"added half > of zero", []string{"// INSIDE", "it('of zero', () => double(0))", "{ half }", "{ half, double }"}},
+		{"added half > of zero", []string{
+			"// INSIDE", "it('of zero', () => double(0))", "{ half }", "{ half, double }"},
+		},
 		{"added zero > stays", []string{"// END", "describe('zero', function () { test(`stays`, () => {}) })"}},
 		{"added ${n}", []string{"// END", "[1, 2].forEach((n) => { it(`${n}`, () => {}) })"}},
 		{"changed " + each, []string{"it.each(", "for (const n of []) { it.each(", "2) });", "2) }) }"}},

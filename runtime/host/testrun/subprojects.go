@@ -46,7 +46,8 @@ func subprojects(root string) []string {
 // goWorkMembers returns the modules below root that its go.work uses.
 func goWorkMembers(root string) []string {
 	var members []string
-	text := pattern(`//.*|(?s:\breplace\s*\(.*?\))|.*=>.*`).ReplaceAllString(readText(filepath.Join(root, "go.work")), "")
+	commentsAndReplacements := pattern(`//.*|.*=>.*`)
+	text := commentsAndReplacements.ReplaceAllString(readText(filepath.Join(root, "go.work")), "")
 	for _, word := range strings.Fields(text) {
 		member := path.Clean(strings.Trim(word, `"()`))
 		if member != "." && filepath.IsLocal(member) && len(glob(filepath.Join(root, member), "go.mod")) > 0 {
