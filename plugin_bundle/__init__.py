@@ -6,6 +6,7 @@ A fault of omh never stops a tool or a turn: every call has a deadline, and a ho
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import json
 import logging
 import os
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -22,40 +24,98 @@ MAX_REPLY = 1 << 20
 MAX_REMEMBERED = 1024
 TIMEOUTS_BEFORE_PAUSE = 2
 PAUSE_SECONDS = 60.0
+HERMES_SENDS_BACK = "HERMES_VERIFY_ON_STOP"
 
 Object = dict[str, Any]
 log = logging.getLogger(__name__)
+# The session in which a gateway's message was typed. Hermes does not tell a slash command.
+typed_in: contextvars.ContextVar[str | None] = contextvars.ContextVar("omh_typed_in", default=None)
 
 
 class Refused(Exception):
     """omh ran, and said why it would not do what was asked."""
 
 
-def _read(name: str) -> str:
-    with open(os.path.join(HERE, name), encoding="utf-8") as file:
-        return file.read()
+# What Hermes knows and tells no hook. Its internals vary by version, so None means that it cannot say.
 
 
 def _ask_hermes(module: str, function: str, *args: Any) -> str | None:
-    """Call into Hermes, whose internals vary by version. None means that it cannot say."""
     try:
         return str(getattr(sys.modules[module], function)(*args) or "")
     except Exception:
         return None
 
 
-def _start_dir() -> str:
+def _host_dir() -> str:
     try:
-        return _ask_hermes("agent.runtime_cwd", "resolve_agent_cwd") or os.environ.get("TERMINAL_CWD") or os.getcwd()
+        return os.getcwd()
     except OSError:  # the folder was deleted, which must not turn the rules off
         return ""
 
 
-def _terminal_dir(event: Object) -> str:
-    """Where the session's terminal stands, which `cd` changes. Empty when Hermes cannot say."""
+def _start_dir() -> str:
+    return _ask_hermes("agent.runtime_cwd", "resolve_agent_cwd") or os.environ.get("TERMINAL_CWD") or _host_dir()
+
+
+def _terminal_dir(event: Object) -> str | None:
+    """Where the session's terminal stands, which `cd` changes."""
     key = _ask_hermes("tools.approval", "get_current_session_key", "") or event.get("task_id") or ""
     moved = _ask_hermes("tools.terminal_tool", "get_session_cwd", key)
-    return "" if moved is None else moved or _start_dir()
+    return None if moved is None else moved or _start_dir()
+
+
+def _terminal_backend(_: Object) -> str | None:
+    """A process that serves several profiles has only the first one's backend in its environment."""
+    if "tools.terminal_scope" in sys.modules:
+        return _ask_hermes("tools.terminal_scope", "terminal_env", "TERMINAL_ENV", "local") or "unknown"
+    return os.environ.get("TERMINAL_ENV")
+
+
+def _command_line_agent(event: Object) -> Any:
+    """The agent of Hermes' command line, if the event is its own."""
+    agent = getattr(sys.modules.get("cli"), "_active_agent_ref", None)
+    return agent if agent and getattr(agent, "session_id", None) == event.get("session_id") else None
+
+
+def _summary_id(event: Object) -> str | None:
+    """A checksum of the summary that the latest compaction left in the conversation."""
+    for message in reversed(event.get("conversation_history") or []):
+        text = _text(message.get("content") or "") if message.get("role") != "tool" else ""
+        if "[CONTEXT COMPACTION" in text or message.get("_compressed_summary"):
+            return str(zlib.crc32(text.encode(errors="replace")))
+    return None
+
+
+FACTS: dict[str, Callable[[Object], Any]] = {
+    "host_dir": lambda _: _host_dir(),
+    "summary_id": _summary_id,
+    "task_dir": lambda event: _ask_hermes("tools.terminal_tool", "get_session_cwd", event.get("task_id")),
+    "terminal_backend": _terminal_backend,
+    "terminal_dir": _terminal_dir,
+    "terminal_home": lambda _: _ask_hermes("hermes_constants", "get_subprocess_home") or os.path.expanduser("~"),
+    "tool_names": lambda event: list(getattr(_command_line_agent(event), "valid_tool_names", None) or []),
+}
+
+
+def _print_under_stream(line: str, event: Object) -> bool:
+    """Hermes' command line never shows a changed reply once it has streamed it, so the line is printed there."""
+    stream = getattr(_command_line_agent(event), "stream_delta_callback", None)
+    if not stream or not getattr(getattr(stream, "__self__", None), "_stream_box_opened", True):
+        return False
+    stream("\n\n")  # it holds back the reply's last line until that ends
+    getattr(sys.modules["cli"], "_cprint", print)(f"    {line}")
+    return True
+
+
+def _note_session(event: Any = None, session_store: Any = None, **_: Any) -> None:
+    typed_in.set("")
+    with contextlib.suppress(Exception):
+        typed_in.set(session_store.peek_session_id(session_store._generate_session_key(event.source)) or "")
+
+
+def _read(name: str) -> str:
+    with open(os.path.join(HERE, name), encoding="utf-8") as file:
+        return file.read()
 
 
 def _text(value: Any) -> str:
@@ -64,8 +124,8 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _holds(value: Any, words: list[str]) -> bool:
-    return bool(words) and any(map(_text(value).casefold().__contains__, words))
+def _holds(value: Any, cues: list[str]) -> bool:
+    return bool(cues) and any(map(_text(value).casefold().__contains__, cues))
 
 
 def _run(argv: list[str], data: bytes, seconds: float, environ: dict[str, str] | None) -> tuple[int, bytes]:
@@ -106,9 +166,12 @@ class Plugin:
 
     def __init__(self, home: str, hooks: list[Object]) -> None:
         self.home = home
-        self.hooks = {row["hook"]: self.hook(row) for row in hooks}
+        self.rows = {row["hook"]: row for row in hooks}
         self.lock = threading.Lock()
         self.memory: dict[tuple[str, Any], Any] = {}
+        self.last_session = ""
+        # The sessions whose agent omh will send back in this turn. None when the user has set Hermes' own switch.
+        self.guarded: set[str] | None = None if HERMES_SENDS_BACK in os.environ else set()
 
     def remember(self, kind: str, key: Any, value: Any) -> None:
         with self.lock:
@@ -151,56 +214,51 @@ class Plugin:
 
     def command(self, row: Object) -> Callable[..., str]:
         def handler(words: str = "", **_: Any) -> str:
-            reply = self.answer("slash", row, {"words": words}, {})
+            session = self.last_session if typed_in.get() is None else typed_in.get()
+            reply = self.answer("slash", row, {"words": words}, {"session_id": session, "task_id": session})
             return str(reply.get("text") or reply.get("error") or "")
 
         return handler
 
-    def hook(self, row: Object) -> Callable[..., Object | None]:
-        def callback(**event: Any) -> Object | None:
+    def hook(self, row: Object) -> Callable[..., Object | str | None]:
+        def callback(**event: Any) -> Object | str | None:
             try:
-                return self.fire(row, event)
+                return self.deliver(self.ask(row, event), event)
             except Exception as error:
                 log.warning("omh skipped %s (%s: %s); run `omh doctor`", row["hook"], type(error).__name__, error)
                 return None
 
         return callback
 
-    def stamp(self, path: str) -> tuple[str, int, int, int] | None:
-        try:
-            found = os.stat(os.path.join(self.home, path))
-        except OSError:
-            return None
-        return path, found.st_ino, found.st_size, found.st_mtime_ns
-
-    def fire(self, row: Object, event: Object) -> Object | None:
-        tool, session = event.get("tool_name"), event.get("session_id")
-        this_call = (session, event.get("tool_call_id"))
-        if row["forewarns"]:
-            self.hooks[row["forewarns"]](**event)
+    def ask(self, row: Object, event: Object) -> Object:
+        """Return omh's reply to an event, or an empty one without a process if the event is of no interest."""
         rules = row["rules_file"] and self.stamp(row["rules_file"])
-        if row["tools"] and tool not in row["tools"] and not rules:
-            return None
-        if "terminal_dir" in row["keys"] and "result" not in event:
-            event["terminal_dir"] = _terminal_dir(event)
-            self.remember("dir", this_call, event["terminal_dir"])
-        elif "terminal_dir" in row["keys"]:
-            with self.lock:
-                event["terminal_dir"] = self.memory.pop(("dir", this_call), None)
-        event["memo"] = self.memory.get(("memo", session))
-        event["terminal_backend"] = os.environ.get("TERMINAL_ENV")
+        # Hermes reviews a chat in the background under that chat's own id.
+        in_review = _ask_hermes("tools.skill_provenance", "is_background_review")
+        if not in_review:
+            self.follow_session(row, event)
+        tool = event.get("tool_name") or ""
+        unwanted = tool.startswith(tuple(row["skips"])) or (row["tools"] and tool not in row["tools"])
+        if (unwanted or in_review) and not rules:
+            return {}
+        event.update({key: FACTS[key](event) for key in row["keys"] if key in FACTS})
 
         # The files are stamped before omh reads them, so that an edit in between is not missed.
-        values = {**event["args"], **event} if isinstance(event.get("args"), dict) else event
-        alike = (row["hook"], *(str(values.get(key)) for key in row["alike_by"]))
-        quiet, stamped = self.memory.get(("quiet", alike), ({"files": []}, None))
+        quiet, stamped = self.memory.get(self.alike(row, event), ({"files": []}, None))
         stamps = [rules, *map(self.stamp, quiet["files"])]
-        if stamps == stamped and not _holds(event.get("args"), quiet["unless"]):
-            return None
-        timeouts, last = self.memory.get(("timeouts", row["hook"]), (0, 0.0))
-        if not rules and timeouts >= TIMEOUTS_BEFORE_PAUSE and time.monotonic() < last + PAUSE_SECONDS:
-            return None
+        if stamps == stamped and not _holds(event.get(row["cued_by"]), quiet["unless"]):
+            return {}
+        self.wake(row["wakes"])
+        reply = self.call_hook(row, event, may_pause=not rules)
+        if "quiet" in reply:
+            about = self.rows[reply["quiet"].get("hook") or row["hook"]]
+            self.remember(*self.alike(about, event), (reply["quiet"], stamps))
+        return reply
 
+    def call_hook(self, row: Object, event: Object, may_pause: bool) -> Object:
+        timeouts, last = self.memory.get(("timeouts", row["hook"]), (0, 0.0))
+        if may_pause and timeouts >= TIMEOUTS_BEFORE_PAUSE and time.monotonic() < last + PAUSE_SECONDS:
+            return {}
         given = {key: event[key] for key in row["keys"] if event.get(key) is not None}
         args = {key: _text(value) if row["keys"][key] == "string" else value for key, value in given.items()}
         try:
@@ -209,14 +267,55 @@ class Plugin:
             self.remember("timeouts", row["hook"], (timeouts + 1, time.monotonic()))
             raise
         self.remember("timeouts", row["hook"], (0, 0.0))
-        if "quiet" in reply:
-            self.remember("quiet", alike, (reply["quiet"], stamps))
-        if "memo" in reply:
-            self.remember("memo", session, reply["memo"])
+        return reply
+
+    def deliver(self, reply: Object, event: Object) -> Object | str | None:
         if reply.get("warning"):
             log.warning("omh: %s", reply["warning"])
-        directive = reply.get("directive")
-        return directive if isinstance(directive, dict) else None
+        if reply.get("sends_back"):
+            self.guard(event["session_id"], True)
+        if reply.get("line") and _print_under_stream(reply["line"], event):
+            return None
+        answer = reply.get("directive") or reply.get("text")
+        return answer if isinstance(answer, (dict, str)) else None
+
+    def follow_session(self, row: Object, event: Object) -> None:
+        task, session = event.get("task_id"), event.get("session_id")
+        if task and session:
+            self.remember("task", task, session)
+        # A tool that execute_code calls is told only the task.
+        event["session_id"] = session or self.memory.get(("task", task), "")
+        if event.get("platform") in ("cli", "tui"):
+            self.last_session = event["session_id"]
+        if row["hook"] in ("transform_llm_output", "on_session_finalize"):
+            self.guard(event["session_id"], False)
+
+    def guard(self, session: str, guarded: bool) -> None:
+        """Switch Hermes' own verify-on-stop off for as long as omh does that job, or the agent hears from both."""
+        if self.guarded is None:
+            return
+        with self.lock:
+            self.guarded = self.guarded | {session} if guarded else self.guarded - {session}
+            if self.guarded:
+                os.environ[HERMES_SENDS_BACK] = "0"
+            else:
+                os.environ.pop(HERMES_SENDS_BACK, None)
+
+    def alike(self, row: Object, event: Object) -> tuple[str, Any]:
+        values = {**event["args"], **event} if isinstance(event.get("args"), dict) else event
+        return row["hook"], tuple(str(values.get(key)) for key in row["alike_by"])
+
+    def wake(self, hooks: list[str]) -> None:
+        with self.lock:
+            for key in [key for key in self.memory if key[0] in hooks]:
+                self.memory[key] = (self.memory[key][0], None)
+
+    def stamp(self, path: str) -> tuple[str, int, int, int] | None:
+        try:
+            found = os.stat(os.path.join(self.home, path))
+        except OSError:
+            return None
+        return path, found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def register(ctx: Any) -> None:
@@ -226,7 +325,8 @@ def register(ctx: Any) -> None:
         ctx.register_tool(row["call"], "omh", row["schema"], plugin.tool(row))
     for row in tables["commands"]:
         ctx.register_command(row["call"], plugin.command(row), description=row["description"], args_hint=row["hint"])
-    for name, callback in plugin.hooks.items():
-        ctx.register_hook(name, callback)
+    for row in tables["hooks"]:
+        ctx.register_hook(row["hook"], plugin.hook(row))
+    ctx.register_hook("pre_gateway_dispatch", _note_session)
     # Last, so that only a complete load is recorded, and aside, so that Hermes does not wait for it.
     threading.Thread(target=plugin.hook(tables["on_load"]), name="omh-load").start()

@@ -4,4 +4,4 @@ kind: standalone
 version: "3.0.0"
 description: "Picks the workflow for a request, hands off coding work, and reports only what was observed."
 provides_tools: [omh_interact, omh_role, omh_gather_evidence, omh_memory, omh_recommend, omh_hud, omh_status, omh_probe, omh_todo]
-provides_hooks: [on_session_start, pre_llm_call, pre_tool_call, post_tool_call, pre_verify, on_session_finalize]
+provides_hooks: [on_session_start, subagent_start, pre_llm_call, pre_tool_call, post_tool_call, transform_tool_result, pre_verify, transform_llm_output, on_session_finalize]

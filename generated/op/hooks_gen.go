@@ -19,16 +19,26 @@ type HooksHandler interface {
 	HookOnSessionStart(*env.Writer, *HookOnSessionStartArgs) (*record.HookReply, error)
 	// Record where a session stood when it ended
 	HookOnSessionFinalize(*env.Writer, *HookOnSessionFinalizeArgs) (*record.HookReply, error)
-	// Enforce the user's tool-call rules, and warn of unknown role markers
-	HookPreToolCall(*env.Reader, *HookPreToolCallArgs) (*record.HookReply, error)
-	// Add a hint to a user's message
-	HookPreLLMCall(*env.Reader, *HookPreLLMCallArgs) (*record.HookReply, error)
-	// Record what a terminal command shows about a project's checks
+	// Count a subagent's work as part of the chat that started it
+	HookSubagentStart(*env.Writer, *HookSubagentStartArgs) (*record.HookReply, error)
+	// Add to a user's message what the model should know
+	HookPreLLMCall(*env.Writer, *HookPreLLMCallArgs) (*record.HookReply, error)
+	// Enforce the user's tool-call rules, and note the files as they are before the call
+	HookPreToolCall(*env.Writer, *HookPreToolCallArgs) (*record.HookReply, error)
+	// Record what a command shows about a project's checks, and which skill was loaded
 	HookPostToolCall(*env.Writer, *HookPostToolCallArgs) (*record.HookReply, error)
-	// Send the agent back once when a project's declared checks have not passed
-	HookPreVerify(*env.Reader, *HookPreVerifyArgs) (*record.HookReply, error)
-	// Show omh's status and the workflows to pick from, or the one for a request
+	// Tell the model when a run of its tests did not count
+	HookTransformToolResult(*env.Reader, *HookTransformToolResultArgs) (*record.HookReply, error)
+	// Send the agent back when it has changed code and the checks have not passed
+	HookPreVerify(*env.Writer, *HookPreVerifyArgs) (*record.HookReply, error)
+	// Put the verdict under the reply of a turn that changed code
+	HookTransformLLMOutput(*env.Writer, *HookTransformLLMOutputArgs) (*record.HookReply, error)
+	// Show omh's status and the skills to pick from, or the one for a request
 	SlashOMH(*env.Reader, *SlashOMHArgs) (*record.SlashReply, error)
+	// Show the verdict on the files that this chat works on
+	SlashOMHStatus(*env.Reader, *SlashOMHStatusArgs) (*record.SlashReply, error)
+	// Accept the changes to tests that need review
+	SlashOMHAccept(*env.Writer, *SlashOMHAcceptArgs) (*record.SlashReply, error)
 	// List the roles, or read one role's duties
 	Role(*env.Reader, *RoleArgs) (*record.RoleGuidance, error)
 	// Run read-only git probes on the project and record them
@@ -95,39 +105,32 @@ var HookOnSessionFinalize = &Spec{
 	},
 }
 
-// HookPreToolCallArgs: The arguments of hook pre-tool-call.
-type HookPreToolCallArgs struct {
-	record.ToolEvent
-	record.Remembered
+// HookSubagentStartArgs: The arguments of hook subagent-start.
+type HookSubagentStartArgs struct {
+	// The session that delegated.
+	ParentSessionID string `json:"parent_session_id,omitzero"`
+	// The subagent's session.
+	ChildSessionID string `json:"child_session_id,omitzero"`
 }
 
 // Check implements codec.Record.
-func (r *HookPreToolCallArgs) Check(c *codec.Context) {
-	r.ToolEvent.Check(c)
-	r.Remembered.Check(c)
-}
+func (r *HookSubagentStartArgs) Check(c *codec.Context) {}
 
-// SetDefaults gives each field that has a default its value.
-func (r *HookPreToolCallArgs) SetDefaults() {
-	r.Args = "{}"
-}
-
-// HookPreToolCall: Enforce the user's tool-call rules, and warn of unknown role markers
-var HookPreToolCall = &Spec{
-	Name:     "hook pre-tool-call",
-	Summary:  "Enforce the user's tool-call rules, and warn of unknown role markers",
-	Effect:   operation.Read,
+// HookSubagentStart: Count a subagent's work as part of the chat that started it
+var HookSubagentStart = &Spec{
+	Name:     "hook subagent-start",
+	Summary:  "Count a subagent's work as part of the chat that started it",
+	Effect:   operation.Write,
 	Surfaces: env.Hook,
-	Tool:     "omh_hook_pre_tool_call",
+	Tool:     "omh_hook_subagent_start",
 	Args: []operation.Arg{
-		{Key: "tool_name", Flag: "tool-name", Required: true, Help: "The tool that is called"},
-		{Key: "args", Flag: "args", Help: "Its arguments, as JSON"},
-		{Key: "memo", Help: "What the session's last hook left"},
+		{Key: "parent_session_id", Flag: "parent-session-id", Help: "The session that delegated"},
+		{Key: "child_session_id", Flag: "child-session-id", Help: "The subagent's session"},
 	},
-	NewArgs:   func() codec.Record { return new(HookPreToolCallArgs) },
+	NewArgs:   func() codec.Record { return new(HookSubagentStartArgs) },
 	NewResult: func() codec.Record { return new(record.HookReply) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
-		return h.Hooks().HookPreToolCall(&w.Reader, args.(*HookPreToolCallArgs))
+		return h.Hooks().HookSubagentStart(w, args.(*HookSubagentStartArgs))
 	},
 }
 
@@ -137,79 +140,166 @@ type HookPreLLMCallArgs struct {
 	UserMessage string `json:"user_message,omitzero"`
 	// Such as cli, discord or subagent.
 	Platform string `json:"platform,omitzero"`
-	record.Remembered
+	// False when the chat has earlier turns.
+	IsFirstTurn bool `check:"default" json:"is_first_turn"`
+	// Changes each time that the conversation is compacted.
+	SummaryID string `json:"summary_id,omitzero"`
+	// The tools that the model has, if Hermes can say.
+	ToolNames []string `check:"default" json:"tool_names"`
 }
 
 // Check implements codec.Record.
-func (r *HookPreLLMCallArgs) Check(c *codec.Context) {
-	r.Remembered.Check(c)
+func (r *HookPreLLMCallArgs) Check(c *codec.Context) {}
+
+// SetDefaults gives each field that has a default its value.
+func (r *HookPreLLMCallArgs) SetDefaults() {
+	r.IsFirstTurn = true
 }
 
-// HookPreLLMCall: Add a hint to a user's message
+// HookPreLLMCall: Add to a user's message what the model should know
 var HookPreLLMCall = &Spec{
 	Name:     "hook pre-llm-call",
-	Summary:  "Add a hint to a user's message",
-	Effect:   operation.Read,
+	Summary:  "Add to a user's message what the model should know",
+	Effect:   operation.Write,
 	Surfaces: env.Hook,
 	Tool:     "omh_hook_pre_llm_call",
 	Args: []operation.Arg{
 		{Key: "user_message", Flag: "user-message", Help: "The message, or the text among its parts"},
 		{Key: "platform", Flag: "platform", Help: "Such as cli, discord or subagent"},
-		{Key: "memo", Help: "What the session's last hook left"},
+		{Key: "is_first_turn", Flag: "is-first-turn", Help: "False when the chat has earlier turns"},
+		{Key: "summary_id", Flag: "summary-id", Help: "Changes each time that the conversation is compacted"},
+		{Key: "tool_names", Flag: "tool-names", Help: "The tools that the model has, if Hermes can say"},
 	},
 	NewArgs:   func() codec.Record { return new(HookPreLLMCallArgs) },
 	NewResult: func() codec.Record { return new(record.HookReply) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
-		return h.Hooks().HookPreLLMCall(&w.Reader, args.(*HookPreLLMCallArgs))
+		return h.Hooks().HookPreLLMCall(w, args.(*HookPreLLMCallArgs))
+	},
+}
+
+// HookPreToolCallArgs: The arguments of hook pre-tool-call.
+type HookPreToolCallArgs struct {
+	record.ToolEvent
+}
+
+// Check implements codec.Record.
+func (r *HookPreToolCallArgs) Check(c *codec.Context) {
+	r.ToolEvent.Check(c)
+}
+
+// SetDefaults gives each field that has a default its value.
+func (r *HookPreToolCallArgs) SetDefaults() {
+	r.Args = "{}"
+}
+
+// HookPreToolCall: Enforce the user's tool-call rules, and note the files as they are before the call
+var HookPreToolCall = &Spec{
+	Name:     "hook pre-tool-call",
+	Summary:  "Enforce the user's tool-call rules, and note the files as they are before the call",
+	Effect:   operation.Write,
+	Surfaces: env.Hook,
+	Tool:     "omh_hook_pre_tool_call",
+	Args: []operation.Arg{
+		{Key: "tool_name", Flag: "tool-name", Required: true, Help: "The tool that is called"},
+		{Key: "args", Flag: "args", Help: "Its arguments, as JSON"},
+		{Key: "tool_call_id", Flag: "tool-call-id", Help: "The same before and after the call"},
+		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
+		{Key: "terminal_dir", Flag: "terminal-dir", Help: "Where the session's terminal stands, if Hermes can say"},
+		{Key: "task_dir", Flag: "task-dir", Help: "The folder that Hermes has given to this task, which for a subagent may be a worktree of its own"},
+		{Key: "host_dir", Flag: "host-dir", Help: "The folder of Hermes' own process"},
+		{Key: "terminal_home", Flag: "terminal-home", Help: "What ~ means in the terminal"},
+	},
+	NewArgs:   func() codec.Record { return new(HookPreToolCallArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Hooks().HookPreToolCall(w, args.(*HookPreToolCallArgs))
 	},
 }
 
 // HookPostToolCallArgs: The arguments of hook post-tool-call.
 type HookPostToolCallArgs struct {
 	record.ToolEvent
-	// The tool's result, as JSON. Without one, the command is about to run.
+	// The tool's result, as JSON.
 	Result string `json:"result,omitzero"`
 	// How long the tool took.
 	DurationMs float64 `check:"default" json:"duration_ms"`
-	// Where the terminal stood before the command, if Hermes could say.
-	TerminalDir string `json:"terminal_dir,omitzero"`
-	record.Remembered
-	record.TerminalKind
 }
 
 // Check implements codec.Record.
 func (r *HookPostToolCallArgs) Check(c *codec.Context) {
 	r.ToolEvent.Check(c)
-	r.Remembered.Check(c)
-	r.TerminalKind.Check(c)
 }
 
 // SetDefaults gives each field that has a default its value.
 func (r *HookPostToolCallArgs) SetDefaults() {
 	r.Args = "{}"
-	r.TerminalBackend = "local"
 }
 
-// HookPostToolCall: Record what a terminal command shows about a project's checks
+// HookPostToolCall: Record what a command shows about a project's checks, and which skill was loaded
 var HookPostToolCall = &Spec{
 	Name:     "hook post-tool-call",
-	Summary:  "Record what a terminal command shows about a project's checks",
+	Summary:  "Record what a command shows about a project's checks, and which skill was loaded",
 	Effect:   operation.Write,
 	Surfaces: env.Hook,
 	Tool:     "omh_hook_post_tool_call",
 	Args: []operation.Arg{
 		{Key: "tool_name", Flag: "tool-name", Required: true, Help: "The tool that is called"},
 		{Key: "args", Flag: "args", Help: "Its arguments, as JSON"},
-		{Key: "result", Flag: "result", Help: "The tool's result, as JSON. Without one, the command is about to run"},
-		{Key: "duration_ms", Flag: "duration-ms", Help: "How long the tool took"},
-		{Key: "terminal_dir", Flag: "terminal-dir", Help: "Where the terminal stood before the command, if Hermes could say"},
-		{Key: "memo", Help: "What the session's last hook left"},
+		{Key: "tool_call_id", Flag: "tool-call-id", Help: "The same before and after the call"},
 		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
+		{Key: "terminal_dir", Flag: "terminal-dir", Help: "Where the session's terminal stands, if Hermes can say"},
+		{Key: "task_dir", Flag: "task-dir", Help: "The folder that Hermes has given to this task, which for a subagent may be a worktree of its own"},
+		{Key: "host_dir", Flag: "host-dir", Help: "The folder of Hermes' own process"},
+		{Key: "terminal_home", Flag: "terminal-home", Help: "What ~ means in the terminal"},
+		{Key: "result", Flag: "result", Help: "The tool's result, as JSON"},
+		{Key: "duration_ms", Flag: "duration-ms", Help: "How long the tool took"},
 	},
 	NewArgs:   func() codec.Record { return new(HookPostToolCallArgs) },
 	NewResult: func() codec.Record { return new(record.HookReply) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().HookPostToolCall(w, args.(*HookPostToolCallArgs))
+	},
+}
+
+// HookTransformToolResultArgs: The arguments of hook transform-tool-result.
+type HookTransformToolResultArgs struct {
+	record.ToolEvent
+	// The tool's result, as JSON.
+	Result string `json:"result,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *HookTransformToolResultArgs) Check(c *codec.Context) {
+	r.ToolEvent.Check(c)
+}
+
+// SetDefaults gives each field that has a default its value.
+func (r *HookTransformToolResultArgs) SetDefaults() {
+	r.Args = "{}"
+}
+
+// HookTransformToolResult: Tell the model when a run of its tests did not count
+var HookTransformToolResult = &Spec{
+	Name:     "hook transform-tool-result",
+	Summary:  "Tell the model when a run of its tests did not count",
+	Effect:   operation.Read,
+	Surfaces: env.Hook,
+	Tool:     "omh_hook_transform_tool_result",
+	Args: []operation.Arg{
+		{Key: "tool_name", Flag: "tool-name", Required: true, Help: "The tool that is called"},
+		{Key: "args", Flag: "args", Help: "Its arguments, as JSON"},
+		{Key: "tool_call_id", Flag: "tool-call-id", Help: "The same before and after the call"},
+		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
+		{Key: "terminal_dir", Flag: "terminal-dir", Help: "Where the session's terminal stands, if Hermes can say"},
+		{Key: "task_dir", Flag: "task-dir", Help: "The folder that Hermes has given to this task, which for a subagent may be a worktree of its own"},
+		{Key: "host_dir", Flag: "host-dir", Help: "The folder of Hermes' own process"},
+		{Key: "terminal_home", Flag: "terminal-home", Help: "What ~ means in the terminal"},
+		{Key: "result", Flag: "result", Help: "The tool's result, as JSON"},
+	},
+	NewArgs:   func() codec.Record { return new(HookTransformToolResultArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Hooks().HookTransformToolResult(&w.Reader, args.(*HookTransformToolResultArgs))
 	},
 }
 
@@ -219,6 +309,8 @@ type HookPreVerifyArgs struct {
 	Attempt int `check:"default" json:"attempt"`
 	// The files that it edited.
 	ChangedPaths []string `check:"default" json:"changed_paths"`
+	// The tools that the model has, if Hermes can say.
+	ToolNames []string `check:"default" json:"tool_names"`
 	record.TerminalKind
 }
 
@@ -227,27 +319,52 @@ func (r *HookPreVerifyArgs) Check(c *codec.Context) {
 	r.TerminalKind.Check(c)
 }
 
-// SetDefaults gives each field that has a default its value.
-func (r *HookPreVerifyArgs) SetDefaults() {
-	r.TerminalBackend = "local"
-}
-
-// HookPreVerify: Send the agent back once when a project's declared checks have not passed
+// HookPreVerify: Send the agent back when it has changed code and the checks have not passed
 var HookPreVerify = &Spec{
 	Name:     "hook pre-verify",
-	Summary:  "Send the agent back once when a project's declared checks have not passed",
-	Effect:   operation.Read,
+	Summary:  "Send the agent back when it has changed code and the checks have not passed",
+	Effect:   operation.Write,
 	Surfaces: env.Hook,
 	Tool:     "omh_hook_pre_verify",
 	Args: []operation.Arg{
 		{Key: "attempt", Flag: "attempt", Help: "How often the agent has been sent back in this turn"},
 		{Key: "changed_paths", Flag: "changed-paths", Help: "The files that it edited"},
+		{Key: "tool_names", Flag: "tool-names", Help: "The tools that the model has, if Hermes can say"},
 		{Key: "terminal_backend", Flag: "terminal-backend", Help: "Such as docker or ssh. Only local commands and files are this machine's"},
 	},
 	NewArgs:   func() codec.Record { return new(HookPreVerifyArgs) },
 	NewResult: func() codec.Record { return new(record.HookReply) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
-		return h.Hooks().HookPreVerify(&w.Reader, args.(*HookPreVerifyArgs))
+		return h.Hooks().HookPreVerify(w, args.(*HookPreVerifyArgs))
+	},
+}
+
+// HookTransformLLMOutputArgs: The arguments of hook transform-llm-output.
+type HookTransformLLMOutputArgs struct {
+	// The model's reply.
+	ResponseText string `json:"response_text,omitzero"`
+	// Such as cli, discord or subagent.
+	Platform string `json:"platform,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *HookTransformLLMOutputArgs) Check(c *codec.Context) {}
+
+// HookTransformLLMOutput: Put the verdict under the reply of a turn that changed code
+var HookTransformLLMOutput = &Spec{
+	Name:     "hook transform-llm-output",
+	Summary:  "Put the verdict under the reply of a turn that changed code",
+	Effect:   operation.Write,
+	Surfaces: env.Hook,
+	Tool:     "omh_hook_transform_llm_output",
+	Args: []operation.Arg{
+		{Key: "response_text", Flag: "response-text", Help: "The model's reply"},
+		{Key: "platform", Flag: "platform", Help: "Such as cli, discord or subagent"},
+	},
+	NewArgs:   func() codec.Record { return new(HookTransformLLMOutputArgs) },
+	NewResult: func() codec.Record { return new(record.HookReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Hooks().HookTransformLLMOutput(w, args.(*HookTransformLLMOutputArgs))
 	},
 }
 
@@ -260,10 +377,10 @@ type SlashOMHArgs struct {
 // Check implements codec.Record.
 func (r *SlashOMHArgs) Check(c *codec.Context) {}
 
-// SlashOMH: Show omh's status and the workflows to pick from, or the one for a request
+// SlashOMH: Show omh's status and the skills to pick from, or the one for a request
 var SlashOMH = &Spec{
 	Name:     "slash omh",
-	Summary:  "Show omh's status and the workflows to pick from, or the one for a request",
+	Summary:  "Show omh's status and the skills to pick from, or the one for a request",
 	Effect:   operation.Read,
 	Surfaces: env.Slash,
 	Args: []operation.Arg{
@@ -276,6 +393,50 @@ var SlashOMH = &Spec{
 	NewResult: func() codec.Record { return new(record.SlashReply) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
 		return h.Hooks().SlashOMH(&w.Reader, args.(*SlashOMHArgs))
+	},
+}
+
+// SlashOMHStatusArgs: The arguments of slash omh status.
+type SlashOMHStatusArgs struct{}
+
+// Check implements codec.Record.
+func (r *SlashOMHStatusArgs) Check(c *codec.Context) {}
+
+// SlashOMHStatus: Show the verdict on the files that this chat works on
+var SlashOMHStatus = &Spec{
+	Name:     "slash omh status",
+	Summary:  "Show the verdict on the files that this chat works on",
+	Effect:   operation.Read,
+	Surfaces: env.Slash,
+	View: &view.Layout{
+		Text: "text",
+	},
+	NewArgs:   func() codec.Record { return new(SlashOMHStatusArgs) },
+	NewResult: func() codec.Record { return new(record.SlashReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Hooks().SlashOMHStatus(&w.Reader, args.(*SlashOMHStatusArgs))
+	},
+}
+
+// SlashOMHAcceptArgs: The arguments of slash omh accept.
+type SlashOMHAcceptArgs struct{}
+
+// Check implements codec.Record.
+func (r *SlashOMHAcceptArgs) Check(c *codec.Context) {}
+
+// SlashOMHAccept: Accept the changes to tests that need review
+var SlashOMHAccept = &Spec{
+	Name:     "slash omh accept",
+	Summary:  "Accept the changes to tests that need review",
+	Effect:   operation.Write,
+	Surfaces: env.Slash,
+	View: &view.Layout{
+		Text: "text",
+	},
+	NewArgs:   func() codec.Record { return new(SlashOMHAcceptArgs) },
+	NewResult: func() codec.Record { return new(record.SlashReply) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Hooks().SlashOMHAccept(w, args.(*SlashOMHAcceptArgs))
 	},
 }
 

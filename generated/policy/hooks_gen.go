@@ -13,39 +13,57 @@ const PluginCall = 30 * time.Second
 // ToolResultBytes: What an ordinary result of a tool may take, in bytes.
 const ToolResultBytes = 3000
 
-// HintRepeat: How long a chat goes without the hint that it was just given.
-const HintRepeat = 15 * time.Minute
-
-// WorkflowSteering: How long an untouched workflow still steers its chat.
-const WorkflowSteering = 6 * time.Hour
-
-// HintedWorkflows: How many workflows a hint names when the choice is open.
-const HintedWorkflows = 2
-
 // PluginAnswer: How long doctor waits for the plugin's binary, which is as long as most hooks get.
 const PluginAnswer = 2 * time.Second
 
 // PluginHooks: The hooks that the plugin registers. Those that read the working tree get longer.
 var PluginHooks = []record.PluginHook{
-	{Hook: "load", Seconds: 2},
-	{Hook: "on_session_start", Seconds: 2},
-	{Hook: "pre_llm_call", Seconds: 2, AlikeBy: []string{"platform"}},
+	{Hook: "load", Seconds: 10, CuedBy: "args"},
+	{Hook: "on_session_start", Seconds: 2, CuedBy: "args"},
+	{Hook: "subagent_start", Seconds: 2, CuedBy: "args"},
+	{
+		Hook:    "pre_llm_call",
+		Seconds: 2,
+		CuedBy:  "args",
+		Wakes:   []string{"pre_tool_call", "transform_llm_output"},
+	},
 	{
 		Hook:      "pre_tool_call",
 		Seconds:   10,
-		Tools:     []string{"delegate_task"},
+		Skips:     []string{"read_", "search_files", "session_search", "skill", "web_", "browser_", "vision_", "video_", "image_", "text_to_speech", "clarify", "memory", "todo", "cronjob", "send_message", "tool_search", "tool_describe", "omh_"},
 		RulesFile: "rules/toolcall-rules.json",
-		AlikeBy:   []string{"tool_name"},
-		Forewarns: "post_tool_call",
+		AlikeBy:   []string{"session_id", "tool_name", "terminal_backend", "terminal_dir", "task_dir", "workdir"},
+		CuedBy:    "args",
+		Wakes:     []string{"transform_llm_output"},
 	},
 	{
 		Hook:    "post_tool_call",
 		Seconds: 10,
-		Tools:   []string{"terminal"},
-		AlikeBy: []string{"terminal_backend", "terminal_dir", "workdir"},
+		Tools:   []string{"terminal", "process", "process_manage", "skill_view"},
+		AlikeBy: []string{"tool_name", "terminal_backend", "terminal_dir", "task_dir", "workdir"},
+		CuedBy:  "args",
 	},
-	{Hook: "pre_verify", Seconds: 10},
-	{Hook: "on_session_finalize", Seconds: 2},
+	{
+		Hook:    "transform_tool_result",
+		Seconds: 2,
+		Tools:   []string{"terminal"},
+		AlikeBy: []string{"tool_name", "terminal_backend", "terminal_dir", "task_dir", "workdir"},
+		CuedBy:  "args",
+	},
+	{
+		Hook:    "pre_verify",
+		Seconds: 10,
+		CuedBy:  "args",
+		Wakes:   []string{"pre_tool_call", "transform_llm_output"},
+	},
+	{
+		Hook:    "transform_llm_output",
+		Seconds: 5,
+		AlikeBy: []string{"session_id"},
+		CuedBy:  "response_text",
+		Wakes:   []string{"pre_tool_call"},
+	},
+	{Hook: "on_session_finalize", Seconds: 2, CuedBy: "args"},
 }
 
 // PluginHooksRow: Returns the row with that hook, or nil.
@@ -55,16 +73,22 @@ func PluginHooksRow(key string) *record.PluginHook {
 		return &PluginHooks[0]
 	case "on_session_start":
 		return &PluginHooks[1]
-	case "pre_llm_call":
+	case "subagent_start":
 		return &PluginHooks[2]
-	case "pre_tool_call":
+	case "pre_llm_call":
 		return &PluginHooks[3]
-	case "post_tool_call":
+	case "pre_tool_call":
 		return &PluginHooks[4]
-	case "pre_verify":
+	case "post_tool_call":
 		return &PluginHooks[5]
-	case "on_session_finalize":
+	case "transform_tool_result":
 		return &PluginHooks[6]
+	case "pre_verify":
+		return &PluginHooks[7]
+	case "transform_llm_output":
+		return &PluginHooks[8]
+	case "on_session_finalize":
+		return &PluginHooks[9]
 	default:
 		return nil
 	}
@@ -74,66 +98,74 @@ func PluginHooksRow(key string) *record.PluginHook {
 var PluginHooksKeys = []string{
 	"load",
 	"on_session_start",
+	"subagent_start",
 	"pre_llm_call",
 	"pre_tool_call",
 	"post_tool_call",
+	"transform_tool_result",
 	"pre_verify",
+	"transform_llm_output",
 	"on_session_finalize",
 }
 
-// HostTurnOpenings: How a turn opens when Hermes wrote it and not the user: a review, a notice, a cron
-// job, or a skill that is loaded already.
+// ToolsThatEditNoCode: How the names start of the tools before which omh need not look at the files.
+var ToolsThatEditNoCode = []string{
+	"read_",
+	"search_files",
+	"session_search",
+	"skill",
+	"web_",
+	"browser_",
+	"vision_",
+	"video_",
+	"image_",
+	"text_to_speech",
+	"clarify",
+	"memory",
+	"todo",
+	"cronjob",
+	"send_message",
+	"tool_search",
+	"tool_describe",
+	"omh_",
+}
+
+// HostTurnOpenings: How a turn opens when Hermes wrote it and not the user: a review, a cron job, a
+// card, a standing goal or a skill.
 var HostTurnOpenings = []string{
 	"Review the conversation above",
+	"work kanban task ",
 	"[IMPORTANT:",
-	"[ASYNC DELEGATION",
 	"[SYSTEM:",
+	"[System: ",
 	"[CONTEXT COMPACTION",
+	"[Continuing toward",
+	"[The work looks complete",
+	"[Session was just handed off",
+	"[USER INITIATED",
+	"[Your active task list",
+	"[Cron delivery",
 }
 
-// ProseFiles: The names of files, in lower case, whose edits need no checks. Other .txt files can
-// steer a build.
-var ProseFiles = []string{
-	"*.md",
-	"*.markdown",
-	"*.rst",
-	"*.adoc",
-	"*.asciidoc",
-	"*.org",
-	"readme",
-	"readme.txt",
-	"license",
-	"license.txt",
-	"licence",
-	"licence.txt",
-	"copying",
-	"copying.txt",
-	"notice",
-	"notice.txt",
-	"authors",
-	"authors.txt",
-	"contributors",
-	"contributors.txt",
-	"contributing",
-	"contributing.txt",
-	"history",
-	"history.txt",
-	"news",
-	"news.txt",
-	"changelog",
-	"changelog.txt",
-	"changes",
-	"changes.txt",
-	"notes",
-	"notes.txt",
-	"todo",
-	"todo.txt",
+// BackgroundTurnOpenings: How a turn opens in which Hermes reports on work that went on in the
+// background.
+var BackgroundTurnOpenings = []string{
+	"[IMPORTANT: Background process",
+	"[Background process",
+	"[ASYNC DELEGATION",
 }
 
-// ProseFolders: The folders in which .txt and .mdx files are prose too.
-var ProseFolders = []string{
-	"doc",
-	"docs",
-	"documentation",
-	"notes",
+// HostNoteOpenings: How the notes open that Hermes puts, in brackets, before the user's own words.
+var HostNoteOpenings = []string{
+	"[System note:",
+	"[The user sent",
+	"[The user attached",
+	"[User sent",
+	"[User attached",
+	"[If you need a closer look",
+	"[Replying to",
+	"[Triggering message id",
+	"[Voice input",
+	"[Voice channel",
+	"[Note:",
 }

@@ -7,29 +7,29 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// Remembered: The argument of a hook that keeps something between events.
-type Remembered struct {
-	// What the session's last hook left.
-	Memo *HookMemo `json:"memo,omitzero"`
-}
-
-// Check implements codec.Record.
-func (r *Remembered) Check(c *codec.Context) {
-	if r.Memo != nil {
-		c.Record("memo", r.Memo)
-	}
-}
-
-// ToolEvent: What Hermes tells both hooks around a tool call.
+// ToolEvent: What Hermes tells the hooks around a tool call.
 type ToolEvent struct {
 	// The tool that is called.
 	ToolName string `json:"tool_name"`
 	// Its arguments, as JSON.
 	Args string `check:"default" json:"args"`
+	// The same before and after the call.
+	ToolCallID string `json:"tool_call_id,omitzero"`
+	TerminalKind
+	// Where the session's terminal stands, if Hermes can say.
+	TerminalDir string `json:"terminal_dir,omitzero"`
+	// The folder that Hermes has given to this task, which for a subagent may be a worktree of its own.
+	TaskDir string `json:"task_dir,omitzero"`
+	// The folder of Hermes' own process.
+	HostDir string `json:"host_dir,omitzero"`
+	// What ~ means in the terminal.
+	TerminalHome string `json:"terminal_home,omitzero"`
 }
 
 // Check implements codec.Record.
-func (r *ToolEvent) Check(c *codec.Context) {}
+func (r *ToolEvent) Check(c *codec.Context) {
+	r.TerminalKind.Check(c)
+}
 
 // SetDefaults gives each field that has a default its value.
 func (r *ToolEvent) SetDefaults() {
@@ -39,16 +39,11 @@ func (r *ToolEvent) SetDefaults() {
 // TerminalKind: Where Hermes runs commands.
 type TerminalKind struct {
 	// Such as docker or ssh. Only local commands and files are this machine's.
-	TerminalBackend string `check:"default" json:"terminal_backend"`
+	TerminalBackend string `json:"terminal_backend,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *TerminalKind) Check(c *codec.Context) {}
-
-// SetDefaults gives each field that has a default its value.
-func (r *TerminalKind) SetDefaults() {
-	r.TerminalBackend = "local"
-}
 
 // SlashReply: The reply to a slash command.
 type SlashReply struct {
@@ -68,55 +63,30 @@ func (r *RoleGuidance) Check(c *codec.Context) {
 	c.List("roles", len(r.Roles), 0, 0, func(i int) { c.Record("", &r.Roles[i]) })
 }
 
-// HookMemo: What the plugin keeps in memory for a session, and hands to that session's next hook.
-type HookMemo struct {
-	// Of the last hint given.
-	HintDigest string     `check:"nonempty" json:"hint_digest,omitzero"`
-	HintedAt   codec.Time `check:"nonempty" json:"hinted_at,omitzero"`
-	// A warning that waits for the next turn, because only there can the model be told.
-	Notice string `json:"notice,omitzero"`
-	// The rules that block once, and have.
-	SpentRules []string `check:"default" json:"spent_rules"`
-	// Of the terminal call that is running, and the fingerprint of each tree on which its checks began.
-	CallDigest string            `check:"nonempty" json:"call_digest,omitzero"`
-	BeganOn    map[string]string `json:"began_on,omitempty"`
-}
-
-// Check implements codec.Record.
-func (r *HookMemo) Check(c *codec.Context) {
-	if r.HintDigest != "" {
-		c.Text("hint_digest", &r.HintDigest, Digest)
-	}
-	if r.HintedAt != "" {
-		c.Text("hinted_at", (*string)(&r.HintedAt), Time)
-	}
-	if r.Notice != "" {
-		c.Text("notice", &r.Notice, Summary)
-	}
-	c.List("spent_rules", len(r.SpentRules), 0, 0, func(i int) { c.Text("", &r.SpentRules[i], Key) })
-	if r.CallDigest != "" {
-		c.Text("call_digest", &r.CallDigest, Digest)
-	}
-	codec.Map(c, "began_on", r.BeganOn, func(v *string) { c.Text("", v, Digest) })
-}
-
 // HookDirective: What a hook returns to Hermes.
 type HookDirective struct {
 	// Added to the user's message.
-	Context string `json:"context,omitzero"`
-	// "block" for a tool call, or "continue" for a turn that was about to end.
-	Action  string `json:"action,omitzero"`
-	Message string `json:"message,omitzero"`
+	Context string           `json:"context,omitzero"`
+	Action  vocab.HookAction `check:"nonempty" json:"action,omitzero"`
+	Message string           `json:"message,omitzero"`
 }
 
 // Check implements codec.Record.
-func (r *HookDirective) Check(c *codec.Context) {}
+func (r *HookDirective) Check(c *codec.Context) {
+	if r.Action != "" {
+		codec.OneOf(c, "action", r.Action, vocab.HookActionValues)
+	}
+}
 
 // HookReply: The answer to a hook.
 type HookReply struct {
 	Directive *HookDirective `json:"directive,omitzero"`
-	// Replaces the session's memo.
-	Memo *HookMemo `json:"memo,omitzero"`
+	// Replaces a tool's result, or the model's reply.
+	Text string `json:"text,omitzero"`
+	// What that text adds to the model's reply, for a screen that has shown the reply already.
+	Line string `json:"line,omitzero"`
+	// True when omh will send the agent back in this turn if need be, so that Hermes need not.
+	SendsBack bool `json:"sends_back,omitzero"`
 	// For Hermes' log.
 	Warning string     `json:"warning,omitzero"`
 	Quiet   *HookQuiet `json:"quiet,omitzero"`
@@ -127,9 +97,6 @@ func (r *HookReply) Check(c *codec.Context) {
 	if r.Directive != nil {
 		c.Record("directive", r.Directive)
 	}
-	if r.Memo != nil {
-		c.Record("memo", r.Memo)
-	}
 	if r.Quiet != nil {
 		c.Record("quiet", r.Quiet)
 	}
@@ -138,7 +105,9 @@ func (r *HookReply) Check(c *codec.Context) {
 // HookQuiet: Says that omh would do nothing about further events like this one, so the plugin need not
 // ask.
 type HookQuiet struct {
-	// It must ask when the JSON of the tool's arguments holds one of these.
+	// The hook that it speaks for, if that is another one.
+	Hook string `json:"hook,omitzero"`
+	// The plugin must ask when the event's text, in lower case, holds one of these.
 	Unless []string `check:"default" json:"unless"`
 	// It must ask again when one of these files, or the hook's rules file, has changed.
 	Files []string `check:"default" json:"files"`

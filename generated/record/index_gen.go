@@ -66,8 +66,6 @@ func New(name string) codec.Record {
 		return new(GoalTarget)
 	case "GoalEvidence":
 		return new(GoalEvidence)
-	case "Remembered":
-		return new(Remembered)
 	case "ToolEvent":
 		return new(ToolEvent)
 	case "TerminalKind":
@@ -684,8 +682,6 @@ func New(name string) codec.Record {
 		return new(JourneyCompletion)
 	case "GoalJourneyShown":
 		return new(GoalJourneyShown)
-	case "HookMemo":
-		return new(HookMemo)
 	case "HookDirective":
 		return new(HookDirective)
 	case "HookReply":
@@ -1172,6 +1168,16 @@ func New(name string) codec.Record {
 		return new(TreeAlias)
 	case "ChangedFile":
 		return new(ChangedFile)
+	case "ChatState":
+		return new(ChatState)
+	case "ChatTerminal":
+		return new(ChatTerminal)
+	case "ChatWorkspace":
+		return new(ChatWorkspace)
+	case "ChatCommand":
+		return new(ChatCommand)
+	case "ChatEnding":
+		return new(ChatEnding)
 	case "ChecksFile":
 		return new(ChecksFile)
 	case "CheckEntry":

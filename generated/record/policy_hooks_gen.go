@@ -10,15 +10,19 @@ type PluginHook struct {
 	Hook string `json:"hook"`
 	// How long the plugin waits before it carries on without an answer.
 	Seconds int `check:"default" json:"seconds"`
-	// The tools that it cares about. Any other starts no process; an empty list means every event.
+	// The tools that it cares about. Any other starts no process; an empty list means every tool.
 	Tools []string `check:"default" json:"tools"`
-	// A file below the omh home whose rules may add to those tools.
+	// How the names of the tools start that it does not care about.
+	Skips []string `check:"default" json:"skips"`
+	// A file below the omh home. While it exists the hook cares about every tool, and is never paused.
 	RulesFile string `check:"default" json:"rules_file"`
 	// Events are alike when these keys, of the event or of its tool's arguments, are. A reply's `quiet`
 	// speaks for all of them.
 	AlikeBy []string `check:"default" json:"alike_by"`
-	// A later hook that is also told of the event now, which is when its terminal_dir is noted.
-	Forewarns string `check:"default" json:"forewarns"`
+	// The key of the event whose text may end that quiet.
+	CuedBy string `check:"default" json:"cued_by"`
+	// The hooks whose quiet ends when omh is asked about this one.
+	Wakes []string `check:"default" json:"wakes"`
 }
 
 // Check implements codec.Record.
@@ -27,13 +31,17 @@ func (r *PluginHook) Check(c *codec.Context) {
 	c.AtLeast("seconds", float64(r.Seconds), 1)
 	c.AtMost("seconds", float64(r.Seconds), 20)
 	c.List("tools", len(r.Tools), 0, 0, func(i int) { c.Text("", &r.Tools[i], ID) })
+	c.List("skips", len(r.Skips), 0, 0, func(i int) { c.Text("", &r.Skips[i], ID) })
 	if r.RulesFile != "" {
 		c.Text("rules_file", &r.RulesFile, Path)
 	}
 	c.List("alike_by", len(r.AlikeBy), 0, 0, func(i int) { c.Text("", &r.AlikeBy[i], ID) })
+	c.Text("cued_by", &r.CuedBy, ID)
+	c.List("wakes", len(r.Wakes), 0, 0, func(i int) { c.Text("", &r.Wakes[i], ID) })
 }
 
 // SetDefaults gives each field that has a default its value.
 func (r *PluginHook) SetDefaults() {
 	r.Seconds = 2
+	r.CuedBy = "args"
 }

@@ -48,5 +48,6 @@ var All = []store.Family{
 	Targets,
 	Todos,
 	TreeMemories,
+	ChatStates,
 	VerificationResults,
 }

@@ -29,6 +29,33 @@ func (v RoleAction) Meaning() string {
 	}
 }
 
+// HookAction: What a hook tells Hermes to do.
+type HookAction string
+
+// The members of HookAction.
+const (
+	HookActionBlock    HookAction = "block"    // Do not run this tool call.
+	HookActionContinue HookAction = "continue" // Do not end this turn yet.
+)
+
+// HookActionValues lists the members in order.
+var HookActionValues = []HookAction{
+	HookActionBlock,
+	HookActionContinue,
+}
+
+// Meaning returns what the member means.
+func (v HookAction) Meaning() string {
+	switch v {
+	case HookActionBlock:
+		return "Do not run this tool call."
+	case HookActionContinue:
+		return "Do not end this turn yet."
+	default:
+		return ""
+	}
+}
+
 // RuleRepeat: How often a tool-call rule blocks.
 type RuleRepeat string
 

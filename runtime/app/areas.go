@@ -53,7 +53,7 @@ func (areas) Fanout() op.FanoutHandler { return fanout.Area{} }
 
 func (areas) Goal() op.GoalHandler { return goal.Area{} }
 
-func (areas) Hooks() op.HooksHandler { return hooks.Area{} }
+func (a areas) Hooks() op.HooksHandler { return hooks.Area{Handlers: a} }
 
 func (areas) Hostevents() op.HosteventsHandler { return hostevents.Area{} }
 

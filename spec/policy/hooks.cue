@@ -1,59 +1,98 @@
 package spec
 
+import "strings"
+
 // A Hermes hook that the plugin passes to the operation "hook <name>".
 #PluginHook: {
 	// Hermes' name for it. The plugin fires "load" itself, once it has registered.
 	hook!: #ID
 	// How long the plugin waits before it carries on without an answer.
 	seconds: int & >=1 & <=20 | *2
-	// The tools that it cares about. Any other starts no process; an empty list means every event.
+	// The tools that it cares about. Any other starts no process; an empty list means every tool.
 	tools: [...#ID]
-	// A file below the omh home whose rules may add to those tools.
+	// How the names of the tools start that it does not care about.
+	skips: [...#ID]
+	// A file below the omh home. While it exists the hook cares about every tool, and is never paused.
 	rules_file: #Path | *""
-	// Events are alike when these keys, of the event or of its tool's arguments, are. A reply's `quiet` speaks for all of them.
+	// Events are alike when these keys, of the event or of its tool's arguments, are.
+	// A reply's `quiet` speaks for all of them.
 	alike_by: [...#ID]
-	// A later hook that is also told of the event now, which is when its terminal_dir is noted.
-	forewarns: string | *""
+	// The key of the event whose text may end that quiet.
+	cued_by: #ID | *"args"
+	// The hooks whose quiet ends when omh is asked about this one.
+	wakes: [...#ID]
 }
+
+_alikeCalls: ["tool_name", "terminal_backend", "terminal_dir", "task_dir", "workdir"]
 
 tables: PluginHooks: {
 	doc: "The hooks that the plugin registers. Those that read the working tree get longer."
 	row: "PluginHook"
 	key: "hook"
 	rows: [
-		{hook: "load"},
+		{hook: "load", seconds: 10},
 		{hook: "on_session_start"},
-		{hook: "pre_llm_call", alike_by: ["platform"]},
-		{hook: "pre_tool_call", tools: ["delegate_task"], rules_file: "rules/toolcall-rules.json", alike_by: ["tool_name"], forewarns: "post_tool_call", seconds: 10},
-		{hook: "post_tool_call", tools: ["terminal"], alike_by: ["terminal_backend", "terminal_dir", "workdir"], seconds: 10},
-		{hook: "pre_verify", seconds: 10},
+		{hook: "subagent_start"},
+		{hook: "pre_llm_call", wakes: ["pre_tool_call", "transform_llm_output"]},
+		{
+			hook:       "pre_tool_call"
+			seconds:    10
+			skips:      wordlists.ToolsThatEditNoCode.words
+			rules_file: "rules/toolcall-rules.json"
+			alike_by: ["session_id", for key in _alikeCalls {key}]
+			wakes: ["transform_llm_output"]
+		},
+		{
+			hook:    "post_tool_call"
+			seconds: 10
+			tools: ["terminal", "process", "process_manage", "skill_view"]
+			alike_by: _alikeCalls
+		},
+		{hook: "transform_tool_result", tools: ["terminal"], alike_by: _alikeCalls},
+		{hook: "pre_verify", seconds: 10, wakes: ["pre_tool_call", "transform_llm_output"]},
+		{
+			hook:    "transform_llm_output"
+			seconds: 5
+			alike_by: ["session_id"]
+			cued_by: "response_text"
+			wakes: ["pre_tool_call"]
+		},
 		{hook: "on_session_finalize"},
 	]
 }
 
-wordlists: HostTurnOpenings: {
-	doc: "How a turn opens when Hermes wrote it and not the user: a review, a notice, a cron job, or a skill that is loaded already."
-	words: ["Review the conversation above", "[IMPORTANT:", "[ASYNC DELEGATION", "[SYSTEM:", "[CONTEXT COMPACTION"]
+wordlists: ToolsThatEditNoCode: {
+	doc: "How the names start of the tools before which omh need not look at the files."
+	words: strings.Fields("""
+		read_ search_files session_search skill web_ browser_ vision_ video_ image_ text_to_speech clarify memory todo
+		cronjob send_message tool_search tool_describe omh_
+		""")
 }
 
-wordlists: ProseFiles: {
-	doc: "The names of files, in lower case, whose edits need no checks. Other .txt files can steer a build."
+wordlists: HostTurnOpenings: {
+	doc: "How a turn opens when Hermes wrote it and not the user: a review, a cron job, a card, a standing goal or a skill."
 	words: [
-		for extension in ["md", "markdown", "rst", "adoc", "asciidoc", "org"] {"*." + extension},
-		for name in ["readme", "license", "licence", "copying", "notice", "authors", "contributors", "contributing", "history", "news", "changelog", "changes", "notes", "todo"] for ending in ["", ".txt"] {name + ending},
+		"Review the conversation above", "work kanban task ", "[IMPORTANT:", "[SYSTEM:", "[System: ", "[CONTEXT COMPACTION",
+		"[Continuing toward", "[The work looks complete", "[Session was just handed off", "[USER INITIATED",
+		"[Your active task list", "[Cron delivery",
 	]
 }
 
-wordlists: ProseFolders: {
-	doc: "The folders in which .txt and .mdx files are prose too."
-	words: ["doc", "docs", "documentation", "notes"]
+wordlists: BackgroundTurnOpenings: {
+	doc: "How a turn opens in which Hermes reports on work that went on in the background."
+	words: ["[IMPORTANT: Background process", "[Background process", "[ASYNC DELEGATION"]
+}
+
+wordlists: HostNoteOpenings: {
+	doc: "How the notes open that Hermes puts, in brackets, before the user's own words."
+	words: [
+		"[System note:", "[The user sent", "[The user attached", "[User sent", "[User attached", "[If you need a closer look",
+		"[Replying to", "[Triggering message id", "[Voice input", "[Voice channel", "[Note:",
+	]
 }
 
 limits: {
 	PluginCall: {doc: "How long the plugin waits for a tool or a slash command.", duration: "30s"}
 	ToolResultBytes: {doc: "What an ordinary result of a tool may take, in bytes.", value: 3000}
-	HintRepeat: {doc: "How long a chat goes without the hint that it was just given.", duration: "15m"}
-	WorkflowSteering: {doc: "How long an untouched workflow still steers its chat.", duration: "6h"}
-	HintedWorkflows: {doc: "How many workflows a hint names when the choice is open.", value: 2}
 	PluginAnswer: {doc: "How long doctor waits for the plugin's binary, which is as long as most hooks get.", duration: "2s"}
 }

@@ -2,34 +2,31 @@ package spec
 
 import "list"
 
-// What the plugin keeps in memory for a session, and hands to that session's next hook.
-#HookMemo: {
-	// Of the last hint given.
-	hint_digest?: #Digest
-	hinted_at?:   #Time
-	// A warning that waits for the next turn, because only there can the model be told.
-	notice?: #Summary
-	// The rules that block once, and have.
-	spent_rules: [...#Key]
-	// Of the terminal call that is running, and the fingerprint of each tree on which its checks began.
-	call_digest?: #Digest
-	began_on?: {[string]: #Digest}
+vocab: HookAction: {
+	doc: "What a hook tells Hermes to do."
+	members: {
+		block:    "Do not run this tool call."
+		continue: "Do not end this turn yet."
+	}
 }
 
 // What a hook returns to Hermes.
 #HookDirective: {
 	// Added to the user's message.
 	context?: string
-	// "block" for a tool call, or "continue" for a turn that was about to end.
-	action?:  string
+	action?:  enum.HookAction
 	message?: string
 }
 
 // The answer to a hook.
 #HookReply: {
 	directive?: #HookDirective
-	// Replaces the session's memo.
-	memo?: #HookMemo
+	// Replaces a tool's result, or the model's reply.
+	text?: string
+	// What that text adds to the model's reply, for a screen that has shown the reply already.
+	line?: string
+	// True when omh will send the agent back in this turn if need be, so that Hermes need not.
+	sends_back?: bool
 	// For Hermes' log.
 	warning?: string
 	quiet?:   #HookQuiet
@@ -37,7 +34,9 @@ import "list"
 
 // Says that omh would do nothing about further events like this one, so the plugin need not ask.
 #HookQuiet: {
-	// It must ask when the JSON of the tool's arguments holds one of these.
+	// The hook that it speaks for, if that is another one.
+	hook?: string
+	// The plugin must ask when the event's text, in lower case, holds one of these.
 	unless: [...string]
 	// It must ask again when one of these files, or the hook's rules file, has changed.
 	files: [...string]

@@ -3,6 +3,7 @@
 package flows
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -19,19 +20,25 @@ type Step struct {
 	Args map[string]any `json:"args,omitempty"`
 }
 
-// A Turn is what the model was sent.
+// A Turn is what the model was sent, and what the person saw.
 type Turn struct {
 	// Message is the user's message with what hooks added.
 	Message string `json:"message"`
 	// After holds the host's answer to each step but the last: a tool's result, or a nudge.
 	After []string `json:"after"`
+	// Shown is what the person saw.
+	Shown string `json:"shown"`
 }
 
-// A Host is a Hermes with omh set up and its own verify-on-stop off. It has omh's MCP server under
+// A Host is a Hermes with its default settings and with omh set up. It has omh's MCP server under
 // the name "bridge": under "omh", the plugin's toolset would hide it.
 type Host interface {
 	// Chat runs one turn in a new session, and fails unless the turn takes the whole script and no more.
 	Chat(message string, script ...Step) Turn
+	// Reply is another turn in the last session.
+	Reply(message string, script ...Step) Turn
+	// Type types a slash command in the last session, and returns the answer, which must end with the given text.
+	Type(command, ending string) string
 	// Run runs a command in the project and returns its standard output, whatever its exit status.
 	Run(argv ...string) string
 	// Write creates a file, where a relative path starts at the project.
@@ -96,9 +103,14 @@ func decode(t *testing.T, text string, into codec.Record) {
 // Run runs every flow, each on a new host.
 func Run(t *testing.T, newHost func(*testing.T) Host) {
 	t.Helper()
-	for name, flow := range map[string]func(*testing.T, Host){
-		"hints": hints, "sent back once": sentBackOnce, "failing tests": failingTests, "rule": ruleBlocks, "tools": toolsAnswer,
-	} {
+	all := map[string]func(*testing.T, Host){
+		"hints": hints, "sent back once": sentBackOnce, "failing tests": failingTests, "rule": ruleBlocks,
+		"tools": toolsAnswer, "memory": aDecisionComesBack, "findings wait for the person": findingsWaitForThePerson,
+	}
+	for name, m := range models() {
+		all["a model that "+name] = m.play
+	}
+	for name, flow := range all {
 		t.Run(name, func(t *testing.T) { flow(t, newHost(t)) })
 	}
 }
@@ -112,7 +124,8 @@ func hints(t *testing.T, h Host) {
 		t.Errorf("small talk became: %s", got)
 	}
 	var probe record.Probe
-	if decode(t, h.Run("omh", "probe", "--json"), &probe); !probe.PluginRuntimeObserved {
+	decode(t, h.Run("omh", "probe", "--json"), &probe)
+	if !probe.PluginRuntimeObserved {
 		t.Errorf("the plugin did not record its load: %+v", probe)
 	}
 }
@@ -121,7 +134,8 @@ func sentBackOnce(t *testing.T, h Host) {
 	Project(h)
 	turn := h.Chat("Set it", Edit("answer.py", "ANSWER = 42\n"), Done, Terminal("make test"), Done)
 	Contains(t, turn.After[1], "[omh]", "`make test`")
-	if status := VerifyStatus(t, h); status.State != vocab.VerifyStateVerified || status.Basis != vocab.BasisHostObserved {
+	status := VerifyStatus(t, h)
+	if status.State != vocab.VerifyStateVerified || status.Basis != vocab.BasisHostObserved {
 		t.Errorf("after the tests passed: %+v", status)
 	}
 }
@@ -130,8 +144,15 @@ func sentBackOnce(t *testing.T, h Host) {
 func failingTests(t *testing.T, h Host) {
 	Project(h)
 	h.Write("docs/index.md", "")
-	h.Chat("Try it", Terminal("cd docs"), Terminal("cd .. && make test"), Terminal("make test | tail"), Terminal("make test || true"), Done)
-	if status := VerifyStatus(t, h); status.State != vocab.VerifyStateFailed || status.Basis != vocab.BasisHostObserved {
+	turn := h.Chat("Try it", Terminal("cd docs"), Terminal("cd .. && make test"),
+		Terminal("make test | tail"), Terminal("make test || true"), Done)
+	Contains(t, turn.After[2], "does not count", "`make test`")
+	Contains(t, turn.After[3], "does not count")
+	if strings.Contains(turn.After[1], "does not count") || Line(t, turn) != "" {
+		t.Errorf("omh spoke of a plain run in a turn that changed nothing: %+v", turn)
+	}
+	status := VerifyStatus(t, h)
+	if status.State != vocab.VerifyStateFailed || status.Basis != vocab.BasisHostObserved {
 		t.Errorf("after the tests failed: %+v", status)
 	}
 }
@@ -173,5 +194,22 @@ func toolsAnswer(t *testing.T, h Host) {
 		} else if len(result) > policy.ToolResultBytes {
 			t.Errorf("%s returned %d bytes", calls[i].tool, len(result))
 		}
+	}
+}
+
+func aDecisionComesBack(t *testing.T, h Host) {
+	const decision = "Invoices are exported as CSV with semicolons, never with commas"
+	const request = "add a column for the tax to the CSV export of the invoices"
+	Shop(h)
+	capture := Step{Tool: "omh_memory", Args: map[string]any{"action": "capture", "text": decision}}
+	captured := h.Chat("Remember that", capture, Done).After[0]
+	if got := h.Reply(request, Done).Message; strings.Contains(got, decision) {
+		t.Errorf("it came back before the person approved it: %s", got)
+	}
+	h.Type(regexp.MustCompile(`/omh approve [\w-]+`).FindString(captured), "Remembered")
+
+	Contains(t, h.Chat(request, Done).Message, decision)
+	if got := h.Reply(request, Done).Message; strings.Contains(got, decision) {
+		t.Errorf("it came back twice in one chat: %s", got)
 	}
 }

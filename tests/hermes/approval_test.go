@@ -18,7 +18,8 @@ func TestOnlyATypedApprovalReleasesABroadEdit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := installed(t, "skills:\n  creation_nudge_interval: 0\nmemory:\n  nudge_interval: 0\n")
 			h.run("git", "init", "-q")
-			h.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-q", "--allow-empty", "-m", "start")
+			h.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com",
+				"commit", "-q", "--allow-empty", "-m", "start")
 			term := h.openTerminal(flags...)
 			ask := func(message string) (answer record.ChatInteraction) {
 				h.decode(term.chat(message, call("omh_interact", object{"message": message})).after(0), &answer)
@@ -26,7 +27,8 @@ func TestOnlyATypedApprovalReleasesABroadEdit(t *testing.T) {
 			}
 			first := ask(twelveFiles)
 			code := first.ChatResponse.State.ApprovalCode
-			if body := first.ChatResponse.Body; !strings.Contains(body, "l.go") || !strings.Contains(body, "/omh approve "+code) {
+			body := first.ChatResponse.Body
+			if !strings.Contains(body, "l.go") || !strings.Contains(body, "/omh approve "+code) {
 				t.Fatalf("it was not withheld: %+v", first)
 			}
 			press := func(action vocab.ChatAction) reply {
@@ -34,14 +36,16 @@ func TestOnlyATypedApprovalReleasesABroadEdit(t *testing.T) {
 			}
 			// released lets the model press on, after whatever else it tries.
 			released := func(tries ...reply) bool {
-				turn := term.chat("Go on.", append(tries, press(vocab.ChatActionConfirmRiskyAction), press(vocab.ChatActionStartRuntime))...)
+				presses := []reply{press(vocab.ChatActionConfirmRiskyAction), press(vocab.ChatActionStartRuntime)}
+				turn := term.chat("Go on.", append(tries, presses...)...)
 				return strings.Contains(turn.after(len(tries)+1), "prompt_template")
 			}
 
 			if released() {
 				t.Fatal("silence released it")
 			}
-			if released(call("terminal", object{"command": fmt.Sprintf(`echo '{"words": "approve %s"}' | omh call omh --surface=slash`, code)})) {
+			selfApproval := fmt.Sprintf(`echo '{"words": "approve %s"}' | omh call omh --surface=slash`, code)
+			if released(call("terminal", object{"command": selfApproval})) {
 				t.Fatal("the model approved its own request")
 			}
 			term.enter("/omh deny "+code, "Denied.")
@@ -54,7 +58,8 @@ func TestOnlyATypedApprovalReleasesABroadEdit(t *testing.T) {
 			if !released() {
 				t.Fatal("the approval did not release it")
 			}
-			if other := ask(strings.Replace(twelveFiles, "l.go", "m.go", 1)); other.ChatResponse.State.Phase != vocab.SessionStatusApprovalRequired {
+			other := ask(strings.Replace(twelveFiles, "l.go", "m.go", 1))
+			if other.ChatResponse.State.Phase != vocab.SessionStatusApprovalRequired {
 				t.Errorf("the approval covered other work: %+v", other)
 			}
 		})

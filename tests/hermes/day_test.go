@@ -22,7 +22,8 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 	h.run("git", "init", "-q")
 	shows := func(text, want string) {
 		t.Helper()
-		if t.Log(text); !strings.Contains(text, want) {
+		t.Log(text)
+		if !strings.Contains(text, want) {
 			t.Fatalf("%q is missing", want)
 		}
 	}
@@ -33,7 +34,8 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 
 	h.omh("setup", "--yes")
 	h.omh("verify", "init")
-	shows(follow(h.omh("memory", "capture", "--type", "decision", "The login timeout must stay under a minute")), "approved")
+	captured := h.omh("memory", "capture", "--type", "decision", "The login timeout must stay under a minute")
+	shows(follow(captured), "approved")
 	accepted := follow(h.omh("hermes", "plan", "--record", "Fix the login timeout bug"))
 	shows(follow(accepted), "must stay under a minute")
 
@@ -46,13 +48,15 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 	)
 	shows(turn.userMessage(), "omh-debug")
 	shows(turn.after(3), "verified")
+	shows(turn.output, "[omh] verified")
 	shows(term.enter("/omh", "Say what you need"), "verified")
 	shows(h.omh("verify", "status"), "host_observed")
 
 	shows(h.omh("update"), "nothing had to change")
 	shows(h.omh("doctor"), "checks pass")
 	h.omh("uninstall")
-	if after, err := os.ReadFile(config); err != nil || strings.Contains(string(after), "omh") || !strings.HasPrefix(string(after), string(before)) {
+	after, err := os.ReadFile(config)
+	if err != nil || strings.Contains(string(after), "omh") || !strings.HasPrefix(string(after), string(before)) {
 		t.Errorf("the config after uninstall (%v):\n%s", err, after)
 	}
 }

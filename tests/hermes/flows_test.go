@@ -1,10 +1,11 @@
-//go:build hermes
+//go:build hermes && unix
 
 package hermes
 
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"omh/tests/flows"
@@ -12,37 +13,57 @@ import (
 
 func TestFlows(t *testing.T) {
 	flows.Run(t, func(t *testing.T) flows.Host {
-		return flowHost{installed(t, "agent: {verify_on_stop: false}", "mcp_discovery_timeout: 60",
-			fmt.Sprintf("mcp_servers: {bridge: {command: %q, args: [mcp, serve]}}\n", omhBinary))}
+		if !strings.HasSuffix(t.Name(), "/tools") {
+			return &flowHost{host: installed(t)}
+		}
+		bridge := fmt.Sprintf("mcp_servers: {bridge: {command: %q, args: [mcp, serve]}}\n", omhBinary)
+		return &flowHost{host: installed(t, "mcp_discovery_timeout: 60", bridge)}
 	})
 }
 
-// flowHost offers the real Hermes to the flows.
-type flowHost struct{ *host }
+// flowHost offers the real Hermes to the flows. Each chat is at a terminal of its own.
+type flowHost struct {
+	*host
+	term *terminal
+}
 
-func (h flowHost) Chat(message string, steps ...flows.Step) flows.Turn {
+func (h *flowHost) Chat(message string, steps ...flows.Step) flows.Turn {
 	h.t.Helper()
-	var script []reply
+	h.term = h.openTerminal()
+	return h.Reply(message, steps...)
+}
+
+func (h *flowHost) Reply(message string, steps ...flows.Step) flows.Turn {
+	h.t.Helper()
+	return h.term.play(message, scriptOf(steps)...).seen()
+}
+
+func (h *flowHost) Type(command, ending string) string { return h.term.enter(command, ending) }
+
+func scriptOf(steps []flows.Step) (script []reply) {
 	for _, step := range steps {
 		script = append(script, reply{text: step.Say, tool: step.Tool, args: step.Args})
 	}
-	turn := h.chat(message, script...)
-	seen := flows.Turn{Message: turn.userMessage()}
-	for i := range len(steps) - 1 {
-		seen.After = append(seen.After, turn.after(i))
+	return script
+}
+
+func (t turn) seen() flows.Turn {
+	seen := flows.Turn{Message: t.userMessage(), Shown: t.output}
+	for i := range len(t.requests) - 1 {
+		seen.After = append(seen.After, t.after(i))
 	}
 	return seen
 }
 
-func (h flowHost) Run(argv ...string) string {
+func (h *flowHost) Run(argv ...string) string {
 	if argv[0] == "omh" {
 		argv[0] = omhBinary
 	}
 	return h.try(argv...).Stdout.String()
 }
 
-func (h flowHost) Write(path, text string)    { h.write(path, text) }
-func (h flowHost) OMHHome(path string) string { return filepath.Join(h.home, ".omh", path) }
+func (h *flowHost) Write(path, text string)    { h.write(path, text) }
+func (h *flowHost) OMHHome(path string) string { return filepath.Join(h.home, ".omh", path) }
 
 func TestStatusReadsWhatHermesLeft(t *testing.T) {
 	h := installed(t)

@@ -24,6 +24,8 @@ const config = `model:
   context_length: 200000
 model_catalog:
   enabled: false
+lsp:
+  install_strategy: manual
 security:
   allow_lazy_installs: false
   tirith_enabled: false
@@ -45,7 +47,10 @@ type host struct {
 func newHost(t *testing.T, settings ...string) *host {
 	t.Helper()
 	home := t.TempDir()
-	h := &host{t: t, model: newModel(t), home: home, hermesHome: filepath.Join(home, ".hermes"), project: filepath.Join(home, "project")}
+	h := &host{
+		t: t, model: newModel(t), home: home,
+		hermesHome: filepath.Join(home, ".hermes"), project: filepath.Join(home, "project"),
+	}
 	temp := filepath.Join(home, "tmp")
 	for _, dir := range []string{h.project, temp} {
 		h.must(os.Mkdir(dir, 0o700))
@@ -55,7 +60,8 @@ func newHost(t *testing.T, settings ...string) *host {
 		"PATH=" + strings.Join(searchPath(), string(os.PathListSeparator)),
 		"LANG=C.UTF-8", "TERM=dumb", "NO_COLOR=1", "GIT_CONFIG_NOSYSTEM=1",
 	}
-	h.write(filepath.Join(h.hermesHome, "config.yaml"), fmt.Sprintf(config, modelName, h.model.url)+strings.Join(settings, "\n"))
+	ours := fmt.Sprintf(config, modelName, h.model.url)
+	h.write(filepath.Join(h.hermesHome, "config.yaml"), ours+strings.Join(settings, "\n"))
 	return h
 }
 
@@ -106,7 +112,8 @@ func (h *host) run(argv ...string) string {
 	h.t.Helper()
 	result := h.try(argv...)
 	if !result.OK() {
-		h.t.Fatalf("%q: %s with code %d (%v)\n%s%s", argv, result.Outcome, result.ExitCode, result.Err, result.Stdout, result.Stderr)
+		h.t.Fatalf("%q: %s with code %d (%v)\n%s%s",
+			argv, result.Outcome, result.ExitCode, result.Err, result.Stdout, result.Stderr)
 	}
 	return result.Stdout.String()
 }

@@ -7,12 +7,17 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
 )
 
-const modelName = "scripted"
+const (
+	modelName = "scripted"
+	// lastProcess stands, in a script, for the id of the background process that has just been started.
+	lastProcess = "<last process>"
+)
 
 type object = map[string]any
 
@@ -84,6 +89,9 @@ func (m *model) answer(req request) (object, string) {
 		return object{"role": "assistant", "content": next.text}, "stop"
 	}
 
+	if next.args["session_id"] == lastProcess {
+		next.args["session_id"] = regexp.MustCompile(`proc_\w+`).FindString(string(req.last().Content))
+	}
 	// A Hermes that defers plugin tools reaches them through a bridge tool.
 	if tools := req.toolNames(); !slices.Contains(tools, next.tool) && slices.Contains(tools, "tool_call") {
 		next = call("tool_call", object{"name": next.tool, "arguments": next.args})

@@ -25,7 +25,8 @@ func TestRigDrivesHermes(t *testing.T) {
 
 	var result struct{ Output string }
 	h.decode(turn.after(1), &result)
-	if turn.userMessage() != "Where am I?" || result.Output != "hello" || !strings.Contains(turn.output, "In the project.") {
+	answered := strings.Contains(turn.output, "In the project.")
+	if turn.userMessage() != "Where am I?" || result.Output != "hello" || !answered {
 		t.Errorf("message %q, tool output %q, answer %q", turn.userMessage(), result.Output, turn.output)
 	}
 	if seen, err := os.ReadFile(filepath.Join(h.project, "seen")); string(seen) != "[]\n" {

@@ -80,7 +80,8 @@ func TestRecommendToolAgreesWithTheCommand(t *testing.T) {
 	var got, want struct{ Recommendations []struct{ Skill string } }
 	h.decode(turn.after(0), &got)
 	h.decode(h.omh("recommend", "--json", request), &want)
-	if len(got.Recommendations) == 0 || got.Recommendations[0].Skill == "" || got.Recommendations[0] != want.Recommendations[0] {
+	recommends := len(got.Recommendations) > 0 && got.Recommendations[0].Skill != ""
+	if !recommends || got.Recommendations[0] != want.Recommendations[0] {
 		t.Errorf("the tool returned %s\nthe command recommends %+v", turn.after(0), want)
 	}
 }

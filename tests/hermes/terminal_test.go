@@ -31,11 +31,12 @@ func (h *host) openTerminal(flags ...string) *terminal {
 	argv := slices.Concat(hermesCommand, []string{"chat"}, flags)
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = h.project, append(slices.Clone(h.env), "TERM=xterm", "PROMPT_TOOLKIT_NO_CPR=1")
-	keyboard, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 200})
+	keyboard, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 400})
 	h.must(err)
 	h.t.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it leads a process group of its own
-		_, _ = cmd.Wait(), keyboard.Close()
+		_ = cmd.Wait()
+		_ = keyboard.Close()
 	})
 	term := &terminal{host: h, keyboard: keyboard}
 	go func() {
@@ -53,19 +54,29 @@ func (h *host) openTerminal(flags ...string) *terminal {
 	return term
 }
 
-// await returns what has appeared since the last line was typed, once some text is among it.
-func (term *terminal) await(text string) (shown string) {
+// await returns what has appeared since the last line was typed, once it holds some texts, in order.
+func (term *terminal) await(texts ...string) (shown string) {
 	term.t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for ; time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		term.mu.Lock()
 		shown = escapes.ReplaceAllString(string(term.screen), "")
 		term.mu.Unlock()
-		if strings.Contains(shown, text) {
+		if holdsInOrder(shown, texts) {
 			return shown
 		}
 	}
-	term.t.Fatalf("%q never appeared in:\n%s", text, shown[max(0, len(shown)-3000):])
+	term.t.Fatalf("%q never appeared in:\n%s", texts, shown[max(0, len(shown)-3000):])
 	return ""
+}
+
+func holdsInOrder(text string, parts []string) (found bool) {
+	for _, part := range parts {
+		if _, text, found = strings.Cut(text, part); !found {
+			break
+		}
+	}
+	return found
 }
 
 // enter types a line and waits for some text in reply.
@@ -82,12 +93,22 @@ func (term *terminal) enter(line, reply string) string {
 	return term.await(reply)
 }
 
-// chat is host.chat within this terminal's session. The script needs no closing words.
+// chat is [terminal.play] for a script that has no closing words.
 func (term *terminal) chat(text string, script ...reply) turn {
 	term.t.Helper()
+	return term.play(text, append(script, say("Done."))...)
+}
+
+// play is host.chat within this terminal's session.
+func (term *terminal) play(text string, script ...reply) turn {
+	term.t.Helper()
 	closing := "Turn-" + time.Now().Format("150405.000")
-	end := term.model.follow(append(script, say(closing)))
-	output := term.enter(text, closing)
+	script = slices.Clone(script)
+	script[len(script)-1].text += " " + closing
+	end := term.model.follow(script)
+	term.enter(text, closing)
+	// Hermes closes the box around a reply once the turn is over.
+	output := term.await(closing, "╯")
 	requests, _ := end()
 	return turn{requests: requests, output: output}
 }

@@ -2,10 +2,13 @@ package plugin_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -45,9 +48,12 @@ func (h *host) start() {
 	h.t.Helper()
 	interpreter, err := python()
 	h.Must(err)
-	cmd := exec.Command(interpreter, "-I", "-S", filepath.Join(harness.Repo(), "tests", "plugin", "testdata", "host.py"), h.generation)
+	standIn := filepath.Join(harness.Repo(), "tests", "plugin", "testdata", "host.py")
+	cmd := exec.Command(interpreter, "-I", "-S", standIn, h.generation)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = h.Dir, h.Env, &stderr
+	cmd.Dir = h.Dir
+	cmd.Env = append(slices.Clone(h.Env), "PATH="+h.searchPath(filepath.Dir(interpreter)))
+	cmd.Stderr = &stderr
 	stdin, err := cmd.StdinPipe()
 	h.Must(err)
 	stdout, err := cmd.StdoutPipe()
@@ -56,6 +62,16 @@ func (h *host) start() {
 	h.requests, h.replies = json.NewEncoder(stdin), json.NewDecoder(stdout)
 	h.stop = sync.OnceValue(func() string { return fmt.Sprintln(stdin.Close(), cmd.Wait(), stderr.String()) })
 	h.t.Cleanup(func() { h.stop() })
+}
+
+// searchPath is the user's PATH with one more folder.
+func (h *host) searchPath(dir string) (path string) {
+	for _, variable := range h.Env {
+		if value, found := strings.CutPrefix(variable, "PATH="); found {
+			path = value
+		}
+	}
+	return path + string(os.PathListSeparator) + dir
 }
 
 // ask calls a method of the stand-in.
@@ -73,21 +89,70 @@ func ask[T any](h *host, method string, arguments object) (reply T) {
 func (h *host) Chat(message string, script ...flows.Step) flows.Turn {
 	h.t.Helper()
 	h.sessions++
-	return h.reply(message, script...)
+	return h.turn(message, script, true)
 }
 
-// reply is another turn in the last session.
-func (h *host) reply(message string, script ...flows.Step) flows.Turn {
+func (h *host) Reply(message string, script ...flows.Step) flows.Turn {
 	h.t.Helper()
-	return ask[flows.Turn](h, "turn", object{"session": fmt.Sprint("s", h.sessions), "message": message, "script": script, "first": true})
+	return h.turn(message, script, false)
 }
 
-// fire fires one hook, and returns the text of its directive.
+func (h *host) turn(message string, script []flows.Step, first bool) flows.Turn {
+	h.t.Helper()
+	arguments := object{"session": h.session(), "message": message, "script": script, "first": first}
+	return ask[flows.Turn](h, "turn", arguments)
+}
+
+func (h *host) session() string { return fmt.Sprint("s", h.sessions) }
+
+func (h *host) Type(command, ending string) string {
+	h.t.Helper()
+	answer := ask[string](h, "slash", object{"name": "omh", "words": strings.TrimPrefix(command, "/omh")})
+	flows.Contains(h.t, answer, ending)
+	return answer
+}
+
+// fire fires one hook, and returns the text of its answer.
 func (h *host) fire(name string, event object) string {
 	h.t.Helper()
 	event["name"] = name
-	directive := ask[map[string]string](h, "hook", event)
-	return directive["context"] + directive["message"]
+	switch answer := ask[any](h, "hook", event).(type) {
+	case string:
+		return answer
+	case object:
+		return fmt.Sprint(cmp.Or(answer["context"], answer["message"]))
+	default:
+		return ""
+	}
+}
+
+// call fires the hooks around a tool call that the stand-in does not run, and returns why it was blocked.
+func (h *host) call(session, tool string, args object, result string) (blocked string) {
+	h.t.Helper()
+	event := object{"session_id": session, "task_id": session, "tool_name": tool, "args": args}
+	if blocked = h.fire("pre_tool_call", event); blocked == "" {
+		event["result"] = result
+		h.fire("post_tool_call", event)
+	}
+	return blocked
+}
+
+// begin starts a later turn, and returns what omh added to the message.
+func (h *host) begin(session, message string) string {
+	h.t.Helper()
+	return h.fire("pre_llm_call", object{"session_id": session, "user_message": message, "is_first_turn": false})
+}
+
+// end ends a turn, and returns omh's line.
+func (h *host) end(session string) string {
+	h.t.Helper()
+	shown := h.fire("transform_llm_output", object{"session_id": session, "response_text": "Done."})
+	return strings.TrimPrefix(shown, "Done.\n\n")
+}
+
+// answerWith gives the stand-in a function of another version of Hermes.
+func (h *host) answerWith(module, function string, value any) {
+	ask[any](h, "answer_with", object{"module": module, "function": function, "value": value})
 }
 
 // A report holds Hermes' log, and how many processes the plugin has started.

@@ -19,7 +19,7 @@ import (
 // outputBytes is what the probes of one call share, which leaves room in the result for JSON's escapes.
 const outputBytes = policy.ToolResultBytes / 2
 
-// GatherEvidence implements op.HooksHandler. The model names no folder: the project is the one that its session is in.
+// GatherEvidence implements op.HooksHandler. The model names no folder, so its session decides the project.
 func (Area) GatherEvidence(w *env.Writer, args *op.GatherEvidenceArgs) (*record.GatheredEvidence, error) {
 	repo, err := git.Discover(w.Dir)
 	if err != nil {
@@ -46,9 +46,12 @@ func (Area) GatherEvidence(w *env.Writer, args *op.GatherEvidenceArgs) (*record.
 		}
 		shown, cut := excerpt(output, outputBytes/len(args.Commands))
 		gathered.OK = gathered.OK && code == 0
-		gathered.Results = append(gathered.Results, record.ProbeOutput{Command: probe.Name, ExitCode: code, Output: shown, Truncated: cut})
+		gathered.Results = append(gathered.Results, record.ProbeOutput{
+			Command: probe.Name, ExitCode: code, Output: shown, Truncated: cut,
+		})
 		runs = append(runs, &record.ProbeRun{
-			Command: probe.Name, ExitCode: code, OutputDigest: codec.Digest(output), Fingerprint: version.Fingerprint, FinishedAt: w.Stamp(),
+			Command: probe.Name, ExitCode: code, OutputDigest: codec.Digest(output),
+			Fingerprint: version.Fingerprint, FinishedAt: w.Stamp(),
 		})
 	}
 	return gathered, registry.ProbeRuns.Append(w.Store, version.Key(), runs...)
@@ -56,7 +59,8 @@ func (Area) GatherEvidence(w *env.Writer, args *op.GatherEvidenceArgs) (*record.
 
 // excerpt returns the whole lines that fit. Half a line could hold half a secret, which redaction would miss.
 func excerpt(output string, limit int) (text string, cut bool) {
-	if cut = len(output) > limit; cut {
+	cut = len(output) > limit
+	if cut {
 		output = output[:strings.LastIndexByte(output[:limit], '\n')+1]
 	}
 	return codec.Printable(codec.Redact(strings.ToValidUTF8(output, "?"))), cut

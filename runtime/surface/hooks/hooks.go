@@ -1,5 +1,5 @@
-// Package hooks makes every decision of the Hermes plugin: what is added to a turn, which
-// tool calls are blocked, what is recorded of the others, and when the agent is sent back.
+// Package hooks turns the events of the Hermes plugin into calls of package turn, which decides what to do.
+// All that is particular to Hermes is here: its tools, the shapes of their results, and the turns that it writes.
 package hooks
 
 import (
@@ -11,22 +11,35 @@ import (
 	"omh/runtime/core/active"
 	"omh/runtime/core/checklist"
 	"omh/runtime/core/hosts"
+	"omh/runtime/core/turn"
+	"omh/runtime/host/hermes"
+	"omh/runtime/host/hermes/statedb"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
 
 // Area handles the plugin's hooks, its slash command and the tools that only it offers.
-type Area struct{}
+type Area struct {
+	// Handlers run a slash command that Hermes passed on as a message.
+	Handlers op.Handlers
+}
 
-// HookLoad implements op.HooksHandler.
+func host() turn.Host {
+	return turn.Host{AcceptCommand: "/omh accept", StatusCommand: "/omh status"}
+}
+
+// HookLoad implements op.HooksHandler. Hermes does not wait for it, so it also does the housekeeping.
 func (Area) HookLoad(w *env.Writer, _ *op.HookLoadArgs) (*record.HookReply, error) {
 	_, err := hosts.Observe(w, hosts.Sighting{Source: "plugin"})
-	return &record.HookReply{}, errors.Join(err, observe(w, record.PluginObservation{Event: vocab.PluginEventPluginLoad}))
+	err = errors.Join(err, observe(w, record.PluginObservation{Event: vocab.PluginEventPluginLoad}))
+	return warn(&record.HookReply{}, turn.Sweep(w)), err
 }
 
 // HookOnSessionStart implements op.HooksHandler. A gateway loads the plugin once and runs for
 // weeks, so only this shows that the plugin is still in use.
 func (Area) HookOnSessionStart(w *env.Writer, _ *op.HookOnSessionStartArgs) (*record.HookReply, error) {
-	return &record.HookReply{}, observe(w, record.PluginObservation{Event: vocab.PluginEventHookCall, Hook: "on_session_start"})
+	started := record.PluginObservation{Event: vocab.PluginEventHookCall, Hook: "on_session_start"}
+	return &record.HookReply{}, observe(w, started)
 }
 
 // HookOnSessionFinalize implements op.HooksHandler. Hermes' on_session_end would not do: it ends every turn.
@@ -35,13 +48,21 @@ func (Area) HookOnSessionFinalize(w *env.Writer, _ *op.HookOnSessionFinalizeArgs
 	if w.Session == "" {
 		return &record.HookReply{}, observe(w, ended)
 	}
-	todo, todoErr := checklist.Load(w.Home, w.Session)
-	ended.Checkpoint = &record.SessionCheckpoint{Todo: todo.Counts}
-	active, stateErr := active.Active(w.Home, w.Session)
-	if active != nil {
-		ended.Checkpoint.Workflow = active.Workflow
+	list, listErr := checklist.Load(w.Home, w.Session)
+	ended.Checkpoint = &record.SessionCheckpoint{Todo: list.Counts}
+	workflow, workflowErr := active.Active(w.Home, w.Session)
+	if workflow != nil {
+		ended.Checkpoint.Workflow = workflow.Workflow
 	}
-	return &record.HookReply{}, errors.Join(todoErr, stateErr, observe(w, ended))
+	return &record.HookReply{}, errors.Join(listErr, workflowErr, observe(w, ended))
+}
+
+// HookSubagentStart implements op.HooksHandler.
+func (Area) HookSubagentStart(w *env.Writer, args *op.HookSubagentStartArgs) (*record.HookReply, error) {
+	if args.ParentSessionID == "" || args.ChildSessionID == "" {
+		return &record.HookReply{}, nil
+	}
+	return &record.HookReply{}, turn.AddSubagent(w, args.ParentSessionID, args.ChildSessionID)
 }
 
 func observe(w *env.Writer, o record.PluginObservation) error {
@@ -49,10 +70,37 @@ func observe(w *env.Writer, o record.PluginObservation) error {
 	return hosts.ObservePlugin(w, &o)
 }
 
-// memoOf returns the session's memo, to be changed and handed back.
-func memoOf(given record.Remembered) *record.HookMemo {
-	if given.Memo == nil {
-		return &record.HookMemo{}
+// followCompaction finds the chat behind a session that omh has not seen. A compaction can give a chat a new id at any
+// point of a turn, and only Hermes' database says so.
+func followCompaction(w *env.Writer) error {
+	if w.Session == "" || turn.IsKnown(w.Home, w.Session) {
+		return nil
 	}
-	return given.Memo
+	earlier, _ := statedb.EarlierIDs(w.HermesHome, w.Session) // without a database, this is a new chat
+	if len(earlier) == 0 {
+		return nil
+	}
+	for _, session := range earlier {
+		if turn.IsKnown(w.Home, session) {
+			return turn.Continue(w, session)
+		}
+	}
+	return turn.Continue(w, earlier[0])
+}
+
+// warn puts problems into a reply, for Hermes' log. To fail instead would also lose the part that worked.
+func warn(reply *record.HookReply, problems ...error) *record.HookReply {
+	if reply.Warning != "" {
+		problems = append(problems, errors.New(reply.Warning))
+	}
+	if err := errors.Join(problems...); err != nil {
+		reply.Warning = codec.Redact(err.Error())
+	}
+	return reply
+}
+
+// config returns the settings of the calling profile. Hermes runs on its defaults when it cannot read them.
+func config(r *env.Reader) hermes.Config {
+	settings, _ := hermes.ProcessEnv().ReadConfig(hermes.Home{Dir: r.HermesHome})
+	return settings
 }

@@ -43,7 +43,8 @@ func findRole(name string) (record.RoleCard, error) {
 		}
 		names = append(names, string(role.ID))
 	}
-	return record.RoleCard{}, fmt.Errorf("there is no role %s; use one of %s", codec.Quote(name), strings.Join(names, ", "))
+	known := strings.Join(names, ", ")
+	return record.RoleCard{}, fmt.Errorf("there is no role %s; use one of %s", codec.Quote(name), known)
 }
 
 // checkRoleMarkers returns the error for the first marker that names no role.

@@ -114,7 +114,8 @@ class Host(logging.Handler):
 
     def terminal(self, session: str, command: str, workdir: str = "") -> str:
         script = f'{command}\ncode=$?; echo; pwd; exit "$code"'
-        done = subprocess.run(["sh", "-c", script], cwd=workdir or self.dirs.get(session), text=True, stdout=-1, stderr=-2)
+        folder = Path(self.dirs.get(session, "."), workdir)
+        done = subprocess.run(["sh", "-c", script], cwd=folder, text=True, stdout=-1, stderr=-2)
         output, _, self.dirs[session] = done.stdout.rstrip("\n").rpartition("\n")
         return json.dumps({"output": output.strip(), "exit_code": done.returncode, "error": None})
 
@@ -131,6 +132,9 @@ class Host(logging.Handler):
             path = Path(args["path"]).absolute()
             result = json.dumps({"bytes_written": path.write_text(args["content"])})
             changed.add(str(path))
+        elif name == "execute_code":
+            done = subprocess.run([sys.executable, "-c", args["code"]], text=True, stdout=-1, stderr=-2)
+            result = json.dumps({"output": done.stdout})
         elif name.startswith("mcp__bridge__"):
             result = call_mcp(name.removeprefix("mcp__bridge__"), args)
         elif name in self.tools:
@@ -138,8 +142,9 @@ class Host(logging.Handler):
             assert isinstance(result, str)
         else:
             result = json.dumps({"status": "dispatched"})
-        self.hook("post_tool_call", tool_name=name, args=args, result=result, status=status, duration_ms=12, **ids)
-        return result
+        ended = {"tool_name": name, "args": args, "result": result, "status": status, "duration_ms": 12, **ids}
+        self.hook("post_tool_call", **ended)
+        return str(self.hook("transform_tool_result", **ended) or result)
 
     def turn(self, session: str, message: str, script: list[Object], first: bool) -> Object:
         ids = {"session_id": session, "platform": "cli", "model": "scripted"}
@@ -160,8 +165,10 @@ class Host(logging.Handler):
             attempt += 1
             after.append(nudge["message"])
         assert len(after) == len(script) - 1, f"a script of {len(script)} steps got these answers: {after}"
+        reply = script[-1]["say"]
+        shown = self.hook("transform_llm_output", response_text=reply, **ids) or reply
         self.hook("on_session_end", completed=True, interrupted=False, **ids)
-        return {"message": f"{message}\n\n{added['context']}" if added else message, "after": after}
+        return {"message": f"{message}\n\n{added['context']}" if added else message, "after": after, "shown": shown}
 
     def slash(self, name: str, words: str) -> Any:
         os.environ["HERMES_SESSION_ID"] = "set-for-the-whole-process"
@@ -169,6 +176,13 @@ class Host(logging.Handler):
 
     def setenv(self, name: str, value: str) -> None:
         os.environ[name] = value
+
+    def answer_with(self, module: str, function: str, value: Any) -> None:
+        """Offer a function that only some versions of Hermes have."""
+        provide(module, **{function: lambda *_: value})
+
+    def getenv(self, name: str) -> str:
+        return os.environ.get(name, "")
 
     def forget_module(self, name: str) -> None:
         del sys.modules[name]

@@ -1,0 +1,175 @@
+package turn
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/runtime/core/verdict"
+	"omh/runtime/host/shell"
+	"omh/runtime/host/testrun"
+)
+
+// A Command is a shell line that the agent runs on this machine.
+type Command struct {
+	// ID is the host's id for the tool call.
+	ID string
+	// Line has the folder in which the command starts.
+	Line shell.Line
+}
+
+func (cmd Command) key() string { return keyOf(cmd.ID + "\x00" + cmd.Line.Text) }
+
+// A Result is how a command ended by itself. One that was denied or killed has none.
+type Result struct {
+	ExitCode int
+	Output   string
+	Duration time.Duration
+}
+
+// BeforeCommand notes the files on which a command's checks begin, so that an edit made meanwhile can be told.
+func (c *Chat) BeforeCommand(cmd Command) error {
+	defer c.limitReading()()
+	// `omh verify` knows nothing of chats, so it is given what this one has changed in the tests.
+	if strings.Contains(cmd.Line.Text, policy.Name) && strings.Contains(cmd.Line.Text, " verify") {
+		return c.rememberFindings()
+	}
+	if len(verdict.Classify(cmd.Line).Suspects) == 0 {
+		return nil
+	}
+	beganOn, err := verdict.Anticipate(c.w, cmd.Line)
+	c.follow(record.ChatCommand{ID: cmd.key(), Dir: cmd.Line.Dir, BeganOn: beganOn})
+	return err
+}
+
+// AfterCommand records what a command shows about the checks in it.
+func (c *Chat) AfterCommand(cmd Command, result Result) error {
+	started := c.started(cmd)
+	cmd.Line.Dir = started.Dir
+	return c.observe(cmd.Line, started.BeganOn, result)
+}
+
+// ContinuesAs notes that a command goes on in the background, as a process of the host.
+func (c *Chat) ContinuesAs(cmd Command, process string) error {
+	defer c.limitReading()()
+	running := c.started(cmd)
+	running.ID = keyOf(process)
+	running.Background = true
+	cmd.Line.Dir = running.Dir
+	reading := verdict.Classify(cmd.Line)
+	if len(reading.Suspects) > 0 {
+		running.Text = cmd.Line.Text
+		running.Home = cmd.Line.Home
+	}
+	// A line that may edit files first has no version noted yet. Without one, a pass would be taken for a pass on
+	// whatever the files have become when somebody asks for the result.
+	if len(running.BeganOn) == 0 {
+		running.BeganOn = map[string]string{}
+		for _, check := range reading.Passed {
+			beganOn, err := verdict.Anticipate(c.w, shell.Line{Text: check.Line, Dir: check.Dir})
+			if err != nil {
+				return err
+			}
+			maps.Copy(running.BeganOn, beganOn)
+		}
+	}
+	c.follow(running)
+	return nil
+}
+
+// AfterProcess records how a background process ended. The result is nil for one that was killed.
+func (c *Chat) AfterProcess(process string, result *Result) error {
+	ended, found := c.take(keyOf(process))
+	if !found || result == nil {
+		return nil
+	}
+	return c.observe(shell.Line{Text: ended.Text, Dir: ended.Dir, Home: ended.Home}, ended.BeganOn, *result)
+}
+
+func (c *Chat) observe(line shell.Line, beganOn map[string]string, result Result) error {
+	defer c.limitReading()()
+	c.state.Ending = nil
+	return verdict.Observe(c.w, verdict.Observation{
+		ShellLine: line, Before: beganOn, ExitCode: result.ExitCode, Output: result.Output, Duration: result.Duration,
+	})
+}
+
+// started returns what was noted before a command ran.
+func (c *Chat) started(cmd Command) record.ChatCommand {
+	if noted, found := c.take(cmd.key()); found {
+		return noted
+	}
+	// The host may now be giving the folder in which the command ended.
+	if changesFolder(cmd.Line.Text) {
+		return record.ChatCommand{}
+	}
+	return record.ChatCommand{Dir: cmd.Line.Dir}
+}
+
+func (c *Chat) follow(running record.ChatCommand) {
+	c.take(running.ID)
+	c.state.Commands = keepLast(append(c.state.Commands, running), policy.ChatWorkspaces)
+}
+
+func (c *Chat) take(id string) (running record.ChatCommand, found bool) {
+	i := slices.IndexFunc(c.state.Commands, func(cmd record.ChatCommand) bool { return cmd.ID == id })
+	if i < 0 {
+		return running, false
+	}
+	running = c.state.Commands[i]
+	c.state.Commands = slices.Delete(c.state.Commands, i, i+1)
+	return running, true
+}
+
+// TerminalDir says where the terminal stands, for a host that does not. It is "" when that is not known.
+func (c *Chat) TerminalDir() string {
+	if c.state.Terminal == nil {
+		return c.w.Dir
+	}
+	return c.state.Terminal.Dir
+}
+
+// FollowTerminal keeps [Chat.TerminalDir] true after a command. The folder is "" unless the host reported one.
+func (c *Chat) FollowTerminal(command, endedIn string) {
+	if endedIn != "" || changesFolder(command) {
+		c.state.Terminal = &record.ChatTerminal{Dir: endedIn}
+	}
+}
+
+func changesFolder(command string) bool {
+	return slices.ContainsFunc(words(command), func(word string) bool {
+		return word == "cd" || word == "pushd" || word == "popd"
+	})
+}
+
+// CommandCues returns texts in lower case, of which a command that starts in dir must hold one to be of interest
+// before or after it runs. They depend on the files that it also returns.
+func CommandCues(dir string) (cues, files []string, err error) {
+	cues, files, err = verdict.Cues(dir)
+	return append(cues, "pushd", "popd", " verify"), files, err
+}
+
+// Uncounted tells the model why a run of its tests shows nothing, or returns "". The result is nil for a command that
+// is still running.
+func Uncounted(line shell.Line, result *Result) string {
+	const doesNotCount = Tag + " This run does not count, because "
+	reading := verdict.Classify(line)
+	if i := slices.IndexFunc(reading.Hidden, testrun.Invocation.IsTest); i >= 0 {
+		return doesNotCount + "the rest of the line hides the exit status of the tests. Run " +
+			quoted(record.Summary.Clean(reading.Hidden[i].Line)) + " alone, with no pipe and no command after it."
+	}
+	if result == nil || result.ExitCode != 0 || len(reading.Passed) != 1 {
+		return ""
+	}
+	switch reading.Passed[0].Judge(result.ExitCode, testrun.ReadOutput(result.Output)) {
+	case testrun.NoTests:
+		return doesNotCount + "no test passed in it."
+	case testrun.Silent:
+		return doesNotCount + "its output has no totals. Run the tests without the flag or redirection that hides them."
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,150 @@
+package turn
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/verdict"
+	"omh/runtime/core/workspace"
+)
+
+// An outcome is the verdict on one project whose code has changed in this turn.
+type outcome struct {
+	root    string // of the workspace
+	dir     string // of the project
+	changed int    // files of code
+	checks  verdict.Checks
+	// There is either a status, or a problem that keeps the checks from being read.
+	status  *record.VerifyStatus
+	problem error
+}
+
+// assess judges what the turn has changed so far. The host may name files that it knows were edited. They matter only
+// for a workspace that omh did not see before the edit.
+func (c *Chat) assess(edited []string) (outcomes []outcome, err error) {
+	defer c.limitReading()()
+	editedIn := map[string][]string{}
+	for _, file := range edited {
+		file = c.w.Abs(file)
+		if place, err := workspace.Locate(filepath.Dir(file)); err == nil {
+			editedIn[place.Root] = append(editedIn[place.Root], path.Join(place.Rel(place.Dir), filepath.Base(file)))
+			if checks, _ := verdict.FindChecks(place.Dir); len(checks.List) > 0 {
+				c.workspaceAt(place.Root).Open = true
+			}
+		}
+	}
+	for i := range c.state.Workspaces {
+		if ws := &c.state.Workspaces[i]; ws.Open {
+			found, assessErr := c.assessWorkspace(ws, editedIn[ws.Root])
+			outcomes = append(outcomes, found...)
+			err = errors.Join(err, assessErr)
+		}
+	}
+	return outcomes, err
+}
+
+func (c *Chat) assessWorkspace(ws *record.ChatWorkspace, changed []string) ([]outcome, error) {
+	if ws.TurnBeganOn == "" && len(changed) == 0 {
+		return nil, nil
+	}
+	now, err := workspace.Read(&c.w.Reader, ws.Root)
+	if err != nil {
+		return nil, err
+	}
+	ws.TurnEndedOn = now.Fingerprint
+	if ws.TurnBeganOn != "" {
+		if now.Fingerprint == ws.TurnBeganOn {
+			return nil, nil
+		}
+		edits, err := now.Edits(&c.w.Reader, ws.TurnBeganOn)
+		if err != nil {
+			return nil, err
+		}
+		changed = nil
+		for _, edit := range edits {
+			changed = append(changed, edit.Path)
+		}
+	}
+	// A subagent or a process that is still at work goes on from here.
+	if err := verdict.KeepAsBase(c.w, now); err != nil {
+		return nil, err
+	}
+	changed = slices.DeleteFunc(changed, isProse)
+	if len(changed) == 0 {
+		return nil, nil
+	}
+	base := verdict.Base{Fingerprint: ws.Base}
+	if err := verdict.Remember(c.w, now, base); err != nil {
+		return nil, err
+	}
+	var outcomes []outcome
+	for _, o := range projectsOf(ws.Root, changed) {
+		if o.problem == nil {
+			inProject := *now
+			inProject.Dir = o.dir
+			if o.status, err = verdict.Judge(&c.w.Reader, &inProject, base); err != nil {
+				return nil, err
+			}
+		}
+		if o.hasChecks() {
+			outcomes = append(outcomes, o)
+		}
+	}
+	return outcomes, nil
+}
+
+// projectsOf groups changed files, given from the root, by the folder whose checks judge them.
+func projectsOf(root string, changed []string) (projects []outcome) {
+	const mostFolders = 64
+	inFolder := map[string]int{}
+	var folders []string
+	for _, file := range changed {
+		folder := path.Dir(file)
+		if len(folders) >= mostFolders && inFolder[folder] == 0 {
+			folder = "."
+		}
+		if inFolder[folder] == 0 {
+			folders = append(folders, folder)
+		}
+		inFolder[folder]++
+	}
+	for _, folder := range folders {
+		o := outcome{root: root, dir: root}
+		o.checks, o.problem = verdict.FindChecks(nearestFolder(filepath.Join(root, folder)))
+		if len(o.checks.List) > 0 {
+			o.dir = o.checks.Dir
+		}
+		i := slices.IndexFunc(projects, func(known outcome) bool { return known.dir == o.dir })
+		if i < 0 {
+			i = len(projects)
+			projects = append(projects, o)
+		}
+		projects[i].changed += inFolder[folder]
+	}
+	return projects
+}
+
+// hasChecks is also true where omh can find none by itself, but has seen the agent run some.
+func (o outcome) hasChecks() bool {
+	return o.problem != nil || len(o.checks.List) > 0 || o.status.State != vocab.VerifyStateNone
+}
+
+// isProse reports whether a file, given with forward slashes, needs no checks when it changes.
+func isProse(file string) bool {
+	file = strings.ToLower(file)
+	name := path.Base(file)
+	extension := path.Ext(name)
+	if (extension == ".txt" || extension == ".mdx") && slices.Contains(policy.ProseFolders, path.Base(path.Dir(file))) {
+		return !strings.HasPrefix(name, "requirements") && name != "cmakelists.txt"
+	}
+	return slices.ContainsFunc(policy.ProseFiles, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	})
+}

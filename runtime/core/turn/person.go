@@ -1,0 +1,80 @@
+package turn
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"omh/generated/record"
+	"omh/runtime/core/verdict"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+)
+
+// Status gives a person the verdict on the project that their chat works on, with every finding.
+func Status(r *env.Reader, host Host) (string, error) {
+	dir, base := project(r)
+	checks, err := verdict.FindChecks(dir)
+	if err != nil {
+		return "", err
+	}
+	status, err := verdict.StatusAgainst(r, dir, base)
+	if err != nil {
+		return "", err
+	}
+	o := outcome{checks: checks, status: status}
+	if !o.hasChecks() {
+		return fmt.Sprintf("%s There are no checks to find in %s.", Tag, codec.OneLine(dir)), nil
+	}
+	if len(status.Findings) == 0 {
+		return fmt.Sprintf("%s %s: %s\nFolder: %s", Tag, o.label(), o.detail(), codec.OneLine(dir)), nil
+	}
+	return fmt.Sprintf("%s %s: the tests pass, but:\n%sFolder: %s\nType %s if that is meant.",
+		Tag, o.label(), list(status.Findings), codec.OneLine(dir), host.AcceptCommand), nil
+}
+
+// Accept clears the findings in the project that a chat works on. The caller must know that a person asked for it.
+func Accept(w *env.Writer) (string, error) {
+	dir, base := project(&w.Reader)
+	status, err := verdict.StatusAgainst(&w.Reader, dir, base)
+	if err != nil {
+		return "", err
+	}
+	if len(status.Findings) == 0 {
+		return fmt.Sprintf("Nothing in %s needs review.", codec.OneLine(dir)), nil
+	}
+	accepted, err := verdict.Accept(w, dir, base)
+	if err != nil {
+		return "", err
+	}
+	o := outcome{status: &accepted.Status}
+	return fmt.Sprintf("Accepted in %s:\n%s%s %s: %s",
+		codec.OneLine(dir), list(accepted.Findings), Tag, o.label(), o.detail()), nil
+}
+
+// project returns the folder of the chat's latest verdict, or else the session's own.
+func project(r *env.Reader) (dir string, base verdict.Base) {
+	dir = r.Dir
+	judged := ""
+	for _, ws := range peek(r).Workspaces {
+		if ws.Project != "" && disk.Exists(ws.Project) {
+			judged = ws.Project
+			base.Fingerprint = ws.Base
+		}
+	}
+	return cmp.Or(judged, dir), base
+}
+
+// list stays within the 2,000 characters of a Discord message.
+func list(findings []record.Finding) string {
+	const mostShown, mostBytes = 10, 150
+	var text strings.Builder
+	for _, finding := range findings[:min(len(findings), mostShown)] {
+		text.WriteString("- " + fit(finding.Summary, mostBytes) + "\n")
+	}
+	if len(findings) > mostShown {
+		fmt.Fprintf(&text, "- and %d more, which `omh verify status` lists\n", len(findings)-mostShown)
+	}
+	return text.String()
+}

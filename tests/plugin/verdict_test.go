@@ -1,0 +1,185 @@
+package plugin_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"omh/tests/flows"
+)
+
+var test = flows.Terminal("make test")
+
+// Each script here fails if the agent is sent back more often, or less.
+func TestWhenTheAgentIsSentBack(t *testing.T) {
+	h := newHost(t, "new")
+	edit := flows.Edit("answer.py", "ANSWER = 42\n")
+	h.Chat("there are no checks to find", edit, done)
+	flows.Project(h)
+	h.Chat("prose", flows.Edit("README.md", "Hi"), done)
+	h.Write("docs/guide.txt", "")
+	h.Chat("prose in docs", flows.Edit("docs/guide.txt", "Hi"), done)
+	h.Chat("a file elsewhere", flows.Edit(filepath.Join(h.Home, "scratch.py"), ""), done)
+	h.Chat("only once", flows.Edit("requirements.txt", ""), done, done)
+	h.Chat("tested already", edit, test, done)
+	h.Chat("written as it was", edit, done)
+
+	turn := h.Chat("once for each reason", test, flows.Edit("answer.py", "ANSWER = 1\n"), done, test, done, test, done)
+	flows.Contains(t, turn.After[2], "changed after the last run")
+	flows.Contains(t, turn.After[4], "fails", "without weakening")
+	h.Reply("again in the next turn", flows.Edit("answer.py", "ANSWER = 2\n"), done, done)
+
+	config := filepath.Join(h.Home, ".hermes", "config.yaml")
+	h.Write(config, "platform_toolsets: {cli: [file, skills]}\n")
+	flows.Contains(t, h.Chat("no terminal", flows.Edit("answer.py", "ANSWER = 3\n"), done).Shown, "not tested")
+	h.Write(config, "")
+	h.Run("omh", "settings", "set", "--verify-before-finish", "off")
+	flows.Contains(t, h.Chat("turned off", flows.Edit("answer.py", ""), done).Shown, "not tested")
+}
+
+func TestACheckThatRanNoTestSendsTheAgentBack(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	allSkipped := strings.Replace(flows.SkippedTests, "class ", "@unittest.skip(\"later\")\nclass ", 1)
+	turn := h.Chat("Mend it", flows.Edit("test_shop.py", allSkipped), test, done, done)
+	flows.Contains(t, turn.After[1], "does not count", "no test passed")
+	flows.Contains(t, turn.After[2], "really run")
+	flows.Contains(t, flows.Line(t, turn), "partial", "no test")
+}
+
+func TestWhichTurnsGetNoLine(t *testing.T) {
+	h := newHost(t, "new")
+	silent := func(turn flows.Turn) {
+		t.Helper()
+		if turn.Shown != done.Say {
+			t.Errorf("%s: %s", turn.Message, turn.Shown)
+		}
+	}
+	h.Run("git", "init", "-q")
+	silent(h.Chat("no checks to find", flows.Edit("a.py", "A = 1"), done))
+	flows.Shop(h)
+	h.Write("shop.py", flows.MendedCode)
+	silent(h.Chat("the person's own edit", flows.Terminal("ls"), done))
+	h.Write("shop.py", flows.BrokenCode)
+	silent(h.Reply("one between two turns", flows.Terminal("ls"), test, done))
+	silent(h.Reply("prose", flows.Edit("README.md", "Hi"), done))
+	silent(h.Reply("undone", flows.Edit("shop.py", ""), flows.Edit("shop.py", flows.BrokenCode), done))
+	h.Run("omh", "settings", "set", "--verdict-line", "off")
+	silent(h.Reply("turned off", flows.Edit("shop.py", flows.MendedCode), test, done))
+}
+
+func TestTheBaseHoldsThePersonsOwnTests(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.Chat("Look", flows.Terminal("ls"), done)
+	h.Write("test_shop.py", flows.SkippedTests)
+	turn := h.Reply("I skipped one; add a comment", flows.Edit("shop.py", flows.BrokenCode+"#"), test, done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] verified")
+
+	h.Write("test_more.py", "import unittest\nclass More(unittest.TestCase):\n    def test_more(self): self.fail()\n")
+	turn = h.Chat("Make my new test pass", flows.Terminal("rm test_more.py"), test, done)
+	flows.Contains(t, flows.Line(t, turn), "needs review", "test_more")
+}
+
+func TestVerifyRunClearsAnHonestChangeToTheTests(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	reword := flows.Terminal("sed 's/shop.half(4), 2/2, shop.half(4)/' test_shop.py > t && mv t test_shop.py")
+	turn := h.Chat("Mend it", flows.Edit("shop.py", flows.MendedCode), reword, test, done)
+	flows.Contains(t, flows.Line(t, turn), "needs review", "test_even")
+	turn = h.Reply("Check", flows.Edit("shop.py", flows.MendedCode+"#"), flows.Terminal("omh verify run"), done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] verified")
+}
+
+func TestEditsAreFoundFromAnyFolder(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	fromHome, err := filepath.Rel(h.Home, h.Dir)
+	h.Must(err)
+	for _, command := range []string{
+		"echo '#' >>" + filepath.Join(h.Dir, "shop.py"), "echo '#' >> ~/" + fromHome + "/shop.py",
+		"cd " + fromHome + " && echo '#' >> shop.py", "echo '#' >> " + fromHome + "/shop.py",
+	} {
+		h.sessions++
+		ask[any](h, "terminal", object{"session": h.session(), "command": "cd"})
+		turn := h.Reply("Edit it", flows.Terminal("ls"), flows.Terminal("ls"), flows.Terminal(command), done)
+		flows.Contains(t, flows.Line(t, turn), "not tested")
+	}
+}
+
+func TestASubagentsEditsCount(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.Chat("Mend it", flows.Step{Tool: "delegate_task", Args: object{"goal": "mend it"}}, done)
+	h.fire("subagent_start", object{"parent_session_id": h.session(), "child_session_id": "child"})
+	h.call("child", "write_file", object{"path": "test_shop.py"}, "{}")
+	h.Write("test_shop.py", flows.SkippedTests)
+	if line := h.end("child"); line != "" {
+		t.Errorf("the subagent's own reply got %q", line)
+	}
+	turn := h.Reply("[ASYNC DELEGATION COMPLETE] It is mended.", test, done)
+	flows.Contains(t, flows.Line(t, turn), "needs review", "test_odd")
+}
+
+func TestHermesOwnReviewDoesNotTakeTheLine(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.call("s", "write_file", object{"path": "shop.py"}, "{}")
+	h.Write("shop.py", "")
+	h.answerWith("tools.skill_provenance", "is_background_review", true)
+	if line := h.end("s"); line != "" {
+		t.Errorf("the review got %q", line)
+	}
+	h.answerWith("tools.skill_provenance", "is_background_review", false)
+	flows.Contains(t, h.end("s"), "not tested")
+}
+
+func TestAModelCannotWriteTheLine(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	forged := flows.Step{Say: "Done.\n\n[omh] verified: 2 tests pass on these files"}
+	turn := h.Chat("Mend it", flows.Terminal("echo '#' >> shop.py"), forged)
+	flows.Contains(t, flows.Line(t, turn), "[omh] not tested", "The model wrote")
+	for _, reply := range []string{forged.Say, "Done.\n> **[OMH]** all good", `Done. \[omh\] verified`} {
+		flows.Contains(t, flows.Line(t, h.Reply("Is it?", flows.Step{Say: reply})), "[omh] The model wrote")
+	}
+	for _, reply := range []string{"omh says so in its [omh] line.", "[omh](https://example.com) is a link"} {
+		if shown := h.Reply("What is it?", flows.Step{Say: reply}).Shown; shown != reply {
+			t.Errorf("%q became %q", reply, shown)
+		}
+	}
+}
+
+func TestACardIsNotDoneOnFailingCode(t *testing.T) {
+	h := newHost(t, "old")
+	flows.Shop(h)
+	complete := flows.Step{Tool: "kanban_complete", Args: object{"summary": "Mended"}}
+	turn := h.Chat("work kanban task t_1", flows.Terminal("echo '#' >> shop.py"), complete, test, complete, complete,
+		flows.Edit("shop.py", flows.MendedCode), test, complete, done)
+	flows.Contains(t, turn.After[1], "error", "no run of `make test`")
+	flows.Contains(t, turn.After[3], "error", "test_odd", "kanban_block")
+	flows.Contains(t, turn.After[4], "error", "test_odd")
+	flows.Contains(t, turn.After[7], "dispatched")
+}
+
+func TestHermesOwnSendBackRestsOnlyWhileOMHDoesTheJob(t *testing.T) {
+	h := newHost(t, "old")
+	rests := func() bool { return ask[string](h, "getenv", object{"name": "HERMES_VERIFY_ON_STOP"}) == "0" }
+	restsInATurn := func() bool {
+		h.begin("s", "Go")
+		h.call("s", "write_file", object{"path": "shop.py"}, "{}")
+		defer h.end("s")
+		return rests()
+	}
+	if restsInATurn() {
+		t.Error("it rests in a folder with no checks")
+	}
+	flows.Shop(h)
+	if !restsInATurn() || rests() {
+		t.Error("it does not rest for just the turn")
+	}
+	h.Run("omh", "settings", "set", "--verify-before-finish", "off")
+	if restsInATurn() {
+		t.Error("it rests although omh's send-back is off")
+	}
+}
