@@ -17,9 +17,10 @@ demo: generate ## Set up a throw-away home and route a request
 	run() { echo; echo "\$$ omh $$*"; env -i HOME="$$home" PATH="$(CURDIR)/bin:$$PATH" omh "$$@"; } && \
 	run setup --yes && run recommend "the login page times out after the last deploy, find out why"
 
-install: build ## Copy omh to $(PREFIX)/bin
+install: build ## Copy omh and omhgen to $(PREFIX)/bin
+	go build -ldflags="-s -w" -o bin/omhgen ./cmd/omhgen
 	install -d "$(PREFIX)/bin"
-	install bin/omh "$(PREFIX)/bin/omh"
+	install bin/omh bin/omhgen "$(PREFIX)/bin"
 
 # The tests run bin/omh, which Go's test cache cannot see, so they always run.
 test: build ## The tests that need only Go, git, make and Python 3

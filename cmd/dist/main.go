@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing/fstest"
 	"time"
 
@@ -54,51 +55,75 @@ func run() error {
 	return os.WriteFile("dist/SHA256SUMS", sums.Bytes(), 0o644)
 }
 
-// sharedFiles returns what every archive holds besides the program.
+// sharedFiles returns what every archive holds besides the programs.
 func sharedFiles() (map[string][]byte, error) {
 	pages, err := filepath.Glob("docs/reference/man/*.1")
+	if err != nil {
+		return nil, err
+	}
 	files := map[string][]byte{}
-	add := func(name string, data []byte, failed error) { files[name], err = data, errors.Join(err, failed) }
 	for _, path := range append(pages, "README.md", "CHANGELOG.md") {
 		name := filepath.Base(path)
 		if filepath.Ext(name) == ".1" {
 			name = "man/man1/" + name
 		}
-		data, failed := os.ReadFile(path)
-		add(name, data, failed)
+		files[name], err = os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
 	}
-	for shell, name := range map[string]string{"bash": "omh.bash", "zsh": "_omh", "fish": "omh.fish", "powershell": "omh.ps1"} {
-		data, failed := goTool(nil, "run", "./cmd/omh", "completion", shell)
-		add("completions/"+name, data, failed)
+	completions := map[string]string{"bash": "omh.bash", "zsh": "_omh", "fish": "omh.fish", "powershell": "omh.ps1"}
+	for shell, name := range completions {
+		files["completions/"+name], err = goTool(nil, "run", "./cmd/omh", "completion", shell)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return files, err
+	return files, nil
 }
 
 func goTool(env []string, args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(append(os.Environ(), "CGO_ENABLED=0"), env...), os.Stderr
+	cmd.Env = slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"}, env)
+	cmd.Stderr = os.Stderr
 	return cmd.Output()
 }
 
-// archive vets and builds omh for one platform.
+// programs vets and builds omh and omhgen for one platform, and returns them by their file names.
+func programs(system, arch string) (map[string][]byte, error) {
+	target := []string{"GOOS=" + system, "GOARCH=" + arch}
+	if _, err := goTool(target, "vet", "./cmd/omh", "./runtime/...", "./generated/..."); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "omh-dist-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	_, err = goTool(target, "build", "-trimpath", "-ldflags=-s -w", "-o", dir, "./cmd/omh", "./cmd/omhgen")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	built := map[string][]byte{}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		name := entries[i].Name()
+		built[name], err = os.ReadFile(filepath.Join(dir, name))
+	}
+	return built, err
+}
+
+// archive returns the archive for one platform, and its name.
 func archive(system, arch string, shared map[string][]byte) (name string, data []byte, err error) {
-	target, program := []string{"GOOS=" + system, "GOARCH=" + arch}, policy.Name
-	if system == "windows" {
-		program += ".exe"
-	}
-	built := filepath.Join("dist", program)
-	if _, err = goTool(target, "vet", "./cmd/omh", "./runtime/...", "./generated/..."); err == nil {
-		_, err = goTool(target, "build", "-trimpath", "-ldflags=-s -w", "-o", built, "./cmd/omh")
-	}
+	built, err := programs(system, arch)
 	if err != nil {
 		return "", nil, fmt.Errorf("%s/%s: %w", system, arch, err)
 	}
-	binary, err := os.ReadFile(built)
-	if err = errors.Join(err, os.Remove(built)); err != nil {
-		return "", nil, err
-	}
 	name = fmt.Sprintf("%s_%s_%s_%s", policy.Name, policy.Version, system, arch)
-	tree := fstest.MapFS{name + "/" + program: {Data: binary, Mode: 0o755, ModTime: stamp}}
+	tree := fstest.MapFS{}
+	for program, content := range built {
+		tree[name+"/"+program] = &fstest.MapFile{Data: content, Mode: 0o755, ModTime: stamp}
+	}
 	for path, content := range shared {
 		tree[name+"/"+path] = &fstest.MapFile{Data: content, Mode: 0o644, ModTime: stamp}
 		for dir := filepath.Dir(name + "/" + path); dir != "."; dir = filepath.Dir(dir) {

@@ -11,6 +11,9 @@ import (
 
 // A Spec is everything under spec/. Each list is sorted by file and then by position.
 type Spec struct {
+	// IsPack is set for a team's pack, which has only a Product and Skills.
+	IsPack bool
+
 	Product    Product
 	Classes    []*Class
 	Vocabs     []*Vocab
@@ -36,15 +39,11 @@ type Spec struct {
 	Synonyms, Topics Text
 }
 
-// Product names the program.
+// Product names the program, or the pack.
 type Product struct {
 	Name, Version, Description string
-	HomeFile                   string `json:"home_file"`
-}
-
-// HermesTools are the tools of Hermes that a skill may name, and the prefixes that only they have.
-type HermesTools struct {
-	Names, Prefixes []string
+	HomeFile                   string   `json:"home_file"`
+	Hosts                      []string // the coding agents that get a pack as a plugin
 }
 
 // A Pos is a place in the spec. File is relative to the repository.
@@ -109,6 +108,14 @@ type Store struct {
 	Record     *Record `json:"-"`
 }
 
+// Fixture returns where a document of one of its formats is kept, below tests/records.
+func (s *Store) Fixture(format string) string {
+	if s.Record.SchemaID() == "" {
+		format = s.Name + "/v" + format
+	}
+	return "testdata/" + strings.ReplaceAll(format, "/", ".") + ".json"
+}
+
 // IsLedger reports whether each file holds many records, one a line.
 func (s *Store) IsLedger() bool { return strings.HasSuffix(s.Path, ".jsonl") }
 
@@ -155,15 +162,6 @@ type Machine struct {
 type Transition struct {
 	From   []string
 	On, To string
-}
-
-// A Skill is a catalog entry with the files beside it.
-type Skill struct {
-	Decl
-	Display, Description, Category, Role string
-	Aliases, Related                     []string
-	Method, Examples                     Text   `json:"-"`
-	References                           []Text `json:"-"`
 }
 
 // A Text is a file of the spec that is not CUE.

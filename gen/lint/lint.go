@@ -26,18 +26,20 @@ func Sound(spec *ir.Spec, repo fs.FS) ir.Errors {
 	return l.errs
 }
 
-// Finished returns what is normal in the middle of a change and wrong at its end:
-// placeholders, and declarations that nothing uses yet.
+// Finished returns what is normal in the middle of a change and wrong at its end: declarations that
+// nothing uses yet, messages that name a command which is not there, and stored formats that would not open.
 func Finished(spec *ir.Spec, repo fs.FS) ir.Errors {
 	l := &linter{spec: spec, repo: repo}
-	l.placeholders()
 	l.unused()
+	l.goStrings()
+	l.storedFormats()
 	return l.errs
 }
 
 // files calls visit with the text of each file below a folder.
 func (l *linter) files(dir string, visit func(name, text string)) {
-	_ = fs.WalkDir(l.repo, dir, func(name string, entry fs.DirEntry, err error) error { // a folder that is not there has no files
+	// A folder that is not there has no files.
+	_ = fs.WalkDir(l.repo, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if data, err := fs.ReadFile(l.repo, name); err == nil {
 				visit(name, string(data))

@@ -16,7 +16,7 @@ var (
 	toolLike = regexp.MustCompile(`^([a-z]+(?:_[a-z0-9]+)+)(?:\(.*)?$`) // a snake_case word, alone or called
 )
 
-// mentions checks that each command, flag, tool and skill that a skill or an example names exists.
+// mentions checks the commands in the operations' examples, and the tools and skills that omh's own skills name.
 func (l *linter) mentions() {
 	var names []string
 	for _, s := range l.spec.Skills {
@@ -32,19 +32,20 @@ func (l *linter) mentions() {
 	}
 	for _, s := range l.spec.Skills {
 		for _, text := range append([]ir.Text{s.Method}, s.References...) {
-			var fenced bool
-			for i, line := range strings.Split(text.Body, "\n") {
-				if fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```"); fenced {
-					l.command(ir.Pos{File: text.Path, Line: i + 1, Column: 1}, strings.TrimSpace(line))
-				}
-				for _, span := range codeSpan.FindAllStringIndex(line, -1) {
-					pos, code := ir.Pos{File: text.Path, Line: i + 1, Column: span[0] + 2}, line[span[0]+1:span[1]-1]
-					l.command(pos, code)
-					l.hermesTool(pos, code)
-					if name := ownName.FindStringSubmatch(code); name != nil && !slices.Contains(names, name[1]) {
-						l.errs.Add(pos, "there is no skill or tool %s%s", name[1], codec.DidYouMean(name[1], names))
-					}
-				}
+			l.names(text, names)
+		}
+	}
+}
+
+// names checks the tools and skills that a text has in backticks. own lists those of omh.
+func (l *linter) names(text ir.Text, own []string) {
+	for i, line := range strings.Split(text.Body, "\n") {
+		for _, span := range codeSpan.FindAllStringIndex(line, -1) {
+			pos := ir.Pos{File: text.Path, Line: i + 1, Column: span[0] + 2}
+			code := line[span[0]+1 : span[1]-1]
+			l.hermesTool(pos, code)
+			if name := ownName.FindStringSubmatch(code); name != nil && !slices.Contains(own, name[1]) {
+				l.errs.Add(pos, "there is no skill or tool %s%s", name[1], codec.DidYouMean(name[1], own))
 			}
 		}
 	}

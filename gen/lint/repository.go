@@ -43,13 +43,17 @@ func (l *linter) testsIn(dir string) (names []string) {
 	return names
 }
 
-func (l *linter) placeholders() {
+// Placeholders returns the files in which a starting point is not finished.
+func Placeholders(repo fs.FS) ir.Errors {
+	l := &linter{repo: repo}
 	for _, dir := range []string{"spec", "runtime"} {
 		l.files(dir, func(name, text string) {
 			if before, _, found := strings.Cut(text, Placeholder); found {
-				pos := ir.Pos{File: name, Line: 1 + strings.Count(before, "\n"), Column: len(before) - strings.LastIndex(before, "\n")}
+				line := 1 + strings.Count(before, "\n")
+				pos := ir.Pos{File: name, Line: line, Column: len(before) - strings.LastIndex(before, "\n")}
 				l.errs.Add(pos, "the starting point is not finished; replace each %s in this file", Placeholder)
 			}
 		})
 	}
+	return l.errs
 }

@@ -67,7 +67,7 @@ func (l *loader) explain(group []cueerrors.Error) string {
 	case text == "field not allowed":
 		allowed := keys(l.root.LookupPath(cue.ParsePath(strings.Join(path[:len(path)-1], "."))))
 		allowed = slices.DeleteFunc(allowed, func(name string) bool { return name == key })
-		return fmt.Sprintf("%s is not allowed here%s", key, cmp.Or(codec.DidYouMean(key, allowed), "; spec/meta says what is"))
+		return fmt.Sprintf("%s is not allowed here%s", key, cmp.Or(codec.DidYouMean(key, allowed), "; remove it"))
 	case text == "field is required but not present":
 		return fmt.Sprintf("%s has no %s; add it", strings.Join(path[:len(path)-1], "."), key)
 	}

@@ -4,6 +4,7 @@ package load
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -25,6 +26,12 @@ const (
 	metaDir = "spec/meta/"
 )
 
+// The files that say which kind of spec a folder has.
+const (
+	PackFile    = specDir + "/pack.cue"
+	ProductFile = specDir + "/product.cue"
+)
+
 type loader struct {
 	repo  fs.FS
 	files []*ast.File
@@ -35,22 +42,59 @@ type loader struct {
 	errs     ir.Errors
 }
 
-// Spec loads the spec of a repository. A mistake in it is reported as ir.Errors.
+// Folder loads whichever spec a folder has: omh's own, or a team's pack.
+func Folder(repo fs.FS) (*ir.Spec, error) {
+	if _, err := fs.Stat(repo, PackFile); err == nil {
+		return pack(repo)
+	}
+	if _, err := fs.Stat(repo, ProductFile); err == nil {
+		return Spec(repo)
+	}
+	return nil, errors.New("this folder has no " + PackFile + "; start a pack with `omhgen init <name>`, or go to yours")
+}
+
+// Spec loads omh's own spec. A mistake in it is reported as ir.Errors.
 func Spec(repo fs.FS) (*ir.Spec, error) {
 	l := &loader{repo: repo, spec: &ir.Spec{}}
-	if l.compile() {
-		// A step passes over what an earlier one found broken, so that one run reports all it can.
-		for _, step := range []func(){l.product, l.classes, l.vocabs, l.limits, l.wordLists, l.messages} {
-			step()
-		}
-		if l.records() {
-			for _, step := range []func(){l.rules, l.migrations, l.stores, l.ops, l.machines, l.skills, l.boundaries, l.tables, l.changeClasses} {
-				step()
-			}
-		}
-		if len(l.errs) == 0 { // last, because for anything above the steps have the better words
-			l.cueError(l.root.Validate(), ir.Pos{File: specDir})
-		}
+	l.parseSpec()
+	if !l.compile("ops") {
+		return l.result()
+	}
+	l.runSteps(l.product, l.classes, l.vocabs, l.limits, l.wordLists, l.messages)
+	if l.records() {
+		l.runSteps(l.rules, l.migrations, l.stores, l.ops, l.machines, l.catalog, l.boundaries, l.tables, l.changeClasses)
+	}
+	return l.result()
+}
+
+// Product loads only omh's name and version.
+func Product(repo fs.FS) (ir.Product, error) {
+	l := &loader{repo: repo, spec: &ir.Spec{}}
+	l.parseFile(repo, ProductFile)
+	if l.compile("product") {
+		l.product()
+	}
+	return l.spec.Product, l.errs.Err()
+}
+
+// Value returns the spec as CUE evaluates it, so that a test can ask CUE what it accepts.
+func Value(repo fs.FS) (cue.Value, error) {
+	l := &loader{repo: repo}
+	l.parseSpec()
+	l.compile("ops")
+	return l.root, l.errs.Err()
+}
+
+// runSteps runs every step. Each passes over what an earlier one found broken, so that one run reports all it can.
+func (l *loader) runSteps(steps ...func()) {
+	for _, step := range steps {
+		step()
+	}
+}
+
+func (l *loader) result() (*ir.Spec, error) {
+	if len(l.errs) == 0 { // CUE's own check comes last, because the steps have better words for what they find
+		l.cueError(l.root.Validate(), ir.Pos{File: specDir})
 	}
 	if err := l.errs.Err(); err != nil {
 		return nil, err
@@ -58,32 +102,33 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 	return l.spec, nil
 }
 
-// Value returns the spec as CUE evaluates it, so that a test can ask CUE what it accepts.
-func Value(repo fs.FS) (cue.Value, error) {
-	l := &loader{repo: repo}
-	l.compile()
-	return l.root, l.errs.Err()
-}
-
-// parse reads every CUE file below spec/ as one package, whatever folder it is in.
-func (l *loader) parse() {
+// parseSpec reads every CUE file below spec/ as one package, whatever folder it is in.
+func (l *loader) parseSpec() {
 	err := fs.WalkDir(l.repo, specDir, func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(name) != ".cue" {
-			return err
+		if err == nil && path.Ext(name) == ".cue" {
+			l.parseFile(l.repo, name)
 		}
-		file, err := parser.ParseFile(name, l.text(ir.Pos{File: name}, name).Body, parser.ParseComments)
-		l.cueError(err, ir.Pos{File: name, Line: 1, Column: 1})
-		l.files = append(l.files, file)
-		return nil
+		return err
 	})
 	if err != nil {
-		l.errs.Add(ir.Pos{File: specDir}, "%v; run omhgen at the root of the repository", err)
+		l.errs.Add(ir.Pos{File: specDir}, "%v", err)
 	}
 }
 
-// compile evaluates the files as one package, and reports whether there is a value to read.
-func (l *loader) compile() bool {
-	if l.parse(); len(l.errs) > 0 {
+func (l *loader) parseFile(repo fs.FS, name string) {
+	text, err := readText(repo, name)
+	if err != nil {
+		l.errs.Add(ir.Pos{File: name, Line: 1, Column: 1}, "%v", err)
+		return
+	}
+	file, err := parser.ParseFile(name, text, parser.ParseComments)
+	l.cueError(err, ir.Pos{File: name, Line: 1, Column: 1})
+	l.files = append(l.files, file)
+}
+
+// compile evaluates the parsed files as one package, and reports whether that has a field to read.
+func (l *loader) compile(expected string) bool {
+	if len(l.errs) > 0 {
 		return false
 	}
 	instance := build.NewContext().NewInstance(specDir, nil)
@@ -95,8 +140,8 @@ func (l *loader) compile() bool {
 		}
 	}
 	l.root = cuecontext.New().BuildInstance(instance)
-	if !field(l.root, "ops").Exists() {
-		l.cueError(l.root.Err(), ir.Pos{File: specDir})
+	if !field(l.root, expected).Exists() {
+		l.cueError(cmp.Or(l.root.Err(), errors.New("the spec has no "+expected)), ir.Pos{File: specDir})
 		return false
 	}
 	return true
@@ -116,25 +161,35 @@ func (l *loader) missingDefinitions() *ast.File {
 	for _, file := range l.files {
 		for _, name := range file.Unresolved {
 			if strings.HasPrefix(name.Name, "#") && !slices.Contains(l.topLevel, name.Name) {
-				l.errs.Add(position(name.Pos()), "there is no class or record %s%s", name.Name, codec.DidYouMean(name.Name, l.topLevel))
-				standIns.Decls = append(standIns.Decls, &ast.Field{Label: ast.NewIdent(name.Name), Value: ast.NewIdent("_")})
+				suggestion := codec.DidYouMean(name.Name, l.topLevel)
+				l.errs.Add(position(name.Pos()), "there is no class or record %s%s", name.Name, suggestion)
+				standIn := &ast.Field{Label: ast.NewIdent(name.Name), Value: ast.NewIdent("_")}
+				standIns.Decls = append(standIns.Decls, standIn)
 			}
 		}
 	}
 	return standIns
 }
 
-// text reads a file with Unix line ends, however the checkout or an editor saved it.
+// text reads a file that a declaration uses.
 func (l *loader) text(user ir.Pos, name string) ir.Text {
-	data, err := fs.ReadFile(l.repo, name)
-	var body string
-	if err == nil {
-		body, err = codec.Text(data)
+	body, err := readText(l.repo, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		l.errs.Add(user, "%s is missing; add it", name)
+	} else if err != nil {
+		l.errs.Add(user, "%s: %v", name, err)
 	}
+	return ir.Text{Path: name, Body: body}
+}
+
+// readText returns a file with Unix line ends, however the checkout or an editor saved it.
+func readText(repo fs.FS, name string) (string, error) {
+	data, err := fs.ReadFile(repo, name)
 	if err != nil {
-		l.errs.Add(user, "%v", err)
+		return "", err
 	}
-	return ir.Text{Path: name, Body: strings.ReplaceAll(body, "\r\n", "\n")}
+	text, err := codec.Text(data)
+	return strings.ReplaceAll(text, "\r\n", "\n"), err
 }
 
 func position(p token.Pos) ir.Pos {
@@ -178,7 +233,8 @@ func section[T any, D interface {
 			err = v.Decode(d)
 		}
 		l.cueError(err, pos)
-		d.Declared().Name, d.Declared().Pos = key, pos
+		d.Declared().Name = key
+		d.Declared().Pos = pos
 		if err == nil && finish != nil {
 			finish(d, v)
 		}
@@ -191,7 +247,8 @@ func section[T any, D interface {
 // resolve finds a declaration that the spec refers to by name.
 func resolve[D ir.Declaration](l *loader, pos ir.Pos, what string, list []D, name string) D {
 	if !slices.ContainsFunc(list, func(d D) bool { return d.Declared().Name == name }) {
-		l.errs.Add(pos, "there is no %s %q%s", what, name, cmp.Or(codec.DidYouMean(name, ir.Names(list)), "; declare it, or correct the name"))
+		fix := cmp.Or(codec.DidYouMean(name, ir.Names(list)), "; declare it, or correct the name")
+		l.errs.Add(pos, "there is no %s %q%s", what, name, fix)
 	}
 	return ir.Find(list, name)
 }

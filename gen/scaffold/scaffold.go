@@ -1,19 +1,23 @@
-// Package scaffold writes the starting points of `omhgen new`. Each generates and compiles
-// as it stands, and holds placeholders that `omhgen check` refuses.
+// Package scaffold writes the starting points of `omhgen init` and `omhgen new`. Each generates and
+// compiles as it stands. Those of `new` hold placeholders, which `omhgen check` refuses.
 package scaffold
 
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"text/template"
 
+	"omh/gen/edit"
+	"omh/gen/importer"
 	"omh/gen/ir"
 	"omh/gen/lint"
+	"omh/gen/load"
+	"omh/runtime/kit/disk"
 )
 
 //go:embed templates
@@ -22,60 +26,132 @@ var templates embed.FS
 // A start is what the templates know of the thing being added.
 type start struct {
 	Name, GoName, Placeholder string
+	IsPack                    bool
+	FirstSkill                string
 	Area, GoArea              string
 	NewArea                   bool
 	NewGroups                 []string
-	files                     [][2]string // each a template and its target
+
+	files []file
 }
 
-func (s *start) add(template, target string) { s.files = append(s.files, [2]string{template, target}) }
+type file struct{ template, target string }
 
-var validName = regexp.MustCompile(`^[a-z][a-z0-9]*([-_ ][a-z0-9]+)*$`)
+func (s *start) add(template, target string) { s.files = append(s.files, file{template, target}) }
 
-// Write adds a starting point below root, and returns what to tell the maintainer. It overwrites nothing.
-func Write(root string, spec *ir.Spec, kind, name string) (advice string, err error) {
-	if kind == "record" {
-		name = strings.ToLower(regexp.MustCompile(`([a-z0-9])([A-Z])`).ReplaceAllString(name, "${1}_$2"))
+var (
+	skillName     = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+	operationName = regexp.MustCompile(`^[a-z][a-z0-9]*([- ][a-z0-9]+)*$`)
+	recordName    = regexp.MustCompile(`^[a-z][a-z0-9]*([-_][a-z0-9]+)*$`)
+	wordStart     = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+)
+
+// IsSkillName reports whether both Hermes and the Agent Skills format accept a name.
+func IsSkillName(name string) bool {
+	const longest = 64
+	return skillName.MatchString(name) && len(name) <= longest
+}
+
+// PackName returns a name for the pack in a folder.
+func PackName(dir string) string {
+	absolute, _ := filepath.Abs(dir)
+	if name := strings.ToLower(filepath.Base(absolute)); IsSkillName(name) {
+		return name
 	}
-	if !validName.MatchString(name) || kind != "operation" && strings.Contains(name, " ") || kind != "record" && strings.Contains(name, "_") {
-		return "", fmt.Errorf("%q cannot name a %s; use lower-case words joined by hyphens", name, kind)
+	return "skills"
+}
+
+// Pack adds the one file that makes a folder a pack.
+func Pack(draft *edit.Draft, name string) error {
+	if !IsSkillName(name) {
+		return fmt.Errorf("%q cannot name a pack; use lower-case words joined by hyphens", name)
 	}
-	s := &start{Name: name, GoName: ir.GoName(name), Placeholder: lint.Placeholder}
-	stem := strings.NewReplacer(" ", "_", "-", "_").Replace(name)
-	var taken bool
+	if draft.Has(load.PackFile) || draft.Has(load.ProductFile) {
+		return errors.New("this folder has a spec already; start the pack in another")
+	}
+	s := &start{Name: name}
+	s.add("pack.cue", load.PackFile)
+	return s.write(draft)
+}
+
+// Add adds a starting point, and returns what to do next. It overwrites nothing.
+func Add(draft *edit.Draft, spec *ir.Spec, kind, name string) (advice string, err error) {
+	isValid := IsSkillName(name)
 	switch kind {
-	case "skill":
-		taken = ir.Find(spec.Skills, name) != nil
-		for _, file := range []string{"skill.cue", "method.md", "examples.txt"} {
-			s.add(file, "spec/catalog/skills/"+name+"/"+file)
-		}
+	case "skill", "playbook":
 	case "record":
-		taken = ir.Find(spec.Records, s.GoName) != nil
-		s.add("record.cue", "spec/records/"+stem+".cue")
-	case "playbook":
-		taken = ir.Find(spec.Tables, "Playbooks").Has("id", name)
-		s.add("playbook.cue", "spec/catalog/playbook_"+stem+".cue")
+		name = strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
+		isValid = recordName.MatchString(name)
 	case "operation":
-		taken = ir.Find(spec.Ops, name) != nil
-		s.operation(spec, stem)
-		advice = fmt.Sprintf("Implement:\n  func (Area) %s(r *env.Reader, args *op.%[1]sArgs) (*record.%[1]sResult, error)\n", s.GoName)
+		isValid = operationName.MatchString(name)
 	default:
 		return "", fmt.Errorf("there is no kind %q; use skill, operation, record or playbook", kind)
+	}
+	if !isValid {
+		return "", fmt.Errorf("%q cannot name a %s; use lower-case words joined by hyphens", name, kind)
+	}
+	s := &start{Name: name, GoName: ir.GoName(name), Placeholder: lint.Placeholder, IsPack: spec.IsPack}
+	plan, generate := s.planInCatalog, "`go generate ./...`"
+	if spec.IsPack {
+		plan, generate = s.planInPack, "omhgen"
+	}
+	taken, err := plan(spec, kind)
+	if err != nil {
+		return "", err
 	}
 	if taken {
 		return "", fmt.Errorf("the %s %s exists already; choose another name", kind, name)
 	}
-	written, err := s.write(root)
-	if err != nil {
-		return "", err
+	if kind == "operation" {
+		const method = "Implement:\n  func (Area) %s(r *env.Reader, args *op.%[1]sArgs) (*record.%[1]sResult, error)\n"
+		advice = fmt.Sprintf(method, s.GoName)
 	}
-	return written + advice + "Replace each " + lint.Placeholder + ", then run `go generate ./...`.\n", nil
+	return advice + "Replace each " + lint.Placeholder + ", then run " + generate + ".\n", s.write(draft)
+}
+
+func (s *start) addSkill(dir string) {
+	for _, name := range []string{ir.EntryFile, ir.MethodFile, ir.ExamplesFile} {
+		s.add(name, dir+"/"+name)
+	}
+}
+
+func (s *start) planInPack(spec *ir.Spec, kind string) (taken bool, err error) {
+	switch {
+	case kind == "skill":
+		s.addSkill(importer.Folder(s.Name))
+	case kind != "playbook":
+		return false, fmt.Errorf("a pack holds no %s; add a skill or a playbook", kind)
+	case len(spec.Skills) == 0:
+		return false, errors.New("a playbook leads through skills, and the pack has none; add a skill first")
+	default:
+		s.FirstSkill = spec.Skills[0].Name
+		s.add("pack_playbook.cue", "spec/playbooks/"+s.Name+".cue")
+	}
+	return ir.Find(spec.Skills, s.Name) != nil, nil
+}
+
+func (s *start) planInCatalog(spec *ir.Spec, kind string) (taken bool, err error) {
+	stem := strings.NewReplacer(" ", "_", "-", "_").Replace(s.Name)
+	switch kind {
+	case "skill":
+		s.addSkill("spec/catalog/skills/" + s.Name)
+		return ir.Find(spec.Skills, s.Name) != nil, nil
+	case "record":
+		s.add("record.cue", "spec/records/"+stem+".cue")
+		return ir.Find(spec.Records, s.GoName) != nil, nil
+	case "playbook":
+		s.add("playbook.cue", "spec/catalog/playbook_"+stem+".cue")
+		return ir.Find(spec.Tables, "Playbooks").Has("id", s.Name), nil
+	default:
+		s.operation(spec, stem)
+		return ir.Find(spec.Ops, s.Name) != nil, nil
+	}
 }
 
 // operation puts the new command in the area of its nearest relative, or in a new area.
 func (s *start) operation(spec *ir.Spec, stem string) {
 	words := strings.Fields(s.Name)
-	s.Area, s.NewArea = strings.ReplaceAll(words[0], "-", ""), true
+	s.Area = strings.ReplaceAll(words[0], "-", "")
 	for depth := 1; depth < len(words); depth++ {
 		parent := strings.Join(words[:depth], " ")
 		if spec.Groups[parent] == "" && ir.Find(spec.Ops, parent) == nil {
@@ -88,6 +164,7 @@ func (s *start) operation(spec *ir.Spec, stem string) {
 			}
 		}
 	}
+	s.NewArea = true
 	for _, o := range spec.Ops {
 		s.NewArea = s.NewArea && o.Area() != s.Area
 	}
@@ -101,26 +178,17 @@ func (s *start) operation(spec *ir.Spec, stem string) {
 	}
 }
 
-func (s *start) write(root string) (report string, err error) {
-	for _, file := range s.files {
-		if _, err := os.Stat(filepath.Join(root, file[1])); err == nil {
-			return "", fmt.Errorf("%s exists already; choose another name", file[1])
-		}
-	}
+func (s *start) write(draft *edit.Draft) error {
 	set := template.Must(template.ParseFS(templates, "templates/*"))
 	for _, file := range s.files {
+		if disk.Taken(file.target) {
+			return fmt.Errorf("%s exists already; choose another name", file.target)
+		}
 		var text bytes.Buffer
-		target := filepath.Join(root, file[1])
-		if err = set.ExecuteTemplate(&text, file[0]+".tmpl", s); err == nil {
-			err = os.MkdirAll(filepath.Dir(target), 0o755)
+		if err := set.ExecuteTemplate(&text, file.template+".tmpl", s); err != nil {
+			return err
 		}
-		if err == nil {
-			err = os.WriteFile(target, text.Bytes(), 0o644)
-		}
-		if err != nil {
-			return "", err
-		}
-		report += "wrote " + file[1] + "\n"
+		draft.Put(file.target, text.Bytes(), false)
 	}
-	return report, nil
+	return nil
 }

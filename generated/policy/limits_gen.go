@@ -16,6 +16,3 @@ const SkillIndexBytes = 6500
 
 // ToolSchemaBytes: The most that the plugin's tool schemas may add to every request, in bytes.
 const ToolSchemaBytes = 6000
-
-// SkillDescription: The characters of a skill's description that Hermes shows the model.
-const SkillDescription = 60

@@ -14,7 +14,7 @@ type Skill struct {
 	// The installed name, used in Hermes.
 	Display     string                 `json:"display"`
 	Description string                 `json:"description"`
-	Category    string                 `json:"category"`
+	Category    vocab.SkillCategory    `json:"category"`
 	Role        vocab.Role             `json:"role"`
 	Harness     string                 `json:"harness"`
 	Family      vocab.CapabilityFamily `json:"family"`
@@ -22,6 +22,8 @@ type Skill struct {
 	NextAction  string                 `json:"next_action"`
 	Aliases     []string               `check:"default" json:"aliases"`
 	Related     []string               `check:"default" json:"related"`
+	// What it was called before. They still call it, and what was stored under them still counts.
+	FormerNames []string `json:"former_names,omitempty"`
 }
 
 // Check implements codec.Record.
@@ -29,11 +31,12 @@ func (r *Skill) Check(c *codec.Context) {
 	c.Text("name", &r.Name, ID)
 	c.Text("display", &r.Display, ID)
 	c.Text("description", &r.Description, Summary)
-	c.Text("category", &r.Category, ID)
+	codec.OneOf(c, "category", r.Category, vocab.SkillCategoryValues)
 	codec.OneOf(c, "role", r.Role, vocab.RoleValues)
 	c.Text("harness", &r.Harness, ID)
 	codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
 	c.Text("next_action", &r.NextAction, ID)
 	c.List("aliases", len(r.Aliases), 0, 0, func(i int) { c.Text("", &r.Aliases[i], ID) })
 	c.List("related", len(r.Related), 0, 0, func(i int) { c.Text("", &r.Related[i], ID) })
+	c.List("former_names", len(r.FormerNames), 0, 0, func(i int) { c.Text("", &r.FormerNames[i], ID) })
 }

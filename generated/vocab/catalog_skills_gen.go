@@ -45,3 +45,146 @@ func (v CapabilityFamily) Meaning() string {
 		return ""
 	}
 }
+
+// SkillCategory: What a skill is about.
+type SkillCategory string
+
+// The members of SkillCategory.
+const (
+	SkillCategoryAccessibility     SkillCategory = "accessibility"      // Making a product usable by everyone.
+	SkillCategoryAgentCoordination SkillCategory = "agent-coordination" // Sharing work among agents.
+	SkillCategoryAnalysis          SkillCategory = "analysis"           // Drawing answers from data.
+	SkillCategoryClarification     SkillCategory = "clarification"      // Finding out what is wanted.
+	SkillCategoryConnector         SkillCategory = "connector"          // Working with an outside service.
+	SkillCategoryContent           SkillCategory = "content"            // Writing for readers.
+	SkillCategoryDelivery          SkillCategory = "delivery"           // Getting a change to its users.
+	SkillCategoryExecution         SkillCategory = "execution"          // Changing code.
+	SkillCategoryGithubOps         SkillCategory = "github-ops"         // Issues, pull requests and their events.
+	SkillCategoryGoalLoop          SkillCategory = "goal-loop"          // Working toward a goal in rounds.
+	SkillCategoryHermesSetup       SkillCategory = "hermes-setup"       // Setting up Hermes.
+	SkillCategoryKnowledge         SkillCategory = "knowledge"          // Keeping what is known.
+	SkillCategoryMaintenance       SkillCategory = "maintenance"        // Keeping code in good order.
+	SkillCategoryMaterials         SkillCategory = "materials"          // Documents, slides and visuals.
+	SkillCategoryMedia             SkillCategory = "media"              // Sound, video and pictures.
+	SkillCategoryMeeting           SkillCategory = "meeting"            // Preparing meetings.
+	SkillCategoryMemory            SkillCategory = "memory"             // What an agent remembers.
+	SkillCategoryMonitoring        SkillCategory = "monitoring"         // Watching a running system.
+	SkillCategoryObservability     SkillCategory = "observability"      // Seeing what agents do and cost.
+	SkillCategoryOperations        SkillCategory = "operations"         // Running a team or a service.
+	SkillCategoryOperator          SkillCategory = "operator"           // Running omh itself.
+	SkillCategoryOptimization      SkillCategory = "optimization"       // Making something faster or smaller.
+	SkillCategoryPlanning          SkillCategory = "planning"           // Deciding how to do something.
+	SkillCategoryReliability       SkillCategory = "reliability"        // Preventing and learning from failures.
+	SkillCategoryResearch          SkillCategory = "research"           // Finding and weighing sources.
+	SkillCategoryReview            SkillCategory = "review"             // Judging work.
+	SkillCategoryRouter            SkillCategory = "router"             // Choosing a skill.
+	SkillCategoryStrategy          SkillCategory = "strategy"           // Deciding what to do.
+	SkillCategoryTools             SkillCategory = "tools"              // An agent's tools.
+	SkillCategoryTriage            SkillCategory = "triage"             // Sorting what comes in.
+	SkillCategoryVerification      SkillCategory = "verification"       // Showing that something works.
+)
+
+// SkillCategoryValues lists the members in order.
+var SkillCategoryValues = []SkillCategory{
+	SkillCategoryAccessibility,
+	SkillCategoryAgentCoordination,
+	SkillCategoryAnalysis,
+	SkillCategoryClarification,
+	SkillCategoryConnector,
+	SkillCategoryContent,
+	SkillCategoryDelivery,
+	SkillCategoryExecution,
+	SkillCategoryGithubOps,
+	SkillCategoryGoalLoop,
+	SkillCategoryHermesSetup,
+	SkillCategoryKnowledge,
+	SkillCategoryMaintenance,
+	SkillCategoryMaterials,
+	SkillCategoryMedia,
+	SkillCategoryMeeting,
+	SkillCategoryMemory,
+	SkillCategoryMonitoring,
+	SkillCategoryObservability,
+	SkillCategoryOperations,
+	SkillCategoryOperator,
+	SkillCategoryOptimization,
+	SkillCategoryPlanning,
+	SkillCategoryReliability,
+	SkillCategoryResearch,
+	SkillCategoryReview,
+	SkillCategoryRouter,
+	SkillCategoryStrategy,
+	SkillCategoryTools,
+	SkillCategoryTriage,
+	SkillCategoryVerification,
+}
+
+// Meaning returns what the member means.
+func (v SkillCategory) Meaning() string {
+	switch v {
+	case SkillCategoryAccessibility:
+		return "Making a product usable by everyone."
+	case SkillCategoryAgentCoordination:
+		return "Sharing work among agents."
+	case SkillCategoryAnalysis:
+		return "Drawing answers from data."
+	case SkillCategoryClarification:
+		return "Finding out what is wanted."
+	case SkillCategoryConnector:
+		return "Working with an outside service."
+	case SkillCategoryContent:
+		return "Writing for readers."
+	case SkillCategoryDelivery:
+		return "Getting a change to its users."
+	case SkillCategoryExecution:
+		return "Changing code."
+	case SkillCategoryGithubOps:
+		return "Issues, pull requests and their events."
+	case SkillCategoryGoalLoop:
+		return "Working toward a goal in rounds."
+	case SkillCategoryHermesSetup:
+		return "Setting up Hermes."
+	case SkillCategoryKnowledge:
+		return "Keeping what is known."
+	case SkillCategoryMaintenance:
+		return "Keeping code in good order."
+	case SkillCategoryMaterials:
+		return "Documents, slides and visuals."
+	case SkillCategoryMedia:
+		return "Sound, video and pictures."
+	case SkillCategoryMeeting:
+		return "Preparing meetings."
+	case SkillCategoryMemory:
+		return "What an agent remembers."
+	case SkillCategoryMonitoring:
+		return "Watching a running system."
+	case SkillCategoryObservability:
+		return "Seeing what agents do and cost."
+	case SkillCategoryOperations:
+		return "Running a team or a service."
+	case SkillCategoryOperator:
+		return "Running omh itself."
+	case SkillCategoryOptimization:
+		return "Making something faster or smaller."
+	case SkillCategoryPlanning:
+		return "Deciding how to do something."
+	case SkillCategoryReliability:
+		return "Preventing and learning from failures."
+	case SkillCategoryResearch:
+		return "Finding and weighing sources."
+	case SkillCategoryReview:
+		return "Judging work."
+	case SkillCategoryRouter:
+		return "Choosing a skill."
+	case SkillCategoryStrategy:
+		return "Deciding what to do."
+	case SkillCategoryTools:
+		return "An agent's tools."
+	case SkillCategoryTriage:
+		return "Sorting what comes in."
+	case SkillCategoryVerification:
+		return "Showing that something works."
+	default:
+		return ""
+	}
+}

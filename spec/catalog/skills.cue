@@ -9,7 +9,7 @@ import "list"
 	// The installed name, used in Hermes.
 	display!:     #ID
 	description!: #Summary
-	category!:    #ID
+	category!:    enum.SkillCategory
 	role!:        enum.Role
 	harness!:     #ID
 	family!:      enum.CapabilityFamily
@@ -17,13 +17,20 @@ import "list"
 	next_action!: #ID
 	aliases: [...#ID]
 	related: [...#ID]
+	// What it was called before. They still call it, and what was stored under them still counts.
+	former_names?: [...#ID]
 }
+
+// What only a skill's SKILL.md needs.
+_onlyInSkillFile: ["tags", "needs", "front_matter", "accept"]
 
 tables: Skills: {
 	doc:     "Every skill, sorted by name."
 	row:     "Skill"
 	package: "catalog"
-	rows: [for name in list.SortStrings([for name, _ in skills {name}]) {skills[name]}]
+	rows: [for id in list.SortStrings([for name, _ in skills {name}]) {
+		for key, value in skills[id] if !list.Contains(_onlyInSkillFile, key) {(key): value}
+	}]
 }
 
 vocab: CapabilityFamily: {
@@ -35,5 +42,42 @@ vocab: CapabilityFamily: {
 		delegate_coding_and_ship:     "Change, review and ship code."
 		operate_and_observe:          "Run operations and watch them."
 		retain_knowledge:             "Keep what was learnt."
+	}
+}
+
+vocab: SkillCategory: {
+	doc: "What a skill is about."
+	members: {
+		accessibility: "Making a product usable by everyone."
+		"agent-coordination": "Sharing work among agents."
+		analysis: "Drawing answers from data."
+		clarification: "Finding out what is wanted."
+		connector: "Working with an outside service."
+		content: "Writing for readers."
+		delivery: "Getting a change to its users."
+		execution: "Changing code."
+		"github-ops": "Issues, pull requests and their events."
+		"goal-loop": "Working toward a goal in rounds."
+		"hermes-setup": "Setting up Hermes."
+		knowledge: "Keeping what is known."
+		maintenance: "Keeping code in good order."
+		materials: "Documents, slides and visuals."
+		media: "Sound, video and pictures."
+		meeting: "Preparing meetings."
+		memory: "What an agent remembers."
+		monitoring: "Watching a running system."
+		observability: "Seeing what agents do and cost."
+		operations: "Running a team or a service."
+		operator: "Running omh itself."
+		optimization: "Making something faster or smaller."
+		planning: "Deciding how to do something."
+		reliability: "Preventing and learning from failures."
+		research: "Finding and weighing sources."
+		review: "Judging work."
+		router: "Choosing a skill."
+		strategy: "Deciding what to do."
+		tools: "An agent's tools."
+		triage: "Sorting what comes in."
+		verification: "Showing that something works."
 	}
 }

@@ -15,5 +15,14 @@ hermes_tools: {
 		"image_generate", "text_to_speech", "video_analyze", "video_generate", "vision_analyze",
 		"clarify", "cronjob", "delegate_task", "memory", "session_search", "todo",
 	]
+	others: [
+		"close_terminal", "read_terminal", "process_manage", "project_create", "project_list", "project_switch",
+		"send_message", "x_search", "discord", "discord_admin", "feishu_doc_read", "feishu_drive_add_comment",
+		"feishu_drive_list_comment_replies", "feishu_drive_list_comments", "feishu_drive_reply_comment",
+		"ha_call_service", "ha_get_state", "ha_list_entities", "ha_list_services", "xai_video_edit",
+		"xai_video_extend", "browser_exec", "cronjob_manage", "desktop_project", "kanban_request_changes",
+		"kanban_request_review", "todo_list", "yb_query_group_info", "yb_query_group_members", "yb_search_sticker",
+		"yb_send_dm", "yb_send_sticker",
+	]
 	prefixes: ["browser_", "kanban_", "skill_", "skills_", "web_"]
 }

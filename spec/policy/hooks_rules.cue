@@ -7,13 +7,7 @@ import (
 
 wordlists: HermesTools: {
 	doc: "The tools that a tool-call rule can name without listing them: those that skills may name, and those of one platform or version."
-	words: list.Concat([hermes_tools.names, strings.Fields("""
-		close_terminal read_terminal process_manage project_create project_list project_switch send_message x_search discord discord_admin
-		feishu_doc_read feishu_drive_add_comment feishu_drive_list_comment_replies feishu_drive_list_comments feishu_drive_reply_comment
-		ha_call_service ha_get_state ha_list_entities ha_list_services xai_video_edit xai_video_extend
-		browser_exec cronjob_manage desktop_project kanban_request_changes kanban_request_review todo_list
-		yb_query_group_info yb_query_group_members yb_search_sticker yb_send_dm yb_send_sticker
-		""")])
+	words: list.Concat([hermes_tools.names, hermes_tools.others])
 }
 
 // Other names for some of Hermes' tools.

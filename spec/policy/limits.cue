@@ -6,5 +6,4 @@ limits: {
 	SkillBytes: {doc: "The largest SKILL.md, in bytes. Depth goes in reference files.", value: 4000}
 	SkillIndexBytes: {doc: "The most that the skills may add to every prompt, in bytes.", value: 6500}
 	ToolSchemaBytes: {doc: "The most that the plugin's tool schemas may add to every request, in bytes.", value: 6000}
-	SkillDescription: {doc: "The characters of a skill's description that Hermes shows the model.", value: 60}
 }

@@ -14,7 +14,7 @@ import (
 
 // TestScripts works as a maintainer would, each script in its own copy of the repository.
 func TestScripts(t *testing.T) {
-	bin := t.TempDir()
+	bin := filepath.Dir(harness.Generator(t))
 	run := func(name string, args ...string) string {
 		cmd := exec.Command(name, args...)
 		cmd.Dir = harness.Repo()
@@ -24,7 +24,6 @@ func TestScripts(t *testing.T) {
 		}
 		return string(output)
 	}
-	run("go", "build", "-o", bin, "./cmd/omhgen")
 	files := strings.Split(run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00")
 	goEnv := strings.Split(run("go", "env", "GOCACHE", "GOMODCACHE"), "\n")
 	testscript.Run(t, testscript.Params{

@@ -33,12 +33,20 @@ var Repo = sync.OnceValue(func() string {
 // Race reports whether omh is built with the race detector, and so takes several times its usual memory.
 func Race() bool { return os.Getenv("OMH_TEST_RACE") == "1" }
 
-// Build makes bin/omh. Test packages run at once, so they take turns, and all but the first find it up to date.
-// One with the race detector goes to bin/race/omh.
-var Build = sync.OnceValues(func() (string, error) {
-	binary := filepath.Join(Repo(), "bin", "omh")
-	if Race() {
-		binary = filepath.Join(Repo(), "bin", "race", "omh")
+// Build makes bin/omh, or bin/race/omh when it is to have the race detector.
+var Build = sync.OnceValues(func() (string, error) { return build("omh", Race()) })
+
+var buildGenerator = sync.OnceValues(func() (string, error) { return build("omhgen", false) })
+
+// build makes a program of cmd/. Test packages run at once, so they take turns. All but the first find it up to date.
+func build(name string, withRace bool) (string, error) {
+	binary := filepath.Join(Repo(), "bin", name)
+	args := []string{"build", "-ldflags=-s -w"}
+	cgo := "CGO_ENABLED=0"
+	if withRace {
+		binary = filepath.Join(Repo(), "bin", "race", name)
+		args = append(args, "-race")
+		cgo = "CGO_ENABLED=1"
 	}
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
@@ -51,16 +59,14 @@ var Build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer unlock()
-	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/omh")
-	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
-	if Race() {
-		cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), append(cmd.Env, "CGO_ENABLED=1")
-	}
+	cmd := exec.Command("go", append(args, "-o", binary, "./cmd/"+name)...)
+	cmd.Dir = Repo()
+	cmd.Env = append(os.Environ(), cgo)
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building omh: %w\n%s", err, output)
+		return "", fmt.Errorf("building %s: %w\n%s", name, err, output)
 	}
 	return binary, nil
-})
+}
 
 // Binary returns the path of omh, built from the working tree.
 func Binary(t testing.TB) string {
@@ -72,13 +78,26 @@ func Binary(t testing.TB) string {
 	return binary
 }
 
+// Generator returns the path of omhgen, built from the working tree.
+func Generator(t testing.TB) string {
+	t.Helper()
+	binary, err := buildGenerator()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return binary
+}
+
+const commonPrograms = "git go make sh bash env cat echo true false sleep test touch mkdir rm mv cp ln chmod tail " +
+	"grep sed tr dirname basename uname"
+
 // tools is a folder that holds omh and the few programs that tests use. It is the whole
 // PATH, so that no test can reach an executor or a Hermes that the machine has installed.
-func tools(t testing.TB) string {
+func tools(t testing.TB, more ...string) string {
 	t.Helper()
 	dir := t.TempDir()
-	targets := []string{Binary(t)}
-	for name := range strings.FieldsSeq("git go make sh bash env cat echo true false sleep test touch mkdir rm mv cp ln chmod tail grep sed tr dirname basename uname") {
+	targets := append([]string{Binary(t)}, more...)
+	for name := range strings.FieldsSeq(commonPrograms) {
 		if path, err := exec.LookPath(name); err == nil {
 			targets = append(targets, path)
 		}

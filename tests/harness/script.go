@@ -23,9 +23,11 @@ import (
 //	keep NAME PATH       set $NAME to the value at PATH
 //	nowhere TEXT         TEXT is in no file and no file name below $HOME
 //	repo                 make the current folder a git repository, with its files committed
-func Scripts(t *testing.T) {
+//
+// The PATH also has each program whose path is given.
+func Scripts(t *testing.T, programs ...string) {
 	t.Helper()
-	path := tools(t)
+	path := tools(t, programs...)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(e *testscript.Env) error {

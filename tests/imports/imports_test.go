@@ -40,27 +40,56 @@ func list(t *testing.T, args ...string) [][]string {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	for _, row := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./runtime/...", "./generated/...", "./gen/...") {
+	const format = `{{.ImportPath}} {{join .Imports " "}}`
+	for _, row := range list(t, "-f", format, "./runtime/...", "./generated/...", "./gen/...") {
 		pkg := row[0]
-		inGenerator := pkg == "omh/gen" || strings.HasPrefix(pkg, "omh/gen/")
+		if !inGenerator(pkg) && layer(pkg) < 0 {
+			t.Errorf("%s is in none of the folders %v", pkg, layers)
+		}
 		for _, imported := range row[1:] {
-			ours := imported == "omh" || strings.HasPrefix(imported, "omh/")
-			switch {
-			case strings.HasPrefix(imported, "cuelang.org/") && pkg != "omh/gen/load":
-				t.Errorf("%s imports CUE; only gen/load may", pkg)
-			case !ours || inGenerator && strings.HasPrefix(imported, "omh/gen/"):
-			case inGenerator && !strings.HasPrefix(imported, "omh/runtime/kit/"):
-				t.Errorf("%s imports %s; the generator may import only runtime/kit", pkg, imported)
-			case !inGenerator && layer(imported) > layer(pkg):
-				t.Errorf("%s imports %s, which is above it", pkg, imported)
+			if fault := importFault(pkg, imported); fault != "" {
+				t.Errorf("%s imports %s: %s", pkg, imported, fault)
 			}
 		}
 	}
 }
 
+func inGenerator(pkg string) bool { return strings.HasPrefix(pkg+"/", "omh/gen/") || pkg == "omh/spec" }
+
+// feature returns the name of the feature that holds pkg, or "".
+func feature(pkg string) string {
+	inside, found := strings.CutPrefix(pkg, "omh/runtime/feature/")
+	if !found {
+		return ""
+	}
+	name, _, _ := strings.Cut(inside, "/")
+	return name
+}
+
+func importFault(pkg, imported string) string {
+	isOurs := strings.HasPrefix(imported+"/", "omh/")
+	switch {
+	case imported == "cuelang.org/go/cue" && pkg != "omh/gen/load":
+		return "only gen/load evaluates CUE"
+	case !isOurs:
+		return ""
+	case inGenerator(pkg) && !inGenerator(imported) && !strings.HasPrefix(imported, "omh/runtime/kit/"):
+		return "of the runtime, the generator may import only kit"
+	case inGenerator(pkg):
+		return ""
+	case inGenerator(imported) || layer(imported) > layer(pkg):
+		return "it is in a layer above"
+	case feature(pkg) != "" && feature(imported) != "" && feature(pkg) != feature(imported):
+		return "features do not import one another; move what they share to core"
+	}
+	return ""
+}
+
 func TestOmhLinksNothingOfTheGenerator(t *testing.T) {
 	for _, row := range list(t, "-deps", "./cmd/omh") {
-		for _, banned := range []string{"omh/gen/", "cuelang.org/", "github.com/dave/jennifer", "github.com/santhosh-tekuri/jsonschema"} {
+		for _, banned := range []string{
+			"omh/gen/", "omh/spec", "cuelang.org/", "github.com/dave/jennifer", "github.com/santhosh-tekuri/jsonschema",
+		} {
 			if strings.HasPrefix(row[0], banned) {
 				t.Errorf("omh links %s", row[0])
 			}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 
 	"omh/gen/emit/schema"
@@ -24,7 +23,7 @@ func TestStoredFormatsOpen(t *testing.T) {
 	expected := map[string]bool{}
 	for _, store := range spec(t).Stores {
 		r := store.Record
-		current := fixture(store, r.Format())
+		current := store.Fixture(r.Format())
 		if _, err := os.Stat(current); err != nil && *addFixtures {
 			addFixture(t, r, current)
 		}
@@ -33,8 +32,8 @@ func TestStoredFormatsOpen(t *testing.T) {
 			t.Errorf("%s does not open whole:\n%v", current, opened)
 		}
 		for _, migration := range r.Migrations {
-			expected[fixture(store, migration.Format())] = true
-			open(t, r, fixture(store, migration.Format()))
+			expected[store.Fixture(migration.Format())] = true
+			open(t, r, store.Fixture(migration.Format()))
 		}
 	}
 	kept, _ := filepath.Glob("testdata/*.json")
@@ -43,13 +42,6 @@ func TestStoredFormatsOpen(t *testing.T) {
 			t.Errorf("nothing opens %s any more; declare a migration from it", name)
 		}
 	}
-}
-
-func fixture(store *ir.Store, format string) string {
-	if store.Record.SchemaID() == "" {
-		format = store.Name + "/v" + format
-	}
-	return "testdata/" + strings.ReplaceAll(format, "/", ".") + ".json"
 }
 
 func addFixture(t *testing.T, r *ir.Record, name string) {

@@ -79,6 +79,9 @@ func (t *translator) skillFiles(dir string, s skill) output.Files {
 	for _, reference := range s.References {
 		files[path.Join(dir, "references", path.Base(reference.Path))] = []byte(t.translate(reference))
 	}
+	for _, file := range s.Files {
+		files[path.Join(dir, file.Name)] = file.Data
+	}
 	return files
 }
 

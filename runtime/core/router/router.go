@@ -172,7 +172,7 @@ func atLeast(have, want vocab.Confidence) bool {
 func recommendation(skill *record.Skill, score int, confidence vocab.Confidence, cues []string) record.Recommendation {
 	return record.Recommendation{
 		Skill: skill.Name, Display: skill.Display, Score: score, Confidence: confidence, Matched: cues,
-		NextAction: skill.NextAction, Category: skill.Category, HermesRole: skill.Role, Description: skill.Description,
+		NextAction: skill.NextAction, Category: string(skill.Category), HermesRole: skill.Role, Description: skill.Description,
 	}
 }
 

@@ -1,0 +1,33 @@
+package load
+
+import (
+	"regexp"
+
+	"omh/gen/ir"
+)
+
+// installedName has a prefix that keeps omh's skills apart from those of other packs.
+var installedName = regexp.MustCompile(`^(omh|ulw)-[a-z0-9][a-z0-9-]{0,59}$`)
+
+// catalog reads omh's own skills, and the texts that the router and memory recall learn from.
+func (l *loader) catalog() {
+	l.skills()
+	l.skillNames()
+	for _, s := range l.spec.Skills {
+		if s.Display != "" && !installedName.MatchString(s.Display) {
+			l.errs.Add(l.skillField(s, "display"),
+				"%q needs the prefix omh- or ulw- and lower-case words: Hermes breaks both skills when two share a name",
+				s.Display)
+		}
+		s.Tags = append([]string{s.Category, s.Role}, s.Tags...)
+	}
+	for name, text := range map[string]*ir.Text{
+		"routing/lexicon.txt":     &l.spec.Lexicon,
+		"routing/no-workflow.txt": &l.spec.NoWorkflow,
+		"recall/synonyms.txt":     &l.spec.Synonyms,
+		"recall/topics.txt":       &l.spec.Topics,
+	} {
+		*text = l.text(ir.Pos{File: specDir}, specDir+"/"+name)
+	}
+	l.decode("hermes_tools", &l.spec.HermesTools)
+}

@@ -1,0 +1,69 @@
+package packs_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"omh/gen"
+	"omh/gen/skilldir"
+	"omh/tests/harness"
+	"omh/tests/packs"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t, harness.Generator(t)) }
+
+func TestTheManualLeadsToASkillThatIsRouted(t *testing.T) {
+	u := harness.NewUser(t)
+	output := packs.FollowManual(t, u.Dir, u.Env)
+	if !strings.Contains(output, "The request fits acme-refund") || !strings.Contains(output, "1 of 1 pass") {
+		t.Errorf("the page printed:\n%s", output)
+	}
+}
+
+func FuzzParsePage(f *testing.F) {
+	f.Add("---\nname: a\ndescription: &d b\nmetadata: {<<: {x: *d}, hermes: {tags: [a]}}\n---\nBody\n")
+	f.Add("---\na: &a [*a]\n---\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		page, failure := skilldir.ParsePage([]byte(text))
+		if (page == nil) == (failure == nil) || failure != nil && (failure.Cause == "" || failure.Line < 1) {
+			t.Errorf("%v, %v", page, failure)
+		}
+	})
+}
+
+func BenchmarkGenerateFiveHundredSkills(b *testing.B) {
+	dir := b.TempDir()
+	write := func(name, text string) {
+		path := filepath.Join(dir, "spec", name)
+		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(text), 0o644) != nil {
+			b.Fatal("cannot write", path)
+		}
+	}
+	write("pack.cue", "package spec\npack: name: \"big\"\n")
+	sources, _ := filepath.Glob(filepath.Join(harness.Repo(), "spec/catalog/skills/*"))
+	for i := range 500 {
+		name := fmt.Sprint("skill-", i)
+		write("skills/"+name+"/skill.cue",
+			fmt.Sprintf("package spec\nskills: %q: {description: \"Do job %d\", accept: [\"link\"]}\n", name, i))
+		for _, file := range []string{"method.md", "examples.txt"} {
+			text, _ := os.ReadFile(filepath.Join(sources[i%len(sources)], file))
+			write("skills/"+name+"/"+file, string(text))
+		}
+	}
+	if _, err := gen.Render(os.DirFS(dir), true); err != nil {
+		b.Fatal(err)
+	}
+	generator := harness.Generator(b)
+	for b.Loop() {
+		_ = os.RemoveAll(filepath.Join(dir, "skills"))
+		cmd := exec.Command(generator)
+		cmd.Dir = dir
+		if output, err := cmd.CombinedOutput(); err != nil {
+			b.Fatalf("%v: %s", err, output)
+		}
+	}
+}
