@@ -21,14 +21,21 @@ func pack(repo fs.FS) (*ir.Spec, error) {
 	l := &loader{repo: repo, spec: &ir.Spec{IsPack: true}}
 	l.parseSpec()
 	l.parseFile(builtin.Repository, metaDir+"pack.cue")
-	l.files = append(l.files, &ast.File{Filename: metaDir, Decls: []ast.Decl{
-		&ast.Package{Name: ast.NewIdent(specDir)},
-		&ast.EmbedDecl{Expr: ast.NewIdent("_pack")},
-	}})
+	l.files = append(l.files, packSchema())
 	if l.compile("skills") {
 		l.runSteps(l.packSections, l.skills, l.packRoles, l.packPlaybooks, l.skillNames)
 	}
 	return l.result()
+}
+
+// packSchema returns a file that binds each section to its part of _pack, as in `skills: _pack.skills`.
+func packSchema() *ast.File {
+	file := &ast.File{Filename: metaDir, Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(specDir)}}}
+	for _, name := range packSections {
+		schema := ast.NewSel(ast.NewIdent("_pack"), name)
+		file.Decls = append(file.Decls, &ast.Field{Label: ast.NewIdent(name), Value: schema})
+	}
+	return file
 }
 
 func (l *loader) packSections() {
@@ -38,12 +45,8 @@ func (l *loader) packSections() {
 		}
 	})
 	v := field(l.root, "pack")
-	if !v.Exists() {
-		l.errs.Add(ir.Pos{File: PackFile, Line: 1, Column: 1}, `the pack has no name; add pack: name: "..."`)
-		return
-	}
 	if err := v.Validate(cue.Concrete(true)); err != nil {
-		l.cueError(err, where(v))
+		l.cueError(err, ir.Pos{File: PackFile, Line: 1, Column: 1})
 		return
 	}
 	l.decode("pack", &l.spec.Product)

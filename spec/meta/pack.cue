@@ -23,7 +23,7 @@ _skillEntry: {
 
 // All that a team's pack may hold. omhgen lays this over the pack's own files.
 _pack: {
-	pack!: close({
+	pack: close({
 		name!:       =~"^[a-z][a-z0-9-]*$"
 		version:     string | *"1.0.0"
 		description: string | *"A pack of skills."

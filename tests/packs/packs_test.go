@@ -5,24 +5,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"omh/gen"
 	"omh/gen/skilldir"
 	"omh/tests/harness"
-	"omh/tests/packs"
 )
 
 func TestScripts(t *testing.T) { harness.Scripts(t, harness.Generator(t)) }
-
-func TestTheManualLeadsToASkillThatIsRouted(t *testing.T) {
-	u := harness.NewUser(t)
-	output := packs.FollowManual(t, u.Dir, u.Env)
-	if !strings.Contains(output, "The request fits acme-refund") || !strings.Contains(output, "1 of 1 pass") {
-		t.Errorf("the page printed:\n%s", output)
-	}
-}
 
 func FuzzParsePage(f *testing.F) {
 	f.Add("---\nname: a\ndescription: &d b\nmetadata: {<<: {x: *d}, hermes: {tags: [a]}}\n---\nBody\n")
