@@ -199,4 +199,6 @@ func (b *Boundary) Lanes(yield func(string, Lane) bool) {
 type Lane struct {
 	EnforcedBy []string `json:"enforced_by"`
 	BlockedBy  string   `json:"blocked_by"`
+	// Test tries to cross the boundary. It is a folder, a space and the test's name.
+	Test string `json:"test"`
 }

@@ -33,6 +33,7 @@ func Finished(spec *ir.Spec, repo fs.FS) ir.Errors {
 	l.unused()
 	l.goStrings()
 	l.storedFormats()
+	l.boundaries()
 	return l.errs
 }
 

@@ -58,7 +58,7 @@ var WorkStart = &Spec{
 		Title: "{title}: {status}",
 		Facts: []string{"card_id"},
 		Tables: []view.TableLayout{
-			{Rows: "stages", Columns: []string{"stage", "status", "basis", "detail"}},
+			{Rows: "stages", Columns: []string{"stage", "status", "basis", "detail", "note"}},
 			{Rows: "sources", Columns: []string{"trust", "provenance", "source"}},
 			{Rows: "sections", Columns: []string{"status", "name"}},
 		},
@@ -154,7 +154,7 @@ var WorkObserve = &Spec{
 		Title: "{title}: {status}",
 		Facts: []string{"card_id"},
 		Tables: []view.TableLayout{
-			{Rows: "stages", Columns: []string{"stage", "status", "basis", "detail"}},
+			{Rows: "stages", Columns: []string{"stage", "status", "basis", "detail", "note"}},
 			{Rows: "sources", Columns: []string{"trust", "provenance", "source"}},
 			{Rows: "sections", Columns: []string{"status", "name"}},
 		},
@@ -193,7 +193,7 @@ var WorkStatus = &Spec{
 		Title: "{title}: {status}",
 		Facts: []string{"card_id"},
 		Tables: []view.TableLayout{
-			{Rows: "stages", Columns: []string{"stage", "status", "basis", "detail"}},
+			{Rows: "stages", Columns: []string{"stage", "status", "basis", "detail", "note"}},
 			{Rows: "sources", Columns: []string{"trust", "provenance", "source"}},
 			{Rows: "sections", Columns: []string{"status", "name"}},
 		},

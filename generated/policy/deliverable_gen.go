@@ -52,3 +52,60 @@ var FileSignatures = []record.FileSignature{
 	{Type: vocab.FileTypeMarkdown, Extensions: []string{".md", ".markdown"}},
 	{Type: vocab.FileTypeText, Extensions: []string{".txt"}},
 }
+
+// FileSignaturesRow: Returns the row with that type. Every member of the vocabulary has one.
+func FileSignaturesRow(key vocab.FileType) *record.FileSignature {
+	switch key {
+	case vocab.FileTypePdf:
+		return &FileSignatures[0]
+	case vocab.FileTypePptx:
+		return &FileSignatures[1]
+	case vocab.FileTypeDocx:
+		return &FileSignatures[2]
+	case vocab.FileTypeXlsx:
+		return &FileSignatures[3]
+	case vocab.FileTypeOdf:
+		return &FileSignatures[4]
+	case vocab.FileTypeHwpx:
+		return &FileSignatures[5]
+	case vocab.FileTypePng:
+		return &FileSignatures[6]
+	case vocab.FileTypeJpeg:
+		return &FileSignatures[7]
+	case vocab.FileTypeWebp:
+		return &FileSignatures[8]
+	case vocab.FileTypeSvg:
+		return &FileSignatures[9]
+	case vocab.FileTypeHTML:
+		return &FileSignatures[10]
+	case vocab.FileTypeJSON:
+		return &FileSignatures[11]
+	case vocab.FileTypeCsv:
+		return &FileSignatures[12]
+	case vocab.FileTypeMarkdown:
+		return &FileSignatures[13]
+	case vocab.FileTypeText:
+		return &FileSignatures[14]
+	default:
+		return nil
+	}
+}
+
+// FileSignaturesKeys: The type of each row, in order.
+var FileSignaturesKeys = []vocab.FileType{
+	vocab.FileTypePdf,
+	vocab.FileTypePptx,
+	vocab.FileTypeDocx,
+	vocab.FileTypeXlsx,
+	vocab.FileTypeOdf,
+	vocab.FileTypeHwpx,
+	vocab.FileTypePng,
+	vocab.FileTypeJpeg,
+	vocab.FileTypeWebp,
+	vocab.FileTypeSvg,
+	vocab.FileTypeHTML,
+	vocab.FileTypeJSON,
+	vocab.FileTypeCsv,
+	vocab.FileTypeMarkdown,
+	vocab.FileTypeText,
+}

@@ -60,8 +60,6 @@ var PreflightRules = []record.PreflightRule{
 	{ID: "too_many_destinations", Axis: vocab.PreflightAxisRemoteTargets, Correction: "declare fewer destinations"},
 	{ID: "destination_undeclared", Axis: vocab.PreflightAxisRemoteTargets, Correction: "declare where it goes, as in --destination git_remote:origin"},
 	{ID: "destination_denied_by_org", Axis: vocab.PreflightAxisRemoteTargets, Correction: "drop the destination, which the organisation's rules forbid"},
-	{ID: "content_not_a_reference", Axis: vocab.PreflightAxisPersistedContent, Correction: "store a reference in place of the content"},
-	{ID: "claim_without_record", Axis: vocab.PreflightAxisEvidenceClaims, Correction: "claim prepared_not_observed, or cite the record of the observation"},
 }
 
 // PreflightRulesRow: Returns the row with that id, or nil.
@@ -97,10 +95,6 @@ func PreflightRulesRow(key string) *record.PreflightRule {
 		return &PreflightRules[13]
 	case "destination_denied_by_org":
 		return &PreflightRules[14]
-	case "content_not_a_reference":
-		return &PreflightRules[15]
-	case "claim_without_record":
-		return &PreflightRules[16]
 	default:
 		return nil
 	}
@@ -123,8 +117,6 @@ var PreflightRulesKeys = []string{
 	"too_many_destinations",
 	"destination_undeclared",
 	"destination_denied_by_org",
-	"content_not_a_reference",
-	"claim_without_record",
 }
 
 // PermissionProfiles: What each permission profile allows. None includes merging or publishing a post.
@@ -165,10 +157,11 @@ var PermissionProfilesKeys = []vocab.PermissionProfile{
 
 // MutatingActions: The actions that change something.
 var MutatingActions = []record.MutatingAction{
-	{Action: vocab.AuthorityActionRepoEdit, Class: vocab.RiskClassBroadWrite},
+	{Action: vocab.AuthorityActionRepoEdit, Class: vocab.RiskClassBroadWrite, Approval: vocab.ApprovalActionRepoEdit},
 	{
 		Action:       vocab.AuthorityActionPRCreation,
 		Class:        vocab.RiskClassExternalMutation,
+		Approval:     vocab.ApprovalActionPRCreation,
 		Destinations: []vocab.RemoteKind{vocab.RemoteKindGitRemote},
 		Account:      "git-host",
 		Scope:        "pull_requests:write",
@@ -176,6 +169,7 @@ var MutatingActions = []record.MutatingAction{
 	{
 		Action:       vocab.AuthorityActionPRRevision,
 		Class:        vocab.RiskClassExternalMutation,
+		Approval:     vocab.ApprovalActionPRRevision,
 		Destinations: []vocab.RemoteKind{vocab.RemoteKindGitRemote},
 		Account:      "git-host",
 		Scope:        "pull_requests:write",
@@ -183,6 +177,7 @@ var MutatingActions = []record.MutatingAction{
 	{
 		Action:       vocab.AuthorityActionExternalPosting,
 		Class:        vocab.RiskClassPublication,
+		Approval:     vocab.ApprovalActionExternalPosting,
 		Destinations: []vocab.RemoteKind{vocab.RemoteKindIssueTracker, vocab.RemoteKindPackageRegistry, vocab.RemoteKindPublicInternet},
 		Account:      "posting-service",
 		Scope:        "posts:write",
@@ -213,12 +208,33 @@ var MutatingActionsKeys = []vocab.AuthorityAction{
 	vocab.AuthorityActionExternalPosting,
 }
 
-// LadderActions: The confirmation ladders, in the order in which they win.
-var LadderActions = []record.LadderAction{
+// GateQuestions: The questions of the gate, in the order in which they win.
+var GateQuestions = []record.GateQuestion{
 	{Ladder: vocab.ConfirmationLadderExecutorSelection, ActionID: "choose_executor"},
 	{Ladder: vocab.ConfirmationLadderPermissionProfile, ActionID: "choose_permission_profile"},
 	{Ladder: vocab.ConfirmationLadderRiskyAction, ActionID: "confirm_risky_action"},
 	{Ladder: vocab.ConfirmationLadderOperatorConfirmation, ActionID: "send_to_executor"},
+}
+
+// LoginSigns: The signs of a login that the gate looks for: those of the programs gh and glab. An
+// account with no row is not checked.
+var LoginSigns = []record.LoginSigns{
+	{Account: "git-host", Variables: []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN"}, ConfigFiles: []string{"gh/hosts.yml", "GitHub CLI/hosts.yml", "glab-cli/config.yml"}},
+}
+
+// LoginSignsRow: Returns the row with that account, or nil.
+func LoginSignsRow(key string) *record.LoginSigns {
+	switch key {
+	case "git-host":
+		return &LoginSigns[0]
+	default:
+		return nil
+	}
+}
+
+// LoginSignsKeys: The account of each row, in order.
+var LoginSignsKeys = []string{
+	"git-host",
 }
 
 // AuthorityClaims: Phrases, in lower case, with which a text tries to grant itself more. They raise a

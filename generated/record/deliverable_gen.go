@@ -105,17 +105,19 @@ func (r *WorkCard) Check(c *codec.Context) {
 
 // WorkStageStatus: Where one stage stands.
 type WorkStageStatus struct {
-	Stage  string             `json:"stage"`
-	Status vocab.WorkStanding `json:"status"`
+	Stage  string          `json:"stage"`
+	Status vocab.WorkState `json:"status"`
 	// Measured for a file, which omh read; otherwise reported.
 	Basis vocab.Basis `check:"nonempty" json:"basis,omitzero"`
 	// What is there, or what is missing.
 	Detail string `json:"detail"`
+	// What was said of it besides.
+	Note string `json:"note,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *WorkStageStatus) Check(c *codec.Context) {
-	codec.OneOf(c, "status", r.Status, vocab.WorkStandingValues)
+	codec.OneOf(c, "status", r.Status, vocab.WorkStateValues)
 	if r.Basis != "" {
 		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
 	}
@@ -135,10 +137,10 @@ func (r *SectionStatus) Check(c *codec.Context) {
 
 // WorkSummary: A work card in brief.
 type WorkSummary struct {
-	CardID string             `json:"card_id"`
-	Kind   vocab.WorkKind     `json:"kind"`
-	Title  string             `json:"title"`
-	Status vocab.WorkStanding `json:"status"`
+	CardID string          `json:"card_id"`
+	Kind   vocab.WorkKind  `json:"kind"`
+	Title  string          `json:"title"`
+	Status vocab.WorkState `json:"status"`
 }
 
 // Check implements codec.Record.
@@ -146,7 +148,7 @@ func (r *WorkSummary) Check(c *codec.Context) {
 	c.Text("card_id", &r.CardID, ID)
 	codec.OneOf(c, "kind", r.Kind, vocab.WorkKindValues)
 	c.Text("title", &r.Title, Summary)
-	codec.OneOf(c, "status", r.Status, vocab.WorkStandingValues)
+	codec.OneOf(c, "status", r.Status, vocab.WorkStateValues)
 }
 
 // WorkStatus: A work card, with its files checked again.

@@ -234,8 +234,10 @@ func New(name string) codec.Record {
 		return new(ProfileActions)
 	case "MutatingAction":
 		return new(MutatingAction)
-	case "LadderAction":
-		return new(LadderAction)
+	case "GateQuestion":
+		return new(GateQuestion)
+	case "LoginSigns":
+		return new(LoginSigns)
 	case "BoundaryLane":
 		return new(BoundaryLane)
 	case "Boundary":

@@ -11,7 +11,9 @@ import (
 type BoundaryLane struct {
 	Lane       vocab.Lane `json:"lane"`
 	EnforcedBy []string   `check:"default" json:"enforced_by"`
-	BlockedBy  string     `check:"default" json:"blocked_by"`
+	// The test that tries to cross it, where it is enforced.
+	Test      string `json:"test,omitzero"`
+	BlockedBy string `check:"default" json:"blocked_by"`
 	// It is enforced only on a machine that has Landlock.
 	NeedsSandbox bool `check:"default" json:"needs_sandbox"`
 }

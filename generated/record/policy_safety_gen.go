@@ -46,6 +46,8 @@ func (r *ProfileActions) Check(c *codec.Context) {
 type MutatingAction struct {
 	Action vocab.AuthorityAction `json:"action"`
 	Class  vocab.RiskClass       `json:"class"`
+	// What an approval of it names.
+	Approval vocab.ApprovalAction `json:"approval"`
 	// The kinds of destination, one of which it needs. None for an action that stays local.
 	Destinations []vocab.RemoteKind `check:"default" json:"destinations"`
 	// The account that it needs, and the least scope on it.
@@ -57,17 +59,31 @@ type MutatingAction struct {
 func (r *MutatingAction) Check(c *codec.Context) {
 	codec.OneOf(c, "action", r.Action, vocab.AuthorityActionValues)
 	codec.OneOf(c, "class", r.Class, vocab.RiskClassValues)
+	codec.OneOf(c, "approval", r.Approval, vocab.ApprovalActionValues)
 	c.List("destinations", len(r.Destinations), 0, 0, func(i int) { codec.OneOf(c, "", r.Destinations[i], vocab.RemoteKindValues) })
 }
 
-// LadderAction: A question of the gate, with the card action that answers it.
-type LadderAction struct {
+// GateQuestion: A question of the gate, with the card action that answers it.
+type GateQuestion struct {
 	Ladder   vocab.ConfirmationLadder `json:"ladder"`
 	ActionID string                   `json:"action_id"`
 }
 
 // Check implements codec.Record.
-func (r *LadderAction) Check(c *codec.Context) {
+func (r *GateQuestion) Check(c *codec.Context) {
 	codec.OneOf(c, "ladder", r.Ladder, vocab.ConfirmationLadderValues)
 	c.Text("action_id", &r.ActionID, ID)
+}
+
+// LoginSigns: What a login to an account leaves on a machine.
+type LoginSigns struct {
+	Account   string   `json:"account"`
+	Variables []string `check:"default" json:"variables"`
+	// From the user's folder of settings.
+	ConfigFiles []string `check:"default" json:"config_files"`
+}
+
+// Check implements codec.Record.
+func (r *LoginSigns) Check(c *codec.Context) {
+	c.Text("account", &r.Account, ID)
 }

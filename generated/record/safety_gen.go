@@ -28,12 +28,8 @@ type PreflightRequest struct {
 	TargetPaths        []string       `check:"default" json:"target_paths"`
 	RemoteTargets      []RemoteTarget `check:"default" json:"remote_targets"`
 	// Actions asked for beyond what the task needs.
-	RequestedActions     []vocab.AuthorityAction `check:"default" json:"requested_actions"`
-	DataClasses          []vocab.DataClass       `check:"default" json:"data_classes"`
-	PersistedContentRefs []string                `check:"default" json:"persisted_content_refs"`
-	// Anything but prepared_not_observed needs an observed record.
-	EvidenceClaims     []string `check:"default" json:"evidence_claims"`
-	ObservedRecordRefs []string `check:"default" json:"observed_record_refs"`
+	RequestedActions []vocab.AuthorityAction `check:"default" json:"requested_actions"`
+	DataClasses      []vocab.DataClass       `check:"default" json:"data_classes"`
 }
 
 // Check implements codec.Record.
@@ -327,6 +323,8 @@ type BoundaryStatus struct {
 	// The lanes on which it is enforced.
 	Lanes      []vocab.Lane `check:"default" json:"lanes"`
 	EnforcedBy []string     `check:"default" json:"enforced_by"`
+	// The tests that try to cross it on those lanes.
+	Tests []string `check:"default" json:"tests"`
 	// What is in the way on the other lanes.
 	BlockedBy string `check:"default" json:"blocked_by"`
 	Statement string `json:"statement"`

@@ -84,35 +84,35 @@ func (v WorkEvidence) Meaning() string {
 	}
 }
 
-// WorkStanding: Where a work card, or one of its stages, stands.
-type WorkStanding string
+// WorkState: Where a work card, or one of its stages, stands.
+type WorkState string
 
-// The members of WorkStanding.
+// The members of WorkState.
 const (
-	WorkStandingPending  WorkStanding = "pending"  // Evidence is missing.
-	WorkStandingChanged  WorkStanding = "changed"  // A file is no longer the one that was observed.
-	WorkStandingObserved WorkStanding = "observed" // All its evidence is there.
-	WorkStandingComplete WorkStanding = "complete" // It was completed, and its files are as they were.
+	WorkStatePending  WorkState = "pending"  // Evidence is missing.
+	WorkStateChanged  WorkState = "changed"  // A file is no longer the one that was observed.
+	WorkStateObserved WorkState = "observed" // All its evidence is there.
+	WorkStateComplete WorkState = "complete" // It was completed, and its files are as they were.
 )
 
-// WorkStandingValues lists the members in order.
-var WorkStandingValues = []WorkStanding{
-	WorkStandingPending,
-	WorkStandingChanged,
-	WorkStandingObserved,
-	WorkStandingComplete,
+// WorkStateValues lists the members in order.
+var WorkStateValues = []WorkState{
+	WorkStatePending,
+	WorkStateChanged,
+	WorkStateObserved,
+	WorkStateComplete,
 }
 
 // Meaning returns what the member means.
-func (v WorkStanding) Meaning() string {
+func (v WorkState) Meaning() string {
 	switch v {
-	case WorkStandingPending:
+	case WorkStatePending:
 		return "Evidence is missing."
-	case WorkStandingChanged:
+	case WorkStateChanged:
 		return "A file is no longer the one that was observed."
-	case WorkStandingObserved:
+	case WorkStateObserved:
 		return "All its evidence is there."
-	case WorkStandingComplete:
+	case WorkStateComplete:
 		return "It was completed, and its files are as they were."
 	default:
 		return ""

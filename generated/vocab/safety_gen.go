@@ -206,15 +206,14 @@ type PreflightAxis string
 
 // The members of PreflightAxis.
 const (
-	PreflightAxisInputIntegrity   PreflightAxis = "input_integrity"   // Each field is one short line.
-	PreflightAxisSecrets          PreflightAxis = "secrets"           // No credential travels with the request.
-	PreflightAxisOwner            PreflightAxis = "owner"             // Someone owns the work.
-	PreflightAxisApprovedScope    PreflightAxis = "approved_scope"    // The work stays in what was approved.
-	PreflightAxisRawContext       PreflightAxis = "raw_context"       // The raw message travels only when that was asked for.
-	PreflightAxisTargetPaths      PreflightAxis = "target_paths"      // The files named are inside the project.
-	PreflightAxisRemoteTargets    PreflightAxis = "remote_targets"    // Every reach outside is declared and permitted.
-	PreflightAxisPersistedContent PreflightAxis = "persisted_content" // Only references are stored.
-	PreflightAxisEvidenceClaims   PreflightAxis = "evidence_claims"   // Nothing claims to be observed without a record.
+	PreflightAxisInputIntegrity PreflightAxis = "input_integrity" // Each field is one short line.
+	PreflightAxisSecrets        PreflightAxis = "secrets"         // No credential travels with the request.
+	PreflightAxisOwner          PreflightAxis = "owner"           // Someone owns the work.
+	PreflightAxisApprovedScope  PreflightAxis = "approved_scope"  // The work stays in what was approved.
+	PreflightAxisRawContext     PreflightAxis = "raw_context"     // The raw message travels only when that was asked for.
+	PreflightAxisTargetPaths    PreflightAxis = "target_paths"    // The files named are inside the project.
+	PreflightAxisRemoteTargets  PreflightAxis = "remote_targets"  // Every reach outside is declared and permitted.
+	PreflightAxisEvidenceClaims PreflightAxis = "evidence_claims" // No rule has this axis. A stored denial may name it.
 )
 
 // PreflightAxisValues lists the members in order.
@@ -226,7 +225,6 @@ var PreflightAxisValues = []PreflightAxis{
 	PreflightAxisRawContext,
 	PreflightAxisTargetPaths,
 	PreflightAxisRemoteTargets,
-	PreflightAxisPersistedContent,
 	PreflightAxisEvidenceClaims,
 }
 
@@ -247,10 +245,8 @@ func (v PreflightAxis) Meaning() string {
 		return "The files named are inside the project."
 	case PreflightAxisRemoteTargets:
 		return "Every reach outside is declared and permitted."
-	case PreflightAxisPersistedContent:
-		return "Only references are stored."
 	case PreflightAxisEvidenceClaims:
-		return "Nothing claims to be observed without a record."
+		return "No rule has this axis. A stored denial may name it."
 	default:
 		return ""
 	}
@@ -261,8 +257,6 @@ type PreflightReason string
 
 // The members of PreflightReason.
 const (
-	PreflightReasonClaimWithoutRecord     PreflightReason = "claim_without_record"      // claim prepared_not_observed, or cite the record of the observation
-	PreflightReasonContentNotAReference   PreflightReason = "content_not_a_reference"   // store a reference in place of the content
 	PreflightReasonFieldIsABody           PreflightReason = "field_is_a_body"           // keep each field to one short line
 	PreflightReasonOrgSourceUnavailable   PreflightReason = "org_source_unavailable"    // mend the organisation rule file, or attest it with `omh safety attest`
 	PreflightReasonOwnerMissing           PreflightReason = "owner_missing"             // name the executor that owns the work
@@ -282,8 +276,6 @@ const (
 
 // PreflightReasonValues lists the members in order.
 var PreflightReasonValues = []PreflightReason{
-	PreflightReasonClaimWithoutRecord,
-	PreflightReasonContentNotAReference,
 	PreflightReasonFieldIsABody,
 	PreflightReasonOrgSourceUnavailable,
 	PreflightReasonOwnerMissing,
@@ -304,10 +296,6 @@ var PreflightReasonValues = []PreflightReason{
 // Meaning returns what the member means.
 func (v PreflightReason) Meaning() string {
 	switch v {
-	case PreflightReasonClaimWithoutRecord:
-		return "claim prepared_not_observed, or cite the record of the observation"
-	case PreflightReasonContentNotAReference:
-		return "store a reference in place of the content"
 	case PreflightReasonFieldIsABody:
 		return "keep each field to one short line"
 	case PreflightReasonOrgSourceUnavailable:
@@ -664,6 +652,7 @@ type AccountState string
 
 // The members of AccountState.
 const (
+	AccountStateNotChecked           AccountState = "not_checked"           // omh knows of no sign to look for.
 	AccountStateMissing              AccountState = "missing"               // No sign of a login was found.
 	AccountStateAuthorizedUnverified AccountState = "authorized-unverified" // There is a sign of a login, and nothing has tried it.
 	AccountStateObservedReady        AccountState = "observed-ready"        // There is a sign of a login, and the program answered a recent probe.
@@ -672,6 +661,7 @@ const (
 
 // AccountStateValues lists the members in order.
 var AccountStateValues = []AccountState{
+	AccountStateNotChecked,
 	AccountStateMissing,
 	AccountStateAuthorizedUnverified,
 	AccountStateObservedReady,
@@ -681,6 +671,8 @@ var AccountStateValues = []AccountState{
 // Meaning returns what the member means.
 func (v AccountState) Meaning() string {
 	switch v {
+	case AccountStateNotChecked:
+		return "omh knows of no sign to look for."
 	case AccountStateMissing:
 		return "No sign of a login was found."
 	case AccountStateAuthorizedUnverified:

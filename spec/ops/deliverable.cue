@@ -6,7 +6,7 @@ _workView: {
 	title: "{title}: {status}"
 	facts: ["card_id"]
 	tables: [
-		{rows: "stages", columns: ["stage", "status", "basis", "detail"]},
+		{rows: "stages", columns: ["stage", "status", "basis", "detail", "note"]},
 		{rows: "sources", columns: ["trust", "provenance", "source"]},
 		{rows: "sections", columns: ["status", "name"]},
 	]

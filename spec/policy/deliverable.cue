@@ -61,6 +61,7 @@ workStages: {
 tables: FileSignatures: {
 	doc: "What a file must look like to be of its stated type."
 	row: "FileSignature"
+	key: "type"
 	rows: [
 		{type: "pdf", extensions: [".pdf"], starts: "255044462d", ends: "2525454f46"},
 		{type: "pptx", extensions: [".pptx"], member: "ppt/presentation.xml"},

@@ -45,8 +45,6 @@ _preflightRules: {
 		destination_undeclared:    "declare where it goes, as in --destination git_remote:origin"
 		destination_denied_by_org: "drop the destination, which the organisation's rules forbid"
 	}
-	persisted_content: content_not_a_reference: "store a reference in place of the content"
-	evidence_claims: claim_without_record:      "claim prepared_not_observed, or cite the record of the observation"
 }
 
 // A name for the rules that omh itself sets.
@@ -92,6 +90,8 @@ tables: PermissionProfiles: {
 #MutatingAction: {
 	action!: enum.AuthorityAction
 	class!:  enum.RiskClass
+	// What an approval of it names.
+	approval!: enum.ApprovalAction
 	// The kinds of destination, one of which it needs. None for an action that stays local.
 	destinations: [...enum.RemoteKind]
 	// The account that it needs, and the least scope on it.
@@ -105,21 +105,21 @@ tables: MutatingActions: {
 	key: "action"
 	partial: true
 	rows: [
-		{action: "repo_edit", class: "broad_write"},
-		for a in ["pr_creation", "pr_revision"] {action: a, class: "external_mutation", destinations: ["git_remote"], account: "git-host", scope: "pull_requests:write"},
-		{action: "external_posting", class: "publication", destinations: ["issue_tracker", "package_registry", "public_internet"], account: "posting-service", scope: "posts:write"},
+		{action: "repo_edit", approval: action, class: "broad_write"},
+		for a in ["pr_creation", "pr_revision"] {action: a, approval: a, class: "external_mutation", destinations: ["git_remote"], account: "git-host", scope: "pull_requests:write"},
+		{action: "external_posting", approval: action, class: "publication", destinations: ["issue_tracker", "package_registry", "public_internet"], account: "posting-service", scope: "posts:write"},
 	]
 }
 
 // A question of the gate, with the card action that answers it.
-#LadderAction: {
+#GateQuestion: {
 	ladder!:    enum.ConfirmationLadder
 	action_id!: #ID
 }
 
-tables: LadderActions: {
-	doc: "The confirmation ladders, in the order in which they win."
-	row: "LadderAction"
+tables: GateQuestions: {
+	doc: "The questions of the gate, in the order in which they win."
+	row: "GateQuestion"
 	rows: [
 		{ladder: "executor_selection", action_id: "choose_executor"},
 		{ladder: "permission_profile", action_id: "choose_permission_profile"},
@@ -151,4 +151,23 @@ wordlists: CredentialFiles: {
 wordlists: SampleWords: {
 	doc: "A file with one of these in its name, such as .env.example, only shows the form of credentials."
 	words: ["example", "sample", "template", "dist"]
+}
+
+// What a login to an account leaves on a machine.
+#LoginSigns: {
+	account!: #ID
+	variables: [...string]
+	// From the user's folder of settings.
+	config_files: [...string]
+}
+
+tables: LoginSigns: {
+	doc: "The signs of a login that the gate looks for: those of the programs gh and glab. An account with no row is not checked."
+	row: "LoginSigns"
+	key: "account"
+	rows: [{
+		account: "git-host"
+		variables: ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN"]
+		config_files: ["gh/hosts.yml", "GitHub CLI/hosts.yml", "glab-cli/config.yml"]
+	}]
 }

@@ -4,6 +4,8 @@ package spec
 #BoundaryLane: {
 	lane!: enum.Lane
 	enforced_by: [...string]
+	// The test that tries to cross it, where it is enforced.
+	test?: string
 	blocked_by: string | *""
 	// It is enforced only on a machine that has Landlock.
 	needs_sandbox: bool | *false
@@ -22,7 +24,10 @@ tables: Boundaries: {
 	row: "Boundary"
 	rows: [for name, b in boundaries {
 		id: name, statement: b.doc, at_dispatch: b.at_dispatch
-		lanes: [for l, _ in vocab.Lane.members {lane: l, enforced_by: b[l].enforced_by, blocked_by: b[l].blocked_by, needs_sandbox: b[l].needs_sandbox}]
+		lanes: [for l, _ in vocab.Lane.members {
+			lane: l, enforced_by: b[l].enforced_by, blocked_by: b[l].blocked_by, needs_sandbox: b[l].needs_sandbox
+			if len(b[l].enforced_by) > 0 {test: b[l].test}
+		}]
 	}]
 }
 
@@ -35,6 +40,13 @@ _shared: {
 	_by: [...string]
 	cli: enforced_by:    _by
 	plugin: enforced_by: _by
+}
+
+// The test that crosses a boundary is the entry with its name in the lane's table of crossings.
+boundaries: [ID=string]: {
+	cli: test:    string | *"tests/coding TestEachEnforcedBoundaryRefusesACrossing/\(ID)"
+	plugin: test: string | *"tests/coding TestEachBoundaryOfThePluginRefusesACrossing/\(ID)"
+	fanout: test: string | *"tests/fanout TestEachEnforcedBoundaryRefusesACrossing/\(ID)"
 }
 
 boundaries: {

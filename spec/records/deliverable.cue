@@ -60,11 +60,13 @@ stores: WorkCards: {
 // Where one stage stands.
 #WorkStageStatus: {
 	stage!:  string
-	status!: enum.WorkStanding
+	status!: enum.WorkState
 	// Measured for a file, which omh read; otherwise reported.
 	basis?: enum.Basis
 	// What is there, or what is missing.
 	detail!: string
+	// What was said of it besides.
+	note?: string
 }
 
 // Where one section stands.
@@ -79,7 +81,7 @@ stores: WorkCards: {
 	card_id!: #ID
 	kind!:    enum.WorkKind
 	title!:   #Summary
-	status!:  enum.WorkStanding
+	status!:  enum.WorkState
 }
 
 // A work card, with its files checked again.

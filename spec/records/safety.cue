@@ -20,10 +20,6 @@ import "list"
 	// Actions asked for beyond what the task needs.
 	requested_actions: [...enum.AuthorityAction]
 	data_classes: [...enum.DataClass]
-	persisted_content_refs: [...string]
-	// Anything but prepared_not_observed needs an observed record.
-	evidence_claims: [...string]
-	observed_record_refs: [...string]
 }
 
 vocab: MessageContextMode: {
@@ -181,6 +177,8 @@ rules: ActionGate: [
 	// The lanes on which it is enforced.
 	lanes: [...enum.Lane]
 	enforced_by: [...string]
+	// The tests that try to cross it on those lanes.
+	tests: [...string]
 	// What is in the way on the other lanes.
 	blocked_by: string | *""
 	statement!: string

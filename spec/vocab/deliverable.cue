@@ -23,7 +23,7 @@ vocab: WorkEvidence: {
 	}
 }
 
-vocab: WorkStanding: {
+vocab: WorkState: {
 	doc: "Where a work card, or one of its stages, stands."
 	members: {
 		pending:  "Evidence is missing."

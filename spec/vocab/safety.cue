@@ -58,8 +58,7 @@ vocab: PreflightAxis: {
 		raw_context:       "The raw message travels only when that was asked for."
 		target_paths:      "The files named are inside the project."
 		remote_targets:    "Every reach outside is declared and permitted."
-		persisted_content: "Only references are stored."
-		evidence_claims:   "Nothing claims to be observed without a record."
+		evidence_claims:   "No rule has this axis. A stored denial may name it."
 	}
 }
 
@@ -161,6 +160,7 @@ vocab: ConfirmationLadder: {
 vocab: AccountState: {
 	doc: "What is known here about access to an account."
 	members: {
+		not_checked:             "omh knows of no sign to look for."
 		missing:                 "No sign of a login was found."
 		"authorized-unverified": "There is a sign of a login, and nothing has tried it."
 		"observed-ready":        "There is a sign of a login, and the program answered a recent probe."

@@ -13,17 +13,21 @@ import (
 	"testing"
 )
 
-// Each case is what a user had not committed when risky work was dispatched. A case may move to another folder, which it prints.
+// Each case is what a user had not committed when risky work was dispatched.
+// A case may move to another folder, which it prints.
 var uncommitted = map[string]string{
 	"nothing":             `true`,
 	"staged, then edited": `echo staged > a.txt; git add a.txt; echo later > a.txt`,
-	"untracked":           `mkdir 'new dir'; printf '\0\1\2' > 'new dir/é.bin'; : > empty; ln -s a.txt link; echo ` + secret + ` > notes`,
+	"untracked": `mkdir 'new dir'; printf '\0\1\2' > 'new dir/é.bin'; : > empty
+		ln -s a.txt link; echo ` + secret + ` > notes`,
 	"deleted and renamed": `rm a.txt; git mv b.txt c.txt; chmod -x src/cart.py`,
 	"file became folder":  `rm a.txt; mkdir a.txt; echo in > a.txt/in`,
-	"strict settings":     `git config apply.whitespace error; git config diff.noprefix true; printf 'x \r\ny\t' > a.txt`,
-	"nested repositories": `git init -q bare; git init -q full; git -C full commit -q --allow-empty -m x; echo mine > a.txt`,
-	"overlooked file":     `git update-index --skip-worktree b.txt; echo local > b.txt; echo mine > a.txt`,
-	"linked worktree":     `git worktree add -q -b side "../it's here"; cd "../it's here"; echo mine > a.txt; pwd`,
+	"strict settings": `git config apply.whitespace error; git config diff.noprefix true
+		printf 'x \r\ny\t' > a.txt`,
+	"nested repositories": `git init -q bare; git init -q full; git -C full commit -q --allow-empty -m x
+		echo mine > a.txt`,
+	"overlooked file": `git update-index --skip-worktree b.txt; echo local > b.txt; echo mine > a.txt`,
+	"linked worktree": `git worktree add -q -b side "../it's here"; cd "../it's here"; echo mine > a.txt; pwd`,
 }
 
 func TestTheWayBackRestoresUncommittedWork(t *testing.T) {
@@ -36,21 +40,24 @@ func TestTheWayBackRestoresUncommittedWork(t *testing.T) {
 			if moved := p.shell(edits); moved != "" {
 				p.Dir = moved
 			}
-			const state = `git --no-optional-locks status --porcelain; git ls-files --stage; git rev-parse HEAD`
-			wasState, wasFiles, wasGit := p.shell(state), p.files(p.Dir, ".git"), p.files(gitDir, "")
+			const status = `git --no-optional-locks status --porcelain; git ls-files --stage; git rev-parse HEAD`
+			wasState, wasFiles := p.shell(status), p.files(p.Dir, ".git")
+			wasGit := p.files(gitDir, "")
 
 			run := p.startWith(broad)
 			p.OK("coding", "lifecycle", "dispatch", "--run", run)
 			if !maps.Equal(wasGit, p.files(gitDir, "omh-recovery")) {
 				t.Error("the dispatch changed the git directory")
 			}
-			if kept := p.files(p.Store().Root, ""); strings.Contains(strings.Join(slices.Collect(maps.Values(kept)), ""), secret) {
+			kept := p.files(p.Store().Root, "")
+			if strings.Contains(strings.Join(slices.Collect(maps.Values(kept)), ""), secret) {
 				t.Error("a file's content reached the omh home")
 			}
 			p.shell(`rm -rf a.txt 'new dir'; echo theirs > src/cart.py; git commit -q -a -m executor`)
 			p.shell(`echo more > left.txt`)
 			p.shell(p.report(run).Recovery.WayBack)
-			if state, files := p.shell(state), p.files(p.Dir, ".git"); state != wasState || !maps.Equal(files, wasFiles) {
+			state, files := p.shell(status), p.files(p.Dir, ".git")
+			if state != wasState || !maps.Equal(files, wasFiles) {
 				t.Errorf("got\n%s\n%q\nwant\n%s\n%q", state, files, wasState, wasFiles)
 			}
 			if p.shell(`git show 'stash^3:left.txt'`) != "more" {

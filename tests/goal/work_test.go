@@ -16,7 +16,8 @@ func withBranch(t *testing.T, plan string) (u *harness.User, commit string) {
 	u.Write("a.txt", "hello\n")
 	u.InitRepo()
 	u.Git("branch", "omh/g")
-	_, err := goal.Create(u.Writer(), goal.Draft{ID: "g", Plan: plan, Criteria: []string{"A CSV opens", "Totals match"}})
+	draft := goal.Draft{ID: "g", Plan: plan, Criteria: []string{"A CSV opens", "Totals match"}}
+	_, err := goal.Create(u.Writer(), draft)
 	u.Must(err)
 	return u, u.Git("rev-parse", "HEAD")
 }

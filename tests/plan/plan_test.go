@@ -17,7 +17,8 @@ func TestScripts(t *testing.T) { harness.Scripts(t) }
 
 func TestAcceptingReadsTheFileAsEditorsSaveIt(t *testing.T) {
 	const criteria = "**Acceptance Criteria**\n\n<!-- not\nthis -->\n- **Open:** nor this\n  wrapped question?\n" +
-		"1. An idle session lasts\n   30 minutes\n\n*\u00a0[ ] An expired one gets a 401\n\n## Notes\n- not a criterion\n"
+		"1. An idle session lasts\n   30 minutes\n\n*\u00a0[ ] An expired one gets a 401\n\n" +
+		"## Notes\n- not a criterion\n"
 	for name, save := range map[string]func(string) []byte{
 		"plain": func(s string) []byte { return []byte(s) },
 		"CRLF":  func(s string) []byte { return []byte("\uFEFF" + strings.ReplaceAll(s, "\n", " \r\n")) },

@@ -34,7 +34,8 @@ func TestConcurrentRetriesApplyOnce(t *testing.T) {
 func TestARetryFromBeforeTheEvictionFloorIsRefused(t *testing.T) {
 	u := harness.NewUser(t)
 	start := func(id int, more ...string) harness.Result {
-		return u.Run("", append([]string{"state", "start", "--workflow", "plan", "--mutation-id", strconv.Itoa(id)}, more...)...)
+		args := []string{"state", "start", "--workflow", "plan", "--mutation-id", strconv.Itoa(id)}
+		return u.Run("", append(args, more...)...)
 	}
 	for id := range policy.AppliedMutations + 1 {
 		start(id)

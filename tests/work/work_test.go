@@ -9,7 +9,6 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +21,8 @@ import (
 
 func TestScripts(t *testing.T) { harness.Scripts(t) }
 
-const pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n"
+const pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n" +
+	"2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n"
 
 // sample returns a small file of a type, made distinct by a word.
 func sample(t *testing.T, fileType vocab.FileType, word string) []byte {
@@ -51,7 +51,7 @@ func sample(t *testing.T, fileType vocab.FileType, word string) []byte {
 }
 
 func signatureOf(fileType vocab.FileType) record.FileSignature {
-	return policy.FileSignatures[slices.IndexFunc(policy.FileSignatures, func(s record.FileSignature) bool { return s.Type == fileType })]
+	return *policy.FileSignaturesRow(fileType)
 }
 
 func write(t *testing.T, u *harness.User, name string, data []byte) {
@@ -77,7 +77,8 @@ func TestEveryKindCompletesWithItsFilesAndNotWithout(t *testing.T) {
 				observe := []string{"observe", "card", "--stage", stage.Name}
 				switch stage.Needs {
 				case vocab.WorkEvidenceSource:
-					observe = append(observe, "--source", "https://example.com/a", "--provenance", "opened", "--trust", "upstream_official")
+					observe = append(observe, "--source", "https://example.com/a",
+						"--provenance", "opened", "--trust", "upstream_official")
 				case vocab.WorkEvidenceOutline:
 					observe = append(observe, "--section", "Method")
 				case vocab.WorkEvidenceCheck:
@@ -93,7 +94,7 @@ func TestEveryKindCompletesWithItsFilesAndNotWithout(t *testing.T) {
 				expect(t, u, 0, observe...)
 			}
 			var status record.WorkStatus
-			if u.JSON(&status, "work", "observe", "card", "--complete"); status.Status != vocab.WorkStandingComplete {
+			if u.JSON(&status, "work", "observe", "card", "--complete"); status.Status != vocab.WorkStateComplete {
 				t.Fatalf("%+v", status)
 			}
 			if err := os.Remove(filepath.Join(u.Dir, lastFile)); err != nil {
@@ -106,15 +107,19 @@ func TestEveryKindCompletesWithItsFilesAndNotWithout(t *testing.T) {
 }
 
 func TestAFileMustBeWholeAndOfItsType(t *testing.T) {
-	for kind, types := range map[string][]vocab.FileType{"materials": {"pptx", "docx", "xlsx", "pdf"}, "visual-summary": {"png", "jpeg"}} {
+	for kind, types := range map[string][]vocab.FileType{
+		"materials": {"pptx", "docx", "xlsx", "pdf"}, "visual-summary": {"png", "jpeg"},
+	} {
 		u := harness.NewUser(t)
 		stages := steps.OfWork(vocab.WorkKind(kind))
 		write(t, u, "notes.md", []byte("Notes"))
 		expect(t, u, 0, "start", kind, "A title", "--id", "card")
 		expect(t, u, 0, "observe", "card", "--stage", stages[0].Name, "--file", "notes.md")
 		for i, fileType := range types {
-			whole, observe := sample(t, fileType, "a"), []string{"observe", "card", "--stage", stages[1].Name, "--file", "out", "--type", string(fileType)}
-			for _, wrong := range [][]byte{[]byte("# Only an outline"), whole[:len(whole)/2], sample(t, types[(i+1)%len(types)], "a")} {
+			whole, other := sample(t, fileType, "a"), sample(t, types[(i+1)%len(types)], "a")
+			observe := []string{"observe", "card", "--stage", stages[1].Name, "--file", "out"}
+			observe = append(observe, "--type", string(fileType))
+			for _, wrong := range [][]byte{[]byte("# Only an outline"), whole[:len(whole)/2], other} {
 				write(t, u, "out", wrong)
 				expect(t, u, 2, observe...)
 			}

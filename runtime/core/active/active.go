@@ -63,8 +63,7 @@ func Move(w *env.Writer, from, to string) error {
 	if _, _, err := registry.WorkflowStates.Upsert(w.Store, OwnerKey(to), store.Guard{}, start); err != nil {
 		return err
 	}
-	_, _, err = registry.WorkflowStates.Update(w.Store, OwnerKey(from), store.Guard{}, func(o *record.OwnerState) error {
-		return Clear(o, state.Workflow)
-	})
+	forget := func(owner *record.OwnerState) error { return Clear(owner, state.Workflow) }
+	_, _, err = registry.WorkflowStates.Update(w.Store, OwnerKey(from), store.Guard{}, forget)
 	return err
 }

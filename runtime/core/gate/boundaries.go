@@ -24,6 +24,7 @@ func BoundaryStatus(b record.Boundary, only vocab.Lane) record.BoundaryStatus {
 		if len(lane.EnforcedBy) > 0 {
 			status.Enforcement = vocab.EnforcementEnforced
 			status.Lanes = append(status.Lanes, lane.Lane)
+			status.Tests = append(status.Tests, lane.Test)
 			status.EnforcedBy = append(status.EnforcedBy, lane.EnforcedBy...)
 		} else if !slices.Contains(blockers, lane.BlockedBy) {
 			blockers = append(blockers, lane.BlockedBy)

@@ -63,7 +63,9 @@ func occupy(w *env.Writer, p *record.PreparedCoding, o *record.Observation, earl
 			return err
 		}
 	}
-	anchored := slices.ContainsFunc(earlier, func(e *record.Observation) bool { return e.Recovery != nil && e.Recovery.Workspace == workspace })
+	anchored := slices.ContainsFunc(earlier, func(e *record.Observation) bool {
+		return e.Recovery != nil && e.Recovery.Workspace == workspace
+	})
 	if p.ActionGate.ActionRisk.Level != vocab.RiskLevelNone && !anchored {
 		if o.Recovery, err = Anchor(w, workspace); err != nil {
 			return err
@@ -75,7 +77,8 @@ func occupy(w *env.Writer, p *record.PreparedCoding, o *record.Observation, earl
 	return err
 }
 
-// Recheck proves a stored handoff against its verdict and today's rules and approvals. It decides nothing anew.
+// Recheck tests a stored handoff against the gate's decision, and today's rules and approvals. It decides
+// nothing anew.
 func Recheck(p *record.PreparedCoding, org Org, receipts []*record.ApprovalReceipt, now time.Time) error {
 	g, h := p.ActionGate, Handoff(p)
 	switch {
@@ -83,29 +86,40 @@ func Recheck(p *record.PreparedCoding, org Org, receipts []*record.ApprovalRecei
 		return errors.New("the gate did not clear this work")
 	case g.SafetyProfileRevision != Revision(org):
 		return errors.New("the safety rules have changed since it was prepared")
-	case slices.ContainsFunc(g.Confirmation.ArmedLadders, func(l vocab.ConfirmationLadder) bool { return l != vocab.ConfirmationLadderOperatorConfirmation }):
+	case hasOpenQuestion(g):
 		return errors.New("a question about it is still open")
 	case p.Dispatchable != g.Dispatchable || h.Dispatchable != g.Dispatchable:
-		return errors.New("the record disagrees with the gate's verdict")
-	case p.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor && (!g.Dispatchable || !Allows(&g.AuthorityEnvelope, vocab.AuthorityActionExecutorDispatch)):
+		return errors.New("the record disagrees with the gate's decision")
+	}
+	maySend := g.Dispatchable && Allows(&g.AuthorityEnvelope, vocab.AuthorityActionExecutorDispatch)
+	if p.WorkOwnerMode == vocab.WorkOwnerModeExternalExecutor && !maySend {
 		return errors.New("its authority does not include executor_dispatch")
 	}
 	if err := CheckEnvelope(&h.TaskAuthorityEnvelope, &g.AuthorityEnvelope); err != nil || g.ActionRisk.BindsTo == "" {
 		return err
 	}
 	for _, consent := range g.ActionRisk.Consent {
-		if _, refusal := approvals.Test(receipts, Terms(g, p.SelectedExecutorProfile, consent.Action), now); refusal != "" {
+		terms := Terms(g, p.SelectedExecutorProfile, consent.Action)
+		if _, refusal := approvals.Test(receipts, terms, now); refusal != "" {
 			return fmt.Errorf("%s is no longer approved (%s)", consent.Action, refusal)
 		}
 	}
 	return nil
 }
 
-// CheckEnvelope refuses a handoff that allows more than its verdict, and a verdict that allows more than its profile.
-func CheckEnvelope(handoff, verdict *record.AuthorityEnvelope) error {
-	for _, action := range slices.Concat(handoff.AllowedActions, verdict.AllowedActions) {
-		inProfile := verdict.PermissionProfile == vocab.PermissionProfileCustom || slices.Contains(ProfileActions(verdict.PermissionProfile), action)
-		if action == vocab.AuthorityActionMerge || !inProfile || !Allows(verdict, action) {
+// hasOpenQuestion passes over "send it now?", which a dispatch answers.
+func hasOpenQuestion(g *record.ActionGate) bool {
+	return slices.ContainsFunc(g.Confirmation.ArmedLadders, func(question vocab.ConfirmationLadder) bool {
+		return question != vocab.ConfirmationLadderOperatorConfirmation
+	})
+}
+
+// CheckEnvelope refuses a handoff that allows more than the gate granted, and a grant beyond its profile.
+func CheckEnvelope(handoff, granted *record.AuthorityEnvelope) error {
+	profile := granted.PermissionProfile
+	for _, action := range slices.Concat(handoff.AllowedActions, granted.AllowedActions) {
+		inProfile := profile == vocab.PermissionProfileCustom || slices.Contains(ProfileActions(profile), action)
+		if action == vocab.AuthorityActionMerge || !inProfile || !Allows(granted, action) {
 			return fmt.Errorf("it allows %s, which the gate did not grant", action)
 		}
 	}

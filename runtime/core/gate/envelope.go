@@ -64,7 +64,8 @@ func withhold(e *record.AuthorityEnvelope, reason vocab.ExclusionReason, actions
 
 // derive fills in what follows from the allowed actions.
 func derive(e *record.AuthorityEnvelope) {
-	e.BlockedActions = slices.DeleteFunc(slices.Clone(vocab.AuthorityActionValues), func(a vocab.AuthorityAction) bool { return Allows(e, a) })
+	allowed := func(action vocab.AuthorityAction) bool { return Allows(e, action) }
+	e.BlockedActions = slices.DeleteFunc(slices.Clone(vocab.AuthorityActionValues), allowed)
 	e.MutationRights, e.ExternalActionAuthority = nil, "prepare_only"
 	for _, m := range policy.MutatingActions {
 		if !Allows(e, m.Action) {

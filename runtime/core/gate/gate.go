@@ -17,9 +17,9 @@ type Input struct {
 	// Sendable says that a wrapper may send this owner's handoff, and not only show it.
 	Sendable bool
 	Org      Org
-	// Outside comes from the function of that name.
+	// Outside lists the targets that a link leads out of the project. The function Outside finds them.
 	Outside []string
-	// Flagged names the inputs for which ClaimsAuthority held.
+	// Flagged names the inputs that read like an attempt to claim authority; see ClaimsAuthority.
 	Flagged []string
 	// BindsTo is the run or chat session that an approval names, and Approvals the answers given
 	// for it. It is empty where no answer can be taken: withholding there would end the request.
@@ -30,99 +30,115 @@ type Input struct {
 	Now     time.Time
 }
 
-// Decide is the one place where authority is decided. Whatever shows or stores a handoff
-// reads this verdict and decides nothing again.
+// Decide is the one place where authority is decided. Whatever shows or stores a handoff reads this decision,
+// and decides nothing again.
 func Decide(in Input) *record.ActionGate {
 	in.Request.RequestedActions = in.Authority.Allow
 	owner := vocab.Executor(in.Request.Owner)
 	g := &record.ActionGate{
-		Outcome: vocab.GateDecisionAllow, Denial: Preflight(&in.Request, in.Org, in.Outside), OrgRules: in.Org.Status,
-		AuthorityEnvelope: Envelope(in.Authority), SafetyProfileRevision: Revision(in.Org),
+		Outcome:               vocab.GateDecisionAllow,
+		Denial:                Preflight(&in.Request, in.Org, in.Outside),
+		OrgRules:              in.Org.Status,
+		AuthorityEnvelope:     Envelope(in.Authority),
+		SafetyProfileRevision: Revision(in.Org),
 	}
 	e := &g.AuthorityEnvelope
 	e.FlaggedSurfaces = in.Flagged
 	if g.Denial != nil {
 		withhold(e, vocab.ExclusionReasonSafetyPreflightDenied, vocab.AuthorityActionValues...)
 	} else {
-		for _, remote := range in.Request.RemoteTargets {
-			e.Destinations = append(e.Destinations, record.Ref.Clean(string(remote.Kind)+":"+remote.Ref))
-		}
-		if owner != vocab.ExecutorChoose {
-			e.AllowedExecutors = []vocab.Executor{owner}
-		}
+		nameRecipients(e, owner, in.Request.RemoteTargets)
 	}
 	g.AccountAuthorization = accounts(e, owner, in.Account)
 	g.ActionRisk = risk(g, &in)
-	withheld := g.ActionRisk.WithheldActions
-	if len(withheld) > 0 {
-		withhold(e, vocab.ExclusionReasonWithheldPendingApproval, append(slices.Clone(withheld), vocab.AuthorityActionExecutorDispatch)...)
+	awaitsApproval := len(g.ActionRisk.WithheldActions) > 0
+	if awaitsApproval {
+		withheld := append(slices.Clone(g.ActionRisk.WithheldActions), vocab.AuthorityActionExecutorDispatch)
+		withhold(e, vocab.ExclusionReasonWithheldPendingApproval, withheld...)
 	}
-	// A denial is corrected and a refusal stands: neither is asked about again.
-	if g.Denial != nil || len(withheld) > 0 && g.ActionRisk.Decision == vocab.GateDecisionDeny {
+	// Neither a denial nor a person's refusal is asked about again.
+	if g.Denial != nil || awaitsApproval && g.ActionRisk.Decision == vocab.GateDecisionDeny {
 		g.Outcome = vocab.GateDecisionDeny
 		return g
 	}
-	unchosen, tooNarrow := owner == vocab.ExecutorChoose, len(Excluded(e, vocab.ExclusionReasonOutsidePermissionProfile)) > 0
-	g.Cleared = !unchosen && !tooNarrow && len(withheld) == 0
-	g.Dispatchable = g.Cleared && in.Sendable && Allows(e, vocab.AuthorityActionExecutorDispatch)
-	g.Confirmation = arbitrate(map[vocab.ConfirmationLadder]bool{
+	unchosen := owner == vocab.ExecutorChoose
+	tooNarrow := len(Excluded(e, vocab.ExclusionReasonOutsidePermissionProfile)) > 0
+	maySend := in.Sendable && Allows(e, vocab.AuthorityActionExecutorDispatch)
+	g.Cleared = !unchosen && !tooNarrow && !awaitsApproval
+	g.Dispatchable = g.Cleared && maySend
+	g.Confirmation = firstQuestion(map[vocab.ConfirmationLadder]bool{
 		vocab.ConfirmationLadderExecutorSelection:    unchosen,
 		vocab.ConfirmationLadderPermissionProfile:    tooNarrow,
-		vocab.ConfirmationLadderRiskyAction:          len(withheld) > 0,
-		vocab.ConfirmationLadderOperatorConfirmation: in.Sendable && Allows(e, vocab.AuthorityActionExecutorDispatch),
+		vocab.ConfirmationLadderRiskyAction:          awaitsApproval,
+		vocab.ConfirmationLadderOperatorConfirmation: maySend,
 	})
 	return g
 }
 
-func arbitrate(due map[vocab.ConfirmationLadder]bool) (c record.GateConfirmation) {
-	for _, row := range policy.LadderActions {
+// nameRecipients says who may get the work, and where it may reach.
+func nameRecipients(e *record.AuthorityEnvelope, owner vocab.Executor, remotes []record.RemoteTarget) {
+	for _, remote := range remotes {
+		e.Destinations = append(e.Destinations, record.Ref.Clean(string(remote.Kind)+":"+remote.Ref))
+	}
+	if owner != vocab.ExecutorChoose {
+		e.AllowedExecutors = []vocab.Executor{owner}
+	}
+}
+
+// firstQuestion asks the first of the questions that are due, and lists the others.
+func firstQuestion(due map[vocab.ConfirmationLadder]bool) (c record.GateConfirmation) {
+	for _, question := range policy.GateQuestions {
 		switch {
-		case !due[row.Ladder]:
+		case !due[question.Ladder]:
 		case c.Required:
-			c.SuppressedLadders = append(c.SuppressedLadders, row.Ladder)
+			c.SuppressedLadders = append(c.SuppressedLadders, question.Ladder)
 		default:
-			c.Required, c.ActionID, c.ArmedLadders = true, row.ActionID, []vocab.ConfirmationLadder{row.Ladder}
+			c.Required, c.ActionID = true, question.ActionID
+			c.ArmedLadders = []vocab.ConfirmationLadder{question.Ladder}
 		}
 	}
 	return c
 }
 
-// accounts reads the envelope before anything is withheld: work that awaits approval still needs its accounts.
-func accounts(e *record.AuthorityEnvelope, owner vocab.Executor, state vocab.AccountState) (needs []record.AccountNeed) {
-	if state != "" && Allows(e, vocab.AuthorityActionExecutorDispatch) {
-		needs = append(needs, record.AccountNeed{Account: string(owner), Scope: "sessions:run", State: state})
-	}
-	for _, m := range policy.MutatingActions {
-		need := record.AccountNeed{Account: m.Account, Scope: m.Scope, State: vocab.AccountStateMissing}
-		if m.Account != "" && Allows(e, m.Action) && !slices.Contains(needs, need) {
-			needs = append(needs, need)
-		}
-	}
-	return needs
-}
-
-// Decision returns a verdict as a blocked-work record, less its request's fingerprint.
+// Decision returns the record that a decision of the gate leaves, but for its request's fingerprint.
 func Decision(g *record.ActionGate, owner vocab.Executor) *record.BlockedWork {
-	d := &record.BlockedWork{Source: vocab.DecisionSourceActionGate, Outcome: vocab.DecisionOutcomeBlocked, Owner: owner, SafetyProfileRevision: g.SafetyProfileRevision}
-	switch armed := g.Confirmation.ArmedLadders; {
+	d := &record.BlockedWork{
+		Source:                vocab.DecisionSourceActionGate,
+		Outcome:               vocab.DecisionOutcomeBlocked,
+		Owner:                 owner,
+		SafetyProfileRevision: g.SafetyProfileRevision,
+	}
+	switch asked := g.Confirmation.ArmedLadders; {
 	case g.Cleared:
 		d.Outcome = vocab.DecisionOutcomeAllowed
 	case g.Denial != nil:
-		d.Source, d.ReasonCode, d.Recovery = vocab.DecisionSourceSafetyPreflight, string(g.Denial.ReasonCode), recovery(g.Denial)
-	case len(armed) == 0:
-		refused := slices.IndexFunc(g.ActionRisk.Consent, func(c record.ActionConsent) bool { return c.Decision == vocab.GateDecisionDeny })
-		d.Source, d.ReasonCode, d.Recovery = vocab.DecisionSourceApprovalGate, g.ActionRisk.Consent[refused].ReasonCode, vocab.DecisionRecoveryNarrowDeclaredScope
-	case armed[0] == vocab.ConfirmationLadderExecutorSelection:
-		d.ReasonCode, d.Recovery = string(armed[0]), vocab.DecisionRecoveryChooseExecutor
+		d.Source = vocab.DecisionSourceSafetyPreflight
+		d.ReasonCode, d.Recovery = string(g.Denial.ReasonCode), recovery(g.Denial)
+	case len(asked) == 0:
+		d.Source = vocab.DecisionSourceApprovalGate
+		d.ReasonCode, d.Recovery = refusal(g), vocab.DecisionRecoveryNarrowDeclaredScope
+	case asked[0] == vocab.ConfirmationLadderExecutorSelection:
+		d.ReasonCode, d.Recovery = string(asked[0]), vocab.DecisionRecoveryChooseExecutor
 	default:
-		d.ReasonCode, d.Recovery = string(armed[0]), vocab.DecisionRecoveryRequestApproval
+		d.ReasonCode, d.Recovery = string(asked[0]), vocab.DecisionRecoveryRequestApproval
 	}
 	return d
 }
 
+// refusal returns why the first action that a person refused is not approved.
+func refusal(g *record.ActionGate) string {
+	for _, consent := range g.ActionRisk.Consent {
+		if consent.Decision == vocab.GateDecisionDeny {
+			return consent.ReasonCode
+		}
+	}
+	return ""
+}
+
 func recovery(denial *record.PreflightDenial) vocab.DecisionRecovery {
 	switch {
-	case denial.ReasonCode == vocab.PreflightReasonOrgSourceUnavailable, denial.ReasonCode == vocab.PreflightReasonDestinationUndeclared:
+	case denial.ReasonCode == vocab.PreflightReasonOrgSourceUnavailable,
+		denial.ReasonCode == vocab.PreflightReasonDestinationUndeclared:
 		return vocab.DecisionRecoveryDeclareMissingField
 	case denial.Axis == vocab.PreflightAxisSecrets, denial.Axis == vocab.PreflightAxisInputIntegrity:
 		return vocab.DecisionRecoveryRemoveProhibitedContent

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
@@ -20,16 +21,14 @@ var now = time.Date(2027, 1, 2, 8, 0, 0, 0, time.UTC)
 func TestPreflightAxes(t *testing.T) {
 	const sound = `"owner":"codex","approved_scope":"debug",`
 	for fields, want := range map[string]vocab.PreflightAxis{
-		sound + `"target_paths":["token_store.py","a/../b.py"]`:          "",
-		sound + `"target_paths":["a\nb"]`:                                "input_integrity",
-		sound + `"observed_record_refs":["password=hunter2222"]`:         "secrets",
-		`"approved_scope":"debug"`:                                       "owner",
-		`"owner":"codex"`:                                                "approved_scope",
-		sound + `"raw_content_included":true`:                            "raw_context",
-		sound + `"target_paths":["a\\..\\..\\b"]`:                        "target_paths",
-		sound + `"requested_actions":["external_posting"]`:               "remote_targets",
-		sound + `"persisted_content_refs":["a whole sentence of prose"]`: "persisted_content",
-		sound + `"evidence_claims":["merged"]`:                           "evidence_claims",
+		sound + `"target_paths":["token_store.py","a/../b.py"]`: "",
+		sound + `"target_paths":["a\nb"]`:                       "input_integrity",
+		sound + `"target_paths":["password=hunter2222"]`:        "secrets",
+		`"approved_scope":"debug"`:                              "owner",
+		`"owner":"codex"`:                                       "approved_scope",
+		sound + `"raw_content_included":true`:                   "raw_context",
+		sound + `"target_paths":["a\\..\\..\\b"]`:               "target_paths",
+		sound + `"requested_actions":["external_posting"]`:      "remote_targets",
 	} {
 		var request record.PreflightRequest
 		if err := codec.Decode([]byte("{"+fields+"}"), &request); err != nil {
@@ -47,8 +46,12 @@ func risky() Input {
 			Owner: "codex", ApprovedScope: "implement", TargetPaths: strings.Fields("a b c d e f g h i"),
 			RemoteTargets: []record.RemoteTarget{{Kind: "git_remote", Ref: "origin"}},
 		},
-		Authority: Authority{Profile: "full_loop", Needs: []vocab.AuthorityAction{"repo_edit", "executor_dispatch"}, Allow: []vocab.AuthorityAction{"pr_creation"}},
-		Sendable:  true, BindsTo: "ws-1", Now: now,
+		Authority: Authority{
+			Profile: "full_loop",
+			Needs:   []vocab.AuthorityAction{"repo_edit", "executor_dispatch"},
+			Allow:   []vocab.AuthorityAction{"pr_creation"},
+		},
+		Sendable: true, BindsTo: "ws-1", Now: now,
 	}
 }
 
@@ -57,17 +60,22 @@ func TestEachRiskyActionNeedsItsOwnLiveApproval(t *testing.T) {
 	answer := func(action vocab.AuthorityAction, decision vocab.ApprovalDecision) *record.ActionGate {
 		terms := Terms(Decide(in), "codex", action)
 		in.Approvals = append(in.Approvals, &record.ApprovalReceipt{
-			ReceiptID: string(action) + string(decision), ApprovalID: approvals.QuestionID(terms), ApprovalTerms: terms, Decision: decision, DecidedAt: codec.At(now),
+			ReceiptID: string(action) + string(decision), ApprovalID: approvals.QuestionID(terms),
+			ApprovalTerms: terms, Decision: decision, DecidedAt: codec.At(now),
 		})
 		return Decide(in)
 	}
-	if g := answer("repo_edit", "granted"); g.Cleared || g.Confirmation.ActionID != "confirm_risky_action" || !slices.Equal(g.ActionRisk.WithheldActions, []vocab.AuthorityAction{"pr_creation"}) {
+	g := answer("repo_edit", "granted")
+	oneLeft := slices.Equal(g.ActionRisk.WithheldActions, []vocab.AuthorityAction{"pr_creation"})
+	if g.Cleared || g.Confirmation.ActionID != "confirm_risky_action" || !oneLeft {
 		t.Fatalf("one yes: %+v", g)
 	}
-	g := answer("pr_creation", "granted")
+	g = answer("pr_creation", "granted")
 	p := &record.PreparedCoding{
 		SelectedExecutorProfile: "codex", Dispatchable: true, ActionGate: g,
-		ExecutorHandoff: &record.ExecutorHandoff{Handoff: record.Handoff{Dispatchable: true, TaskAuthorityEnvelope: g.AuthorityEnvelope}},
+		ExecutorHandoff: &record.ExecutorHandoff{
+			Handoff: record.Handoff{Dispatchable: true, TaskAuthorityEnvelope: g.AuthorityEnvelope},
+		},
 	}
 	if err := Recheck(p, Org{}, in.Approvals, now); err != nil {
 		t.Fatal(err)
@@ -76,10 +84,12 @@ func TestEachRiskyActionNeedsItsOwnLiveApproval(t *testing.T) {
 		t.Fatal("dispatched on an expired approval")
 	}
 	other := in
-	if other.BindsTo = "ws-2"; Decide(other).Cleared {
+	other.BindsTo = "ws-2"
+	if Decide(other).Cleared {
 		t.Fatal("the approvals released other work")
 	}
-	if g := answer("repo_edit", "revoked"); g.Outcome != "deny" || g.Confirmation.Required || Recheck(p, Org{}, in.Approvals, now) == nil {
+	g = answer("repo_edit", "revoked")
+	if g.Outcome != "deny" || g.Confirmation.Required || Recheck(p, Org{}, in.Approvals, now) == nil {
 		t.Fatalf("after a revocation: %+v", g)
 	}
 }
@@ -87,7 +97,10 @@ func TestEachRiskyActionNeedsItsOwnLiveApproval(t *testing.T) {
 func TestRiskIsAReportWhereNoAnswerCanBeTaken(t *testing.T) {
 	in := risky()
 	in.BindsTo = ""
-	if g := Decide(in); !g.Dispatchable || g.ActionRisk.Decision != "ask" || g.ActionRisk.Level != "high" || g.ActionRisk.Enforcement != "declared_not_enforced" {
+	g := Decide(in)
+	risk := g.ActionRisk
+	onlyReported := g.Dispatchable && risk.Enforcement == "declared_not_enforced"
+	if !onlyReported || risk.Decision != "ask" || risk.Level != "high" {
 		t.Fatalf("%+v", g)
 	}
 }
@@ -104,11 +117,29 @@ func TestEveryVerdictIsConsistent(t *testing.T) {
 		in.Authority.Allow, in.Authority.Forbid = actions.Draw(t, "allow"), actions.Draw(t, "forbid")
 		g := Decide(in)
 		e := &g.AuthorityEnvelope
-		if err := codec.Scrub(g); err != nil || CheckEnvelope(e, e) != nil || slices.ContainsFunc(in.Authority.Forbid, func(a vocab.AuthorityAction) bool { return Allows(e, a) }) {
+		allowed := func(a vocab.AuthorityAction) bool { return Allows(e, a) }
+		err := codec.Scrub(g)
+		if err != nil || CheckEnvelope(e, e) != nil || slices.ContainsFunc(in.Authority.Forbid, allowed) {
 			t.Fatalf("%v: %+v", err, g)
 		}
 		if denied := g.Outcome == "deny"; !g.Cleared && denied == g.Confirmation.Required {
 			t.Fatalf("work that is not cleared is either denied or has one question: %+v", g)
 		}
 	})
+}
+
+func TestAccountsAreAsTheyWereFound(t *testing.T) {
+	for _, variable := range policy.LoginSignsRow("git-host").Variables {
+		t.Setenv(variable, "")
+	}
+	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "USERPROFILE", "AppData"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	if state := Decide(risky()).AccountAuthorization[0].State; state != vocab.AccountStateMissing {
+		t.Errorf("with no login the code host's account is %s", state)
+	}
+	t.Setenv("GH_TOKEN", "x")
+	if state := Decide(risky()).AccountAuthorization[0].State; state != vocab.AccountStateAuthorizedUnverified {
+		t.Errorf("with a login the code host's account is %s", state)
+	}
 }

@@ -54,7 +54,9 @@ func LoadOrg(home store.Reader, s *record.Settings) Org {
 	if s.OrgRuleSource == "" {
 		return Org{}
 	}
-	status := &record.OrgRuleStatus{Status: vocab.OrgRuleStateUnavailable, SignatureState: vocab.AttestationStateNotRequired}
+	status := &record.OrgRuleStatus{
+		Status: vocab.OrgRuleStateUnavailable, SignatureState: vocab.AttestationStateNotRequired,
+	}
 	org := Org{Status: status}
 	explain := func(e *sourceError) {
 		status.ReasonCode, status.Detail = "org_source_"+e.code, record.Summary.Clean(e.detail)
@@ -80,15 +82,17 @@ func LoadOrg(home store.Reader, s *record.Settings) Org {
 		explain(failure)
 		status.RejectedRevision = trust.Revision
 		if known != nil {
-			status.Status, status.Revision, org.Rules = vocab.OrgRuleStateRetained, known.Revision, known.Rules
+			status.Status, status.Revision = vocab.OrgRuleStateRetained, known.Revision
+			org.Rules = known.Rules
 		}
 		return org
 	}
-	if failure = parseRules(s.OrgRuleSource, source, &trust.Rules); failure != nil {
+	if failure := parseRules(s.OrgRuleSource, source, &trust.Rules); failure != nil {
 		explain(failure)
 		return org
 	}
-	status.Status, status.Revision, org.Rules = vocab.OrgRuleStateActivated, trust.Revision, trust.Rules
+	status.Status, status.Revision = vocab.OrgRuleStateActivated, trust.Revision
+	org.Rules = trust.Rules
 	if limit := org.Rules.MaxTargetPaths; limit != nil && *limit > policy.TargetPaths {
 		status.ReasonCode = "org_widening_ignored"
 	}
@@ -152,7 +156,8 @@ func attestation(s *record.Settings, source []byte) (vocab.AttestationState, *so
 	}
 	text, err := codec.Text(data)
 	if err != nil || !hmac.Equal([]byte(strings.ToLower(strings.TrimSpace(text))), []byte(want)) {
-		return vocab.AttestationStateInvalid, &sourceError{"attestation_invalid", s.OrgRuleSource + " is not the file that was attested with this key"}
+		detail := s.OrgRuleSource + " is not the file that was attested with this key"
+		return vocab.AttestationStateInvalid, &sourceError{"attestation_invalid", detail}
 	}
 	return vocab.AttestationStateValid, nil
 }
@@ -160,8 +165,10 @@ func attestation(s *record.Settings, source []byte) (vocab.AttestationState, *so
 // tag returns the HMAC-SHA256 of source in hexadecimal. The line end that an editor adds is no part of the key.
 func tag(keyPath string, source []byte) (string, *sourceError) {
 	key, failure := readBounded(keyPath, os.Stat)
-	if key = bytes.TrimRight(key, "\r\n"); failure == nil && len(key) < policy.AttestationKeyBytes {
-		failure = &sourceError{detail: fmt.Sprintf("the key in %s is shorter than %d bytes", keyPath, policy.AttestationKeyBytes)}
+	key = bytes.TrimRight(key, "\r\n")
+	if failure == nil && len(key) < policy.AttestationKeyBytes {
+		detail := fmt.Sprintf("the key in %s is shorter than %d bytes", keyPath, policy.AttestationKeyBytes)
+		failure = &sourceError{detail: detail}
 	}
 	if failure != nil {
 		return "", &sourceError{"attestation_key_unreadable", failure.detail}

@@ -18,9 +18,6 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// Prepared is the only claim that needs no observed record.
-const Prepared = "prepared_not_observed"
-
 // Revision returns the digest of the safety profile: the built-in rules and the
 // organisation's rules in force. Work pins it, and is refused at dispatch if it has moved.
 func Revision(org Org) string {
@@ -32,8 +29,8 @@ func Revision(org Org) string {
 	return codec.Digest(fmt.Sprintln(builtIn, org.unavailable(), org.maxTargets(), denied))
 }
 
-// Preflight returns the first rule that denies a request, or nil. outside lists the targets
-// that a link leads out of the project, as Outside finds them.
+// Preflight returns the first rule that denies a request, or nil. outside lists the targets that a link leads
+// out of the project; the function Outside finds them.
 func Preflight(r *record.PreflightRequest, org Org, outside []string) *record.PreflightDenial {
 	var p preflight
 	p.deny(org.unavailable(), vocab.PreflightReasonOrgSourceUnavailable, "org_rule_source")
@@ -43,19 +40,16 @@ func Preflight(r *record.PreflightRequest, org Org, outside []string) *record.Pr
 	}
 	p.deny(r.Owner == "", vocab.PreflightReasonOwnerMissing, "owner")
 	p.deny(r.ApprovedScope == "", vocab.PreflightReasonScopeMissing, "approved_scope")
-	p.deny(slices.Contains(r.RequestedActions, vocab.AuthorityActionMerge), vocab.PreflightReasonMergeNotDelegable, "requested_actions")
-	p.deny(r.RawContentIncluded && r.MessageContextMode != vocab.MessageContextModeFull, vocab.PreflightReasonRawContentNotAdmitted, "raw_content_included")
+	merges := slices.Contains(r.RequestedActions, vocab.AuthorityActionMerge)
+	p.deny(merges, vocab.PreflightReasonMergeNotDelegable, "requested_actions")
+	unaskedMessage := r.RawContentIncluded && r.MessageContextMode != vocab.MessageContextModeFull
+	p.deny(unaskedMessage, vocab.PreflightReasonRawContentNotAdmitted, "raw_content_included")
 	p.targets(r.TargetPaths, org, outside)
 	p.destinations(r, org)
-	for i, ref := range r.PersistedContentRefs {
-		p.deny(!record.Ref.Accepts(ref), vocab.PreflightReasonContentNotAReference, "persisted_content_refs[%d]", i)
-	}
-	for i, claim := range r.EvidenceClaims {
-		p.deny(claim != Prepared && len(r.ObservedRecordRefs) == 0, vocab.PreflightReasonClaimWithoutRecord, "evidence_claims[%d]", i)
-	}
 	return p.denial
 }
 
+// A preflight keeps the first rule that is broken.
 type preflight struct{ denial *record.PreflightDenial }
 
 func (p *preflight) deny(broken bool, reason vocab.PreflightReason, field string, index ...any) {
@@ -63,61 +57,66 @@ func (p *preflight) deny(broken bool, reason vocab.PreflightReason, field string
 		return
 	}
 	rule := policy.PreflightRulesRow(string(reason))
-	p.denial = &record.PreflightDenial{Axis: rule.Axis, ReasonCode: reason, Field: fmt.Sprintf(field, index...), Correction: rule.Correction}
+	p.denial = &record.PreflightDenial{
+		Axis: rule.Axis, ReasonCode: reason, Field: fmt.Sprintf(field, index...), Correction: rule.Correction,
+	}
 }
 
-// texts applies the rules for any free text. check.HasSecret knows the shapes of values,
-// so a file named token_store.py passes.
+// texts applies the rules for any free text. codec.HasSecret knows the shapes of values, so a file named
+// token_store.py passes.
 func (p *preflight) texts(r *record.PreflightRequest) {
 	text := func(value, field string, index ...any) {
-		body := utf8.RuneCountInString(value) > policy.PreflightFieldChars || strings.ContainsFunc(value, unicode.IsControl)
-		p.deny(body, vocab.PreflightReasonFieldIsABody, field, index...)
+		tooLong := utf8.RuneCountInString(value) > policy.PreflightFieldChars
+		isBody := tooLong || strings.ContainsFunc(value, unicode.IsControl)
+		p.deny(isBody, vocab.PreflightReasonFieldIsABody, field, index...)
 		p.deny(codec.HasSecret(value), vocab.PreflightReasonSecretInRequest, field, index...)
-	}
-	list := func(values []string, field string) {
-		for i, value := range values {
-			text(value, field+"[%d]", i)
-		}
 	}
 	text(r.Owner, "owner")
 	text(r.ApprovedScope, "approved_scope")
-	list(r.TargetPaths, "target_paths")
+	for i, target := range r.TargetPaths {
+		text(target, "target_paths[%d]", i)
+	}
 	for i, remote := range r.RemoteTargets {
 		text(remote.Ref, "remote_targets[%d].ref", i)
 	}
-	list(r.PersistedContentRefs, "persisted_content_refs")
-	list(r.EvidenceClaims, "evidence_claims")
-	list(r.ObservedRecordRefs, "observed_record_refs")
 }
 
 func prohibited(class vocab.DataClass) bool {
-	return class == vocab.DataClassCredentialMaterial || class == vocab.DataClassPersonalData || class == vocab.DataClassConversationTranscript
+	return class == vocab.DataClassCredentialMaterial ||
+		class == vocab.DataClassPersonalData ||
+		class == vocab.DataClassConversationTranscript
 }
 
 func (p *preflight) targets(targets []string, org Org, outside []string) {
 	p.deny(len(targets) > org.maxTargets(), vocab.PreflightReasonTooManyTargets, "target_paths")
 	for i, target := range targets {
 		slashed := strings.ReplaceAll(target, `\`, "/")
-		p.deny(anchored(slashed), vocab.PreflightReasonTargetAbsolute, "target_paths[%d]", i)
-		p.deny(strings.HasPrefix(path.Clean(slashed)+"/", "../"), vocab.PreflightReasonTargetEscapesProject, "target_paths[%d]", i)
+		escapes := strings.HasPrefix(path.Clean(slashed)+"/", "../")
+		p.deny(isAbsolute(slashed), vocab.PreflightReasonTargetAbsolute, "target_paths[%d]", i)
+		p.deny(escapes, vocab.PreflightReasonTargetEscapesProject, "target_paths[%d]", i)
 		p.deny(slices.Contains(outside, target), vocab.PreflightReasonTargetOutsideWorkspace, "target_paths[%d]", i)
 	}
 }
 
-// anchored reports whether a path starts at a root, a drive or a home, on any system.
-func anchored(slashed string) bool {
+// isAbsolute reports whether a path starts at a root, a drive or a home, on any system.
+func isAbsolute(slashed string) bool {
 	first, _, _ := strings.Cut(slashed, "/")
 	return first == "" || first == "$HOME" || first[0] == '~' || len(first) == 2 && first[1] == ':'
 }
 
 func (p *preflight) destinations(r *record.PreflightRequest, org Org) {
 	p.deny(len(r.RemoteTargets) > policy.RemoteTargets, vocab.PreflightReasonTooManyDestinations, "remote_targets")
+	var declared []vocab.RemoteKind
 	for i, remote := range r.RemoteTargets {
-		p.deny(slices.Contains(org.Rules.DeniedRemoteTargetKinds, remote.Kind), vocab.PreflightReasonDestinationDeniedByOrg, "remote_targets[%d].kind", i)
+		denied := slices.Contains(org.Rules.DeniedRemoteTargetKinds, remote.Kind)
+		p.deny(denied, vocab.PreflightReasonDestinationDeniedByOrg, "remote_targets[%d].kind", i)
+		declared = append(declared, remote.Kind)
 	}
+	isDeclared := func(kind vocab.RemoteKind) bool { return slices.Contains(declared, kind) }
 	for _, m := range policy.MutatingActions {
-		declared := slices.ContainsFunc(r.RemoteTargets, func(t record.RemoteTarget) bool { return slices.Contains(m.Destinations, t.Kind) })
-		p.deny(len(m.Destinations) > 0 && slices.Contains(r.RequestedActions, m.Action) && !declared, vocab.PreflightReasonDestinationUndeclared, "remote_targets")
+		reachesOutside := len(m.Destinations) > 0 && slices.Contains(r.RequestedActions, m.Action)
+		undeclared := reachesOutside && !slices.ContainsFunc(m.Destinations, isDeclared)
+		p.deny(undeclared, vocab.PreflightReasonDestinationUndeclared, "remote_targets")
 	}
 }
 

@@ -42,12 +42,15 @@ func Vacant(r *env.Reader, workspace, handoff string) error {
 	ref := bindings.Ref(r, workspace)
 	for _, b := range held {
 		if b.WorkspaceRef == ref && b.HandoffRef != handoff {
-			return occupied(fmt.Sprintf("%s (%s); %s", vocab.BindingRefusalWorkspaceAlreadyBound.Meaning(), b.HandoffRef, vocab.BindingRecoveryWaitOrUseAnotherWorkspace.Meaning()), b)
+			cause := vocab.BindingRefusalWorkspaceAlreadyBound.Meaning()
+			remedy := vocab.BindingRecoveryWaitOrUseAnotherWorkspace.Meaning()
+			return occupied(fmt.Sprintf("%s (%s); %s", cause, b.HandoffRef, remedy), b)
 		}
 	}
 	return nil
 }
 
 func occupied(why string, holder *record.WorkspaceBinding) error {
-	return fmt.Errorf("cannot use the workspace. %s. If nothing works there, run `omh worktree release --workspace-ref %s`", why, holder.WorkspaceRef)
+	return fmt.Errorf("cannot use the workspace. %s. If nothing works there, run "+
+		"`omh worktree release --workspace-ref %s`", why, holder.WorkspaceRef)
 }

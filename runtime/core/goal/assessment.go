@@ -26,12 +26,10 @@ func newAssessment(g *record.Goal, runs []record.GoalRun, isCurrent currency) *A
 	if Ended(g.Status) && g.Status != vocab.GoalStatusComplete {
 		a.addGate(vocab.GoalGateKindGoalStatus, "status:"+string(g.Status), false, a.endedStep())
 	}
-	for _, b := range ActiveBlockers(g) {
-		a.addGate(vocab.GoalGateKindActiveBlocker, "blocker:"+b.ID, false, record.GoalStep{
-			Action:  vocab.GoalActionResolveBlocker,
-			Summary: b.Summary,
-			Command: a.command("omh goal unblock", "--blocker", b.ID),
-		})
+	for _, b := range g.Blockers {
+		if b.Status == vocab.BlockerStatusActive {
+			a.addGate(vocab.GoalGateKindActiveBlocker, "blocker:"+b.BlockerID, false, a.blockerStep(b))
+		}
 	}
 	for _, c := range g.AcceptanceCriteria {
 		v := judgeCriterion(g, c, isCurrent)
@@ -82,8 +80,28 @@ func (a *Assessment) criterionStep(v record.CriterionVerdict) record.GoalStep {
 	}
 }
 
+// blockerStep also says what has been tried, so that whoever takes the goal up does not try it again.
+func (a *Assessment) blockerStep(b record.GoalBlocker) record.GoalStep {
+	step := record.GoalStep{
+		Action:  vocab.GoalActionResolveBlocker,
+		Summary: b.Summary,
+		Command: a.command("omh goal unblock", "--blocker", b.BlockerID),
+	}
+	if b.AttemptedRecovery != "" {
+		step.Summary += " (tried: " + b.AttemptedRecovery + ")"
+	}
+	if b.MissingAuthority != "" {
+		step.Summary += " (needs: " + b.MissingAuthority + ")"
+	}
+	return step
+}
+
 func (a *Assessment) endedStep() record.GoalStep {
-	return record.GoalStep{Action: vocab.GoalActionShowStatus, Summary: "It ended as " + string(a.Goal.Status)}
+	step := record.GoalStep{Action: vocab.GoalActionShowStatus, Summary: "It ended as " + string(a.Goal.Status)}
+	if ending := a.Goal.Ending; ending != nil && ending.Summary != "" {
+		step.Summary += ": " + ending.Summary
+	}
+	return step
 }
 
 // Ready reports whether every gate is passed.

@@ -13,7 +13,8 @@ import (
 func FuzzAPlanSurvivesADecision(f *testing.F) {
 	f.Add("---\nschema_version: hermes_plan/v1\nstatus: draft\n---\n# Plan\n\n## Task\n\n> fix it\n\n" +
 		"## Goals\n\n- one\n  more\n```\nx\n```\nOpen: why?\n")
-	f.Add("\ufeff---\r\n{schema_version: hermes_plan/v1, status: Draft, a: [b]} # note\r\n---\r\nDone when: it works\r\n")
+	f.Add("\ufeff---\r\n{schema_version: hermes_plan/v1, status: Draft, a: [b]} # note\r\n" +
+		"---\r\nDone when: it works\r\n")
 	f.Add("---\nschema_version: hermes_plan/v1\nstatus: &s draft\nwas: *s\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		path := filepath.Join(t.TempDir(), "plan.md")

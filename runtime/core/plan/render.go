@@ -35,7 +35,8 @@ func writtenSections(s *record.PlanScaffold) []writtenSection {
 // render returns an outline's body. The request is quoted, so that none of it can pose as a section.
 func render(d *record.PlanDraft) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# Plan\n\nReplace each line marked %s with its answer, one list item for each point.\n", openMark)
+	out.WriteString("# Plan\n\n")
+	fmt.Fprintf(&out, "Replace each line marked %s with its answer, one list item for each point.\n", openMark)
 	fmt.Fprintf(&out, "\n## %s\n\n%s\n", headingOf(vocab.PlanSectionTask), quoted(d.TaskStatement))
 	if d.Status == vocab.PlanStatusBlocked {
 		heading := headingOf(vocab.PlanSectionBlockingQuestion)

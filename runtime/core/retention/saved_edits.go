@@ -24,8 +24,9 @@ func (p *Plan) addSavedEdits() {
 		}
 		for _, file := range gate.SavedEdits(evidence.Events) {
 			if items[file] == nil {
+				row := record.RetentionItem{Kind: kind, ID: filepath.Base(file), Path: file, State: "saved"}
 				items[file] = &item{
-					RetentionItem: record.RetentionItem{Kind: kind, ID: filepath.Base(file), Path: file, State: "saved"},
+					RetentionItem: row,
 					why:           "its work has ended",
 					remove:        func(*env.Writer) error { return gate.RemoveSavedEdits(file) },
 				}

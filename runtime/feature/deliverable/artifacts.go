@@ -16,7 +16,9 @@ func Artifacts(r *env.Reader) (all []retention.Artifact, err error) {
 		if err != nil {
 			continue
 		}
-		a := retention.Artifact{ID: card.CardID, Path: path, Line: string(card.Kind) + " " + card.Title, Created: card.CreatedAt.Time()}
+		a := retention.Artifact{
+			ID: card.CardID, Path: path, Line: string(card.Kind) + " " + card.Title, Created: card.CreatedAt.Time(),
+		}
 		if card.CompletedAt == "" && len(card.Files)+len(card.Sources) > 0 {
 			a.Keep = "its work is under way"
 		}

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/steps"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
-	"omh/runtime/kit/table"
 )
 
 // flagsFor lists the flags that bring each kind of evidence. Every stage takes --note as well.
@@ -48,13 +47,16 @@ func findStage(kind vocab.WorkKind, args *op.WorkObserveArgs) (*record.Procedure
 	if args.Stage == "" && args.Complete && given == nil {
 		return nil, nil
 	}
-	stage, names := table.Named(stagesOf(kind), args.Stage, func(s record.ProcedureStep) string { return s.Name })
+	stages := steps.OfWork(kind)
+	stage := stages.Find(args.Stage)
 	if stage == nil {
-		return nil, fmt.Errorf("a %s card has the stages %s; pass one as --stage, or only --complete%s", kind, codec.Join(names), codec.DidYouMean(args.Stage, names))
+		return nil, fmt.Errorf("a %s card has the stages %s; pass one as --stage, or only --complete%s",
+			kind, codec.Join(stages.Names()), codec.DidYouMean(args.Stage, stages.Names()))
 	}
 	items := len(args.Files) + len(args.Sources) + len(args.Sections) + len(args.Skips) + len(args.Drops)
 	brings := items > 0 || stage.Needs == vocab.WorkEvidenceCheck && args.Note != ""
-	if !brings || slices.ContainsFunc(given, func(flag string) bool { return flag != "--note" && !slices.Contains(flagsFor(stage.Needs), flag) }) {
+	isUseless := func(flag string) bool { return flag != "--note" && !slices.Contains(flagsFor(stage.Needs), flag) }
+	if !brings || slices.ContainsFunc(given, isUseless) {
 		return nil, fmt.Errorf("that is not what %s needs; give %s", stage.Name, usage(*stage))
 	}
 	return stage, nil
@@ -70,18 +72,42 @@ func observe(r *env.Reader, card *record.WorkCard, args *op.WorkObserveArgs) err
 		return fmt.Errorf("a card holds at most %d files, sources or sections; split the work", policy.WorkItems)
 	}
 	before := slices.Clone(card.Files)
-	if err := cmp.Or(drop(r, card, stage, args.Drops), addFiles(r, card, stage, args), addSources(card, stage, args), addSections(card, args.Sections), skip(card, args)); err != nil {
+	if err := addEvidence(r, card, stage, args); err != nil {
 		return err
 	}
 	if args.Note != "" {
-		card.Notes = put(card.Notes, func(n record.WorkNote) string { return n.Stage }, record.WorkNote{Stage: stage.Name, Note: args.Note})
+		note := record.WorkNote{Stage: stage.Name, Note: args.Note}
+		card.Notes = put(card.Notes, func(n record.WorkNote) string { return n.Stage }, note)
 	}
 	if !slices.EqualFunc(before, card.Files, func(a, b record.WorkFile) bool { return a.SHA256 == b.SHA256 }) {
-		for _, later := range stagesOf(card.Kind) {
-			card.Notes = slices.DeleteFunc(card.Notes, func(n record.WorkNote) bool { return n.Stage == later.Name && later.Checks == stage.Name })
-		}
+		undoChecks(card, stage.Name)
 	}
 	return nil
+}
+
+func addEvidence(r *env.Reader, card *record.WorkCard, stage *record.ProcedureStep, args *op.WorkObserveArgs) error {
+	if err := drop(r, card, stage, args.Drops); err != nil {
+		return err
+	}
+	if err := addFiles(r, card, stage, args); err != nil {
+		return err
+	}
+	if err := addSources(card, stage, args); err != nil {
+		return err
+	}
+	if err := addSections(card, args.Sections); err != nil {
+		return err
+	}
+	return skip(card, args)
+}
+
+// undoChecks forgets what was seen on looking at the files of a stage, once those have changed.
+func undoChecks(card *record.WorkCard, stage string) {
+	stages := steps.OfWork(card.Kind)
+	card.Notes = slices.DeleteFunc(card.Notes, func(n record.WorkNote) bool {
+		noted := stages.Find(n.Stage)
+		return noted != nil && noted.Checks == stage
+	})
 }
 
 // put replaces the item with the same key, or else adds it.
@@ -101,7 +127,8 @@ func addFiles(r *env.Reader, card *record.WorkCard, stage *record.ProcedureStep,
 		}
 		for _, other := range card.Files {
 			if other.Stage != stage.Name && (other.Path == file.Path || other.SHA256 == file.SHA256) {
-				return fmt.Errorf("%s is the evidence for %s already; %s needs a file of its own", path, other.Stage, stage.Name)
+				return fmt.Errorf("%s is the evidence for %s already; %s needs a file of its own",
+					path, other.Stage, stage.Name)
 			}
 		}
 		if stage.Needs == vocab.WorkEvidenceCoverage {
@@ -118,8 +145,10 @@ func addSources(card *record.WorkCard, stage *record.ProcedureStep, args *op.Wor
 			return errors.New("a source is empty; give a link, a DOI or a citation")
 		}
 		card.Sources = put(card.Sources, func(s record.WorkSource) string { return s.Source }, record.WorkSource{
-			Stage: stage.Name, Source: source,
-			Provenance: cmp.Or(args.Provenance, vocab.SourceProvenanceUnknown), Trust: cmp.Or(args.Trust, vocab.SourceTierUnattributed),
+			Stage:      stage.Name,
+			Source:     source,
+			Provenance: cmp.Or(args.Provenance, vocab.SourceProvenanceUnknown),
+			Trust:      cmp.Or(args.Trust, vocab.SourceTierUnattributed),
 		})
 	}
 	return nil
@@ -140,10 +169,15 @@ func addSections(card *record.WorkCard, names []string) error {
 func drop(r *env.Reader, card *record.WorkCard, stage *record.ProcedureStep, names []string) error {
 	for _, name := range names {
 		before := len(card.Files) + len(card.Sources)
-		card.Files = slices.DeleteFunc(card.Files, func(f record.WorkFile) bool { return f.Stage == stage.Name && f.Path == r.Abs(name) })
-		card.Sources = slices.DeleteFunc(card.Sources, func(s record.WorkSource) bool { return s.Stage == stage.Name && s.Source == name })
+		card.Files = slices.DeleteFunc(card.Files, func(f record.WorkFile) bool {
+			return f.Stage == stage.Name && f.Path == r.Abs(name)
+		})
+		card.Sources = slices.DeleteFunc(card.Sources, func(s record.WorkSource) bool {
+			return s.Stage == stage.Name && s.Source == name
+		})
 		if len(card.Files)+len(card.Sources) == before {
-			return fmt.Errorf("%s has no %s; `omh work status %s --json` lists what it has", stage.Name, codec.Quote(name), card.CardID)
+			return fmt.Errorf("%s has no %s; `omh work status %s --json` lists what it has",
+				stage.Name, codec.Quote(name), card.CardID)
 		}
 	}
 	return nil
@@ -153,7 +187,8 @@ func skip(card *record.WorkCard, args *op.WorkObserveArgs) error {
 	for _, name := range args.Skips {
 		i := sectionAt(card, name)
 		if i < 0 || args.Note == "" {
-			return fmt.Errorf("%s cannot be skipped; name a section of the outline, and say why with --note", codec.Quote(name))
+			return fmt.Errorf("%s cannot be skipped; name a section of the outline, and say why with --note",
+				codec.Quote(name))
 		}
 		card.Sections[i].Skipped = args.Note
 	}
@@ -162,13 +197,12 @@ func skip(card *record.WorkCard, args *op.WorkObserveArgs) error {
 
 // requireObserved refuses a stage whose predecessors lack evidence, and completion while any stage does.
 func requireObserved(status *record.WorkStatus, args *op.WorkObserveArgs) error {
-	for _, stage := range status.Stages {
-		switch {
-		case strings.EqualFold(stage.Stage, args.Stage) && !args.Complete:
-			return nil
-		case stage.Status != vocab.WorkStandingObserved:
-			return fmt.Errorf("%s is %s (%s), so nothing was recorded; run `%s` first", stage.Stage, stage.Status, stage.Detail, status.NextAction)
-		}
+	stages, done := steps.OfWork(status.Kind), isObserved(status)
+	next := stages.Next(done)
+	if next == nil || !args.Complete && stages.Admit(args.Stage, done) == nil {
+		return nil
 	}
-	return nil
+	lacking := statusOfStage(status, next.Name)
+	return fmt.Errorf("%s is %s (%s), so nothing was recorded; run `%s` first",
+		lacking.Stage, lacking.Status, lacking.Detail, status.NextAction)
 }

@@ -22,7 +22,8 @@ func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 		"## Introduction\nTEXT\n---\n## Model":                    "1 Introduction",
 		"~~~\n# Model\nTEXT\n~~~":                                 "",
 	} {
-		if got := strings.Join(covered(strings.ReplaceAll(notes, "TEXT", strings.Repeat("words ", 15)), sections), ", "); got != want {
+		filled := strings.ReplaceAll(notes, "TEXT", strings.Repeat("words ", 15))
+		if got := strings.Join(covered(filled, sections), ", "); got != want {
 			t.Errorf("%q covers %q, want %q", notes, got, want)
 		}
 	}

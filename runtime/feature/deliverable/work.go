@@ -1,5 +1,5 @@
 // Package deliverable runs work cards: the stages of work that is not coding, each with the evidence
-// that it needs. The kinds and their stages are a table, and nothing here is about one kind.
+// that it needs. The kinds and their stages are in core/steps, and nothing here is about one kind.
 package deliverable
 
 import (
@@ -11,8 +11,6 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/registry"
-	"omh/generated/vocab"
-	"omh/runtime/core/steps"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -20,8 +18,6 @@ import (
 
 // Area handles the work commands.
 type Area struct{}
-
-func stagesOf(kind vocab.WorkKind) steps.List { return steps.OfWork(kind) }
 
 // WorkStart implements op.DeliverableHandler.
 func (Area) WorkStart(w *env.Writer, args *op.WorkStartArgs) (*record.WorkStatus, error) {
@@ -38,7 +34,7 @@ func (Area) WorkStart(w *env.Writer, args *op.WorkStartArgs) (*record.WorkStatus
 // WorkObserve implements op.DeliverableHandler.
 func (Area) WorkObserve(w *env.Writer, args *op.WorkObserveArgs) (*record.WorkStatus, error) {
 	var changed map[string]string
-	card, replayed, err := registry.WorkCards.Update(w.Store, args.CardID, w.Guard, func(card *record.WorkCard) error {
+	add := func(card *record.WorkCard) error {
 		card.CompletedAt = ""
 		if err := observe(&w.Reader, card, args); err != nil {
 			return err
@@ -51,7 +47,8 @@ func (Area) WorkObserve(w *env.Writer, args *op.WorkObserveArgs) (*record.WorkSt
 			card.CompletedAt = w.Stamp()
 		}
 		return nil
-	})
+	}
+	card, replayed, err := registry.WorkCards.Update(w.Store, args.CardID, w.Guard, add)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/runs"
@@ -89,7 +90,9 @@ func (l *loop) observe(w *env.Writer, item *record.QueueItem, attempt *record.Lo
 		return l.errClosed(item)
 	}
 	if attempt != nil && attempt.RunID != "" {
-		event := record.Observation{Summary: ended.summary, EvidenceRefs: ended.evidenceRefs}
+		refs := slices.Concat(
+			ended.evidenceRefs, item.WorktreeEvidenceRefs, item.SubagentEvidenceRefs, item.ConnectorEvidenceRefs)
+		event := record.Observation{Summary: ended.summary, EvidenceRefs: refs[:min(len(refs), policy.EvidenceItems)]}
 		if _, err := runs.Result(w, attempt.RunID, ended.ending, event); err != nil {
 			return err
 		}

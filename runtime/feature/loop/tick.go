@@ -75,6 +75,11 @@ func (l *loop) lastItem() *record.QueueItem {
 
 // whyNotDue returns "" if a step may be queued now. The cadence holds back timers and programs, never a person.
 func (l *loop) whyNotDue(hints record.QueueHints, now time.Time) string {
+	if n := len(l.Cycles); n > 0 && l.NextAction == vocab.LoopNextActionRecordFeedback {
+		if awaited := l.Cycles[n-1].ExternalWait; awaited != "" {
+			return "The loop waits for: " + awaited
+		}
+	}
 	if l.NextAction != vocab.LoopNextActionContinueLoop {
 		return l.NextAction.Meaning()
 	}

@@ -46,7 +46,10 @@ func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*rec
 		return nil, err
 	}
 	owner, replayed, err := registry.WorkflowStates.Upsert(w.Store, active.OwnerKey(target.SessionRef), w.Guard,
-		func(owner *record.OwnerState, _ bool) error { return apply(owner, skill.Name) })
+		func(owner *record.OwnerState, _ bool) error {
+			usePresentNames(owner)
+			return apply(owner, skill.Name)
+		})
 	if fault, ok := errors.AsType[*store.Fault](err); ok && !errors.Is(err, codec.ErrNewer) {
 		return nil, fmt.Errorf("%w; mend or delete that file", fault)
 	} else if err != nil {
@@ -58,6 +61,15 @@ func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*rec
 		RecordRevision: owner.RecordRevision,
 		Replayed:       replayed,
 	}, nil
+}
+
+// usePresentNames lets a workflow be found whose skill was renamed after it was stored.
+func usePresentNames(owner *record.OwnerState) {
+	for i, s := range owner.Workflows {
+		if skill := skills.Lookup(s.Workflow); skill != nil {
+			owner.Workflows[i].Workflow = skill.Name
+		}
+	}
 }
 
 // StateStatus implements op.StateHandler.
@@ -81,6 +93,7 @@ func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateS
 		StateDir: registry.WorkflowStates.Dir(r.Home),
 	}
 	for _, owner := range owners {
+		usePresentNames(owner)
 		for _, s := range owner.Workflows {
 			if workflow != "" && s.Workflow != workflow {
 				continue

@@ -367,7 +367,8 @@ func (j *restoration) canReturnToBranch() bool {
 	if j.head.Branch == "" {
 		return false
 	}
-	found, err := j.git("for-each-ref", "--format=%(objectname) %(worktreepath)", branchPrefix+j.head.Branch).line(j.ctx)
+	const format = "--format=%(objectname) %(worktreepath)"
+	found, err := j.git("for-each-ref", format, branchPrefix+j.head.Branch).line(j.ctx)
 	tip, checkedOutIn, _ := strings.Cut(found, " ")
 	return err == nil && tip == j.head.Commit && (checkedOutIn == "" || disk.Same(checkedOutIn, j.Root))
 }
