@@ -33,7 +33,10 @@ type Spec struct {
 	HermesTools   HermesTools
 
 	// What the router learns from, besides each skill's examples.
-	Lexicon, NoWorkflow Text
+	Lexicon, NoWorkflow, Chats, Asides Text
+
+	// The subjects by which a request finds the skills of other authors.
+	Subjects Text
 
 	// What memory recall knows about words.
 	Synonyms, Topics Text

@@ -24,6 +24,9 @@ func (l *loader) catalog() {
 	for name, text := range map[string]*ir.Text{
 		"routing/lexicon.txt":     &l.spec.Lexicon,
 		"routing/no-workflow.txt": &l.spec.NoWorkflow,
+		"routing/chats.txt":       &l.spec.Chats,
+		"routing/asides.txt":      &l.spec.Asides,
+		"routing/subjects.txt":    &l.spec.Subjects,
 		"recall/synonyms.txt":     &l.spec.Synonyms,
 		"recall/topics.txt":       &l.spec.Topics,
 	} {

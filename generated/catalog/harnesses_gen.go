@@ -48,6 +48,36 @@ var Families = []record.FamilyCard{
 	},
 }
 
+// FamiliesRow: Returns the row with that family. Every member of the vocabulary has one.
+func FamiliesRow(key vocab.CapabilityFamily) *record.FamilyCard {
+	switch key {
+	case vocab.CapabilityFamilyLearnAndGather:
+		return &Families[0]
+	case vocab.CapabilityFamilyPlanAndDecide:
+		return &Families[1]
+	case vocab.CapabilityFamilyCreateMaterialsAndVisuals:
+		return &Families[2]
+	case vocab.CapabilityFamilyDelegateCodingAndShip:
+		return &Families[3]
+	case vocab.CapabilityFamilyOperateAndObserve:
+		return &Families[4]
+	case vocab.CapabilityFamilyRetainKnowledge:
+		return &Families[5]
+	default:
+		return nil
+	}
+}
+
+// FamiliesKeys: The family of each row, in order.
+var FamiliesKeys = []vocab.CapabilityFamily{
+	vocab.CapabilityFamilyLearnAndGather,
+	vocab.CapabilityFamilyPlanAndDecide,
+	vocab.CapabilityFamilyCreateMaterialsAndVisuals,
+	vocab.CapabilityFamilyDelegateCodingAndShip,
+	vocab.CapabilityFamilyOperateAndObserve,
+	vocab.CapabilityFamilyRetainKnowledge,
+}
+
 // Harnesses: Every harness: the written ones, then those derived from a skill.
 var Harnesses = []record.Harness{
 	{
@@ -277,6 +307,15 @@ var Harnesses = []record.Harness{
 		PrivacyDefault: "metadata_only",
 	},
 	{
+		Name:           "cut-release",
+		Purpose:        "Cut a release: version number, changelog, tag and publish",
+		PrimarySkills:  []string{"cut-release"},
+		EvidenceLadder: []string{"scope_agreed", "work_observed", "verification_observed"},
+		DoneWhen:       "The checks have been seen to run on the final code.",
+		Delegated:      true,
+		PrivacyDefault: "metadata_only",
+	},
+	{
 		Name:           "data-analysis",
 		Purpose:        "Find what a CSV, table, survey or log export shows",
 		PrimarySkills:  []string{"data-analysis"},
@@ -290,6 +329,15 @@ var Harnesses = []record.Harness{
 		PrimarySkills:  []string{"deep-interview"},
 		EvidenceLadder: []string{"request_clarified", "proposal_presented", "proposal_accepted"},
 		DoneWhen:       "The user has accepted it; a draft is not a decision.",
+		PrivacyDefault: "metadata_only",
+	},
+	{
+		Name:           "dependency-upgrade",
+		Purpose:        "Upgrade a library, framework or runtime to a newer version",
+		PrimarySkills:  []string{"dependency-upgrade"},
+		EvidenceLadder: []string{"scope_agreed", "work_observed", "verification_observed"},
+		DoneWhen:       "The checks have been seen to run on the final code.",
+		Delegated:      true,
 		PrivacyDefault: "metadata_only",
 	},
 	{
@@ -314,6 +362,15 @@ var Harnesses = []record.Harness{
 		PrimarySkills:  []string{"frontend"},
 		EvidenceLadder: []string{"scope_agreed", "work_observed", "verification_observed"},
 		DoneWhen:       "The checks have been seen to run on the final code.",
+		PrivacyDefault: "metadata_only",
+	},
+	{
+		Name:           "git-rebase",
+		Purpose:        "Rebase a branch, resolve merge conflicts or backport a fix",
+		PrimarySkills:  []string{"git-rebase"},
+		EvidenceLadder: []string{"scope_agreed", "work_observed", "verification_observed"},
+		DoneWhen:       "The checks have been seen to run on the final code.",
+		Delegated:      true,
 		PrivacyDefault: "metadata_only",
 	},
 	{
@@ -477,6 +534,15 @@ var Harnesses = []record.Harness{
 		PrivacyDefault: "metadata_only",
 	},
 	{
+		Name:           "review-response",
+		Purpose:        "Work through and answer review comments on your change",
+		PrimarySkills:  []string{"review-response"},
+		EvidenceLadder: []string{"scope_agreed", "work_observed", "verification_observed"},
+		DoneWhen:       "The checks have been seen to run on the final code.",
+		Delegated:      true,
+		PrivacyDefault: "metadata_only",
+	},
+	{
 		Name:           "sales-development",
 		Purpose:        "Qualify a lead, plan outreach or check a deal pipeline",
 		PrimarySkills:  []string{"sales-development"},
@@ -572,4 +638,223 @@ var Harnesses = []record.Harness{
 		DoneWhen:       "The result has been read back from the system or record.",
 		PrivacyDefault: "metadata_only",
 	},
+}
+
+// HarnessesRow: Returns the row with that name, or nil.
+func HarnessesRow(key string) *record.Harness {
+	switch key {
+	case "coding-handling":
+		return &Harnesses[0]
+	case "hermes-setup":
+		return &Harnesses[1]
+	case "goal-execution":
+		return &Harnesses[2]
+	case "planning":
+		return &Harnesses[3]
+	case "business-research":
+		return &Harnesses[4]
+	case "strategy-synthesis":
+		return &Harnesses[5]
+	case "meeting-facilitation":
+		return &Harnesses[6]
+	case "customer-insight-triage":
+		return &Harnesses[7]
+	case "scheduled-ops-blueprint":
+		return &Harnesses[8]
+	case "app-delivery-loop":
+		return &Harnesses[9]
+	case "goal-loop":
+		return &Harnesses[10]
+	case "decision-frontier":
+		return &Harnesses[11]
+	case "architect":
+		return &Harnesses[12]
+	case "critic":
+		return &Harnesses[13]
+	case "qa-specialist":
+		return &Harnesses[14]
+	case "docs-specialist":
+		return &Harnesses[15]
+	case "accessibility-audit":
+		return &Harnesses[16]
+	case "agent-board":
+		return &Harnesses[17]
+	case "agent-debug":
+		return &Harnesses[18]
+	case "agent-evaluation":
+		return &Harnesses[19]
+	case "agent-ops-review":
+		return &Harnesses[20]
+	case "application-threat-model":
+		return &Harnesses[21]
+	case "build-failure-triage":
+		return &Harnesses[22]
+	case "cancel":
+		return &Harnesses[23]
+	case "codebase-onboarding":
+		return &Harnesses[24]
+	case "connector-operator":
+		return &Harnesses[25]
+	case "content-operator":
+		return &Harnesses[26]
+	case "curriculum-design":
+		return &Harnesses[27]
+	case "cut-release":
+		return &Harnesses[28]
+	case "data-analysis":
+		return &Harnesses[29]
+	case "deep-interview":
+		return &Harnesses[30]
+	case "dependency-upgrade":
+		return &Harnesses[31]
+	case "doctor":
+		return &Harnesses[32]
+	case "finance-analysis":
+		return &Harnesses[33]
+	case "frontend":
+		return &Harnesses[34]
+	case "git-rebase":
+		return &Harnesses[35]
+	case "github-event-ops":
+		return &Harnesses[36]
+	case "img-summary":
+		return &Harnesses[37]
+	case "legal-compliance-review":
+		return &Harnesses[38]
+	case "live-incident-response":
+		return &Harnesses[39]
+	case "localization-review":
+		return &Harnesses[40]
+	case "materials-package":
+		return &Harnesses[41]
+	case "media-input-operator":
+		return &Harnesses[42]
+	case "memory-new":
+		return &Harnesses[43]
+	case "memory-sync":
+		return &Harnesses[44]
+	case "native-debugging":
+		return &Harnesses[45]
+	case "oh-my-hermes":
+		return &Harnesses[46]
+	case "ops-observability-card":
+		return &Harnesses[47]
+	case "ops-review":
+		return &Harnesses[48]
+	case "paper-learning":
+		return &Harnesses[49]
+	case "people-ops":
+		return &Harnesses[50]
+	case "product-brief":
+		return &Harnesses[51]
+	case "production-audit":
+		return &Harnesses[52]
+	case "reliability-review":
+		return &Harnesses[53]
+	case "research":
+		return &Harnesses[54]
+	case "research-department":
+		return &Harnesses[55]
+	case "review-response":
+		return &Harnesses[56]
+	case "sales-development":
+		return &Harnesses[57]
+	case "security-safety-review":
+		return &Harnesses[58]
+	case "skill":
+		return &Harnesses[59]
+	case "source-finder":
+		return &Harnesses[60]
+	case "support-operations":
+		return &Harnesses[61]
+	case "toolbelt-readiness":
+		return &Harnesses[62]
+	case "ultraperf":
+		return &Harnesses[63]
+	case "verification-gate":
+		return &Harnesses[64]
+	case "visual-qa":
+		return &Harnesses[65]
+	case "web-research":
+		return &Harnesses[66]
+	case "workflow-learning":
+		return &Harnesses[67]
+	case "workspace-audit":
+		return &Harnesses[68]
+	default:
+		return nil
+	}
+}
+
+// HarnessesKeys: The name of each row, in order.
+var HarnessesKeys = []string{
+	"coding-handling",
+	"hermes-setup",
+	"goal-execution",
+	"planning",
+	"business-research",
+	"strategy-synthesis",
+	"meeting-facilitation",
+	"customer-insight-triage",
+	"scheduled-ops-blueprint",
+	"app-delivery-loop",
+	"goal-loop",
+	"decision-frontier",
+	"architect",
+	"critic",
+	"qa-specialist",
+	"docs-specialist",
+	"accessibility-audit",
+	"agent-board",
+	"agent-debug",
+	"agent-evaluation",
+	"agent-ops-review",
+	"application-threat-model",
+	"build-failure-triage",
+	"cancel",
+	"codebase-onboarding",
+	"connector-operator",
+	"content-operator",
+	"curriculum-design",
+	"cut-release",
+	"data-analysis",
+	"deep-interview",
+	"dependency-upgrade",
+	"doctor",
+	"finance-analysis",
+	"frontend",
+	"git-rebase",
+	"github-event-ops",
+	"img-summary",
+	"legal-compliance-review",
+	"live-incident-response",
+	"localization-review",
+	"materials-package",
+	"media-input-operator",
+	"memory-new",
+	"memory-sync",
+	"native-debugging",
+	"oh-my-hermes",
+	"ops-observability-card",
+	"ops-review",
+	"paper-learning",
+	"people-ops",
+	"product-brief",
+	"production-audit",
+	"reliability-review",
+	"research",
+	"research-department",
+	"review-response",
+	"sales-development",
+	"security-safety-review",
+	"skill",
+	"source-finder",
+	"support-operations",
+	"toolbelt-readiness",
+	"ultraperf",
+	"verification-gate",
+	"visual-qa",
+	"web-research",
+	"workflow-learning",
+	"workspace-audit",
 }

@@ -155,6 +155,11 @@ var Procedures = []record.Procedure{
 		{Name: "proposal_presented"},
 		{Name: "proposal_accepted"},
 	}},
+	{Kind: vocab.ProcedureKindHarness, Name: "cut-release", Steps: []record.ProcedureStep{
+		{Name: "scope_agreed"},
+		{Name: "work_observed"},
+		{Name: "verification_observed", Event: vocab.JournalEventVerificationResultObserved},
+	}},
 	{Kind: vocab.ProcedureKindHarness, Name: "data-analysis", Steps: []record.ProcedureStep{
 		{Name: "question_scoped"},
 		{Name: "sources_read"},
@@ -164,6 +169,11 @@ var Procedures = []record.Procedure{
 		{Name: "request_clarified"},
 		{Name: "proposal_presented"},
 		{Name: "proposal_accepted"},
+	}},
+	{Kind: vocab.ProcedureKindHarness, Name: "dependency-upgrade", Steps: []record.ProcedureStep{
+		{Name: "scope_agreed"},
+		{Name: "work_observed"},
+		{Name: "verification_observed", Event: vocab.JournalEventVerificationResultObserved},
 	}},
 	{Kind: vocab.ProcedureKindHarness, Name: "doctor", Steps: []record.ProcedureStep{
 		{Name: "state_observed"},
@@ -176,6 +186,11 @@ var Procedures = []record.Procedure{
 		{Name: "result_observed"},
 	}},
 	{Kind: vocab.ProcedureKindHarness, Name: "frontend", Steps: []record.ProcedureStep{
+		{Name: "scope_agreed"},
+		{Name: "work_observed"},
+		{Name: "verification_observed", Event: vocab.JournalEventVerificationResultObserved},
+	}},
+	{Kind: vocab.ProcedureKindHarness, Name: "git-rebase", Steps: []record.ProcedureStep{
 		{Name: "scope_agreed"},
 		{Name: "work_observed"},
 		{Name: "verification_observed", Event: vocab.JournalEventVerificationResultObserved},
@@ -279,6 +294,11 @@ var Procedures = []record.Procedure{
 		{Name: "question_scoped"},
 		{Name: "sources_read"},
 		{Name: "findings_reported"},
+	}},
+	{Kind: vocab.ProcedureKindHarness, Name: "review-response", Steps: []record.ProcedureStep{
+		{Name: "scope_agreed"},
+		{Name: "work_observed"},
+		{Name: "verification_observed", Event: vocab.JournalEventVerificationResultObserved},
 	}},
 	{Kind: vocab.ProcedureKindHarness, Name: "sales-development", Steps: []record.ProcedureStep{
 		{Name: "request_clarified"},

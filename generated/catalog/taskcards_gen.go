@@ -6,13 +6,18 @@ import "omh/generated/record"
 
 // TaskKinds: Every kind of task card.
 var TaskKinds = []record.TaskKind{
-	{TaskOutline: record.TaskOutline{
-		TaskType:    "runtime_portability",
-		Rail:        "agent-ops-review",
-		NextAction:  "prepare_agent_ops_review",
-		Operations:  []string{"List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"},
-		RiskDomains: []string{"credentials", "duplicate_jobs"},
-	}, Subjects: []string{"hermes", "omh", "agent setup"}, Phrases: []string{"another mac", "another laptop", "another machine", "another computer", "another server", "new mac", "new laptop", "new machine", "new computer", "new server", "other mac", "other laptop", "other machine", "other computer", "other server", "second mac", "second laptop", "second machine", "second computer", "second server"}},
+	{
+		TaskOutline: record.TaskOutline{
+			TaskType:    "runtime_portability",
+			Rail:        "agent-ops-review",
+			NextAction:  "prepare_agent_ops_review",
+			Operations:  []string{"List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"},
+			RiskDomains: []string{"credentials", "duplicate_jobs"},
+		},
+		Subjects: []string{"hermes", "omh", "agent setup"},
+		Phrases:  []string{"another mac", "another macbook", "another laptop", "another machine", "another computer", "another pc", "another server", "another vps", "new mac", "new macbook", "new laptop", "new machine", "new computer", "new pc", "new server", "new vps", "other mac", "other macbook", "other laptop", "other machine", "other computer", "other pc", "other server", "other vps", "second mac", "second macbook", "second laptop", "second machine", "second computer", "second pc", "second server", "second vps"},
+		Verbs:    []string{"reproduce", "replicate", "recreate", "move", "moving", "migrate", "migrating", "copy", "clone", "transfer", "restore", "port", "bring", "carry", "same"},
+	},
 	{TaskOutline: record.TaskOutline{
 		TaskType:    "omh_cli_maintenance",
 		Rail:        "doctor",
@@ -26,5 +31,5 @@ var TaskKinds = []record.TaskKind{
 		NextAction:  "audit_learning_readiness",
 		Operations:  []string{"Note the workflow chosen and the one expected", "Propose a correction", "Wait for its review"},
 		RiskDomains: []string{"routing_regression"},
-	}, Subjects: []string{"omh", "hermes", "router", "you ", "picked", "chose"}, Phrases: []string{"wrong skill", "wrong workflow", "misrout"}},
+	}, Subjects: []string{"omh", "hermes", "you", "picked", "chose"}, Phrases: []string{"wrong skill", "wrong workflow", "misroute", "misrouted", "misrouting"}},
 }

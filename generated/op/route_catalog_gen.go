@@ -248,7 +248,7 @@ var ProfileInspect = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{id}: {summary}",
-		Facts: []string{"operating_model.default_executor", "operating_model.recommended_profile_packs", "setup_category.default_executor"},
+		Facts: []string{"favoured_skills", "operating_model.default_executor", "operating_model.recommended_profile_packs", "setup_category.default_executor"},
 		Tables: []view.TableLayout{
 			{Rows: "pack.roles", Columns: []string{"id", "skills", "purpose"}},
 		},

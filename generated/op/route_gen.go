@@ -13,14 +13,14 @@ import (
 
 // RouteHandler: What the route area must implement.
 type RouteHandler interface {
-	// Find the workflow that fits a request
+	// Find the skill that fits a request
 	Recommend(*env.Reader, *RecommendArgs) (*record.Recommendations, error)
 	// Decide whether a message starts a workflow
 	ChatRoute(*env.Writer, *ChatRouteArgs) (*record.RoutedMessage, error)
 	// Name the workflows worth mentioning to a model
 	ChatRouteHint(*env.Reader, *ChatRouteHintArgs) (*record.HintedMessage, error)
 	// Order the workflows of a request for several outcomes
-	HermesCompose(*env.Reader, *HermesComposeArgs) (*record.Composition, error)
+	HermesCompose(*env.Writer, *HermesComposeArgs) (*record.Composition, error)
 	// Find the playbook that fits a request
 	PlaybookRecommend(*env.Reader, *PlaybookRecommendArgs) (*record.PlaybookMatches, error)
 	// List the playbooks
@@ -57,10 +57,10 @@ func (r *RecommendArgs) SetDefaults() {
 	r.Limit = 5
 }
 
-// Recommend: Find the workflow that fits a request
+// Recommend: Find the skill that fits a request
 var Recommend = &Spec{
 	Name:       "recommend",
-	Summary:    "Find the workflow that fits a request",
+	Summary:    "Find the skill that fits a request",
 	Doc:        "The action is dispatch when the first workflow should start, clarify when the user should choose, and fallback when none is needed.",
 	Examples:   []string{"omh recommend the checkout test fails since yesterday, find out why"},
 	Effect:     operation.Read,
@@ -159,6 +159,8 @@ type ChatRouteHintArgs struct {
 	MaxHints int `check:"default" json:"max_hints"`
 	// Add the text to put in the model's context.
 	PromptContext bool `check:"default" json:"prompt_context"`
+	// The user has written before in this chat, so a follow-up or a small order gets no text.
+	LaterTurn bool `check:"default" json:"later_turn"`
 	record.TextOutput
 }
 
@@ -194,6 +196,7 @@ var ChatRouteHint = &Spec{
 		{Key: "user_ref", Flag: "user-ref", Help: "Who sent it"},
 		{Key: "max_hints", Flag: "max-hints", Help: "How many workflows to name when the choice is open"},
 		{Key: "prompt_context", Flag: "prompt-context", Help: "Add the text to put in the model's context"},
+		{Key: "later_turn", Flag: "later-turn", Help: "The user has written before in this chat, so a follow-up or a small order gets no text"},
 		{Key: "as_text", Flag: "summary", CLIOnly: true, Help: "Print text, even when OMH_OUTPUT is json"},
 	},
 	View: &view.Layout{
@@ -217,6 +220,8 @@ type HermesComposeArgs struct {
 	Constraints []string `check:"default" json:"constraints"`
 	// Who does the coding steps; not hermes, which narrates the workflow.
 	CodingOwner vocab.Executor `check:"default" json:"coding_owner"`
+	// Make a goal of the steps, or of the playbook that fits a request for one outcome.
+	Start bool `check:"default" json:"start"`
 }
 
 // Check implements codec.Record.
@@ -235,8 +240,9 @@ func (r *HermesComposeArgs) SetDefaults() {
 var HermesCompose = &Spec{
 	Name:     "hermes compose",
 	Summary:  "Order the workflows of a request for several outcomes",
+	Doc:      "Nothing is stored without --start.",
 	Examples: []string{"omh hermes compose research our competitors, then build a landing page"},
-	Effect:   operation.Read,
+	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "message", Flag: "message", Position: operation.Words, Help: "The user's message"},
@@ -244,18 +250,20 @@ var HermesCompose = &Spec{
 		{Key: "event_json", Flag: "event-json", CLIOnly: true, IsPath: true, Help: "Read it from a Discord, Slack, Telegram or other event; - is standard input"},
 		{Key: "constraints", Flag: "constraint", Help: "A condition that every step must keep to"},
 		{Key: "coding_owner", Flag: "coding-owner", Help: "Who does the coding steps; not hermes, which narrates the workflow", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "start", Flag: "start", Help: "Make a goal of the steps, or of the playbook that fits a request for one outcome"},
 	},
 	View: &view.Layout{
 		Title: "{reason}",
-		Facts: []string{"constraints"},
+		Facts: []string{"constraints", "goal_id"},
 		Tables: []view.TableLayout{
 			{Rows: "steps", Columns: []string{"order as step", "capability as skill", "owner", "output"}},
 			{Rows: "missing_capabilities"},
 		},
+		Next: "next_action",
 	},
 	NewArgs:   func() codec.Record { return new(HermesComposeArgs) },
 	NewResult: func() codec.Record { return new(record.Composition) },
 	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
-		return h.Route().HermesCompose(&w.Reader, args.(*HermesComposeArgs))
+		return h.Route().HermesCompose(w, args.(*HermesComposeArgs))
 	},
 }

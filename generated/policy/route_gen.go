@@ -22,6 +22,25 @@ const RouteAmbiguousMargin = 10
 // RouteHintBytes: The longest hint that is added to a model's context, in bytes.
 const RouteHintBytes = 400
 
+// HintFitScore: The least chance in a hundred that a hinted skill fits the turn.
+const HintFitScore = 65
+
+// HintFirstTaskScore: The least chance in a hundred that a chat's first turn is a task, for a hint.
+const HintFirstTaskScore = 50
+
+// HintLaterTaskScore: The least chance in a hundred that a later turn is a task, for a hint.
+const HintLaterTaskScore = 85
+
+// HintLaterWords: The fewest words of a later turn that gets a hint for one of omh's skills.
+const HintLaterWords = 6
+
+// HintOtherScore: From this chance in a hundred that another author's skill is meant, omh hints none
+// of its own.
+const HintOtherScore = 65
+
+// RouteShiftFactor: How many times likelier an operating model makes the skills that it favours.
+const RouteShiftFactor = 4
+
 // RouteToolBytes: The largest result of omh_recommend, in bytes.
 const RouteToolBytes = 3000
 
@@ -33,6 +52,63 @@ const ComposeParts = 12
 
 // RouteExcerptChars: How much of a message a routing result repeats, in characters.
 const RouteExcerptChars = 120
+
+// WideSkills: The skills that a hint names when the router cannot choose among them and their narrower
+// neighbours.
+var WideSkills = []record.WideSkill{
+	{Skill: "implement", Covers: []string{"frontend", "backend", "llm-app-dev", "dependency-upgrade"}},
+	{Skill: "debug", Covers: []string{"build-failure-triage", "native-debugging"}},
+	{Skill: "research", Covers: []string{"web-research", "source-finder", "research-brief"}},
+}
+
+// WideSkillsRow: Returns the row with that skill, or nil.
+func WideSkillsRow(key string) *record.WideSkill {
+	switch key {
+	case "implement":
+		return &WideSkills[0]
+	case "debug":
+		return &WideSkills[1]
+	case "research":
+		return &WideSkills[2]
+	default:
+		return nil
+	}
+}
+
+// WideSkillsKeys: The skill of each row, in order.
+var WideSkillsKeys = []string{
+	"implement",
+	"debug",
+	"research",
+}
+
+// RouteShifts: How each operating model but the default shifts routing.
+var RouteShifts = []record.RouteShift{
+	{OperatingModel: "small-team", Favoured: []string{"product-brief", "plan", "ralplan", "code-review", "review-response", "ops-review", "production-audit"}},
+	{OperatingModel: "research-ops", Favoured: []string{"research", "research-brief", "research-department", "source-finder", "strategy-brief", "data-analysis"}},
+	{OperatingModel: "coding-runtime-team", Favoured: []string{"ultrawork", "maestro", "agent-board", "agent-ops-review", "verification-gate"}},
+}
+
+// RouteShiftsRow: Returns the row with that operating_model, or nil.
+func RouteShiftsRow(key string) *record.RouteShift {
+	switch key {
+	case "small-team":
+		return &RouteShifts[0]
+	case "research-ops":
+		return &RouteShifts[1]
+	case "coding-runtime-team":
+		return &RouteShifts[2]
+	default:
+		return nil
+	}
+}
+
+// RouteShiftsKeys: The operating_model of each row, in order.
+var RouteShiftsKeys = []string{
+	"small-team",
+	"research-ops",
+	"coding-runtime-team",
+}
 
 // EngineNames: The names, beside the installed ones, that call a skill without a prefix.
 var EngineNames = []record.EngineName{
@@ -77,6 +153,14 @@ var LanguageWords = []record.LanguageWords{
 		Remarks:    []string{"ist", "hat", "hangt", "funktioniert", "startet", "geht", "sturzt", "lauft", "macht", "bricht", "braucht", "kostet", "scheint", "war", "wird", "bleibt", "kann", "lief", "ging"},
 		Connectors: []string{" und dann ", " und danach ", " danach ", " dann ", " und "},
 	},
+}
+
+// BareObjects: The words that stand for something said before.
+var BareObjects = []string{
+	"it",
+	"this",
+	"that",
+	"them",
 }
 
 // CourtesyLeads: The words that may open an order, in the order in which they may follow one another.

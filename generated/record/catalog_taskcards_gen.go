@@ -25,12 +25,13 @@ func (r *TaskOutline) Check(c *codec.Context) {
 	c.List("risk_domains", len(r.RiskDomains), 0, 0, func(i int) { c.Text("", &r.RiskDomains[i], ID) })
 }
 
-// TaskKind: A task outline and how it is recognised: a message holds one of its subjects and one of
-// its phrases.
+// TaskKind: A task outline and how it is recognised: a message holds one of its subjects, one of its
+// phrases and, if it has any, one of its verbs.
 type TaskKind struct {
 	TaskOutline
 	Subjects []string `check:"default" json:"subjects"`
 	Phrases  []string `check:"default" json:"phrases"`
+	Verbs    []string `check:"default" json:"verbs"`
 	// The omh commands that a message may ask for by name; next_action gains the command.
 	Commands []string `check:"default" json:"commands"`
 }
@@ -40,5 +41,6 @@ func (r *TaskKind) Check(c *codec.Context) {
 	r.TaskOutline.Check(c)
 	c.List("subjects", len(r.Subjects), 0, 0, func(i int) { c.Text("", &r.Subjects[i], Key) })
 	c.List("phrases", len(r.Phrases), 0, 0, func(i int) { c.Text("", &r.Phrases[i], Key) })
+	c.List("verbs", len(r.Verbs), 0, 0, func(i int) { c.Text("", &r.Verbs[i], Key) })
 	c.List("commands", len(r.Commands), 0, 0, func(i int) { c.Text("", &r.Commands[i], ID) })
 }

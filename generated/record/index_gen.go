@@ -222,6 +222,10 @@ func New(name string) codec.Record {
 		return new(PlanScaffold)
 	case "PlanVagueness":
 		return new(PlanVagueness)
+	case "WideSkill":
+		return new(WideSkill)
+	case "RouteShift":
+		return new(RouteShift)
 	case "EngineName":
 		return new(EngineName)
 	case "LanguageWords":

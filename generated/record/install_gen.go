@@ -149,13 +149,14 @@ func (r *InstallSteps) SetDefaults() {
 
 // SkillListing: One skill of the catalog, as it stands in this home.
 type SkillListing struct {
-	Name        string                 `json:"name"`
-	Display     string                 `json:"display"`
-	Family      vocab.CapabilityFamily `json:"family"`
+	Name    string `json:"name"`
+	Display string `json:"display"`
+	// Absent for another author's skill.
+	Family      vocab.CapabilityFamily `check:"nonempty" json:"family,omitzero"`
 	Description string                 `json:"description"`
 	Enabled     bool                   `json:"enabled"`
 	Status      vocab.SkillStatus      `json:"status"`
-	// Its SKILL.md, relative to skills_dir.
+	// Its SKILL.md, relative to skills_dir. That of another author's skill is absolute.
 	Path string `json:"path"`
 	// The digest of SKILL.md as omh installed it.
 	SHA256 string `json:"sha256,omitzero"`
@@ -163,7 +164,9 @@ type SkillListing struct {
 
 // Check implements codec.Record.
 func (r *SkillListing) Check(c *codec.Context) {
-	codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
+	if r.Family != "" {
+		codec.OneOf(c, "family", r.Family, vocab.CapabilityFamilyValues)
+	}
 	codec.OneOf(c, "status", r.Status, vocab.SkillStatusValues)
 }
 

@@ -7,6 +7,30 @@ import (
 	"omh/runtime/kit/codec"
 )
 
+// WideSkill: A skill that can also do the work of some narrower ones.
+type WideSkill struct {
+	Skill  string   `json:"skill"`
+	Covers []string `check:"default" json:"covers"`
+}
+
+// Check implements codec.Record.
+func (r *WideSkill) Check(c *codec.Context) {
+	c.Text("skill", &r.Skill, ID)
+	c.List("covers", len(r.Covers), 0, 0, func(i int) { c.Text("", &r.Covers[i], ID) })
+}
+
+// RouteShift: The skills that an operating model favours when a request could mean several.
+type RouteShift struct {
+	OperatingModel string   `json:"operating_model"`
+	Favoured       []string `check:"default" json:"favoured"`
+}
+
+// Check implements codec.Record.
+func (r *RouteShift) Check(c *codec.Context) {
+	c.Text("operating_model", &r.OperatingModel, ID)
+	c.List("favoured", len(r.Favoured), 0, 0, func(i int) { c.Text("", &r.Favoured[i], ID) })
+}
+
 // EngineName: A coined name that calls a skill at the start of a message without $ or /.
 type EngineName struct {
 	Name  string `json:"name"`

@@ -157,7 +157,9 @@ type ProfileInspection struct {
 	Pack           *TeamPack       `json:"pack,omitzero"`
 	OperatingModel *OperatingModel `json:"operating_model,omitzero"`
 	SetupCategory  *SetupCategory  `json:"setup_category,omitzero"`
-	SetupCommand   string          `json:"setup_command"`
+	// The skills that an operating model favours when a request could mean several.
+	FavouredSkills []string `json:"favoured_skills,omitempty"`
+	SetupCommand   string   `json:"setup_command"`
 }
 
 // Check implements codec.Record.
@@ -173,5 +175,6 @@ func (r *ProfileInspection) Check(c *codec.Context) {
 	if r.SetupCategory != nil {
 		c.Record("setup_category", r.SetupCategory)
 	}
+	c.List("favoured_skills", len(r.FavouredSkills), 0, 0, func(i int) { c.Text("", &r.FavouredSkills[i], ID) })
 	c.Text("setup_command", &r.SetupCommand, Summary)
 }

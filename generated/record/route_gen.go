@@ -331,6 +331,11 @@ type Composition struct {
 	Steps               []CompositionStep      `check:"default" json:"steps"`
 	MissingCapabilities []MissingCapability    `check:"default" json:"missing_capabilities"`
 	CatalogRevision     string                 `json:"catalog_revision"`
+	// The goal that --start made.
+	GoalID string `check:"nonempty" json:"goal_id,omitzero"`
+	// The playbook that the goal follows, for a request that is not composed.
+	Playbook   string `check:"nonempty" json:"playbook,omitzero"`
+	NextAction string `json:"next_action,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -344,6 +349,15 @@ func (r *Composition) Check(c *codec.Context) {
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 	c.List("missing_capabilities", len(r.MissingCapabilities), 0, 0, func(i int) { c.Record("", &r.MissingCapabilities[i]) })
 	c.Text("catalog_revision", &r.CatalogRevision, Digest)
+	if r.GoalID != "" {
+		c.Text("goal_id", &r.GoalID, ID)
+	}
+	if r.Playbook != "" {
+		c.Text("playbook", &r.Playbook, ID)
+	}
+	if r.NextAction != "" {
+		c.Text("next_action", &r.NextAction, Summary)
+	}
 }
 
 // RunRouting: How the message that began a run was routed. It holds no word of the message.

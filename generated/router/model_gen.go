@@ -6,10 +6,18 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 67f8c34adf6448e4e0ba147dabc07e75f01ab0171da1d47bd34cb6d59b10efba
-// Model:  1f4987fc8055538de7935186b377396ae36425ed52f0904097f970165f1f1366
+// Inputs: 7adfb017120b17e346cd13f809b605bb1108acf6ebcdf8aa27b1f7edaf924285
+// Model:  ff079027f2f63b78a1b07406fa44d8373f244a2aaba62ebaba4851f07bcf36fc
+
+// Digest changes when the model or the subjects do.
+const Digest = "0fcc766244682b81"
 
 // Model is read in place by match.Open.
 //
 //go:embed model.bin
 var Model string
+
+// Subjects is read in place by match.OpenLexicon.
+//
+//go:embed subjects.bin
+var Subjects string

@@ -57,6 +57,7 @@ const (
 	SkillCategoryClarification     SkillCategory = "clarification"      // Finding out what is wanted.
 	SkillCategoryConnector         SkillCategory = "connector"          // Working with an outside service.
 	SkillCategoryContent           SkillCategory = "content"            // Writing for readers.
+	SkillCategoryInstalled         SkillCategory = "installed"          // Whatever a skill is about that Hermes has from another author.
 	SkillCategoryDelivery          SkillCategory = "delivery"           // Getting a change to its users.
 	SkillCategoryExecution         SkillCategory = "execution"          // Changing code.
 	SkillCategoryGithubOps         SkillCategory = "github-ops"         // Issues, pull requests and their events.
@@ -92,6 +93,7 @@ var SkillCategoryValues = []SkillCategory{
 	SkillCategoryClarification,
 	SkillCategoryConnector,
 	SkillCategoryContent,
+	SkillCategoryInstalled,
 	SkillCategoryDelivery,
 	SkillCategoryExecution,
 	SkillCategoryGithubOps,
@@ -134,6 +136,8 @@ func (v SkillCategory) Meaning() string {
 		return "Working with an outside service."
 	case SkillCategoryContent:
 		return "Writing for readers."
+	case SkillCategoryInstalled:
+		return "Whatever a skill is about that Hermes has from another author."
 	case SkillCategoryDelivery:
 		return "Getting a change to its users."
 	case SkillCategoryExecution:

@@ -38,11 +38,13 @@ type SkillStatus string
 
 // The members of SkillStatus.
 const (
-	SkillStatusInstalled SkillStatus = "installed" // Its files are those of this omh.
-	SkillStatusOutdated  SkillStatus = "outdated"  // Its files come from another version or other settings.
-	SkillStatusEdited    SkillStatus = "edited"    // Someone changed one of its files.
-	SkillStatusMissing   SkillStatus = "missing"   // It is switched on, but files are absent.
-	SkillStatusOff       SkillStatus = "off"       // It is switched off.
+	SkillStatusInstalled   SkillStatus = "installed"   // Its files are those of this omh.
+	SkillStatusOutdated    SkillStatus = "outdated"    // Its files come from another version or other settings.
+	SkillStatusEdited      SkillStatus = "edited"      // Someone changed one of its files.
+	SkillStatusMissing     SkillStatus = "missing"     // It is switched on, but files are absent.
+	SkillStatusOff         SkillStatus = "off"         // It is switched off.
+	SkillStatusOther       SkillStatus = "other"       // Hermes has it from another author, and omh routes to it.
+	SkillStatusUnavailable SkillStatus = "unavailable" // Hermes has it from another author, but it is disabled or lacks something that it needs.
 )
 
 // SkillStatusValues lists the members in order.
@@ -52,6 +54,8 @@ var SkillStatusValues = []SkillStatus{
 	SkillStatusEdited,
 	SkillStatusMissing,
 	SkillStatusOff,
+	SkillStatusOther,
+	SkillStatusUnavailable,
 }
 
 // Meaning returns what the member means.
@@ -67,6 +71,10 @@ func (v SkillStatus) Meaning() string {
 		return "It is switched on, but files are absent."
 	case SkillStatusOff:
 		return "It is switched off."
+	case SkillStatusOther:
+		return "Hermes has it from another author, and omh routes to it."
+	case SkillStatusUnavailable:
+		return "Hermes has it from another author, but it is disabled or lacks something that it needs."
 	default:
 		return ""
 	}

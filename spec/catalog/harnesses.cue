@@ -48,6 +48,7 @@ families: {
 tables: Families: {
 	doc:     "Every capability family, in the order that a composed workflow runs."
 	row:     "FamilyCard"
+	key:     "family"
 	package: "catalog"
 	rows: [for name, _ in vocab.CapabilityFamily.members {families[name], family: name}]
 }
@@ -166,6 +167,7 @@ harnessPurposes: {for name, skill in skills {(name): harnesses[skill.harness].pu
 tables: Harnesses: {
 	doc:     "Every harness: the written ones, then those derived from a skill."
 	row:     "Harness"
+	key:     "name"
 	package: "catalog"
 	rows: [for id, harness in harnesses let users = [for skill in skills if skill.harness == id {skill}] {
 		harness

@@ -54,6 +54,7 @@ vocab: SkillCategory: {
 		clarification: "Finding out what is wanted."
 		connector: "Working with an outside service."
 		content: "Writing for readers."
+		installed: "Whatever a skill is about that Hermes has from another author."
 		delivery: "Getting a change to its users."
 		execution: "Changing code."
 		"github-ops": "Issues, pull requests and their events."

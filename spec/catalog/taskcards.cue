@@ -11,14 +11,18 @@ package spec
 	risk_domains: [...#ID]
 }
 
-// A task outline and how it is recognised: a message holds one of its subjects and one of its phrases.
+// A task outline and how it is recognised: a message holds one of its subjects, one of its phrases and, if it has
+// any, one of its verbs.
 #TaskKind: {
 	#TaskOutline
 	subjects: [...#Key]
 	phrases: [...#Key]
+	verbs: [...#Key]
 	// The omh commands that a message may ask for by name; next_action gains the command.
 	commands: [...#ID]
 }
+
+_machines: ["mac", "macbook", "laptop", "machine", "computer", "pc", "server", "vps"]
 
 taskKinds: {
 	runtime_portability: {
@@ -27,7 +31,11 @@ taskKinds: {
 		operations: ["List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"]
 		risk_domains: ["credentials", "duplicate_jobs"]
 		subjects: ["hermes", "omh", "agent setup"]
-		phrases: [for which in ["another", "new", "other", "second"] for what in ["mac", "laptop", "machine", "computer", "server"] {"\(which) \(what)"}]
+		phrases: [for which in ["another", "new", "other", "second"] for what in _machines {"\(which) \(what)"}]
+		verbs: [
+			"reproduce", "replicate", "recreate", "move", "moving", "migrate", "migrating", "copy", "clone", "transfer",
+			"restore", "port", "bring", "carry", "same",
+		]
 	}
 	omh_cli_maintenance: {
 		rail:        _skill.doctor
@@ -41,8 +49,8 @@ taskKinds: {
 		next_action: "audit_learning_readiness"
 		operations: ["Note the workflow chosen and the one expected", "Propose a correction", "Wait for its review"]
 		risk_domains: ["routing_regression"]
-		subjects: ["omh", "hermes", "router", "you ", "picked", "chose"]
-		phrases: ["wrong skill", "wrong workflow", "misrout"]
+		subjects: ["omh", "hermes", "you", "picked", "chose"]
+		phrases: ["wrong skill", "wrong workflow", "misroute", "misrouted", "misrouting"]
 	}
 }
 

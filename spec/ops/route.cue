@@ -15,7 +15,7 @@ package spec
 }
 
 ops: recommend: {
-	summary: "Find the workflow that fits a request"
+	summary: "Find the skill that fits a request"
 	doc:     "The action is dispatch when the first workflow should start, clarify when the user should choose, and fallback when none is needed."
 	effect:  "read"
 	result:  "Recommendations"
@@ -66,6 +66,8 @@ ops: "chat route-hint": {
 		max_hints: int & >=1 | *2
 		// Add the text to put in the model's context.
 		prompt_context: bool | *false
+		// The user has written before in this chat, so a follow-up or a small order gets no text.
+		later_turn: bool | *false
 		#TextOutput
 	}
 	view: {title: "Route: {route_hint.action}", facts: ["prompt_context"], tables: [{rows: "route_hint.hints", columns: ["workflow", "confidence"]}]}
@@ -74,7 +76,8 @@ ops: "chat route-hint": {
 
 ops: "hermes compose": {
 	summary: "Order the workflows of a request for several outcomes"
-	effect:  "read"
+	doc:     "Nothing is stored without --start."
+	effect:  "write"
 	result:  "Composition"
 	#args: {
 		#MessageInput
@@ -82,10 +85,13 @@ ops: "hermes compose": {
 		constraints: [...#Summary] @cli(flag=constraint)
 		// Who does the coding steps; not hermes, which narrates the workflow.
 		coding_owner: enum.Executor | *"choose"
+		// Make a goal of the steps, or of the playbook that fits a request for one outcome.
+		start: bool | *false
 	}
 	view: {
 		title: "{reason}"
-		facts: ["constraints"]
+		facts: ["constraints", "goal_id"]
+		next: "next_action"
 		tables: [{rows: "steps", columns: ["order as step", "capability as skill", "owner", "output"]}, {rows: "missing_capabilities"}]
 	}
 	examples: ["omh hermes compose research our competitors, then build a landing page"]

@@ -89,7 +89,7 @@ ops: "profile inspect": {
 	}
 	view: {
 		title: "{id}: {summary}"
-		facts: ["operating_model.default_executor", "operating_model.recommended_profile_packs", "setup_category.default_executor"]
+		facts: ["favoured_skills", "operating_model.default_executor", "operating_model.recommended_profile_packs", "setup_category.default_executor"]
 		tables: [{rows: "pack.roles", columns: ["id", "skills", "purpose"]}]
 		next: "setup_command"
 	}

@@ -8,10 +8,55 @@ limits: {
 	RouteMediumScore: {doc: "The least score of a medium confidence, when some workflow is likelier than none.", value: 10}
 	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
 	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}
+	HintFitScore: {doc: "The least chance in a hundred that a hinted skill fits the turn.", value: 65}
+	HintFirstTaskScore: {doc: "The least chance in a hundred that a chat's first turn is a task, for a hint.", value: 50}
+	HintLaterTaskScore: {doc: "The least chance in a hundred that a later turn is a task, for a hint.", value: 85}
+	HintLaterWords: {doc: "The fewest words of a later turn that gets a hint for one of omh's skills.", value: 6}
+	HintOtherScore: {doc: "From this chance in a hundred that another author's skill is meant, omh hints none of its own.", value: 65}
+	RouteShiftFactor: {doc: "How many times likelier an operating model makes the skills that it favours.", value: 4}
 	RouteToolBytes: {doc: "The largest result of omh_recommend, in bytes.", value: 3000}
 	ComposeBytes: {doc: "How much of a request's first paragraph is searched for separate outcomes, in bytes.", value: 2000}
 	ComposeParts: {doc: "How many parts of a request are routed separately.", value: 12}
 	RouteExcerptChars: {doc: "How much of a message a routing result repeats, in characters.", value: 120}
+}
+
+// A skill that can also do the work of some narrower ones.
+#WideSkill: {
+	skill!: #ID
+	covers: [...#ID]
+}
+
+tables: WideSkills: {
+	doc:     "The skills that a hint names when the router cannot choose among them and their narrower neighbours."
+	row:     "WideSkill"
+	key:     "skill"
+	rows: [
+		{skill: _skill.implement, covers: [_skill.frontend, _skill.backend, _skill["llm-app-dev"], _skill["dependency-upgrade"]]},
+		{skill: _skill.debug, covers: [_skill["build-failure-triage"], _skill["native-debugging"]]},
+		{skill: _skill.research, covers: [_skill["web-research"], _skill["source-finder"], _skill["research-brief"]]},
+	]
+}
+
+// The skills that an operating model favours when a request could mean several.
+#RouteShift: {
+	operating_model!: #ID
+	favoured: [...#ID]
+}
+
+_favouredBy: {
+	"small-team": ["product-brief", "plan", "ralplan", "code-review", "review-response", "ops-review", "production-audit"]
+	"research-ops": ["research", "research-brief", "research-department", "source-finder", "strategy-brief", "data-analysis"]
+	"coding-runtime-team": ["ultrawork", "maestro", "agent-board", "agent-ops-review", "verification-gate"]
+}
+
+tables: RouteShifts: {
+	doc: "How each operating model but the default shifts routing."
+	row: "RouteShift"
+	key: "operating_model"
+	rows: [for model in tables.OperatingModels.rows if _favouredBy[model.id] != _|_ {
+		operating_model: model.id
+		favoured: [for name in _favouredBy[model.id] {_skill[name]}]
+	}]
 }
 
 // A coined name that calls a skill at the start of a message without $ or /.
@@ -88,6 +133,11 @@ tables: LanguageWords: {
 		remarks:    strings.Fields(words.remarks)
 		connectors: words.connectors
 	}]
+}
+
+wordlists: BareObjects: {
+	doc: "The words that stand for something said before."
+	words: ["it", "this", "that", "them"]
 }
 
 wordlists: CourtesyLeads: {

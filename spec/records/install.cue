@@ -75,11 +75,12 @@ package spec
 #SkillListing: {
 	name!:        string
 	display!:     string
-	family!:      enum.CapabilityFamily
+	// Absent for another author's skill.
+	family?:      enum.CapabilityFamily
 	description!: string
 	enabled!:     bool
 	status!:      enum.SkillStatus
-	// Its SKILL.md, relative to skills_dir.
+	// Its SKILL.md, relative to skills_dir. That of another author's skill is absolute.
 	path!: string
 	// The digest of SKILL.md as omh installed it.
 	sha256?: string

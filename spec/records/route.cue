@@ -160,6 +160,11 @@ package spec
 	steps: [...#CompositionStep]
 	missing_capabilities: [...#MissingCapability]
 	catalog_revision!: #Digest
+	// The goal that --start made.
+	goal_id?: #ID
+	// The playbook that the goal follows, for a request that is not composed.
+	playbook?:    #ID
+	next_action?: #Summary
 }
 
 // How the message that began a run was routed. It holds no word of the message.

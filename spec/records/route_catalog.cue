@@ -82,5 +82,7 @@ package spec
 	pack?:            #TeamPack
 	operating_model?: #OperatingModel
 	setup_category?:  #SetupCategory
+	// The skills that an operating model favours when a request could mean several.
+	favoured_skills?: [...#ID]
 	setup_command!:   #Summary
 }

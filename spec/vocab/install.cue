@@ -17,6 +17,9 @@ vocab: SkillStatus: {
 		edited:    "Someone changed one of its files."
 		missing:   "It is switched on, but files are absent."
 		off:       "It is switched off."
+
+		other:       "Hermes has it from another author, and omh routes to it."
+		unavailable: "Hermes has it from another author, but it is disabled or lacks something that it needs."
 	}
 }
 

@@ -5,15 +5,25 @@ import (
 	"slices"
 )
 
-// These were chosen by cross-validation.
+// These were chosen by cross-validation, and on chats that the model is not trained on.
 const (
-	epochs       = 30
-	learningRate = 1.5
-	margin       = 4     // is taken off the right label's logit in training, so that it must win by this much
-	dropPercent  = 45    // of an example's features are hidden each time, so that no label leans on one word
-	minGradient  = 0.002 // a label that is less wrong than this is not updated
-	minWeight    = 0.35  // smaller weights are left out of the model
-	sharpness    = 0.95  // multiplies the logits so that probabilities match held-out accuracy
+	learningRate   = 1.5
+	dropPercent    = 45    // of an example's features are hidden each time, so that no label leans on one word
+	minGradient    = 0.002 // a label that is less wrong than this is not updated
+	minWeight      = 0.33  // smaller weights are left out of the model
+	turnFloorShare = 0.4   // the kinds of turn are few, so they can keep smaller weights
+)
+
+// A training holds what differs between the two questions that the model answers.
+type training struct {
+	epochs    int
+	margin    float32 // is taken off the right label's logit, so that it must win by this much
+	sharpness float32 // multiplies the logits at the end, so that probabilities match held-out accuracy
+}
+
+var (
+	skillTraining = training{epochs: 30, margin: 4, sharpness: 0.9}
+	turnTraining  = training{epochs: 10, margin: 1, sharpness: 0.8}
 )
 
 // A matrix holds a weight for every feature and label.
@@ -27,40 +37,43 @@ func (m matrix) row(column int32) []float32 {
 }
 
 // fit learns softmax regression by stochastic gradient descent with feature dropout and a rate that falls to zero.
-func fit(vectors []vector, columns, labels int) matrix {
+func fit(vectors []vector, columns, labels int, how training) matrix {
 	m := matrix{labels: labels, weights: make([]float32, columns*labels)}
 	dice := rand.New(rand.NewPCG(1, 1))
-	var kept []cell
+	var kept []entry
 	gradient := make([]float32, labels)
-	steps := epochs * len(vectors)
+	steps := how.epochs * len(vectors)
 	remaining := steps
-	for range epochs {
+	for range how.epochs {
 		dice.Shuffle(len(vectors), func(i, j int) { vectors[i], vectors[j] = vectors[j], vectors[i] })
 		for _, v := range vectors {
-			kept = dropOut(kept[:0], v.cells, dice)
+			kept = dropOut(kept[:0], v.entries, dice)
 			clear(gradient)
-			gradient[v.label] = -margin
+			gradient[v.label] = -how.margin
 			m.predict(gradient, kept)
 			gradient[v.label]--
 			m.descend(kept, gradient, learningRate*float32(remaining)/float32(steps))
 			remaining--
 		}
 	}
+	for i := range m.weights {
+		m.weights[i] *= how.sharpness
+	}
 	return m
 }
 
-func dropOut(kept, cells []cell, dice *rand.Rand) []cell {
-	for _, c := range cells {
+func dropOut(kept, entries []entry, dice *rand.Rand) []entry {
+	for _, c := range entries {
 		if dice.IntN(100) >= dropPercent {
-			kept = append(kept, cell{c.column, c.value * 100 / float32(100-dropPercent)})
+			kept = append(kept, entry{c.column, c.value * 100 / float32(100-dropPercent)})
 		}
 	}
 	return kept
 }
 
 // predict adds each label's logit to out, and turns the sums into probabilities.
-func (m matrix) predict(out []float32, cells []cell) {
-	for _, c := range cells {
+func (m matrix) predict(out []float32, entries []entry) {
+	for _, c := range entries {
 		for label, weight := range m.row(c.column)[:len(out)] {
 			out[label] += float32(weight * c.value)
 		}
@@ -75,14 +88,14 @@ func (m matrix) predict(out []float32, cells []cell) {
 	}
 }
 
-func (m matrix) descend(cells []cell, gradient []float32, rate float32) {
+func (m matrix) descend(entries []entry, gradient []float32, rate float32) {
 	wrong := make([]int, 0, 128)
 	for label, g := range gradient {
 		if g > minGradient || g < -minGradient {
 			wrong = append(wrong, label)
 		}
 	}
-	for _, c := range cells {
+	for _, c := range entries {
 		row, step := m.row(c.column), rate*c.value
 		for _, label := range wrong {
 			row[label] -= float32(step * gradient[label])
@@ -90,11 +103,11 @@ func (m matrix) descend(cells []cell, gradient []float32, rate float32) {
 	}
 }
 
-// prune clears those of a feature's weights that are no larger than floor. It reports whether any is left.
-func prune(row []float32, floor float32) (left bool) {
+// prune clears those of a feature's weights that are no larger than floor. It returns how many are left.
+func prune(row []float32, floor float32) (left int) {
 	for label, weight := range row {
 		if weight > floor || weight < -floor {
-			left = true
+			left++
 		} else {
 			row[label] = 0
 		}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,10 +20,12 @@ import (
 // maxModelBytes bounds what the model adds to the binary.
 const maxModelBytes = 3_000_000
 
-// Input is all that a model is made from. The order of its lists does not matter.
+// Input is all that a model is made from. The order of its skills and examples does not matter.
 type Input struct {
 	Skills   []Skill
 	Examples []Example
+	Chats    []Turn
+	Asides   Asides
 	Lexicon  string // in the format of match.ParseLexicon
 }
 
@@ -44,15 +47,20 @@ func Train(in Input) ([]byte, error) {
 
 // A corpus is a checked Input in a canonical order, with its features extracted.
 type corpus struct {
-	labels       []string
-	lexicon      match.Lexicon
-	examples     []sample
-	descriptions []sample
+	labels   []string // match.None, then the skills
+	lexicon  match.Lexicon
+	asides   Asides
+	examples []sample
+	fixed    []sample // the descriptions and the chats, which cross-validation never holds out
 }
+
+// unknown is the kind of turn of a sample that teaches none.
+const unknown = -1
 
 type sample struct {
 	Example
-	label    int
+	label    int // among corpus.labels
+	turn     int // among turnLabels, or unknown
 	features []match.Feature
 }
 
@@ -64,25 +72,96 @@ func newCorpus(in Input) (*corpus, error) {
 	if err != nil {
 		return nil, fmt.Errorf("lexicon: %w", err)
 	}
-	c := &corpus{lexicon: lexicon, labels: []string{match.None}}
-	index := map[string]int{match.None: 0}
-	for _, skill := range slices.SortedFunc(slices.Values(in.Skills), func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) }) {
-		if _, taken := index[skill.Name]; taken {
-			return nil, fmt.Errorf("the skill name %q is taken; rename the skill", skill.Name)
+	c := &corpus{lexicon: lexicon, asides: in.Asides, labels: []string{match.None}}
+	if err := c.addSkills(in.Skills); err != nil {
+		return nil, err
+	}
+	if err := c.addExamples(in.Examples); err != nil {
+		return nil, err
+	}
+	return c, c.addChats(in.Chats)
+}
+
+// sampleOf extracts an example's features. The kind of turn may be "".
+func (c *corpus) sampleOf(example Example, typed, kind string) (sample, error) {
+	label := slices.Index(c.labels, example.Label)
+	if label < 0 {
+		return sample{}, fmt.Errorf("an example is labelled %q, which is neither a skill nor %q; correct the label",
+			example.Label, match.None)
+	}
+	return sample{example, label, slices.Index(turnLabels, kind), c.lexicon.Features(typed)}, nil
+}
+
+func (c *corpus) addSkills(skills []Skill) error {
+	byName := func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) }
+	for _, skill := range slices.SortedFunc(slices.Values(skills), byName) {
+		if slices.Contains(c.labels, skill.Name) {
+			return fmt.Errorf("the skill name %q is taken; rename the skill", skill.Name)
 		}
-		index[skill.Name] = len(c.labels)
+		text := strings.ReplaceAll(skill.Name, "-", " ") + ": " + skill.Description
+		c.fixed = append(c.fixed, sample{label: len(c.labels), turn: unknown, features: c.lexicon.Features(text)})
 		c.labels = append(c.labels, skill.Name)
-		described := Example{Label: skill.Name, Lang: "en", Text: strings.ReplaceAll(skill.Name, "-", " ") + ": " + skill.Description}
-		c.descriptions = append(c.descriptions, sample{described, index[skill.Name], lexicon.Features(described.Text)})
 	}
-	for i, example := range slices.SortedFunc(slices.Values(in.Examples), compareExamples) {
-		label, known := index[example.Label]
-		if !known {
-			return nil, fmt.Errorf("an example is labelled %q, which is neither a skill nor %q; correct the label", example.Label, match.None)
+	return nil
+}
+
+func (c *corpus) addExamples(examples []Example) error {
+	for i, example := range slices.SortedFunc(slices.Values(examples), compareExamples) {
+		var kind string
+		switch {
+		case example.Label == match.None && i%smallOneIn == 0:
+			kind = match.TurnSmall
+		case example.Label != match.None && i%taskOneIn == 0:
+			kind = match.TurnTask
 		}
-		c.examples = append(c.examples, sample{example, label, lexicon.Features(retyped(example.Text, i))})
+		s, err := c.sampleOf(example, retyped(example.Text, i), kind)
+		if err != nil {
+			return err
+		}
+		c.examples = append(c.examples, s)
 	}
-	return c, nil
+	return nil
+}
+
+func (c *corpus) addChats(turns []Turn) error {
+	var replies []string
+	for _, turn := range turns {
+		if turn.Kind == match.TurnReply {
+			replies = append(replies, turn.Text)
+		}
+	}
+	dice := rand.New(rand.NewPCG(2, 2))
+	for _, turn := range turns {
+		for i, text := range variantsOf(turn, c.asides, replies, dice) {
+			// Every third copy goes to the next skill that fits, so that the model gives each its share.
+			label := turn.Skills[0]
+			if i%3 == 2 {
+				label = turn.Skills[len(turn.Skills)-1]
+			}
+			s, err := c.sampleOf(Example{Label: label, Text: text}, retyped(text, dice.IntN(7)), turn.Kind)
+			if err != nil {
+				return err
+			}
+			c.fixed = append(c.fixed, s)
+		}
+	}
+	return nil
+}
+
+// surrounded returns some of the English examples again, each buried in a longer message.
+func (c *corpus) surrounded(examples []sample) []sample {
+	if len(c.asides.Before) == 0 {
+		return nil
+	}
+	dice := rand.New(rand.NewPCG(3, 3))
+	var copies []sample
+	for _, s := range examples {
+		if s.Lang == "en" && dice.IntN(surroundOneIn) == 0 {
+			s.features = c.lexicon.Features(c.asides.surround(s.Text, 3, 2, dice))
+			copies = append(copies, s)
+		}
+	}
+	return copies
 }
 
 // retyped gives some examples a capital first letter, as a phone does, and takes it from others. A capital then hints
@@ -102,22 +181,32 @@ func compareExamples(a, b Example) int {
 	return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Lang, b.Lang), cmp.Compare(a.Text, b.Text))
 }
 
-// train fits and encodes a model of the given examples and all descriptions.
+// train fits and encodes a model of the given examples and all that is fixed.
 func (c *corpus) train(examples []sample) ([]byte, error) {
-	space, vectors := vectorize(slices.Concat(examples, c.descriptions))
-	learned := fit(vectors, len(space.keys), len(c.labels))
-	for i := range learned.weights {
-		learned.weights[i] *= sharpness
+	samples := slices.Concat(examples, c.surrounded(examples), c.fixed)
+	space, vectors := vectorize(samples)
+	var turns []vector
+	for i, s := range samples {
+		if s.turn != unknown {
+			turns = append(turns, vector{label: s.turn, entries: vectors[i].entries})
+		}
 	}
+	bySkill := fit(vectors, len(space.keys), len(c.labels), skillTraining)
+	byTurn := fit(turns, len(space.keys), len(turnLabels), turnTraining)
+
 	// A catalog that outgrows the size limit loses its weakest weights.
-	for floor := float32(minWeight * sharpness); ; floor *= 1.1 {
-		weights := match.Weights{Labels: c.labels, Lexicon: c.lexicon, UnseenRarity: space.unseenRarity}
+	labels := slices.Concat(c.labels, turnLabels)
+	for floor := float32(minWeight); ; floor *= 1.1 {
+		weights := match.Weights{Labels: labels, Lexicon: c.lexicon, UnseenRarity: space.unseenRarity}
 		for column, key := range space.keys {
-			if row := learned.row(int32(column)); prune(row, floor) {
-				weights.Rows = append(weights.Rows, match.Row{Key: key, Rarity: space.rarity[column], ByLabel: row})
+			skillRow, turnRow := bySkill.row(int32(column)), byTurn.row(int32(column))
+			if left := prune(skillRow, floor) + prune(turnRow, floor*turnFloorShare); left > 0 {
+				row := match.Row{Key: key, Rarity: space.rarity[column], ByLabel: slices.Concat(skillRow, turnRow)}
+				weights.Rows = append(weights.Rows, row)
 			}
 		}
-		if blob, err := weights.Encode(); err != nil || len(blob) <= maxModelBytes || len(weights.Rows) == 0 {
+		blob, err := weights.Encode()
+		if err != nil || len(blob) <= maxModelBytes || len(weights.Rows) == 0 {
 			return blob, err
 		}
 	}

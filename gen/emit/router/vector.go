@@ -15,11 +15,11 @@ type space struct {
 
 // A vector is an example as the learner sees it.
 type vector struct {
-	label int
-	cells []cell
+	label   int
+	entries []entry
 }
 
-type cell struct {
+type entry struct {
 	column int32
 	value  float32
 }
@@ -30,7 +30,7 @@ func vectorize(samples []sample) (space, []vector) {
 	columns := map[uint64]int32{}
 	vectors := make([]vector, len(samples))
 	for i, sample := range samples {
-		vectors[i] = vector{label: sample.label, cells: make([]cell, len(sample.features))}
+		vectors[i] = vector{label: sample.label, entries: make([]entry, len(sample.features))}
 		for j, feature := range sample.features {
 			column, seen := columns[feature.Key]
 			if !seen {
@@ -39,7 +39,7 @@ func vectorize(samples []sample) (space, []vector) {
 				s.keys, counts = append(s.keys, feature.Key), append(counts, 0)
 			}
 			counts[column]++
-			vectors[i].cells[j].column = column
+			vectors[i].entries[j].column = column
 		}
 	}
 	for _, count := range counts {
@@ -47,10 +47,10 @@ func vectorize(samples []sample) (space, []vector) {
 	}
 	s.unseenRarity = rarity(1, len(samples))
 	for i, sample := range samples {
-		cells, features := vectors[i].cells, slices.Clone(sample.features)
-		match.Scale(features, func(j int) float32 { return s.rarity[cells[j].column] })
+		entries, features := vectors[i].entries, slices.Clone(sample.features)
+		match.Scale(features, func(j int) float32 { return s.rarity[entries[j].column] })
 		for j, feature := range features {
-			cells[j].value = feature.Value
+			entries[j].value = feature.Value
 		}
 	}
 	return s, vectors

@@ -15,7 +15,7 @@ import (
 func Doctor(r *env.Reader, others ...Checker) *record.DoctorReport {
 	s := Take(r)
 	parts := []func() []record.DoctorCheck{s.checkFiles, s.checkPrograms}
-	for _, checker := range others {
+	for _, checker := range append(others, checkOtherSkills) {
 		parts = append(parts, func() []record.DoctorCheck { return checker(r) })
 	}
 	found := make([][]record.DoctorCheck, len(parts))

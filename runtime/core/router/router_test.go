@@ -26,6 +26,7 @@ func defaultRouter(t testing.TB) *Router {
 }
 
 func TestCalls(t *testing.T) {
+	router := defaultRouter(t)
 	for text, want := range map[string]string{
 		"/PLAN the move":                "plan",
 		"$ralph finish it":              "ultrawork",
@@ -47,6 +48,16 @@ func TestCalls(t *testing.T) {
 		"ultrawork alles reparieren":    "ultrawork",
 		"nutze ultraqa für den Login":   "ultraqa",
 		"用ultrawork修复测试":                "ultrawork",
+
+		"use the debug skill on this":          "debug",
+		"look at it with the `omh-plan` skill": "plan",
+		"please apply our code review skill":   "code-review",
+		"it is slow. Use skill ultraperf.":     "ultraperf",
+		"debugスキルを使って":                         "debug",
+		"disable the debug skill":              "",
+		"the plan skill is too wordy":          "",
+		"don't use the plan skill":             "",
+		"use plan B":                           "",
 
 		"ultrawork run failed tests":      "ultrawork",
 		"ultrawork run and fix the tests": "ultrawork",
@@ -79,7 +90,7 @@ func TestCalls(t *testing.T) {
 		"ultrawork ist viel zu teuer":    "",
 	} {
 		var got string
-		if skill := readCall(text).skill; skill != nil {
+		if skill := router.readCall(text).skill; skill != nil {
 			got = skill.Name
 		}
 		if got != want {
@@ -99,8 +110,9 @@ func TestEveryNameCallsItsSkill(t *testing.T) {
 	}
 	for _, dropped := range catalog.DroppedNames {
 		for _, name := range dropped.Names {
-			if hint := HintText(router.Decide("$"+name, Options{}), 2); skills.Lookup(name) != nil || !strings.Contains(hint, dropped.Answer) {
-				t.Errorf("$%s is answered with %q", name, hint)
+			answer := router.Decide("$"+name, Options{}).Clarification
+			if skills.Lookup(name) != nil || !strings.Contains(answer, dropped.Answer) {
+				t.Errorf("$%s is answered with %q", name, answer)
 			}
 		}
 	}
@@ -130,7 +142,8 @@ func TestAnyMessageGetsAValidRouteAndAShortHintWithoutItsWords(t *testing.T) {
 	}
 	router := defaultRouter(t)
 	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
-		"/", "$", "@", "<@", " ", "\n", `"`, ", ", " and ", " then ", ". ", "。", "\xff", "ultrawork", "review", "write a blog post", "zqxmark", bannerStart,
+		"/", "$", "@", "<@", " ", "\n", `"`, ", ", " and ", " then ", ". ", "。", "\xff", "ultrawork", "review",
+		"write a blog post", "zqxmark", bannerStart, "use ", "the ", " skill", "スキル", "`",
 	}))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), "")
@@ -138,7 +151,8 @@ func TestAnyMessageGetsAValidRouteAndAShortHintWithoutItsWords(t *testing.T) {
 		if err := codec.Scrub(route); err != nil {
 			t.Fatal(err)
 		}
-		if hint := HintText(route, 9); len(hint) > policy.RouteHintBytes || strings.Contains(hint, "zqxmark") {
+		hint := router.Hint(Turn{Message: text}).Text
+		if len(hint) > policy.RouteHintBytes || strings.Contains(hint, "zqxmark") {
 			t.Fatalf("the hint is %q", hint)
 		}
 	})

@@ -1,16 +1,13 @@
-// Package skills finds a skill of the catalog by any name that calls it.
+// Package skills finds a skill by any name that calls it: one of omh's catalog, or one that Hermes has from another
+// author. It keeps an index of the latter, which it refreshes when their files change.
 package skills
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"omh/generated/catalog"
 	"omh/generated/record"
-	"omh/runtime/kit/codec"
 )
 
 // Lookup returns the skill with that canonical name, installed name or alias, in any letter case, or nil.
@@ -18,7 +15,8 @@ func Lookup(name string) *record.Skill {
 	name = strings.ToLower(name)
 	for _, candidate := range []string{name, strings.TrimPrefix(name, "omh-")} {
 		for i := range catalog.Skills {
-			if s := &catalog.Skills[i]; s.Name == candidate || s.Display == candidate || slices.Contains(s.Aliases, candidate) {
+			s := &catalog.Skills[i]
+			if s.Name == candidate || s.Display == candidate || slices.Contains(s.Aliases, candidate) {
 				return s
 			}
 		}
@@ -42,15 +40,15 @@ func Find(name string) (*record.Skill, error) {
 	if s := Lookup(name); s != nil {
 		return s, nil
 	}
-	if answer := Dropped(name); answer != "" {
-		return nil, errors.New(answer)
-	}
+	return nil, notFound(name, ourNames())
+}
+
+func ourNames() []string {
 	names := make([]string, len(catalog.Skills))
 	for i, s := range catalog.Skills {
 		names[i] = s.Name
 	}
-	hint := cmp.Or(codec.DidYouMean(name, names), "; `omh skill list` names them all")
-	return nil, fmt.Errorf("there is no skill %s%s", codec.Quote(name), hint)
+	return names
 }
 
 // Where returns the skills that pass a test, in the order of the catalog.

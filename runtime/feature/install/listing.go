@@ -73,7 +73,13 @@ func (Area) SkillList(r *env.Reader, _ *op.SkillListArgs) (*record.SkillList, er
 	if err != nil {
 		return nil, err
 	}
-	return listSkills(r, s)
+	list, err := listSkills(r, s)
+	if err != nil {
+		return nil, err
+	}
+	list.Skills = append(list.Skills, listOthers(r)...)
+	list.SkillCount = len(list.Skills)
+	return list, nil
 }
 
 // List implements op.InstallHandler.
@@ -89,9 +95,9 @@ func (a Area) List(r *env.Reader, _ *op.ListArgs) (*record.SkillList, error) {
 
 // SkillShow implements op.InstallHandler.
 func (Area) SkillShow(r *env.Reader, args *op.SkillShowArgs) (*record.SkillDetail, error) {
-	skill, err := skills.Find(args.Name)
-	if err != nil {
-		return nil, err
+	skill := skills.Lookup(args.Name)
+	if skill == nil {
+		return showOther(r, args.Name)
 	}
 	s, err := settings.Load(r.Home)
 	if err != nil {

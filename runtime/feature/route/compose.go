@@ -8,11 +8,17 @@ import (
 	"strings"
 
 	"omh/generated/catalog"
+	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/goal"
+	"omh/runtime/core/request"
 	"omh/runtime/core/router"
+	"omh/runtime/core/skills"
+	"omh/runtime/core/steps"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
 )
 
 // An outcome is a skill that some parts of a request ask for.
@@ -28,21 +34,25 @@ func splitRequest(text string) []string {
 	var parts []string
 	start, quoted := 0, false
 	for at := 0; at < len(text) && len(parts) < policy.ComposeParts-1; at++ {
-		quoted = quoted != (text[at] == '"' || text[at] == '`')
+		if text[at] == '"' || text[at] == '`' {
+			quoted = !quoted
+		}
 		if length := connectorLength(text[at:]); length > 0 && !quoted {
 			parts = append(parts, text[start:max(start, at)])
-			// The last byte may be a space that the next connector starts with.
-			start, at = at+length, at+length-2
+			start = at + length
+			at = start - 2 // the connector's last byte may be a space that the next one starts with
 		}
 	}
-	return slices.DeleteFunc(append(parts, text[start:]), func(part string) bool { return strings.TrimSpace(part) == "" })
+	isBlank := func(part string) bool { return strings.TrimSpace(part) == "" }
+	return slices.DeleteFunc(append(parts, text[start:]), isBlank)
 }
 
 // connectorLength measures the connector that text starts with.
 func connectorLength(text string) int {
 	for _, l := range policy.LanguageWords {
 		for _, connector := range l.Connectors {
-			if text[0] == connector[0] && len(text) >= len(connector) && strings.EqualFold(text[:len(connector)], connector) {
+			mayStart := text[0] == connector[0] && len(text) >= len(connector)
+			if mayStart && strings.EqualFold(text[:len(connector)], connector) {
 				return len(connector)
 			}
 		}
@@ -50,12 +60,13 @@ func connectorLength(text string) int {
 	return 0
 }
 
-// outcomes routes each part of a request, to skills that are off too, and sorts the skills by family.
-func outcomes(r *router.Router, parts []string) []outcome {
+// outcomes routes each part of a request, to skills that are off too, and sorts the skills by family. Another author's
+// skill has no family, and so no place in the order.
+func outcomes(routes *router.Router, parts []string) []outcome {
 	var found []outcome
 	for _, part := range parts {
-		skill := r.SkillForPart(part)
-		if skill == nil {
+		skill := routes.SkillForPart(part)
+		if skill == nil || skills.IsOther(skill) {
 			continue
 		}
 		if at := slices.IndexFunc(found, func(o outcome) bool { return o.skill == skill }); at >= 0 {
@@ -64,53 +75,74 @@ func outcomes(r *router.Router, parts []string) []outcome {
 			found = append(found, outcome{skill, []string{part}})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b outcome) int { return cmp.Compare(familyRank(a.skill), familyRank(b.skill)) })
+	place := func(o outcome) int { return slices.Index(vocab.CapabilityFamilyValues, o.skill.Family) }
+	slices.SortStableFunc(found, func(a, b outcome) int { return cmp.Compare(place(a), place(b)) })
 	return found
-}
-
-func familyRank(skill *record.Skill) int {
-	return slices.IndexFunc(catalog.Families, func(f record.FamilyCard) bool { return f.Family == skill.Family })
 }
 
 func spansFamilies(sorted []outcome) bool {
 	return len(sorted) > 1 && sorted[0].skill.Family != sorted[len(sorted)-1].skill.Family
 }
 
-func status(r *router.Router, skill *record.Skill) vocab.CapabilityStatus {
-	if r.On(skill) {
+func statusOf(routes *router.Router, skill *record.Skill) vocab.CapabilityStatus {
+	if routes.On(skill) {
 		return vocab.CapabilityStatusAvailable
 	}
 	return vocab.CapabilityStatusMissing
 }
 
-// compose orders the workflows of a request for several outcomes. It is a pure function of its
-// arguments, the settings and the catalog. Only a result whose state is composed has steps.
-func compose(r *router.Router, text string, constraints []string, codingOwner vocab.Executor) (*record.Composition, error) {
-	if codingOwner == vocab.ExecutorHermes {
-		return nil, errors.New("hermes narrates a composed workflow and cannot be its coding owner; name another executor, or choose")
+// HermesCompose implements op.RouteHandler.
+func (Area) HermesCompose(w *env.Writer, args *op.HermesComposeArgs) (*record.Composition, error) {
+	if args.CodingOwner == vocab.ExecutorHermes {
+		return nil, errors.New(
+			"hermes narrates a composed workflow and cannot be its coding owner; name another executor, or choose")
 	}
-	c := &record.Composition{CodingOwner: cmp.Or(codingOwner, vocab.ExecutorChoose), Constraints: constraints, CatalogRevision: catalogRevision()}
-	c.CompositionID = "composition-" + codec.Digest(fmt.Sprintf("%s %s %q %s", c.CatalogRevision, c.CodingOwner, constraints, text))[:12]
-	parts := splitRequest(codec.Redact(router.Head(text, 2*policy.ComposeBytes)))
-	switch found := outcomes(r, parts); {
-	case len(found) == 0 && len(parts) > 1:
-		c.State, c.Reason = vocab.CompositionStateNoComposablePath, "No workflow fits any part of the request."
-	case !spansFamilies(found):
-		c.State, c.Reason = vocab.CompositionStateNotCompound, "The request asks for one kind of outcome; `omh recommend` finds its workflow."
-	default:
-		c.State, c.Reason = vocab.CompositionStateComposed, fmt.Sprintf("The request asks for %d outcomes.", len(found))
-		for _, o := range found {
-			addStep(r, c, o)
+	text, err := request.Text(&w.Reader, args.MessageInput)
+	if err != nil {
+		return nil, err
+	}
+	routes, err := router.Open(w.Home)
+	if err != nil {
+		return nil, err
+	}
+	c := compose(routes, text, args.Constraints, args.CodingOwner)
+	if args.Start {
+		if err := start(w, routes, c, text); err != nil {
+			return nil, err
 		}
 	}
 	return c, nil
 }
 
-func addStep(r *router.Router, c *record.Composition, o outcome) {
-	family, order := catalog.Families[familyRank(o.skill)], len(c.Steps)+1
+// compose orders the workflows of a request for several outcomes. It is a pure function of its
+// arguments, the settings and the catalog. Only a result whose state is composed has steps.
+func compose(routes *router.Router, text string, constraints []string, owner vocab.Executor) *record.Composition {
+	c := &record.Composition{CodingOwner: owner, Constraints: constraints, CatalogRevision: catalogRevision()}
+	inputs := fmt.Sprintf("%s %s %q %s", c.CatalogRevision, c.CodingOwner, constraints, text)
+	c.CompositionID = "composition-" + codec.Digest(inputs)[:12]
+	parts := splitRequest(codec.Redact(router.Head(text, 2*policy.ComposeBytes)))
+	switch found := outcomes(routes, parts); {
+	case len(found) == 0 && len(parts) > 1:
+		c.State = vocab.CompositionStateNoComposablePath
+		c.Reason = "No workflow fits any part of the request."
+	case !spansFamilies(found):
+		c.State = vocab.CompositionStateNotCompound
+		c.Reason = "The request asks for one kind of outcome; `omh recommend` finds its workflow."
+	default:
+		c.State = vocab.CompositionStateComposed
+		c.Reason = fmt.Sprintf("The request asks for %d outcomes.", len(found))
+		for _, o := range found {
+			addStep(routes, c, o)
+		}
+	}
+	return c
+}
+
+func addStep(routes *router.Router, c *record.Composition, o outcome) {
+	family, order := catalog.FamiliesRow(o.skill.Family), len(c.Steps)+1
 	step := record.CompositionStep{
 		Order: order, StepID: fmt.Sprintf("step-%d", order), Owner: vocab.ExecutorHermes,
-		Capability: o.skill.Name, CapabilityFamily: family.Family, CapabilityStatus: status(r, o.skill),
+		Capability: o.skill.Name, CapabilityFamily: family.Family, CapabilityStatus: statusOf(routes, o.skill),
 		Output: family.Output, EvidenceBoundary: harnessOf(o.skill).DoneWhen,
 	}
 	if family.Delegated {
@@ -123,9 +155,44 @@ func addStep(r *router.Router, c *record.Composition, o outcome) {
 		step.Inputs = append(step.Inputs, c.Steps[order-2].Output)
 	}
 	c.Steps = append(c.Steps, step)
-	if !r.On(o.skill) {
-		c.MissingCapabilities = append(c.MissingCapabilities, record.MissingCapability{Capability: o.skill.Name, Reason: router.HowToSwitchOn(o.skill)})
+	if !routes.On(o.skill) {
+		missing := record.MissingCapability{Capability: o.skill.Name, Reason: routes.HowToSwitchOn(o.skill)}
+		c.MissingCapabilities = append(c.MissingCapabilities, missing)
 	}
+}
+
+// start makes a goal of a composition's steps, or of the playbook that fits a request for one kind of outcome.
+func start(w *env.Writer, routes *router.Router, c *record.Composition, text string) error {
+	if len(c.MissingCapabilities) > 0 {
+		return fmt.Errorf("a step cannot be done: %s", c.MissingCapabilities[0].Reason)
+	}
+	draft := goal.Draft{Title: excerpt(text), Objective: text, Criteria: c.Constraints}
+	for _, step := range c.Steps {
+		purpose := strings.TrimSpace(step.Inputs[0])
+		draft.Steps = append(draft.Steps, record.ProcedureStep{Name: step.StepID, Purpose: purpose, Skill: step.Capability})
+	}
+	if len(draft.Steps) == 0 {
+		route := routes.Decide(text, router.Options{})
+		if route.Action != vocab.RouteActionDispatch {
+			return errors.New("no workflow fits the request, so there is nothing to start; " +
+				"choose a playbook with `omh goal create --playbook`")
+		}
+		playbook := playbookOf(routes.Skill(route.SelectedSkill))
+		c.Playbook = playbook.ID
+		c.Reason = "The request asks for one kind of outcome, and follows the playbook " + playbook.ID + "."
+		if steps.OfPlaybook(playbook.ID) != nil {
+			draft.Playbook = playbook.ID
+		} else {
+			draft.Steps = steps.List{{Name: playbook.ID, Purpose: playbook.Summary, Skill: route.SelectedSkill}}
+		}
+	}
+	created, err := goal.Create(w, draft)
+	if err != nil {
+		return err
+	}
+	c.GoalID = created.GoalID
+	c.NextAction = "omh goal continue --goal " + created.GoalID
+	return nil
 }
 
 // catalogRevision changes when a skill is added, removed or moved to another family or harness.
@@ -138,19 +205,21 @@ func catalogRevision() string {
 }
 
 // routePlan returns the order of a dispatched message's outcomes, or nil when it asks for one kind.
-func routePlan(r *router.Router, route *record.Route, text string) *record.RoutePlan {
+func routePlan(routes *router.Router, route *record.Route, text string) *record.RoutePlan {
 	parts := splitRequest(text)
 	if route.Action != vocab.RouteActionDispatch || route.Explicit || len(parts) < 2 {
 		return nil
 	}
-	found := outcomes(r, parts)
+	found := outcomes(routes, parts)
 	if !spansFamilies(found) {
 		return nil
 	}
 	plan := &record.RoutePlan{PrimarySkill: found[0].skill.Display, NextAction: found[0].skill.NextAction}
 	for i, o := range found {
 		plan.Stages = slices.Compact(append(plan.Stages, o.skill.Family))
-		plan.Steps = append(plan.Steps, record.RoutePlanStep{Order: i + 1, Stage: o.skill.Family, Skill: o.skill.Name, Status: status(r, o.skill)})
+		plan.Steps = append(plan.Steps, record.RoutePlanStep{
+			Order: i + 1, Stage: o.skill.Family, Skill: o.skill.Name, Status: statusOf(routes, o.skill),
+		})
 	}
 	return plan
 }

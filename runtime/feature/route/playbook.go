@@ -8,6 +8,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/request"
 	"omh/runtime/core/router"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/env"
@@ -28,7 +29,8 @@ func playbookCard(playbook record.Playbook) record.PlaybookCard {
 		} else {
 			card.RetainedByHermes = append(card.RetainedByHermes, skill.Name)
 		}
-		if last := harness.EvidenceLadder[len(harness.EvidenceLadder)-1]; !slices.Contains(card.NotEvidenceUntilObserved, last) {
+		last := harness.EvidenceLadder[len(harness.EvidenceLadder)-1]
+		if !slices.Contains(card.NotEvidenceUntilObserved, last) {
 			card.NotEvidenceUntilObserved = append(card.NotEvidenceUntilObserved, last)
 		}
 	}
@@ -53,16 +55,19 @@ func matchPlaybooks(candidates []record.Recommendation) []record.PlaybookMatch {
 	var found []record.PlaybookMatch
 	for _, candidate := range candidates {
 		playbook := playbookOf(skills.Lookup(candidate.Skill))
-		if at := slices.IndexFunc(found, func(m record.PlaybookMatch) bool { return m.ID == playbook.ID }); at >= 0 {
+		at := slices.IndexFunc(found, func(m record.PlaybookMatch) bool { return m.ID == playbook.ID })
+		if at >= 0 {
 			found[at].Score = min(100, found[at].Score+candidate.Score)
 		} else if candidate.Score > 0 {
 			found = append(found, record.PlaybookMatch{
-				PlaybookCard: playbookCard(playbook), Score: candidate.Score, Confidence: candidate.Confidence, Matched: candidate.Matched,
+				PlaybookCard: playbookCard(playbook), Score: candidate.Score,
+				Confidence: candidate.Confidence, Matched: candidate.Matched,
 			})
 		}
 	}
 	if len(found) == 0 {
-		return []record.PlaybookMatch{{PlaybookCard: playbookCard(catalog.Playbooks[0]), Confidence: vocab.ConfidenceLow}}
+		general := playbookCard(catalog.Playbooks[0])
+		return []record.PlaybookMatch{{PlaybookCard: general, Confidence: vocab.ConfidenceLow}}
 	}
 	slices.SortStableFunc(found, func(a, b record.PlaybookMatch) int { return cmp.Compare(b.Score, a.Score) })
 	return found
@@ -70,12 +75,16 @@ func matchPlaybooks(candidates []record.Recommendation) []record.PlaybookMatch {
 
 // PlaybookRecommend implements op.RouteHandler.
 func (Area) PlaybookRecommend(r *env.Reader, args *op.PlaybookRecommendArgs) (*record.PlaybookMatches, error) {
-	routes, message, err := begin(r, record.MessageInput{Message: args.Task}, "", record.MessageMeta{})
+	text, err := request.Text(r, record.MessageInput{Message: args.Task})
 	if err != nil {
 		return nil, err
 	}
-	found := matchPlaybooks(routes.Decide(message.Text, router.Options{Limit: playbookEvidence}).Recommendations)
-	return &record.PlaybookMatches{Query: excerpt(message.Text), Recommendations: found[:min(args.Limit, len(found))]}, nil
+	route, err := router.Decide(r.Home, text, router.Options{Limit: playbookEvidence})
+	if err != nil {
+		return nil, err
+	}
+	found := matchPlaybooks(route.Recommendations)
+	return &record.PlaybookMatches{Query: excerpt(text), Recommendations: found[:min(args.Limit, len(found))]}, nil
 }
 
 // PlaybookList implements op.RouteHandler.
@@ -89,9 +98,11 @@ func (Area) PlaybookList(*env.Reader, *op.PlaybookListArgs) (*record.PlaybookLis
 
 // PlaybookInspect implements op.RouteHandler.
 func (Area) PlaybookInspect(_ *env.Reader, args *op.PlaybookInspectArgs) (*record.PlaybookInspection, error) {
-	playbook, err := findEntry("playbook", args.ID, catalog.Playbooks, func(p record.Playbook) string { return p.ID }, playbookOf)
+	idOf := func(p record.Playbook) string { return p.ID }
+	playbook, err := findEntry("playbook", args.ID, catalog.Playbooks, idOf, playbookOf)
 	if err != nil {
 		return nil, err
 	}
-	return &record.PlaybookInspection{Playbook: record.PlaybookDetail{PlaybookCard: playbookCard(playbook), Stages: playbook.Stages}}, nil
+	detail := record.PlaybookDetail{PlaybookCard: playbookCard(playbook), Stages: playbook.Stages}
+	return &record.PlaybookInspection{Playbook: detail}, nil
 }

@@ -13,7 +13,7 @@ import (
 	"omh/runtime/kit/env"
 )
 
-// recordRoute begins a run with the decision that routed a message. It keeps the message's digest and none of its words.
+// recordRoute begins a run with the decision that routed a message. It keeps only a digest of the words.
 func recordRoute(w *env.Writer, route *record.Route, message request.Message) (*record.RecordedRoute, error) {
 	recorded := &record.RecordedRoute{
 		Run: record.Run{
@@ -21,8 +21,9 @@ func recordRoute(w *env.Writer, route *record.Route, message request.Message) (*
 			Trigger: fmt.Sprintf("chat:%s:%s", route.Source, route.Action),
 		},
 		Routing: record.RunRouting{
-			RouteDecision: route.RouteDecision, SelectedHarness: route.SelectedHarness, CandidateSkill: route.CandidateSkill,
-			Threshold: route.Threshold, Score: route.Score, Explicit: route.Explicit, Ambiguous: route.Ambiguous, Reason: route.Reason,
+			RouteDecision: route.RouteDecision, SelectedHarness: route.SelectedHarness,
+			CandidateSkill: route.CandidateSkill, Threshold: route.Threshold, Score: route.Score,
+			Explicit: route.Explicit, Ambiguous: route.Ambiguous, Reason: route.Reason,
 			Source: route.Source, MessageMeta: message.Metadata.MessageMeta,
 			MessageSHA256: message.Digest(), MessageLength: message.Length(), UpdatedAt: w.Stamp(),
 		},

@@ -18,14 +18,9 @@ import (
 // Area handles the routing and catalog commands.
 type Area struct{}
 
-// begin returns the message that a command was given and the router of its home.
-func begin(r *env.Reader, in record.MessageInput, source vocab.Source, meta record.MessageMeta) (*router.Router, request.Message, error) {
-	message, err := request.Read(r, in, source, meta)
-	if err != nil {
-		return nil, message, err
-	}
-	routes, err := router.Open(r.Home)
-	return routes, message, err
+// openFor returns the router of every skill that Hermes can load where a message came from.
+func openFor(r *env.Reader, source vocab.Source) (*router.Router, error) {
+	return router.OpenAll(r, string(source)) // Hermes knows discord, slack and telegram by the same words
 }
 
 // excerpt returns the start of a message, without secrets.
@@ -35,24 +30,29 @@ func excerpt(text string) string {
 
 // trimForReading spares a person the candidates that are only guesses, unless they are asked to choose among them.
 func trimForReading(r *env.Reader, route *record.Route) {
-	if r.Surface == env.CLI && !r.JSON && route.Action != vocab.RouteActionClarify {
-		route.Recommendations = slices.DeleteFunc(route.Recommendations, func(c record.Recommendation) bool {
-			return c.Score == 0 || route.Action == vocab.RouteActionFallback && c.Confidence == vocab.ConfidenceLow
-		})
+	if r.Surface != env.CLI || r.JSON || route.Action == vocab.RouteActionClarify {
+		return
 	}
+	route.Recommendations = slices.DeleteFunc(route.Recommendations, func(c record.Recommendation) bool {
+		return c.Score == 0 || route.Action == vocab.RouteActionFallback && c.Confidence == vocab.ConfidenceLow
+	})
 }
 
 // Recommend implements op.RouteHandler.
 func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommendations, error) {
-	routes, message, err := begin(r, record.MessageInput{Message: args.Message}, "", record.MessageMeta{})
+	text, err := request.Text(r, record.MessageInput{Message: args.Message})
 	if err != nil {
 		return nil, err
 	}
-	route := routes.Decide(message.Text, router.Options{Limit: args.Limit})
+	routes, err := router.OpenAll(r, "")
+	if err != nil {
+		return nil, err
+	}
+	route := routes.Decide(text, router.Options{Limit: args.Limit})
 	trimForReading(r, route)
 	result := &record.Recommendations{
-		Query: excerpt(message.Text), Action: route.Action, Reason: route.Reason, Next: route.RoutingInstruction,
-		Recommendations: route.Recommendations, WorkflowRoutePlan: routePlan(routes, route, message.Text),
+		Query: excerpt(text), Action: route.Action, Reason: route.Reason, Next: route.RoutingInstruction,
+		Recommendations: route.Recommendations, WorkflowRoutePlan: routePlan(routes, route, text),
 	}
 	// A tool's result stays in the model's context, so the weakest candidates give way.
 	for r.Surface != env.CLI && len(result.Recommendations) > 1 {
@@ -66,11 +66,16 @@ func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommenda
 
 // ChatRoute implements op.RouteHandler.
 func (Area) ChatRoute(w *env.Writer, args *op.ChatRouteArgs) (*record.RoutedMessage, error) {
-	routes, message, err := begin(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
+	message, err := request.Read(&w.Reader, args.MessageInput, args.Source, args.MessageMeta)
 	if err != nil {
 		return nil, err
 	}
-	route := routes.Decide(message.Text, router.Options{Limit: args.Limit, MinConfidence: args.MinConfidence, Source: args.Source})
+	routes, err := openFor(&w.Reader, args.Source)
+	if err != nil {
+		return nil, err
+	}
+	options := router.Options{Limit: args.Limit, MinConfidence: args.MinConfidence, Source: args.Source}
+	route := routes.Decide(message.Text, options)
 	route.WorkflowRoutePlan = routePlan(routes, route, message.Text)
 	trimForReading(&w.Reader, route)
 	result := &record.RoutedMessage{Route: *route, SourceMetadata: message.Metadata}
@@ -78,7 +83,8 @@ func (Area) ChatRoute(w *env.Writer, args *op.ChatRouteArgs) (*record.RoutedMess
 		result.RoutingPrompt = strings.TrimSuffix(route.RoutingPromptTemplate, request.Placeholder) + message.Text
 	}
 	if args.Record {
-		if result.Runtime, err = recordRoute(w, route, message); err != nil {
+		result.Runtime, err = recordRoute(w, route, message)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,28 +93,51 @@ func (Area) ChatRoute(w *env.Writer, args *op.ChatRouteArgs) (*record.RoutedMess
 
 // ChatRouteHint implements op.RouteHandler.
 func (Area) ChatRouteHint(r *env.Reader, args *op.ChatRouteHintArgs) (*record.HintedMessage, error) {
-	routes, message, err := begin(r, args.MessageInput, args.Source, args.MessageMeta)
+	message, err := request.Read(r, args.MessageInput, args.Source, args.MessageMeta)
+	if err != nil {
+		return nil, err
+	}
+	routes, err := openFor(r, args.Source)
 	if err != nil {
 		return nil, err
 	}
 	route := routes.Decide(message.Text, router.Options{Limit: args.MaxHints, Source: args.Source})
-	hint := record.RouteHint{Action: route.Action}
-	for _, candidate := range router.Hinted(route, args.MaxHints) {
-		hint.Hints = append(hint.Hints, record.WorkflowHint{Workflow: candidate.Display, NextAction: candidate.NextAction, Confidence: candidate.Confidence})
-		hint.PrimaryWorkflow = hint.Hints[0].Workflow
+	result := &record.HintedMessage{
+		Source: message.Source, SourceMetadata: message.Metadata, MessageLength: message.Length(),
+		RouteHint: routeHint(route),
 	}
-	result := &record.HintedMessage{Source: message.Source, SourceMetadata: message.Metadata, MessageLength: message.Length(), RouteHint: hint}
 	if args.PromptContext {
-		result.PromptContext = router.HintText(route, args.MaxHints)
+		result.PromptContext = promptContext(routes, route, router.Turn{Message: message.Text, Later: args.LaterTurn})
 	}
 	return result, nil
 }
 
-// HermesCompose implements op.RouteHandler.
-func (Area) HermesCompose(r *env.Reader, args *op.HermesComposeArgs) (*record.Composition, error) {
-	routes, message, err := begin(r, args.MessageInput, "", record.MessageMeta{})
-	if err != nil {
-		return nil, err
+// routeHint lists the workflows that a wrapper may offer: none for a fallback, and several only if the choice is open.
+func routeHint(route *record.Route) record.RouteHint {
+	hint := record.RouteHint{Action: route.Action}
+	if route.Action == vocab.RouteActionFallback {
+		return hint
 	}
-	return compose(routes, message.Text, args.Constraints, args.CodingOwner)
+	offered := route.Recommendations
+	if route.Action == vocab.RouteActionDispatch && !route.Ambiguous {
+		offered = offered[:1]
+	}
+	hint.PrimaryWorkflow = offered[0].Display
+	for _, c := range offered {
+		hint.Hints = append(hint.Hints,
+			record.WorkflowHint{Workflow: c.Display, NextAction: c.NextAction, Confidence: c.Confidence})
+	}
+	return hint
+}
+
+// promptContext is the hint that Hermes' plugin would add. A wrapper does not load a called skill as Hermes does, so
+// it also gets a line for a call by name.
+func promptContext(routes *router.Router, route *record.Route, turn router.Turn) string {
+	switch {
+	case route.Explicit && route.Action == vocab.RouteActionDispatch:
+		return router.CalledText(routes.Skill(route.SelectedSkill))
+	case route.Explicit:
+		return "[omh] " + route.RoutingInstruction
+	}
+	return routes.Hint(turn).Text
 }

@@ -40,8 +40,21 @@ func (Area) StateClear(w *env.Writer, args *op.StateClearArgs) (*record.StateCha
 // A transition changes an owner's state of one workflow.
 type transition func(owner *record.OwnerState, workflow string) error
 
+// findWorkflow also finds a skill that was removed from Hermes while an owner was in it, so that it can be ended.
+func findWorkflow(r *env.Reader, target record.WorkflowTarget) (*record.Skill, error) {
+	skill, err := skills.FindAny(r, target.Workflow)
+	if err == nil {
+		return skill, nil
+	}
+	owner, unreadable := registry.WorkflowStates.GetOrDefault(r.Home, active.OwnerKey(target.SessionRef))
+	if unreadable == nil && active.Find(owner, target.Workflow) != nil {
+		return &record.Skill{Name: target.Workflow}, nil
+	}
+	return nil, err
+}
+
 func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*record.StateChange, error) {
-	skill, err := skills.Find(target.Workflow)
+	skill, err := findWorkflow(&w.Reader, target)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +89,7 @@ func usePresentNames(owner *record.OwnerState) {
 func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateStatus, error) {
 	var workflow string
 	if args.Workflow != "" {
-		skill, err := skills.Find(args.Workflow)
+		skill, err := skills.FindAny(r, args.Workflow)
 		if err != nil {
 			return nil, err
 		}

@@ -34,6 +34,7 @@ type Config struct {
 	MCPServers      []string
 	Models          Models
 	Tools           Tools
+	Skills          SkillChoices
 }
 
 // PluginEnabled reports whether Hermes would try to load the plugin.
@@ -71,6 +72,7 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 
 	// Skill discovery reads the user's file alone (agent/skill_utils.py).
 	skills := settings{e, own}.section("skills")
+	config.Skills = readSkillChoices(h, skills)
 	config.DisabledSkills = stringOrList(skills.values["disabled"])
 	for _, entry := range stringOrList(skills.values["external_dirs"]) {
 		switch dir := e.SkillRoot(h, entry); {

@@ -1,7 +1,6 @@
 package hermes
 
 import (
-	"bytes"
 	"cmp"
 	"io/fs"
 	"os"
@@ -14,10 +13,9 @@ import (
 	"omh/runtime/kit/managed/splice"
 )
 
-// How much of a skill, and of a plugin's manifest, is read to find its name.
 const (
-	headBytes     = 16 << 10
-	manifestBytes = 1 << 20
+	skillFileName = "SKILL.md"
+	manifestBytes = 1 << 20 // how much of a plugin's manifest is read to find its name
 )
 
 // A Skill is a file that skill_view can load: a SKILL.md, or a lone <name>.md, which is
@@ -34,26 +32,50 @@ func (c Config) SkillRoots(h Home) []string {
 	return append([]string{h.SkillsDir()}, c.ExternalDirs...)
 }
 
-// FindSkills walks roots as Hermes does: to any depth, through symlinks and
-// into most dot-folders (agent/skill_utils.py, tools/skills_tool.py). A file
-// that is reached twice is listed once.
+// FindSkills returns the files under some roots that skill_view can load, with their names.
 func FindSkills(roots []string) []Skill {
-	walker := skillWalker{seen: map[string]bool{}}
-	for _, root := range roots {
-		walker.walk(root, disk.Resolve(root))
+	var skills []Skill
+	for _, path := range walkRoots(roots).files {
+		names := []string{strings.TrimSuffix(filepath.Base(path), ".md")}
+		if filepath.Base(path) == skillFileName {
+			folder := filepath.Base(filepath.Dir(path))
+			names = slices.Compact([]string{cmp.Or(nameIn(path), folder), folder})
+		}
+		skills = append(skills, Skill{Path: path, Names: names})
 	}
-	return walker.skills
+	return skills
+}
+
+// WalkSkills returns each SKILL.md under some roots, in Hermes' order, and the folders in which a new skill could
+// appear. It opens no file.
+func WalkSkills(roots []string) (files, folders []string) {
+	found := walkRoots(roots)
+	isLone := func(path string) bool { return filepath.Base(path) != skillFileName }
+	return slices.DeleteFunc(found.files, isLone), found.folders
+}
+
+// walkRoots walks as Hermes does: to any depth, through symlinks and into most dot-folders (agent/skill_utils.py,
+// tools/skills_tool.py). A file that is reached twice is listed once.
+func walkRoots(roots []string) *skillWalker {
+	walker := &skillWalker{seen: map[string]bool{}}
+	for _, root := range roots {
+		walker.walk(root, disk.Resolve(root), false)
+	}
+	return walker
 }
 
 type skillWalker struct {
-	seen   map[string]bool // resolved paths; this also ends symlink loops
-	skills []Skill
-	heads  heads
+	seen    map[string]bool // resolved paths; this also ends symlink loops
+	files   []string        // Markdown
+	folders []string        // those that are no part of a skill
 }
 
-func (w *skillWalker) walk(dir, resolvedDir string) {
+func (w *skillWalker) walk(dir, resolvedDir string, belowSkill bool) {
 	entries, _ := os.ReadDir(dir) // Hermes passes over a folder that it cannot read
-	inSkill := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "SKILL.md" })
+	isSkill := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == skillFileName })
+	if !isSkill && !belowSkill {
+		w.folders = append(w.folders, dir)
+	}
 	for _, entry := range entries {
 		name, kind := entry.Name(), entry.Type()
 		path, resolved := filepath.Join(dir, name), filepath.Join(resolvedDir, name)
@@ -64,60 +86,24 @@ func (w *skillWalker) walk(dir, resolvedDir string) {
 			}
 			kind, resolved = info.Mode(), disk.Resolve(path)
 		}
-		skipped := slices.Contains(policy.UnscannedFolders, name) || inSkill && slices.Contains(policy.SkillSupportFolders, name)
-		if w.seen[resolved] || kind.IsDir() && skipped {
+		supports := isSkill && slices.Contains(policy.SkillSupportFolders, name)
+		if w.seen[resolved] || kind.IsDir() && (supports || slices.Contains(policy.UnscannedFolders, name)) {
 			continue
 		}
 		w.seen[resolved] = true
-		switch stem, markdown := strings.CutSuffix(name, ".md"); {
-		case kind.IsDir():
-			w.walk(path, resolved)
-		case !kind.IsRegular():
-		case name == "SKILL.md":
-			folder := filepath.Base(dir)
-			names := slices.Compact([]string{cmp.Or(frontMatterName(w.heads.of(path)), folder), folder})
-			w.skills = append(w.skills, Skill{Path: path, Names: names})
-		case markdown:
-			w.skills = append(w.skills, Skill{Path: path, Names: []string{stem}})
+		if kind.IsDir() {
+			w.walk(path, resolved, belowSkill || isSkill)
+		} else if kind.IsRegular() && strings.HasSuffix(name, ".md") {
+			w.files = append(w.files, path)
 		}
 	}
 }
 
-// heads reads the starts of files through one buffer.
-type heads [headBytes]byte
-
-func (h *heads) of(path string) []byte {
-	file, err := disk.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	n, _ := file.ReadAt(h[:], 0)
-	return bytes.TrimPrefix(h[:n], []byte("\ufeff"))
-}
-
-// frontMatterName reads a skill's name. Like Hermes, it falls back on splitting
-// lines at their first colon when the block is not valid YAML.
-func frontMatterName(content []byte) string {
-	rest, opened := bytes.CutPrefix(content, []byte("---"))
-	block, _, closed := bytes.Cut(rest, []byte("\n---"))
-	if !opened || !closed {
-		return ""
-	}
-	name, plain := "", false
-	for line := range strings.Lines(string(block)) {
-		if key, value, ok := strings.Cut(line, ":"); ok && strings.TrimSpace(key) == "name" {
-			name, plain = strings.TrimSpace(value), name == "" && key == "name"
-		}
-	}
-	// Both ways agree on one plain word, and parsing every skill would take much of doctor's time.
-	if plain && isSlug(name) {
-		return name
-	}
-	if values, err := splice.YAML.Decode(block); err == nil {
-		return scalarText(values["name"])
-	}
-	return name
+// nameIn returns the name that a SKILL.md gives itself, or "".
+func nameIn(path string) string {
+	start, _ := disk.Head(path, maxFrontMatterBytes)
+	block, _, _ := cutFrontMatter(strings.TrimPrefix(string(start), "\ufeff"))
+	return scalarText(frontMatterValues(block)["name"])
 }
 
 // PluginDirs lists the folders under plugins/ whose manifest claims name.

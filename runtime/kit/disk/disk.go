@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -76,5 +77,7 @@ func Head(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
+	content := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(file, limit))
+	return content.Bytes(), err
 }

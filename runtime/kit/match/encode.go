@@ -78,7 +78,8 @@ func (r Row) encode(step float32) []byte {
 		}
 	}
 	if room := maxPairs - len(r.ByLabel)/math.MaxUint8; len(labels) > room {
-		slices.SortStableFunc(labels, func(a, b int) int { return cmp.Compare(max(steps(b), -steps(b)), max(steps(a), -steps(a))) })
+		size := func(label int) int8 { return max(steps(label), -steps(label)) }
+		slices.SortStableFunc(labels, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
 		labels = slices.Sorted(slices.Values(labels[:room]))
 	}
 	value, previous := []byte{rarityByte(r.Rarity)}, 0
@@ -86,7 +87,8 @@ func (r Row) encode(step float32) []byte {
 		for ; label-previous > math.MaxUint8; previous += math.MaxUint8 {
 			value = append(value, math.MaxUint8, 0)
 		}
-		value, previous = append(value, byte(label-previous), byte(steps(label))), label
+		value = append(value, byte(label-previous), byte(steps(label)))
+		previous = label
 	}
 	return value
 }
@@ -95,7 +97,8 @@ func (r Row) encode(step float32) []byte {
 func weightsOf(row string) iter.Seq2[int, int8] {
 	return func(yield func(int, int8) bool) {
 		for label := 0; row != ""; row = row[2:] {
-			if label += int(row[0]); !yield(label, int8(row[1])) {
+			label += int(row[0])
+			if !yield(label, int8(row[1])) {
 				return
 			}
 		}

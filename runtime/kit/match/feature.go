@@ -51,13 +51,14 @@ var kindWeights = [...]float32{
 	kindHeading:        2,
 }
 
-// A request is usually stated first, so later words fade and the last are not read. A word is two units of position
-// and a CJK character one.
+// A sentence that asks for something has full weight wherever it stands. Other sentences fade with their position,
+// and the last are not read. A word is two units of position and a CJK character one.
 const (
 	fullWeightUnits = 60
-	maxRequestUnits = 320
+	maxRequestUnits = 800
 	maxDataTokens   = 24
-	asideWeight     = 0.6
+	leastFade       = 0.5
+	asideWeight     = 0.7
 	lettersPerGram  = 4
 	conceptReach    = 4 // a concept is paired with this many before it
 )
@@ -104,11 +105,7 @@ func (l Lexicon) extract(text string) *extraction {
 	visible, clipped := window(text)
 	expected := min(len(visible)*3/2, 1024)
 	e := &extraction{lexicon: l, features: make([]Feature, 0, expected), index: make(map[key]int, expected)}
-	all := passages(visible, clipped)
-	if !slices.ContainsFunc(all, isRequest) {
-		promotePasted(all, visible)
-	}
-	for _, p := range all {
+	for _, p := range requestPassages(visible, clipped) {
 		switch {
 		case p.role == asked && e.units < maxRequestUnits:
 			e.addRequest(tokenize(p.text), p.aside)
@@ -125,7 +122,12 @@ func (l Lexicon) extract(text string) *extraction {
 		e.add(kindShape, 1, []token{{text: name}}, name)
 	}
 	typed := head(text, headBytes)
-	e.addMood(e.clauses, typed)
+	if len(e.clauses) > 0 {
+		main := mainClause(e.clauses)
+		e.addOpening(main)
+		e.addForm(main)
+		e.addMood(e.clauses, typed)
+	}
 	if hasCamelCase(typed) {
 		e.add(kindStyle, 1, nil, "camel case")
 	}
@@ -133,29 +135,38 @@ func (l Lexicon) extract(text string) *extraction {
 	return e
 }
 
-func isRequest(p passage) bool {
-	return p.role == asked && strings.IndexFunc(p.text, func(r rune) bool { return isWordRune(r) || isCJK(r) }) >= 0
-}
-
-// promotePasted makes a bare log or trace the request, since it is all that the user said. A bare quotation stays data.
-func promotePasted(all []passage, visible string) {
+// requestPassages is passages, except that a bare log or trace is the request, since it is all that the user said.
+// A bare quotation stays data.
+func requestPassages(visible string, clipped bool) []passage {
+	all := passages(visible, clipped)
 	_, quoted := cutAnyPrefix(visible, quoteStarts)
-	if quoted || !strings.Contains(visible, "\n") || strings.HasPrefix(visible, "```") {
-		return
+	oneLine := !strings.Contains(visible, "\n")
+	if quoted || oneLine || strings.HasPrefix(visible, "```") || slices.ContainsFunc(all, isRequest) {
+		return all
 	}
 	for i := range all {
 		if all[i].role == data {
 			all[i].role = asked
 		}
 	}
+	return all
 }
 
-// add records a feature once, at the greatest weight that it is given.
-func (e *extraction) add(kind kind, weight float32, source []token, parts ...string) {
+func isRequest(p passage) bool {
+	return p.role == asked && strings.IndexFunc(p.text, func(r rune) bool { return isWordRune(r) || isCJK(r) }) >= 0
+}
+
+func featureKey(kind kind, parts ...string) key {
 	k := emptyKey.withByte(byte(kind))
 	for _, part := range parts {
 		k = k.with(part)
 	}
+	return k
+}
+
+// add records a feature once, at the greatest weight that it is given.
+func (e *extraction) add(kind kind, weight float32, source []token, parts ...string) {
+	k := featureKey(kind, parts...)
 	value := weight * kindWeights[kind]
 	if at, seen := e.index[k]; seen {
 		e.features[at].Value = max(e.features[at].Value, value)
@@ -170,13 +181,14 @@ func (e *extraction) addRequest(tokens []token, aside bool) {
 	if len(tokens) == 0 {
 		return
 	}
-	if e.clauses = append(e.clauses, tokens); len(e.clauses) == 1 {
-		e.addOpening(tokens)
-		e.addForm(tokens)
-	}
+	e.clauses = append(e.clauses, tokens)
+	isOrder := moodOf(tokens) == moodOrder
 	var mentions []mention
 	for i := 0; i < len(tokens) && e.units < maxRequestUnits; i++ {
-		weight := fullWeightUnits / float32(max(e.units, fullWeightUnits))
+		weight := float32(1)
+		if !isOrder {
+			weight = max(leastFade, fullWeightUnits/float32(max(e.units, fullWeightUnits)))
+		}
 		if aside {
 			weight *= asideWeight
 		}

@@ -6,10 +6,20 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // None is the label of a message that needs no workflow.
 const None = "none"
+
+// The labels of the kinds of turn. They answer another question than the other labels, and have their own softmax.
+const (
+	TurnTask  = turnPrefix + "task"  // work that is large enough for a skill to help
+	TurnSmall = turnPrefix + "small" // a direct order or question
+	TurnReply = turnPrefix + "reply" // a follow-up, an answer or a remark
+
+	turnPrefix = "turn:"
+)
 
 // A Model ranks labels for a message. It is a view of the string that it was opened from, and safe for concurrent use.
 type Model struct {
@@ -23,16 +33,9 @@ type Model struct {
 // Open reads the header of an encoded model, and neither copies nor visits the rest. It detects a blob that is cut
 // short or of another format, but trusts the content: a model is embedded at build time and is never user input.
 func Open(blob string) (Model, error) {
-	rest, ok := strings.CutPrefix(blob, magic)
-	var sections [4]string
-	for i := 0; ok && i < len(sections); i++ {
-		if ok = len(rest) >= sectionSize && uint32At(rest, 0) <= len(rest)-sectionSize; ok {
-			end := sectionSize + uint32At(rest, 0)
-			sections[i], rest = rest[sectionSize:end], rest[end:]
-		}
-	}
-	if !ok || rest != "" || len(sections[1]) != scaleBytes {
-		return Model{}, errors.New("the routing model is damaged or of another format; run go generate and build again")
+	sections, ok := splitSections(blob)
+	if !ok || len(sections[1]) != scaleBytes {
+		return Model{}, errDamaged
 	}
 	return Model{
 		labels:       sections[0],
@@ -43,10 +46,49 @@ func Open(blob string) (Model, error) {
 	}, nil
 }
 
+var errDamaged = errors.New("the routing model is damaged or of another format; run go generate and build again")
+
+func splitSections(blob string) (sections [4]string, ok bool) {
+	rest, ok := strings.CutPrefix(blob, magic)
+	if !ok {
+		return sections, false
+	}
+	for i := range sections {
+		if len(rest) < sectionSize || uint32At(rest, 0) > len(rest)-sectionSize {
+			return sections, false
+		}
+		end := sectionSize + uint32At(rest, 0)
+		sections[i] = rest[sectionSize:end]
+		rest = rest[end:]
+	}
+	return sections, rest == ""
+}
+
+// Lexicon returns the concepts that the model was trained with.
+func (m Model) Lexicon() Lexicon { return m.lexicon }
+
+// Rarity says how seldom requests use a term, which is one of those that Terms returns. It runs from near 0 for a word
+// such as "the" to 1 for a word that no example has.
+func (m Model) Rarity(term string) float64 {
+	k := featureKey(kindWord, term)
+	if first, size := utf8.DecodeRuneInString(term); isCJK(first) && size == len(term) {
+		k = featureKey(kindCharacter, term)
+	} else if isCJK(first) {
+		k = featureKey(kindCharacterPair, term[:size], term[size:])
+	}
+	row, known := m.weights.lookup(k)
+	if !known {
+		return 1
+	}
+	return float64(row[0]) / float64(m.unseenRarity)
+}
+
 // A Ranking is the model's reading of one message. None and the candidates' probabilities sum to 1.
 type Ranking struct {
-	Candidates []Candidate // every label but None, the likeliest first
+	Candidates []Candidate // every skill, the likeliest first
 	None       float64     // the probability that the message needs no workflow
+	Task       float64     // the probability that it is a TurnTask
+	Reply      float64     // the probability that it is a TurnReply
 	Words      int         // about how many were read, leaving out refused ones
 
 	features []Feature
@@ -64,13 +106,18 @@ type Candidate struct {
 // Rank scores a message. Its cost does not grow with the size of the message.
 func (m Model) Rank(text string) Ranking {
 	extracted := m.lexicon.extract(text)
-	r := Ranking{Words: countWords(extracted.clauses) + extracted.dataTokens, features: extracted.features, rows: make([]string, len(extracted.features))}
+	r := Ranking{
+		Words:    countWords(extracted.clauses) + extracted.dataTokens,
+		features: extracted.features,
+		rows:     make([]string, len(extracted.features)),
+	}
 	Scale(r.features, func(i int) float32 {
-		rarity := m.unseenRarity
-		if row, known := m.weights.lookup(key(r.features[i].Key)); known {
-			rarity, r.rows[i] = row[0], row[1:]
+		row, known := m.weights.lookup(key(r.features[i].Key))
+		if !known {
+			return float32(m.unseenRarity) * rarityStep
 		}
-		return float32(rarity) * rarityStep
+		r.rows[i] = row[1:]
+		return float32(row[0]) * rarityStep
 	})
 	scores := make([]float64, strings.Count(m.labels, "\n"))
 	for i, row := range r.rows {
@@ -79,25 +126,37 @@ func (m Model) Rank(text string) Ranking {
 			scores[label] += float64(value * float64(steps))
 		}
 	}
-	r.Candidates, r.None = m.candidates(softmax(scores))
+	r.setProbabilities(strings.Fields(m.labels), scores)
 	return r
 }
 
-func (m Model) candidates(probabilities []float64) (candidates []Candidate, none float64) {
-	candidates = make([]Candidate, 0, len(probabilities))
-	for index, label := range strings.Fields(m.labels) {
-		if label == None {
-			none = probabilities[index]
-		} else {
-			candidates = append(candidates, Candidate{Label: label, Probability: probabilities[index], index: index})
+// setProbabilities turns the labels' logits into the ranking. The kinds of turn are the last labels.
+func (r *Ranking) setProbabilities(labels []string, scores []float64) {
+	turns := slices.IndexFunc(labels, func(label string) bool { return strings.HasPrefix(label, turnPrefix) })
+	if turns < 0 {
+		turns = len(labels)
+	}
+	softmax(scores[:turns])
+	softmax(scores[turns:])
+	r.Candidates = make([]Candidate, 0, turns)
+	for index, label := range labels {
+		switch label {
+		case None:
+			r.None = scores[index]
+		case TurnTask:
+			r.Task = scores[index]
+		case TurnReply:
+			r.Reply = scores[index]
+		case TurnSmall:
+		default:
+			r.Candidates = append(r.Candidates, Candidate{Label: label, Probability: scores[index], index: index})
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
-	return candidates, none
+	slices.SortStableFunc(r.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
 }
 
 // softmax turns logits into probabilities, in place.
-func softmax(scores []float64) []float64 {
+func softmax(scores []float64) {
 	highest, total := math.Inf(-1), 0.0
 	for _, score := range scores {
 		highest = max(highest, score)
@@ -109,5 +168,4 @@ func softmax(scores []float64) []float64 {
 	for i := range scores {
 		scores[i] /= total
 	}
-	return scores
 }

@@ -21,7 +21,8 @@ const (
 )
 
 const (
-	moodClauses       = 8 // how many clauses are read
+	moodClauses       = 24 // how many clauses are read
+	leastClauseWords  = 3  // a shorter clause, such as "ok" or "do it", is not the request if there is another
 	closingCharacters = 3
 )
 
@@ -34,20 +35,52 @@ const (
 		" plan play polish prep prepare proofread propose prove pull put rank read recommend refactor remember remind remove" +
 		" rename replace research review rewrite run save scan search send set ship show sort speed split start stop suggest" +
 		" summarize summarise switch take teach tell test tidy track transcribe translate triage try turn update use verify walk" +
-		" watch work write please pls" +
+		" watch work write please pls lets modify extend integrate rebase resolve merge upgrade address publish" +
 		" analiza anade arregla ayudame busca crea dame dime escribe explica explicame haz hazme investiga mira necesito pon" +
 		" prepara puedes quiero redacta revisa" +
 		" aide ajoute cherche corrige cree dis donne ecris explique fais mets peux redige regarde relis trouve verifie" +
 		" bau bitte erklar erstell erstelle fass gib hilf kannst mach pruf prufe schau schreib schreibe such zeig "
-	questionWords wordSet = " what whats which who when where why how is are does did can could should would will was were has any" +
-		" que cual como cuanto donde quien quel quelle comment pourquoi combien qui wie warum wer wo wann welche "
+	questionWords wordSet = " what whats which who when where why how is are does did can could should would will" +
+		" was were has any que cual como cuanto donde quien quel quelle comment pourquoi combien qui wie warum wer wo wann welche "
+	// leadWords may come before the word that shows a clause's mood.
+	leadWords    wordSet = " ok okay now also so and then next first just great good cool hey hi well actually "
 	speakerWords wordSet = " i we im ive "
 	wishWords    wordSet = " need want d wanna "
 	modalWords   wordSet = " can could would will "
 	agentWords   wordSet = " you u we "
 )
 
+// withoutLeads drops the words that a clause opens with and that say nothing, as in "ok now add a test".
+func withoutLeads(clause []token) []token {
+	for len(clause) > 1 && leadWords.has(clause[0].text) {
+		clause = clause[1:]
+	}
+	return clause
+}
+
+// mainClause returns the clause that most likely states the request: the first order, or else the first full clause.
+func mainClause(clauses [][]token) []token {
+	var firstFull []token
+	for _, clause := range clauses {
+		clause = withoutLeads(clause)
+		if len(clause) < leastClauseWords {
+			continue
+		}
+		if moodOf(clause) == moodOrder {
+			return clause
+		}
+		if firstFull == nil {
+			firstFull = clause
+		}
+	}
+	if firstFull != nil {
+		return firstFull
+	}
+	return withoutLeads(clauses[0])
+}
+
 func moodOf(clause []token) mood {
+	clause = withoutLeads(clause)
 	among := func(set wordSet, tokens []token) bool {
 		return slices.ContainsFunc(tokens, func(t token) bool { return set.has(t.text) })
 	}
@@ -83,9 +116,6 @@ func isCJKOrder(clause []token) bool {
 
 // addMood adds what the request does. The text is the message as it was typed.
 func (e *extraction) addMood(clauses [][]token, text string) {
-	if len(clauses) == 0 {
-		return
-	}
 	greatest := moodTitle
 	for _, clause := range clauses[:min(len(clauses), moodClauses)] {
 		greatest = max(greatest, moodOf(clause))

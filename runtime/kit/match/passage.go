@@ -22,7 +22,7 @@ const (
 	data                // quoted, fenced or pasted material
 )
 
-// A passage is a stretch of normalised text with one role.
+// A passage is a piece of normalised text with one role.
 type passage struct {
 	text  string
 	role  role
@@ -38,8 +38,11 @@ func window(text string) (visible string, clipped bool) {
 	return strings.TrimSpace(Normalize(start + "\n" + tail(text[len(start):], tailBytes))), true
 }
 
-// passages separates the request from the material around it. Of a clipped message only the first and the last line
-// can be the request, greetings aside.
+// openingLines is how many lines of a clipped message may be its request, if no pasted line comes among them.
+const openingLines = 4
+
+// passages separates the request from the material around it. Of a clipped message only the opening lines and the last
+// can be the request, greetings aside. A line that ends in a colon ends the opening, since material follows it.
 func passages(text string, clipped bool) []passage {
 	if order, subject, found := cutTextToEdit(text); found {
 		return append(appendProse(nil, order, false), passage{text: subject, role: data})
@@ -49,25 +52,36 @@ func passages(text string, clipped bool) []passage {
 		lines = slices.DeleteFunc(lines, isPleasantry)
 	}
 	var found []passage
-	fenced, opened, afterData := false, false, false
+	var fenced, afterProse, afterData, announced bool
 	for i, line := range lines {
 		last := i == len(lines)-1
+		opening := i == 0 || i < openingLines && !afterData && !announced && isSentence(line) && asksForSomething(line)
 		_, quoted := cutAnyPrefix(line, quoteStarts)
-		material := quoted || len(lines) > 1 && isPasted(line) || clipped && i > 0 && !last
+		material := quoted || len(lines) > 1 && isPasted(line) || clipped && !opening && !last
 		for j, part := range strings.Split(line, "```") {
 			fenced = fenced != (j > 0)
 			switch {
 			case strings.TrimSpace(part) == "":
 			case fenced || material:
 				found = append(found, passage{text: part, role: data})
-				afterData = true
+				afterData = afterData || fenced || quoted || isPasted(line)
 			default:
-				found = appendProse(found, part, opened && (!last || !afterData || clipped && !isSentence(part)))
-				opened = true
+				closing := last && (afterData || clipped) && (!clipped || isSentence(part))
+				found = appendProse(found, part, afterProse && !closing)
+				afterProse = true
 			}
 		}
+		announced = announced || strings.HasSuffix(strings.TrimSpace(line), ":")
 	}
 	return found
+}
+
+// asksForSomething reports whether a line holds an order or a wish.
+func asksForSomething(line string) bool {
+	return slices.ContainsFunc(clauses(line), func(clause string) bool {
+		tokens := tokenize(clause)
+		return len(tokens) >= leastClauseWords && moodOf(tokens) == moodOrder
+	})
 }
 
 // quoteStarts open a quoted line, in Markdown, in Discord and as Slack escapes it.

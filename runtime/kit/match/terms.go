@@ -79,3 +79,42 @@ func RequestTerms(text string) []string {
 	}
 	return distinctTerms(strings.Join(request, "\n"))
 }
+
+// A Message is the normalised text of a message, sorted by how it bears on what the user wants. What the user refuses
+// is in no part.
+type Message struct {
+	Request  string // orders, wishes and questions; or all the user's own words, if there are none
+	Context  string // the user's other words
+	Material string // what is quoted or pasted
+}
+
+// SplitMessage finds the request in a message. It reads a bounded part of any input.
+func SplitMessage(text string) Message {
+	var request, context, material []string
+	asking := false
+	for _, p := range requestPassages(window(text)) {
+		if p.role == data {
+			material = append(material, p.text)
+		}
+		tokens := tokenize(p.text)
+		if p.role != asked || len(tokens) == 0 {
+			continue
+		}
+		// A bare phrase, or one that starts with "and" or "with", continues the clause before it.
+		mood := moodOf(tokens)
+		continues := mood == moodTitle || joiningWords.has(tokens[0].text)
+		asking = mood >= moodUnknown || asking && continues
+		if asking {
+			request = append(request, p.text)
+		} else {
+			context = append(context, p.text)
+		}
+	}
+	if request == nil {
+		request, context = context, nil
+	}
+	join := func(parts []string) string { return strings.Join(parts, "\n") }
+	return Message{Request: join(request), Context: join(context), Material: join(material)}
+}
+
+const joiningWords wordSet = " and or with for from in on to so "

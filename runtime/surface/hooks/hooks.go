@@ -11,6 +11,7 @@ import (
 	"omh/runtime/core/active"
 	"omh/runtime/core/checklist"
 	"omh/runtime/core/hosts"
+	"omh/runtime/core/skills"
 	"omh/runtime/core/turn"
 	"omh/runtime/host/hermes"
 	"omh/runtime/host/hermes/statedb"
@@ -32,7 +33,7 @@ func host() turn.Host {
 func (Area) HookLoad(w *env.Writer, _ *op.HookLoadArgs) (*record.HookReply, error) {
 	_, err := hosts.Observe(w, hosts.Sighting{Source: "plugin"})
 	err = errors.Join(err, observe(w, record.PluginObservation{Event: vocab.PluginEventPluginLoad}))
-	return warn(&record.HookReply{}, turn.Sweep(w)), err
+	return warn(&record.HookReply{}, skills.Refresh(&w.Reader), turn.Sweep(w)), err
 }
 
 // HookOnSessionStart implements op.HooksHandler. A gateway loads the plugin once and runs for

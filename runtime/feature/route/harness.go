@@ -14,29 +14,30 @@ import (
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/match"
-	"omh/runtime/kit/table"
 )
 
 // findEntry returns the entry with an id. Where ofSkill is given, a skill's name finds that skill's entry.
-func findEntry[T any](noun, id string, entries []T, idOf func(T) string, ofSkill func(*record.Skill) T) (found T, err error) {
-	entry, ids := table.Named(entries, id, idOf)
-	if entry != nil {
-		return *entry, nil
+func findEntry[T any](noun, id string, entries []T, idOf func(T) string, ofSkill func(*record.Skill) T) (T, error) {
+	var none T
+	var ids []string
+	for _, entry := range entries {
+		if idOf(entry) == id {
+			return entry, nil
+		}
+		ids = append(ids, idOf(entry))
 	}
 	if skill := skills.Lookup(id); skill != nil && ofSkill != nil {
 		return ofSkill(skill), nil
 	}
 	if answer := skills.Dropped(id); answer != "" && ofSkill != nil {
-		return found, errors.New(answer)
+		return none, errors.New(answer)
 	}
 	hint := cmp.Or(codec.DidYouMean(id, ids), "; `omh "+noun+" list` names them all")
-	return found, fmt.Errorf("there is no %s %s%s", noun, codec.Quote(id), hint)
+	return none, fmt.Errorf("there is no %s %s%s", noun, codec.Quote(id), hint)
 }
 
 // harnessOf returns a skill's harness, which generation has checked to exist.
-func harnessOf(skill *record.Skill) record.Harness {
-	return catalog.Harnesses[slices.IndexFunc(catalog.Harnesses, func(h record.Harness) bool { return h.Name == skill.Harness })]
-}
+func harnessOf(skill *record.Skill) record.Harness { return *catalog.HarnessesRow(skill.Harness) }
 
 // HarnessList implements op.RouteHandler.
 func (Area) HarnessList(*env.Reader, *op.HarnessListArgs) (*record.HarnessList, error) {
@@ -45,7 +46,8 @@ func (Area) HarnessList(*env.Reader, *op.HarnessListArgs) (*record.HarnessList, 
 
 // HarnessInspect implements op.RouteHandler.
 func (Area) HarnessInspect(_ *env.Reader, args *op.HarnessInspectArgs) (*record.HarnessInspection, error) {
-	harness, err := findEntry("harness", args.Name, catalog.Harnesses, func(h record.Harness) string { return h.Name }, harnessOf)
+	nameOf := func(h record.Harness) string { return h.Name }
+	harness, err := findEntry("harness", args.Name, catalog.Harnesses, nameOf, harnessOf)
 	if err != nil {
 		return nil, err
 	}
@@ -60,13 +62,15 @@ func (Area) HarnessValidate(*env.Reader, *op.HarnessValidateArgs) (*record.Catal
 	}
 	faults := catalogFaults(catalog.Skills, catalog.Harnesses, model.Rank("").Candidates)
 	counts := record.CatalogCounts{Harnesses: len(catalog.Harnesses), Skills: len(catalog.Skills)}
-	return &record.CatalogValidation{OK: len(faults) == 0, Counts: counts, Errors: faults}, env.Verdict(len(faults) == 0)
+	ok := len(faults) == 0
+	return &record.CatalogValidation{OK: ok, Counts: counts, Errors: faults}, env.Verdict(ok)
 }
 
 // catalogFaults finds where the skills, their harnesses and the model's labels disagree.
 func catalogFaults(all []record.Skill, harnesses []record.Harness, labels []match.Candidate) (faults []string) {
 	for _, skill := range all {
-		if !slices.ContainsFunc(harnesses, func(h record.Harness) bool { return slices.Contains(h.PrimarySkills, skill.Name) }) {
+		carries := func(h record.Harness) bool { return slices.Contains(h.PrimarySkills, skill.Name) }
+		if !slices.ContainsFunc(harnesses, carries) {
 			faults = append(faults, "the skill "+skill.Name+" has no harness")
 		}
 		if !slices.ContainsFunc(labels, func(c match.Candidate) bool { return c.Label == skill.Name }) {
@@ -79,28 +83,4 @@ func catalogFaults(all []record.Skill, harnesses []record.Harness, labels []matc
 		}
 	}
 	return faults
-}
-
-// ProfileList implements op.RouteHandler.
-func (Area) ProfileList(*env.Reader, *op.ProfileListArgs) (*record.ProfileList, error) {
-	return &record.ProfileList{OperatingModels: catalog.OperatingModels, Packs: catalog.TeamPacks, SetupCategories: catalog.SetupCategories}, nil
-}
-
-// ProfileInspect implements op.RouteHandler.
-func (Area) ProfileInspect(_ *env.Reader, args *op.ProfileInspectArgs) (*record.ProfileInspection, error) {
-	var all []*record.ProfileInspection
-	add := func(id, summary, flag string) *record.ProfileInspection {
-		all = append(all, &record.ProfileInspection{ID: id, Summary: summary, SetupCommand: "omh setup " + flag + " " + id})
-		return all[len(all)-1]
-	}
-	for _, pack := range catalog.TeamPacks {
-		add(pack.ID, pack.Summary, "--profile-pack").Pack = &pack
-	}
-	for _, model := range catalog.OperatingModels {
-		add(model.ID, model.Summary, "--operating-model").OperatingModel = &model
-	}
-	for _, category := range catalog.SetupCategories {
-		add(category.ID, category.Summary, "--profile").SetupCategory = &category
-	}
-	return findEntry("profile", args.ID, all, func(p *record.ProfileInspection) string { return p.ID }, nil)
 }

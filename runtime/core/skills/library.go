@@ -1,0 +1,232 @@
+package skills
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/router"
+	"omh/generated/vocab"
+	"omh/runtime/host/hermes"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+	"omh/runtime/kit/match"
+	"omh/runtime/kit/match/index"
+)
+
+const (
+	// Home is the skill that explains omh. A route selects it when no workflow starts.
+	Home = "oh-my-hermes"
+	// takenPrefix goes before the name of another author's skill when one of omh's answers to that name too.
+	takenPrefix = "hermes."
+)
+
+// A Library is the skills of other authors that one Hermes chat can load. The zero value has none.
+type Library struct {
+	chat     hermes.Chat
+	language index.Language
+	indexes  []index.Index
+	entries  []entry // in the order of the indexes' documents
+}
+
+// An Other is a skill of another author.
+type Other struct {
+	record.Skill
+	Path     string // of its SKILL.md
+	Obstacle string // why it is not offered, or ""
+	Missing  string // the needs that are not met, if that is why
+}
+
+// A SkippedFile is a SKILL.md that is not routed.
+type SkippedFile struct{ Path, Reason string }
+
+// OpenLibrary finds the skills as Hermes does, for the caller's folder. The platform and the tools may be unknown.
+// It cannot fail: what cannot be read is left out.
+func OpenLibrary(r *env.Reader, platform string, tools []string) *Library {
+	library, _ := openLibrary(r, platform, tools, r.Surface == env.Hook) // an index that is not saved still serves
+	return library
+}
+
+// Refresh brings the stored index up to date. It does little when nothing has changed.
+func Refresh(r *env.Reader) error {
+	_, err := openLibrary(r, "", nil, false)
+	return err
+}
+
+func openLibrary(r *env.Reader, platform string, tools []string, inTurn bool) (*Library, error) {
+	model, err := match.Open(router.Model)
+	if err != nil || r.HermesHome == "" {
+		return &Library{}, err
+	}
+	chat := hermes.Chat{Env: hermes.ProcessEnv(), Home: hermes.Home{Dir: r.HermesHome}, Platform: platform, Tools: tools}
+	chat.Config, _ = chat.Env.ReadConfig(chat.Home) // Hermes runs on its defaults when it cannot read the file
+	roots := slices.Concat(chat.Config.ProjectSkillRoots(r.Dir), chat.Config.SkillRoots(chat.Home))
+	roots = slices.DeleteFunc(roots, func(root string) bool { return !disk.IsDir(root) || holdsOnlyOurs(r, root) })
+	library := &Library{chat: chat}
+	if len(roots) == 0 {
+		return library, nil
+	}
+	library.language = index.NewLanguage(model, match.OpenLexicon(router.Subjects))
+	keeper := indexKeeper{reader: r, roots: roots, language: library.language}
+	if inTurn {
+		library.entries, library.indexes = keeper.forTurn()
+		return library, nil
+	}
+	current, err := keeper.current()
+	library.entries, library.indexes = current.entries, []index.Index{current.index}
+	return library, err
+}
+
+// holdsOnlyOurs recognises the folder into which omh installs its own skills.
+func holdsOnlyOurs(r *env.Reader, root string) bool {
+	return r.Home.Root != "" && disk.Same(root, filepath.Join(r.Home.Root, "skills"))
+}
+
+// IsOther reports whether a skill is another author's.
+func IsOther(skill *record.Skill) bool { return skill.Category == vocab.SkillCategoryInstalled }
+
+// skillOf describes another author's skill as the catalog describes ours.
+func skillOf(e *entry) *record.Skill {
+	name := e.name
+	if Lookup(name) != nil {
+		name = takenPrefix + name
+	}
+	return &record.Skill{
+		Name: name, Display: e.name, Description: e.description, Category: vocab.SkillCategoryInstalled,
+		Role: vocab.RoleGuide, Harness: Lookup(Home).Harness, NextAction: "load_skill",
+	}
+}
+
+// Installed returns the other author's skill that Hermes knows by a name, or else knew by it, or nil. As in Hermes'
+// slash commands, letter case does not count, and _ is the same as -.
+func (l *Library) Installed(name string) *record.Skill {
+	name = strings.ReplaceAll(name, "_", "-")
+	isName := func(own string) bool {
+		return len(own) == len(name) && strings.EqualFold(strings.ReplaceAll(own, "_", "-"), name)
+	}
+	var renamed *record.Skill
+	for i := range l.entries {
+		switch e := &l.entries[i]; {
+		case !e.routed():
+		case isName(e.name):
+			return skillOf(e)
+		case slices.ContainsFunc(strings.Fields(e.formerNames), isName):
+			renamed = skillOf(e)
+		}
+	}
+	return renamed
+}
+
+// Lookup returns omh's skill or another author's, by the name that commands and results use, or nil.
+func (l *Library) Lookup(name string) *record.Skill {
+	if skill := Lookup(name); skill != nil {
+		return skill
+	}
+	return cmp.Or(l.Installed(name), l.Installed(strings.TrimPrefix(name, takenPrefix)))
+}
+
+// Find is Lookup with an error that suggests a name.
+func (l *Library) Find(name string) (*record.Skill, error) {
+	if skill := l.Lookup(name); skill != nil {
+		return skill, nil
+	}
+	names := ourNames()
+	for i := range l.entries {
+		if l.entries[i].routed() {
+			names = append(names, l.entries[i].name)
+		}
+	}
+	return nil, notFound(name, names)
+}
+
+// FindAny is Find for omh's skills and those that Hermes has from other authors.
+func FindAny(r *env.Reader, name string) (*record.Skill, error) {
+	if skill := Lookup(name); skill != nil {
+		return skill, nil
+	}
+	return OpenLibrary(r, "", nil).Find(name)
+}
+
+// Disables reports whether Hermes' config switches a skill off, be it omh's or another author's.
+func (l *Library) Disables(skill *record.Skill) bool { return l.chat.Disables(skill.Display) }
+
+// Bundled returns the names of the skills that came with Hermes.
+func (l *Library) Bundled() map[string]bool { return l.chat.Home.BundledSkills() }
+
+// otherOf finds out whether a routed entry can be offered.
+func (l *Library) otherOf(e *entry) Other {
+	other := Other{Skill: *skillOf(e), Path: e.path}
+	if l.chat.Disables(e.name) {
+		other.Obstacle = "Hermes' config disables it"
+		return other
+	}
+	needs := e.needs()
+	other.Obstacle = l.chat.Excludes(needs)
+	if missing := l.chat.Missing(needs); other.Obstacle == "" && missing != nil {
+		other.Missing = strings.Join(missing, " and ")
+		other.Obstacle = "it needs " + other.Missing
+	}
+	return other
+}
+
+// Others lists the skills of other authors, by name.
+func (l *Library) Others() []Other {
+	var others []Other
+	for i := range l.entries {
+		if e := &l.entries[i]; e.routed() {
+			others = append(others, l.otherOf(e))
+		}
+	}
+	slices.SortFunc(others, func(a, b Other) int { return cmp.Compare(a.Name, b.Name) })
+	return others
+}
+
+// Skipped lists the files that are too broken or too large to be routed.
+func (l *Library) Skipped() []SkippedFile {
+	var skipped []SkippedFile
+	for _, e := range l.entries {
+		if e.fault != "" {
+			skipped = append(skipped, SkippedFile{Path: e.path, Reason: e.fault})
+		}
+	}
+	return skipped
+}
+
+// A Candidate is another author's skill, with the probability that a request is meant for it.
+type Candidate struct {
+	Skill       *record.Skill
+	Probability float64
+}
+
+// Rank returns the likeliest skills that can be offered for a request, given the model's ranking of omh's own.
+func (l *Library) Rank(request string, ours match.Ranking, limit int) []Candidate {
+	const considered = 8 // weaker matches hardly change the chances of the best
+	var offered []index.Match
+	for _, m := range l.language.Search(request, l.indexes...) {
+		if e := &l.entries[m.Document]; e.routed() && l.otherOf(e).Obstacle == "" {
+			offered = append(offered, m)
+		}
+		if len(offered) == max(limit, considered) {
+			break
+		}
+	}
+	var candidates []Candidate
+	for i, chance := range index.Chances(offered, index.RivalsOf(ours, policy.BroadSkills, policy.FaultSkills)) {
+		candidates = append(candidates, Candidate{Skill: skillOf(&l.entries[offered[i].Document]), Probability: chance})
+	}
+	return candidates
+}
+
+func notFound(name string, known []string) error {
+	if answer := Dropped(name); answer != "" {
+		return errors.New(answer)
+	}
+	hint := cmp.Or(codec.DidYouMean(name, known), "; `omh skill list` names them all")
+	return fmt.Errorf("there is no skill %s%s", codec.Quote(name), hint)
+}
