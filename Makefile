@@ -3,7 +3,7 @@ export CGO_ENABLED = 0
 PREFIX ?= $(HOME)/.local
 PYTHON ?= python3
 
-.PHONY: build generate demo install test test-all test-race test-hermes lint bench dist
+.PHONY: build generate demo install test test-all test-race test-hermes test-hosts lint bench dist
 
 build: ## Build bin/omh
 	go build -ldflags="-s -w" -o bin/omh ./cmd/omh
@@ -39,12 +39,15 @@ test-race: ## The runtime's own tests, and the scripts against an omh built with
 test-hermes: build ## Drive a real Hermes: make test-hermes HERMES=<command>
 	HERMES="$(HERMES)" go test -count=1 -tags hermes -timeout 20m ./tests/hermes
 
+test-hosts: build ## Drive the real Claude Code and Codex: make test-hosts CLAUDE=<path> CODEX=<path>
+	CLAUDE="$(CLAUDE)" CODEX="$(CODEX)" go test -count=1 -tags hosts -timeout 20m ./tests/hosts
+
 # golangci-lint caches findings by content but with absolute paths, so a cache that another
 # checkout filled reports that checkout's files, with none of their exemptions.
 lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 lint: ## Needs golangci-lint, ruff and mypy
 	go run ./cmd/omhgen check
-	go vet -tags executors,extras,hermes ./...
+	go vet -tags executors,extras,hermes,hosts ./...
 	golangci-lint run
 	ruff check .
 	mypy --strict plugin_bundle

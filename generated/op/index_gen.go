@@ -10,6 +10,7 @@ type Spec = operation.Spec[Handlers]
 
 // Handlers: Supplies each area when one of its operations runs.
 type Handlers interface {
+	Agenthooks() AgenthooksHandler
 	Chat() ChatHandler
 	Coding() CodingHandler
 	Deliverable() DeliverableHandler
@@ -37,6 +38,7 @@ type Handlers interface {
 
 // All: Every operation.
 var All = []*Spec{
+	HostHook,
 	ChatInteract,
 	Interact,
 	ChatSessionStart,

@@ -10,6 +10,6 @@ var HelpSections = []record.HelpSection{
 	{Title: "See what is going on", Commands: []string{"hud", "probe", "menubar"}},
 	{Title: "Make it yours", Commands: []string{"skill", "capability-policy", "profile", "model-chains", "learning", "settings"}},
 	{Title: "Longer work", Commands: []string{"goal", "loop", "work", "coding fanout", "playbook", "hermes"}},
-	{Title: "For bots and wrappers", Commands: []string{"chat", "coding", "runtime", "worktree", "state", "evidence", "harness", "safety", "mcp", "plugin", "schema"}},
+	{Title: "For bots and wrappers", Commands: []string{"chat", "coding", "runtime", "worktree", "state", "evidence", "harness", "safety", "mcp", "plugin", "host-hook", "schema"}},
 	{Title: "Upkeep", Commands: []string{"install", "apply", "list", "snippet", "gc"}},
 }

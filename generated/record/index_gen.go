@@ -274,6 +274,8 @@ func New(name string) codec.Record {
 		return new(OutputSign)
 	case "CountWord":
 		return new(CountWord)
+	case "HandedOutRun":
+		return new(HandedOutRun)
 	case "ActionOption":
 		return new(ActionOption)
 	case "ActionPayload":

@@ -19,6 +19,7 @@ import (
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
+	"omh/runtime/surface/agenthooks"
 	"omh/runtime/surface/cli"
 )
 
@@ -44,6 +45,9 @@ func Main(args []string) int {
 	if newHome != nil && code != refused {
 		// If this command made the home, mark it as up to date, so that the next one need not write that.
 		_ = upgradeHome(*newHome)
+	}
+	if code == refused && len(args) > 0 && args[0] == agenthooks.Command {
+		return 1 // the hosts would take a refusal as an order to block
 	}
 	return code
 }

@@ -27,6 +27,7 @@ import (
 	"omh/runtime/feature/status"
 	"omh/runtime/feature/todo"
 	"omh/runtime/feature/verify"
+	"omh/runtime/surface/agenthooks"
 	"omh/runtime/surface/hooks"
 	"omh/runtime/surface/mcp"
 )
@@ -34,6 +35,8 @@ import (
 // areas supplies each area when one of its operations runs. An area that the spec names
 // and this type lacks does not compile.
 type areas struct{}
+
+func (areas) Agenthooks() op.AgenthooksHandler { return agenthooks.Area{} }
 
 func (areas) Chat() op.ChatHandler { return chat.Area{} }
 

@@ -17,7 +17,7 @@ tables: HelpSections: {
 		"See what is going on": ["hud", "probe", "menubar"]
 		"Make it yours": ["skill", "capability-policy", "profile", "model-chains", "learning", "settings"]
 		"Longer work": ["goal", "loop", "work", "coding fanout", "playbook", "hermes"]
-		"For bots and wrappers": ["chat", "coding", "runtime", "worktree", "state", "evidence", "harness", "safety", "mcp", "plugin", "schema"]
+		"For bots and wrappers": ["chat", "coding", "runtime", "worktree", "state", "evidence", "harness", "safety", "mcp", "plugin", "host-hook", "schema"]
 		"Upkeep": ["install", "apply", "list", "snippet", "gc"]
 	} {title: heading, commands: [for name in names {command[name]}]}]
 }

@@ -10,6 +10,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/goal"
+	"omh/runtime/core/handout"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
@@ -32,9 +33,16 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 	if args.Timeout != nil {
 		request.Timeout = time.Duration(*args.Timeout) * time.Second
 	}
+	// A run's journal and a goal are written here and now, so a result for one of them cannot be handed out.
+	request.Unsaved = runID == "" && len(args.Criterion) == 0 && handout.Needed(&w.Reader)
 	run, err := verdict.Run(w, request)
 	if err != nil {
 		return nil, withAdvice(err, "run")
+	}
+	if request.Unsaved {
+		if err := handout.Leave(&w.Reader, run); err != nil {
+			return nil, err
+		}
 	}
 
 	run.RunID = args.Run
