@@ -54,6 +54,9 @@ func Create(w *env.Writer, run *record.Run, handoff *record.PreparedWork, beside
 		return err
 	}
 	defer removeIfEmpty()
+	if !registry.Runs.Has(w.Home, run.RunID) {
+		_ = os.RemoveAll(dir) // A command that was killed may have left the start of a run with this id.
+	}
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return fmt.Errorf("cannot record the run: %w", err)
 	}

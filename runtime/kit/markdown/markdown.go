@@ -150,7 +150,11 @@ func (c converter) children(parent ast.Node, end int) (blocks []Block) {
 }
 
 func (c converter) lineStart(node ast.Node) int {
-	at := min(max(node.Pos(), 0), len(c.source))
+	at := node.Pos()
+	if p, isParagraph := node.(*ast.Paragraph); isParagraph && len(p.Source()) > 0 {
+		at = p.Source()[0].Start // goldmark gives a paragraph of one line no position
+	}
+	at = min(max(at, 0), len(c.source))
 	return strings.LastIndexByte(c.source[:at], '\n') + 1
 }
 

@@ -62,3 +62,12 @@ func FuzzAnyTextHasAnOutline(f *testing.F) {
 		}
 	})
 }
+
+func TestEachBlockHasOnlyItsOwnSource(t *testing.T) {
+	want := []string{"# Title\n\n", "One line.\n\n", "Two\nlines.\n\n", "- An item\n"}
+	for i, b := range Parse(strings.Join(want, "")) {
+		if b.Source != want[i] {
+			t.Errorf("block %d has %q, want %q", i, b.Source, want[i])
+		}
+	}
+}
