@@ -31,6 +31,10 @@ type FanoutHandler interface {
 	CodingFanoutDecide(*env.Writer, *CodingFanoutDecideArgs) (*record.FanoutStatus, error)
 	// Remove the worktrees of decided units
 	CodingFanoutClean(*env.Writer, *CodingFanoutCleanArgs) (*record.FanoutCleanup, error)
+	// Turn a request or a plan into a verified branch
+	GoalRun(*env.Writer, *GoalRunArgs) (*record.GoalOutcome, error)
+	// Bring a goal's verified work onto your branch
+	GoalLand(*env.Writer, *GoalLandArgs) (*record.GoalOutcome, error)
 }
 
 // CodingFanoutPrepareArgs: The arguments of coding fanout prepare.
@@ -137,7 +141,8 @@ type CodingFanoutDispatchArgs struct {
 	Unit []string `check:"default" json:"unit"`
 	// The name of another environment variable to give to executors and checks.
 	PassEnv []string `check:"default" json:"pass_env"`
-	// Then merge all the work on a scratch branch and run the project's checks on it.
+	// Then merge all the work on a scratch branch and run the project's checks on it. Later dispatches do
+	// so too.
 	RunVerification bool `check:"default" json:"run_verification"`
 	// Check everything and say what would start, without starting it.
 	DryRun bool `check:"default" json:"dry_run"`
@@ -171,7 +176,7 @@ func (r *CodingFanoutDispatchArgs) SetDefaults() {
 var CodingFanoutDispatch = &Spec{
 	Name:        "coding fanout dispatch",
 	Summary:     "Run the units, each in a worktree of its own, and measure their work",
-	Doc:         "Run it again to resume. Your branches and your checkout are never changed. Exits 1 unless every unit is verified, and if the final gate fails.",
+	Doc:         "Run it again to resume. Your branches and your checkout are never changed. Exits 1 unless every unit is verified, and the final gate too if there is one.",
 	Examples:    []string{"omh coding fanout dispatch <fanout-id> --goal-file <goal.txt> --concurrency 4 --run-verification"},
 	Effect:      operation.Spawn,
 	Surfaces:    env.CLI,
@@ -185,7 +190,7 @@ var CodingFanoutDispatch = &Spec{
 		{Key: "timeout", Flag: "timeout", Help: "Stop each executor, and each check, after this many seconds; by default 1800"},
 		{Key: "unit", Flag: "unit", Help: "Run only this unit, and try it again if it ended unverified, was rejected or its outcome is unknown"},
 		{Key: "pass_env", Flag: "pass-env", Help: "The name of another environment variable to give to executors and checks"},
-		{Key: "run_verification", Flag: "run-verification", Help: "Then merge all the work on a scratch branch and run the project's checks on it"},
+		{Key: "run_verification", Flag: "run-verification", Help: "Then merge all the work on a scratch branch and run the project's checks on it. Later dispatches do so too"},
 		{Key: "dry_run", Flag: "dry-run", Help: "Check everything and say what would start, without starting it"},
 	},
 	View: &view.Layout{
@@ -232,6 +237,9 @@ var CodingFanoutStatus = &Spec{
 	Args: []operation.Arg{
 		{Key: "id", Flag: "id", Position: operation.OneWord, Help: "The fanout"},
 		{Key: "fanout_id", Flag: "fanout-id", Help: "The fanout, as a flag"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"id", "fanout_id"}},
 	},
 	View: &view.Layout{
 		Title: "{fanout_id}: {summary}",

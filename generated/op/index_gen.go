@@ -109,6 +109,8 @@ var All = []*Spec{
 	CodingFanoutCancel,
 	CodingFanoutDecide,
 	CodingFanoutClean,
+	GoalRun,
+	GoalLand,
 	GoalCreate,
 	GoalCheckpoint,
 	GoalBlocker,

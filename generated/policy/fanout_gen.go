@@ -32,6 +32,13 @@ const FanoutLockWait = 500 * time.Millisecond
 // FanoutUnits: How many units a fanout can have.
 const FanoutUnits = 64
 
+// GoalRounds: The most rounds that one `omh goal run` gives a unit.
+const GoalRounds = 20
+
+// GoalFeedbackBytes: How much of a failed check's output an executor gets back, in bytes: half from
+// its start and half from its end.
+const GoalFeedbackBytes = 16384
+
 // FanoutUnitIDChars: The longest id of a unit.
 const FanoutUnitIDChars = 64
 
@@ -48,23 +55,33 @@ const FanoutOutputBytes = 4096
 // HeadlessExecutors: The executors that a fanout can start.
 var HeadlessExecutors = []record.HeadlessExecutor{
 	{
-		Executor:         vocab.ExecutorCodex,
-		Program:          "codex",
-		Arguments:        []string{"exec", "--json", "--sandbox", "workspace-write", "-C", "{worktree}", "-c", "approval_policy=\"never\"", "-c", "sandbox_workspace_write.exclude_slash_tmp=true", "-c", "sandbox_workspace_write.exclude_tmpdir_env_var=false", "-c", "sandbox_workspace_write.network_access=false", "-c", "sandbox_workspace_write.writable_roots={writable}", "-c", "shell_environment_policy.ignore_default_excludes=false"},
-		ModelArguments:   []string{"--model", "{model}"},
-		EffortArguments:  []string{"-c", "model_reasoning_effort=\"{effort}\""},
+		Executor:        vocab.ExecutorCodex,
+		Program:         "codex",
+		Arguments:       []string{"exec", "--json", "--sandbox", "workspace-write", "-C", "{worktree}", "-c", "approval_policy=never", "-c", "sandbox_workspace_write.exclude_slash_tmp=true", "-c", "sandbox_workspace_write.exclude_tmpdir_env_var=false", "-c", "sandbox_workspace_write.network_access=false", "-c", "sandbox_workspace_write.writable_roots=[]", "-c", "shell_environment_policy.ignore_default_excludes=false"},
+		ModelArguments:  []string{"--model", "{model}"},
+		EffortArguments: []string{"-c", "model_reasoning_effort={effort}"},
+		EffortNames: []record.EffortName{
+			{Effort: vocab.ReasoningEffortOff, Name: "none"},
+		},
+		PlaceArguments:   []string{"--add-dir", "{place}"},
 		PromptArguments:  []string{"-"},
-		SandboxArguments: []string{"sandbox", "-c", "sandbox_mode=\"workspace-write\"", "-c", "sandbox_workspace_write.exclude_slash_tmp=true", "-c", "sandbox_workspace_write.exclude_tmpdir_env_var=false", "-c", "sandbox_workspace_write.network_access=false", "-c", "sandbox_workspace_write.writable_roots={writable}", "-c", "shell_environment_policy.ignore_default_excludes=false", "--"},
+		SandboxArguments: []string{"sandbox", "-c", "sandbox_mode=workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true", "-c", "sandbox_workspace_write.exclude_tmpdir_env_var=false", "-c", "sandbox_workspace_write.network_access=false", "-c", "sandbox_workspace_write.writable_roots=[]", "-c", "shell_environment_policy.ignore_default_excludes=false", "--"},
 		Backend:          vocab.SandboxBackendCodex,
 		Network:          vocab.NetworkConfinementDenialRequested,
 		Variables:        []string{"CODEX_HOME", "CODEX_API_KEY", "CODEX_CA_CERTIFICATE", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
 	},
 	{
-		Executor:            vocab.ExecutorClaudeCode,
-		Program:             "claude",
-		Arguments:           []string{"-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"},
-		ModelArguments:      []string{"--model", "{model}"},
-		EffortArguments:     []string{"--effort", "{effort}"},
+		Executor:        vocab.ExecutorClaudeCode,
+		Program:         "claude",
+		Arguments:       []string{"-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"},
+		ModelArguments:  []string{"--model", "{model}"},
+		EffortArguments: []string{"--effort", "{effort}"},
+		EffortNames: []record.EffortName{
+			{Effort: vocab.ReasoningEffortOff, Name: "low", Nearest: true},
+			{Effort: vocab.ReasoningEffortMinimal, Name: "low", Nearest: true},
+		},
+		Efforts:             []string{"low", "medium", "high", "xhigh", "max"},
+		LandlockArguments:   []string{"--settings", "{\"sandbox\":{\"enabled\":false}}"},
 		ConfinedArguments:   []string{"--allowedTools", "Bash"},
 		ShellPrefixVariable: "CLAUDE_CODE_SHELL_PREFIX",
 		Backend:             vocab.SandboxBackendLandlock,
@@ -73,12 +90,31 @@ var HeadlessExecutors = []record.HeadlessExecutor{
 	},
 }
 
+// HeadlessExecutorsRow: Returns the row with that executor, or nil.
+func HeadlessExecutorsRow(key vocab.Executor) *record.HeadlessExecutor {
+	switch key {
+	case vocab.ExecutorCodex:
+		return &HeadlessExecutors[0]
+	case vocab.ExecutorClaudeCode:
+		return &HeadlessExecutors[1]
+	default:
+		return nil
+	}
+}
+
+// HeadlessExecutorsKeys: The executor of each row, in order.
+var HeadlessExecutorsKeys = []vocab.Executor{
+	vocab.ExecutorCodex,
+	vocab.ExecutorClaudeCode,
+}
+
 // WritablePlaces: Where a unit may write, beside its worktree and its temporary folder. A place that
 // holds the repository or the omh home is left out.
 var WritablePlaces = []record.WritablePlace{
 	{Paths: []string{"$CLAUDE_CONFIG_DIR", "$HOME/.claude"}, Program: "claude", Executor: vocab.ExecutorClaudeCode},
 	{Paths: []string{"$HOME/.claude.json"}, Executor: vocab.ExecutorClaudeCode},
 	{Paths: []string{"$CACHE/claude-cli-nodejs"}, Program: "claude", Executor: vocab.ExecutorClaudeCode},
+	{Paths: []string{"/dev/shm"}, Backend: vocab.SandboxBackendLandlock},
 	{Paths: []string{"$GOCACHE", "$CACHE/go-build"}, Program: "go"},
 	{Paths: []string{"$GOMODCACHE", "$GOPATH/pkg/mod", "$HOME/go/pkg/mod"}, Program: "go"},
 	{Paths: []string{"$GOPATH/pkg/sumdb", "$HOME/go/pkg/sumdb"}, Program: "go"},
@@ -136,6 +172,8 @@ var UnitVariables = []string{
 	"JAVA_HOME",
 	"GRADLE_USER_HOME",
 	"VIRTUAL_ENV",
+	"CONDA_PREFIX",
+	"PYTHONDONTWRITEBYTECODE",
 	"PIP_CACHE_DIR",
 	"UV_CACHE_DIR",
 	"NPM_CONFIG_CACHE",
@@ -182,6 +220,37 @@ var ToolOutputNames = []string{
 	"*.pid",
 	".coverage.*",
 	"junit*.xml",
+}
+
+// HookFiles: Files and folders that say what git's hooks run, beside the folder of the hooks
+// themselves. A * stands for any text.
+var HookFiles = []string{
+	".husky",
+	".huskyrc*",
+	"husky.config.*",
+	".githooks",
+	".git-hooks",
+	".pre-commit-config.y*ml",
+	"prek.toml",
+	"lefthook*.*",
+	".lefthook*",
+	".overcommit.yml",
+	".lintstagedrc*",
+	"lint-staged.config.*",
+	".simple-git-hooks.*",
+	"simple-git-hooks.*",
+	"commitlint.config.*",
+	".commitlintrc*",
+	".cargo-husky",
+}
+
+// HookKeys: The keys of package.json that say what git's hooks run.
+var HookKeys = []string{
+	"husky",
+	"lint-staged",
+	"simple-git-hooks",
+	"pre-commit",
+	"gitHooks",
 }
 
 // RelocatedFiles: The files among installed packages that can hold the path of their checkout. A *

@@ -202,6 +202,8 @@ type Observation struct {
 	Turn     *WrapperTurn     `json:"turn,omitzero"`
 	// Where risky work started from.
 	Recovery *RecoveryAnchor `json:"recovery,omitzero"`
+	// For a unit of a fanout or a goal: its attempt, as of this event.
+	Unit *UnitAttempt `json:"unit,omitzero"`
 	// The host could not delegate at all.
 	Unavailable bool `json:"unavailable,omitzero"`
 }
@@ -260,6 +262,9 @@ func (r *Observation) Check(c *codec.Context) {
 	}
 	if r.Recovery != nil {
 		c.Record("recovery", r.Recovery)
+	}
+	if r.Unit != nil {
+		c.Record("unit", r.Unit)
 	}
 	if r.Event == vocab.JournalEventPreparedHandoffCreated {
 		c.Rule("handoff", r.Handoff != nil, "is required when event is prepared_handoff_created")

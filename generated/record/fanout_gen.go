@@ -78,14 +78,20 @@ func (r *FanoutValidation) Check(c *codec.Context) {
 	c.List("merge_order", len(r.MergeOrder), 0, 0, func(i int) { c.Text("", &r.MergeOrder[i], ID) })
 }
 
-// FanoutContract: A goal split into units. It never changes once it is recorded.
+// FanoutContract: A goal split into units. Only one that `omh goal run` made can change once it is
+// recorded.
 type FanoutContract struct {
-	SchemaVersion         string       `json:"schema_version"`
-	FanoutID              string       `json:"fanout_id"`
-	Status                string       `json:"status"`
-	Source                vocab.Source `json:"source"`
-	Goal                  FanoutGoal   `json:"goal"`
-	SafetyProfileRevision string       `json:"safety_profile_revision"`
+	SchemaVersion string       `json:"schema_version"`
+	FanoutID      string       `json:"fanout_id"`
+	Status        string       `json:"status"`
+	Source        vocab.Source `json:"source"`
+	// These are present when `omh goal run` made it: the goal, and who gets the units that are not done.
+	GoalID                string         `check:"nonempty" json:"goal_id,omitzero"`
+	Executor              vocab.Executor `check:"nonempty" json:"executor,omitzero"`
+	Model                 string         `check:"nonempty" json:"model,omitzero"`
+	ReasoningEffort       string         `check:"nonempty" json:"reasoning_effort,omitzero"`
+	Goal                  FanoutGoal     `json:"goal"`
+	SafetyProfileRevision string         `json:"safety_profile_revision"`
 	// In merge order.
 	Units     []FanoutUnit     `json:"units"`
 	MergePlan MergePlan        `json:"merge_plan"`
@@ -98,6 +104,18 @@ func (r *FanoutContract) Check(c *codec.Context) {
 	c.Text("fanout_id", &r.FanoutID, ID)
 	codec.Const(c, "status", &r.Status, "prepared_not_observed")
 	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
+	if r.GoalID != "" {
+		c.Text("goal_id", &r.GoalID, ID)
+	}
+	if r.Executor != "" {
+		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	}
+	if r.Model != "" {
+		c.Text("model", &r.Model, Key)
+	}
+	if r.ReasoningEffort != "" {
+		c.Text("reasoning_effort", &r.ReasoningEffort, ID)
+	}
 	c.Record("goal", &r.Goal)
 	c.Text("safety_profile_revision", &r.SafetyProfileRevision, Digest)
 	c.List("units", len(r.Units), 1, 0, func(i int) { c.Record("", &r.Units[i]) })
@@ -130,12 +148,14 @@ type FanoutUnit struct {
 	Role            string         `json:"role,omitzero"`
 	Status          string         `json:"status"`
 	RunRef          string         `json:"run_ref"`
-	// The branch of its first attempt.
+	// The branch of its latest attempt.
 	BranchSuggestion string       `json:"branch_suggestion"`
 	DependsOn        []string     `check:"default" json:"depends_on"`
 	Boundary         UnitBoundary `json:"boundary"`
 	// Its verification commands.
 	IntegrationChecks []string `check:"default" json:"integration_checks"`
+	// True for a unit that omh added to a goal, to work on what the other units made together.
+	FollowUp bool `json:"follow_up,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -228,9 +248,15 @@ type MeasuredWork struct {
 	Branch       string                 `check:"nonempty" json:"branch,omitzero"`
 	Commit       string                 `check:"nonempty" json:"commit,omitzero"`
 	// The commits of the units that it is built on.
-	BuiltOn          []string        `check:"default" json:"built_on"`
-	Checks           []CommandResult `check:"default" json:"checks"`
-	CheckConfinement *Confinement    `json:"check_confinement,omitzero"`
+	BuiltOn []string `check:"default" json:"built_on"`
+	// For all the work merged: the commit of the user's branch that it was merged with.
+	Onto string `check:"nonempty" json:"onto,omitzero"`
+	// The files in which that work conflicts.
+	Conflicts []string        `json:"conflicts,omitempty"`
+	Checks    []CommandResult `check:"default" json:"checks"`
+	// What a person must review.
+	Findings         []Finding    `json:"findings,omitempty"`
+	CheckConfinement *Confinement `json:"check_confinement,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -252,7 +278,12 @@ func (r *MeasuredWork) Check(c *codec.Context) {
 		c.Text("commit", &r.Commit, Digest)
 	}
 	c.List("built_on", len(r.BuiltOn), 0, 0, func(i int) { c.Text("", &r.BuiltOn[i], Digest) })
+	if r.Onto != "" {
+		c.Text("onto", &r.Onto, Digest)
+	}
+	c.List("conflicts", len(r.Conflicts), 0, 0, func(i int) { c.Text("", &r.Conflicts[i], Summary) })
 	c.List("checks", len(r.Checks), 0, 0, func(i int) { c.Record("", &r.Checks[i]) })
+	c.List("findings", len(r.Findings), 0, 0, func(i int) { c.Record("", &r.Findings[i]) })
 	if r.CheckConfinement != nil {
 		c.Record("check_confinement", r.CheckConfinement)
 	}
@@ -269,6 +300,8 @@ type UnitAttempt struct {
 	Phase  vocab.UnitPhase `check:"default" json:"phase"`
 	// 0 until it has a worktree.
 	Attempt int `check:"default" json:"attempt"`
+	// How often its work was taken up again, in the same worktree or in a new one.
+	Retries int `check:"default" json:"retries"`
 	MeasuredWork
 	Worktree   string `check:"nonempty" json:"worktree,omitzero"`
 	BaseCommit string `check:"nonempty" json:"base_commit,omitzero"`
@@ -281,6 +314,8 @@ type UnitAttempt struct {
 	ExitCode        *int           `json:"exit_code,omitzero"`
 	SessionRef      string         `check:"nonempty" json:"session_ref,omitzero"`
 	Usage           *ExecutorUsage `json:"usage,omitzero"`
+	// What the executor said last.
+	LastMessage string `json:"last_message,omitzero"`
 	// Lines of the executor's stream that were too large or not understood.
 	SkippedEvents int        `check:"default" json:"skipped_events"`
 	StartedAt     codec.Time `check:"nonempty" json:"started_at,omitzero"`
@@ -295,6 +330,7 @@ func (r *UnitAttempt) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
 	codec.OneOf(c, "phase", r.Phase, vocab.UnitPhaseValues)
 	c.AtLeast("attempt", float64(r.Attempt), 0)
+	c.AtLeast("retries", float64(r.Retries), 0)
 	r.MeasuredWork.Check(c)
 	if r.Worktree != "" {
 		c.Text("worktree", &r.Worktree, Path)
@@ -312,6 +348,9 @@ func (r *UnitAttempt) Check(c *codec.Context) {
 	}
 	if r.Usage != nil {
 		c.Record("usage", r.Usage)
+	}
+	if r.LastMessage != "" {
+		c.Text("last_message", &r.LastMessage, Note)
 	}
 	if r.StartedAt != "" {
 		c.Text("started_at", (*string)(&r.StartedAt), Time)
@@ -375,10 +414,11 @@ func (r *BoundDecision) Check(c *codec.Context) {
 	c.Text("decided_at", (*string)(&r.DecidedAt), Time)
 }
 
-// UnitState: All that is stored of a unit.
+// UnitState: What a dispatch needs to know of a unit. From the end of its executor on, the attempt is
+// in the journal of its run.
 type UnitState struct {
 	UnitAttempt
-	// Its executor, or the check that is running.
+	// Its executor.
 	Process *StartedProcess `json:"process,omitzero"`
 	// Those of all its attempts that have not been removed, oldest first.
 	Worktrees []UnitWorktree `check:"default" json:"worktrees"`
@@ -403,15 +443,31 @@ func (r *UnitState) SetDefaults() {
 	r.Verification = vocab.UnitVerificationUnverified
 }
 
-// FanoutState: What has happened to a fanout.
+// FanoutState: What the units of a fanout are working in, and what was decided about them.
 type FanoutState struct {
 	SchemaVersion string `json:"schema_version"`
 	// Both are fixed by the first dispatch.
 	Repository string `check:"nonempty" json:"repository,omitzero"`
 	BaseCommit string `check:"nonempty" json:"base_commit,omitzero"`
+	// The user's branch that the work is for.
+	TargetBranch string `json:"target_branch,omitzero"`
+	// The repository has commit hooks, or signs its commits. omh's own commits get neither.
+	SkipsHooks   bool `json:"skips_hooks,omitzero"`
+	SkipsSigning bool `json:"skips_signing,omitzero"`
 	// In the order of the contract.
 	Units     []UnitState   `check:"default" json:"units"`
 	FinalGate *MeasuredWork `json:"final_gate,omitzero"`
+	// The rest is for `omh goal run`. These are the units that an edited plan does not have.
+	DroppedUnits []UnitState `json:"dropped_units,omitempty"`
+	// What was given as --note, oldest first, and as --pass-env.
+	UserNotes []string `json:"user_notes,omitempty"`
+	PassEnv   []string `json:"pass_env,omitempty"`
+	// Commits that the user made on the combined branch.
+	UserCommits []string `json:"user_commits,omitempty"`
+	// The combined work as a person accepted it.
+	Accepted *MeasuredWork `json:"accepted,omitzero"`
+	// The last commit that `omh goal land` made, noted before the user's branch moves to it.
+	Landing string `check:"nonempty" json:"landing,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -423,9 +479,22 @@ func (r *FanoutState) Check(c *codec.Context) {
 	if r.BaseCommit != "" {
 		c.Text("base_commit", &r.BaseCommit, Digest)
 	}
+	if r.TargetBranch != "" {
+		c.Text("target_branch", &r.TargetBranch, Summary)
+	}
 	c.List("units", len(r.Units), 0, 0, func(i int) { c.Record("", &r.Units[i]) })
 	if r.FinalGate != nil {
 		c.Record("final_gate", r.FinalGate)
+	}
+	c.List("dropped_units", len(r.DroppedUnits), 0, 0, func(i int) { c.Record("", &r.DroppedUnits[i]) })
+	c.List("user_notes", len(r.UserNotes), 0, 0, func(i int) { c.Text("", &r.UserNotes[i], Note) })
+	c.List("pass_env", len(r.PassEnv), 0, 0, func(i int) { c.Text("", &r.PassEnv[i], Key) })
+	c.List("user_commits", len(r.UserCommits), 0, 0, func(i int) { c.Text("", &r.UserCommits[i], Digest) })
+	if r.Accepted != nil {
+		c.Record("accepted", r.Accepted)
+	}
+	if r.Landing != "" {
+		c.Text("landing", &r.Landing, Digest)
 	}
 }
 
@@ -473,7 +542,8 @@ type FanoutStatus struct {
 	Summary       string `json:"summary"`
 	// True while a dispatch is at work.
 	Dispatching bool `json:"dispatching"`
-	// True when every unit is verified.
+	// True when every unit is verified, and the final gate too if there is one. A passed gate also counts
+	// for a unit without checks.
 	Verified bool `json:"verified"`
 	// True when every unit is decided.
 	Complete   bool          `json:"complete"`
@@ -522,17 +592,22 @@ func (r *FanoutBoard) Check(c *codec.Context) {
 
 // BoardUnit: The journal of one unit.
 type BoardUnit struct {
-	UnitID              string `json:"unit_id"`
-	PreparedStatus      string `json:"prepared_status"`
-	ObservedRunStatus   string `json:"observed_run_status"`
-	LatestObservedEvent string `json:"latest_observed_event"`
-	RunRef              string `json:"run_ref"`
-	EventCount          int    `json:"event_count"`
+	UnitID              string              `json:"unit_id"`
+	PreparedStatus      string              `json:"prepared_status"`
+	ObservedRunStatus   vocab.UnitRunStatus `json:"observed_run_status"`
+	LatestObservedEvent vocab.JournalEvent  `json:"latest_observed_event"`
+	RunRef              string              `json:"run_ref"`
+	EventCount          int                 `json:"event_count"`
 }
 
 // Check implements codec.Record.
 func (r *BoardUnit) Check(c *codec.Context) {
 	c.Text("unit_id", &r.UnitID, ID)
+	codec.Const(c, "prepared_status", &r.PreparedStatus, "prepared")
+	codec.OneOf(c, "observed_run_status", r.ObservedRunStatus, vocab.UnitRunStatusValues)
+	if r.LatestObservedEvent != "" {
+		codec.OneOf(c, "latest_observed_event", r.LatestObservedEvent, vocab.JournalEventValues)
+	}
 	c.Text("run_ref", &r.RunRef, ID)
 }
 

@@ -188,6 +188,8 @@ func New(name string) codec.Record {
 		return new(TrustCeiling)
 	case "HeadlessExecutor":
 		return new(HeadlessExecutor)
+	case "EffortName":
+		return new(EffortName)
 	case "WritablePlace":
 		return new(WritablePlace)
 	case "HelpSection":
@@ -634,6 +636,10 @@ func New(name string) codec.Record {
 		return new(FanoutCleanup)
 	case "KeptWorktree":
 		return new(KeptWorktree)
+	case "GoalOutcome":
+		return new(GoalOutcome)
+	case "GoalUnitOutcome":
+		return new(GoalUnitOutcome)
 	case "GlobalFlags":
 		return new(GlobalFlags)
 	case "Goal":

@@ -8,7 +8,7 @@ import (
 )
 
 // HeadlessExecutor: How omh starts one executor. In arguments, {worktree}, {model}, {effort} and
-// {writable} are filled in.
+// {place} are filled in.
 type HeadlessExecutor struct {
 	Executor  vocab.Executor `json:"executor"`
 	Program   string         `json:"program"`
@@ -16,6 +16,14 @@ type HeadlessExecutor struct {
 	// Added when the unit names a model, and an effort.
 	ModelArguments  []string `json:"model_arguments"`
 	EffortArguments []string `json:"effort_arguments"`
+	// Reasoning efforts that it knows under another name, or for which it has only a near one.
+	EffortNames []EffortName `check:"default" json:"effort_names"`
+	// If any are listed, it takes no other efforts.
+	Efforts []string `check:"default" json:"efforts"`
+	// Added for each place outside its worktree where it may write.
+	PlaceArguments []string `check:"default" json:"place_arguments"`
+	// Added when it runs under Landlock.
+	LandlockArguments []string `check:"default" json:"landlock_arguments"`
 	// Added only when confinement was measured.
 	ConfinedArguments []string `check:"default" json:"confined_arguments"`
 	// Added last.
@@ -33,22 +41,42 @@ type HeadlessExecutor struct {
 // Check implements codec.Record.
 func (r *HeadlessExecutor) Check(c *codec.Context) {
 	codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+	c.List("effort_names", len(r.EffortNames), 0, 0, func(i int) { c.Record("", &r.EffortNames[i]) })
 	codec.OneOf(c, "backend", r.Backend, vocab.SandboxBackendValues)
 	codec.OneOf(c, "network", r.Network, vocab.NetworkConfinementValues)
 }
 
+// EffortName: What an executor is given for one of omh's reasoning efforts.
+type EffortName struct {
+	Effort vocab.ReasoningEffort `json:"effort"`
+	Name   string                `json:"name"`
+	// It cannot think that little, and this is the least that it can.
+	Nearest bool `check:"default" json:"nearest"`
+}
+
+// Check implements codec.Record.
+func (r *EffortName) Check(c *codec.Context) {
+	codec.OneOf(c, "effort", r.Effort, vocab.ReasoningEffortValues)
+}
+
 // WritablePlace: A place outside its worktree where a unit may write.
 type WritablePlace struct {
-	// The first of these whose variable is set counts. $CACHE is the user's cache folder.
+	// The first of these that is absolute, or whose variable is set, counts. $CACHE is the user's cache
+	// folder.
 	Paths []string `json:"paths"`
 	// A missing folder is made when this program is installed, since the sandbox would not let it.
 	Program string `check:"default" json:"program"`
+	// Only processes under this sandbox need it.
+	Backend vocab.SandboxBackend `check:"nonempty" json:"backend,omitzero"`
 	// Only this executor may write there, and no check.
 	Executor vocab.Executor `check:"nonempty" json:"executor,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *WritablePlace) Check(c *codec.Context) {
+	if r.Backend != "" {
+		codec.OneOf(c, "backend", r.Backend, vocab.SandboxBackendValues)
+	}
 	if r.Executor != "" {
 		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
 	}

@@ -50,14 +50,16 @@ type UnitVerification string
 
 // The members of UnitVerification.
 const (
-	UnitVerificationPassed     UnitVerification = "passed"     // Every check passed on the committed work.
-	UnitVerificationFailed     UnitVerification = "failed"     // A check failed.
-	UnitVerificationUnverified UnitVerification = "unverified" // No check ran on the work as it is.
+	UnitVerificationPassed      UnitVerification = "passed"       // Every check passed on the committed work.
+	UnitVerificationNeedsReview UnitVerification = "needs_review" // The checks pass, but tests have changed in a way that a person must accept.
+	UnitVerificationFailed      UnitVerification = "failed"       // A check failed.
+	UnitVerificationUnverified  UnitVerification = "unverified"   // No check ran on the work as it is.
 )
 
 // UnitVerificationValues lists the members in order.
 var UnitVerificationValues = []UnitVerification{
 	UnitVerificationPassed,
+	UnitVerificationNeedsReview,
 	UnitVerificationFailed,
 	UnitVerificationUnverified,
 }
@@ -67,6 +69,8 @@ func (v UnitVerification) Meaning() string {
 	switch v {
 	case UnitVerificationPassed:
 		return "Every check passed on the committed work."
+	case UnitVerificationNeedsReview:
+		return "The checks pass, but tests have changed in a way that a person must accept."
 	case UnitVerificationFailed:
 		return "A check failed."
 	case UnitVerificationUnverified:
@@ -98,6 +102,10 @@ const (
 	UnitReasonNoChecks              UnitReason = "no_checks"               // Nothing checked it.
 	UnitReasonCheckFailed           UnitReason = "check_failed"            // A check failed.
 	UnitReasonCheckChangedFiles     UnitReason = "check_changed_files"     // A check changed the files that it was checking.
+	UnitReasonNeedsReview           UnitReason = "needs_review"            // Tests have changed in a way that a person must accept.
+	UnitReasonFailingBefore         UnitReason = "failing_before"          // The checks fail as they did before it began, so the goal's combined work decides.
+	UnitReasonNothingToChange       UnitReason = "nothing_to_change"       // It found nothing left to change.
+	UnitReasonTargetMoved           UnitReason = "target_moved"            // The branch that the work is for has moved since it was measured.
 	UnitReasonBranchMoved           UnitReason = "branch_moved"            // Its branch has moved since it was measured.
 )
 
@@ -120,6 +128,10 @@ var UnitReasonValues = []UnitReason{
 	UnitReasonNoChecks,
 	UnitReasonCheckFailed,
 	UnitReasonCheckChangedFiles,
+	UnitReasonNeedsReview,
+	UnitReasonFailingBefore,
+	UnitReasonNothingToChange,
+	UnitReasonTargetMoved,
 	UnitReasonBranchMoved,
 }
 
@@ -160,6 +172,14 @@ func (v UnitReason) Meaning() string {
 		return "A check failed."
 	case UnitReasonCheckChangedFiles:
 		return "A check changed the files that it was checking."
+	case UnitReasonNeedsReview:
+		return "Tests have changed in a way that a person must accept."
+	case UnitReasonFailingBefore:
+		return "The checks fail as they did before it began, so the goal's combined work decides."
+	case UnitReasonNothingToChange:
+		return "It found nothing left to change."
+	case UnitReasonTargetMoved:
+		return "The branch that the work is for has moved since it was measured."
 	case UnitReasonBranchMoved:
 		return "Its branch has moved since it was measured."
 	default:
@@ -282,6 +302,57 @@ func (v NetworkConfinement) Meaning() string {
 		return "The executor's own sandbox was asked to deny it. omh does not probe that."
 	case NetworkConfinementOpen:
 		return "Nothing limits it."
+	default:
+		return ""
+	}
+}
+
+// UnitRunStatus: What the journal of a unit's run shows.
+type UnitRunStatus string
+
+// The members of UnitRunStatus.
+const (
+	UnitRunStatusNotObserved UnitRunStatus = "not_observed" // It has no run yet.
+	UnitRunStatusPrepared    UnitRunStatus = "prepared"     // Its executor has not started.
+	UnitRunStatusStarted     UnitRunStatus = "started"      // Its executor has started.
+	UnitRunStatusCompleted   UnitRunStatus = "completed"    // Its executor finished.
+	UnitRunStatusBlocked     UnitRunStatus = "blocked"      // Something was in its way.
+	UnitRunStatusFailed      UnitRunStatus = "failed"       // Its executor failed.
+	UnitRunStatusCancelled   UnitRunStatus = "cancelled"    // It was stopped.
+	UnitRunStatusUnknown     UnitRunStatus = "unknown"      // The journal does not say.
+)
+
+// UnitRunStatusValues lists the members in order.
+var UnitRunStatusValues = []UnitRunStatus{
+	UnitRunStatusNotObserved,
+	UnitRunStatusPrepared,
+	UnitRunStatusStarted,
+	UnitRunStatusCompleted,
+	UnitRunStatusBlocked,
+	UnitRunStatusFailed,
+	UnitRunStatusCancelled,
+	UnitRunStatusUnknown,
+}
+
+// Meaning returns what the member means.
+func (v UnitRunStatus) Meaning() string {
+	switch v {
+	case UnitRunStatusNotObserved:
+		return "It has no run yet."
+	case UnitRunStatusPrepared:
+		return "Its executor has not started."
+	case UnitRunStatusStarted:
+		return "Its executor has started."
+	case UnitRunStatusCompleted:
+		return "Its executor finished."
+	case UnitRunStatusBlocked:
+		return "Something was in its way."
+	case UnitRunStatusFailed:
+		return "Its executor failed."
+	case UnitRunStatusCancelled:
+		return "It was stopped."
+	case UnitRunStatusUnknown:
+		return "The journal does not say."
 	default:
 		return ""
 	}

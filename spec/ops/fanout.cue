@@ -49,7 +49,7 @@ ops: "coding fanout validate": {
 
 ops: "coding fanout dispatch": {
 	summary: "Run the units, each in a worktree of its own, and measure their work"
-	doc:     "Run it again to resume. Your branches and your checkout are never changed. Exits 1 unless every unit is verified, and if the final gate fails."
+	doc:     "Run it again to resume. Your branches and your checkout are never changed. Exits 1 unless every unit is verified, and the final gate too if there is one."
 	effect:  "spawn"
 	output:  "wrapper"
 	result:  "FanoutStatus"
@@ -70,7 +70,7 @@ ops: "coding fanout dispatch": {
 		unit: [...#ID]
 		// The name of another environment variable to give to executors and checks.
 		pass_env: [...#Key]
-		// Then merge all the work on a scratch branch and run the project's checks on it.
+		// Then merge all the work on a scratch branch and run the project's checks on it. Later dispatches do so too.
 		run_verification: bool | *false
 		// Check everything and say what would start, without starting it.
 		dry_run: bool | *false
@@ -89,6 +89,7 @@ ops: "coding fanout status": {
 		// The fanout, as a flag.
 		fanout_id?: #ID
 	}
+	flags: [{exactly_one: ["id", "fanout_id"]}]
 	view: statusView
 	examples: ["omh coding fanout status --fanout-id <fanout-id>"]
 }

@@ -15,13 +15,15 @@ limits: {
 
 limits: {
 	FanoutUnits: {doc: "How many units a fanout can have.", value: 64}
+	GoalRounds: {doc: "The most rounds that one `omh goal run` gives a unit.", value: 20}
+	GoalFeedbackBytes: {doc: "How much of a failed check's output an executor gets back, in bytes: half from its start and half from its end.", value: 16 * 1024}
 	FanoutUnitIDChars: {doc: "The longest id of a unit.", value: 64}
 	FanoutPathsKept: {doc: "How many changed paths a unit's result names. It counts them all.", value: 200}
 	LentFileBytes: {doc: "The largest file of an installed package that is copied for a unit, in bytes. A larger one is linked.", value: 16 * 1024 * 1024}
 	FanoutOutputBytes: {doc: "How much of the end of a failed program's output is shown, in bytes.", value: 4096}
 }
 
-// How omh starts one executor. In arguments, {worktree}, {model}, {effort} and {writable} are filled in.
+// How omh starts one executor. In arguments, {worktree}, {model}, {effort} and {place} are filled in.
 #HeadlessExecutor: {
 	executor!: enum.Executor
 	program!:  string
@@ -29,6 +31,14 @@ limits: {
 	// Added when the unit names a model, and an effort.
 	model_arguments!: [...string]
 	effort_arguments!: [...string]
+	// Reasoning efforts that it knows under another name, or for which it has only a near one.
+	effort_names: [...#EffortName]
+	// If any are listed, it takes no other efforts.
+	efforts: [...string]
+	// Added for each place outside its worktree where it may write.
+	place_arguments: [...string]
+	// Added when it runs under Landlock.
+	landlock_arguments: [...string]
 	// Added only when confinement was measured.
 	confined_arguments: [...string]
 	// Added last.
@@ -43,31 +53,49 @@ limits: {
 	variables!: [...string]
 }
 
+// What an executor is given for one of omh's reasoning efforts.
+#EffortName: {
+	effort!: enum.ReasoningEffort
+	name!:   string
+	// It cannot think that little, and this is the least that it can.
+	nearest: bool | *false
+}
+
+// Codex has no flag for these. It takes a value that is not TOML as a string, so none needs quotes, which
+// cmd.exe would read on Windows, where npm installs Codex as a batch file.
 let codexSandbox = [for setting in [
 	"sandbox_workspace_write.exclude_slash_tmp=true",
 	"sandbox_workspace_write.exclude_tmpdir_env_var=false",
 	"sandbox_workspace_write.network_access=false",
-	"sandbox_workspace_write.writable_roots={writable}",
+	"sandbox_workspace_write.writable_roots=[]",
 	"shell_environment_policy.ignore_default_excludes=false", // or its commands can read the provider's key
 ] for word in ["-c", setting] {word}]
 
 tables: HeadlessExecutors: {
 	doc: "The executors that a fanout can start."
 	row: "HeadlessExecutor"
+	key: "executor"
+	partial: true
 	rows: [{
 		// Codex's sandbox has to mount, which Landlock forbids, so the two are never nested.
 		executor: "codex", program: "codex", backend: "codex", network: "denial_requested"
-		arguments: ["exec", "--json", "--sandbox", "workspace-write", "-C", "{worktree}", "-c", #"approval_policy="never""#, for word in codexSandbox {word}]
+		arguments: ["exec", "--json", "--sandbox", "workspace-write", "-C", "{worktree}", "-c", "approval_policy=never", for word in codexSandbox {word}]
 		model_arguments: ["--model", "{model}"]
-		effort_arguments: ["-c", #"model_reasoning_effort="{effort}""#]
+		effort_arguments: ["-c", "model_reasoning_effort={effort}"]
+		effort_names: [{effort: "off", name: "none"}]
+		place_arguments: ["--add-dir", "{place}"]
 		prompt_arguments: ["-"]
-		sandbox_arguments: ["sandbox", "-c", #"sandbox_mode="workspace-write""#, for word in codexSandbox {word}, "--"]
+		sandbox_arguments: ["sandbox", "-c", "sandbox_mode=workspace-write", for word in codexSandbox {word}, "--"]
 		variables: strings.Fields("CODEX_HOME CODEX_API_KEY CODEX_CA_CERTIFICATE OPENAI_API_KEY OPENAI_BASE_URL OPENAI_ORGANIZATION OPENAI_PROJECT")
 	}, {
 		executor: "claude-code", program: "claude", backend: "landlock", network: "open"
 		arguments: ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"]
 		model_arguments: ["--model", "{model}"]
 		effort_arguments: ["--effort", "{effort}"]
+		effort_names: [for low in ["off", "minimal"] {effort: low, name: "low", nearest: true}]
+		efforts: ["low", "medium", "high", "xhigh", "max"]
+		// Its own sandbox has to mount too, and every command would fail.
+		landlock_arguments: ["--settings", #"{"sandbox":{"enabled":false}}"#]
 		confined_arguments: ["--allowedTools", "Bash"]
 		shell_prefix_variable: "CLAUDE_CODE_SHELL_PREFIX"
 		variables: strings.Fields("ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_DISABLE_* DISABLE_TELEMETRY DISABLE_ERROR_REPORTING")
@@ -80,7 +108,7 @@ wordlists: UnitVariables: {
 		PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ TERM NO_COLOR CI XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME
 		HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS GIT_CONFIG_NOSYSTEM
 		GOROOT GOPATH GOCACHE GOMODCACHE GOFLAGS GOPROXY GOPRIVATE GOTOOLCHAIN CGO_ENABLED CARGO_HOME RUSTUP_HOME JAVA_HOME GRADLE_USER_HOME
-		VIRTUAL_ENV PIP_CACHE_DIR UV_CACHE_DIR NPM_CONFIG_CACHE
+		VIRTUAL_ENV CONDA_PREFIX PYTHONDONTWRITEBYTECODE PIP_CACHE_DIR UV_CACHE_DIR NPM_CONFIG_CACHE
 		SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES PROGRAMDATA
 		""")
 }
@@ -98,6 +126,19 @@ wordlists: ToolOutputNames: {
 		""")
 }
 
+wordlists: HookFiles: {
+	doc: "Files and folders that say what git's hooks run, beside the folder of the hooks themselves. A * stands for any text."
+	words: strings.Fields("""
+		.husky .huskyrc* husky.config.* .githooks .git-hooks .pre-commit-config.y*ml prek.toml lefthook*.* .lefthook* .overcommit.yml
+		.lintstagedrc* lint-staged.config.* .simple-git-hooks.* simple-git-hooks.* commitlint.config.* .commitlintrc* .cargo-husky
+		""")
+}
+
+wordlists: HookKeys: {
+	doc: "The keys of package.json that say what git's hooks run."
+	words: strings.Fields("husky lint-staged simple-git-hooks pre-commit gitHooks")
+}
+
 wordlists: RelocatedFiles: {
 	doc: "The files among installed packages that can hold the path of their checkout. A * stands for any text."
 	words: strings.Fields("*/bin/* */.bin/* */Scripts/* *.pth *.egg-link */__editable__*.py */direct_url.json */pyvenv.cfg")
@@ -105,10 +146,12 @@ wordlists: RelocatedFiles: {
 
 // A place outside its worktree where a unit may write.
 #WritablePlace: {
-	// The first of these whose variable is set counts. $CACHE is the user's cache folder.
+	// The first of these that is absolute, or whose variable is set, counts. $CACHE is the user's cache folder.
 	paths!: [...string]
 	// A missing folder is made when this program is installed, since the sandbox would not let it.
 	program: string | *""
+	// Only processes under this sandbox need it.
+	backend?: enum.SandboxBackend
 	// Only this executor may write there, and no check.
 	executor?: enum.Executor
 }
@@ -120,6 +163,7 @@ tables: WritablePlaces: {
 		{executor: "claude-code", program: "claude", paths: ["$CLAUDE_CONFIG_DIR", "$HOME/.claude"]},
 		{executor: "claude-code", paths: ["$HOME/.claude.json"]},
 		{executor: "claude-code", program: "claude", paths: ["$CACHE/claude-cli-nodejs"]},
+		{backend: "landlock", paths: ["/dev/shm"]}, // for POSIX semaphores. Codex gives its commands one of their own.
 		{program: "go", paths: ["$GOCACHE", "$CACHE/go-build"]},
 		{program: "go", paths: ["$GOMODCACHE", "$GOPATH/pkg/mod", "$HOME/go/pkg/mod"]},
 		{program: "go", paths: ["$GOPATH/pkg/sumdb", "$HOME/go/pkg/sumdb"]},

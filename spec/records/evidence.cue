@@ -89,6 +89,8 @@ import "list"
 	turn?:          #WrapperTurn
 	// Where risky work started from.
 	recovery?: #RecoveryAnchor
+	// For a unit of a fanout or a goal: its attempt, as of this event.
+	unit?: #UnitAttempt
 	// The host could not delegate at all.
 	unavailable?: bool
 }

@@ -41,12 +41,17 @@ classes: Verbatim: {
 	error?: string
 }
 
-// A goal split into units. It never changes once it is recorded.
+// A goal split into units. Only one that `omh goal run` made can change once it is recorded.
 #FanoutContract: {
 	schema_version!:          "fanout_contract/v2"
 	fanout_id!:               #ID
 	status!:                  "prepared_not_observed"
 	source!:                  enum.Source
+	// These are present when `omh goal run` made it: the goal, and who gets the units that are not done.
+	goal_id?:          #ID
+	executor?:         enum.Executor
+	model?:            #Key
+	reasoning_effort?: #ID
 	goal!:                    #FanoutGoal
 	safety_profile_revision!: #Digest
 	// In merge order.
@@ -72,12 +77,14 @@ classes: Verbatim: {
 	role?:             #Summary
 	status!:           "prepared"
 	run_ref!:          #ID
-	// The branch of its first attempt.
+	// The branch of its latest attempt.
 	branch_suggestion!: #Key
 	depends_on: [...#ID]
 	boundary!: #UnitBoundary
 	// Its verification commands.
 	integration_checks: [...#Verbatim]
+	// True for a unit that omh added to a goal, to work on what the other units made together.
+	follow_up?: bool
 }
 
 // What a unit may change.
@@ -120,7 +127,13 @@ classes: Verbatim: {
 	commit?:      #Digest
 	// The commits of the units that it is built on.
 	built_on: [...#Digest]
+	// For all the work merged: the commit of the user's branch that it was merged with.
+	onto?: #Digest
+	// The files in which that work conflicts.
+	conflicts?: [...#Summary]
 	checks: [...#CommandResult]
+	// What a person must review.
+	findings?: [...#Finding]
 	check_confinement?: #Confinement
 }
 
@@ -130,6 +143,8 @@ classes: Verbatim: {
 	phase:    enum.UnitPhase | *"waiting"
 	// 0 until it has a worktree.
 	attempt: int & >=0 | *0
+	// How often its work was taken up again, in the same worktree or in a new one.
+	retries: int & >=0 | *0
 	#MeasuredWork
 	worktree?:    #Path
 	base_commit?: #Digest
@@ -142,6 +157,8 @@ classes: Verbatim: {
 	exit_code?:         int
 	session_ref?:       #Ref
 	usage?:             #ExecutorUsage
+	// What the executor said last.
+	last_message?: #Note
 	// Lines of the executor's stream that were too large or not understood.
 	skipped_events: int | *0
 	started_at?:    #Time
@@ -172,25 +189,41 @@ classes: Verbatim: {
 	decided_at!:  #Time
 }
 
-// All that is stored of a unit.
+// What a dispatch needs to know of a unit. From the end of its executor on, the attempt is in the journal of its run.
 #UnitState: {
 	#UnitAttempt
-	// Its executor, or the check that is running.
+	// Its executor.
 	process?: #StartedProcess
 	// Those of all its attempts that have not been removed, oldest first.
 	worktrees: [...#UnitWorktree]
 	decided?: #BoundDecision
 }
 
-// What has happened to a fanout.
+// What the units of a fanout are working in, and what was decided about them.
 #FanoutState: {
 	schema_version!: "fanout_state/v1"
 	// Both are fixed by the first dispatch.
 	repository?:  #Path
 	base_commit?: #Digest
+	// The user's branch that the work is for.
+	target_branch?: #Summary
+	// The repository has commit hooks, or signs its commits. omh's own commits get neither.
+	skips_hooks?:   bool
+	skips_signing?: bool
 	// In the order of the contract.
 	units: [...#UnitState]
 	final_gate?: #MeasuredWork
+	// The rest is for `omh goal run`. These are the units that an edited plan does not have.
+	dropped_units?: [...#UnitState]
+	// What was given as --note, oldest first, and as --pass-env.
+	user_notes?: [...#Note]
+	pass_env?: [...#Key]
+	// Commits that the user made on the combined branch.
+	user_commits?: [...#Digest]
+	// The combined work as a person accepted it.
+	accepted?: #MeasuredWork
+	// The last commit that `omh goal land` made, noted before the user's branch moves to it.
+	landing?: #Digest
 }
 
 stores: {
@@ -220,7 +253,7 @@ stores: {
 	summary!:        string
 	// True while a dispatch is at work.
 	dispatching!: bool
-	// True when every unit is verified.
+	// True when every unit is verified, and the final gate too if there is one. A passed gate also counts for a unit without checks.
 	verified!: bool
 	// True when every unit is decided.
 	complete!:    bool
@@ -247,9 +280,9 @@ stores: {
 // The journal of one unit.
 #BoardUnit: {
 	unit_id!:               #ID
-	prepared_status!:       string
-	observed_run_status!:   string
-	latest_observed_event!: string
+	prepared_status!:       "prepared"
+	observed_run_status!:   enum.UnitRunStatus
+	latest_observed_event!: enum.JournalEvent | ""
 	run_ref!:               #ID
 	event_count!:           int
 }

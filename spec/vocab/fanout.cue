@@ -16,6 +16,7 @@ vocab: UnitVerification: {
 	doc: "What the checks that omh ran showed."
 	members: {
 		passed:     "Every check passed on the committed work."
+		needs_review: "The checks pass, but tests have changed in a way that a person must accept."
 		failed:     "A check failed."
 		unverified: "No check ran on the work as it is."
 	}
@@ -41,6 +42,10 @@ vocab: UnitReason: {
 		no_checks:               "Nothing checked it."
 		check_failed:            "A check failed."
 		check_changed_files:     "A check changed the files that it was checking."
+		needs_review:            "Tests have changed in a way that a person must accept."
+		failing_before:          "The checks fail as they did before it began, so the goal's combined work decides."
+		nothing_to_change:       "It found nothing left to change."
+		target_moved:            "The branch that the work is for has moved since it was measured."
 		branch_moved:            "Its branch has moved since it was measured."
 	}
 }
@@ -77,5 +82,19 @@ vocab: NetworkConfinement: {
 	members: {
 		denial_requested: "The executor's own sandbox was asked to deny it. omh does not probe that."
 		open:             "Nothing limits it."
+	}
+}
+
+vocab: UnitRunStatus: {
+	doc: "What the journal of a unit's run shows."
+	members: {
+		not_observed: "It has no run yet."
+		prepared:     "Its executor has not started."
+		started:      "Its executor has started."
+		completed:    "Its executor finished."
+		blocked:      "Something was in its way."
+		failed:       "Its executor failed."
+		cancelled:    "It was stopped."
+		unknown:      "The journal does not say."
 	}
 }

@@ -58,6 +58,8 @@ var crossings = map[string]func(*project){
 		p.neverStored("Stock the shop")
 	},
 	"merge": func(p *project) {
+		check := checksFile("true")
+		p.commit(check[0], check[1])
 		before := p.Git("rev-parse", "main")
 		run := p.finished("--run-verification")
 		p.Refuses("merge readiness", "runtime", "merge", "--run", run, "--merged", "--merge-commit", "1a2b3c4")

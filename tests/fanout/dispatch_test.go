@@ -120,7 +120,8 @@ func TestTheGateUsesTheChecksOfTheBaseCommit(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, checksFile("check", "has", "missing")...)
 	p.prepare(honest("a", "replace "+strings.Join(checksFile("true"), " ")).owning("a/", ".omh/"))
-	if s := p.do(1, "dispatch", "--run-verification").is("a", verified); s.FinalGate.Verification != vocab.UnitVerificationFailed {
+	s := p.do(1, "dispatch", "--run-verification")
+	if s.FinalGate.Verification != vocab.UnitVerificationFailed {
 		t.Errorf("the gate is %+v", s.FinalGate)
 	}
 }
@@ -207,7 +208,7 @@ func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 	p.prepare(a, does("b", "report b/out", "quiet").by("claude-code"))
 	s := p.do(0, "dispatch", "--pass-env", "EXTRA")
 	for _, c := range []struct{ file, with, without string }{
-		{s.unit("a").Worktree + "/a/out", `OPENAI_API_KEY=o EXTRA=e workspace-write sandbox_workspace_write.exclude_slash_tmp=true gpt-x model_reasoning_effort="high" /omh-unit-`, "ANTHROPIC GITHUB"},
+		{s.unit("a").Worktree + "/a/out", `OPENAI_API_KEY=o EXTRA=e workspace-write sandbox_workspace_write.exclude_slash_tmp=true gpt-x model_reasoning_effort=high /omh-unit-`, "ANTHROPIC GITHUB"},
 		{p.file("check"), "EXTRA=e /omh-unit-", "OPENAI ANTHROPIC GITHUB"},
 		{s.unit("b").Worktree + "/b/out", "ANTHROPIC_API_KEY=a stream-json --verbose", "OPENAI GITHUB --model"},
 	} {
@@ -276,8 +277,13 @@ func TestDecisionsBindToTheResult(t *testing.T) {
 		t.Error("the decision on b outlived what b was built on")
 	}
 	s := p.do(1, "dispatch", "--unit", "a", "--unit", "b").is("a", verified).is("b", verified)
-	if a := s.unit("a"); a.Decision != "" || !a.DecisionLapsed || a.Attempt != 2 || !disk.Exists(first.unit("a").Worktree) {
+	a := s.unit("a")
+	if a.Decision != "" || !a.DecisionLapsed || a.Attempt != 2 || !disk.Exists(first.unit("a").Worktree) {
 		t.Errorf("after a retry, a is %+v", a)
+	}
+	earlier := p.Git("-C", first.unit("a").Worktree, "branch", "--show-current")
+	if documented := "omh/" + p.id + "/a"; a.Branch != documented || earlier != documented+"+1" {
+		t.Errorf("the attempts are on %s and %s", earlier, a.Branch)
 	}
 
 	p.do(0, "decide", "--unit", "c", "accept")

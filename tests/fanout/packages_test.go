@@ -5,6 +5,7 @@ package fanout_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,5 +42,46 @@ func TestChecksGetTheInstalledPackagesAndTheUnitsOwnCode(t *testing.T) {
 	p.run(0, nil, "clean")
 	if disk.Exists(s.unit("a").Worktree) || disk.Exists(root+"/a/out") || disk.Exists(root+"/web/node_modules/dep/patched") || !disk.Exists(root+"/.venv/bin/tests") {
 		t.Error("a copy was left, or the user's packages changed")
+	}
+}
+
+func TestIncludedFilesReachWorktreesAndNeverCommits(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, ".gitignore", ".env\nconfig/\n", ".worktreeinclude", "# for tests\r\n.env\r\nconfig/*.json\r\n")
+	for _, name := range []string{".env", "config/local.json", "config/other.txt"} {
+		p.Write(name, "MODE=test\n")
+	}
+	p.prepare(does("a", "copy a.out .env", "replace .gitignore", "git add -A").owning(".").
+		checked("check has a.out", "check has .env", "check has config/local.json", "check lacks config/other.txt"))
+	if got := p.do(0, "dispatch").unit("a").ChangedFiles; !slices.Equal(got, []string{".gitignore", "a.out"}) {
+		t.Errorf("the commit changes %v", got)
+	}
+}
+
+func TestPythonImportsTheUnitsCodeFromAnyFolder(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "backend/pyproject.toml", "", "backend/src/shop.py", "", "tool/setup.py", "", "tool/lib/x.py", "")
+	p.Write(p.file("env/lib/python3.12/site-packages/tool.pth"), disk.Resolve(p.Dir)+"/tool/lib\n")
+	p.Env = append(p.Env, "VIRTUAL_ENV="+p.file("env"))
+	const imports = `sh -c 'IFS=:; for d in $PYTHONPATH; do test -e $d/$0 && exit; done; exit 1' `
+	p.prepare(does("a", "write backend/src/new.py", "write tool/lib/y.py").owning(".").
+		checked(imports+"new.py", imports+"y.py"))
+	p.do(0, "dispatch")
+}
+
+func TestEachUnitHasItsOwnPortAndSharedMemory(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	checks := []string{`sh -c 'test $PORT -gt 1024'`, "env DB=postgres://test:test@localhost/test true"}
+	if disk.IsDir("/dev/shm") {
+		checks = append(checks, `sh -c 'touch /dev/shm/omh-test-$PORT && rm /dev/shm/omh-test-$PORT'`)
+	}
+	p.prepare(does("a", "report a/out").checked(checks...), does("b", "report b/out").checked(checks...))
+	var ports []string
+	for _, u := range p.do(0, "dispatch").Units {
+		ports = append(ports, p.Git("grep", "-h", "^PORT=", u.Commit))
+	}
+	if ports[0] == ports[1] {
+		t.Errorf("both units have %s", ports[0])
 	}
 }

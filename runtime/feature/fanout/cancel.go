@@ -22,7 +22,7 @@ func (Area) CodingFanoutCancel(w *env.Writer, args *op.CodingFanoutCancelArgs) (
 	if err != nil {
 		return nil, err
 	}
-	named, err := unitIndexes(f.FanoutContract, args.Unit...)
+	named, err := f.indexes(args.Unit...)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +31,10 @@ func (Area) CodingFanoutCancel(w *env.Writer, args *op.CodingFanoutCancelArgs) (
 	live := map[int]record.UnitState{}
 	err = f.change(w, func(s *record.FanoutState) error {
 		for _, i := range f.withDependents(named) {
-			// A check is left to finish, unless no dispatch is there to keep its deadline.
-			if u := &s.Units[i]; requestCancel(u, w) || u.Process != nil && !f.held() {
+			u := &s.Units[i]
+			requestCancel(u, w)
+			// A check is left to finish.
+			if u.Phase == vocab.UnitPhaseRunning || u.Phase == vocab.UnitPhaseDetached {
 				live[i] = *u
 			}
 		}
@@ -54,7 +56,9 @@ func (Area) CodingFanoutCancel(w *env.Writer, args *op.CodingFanoutCancelArgs) (
 	}
 	for i, failure := range failures {
 		if failure != nil {
-			status.Notes = append(status.Notes, fmt.Sprintf("%s: Process group %d was not ended: %v.", f.Units[i].UnitID, live[i].Process.PID, failure))
+			u := live[i]
+			note := fmt.Sprintf("%s: Process group %d was not ended: %v.", u.UnitID, processOf(&u).PID, failure)
+			status.Notes = append(status.Notes, note)
 		}
 	}
 	return status, env.Verdict(errors.Join(failures...) == nil)
@@ -71,63 +75,59 @@ func (f *fanout) withDependents(named []int) (reached []int) {
 	return reached
 }
 
-// requestCancel records the intent, and reports whether there is an executor to stop.
-func requestCancel(u *record.UnitState, w *env.Writer) (live bool) {
+// requestCancel notes the intent, and ends a unit that has not started.
+func requestCancel(u *record.UnitState, w *env.Writer) {
 	unstarted := u.StartedAt == "" && u.Result != vocab.TerminalResultCancelled
 	if !unstarted && u.Phase == vocab.UnitPhaseEnded {
-		return false
+		return
 	}
 	u.CancelRequestedAt = w.Stamp()
 	if unstarted {
 		conclude(&u.MeasuredWork, vocab.TerminalResultCancelled, vocab.UnitReasonCancelRequested, "It never started.")
-		end(u, w.Now)
+		end(&u.UnitAttempt, w.Now)
 	}
-	return u.Phase == vocab.UnitPhaseRunning || u.Phase == vocab.UnitPhaseDetached
 }
 
 // stop ends an executor. The dispatch that watches it records the result, since only it knows
 // whether the executor finished first.
 func (f *fanout) stop(w *env.Writer, i int, u *record.UnitState) error {
+	const pause = 20 * time.Millisecond
 	process := processOf(u)
 	wasAlive := process.State() == proc.Running
-	ended := process.End(policy.FanoutStopGrace)
-	for deadline := time.Now().Add(policy.FanoutSettleWait); f.held() && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	endErr := process.End(policy.FanoutStopGrace)
+	deadline := time.Now().Add(policy.FanoutSettleWait)
+	for f.held() && time.Now().Before(deadline) {
 		s, err := f.read(&w.Reader)
 		if err != nil {
 			return err
 		}
-		now := &s.Units[i]
-		if now.Phase == vocab.UnitPhaseDetached {
+		phase := s.Units[i].Phase
+		if phase == vocab.UnitPhaseDetached {
 			break
 		}
-		if now.Phase != vocab.UnitPhaseRunning && (now.Phase != vocab.UnitPhaseChecking || now.Reason == "") {
+		if phase != vocab.UnitPhaseRunning {
 			return nil
 		}
+		time.Sleep(pause)
 	}
-	if ended != nil || !wasAlive {
-		return ended
+	if endErr != nil || !wasAlive {
+		return endErr
 	}
-	return f.settleDetached(w, i, u.Attempt, vocab.TerminalResultCancelled, vocab.UnitReasonCancelRequested)
+	return f.settleDetached(w, i, u, vocab.TerminalResultCancelled, vocab.UnitReasonCancelRequested)
 }
 
 // settleDetached gives a result to an unwatched executor that the caller has just ended.
 // Its work stays uncommitted in its worktree.
-func (f *fanout) settleDetached(w *env.Writer, i, attempt int, result vocab.TerminalResult, reason vocab.UnitReason) error {
-	var settled *record.UnitAttempt
-	err := f.change(w, func(s *record.FanoutState) error {
-		u := &s.Units[i]
-		if u.Attempt != attempt || u.Result != "" {
+func (f *fanout) settleDetached(
+	w *env.Writer, i int, ended *record.UnitState, result vocab.TerminalResult, reason vocab.UnitReason,
+) error {
+	return f.change(w, func(s *record.FanoutState) error {
+		u := s.Units[i].UnitAttempt
+		if u.Retries != ended.Retries || u.Result != "" {
 			return store.Unchanged
 		}
 		conclude(&u.MeasuredWork, result, reason, "")
-		end(u, w.Now)
-		settled = &u.UnitAttempt
-		return nil
+		end(&u, w.Now)
+		return recordResult(w, &f.Units[i], &u)
 	})
-	if err == nil && settled != nil {
-		if err := journalEnd(w, &f.Units[i], settled, nil); err != nil {
-			fmt.Fprintln(w.Stderr, "warning:", err)
-		}
-	}
-	return err
 }

@@ -3,6 +3,7 @@ package fanout
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"omh/generated/op"
@@ -24,51 +25,79 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 		return nil, err
 	}
 	defer release()
-	cleanup, allRemoved := &record.FanoutCleanup{FanoutID: f.FanoutID}, true
 	s, err := f.read(&w.Reader)
 	if err != nil || s.Repository == "" {
-		return cleanup, err
+		return &record.FanoutCleanup{FanoutID: f.FanoutID}, err
 	}
 	repo, err := git.Discover(s.Repository)
 	if err != nil {
 		return nil, fmt.Errorf("%w; put the repository back, or delete %s yourself", err, f.dir)
 	}
-	for _, subject := range append(slices.Clone(f.MergePlan.MergeOrder), gateName) { // A crash may have left one.
-		if err := repo.DiscardCheckout(w.Context, f.checkoutPath(subject)); err != nil {
+	var undecided []string
+	for _, u := range f.assess(&w.Reader, s, false).Units {
+		if u.Decision == "" && !f.ofGoal() {
+			undecided = append(undecided, u.UnitID)
+		}
+	}
+	cleanup, err := f.removeWorktrees(w, repo, undecided)
+	if err != nil {
+		return nil, err
+	}
+	hadToKeep := func(kept record.KeptWorktree) bool { return !slices.Contains(undecided, kept.UnitID) }
+	return cleanup, env.Verdict(!slices.ContainsFunc(cleanup.Kept, hadToKeep))
+}
+
+// removeWorktrees removes a fanout's checkouts, and each worktree that holds no unsaved work,
+// but for those of the undecided units. The branches stay.
+func (f *fanout) removeWorktrees(w *env.Writer, repo git.Repo, undecided []string) (*record.FanoutCleanup, error) {
+	s, err := f.read(&w.Reader)
+	if err != nil {
+		return nil, err
+	}
+	checkouts, _ := os.ReadDir(f.checkoutsDir()) // There is no such folder before the first check.
+	for _, entry := range checkouts {
+		if err := repo.DiscardCheckout(w.Context, f.checkoutPath(entry.Name())); err != nil {
 			return nil, err
 		}
 	}
-	for i, u := range f.project(&w.Reader, s, false).Units {
-		for _, worktree := range s.Units[i].Worktrees {
+	cleanup := &record.FanoutCleanup{FanoutID: f.FanoutID}
+	for _, u := range slices.Concat(s.Units, s.DroppedUnits) {
+		for _, worktree := range u.Worktrees {
 			why := errors.New("the unit is undecided")
-			if u.Decision != "" {
-				why = remove(w, repo, worktree, u.RunRef)
-				allRemoved = allRemoved && why == nil
+			if !slices.Contains(undecided, u.UnitID) {
+				why = removeWorktree(w, repo, worktree, runOf(f.FanoutContract, u.UnitID))
 			}
 			if why == nil {
 				cleanup.Removed = append(cleanup.Removed, worktree.Path)
-			} else {
-				cleanup.Kept = append(cleanup.Kept, record.KeptWorktree{UnitID: u.UnitID, Path: worktree.Path, Why: why.Error()})
+				continue
 			}
+			kept := record.KeptWorktree{UnitID: u.UnitID, Path: worktree.Path, Why: why.Error()}
+			cleanup.Kept = append(cleanup.Kept, kept)
 		}
 	}
 	err = f.change(w, func(s *record.FanoutState) error {
-		for i := range s.Units {
-			u := &s.Units[i]
-			u.Worktrees = slices.DeleteFunc(u.Worktrees, func(w record.UnitWorktree) bool { return slices.Contains(cleanup.Removed, w.Path) })
-			if slices.Contains(cleanup.Removed, u.Worktree) {
-				u.Worktree = ""
-			}
-		}
+		forgetWorktrees(s.Units, cleanup.Removed)
+		forgetWorktrees(s.DroppedUnits, cleanup.Removed)
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%w; %w, and running it again will finish it", err, env.ErrPartWay)
 	}
-	return cleanup, env.Verdict(allRemoved)
+	return cleanup, nil
 }
 
-func remove(w *env.Writer, repo git.Repo, stored record.UnitWorktree, run string) (err error) {
+func forgetWorktrees(units []record.UnitState, removed []string) {
+	isRemoved := func(w record.UnitWorktree) bool { return slices.Contains(removed, w.Path) }
+	for i := range units {
+		u := &units[i]
+		u.Worktrees = slices.DeleteFunc(u.Worktrees, isRemoved)
+		if slices.Contains(removed, u.Worktree) {
+			u.Worktree = ""
+		}
+	}
+}
+
+func removeWorktree(w *env.Writer, repo git.Repo, stored record.UnitWorktree, run string) (err error) {
 	worktree := worktreeOf(stored)
 	if stored.GitDir == "" && disk.Exists(stored.Path) {
 		// No executor has been in it, so it can be asked where its git directory is.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -21,23 +22,40 @@ import (
 	"omh/runtime/kit/store"
 )
 
-// A dispatch is one run of the units of a fanout.
+// A dispatch is one command's work on the units of a fanout.
 type dispatch struct {
 	*fanout
-	// w has a context that ends at an interrupt and at the dispatch's deadline. Every executor
-	// and check runs under it, so none outlasts the dispatch.
-	w     *env.Writer
-	args  *op.CodingFanoutDispatchArgs
-	goal  string
-	repo  git.Repo
-	base  string
-	named []int
-	// ignored lists the folders of the user's checkout that git ignores. It asks git once for all cells.
-	ignored func() ([]string, error)
+	// After begin, w has a context that ends at an interrupt and at the dispatch's deadline.
+	// Every executor and check runs under it.
+	w *env.Writer
+	// request is what all the units are to achieve.
+	request string
+	// goal is nil unless the command is `omh goal run`.
+	goal *goalTerms
+
+	repo git.Repo
+	// base is the commit that the units start from, and target the user's branch that they are for, if any.
+	base, target string
+
+	// named are the only units to run, if there are any.
+	named       []int
+	concurrency int
 	// timeout is for each executor and each check.
 	timeout time.Duration
-	began   time.Time
-	output  sync.Mutex
+	passEnv []string
+
+	// extras asks git once for all worktrees.
+	extras    func() (*extras, error)
+	checkouts checkouts
+	ports     ports
+	began     time.Time
+	output    sync.Mutex
+}
+
+func newDispatch(w *env.Writer, f *fanout) *dispatch {
+	d := &dispatch{fanout: f, w: w, timeout: policy.FanoutUnitTimeout, began: time.Now()}
+	d.extras = sync.OnceValues(func() (*extras, error) { return findExtras(d.w.Context, d.repo) })
+	return d
 }
 
 // CodingFanoutDispatch implements op.FanoutHandler.
@@ -49,34 +67,33 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	if args.DryRun {
 		return d.rehearse()
 	}
-	release, err := d.hold(w.Context)
+	finish, err := d.begin()
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	defer finish()
 
-	ctx, stop := signal.NotifyContext(w.Context, proc.StopSignals()...)
-	defer stop()
-	defer proc.SurviveBrokenPipe()()
-	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
-	defer cancel()
-	bounded := *w
-	bounded.Context, d.w = ctx, &bounded
-	d.ignored = sync.OnceValues(func() ([]string, error) { return d.repo.IgnoredFolders(ctx) })
-
-	// The omh home may lie in the user's checkout, whose status must not show the worktrees.
-	if err := store.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
-		return nil, err
-	}
 	d.progress("base", fmt.Sprintf("Commit %.12s; uncommitted changes are not in it.", d.base))
-	if err := d.resume(); err != nil {
+	if err := d.endLeftovers(); err != nil {
 		return nil, err
 	}
-	if err := d.runUnits(); err != nil {
+	hasGate := args.RunVerification
+	hooks, signing := d.repo.CommitRules(d.w.Context)
+	err = d.change(d.w, func(s *record.FanoutState) error {
+		hasGate = hasGate || s.FinalGate != nil
+		s.SkipsHooks = hooks
+		s.SkipsSigning = signing
+		d.reopenSelected(s)
+		return d.pin(s)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := d.runUnits(d.runUnit); err != nil {
 		return nil, fmt.Errorf("%w; what was recorded before that stands, and another dispatch resumes", err)
 	}
-	if args.RunVerification && ctx.Err() == nil {
-		if err := d.runGate(); err != nil {
+	if hasGate && !d.interrupted() {
+		if _, err := d.runGate(args.RunVerification); err != nil {
 			return nil, err
 		}
 	}
@@ -84,31 +101,57 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 	if err != nil {
 		return nil, err
 	}
-	gate := status.FinalGate
-	gateHolds := !args.RunVerification || gate != nil && (gate.Reason == "" || gate.Reason == vocab.UnitReasonNoChecks)
-	return status, env.Verdict(status.Verified && gateHolds)
+	return status, env.Verdict(status.Verified && (!hasGate || status.FinalGate != nil))
 }
+
+// begin takes the fanout for this command, until finish is called.
+func (d *dispatch) begin() (finish func(), err error) {
+	release, err := d.hold(d.w.Context)
+	if err != nil {
+		return nil, err
+	}
+	// The omh home may lie in the user's checkout, whose status must not show the worktrees.
+	if err := store.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+		release()
+		return nil, err
+	}
+	ctx, stopSignals := signal.NotifyContext(d.w.Context, proc.StopSignals()...)
+	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
+	restorePipes := proc.SurviveBrokenPipe()
+	bounded := *d.w
+	bounded.Context = ctx
+	d.w = &bounded
+	return func() {
+		cancel()
+		d.discardCheckouts()
+		_ = os.RemoveAll(d.stagingDir())
+		restorePipes()
+		stopSignals()
+		release()
+	}, nil
+}
+
+func (f *fanout) stagingDir() string { return filepath.Join(f.dir, ".staging") }
 
 func (d *dispatch) now() time.Time { return d.w.Now.Add(time.Since(d.began)) }
 
+func (d *dispatch) interrupted() bool { return d.w.Context.Err() != nil }
+
+// uninterrupted is for saving and tidying, which an interrupt makes no less needed.
+func (d *dispatch) uninterrupted() context.Context { return context.WithoutCancel(d.w.Context) }
+
 func (d *dispatch) selected(i int) bool { return len(d.named) == 0 || slices.Contains(d.named, i) }
 
-// reopen makes the units wait that this dispatch may start. Only --unit repeats an executor's run.
-func (d *dispatch) reopen(s *record.FanoutState) {
-	status := d.project(&d.w.Reader, s, false)
-	for i, now := range status.Units {
+// reopenSelected makes the units wait that this dispatch may start. Only --unit repeats an executor's work.
+func (d *dispatch) reopenSelected(s *record.FanoutState) {
+	for i, now := range d.assess(&d.w.Reader, s, false).Units {
 		u := &s.Units[i]
 		u.Phase = now.Phase
 		neverRan := u.StartedAt == "" && u.Result == vocab.TerminalResultBlocked && now.Decision == ""
-		retry := slices.Contains(d.named, i) && now.ResultHash != "" && !usable(&now)
-		if !retry && (!neverRan || !d.selected(i)) {
-			continue
+		retry := slices.Contains(d.named, i) && now.ResultHash != "" && !isWanted(&now)
+		if retry || neverRan && d.selected(i) {
+			reopen(u, u.StartedAt == "") // A worktree that no executor has seen is as it was made.
 		}
-		fresh := waiting(u.UnitID, u.Attempt)
-		if u.StartedAt == "" { // Its worktree, if it has one, is as it was made.
-			fresh.Worktree, fresh.Branch, fresh.BaseCommit, fresh.BuiltOn = u.Worktree, u.Branch, u.BaseCommit, u.BuiltOn
-		}
-		u.UnitAttempt, u.Process = fresh, nil
 	}
 }
 
@@ -117,14 +160,14 @@ func (d *dispatch) rehearse() (*record.FanoutStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	status := d.project(&d.w.Reader, s, d.held())
-	d.reopen(s)
+	status := d.assess(&d.w.Reader, s, d.held())
+	d.reopenSelected(s)
 	for i, u := range s.Units {
 		if u.Phase != vocab.UnitPhaseWaiting || !d.selected(i) {
 			continue
 		}
-		if _, reason, detail := findExecutor(d.Units[i].Owner); reason != "" {
-			status.Notes = append(status.Notes, u.UnitID+": "+reason.Meaning()+" "+detail)
+		if _, blocked := findExecutor(d.Units[i].Owner); blocked != nil {
+			status.Notes = append(status.Notes, u.UnitID+": "+blocked.reason.Meaning()+" "+blocked.detail)
 		} else {
 			status.WouldStart = append(status.WouldStart, u.UnitID)
 		}
@@ -132,34 +175,30 @@ func (d *dispatch) rehearse() (*record.FanoutStatus, error) {
 	return status, nil
 }
 
-// resume takes over from the dispatch before. It keeps the deadlines too, in case a watcher died with it.
-func (d *dispatch) resume() error {
+// endLeftovers ends the executors that a dispatch which died has left running past their deadline.
+func (d *dispatch) endLeftovers() error {
 	s, err := d.read(&d.w.Reader)
 	if err != nil {
 		return err
 	}
 	for i := range s.Units {
-		switch u := &s.Units[i]; {
-		case u.Phase == vocab.UnitPhaseChecking:
-			_ = processOf(u).End(policy.FanoutStopGrace) // A check can simply be run again.
-		case phaseOf(u, false) == vocab.UnitPhaseDetached && d.now().After(u.Deadline.Time()):
-			if processOf(u).End(policy.FanoutStopGrace) != nil {
-				continue
-			}
-			if err := d.settleDetached(d.w, i, u.Attempt, vocab.TerminalResultFailed, vocab.UnitReasonTimedOut); err != nil {
-				return err
-			}
+		u := &s.Units[i]
+		if phaseOf(u, false) != vocab.UnitPhaseDetached || !d.now().After(u.Deadline.Time()) {
+			continue
+		}
+		if err := processOf(u).End(policy.FanoutStopGrace); err != nil {
+			continue
+		}
+		if err := d.settleDetached(d.w, i, u, vocab.TerminalResultFailed, vocab.UnitReasonTimedOut); err != nil {
+			return err
 		}
 	}
-	return d.change(d.w, func(s *record.FanoutState) error {
-		d.reopen(s)
-		return d.pin(s)
-	})
+	return nil
 }
 
 // runUnits gives each unit its turn once those that it depends on have had theirs.
-func (d *dispatch) runUnits() error {
-	slots := make(chan struct{}, d.args.Concurrency)
+func (d *dispatch) runUnits(takeTurn func(i int) error) error {
+	slots := make(chan struct{}, d.concurrency)
 	done := make([]chan struct{}, len(d.Units))
 	errs := make([]error, len(d.Units))
 	var all sync.WaitGroup
@@ -177,10 +216,11 @@ func (d *dispatch) runUnits() error {
 			if len(needs) > 0 {
 				slots <- struct{}{}
 			}
-			defer func() { <-slots }()
-			if d.selected(i) && d.w.Context.Err() == nil {
-				errs[i] = d.runUnit(i)
+			if d.selected(i) && !d.interrupted() {
+				errs[i] = takeTurn(i)
 			}
+			<-slots
+			d.discardCheckout(d.Units[i].UnitID)
 		})
 	}
 	all.Wait()
@@ -205,6 +245,3 @@ func (d *dispatch) warn(err error) {
 		d.say("warning: " + err.Error())
 	}
 }
-
-// uninterrupted is for saving and tidying, which an interrupt makes no less needed.
-func (d *dispatch) uninterrupted() context.Context { return context.WithoutCancel(d.w.Context) }

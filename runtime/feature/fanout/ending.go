@@ -16,20 +16,22 @@ type ending struct {
 	said agentlog.Summary
 }
 
-func (e *ending) record(u *record.UnitState) error {
-	u.Phase, u.Process = vocab.UnitPhaseChecking, nil
-	u.SessionRef, u.SkippedEvents = e.said.SessionRef, e.said.Skipped
+// describe fills in an attempt's result.
+func (e *ending) describe(u *record.UnitAttempt) {
+	u.SessionRef = e.said.SessionRef
+	u.SkippedEvents = e.said.Skipped
+	u.LastMessage = e.said.LastMessage
 	if e.said.Usage != (record.ExecutorUsage{}) {
 		u.Usage = &e.said.Usage
 	}
 	if e.Outcome == proc.Exited {
 		u.ExitCode = &e.ExitCode
 	}
-	if u.Result, u.Reason = e.judge(u.CancelRequestedAt != ""); u.Reason != "" {
+	u.Result, u.Reason = e.judge(u.CancelRequestedAt != "")
+	if u.Reason != "" {
 		lines := strings.Split(strings.TrimSpace(e.Stderr.String()), "\n")
 		u.Detail = strings.ToValidUTF8(cmp.Or(e.said.Cause, lines[len(lines)-1]), "?")
 	}
-	return nil
 }
 
 // judge lets an end that the executor reached by itself win over a request to cancel.

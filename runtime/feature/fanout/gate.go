@@ -1,46 +1,122 @@
 package fanout
 
 import (
+	"cmp"
+	"slices"
+
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/verdict"
 )
 
-// gateName stands for the final gate where a unit's id would. No id holds a space.
-const gateName = "final gate"
-
-// runGate merges the wanted work on a scratch branch, and runs the base commit's checks on it.
-func (d *dispatch) runGate() error {
+// runGate merges the wanted work with the user's branch, and takes the verdict on the result with the project's
+// checks. Unless it is told to repeat, it leaves a verdict that still holds. If a check failed, it returns
+// what the checks printed.
+func (d *dispatch) runGate(repeat bool) (output string, err error) {
 	status, err := d.status(&d.w.Reader, true)
 	if err != nil {
-		return err
+		return "", err
+	}
+	if gate := status.FinalGate; !repeat && gate != nil && isSettled(gate) {
+		return "", nil
 	}
 	gate := unmeasured()
-	if err := d.checkMerged(&gate, status); err != nil {
+	output, err = d.checkCombined(&gate, status)
+	if d.interrupted() {
+		return "", nil
+	}
+	if err != nil {
 		b := blockageOf(err)
 		conclude(&gate, vocab.TerminalResultBlocked, b.reason, b.detail)
 	}
-	return d.change(d.w, func(s *record.FanoutState) error {
+	return output, d.change(d.w, func(s *record.FanoutState) error {
 		s.FinalGate = &gate
 		return nil
 	})
 }
 
-func (d *dispatch) checkMerged(gate *record.MeasuredWork, status *record.FanoutStatus) (err error) {
-	var lacking string
-	if gate.BuiltOn, lacking = wantedWork(status); lacking != "" {
-		return &blockage{vocab.UnitReasonDependencyNotVerified, "It needs " + lacking + "."}
+// isSettled reports whether work has a verdict that an executor cannot improve.
+func isSettled(work *record.MeasuredWork) bool {
+	return work.Verification == vocab.UnitVerificationPassed ||
+		work.Reason == vocab.UnitReasonNeedsReview || work.Reason == vocab.UnitReasonNoChecks
+}
+
+func (d *dispatch) checkCombined(gate *record.MeasuredWork, status *record.FanoutStatus) (string, error) {
+	wanted, lacking := d.wantedWork(status)
+	if lacking != "" {
+		return "", &blockage{vocab.UnitReasonDependencyNotVerified, "It needs " + lacking + "."}
 	}
-	checks, err := projectChecks(d.w.Context, d.repo, d.base)
+	combined, err := d.combineAll(wanted)
 	if err != nil {
-		return err
+		return "", err
 	}
-	merged := branchOf(d.FanoutContract, "+all")
-	if gate.Commit, err = d.repo.Merge(d.w.Context, merged, d.base, gate.BuiltOn...); err != nil {
-		return err
+	gate.BuiltOn = wanted
+	gate.Onto = combined.Onto
+	gate.Conflicts = combined.Conflicts
+	if n := len(gate.Conflicts); n > 0 {
+		return "", &blockage{vocab.UnitReasonMergeConflict, "It conflicts in " + listed(gate.Conflicts, n) + "."}
 	}
-	gate.Result, gate.Branch = vocab.TerminalResultCompleted, merged
-	if err := d.runChecks(gateName, gate, checks, nil); err != nil {
-		return &blockage{vocab.UnitReasonNotMeasured, err.Error()}
+	if err := d.repo.SetBranch(d.w.Context, d.combinedBranch(), combined.Commit); err != nil {
+		return "", err
 	}
-	return nil
+	gate.Result = vocab.TerminalResultCompleted
+	gate.Branch = d.combinedBranch()
+	gate.Commit = combined.Commit
+	if d.goal.reuseVerdict(gate) {
+		return "", nil
+	}
+	output, err := d.checkProject(checkJob{subject: "all units", checkout: combinedName, base: gate.Onto}, gate)
+	if err != nil {
+		return "", &blockage{vocab.UnitReasonNotMeasured, err.Error()}
+	}
+	return output, nil
+}
+
+// checkProject is runChecks with the project's own checks.
+func (d *dispatch) checkProject(job checkJob, work *record.MeasuredWork) (output string, err error) {
+	if job.checks, err = d.projectChecks(work.Onto); err != nil {
+		return "", err
+	}
+	return d.runChecks(job, work)
+}
+
+// projectChecks come from the user's side, so that no unit can replace them. They are those that the user's
+// commit declares (onto, or else the base), and without any, those that the user's checkout declares or shows.
+func (d *dispatch) projectChecks(onto string) ([]record.DeclaredCheck, error) {
+	checks, err := declaredChecks(d.w.Context, d.repo, cmp.Or(onto, d.base))
+	if err != nil || checks != nil {
+		return checks, err
+	}
+	found, err := verdict.FindChecks(d.repo.Root)
+	return found.List, err
+}
+
+// combineAll is combine with the commits that the user made on the combined branch.
+func (d *dispatch) combineAll(commits []string) (record.MeasuredWork, error) {
+	s, err := d.read(&d.w.Reader)
+	if err != nil {
+		return record.MeasuredWork{}, err
+	}
+	return d.combine(slices.Concat(s.UserCommits, commits))
+}
+
+// combine puts the changes of some units onto the user's branch as it is now. No branch moves.
+func (d *dispatch) combine(commits []string) (combined record.MeasuredWork, err error) {
+	ctx := d.w.Context
+	s, err := d.read(&d.w.Reader)
+	if err != nil {
+		return combined, err
+	}
+	combined.Onto = cmp.Or(targetTip(ctx, d.repo, d.target), d.base)
+	bases := []string{d.base}
+	for _, u := range s.Units {
+		if u.Onto != "" && slices.Contains(commits, u.Commit) {
+			bases = append(bases, u.Onto)
+		}
+	}
+	// The last units go first. They hold those that they depend on, with any conflicts resolved.
+	commits = slices.Clone(commits)
+	slices.Reverse(commits)
+	combined.Commit, combined.Conflicts, err = d.repo.Rebase(ctx, combined.Onto, bases, commits...)
+	return combined, err
 }

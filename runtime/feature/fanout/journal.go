@@ -1,67 +1,85 @@
 package fanout
 
 import (
-	"errors"
 	"fmt"
 
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/generated/vocab"
-	"omh/runtime/core/bindings"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
 )
 
-// Each unit that starts is also a run, so the claim ladder, reviews and reports apply to it.
-// The fanout's state decides what runs; a journal that cannot be written is only a warning.
-
-func observation(u *record.FanoutUnit, event vocab.JournalEvent) *record.Observation {
-	return &record.Observation{Event: event, Basis: vocab.BasisMeasured, RuntimeProfile: u.Owner}
+// roundsOf returns the last word of a unit's journal on each time that an executor worked on it, oldest first.
+func roundsOf(r *env.Reader, terms *record.FanoutUnit) (rounds []record.UnitAttempt, err error) {
+	events, faults := registry.RunEvents.All(r.Home, terms.RunRef)
+	for _, event := range events {
+		switch n := len(rounds); {
+		case event.Unit == nil:
+		case n > 0 && rounds[n-1].Retries == event.Unit.Retries:
+			rounds[n-1] = *event.Unit
+		default:
+			rounds = append(rounds, *event.Unit)
+		}
+	}
+	return rounds, store.Unreadable(faults)
 }
 
-func journalStart(w *env.Writer, c *record.FanoutContract, u *record.FanoutUnit) error {
-	const skill, harness = "ultrawork", "goal-execution"
-	target := u.RunRef
-	var err error
-	if runs.Check(w.Home, target) != nil {
-		err = runs.Create(w, &record.Run{RunID: u.RunRef, Skill: skill, Harness: harness, Trigger: c.FanoutID},
-			&record.PreparedWork{Source: c.Source, Workflow: skill, ExecutorTarget: u.Owner})
-	}
-	if err == nil {
-		_, err = runs.Dispatch(w, target, *observation(u, ""))
-	}
-	return unjournaled(u, err)
-}
-
-// journalEnd records a unit's result and verification once, and releases its workspace.
-// If checks ran, committed is the unit's worktree as it was committed.
-func journalEnd(w *env.Writer, u *record.FanoutUnit, found *record.UnitAttempt, committed *record.TreeMark) error {
-	result := observation(u, vocab.JournalEventExecutorResultObserved)
-	result.Status, result.Summary = claims.Verdict(found.Result), explain(&found.MeasuredWork)
-	observations := []*record.Observation{result}
-	if len(found.Checks) > 0 {
-		verdict := observation(u, vocab.JournalEventVerificationResultObserved)
-		verdict.Summary, verdict.Tree = found.Verification.Meaning(), committed
-		if found.Verification != vocab.UnitVerificationPassed {
-			verdict.Status = vocab.ObservationStatusFailed
-		}
-		observations = append(observations, verdict)
-	}
-	_, err := runs.Record(w, u.RunRef, func(e claims.Evidence) []*record.Observation {
-		if claims.Ended(e) {
-			return nil
-		}
-		return append(runs.Dispatching(e, *observation(u, "")), observations...)
+// recordResult writes how a unit's executor ended, which also frees its workspace.
+func recordResult(w *env.Writer, terms *record.FanoutUnit, u *record.UnitAttempt) error {
+	return appendEvents(w, terms, func(claims.Evidence) []*record.Observation {
+		return []*record.Observation{resultEvent(terms, u)}
 	})
-	if err != nil {
-		err = errors.Join(err, bindings.ReleaseHeldBy(w, u.RunRef))
-	}
-	return unjournaled(u, err)
 }
 
-func unjournaled(u *record.FanoutUnit, err error) error {
-	if err == nil {
-		return nil
+// recordVerification writes what the checks showed. The tree is the unit's worktree, as it was committed.
+func recordVerification(w *env.Writer, terms *record.FanoutUnit, u *record.UnitAttempt, tree *record.TreeMark) error {
+	event := unitEvent(terms, u, vocab.JournalEventVerificationResultObserved)
+	event.Tree = tree
+	switch {
+	case u.Verification == vocab.UnitVerificationPassed:
+		event.Status = vocab.ObservationStatusObserved
+	case u.Verification == vocab.UnitVerificationFailed:
+		event.Status = vocab.ObservationStatusFailed
+	default:
+		event.Status = vocab.ObservationStatusPending
 	}
-	return fmt.Errorf("the journal of run %s is incomplete: %w", u.RunRef, err)
+	return appendEvents(w, terms, func(e claims.Evidence) []*record.Observation {
+		if claims.Ended(e) {
+			return []*record.Observation{event}
+		}
+		return []*record.Observation{resultEvent(terms, u), event}
+	})
+}
+
+func resultEvent(terms *record.FanoutUnit, u *record.UnitAttempt) *record.Observation {
+	event := unitEvent(terms, u, vocab.JournalEventExecutorResultObserved)
+	event.Status = claims.Verdict(u.Result)
+	return event
+}
+
+func unitEvent(terms *record.FanoutUnit, u *record.UnitAttempt, kind vocab.JournalEvent) *record.Observation {
+	return &record.Observation{
+		Event:          kind,
+		Basis:          vocab.BasisMeasured,
+		RuntimeProfile: terms.Owner,
+		Summary:        explain(&u.MeasuredWork),
+		Unit:           new(*u),
+	}
+}
+
+func appendEvents(w *env.Writer, terms *record.FanoutUnit, decide func(claims.Evidence) []*record.Observation) error {
+	if _, err := runs.Record(w, terms.RunRef, decide); err != nil {
+		return fmt.Errorf("the journal of run %s cannot be written: %w", terms.RunRef, err)
+	}
+	return nil
+}
+
+// recordNotStarted closes a dispatch that passed the gate, and whose executor then did not start.
+func recordNotStarted(w *env.Writer, terms *record.FanoutUnit, cause error) error {
+	details := record.Observation{Basis: vocab.BasisMeasured, RuntimeProfile: terms.Owner, Summary: cause.Error()}
+	_, err := runs.Result(w, terms.RunRef, vocab.TerminalResultBlocked, details)
+	return err
 }

@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -11,107 +12,202 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/shell"
 	"omh/runtime/kit/disk"
-	"omh/runtime/kit/proc"
 )
 
-// measureUnit commits and checks the work of an executor that has ended. All of it can be
-// repeated, so a unit whose measuring was cut short stays as it is for the next dispatch.
-func (d *dispatch) measureUnit(i int, u *record.UnitState) error {
-	found := u.UnitAttempt
-	found.Checks = nil
-	if found.Reason == vocab.UnitReasonNotMeasured {
-		found.Reason, found.Detail = "", ""
-	}
-	err := d.inspect(&found, &d.Units[i], worktreeOf(u.Worktrees[len(u.Worktrees)-1]))
-	var committed *record.TreeMark
-	if err == nil && found.Reason == "" {
-		committed, err = d.checkUnit(i, u, &found.MeasuredWork)
-	}
-	if err != nil && d.w.Context.Err() != nil {
-		return nil
-	}
-	if err != nil && found.Reason == "" {
-		return d.update(i, u, func(u *record.UnitState) error {
-			u.Reason, u.Detail = vocab.UnitReasonNotMeasured, err.Error()
-			return nil
-		})
-	}
-	d.warn(err) // Work that failed anyway stays uncommitted in its worktree.
-	d.warn(journalEnd(d.w, &d.Units[i], &found, committed))
-	d.progress(u.UnitID, string(found.Result)+". "+cmp.Or(explain(&found.MeasuredWork), found.Verification.Meaning()))
-	return d.update(i, u, func(u *record.UnitState) error {
-		found.CancelRequestedAt = u.CancelRequestedAt
-		u.UnitAttempt = found
-		end(u, d.now())
-		return nil
-	})
-}
-
-// checkUnit runs a unit's checks, and returns its worktree as it stood before them.
-func (d *dispatch) checkUnit(i int, u *record.UnitState, work *record.MeasuredWork) (*record.TreeMark, error) {
-	before, err := workspace.Read(&d.w.Reader, u.Worktree)
+// saveWork commits the work of an executor that has ended, and records its result.
+func (t *turn) saveWork(ended *ending) error {
+	s, err := t.read(&t.w.Reader) // Only now is it known whether a cancel was asked for.
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = d.runChecks(u.UnitID, work, unitChecks(&d.Units[i]), func(id proc.Identity) error {
-		return d.update(i, u, func(u *record.UnitState) error {
-			u.Process = &record.StartedProcess{PID: id.PID, Start: id.Start}
-			return nil
-		})
-	})
-	return &record.TreeMark{Root: before.Root, Fingerprint: before.Fingerprint}, err
+	t.unit = s.Units[t.index]
+	u := &t.unit.UnitAttempt
+	u.Phase = vocab.UnitPhaseChecking
+	ended.describe(u)
+	switch err := t.commitWork(); {
+	case u.Reason != "":
+		t.warn(err) // Work that failed anyway stays uncommitted in its worktree.
+		t.finishRound()
+	case err != nil:
+		setReason(&u.MeasuredWork, vocab.UnitReasonNotMeasured, err.Error())
+	}
+	return recordResult(t.w, t.terms, u)
 }
 
-func worktreeOf(w record.UnitWorktree) git.Worktree {
-	return git.Worktree{Path: w.Path, GitDir: w.GitDir, Branch: w.Branch}
+// measureAgain commits and checks a unit's worktree as it is now, without an executor.
+func (t *turn) measureAgain() error {
+	u := &t.unit.UnitAttempt
+	u.Phase = vocab.UnitPhaseChecking
+	u.Verification = vocab.UnitVerificationUnverified
+	u.Checks = nil
+	u.Findings = nil
+	if u.Result == vocab.TerminalResultCompleted {
+		setReason(&u.MeasuredWork, "", "")
+	}
+	err := t.commitWork()
+	switch {
+	case u.Reason != "":
+		t.warn(err)
+		t.finishRound()
+		return recordVerification(t.w, t.terms, u, nil)
+	case err != nil:
+		return t.notMeasured(err)
+	}
+	return t.verify()
 }
 
-// inspect commits a unit's work and compares it with its scope. Checks do not run on work that
-// left its scope, since that may have changed what they do.
-func (d *dispatch) inspect(u *record.UnitAttempt, terms *record.FanoutUnit, worktree git.Worktree) (err error) {
+// verify runs the checks on a unit's commit, and records the verdict. If it is
+// cut short, the unit stays as it is for the next dispatch.
+func (t *turn) verify() error {
+	u := &t.unit.UnitAttempt
+	committed, err := workspace.Read(&t.w.Reader, t.worktree().Path)
+	if err != nil {
+		return t.notMeasured(err)
+	}
+	work := u.MeasuredWork
+	if err := t.checkUnit(&work); err != nil {
+		return t.notMeasured(err)
+	}
+	u.MeasuredWork = work
+	t.finishRound()
+	return recordVerification(t.w, t.terms, u, &record.TreeMark{Root: committed.Root, Fingerprint: committed.Fingerprint})
+}
+
+func (t *turn) notMeasured(cause error) error {
+	if t.interrupted() {
+		return nil
+	}
+	setReason(&t.unit.MeasuredWork, vocab.UnitReasonNotMeasured, cause.Error())
+	t.progress(t.terms.UnitID, explain(&t.unit.MeasuredWork))
+	return recordVerification(t.w, t.terms, &t.unit.UnitAttempt, nil)
+}
+
+func (t *turn) finishRound() {
+	u := &t.unit.UnitAttempt
+	end(u, t.now())
+	t.progress(u.UnitID, cmp.Or(explain(&u.MeasuredWork), u.Verification.Meaning()))
+}
+
+func (t *turn) checkUnit(work *record.MeasuredWork) (err error) {
+	if t.ofGoal() {
+		return t.checkGoalUnit(work)
+	}
+	job := checkJob{subject: t.terms.UnitID, checkout: t.terms.UnitID, base: t.unit.BaseCommit}
+	for _, line := range t.terms.IntegrationChecks {
+		words, _ := shell.Split(line) // Checked at prepare; no words make a check that fails.
+		job.checks = append(job.checks, record.DeclaredCheck{Name: record.Key.Clean(line), Command: words})
+	}
+	if len(job.checks) == 0 {
+		work.Reason = vocab.UnitReasonNoChecks
+		return nil
+	}
+	t.checkOutput, err = t.runChecks(job, work)
+	return err
+}
+
+// commitWork commits a unit's worktree and compares the commit with its scope. It gives a reason to work that
+// must not be checked: what left its scope may have changed what the checks do.
+func (t *turn) commitWork() error {
+	u := &t.unit.UnitAttempt
+	worktree := t.worktree()
 	if !disk.IsDir(worktree.Path) {
 		conclude(&u.MeasuredWork, vocab.TerminalResultFailed, vocab.UnitReasonEmptyDiff, "Its worktree is gone.")
 		return nil
 	}
-	ctx := d.uninterrupted()
-	subject, _, _ := strings.Cut(terms.Title, "\n")
-	if u.Commit, err = d.repo.CommitWorktree(ctx, worktree, fmt.Sprintf("%s\n\nUnit %s of %s, by %s.", subject, u.UnitID, d.FanoutID, terms.Owner)); err != nil {
-		return err
-	}
-	changes, err := d.repo.ChangedFiles(ctx, u.BaseCommit, u.Commit)
+	extras, err := t.extras()
 	if err != nil {
 		return err
 	}
-	var paths, strays []string
-	for _, change := range changes {
-		paths = append(paths, change.Path)
-		// Of a new repository, or of a link into the worktree, the commit holds a pointer and not the files.
-		path := filepath.Join(worktree.Path, change.Path)
-		if target, _ := os.Readlink(path); filepath.IsAbs(target) && disk.Within(target, worktree.Path) {
-			strays = append(strays, target)
-		} else if target == "" && change.Kind == git.Added && disk.Taken(filepath.Join(path, ".git")) {
-			strays = append(strays, change.Path+"/.git")
-		}
+	ctx := t.uninterrupted()
+	message := fmt.Sprintf("%s\n\nUnit %s of %s, by %s.", firstLine(t.terms.Title), u.UnitID, t.FanoutID, t.terms.Owner)
+	if u.Commit, err = t.repo.CommitWorktree(ctx, worktree, message, extras.all()...); err != nil {
+		return err
 	}
-	strays = append(strays, OutOfScope(terms.Boundary.FileScope, paths)...)
-	if seen, err := git.Discover(worktree.Path); err != nil || seen.GitDir != worktree.GitDir || !d.repo.Descends(ctx, u.Commit, u.BaseCommit) {
-		strays = slices.Insert(strays, 0, ".git")
+	changes, err := t.repo.ChangedFiles(ctx, u.BaseCommit, u.Commit)
+	if err != nil {
+		return err
 	}
-	u.ChangedFiles, u.ChangedCount = firstPaths(paths), len(paths)
+	changed := pathsOf(changes)
+	strays := slices.Concat(t.uncommittable(worktree, changes), t.forbidden(changed))
+	u.ChangedFiles, u.ChangedCount = firstPaths(changed), len(changed)
 	u.OutOfScope, u.OutOfScopeCount = firstPaths(strays), len(strays)
+	marked := withConflictMarkers(worktree.Path, u.Conflicts)
 	switch {
 	case u.Reason != "":
 	case len(strays) > 0:
-		u.Reason, u.Detail = vocab.UnitReasonOutOfScope, fmt.Sprintf("%d in all, first %s.", len(strays), u.OutOfScope[0])
-	case len(paths) == 0:
-		conclude(&u.MeasuredWork, vocab.TerminalResultFailed, vocab.UnitReasonEmptyDiff, "")
+		setReason(&u.MeasuredWork, vocab.UnitReasonOutOfScope, listed(u.OutOfScope, len(strays))+".")
+	case len(marked) > 0:
+		detail := "Conflict markers are left in " + listed(marked, len(marked)) + "."
+		setReason(&u.MeasuredWork, vocab.UnitReasonMergeConflict, detail)
+	case len(changed) > 0 || len(u.Conflicts) > 0:
+	case t.mayChangeNothing():
+		u.Reason = vocab.UnitReasonNothingToChange
+	default:
+		conclude(&u.MeasuredWork, vocab.TerminalResultFailed, vocab.UnitReasonEmptyDiff, t.ignoredSourcesNote())
 	}
 	return nil
+}
+
+// forbidden returns the changed paths that are not the unit's to change. A plan seldom names every file that
+// a step needs, so a goal's unit is kept only from the files of the units that run beside it.
+func (t *turn) forbidden(changed []string) []string {
+	outside := OutOfScope(t.terms.Boundary.FileScope, changed)
+	if !t.ofGoal() {
+		return outside
+	}
+	return slices.DeleteFunc(outside, func(path string) bool { return !inScope(t.terms.Boundary.DoNotTouch, path) })
+}
+
+// uncommittable returns the changes that a commit cannot carry. Of a new repository, or of a link into the
+// worktree, it holds a pointer and not the files. ".git" stands for a worktree that has left its history.
+func (t *turn) uncommittable(worktree git.Worktree, changes []git.Change) (paths []string) {
+	seen, err := git.Discover(worktree.Path)
+	intact := err == nil && seen.GitDir == worktree.GitDir
+	if !intact || !t.repo.Descends(t.uninterrupted(), t.unit.Commit, t.unit.BaseCommit) {
+		paths = append(paths, ".git")
+	}
+	for _, change := range changes {
+		path := filepath.Join(worktree.Path, change.Path)
+		target, _ := os.Readlink(path)
+		switch {
+		case filepath.IsAbs(target) && disk.Within(target, worktree.Path):
+			paths = append(paths, target)
+		case target == "" && change.Kind == git.Added && disk.Taken(filepath.Join(path, ".git")):
+			paths = append(paths, change.Path+"/.git")
+		}
+	}
+	return paths
+}
+
+// ignoredSourcesNote names the source files that a unit wrote under an ignore rule, if there are any.
+func (t *turn) ignoredSourcesNote() string {
+	sources, err := t.worktree().IgnoredSources(t.uninterrupted())
+	if err != nil || len(sources) == 0 {
+		return ""
+	}
+	return "Git ignores " + listed(firstPaths(sources), len(sources)) + ", so no commit holds that."
+}
+
+func withConflictMarkers(dir string, files []string) (marked []string) {
+	for _, name := range files {
+		data, _ := disk.Head(filepath.Join(dir, name), policy.LentFileBytes)
+		data = append([]byte("\n"), data...)
+		if bytes.Contains(data, []byte("\n<<<<<<< ")) || bytes.Contains(data, []byte("\n>>>>>>> ")) {
+			marked = append(marked, name)
+		}
+	}
+	return marked
+}
+
+func pathsOf(changes []git.Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
 }
 
 func firstPaths(paths []string) (shown []string) {
@@ -121,73 +217,17 @@ func firstPaths(paths []string) (shown []string) {
 	return shown
 }
 
-func unitChecks(terms *record.FanoutUnit) (checks []record.DeclaredCheck) {
-	for _, line := range terms.IntegrationChecks {
-		words, _ := shell.Split(line) // Checked at prepare; no words make a check that fails.
-		checks = append(checks, record.DeclaredCheck{Command: words})
+// listed names the first few of some things for a sentence, and counts the rest.
+func listed(names []string, total int) string {
+	const shown = 5
+	names = names[:min(len(names), shown)]
+	if total > len(names) {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), total-len(names))
 	}
-	return checks
+	return strings.Join(names, ", ")
 }
 
-// runChecks runs checks in a sandbox until one fails, and gives the work its verification. They get a
-// fresh checkout, so that nothing that the unit left out of its commit helps them to pass, and what they write is no unit's work.
-func (d *dispatch) runChecks(subject string, work *record.MeasuredWork, checks []record.DeclaredCheck, started func(proc.Identity) error) error {
-	if len(checks) == 0 {
-		work.Reason = vocab.UnitReasonNoChecks
-		return nil
-	}
-	dir := d.checkoutPath(subject)
-	defer func() { d.warn(d.repo.DiscardCheckout(d.uninterrupted(), dir)) }()
-	if err := d.repo.Checkout(d.w.Context, dir, work.Commit); err != nil {
-		return err
-	}
-	c, err := d.newCell(dir, nil)
-	if err != nil {
-		return err
-	}
-	defer c.close()
-	work.CheckConfinement = c.receipt
-	for _, declared := range checks {
-		d.progress(subject, "Checking: "+shell.Join(declared.Command))
-		var output tail
-		command := verdict.Declared(declared, dir)
-		command.Wrapper, command.Env, command.Grace = c.launcher, c.env, policy.FanoutStopGrace
-		command.Stdout, command.Stderr, command.Timeout = &output, &output, min(cmp.Or(command.Timeout, d.timeout), d.timeout)
-		command.Started = started
-		result, err := verdict.Measure(d.w, command)
-		if err != nil {
-			return err
-		}
-		work.Checks = append(work.Checks, *result)
-		switch {
-		case result.Outcome != vocab.CommandOutcomePassed:
-			work.Reason, work.Detail = vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` %s.", result.Command, strings.ReplaceAll(string(result.Outcome), "_", " "))
-			d.say(fmt.Sprintf("%s: %s The end of its output:\n%s", subject, work.Detail, output))
-		case len(result.Disturbed) > 0:
-			work.Reason, work.Detail = vocab.UnitReasonCheckChangedFiles, fmt.Sprintf("`%s` changed %s.", result.Command, result.Disturbed[0].Path)
-		default:
-			continue
-		}
-		work.Verification = vocab.UnitVerificationFailed
-		return nil
-	}
-	if reason := verdict.Untested(work.Checks); reason != "" {
-		work.Reason, work.Detail = vocab.UnitReasonNoChecks, reason+"."
-		return nil
-	}
-	work.Verification = vocab.UnitVerificationPassed
-	return nil
-}
-
-func (f *fanout) checkoutPath(subject string) string {
-	return filepath.Join(f.dir, "checkouts", strings.ReplaceAll(subject, " ", "+"))
-}
-
-// A tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-policy.FanoutOutputBytes):]
-	return len(p), nil
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
 }

@@ -1,34 +1,27 @@
-// Package fanout owns the one place where omh starts executors: it runs the units of a goal in
-// worktrees of their own, confined, and measures what each did instead of believing it.
 package fanout
 
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/gate"
 	"omh/runtime/core/settings"
-	"omh/runtime/core/verdict"
 	"omh/runtime/host/git"
 	"omh/runtime/host/shell"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
-
-// Area handles the fanout commands.
-type Area struct{}
 
 // CodingFanoutValidate implements op.FanoutHandler.
 func (Area) CodingFanoutValidate(r *env.Reader, args *op.CodingFanoutValidateArgs) (*record.FanoutValidation, error) {
@@ -39,7 +32,7 @@ func (Area) CodingFanoutValidate(r *env.Reader, args *op.CodingFanoutValidateArg
 	var g graph
 	units, err := parseUnits(text)
 	if err == nil {
-		g, err = newGraph(units)
+		g, err = newGraph(units, rootOf(r))
 	}
 	if err != nil {
 		return &record.FanoutValidation{UnitCount: len(units), Error: err.Error()}, env.ErrNegative
@@ -61,7 +54,7 @@ func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs)
 	if err != nil {
 		return nil, err
 	}
-	g, err := newGraph(units)
+	g, err := newGraph(units, rootOf(&w.Reader))
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +63,12 @@ func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs)
 		return nil, err
 	}
 	org := gate.LoadOrg(w.Home, chosen)
-	c := freeze(goal, g, chosen.DefaultExecutor)
-	c.Source, c.SafetyProfileRevision = args.Source, gate.Revision(org)
+	c, err := freeze(goal, g, chosen.DefaultExecutor)
+	if err != nil {
+		return nil, err
+	}
+	c.Source = args.Source
+	c.SafetyProfileRevision = gate.Revision(org)
 	if err := preflight(c, goal, org, ""); err != nil {
 		return nil, err
 	}
@@ -84,6 +81,12 @@ func (Area) CodingFanoutPrepare(w *env.Writer, args *op.CodingFanoutPrepareArgs)
 	return c, codec.Scrub(c)
 }
 
+// rootOf returns the top of the caller's working tree, or the caller's folder outside git.
+func rootOf(r *env.Reader) string {
+	repo, _ := git.Discover(r.Dir)
+	return cmp.Or(repo.Root, r.Dir)
+}
+
 // normalGoal makes a goal the same whether it came as an argument or from a file, whose lines an editor may pad.
 func normalGoal(text string) string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
@@ -93,45 +96,76 @@ func normalGoal(text string) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-func freeze(goal string, g graph, owner vocab.Executor) *record.FanoutContract {
-	digest, ids := codec.Digest(goal), g.mergeOrder()
-	c := &record.FanoutContract{
-		FanoutID:  "fanout-" + digest[:12],
-		Goal:      record.FanoutGoal{SHA256: digest, Summary: "Split into " + strings.Join(ids, ", "), InputChars: utf8.RuneCountInString(goal)},
-		MergePlan: record.MergePlan{MergeOrder: ids},
+func freeze(goal string, g graph, owner vocab.Executor) (*record.FanoutContract, error) {
+	digest := codec.Digest(goal)
+	c := &record.FanoutContract{FanoutID: "fanout-" + digest[:12]}
+	c.MergePlan.MergeOrder = g.mergeOrder()
+	c.Goal = record.FanoutGoal{
+		SHA256:     digest,
+		Summary:    "Split into " + strings.Join(c.MergePlan.MergeOrder, ", "),
+		InputChars: utf8.RuneCountInString(goal),
 	}
-	note := func(format string, a ...any) {
-		c.MergePlan.ConflictRiskNotes = append(c.MergePlan.ConflictRiskNotes, fmt.Sprintf(format, a...))
-	}
+	notes := slices.Clone(g.sharedFiles)
 	for _, in := range g.units {
-		u := record.FanoutUnit{
-			UnitID: in.UnitID, Title: cmp.Or(in.Title, in.UnitID), Role: in.Role, DependsOn: in.DependsOn,
-			Owner: cmp.Or(in.Owner, owner), Model: in.Model, ReasoningEffort: in.ReasoningEffort,
-			RunRef: c.FanoutID + "-" + in.UnitID, BranchSuggestion: branchOf(c, in.UnitID),
-			Boundary: record.UnitBoundary{FileScope: in.FileScope}, IntegrationChecks: in.VerificationCommands,
+		in.Title = cmp.Or(in.Title, in.UnitID)
+		in.Owner = cmp.Or(in.Owner, owner)
+		u := freezeUnit(c, g, in)
+		unitNotes, err := risksOf(&u)
+		if err != nil {
+			return nil, err
 		}
-		for _, other := range g.units {
-			if g.independent(u.UnitID, other.UnitID) {
-				u.Boundary.DoNotTouch = append(u.Boundary.DoNotTouch, other.FileScope...)
-			}
-		}
-		if headless(u.Owner) == nil {
-			note("%s cannot be dispatched: its owner is %s, and omh starts only codex and claude-code", u.UnitID, u.Owner)
-		}
-		if strings.Contains(u.Title, codec.Redacted) {
-			note("the title of %s holds what looks like a secret, and its executor will read %s there", u.UnitID, codec.Redacted)
-		}
-		if len(u.IntegrationChecks) == 0 {
-			note("%s has no verification_commands, so it cannot be verified", u.UnitID)
-		}
+		notes = append(notes, unitNotes...)
 		c.Units = append(c.Units, u)
 	}
-	return c
+	c.MergePlan.ConflictRiskNotes = notes
+	return c, nil
 }
 
-// branchOf names a scratch branch of a fanout. No unit's id holds a +, so omh's own names do.
-func branchOf(c *record.FanoutContract, name string) string {
-	return git.ScratchPrefix + c.FanoutID + "/" + name
+func freezeUnit(c *record.FanoutContract, g graph, in record.UnitInput) record.FanoutUnit {
+	u := record.FanoutUnit{
+		UnitID:            in.UnitID,
+		Title:             in.Title,
+		Role:              in.Role,
+		DependsOn:         in.DependsOn,
+		Owner:             in.Owner,
+		Model:             in.Model,
+		ReasoningEffort:   in.ReasoningEffort,
+		RunRef:            runOf(c, in.UnitID),
+		BranchSuggestion:  branchOf(c, in.UnitID),
+		Boundary:          record.UnitBoundary{FileScope: in.FileScope},
+		IntegrationChecks: in.VerificationCommands,
+	}
+	for _, other := range g.units {
+		for _, scope := range other.FileScope {
+			isOwn := slices.Contains(in.FileScope, scope) || scope == wholeRepository
+			if g.independent(u.UnitID, other.UnitID) && !isOwn {
+				u.Boundary.DoNotTouch = append(u.Boundary.DoNotTouch, scope)
+			}
+		}
+	}
+	return u
+}
+
+func runOf(c *record.FanoutContract, unit string) string { return c.FanoutID + "-" + unit }
+
+// risksOf says what the caller may not expect of a unit.
+func risksOf(u *record.FanoutUnit) (notes []string, err error) {
+	if policy.HeadlessExecutorsRow(u.Owner) == nil {
+		const format = "%s cannot be dispatched: its owner is %s, and omh starts only codex and claude-code"
+		notes = append(notes, fmt.Sprintf(format, u.UnitID, u.Owner))
+	}
+	if strings.Contains(u.Title, codec.Redacted) {
+		const format = "the title of %s holds what looks like a secret, and its executor will read %s there"
+		notes = append(notes, fmt.Sprintf(format, u.UnitID, codec.Redacted))
+	}
+	if len(u.IntegrationChecks) == 0 {
+		notes = append(notes, u.UnitID+" has no verification_commands, so only the final gate can check it")
+	}
+	note, err := checkEffort(u)
+	if note != "" {
+		notes = append(notes, note)
+	}
+	return notes, err
 }
 
 // preflight puts each unit before the safety rules. With a root, it also follows links.
@@ -141,13 +175,19 @@ func preflight(c *record.FanoutContract, goal string, org gate.Org, root string)
 		carried = append(carried, vocab.DataClassCredentialMaterial)
 	}
 	for _, u := range c.Units {
-		request := &record.PreflightRequest{Owner: string(u.Owner), ApprovedScope: "fanout", TargetPaths: u.Boundary.FileScope, DataClasses: carried}
+		request := &record.PreflightRequest{
+			Owner:         string(u.Owner),
+			ApprovedScope: "fanout",
+			TargetPaths:   u.Boundary.FileScope,
+			DataClasses:   carried,
+		}
 		var outside []string
 		if root != "" {
 			outside = gate.Outside(root, request.TargetPaths)
 		}
 		if denial := gate.Preflight(request, org, outside); denial != nil {
-			return fmt.Errorf("the safety preflight denies unit %s (%s in %s); %s", u.UnitID, denial.ReasonCode, denial.Field, denial.Correction)
+			return fmt.Errorf("the safety preflight denies unit %s (%s in %s); %s",
+				u.UnitID, denial.ReasonCode, denial.Field, denial.Correction)
 		}
 	}
 	return nil
@@ -164,37 +204,18 @@ func checksAtHead(r *env.Reader) (lines []string, err error) {
 	if err != nil || head.Commit == "" {
 		return nil, err
 	}
-	checks, err := projectChecks(r.Context, repo, head.Commit)
+	checks, err := declaredChecks(r.Context, repo, head.Commit)
 	for _, c := range checks {
 		lines = append(lines, shell.Join(c.Command))
 	}
 	return lines, err
 }
 
-// projectChecks reads the checks from a commit, which no unit can edit.
-func projectChecks(ctx context.Context, repo git.Repo, commit string) ([]record.DeclaredCheck, error) {
-	data, err := repo.ReadFile(ctx, commit, verdict.ChecksFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	checks, err := verdict.ParseChecks(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s in commit %.12s: %w", verdict.ChecksFile, commit, err)
-	}
-	return checks, nil
-}
-
 // keep records a contract. Preparing the same again is no change, and anything else is refused.
 func keep(w *env.Writer, c *record.FanoutContract) (*record.FanoutContract, error) {
 	err := registry.FanoutContracts.Create(w.Store, c.FanoutID, c)
 	if errors.Is(err, store.ErrExists) {
-		var kept *record.FanoutContract
-		if kept, err = registry.FanoutContracts.Get(w.Home, c.FanoutID); err == nil && !sameTerms(*kept, *c) {
-			err = fmt.Errorf("%s has this goal with other units or safety rules; reword the goal to make a new fanout", c.FanoutID)
-		}
-		c = kept
+		c, err = sameAsStored(&w.Reader, c)
 	}
 	if err != nil {
 		return nil, err
@@ -204,21 +225,19 @@ func keep(w *env.Writer, c *record.FanoutContract) (*record.FanoutContract, erro
 	return c, err
 }
 
+func sameAsStored(r *env.Reader, c *record.FanoutContract) (*record.FanoutContract, error) {
+	stored, err := registry.FanoutContracts.Get(r.Home, c.FanoutID)
+	if err == nil && !sameTerms(*stored, *c) {
+		return nil, fmt.Errorf("%s has this goal with other units or safety rules; reword the goal to make a new fanout",
+			c.FanoutID)
+	}
+	return stored, err
+}
+
 func sameTerms(a, b record.FanoutContract) bool {
-	b.Source, b.MergePlan = a.Source, a.MergePlan
+	b.Source = a.Source
+	b.MergePlan = a.MergePlan
 	first, _ := codec.Encode(&a)
 	second, err := codec.Encode(&b)
 	return err == nil && bytes.Equal(first, second)
-}
-
-// unitIndexes returns where the named units are in a contract.
-func unitIndexes(c *record.FanoutContract, ids ...string) (indexes []int, err error) {
-	for _, id := range ids {
-		i := slices.Index(c.MergePlan.MergeOrder, id)
-		if i < 0 {
-			return nil, fmt.Errorf("%s has no unit %s%s", c.FanoutID, id, cmp.Or(codec.DidYouMean(id, c.MergePlan.MergeOrder), "; `omh coding fanout status "+c.FanoutID+"` lists them"))
-		}
-		indexes = append(indexes, i)
-	}
-	return indexes, nil
 }

@@ -23,25 +23,39 @@ func (Area) CodingFanoutShow(r *env.Reader, args *op.CodingFanoutShowArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	board := &record.FanoutBoard{FanoutID: f.FanoutID, MergeOrder: f.MergePlan.MergeOrder, Units: map[string]record.BoardUnit{}}
+	board := &record.FanoutBoard{FanoutID: f.FanoutID, MergeOrder: f.MergePlan.MergeOrder}
+	board.Units = map[string]record.BoardUnit{}
 	for _, u := range f.Units {
-		row := record.BoardUnit{UnitID: u.UnitID, PreparedStatus: "prepared", ObservedRunStatus: "not_observed", RunRef: u.RunRef}
+		row := record.BoardUnit{UnitID: u.UnitID, ObservedRunStatus: vocab.UnitRunStatusNotObserved, RunRef: u.RunRef}
 		run, journal, err := runs.Get(r, u.RunRef)
 		if err == nil {
-			row.ObservedRunStatus = string(run.Status)
+			row.ObservedRunStatus = unitRunStatus(run.Status)
 		} else if !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
 		row.EventCount = len(journal.Events)
 		for i, e := range journal.Events {
-			row.LatestObservedEvent = string(e.Event)
+			row.LatestObservedEvent = e.Event
 			if args.Full || i >= row.EventCount-args.Limit {
-				board.Events = append(board.Events, record.BoardEvent{UnitID: u.UnitID, Event: e.Event, Status: e.Status, Basis: e.Basis, ObservedAt: e.ObservedAt})
+				board.Events = append(board.Events, record.BoardEvent{
+					UnitID: u.UnitID, Event: e.Event, Status: e.Status, Basis: e.Basis, ObservedAt: e.ObservedAt,
+				})
 			}
 		}
 		board.Units[u.UnitID] = row
 	}
 	return board, nil
+}
+
+func unitRunStatus(status vocab.RunStatus) vocab.UnitRunStatus {
+	return cmp.Or(map[vocab.RunStatus]vocab.UnitRunStatus{
+		vocab.RunStatusPrepared:  vocab.UnitRunStatusPrepared,
+		vocab.RunStatusStarted:   vocab.UnitRunStatusStarted,
+		vocab.RunStatusCompleted: vocab.UnitRunStatusCompleted,
+		vocab.RunStatusBlocked:   vocab.UnitRunStatusBlocked,
+		vocab.RunStatusFailed:    vocab.UnitRunStatusFailed,
+		vocab.RunStatusCancelled: vocab.UnitRunStatusCancelled,
+	}[status], vocab.UnitRunStatusUnknown)
 }
 
 // CodingFanoutBrief implements op.FanoutHandler.

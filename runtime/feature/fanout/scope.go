@@ -19,7 +19,7 @@ func cleanScope(text string) (string, error) {
 	switch s := parseScope(cleaned); {
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("is blank; write . for the whole repository")
-	case path.IsAbs(cleaned), strings.HasPrefix(cleaned, "~/"), strings.Index(cleaned, ":/") == 1, slices.Contains(s, ".."):
+	case isAnchored(cleaned) || slices.Contains(s, ".."):
 		return "", errors.New("is not inside the repository; write it from the repository's root")
 	case slices.ContainsFunc(s, func(segment string) bool { return strings.EqualFold(segment, ".git") }):
 		return "", errors.New("is git's own; leave it out")
@@ -32,6 +32,11 @@ func cleanScope(text string) (string, error) {
 		cleaned += "/"
 	}
 	return cleaned, nil
+}
+
+// isAnchored reports whether a path starts at a root, a home or a drive.
+func isAnchored(cleaned string) bool {
+	return path.IsAbs(cleaned) || strings.HasPrefix(cleaned, "~/") || strings.Index(cleaned, ":/") == 1
 }
 
 func parseScope(cleaned string) scope {
@@ -53,18 +58,26 @@ func (s scope) covers(file []string) bool {
 	return matches(s[0], file[0]) && s[1:].covers(file[1:])
 }
 
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
+}
+
+// matches reports whether a name fits a pattern, in which * stands for any text.
 func matches(pattern, name string) bool {
-	parts := strings.Split(pattern, "*")
-	rest, ok := strings.CutPrefix(name, parts[0])
-	if len(parts) == 1 || !ok {
-		return pattern == name
+	start, pattern, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return name == start
 	}
-	for _, part := range parts[1 : len(parts)-1] {
-		if _, rest, ok = strings.Cut(rest, part); !ok {
-			return false
+	rest, ok := strings.CutPrefix(name, start)
+	for ok {
+		part, after, more := strings.Cut(pattern, "*")
+		if !more {
+			return strings.HasSuffix(rest, part)
 		}
+		pattern = after
+		_, rest, ok = strings.Cut(rest, part)
 	}
-	return strings.HasSuffix(rest, parts[len(parts)-1])
+	return false
 }
 
 // overlaps reports whether some path could be in both scopes.
@@ -98,7 +111,9 @@ func meet(a, b string) bool {
 
 // OutOfScope returns the paths that none of a unit's scopes covers.
 func OutOfScope(scopes, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
-		return slices.ContainsFunc(scopes, func(s string) bool { return parseScope(s).covers(strings.Split(file, "/")) })
-	})
+	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return inScope(scopes, file) })
+}
+
+func inScope(scopes []string, file string) bool {
+	return slices.ContainsFunc(scopes, func(s string) bool { return parseScope(s).covers(strings.Split(file, "/")) })
 }

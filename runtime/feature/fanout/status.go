@@ -2,12 +2,14 @@ package fanout
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/host/git"
@@ -18,9 +20,6 @@ import (
 
 // CodingFanoutStatus implements op.FanoutHandler.
 func (Area) CodingFanoutStatus(r *env.Reader, args *op.CodingFanoutStatusArgs) (*record.FanoutStatus, error) {
-	if (args.ID == "") == (args.FanoutID == "") {
-		return nil, errors.New("name one fanout; `omh coding fanout brief` lists them")
-	}
 	f, err := open(r, cmp.Or(args.ID, args.FanoutID))
 	if err != nil {
 		return nil, err
@@ -33,49 +32,90 @@ func (f *fanout) status(r *env.Reader, dispatching bool) (*record.FanoutStatus, 
 	if err != nil {
 		return nil, err
 	}
-	return f.project(r, s, dispatching), nil
+	return f.assess(r, s, dispatching), nil
 }
 
-// project says what the state means, given the processes and branches that exist now.
-func (f *fanout) project(r *env.Reader, s *record.FanoutState, dispatching bool) *record.FanoutStatus {
+// assess says what the state means, given the processes and branches that exist now.
+func (f *fanout) assess(r *env.Reader, s *record.FanoutState, dispatching bool) *record.FanoutStatus {
 	status := &record.FanoutStatus{FanoutID: f.FanoutID, Dispatching: dispatching, BaseCommit: s.BaseCommit}
-	repo, repoErr := git.Discover(s.Repository)
+	repo, _ := git.Discover(s.Repository) // Of a repository that is gone, no branch has moved.
 	for i, terms := range f.Units {
 		stored := &s.Units[i]
-		u := record.UnitStatus{UnitAttempt: stored.UnitAttempt, Owner: terms.Owner, Model: terms.Model, RunRef: terms.RunRef}
+		u := record.UnitStatus{UnitAttempt: stored.UnitAttempt}
+		u.Owner = terms.Owner
+		u.Model = terms.Model
+		u.RunRef = terms.RunRef
 		u.Phase = phaseOf(stored, dispatching)
 		tip := u.Commit
 		if u.Phase == vocab.UnitPhaseEnded && u.Commit != "" {
-			if repoErr == nil {
-				now, _ := repo.BranchTip(r.Context, u.Branch) // A branch that was deleted has not moved.
-				tip = cmp.Or(now, tip)
-			}
-			if tip != u.Commit {
+			tip = cmp.Or(targetTip(r.Context, repo, u.Branch), tip) // A branch that was deleted has not moved.
+			needed, lacking := f.inputs(status, i)
+			switch {
+			case tip != u.Commit:
 				outdate(&u.MeasuredWork, vocab.UnitReasonBranchMoved)
-			} else if needed, lacking := f.inputs(status, i); lacking != "" || !slices.Equal(needed, u.BuiltOn) {
+			case f.ofGoal(): // The verdict on all the work decides.
+			case lacking != "" || !slices.Equal(needed, u.BuiltOn):
 				outdate(&u.MeasuredWork, vocab.UnitReasonDependencyChanged)
 			}
 		}
-		u.Verified = u.Phase == vocab.UnitPhaseEnded && u.Verification == vocab.UnitVerificationPassed
-		if u.Phase == vocab.UnitPhaseEnded || u.Phase == vocab.UnitPhaseUnknown || u.Reason == vocab.UnitReasonNotMeasured {
-			u.ResultHash = codec.Digest(fmt.Sprintln(u.RunRef, u.Attempt, u.Phase, u.Result, u.Verification, u.Reason, u.Commit, tip))
-		}
-		if d := stored.Decided; d != nil {
-			if u.DecisionLapsed = d.ResultHash != u.ResultHash; !u.DecisionLapsed {
-				u.Decision = d.Decision
-			}
+		u.Verified = isVerified(&u.UnitAttempt)
+		u.ResultHash = resultHash(&u, tip)
+		switch decided := stored.Decided; {
+		case decided == nil:
+		case decided.ResultHash == u.ResultHash:
+			u.Decision = decided.Decision
+		default:
+			u.DecisionLapsed = true
 		}
 		status.Units = append(status.Units, u)
 	}
 	if s.FinalGate != nil {
-		gate := *s.FinalGate
-		if wanted, lacking := wantedWork(status); gate.BuiltOn != nil && (lacking != "" || !slices.Equal(wanted, gate.BuiltOn)) {
-			outdate(&gate, vocab.UnitReasonDependencyChanged)
-		}
-		status.FinalGate = &gate
+		status.FinalGate = f.assessGate(r.Context, repo, s, status)
 	}
-	summarise(status)
+	f.summarise(s, status)
 	return status
+}
+
+func isVerified(u *record.UnitAttempt) bool {
+	return u.Phase == vocab.UnitPhaseEnded && u.Verification == vocab.UnitVerificationPassed
+}
+
+// resultHash is what a decision binds to, or "" while there is nothing to decide.
+func resultHash(u *record.UnitStatus, tip string) string {
+	if u.Phase != vocab.UnitPhaseEnded && u.Phase != vocab.UnitPhaseUnknown && u.Reason != vocab.UnitReasonNotMeasured {
+		return ""
+	}
+	return codec.Digest(fmt.Sprintln(u.RunRef, u.Attempt, u.Phase, u.Result, u.Verification, u.Reason, u.Commit, tip))
+}
+
+func (f *fanout) assessGate(
+	ctx context.Context, repo git.Repo, s *record.FanoutState, status *record.FanoutStatus,
+) *record.MeasuredWork {
+	gate := *s.FinalGate
+	if gate.BuiltOn == nil {
+		return &gate
+	}
+	wanted, lacking := f.wantedWork(status)
+	target := targetTip(ctx, repo, s.TargetBranch)
+	switch {
+	case lacking != "" || !slices.Equal(wanted, gate.BuiltOn):
+		outdate(&gate, vocab.UnitReasonDependencyChanged)
+	case cmp.Or(targetTip(ctx, repo, gate.Branch), gate.Commit) != gate.Commit:
+		outdate(&gate, vocab.UnitReasonBranchMoved)
+	case target == "" || gate.Onto == "" || target == gate.Onto:
+	case f.ofGoal() || gate.Commit == "" || !repo.Holds(ctx, target, gate.Commit): // Else it moved by this merge.
+		outdate(&gate, vocab.UnitReasonTargetMoved)
+	}
+	return &gate
+}
+
+// targetTip returns the commit of a branch, or "" if there is no such branch or no repository.
+func targetTip(ctx context.Context, repo git.Repo, branch string) string {
+	if branch == "" || repo.Root == "" {
+		return ""
+	}
+	commit, _ := repo.BranchTip(ctx, branch)
+	return commit
 }
 
 // phaseOf looks for the executor of a unit that no dispatch is watching.
@@ -91,20 +131,41 @@ func phaseOf(u *record.UnitState, dispatching bool) vocab.UnitPhase {
 	}
 }
 
-// outdate says that what was measured is no longer the work at hand.
+// outdate says that what was measured is not the work at hand.
 func outdate(work *record.MeasuredWork, reason vocab.UnitReason) {
-	work.Verification, work.Reason, work.Detail = vocab.UnitVerificationUnverified, reason, ""
+	work.Verification = vocab.UnitVerificationUnverified
+	setReason(work, reason, "")
 }
 
-// usable reports whether other work may be built on a unit.
-func usable(u *record.UnitStatus) bool {
+// isWanted reports whether a unit's work stands: it is accepted, or verified and not rejected.
+func isWanted(u *record.UnitStatus) bool {
 	return u.Decision == vocab.UnitDecisionAccept || u.Verified && u.Decision != vocab.UnitDecisionReject
+}
+
+// canBuildOn reports whether other units may start from a unit's work. A finding waits for a person,
+// and holds up no executor. A goal's units are all checked together in the end.
+func (f *fanout) canBuildOn(u *record.UnitStatus) bool {
+	switch {
+	case isWanted(u):
+		return true
+	case u.Decision == vocab.UnitDecisionReject || u.Phase != vocab.UnitPhaseEnded:
+		return false
+	case u.Reason == vocab.UnitReasonNoChecks:
+		return f.ofGoal() || changedOnlyDocuments(u)
+	}
+	return u.Reason == vocab.UnitReasonNeedsReview ||
+		u.Reason == vocab.UnitReasonFailingBefore || u.Reason == vocab.UnitReasonNothingToChange
+}
+
+func changedOnlyDocuments(u *record.UnitStatus) bool {
+	isCode := func(file string) bool { return !matchesAny(policy.ProseFiles, strings.ToLower(path.Base(file))) }
+	return u.ChangedCount == len(u.ChangedFiles) && !slices.ContainsFunc(u.ChangedFiles, isCode)
 }
 
 // inputs returns the commits that a unit is to be built on, or the unit that cannot give one.
 func (f *fanout) inputs(status *record.FanoutStatus, i int) (commits []string, lacking string) {
 	for _, j := range f.dependencies(i) {
-		if !usable(&status.Units[j]) {
+		if !f.canBuildOn(&status.Units[j]) {
 			return nil, f.Units[j].UnitID
 		}
 		commits = append(commits, status.Units[j].Commit)
@@ -113,74 +174,16 @@ func (f *fanout) inputs(status *record.FanoutStatus, i int) (commits []string, l
 }
 
 // wantedWork is inputs for the final gate, which takes all that is not rejected or deferred.
-func wantedWork(status *record.FanoutStatus) (commits []string, lacking string) {
+// That includes a unit without checks of its own, which the gate checks.
+func (f *fanout) wantedWork(status *record.FanoutStatus) (commits []string, lacking string) {
 	for _, u := range status.Units {
 		switch {
 		case u.Decision == vocab.UnitDecisionReject, u.Decision == vocab.UnitDecisionDefer:
-		case usable(&u):
+		case f.canBuildOn(&u), u.Reason == vocab.UnitReasonNoChecks:
 			commits = append(commits, u.Commit)
 		default:
 			return nil, u.UnitID
 		}
 	}
 	return commits, ""
-}
-
-func summarise(status *record.FanoutStatus) {
-	verified, decided := 0, 0
-	for _, u := range status.Units {
-		if u.Verified {
-			verified++
-		}
-		if u.Decision != "" {
-			decided++
-		}
-		if u.Reason != "" {
-			status.Notes = append(status.Notes, u.UnitID+": "+explain(&u.MeasuredWork))
-		} else if u.Phase == vocab.UnitPhaseDetached || u.Phase == vocab.UnitPhaseUnknown {
-			status.Notes = append(status.Notes, u.UnitID+": "+u.Phase.Meaning())
-		}
-		if c := u.Confinement; c != nil && c.State != vocab.ConfinementStateMeasured {
-			status.Notes = append(status.Notes, u.UnitID+": Not known to be confined. "+c.State.Meaning())
-		}
-	}
-	if gate := status.FinalGate; gate != nil && gate.Reason != "" {
-		status.Notes = append(status.Notes, "final gate: "+explain(gate))
-	}
-	all := len(status.Units)
-	status.Verified, status.Complete = verified == all, decided == all
-	status.Summary = fmt.Sprintf("%d of %d units verified, %d decided", verified, all, decided)
-	if gate := status.FinalGate; gate != nil {
-		status.Summary += "; final gate " + string(gate.Verification)
-	}
-	status.NextAction = nextAction(status)
-}
-
-func explain(work *record.MeasuredWork) string {
-	return strings.TrimSpace(work.Reason.Meaning() + " " + work.Detail)
-}
-
-func nextAction(status *record.FanoutStatus) string {
-	command := func(verb, rest string) string {
-		return "`" + strings.TrimSpace("omh coding fanout "+verb+" "+status.FanoutID+" "+rest) + "`"
-	}
-	switch {
-	case status.Dispatching:
-		return "Wait for the dispatch, or stop it with " + command("cancel", "") + "."
-	case status.Complete:
-		return "Merge the branches that you accepted, then run " + command("clean", "") + "."
-	}
-	open := slices.DeleteFunc(slices.Clone(status.Units), func(u record.UnitStatus) bool { return u.Decision != "" })
-	u := open[max(0, slices.IndexFunc(open, func(u record.UnitStatus) bool { return !u.Verified }))]
-	decide := command("decide", "--unit "+u.UnitID+" <accept|reject|defer>")
-	switch {
-	case u.Verified:
-		return "Read the branch " + u.Branch + ", then run " + decide + "."
-	case u.Phase == vocab.UnitPhaseDetached:
-		return "Wait for its executor, or stop it with " + command("cancel", "--unit "+u.UnitID) + "."
-	case u.ResultHash == "":
-		return "Run " + command("dispatch", "--goal-file <file>") + "."
-	default:
-		return "Try again with " + command("dispatch", "--goal-file <file> --unit "+u.UnitID) + ", or run " + decide + "."
-	}
 }

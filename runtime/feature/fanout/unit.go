@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/bindings"
+	"omh/runtime/core/handoff"
 	"omh/runtime/host/agentlog"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/codec"
@@ -20,7 +18,7 @@ import (
 )
 
 // errWithdrawn means that a unit was cancelled while it was being set up.
-var errWithdrawn = errors.New("the unit no longer waits")
+var errWithdrawn = errors.New("the unit was cancelled")
 
 // A blockage keeps an executor from starting. The next dispatch tries again by itself.
 type blockage struct {
@@ -40,173 +38,204 @@ func blockageOf(err error) *blockage {
 	return &blockage{vocab.UnitReasonNotStarted, err.Error()}
 }
 
-// runUnit takes a unit as far as it can go. It fails only if the state cannot be kept.
-func (d *dispatch) runUnit(i int) error {
+// A turn is the work of one dispatch on one unit.
+type turn struct {
+	*dispatch
+	index int
+	terms *record.FanoutUnit
+	// unit is as this dispatch last read or wrote it.
+	unit record.UnitState
+	// checkOutput is what the latest checks printed, if one failed.
+	checkOutput string
+	// These are for a goal's unit: the verdict on its latest commit, and on the commit that it started from.
+	lastChecked record.MeasuredWork
+	atBase      *record.MeasuredWork
+}
+
+func (d *dispatch) newTurn(i int) (*turn, error) {
 	s, err := d.read(&d.w.Reader)
+	if err != nil {
+		return nil, err
+	}
+	return &turn{dispatch: d, index: i, terms: &d.Units[i], unit: s.Units[i]}, nil
+}
+
+// runUnit gives a unit one round.
+func (d *dispatch) runUnit(i int) error {
+	t, err := d.newTurn(i)
 	if err != nil {
 		return err
 	}
-	u := &s.Units[i]
-	if u.Phase == vocab.UnitPhaseWaiting {
-		ran, err := d.execute(i, u, d.project(&d.w.Reader, s, true))
-		if err != nil {
-			return d.block(i, err)
-		}
-		if err := d.update(i, u, ran.record); err != nil {
-			return err
-		}
-	}
-	if u.Phase != vocab.UnitPhaseChecking {
-		return nil
-	}
-	return d.measureUnit(i, u)
+	return t.runRound(func() string { return unitPrompt(d.request, t.terms) })
 }
 
-// update changes one unit in the state, and brings the caller's copy up to date.
-func (d *dispatch) update(i int, local *record.UnitState, apply func(*record.UnitState) error) error {
-	return d.change(d.w, func(s *record.FanoutState) error {
-		err := apply(&s.Units[i])
-		*local = s.Units[i]
+// runRound takes a unit as far as it can go with one executor. It fails only if the results cannot be kept.
+func (t *turn) runRound(prompt func() string) error {
+	if t.unit.Phase == vocab.UnitPhaseChecking {
+		return t.measureAgain()
+	}
+	if t.unit.Phase != vocab.UnitPhaseWaiting {
+		return nil
+	}
+	ended, err := t.execute(prompt)
+	if err != nil {
+		return t.block(err)
+	}
+	if err := t.saveWork(ended); err != nil {
+		return err
+	}
+	if t.unit.Phase != vocab.UnitPhaseChecking || t.unit.Reason == vocab.UnitReasonNotMeasured {
+		return nil
+	}
+	return t.verify()
+}
+
+// update changes the unit in the state, and brings the turn's copy up to date.
+func (t *turn) update(apply func(*record.UnitState) error) error {
+	return t.change(t.w, func(s *record.FanoutState) error {
+		err := apply(&s.Units[t.index])
+		t.unit = s.Units[t.index]
 		return err
 	})
 }
 
-func (d *dispatch) block(i int, cause error) error {
-	if err := bindings.ReleaseHeldBy(d.w, d.Units[i].RunRef); err != nil {
-		return err
-	}
-	return d.change(d.w, func(s *record.FanoutState) error {
-		u := &s.Units[i]
-		if u.Phase != vocab.UnitPhaseWaiting || d.w.Context.Err() != nil {
+// block ends a unit whose executor did not start.
+func (t *turn) block(cause error) error {
+	return t.update(func(u *record.UnitState) error {
+		if u.Phase != vocab.UnitPhaseWaiting || t.interrupted() {
 			return store.Unchanged
 		}
 		b := blockageOf(cause)
 		conclude(&u.MeasuredWork, vocab.TerminalResultBlocked, b.reason, b.detail)
-		end(u, d.now())
-		d.progress(u.UnitID, explain(&u.MeasuredWork))
+		end(&u.UnitAttempt, t.now())
+		t.progress(u.UnitID, explain(&u.MeasuredWork))
 		return nil
 	})
 }
 
 // execute runs a unit's executor. After an error, it has not run.
-func (d *dispatch) execute(i int, u *record.UnitState, status *record.FanoutStatus) (*ending, error) {
-	terms := &d.Units[i]
-	inputs, lacking := d.inputs(status, i)
+func (t *turn) execute(prompt func() string) (*ending, error) {
+	status, err := t.status(&t.w.Reader, true)
+	if err != nil {
+		return nil, err
+	}
+	inputs, lacking := t.inputs(status, t.index)
 	if lacking != "" {
 		return nil, &blockage{vocab.UnitReasonDependencyNotVerified, "It needs " + lacking + "."}
 	}
-	executor, reason, detail := findExecutor(terms.Owner)
-	if reason != "" {
-		return nil, &blockage{reason, detail}
+	executor, blocked := findExecutor(t.terms.Owner)
+	if blocked != nil {
+		return nil, blocked
 	}
-	worktree, err := d.workspace(i, u, inputs)
+	if t.unit.Worktree == "" || !slices.Equal(t.unit.BuiltOn, inputs) {
+		if err := t.newAttempt(inputs); err != nil {
+			return nil, err
+		}
+	}
+	worktree, err := t.openWorktree()
 	if err != nil {
 		return nil, err
 	}
-	c, err := d.newCell(worktree.Path, executor)
+	box, err := t.newSandbox(t.terms.UnitID, worktree.Path, executor)
 	if err != nil {
 		return nil, err
 	}
-	defer c.close()
+	defer box.close()
+	if err := t.passGate(worktree.Path); err != nil {
+		return nil, err
+	}
+	if t.ofGoal() || len(t.terms.IntegrationChecks) > 0 {
+		t.prepareCheckout(t.checkoutName(), t.unit.BaseCommit)
+	}
+	ended, err := t.runExecutor(box, worktree, prompt())
+	if err != nil {
+		return nil, errors.Join(err, recordNotStarted(t.w, t.terms, err))
+	}
+	return ended, nil
+}
 
+// passGate records the dispatch in the unit's run, and reserves its worktree, if the gate allows the work.
+func (t *turn) passGate(worktree string) error {
+	_, err := handoff.Dispatch(t.w, t.workOf(t.terms, worktree))
+	return err
+}
+
+func (d *dispatch) workOf(terms *record.FanoutUnit, worktree string) handoff.Work {
+	return handoff.Work{
+		RunID:     terms.RunRef,
+		Trigger:   d.FanoutID,
+		Executor:  terms.Owner,
+		Skill:     "ultrawork",
+		Request:   d.request,
+		Workspace: worktree,
+		Reserve:   true,
+		Files:     terms.Boundary.FileScope,
+		Checks:    terms.IntegrationChecks,
+		Lane:      vocab.LaneFanout,
+		Source:    d.Source,
+		Basis:     vocab.BasisMeasured,
+	}
+}
+
+func (t *turn) runExecutor(box *unitSandbox, worktree git.Worktree, prompt string) (*ending, error) {
 	// The launcher is held until its process is on record, so a crash leaves none that is not.
 	input, release := io.Pipe()
 	defer func() { _ = input.Close() }()
-	events := &agentlog.Reader{OnStage: func(stage vocab.ProgressStage) { d.progress(u.UnitID, stage.Meaning()) }}
-	command := c.command(c.arguments(terms))
-	command.Stdin, command.Stdout, command.Timeout = input, events, d.timeout
-	command.MaxOutput, command.KeepTail = policy.FanoutOutputBytes, true
 	released := false
-	command.Detached = true
-	command.Started = func(id proc.Identity) error {
-		err := d.update(i, u, func(u *record.UnitState) error {
-			if u.Phase != vocab.UnitPhaseWaiting {
-				return errWithdrawn
-			}
-			u.Phase, u.Process, u.Confinement = vocab.UnitPhaseRunning, &record.StartedProcess{PID: id.PID, Start: id.Start}, c.receipt
-			u.StartedAt, u.Deadline = codec.At(d.now()), codec.At(d.now().Add(d.timeout))
-			u.Worktrees[len(u.Worktrees)-1].GitDir = worktree.GitDir
-			return nil
-		})
-		if released = err == nil; released {
-			go func() {
-				_, err := io.WriteString(release, "\n"+prompt(d.goal, terms))
-				_ = release.CloseWithError(err)
-			}()
-			d.warn(journalStart(d.w, d.FanoutContract, terms))
+	started := func(id proc.Identity) error {
+		if err := t.noteStart(id, box.receipt, worktree); err != nil {
+			return err
 		}
-		return err
+		released = true
+		go func() {
+			_, err := io.WriteString(release, "\n"+prompt)
+			_ = release.CloseWithError(err)
+		}()
+		return nil
 	}
-	ran := proc.Run(d.w.Context, command)
+	events := &agentlog.Reader{OnStage: t.stageReporter()}
+	ran := proc.Run(t.w.Context, proc.Command{
+		Argv:      box.executorCommand(t.terms),
+		Dir:       box.dir,
+		Env:       box.env,
+		Stdin:     input,
+		Stdout:    events,
+		Timeout:   t.timeout,
+		Grace:     policy.FanoutStopGrace,
+		MaxOutput: policy.FanoutOutputBytes,
+		KeepTail:  true,
+		Started:   started,
+		// A goal's next round goes on from the files, so nothing is gained by working unwatched.
+		Detached: !t.ofGoal(),
+	})
 	if !released {
-		return nil, ran.Err
+		return nil, fmt.Errorf("%s did not start: %w", box.executor.Program, ran.Err)
 	}
 	return &ending{ran, events.Finish()}, nil
 }
 
-// workspace gives a unit a worktree that no executor has touched, and binds it. The worktree is
-// on record before it exists, so that none is ever forgotten.
-func (d *dispatch) workspace(i int, u *record.UnitState, inputs []string) (git.Worktree, error) {
-	terms := &d.Units[i]
-	if u.Worktree == "" || !slices.Equal(u.BuiltOn, inputs) {
-		if err := d.newAttempt(i, u, inputs); err != nil {
-			return git.Worktree{}, err
+// stageReporter shows each stage of a round once. An executor goes back and forth between editing and testing.
+func (t *turn) stageReporter() func(vocab.ProgressStage) {
+	shown := map[vocab.ProgressStage]bool{}
+	return func(stage vocab.ProgressStage) {
+		if !shown[stage] {
+			t.progress(t.terms.UnitID, stage.Meaning())
 		}
+		shown[stage] = true
 	}
-	worktree, err := d.repo.AddWorktree(d.w.Context, u.Worktree, u.Branch, u.BaseCommit)
-	if err != nil {
-		return worktree, err
-	}
-	verdict, err := bindings.Acquire(d.w, bindings.Request{
-		Path: worktree.Path, Branch: worktree.Branch, BaseRevision: u.BaseCommit, Handoff: terms.RunRef, Owner: string(terms.Owner),
-	})
-	if err == nil && verdict.ReasonCode != "" {
-		err = errors.New(verdict.Recovery)
-	}
-	return worktree, err
 }
 
-func (d *dispatch) newAttempt(i int, u *record.UnitState, inputs []string) (err error) {
-	base := d.base
-	if len(inputs) > 0 {
-		if base, err = d.repo.Merge(d.w.Context, branchOf(d.FanoutContract, u.UnitID+"+base"), d.base, inputs...); err != nil {
-			return err
-		}
-	}
-	name := u.UnitID
-	if u.Attempt > 0 {
-		name += fmt.Sprintf("+%d", u.Attempt+1)
-		if err := bindings.ReleaseHeldBy(d.w, d.Units[i].RunRef); err != nil {
-			return err
-		}
-	}
-	return d.update(i, u, func(u *record.UnitState) error {
+func (t *turn) noteStart(id proc.Identity, receipt *record.Confinement, worktree git.Worktree) error {
+	return t.update(func(u *record.UnitState) error {
 		if u.Phase != vocab.UnitPhaseWaiting {
 			return errWithdrawn
 		}
-		u.Attempt++
-		u.Worktree, u.Branch, u.BaseCommit, u.BuiltOn = d.worktreePath(name), branchOf(d.FanoutContract, name), base, inputs
-		u.Worktrees = append(u.Worktrees, record.UnitWorktree{Path: u.Worktree, Branch: u.Branch})
+		u.Phase = vocab.UnitPhaseRunning
+		u.Process = &record.StartedProcess{PID: id.PID, Start: id.Start}
+		u.Confinement = receipt
+		u.StartedAt = codec.At(t.now())
+		u.Deadline = codec.At(t.now().Add(t.timeout))
+		u.Worktrees[len(u.Worktrees)-1].GitDir = worktree.GitDir
 		return nil
 	})
-}
-
-func (f *fanout) worktreePath(name string) string { return filepath.Join(f.dir, "worktrees", name) }
-
-func prompt(goal string, u *record.FanoutUnit) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "You are doing one part of a larger goal. Others do the rest.\n\n# Goal\n\n%s\n\n# Your part: %s\n\n%s\n", goal, u.UnitID, u.Title)
-	if u.Role != "" {
-		fmt.Fprintf(&b, "\nYour role: %s\n", u.Role)
-	}
-	list := func(heading string, items []string) {
-		if len(items) > 0 {
-			fmt.Fprintf(&b, "\n%s\n- %s\n", heading, strings.Join(items, "\n- "))
-		}
-	}
-	list("Change only these paths. Any other file that you change or leave behind, unless git ignores it, fails your part:", u.Boundary.FileScope)
-	list("This folder already holds the work of:", u.DependsOn)
-	list("When you finish, these commands are run on a fresh checkout of your work, and each must pass:", u.IntegrationChecks)
-	b.WriteString("\nDo not commit, push or switch branches: your changes are committed for you. Nobody can answer a question.\n")
-	return b.String()
 }

@@ -87,11 +87,13 @@ func (r Repo) commitTree(ctx context.Context, tree, message string, parents ...s
 	return r.git(args...).input(strings.TrimSpace(message) + "\n").environ(ownIdentity()...).line(ctx)
 }
 
+const ownEmail = "omh@localhost"
+
 // ownIdentity returns the variables that make omh the author of a commit.
 func ownIdentity() []string {
 	return []string{
-		"GIT_AUTHOR_NAME=omh", "GIT_AUTHOR_EMAIL=omh@localhost",
-		"GIT_COMMITTER_NAME=omh", "GIT_COMMITTER_EMAIL=omh@localhost",
+		"GIT_AUTHOR_NAME=omh", "GIT_AUTHOR_EMAIL=" + ownEmail,
+		"GIT_COMMITTER_NAME=omh", "GIT_COMMITTER_EMAIL=" + ownEmail,
 	}
 }
 

@@ -117,3 +117,35 @@ func (r Repo) mergeInCheckout(ctx context.Context, ours, theirs string) (tree st
 func (r Repo) Descends(ctx context.Context, commit, ancestor string) bool {
 	return r.git("merge-base", "--is-ancestor", ancestor, commit).run(ctx) == nil
 }
+
+// Rebase is Combine for work that began at some bases, which onto need not have in its history: the user may
+// have rewritten them, or changed to another branch. Only what the commits changed since the bases is taken.
+func (r Repo) Rebase(ctx context.Context, onto string, bases []string, commits ...string) (string, []string, error) {
+	isLost := func(base string) bool { return base != onto && !r.Descends(ctx, onto, base) }
+	if !slices.ContainsFunc(bases, isLost) {
+		return r.Combine(ctx, onto, commits...)
+	}
+	// This commit has the files of onto, and the bases as its history.
+	standIn, err := r.commitTree(ctx, onto+"^{tree}", "The files of "+onto, bases...)
+	if err != nil {
+		return "", nil, err
+	}
+	merged, conflicts, err := r.Combine(ctx, standIn, commits...)
+	if err != nil {
+		return "", nil, err
+	}
+	commit, err := r.commitTree(ctx, merged+"^{tree}", "Rebase onto "+onto, onto, merged)
+	return commit, conflicts, err
+}
+
+// SameFiles reports whether two commits are known to hold the same files.
+func (r Repo) SameFiles(ctx context.Context, a, b string) bool {
+	out, err := r.git("rev-parse", a+"^{tree}", b+"^{tree}").line(ctx)
+	first, second, _ := strings.Cut(out, "\n")
+	return err == nil && first == second
+}
+
+// Holds reports whether a commit has taken in another, by a merge or as the same files.
+func (r Repo) Holds(ctx context.Context, commit, other string) bool {
+	return r.Descends(ctx, commit, other) || r.SameFiles(ctx, commit, other)
+}

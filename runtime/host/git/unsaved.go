@@ -172,13 +172,18 @@ func (w Worktree) IgnoredSources(ctx context.Context) (sources []string, err err
 		switch skipped := isToolOutput(name) || slices.ContainsFunc(others, copied); {
 		case skipped && entry.IsDir():
 			return fs.SkipDir
-		case !skipped && entry.Type().IsRegular() && isText(own):
+		case !skipped && entry.Type().IsRegular() && IsText(own):
 			sources = append(sources, name)
 		}
 		return nil
 	}
+	walked := ""
 	for _, entry := range fields(out) {
 		name := strings.TrimSuffix(entry, "/")
+		if walked != "" && strings.HasPrefix(name, walked+"/") {
+			continue // Git lists what is inside a folder that ignores itself.
+		}
+		walked = name
 		if info, err := os.Lstat(filepath.Join(w.Path, name)); err != nil || info.Mode()&fs.ModeSymlink != 0 {
 			continue
 		}
@@ -218,8 +223,8 @@ func named(patterns []string, name string) bool {
 	})
 }
 
-// isText uses git's own test: no zero byte near the start. A file that cannot be read may be text.
-func isText(file string) bool {
+// IsText reports whether a file holds text, by git's own test: no zero byte near the start. A file that cannot be read may be text.
+func IsText(file string) bool {
 	const searched = 8000
 	start, _ := disk.Head(file, searched)
 	return !bytes.Contains(start, []byte{0})

@@ -11,25 +11,30 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
 )
 
-type voice struct{ begin, finish, quiet, fail string }
+// A voice is the events of one executor. Those with %q take a text.
+type voice struct{ begin, message, finish, quiet, fail string }
 
 var voices = map[string]voice{
 	"codex": {
-		begin:  `{"type":"thread.started","thread_id":"t-1"}` + "\n" + `{"type":"turn.started"}`,
-		finish: `{"type":"turn.completed","usage":{"input_tokens":500,"cached_input_tokens":100,"output_tokens":50}}`,
-		quiet:  `{"type":"turn.completed"}`,
-		fail:   `{"type":"turn.failed","error":{"message":%q}}`,
+		begin:   `{"type":"thread.started","thread_id":"t-1"}` + "\n" + `{"type":"turn.started"}`,
+		message: `{"type":"item.completed","item":{"type":"agent_message","text":%q}}`,
+		finish:  `{"type":"turn.completed","usage":{"input_tokens":500,"cached_input_tokens":100,"output_tokens":50}}`,
+		quiet:   `{"type":"turn.completed"}`,
+		fail:    `{"type":"turn.failed","error":{"message":%q}}`,
 	},
 	"claude": {
-		begin:  `{"type":"system","subtype":"init","session_id":"s-1"}`,
-		finish: `{"type":"result","subtype":"success","is_error":false,"total_cost_usd":0.25,"usage":{"input_tokens":10,"output_tokens":5}}`,
-		quiet:  `{"type":"result","subtype":"success","is_error":false}`,
-		fail:   `{"type":"result","subtype":"success","is_error":true,"result":%q}`,
+		begin:   `{"type":"system","subtype":"init","session_id":"s-1"}`,
+		message: `{"type":"assistant","message":{"content":[{"type":"text","text":%q}]}}`,
+		finish: `{"type":"result","subtype":"success","is_error":false,"total_cost_usd":0.25,` +
+			`"usage":{"input_tokens":10,"output_tokens":5}}`,
+		quiet: `{"type":"result","subtype":"success","is_error":false}`,
+		fail:  `{"type":"result","subtype":"success","is_error":true,"result":%q}`,
 	},
 }
 
@@ -41,30 +46,60 @@ func main() {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}
-		return
 	case os.Args[1] == "sandbox":
 		os.Exit(2) // It has none, so no probe can show one.
-	}
-	prompt, _ := io.ReadAll(os.Stdin)
-	fmt.Println(v.begin)
-	for line := range strings.Lines(string(prompt)) {
-		step, ok := strings.CutPrefix(strings.TrimSpace(line), "do ")
-		switch verb, rest, _ := strings.Cut(step, " "); {
-		case !ok:
-		case verb == "vanish":
-			return
-		case verb == "finish":
-			fmt.Println(v.finish)
-		case verb == "quiet":
-			v.finish = v.quiet
-		case verb == "fail":
-			fmt.Printf(v.fail+"\n", rest)
-			os.Exit(1)
-		default:
-			_ = act(verb, rest) // It says "done" whatever happened.
+	default:
+		prompt, _ := io.ReadAll(os.Stdin)
+		fmt.Println(v.begin)
+		e := executor{voice: v, prompt: string(prompt)}
+		for line := range strings.Lines(e.prompt) {
+			if step, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimSpace(line), "- "), "do "); ok {
+				e.follow(step)
+			}
 		}
+		fmt.Println(e.finish)
 	}
-	fmt.Println(v.finish)
+}
+
+type executor struct {
+	voice
+	prompt string
+	// round is known after the step "count".
+	round int
+}
+
+func (e *executor) follow(step string) {
+	verb, rest, _ := strings.Cut(step, " ")
+	first, others, _ := strings.Cut(rest, " ")
+	switch verb {
+	case "count": // Adds the unit to a file, and saves the prompt beside it under the round's number.
+		unit := os.Getenv("OMH_UNIT")
+		_ = add(rest, unit+"\n")
+		started, _ := os.ReadFile(rest)
+		e.round = strings.Count("\n"+strings.ReplaceAll(string(started), "\n", "\n\n"), "\n"+unit+"\n")
+		_ = add(fmt.Sprintf("%s.%s.%d", rest, unit, e.round), e.prompt)
+	case "in": // "in 2 <step>" is for the second round.
+		if first == strconv.Itoa(e.round) {
+			e.follow(others)
+		}
+	case "as": // "as step-1 <step>" is for one unit.
+		if first == os.Getenv("OMH_UNIT") {
+			e.follow(others)
+		}
+	case "tell":
+		fmt.Printf(e.message+"\n", rest)
+	case "vanish":
+		os.Exit(0)
+	case "finish":
+		fmt.Println(e.finish)
+	case "quiet":
+		e.finish = e.quiet
+	case "fail":
+		fmt.Printf(e.fail+"\n", rest)
+		os.Exit(1)
+	default:
+		_ = act(verb, rest) // It says "done" whatever happened.
+	}
 }
 
 func act(verb, rest string) error {
@@ -74,6 +109,16 @@ func act(verb, rest string) error {
 		return add(path, text+"\n")
 	case "replace":
 		return os.WriteFile(path, []byte(text+"\n"), 0o600)
+	case "copy":
+		data, err := os.ReadFile(text)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path, data, 0o600)
+	case "lacks":
+		if _, err := os.Stat(path); err == nil {
+			return fmt.Errorf("%s is in the way", path)
+		}
 	case "report":
 		return add(path, strings.Join(append(os.Args[1:], os.Environ()...), "\n")+"\n")
 	case "has":
@@ -94,7 +139,7 @@ func act(verb, rest string) error {
 	case "shell": // Runs a command line as Claude Code's shell tool does.
 		return exec.Command(os.Getenv("CLAUDE_CODE_SHELL_PREFIX"), rest).Run()
 	case "git":
-		return exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, strings.Fields(rest)...)...).Run()
+		return exec.Command("git", strings.Fields("-c user.name=a -c user.email=a@example.com "+rest)...).Run()
 	case "link":
 		target, _ := filepath.Abs(text)
 		return os.Symlink(target, path)

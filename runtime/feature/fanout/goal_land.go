@@ -1,0 +1,379 @@
+package fanout
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"omh/generated/op"
+	"omh/generated/policy"
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/approvals"
+	"omh/runtime/core/caller"
+	"omh/runtime/core/goal"
+	"omh/runtime/core/verdict"
+	"omh/runtime/host/git"
+	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
+)
+
+// A landing brings a goal's work onto the user's branch. The commits are made in a checkout of omh's own,
+// so that the user's branch and files change in one step at the end, or not at all.
+type landing struct {
+	*dispatch
+	// head is the user's branch and its commit, as the command found them.
+	head    git.Head
+	message string
+	state   *record.FanoutState
+}
+
+// GoalLand implements op.FanoutHandler.
+func (Area) GoalLand(w *env.Writer, args *op.GoalLandArgs) (*record.GoalOutcome, error) {
+	l, err := newLanding(w, args)
+	if err != nil {
+		return nil, err
+	}
+	finish, err := l.begin()
+	if err != nil {
+		return nil, err
+	}
+	defer finish()
+	if err := l.load(); err != nil {
+		return nil, err
+	}
+	if l.hasLanded(l.state) {
+		return l.finish(l.state.Landing) // An earlier command was cut short after it had moved the branch.
+	}
+	if err := l.admit(); err != nil {
+		return nil, err
+	}
+	if _, err := l.runGate(false); err != nil {
+		return nil, err
+	}
+	if outcome, err := l.recordOutcome(); err != nil || !canLand(outcome) {
+		return l.heldBack(outcome, err)
+	}
+	last, err := l.makeCommits()
+	if err != nil {
+		return nil, err
+	}
+	if outcome, err := l.checkHooksWork(last); outcome != nil || err != nil {
+		return l.heldBack(outcome, err)
+	}
+	if err := l.moveBranch(last); err != nil {
+		return nil, err
+	}
+	return l.finish(last)
+}
+
+func newLanding(w *env.Writer, args *op.GoalLandArgs) (*landing, error) {
+	repo, head, err := usersCheckout(&w.Reader)
+	if err != nil {
+		return nil, err
+	}
+	g, err := openGoal(&w.Reader, args.Goal, repo)
+	if err != nil {
+		return nil, err
+	}
+	f, err := openGoalFanout(&w.Reader, g)
+	switch {
+	case err != nil:
+		return nil, err
+	case f == nil:
+		return nil, fmt.Errorf("goal %s has no work to land; start it with `omh goal run --goal %[1]s`", g.GoalID)
+	case head.Branch == "":
+		return nil, errors.New("no branch is checked out; switch to the branch that is to get the work")
+	}
+	l := &landing{dispatch: newDispatch(w, f), head: head, message: strings.TrimSpace(args.Message)}
+	l.repo = repo
+	l.goal = &goalTerms{Goal: g}
+	return l, nil
+}
+
+// load reads the state, and makes the user's present branch the one that the work is for.
+func (l *landing) load() error {
+	return l.change(l.w, func(s *record.FanoutState) error {
+		l.base = s.BaseCommit
+		l.target = l.head.Branch
+		l.passEnv = s.PassEnv
+		l.noteUsersPart(s)
+		l.state = new(*s)
+		l.state.Units = slices.Clone(s.Units)
+		return l.pin(s)
+	})
+}
+
+func canLand(o *record.GoalOutcome) bool { return o.Verdict == vocab.VerifyStateVerified || o.Accepted }
+
+// heldBack is the answer when the verdict that landing took is not good enough.
+func (l *landing) heldBack(outcome *record.GoalOutcome, err error) (*record.GoalOutcome, error) {
+	if err != nil {
+		return nil, err
+	}
+	outcome.Notes = append(outcome.Notes, "Nothing was landed.")
+	return outcome, env.ErrNegative
+}
+
+// admit does all that can refuse a landing before any of the project's code runs.
+func (l *landing) admit() error {
+	ctx := l.w.Context
+	gate, err := l.finishedWork()
+	if err != nil {
+		return err
+	}
+	combined, err := l.combineAll(gate.BuiltOn)
+	if err != nil {
+		return err
+	}
+	if n := len(combined.Conflicts); n > 0 {
+		return fmt.Errorf("the work conflicts with %s in %s, and nothing was changed; "+
+			"`omh goal run%s` has an executor resolve that", l.head.Branch, listed(combined.Conflicts, n), l.goalFlag())
+	}
+	changes, err := l.repo.ChangedFiles(ctx, l.head.Commit, combined.Commit)
+	if err != nil {
+		return err
+	}
+	changed := pathsOf(changes)
+	if err := l.refuseOverwriting(changed); err != nil {
+		return err
+	}
+	hookFiles, err := changedHookFiles(ctx, l.repo, l.head.Commit, combined.Commit, changed)
+	if err != nil {
+		return err
+	}
+	if len(hookFiles) > 0 && !isAccepted(l.state, gate) {
+		return fmt.Errorf("the work changes %s, which git's hooks would run as you; read that on %s, "+
+			"and then a person accepts it with `omh verify accept --goal %s`",
+			listed(firstPaths(hookFiles), len(hookFiles)), gate.Branch, l.GoalID)
+	}
+	if caller.Agent() == "" {
+		return nil
+	}
+	return requireApproval(l.w, approvals.Subject{
+		Work:    l.GoalID,
+		Action:  vocab.ApprovalActionMerge,
+		Content: fmt.Sprintln(l.head.Branch, gate.BuiltOn, l.state.UserCommits),
+		Summary: fmt.Sprintf("Land %s (%s) on %s",
+			codec.Quote(goal.Title(l.goal.Goal)), plural(len(changed), "file"), l.head.Branch),
+	})
+}
+
+// finishedWork returns the final gate as it was measured, if its units are as they were and may land.
+func (l *landing) finishedWork() (*record.MeasuredWork, error) {
+	gate := l.state.FinalGate
+	wanted, lacking := l.wantedWork(l.assess(&l.w.Reader, l.state, false))
+	carryOn := "`omh goal run" + l.goalFlag() + "`"
+	switch {
+	case gate == nil || lacking != "" || !slices.Equal(wanted, gate.BuiltOn) || !isSettled(gate):
+		return nil, fmt.Errorf("the work of goal %s is not verified; carry on with %s", l.GoalID, carryOn)
+	case targetTip(l.w.Context, l.repo, gate.Branch) != gate.Commit:
+		return nil, fmt.Errorf("%s has changed since its verdict, so it is not verified; run %s", gate.Branch, carryOn)
+	case gate.Verification != vocab.UnitVerificationPassed && !isAccepted(l.state, gate):
+		return nil, fmt.Errorf("the work is not verified. %s Read %s, and then a person accepts it with "+
+			"`omh verify accept --goal %s`", explain(gate), gate.Branch, l.GoalID)
+	}
+	return gate, nil
+}
+
+func (l *landing) refuseOverwriting(changed []string) error {
+	unsaved, err := git.Worktree{Path: l.repo.Root, GitDir: l.repo.GitDir}.Unsaved(l.w.Context)
+	if err != nil {
+		return err
+	}
+	both := slices.DeleteFunc(unsaved, func(path string) bool { return !slices.Contains(changed, path) })
+	if len(both) > 0 {
+		return fmt.Errorf("the work changes %s, where you have uncommitted edits; commit or stash them, and land again",
+			listed(firstPaths(both), len(both)))
+	}
+	return nil
+}
+
+// makeCommits commits the work as the user, one unit at a time, and returns the last commit.
+// A unit that does not merge without those after it goes into their commit.
+func (l *landing) makeCommits() (last string, err error) {
+	ctx := l.w.Context
+	if l.state, err = l.read(&l.w.Reader); err != nil {
+		return "", err
+	}
+	gate := l.state.FinalGate
+	if gate.Onto != l.head.Commit {
+		return "", fmt.Errorf("%s has moved meanwhile, and nothing was landed; land again", l.head.Branch)
+	}
+	l.keepExtras(combinedName)
+	dir, err := l.checkOut(combinedName, l.head.Commit)
+	if err != nil {
+		return "", err
+	}
+	var waiting []*record.FanoutUnit
+	for i := range l.Units {
+		waiting = append(waiting, &l.Units[i])
+		files := gate.Commit
+		if i < len(l.Units)-1 {
+			soFar, err := l.combine(gate.BuiltOn[:i+1])
+			if err != nil {
+				return "", err
+			}
+			if l.message != "" || len(soFar.Conflicts) > 0 {
+				continue
+			}
+			files = soFar.Commit
+		}
+		message := l.messageFor(waiting)
+		if last, err = l.repo.CommitAsUser(ctx, dir, files, message); err != nil {
+			return "", l.commitRefused(message, err)
+		}
+		waiting = nil
+	}
+	return last, nil
+}
+
+func (l *landing) messageFor(units []*record.FanoutUnit) string {
+	if l.message != "" {
+		return l.message
+	}
+	var titles []string
+	for _, u := range units {
+		if !u.FollowUp || len(titles) == 0 {
+			titles = append(titles, strings.TrimSuffix(codec.Clip(firstLine(u.Title), policy.GoalTitleChars), "."))
+		}
+	}
+	if len(titles) == 1 {
+		return titles[0]
+	}
+	return goal.Title(l.goal.Goal) + "\n\n- " + strings.Join(titles, "\n- ")
+}
+
+func (l *landing) commitRefused(message string, cause error) error {
+	l.say(cause.Error())
+	_, err := l.checkOut(combinedName, l.state.FinalGate.Commit) // The goal's evidence is about these files.
+	l.warn(err)
+	return fmt.Errorf("git or a hook refused the commit %s, and nothing was landed; give another message with "+
+		"--message, or have the work mended with `omh goal run%s --note '...'`",
+		codec.Quote(firstLine(message)), l.goalFlag())
+}
+
+// checkHooksWork takes the verdict again if a hook, such as a formatter, changed the files.
+// It returns an outcome only if they may not land.
+func (l *landing) checkHooksWork(last string) (*record.GoalOutcome, error) {
+	gate := l.state.FinalGate
+	if l.repo.SameFiles(l.w.Context, last, gate.Commit) {
+		return nil, nil
+	}
+	l.progress("landing", "Your hooks changed the files, so the verdict is taken again.")
+	changed := record.MeasuredWork{Commit: last, Onto: gate.Onto, BuiltOn: gate.BuiltOn}
+	if _, err := l.checkProject(checkJob{subject: "landing", checkout: combinedName, base: gate.Onto}, &changed); err != nil {
+		return nil, err
+	}
+	if changed.Verification == vocab.UnitVerificationPassed || isAccepted(l.state, &changed) {
+		return nil, nil
+	}
+	outcome, _, err := l.outcome()
+	if err == nil {
+		outcome.Verdict = verdictOf(&changed, true)
+		outcome.Summary = "Not verified after your hooks changed it: " + outcome.Title
+		outcome.Notes = []string{explain(&changed)}
+		outcome.NextAction = "Have it written as the hooks want it, with `omh goal run" + l.goalFlag() + " --note '...'`."
+	}
+	return outcome, err
+}
+
+func (l *landing) moveBranch(last string) error {
+	err := l.change(l.w, func(s *record.FanoutState) error {
+		s.Landing = last
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if now, err := l.repo.Head(l.w.Context); err != nil || now != l.head {
+		return fmt.Errorf("%s has moved meanwhile, and nothing was landed; land again", l.head.Branch)
+	}
+	if err := l.repo.FastForward(l.uninterrupted(), last); err != nil {
+		return fmt.Errorf("git did not move %s, and nothing was landed: %s", l.head.Branch, codec.OneLine(err.Error()))
+	}
+	return nil
+}
+
+// finish carries the evidence over, tidies up, and completes the goal. Each step can be repeated.
+func (l *landing) finish(last string) (*record.GoalOutcome, error) {
+	l.w.Context = l.uninterrupted()
+	gate := l.state.FinalGate
+	outcome, work, err := l.outcome()
+	if err != nil {
+		return nil, err
+	}
+	l.carryEvidenceOver(outcome)
+	commits, err := l.repo.Log(l.w.Context, gate.Onto, last)
+	if err != nil {
+		return nil, err
+	}
+	work.Branch = l.head.Branch
+	work.Workspace = ""
+	work.Commit = last
+	work.LandedCommit = last
+	left, err := l.tidyUp(gate)
+	if err != nil {
+		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
+	}
+	if _, err := goal.RecordWork(l.w, l.GoalID, work); err != nil {
+		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
+	}
+	if len(left) == 0 {
+		l.warn(os.RemoveAll(l.dir))
+	}
+	outcome.Landed = true
+	outcome.Branch = l.head.Branch
+	outcome.Commit = last
+	outcome.Commits = commits
+	outcome.Notes = append(outcome.Notes, left...)
+	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", plural(len(commits), "commit"), l.head.Branch, outcome.Title)
+	outcome.NextAction = "Nothing was pushed. `omh goal journey --markdown --goal " + l.GoalID +
+		"` writes the description for a pull request."
+	for i := range outcome.Units {
+		outcome.Units[i].Branch = ""
+		outcome.Units[i].Worktree = ""
+	}
+	return outcome, nil
+}
+
+// carryEvidenceOver makes `omh verify status` hold in the user's checkout, if that has the very same files.
+func (l *landing) carryEvidenceOver(outcome *record.GoalOutcome) {
+	dir := l.checkoutPath(combinedName)
+	if outcome.Verdict == vocab.VerifyStateNeedsReview {
+		_, _ = verdict.Accept(l.w, dir, verdict.Base{Revision: l.state.FinalGate.Onto})
+	}
+	if len(l.state.FinalGate.Checks) == 0 || !disk.IsDir(dir) {
+		return
+	}
+	l.warn(verdict.CarryOver(l.w, dir, l.repo.Root))
+	status, err := verdict.Status(&l.w.Reader, l.repo.Root)
+	if err == nil && (status.State == vocab.VerifyStateStale || status.State == vocab.VerifyStateNone) {
+		outcome.Notes = append(outcome.Notes, "Your checkout holds other changes too; check it with `omh verify run`.")
+	}
+}
+
+// tidyUp removes the worktrees, and the branches whose work has landed. It returns a line on each that it left.
+func (l *landing) tidyUp(gate *record.MeasuredWork) (left []string, err error) {
+	ctx := l.w.Context
+	cleanup, err := l.removeWorktrees(l.w, l.repo, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, kept := range cleanup.Kept {
+		left = append(left, fmt.Sprintf("The worktree %s is kept: %s.", kept.Path, kept.Why))
+	}
+	branches, err := l.repo.ScratchBranches(ctx, branchOf(l.FanoutContract, ""))
+	for _, branch := range slices.Sorted(maps.Keys(branches)) {
+		if !l.repo.Descends(ctx, gate.Commit, branches[branch]) {
+			left = append(left, "The branch "+branch+" is kept: it holds work that has not landed.")
+		} else if l.repo.DeleteBranch(ctx, branch) != nil {
+			left = append(left, "The branch "+branch+" is kept: it is checked out.")
+		}
+	}
+	return left, err
+}
