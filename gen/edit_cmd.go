@@ -121,7 +121,8 @@ func importSkills(cmd *cobra.Command, paths []string) error {
 			count, strings.Join(paths, " "))
 	}
 	if slices.ContainsFunc(folders, wouldBeFoundTwice) {
-		cmd.Println("Some originals are in skills/ under other paths. Remove them, or Hermes will find each name twice.")
+		cmd.Println("Some originals are in skills/ under other paths. Remove them, " +
+			"or Hermes will find each name twice.")
 	}
 	return nil
 }
@@ -154,7 +155,8 @@ func renameCommand() *cobra.Command {
 				return err
 			}
 			if _, err := load.Folder(draft.Files); err != nil {
-				return errors.New("nothing was changed, because the spec would then have these mistakes:\n" + err.Error())
+				return errors.New("nothing was changed, because the spec would then have these mistakes:\n" +
+					err.Error())
 			}
 			if err := save(cmd, draft, ""); err != nil {
 				return err

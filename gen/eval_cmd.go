@@ -108,7 +108,8 @@ func chooseSkills(spec *ir.Spec, name string) (chosen, others []*skilldir.Folder
 }
 
 func noSuchSkill(spec *ir.Spec, name string) error {
-	return fmt.Errorf("there is no skill or folder %s%s", codec.Quote(name), codec.DidYouMean(name, ir.Names(spec.Skills)))
+	return fmt.Errorf("there is no skill or folder %s%s",
+		codec.Quote(name), codec.DidYouMean(name, ir.Names(spec.Skills)))
 }
 
 // complete adds to a trial the skills that the measured ones compete with.

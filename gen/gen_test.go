@@ -108,7 +108,8 @@ func BenchmarkRender(b *testing.B) {
 			limits.Data = bytes.Replace(limits.Data, []byte("6500"), []byte("650000"), 1)
 			for i := range (n - 1) * skills {
 				dir := fmt.Sprint("spec/catalog/skills/copy", i)
-				entry := strings.ReplaceAll(string(repo["spec/catalog/skills/debug/skill.cue"].Data), "debug\"", path.Base(dir)+"\"")
+				entry := strings.ReplaceAll(string(repo["spec/catalog/skills/debug/skill.cue"].Data), "debug\"",
+					path.Base(dir)+"\"")
 				add(dir+"/skill.cue", entry)
 				add(dir+"/method.md", string(repo["spec/catalog/skills/debug/method.md"].Data))
 				add(dir+"/examples.txt", fmt.Sprintf("[en]\nrun the job number %d\n", i))
@@ -116,7 +117,8 @@ func BenchmarkRender(b *testing.B) {
 			for i := range (n - 1) * operations {
 				word := strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, fmt.Sprint(i))
 				add("spec/ops/copy_"+word+".cue", fmt.Sprintf(`package spec
-ops: "state copy-%s": {summary: "A copy", effect: "write", result: "StateChange", #args: {#WorkflowTarget, #Guard}}`, word))
+ops: "state copy-%s": {summary: "A copy", effect: "write", result: "StateChange",
+#args: {#WorkflowTarget, #Guard}}`, word))
 			}
 			dir := b.TempDir()
 			if err := os.CopyFS(dir, repo); err != nil {

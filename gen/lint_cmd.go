@@ -15,9 +15,10 @@ import (
 func lintCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "lint <folder>...",
-		Short:   "Find what would keep SKILL.md folders from working in Hermes",
-		Long:    "Find what would keep SKILL.md folders from working in Hermes. It needs no pack, and exits 1 on a finding.",
+		Use:   "lint <folder>...",
+		Short: "Find what would keep SKILL.md folders from working in Hermes",
+		Long: "Find what would keep SKILL.md folders from working in Hermes. It needs no pack, " +
+			"and exits 1 on a finding.",
 		Example: "omhgen lint skills",
 		Args:    takes(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -27,7 +28,8 @@ func lintCommand() *cobra.Command {
 			}
 			findings := slices.Concat(checker.Check(folders)...)
 			if asJSON {
-				printJSON(cmd, map[string]any{"skills": len(folders), "findings": append([]skillcheck.Finding{}, findings...)})
+				printJSON(cmd,
+					map[string]any{"skills": len(folders), "findings": append([]skillcheck.Finding{}, findings...)})
 			} else {
 				for _, finding := range findings {
 					cmd.Println(finding)

@@ -36,7 +36,8 @@ func (discord) parse(raw []byte) (e event, err error) {
 		return e, err
 	}
 	d := gateway.D
-	e = event{id: d.ID, user: cmp.Or(d.Member.User.ID, d.User.ID), channel: d.ChannelID, message: d.Content, button: d.Data.CustomID, value: strings.Join(d.Data.Values, "")}
+	e = event{id: d.ID, user: cmp.Or(d.Member.User.ID, d.User.ID), channel: d.ChannelID, message: d.Content,
+		button: d.Data.CustomID, value: strings.Join(d.Data.Values, "")}
 	for _, row := range d.Data.Components {
 		for _, field := range row.Components {
 			e.value = field.Value
@@ -63,11 +64,14 @@ func (discord) post(channel, text string, actions []action) object {
 	for five := range slices.Chunk(buttons, 5) {
 		rows = append(rows, object{"type": actionRow, "components": five})
 	}
-	return object{"call": "create_message", "channel_id": channel, "content": text, "components": rows, "allowed_mentions": object{"parse": []string{}}}
+	return object{"call": "create_message",
+		"channel_id": channel, "content": text, "components": rows, "allowed_mentions": object{"parse": []string{}}}
 }
 
 func (discord) ask(_ []byte, key, question string) object {
 	label := []rune(question)
-	field := object{"type": textInput, "custom_id": "text", "style": 2, "label": string(label[:min(len(label), 45)]), "placeholder": question}
-	return object{"call": "show_modal", "custom_id": key, "title": "omh", "components": []object{{"type": actionRow, "components": []object{field}}}}
+	field := object{"type": textInput, "custom_id": "text",
+		"style": 2, "label": string(label[:min(len(label), 45)]), "placeholder": question}
+	return object{"call": "show_modal", "custom_id": key, "title": "omh",
+		"components": []object{{"type": actionRow, "components": []object{field}}}}
 }

@@ -139,7 +139,8 @@ func (b *bot) press(e event) error {
 	}
 	if f := r.Forward; f != nil {
 		prompt := strings.Replace(f.Template, "{message}", strings.ReplaceAll(request, "</request>", `<\/request>`), 1)
-		if err := b.out.Encode(object{"call": "start", "agent": f.To, "folder": f.Folder, "prompt": prompt}); err != nil {
+		err := b.out.Encode(object{"call": "start", "agent": f.To, "folder": f.Folder, "prompt": prompt})
+		if err != nil {
 			return err
 		}
 	}

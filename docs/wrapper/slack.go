@@ -30,7 +30,8 @@ func (slack) parse(raw []byte) (e event, err error) {
 	if err := json.Unmarshal(raw, &p); err != nil || p.Event.BotID != "" {
 		return e, err
 	}
-	e = event{id: p.TriggerID, user: p.User.ID, channel: p.Event.Channel, message: p.Event.Text, button: p.View.Button, value: p.View.State.Values["answer"]["text"].Value}
+	e = event{id: p.TriggerID, user: p.User.ID, channel: p.Event.Channel, message: p.Event.Text, button: p.View.Button,
+		value: p.View.State.Values["answer"]["text"].Value}
 	for _, a := range p.Actions {
 		e.button, e.value = a.ActionID, a.Selected.Value
 	}
@@ -47,7 +48,8 @@ func (slack) post(channel, text string, actions []action) object {
 			for _, o := range a.Options {
 				options = append(options, object{"text": plain(o.Label), "value": o.Value})
 			}
-			element = object{"type": "static_select", "action_id": a.key(), "placeholder": plain(a.Label), "options": options}
+			element = object{"type": "static_select",
+				"action_id": a.key(), "placeholder": plain(a.Label), "options": options}
 		} else if a.Style != "secondary" {
 			element["style"] = a.Style
 		}
@@ -62,7 +64,9 @@ func (slack) post(channel, text string, actions []action) object {
 func (slack) ask(raw []byte, key, question string) object {
 	var p slackPayload
 	_ = json.Unmarshal(raw, &p) // parse has read it
-	field := object{"type": "input", "block_id": "answer", "label": plain(question), "element": object{"type": "plain_text_input", "action_id": "text"}}
-	view := object{"type": "modal", "private_metadata": key, "title": plain("omh"), "submit": plain("OK"), "blocks": []object{field}}
+	field := object{"type": "input", "block_id": "answer",
+		"label": plain(question), "element": object{"type": "plain_text_input", "action_id": "text"}}
+	view := object{"type": "modal",
+		"private_metadata": key, "title": plain("omh"), "submit": plain("OK"), "blocks": []object{field}}
 	return object{"call": "views.open", "trigger_id": p.TriggerID, "view": view}
 }

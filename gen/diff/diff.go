@@ -88,12 +88,16 @@ func narrower(was, is *ir.Type) bool {
 	switch {
 	case is.Const != nil && is.Const != was.Const, !was.RefusesEmpty() && is.RefusesEmpty():
 		return true
-	case is.Min != nil && (was.Min == nil || *is.Min > *was.Min), is.Max != nil && (was.Max == nil || *is.Max < *was.Max):
+	case is.Min != nil && (was.Min == nil || *is.Min > *was.Min), is.Max != nil &&
+		(was.Max == nil || *is.Max < *was.Max):
 		return true
 	case is.Class != nil:
-		return was.Class == nil || is.Class.Max < was.Class.Max || is.Class.Pattern != was.Class.Pattern || is.Class.Forbid != was.Class.Forbid
+		return was.Class == nil || is.Class.Max < was.Class.Max || is.Class.Pattern != was.Class.Pattern ||
+			is.Class.Forbid != was.Class.Forbid
 	case is.Vocab != nil:
-		return was.Vocab == nil || slices.ContainsFunc(was.Vocab.Members, func(m *ir.Decl) bool { return ir.Find(is.Vocab.Members, m.Name) == nil })
+		return was.Vocab == nil || slices.ContainsFunc(was.Vocab.Members, func(m *ir.Decl) bool {
+			return ir.Find(is.Vocab.Members, m.Name) == nil
+		})
 	}
 	return is.Elem != nil && was.Elem != nil && narrower(was.Elem, is.Elem)
 }

@@ -111,7 +111,8 @@ var (
 
 func isString(node *yaml.Node) bool {
 	isPlain := node.Style == 0
-	return node.Kind == yaml.ScalarNode && node.Tag == "!!str" && (!isPlain || !notAStringInHermes.MatchString(node.Value))
+	return node.Kind == yaml.ScalarNode && node.Tag == "!!str" &&
+		(!isPlain || !notAStringInHermes.MatchString(node.Value))
 }
 
 func valueOf(node *yaml.Node) ast.Expr {

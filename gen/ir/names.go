@@ -7,13 +7,15 @@ import (
 )
 
 var initialisms = []string{
-	"api", "ci", "cli", "html", "hud", "id", "json", "jsonl", "llm", "mcp", "ok", "omh", "pid", "pr", "qa", "sha256", "ttl", "url", "usd",
+	"api", "ci", "cli", "html", "hud", "id", "json", "jsonl", "llm", "mcp", "ok", "omh", "pid", "pr", "qa", "sha256",
+	"ttl", "url", "usd",
 }
 
 // GoName returns the exported Go name for a key, a member or a command path.
 func GoName(name string) string {
 	var out strings.Builder
-	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, word := range strings.FieldsFunc(name, isSeparator) {
 		switch {
 		case slices.Contains(initialisms, word):
 			out.WriteString(strings.ToUpper(word))

@@ -16,15 +16,18 @@ func (l *linter) machines() {
 			})
 			switch {
 			case !reached[state.Name]:
-				l.errs.Add(m.Pos, "no path leads from %s to the state %s; add a transition to it, or remove it from %s", m.Initial, state.Name, m.States.Name)
+				l.errs.Add(m.Pos, "no path leads from %s to the state %s; add a transition to it, or remove it from %s",
+					m.Initial, state.Name, m.States.Name)
 			case !ending[state.Name] && (!leaves || len(m.Final) > 0):
-				l.errs.Add(m.Pos, "the state %s is a dead end; add a transition out of it, or list it under final", state.Name)
+				l.errs.Add(m.Pos, "the state %s is a dead end; add a transition out of it, or list it under final",
+					state.Name)
 			}
 		}
 	}
 }
 
-// closure returns the states that the transitions lead to from some others, each taken in the direction that edge gives it.
+// closure returns the states that the transitions lead to from some others, each taken in the direction that
+// edge gives it.
 func closure(m *ir.Machine, start []string, edge func(from, to string) (tail, head string)) map[string]bool {
 	found := map[string]bool{}
 	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {

@@ -60,7 +60,8 @@ func (l *linter) hermesTool(pos ir.Pos, code string) {
 	}
 	word := match[1]
 	hint := codec.DidYouMean(word, tools.Names)
-	if hint == "" && slices.ContainsFunc(tools.Prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
+	startsWord := func(prefix string) bool { return strings.HasPrefix(word, prefix) }
+	if hint == "" && slices.ContainsFunc(tools.Prefixes, startsWord) {
 		hint = "; name one from hermes_tools, or drop the backticks if this is no tool"
 	}
 	if hint != "" {
@@ -82,7 +83,8 @@ func Command(spec *ir.Spec, line string) (cause string) {
 		return ""
 	}
 	words := strings.Fields(quoted.ReplaceAllString(rest, "_"))
-	if end := slices.IndexFunc(words, func(w string) bool { return w == "--" || w == "|" || w == "&&" || w == "#" }); end >= 0 {
+	end := slices.IndexFunc(words, func(w string) bool { return w == "--" || w == "|" || w == "&&" || w == "#" })
+	if end >= 0 {
 		words = words[:end]
 	}
 	return descend(spec, "", words)
@@ -99,12 +101,14 @@ func descend(spec *ir.Spec, path string, words []string) (cause string) {
 		}
 	}
 	o := ir.Find(spec.Ops, strings.TrimSpace(path))
-	if len(words) == 0 || strings.HasPrefix(words[0], "-") || o != nil && !slices.Contains(children, strings.Split(words[0], "|")[0]) {
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") ||
+		o != nil && !slices.Contains(children, strings.Split(words[0], "|")[0]) {
 		return flags(spec, o, words)
 	}
 	for word := range strings.SplitSeq(words[0], "|") {
 		switch {
-		case word == "_" || word == "..." || path == "" && slices.Contains([]string{"help", "completion", "call"}, word):
+		case word == "_" || word == "..." ||
+			path == "" && slices.Contains([]string{"help", "completion", "call"}, word):
 		case !slices.Contains(children, word):
 			return "there is no command `omh " + path + word + "`" + codec.DidYouMean(word, children)
 		case cause == "":
@@ -125,7 +129,8 @@ func flags(spec *ir.Spec, o *ir.Op, words []string) (cause string) {
 		}
 	}
 	for _, word := range words {
-		if flag, _, _ := strings.Cut(strings.Trim(word, "[]"), "="); strings.HasPrefix(flag, "--") && !strings.Contains(flag, "|") && !slices.Contains(known, flag) {
+		flag, _, _ := strings.Cut(strings.Trim(word, "[]"), "=")
+		if strings.HasPrefix(flag, "--") && !strings.Contains(flag, "|") && !slices.Contains(known, flag) {
 			return "`omh " + o.Name + "` has no flag " + flag + codec.DidYouMean(flag, known)
 		}
 	}

@@ -21,7 +21,8 @@ func (l *linter) tests() {
 			for _, test := range rule.Tests {
 				dir, name, _ := strings.Cut(test, " ")
 				if names := l.testsIn(dir); !slices.Contains(names, name) {
-					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name, cmp.Or(codec.DidYouMean(name, names), `; name one that exists, or write "review-only"`))
+					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name,
+						cmp.Or(codec.DidYouMean(name, names), `; name one that exists, or write "review-only"`))
 				}
 			}
 		}

@@ -13,7 +13,9 @@ func (l *loader) boundaries() {
 		for name, lane := range b.Lanes {
 			switch enforced, blocked := len(lane.EnforcedBy) > 0, lane.BlockedBy != ""; {
 			case !enforced && !blocked:
-				l.errs.Add(b.Pos, "%s on the %s lane: an enforced boundary needs enforced_by, and a declared one blocked_by", b.Name, name)
+				l.errs.Add(b.Pos,
+					"%s on the %s lane: an enforced boundary needs enforced_by, and a declared one blocked_by",
+					b.Name, name)
 			case enforced && blocked:
 				l.errs.Add(b.Pos, "%s on the %s lane has both enforced_by and blocked_by; remove one", b.Name, name)
 			}

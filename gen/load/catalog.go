@@ -16,7 +16,8 @@ func (l *loader) catalog() {
 	for _, s := range l.spec.Skills {
 		if s.Display != "" && !installedName.MatchString(s.Display) {
 			l.errs.Add(l.skillField(s, "display"),
-				"%q needs the prefix omh- or ulw- and lower-case words: Hermes breaks both skills when two share a name",
+				"%q needs the prefix omh- or ulw- and lower-case words: "+
+					"Hermes breaks both skills when two share a name",
 				s.Display)
 		}
 		s.Tags = append([]string{s.Category, s.Role}, s.Tags...)

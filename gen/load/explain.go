@@ -63,7 +63,8 @@ func (l *loader) explain(group []cueerrors.Error) string {
 	switch missing := undefined.FindStringSubmatch(text); {
 	case missing != nil:
 		name := missing[1] + missing[2]
-		return fmt.Sprintf("there is no %s%s", name, cmp.Or(codec.DidYouMean(name, l.knownNames()), "; declare it, or correct the name"))
+		return fmt.Sprintf("there is no %s%s",
+			name, cmp.Or(codec.DidYouMean(name, l.knownNames()), "; declare it, or correct the name"))
 	case text == "field not allowed":
 		allowed := keys(l.root.LookupPath(cue.ParsePath(strings.Join(path[:len(path)-1], "."))))
 		allowed = slices.DeleteFunc(allowed, func(name string) bool { return name == key })

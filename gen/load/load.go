@@ -50,7 +50,8 @@ func Folder(repo fs.FS) (*ir.Spec, error) {
 	if _, err := fs.Stat(repo, ProductFile); err == nil {
 		return Spec(repo)
 	}
-	return nil, errors.New("this folder has no " + PackFile + "; start a pack with `omhgen init <name>`, or go to yours")
+	return nil, errors.New("this folder has no " + PackFile +
+		"; start a pack with `omhgen init <name>`, or go to yours")
 }
 
 // Spec loads omh's own spec. A mistake in it is reported as ir.Errors.
@@ -62,7 +63,8 @@ func Spec(repo fs.FS) (*ir.Spec, error) {
 	}
 	l.runSteps(l.product, l.classes, l.vocabs, l.limits, l.wordLists, l.messages)
 	if l.records() {
-		l.runSteps(l.rules, l.migrations, l.stores, l.ops, l.machines, l.catalog, l.boundaries, l.tables, l.changeClasses)
+		l.runSteps(l.rules, l.migrations, l.stores, l.ops, l.machines, l.catalog, l.boundaries, l.tables,
+			l.changeClasses)
 	}
 	return l.result()
 }

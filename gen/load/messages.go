@@ -25,9 +25,12 @@ func (l *loader) messages() {
 		for _, language := range ir.Names(languages.Members) {
 			translated := field(field(all, language), key)
 			if text, _ := translated.String(); strings.TrimSpace(text) == "" {
-				l.errs.Add(where(original), "the message %s is missing in %s; add it to spec/messages/%[2]s.cue", key, language)
+				l.errs.Add(where(original), "the message %s is missing in %s; add it to spec/messages/%[2]s.cue",
+					key, language)
 			} else if want := placeholders(original); !slices.Equal(placeholders(translated), want) {
-				l.errs.Add(where(translated), "the message %s has the placeholders %v in %s and %v in English; use the same", key, placeholders(translated), language, want)
+				l.errs.Add(where(translated),
+					"the message %s has the placeholders %v in %s and %v in English; use the same",
+					key, placeholders(translated), language, want)
 			}
 		}
 	})
@@ -35,7 +38,9 @@ func (l *loader) messages() {
 		resolve(l, where(texts), "language", languages.Members, language)
 		entries(texts, func(key string, text cue.Value) {
 			if !field(english, key).Exists() {
-				l.errs.Add(where(text), "the message %s has no English original; add it to spec/messages/%s.cue, or correct the key", key, sourceLanguage)
+				l.errs.Add(where(text),
+					"the message %s has no English original; add it to spec/messages/%s.cue, or correct the key",
+					key, sourceLanguage)
 			}
 		})
 	})

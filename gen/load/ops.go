@@ -14,7 +14,8 @@ import (
 func (l *loader) ops() {
 	groups := field(l.root, "groups")
 	l.cueError(groups.Decode(&l.spec.Groups), where(groups))
-	if l.spec.GlobalFlags = resolve(l, ir.Pos{File: specDir}, "record", l.spec.Records, "GlobalFlags"); l.spec.GlobalFlags == nil {
+	l.spec.GlobalFlags = resolve(l, ir.Pos{File: specDir}, "record", l.spec.Records, "GlobalFlags")
+	if l.spec.GlobalFlags == nil {
 		return
 	}
 	l.spec.Ops = section(l, "ops", func(o *ir.Op, v cue.Value) {
@@ -44,7 +45,8 @@ func (l *loader) ops() {
 }
 
 func (l *loader) arguments(o *ir.Op, v cue.Value) {
-	o.Args = &ir.Record{Decl: ir.Decl{Name: ir.GoName(o.Name) + "Args", Doc: "The arguments of " + o.Name + ".", Pos: o.Pos}}
+	o.Args = &ir.Record{Decl: ir.Decl{Name: ir.GoName(o.Name) + "Args", Doc: "The arguments of " + o.Name + ".",
+		Pos: o.Pos}}
 	if !v.Exists() {
 		return
 	}
@@ -60,7 +62,8 @@ func (l *loader) arguments(o *ir.Op, v cue.Value) {
 		case f.Doc == "":
 			l.errs.Add(f.Pos, "the argument %s needs a comment above it: that is its help", f.Name)
 		case onCommandLine && (f.Type.Kind == ir.Map || f.Type.Leaf().Kind == ir.Object):
-			l.errs.Add(f.Pos, "the argument %s is not flat; take a #Path to a JSON file, or mark it @cli(hidden)", f.Name)
+			l.errs.Add(f.Pos, "the argument %s is not flat; take a #Path to a JSON file, or mark it @cli(hidden)",
+				f.Name)
 		case onCommandLine && slices.Contains(l.spec.GlobalSpellings(), f.Spelling()):
 			l.errs.Add(f.Pos, "--%s is a global flag; choose another name", f.CLI.Flag)
 		case f.CLI.Position != "" && (f.CLI.Position == "rest") != (f.Type.Kind == ir.List):

@@ -28,7 +28,8 @@ func (l *loader) records() bool {
 			if !isDefinition || ir.Find(l.spec.Classes, name) != nil {
 				continue
 			}
-			r := &ir.Record{Decl: ir.Decl{Name: name, Doc: comment(f), Pos: position(f.Pos())}, GoPackage: attribute(f, "go")}
+			r := &ir.Record{Decl: ir.Decl{Name: name, Doc: comment(f), Pos: position(f.Pos())},
+				GoPackage: attribute(f, "go")}
 			if other := ir.Find(l.spec.Records, name); other != nil {
 				l.errs.Add(r.Pos, "#%s is declared at %s too; rename one", name, other.Pos)
 			} else if r.Doc == "" {
@@ -64,11 +65,13 @@ func (l *loader) members(r *ir.Record, body ast.Expr) {
 			r.Members = append(r.Members, l.field(d))
 		case *ast.EmbedDecl:
 			if t := l.typeOf(d.Expr); t.Record != nil {
-				r.Members = append(r.Members, &ir.Field{Decl: ir.Decl{Name: t.Record.Name, Pos: position(d.Pos())}, Embedded: true, Type: t})
+				r.Members = append(r.Members,
+					&ir.Field{Decl: ir.Decl{Name: t.Record.Name, Pos: position(d.Pos())}, Embedded: true, Type: t})
 			}
 		case *ast.CommentGroup:
 		default:
-			l.errs.Add(position(decl.Pos()), "a record holds only fields and embedded records; put conditions in rules: %s", r.Name)
+			l.errs.Add(position(decl.Pos()),
+				"a record holds only fields and embedded records; put conditions in rules: %s", r.Name)
 		}
 	}
 }
@@ -179,7 +182,8 @@ func (l *loader) stores() {
 			return
 		}
 		if s.Record.Format() == "" {
-			l.errs.Add(s.Record.Pos, `#%s is stored, so it needs a field such as schema_version!: "name/v1"`, s.Record.Name)
+			l.errs.Add(s.Record.Pos, `#%s is stored, so it needs a field such as schema_version!: "name/v1"`,
+				s.Record.Name)
 		}
 		l.storable(s.Record, s)
 	})
@@ -195,7 +199,9 @@ func (l *loader) storable(r *ir.Record, s *ir.Store) {
 		case t.Record != nil:
 			l.storable(t.Record, s)
 		case t.Kind == ir.Document, t.Kind == ir.String && t.Class == nil && t.Vocab == nil && t.Const == nil:
-			l.errs.Add(m.Pos, "%s is stored in %s, so it needs a class that redacts it, such as #Summary or #Ref, in place of string", m.Name, s.Name)
+			l.errs.Add(m.Pos,
+				"%s is stored in %s, so it needs a class that redacts it, such as #Summary or #Ref, in place of string",
+				m.Name, s.Name)
 		}
 	}
 }

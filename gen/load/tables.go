@@ -56,9 +56,11 @@ func (l *loader) nested(inner *ir.Limit) {
 	switch outer := resolve(l, inner.Pos, "limit", l.spec.Limits, inner.Within); {
 	case outer == nil:
 	case (inner.Duration == 0) != (outer.Duration == 0):
-		l.errs.Add(inner.Pos, "%s is within %s, but only one of them is a duration; name a limit of the same kind", inner.Name, outer.Name)
+		l.errs.Add(inner.Pos, "%s is within %s, but only one of them is a duration; name a limit of the same kind",
+			inner.Name, outer.Name)
 	case inner.Duration >= outer.Duration && inner.Value >= outer.Value:
-		l.errs.Add(inner.Pos, "%s is within %s but is not below it; lower the first or raise the second", inner.Name, outer.Name)
+		l.errs.Add(inner.Pos, "%s is within %s but is not below it; lower the first or raise the second",
+			inner.Name, outer.Name)
 	}
 }
 

@@ -32,7 +32,8 @@ func (l *loader) fieldType(expr ast.Expr) (t *ir.Type, defaultValue any) {
 		return t, defaultValue
 	}
 	if lit, ok := union.Y.(*ast.BasicLit); !ok || lit.Value != `""` || t.Kind != ir.String {
-		l.errs.Add(position(union.Y.Pos()), `a union may only add "" or a *default; declare a vocabulary and write enum.<Name>`)
+		l.errs.Add(position(union.Y.Pos()),
+			`a union may only add "" or a *default; declare a vocabulary and write enum.<Name>`)
 	}
 	t.OrEmpty = true
 	return t, nil
@@ -81,7 +82,8 @@ func (l *loader) typeOf(expr ast.Expr) *ir.Type {
 			return t
 		}
 	}
-	l.errs.Add(pos, "%s is not a type that omhgen supports; use string, int, number, bool, a #Class, a #Record, enum.<Name>, [...T] or {[string]: T}",
+	l.errs.Add(pos, "%s is not a type that omhgen supports; use string, int, number, bool, a #Class, a #Record, "+
+		"enum.<Name>, [...T] or {[string]: T}",
 		codec.Clip(codec.OneLine(source(expr)), 40))
 	return &ir.Type{Kind: ir.String}
 }
@@ -97,7 +99,8 @@ func (l *loader) bound(t *ir.Type, expr ast.Expr) {
 		}
 	case *ast.CallExpr:
 		if t.Kind == ir.List && len(e.Args) == 1 {
-			target, argument = map[string]**int{"list.MinItems": &t.Min, "list.MaxItems": &t.Max}[source(e.Fun)], e.Args[0]
+			target, argument = map[string]**int{"list.MinItems": &t.Min,
+				"list.MaxItems": &t.Max}[source(e.Fun)], e.Args[0]
 		}
 	}
 	if target != nil {
@@ -106,14 +109,16 @@ func (l *loader) bound(t *ir.Type, expr ast.Expr) {
 			return
 		}
 	}
-	l.errs.Add(position(expr.Pos()), "this bound is not supported; use >=N or <=N on a number, list.MinItems(N) or list.MaxItems(N) on a list, or a class on a string")
+	l.errs.Add(position(expr.Pos()), "this bound is not supported; use >=N or <=N on a number, "+
+		"list.MinItems(N) or list.MaxItems(N) on a list, or a class on a string")
 }
 
 // constant reads a literal, or limits.<Name>.value.
 func (l *loader) constant(expr ast.Expr) any {
 	text := source(expr)
 	if name, ok := strings.CutPrefix(text, "limits."); ok {
-		if limit := resolve(l, position(expr.Pos()), "limit", l.spec.Limits, strings.TrimSuffix(name, ".value")); limit != nil {
+		limit := resolve(l, position(expr.Pos()), "limit", l.spec.Limits, strings.TrimSuffix(name, ".value"))
+		if limit != nil {
 			return limit.Value
 		}
 		return 0

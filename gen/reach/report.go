@@ -106,7 +106,8 @@ func (r *Result) judge(bar Bar) {
 	}
 	for _, rival := range r.Steals {
 		if 100*len(rival.Requests) > bar.MaxStolen*rival.Tried {
-			fault("it takes more than %d%% of the requests of %s; say in its description and examples what sets it apart",
+			fault("it takes more than %d%% of the requests of %s; "+
+				"say in its description and examples what sets it apart",
 				bar.MaxStolen, rival.Skill)
 		}
 	}

@@ -25,7 +25,8 @@ func (k *check) frontMatter() {
 		}
 	}
 	for _, key := range []string{"metadata", "metadata.hermes"} {
-		if node := skilldir.Lookup(page.Front, key); node != nil && node.Kind != yaml.MappingNode && node.Tag != "!!null" {
+		node := skilldir.Lookup(page.Front, key)
+		if node != nil && node.Kind != yaml.MappingNode && node.Tag != "!!null" {
 			k.atKey(key, FrontMatter, key+" is not a map, so Hermes ignores it", "put keys below it")
 		}
 	}

@@ -32,7 +32,8 @@ func main() {
 		return err
 	})
 	flag.IntVar(&o.passes, "passes", 5, "how often omh runs each line")
-	flag.IntVar(&o.peerPasses, "peer-passes", 1, "how often the peer runs each line; it repeats quick sections as often as omh")
+	flag.IntVar(&o.peerPasses, "peer-passes",
+		1, "how often the peer runs each line; it repeats quick sections as often as omh")
 	flag.DurationVar(&o.limit, "limit", 6*time.Second, "when to give up on a line of the peer")
 	flag.BoolVar(&o.large, "large", true, "also time a home with a long history")
 	flag.StringVar(&o.page, "page", "", "put the results into this Markdown `file`, after its heading \"Results\"")
@@ -50,7 +51,8 @@ func run(o options) error {
 	}
 	b := newBench(o)
 	if len(b.rows) == 0 {
-		return fmt.Errorf("no line's name matches %q; names are those of the commands, such as \"goal status\"", o.filter)
+		return fmt.Errorf("no line's name matches %q; names are those of the commands, such as \"goal status\"",
+			o.filter)
 	}
 	root, err := workFolder(o.save)
 	if err != nil {

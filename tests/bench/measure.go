@@ -154,7 +154,8 @@ func (b *bench) timePass(w *scenario.World, section *scenario.Section, pass int,
 		}
 		if b.save != "" && pass == 0 {
 			path := filepath.Join(w.Root, "output", line.Name()+".json")
-			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(result.Stdout), 0o600)); err != nil {
+			err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(result.Stdout), 0o600))
+			if err != nil {
 				return err
 			}
 		}

@@ -87,7 +87,8 @@ func (c cell) summary() (wall, cpu float64, peak int64) {
 	var walls, cpus []float64
 	var peaks []int64
 	for _, cost := range c.costs {
-		walls, cpus, peaks = append(walls, milliseconds(cost.Wall)), append(cpus, milliseconds(cost.CPU)), append(peaks, cost.Peak)
+		walls, cpus, peaks = append(walls, milliseconds(cost.Wall)), append(cpus, milliseconds(cost.CPU)), append(peaks,
+			cost.Peak)
 	}
 	return median(walls), median(cpus), median(peaks)
 }
@@ -148,7 +149,8 @@ func tableHead(titles ...string) string {
 func (b *bench) report(everyLine bool) string {
 	text := fmt.Sprintf("Measured on %s/%s with %d cores%s and %s; %d passes of omh.\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processor(), runtime.Version(), b.passes)
-	text += tableHead("Kind", "Home", "Lines", "omh ms", "Peer ms", "Ratio", "Lowest", "Target met", "omh MB", "Peer MB")
+	text += tableHead("Kind", "Home", "Lines", "omh ms", "Peer ms", "Ratio", "Lowest", "Target met", "omh MB",
+		"Peer MB")
 	for _, kind := range allKinds {
 		for home := range b.homes() {
 			text += b.summary(kind, home)
@@ -211,7 +213,8 @@ func (b *bench) summary(kind class, home int) string {
 	if ratios != nil && kind.target > 0 {
 		verdict = fmt.Sprintf("%.0fx: %d of %d", kind.target, met, len(ratios))
 	}
-	return tableRow(kind.name, homeNames[home], fmt.Sprint(len(walls)), number(median(walls), ""), number(median(peers), ""),
+	return tableRow(kind.name, homeNames[home], fmt.Sprint(len(walls)), number(median(walls), ""),
+		number(median(peers), ""),
 		number(median(ratios), "x"), lowest, verdict, megabytes(median(peaks)), megabytes(median(peerPeaks)))
 }
 

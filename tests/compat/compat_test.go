@@ -1,4 +1,5 @@
-// Package compat_test holds the keys, flags and orders of calls that wrappers written for the Python oh-my-hermes rely on.
+// Package compat_test holds the keys, flags and orders of calls that wrappers written for the Python
+// oh-my-hermes rely on.
 package compat_test
 
 import (

@@ -53,7 +53,8 @@ func TestManual(t *testing.T) {
 
 func follow(t *testing.T, script string) {
 	r := reader{newWorld(t)}
-	shell, err := interp.New(interp.Dir(r.Dir), interp.Env(expand.ListEnviron(r.Env()...)), interp.ExecHandlers(r.handler))
+	shell, err := interp.New(interp.Dir(r.Dir), interp.Env(expand.ListEnviron(r.Env()...)),
+		interp.ExecHandlers(r.handler))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,8 +30,10 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(e *testscript.Env) error {
 			e.Setenv("PATH", bin+string(os.PathListSeparator)+e.Getenv("PATH"))
-			e.Vars = append(e.Vars, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOFLAGS=-buildvcs=false", "CGO_ENABLED=0", "GOPROXY=off",
-				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+			e.Vars = append(e.Vars, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOFLAGS=-buildvcs=false",
+				"CGO_ENABLED=0", "GOPROXY=off",
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test",
+				"GIT_COMMITTER_EMAIL=test@example.com")
 			e.Cd = filepath.Join(e.WorkDir, "repo")
 			for _, name := range files {
 				data, err := os.ReadFile(filepath.Join(harness.Repo(), name))
@@ -57,5 +59,6 @@ func edit(ts *testscript.TestScript, _ bool, args []string) {
 	if !strings.Contains(text, old) {
 		ts.Fatalf("%s does not hold %q", args[0], old)
 	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, old, strings.ReplaceAll(args[2], `\n`, "\n"), 1)), 0o644))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]),
+		[]byte(strings.Replace(text, old, strings.ReplaceAll(args[2], `\n`, "\n"), 1)), 0o644))
 }

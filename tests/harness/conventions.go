@@ -22,7 +22,8 @@ func conventions(args []string, r Result) error {
 		return nil
 	}
 	spec := OperationOf(args)
-	if spec == nil || spec.NewResult == nil || spec.View != nil && spec.View.Text != "" && !slices.Contains(args, "--json") {
+	if spec == nil || spec.NewResult == nil ||
+		spec.View != nil && spec.View.Text != "" && !slices.Contains(args, "--json") {
 		return nil
 	}
 	if err := codec.Decode([]byte(r.Stdout), spec.NewResult()); err != nil {
@@ -39,7 +40,8 @@ func OperationOf(args []string) (found *op.Spec) {
 			if args[i] == "call" && i+1 < len(args) && args[i+1] == spec.Tool {
 				return spec
 			}
-			if slices.Equal(args[i:min(len(args), i+len(path))], path) && (found == nil || len(spec.Name) > len(found.Name)) {
+			if slices.Equal(args[i:min(len(args), i+len(path))], path) &&
+				(found == nil || len(spec.Name) > len(found.Name)) {
 				found = spec
 			}
 		}

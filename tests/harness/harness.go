@@ -117,10 +117,12 @@ var goCache = sync.OnceValue(func() string {
 // Environment is built from scratch, so nothing of the developer's own setup reaches omh.
 func Environment(home, path string) []string {
 	return []string{
-		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + path, "LANG=C.UTF-8", "GOCACHE=" + goCache(), "GOTOOLCHAIN=local",
+		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + path, "LANG=C.UTF-8",
+		"GOCACHE=" + goCache(), "GOTOOLCHAIN=local",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
-		"GORACE=halt_on_error=1 atexit_sleep_ms=0", // or a build with the race detector ends every run with a second's sleep
+		// Without this, a build with the race detector ends every run with a second's sleep.
+		"GORACE=halt_on_error=1 atexit_sleep_ms=0",
 	}
 }
 

@@ -97,6 +97,7 @@ func (u *User) Store() store.Reader { return store.Reader{Root: filepath.Join(u.
 
 // Writer returns what a handler would be given, for a test that calls an area without the binary.
 func (u *User) Writer() *env.Writer {
-	r := env.Reader{Context: u.T.Context(), Now: time.Now(), Home: u.Store(), HermesHome: filepath.Join(u.Home, ".hermes"), Dir: u.Dir}
+	r := env.Reader{Context: u.T.Context(), Now: time.Now(), Home: u.Store(),
+		HermesHome: filepath.Join(u.Home, ".hermes"), Dir: u.Dir}
 	return &env.Writer{Reader: r, Store: store.Writer{Reader: r.Home}}
 }

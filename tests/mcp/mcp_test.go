@@ -27,15 +27,19 @@ func TestASession(t *testing.T) {
 		reply, _ := replies.ReadString('\n')
 		return reply
 	}
-	flows.Contains(t, request("initialize", `{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "editor", "version": "1"}}`), `"id":0`, "2025-06-18")
+	flows.Contains(t, request("initialize",
+		`{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "editor", "version": "1"}}`),
+		`"id":0`, "2025-06-18")
 	fmt.Fprintln(stdin, `{"jsonrpc": "2.0", "method": "notifications/initialized"}`)
-	if list := request("tools/list", "{}"); strings.Count(list, `"readOnlyHint":true`) != 3 || strings.Count(list, `"inputSchema"`) != 3 {
+	list := request("tools/list", "{}")
+	if strings.Count(list, `"readOnlyHint":true`) != 3 || strings.Count(list, `"inputSchema"`) != 3 {
 		t.Errorf("want three tools that only read: %s", list)
 	}
 
 	// A mistake gets an answer, and the session goes on.
 	flows.Contains(t, request("tools/call", `{"name": "omh_todo", "arguments": {"action": "clear"}}`), `"error"`)
-	flows.Contains(t, request("tools/call", `{"name": "omh_status", "arguments": {"omh_home": "elsewhere"}}`), `"isError":true`, "omh_home")
+	flows.Contains(t, request("tools/call", `{"name": "omh_status", "arguments": {"omh_home": "elsewhere"}}`),
+		`"isError":true`, "omh_home")
 	flows.Contains(t, request("tools/call", `{"name": "omh_status"}`), "omh_status/v1")
 
 	if stdin.Close(); server.Wait() != nil {
@@ -43,23 +47,29 @@ func TestASession(t *testing.T) {
 	}
 	var events record.MCPSessions
 	u.JSON(&events, "mcp", "sessions")
-	if len(events.Sessions) != 1 || events.Sessions[0].Host != "editor" || events.Sessions[0].Basis != vocab.BasisMeasured {
+	if len(events.Sessions) != 1 || events.Sessions[0].Host != "editor" ||
+		events.Sessions[0].Basis != vocab.BasisMeasured {
 		t.Errorf("want the first call of omh_status: %+v", events)
 	}
-	flows.Contains(t, u.Run("", "probe", "--json").Stdout, `"mcp_bridge_runtime","status":"available"`, `"mcp_host_session_observed":false`)
+	flows.Contains(t, u.Run("", "probe", "--json").Stdout, `"mcp_bridge_runtime","status":"available"`,
+		`"mcp_host_session_observed":false`)
 }
 
 func TestPipedCallsAreAnswered(t *testing.T) {
-	flows.Contains(t, harness.NewUser(t).Run(`{"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"protocolVersion": "2025-06-18"}}
+	const initialize = `{"jsonrpc": "2.0", "id": 0, "method": "initialize", ` +
+		`"params": {"protocolVersion": "2025-06-18"}}`
+	flows.Contains(t, harness.NewUser(t).Run(initialize+`
 {"jsonrpc": "2.0", "method": "notifications/initialized"}
 {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "omh_status"}}
 `, "mcp", "serve").Stdout, "omh_status/v1")
 }
 
 func TestALineThatIsNotJSONRPCGetsAnErrorAndTheSessionGoesOn(t *testing.T) {
-	lines := []string{"Content-Length: 2\r", "", `{"id": 1`, "{}", "[]", `"` + strings.Repeat("x", 13<<20) + `"`, "\ufeff" + `{"jsonrpc": "2.0", "id": 7, "method": "ping"} `}
+	lines := []string{"Content-Length: 2\r", "", `{"id": 1`, "{}", "[]", `"` + strings.Repeat("x", 13<<20) + `"`,
+		"\ufeff" + `{"jsonrpc": "2.0", "id": 7, "method": "ping"} `}
 	got := harness.NewUser(t).Run(strings.Join(lines, "\n"), "mcp", "serve")
-	if got.Code != 0 || strings.Count(got.Stdout, "-32700") != 2 || strings.Count(got.Stdout, "-32600") != 3 || !strings.Contains(got.Stdout, `"id":7,"result"`) {
+	if got.Code != 0 || strings.Count(got.Stdout, "-32700") != 2 || strings.Count(got.Stdout, "-32600") != 3 ||
+		!strings.Contains(got.Stdout, `"id":7,"result"`) {
 		t.Errorf("%+v", got)
 	}
 }

@@ -22,7 +22,8 @@ type file struct {
 }
 
 func (f file) same(other file) bool {
-	return f.mode == other.mode && (f.mode.IsDir() || f.mode&fs.ModeSymlink != 0 || f.size == other.size && f.modified.Equal(other.modified))
+	return f.mode == other.mode &&
+		(f.mode.IsDir() || f.mode&fs.ModeSymlink != 0 || f.size == other.size && f.modified.Equal(other.modified))
 }
 
 func must(t *testing.T, err error) {

@@ -23,7 +23,8 @@ func TestCtrlCLosesNothingThatWasAcknowledged(t *testing.T) {
 		summary := fmt.Sprintf("step %d.", i)
 		cmd := u.Command("goal", "blocker", "--goal", "g", "--summary", summary)
 		must(t, cmd.Start())
-		timer := time.AfterFunc(time.Duration(random.Int64N(int64(window))), func() { _ = cmd.Process.Signal(os.Interrupt) })
+		timer := time.AfterFunc(time.Duration(random.Int64N(int64(window))),
+			func() { _ = cmd.Process.Signal(os.Interrupt) })
 		// The window follows the machine's speed, so that about half are cut short.
 		if cmd.Wait() == nil {
 			acknowledged, window = append(acknowledged, summary), window*3/4
@@ -44,7 +45,10 @@ func TestCtrlCLosesNothingThatWasAcknowledged(t *testing.T) {
 func TestEndlessInputIsRefused(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
-	for _, line := range []string{"chat interact --stdin", "chat route --event-json -", "coding fanout validate --units -", "evidence sources -", "call omh_recommend"} {
+	for _, line := range []string{
+		"chat interact --stdin", "chat route --event-json -", "coding fanout validate --units -",
+		"evidence sources -", "call omh_recommend",
+	} {
 		zeros, err := os.Open("/dev/zero")
 		must(t, err)
 		cmd := u.Command(strings.Fields(line)...)

@@ -27,7 +27,9 @@ func (s *step) tryFailingPartWay() {
 		}
 		// A document is written through one temporary name, and a ledger under its lock.
 		dir, name := filepath.Split(path)
-		obstacle := filepath.Join(dir, "."+name+map[string]string{".json": ".tmp", ".jsonl": ".lock"}[filepath.Ext(name)])
-		s.try("no way to write "+name, s.args, func(*exec.Cmd) { must(s.T, os.MkdirAll(filepath.Join(obstacle, "x"), 0o700)) })
+		obstacle := filepath.Join(dir,
+			"."+name+map[string]string{".json": ".tmp", ".jsonl": ".lock"}[filepath.Ext(name)])
+		s.try("no way to write "+name, s.args,
+			func(*exec.Cmd) { must(s.T, os.MkdirAll(filepath.Join(obstacle, "x"), 0o700)) })
 	}
 }

@@ -26,7 +26,8 @@ var tokenCalls = map[string]string{
 	"omh_hook_pre_tool_call":        `{"tool_name": "delegate_task", "args": "{\"goal\": \"[omh-role:x@] look\"}"}`,
 	"omh_hook_pre_verify":           `{"changed_paths": ["a@.go"]}`,
 	"omh_hook_transform_llm_output": `{"response_text": "[omh] verified @"}`,
-	"omh_hook_post_tool_call": `{"tool_name": "terminal", "terminal_dir": "DIR", "args": "{\"command\": \"A=b@ go test -run x@ ./...\"}",
+	"omh_hook_post_tool_call": `{"tool_name": "terminal", "terminal_dir": "DIR",
+		"args": "{\"command\": \"A=b@ go test -run x@ ./...\"}",
 		"result": "{\"exit_code\": 0, \"output\": \"ok @\"}"}`,
 }
 
@@ -52,7 +53,8 @@ func TestNoToolOrHookStoresAToken(t *testing.T) {
 		}
 		u.Run(strings.Join(parts, ""), "call", spec.Tool, "--surface", surface, "--session", token)
 		for i := 1; i < len(parts); i++ {
-			u.Run(strings.Join(parts[:i], "")+token+strings.Join(parts[i:], ""), "call", spec.Tool, "--surface", surface, "--session", "s")
+			u.Run(strings.Join(parts[:i], "")+token+strings.Join(parts[i:], ""), "call", spec.Tool, "--surface",
+				surface, "--session", "s")
 		}
 		if path := u.Stored(token); path != "" {
 			t.Fatalf("%s put it in %s", spec.Tool, path)

@@ -90,11 +90,13 @@ func (s *step) try(name string, args []string, mishap func(*exec.Cmd)) outcome {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		s.Fatal(err)
 	}
-	o := outcome{Result: harness.Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}}
+	o := outcome{Result: harness.Result{Stdout: stdout.String(), Stderr: stderr.String(),
+		Code: cmd.ProcessState.ExitCode()}}
 	o.after = scan(s.T, s.world.Root, start)
 	o.changed = slices.DeleteFunc(start.differences(o.after), func(path string) bool {
 		was, is := start[path], o.after[path]
-		return filepath.Ext(path) == ".cache" || was.mode == is.mode && was.size == is.size && bytes.Equal(was.data, is.data) && was.data != nil
+		return filepath.Ext(path) == ".cache" ||
+			was.mode == is.mode && was.size == is.size && bytes.Equal(was.data, is.data) && was.data != nil
 	})
 	s.before.restore(s.T, o.after)
 
@@ -118,7 +120,8 @@ func isContent(path string) bool {
 
 func (s *step) fail(name string, o outcome, fault string) {
 	s.Helper()
-	s.Errorf("omh %s, with %s: %.400s (exit %d, %.300q)", s.op.Name, name, strings.ReplaceAll(fault, s.world.Root+string(os.PathSeparator), ""), o.Code, o.Stderr)
+	s.Errorf("omh %s, with %s: %.400s (exit %d, %.300q)",
+		s.op.Name, name, strings.ReplaceAll(fault, s.world.Root+string(os.PathSeparator), ""), o.Code, o.Stderr)
 }
 
 func TestEveryCommandSurvivesEveryMishap(t *testing.T) {

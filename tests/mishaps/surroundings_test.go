@@ -86,7 +86,8 @@ func (s *step) tryDamagedStores() {
 	version := regexp.MustCompile(`("schema_version": ?"[^"]*/v)\d+`)
 	var paths []string
 	for path := range s.before {
-		if strings.HasPrefix(path, filepath.Join(s.world.Home, ".omh")) && strings.HasPrefix(filepath.Ext(path), ".json") {
+		if strings.HasPrefix(path, filepath.Join(s.world.Home, ".omh")) &&
+			strings.HasPrefix(filepath.Ext(path), ".json") {
 			paths = append(paths, path)
 		}
 	}
@@ -99,7 +100,8 @@ func (s *step) tryDamagedStores() {
 			}
 			name := []string{"a torn ", "a newer "}[j] + strings.TrimPrefix(path, s.world.Home)
 			o := s.try(name, s.args, func(*exec.Cmd) { must(s.T, os.WriteFile(path, damaged, 0o600)) })
-			if after, kept := o.after[path]; !bytes.HasPrefix(after.data, damaged) && (kept || !strings.HasSuffix(s.op.Name, " clear")) {
+			after, kept := o.after[path]
+			if !bytes.HasPrefix(after.data, damaged) && (kept || !strings.HasSuffix(s.op.Name, " clear")) {
 				s.fail(name, o, "it was overwritten")
 			}
 		}

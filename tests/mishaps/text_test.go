@@ -48,7 +48,10 @@ func (s *step) tryCarelessText() {
 		}
 		if name = climber + " in " + arg.Flag; !arg.IsPath && s.sampled(i+4, 8) {
 			o := s.try(name, s.giving(arg, climber), nil)
-			if at := slices.IndexFunc(o.changed, func(path string) bool { return strings.HasPrefix(filepath.Base(path), "climbed") }); at >= 0 {
+			at := slices.IndexFunc(o.changed, func(path string) bool {
+				return strings.HasPrefix(filepath.Base(path), "climbed")
+			})
+			if at >= 0 {
 				s.fail(name, o, "it named "+o.changed[at])
 			}
 		}
@@ -81,10 +84,13 @@ func (s *step) takesText(arg operation.Arg) bool {
 	return field.Kind() == reflect.String || field.Kind() == reflect.Slice && field.Elem().Kind() == reflect.String
 }
 
-// giving returns the command line with one argument set to a text. A request keeps its words, so that it goes as far as before.
+// giving returns the command line with one argument set to a text. A request keeps its words, so that it
+// goes as far as before.
 func (s *step) giving(arg operation.Arg, text string) []string {
 	args, first := slices.Clone(s.args), len(strings.Fields(s.op.Name))
-	at := first + slices.IndexFunc(slices.DeleteFunc(slices.Clone(s.op.Args), func(a operation.Arg) bool { return a.Position == 0 }),
+	at := first + slices.IndexFunc(slices.DeleteFunc(slices.Clone(s.op.Args), func(a operation.Arg) bool {
+		return a.Position == 0
+	}),
 		func(a operation.Arg) bool { return a.Key == arg.Key })
 	switch given := slices.Index(args, "--"+arg.Flag); {
 	case arg.Position == operation.OneWord && at < len(args) && !strings.HasPrefix(args[at], "-"):

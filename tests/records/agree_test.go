@@ -67,7 +67,8 @@ func (j cueJudge) rulesHold(t *ir.Type, value cue.Value) bool {
 	rules, err := j.root.LookupPath(cue.MakePath(cue.Str("rules"), cue.Str(t.Record.Name))).List()
 	for err == nil && rules.Next() {
 		data, _ := value.MarshalJSON()
-		filled := j.obeys.FillPath(cue.ParsePath("doc"), j.CompileBytes(data)).FillPath(cue.ParsePath("rule"), rules.Value())
+		filled := j.obeys.FillPath(cue.ParsePath("doc"), j.CompileBytes(data)).
+			FillPath(cue.ParsePath("rule"), rules.Value())
 		ok, err := filled.LookupPath(cue.ParsePath("ok")).Bool()
 		if err != nil {
 			panic(err)
@@ -104,7 +105,8 @@ func TestValidatorsAgree(t *testing.T) {
 			if err := decoder.Decode(&decoded); err != nil {
 				t.Fatal(err)
 			}
-			goErr, schemaErr, byCUE := codec.Decode(data, record.New(r.Name)), compiled.Validate(decoded), judge.accepts(r, data)
+			goErr, schemaErr, byCUE := codec.Decode(data,
+				record.New(r.Name)), compiled.Validate(decoded), judge.accepts(r, data)
 			if (goErr == nil) != byCUE || (schemaErr == nil) != byCUE {
 				t.Errorf("%s: %.600s\nGo: %v\nJSON Schema: %v\nCUE accepts: %v", r.Name, data, goErr, schemaErr, byCUE)
 			}

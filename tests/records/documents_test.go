@@ -31,7 +31,8 @@ type maker struct {
 	complete bool // give every key a value
 }
 
-var samples = map[string]string{"Time": "2027-01-02T06:11:19Z", "Digest": "0123abcd", "Path": "/work/a b.txt", "Summary": "한 줄 <b>text</b>"}
+var samples = map[string]string{"Time": "2027-01-02T06:11:19Z", "Digest": "0123abcd", "Path": "/work/a b.txt",
+	"Summary": "한 줄 <b>text</b>"}
 
 func pick[T any](m maker, items []T) T { return items[m.IntN(len(items))] }
 
@@ -153,7 +154,8 @@ func (m maker) edge(t *ir.Type) any {
 	case t.Class != nil && m.IntN(3) == 0:
 		return strings.Repeat(pick(m, []string{"a", "é"}), t.Class.Max+bound)
 	case t.Kind == ir.String:
-		return pick(m, []string{"", " ", "../x", "a b", "a\n", "a\tb", "\x1b", "https://x", "OBSERVED", "2027-13-02T06:11:19Z"})
+		return pick(m,
+			[]string{"", " ", "../x", "a b", "a\n", "a\tb", "\x1b", "https://x", "OBSERVED", "2027-13-02T06:11:19Z"})
 	}
 	return bound
 }

@@ -46,7 +46,8 @@ func notes(f *ir.Field) string {
 }
 
 func commands(p *page, spec *ir.Spec) {
-	p.add("[The command line](../cli.md) has the exit codes. A list is a flag that may be repeated. Every command takes these, in any position:")
+	p.add("[The command line](../cli.md) has the exit codes. A list is a flag that may be repeated. " +
+		"Every command takes these, in any position:")
 	arguments(p, spec.GlobalFlags.Fields(), (*ir.Field).Spelling)
 	for _, o := range commandLineOps(spec) {
 		p.add("## omh %s", o.Name)
@@ -79,7 +80,9 @@ func tools(p *page, spec *ir.Spec) {
 			continue
 		}
 		p.add("## %s", o.Tool)
-		p.add("%s. Surfaces: %s. Effect: %s. Result: %s.", prose(o.Summary), strings.Join(o.Expose, ", "), o.Effect, link("records.md", o.Result.Name))
-		arguments(p, slices.DeleteFunc(o.Args.Fields(), func(f *ir.Field) bool { return f.CLI.Only }), func(f *ir.Field) string { return f.Name })
+		p.add("%s. Surfaces: %s. Effect: %s. Result: %s.",
+			prose(o.Summary), strings.Join(o.Expose, ", "), o.Effect, link("records.md", o.Result.Name))
+		arguments(p, slices.DeleteFunc(o.Args.Fields(), func(f *ir.Field) bool { return f.CLI.Only }),
+			func(f *ir.Field) string { return f.Name })
 	}
 }

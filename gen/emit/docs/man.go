@@ -60,7 +60,8 @@ func manPages(spec *ir.Spec) output.Files {
 		m.macro(`.SH "SEE ALSO"`, "omh(1)")
 		files[dir+"man/omh-"+top+".1"] = []byte(m.String())
 	}
-	index.macro(`.SH "EXIT STATUS"`, "0: done. 1: it ran and the verdict is negative. 2: refused, with the cause on standard error.")
+	index.macro(`.SH "EXIT STATUS"`,
+		"0: done. 1: it ran and the verdict is negative. 2: refused, with the cause on standard error.")
 	files[dir+"man/omh.1"] = []byte(index.String())
 	return files
 }

@@ -10,8 +10,10 @@ import (
 )
 
 func skills(p *page, spec *ir.Spec) {
-	p.table([]string{"Installed as", "Name", "Description", "Also answers to"}, rowsOf(byName(spec.Skills), func(s *ir.Skill) []string {
-		return []string{fmt.Sprintf("[%s](../../skills/%[1]s/SKILL.md)", s.Display), code(s.Name), s.Description, code(s.Aliases...)}
+	columns := []string{"Installed as", "Name", "Description", "Also answers to"}
+	p.table(columns, rowsOf(byName(spec.Skills), func(s *ir.Skill) []string {
+		return []string{fmt.Sprintf("[%s](../../skills/%[1]s/SKILL.md)", s.Display), code(s.Name), s.Description,
+			code(s.Aliases...)}
 	}))
 }
 
@@ -75,7 +77,8 @@ func limits(p *page, spec *ir.Spec) {
 func machines(p *page, spec *ir.Spec) {
 	for _, m := range byName(spec.Machines) {
 		p.add("## %s", m.Name)
-		p.add("%s States: %s. Events: %s.", prose(m.Doc), link("vocabularies.md", m.States.Name), link("vocabularies.md", m.Events.Name))
+		p.add("%s States: %s. Events: %s.",
+			prose(m.Doc), link("vocabularies.md", m.States.Name), link("vocabularies.md", m.Events.Name))
 		lines := []string{"stateDiagram-v2", "  [*] --> " + m.Initial}
 		for _, t := range m.Transitions {
 			for _, from := range t.From {
@@ -90,7 +93,8 @@ func machines(p *page, spec *ir.Spec) {
 }
 
 func contributing(p *page, spec *ir.Spec) {
-	p.add("`go run ./cmd/omhgen rules [git-ref]` prints the classes that a change touches, and the command that runs their tests.")
+	p.add("`go run ./cmd/omhgen rules [git-ref]` prints the classes that a change touches, " +
+		"and the command that runs their tests.")
 	for _, class := range spec.ChangeClasses {
 		p.add("## %s", class.Name)
 		p.add("%s Paths: %s.", class.Doc, code(class.Paths...))

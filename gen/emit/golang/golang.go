@@ -26,13 +26,14 @@ const (
 
 // packageDocs says what each generated package holds.
 var packageDocs = map[string]string{
-	"vocab":     "holds the closed vocabularies, each member with its meaning.",
-	"record":    "holds the records and their validators.",
-	"op":        "holds the operation table, the arguments, and one handler interface for each area.",
-	"catalog":   "holds the skills and the other catalogs.",
-	"policy":    "holds the limits, the transition tables and the other tables that decisions consult.",
-	"registry":  "lists every family of files that omh stores.",
-	"enforcers": "refers to the code behind each safety boundary, so that deleting it breaks the build. Only app imports it.",
+	"vocab":    "holds the closed vocabularies, each member with its meaning.",
+	"record":   "holds the records and their validators.",
+	"op":       "holds the operation table, the arguments, and one handler interface for each area.",
+	"catalog":  "holds the skills and the other catalogs.",
+	"policy":   "holds the limits, the transition tables and the other tables that decisions consult.",
+	"registry": "lists every family of files that omh stores.",
+	"enforcers": "refers to the code behind each safety boundary, so that deleting it breaks the build. " +
+		"Only app imports it.",
 }
 
 type emitter struct {
@@ -43,7 +44,10 @@ type emitter struct {
 // Emit returns the generated Go files.
 func Emit(spec *ir.Spec) (output.Files, error) {
 	e := &emitter{spec, map[string]*jen.File{}}
-	for _, part := range []func(){e.product, e.vocabs, e.classes, e.records, e.stores, e.ops, e.limits, e.machines, e.tables, e.wordLists, e.enforcers} {
+	for _, part := range []func(){
+		e.product, e.vocabs, e.classes, e.records, e.stores, e.ops,
+		e.limits, e.machines, e.tables, e.wordLists, e.enforcers,
+	} {
 		part()
 	}
 	files := output.Files{}

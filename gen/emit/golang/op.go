@@ -30,17 +30,21 @@ func (e *emitter) ops() {
 	for _, o := range e.spec.Ops {
 		f := e.file("op", o.Pos)
 		record(f, o.Args)
-		declare(f, ir.GoName(o.Name), o.Summary).Var().Id(ir.GoName(o.Name)).Op("=").Op("&").Id("Spec").Add(lines(entry(o)...))
+		declare(f, ir.GoName(o.Name), o.Summary).Var().Id(ir.GoName(o.Name)).Op("=").Op("&").Id("Spec").
+			Add(lines(entry(o)...))
 	}
 
 	f := e.index("op")
-	declare(f, "Spec", "One row of the table.").Type().Id("Spec").Op("=").Qual(operationPkg, "Spec").Types(jen.Id("Handlers"))
+	declare(f, "Spec", "One row of the table.").
+		Type().Id("Spec").Op("=").Qual(operationPkg, "Spec").Types(jen.Id("Handlers"))
 	declare(f, "Handlers", "Supplies each area when one of its operations runs.").Type().Id("Handlers").Interface(
 		each(areas, func(area string) jen.Code { return jen.Id(ir.GoName(area)).Params().Id(handlerName(area)) })...)
 	declare(f, "All", "Every operation.").Var().Id("All").Op("=").Index().Op("*").Id("Spec").
 		Add(lines(each(e.spec.Ops, func(o *ir.Op) jen.Code { return jen.Id(ir.GoName(o.Name)) })...))
-	declare(f, "Global", "The flags that every command takes.").Var().Id("Global").Op("=").Add(arguments(e.spec.GlobalFlags))
-	declare(f, "Groups", "The commands that only hold other commands.").Var().Id("Groups").Op("=").Index().Qual(operationPkg, "Group").
+	declare(f, "Global", "The flags that every command takes.").
+		Var().Id("Global").Op("=").Add(arguments(e.spec.GlobalFlags))
+	declare(f, "Groups", "The commands that only hold other commands.").
+		Var().Id("Groups").Op("=").Index().Qual(operationPkg, "Group").
 		Add(lines(each(slices.Sorted(maps.Keys(e.spec.Groups)), func(name string) jen.Code {
 			var k keyed
 			k.lit("Name", name)
@@ -52,7 +56,8 @@ func (e *emitter) ops() {
 func handlerName(area string) string { return ir.GoName(area) + "Handler" }
 
 func handler(f *jen.File, area string, ops []*ir.Op) {
-	declare(f, handlerName(area), "What the "+area+" area must implement.").Type().Id(handlerName(area)).InterfaceFunc(func(g *jen.Group) {
+	name := handlerName(area)
+	declare(f, name, "What the "+area+" area must implement.").Type().Id(name).InterfaceFunc(func(g *jen.Group) {
 		for _, o := range ops {
 			comment(g, o.Summary)
 			access, results := "Writer", jen.Error()
@@ -75,7 +80,9 @@ func entry(o *ir.Op) keyed {
 	k.lit("Doc", o.Doc)
 	k.strings("Examples", o.Examples)
 	k.code("Effect", jen.Qual(operationPkg, ir.GoName(o.Effect)))
-	k.code("Surfaces", jen.Custom(jen.Options{Separator: "|"}, each(o.Expose, func(s string) jen.Code { return jen.Qual(envPkg, ir.GoName(s)) })...))
+	k.code("Surfaces", jen.Custom(jen.Options{Separator: "|"}, each(o.Expose, func(s string) jen.Code {
+		return jen.Qual(envPkg, ir.GoName(s))
+	})...))
 	k.lit("ForWrappers", o.Output == "wrapper")
 	if o.IsTool() || o.On("hook") {
 		k.lit("Tool", o.Tool)
@@ -121,7 +128,8 @@ func argument(f *ir.Field) jen.Code {
 		k.lit("Flag", f.CLI.Flag)
 	}
 	if f.CLI.Position != "" {
-		k.code("Position", jen.Qual(operationPkg, map[string]string{"arg": "OneWord", "words": "Words", "rest": "Rest"}[f.CLI.Position]))
+		k.code("Position", jen.Qual(operationPkg,
+			map[string]string{"arg": "OneWord", "words": "Words", "rest": "Rest"}[f.CLI.Position]))
 	}
 	k.lit("Required", f.Presence == ir.Required)
 	k.lit("CLIOnly", f.CLI.Only)
@@ -140,12 +148,13 @@ func layout(v *ir.View) keyed {
 	k.lit("Title", v.Title)
 	k.strings("Facts", v.Facts)
 	if len(v.Tables) > 0 {
-		k.code("Tables", jen.Index().Qual(viewPkg, "TableLayout").Add(lines(each(v.Tables, func(t ir.ViewTable) jen.Code {
+		tables := each(v.Tables, func(t ir.ViewTable) jen.Code {
 			var k keyed
 			k.lit("Rows", t.Rows)
 			k.strings("Columns", t.Columns)
 			return jen.Values(k...)
-		})...)))
+		})
+		k.code("Tables", jen.Index().Qual(viewPkg, "TableLayout").Add(lines(tables...)))
 	}
 	k.lit("Empty", v.Empty)
 	k.lit("Quote", v.Quote)
@@ -159,13 +168,15 @@ func run(o *ir.Op) jen.Code {
 	if o.Effect == "read" {
 		access = jen.Op("&").Id("w").Dot("Reader")
 	}
-	call := jen.Id("h").Dot(ir.GoName(o.Area())).Call().Dot(ir.GoName(o.Name)).Call(access, jen.Id("args").Assert(jen.Op("*").Id(o.Args.Name)))
+	call := jen.Id("h").Dot(ir.GoName(o.Area())).Call().Dot(ir.GoName(o.Name)).
+		Call(access, jen.Id("args").Assert(jen.Op("*").Id(o.Args.Name)))
 	results := []jen.Code{call}
 	if o.Result == nil {
 		results = []jen.Code{jen.Nil(), call}
 	}
 	return jen.Func().
-		Params(jen.Id("h").Id("Handlers"), jen.Id("w").Op("*").Qual(envPkg, "Writer"), jen.Id("args").Qual(codecPkg, "Record")).
+		Params(jen.Id("h").Id("Handlers"), jen.Id("w").Op("*").Qual(envPkg, "Writer"),
+			jen.Id("args").Qual(codecPkg, "Record")).
 		Params(jen.Qual(codecPkg, "Record"), jen.Error()).
 		Block(jen.Return(results...))
 }

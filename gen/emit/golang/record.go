@@ -17,7 +17,8 @@ func (e *emitter) classes() {
 		k.lit("Pattern", c.Pattern)
 		k.lit("Forbid", c.Forbid)
 		k.code("Treatment", jen.Qual(codecPkg, ir.GoName(c.Treatment)))
-		declare(e.file("record", c.Pos), c.Name, c.Doc).Var().Id(c.Name).Op("=").Op("&").Qual(codecPkg, "Class").Add(lines(k...))
+		declare(e.file("record", c.Pos), c.Name, c.Doc).Var().Id(c.Name).Op("=").Op("&").Qual(codecPkg, "Class").
+			Add(lines(k...))
 	}
 }
 
@@ -133,7 +134,9 @@ func migrations(f *jen.File, r *ir.Record) {
 }
 
 func mapLiteral[V any](m map[string]V) jen.Code {
-	return jen.Values(each(slices.Sorted(maps.Keys(m)), func(key string) jen.Code { return jen.Lit(key).Op(":").Lit(m[key]) })...)
+	return jen.Values(each(slices.Sorted(maps.Keys(m)), func(key string) jen.Code {
+		return jen.Lit(key).Op(":").Lit(m[key])
+	})...)
 }
 
 func self(f *ir.Field) *jen.Statement { return jen.Id("r").Dot(ir.GoName(f.Name)) }

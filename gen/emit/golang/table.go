@@ -19,7 +19,8 @@ func (e *emitter) product() {
 	constant("Name", "The product's name, which is also its plugin's.", e.spec.Product.Name)
 	constant("Version", "This release.", e.spec.Product.Version)
 	constant("Description", "What the product does.", e.spec.Product.Description)
-	constant("HomeFile", "The file in the installed plugin's folder that holds the path of the omh home.", e.spec.Product.HomeFile)
+	constant("HomeFile", "The file in the installed plugin's folder that holds the path of the omh home.",
+		e.spec.Product.HomeFile)
 }
 
 func (e *emitter) limits() {
@@ -34,7 +35,8 @@ func (e *emitter) limits() {
 
 func duration(d time.Duration) *jen.Statement {
 	unit, name := time.Millisecond, "Millisecond"
-	for larger, largerName := range map[time.Duration]string{time.Second: "Second", time.Minute: "Minute", time.Hour: "Hour"} {
+	units := map[time.Duration]string{time.Second: "Second", time.Minute: "Minute", time.Hour: "Hour"}
+	for larger, largerName := range units {
 		if d%larger == 0 && larger > unit {
 			unit, name = larger, largerName
 		}
@@ -45,20 +47,23 @@ func duration(d time.Duration) *jen.Statement {
 func (e *emitter) machines() {
 	for _, m := range e.spec.Machines {
 		generic := func(name string) *jen.Statement {
-			return jen.Qual(kitPath+"machine", name).Types(jen.Qual(vocabPkg, m.States.Name), jen.Qual(vocabPkg, m.Events.Name))
+			return jen.Qual(kitPath+"machine",
+				name).Types(jen.Qual(vocabPkg, m.States.Name), jen.Qual(vocabPkg, m.Events.Name))
 		}
 		var k keyed
 		k.lit("Noun", m.Noun)
 		k.code("Initial", member(m.States, m.Initial))
 		k.code("Final", members(m.States, m.Final))
-		k.code("Transitions", jen.Index().Add(generic("Transition"), lines(each(m.Transitions, func(t ir.Transition) jen.Code {
+		transitions := each(m.Transitions, func(t ir.Transition) jen.Code {
 			var k keyed
 			k.code("From", members(m.States, t.From))
 			k.code("On", member(m.Events, t.On))
 			k.code("To", member(m.States, t.To))
 			return jen.Values(k...)
-		})...)))
-		declare(e.file("policy", m.Pos), m.Name, m.Doc).Var().Id(m.Name).Op("=").Op("&").Add(generic("Machine"), lines(k...))
+		})
+		k.code("Transitions", jen.Index().Add(generic("Transition"), lines(transitions...)))
+		declare(e.file("policy", m.Pos), m.Name, m.Doc).Var().Id(m.Name).Op("=").Op("&").
+			Add(generic("Machine"), lines(k...))
 	}
 }
 

@@ -20,7 +20,8 @@ func validator(f *jen.File, r *ir.Record) {
 		body = append(body, checkRule(r, rule))
 	}
 	f.Comment("Check implements codec.Record.")
-	f.Func().Params(jen.Id("r").Op("*").Id(r.Name)).Id("Check").Params(jen.Id("c").Op("*").Qual(codecPkg, "Context")).Block(body...)
+	f.Func().Params(jen.Id("r").Op("*").Id(r.Name)).Id("Check").Params(jen.Id("c").Op("*").Qual(codecPkg, "Context")).
+		Block(body...)
 }
 
 // A place is a value in generated code, as an expression and as its address.
@@ -76,7 +77,8 @@ func checkValue(key string, t *ir.Type, at place, depth int) (checks []jen.Code)
 	case t.Kind == ir.Map:
 		v := pointee(jen.Id("v"))
 		v.value = jen.Parens(v.value)
-		function("Map", at.value, jen.Func().Params(jen.Id("v").Op("*").Add(goType(t.Elem))).Add(inline(checkValue("", t.Elem, v, depth+1))))
+		function("Map", at.value,
+			jen.Func().Params(jen.Id("v").Op("*").Add(goType(t.Elem))).Add(inline(checkValue("", t.Elem, v, depth+1))))
 	default:
 		if t.Min != nil {
 			method("AtLeast", jen.Float64().Call(at.value), jen.Lit(*t.Min))

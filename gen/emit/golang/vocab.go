@@ -17,7 +17,9 @@ func (e *emitter) vocabs() {
 			}
 		})
 		f.Comment(v.Name + "Values lists the members in order.")
-		f.Var().Id(v.Name + "Values").Op("=").Index().Id(v.Name).Add(lines(each(v.Members, func(m *ir.Decl) jen.Code { return member(v, m.Name) })...))
+		f.Var().Id(v.Name + "Values").Op("=").Index().Id(v.Name).Add(lines(each(v.Members, func(m *ir.Decl) jen.Code {
+			return member(v, m.Name)
+		})...))
 		f.Comment("Meaning returns what the member means.")
 		f.Func().Params(jen.Id("v").Id(v.Name)).Id("Meaning").Params().String().Block(
 			jen.Switch(jen.Id("v")).BlockFunc(func(g *jen.Group) {
@@ -35,5 +37,7 @@ func member(v *ir.Vocab, name string) *jen.Statement {
 }
 
 func members(v *ir.Vocab, names []string) *jen.Statement {
-	return jen.Index().Qual(vocabPkg, v.Name).Values(each(names, func(name string) jen.Code { return member(v, name) })...)
+	return jen.Index().Qual(vocabPkg, v.Name).Values(each(names, func(name string) jen.Code {
+		return member(v, name)
+	})...)
 }

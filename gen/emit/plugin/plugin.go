@@ -36,7 +36,8 @@ version: %q
 description: %q
 provides_tools: [%s]
 provides_hooks: [%s]
-`, spec.Product.Name, spec.Product.Version, spec.Product.Description, column(toolRows, "call"), column(hookRows, "hook"))
+`, spec.Product.Name, spec.Product.Version, spec.Product.Description,
+		column(toolRows, "call"), column(hookRows, "hook"))
 	return output.Files{
 		"plugin_bundle/plugin.yaml": []byte(manifest),
 		"plugin_bundle/tables.json": schema.Marshal(tables, "  "),
@@ -68,7 +69,8 @@ func commands(spec *ir.Spec, seconds float64, errs *ir.Errors) []object {
 	for _, o := range spec.Ops {
 		name, isSlash := strings.CutPrefix(o.Name, "slash ")
 		if isSlash != o.On("slash") || isSlash && len(o.Expose) > 1 {
-			errs.Add(o.Pos, `a slash command is named "slash <words>" and has expose: ["slash"] alone, so that nothing but typing reaches it`)
+			errs.Add(o.Pos, `a slash command is named "slash <words>" and has expose: ["slash"] alone, `+
+				"so that nothing but typing reaches it")
 		}
 		if !isSlash || strings.Contains(name, " ") {
 			continue

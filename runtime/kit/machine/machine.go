@@ -37,7 +37,8 @@ func (m *Machine[S, E]) Next(from S, on E) (S, error) {
 	if len(allowed) == 0 {
 		return from, fmt.Errorf("the %s is %s, which is final", m.Noun, from)
 	}
-	return from, fmt.Errorf("the %s is %s, which does not allow %s; it allows: %s", m.Noun, from, on, strings.Join(allowed, ", "))
+	return from, fmt.Errorf("the %s is %s, which does not allow %s; it allows: %s",
+		m.Noun, from, on, strings.Join(allowed, ", "))
 }
 
 // Events lists what Next accepts in a state, in the order of the table.

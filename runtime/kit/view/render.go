@@ -87,9 +87,12 @@ func (s Screen) fits(rows [][]string) bool {
 		return true
 	}
 	// A word such as a long path may overflow either way, and is then no reason to give up the columns.
-	stacked := s.Width - columns(slices.MaxFunc(rows[0], func(a, b string) int { return columns(a) - columns(b) })+":"+gap)
+	widestLabel := slices.MaxFunc(rows[0], func(a, b string) int { return columns(a) - columns(b) })
+	stacked := s.Width - columns(widestLabel+":"+gap)
 	return room >= narrowest && !slices.ContainsFunc(rows, func(row []string) bool {
-		return slices.ContainsFunc(words(row[last]), func(word string) bool { return columns(word) > room && columns(word) <= stacked })
+		return slices.ContainsFunc(words(row[last]), func(word string) bool {
+			return columns(word) > room && columns(word) <= stacked
+		})
 	})
 }
 
@@ -163,7 +166,8 @@ func (s Screen) wrap(lead, text string) string {
 // words cuts text where a line may break, which is never inside a command: it must survive being copied.
 // A command is all of a text that starts with omh or git and has a flag, or whatever stands in backticks.
 func words(text string) []string {
-	if (strings.HasPrefix(text, "omh ") || strings.HasPrefix(text, "git ")) && strings.Contains(text, " --") && !strings.Contains(text, "`") {
+	if (strings.HasPrefix(text, "omh ") || strings.HasPrefix(text, "git ")) && strings.Contains(text, " --") &&
+		!strings.Contains(text, "`") {
 		return []string{text}
 	}
 	var all, held []string

@@ -54,7 +54,8 @@ func TestLayouts(t *testing.T) {
 		want   string
 	}{
 		"one of a kind": {result{Count: 1}, view.Layout{Title: "{count} row(s)"}, "1 row\n"},
-		"no rows":       {result{}, view.Layout{Title: "{count} row(s)", Tables: both, Empty: "Add one."}, "0 rows\n\nAdd one.\n"},
+		"no rows": {result{}, view.Layout{Title: "{count} row(s)", Tables: both, Empty: "Add one."},
+			"0 rows\n\nAdd one.\n"},
 		"a blank column": {
 			result{Rows: []row{{Detail: "because"}}}, view.Layout{Tables: both, Empty: "Add one."}, "WHY\nbecause\n",
 		},
@@ -67,7 +68,8 @@ func TestLayouts(t *testing.T) {
 			"NAME  WHY\na     /a/path/that/is/wider/than/the/whole/screen\n",
 		},
 		"a quotation": {result{Note: "one\n  two"}, view.Layout{Quote: "note"}, "one\n  two\n"},
-		"a quotation from a record that is absent": {result{Count: 1}, view.Layout{Title: "{count} row(s)", Quote: "first.name"}, "1 row\n"},
+		"a quotation from a record that is absent": {result{Count: 1},
+			view.Layout{Title: "{count} row(s)", Quote: "first.name"}, "1 row\n"},
 		"a bare command": {
 			result{Next: "omh goal unblock --goal export --blocker blocker-1"}, view.Layout{Next: "next_action"},
 			"Next: omh goal unblock --goal export --blocker blocker-1\n",

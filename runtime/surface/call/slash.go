@@ -27,7 +27,8 @@ func Slash(handlers op.Handlers, r env.Reader, name string, arguments []byte) ([
 	if spec == nil {
 		return nil, fmt.Errorf("there is no slash command %s", codec.Quote(name))
 	}
-	given, slip := map[string]any{}, isMistyped(spec, words)
+	mistyped := isMistyped(spec, words)
+	given := map[string]any{}
 	for _, arg := range spec.Args {
 		switch {
 		case arg.Position == 0 || len(words) == 0:
@@ -39,7 +40,8 @@ func Slash(handlers op.Handlers, r env.Reader, name string, arguments []byte) ([
 			given[arg.Key], words = words, nil
 		}
 	}
-	if slip || len(words) > 0 || slices.ContainsFunc(spec.Args, func(a operation.Arg) bool { return a.Required && given[a.Key] == nil }) {
+	isMissing := func(a operation.Arg) bool { return a.Required && given[a.Key] == nil }
+	if mistyped || len(words) > 0 || slices.ContainsFunc(spec.Args, isMissing) {
 		return nil, fmt.Errorf("that is not a form of /%s; type %s", name, strings.Join(forms(name), ", or "))
 	}
 	arguments, err := json.Marshal(given)
@@ -57,7 +59,8 @@ func Slash(handlers op.Handlers, r env.Reader, name string, arguments []byte) ([
 func findSlash(words []string) (found *op.Spec, rest []string) {
 	for _, spec := range op.All {
 		path := strings.Fields(spec.Name)
-		matches := spec.Surfaces == env.Slash && len(path) <= len(words) && slices.EqualFunc(path, words[:len(path)], strings.EqualFold)
+		matches := spec.Surfaces == env.Slash && len(path) <= len(words) &&
+			slices.EqualFunc(path, words[:len(path)], strings.EqualFold)
 		if matches && (found == nil || len(spec.Name) > len(found.Name)) {
 			found, rest = spec, words[len(path):]
 		}

@@ -119,7 +119,8 @@ func flagError(cmd *cobra.Command, err error) error {
 		return unknownCommand(cmd, cmd.Flags().Arg(0))
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return usageError(cmd, fmt.Sprintf("--%s %v, not %s", invalid.GetFlag().Name, invalid.Unwrap(), codec.Quote(invalid.GetValue())), "")
+		return usageError(cmd, fmt.Sprintf("--%s %v, not %s",
+			invalid.GetFlag().Name, invalid.Unwrap(), codec.Quote(invalid.GetValue())), "")
 	}
 	var hint string
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {

@@ -17,7 +17,8 @@ const callCommand = "call"
 func (p *Program) call() *cobra.Command {
 	var surfaceName, session, dir string
 	cmd := &cobra.Command{
-		Use: callCommand + " <name>", Short: "Run a plugin tool, hook or slash command with JSON arguments from standard input",
+		Use:    callCommand + " <name>",
+		Short:  "Run a plugin tool, hook or slash command with JSON arguments from standard input",
 		Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, words []string) error {
 			surface, err := pluginSurface(surfaceName)
@@ -62,7 +63,8 @@ func pluginSurface(name string) (env.Surface, error) {
 	case "slash":
 		// Hermes sets this for every command that the model runs, and the plugin clears it for one that was typed.
 		if os.Getenv("HERMES_SESSION_ID") != "" {
-			return 0, errors.New("a slash command counts only when a person types it; ask the user to type it in the chat")
+			return 0, errors.New("a slash command counts only when a person types it; " +
+				"ask the user to type it in the chat")
 		}
 		return env.Slash, nil
 	}

@@ -35,7 +35,10 @@ func (a Area) MCPServe(w *env.Writer, _ *op.MCPServeArgs) error {
 		if spec.Surfaces&env.MCP != 0 {
 			server.AddTool(&sdk.Tool{
 				Name: spec.Tool, Description: spec.Summary, InputSchema: json.RawMessage(spec.ToolSchema),
-				Annotations: &sdk.ToolAnnotations{ReadOnlyHint: spec.Effect == operation.Read, OpenWorldHint: new(false)},
+				Annotations: &sdk.ToolAnnotations{
+					ReadOnlyHint:  spec.Effect == operation.Read,
+					OpenWorldHint: new(false),
+				},
 			}, a.handler(*w, spec, clock))
 		}
 	}
@@ -60,7 +63,8 @@ func (a Area) handler(base env.Writer, spec *op.Spec, clock func() time.Time) sd
 		if err != nil {
 			result = []byte(codec.Redact(err.Error()))
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(bytes.TrimSpace(result))}}, IsError: err != nil}, nil
+		text := &sdk.TextContent{Text: string(bytes.TrimSpace(result))}
+		return &sdk.CallToolResult{Content: []sdk.Content{text}, IsError: err != nil}, nil
 	}
 }
 

@@ -16,7 +16,8 @@ import (
 	"omh/runtime/surface/call"
 )
 
-// stdio is the SDK's transport behind a filter that answers each line that is no message. The SDK would end the session.
+// stdio is the SDK's transport behind a filter that answers each line that is no message. The SDK would end
+// the session.
 func stdio(in io.Reader, out io.Writer) sdk.Transport {
 	messages, pass := io.Pipe()
 	replies := &lockedWriter{out: out}
@@ -29,7 +30,8 @@ func stdio(in io.Reader, out io.Writer) sdk.Transport {
 			case code == 0:
 				_, _ = pass.Write(append(line, '\n')) // it fails only once the server has stopped
 			default:
-				fmt.Fprintf(replies, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"send one JSON-RPC message a line, of at most %d MiB"}}`+"\n", code, call.MaxArguments>>20)
+				message := fmt.Sprintf("send one JSON-RPC message a line, of at most %d MiB", call.MaxArguments>>20)
+				fmt.Fprintf(replies, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, message)
 			}
 			if err != nil {
 				_ = pass.CloseWithError(err)
@@ -65,7 +67,11 @@ func refusal(line []byte) int {
 	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
 		batch = []json.RawMessage{line}
 	}
-	if slices.ContainsFunc(batch, func(raw json.RawMessage) bool { _, err := jsonrpc.DecodeMessage(raw); return err != nil }) {
+	isInvalid := func(raw json.RawMessage) bool {
+		_, err := jsonrpc.DecodeMessage(raw)
+		return err != nil
+	}
+	if slices.ContainsFunc(batch, isInvalid) {
 		return jsonrpc.CodeInvalidRequest
 	}
 	return 0

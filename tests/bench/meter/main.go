@@ -37,5 +37,6 @@ func measure(report string, argv []string) (code int, err error) {
 		return 0, err
 	}
 	wall, cpu := time.Since(start), state.UserTime()+state.SystemTime()
-	return state.ExitCode(), os.WriteFile(report, fmt.Appendf(nil, `{"Wall":%d,"CPU":%d,"Peak":%d}`, wall, cpu, peak(state)), 0o600)
+	return state.ExitCode(), os.WriteFile(report,
+		fmt.Appendf(nil, `{"Wall":%d,"CPU":%d,"Peak":%d}`, wall, cpu, peak(state)), 0o600)
 }

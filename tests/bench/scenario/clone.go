@@ -45,7 +45,8 @@ func clone(home string, count int, ids []string) error {
 		if mentions(path) {
 			err = errors.Join(err, copyFile(path, text, copies))
 		} else {
-			err = errors.Join(err, os.WriteFile(path, copyLines(text, filepath.Ext(path) == ".jsonl", mentions, copies), 0o600))
+			err = errors.Join(err,
+				os.WriteFile(path, copyLines(text, filepath.Ext(path) == ".jsonl", mentions, copies), 0o600))
 		}
 	}
 	return err
@@ -54,7 +55,8 @@ func clone(home string, count int, ids []string) error {
 func copyFile(path, text string, copies []*strings.Replacer) error {
 	for _, rename := range copies {
 		to := rename.Replace(path)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), os.WriteFile(to, []byte(rename.Replace(text)), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), os.WriteFile(to, []byte(rename.Replace(text)), 0o600))
+		if err != nil {
 			return err
 		}
 	}
@@ -85,8 +87,11 @@ func copyLines(text string, isLedger bool, mentions func(string) bool, copies []
 
 // phrase returns one of 8,000 phrases.
 func phrase(n int) string {
-	subjects := strings.Fields("billing search checkout login export mailer gateway scheduler importer dashboard cache queue ledger catalog uploader router parser worker audit deployment")
-	verbs := strings.Fields("retries batches signs logs drops validates encrypts throttles caches mirrors indexes archives rotates streams merges samples queues locks renders expires")
-	objects := strings.Fields("webhooks invoices sessions tokens images reports orders refunds metrics backups emails uploads receipts alerts exports keys events prices drafts tickets")
+	subjects := strings.Fields("billing search checkout login export mailer gateway scheduler importer dashboard " +
+		"cache queue ledger catalog uploader router parser worker audit deployment")
+	verbs := strings.Fields("retries batches signs logs drops validates encrypts throttles caches mirrors indexes " +
+		"archives rotates streams merges samples queues locks renders expires")
+	objects := strings.Fields("webhooks invoices sessions tokens images reports orders refunds metrics backups " +
+		"emails uploads receipts alerts exports keys events prices drafts tickets")
 	return subjects[n%20] + " " + verbs[n/20%20] + " " + objects[n/400%20]
 }

@@ -46,7 +46,8 @@ func (l *Line) Timed() bool { return l.Op != nil && !l.Has("aside") }
 
 // Surface returns the way in which the line reaches omh, or 0.
 func (l *Line) Surface() env.Surface {
-	return map[string]env.Surface{"omh": env.CLI, "tool": env.Plugin, "hook": env.Hook, "slash": env.Slash, "mcp": env.MCP}[l.Verb]
+	return map[string]env.Surface{"omh": env.CLI, "tool": env.Plugin, "hook": env.Hook, "slash": env.Slash,
+		"mcp": env.MCP}[l.Verb]
 }
 
 // Name returns what the benchmark calls a timed line.

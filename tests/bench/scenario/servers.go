@@ -104,10 +104,12 @@ var python = sync.OnceValue(func() string {
 func (w *World) callMCP(tool string, args json.RawMessage) (result Result, err error) {
 	started, err := w.start("mcp", w.Path, "mcp", "serve")
 	if started {
-		_, err = w.askMCP("initialize", object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "bench", "version": "1"}})
+		_, err = w.askMCP("initialize", object{"protocolVersion": "2025-06-18",
+			"capabilities": object{}, "clientInfo": object{"name": "bench", "version": "1"}})
 	}
 	if started && err == nil {
-		err = json.NewEncoder(w.servers["mcp"].stdin).Encode(object{"jsonrpc": "2.0", "method": "notifications/initialized"})
+		err = json.NewEncoder(w.servers["mcp"].stdin).
+			Encode(object{"jsonrpc": "2.0", "method": "notifications/initialized"})
 	}
 	if err != nil {
 		return result, err
