@@ -140,3 +140,13 @@ ops: "state copy-%s": {summary: "A copy", effect: "write", result: "StateChange"
 		})
 	}
 }
+
+func TestANewRequiredKeyInAStoredRecordNeedsAMigration(t *testing.T) {
+	repo := repository(t)
+	file := repo["spec/records/memory.cue"]
+	file.Data = bytes.Replace(file.Data, []byte("#MemoryScope: {"), []byte("#MemoryScope: {\nteam!: #ID"), 1)
+	_, err := gen.Render(repo, true)
+	if err == nil || !strings.Contains(err.Error(), "team is required, and what users have stored does not have it") {
+		t.Errorf("got %v", err)
+	}
+}

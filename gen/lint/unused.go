@@ -39,6 +39,14 @@ func (l *linter) unused() {
 			}
 		})
 	}
+	// An emitter reads a table by its name.
+	l.files("gen/emit", func(name, text string) {
+		for _, t := range l.spec.Tables {
+			if strings.Contains(text, `"`+t.Name+`"`) && !strings.HasSuffix(name, "_test.go") {
+				used[t.Name] = true
+			}
+		}
+	})
 	l.markDeclared(used)
 	report := func(d *ir.Decl, kind string, isUsed bool) {
 		if !isUsed {
