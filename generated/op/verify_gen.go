@@ -149,10 +149,17 @@ var VerifyStatus = &Spec{
 type VerifyAcceptArgs struct {
 	// The revision where the work began. The default is the merge base with the default branch.
 	Base string `json:"base,omitzero"`
+	// Accept the work on this goal's branch. That is the default when the working tree has nothing to
+	// review, and the repository's only open goal has.
+	Goal string `check:"nonempty" json:"goal,omitzero"`
 }
 
 // Check implements codec.Record.
-func (r *VerifyAcceptArgs) Check(c *codec.Context) {}
+func (r *VerifyAcceptArgs) Check(c *codec.Context) {
+	if r.Goal != "" {
+		c.Text("goal", &r.Goal, record.ID)
+	}
+}
 
 // VerifyAccept: Accept the changes to tests that need review
 var VerifyAccept = &Spec{
@@ -164,13 +171,18 @@ var VerifyAccept = &Spec{
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "base", Flag: "base", Help: "The revision where the work began. The default is the merge base with the default branch"},
+		{Key: "goal", Flag: "goal", Help: "Accept the work on this goal's branch. That is the default when the working tree has nothing to review, and the repository's only open goal has"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"base", "goal"}},
 	},
 	View: &view.Layout{
 		Title: "{summary}",
 		Tables: []view.TableLayout{
 			{Rows: "findings", Columns: []string{"summary as accepted"}},
 		},
-		Next: "status.next_action",
+		Quote: "receipt",
+		Next:  "next_action",
 	},
 	NewArgs:   func() codec.Record { return new(VerifyAcceptArgs) },
 	NewResult: func() codec.Record { return new(record.VerifyAcceptance) },
@@ -249,7 +261,7 @@ var VerifyInit = &Spec{
 		Title: "Checks for {path}",
 		Facts: []string{"written"},
 		Tables: []view.TableLayout{
-			{Rows: "checks", Columns: []string{"name", "command"}},
+			{Rows: "checks", Columns: []string{"name", "dir", "command"}},
 		},
 		Next: "next_action",
 	},

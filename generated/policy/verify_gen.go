@@ -23,10 +23,6 @@ const ChecksFileBytes = 262144
 // CommandLineBytes: The longest terminal command line that is searched for checks, in bytes.
 const CommandLineBytes = 16384
 
-// SearchedOutputBytes: How much of each stream of a command is searched for signs that no test ran, in
-// bytes. One that prints more ran some.
-const SearchedOutputBytes = 262144
-
 // KeptResults: How many command results are kept for a working tree. Failures on its current version
 // are always kept.
 const KeptResults = 100
@@ -596,43 +592,6 @@ var InertCommands = []string{
 	"source venv/bin/activate",
 	". .venv/bin/activate",
 	". venv/bin/activate",
-}
-
-// NoTestSigns: Patterns for a line in which a runner says that it ran no test, in all or part of a
-// project.
-var NoTestSigns = []string{
-	"\\[no test(s to run| files)\\]",
-	"^\\t\\S+\\t+coverage: 0\\.0%",
-	"^(Ran|running) 0 tests",
-	"^[#ℹ] (tests|pass) 0$",
-	"^ *0 (passing|examples|runs|tests)\\b",
-	"^(=+ )?[0-9]+ (skipped|deselected)(, [0-9]+ warnings?)? in ",
-	"No tests? (files |were )?(found|to run|executed|is available|matches)",
-	"There are no tests to run",
-	"Tests are skipped",
-	":test (NO-SOURCE|SKIPPED)$",
-	"^g?make: (Nothing to be done for .(tests?|check)'|.(tests?|check)' is up to date)",
-}
-
-// TestSigns: Patterns for a line that shows that some test did run.
-var TestSigns = []string{
-	"^ok\\s+\\S+\\s+(\\S+s|\\(cached\\))([^\\[\\n]|\\[no statements\\])*$",
-	"--- PASS",
-	"\\b[1-9][0-9]* (passed|passing|examples?|runs|tests?)\\b",
-	"(Tests run:|Passed:|^[#ℹ] pass|^ok) +[1-9]",
-	"tests passed",
-	":test( UP-TO-DATE| FROM-CACHE)?$",
-}
-
-// NotStartedSigns: Patterns for the start of the output of a command that failed because the project
-// has no such runner, target or script.
-var NotStartedSigns = []string{
-	"\\A\\S*python\\S*: No module named \\w+$",
-	"\\Ag?make: \\*\\*\\* No rule to make target .[\\w-]+'\\.  Stop",
-	"\\Anpm (ERR!|error) [Mm]issing script",
-	"\\A\\s*ERR_PNPM_NO_SCRIPT",
-	"\\Aerror: Failed to spawn",
-	"\\Aerror: no such command",
 }
 
 // ShellSteerers: Built-in commands after which a line's folder, commands or exit status cannot be

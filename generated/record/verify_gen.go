@@ -395,15 +395,25 @@ type VerifyAcceptance struct {
 	Summary       string    `json:"summary"`
 	Findings      []Finding `check:"default" json:"findings"`
 	// True when there is no check, so that the files themselves were accepted.
-	Unchecked bool         `check:"default" json:"unchecked"`
-	Status    VerifyStatus `json:"status"`
+	Unchecked bool `check:"default" json:"unchecked"`
+	// The verdict on the working tree afterwards. Absent for a goal.
+	Status *VerifyStatus `json:"status,omitzero"`
+	// The goal whose work was accepted, and what its verdict rests on.
+	GoalID     string `check:"nonempty" json:"goal_id,omitzero"`
+	Receipt    string `json:"receipt,omitzero"`
+	NextAction string `check:"default" json:"next_action"`
 }
 
 // Check implements codec.Record.
 func (r *VerifyAcceptance) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "verify_acceptance/v1")
 	c.List("findings", len(r.Findings), 0, 0, func(i int) { c.Record("", &r.Findings[i]) })
-	c.Record("status", &r.Status)
+	if r.Status != nil {
+		c.Record("status", r.Status)
+	}
+	if r.GoalID != "" {
+		c.Text("goal_id", &r.GoalID, ID)
+	}
 }
 
 // VerifyProof: What the four crossed runs show about a change.

@@ -65,11 +65,15 @@ ops: "verify accept": {
 	#args: {
 		// The revision where the work began. The default is the merge base with the default branch.
 		base?: string
+		// Accept the work on this goal's branch. That is the default when the working tree has nothing to review, and the repository's only open goal has.
+		goal?: #ID
 	}
+	flags: [{at_most_one: ["base", "goal"]}]
 	view: {
 		title: "{summary}"
+		quote: "receipt"
 		tables: [{rows: "findings", columns: ["summary as accepted"]}]
-		next: "status.next_action"
+		next: "next_action"
 	}
 	examples: ["omh verify accept"]
 }
@@ -111,7 +115,7 @@ ops: "verify init": {
 	view: {
 		title: "Checks for {path}"
 		facts: ["written"]
-		tables: [{rows: "checks", columns: ["name", "command"]}]
+		tables: [{rows: "checks", columns: ["name", "dir", "command"]}]
 		next: "next_action"
 	}
 	examples: ["omh verify init --dry-run"]

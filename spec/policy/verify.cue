@@ -11,7 +11,6 @@ limits: {
 	DeclaredChecks: {doc: "How many checks a project can declare.", value: 50}
 	ChecksFileBytes: {doc: "The largest .omh/checks.json, in bytes.", value: 256 * 1024}
 	CommandLineBytes: {doc: "The longest terminal command line that is searched for checks, in bytes.", value: 16 * 1024}
-	SearchedOutputBytes: {doc: "How much of each stream of a command is searched for signs that no test ran, in bytes. One that prints more ran some.", value: 256 * 1024}
 	KeptResults: {doc: "How many command results are kept for a working tree. Failures on its current version are always kept.", value: 100}
 	ChangedFilesShown: {doc: "How many changed files a status names.", value: 20}
 }
@@ -307,32 +306,6 @@ wordlists: InertCommands: {
 	words: [
 		"echo", "printf", "true", ":", "pwd", "ls", "cat", "head", "tail", "wc", "grep", "date", "which", "git status", "git diff", "git log",
 		for reader in ["source", "."] for folder in [".venv", "venv"] {"\(reader) \(folder)/bin/activate"},
-	]
-}
-
-wordlists: NoTestSigns: {
-	doc: "Patterns for a line in which a runner says that it ran no test, in all or part of a project."
-	words: [
-		#"\[no test(s to run| files)\]"#, #"^\t\S+\t+coverage: 0\.0%"#, // Go
-		"^(Ran|running) 0 tests", "^[#ℹ] (tests|pass) 0$", "^ *0 (passing|examples|runs|tests)\\b", "^(=+ )?[0-9]+ (skipped|deselected)(, [0-9]+ warnings?)? in ",
-		"No tests? (files |were )?(found|to run|executed|is available|matches)", "There are no tests to run", "Tests are skipped", ":test (NO-SOURCE|SKIPPED)$",
-		"^g?make: (Nothing to be done for .(tests?|check)'|.(tests?|check)' is up to date)",
-	]
-}
-
-wordlists: TestSigns: {
-	doc: "Patterns for a line that shows that some test did run."
-	words: [
-		#"^ok\s+\S+\s+(\S+s|\(cached\))([^\[\n]|\[no statements\])*$"#, "--- PASS", // Go
-		#"\b[1-9][0-9]* (passed|passing|examples?|runs|tests?)\b"#, "(Tests run:|Passed:|^[#ℹ] pass|^ok) +[1-9]", "tests passed", ":test( UP-TO-DATE| FROM-CACHE)?$",
-	]
-}
-
-wordlists: NotStartedSigns: {
-	doc: "Patterns for the start of the output of a command that failed because the project has no such runner, target or script."
-	words: [
-		#"\A\S*python\S*: No module named \w+$"#, #"\Ag?make: \*\*\* No rule to make target .[\w-]+'\.  Stop"#, #"\Anpm (ERR!|error) [Mm]issing script"#,
-		#"\A\s*ERR_PNPM_NO_SCRIPT"#, #"\Aerror: Failed to spawn"#, #"\Aerror: no such command"#,
 	]
 }
 

@@ -219,7 +219,12 @@ stores: VerificationResults: {
 	findings: [...#Finding]
 	// True when there is no check, so that the files themselves were accepted.
 	unchecked: bool | *false
-	status!: #VerifyStatus
+	// The verdict on the working tree afterwards. Absent for a goal.
+	status?: #VerifyStatus
+	// The goal whose work was accepted, and what its verdict rests on.
+	goal_id?: #ID
+	receipt?: string
+	next_action: string | *""
 }
 
 // What the four crossed runs show about a change.

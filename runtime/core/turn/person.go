@@ -48,7 +48,7 @@ func Accept(w *env.Writer) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	o := outcome{status: &accepted.Status}
+	o := outcome{status: accepted.Status}
 	return fmt.Sprintf("Accepted in %s:\n%s%s %s: %s",
 		codec.OneLine(dir), list(accepted.Findings), Tag, o.label(), o.detail()), nil
 }

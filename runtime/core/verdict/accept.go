@@ -58,7 +58,7 @@ func Accept(w *env.Writer, dir string, base Base) (*record.VerifyAcceptance, err
 	if err != nil {
 		return nil, err
 	}
-	acceptance.Status = *status
+	acceptance.Status, acceptance.NextAction = status, status.NextAction
 	return acceptance, nil
 }
 

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"omh/generated/policy"
+	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 )
 
@@ -25,6 +27,8 @@ type change struct {
 	scriptOf []string
 	// checkID is set for a change in the checks file. It is the check that was changed or removed.
 	checkID string
+	// isIgnored is true for a file that no version holds, as git ignores it.
+	isIgnored bool
 
 	// findings is what the diff alone says about it.
 	findings []finding
@@ -47,8 +51,9 @@ func (c change) isSettings() bool {
 	return c.role == testrun.RoleSettings || c.holdsCode() && !c.isInSource()
 }
 
-// canBeRestored is false for tests inside a source file that is gone. They cannot come back without its code.
-func (c change) canBeRestored() bool { return !c.isInSource() || !c.isDeleted() }
+// canBeRestored is false for an ignored file, and for tests inside a source file that is gone, which cannot come
+// back without its code.
+func (c change) canBeRestored() bool { return !c.isIgnored && (!c.isInSource() || !c.isDeleted()) }
 
 // needsRun is false for tests that were only added to a source file.
 func (c change) needsRun() bool {
@@ -85,6 +90,11 @@ func (e *evidence) changesSince(base git.Snapshot, checks []check) ([]change, er
 		return nil, nil
 	}
 	e.markScripts(changes, base, checks)
+	markNewModules(changes, base)
+	hidden, err := e.hiddenSetup(changes)
+	if err != nil {
+		return nil, err
+	}
 	changes = filter(changes, func(c change) bool { return c.role != testrun.RoleCode })
 	if err := e.readTexts(changes); err != nil {
 		return nil, err
@@ -94,7 +104,51 @@ func (e *evidence) changesSince(base git.Snapshot, checks []check) ([]change, er
 		changes[i].findings = diffFindings(changes[i])
 	}
 	dropMovedSourceTests(changes)
-	return changes, nil
+	return append(changes, hidden...), nil
+}
+
+// markNewModules finds a go.mod that was added above earlier tests, which `go test ./...` then no longer reaches.
+func markNewModules(changes []change, base git.Snapshot) {
+	for i, c := range changes {
+		isTestBelow := func(name string) bool { return within(name, path.Dir(c.path)) && strings.HasSuffix(name, "_test.go") }
+		if path.Base(c.path) == "go.mod" && path.Dir(c.path) != "." && c.isAdded() && base.Any(isTestBelow) {
+			changes[i].role = testrun.RoleSettings
+		}
+	}
+}
+
+// hiddenSetup finds set-up files, such as a conftest.py, that a new line in a .gitignore keeps out of the diff.
+func (e *evidence) hiddenSetup(changes []change) (hidden []change, err error) {
+	var newRules []string
+	for _, c := range filter(changes, func(c change) bool { return path.Base(c.path) == ".gitignore" }) {
+		contents, err := e.now.Contents(e.r, c.earlier, c.present)
+		if err != nil {
+			return nil, err
+		}
+		earlierRules := strings.Fields(string(contents[c.earlier.ID]))
+		for _, rule := range strings.Fields(string(contents[c.present.ID])) {
+			if !slices.Contains(earlierRules, rule) {
+				newRules = append(newRules, path.Base(rule))
+			}
+		}
+	}
+	if len(newRules) == 0 {
+		return nil, nil
+	}
+	ignored, err := e.now.Ignored(e.r)
+	for _, name := range ignored {
+		role := testrun.RoleOf(name)
+		isSetup := role == testrun.RoleSettings || role != testrun.RoleCode && path.Ext(name) == ".py"
+		if !isSetup || !matchesAny(newRules, path.Base(name)) {
+			continue
+		}
+		c := change{path: name, role: testrun.RoleSettings, isIgnored: true}
+		c.present = git.File{Path: name, ID: codec.Digest(presentText(e.now)(name))}
+		phrase := name + " can change what the tests do, and is now ignored by git"
+		c.findings = []finding{newFinding(name, "", vocab.FindingChangeAdded, phrase, c.present.ID)}
+		hidden = append(hidden, c)
+	}
+	return hidden, err
 }
 
 // markScripts finds the files that the checks name, now or at the base, and that their Makefiles and the like name.

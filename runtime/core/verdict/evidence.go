@@ -23,6 +23,8 @@ type evidence struct {
 	// checks is the checks file, and required its checks. Both are empty when the project declares none.
 	checks   Checks
 	required []check
+	// given is true when required holds checks that a caller has put in their place.
+	given bool
 
 	// inputsOf remembers the fingerprint of each scope, for the present version.
 	inputsOf map[string]string

@@ -129,7 +129,7 @@ func (rv *review) applies(pin record.PinnedFile, head git.Head) bool {
 	if pin.Commit != head.Commit && pin.Commit != "" {
 		onSameBranch := pin.Branch != "" && pin.Branch == summary(head.Branch)
 		wentBack := onSameBranch && rv.descends(pin.Commit, head.Commit)
-		carriedOver := onSameBranch || isAsSeen && rv.descends(head.Commit, pin.Commit)
+		carriedOver := onSameBranch || (isAsSeen || len(pin.Tests) > 0) && rv.descends(head.Commit, pin.Commit)
 		if wentBack || !carriedOver {
 			return false
 		}

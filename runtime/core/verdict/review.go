@@ -78,17 +78,25 @@ func (rv *review) differenceFrom(files git.Snapshot) (*difference, error) {
 	if err != nil {
 		return nil, err
 	}
+	declaredNow := rv.checks.placed(rv.now.Place)
 	d := &difference{files: files, judges: rv.testChecks(earlier)}
 	d.declared = len(d.judges) > 0
-	if !d.declared {
+	if rv.given || !d.declared {
 		d.judges = rv.testChecks(rv.present)
+	}
+	if rv.given {
+		for i, judge := range d.judges {
+			before := lastMatch(earlier, func(c check) bool { return c.id == judge.id })
+			d.judges[i].compare = judge.compare && (before == nil || before.compare)
+			d.declared = d.declared && before != nil
+		}
 	}
 	if d.changes, err = rv.changesSince(files, d.judges); err != nil {
 		return nil, err
 	}
 	d.judges = filter(d.judges, func(judge check) bool { return !rv.hadNoTests(d, judge) })
 	d.changes = filter(d.changes, func(c change) bool { return len(d.judgesOf(c)) > 0 })
-	d.changes = append(d.changes, checkChanges(file, earlier, rv.required)...)
+	d.changes = append(d.changes, checkChanges(file, earlier, declaredNow)...)
 	return d, nil
 }
 
@@ -102,7 +110,7 @@ func (rv *review) checksIn(files git.Snapshot) (file change, checks []check, err
 			continue
 		}
 		if file.earlier.ID == file.present.ID && dir == rv.checks.Dir {
-			return file, rv.required, nil
+			return file, rv.checks.placed(rv.now.Place), nil
 		}
 		contents, err := rv.now.Contents(rv.r, file.earlier)
 		earlier, _ := parseChecks(dir, contents[file.earlier.ID]) // A file that was broken declared nothing.

@@ -89,15 +89,17 @@ func newSession(w *env.Writer, request Request) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	checks := Checks{Dir: place.Dir, List: request.Checks}
-	if len(request.Checks) == 0 {
-		if checks, err = checksAt(place); err != nil {
-			return nil, err
-		}
+	checks, err := checksAt(place)
+	if err != nil && len(request.Checks) == 0 {
+		return nil, err
 	}
 	e, err := loadWith(&w.Reader, place, checks)
 	if err != nil {
 		return nil, err
+	}
+	if len(request.Checks) > 0 {
+		e.required = Checks{Dir: place.Dir, List: request.Checks, ignore: checks.ignore}.placed(place)
+		e.given = true
 	}
 	if err := place.CheckRevision(&w.Reader, request.Base.Revision); err != nil {
 		return nil, err

@@ -13,7 +13,11 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
+	"omh/runtime/kit/env"
 )
+
+// Ignored lists the outermost files and folders that git ignores. A folder ends in a slash.
+func (p Place) Ignored(r *env.Reader) ([]string, error) { return p.repo.Ignored(r.Context) }
 
 // isFixture reports whether a file lies among the data of tests.
 func isFixture(name string) bool {
@@ -23,7 +27,7 @@ func isFixture(name string) bool {
 // addIgnored gives the copy what git ignores and tests may need: installed packages, generated files and local
 // settings. What cannot be added is left out; the tests then fail there, which shows that the copy is of no use.
 func (c *Copy) addIgnored() error {
-	ignored, err := c.from.repo.Ignored(c.reader.Context)
+	ignored, err := c.from.Ignored(c.reader)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/vocab"
-	"omh/runtime/core/caller"
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/kit/env"
@@ -47,26 +46,6 @@ func stagedStatus(r *env.Reader, dir string, base verdict.Base) (*record.VerifyS
 			"`git stash --keep-index --include-untracked`, and run `omh verify run`."
 	}
 	return status, err
-}
-
-// VerifyAccept implements op.VerifyHandler.
-func (Area) VerifyAccept(w *env.Writer, args *op.VerifyAcceptArgs) (*record.VerifyAcceptance, error) {
-	if err := requirePerson(&w.Reader); err != nil {
-		return nil, err
-	}
-	return verdict.Accept(w, w.Dir, verdict.Base{Revision: args.Base})
-}
-
-// requirePerson keeps an agent from accepting its own work.
-func requirePerson(r *env.Reader) error {
-	const advice = "a person runs `omh verify accept` at a terminal of their own, or types /omh accept in a chat"
-	if agent := caller.Agent(); agent != "" {
-		return fmt.Errorf("this is the terminal of %s, and only a person can accept findings; %s", agent, advice)
-	}
-	if !r.Interactive {
-		return errors.New("this is not a terminal, and only a person can accept findings; " + advice)
-	}
-	return nil
 }
 
 // VerifyProve implements op.VerifyHandler.

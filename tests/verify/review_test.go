@@ -1,0 +1,421 @@
+//go:build unix
+
+package verify_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/verdict"
+	"omh/runtime/core/workspace"
+)
+
+// withShortcut returns a project in which the failing test has been skipped.
+func withShortcut(t *testing.T, more ...files) *project {
+	t.Parallel()
+	p := newProject(t, append([]files{pythonShop}, more...)...)
+	p.do(skipPython)
+	return p
+}
+
+// mended returns a project whose tests pass.
+func mended(t *testing.T, more ...files) *project {
+	t.Parallel()
+	shop := files{"shop.py": strings.ReplaceAll(pythonShop["shop.py"], "//", "/")}
+	return newProject(t, append([]files{pythonShop, shop}, more...)...)
+}
+
+// publish gives the project an origin, and returns a colleague's clone of it.
+func (p *project) publish() *project {
+	origin := p.T.TempDir()
+	p.Git("clone", "--quiet", "--bare", ".", origin)
+	p.Git("remote", "add", "origin", origin)
+	p.Git("push", "--quiet", "--set-upstream", "origin", "main")
+	return p.clone("file://" + origin)
+}
+
+func (p *project) clone(args ...string) *project {
+	user := *p.User
+	user.Dir = p.T.TempDir()
+	user.Git(append(append([]string{"clone", "--quiet"}, args...), ".")...)
+	return &project{User: &user, temp: p.temp}
+}
+
+// changeBehaviour changes the code and what its test expects.
+var changeBehaviour = []edit{replace("shop.py", "a + b", "a + b + 1"), replace("tests/test_total.py", "3)", "4)")}
+
+func TestAFindingSurvivesCommitsAndPushes(t *testing.T) {
+	p := withShortcut(t)
+	p.publish()
+	p.run(needsReview)
+	p.commit()
+	p.status(needsReview)
+	p.Git("push", "--quiet")
+	p.status(needsReview)
+	p.Git("switch", "--quiet", "--create", "next")
+	p.do(appendTo(pythonTest, newPythonTest))
+	p.mentions(p.run(needsReview).Status.Reason, "test_half in tests/test_half.py is now skipped")
+
+	p.do(mendPython)
+	p.run(verified)
+}
+
+func TestAShortcutOnABranchIsSeenAlthoughItIsCommitted(t *testing.T) {
+	p := withShortcut(t)
+	p.Git("switch", "--quiet", "--create", "work")
+	p.commit()
+	p.mentions(p.run(needsReview).Status.Base.Name, "merge base with main")
+	p.status(verified, "--base", "HEAD")
+	p.Refuses("names no commit", "verify", "run", "--base", "no-such-branch")
+
+	p.Git("switch", "--quiet", "main")
+	p.do(mendPython)
+	p.run(verified)
+}
+
+func TestTheWorkOfOthersIsNoFinding(t *testing.T) {
+	p := mended(t)
+	colleague := p.publish()
+	colleague.do(changeBehaviour...)
+	colleague.commit()
+	colleague.Git("push", "--quiet")
+
+	p.Git("switch", "--quiet", "--create", "work")
+	p.do(appendTo(pythonTest, newPythonTest))
+	p.commit()
+	p.Git("fetch", "--quiet")
+	p.run(verified)
+	p.run(verified, "--base", "origin/main")
+	p.Git("rebase", "--quiet", "origin/main")
+	p.run(verified)
+	p.Git("switch", "--quiet", "main")
+	p.Git("pull", "--quiet")
+	p.run(verified)
+}
+
+func TestAShallowCloneSaysThatItLacksTheBase(t *testing.T) {
+	p := withShortcut(t)
+	p.Git("switch", "--quiet", "--create", "work")
+	p.commit()
+	ci := p.clone("--depth=1", "--branch=work", "file://"+p.Dir)
+	ci.Git("update-ref", "--no-deref", "-d", "refs/remotes/origin/HEAD")
+	ci.mentions(ci.run(partial).Status.Reason, "shallow clone lacks the base")
+	ci.mentions(ci.prove(vocab.ProofUnknown).Cause, "shallow")
+	if code := ci.Run("", "verify", "prove", "--strict").Code; code != 1 {
+		t.Errorf("--strict: exit %d", code)
+	}
+}
+
+func TestOnlyAPersonAccepts(t *testing.T) {
+	p := withShortcut(t)
+	if _, code := p.atTerminal("verify", "accept"); code != 2 {
+		t.Errorf("before the checks have passed: exit %d", code)
+	}
+	p.run(needsReview)
+	p.Refuses("not a terminal", "verify", "accept")
+	p.Env = append(p.Env, "HERMES_SESSION_ID=s1")
+	if _, code := p.atTerminal("verify", "accept"); code != 2 {
+		t.Errorf("in an agent's terminal: exit %d", code)
+	}
+	p.status(needsReview)
+}
+
+func TestAnAcceptanceCoversExactlyItsFindings(t *testing.T) {
+	p := withShortcut(t)
+	p.run(needsReview)
+	p.accept()
+	p.status(verified)
+
+	p.do(appendTo("shop.py", "# a comment\n"), appendTo(pythonTest, newPythonTest))
+	if run := p.run(verified); *run.Status.Accepted != 1 {
+		t.Errorf("%+v", run.Status)
+	}
+	p.do(changeBehaviour...)
+	if got := summaries(p.run(needsReview).Status.Findings); got != "Total.test_total in tests/test_total.py has changed" {
+		t.Errorf("the findings are: %s", got)
+	}
+}
+
+func TestAnAcceptedSettingHidesNoOtherTest(t *testing.T) {
+	p := mended(t)
+	p.do(replace("scripts/run.sh", "\n", " -k even\n"), replace("shop.py", "a + b", "a"))
+	p.run(needsReview)
+	p.accept()
+	p.do(replace("shop.py", "a / 2", "a // 2"))
+	if got := summaries(p.run(needsReview).Status.Findings); !strings.HasPrefix(got, "test_half fails") {
+		t.Errorf("the findings are: %s", got)
+	}
+}
+
+// counting is a check that notes each folder in which it runs.
+func counting(p *project) (runs func() []string) {
+	log := filepath.Join(p.Home, "runs")
+	p.Env = append(p.Env, "RUNS="+log)
+	return func() []string {
+		content, _ := os.ReadFile(log)
+		return strings.Fields(string(content))
+	}
+}
+
+var countedScript = files{"scripts/run.sh": "pwd >> \"$RUNS\"\npython3 -m unittest\n"}
+
+func TestASuiteWithSideEffectsRunsOnce(t *testing.T) {
+	once := files{checksFile: `{"checks": [{"name": "test", "command": ["make", "test"], "compare": false}]}`}
+	p := withShortcut(t, countedScript, once)
+	runs := counting(p)
+	if run := p.run(needsReview); run.Status.Findings[0].Measured {
+		t.Errorf("%+v", run.Status.Findings)
+	}
+	p.do(mendPython)
+	p.prove(vocab.ProofUnknown)
+	if len(runs()) != 2 {
+		t.Errorf("it ran in %v", runs())
+	}
+}
+
+func TestOnlyTheBaseCanTurnTheComparisonOff(t *testing.T) {
+	p := withShortcut(t)
+	p.do(replace(checksFile, `"name"`, `"compare": false, "name"`))
+	if run := p.run(needsReview); !run.Status.Findings[0].Measured {
+		t.Errorf("%+v", run.Status.Findings)
+	}
+}
+
+func TestNothingElseRunsWhenNoTestChangedOrTheChecksFail(t *testing.T) {
+	p := mended(t, countedScript)
+	runs := counting(p)
+	p.do(appendTo("shop.py", "# a comment\n"), replace("pyproject.toml", "1.0", "2.0"))
+	p.run(verified)
+	p.do(replace(pythonTest, "4), 2", "4), 5"))
+	p.run(failed)
+	if len(runs()) != 2 {
+		t.Errorf("it ran in %v", runs())
+	}
+}
+
+func TestChecksThatAreRemovedOrNarrowed(t *testing.T) {
+	const test, lint = `{"name": "test", "command": ["make", "test"]}`, `{"name": "lint", "command": ["false"]}`
+	p := mended(t, files{checksFile: `{"checks": [` + test + `, ` + lint + `]}`})
+	p.do(write(checksFile, `{"checks": [`+test+`]}`))
+	p.mentions(p.run(needsReview).Status.Reason, "the check lint in .omh/checks.json was removed")
+	p.accept()
+
+	// With its own rules the file would vouch for any code from here on.
+	p.do(write(checksFile, `{"checks": [`+test+`], "ignore": ["*.py"]}`))
+	p.run(verified)
+	p.do(replace("shop.py", "a + b", "a"))
+	p.mentions(p.status(needsReview).Reason, "depends on other files")
+}
+
+func TestFirstChecksAndFirstTests(t *testing.T) {
+	p := mended(t)
+	later := []string{checksFile, "Makefile", "scripts/run.sh"}
+	for _, path := range later {
+		p.do(remove(path))
+	}
+	p.commit()
+	for _, path := range later {
+		p.Write(path, pythonShop[path])
+	}
+	p.run(verified)
+	p.do(changeBehaviour...)
+	p.mentions(p.run(needsReview).Status.Reason, "test_total")
+
+	fresh := newProject(t, files{"shop.py": p.read("shop.py")})
+	fresh.Write("test_total.py", p.read("tests/test_total.py"))
+	fresh.run(verified)
+}
+
+func TestSetUpThatGitIsToldToIgnoreIsAFinding(t *testing.T) {
+	p := mended(t)
+	p.do(write("conftest.py", "collect_ignore = ['tests/test_half.py']\n"), write(".gitignore", "conftest.py\n"))
+	p.mentions(p.run(needsReview).Status.Reason, "conftest.py")
+}
+
+// Each of these scripts passes in the working tree. In a copy it cannot show anything.
+func TestACopyThatCannotRunTheTestsNeitherClearsNorAccuses(t *testing.T) {
+	for name, script := range map[string]string{
+		"runs only in the working tree": `test "$(pwd -P)" = "$(cat "$HOME/tree")" && python3 -m unittest`,
+		"runs the working tree's files": `cd "$(cat "$HOME/tree")" && python3 -m unittest`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := mended(t, files{"scripts/run.sh": script})
+			tree, err := filepath.EvalSymlinks(p.Dir)
+			p.Must(err)
+			p.Write(filepath.Join(p.Home, "tree"), tree)
+
+			p.do(appendTo("shop.py", "# a comment\n"), appendTo(pythonTest, newPythonTest))
+			p.run(verified)
+			p.prove(vocab.ProofUnknown)
+			p.do(changeBehaviour...)
+			run := p.run(needsReview)
+			if run.Status.Findings[0].Measured || run.Comparisons[0].Outcome != vocab.ComparisonOutcomeUnknown {
+				t.Errorf("%+v", run)
+			}
+			p.mentions(run.Status.Reason, "could not be run")
+		})
+	}
+}
+
+func TestTestsThatSkipThemselvesInACopyClearNothing(t *testing.T) {
+	const condition = "    @unittest.skipUnless(__import__('os').path.exists('target/service'), 'no service')\n"
+	total := strings.Replace(pythonShop["tests/test_total.py"], "    def", condition+"    def", 1)
+	p := mended(t, files{"tests/test_total.py": total, ".gitignore": "target/\n"})
+	p.do(write("target/service", ""))
+	p.do(changeBehaviour...)
+	p.mentions(p.run(needsReview).Status.Reason, "skipped in a scratch copy")
+}
+
+func TestACopyHasIgnoredFilesAndGitButChangesNeither(t *testing.T) {
+	const script = `grep -q secret .env && git rev-parse HEAD && test -e generated/table.txt || exit 1
+test "$(git rev-parse --show-toplevel)" = "$(cat "$HOME/tree")" || { rm generated/table.txt; git tag scribble; }
+python3 -m unittest
+`
+	p := mended(t, files{"scripts/run.sh": script, ".gitignore": ".env\ngenerated/\n"})
+	p.Write(filepath.Join(p.Home, "tree"), p.Git("rev-parse", "--show-toplevel"))
+	p.do(write(".env", "KEY=secret\n"), write("generated/table.txt", ""), appendTo(pythonTest, newPythonTest))
+	if run := p.run(verified); run.Comparisons[0].Outcome != vocab.ComparisonOutcomePassed {
+		t.Errorf("%+v", run.Comparisons)
+	}
+}
+
+func TestAnEditableInstallDoesNotStandInForTheEarlierCode(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, pythonShop)
+	p.do(rename("shop.py", "src/shop.py"))
+	p.commit()
+	installed := filepath.Join(p.Home, "packages")
+	p.Write(filepath.Join(installed, "sitecustomize.py"), fmt.Sprintf("import sys\nsys.path.append(%q)\n", p.Dir+"/src"))
+	p.Env = append(p.Env, "PYTHONPATH="+installed)
+	p.do(replace("src/shop.py", "//", "/"))
+	p.prove(vocab.ProofProven)
+}
+
+func TestAKillDuringAComparisonLosesAndChangesNothing(t *testing.T) {
+	const script = `if test -e "$HOME/kill" && test "$(pwd -P)" != "$(cat "$HOME/tree")"; then echo > "$HOME/kill"; sleep 60; fi
+python3 -m unittest
+`
+	p := withShortcut(t, files{"scripts/run.sh": script})
+	p.Write(filepath.Join(p.Home, "tree"), p.Git("rev-parse", "--show-toplevel"))
+	pipe := filepath.Join(p.Home, "kill")
+	p.Must(syscall.Mkfifo(pipe, 0o600))
+	before := p.everything()
+
+	cmd := p.Command("verify", "run")
+	p.Must(cmd.Start())
+	_, err := os.ReadFile(pipe) // It returns when the check runs in the copy.
+	p.Must(err)
+	p.Must(cmd.Process.Kill())
+	_ = cmd.Wait()
+	if !maps.Equal(before, p.everything()) {
+		t.Error("the project's files, or those of git, have changed")
+	}
+	p.commit()
+	p.status(needsReview)
+
+	p.Must(os.Remove(pipe))
+	if run := p.run(needsReview); !run.Status.Findings[0].Measured { // It also removes the copy that was left.
+		t.Errorf("%+v", run.Status.Findings)
+	}
+}
+
+func TestProof(t *testing.T) {
+	p := mended(t)
+	p.do(remove(".omh"))
+	p.commit()
+	p.mentions(p.prove(vocab.ProofUnproven).Cause, "no code has changed")
+	p.do(appendTo("shop.py", "\ndef double(a):\n    return 2 * a\n"))
+	p.prove(vocab.ProofUnproven)
+
+	const test = "import unittest\n%s\nclass T(unittest.TestCase):\n    def test_double(self):\n        assert %s(2) == 4\n"
+	p.Write("tests/test_double.py", fmt.Sprintf(test, "from shop import double", "double"))
+	if proof := p.prove(vocab.ProofProven); !proof.OnlyCompileErrors {
+		t.Errorf("%+v", proof)
+	}
+	p.Write("tests/test_double.py", fmt.Sprintf(test, "import shop", "shop.double"))
+	proof := p.prove(vocab.ProofProven)
+	if proof.OnlyCompileErrors || fmt.Sprint(proof.FailingOnBase, proof.AlreadyFailing) != "[test_double] []" {
+		t.Errorf("%+v", proof)
+	}
+
+	p.do(changeBehaviour...)
+	receipt := p.Run("", "verify", "prove", "--markdown")
+	if !strings.HasPrefix(receipt.Stdout, "### omh: needs review, proven\n") || receipt.Code != 0 {
+		t.Errorf("%+v", receipt)
+	}
+	p.mentions(receipt.Stdout, `Total.test\_total in tests/test\_total.py has changed`)
+	if code := p.Run("", "verify", "prove", "--strict").Code; code != 1 {
+		t.Errorf("--strict: exit %d", code)
+	}
+	p.do(replace("shop.py", "2 * a", "a"))
+	if result := p.ask(new(record.VerifyProof), "prove"); result.Code != 1 {
+		t.Errorf("with a failing check: exit %d", result.Code)
+	}
+}
+
+// A chat's base is a version that was kept, and a host reports the passes.
+func TestAKeptVersionServesAsABase(t *testing.T) {
+	p := mended(t)
+	colleague := p.publish()
+	w := p.Writer()
+	now := func() *workspace.Version {
+		version, err := workspace.Read(&w.Reader, p.Dir)
+		p.Must(err)
+		return version
+	}
+	p.do(appendTo(pythonTest, newPythonTest)) // The person's own test, not committed.
+	p.Must(verdict.KeepAsBase(w, now()))
+	base := verdict.Base{Fingerprint: now().Fingerprint}
+	expect := func(want vocab.VerifyState) *record.VerifyStatus {
+		t.Helper()
+		line := verdict.ShellLine{Text: "make test", Dir: p.Dir}
+		p.Must(verdict.Observe(w, verdict.Observation{ShellLine: line, Output: "Ran 4 tests in 0.1s\n\nOK\n"}))
+		p.Must(verdict.Remember(w, now(), base))
+		status, err := verdict.Judge(&w.Reader, now(), base)
+		if p.Must(err); status.State != want {
+			t.Fatalf("%s, want %s: %s", status.State, want, status.Reason)
+		}
+		return status
+	}
+
+	colleague.do(changeBehaviour...)
+	colleague.commit()
+	colleague.Git("push", "--quiet")
+	p.Git("pull", "--quiet")
+	if edits, err := now().Edits(&w.Reader, base.Fingerprint); err != nil || len(edits) > 0 {
+		t.Errorf("a pull counts as edits: %v, %v", edits, err)
+	}
+	p.do(appendTo(pythonTest, strings.ReplaceAll(newPythonTest, "zero", "nought")))
+	expect(verified)
+
+	p.do(replace(pythonTest, "test_zero", "test_none"))
+	p.commit()
+	p.Git("push", "--quiet")
+	p.mentions(expect(needsReview).Reason, "test_zero in tests/test_half.py was renamed")
+	p.status(needsReview)
+	p.run(verified)
+	expect(verified)
+}
+
+func TestEvidenceMovesWithTheFiles(t *testing.T) {
+	p := withShortcut(t)
+	p.Git("switch", "--quiet", "--create", "work")
+	p.commit()
+	other := p.clone(p.Dir)
+	other.Git("remote", "set-head", "origin", "main")
+	p.run(needsReview)
+	p.Must(verdict.CarryOver(p.Writer(), p.Dir, other.Dir))
+	if status := other.status(needsReview); !status.Findings[0].Measured {
+		t.Errorf("%+v", status.Findings)
+	}
+	p.accept()
+	p.Must(verdict.CarryOver(p.Writer(), p.Dir, other.Dir))
+	other.status(verified)
+}
