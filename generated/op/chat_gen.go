@@ -280,6 +280,9 @@ var ChatSessionAct = &Spec{
 		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
 		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"value", "stdin"}},
+	},
 	View: &view.Layout{
 		Title: "{status.chat_response.plain_headline}",
 		Facts: []string{"status.session_id", "status.record_revision", "status.chat_response.state.phase", "reason"},

@@ -415,7 +415,7 @@ func (r *CodingExecutorReadinessArgs) Check(c *codec.Context) {
 var CodingExecutorReadiness = &Spec{
 	Name:        "coding executor-readiness",
 	Summary:     "See whether an executor's program is here and answers",
-	Doc:         "Runs the program with --version, and remembers a good answer until it is old or the program changes.",
+	Doc:         "Runs the program with --version and --help, and adds what it offers to its capability snapshot. A good answer is remembered until it is old or the program changes.",
 	Examples:    []string{"omh coding executor-readiness --executor codex --dry-run"},
 	Effect:      operation.Spawn,
 	Surfaces:    env.CLI,

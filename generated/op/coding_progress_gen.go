@@ -60,6 +60,9 @@ var RuntimeProgressBind = &Spec{
 		{Key: "delivery_target", Flag: "delivery-target", Help: "Anything else that the wrapper needs to post there"},
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Something that shows it"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
+	},
 	View: &view.Layout{
 		Title: "Following {binding.executor_profile}",
 		Facts: []string{"binding.target_id as work", "binding.state"},
@@ -169,6 +172,7 @@ var RuntimeProgressObserve = &Spec{
 	},
 	FlagRules: []operation.FlagRule{
 		{Kind: operation.AtMostOne, Keys: []string{"codex_log_jsonl", "claude_log_jsonl"}},
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
 	},
 	View: &view.Layout{
 		Text:  "chat_report",

@@ -25,7 +25,7 @@ type EvidenceHandler interface {
 	RuntimeCI(*env.Writer, *RuntimeCIArgs) (*record.EvidenceRecorded, error)
 	// Record that a change is ready to merge, or merged
 	RuntimeMerge(*env.Writer, *RuntimeMergeArgs) (*record.EvidenceRecorded, error)
-	// Record one step of a runtime's work
+	// Record one step of a run
 	RuntimeObserve(*env.Writer, *RuntimeObserveArgs) (*record.EvidenceRecorded, error)
 	// Show where evidence is kept, and the latest run
 	RuntimeStatus(*env.Reader, *RuntimeStatusArgs) (*record.RuntimeStatus, error)
@@ -53,7 +53,7 @@ type EvidenceHandler interface {
 	RuntimeArtifacts(*env.Reader, *RuntimeArtifactsArgs) (*record.RetentionReport, error)
 	// List, or remove, old finished runs and superseded files
 	Gc(*env.Writer, *GcArgs) (*record.RetentionReport, error)
-	// Write a page that shows runs and their evidence
+	// Write a page of goals, runs and their evidence
 	RuntimeReport(*env.Writer, *RuntimeReportArgs) (*record.ReportWritten, error)
 }
 
@@ -184,7 +184,7 @@ var RuntimeWrapper = &Spec{
 		{Key: "message", Flag: "message", Help: "A line to keep with it"},
 	},
 	View: &view.Layout{
-		Title: "Recorded; now {status.lifecycle_status}",
+		Title: "Recorded. {status.headline}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -250,8 +250,11 @@ var RuntimeDelegate = &Spec{
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "What backs it, such as ci:1234. A link is kept only as a handle"},
 		{Key: "message", Flag: "message", Help: "A line to keep with it"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"observed", "not_observed"}},
+	},
 	View: &view.Layout{
-		Title: "Recorded; now {status.lifecycle_status}",
+		Title: "Recorded. {status.headline}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -307,8 +310,11 @@ var RuntimeReview = &Spec{
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "What backs it, such as ci:1234. A link is kept only as a handle"},
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
+	},
 	View: &view.Layout{
-		Title: "Recorded; now {status.lifecycle_status}",
+		Title: "Recorded. {status.headline}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -368,8 +374,11 @@ var RuntimeCI = &Spec{
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "What backs it, such as ci:1234. A link is kept only as a handle"},
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
+	},
 	View: &view.Layout{
-		Title: "Recorded; now {status.lifecycle_status}",
+		Title: "Recorded. {status.headline}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -396,7 +405,7 @@ type RuntimeMergeArgs struct {
 	Status vocab.MergeStatus `check:"nonempty" json:"status,omitzero"`
 	// The branch that takes it.
 	TargetBranch string `check:"nonempty" json:"target_branch,omitzero"`
-	// The commit that merged it.
+	// The commit that merged it. omh looks for it on the target branch, in the run's repository.
 	MergeCommit string `check:"nonempty" json:"merge_commit,omitzero"`
 	record.EvidenceRefs
 	// A line to keep with it.
@@ -437,12 +446,17 @@ var RuntimeMerge = &Spec{
 		{Key: "blocked", Flag: "blocked", Help: "Something is in the way"},
 		{Key: "status", Flag: "status", Help: "Where it stands, in place of the three flags", Choices: []string{"not_ready", "ready", "merged", "blocked", "not_observed"}},
 		{Key: "target_branch", Flag: "target-branch", Help: "The branch that takes it"},
-		{Key: "merge_commit", Flag: "merge-commit", Help: "The commit that merged it"},
+		{Key: "merge_commit", Flag: "merge-commit", Help: "The commit that merged it. omh looks for it on the target branch, in the run's repository"},
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "What backs it, such as ci:1234. A link is kept only as a handle"},
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"ready", "merged", "blocked"}},
+		{Kind: operation.AtLeastOne, Keys: []string{"ready", "merged", "blocked", "status"}},
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
+	},
 	View: &view.Layout{
-		Title: "Recorded; now {status.lifecycle_status}",
+		Title: "Recorded. {status.headline}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},
@@ -461,8 +475,8 @@ type RuntimeObserveArgs struct {
 	record.EvidenceTarget
 	// The runtime that did it.
 	RuntimeProfile vocab.Executor `check:"nonempty" json:"runtime_profile,omitzero"`
-	// The step.
-	Event vocab.RuntimeEvent `json:"event"`
+	// The step, such as worker_result or one of the run's harness; or blocked, failed or cancelled.
+	Event string `json:"event"`
 	// What was seen of it.
 	Status vocab.ObservationStatus `check:"default" json:"status"`
 	// Who took part, with commas between them.
@@ -482,7 +496,7 @@ func (r *RuntimeObserveArgs) Check(c *codec.Context) {
 	if r.RuntimeProfile != "" {
 		codec.OneOf(c, "runtime_profile", r.RuntimeProfile, vocab.ExecutorValues)
 	}
-	codec.OneOf(c, "event", r.Event, vocab.RuntimeEventValues)
+	c.Text("event", &r.Event, record.ID)
 	codec.OneOf(c, "status", r.Status, vocab.ObservationStatusValues)
 	if r.Participants != "" {
 		c.Text("participants", &r.Participants, record.Summary)
@@ -504,11 +518,11 @@ func (r *RuntimeObserveArgs) SetDefaults() {
 	r.Status = vocab.ObservationStatusObserved
 }
 
-// RuntimeObserve: Record one step of a runtime's work
+// RuntimeObserve: Record one step of a run
 var RuntimeObserve = &Spec{
 	Name:        "runtime observe",
-	Summary:     "Record one step of a runtime's work",
-	Doc:         "Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name.",
+	Summary:     "Record one step of a run",
+	Doc:         "The steps of every run are runtime_start, worktree_creation, worker_dispatch, worker_result, verification, review, ci, merge_readiness and merge; `omh harness list` has those of each harness. Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name.",
 	Examples:    []string{"omh runtime observe --run <run-id> --runtime-profile hermes --event runtime_start --summary started"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
@@ -517,7 +531,7 @@ var RuntimeObserve = &Spec{
 		{Key: "run", Flag: "run", Help: "The run"},
 		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 		{Key: "runtime_profile", Flag: "runtime-profile", Help: "The runtime that did it", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
-		{Key: "event", Flag: "event", Required: true, Help: "The step", Choices: []string{"blocked", "failed", "cancelled", "runtime_start", "worktree_creation", "worker_dispatch", "worker_result", "verification", "review", "ci", "merge_readiness", "merge"}},
+		{Key: "event", Flag: "event", Required: true, Help: "The step, such as worker_result or one of the run's harness; or blocked, failed or cancelled"},
 		{Key: "status", Flag: "status", Help: "What was seen of it", Choices: []string{"observed", "blocked", "cancelled", "failed", "not_observed", "pending", "not_required"}},
 		{Key: "participants", Flag: "participants", Help: "Who took part, with commas between them"},
 		{Key: "worktree_ref", Flag: "worktree-ref", Help: "The worktree that it happened in"},
@@ -525,8 +539,11 @@ var RuntimeObserve = &Spec{
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "What backs it, such as ci:1234. A link is kept only as a handle"},
 		{Key: "summary", Flag: "summary", Help: "A line to keep with it"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
+	},
 	View: &view.Layout{
-		Title: "Recorded; now {status.lifecycle_status}",
+		Title: "Recorded. {status.headline}",
 		Tables: []view.TableLayout{
 			{Rows: "status.steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "status.integrity.warnings"},

@@ -149,9 +149,12 @@ var RuntimeDelegationStatus = &Spec{
 		{Key: "run", Flag: "run", Help: "The run"},
 		{Key: "session", Flag: "session", Help: "A chat session, which stands for its run"},
 	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.ExactlyOne, Keys: []string{"run", "session"}},
+	},
 	View: &view.Layout{
-		Title: "{run_id}{session_id}",
-		Facts: []string{"lifecycle_status", "claim", "blocking_reason"},
+		Title: "{headline}",
+		Facts: []string{"run_id", "session_id", "lifecycle_status", "claim", "blocking_reason"},
 		Tables: []view.TableLayout{
 			{Rows: "steps", Columns: []string{"label as step", "state", "detail"}},
 			{Rows: "integrity.warnings"},
@@ -245,6 +248,9 @@ var RuntimeExport = &Spec{
 		{Key: "all", Flag: "all", Help: "All of them, whatever the limit"},
 		{Key: "run", Flag: "run", Help: "Only this run"},
 		{Key: "summary", Flag: "summary", Help: "Only the envelope of each run"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.AtMostOne, Keys: []string{"redacted", "no_redact"}},
 	},
 	View: &view.Layout{
 		Title: "Add --json, or redirect to a file, to get the export",
@@ -586,7 +592,7 @@ var Gc = &Spec{
 type RuntimeReportArgs struct {
 	// The file to write. Only an earlier report is replaced.
 	HTML string `json:"html"`
-	// Only this run.
+	// Only this run, and no goals.
 	Run string `check:"nonempty" json:"run,omitzero"`
 	record.ListWindow
 }
@@ -605,22 +611,22 @@ func (r *RuntimeReportArgs) SetDefaults() {
 	r.Limit = 50
 }
 
-// RuntimeReport: Write a page that shows runs and their evidence
+// RuntimeReport: Write a page of goals, runs and their evidence
 var RuntimeReport = &Spec{
 	Name:     "runtime report",
-	Summary:  "Write a page that shows runs and their evidence",
+	Summary:  "Write a page of goals, runs and their evidence",
 	Examples: []string{"omh runtime report --html report.html"},
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
 		{Key: "html", Flag: "html", Required: true, IsPath: true, Help: "The file to write. Only an earlier report is replaced"},
-		{Key: "run", Flag: "run", Help: "Only this run"},
+		{Key: "run", Flag: "run", Help: "Only this run, and no goals"},
 		{Key: "limit", Flag: "limit", Help: "Only the latest so many"},
 		{Key: "all", Flag: "all", Help: "All of them, whatever the limit"},
 	},
 	View: &view.Layout{
 		Title: "Wrote {path}",
-		Facts: []string{"run_count"},
+		Facts: []string{"goal_count", "run_count"},
 		Tables: []view.TableLayout{
 			{Rows: "errors"},
 		},

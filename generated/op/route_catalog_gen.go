@@ -177,16 +177,16 @@ type HarnessValidateArgs struct{}
 // Check implements codec.Record.
 func (r *HarnessValidateArgs) Check(c *codec.Context) {}
 
-// HarnessValidate: Check that the skills, harnesses and routing model agree
+// HarnessValidate: Check stored runs against their harnesses, and the catalog itself
 var HarnessValidate = &Spec{
 	Name:        "harness validate",
-	Summary:     "Check that the skills, harnesses and routing model agree",
+	Summary:     "Check stored runs against their harnesses, and the catalog itself",
 	Examples:    []string{"omh harness validate"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	View: &view.Layout{
-		Facts: []string{"ok", "counts.skills", "counts.harnesses"},
+		Facts: []string{"ok", "counts.skills", "counts.harnesses", "counts.runs"},
 		Tables: []view.TableLayout{
 			{Rows: "errors"},
 		},

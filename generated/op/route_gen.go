@@ -31,7 +31,7 @@ type RouteHandler interface {
 	HarnessList(*env.Reader, *HarnessListArgs) (*record.HarnessList, error)
 	// Show the evidence that a harness expects
 	HarnessInspect(*env.Reader, *HarnessInspectArgs) (*record.HarnessInspection, error)
-	// Check that the skills, harnesses and routing model agree
+	// Check stored runs against their harnesses, and the catalog itself
 	HarnessValidate(*env.Reader, *HarnessValidateArgs) (*record.CatalogValidation, error)
 	// List the operating models, team packs and setup categories
 	ProfileList(*env.Reader, *ProfileListArgs) (*record.ProfileList, error)

@@ -48,11 +48,11 @@ var ChatSession = &machine.Machine[vocab.SessionStatus, vocab.SessionEvent]{
 		{From: []vocab.SessionStatus{vocab.SessionStatusRunning}, On: vocab.SessionEventRecordExecutorFailed, To: vocab.SessionStatusExecutorStopped},
 		{From: []vocab.SessionStatus{vocab.SessionStatusRunning}, On: vocab.SessionEventRecordExecutorCancelled, To: vocab.SessionStatusExecutorStopped},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingVerification}, On: vocab.SessionEventAskHermesVerify, To: vocab.SessionStatusAwaitingVerification},
-		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingVerification}, On: vocab.SessionEventRecordVerificationPassed, To: vocab.SessionStatusVerified},
+		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingVerification}, On: vocab.SessionEventRecordVerificationPassed, To: vocab.SessionStatusReportedComplete},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingVerification}, On: vocab.SessionEventRecordVerificationFailed, To: vocab.SessionStatusAwaitingVerification},
-		{From: []vocab.SessionStatus{vocab.SessionStatusVerified, vocab.SessionStatusAwaitingMerge}, On: vocab.SessionEventRecordMerged, To: vocab.SessionStatusMerged},
-		{From: []vocab.SessionStatus{vocab.SessionStatusVerified, vocab.SessionStatusAwaitingReview}, On: vocab.SessionEventRecordReviewPassed, To: vocab.SessionStatusAwaitingCI},
-		{From: []vocab.SessionStatus{vocab.SessionStatusVerified, vocab.SessionStatusAwaitingReview}, On: vocab.SessionEventRecordReviewFailed, To: vocab.SessionStatusAwaitingReview},
+		{From: []vocab.SessionStatus{vocab.SessionStatusReportedComplete, vocab.SessionStatusVerified, vocab.SessionStatusAwaitingMerge}, On: vocab.SessionEventRecordMerged, To: vocab.SessionStatusMerged},
+		{From: []vocab.SessionStatus{vocab.SessionStatusReportedComplete, vocab.SessionStatusVerified, vocab.SessionStatusAwaitingReview}, On: vocab.SessionEventRecordReviewPassed, To: vocab.SessionStatusAwaitingCI},
+		{From: []vocab.SessionStatus{vocab.SessionStatusReportedComplete, vocab.SessionStatusVerified, vocab.SessionStatusAwaitingReview}, On: vocab.SessionEventRecordReviewFailed, To: vocab.SessionStatusAwaitingReview},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingCI}, On: vocab.SessionEventRecordCIPassed, To: vocab.SessionStatusAwaitingMerge},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingCI}, On: vocab.SessionEventRecordCIFailed, To: vocab.SessionStatusAwaitingCI},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingCI}, On: vocab.SessionEventRecordCINotRequired, To: vocab.SessionStatusVerified},
@@ -81,9 +81,10 @@ var ChatSession = &machine.Machine[vocab.SessionStatus, vocab.SessionEvent]{
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingVerification}, On: vocab.SessionEventShowStatus, To: vocab.SessionStatusAwaitingVerification},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingReview}, On: vocab.SessionEventShowStatus, To: vocab.SessionStatusAwaitingReview},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingCI}, On: vocab.SessionEventShowStatus, To: vocab.SessionStatusAwaitingCI},
+		{From: []vocab.SessionStatus{vocab.SessionStatusReportedComplete}, On: vocab.SessionEventShowStatus, To: vocab.SessionStatusReportedComplete},
 		{From: []vocab.SessionStatus{vocab.SessionStatusVerified}, On: vocab.SessionEventShowStatus, To: vocab.SessionStatusVerified},
 		{From: []vocab.SessionStatus{vocab.SessionStatusAwaitingMerge}, On: vocab.SessionEventShowStatus, To: vocab.SessionStatusAwaitingMerge},
-		{From: []vocab.SessionStatus{vocab.SessionStatusClarifying, vocab.SessionStatusRouted, vocab.SessionStatusPlanPresented, vocab.SessionStatusPlanAccepted, vocab.SessionStatusRevisionRequested, vocab.SessionStatusExecutorChoiceRequired, vocab.SessionStatusExecutorSelected, vocab.SessionStatusApprovalRequired, vocab.SessionStatusHandoffDenied, vocab.SessionStatusHandoffPrepared, vocab.SessionStatusPromptHandoffPrepared, vocab.SessionStatusRuntimeHandoffPrepared, vocab.SessionStatusRunning, vocab.SessionStatusExecutorStopped, vocab.SessionStatusAwaitingVerification, vocab.SessionStatusAwaitingReview, vocab.SessionStatusAwaitingCI, vocab.SessionStatusVerified, vocab.SessionStatusAwaitingMerge}, On: vocab.SessionEventCancel, To: vocab.SessionStatusCancelled},
+		{From: []vocab.SessionStatus{vocab.SessionStatusClarifying, vocab.SessionStatusRouted, vocab.SessionStatusPlanPresented, vocab.SessionStatusPlanAccepted, vocab.SessionStatusRevisionRequested, vocab.SessionStatusExecutorChoiceRequired, vocab.SessionStatusExecutorSelected, vocab.SessionStatusApprovalRequired, vocab.SessionStatusHandoffDenied, vocab.SessionStatusHandoffPrepared, vocab.SessionStatusPromptHandoffPrepared, vocab.SessionStatusRuntimeHandoffPrepared, vocab.SessionStatusRunning, vocab.SessionStatusExecutorStopped, vocab.SessionStatusAwaitingVerification, vocab.SessionStatusAwaitingReview, vocab.SessionStatusAwaitingCI, vocab.SessionStatusReportedComplete, vocab.SessionStatusVerified, vocab.SessionStatusAwaitingMerge}, On: vocab.SessionEventCancel, To: vocab.SessionStatusCancelled},
 	},
 }
 
@@ -102,13 +103,18 @@ var ChatCopy = []record.Translations{
 	{Phrase: vocab.PhraseHandoffDenied, Texts: []string{"This cannot be handed off", "이 요청은 전달할 수 없습니다", "この依頼は引き継げません", "无法交接此请求", "Esto no se puede delegar", "Impossible de déléguer cette demande", "Das lässt sich nicht übergeben"}},
 	{Phrase: vocab.PhrasePrepared, Texts: []string{"Prepared for {executor}, not sent yet", "{executor}에 보낼 준비 완료, 아직 보내지 않음", "{executor} 向けに準備済み（未送信）", "已为 {executor} 准备好，尚未发送", "Preparado para {executor}, aún sin enviar", "Prêt pour {executor}, pas encore envoyé", "Für {executor} vorbereitet, noch nicht gesendet"}},
 	{Phrase: vocab.PhraseRunning, Texts: []string{"Sent to {executor}, no result yet", "{executor}에 보냄, 아직 결과 없음", "{executor} に送信済み（結果待ち）", "已发送给 {executor}，尚无结果", "Enviado a {executor}, aún sin resultado", "Envoyé à {executor}, pas encore de résultat", "An {executor} gesendet, noch kein Ergebnis"}},
+	{Phrase: vocab.PhraseUnderWay, Texts: []string{"Under way", "진행 중", "進行中", "进行中", "En curso", "En cours", "In Arbeit"}},
+	{Phrase: vocab.PhrasePromptGiven, Texts: []string{"The prompt for {executor} is given out; no start has been seen", "{executor}용 프롬프트를 전달함, 시작은 확인되지 않음", "{executor} 用のプロンプトを渡しました（開始は未確認）", "已给出 {executor} 的提示词，尚未看到启动", "El prompt para {executor} está entregado; no se ha visto su inicio", "Le prompt pour {executor} est fourni ; aucun démarrage constaté", "Der Prompt für {executor} ist ausgegeben; ein Start wurde nicht gesehen"}},
 	{Phrase: vocab.PhraseExecutorStopped, Texts: []string{"{executor} did not finish", "{executor}의 작업이 완료되지 않았습니다", "{executor} は完了しませんでした", "{executor} 未能完成", "{executor} no terminó", "{executor} n'a pas terminé", "{executor} ist nicht fertig geworden"}},
 	{Phrase: vocab.PhraseAwaitingVerification, Texts: []string{"The checks have yet to pass", "아직 검증을 통과하지 않았습니다", "チェックはまだ通っていません", "检查尚未通过", "Faltan por pasar las comprobaciones", "Les vérifications ne sont pas encore passées", "Die Prüfungen sind noch nicht bestanden"}},
 	{Phrase: vocab.PhraseVerified, Texts: []string{"Done and checked", "완료 및 검증됨", "完了し、チェック済みです", "已完成并通过检查", "Hecho y comprobado", "Terminé et vérifié", "Erledigt und geprüft"}},
+	{Phrase: vocab.PhraseReportedComplete, Texts: []string{"Reported as done, not checked", "완료로 보고됨, 확인되지 않음", "完了と報告されました（未確認）", "据报告已完成，未经检查", "Informado como hecho, sin comprobar", "Signalé comme terminé, sans contrôle", "Als erledigt gemeldet, nicht kontrolliert"}},
 	{Phrase: vocab.PhraseAwaitingReview, Texts: []string{"Review has yet to pass", "아직 리뷰를 통과하지 않았습니다", "レビューはまだ通っていません", "评审尚未通过", "Falta superar la revisión", "La revue n'est pas encore validée", "Das Review ist noch nicht bestanden"}},
 	{Phrase: vocab.PhraseAwaitingCI, Texts: []string{"CI has yet to pass", "아직 CI를 통과하지 않았습니다", "CI はまだ通っていません", "CI 尚未通过", "Falta superar la CI", "La CI n'est pas encore passée", "Die CI ist noch nicht bestanden"}},
 	{Phrase: vocab.PhraseAwaitingMerge, Texts: []string{"Waiting for the merge", "병합을 기다리는 중입니다", "マージ待ちです", "等待合并", "A la espera de la fusión", "En attente de la fusion", "Wartet auf den Merge"}},
 	{Phrase: vocab.PhraseMerged, Texts: []string{"Merged", "병합됨", "マージ済み", "已合并", "Fusionado", "Fusionné", "Gemergt"}},
+	{Phrase: vocab.PhraseMergeNotFound, Texts: []string{"Reported as merged, but the commit was not found on the target branch", "병합되었다고 보고되었으나 대상 브랜치에서 커밋을 찾지 못함", "マージ済みと報告されましたが、対象ブランチにコミットが見つかりません", "据报告已合并，但目标分支上未找到该提交", "Informado como fusionado, pero el commit no está en la rama de destino", "Signalé comme fusionné, mais le commit est introuvable sur la branche cible", "Als gemergt gemeldet, aber der Commit fehlt im Zielbranch"}},
+	{Phrase: vocab.PhraseMergeReported, Texts: []string{"Reported as merged, not checked", "병합으로 보고됨, 확인되지 않음", "マージ済みと報告されました（未確認）", "据报告已合并，未经检查", "Informado como fusionado, sin comprobar", "Signalé comme fusionné, sans contrôle", "Als gemergt gemeldet, nicht kontrolliert"}},
 	{Phrase: vocab.PhraseCancelled, Texts: []string{"Cancelled", "취소됨", "キャンセル済み", "已取消", "Cancelado", "Annulé", "Abgebrochen"}},
 	{Phrase: vocab.PhraseAnswerDirectly, Texts: []string{"I can answer this directly.", "바로 답변할 수 있습니다.", "このままお答えできます。", "我可以直接回答。", "Puedo responder directamente.", "Je peux répondre directement.", "Das kann ich direkt beantworten."}},
 	{Phrase: vocab.PhraseWhichWorkflow, Texts: []string{"Pick the workflow that you mean, or tell me more.", "원하는 워크플로를 고르거나 더 자세히 알려 주세요.", "ワークフローを選ぶか、もう少し詳しく教えてください。", "请选择你想要的工作流，或补充说明。", "Elige el flujo que buscas o cuéntame más.", "Choisissez le workflow voulu ou donnez-moi plus de détails.", "Wähle den gemeinten Workflow oder erzähl mir mehr."}},
@@ -164,6 +170,7 @@ var ChatCopy = []record.Translations{
 	{Phrase: vocab.PhraseDoPrepare, Texts: []string{"Prepare the handoff", "인계 준비", "引き継ぎを準備", "准备交接", "Preparar el traspaso", "Préparer le transfert", "Übergabe vorbereiten"}},
 	{Phrase: vocab.PhraseDoConfirm, Texts: []string{"I have answered", "답변했습니다", "回答しました", "我已答复", "Ya he respondido", "J'ai répondu", "Ich habe geantwortet"}},
 	{Phrase: vocab.PhraseDoSend, Texts: []string{"Send to {executor}", "{executor}에 보내기", "{executor} に送る", "发送给 {executor}", "Enviar a {executor}", "Envoyer à {executor}", "An {executor} senden"}},
+	{Phrase: vocab.PhraseDoGetPrompt, Texts: []string{"Get the prompt for {executor}", "{executor}용 프롬프트 받기", "{executor} 用のプロンプトを取得", "获取 {executor} 的提示词", "Obtener el prompt para {executor}", "Obtenir le prompt pour {executor}", "Prompt für {executor} holen"}},
 	{Phrase: vocab.PhraseDoShowPrompt, Texts: []string{"Show the prompt", "프롬프트 보기", "プロンプトを表示", "查看提示词", "Ver el prompt", "Voir le prompt", "Prompt anzeigen"}},
 	{Phrase: vocab.PhraseDoPassedOn, Texts: []string{"I have passed it on", "전달했습니다", "渡しました", "我已转交", "Ya lo he pasado", "Je l'ai transmis", "Ich habe ihn weitergegeben"}},
 	{Phrase: vocab.PhraseDoAttach, Texts: []string{"Link the agent's session", "에이전트 세션 연결", "エージェントのセッションを紐付け", "关联代理会话", "Vincular la sesión del agente", "Lier la session de l'agent", "Sitzung des Agenten verknüpfen"}},
@@ -185,221 +192,652 @@ var ChatCopy = []record.Translations{
 	{Phrase: vocab.PhraseAskSession, Texts: []string{"What is the session's id?", "세션 ID가 무엇인가요?", "セッション ID を教えてください。", "会话 ID 是什么？", "¿Cuál es el id de la sesión?", "Quel est l'identifiant de la session ?", "Wie lautet die ID der Sitzung?"}},
 	{Phrase: vocab.PhraseAskCommit, Texts: []string{"Which commit merged it?", "병합 커밋이 무엇인가요?", "マージコミットを教えてください。", "合并提交是哪一个？", "¿Cuál es el commit de la fusión?", "Quel est le commit de fusion ?", "Welcher Commit ist der Merge?"}},
 	{Phrase: vocab.PhraseAnyAgent, Texts: []string{"another agent", "다른 에이전트", "別のエージェント", "其他代理", "otro agente", "un autre agent", "Coding-Agent"}},
+	{Phrase: vocab.PhraseNextOwner, Texts: []string{"Next: {role}", "다음 담당: {role}", "次の担当: {role}", "下一步负责人：{role}", "Sigue: {role}", "Ensuite : {role}", "Als Nächstes: {role}"}},
+	{Phrase: vocab.PhraseRoleProduct, Texts: []string{"the product owner", "제품 담당자", "プロダクト担当", "产品负责人", "responsable de producto", "responsable produit", "Produktverantwortliche"}},
+	{Phrase: vocab.PhraseRoleTech, Texts: []string{"the tech lead", "기술 리드", "テックリード", "技术负责人", "responsable técnico", "responsable technique", "technische Leitung"}},
+	{Phrase: vocab.PhraseRoleQA, Texts: []string{"QA", "QA", "QA", "QA", "QA", "QA", "QA"}},
+	{Phrase: vocab.PhraseRoleRelease, Texts: []string{"the release owner", "릴리스 담당자", "リリース担当", "发布负责人", "responsable de la entrega", "responsable de la livraison", "Release-Verantwortliche"}},
+	{Phrase: vocab.PhraseRoleResearch, Texts: []string{"the researcher", "리서치 담당자", "リサーチ担当", "研究员", "responsable de investigación", "responsable de la recherche", "Recherche"}},
+	{Phrase: vocab.PhraseRoleStrategy, Texts: []string{"the strategy lead", "전략 리드", "戦略リード", "战略负责人", "responsable de estrategia", "responsable de la stratégie", "Strategieleitung"}},
+	{Phrase: vocab.PhraseRoleRuntime, Texts: []string{"the runtime's lead", "런타임 리드", "ランタイムのリード", "运行时的主代理", "agente principal del runtime", "agent principal du runtime", "leitender Agent der Runtime"}},
+	{Phrase: vocab.PhraseRoleWorkers, Texts: []string{"the runtime's workers", "런타임 워커", "ランタイムのワーカー", "运行时的工作代理", "agentes del runtime", "agents du runtime", "Worker der Runtime"}},
+	{Phrase: vocab.PhraseRoleReviewer, Texts: []string{"the reviewer", "리뷰어", "レビュー担当", "评审人", "responsable de la revisión", "responsable de la revue", "Reviewer"}},
+}
+
+// ChatCopyRow: Returns the row with that phrase. Every member of the vocabulary has one.
+func ChatCopyRow(key vocab.Phrase) *record.Translations {
+	switch key {
+	case vocab.PhraseNoWorkflow:
+		return &ChatCopy[0]
+	case vocab.PhraseClarifying:
+		return &ChatCopy[1]
+	case vocab.PhraseRouted:
+		return &ChatCopy[2]
+	case vocab.PhraseForwarded:
+		return &ChatCopy[3]
+	case vocab.PhrasePlanPresented:
+		return &ChatCopy[4]
+	case vocab.PhrasePlanAccepted:
+		return &ChatCopy[5]
+	case vocab.PhraseRevisionRequested:
+		return &ChatCopy[6]
+	case vocab.PhraseExecutorChoice:
+		return &ChatCopy[7]
+	case vocab.PhraseExecutorSelected:
+		return &ChatCopy[8]
+	case vocab.PhraseApprovalRequired:
+		return &ChatCopy[9]
+	case vocab.PhraseHandoffDenied:
+		return &ChatCopy[10]
+	case vocab.PhrasePrepared:
+		return &ChatCopy[11]
+	case vocab.PhraseRunning:
+		return &ChatCopy[12]
+	case vocab.PhraseUnderWay:
+		return &ChatCopy[13]
+	case vocab.PhrasePromptGiven:
+		return &ChatCopy[14]
+	case vocab.PhraseExecutorStopped:
+		return &ChatCopy[15]
+	case vocab.PhraseAwaitingVerification:
+		return &ChatCopy[16]
+	case vocab.PhraseVerified:
+		return &ChatCopy[17]
+	case vocab.PhraseReportedComplete:
+		return &ChatCopy[18]
+	case vocab.PhraseAwaitingReview:
+		return &ChatCopy[19]
+	case vocab.PhraseAwaitingCI:
+		return &ChatCopy[20]
+	case vocab.PhraseAwaitingMerge:
+		return &ChatCopy[21]
+	case vocab.PhraseMerged:
+		return &ChatCopy[22]
+	case vocab.PhraseMergeNotFound:
+		return &ChatCopy[23]
+	case vocab.PhraseMergeReported:
+		return &ChatCopy[24]
+	case vocab.PhraseCancelled:
+		return &ChatCopy[25]
+	case vocab.PhraseAnswerDirectly:
+		return &ChatCopy[26]
+	case vocab.PhraseWhichWorkflow:
+		return &ChatCopy[27]
+	case vocab.PhraseWhatOutcome:
+		return &ChatCopy[28]
+	case vocab.PhraseWorkflowFits:
+		return &ChatCopy[29]
+	case vocab.PhraseCodingOutline:
+		return &ChatCopy[30]
+	case vocab.PhraseCodingOutlineFor:
+		return &ChatCopy[31]
+	case vocab.PhraseReviewNeeded:
+		return &ChatCopy[32]
+	case vocab.PhraseRequest:
+		return &ChatCopy[33]
+	case vocab.PhraseFiles:
+		return &ChatCopy[34]
+	case vocab.PhraseChecks:
+		return &ChatCopy[35]
+	case vocab.PhraseReport:
+		return &ChatCopy[36]
+	case vocab.PhrasePrompt:
+		return &ChatCopy[37]
+	case vocab.PhraseDeniedPaths:
+		return &ChatCopy[38]
+	case vocab.PhraseDeniedRule:
+		return &ChatCopy[39]
+	case vocab.PhraseNotSent:
+		return &ChatCopy[40]
+	case vocab.PhraseVerificationRequested:
+		return &ChatCopy[41]
+	case vocab.PhraseAgentsChanged:
+		return &ChatCopy[42]
+	case vocab.PhraseApprovalTerms:
+		return &ChatCopy[43]
+	case vocab.PhraseApprovalHow:
+		return &ChatCopy[44]
+	case vocab.PhraseApprovalGranted:
+		return &ChatCopy[45]
+	case vocab.PhraseApprovalDenied:
+		return &ChatCopy[46]
+	case vocab.PhraseApprovalRevoked:
+		return &ChatCopy[47]
+	case vocab.PhraseApprovalExpired:
+		return &ChatCopy[48]
+	case vocab.PhraseStepPlan:
+		return &ChatCopy[49]
+	case vocab.PhraseStepWorkspaceIsolation:
+		return &ChatCopy[50]
+	case vocab.PhraseStepDispatch:
+		return &ChatCopy[51]
+	case vocab.PhraseStepHandoff:
+		return &ChatCopy[52]
+	case vocab.PhraseStepExecution:
+		return &ChatCopy[53]
+	case vocab.PhraseStepVerification:
+		return &ChatCopy[54]
+	case vocab.PhraseStepReview:
+		return &ChatCopy[55]
+	case vocab.PhraseStepCI:
+		return &ChatCopy[56]
+	case vocab.PhraseStepMergeReady:
+		return &ChatCopy[57]
+	case vocab.PhraseStepMerged:
+		return &ChatCopy[58]
+	case vocab.PhraseStatePending:
+		return &ChatCopy[59]
+	case vocab.PhraseStateReady:
+		return &ChatCopy[60]
+	case vocab.PhraseStateComplete:
+		return &ChatCopy[61]
+	case vocab.PhraseStateBlocked:
+		return &ChatCopy[62]
+	case vocab.PhraseStateFailed:
+		return &ChatCopy[63]
+	case vocab.PhraseStateCancelled:
+		return &ChatCopy[64]
+	case vocab.PhraseStateNotRequired:
+		return &ChatCopy[65]
+	case vocab.PhraseBasisMeasured:
+		return &ChatCopy[66]
+	case vocab.PhraseBasisHostObserved:
+		return &ChatCopy[67]
+	case vocab.PhraseBasisReported:
+		return &ChatCopy[68]
+	case vocab.PhraseStale:
+		return &ChatCopy[69]
+	case vocab.PhraseDoAnswer:
+		return &ChatCopy[70]
+	case vocab.PhraseDoChooseSkill:
+		return &ChatCopy[71]
+	case vocab.PhraseDoStart:
+		return &ChatCopy[72]
+	case vocab.PhraseDoKeepPlan:
+		return &ChatCopy[73]
+	case vocab.PhraseDoAccept:
+		return &ChatCopy[74]
+	case vocab.PhraseDoRevise:
+		return &ChatCopy[75]
+	case vocab.PhraseDoChooseExecutor:
+		return &ChatCopy[76]
+	case vocab.PhraseDoPrepare:
+		return &ChatCopy[77]
+	case vocab.PhraseDoConfirm:
+		return &ChatCopy[78]
+	case vocab.PhraseDoSend:
+		return &ChatCopy[79]
+	case vocab.PhraseDoGetPrompt:
+		return &ChatCopy[80]
+	case vocab.PhraseDoShowPrompt:
+		return &ChatCopy[81]
+	case vocab.PhraseDoPassedOn:
+		return &ChatCopy[82]
+	case vocab.PhraseDoAttach:
+		return &ChatCopy[83]
+	case vocab.PhraseDoRefresh:
+		return &ChatCopy[84]
+	case vocab.PhraseDoCompleted:
+		return &ChatCopy[85]
+	case vocab.PhraseDoBlocked:
+		return &ChatCopy[86]
+	case vocab.PhraseDoFailed:
+		return &ChatCopy[87]
+	case vocab.PhraseDoStopped:
+		return &ChatCopy[88]
+	case vocab.PhraseDoVerify:
+		return &ChatCopy[89]
+	case vocab.PhraseDoChecksPassed:
+		return &ChatCopy[90]
+	case vocab.PhraseDoChecksFailed:
+		return &ChatCopy[91]
+	case vocab.PhraseDoReviewPassed:
+		return &ChatCopy[92]
+	case vocab.PhraseDoReviewFailed:
+		return &ChatCopy[93]
+	case vocab.PhraseDoCIPassed:
+		return &ChatCopy[94]
+	case vocab.PhraseDoCIFailed:
+		return &ChatCopy[95]
+	case vocab.PhraseDoNoCI:
+		return &ChatCopy[96]
+	case vocab.PhraseDoMerged:
+		return &ChatCopy[97]
+	case vocab.PhraseDoCancel:
+		return &ChatCopy[98]
+	case vocab.PhraseAskSession:
+		return &ChatCopy[99]
+	case vocab.PhraseAskCommit:
+		return &ChatCopy[100]
+	case vocab.PhraseAnyAgent:
+		return &ChatCopy[101]
+	case vocab.PhraseNextOwner:
+		return &ChatCopy[102]
+	case vocab.PhraseRoleProduct:
+		return &ChatCopy[103]
+	case vocab.PhraseRoleTech:
+		return &ChatCopy[104]
+	case vocab.PhraseRoleQA:
+		return &ChatCopy[105]
+	case vocab.PhraseRoleRelease:
+		return &ChatCopy[106]
+	case vocab.PhraseRoleResearch:
+		return &ChatCopy[107]
+	case vocab.PhraseRoleStrategy:
+		return &ChatCopy[108]
+	case vocab.PhraseRoleRuntime:
+		return &ChatCopy[109]
+	case vocab.PhraseRoleWorkers:
+		return &ChatCopy[110]
+	case vocab.PhraseRoleReviewer:
+		return &ChatCopy[111]
+	default:
+		return nil
+	}
+}
+
+// ChatCopyKeys: The phrase of each row, in order.
+var ChatCopyKeys = []vocab.Phrase{
+	vocab.PhraseNoWorkflow,
+	vocab.PhraseClarifying,
+	vocab.PhraseRouted,
+	vocab.PhraseForwarded,
+	vocab.PhrasePlanPresented,
+	vocab.PhrasePlanAccepted,
+	vocab.PhraseRevisionRequested,
+	vocab.PhraseExecutorChoice,
+	vocab.PhraseExecutorSelected,
+	vocab.PhraseApprovalRequired,
+	vocab.PhraseHandoffDenied,
+	vocab.PhrasePrepared,
+	vocab.PhraseRunning,
+	vocab.PhraseUnderWay,
+	vocab.PhrasePromptGiven,
+	vocab.PhraseExecutorStopped,
+	vocab.PhraseAwaitingVerification,
+	vocab.PhraseVerified,
+	vocab.PhraseReportedComplete,
+	vocab.PhraseAwaitingReview,
+	vocab.PhraseAwaitingCI,
+	vocab.PhraseAwaitingMerge,
+	vocab.PhraseMerged,
+	vocab.PhraseMergeNotFound,
+	vocab.PhraseMergeReported,
+	vocab.PhraseCancelled,
+	vocab.PhraseAnswerDirectly,
+	vocab.PhraseWhichWorkflow,
+	vocab.PhraseWhatOutcome,
+	vocab.PhraseWorkflowFits,
+	vocab.PhraseCodingOutline,
+	vocab.PhraseCodingOutlineFor,
+	vocab.PhraseReviewNeeded,
+	vocab.PhraseRequest,
+	vocab.PhraseFiles,
+	vocab.PhraseChecks,
+	vocab.PhraseReport,
+	vocab.PhrasePrompt,
+	vocab.PhraseDeniedPaths,
+	vocab.PhraseDeniedRule,
+	vocab.PhraseNotSent,
+	vocab.PhraseVerificationRequested,
+	vocab.PhraseAgentsChanged,
+	vocab.PhraseApprovalTerms,
+	vocab.PhraseApprovalHow,
+	vocab.PhraseApprovalGranted,
+	vocab.PhraseApprovalDenied,
+	vocab.PhraseApprovalRevoked,
+	vocab.PhraseApprovalExpired,
+	vocab.PhraseStepPlan,
+	vocab.PhraseStepWorkspaceIsolation,
+	vocab.PhraseStepDispatch,
+	vocab.PhraseStepHandoff,
+	vocab.PhraseStepExecution,
+	vocab.PhraseStepVerification,
+	vocab.PhraseStepReview,
+	vocab.PhraseStepCI,
+	vocab.PhraseStepMergeReady,
+	vocab.PhraseStepMerged,
+	vocab.PhraseStatePending,
+	vocab.PhraseStateReady,
+	vocab.PhraseStateComplete,
+	vocab.PhraseStateBlocked,
+	vocab.PhraseStateFailed,
+	vocab.PhraseStateCancelled,
+	vocab.PhraseStateNotRequired,
+	vocab.PhraseBasisMeasured,
+	vocab.PhraseBasisHostObserved,
+	vocab.PhraseBasisReported,
+	vocab.PhraseStale,
+	vocab.PhraseDoAnswer,
+	vocab.PhraseDoChooseSkill,
+	vocab.PhraseDoStart,
+	vocab.PhraseDoKeepPlan,
+	vocab.PhraseDoAccept,
+	vocab.PhraseDoRevise,
+	vocab.PhraseDoChooseExecutor,
+	vocab.PhraseDoPrepare,
+	vocab.PhraseDoConfirm,
+	vocab.PhraseDoSend,
+	vocab.PhraseDoGetPrompt,
+	vocab.PhraseDoShowPrompt,
+	vocab.PhraseDoPassedOn,
+	vocab.PhraseDoAttach,
+	vocab.PhraseDoRefresh,
+	vocab.PhraseDoCompleted,
+	vocab.PhraseDoBlocked,
+	vocab.PhraseDoFailed,
+	vocab.PhraseDoStopped,
+	vocab.PhraseDoVerify,
+	vocab.PhraseDoChecksPassed,
+	vocab.PhraseDoChecksFailed,
+	vocab.PhraseDoReviewPassed,
+	vocab.PhraseDoReviewFailed,
+	vocab.PhraseDoCIPassed,
+	vocab.PhraseDoCIFailed,
+	vocab.PhraseDoNoCI,
+	vocab.PhraseDoMerged,
+	vocab.PhraseDoCancel,
+	vocab.PhraseAskSession,
+	vocab.PhraseAskCommit,
+	vocab.PhraseAnyAgent,
+	vocab.PhraseNextOwner,
+	vocab.PhraseRoleProduct,
+	vocab.PhraseRoleTech,
+	vocab.PhraseRoleQA,
+	vocab.PhraseRoleRelease,
+	vocab.PhraseRoleResearch,
+	vocab.PhraseRoleStrategy,
+	vocab.PhraseRoleRuntime,
+	vocab.PhraseRoleWorkers,
+	vocab.PhraseRoleReviewer,
 }
 
 // PostLimits: Each platform's length of a post, and the Markdown that it gets unless told otherwise.
 var PostLimits = []record.PostLimit{
-	{Source: vocab.SourceDiscord, Chunking: record.Chunking{MaxRecommendedChars: 1700, HardLimitChars: 1900}, Profile: vocab.RenderProfileLimitedMarkdown},
-	{Source: vocab.SourceSlack, Chunking: record.Chunking{MaxRecommendedChars: 2700, HardLimitChars: 2900}, Profile: vocab.RenderProfileLimitedMarkdown},
-	{Source: vocab.SourceTelegram, Chunking: record.Chunking{MaxRecommendedChars: 3700, HardLimitChars: 3900}, Profile: vocab.RenderProfileLimitedMarkdown},
+	{
+		Source:    vocab.SourceDiscord,
+		Chunking:  record.Chunking{MaxRecommendedChars: 1700, HardLimitChars: 1900},
+		Profile:   vocab.RenderProfileLimitedMarkdown,
+		ManyChats: true,
+	},
+	{
+		Source:    vocab.SourceSlack,
+		Chunking:  record.Chunking{MaxRecommendedChars: 2700, HardLimitChars: 2900},
+		Profile:   vocab.RenderProfileLimitedMarkdown,
+		ManyChats: true,
+	},
+	{
+		Source:    vocab.SourceTelegram,
+		Chunking:  record.Chunking{MaxRecommendedChars: 3700, HardLimitChars: 3900},
+		Profile:   vocab.RenderProfileLimitedMarkdown,
+		ManyChats: true,
+	},
 	{Source: vocab.SourceGeneric, Chunking: record.Chunking{MaxRecommendedChars: 1600, HardLimitChars: 1800}, Profile: vocab.RenderProfileRichMarkdown},
 	{Source: vocab.SourceHermes, Chunking: record.Chunking{MaxRecommendedChars: 1600, HardLimitChars: 1800}, Profile: vocab.RenderProfileRichMarkdown},
 	{Source: vocab.SourceGithub, Chunking: record.Chunking{MaxRecommendedChars: 1600, HardLimitChars: 1800}, Profile: vocab.RenderProfileRichMarkdown},
+}
+
+// PostLimitsRow: Returns the row with that source. Every member of the vocabulary has one.
+func PostLimitsRow(key vocab.Source) *record.PostLimit {
+	switch key {
+	case vocab.SourceDiscord:
+		return &PostLimits[0]
+	case vocab.SourceSlack:
+		return &PostLimits[1]
+	case vocab.SourceTelegram:
+		return &PostLimits[2]
+	case vocab.SourceGeneric:
+		return &PostLimits[3]
+	case vocab.SourceHermes:
+		return &PostLimits[4]
+	case vocab.SourceGithub:
+		return &PostLimits[5]
+	default:
+		return nil
+	}
+}
+
+// PostLimitsKeys: The source of each row, in order.
+var PostLimitsKeys = []vocab.Source{
+	vocab.SourceDiscord,
+	vocab.SourceSlack,
+	vocab.SourceTelegram,
+	vocab.SourceGeneric,
+	vocab.SourceHermes,
+	vocab.SourceGithub,
 }
 
 // ChatButtons: Every button.
 var ChatButtons = []record.ChatButton{
 	{
 		Action:   vocab.ChatActionAnswerClarify,
+		Event:    vocab.SessionEventAnswerClarify,
 		Label:    vocab.PhraseDoAnswer,
-		Style:    "secondary",
+		Style:    vocab.ButtonStyleSecondary,
 		Input:    vocab.ActionInputText,
 		Question: vocab.PhraseWhatOutcome,
 	},
 	{
 		Action: vocab.ChatActionChooseSkill,
+		Event:  vocab.SessionEventChooseSkill,
 		Label:  vocab.PhraseDoChooseSkill,
-		Style:  "primary",
+		Style:  vocab.ButtonStylePrimary,
 		Input:  vocab.ActionInputChoice,
 	},
 	{
 		Action: vocab.ChatActionDispatchToWorkflow,
+		Event:  vocab.SessionEventDispatchToWorkflow,
 		Label:  vocab.PhraseDoStart,
-		Style:  "primary",
+		Style:  vocab.ButtonStylePrimary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action: vocab.ChatActionPresentPlan,
+		Event:  vocab.SessionEventPresentPlan,
 		Label:  vocab.PhraseDoKeepPlan,
-		Style:  "secondary",
+		Style:  vocab.ButtonStyleSecondary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action: vocab.ChatActionAcceptPlan,
+		Event:  vocab.SessionEventAcceptPlan,
 		Label:  vocab.PhraseDoAccept,
-		Style:  "primary",
+		Style:  vocab.ButtonStylePrimary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action: vocab.ChatActionRevisePlan,
+		Event:  vocab.SessionEventRevisePlan,
 		Label:  vocab.PhraseDoRevise,
-		Style:  "secondary",
+		Style:  vocab.ButtonStyleSecondary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action: vocab.ChatActionChooseExecutor,
+		Event:  vocab.SessionEventChooseExecutor,
 		Label:  vocab.PhraseDoChooseExecutor,
-		Style:  "secondary",
+		Style:  vocab.ButtonStyleSecondary,
 		Input:  vocab.ActionInputChoice,
 	},
 	{
 		Action: vocab.ChatActionPrepareHandoff,
+		Event:  vocab.SessionEventPrepareHandoff,
 		Label:  vocab.PhraseDoPrepare,
-		Style:  "primary",
+		Style:  vocab.ButtonStylePrimary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action: vocab.ChatActionConfirmRiskyAction,
+		Event:  vocab.SessionEventConfirmRiskyAction,
 		Label:  vocab.PhraseDoConfirm,
-		Style:  "primary",
+		Style:  vocab.ButtonStylePrimary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action:    vocab.ChatActionSendToExecutor,
+		Event:     vocab.SessionEventSendToExecutor,
 		Label:     vocab.PhraseDoSend,
-		Style:     "primary",
+		Style:     vocab.ButtonStylePrimary,
 		Input:     vocab.ActionInputNone,
 		OwnerMode: vocab.WorkOwnerModeExternalExecutor,
 		Sends:     true,
 	},
 	{
 		Action:    vocab.ChatActionOpenExecutorSession,
+		Event:     vocab.SessionEventOpenExecutorSession,
 		Label:     vocab.PhraseDoPassedOn,
-		Style:     "primary",
+		Style:     vocab.ButtonStylePrimary,
 		Input:     vocab.ActionInputNone,
 		OwnerMode: vocab.WorkOwnerModePromptOnlyHandoff,
 		Sends:     true,
 	},
 	{
 		Action:    vocab.ChatActionStartRuntime,
+		Event:     vocab.SessionEventStartRuntime,
 		Label:     vocab.PhraseDoSend,
-		Style:     "primary",
+		Style:     vocab.ButtonStylePrimary,
 		Input:     vocab.ActionInputNone,
 		OwnerMode: vocab.WorkOwnerModeRuntimeHandoff,
 		Sends:     true,
 	},
 	{
 		Action:    vocab.ChatActionShowPromptHandoff,
+		Event:     vocab.SessionEventShowPromptHandoff,
 		Label:     vocab.PhraseDoShowPrompt,
-		Style:     "secondary",
+		Style:     vocab.ButtonStyleSecondary,
 		Input:     vocab.ActionInputNone,
 		OwnerMode: vocab.WorkOwnerModePromptOnlyHandoff,
 		Shows:     true,
 	},
 	{
 		Action:    vocab.ChatActionShowRuntimeHandoff,
+		Event:     vocab.SessionEventShowRuntimeHandoff,
 		Label:     vocab.PhraseDoShowPrompt,
-		Style:     "secondary",
+		Style:     vocab.ButtonStyleSecondary,
 		Input:     vocab.ActionInputNone,
 		OwnerMode: vocab.WorkOwnerModeRuntimeHandoff,
 		Shows:     true,
 	},
 	{
 		Action:   vocab.ChatActionAttachExecutorSession,
+		Event:    vocab.SessionEventAttachExecutorSession,
 		Label:    vocab.PhraseDoAttach,
-		Style:    "secondary",
+		Style:    vocab.ButtonStyleSecondary,
 		Input:    vocab.ActionInputText,
 		Question: vocab.PhraseAskSession,
 		Sends:    true,
 	},
 	{
 		Action:  vocab.ChatActionRecordExecutorCompleted,
+		Event:   vocab.SessionEventRecordExecutorCompleted,
 		Label:   vocab.PhraseDoCompleted,
-		Style:   "primary",
+		Style:   vocab.ButtonStylePrimary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
 		Action:  vocab.ChatActionRecordExecutorBlocked,
+		Event:   vocab.SessionEventRecordExecutorBlocked,
 		Label:   vocab.PhraseDoBlocked,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusBlocked,
 	},
 	{
 		Action:  vocab.ChatActionRecordExecutorFailed,
+		Event:   vocab.SessionEventRecordExecutorFailed,
 		Label:   vocab.PhraseDoFailed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
 		Action:  vocab.ChatActionRecordExecutorCancelled,
+		Event:   vocab.SessionEventRecordExecutorCancelled,
 		Label:   vocab.PhraseDoStopped,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepWorkerResult,
 		Verdict: vocab.ObservationStatusCancelled,
 	},
 	{
 		Action: vocab.ChatActionAskHermesVerify,
+		Event:  vocab.SessionEventAskHermesVerify,
 		Label:  vocab.PhraseDoVerify,
-		Style:  "primary",
+		Style:  vocab.ButtonStylePrimary,
 		Input:  vocab.ActionInputNone,
 	},
 	{
 		Action:  vocab.ChatActionRecordVerificationPassed,
+		Event:   vocab.SessionEventRecordVerificationPassed,
 		Label:   vocab.PhraseDoChecksPassed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepVerification,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
 		Action:  vocab.ChatActionRecordVerificationFailed,
+		Event:   vocab.SessionEventRecordVerificationFailed,
 		Label:   vocab.PhraseDoChecksFailed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepVerification,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
 		Action:  vocab.ChatActionRecordReviewPassed,
+		Event:   vocab.SessionEventRecordReviewPassed,
 		Label:   vocab.PhraseDoReviewPassed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepReview,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
 		Action:  vocab.ChatActionRecordReviewFailed,
+		Event:   vocab.SessionEventRecordReviewFailed,
 		Label:   vocab.PhraseDoReviewFailed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepReview,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
 		Action:  vocab.ChatActionRecordCIPassed,
+		Event:   vocab.SessionEventRecordCIPassed,
 		Label:   vocab.PhraseDoCIPassed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepCI,
 		Verdict: vocab.ObservationStatusObserved,
 	},
 	{
 		Action:  vocab.ChatActionRecordCIFailed,
+		Event:   vocab.SessionEventRecordCIFailed,
 		Label:   vocab.PhraseDoCIFailed,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepCI,
 		Verdict: vocab.ObservationStatusFailed,
 	},
 	{
 		Action:  vocab.ChatActionRecordCINotRequired,
+		Event:   vocab.SessionEventRecordCINotRequired,
 		Label:   vocab.PhraseDoNoCI,
-		Style:   "secondary",
+		Style:   vocab.ButtonStyleSecondary,
 		Input:   vocab.ActionInputNone,
 		Step:    vocab.RunStepCI,
 		Verdict: vocab.ObservationStatusNotRequired,
 	},
 	{
 		Action:   vocab.ChatActionRecordMerged,
+		Event:    vocab.SessionEventRecordMerged,
 		Label:    vocab.PhraseDoMerged,
-		Style:    "primary",
+		Style:    vocab.ButtonStylePrimary,
 		Input:    vocab.ActionInputText,
 		Question: vocab.PhraseAskCommit,
 		Step:     vocab.RunStepMerge,
@@ -407,15 +845,17 @@ var ChatButtons = []record.ChatButton{
 	},
 	{
 		Action: vocab.ChatActionShowStatus,
+		Event:  vocab.SessionEventShowStatus,
 		Label:  vocab.PhraseDoRefresh,
-		Style:  "secondary",
+		Style:  vocab.ButtonStyleSecondary,
 		Input:  vocab.ActionInputNone,
 		Shows:  true,
 	},
 	{
 		Action: vocab.ChatActionCancel,
+		Event:  vocab.SessionEventCancel,
 		Label:  vocab.PhraseDoCancel,
-		Style:  "danger",
+		Style:  vocab.ButtonStyleDanger,
 		Input:  vocab.ActionInputNone,
 	},
 }
@@ -527,156 +967,163 @@ var ChatCards = []record.ChatCard{
 	{
 		State:      vocab.SessionStatusClarifying,
 		Headline:   vocab.PhraseClarifying,
-		Kind:       "clarification",
-		Mode:       "clarify",
-		NextAction: "answer_clarification",
+		Kind:       vocab.CardKindClarification,
+		Mode:       vocab.CardModeClarify,
+		NextAction: vocab.ChatNextActionAnswerClarification,
 	},
 	{
 		State:      vocab.SessionStatusRouted,
 		Headline:   vocab.PhraseRouted,
-		Kind:       "ack",
-		Mode:       "route",
-		NextAction: "dispatch_to_workflow",
+		Kind:       vocab.CardKindAck,
+		Mode:       vocab.CardModeRoute,
+		NextAction: vocab.ChatNextActionDispatchToWorkflow,
 	},
 	{
 		State:      vocab.SessionStatusForwarded,
 		Headline:   vocab.PhraseForwarded,
-		Kind:       "ack",
-		Mode:       "route",
-		NextAction: "forwarded",
+		Kind:       vocab.CardKindAck,
+		Mode:       vocab.CardModeRoute,
+		NextAction: vocab.ChatNextActionForwarded,
 	},
 	{
 		State:      vocab.SessionStatusPlanPresented,
 		Headline:   vocab.PhrasePlanPresented,
-		Kind:       "plan",
-		Mode:       "plan",
-		NextAction: "accept_or_revise_plan",
+		Kind:       vocab.CardKindPlan,
+		Mode:       vocab.CardModePlan,
+		NextAction: vocab.ChatNextActionAcceptOrRevisePlan,
 	},
 	{
 		State:      vocab.SessionStatusPlanAccepted,
 		Headline:   vocab.PhrasePlanAccepted,
-		Kind:       "plan",
-		Mode:       "plan",
-		NextAction: "prepare_handoff",
+		Kind:       vocab.CardKindPlan,
+		Mode:       vocab.CardModePlan,
+		NextAction: vocab.ChatNextActionPrepareHandoff,
 	},
 	{
 		State:      vocab.SessionStatusRevisionRequested,
 		Headline:   vocab.PhraseRevisionRequested,
-		Kind:       "plan",
-		Mode:       "plan",
-		NextAction: "revise_plan",
+		Kind:       vocab.CardKindPlan,
+		Mode:       vocab.CardModePlan,
+		NextAction: vocab.ChatNextActionRevisePlan,
 	},
 	{
 		State:      vocab.SessionStatusExecutorChoiceRequired,
 		Headline:   vocab.PhraseExecutorChoice,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "choose_executor",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionChooseExecutor,
 	},
 	{
 		State:      vocab.SessionStatusExecutorSelected,
 		Headline:   vocab.PhraseExecutorSelected,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "prepare_handoff",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionPrepareHandoff,
 	},
 	{
 		State:      vocab.SessionStatusApprovalRequired,
 		Headline:   vocab.PhraseApprovalRequired,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "confirm_risky_action",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionConfirmRiskyAction,
 	},
 	{
 		State:      vocab.SessionStatusHandoffDenied,
 		Headline:   vocab.PhraseHandoffDenied,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "answer_clarification",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionAnswerClarification,
 	},
 	{
 		State:      vocab.SessionStatusHandoffPrepared,
 		Headline:   vocab.PhrasePrepared,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "send_to_executor",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionSendToExecutor,
 	},
 	{
 		State:      vocab.SessionStatusPromptHandoffPrepared,
 		Headline:   vocab.PhrasePrepared,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "show_prompt_handoff",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionShowPromptHandoff,
 	},
 	{
 		State:      vocab.SessionStatusRuntimeHandoffPrepared,
 		Headline:   vocab.PhrasePrepared,
-		Kind:       "handoff",
-		Mode:       "delegate",
-		NextAction: "show_runtime_handoff",
+		Kind:       vocab.CardKindHandoff,
+		Mode:       vocab.CardModeDelegate,
+		NextAction: vocab.ChatNextActionShowRuntimeHandoff,
 	},
 	{
 		State:    vocab.SessionStatusRunning,
 		Headline: vocab.PhraseRunning,
-		Kind:     "status",
-		Mode:     "status",
-		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionWaitForExecutorEvidence},
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
+		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionWaitForExecutorEvidence, vocab.StatusNextActionRecordHarnessStep},
 	},
 	{
 		State:    vocab.SessionStatusExecutorStopped,
 		Headline: vocab.PhraseExecutorStopped,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionSurfaceExecutorBlocker, vocab.StatusNextActionSurfaceExecutorCancellation},
 	},
 	{
 		State:    vocab.SessionStatusAwaitingVerification,
 		Headline: vocab.PhraseAwaitingVerification,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionRecordVerificationEvidence},
+	},
+	{
+		State:    vocab.SessionStatusReportedComplete,
+		Headline: vocab.PhraseReportedComplete,
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
+		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionReportCompletionWithEvidence},
 	},
 	{
 		State:    vocab.SessionStatusVerified,
 		Headline: vocab.PhraseVerified,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionReportCompletionWithEvidence},
 	},
 	{
 		State:    vocab.SessionStatusAwaitingReview,
 		Headline: vocab.PhraseAwaitingReview,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionRecordReviewEvidence, vocab.StatusNextActionSurfaceReviewBlocker},
 	},
 	{
 		State:    vocab.SessionStatusAwaitingCI,
 		Headline: vocab.PhraseAwaitingCI,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionRecordCIEvidence, vocab.StatusNextActionSurfaceCIBlocker},
 	},
 	{
 		State:    vocab.SessionStatusAwaitingMerge,
 		Headline: vocab.PhraseAwaitingMerge,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionRecordMergeReadiness, vocab.StatusNextActionSurfaceMergeBlocker, vocab.StatusNextActionReportMergeReady},
 	},
 	{
 		State:    vocab.SessionStatusMerged,
 		Headline: vocab.PhraseMerged,
-		Kind:     "status",
-		Mode:     "status",
+		Kind:     vocab.CardKindStatus,
+		Mode:     vocab.CardModeStatus,
 		Awaits:   []vocab.StatusNextAction{vocab.StatusNextActionReportMerged},
 	},
 	{
 		State:      vocab.SessionStatusCancelled,
 		Headline:   vocab.PhraseCancelled,
-		Kind:       "cancellation",
-		Mode:       "status",
-		NextAction: "cancelled",
+		Kind:       vocab.CardKindCancellation,
+		Mode:       vocab.CardModeStatus,
+		NextAction: vocab.ChatNextActionCancelled,
 	},
 }
 
@@ -715,18 +1162,20 @@ func ChatCardsRow(key vocab.SessionStatus) *record.ChatCard {
 		return &ChatCards[14]
 	case vocab.SessionStatusAwaitingVerification:
 		return &ChatCards[15]
-	case vocab.SessionStatusVerified:
+	case vocab.SessionStatusReportedComplete:
 		return &ChatCards[16]
-	case vocab.SessionStatusAwaitingReview:
+	case vocab.SessionStatusVerified:
 		return &ChatCards[17]
-	case vocab.SessionStatusAwaitingCI:
+	case vocab.SessionStatusAwaitingReview:
 		return &ChatCards[18]
-	case vocab.SessionStatusAwaitingMerge:
+	case vocab.SessionStatusAwaitingCI:
 		return &ChatCards[19]
-	case vocab.SessionStatusMerged:
+	case vocab.SessionStatusAwaitingMerge:
 		return &ChatCards[20]
-	case vocab.SessionStatusCancelled:
+	case vocab.SessionStatusMerged:
 		return &ChatCards[21]
+	case vocab.SessionStatusCancelled:
+		return &ChatCards[22]
 	default:
 		return nil
 	}
@@ -750,10 +1199,143 @@ var ChatCardsKeys = []vocab.SessionStatus{
 	vocab.SessionStatusRunning,
 	vocab.SessionStatusExecutorStopped,
 	vocab.SessionStatusAwaitingVerification,
+	vocab.SessionStatusReportedComplete,
 	vocab.SessionStatusVerified,
 	vocab.SessionStatusAwaitingReview,
 	vocab.SessionStatusAwaitingCI,
 	vocab.SessionStatusAwaitingMerge,
 	vocab.SessionStatusMerged,
 	vocab.SessionStatusCancelled,
+}
+
+// StepPhrases: The name of each step of a status card or a briefing.
+var StepPhrases = []record.StepPhrase{
+	{Step: "handoff", Phrase: vocab.PhraseStepHandoff},
+	{Step: "execution", Phrase: vocab.PhraseStepExecution},
+	{Step: "verification", Phrase: vocab.PhraseStepVerification},
+	{Step: "review", Phrase: vocab.PhraseStepReview},
+	{Step: "ci", Phrase: vocab.PhraseStepCI},
+	{Step: "merge_ready", Phrase: vocab.PhraseStepMergeReady},
+	{Step: "merged", Phrase: vocab.PhraseStepMerged},
+	{Step: "plan", Phrase: vocab.PhraseStepPlan},
+	{Step: "workspace_isolation", Phrase: vocab.PhraseStepWorkspaceIsolation},
+	{Step: "dispatch", Phrase: vocab.PhraseStepDispatch},
+	{Step: "executor_result", Phrase: vocab.PhraseStepExecution},
+}
+
+// StepPhrasesRow: Returns the row with that step, or nil.
+func StepPhrasesRow(key string) *record.StepPhrase {
+	switch key {
+	case "handoff":
+		return &StepPhrases[0]
+	case "execution":
+		return &StepPhrases[1]
+	case "verification":
+		return &StepPhrases[2]
+	case "review":
+		return &StepPhrases[3]
+	case "ci":
+		return &StepPhrases[4]
+	case "merge_ready":
+		return &StepPhrases[5]
+	case "merged":
+		return &StepPhrases[6]
+	case "plan":
+		return &StepPhrases[7]
+	case "workspace_isolation":
+		return &StepPhrases[8]
+	case "dispatch":
+		return &StepPhrases[9]
+	case "executor_result":
+		return &StepPhrases[10]
+	default:
+		return nil
+	}
+}
+
+// StepPhrasesKeys: The step of each row, in order.
+var StepPhrasesKeys = []string{
+	"handoff",
+	"execution",
+	"verification",
+	"review",
+	"ci",
+	"merge_ready",
+	"merged",
+	"plan",
+	"workspace_isolation",
+	"dispatch",
+	"executor_result",
+}
+
+// StepStatePhrases: The name of each state of a step.
+var StepStatePhrases = []record.StepStatePhrase{
+	{State: vocab.StepStatePending, Phrase: vocab.PhraseStatePending},
+	{State: vocab.StepStateReady, Phrase: vocab.PhraseStateReady},
+	{State: vocab.StepStateComplete, Phrase: vocab.PhraseStateComplete},
+	{State: vocab.StepStateBlocked, Phrase: vocab.PhraseStateBlocked},
+	{State: vocab.StepStateFailed, Phrase: vocab.PhraseStateFailed},
+	{State: vocab.StepStateCancelled, Phrase: vocab.PhraseStateCancelled},
+	{State: vocab.StepStateNotRequired, Phrase: vocab.PhraseStateNotRequired},
+}
+
+// StepStatePhrasesRow: Returns the row with that state. Every member of the vocabulary has one.
+func StepStatePhrasesRow(key vocab.StepState) *record.StepStatePhrase {
+	switch key {
+	case vocab.StepStatePending:
+		return &StepStatePhrases[0]
+	case vocab.StepStateReady:
+		return &StepStatePhrases[1]
+	case vocab.StepStateComplete:
+		return &StepStatePhrases[2]
+	case vocab.StepStateBlocked:
+		return &StepStatePhrases[3]
+	case vocab.StepStateFailed:
+		return &StepStatePhrases[4]
+	case vocab.StepStateCancelled:
+		return &StepStatePhrases[5]
+	case vocab.StepStateNotRequired:
+		return &StepStatePhrases[6]
+	default:
+		return nil
+	}
+}
+
+// StepStatePhrasesKeys: The state of each row, in order.
+var StepStatePhrasesKeys = []vocab.StepState{
+	vocab.StepStatePending,
+	vocab.StepStateReady,
+	vocab.StepStateComplete,
+	vocab.StepStateBlocked,
+	vocab.StepStateFailed,
+	vocab.StepStateCancelled,
+	vocab.StepStateNotRequired,
+}
+
+// BasisPhrases: The name of each basis.
+var BasisPhrases = []record.BasisPhrase{
+	{Basis: vocab.BasisMeasured, Phrase: vocab.PhraseBasisMeasured},
+	{Basis: vocab.BasisHostObserved, Phrase: vocab.PhraseBasisHostObserved},
+	{Basis: vocab.BasisReported, Phrase: vocab.PhraseBasisReported},
+}
+
+// BasisPhrasesRow: Returns the row with that basis. Every member of the vocabulary has one.
+func BasisPhrasesRow(key vocab.Basis) *record.BasisPhrase {
+	switch key {
+	case vocab.BasisMeasured:
+		return &BasisPhrases[0]
+	case vocab.BasisHostObserved:
+		return &BasisPhrases[1]
+	case vocab.BasisReported:
+		return &BasisPhrases[2]
+	default:
+		return nil
+	}
+}
+
+// BasisPhrasesKeys: The basis of each row, in order.
+var BasisPhrasesKeys = []vocab.Basis{
+	vocab.BasisMeasured,
+	vocab.BasisHostObserved,
+	vocab.BasisReported,
 }

@@ -11,8 +11,11 @@ import (
 // CapabilityEvidence: How long an observed capability counts.
 const CapabilityEvidence = 24 * time.Hour
 
-// ReadinessProbe: How long an executor has to print its version.
+// ReadinessProbe: How long an executor has to print its version, or its help.
 const ReadinessProbe = 5 * time.Second
+
+// ExecutorHelpBytes: How much of an executor's help the readiness probe reads, in bytes.
+const ExecutorHelpBytes = 65536
 
 // PromptListBytes: How much of a handoff one list of files or checks may take before the rest are only
 // counted, in bytes.
@@ -35,8 +38,8 @@ const ProgressRuns = 300
 // MessagePreviewChars: How much of a message --include-message repeats, in characters.
 const MessagePreviewChars = 240
 
-// GistBytes: How much of a coding request its wording is judged by, in bytes.
-const GistBytes = 2000
+// WordingBytes: How much of a coding request its wording is judged by, in bytes.
+const WordingBytes = 2000
 
 // SureScore: The router's score from which a message is not coding work, whatever its verb.
 const SureScore = 80
@@ -56,6 +59,12 @@ var Executors = []record.ExecutorRow{
 		SkillKind:     "codex_skill",
 		SkillMode:     "command_template",
 		SkillPrefix:   "$",
+		HelpCues: []record.HelpCue{
+			{Word: "exec", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityBackgroundWork}},
+			{Word: "resume", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityResumableGoal, vocab.ExecutorCapabilityLongRunningContinuation}},
+			{Word: "--image", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityInputModalityImage}},
+			{Word: "--worktree", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityWorktreeIsolation}},
+		},
 	},
 	{
 		Profile:       vocab.ExecutorClaudeCode,
@@ -67,6 +76,12 @@ var Executors = []record.ExecutorRow{
 		HomeFolder:    ".claude",
 		LoginFile:     ".credentials.json",
 		KeyVariables:  []string{"ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"},
+		HelpCues: []record.HelpCue{
+			{Word: "--print", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityBackgroundWork}},
+			{Word: "--resume", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityResumableGoal, vocab.ExecutorCapabilityLongRunningContinuation}},
+			{Word: "--agents", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityParallelAgents}},
+			{Word: "--worktree", Shows: []vocab.ExecutorCapability{vocab.ExecutorCapabilityWorktreeIsolation}},
+		},
 	},
 	{Profile: vocab.ExecutorGeneric, Label: "Another agent", WorkOwnerMode: vocab.WorkOwnerModePromptOnlyHandoff},
 	{
@@ -76,6 +91,7 @@ var Executors = []record.ExecutorRow{
 		SkillKind:     "hermes_installed_skill",
 		SkillMode:     "display_only",
 		SkillPrefix:   "/",
+		Workers:       []string{"Do small work yourself. Give independent parts to subagents with one `delegate_task` call, as its `tasks`.", "A subagent knows nothing of this chat: put its files and limits in `context`, and check what it reports."},
 	},
 	{
 		Profile:       vocab.ExecutorOmxRuntime,
@@ -89,6 +105,7 @@ var Executors = []record.ExecutorRow{
 		SkillKind:     "omx_skill",
 		SkillMode:     "display_only",
 		SkillPrefix:   "$",
+		Workers:       []string{"For independent parts, start Codex workers with OMX's team skill, which runs them in tmux. Give each its own files.", "Wait until every worker has ended, check the combined work yourself, and then shut the team down."},
 	},
 	{
 		Profile:       vocab.ExecutorOmoRuntime,
@@ -97,6 +114,7 @@ var Executors = []record.ExecutorRow{
 		Program:       "opencode",
 		SkillKind:     "omo_skill_reference",
 		SkillMode:     "skill_reference",
+		Workers:       []string{"Give each independent part to the `task` tool, with a `category` that fits it and `run_in_background` set.", "Read every worker's result with `background_output`, and check the combined work yourself."},
 	},
 	{
 		Profile:       vocab.ExecutorOmcRuntime,
@@ -109,6 +127,7 @@ var Executors = []record.ExecutorRow{
 		KeyVariables:  []string{"ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"},
 		SkillKind:     "omc_skill_descriptor",
 		SkillMode:     "descriptor_only",
+		Workers:       []string{"For independent parts, use OMC's team skill, with one Claude Code teammate for each part and its own files.", "Stay the lead: wait for every teammate's result, and check the combined work yourself."},
 	},
 }
 

@@ -23,7 +23,7 @@ var TaskBriefs = []record.TaskBrief{
 		Kind:     vocab.TaskKindFeature,
 		Intent:   vocab.CodingIntentCoding,
 		Workflow: "implement",
-		Verbs:    []string{"implement", "add", "build", "create", "write", "update", "change", "edit", "modify", "remove", "delete", "replace", "bump", "upgrade", "migrate", "port", "make", "support", "wire", "rewrite", "convert"},
+		Verbs:    []string{"implement", "add", "build", "create", "write", "update", "change", "edit", "modify", "remove", "delete", "replace", "bump", "upgrade", "migrate", "port", "make", "support", "wire", "rewrite", "convert", "añade", "agrega", "implementa", "ajoute", "implémente", "füge", "implementiere"},
 		Edits:    true,
 		Lead:     "Make the change that this request asks for.",
 		Method:   []string{"Read the nearest existing code and its tests first, and follow their conventions.", "Where the request leaves a choice open, take the simplest reading and say so in your report."},

@@ -121,6 +121,10 @@ var CourtesyWords = []string{
 	"ok",
 	"also",
 	"first",
+	"go",
+	"ahead",
+	"next",
+	"finally",
 }
 
 // ClauseJoiners: The words after which another clause starts.
@@ -128,18 +132,150 @@ var ClauseJoiners = []string{
 	"and",
 	"then",
 	"so",
+	"but",
 	"y",
 	"et",
 	"und",
 }
 
-// FollowUpVerbs: The verbs that ask for an edit even in a later clause. Others do not: a review may
-// end in "and write a summary".
-var FollowUpVerbs = []string{
-	"fix",
-	"repair",
-	"implement",
-	"refactor",
+// WordsAfterNouns: The words that show the word before them to be a noun, as in "plan is fine" and
+// "review passed".
+var WordsAfterNouns = []string{
+	"is",
+	"was",
+	"are",
+	"were",
+	"has",
+	"looks",
+	"seems",
+	"sounds",
+	"works",
+	"says",
+	"said",
+	"found",
+	"passed",
+	"failed",
+	"approved",
+	"accepted",
+	"done",
+	"ok",
+	"okay",
+	"fine",
+	"good",
+	"lgtm",
+}
+
+// ReportVerbs: The verbs that ask for no edit when their object is a report.
+var ReportVerbs = []string{
+	"write",
+	"create",
+	"make",
+	"build",
+	"add",
+}
+
+// ReportNouns: What such a report is called.
+var ReportNouns = []string{
+	"summary",
+	"report",
+	"findings",
+	"verdict",
+	"overview",
+}
+
+// ReportPhrases: What opens a clause that asks for words and no change.
+var ReportPhrases = []string{
+	"make sure",
+	"update me",
+	"let me know",
+	"report",
+	"list",
+	"say",
+	"show me",
+	"give me",
+	"flag",
+	"thanks",
+	"thank",
+}
+
+// SuggestionPhrases: What opens a question that may ask for a change.
+var SuggestionPhrases = []string{
+	"what about",
+	"how about",
+	"why not",
+	"why don't",
+	"is it possible",
+	"is there a way",
+	"what if",
+}
+
+// NoChangeStems: How a request says that no file may change.
+var NoChangeStems = []string{
+	"don't change anything",
+	"don't change any file",
+	"don't change any code",
+	"do not change anything",
+	"do not change any file",
+	"do not change any code",
+	"don't edit anything",
+	"don't edit any file",
+	"don't edit any code",
+	"do not edit anything",
+	"do not edit any file",
+	"do not edit any code",
+	"don't modify anything",
+	"don't modify any file",
+	"don't modify any code",
+	"do not modify anything",
+	"do not modify any file",
+	"do not modify any code",
+	"don't touch anything",
+	"don't touch any file",
+	"don't touch any code",
+	"do not touch anything",
+	"do not touch any file",
+	"do not touch any code",
+	"don't fix anything",
+	"don't fix any file",
+	"don't fix any code",
+	"do not fix anything",
+	"do not fix any file",
+	"do not fix any code",
+	"change nothing",
+	"change no file",
+	"without changing anything",
+	"no edits",
+}
+
+// EditStems: How a request asks for an edit in a language whose verb need not open the clause.
+var EditStems = []string{
+	"추가해",
+	"수정해",
+	"고쳐",
+	"구현해",
+	"바꿔",
+	"삭제해",
+	"追加して",
+	"修正して",
+	"直して",
+	"実装して",
+	"変更して",
+	"削除して",
+	"添加",
+	"修复",
+	"修改",
+	"实现",
+	"删除",
+}
+
+// ReportFields: What an executor's report must hold.
+var ReportFields = []string{
+	"status",
+	"changed_files",
+	"commits",
+	"tests_run",
+	"blockers",
+	"evidence_refs",
 }
 
 // QuestionWords: The words that open a question, with or without its mark.

@@ -38,6 +38,8 @@ var RunEndings = []record.RunEnding{
 		Delegation: vocab.DelegationResultCompleted,
 		Completion: vocab.CompletionStatusCompleted,
 		Stage:      vocab.ProgressStageExecutorCompleted,
+		Activity:   vocab.ExecutorActivityCompleted,
+		Button:     vocab.ChatActionRecordExecutorCompleted,
 	},
 	{
 		Result:       vocab.TerminalResultBlocked,
@@ -46,6 +48,8 @@ var RunEndings = []record.RunEnding{
 		Delegation:   vocab.DelegationResultBlocked,
 		Completion:   vocab.CompletionStatusBlocked,
 		Stage:        vocab.ProgressStageExecutorBlocked,
+		Activity:     vocab.ExecutorActivityBlocked,
+		Button:       vocab.ChatActionRecordExecutorBlocked,
 		Event:        vocab.JournalEventBlocked,
 		RuntimeEvent: vocab.RuntimeEventBlocked,
 		Lifecycle:    vocab.LifecycleStatusBlocked,
@@ -59,6 +63,8 @@ var RunEndings = []record.RunEnding{
 		Delegation:   vocab.DelegationResultFailed,
 		Completion:   vocab.CompletionStatusFailed,
 		Stage:        vocab.ProgressStageExecutorFailed,
+		Activity:     vocab.ExecutorActivityFailed,
+		Button:       vocab.ChatActionRecordExecutorFailed,
 		Event:        vocab.JournalEventFailed,
 		RuntimeEvent: vocab.RuntimeEventFailed,
 		Lifecycle:    vocab.LifecycleStatusFailed,
@@ -72,6 +78,8 @@ var RunEndings = []record.RunEnding{
 		Delegation:   vocab.DelegationResultCancelled,
 		Completion:   vocab.CompletionStatusCancelled,
 		Stage:        vocab.ProgressStageExecutorCancelled,
+		Activity:     vocab.ExecutorActivityCancelled,
+		Button:       vocab.ChatActionRecordExecutorCancelled,
 		Event:        vocab.JournalEventCancelled,
 		RuntimeEvent: vocab.RuntimeEventCancelled,
 		Lifecycle:    vocab.LifecycleStatusCancelled,
@@ -263,91 +271,113 @@ var StatusLooks = []record.StatusLook{
 		NextAction:    vocab.StatusNextActionPrepareCodingDelegation,
 		Lifecycle:     vocab.LifecycleStatusNotPrepared,
 		Severity:      vocab.StatusSeverityNeutral,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionPrepareCodingDelegation,
+		PrimaryAction: vocab.ChatActionShowStatus,
+	},
+	{
+		NextAction:    vocab.StatusNextActionRecordHarnessStep,
+		Lifecycle:     vocab.LifecycleStatusAwaitingStep,
+		Severity:      vocab.StatusSeverityNeutral,
+		InChat:        vocab.ChatNextActionRecordHarnessStep,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionDispatchToExecutor,
 		Lifecycle:     vocab.LifecycleStatusPrepared,
 		Severity:      vocab.StatusSeverityAttention,
-		PrimaryAction: "send_to_executor",
+		InChat:        vocab.ChatNextActionDispatchToExecutor,
+		PrimaryAction: vocab.ChatActionSendToExecutor,
 	},
 	{
 		NextAction:    vocab.StatusNextActionWaitForExecutorEvidence,
 		Lifecycle:     vocab.LifecycleStatusDispatched,
 		Severity:      vocab.StatusSeverityNeutral,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionWaitForExecutorEvidence,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionRecordVerificationEvidence,
 		Lifecycle:     vocab.LifecycleStatusAwaitingVerification,
 		Severity:      vocab.StatusSeverityNeutral,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionRecordVerificationEvidence,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionRecordReviewEvidence,
 		Lifecycle:     vocab.LifecycleStatusAwaitingReview,
 		Severity:      vocab.StatusSeverityAttention,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionRecordReviewEvidence,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionRecordCIEvidence,
 		Lifecycle:     vocab.LifecycleStatusAwaitingCI,
 		Severity:      vocab.StatusSeverityAttention,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionRecordCIEvidence,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionRecordMergeReadiness,
 		Lifecycle:     vocab.LifecycleStatusAwaitingMergeReadiness,
 		Severity:      vocab.StatusSeverityAttention,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionRecordMergeReadiness,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionSurfaceExecutorBlocker,
 		Lifecycle:     vocab.LifecycleStatusBlocked,
 		Severity:      vocab.StatusSeverityBlocked,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionSurfaceExecutorBlocker,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionSurfaceReviewBlocker,
 		Lifecycle:     vocab.LifecycleStatusBlocked,
 		Severity:      vocab.StatusSeverityBlocked,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionSurfaceReviewBlocker,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionSurfaceCIBlocker,
 		Lifecycle:     vocab.LifecycleStatusBlocked,
 		Severity:      vocab.StatusSeverityBlocked,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionSurfaceCIBlocker,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionSurfaceMergeBlocker,
 		Lifecycle:     vocab.LifecycleStatusBlocked,
 		Severity:      vocab.StatusSeverityBlocked,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionSurfaceMergeBlocker,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionSurfaceExecutorCancellation,
 		Lifecycle:     vocab.LifecycleStatusCancelled,
 		Severity:      vocab.StatusSeverityCancelled,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionSurfaceExecutorCancellation,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionReportCompletionWithEvidence,
 		Lifecycle:     vocab.LifecycleStatusReportable,
 		Severity:      vocab.StatusSeveritySuccess,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionReportCompletionWithEvidence,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionReportMergeReady,
 		Lifecycle:     vocab.LifecycleStatusMergeReady,
 		Severity:      vocab.StatusSeveritySuccess,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionReportMergeReady,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 	{
 		NextAction:    vocab.StatusNextActionReportMerged,
 		Lifecycle:     vocab.LifecycleStatusMerged,
 		Severity:      vocab.StatusSeveritySuccess,
-		PrimaryAction: "show_status",
+		InChat:        vocab.ChatNextActionReportMerged,
+		PrimaryAction: vocab.ChatActionShowStatus,
 	},
 }
 
@@ -356,34 +386,36 @@ func StatusLooksRow(key vocab.StatusNextAction) *record.StatusLook {
 	switch key {
 	case vocab.StatusNextActionPrepareCodingDelegation:
 		return &StatusLooks[0]
-	case vocab.StatusNextActionDispatchToExecutor:
+	case vocab.StatusNextActionRecordHarnessStep:
 		return &StatusLooks[1]
-	case vocab.StatusNextActionWaitForExecutorEvidence:
+	case vocab.StatusNextActionDispatchToExecutor:
 		return &StatusLooks[2]
-	case vocab.StatusNextActionRecordVerificationEvidence:
+	case vocab.StatusNextActionWaitForExecutorEvidence:
 		return &StatusLooks[3]
-	case vocab.StatusNextActionRecordReviewEvidence:
+	case vocab.StatusNextActionRecordVerificationEvidence:
 		return &StatusLooks[4]
-	case vocab.StatusNextActionRecordCIEvidence:
+	case vocab.StatusNextActionRecordReviewEvidence:
 		return &StatusLooks[5]
-	case vocab.StatusNextActionRecordMergeReadiness:
+	case vocab.StatusNextActionRecordCIEvidence:
 		return &StatusLooks[6]
-	case vocab.StatusNextActionSurfaceExecutorBlocker:
+	case vocab.StatusNextActionRecordMergeReadiness:
 		return &StatusLooks[7]
-	case vocab.StatusNextActionSurfaceReviewBlocker:
+	case vocab.StatusNextActionSurfaceExecutorBlocker:
 		return &StatusLooks[8]
-	case vocab.StatusNextActionSurfaceCIBlocker:
+	case vocab.StatusNextActionSurfaceReviewBlocker:
 		return &StatusLooks[9]
-	case vocab.StatusNextActionSurfaceMergeBlocker:
+	case vocab.StatusNextActionSurfaceCIBlocker:
 		return &StatusLooks[10]
-	case vocab.StatusNextActionSurfaceExecutorCancellation:
+	case vocab.StatusNextActionSurfaceMergeBlocker:
 		return &StatusLooks[11]
-	case vocab.StatusNextActionReportCompletionWithEvidence:
+	case vocab.StatusNextActionSurfaceExecutorCancellation:
 		return &StatusLooks[12]
-	case vocab.StatusNextActionReportMergeReady:
+	case vocab.StatusNextActionReportCompletionWithEvidence:
 		return &StatusLooks[13]
-	case vocab.StatusNextActionReportMerged:
+	case vocab.StatusNextActionReportMergeReady:
 		return &StatusLooks[14]
+	case vocab.StatusNextActionReportMerged:
+		return &StatusLooks[15]
 	default:
 		return nil
 	}
@@ -392,6 +424,7 @@ func StatusLooksRow(key vocab.StatusNextAction) *record.StatusLook {
 // StatusLooksKeys: The next_action of each row, in order.
 var StatusLooksKeys = []vocab.StatusNextAction{
 	vocab.StatusNextActionPrepareCodingDelegation,
+	vocab.StatusNextActionRecordHarnessStep,
 	vocab.StatusNextActionDispatchToExecutor,
 	vocab.StatusNextActionWaitForExecutorEvidence,
 	vocab.StatusNextActionRecordVerificationEvidence,
@@ -408,10 +441,105 @@ var StatusLooksKeys = []vocab.StatusNextAction{
 	vocab.StatusNextActionReportMerged,
 }
 
+// GateVerdicts: The status of the event for each verdict.
+var GateVerdicts = []record.GateVerdict{
+	{Given: vocab.GateStatusNotRequired, Recorded: vocab.ObservationStatusNotRequired},
+	{Given: vocab.GateStatusPending, Recorded: vocab.ObservationStatusPending},
+	{Given: vocab.GateStatusPassed, Recorded: vocab.ObservationStatusObserved},
+	{Given: vocab.GateStatusFailed, Recorded: vocab.ObservationStatusFailed},
+	{Given: vocab.GateStatusBlocked, Recorded: vocab.ObservationStatusBlocked},
+	{Given: vocab.GateStatusNotObserved, Recorded: vocab.ObservationStatusNotObserved},
+}
+
+// GateVerdictsRow: Returns the row with that given. Every member of the vocabulary has one.
+func GateVerdictsRow(key vocab.GateStatus) *record.GateVerdict {
+	switch key {
+	case vocab.GateStatusNotRequired:
+		return &GateVerdicts[0]
+	case vocab.GateStatusPending:
+		return &GateVerdicts[1]
+	case vocab.GateStatusPassed:
+		return &GateVerdicts[2]
+	case vocab.GateStatusFailed:
+		return &GateVerdicts[3]
+	case vocab.GateStatusBlocked:
+		return &GateVerdicts[4]
+	case vocab.GateStatusNotObserved:
+		return &GateVerdicts[5]
+	default:
+		return nil
+	}
+}
+
+// GateVerdictsKeys: The given of each row, in order.
+var GateVerdictsKeys = []vocab.GateStatus{
+	vocab.GateStatusNotRequired,
+	vocab.GateStatusPending,
+	vocab.GateStatusPassed,
+	vocab.GateStatusFailed,
+	vocab.GateStatusBlocked,
+	vocab.GateStatusNotObserved,
+}
+
+// StatusWordings: For each operating model of a team, the role that a status names as next. Someone
+// who works alone is told none.
+var StatusWordings = []record.StatusWording{
+	{OperatingModel: "small-team", Owners: []record.NextOwner{
+		{Lifecycle: vocab.LifecycleStatusPrepared, Owner: vocab.PhraseRoleTech},
+		{Lifecycle: vocab.LifecycleStatusAwaitingStep, Owner: vocab.PhraseRoleProduct},
+		{Lifecycle: vocab.LifecycleStatusAwaitingVerification, Owner: vocab.PhraseRoleQA},
+		{Lifecycle: vocab.LifecycleStatusAwaitingReview, Owner: vocab.PhraseRoleTech},
+		{Lifecycle: vocab.LifecycleStatusAwaitingCI, Owner: vocab.PhraseRoleRelease},
+		{Lifecycle: vocab.LifecycleStatusAwaitingMergeReadiness, Owner: vocab.PhraseRoleRelease},
+		{Lifecycle: vocab.LifecycleStatusMergeReady, Owner: vocab.PhraseRoleRelease},
+		{Lifecycle: vocab.LifecycleStatusBlocked, Owner: vocab.PhraseRoleProduct},
+		{Lifecycle: vocab.LifecycleStatusFailed, Owner: vocab.PhraseRoleTech},
+	}},
+	{OperatingModel: "research-ops", Owners: []record.NextOwner{
+		{Lifecycle: vocab.LifecycleStatusAwaitingStep, Owner: vocab.PhraseRoleResearch},
+		{Lifecycle: vocab.LifecycleStatusPrepared, Owner: vocab.PhraseRoleResearch},
+		{Lifecycle: vocab.LifecycleStatusAwaitingVerification, Owner: vocab.PhraseRoleResearch},
+		{Lifecycle: vocab.LifecycleStatusAwaitingReview, Owner: vocab.PhraseRoleStrategy},
+		{Lifecycle: vocab.LifecycleStatusReportable, Owner: vocab.PhraseRoleStrategy},
+		{Lifecycle: vocab.LifecycleStatusBlocked, Owner: vocab.PhraseRoleStrategy},
+	}},
+	{OperatingModel: "coding-runtime-team", Owners: []record.NextOwner{
+		{Lifecycle: vocab.LifecycleStatusPrepared, Owner: vocab.PhraseRoleRuntime},
+		{Lifecycle: vocab.LifecycleStatusDispatched, Owner: vocab.PhraseRoleWorkers},
+		{Lifecycle: vocab.LifecycleStatusAwaitingVerification, Owner: vocab.PhraseRoleRuntime},
+		{Lifecycle: vocab.LifecycleStatusAwaitingReview, Owner: vocab.PhraseRoleReviewer},
+		{Lifecycle: vocab.LifecycleStatusMergeReady, Owner: vocab.PhraseRoleRelease},
+		{Lifecycle: vocab.LifecycleStatusBlocked, Owner: vocab.PhraseRoleRuntime},
+		{Lifecycle: vocab.LifecycleStatusFailed, Owner: vocab.PhraseRoleRuntime},
+	}},
+}
+
+// StatusWordingsRow: Returns the row with that operating_model, or nil.
+func StatusWordingsRow(key string) *record.StatusWording {
+	switch key {
+	case "small-team":
+		return &StatusWordings[0]
+	case "research-ops":
+		return &StatusWordings[1]
+	case "coding-runtime-team":
+		return &StatusWordings[2]
+	default:
+		return nil
+	}
+}
+
+// StatusWordingsKeys: The operating_model of each row, in order.
+var StatusWordingsKeys = []string{
+	"small-team",
+	"research-ops",
+	"coding-runtime-team",
+}
+
 // HistoryStores: Stores that name every run or plan in passing. If they counted as references, nothing
 // could ever be removed.
 var HistoryStores = []string{
 	"runtime/journal/blocked_work_records/*.jsonl",
+	"coding/executor-capability-snapshots/*.json",
 	"runtime/journal/plan_events.jsonl",
 	"runtime/journal/workspace_bindings.jsonl",
 }

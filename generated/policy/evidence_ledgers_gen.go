@@ -63,7 +63,6 @@ var BindingRemedies = []record.BindingRemedy{
 	{ReasonCode: vocab.BindingRefusalWorkspaceBindingStale, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
 	{ReasonCode: vocab.BindingRefusalBranchBindingStale, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
 	{ReasonCode: vocab.BindingRefusalBindingTermsChanged, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
-	{ReasonCode: vocab.BindingRefusalReleaseConditionUnmet, RecoveryAction: vocab.BindingRecoveryReleaseExplicitly},
 }
 
 // BindingRemediesRow: Returns the row with that reason_code. Every member of the vocabulary has one.
@@ -81,8 +80,6 @@ func BindingRemediesRow(key vocab.BindingRefusal) *record.BindingRemedy {
 		return &BindingRemedies[4]
 	case vocab.BindingRefusalBindingTermsChanged:
 		return &BindingRemedies[5]
-	case vocab.BindingRefusalReleaseConditionUnmet:
-		return &BindingRemedies[6]
 	default:
 		return nil
 	}
@@ -96,40 +93,6 @@ var BindingRemediesKeys = []vocab.BindingRefusal{
 	vocab.BindingRefusalWorkspaceBindingStale,
 	vocab.BindingRefusalBranchBindingStale,
 	vocab.BindingRefusalBindingTermsChanged,
-	vocab.BindingRefusalReleaseConditionUnmet,
-}
-
-// ReadinessSources: What each source of readiness may claim. `ready` needs usable_observed or more,
-// which configuration cannot reach.
-var ReadinessSources = []record.SourceTiers{
-	{Source: vocab.ReadinessSourceLocalConfiguration, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierInstalled}},
-	{Source: vocab.ReadinessSourcePluginHostObservation, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierHostObserved, vocab.ReadinessTierUsableObserved}},
-	{Source: vocab.ReadinessSourceMCPHostSession, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierHostObserved, vocab.ReadinessTierUsableObserved}},
-	{Source: vocab.ReadinessSourceExternalEffectReceipt, Tiers: []vocab.ReadinessTier{vocab.ReadinessTierUsed}},
-}
-
-// ReadinessSourcesRow: Returns the row with that source. Every member of the vocabulary has one.
-func ReadinessSourcesRow(key vocab.ReadinessSource) *record.SourceTiers {
-	switch key {
-	case vocab.ReadinessSourceLocalConfiguration:
-		return &ReadinessSources[0]
-	case vocab.ReadinessSourcePluginHostObservation:
-		return &ReadinessSources[1]
-	case vocab.ReadinessSourceMCPHostSession:
-		return &ReadinessSources[2]
-	case vocab.ReadinessSourceExternalEffectReceipt:
-		return &ReadinessSources[3]
-	default:
-		return nil
-	}
-}
-
-// ReadinessSourcesKeys: The source of each row, in order.
-var ReadinessSourcesKeys = []vocab.ReadinessSource{
-	vocab.ReadinessSourceLocalConfiguration,
-	vocab.ReadinessSourcePluginHostObservation,
-	vocab.ReadinessSourceMCPHostSession,
-	vocab.ReadinessSourceExternalEffectReceipt,
 }
 
 // TrustCeilings: What each tier of source may back. None backs completion: only observation settles

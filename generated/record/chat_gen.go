@@ -168,11 +168,10 @@ func (r *ActionPayload) Check(c *codec.Context) {
 
 // CardAction: A button. Pressing it is `omh chat session act <session_id> <id>`.
 type CardAction struct {
-	ID    vocab.ChatAction `json:"id"`
-	Label string           `json:"label"`
-	// primary, secondary or danger.
-	Style   string `json:"style"`
-	Enabled bool   `json:"enabled"`
+	ID      vocab.ChatAction  `json:"id"`
+	Label   string            `json:"label"`
+	Style   vocab.ButtonStyle `json:"style"`
+	Enabled bool              `json:"enabled"`
 	// Absent when it needs nothing.
 	Input    vocab.ActionInput `check:"nonempty" json:"input,omitzero"`
 	Question string            `json:"question,omitzero"`
@@ -183,6 +182,7 @@ type CardAction struct {
 // Check implements codec.Record.
 func (r *CardAction) Check(c *codec.Context) {
 	codec.OneOf(c, "id", r.ID, vocab.ChatActionValues)
+	codec.OneOf(c, "style", r.Style, vocab.ButtonStyleValues)
 	if r.Input != "" {
 		codec.OneOf(c, "input", r.Input, vocab.ActionInputValues)
 	}
@@ -194,20 +194,21 @@ func (r *CardAction) Check(c *codec.Context) {
 
 // CardState: The state behind a card.
 type CardState struct {
-	Phase                   vocab.SessionStatus `json:"phase"`
-	NextAction              string              `json:"next_action"`
-	ThreadKey               string              `json:"thread_key"`
-	SelectedWorkflow        string              `json:"selected_workflow,omitzero"`
-	SelectedExecutorProfile vocab.Executor      `check:"nonempty" json:"selected_executor_profile,omitzero"`
-	ExecutorChoiceRequired  bool                `json:"executor_choice_required,omitzero"`
-	WorkOwnerMode           vocab.WorkOwnerMode `check:"nonempty" json:"work_owner_mode,omitzero"`
-	Dispatchable            bool                `json:"dispatchable,omitzero"`
-	ApprovalCode            string              `json:"approval_code,omitzero"`
+	Phase                   vocab.SessionStatus  `json:"phase"`
+	NextAction              vocab.ChatNextAction `json:"next_action"`
+	ThreadKey               string               `json:"thread_key"`
+	SelectedWorkflow        string               `json:"selected_workflow,omitzero"`
+	SelectedExecutorProfile vocab.Executor       `check:"nonempty" json:"selected_executor_profile,omitzero"`
+	ExecutorChoiceRequired  bool                 `json:"executor_choice_required,omitzero"`
+	WorkOwnerMode           vocab.WorkOwnerMode  `check:"nonempty" json:"work_owner_mode,omitzero"`
+	Dispatchable            bool                 `json:"dispatchable,omitzero"`
+	ApprovalCode            string               `json:"approval_code,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *CardState) Check(c *codec.Context) {
 	codec.OneOf(c, "phase", r.Phase, vocab.SessionStatusValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.ChatNextActionValues)
 	if r.SelectedExecutorProfile != "" {
 		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
@@ -240,13 +241,14 @@ func (r *Chunking) Check(c *codec.Context) {}
 
 // BodyBlock: One part of a card's body, for a platform that takes blocks.
 type BodyBlock struct {
-	// paragraph, or code_block for a user's text.
-	Type string `json:"type"`
-	Text string `json:"text"`
+	Type vocab.BodyBlockType `json:"type"`
+	Text string              `json:"text"`
 }
 
 // Check implements codec.Record.
-func (r *BodyBlock) Check(c *codec.Context) {}
+func (r *BodyBlock) Check(c *codec.Context) {
+	codec.OneOf(c, "type", r.Type, vocab.BodyBlockTypeValues)
+}
 
 // MessengerRendering: A card as one platform takes it.
 type MessengerRendering struct {
@@ -271,14 +273,14 @@ func (r *MessengerRendering) Check(c *codec.Context) {
 
 // ChatResponse: A card that is ready to post.
 type ChatResponse struct {
-	SchemaVersion string       `json:"schema_version"`
-	Kind          string       `json:"kind"`
-	Headline      string       `json:"headline"`
-	PlainHeadline string       `json:"plain_headline"`
-	Body          string       `json:"body"`
-	Visibility    string       `json:"visibility"`
-	Actions       []CardAction `check:"default" json:"actions"`
-	State         CardState    `json:"state"`
+	SchemaVersion string         `json:"schema_version"`
+	Kind          vocab.CardKind `json:"kind"`
+	Headline      string         `json:"headline"`
+	PlainHeadline string         `json:"plain_headline"`
+	Body          string         `json:"body"`
+	Visibility    string         `json:"visibility"`
+	Actions       []CardAction   `check:"default" json:"actions"`
+	State         CardState      `json:"state"`
 	// A model is given neither of these.
 	UsageTrace         *UsageTrace         `json:"usage_trace,omitzero"`
 	MessengerRendering *MessengerRendering `json:"messenger_rendering,omitzero"`
@@ -287,6 +289,7 @@ type ChatResponse struct {
 // Check implements codec.Record.
 func (r *ChatResponse) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "chat_response/v1")
+	codec.OneOf(c, "kind", r.Kind, vocab.CardKindValues)
 	codec.Const(c, "visibility", &r.Visibility, "thread")
 	c.List("actions", len(r.Actions), 0, 0, func(i int) { c.Record("", &r.Actions[i]) })
 	c.Record("state", &r.State)
@@ -335,13 +338,12 @@ type ChatInteraction struct {
 	SourceMetadata SourceMetadata `json:"source_metadata"`
 	ThreadKey      string         `json:"thread_key"`
 	// Absent when there is nothing to press.
-	SessionID       string `check:"nonempty" json:"session_id,omitzero"`
-	MessageSHA256   string `json:"message_sha256"`
-	MessageLength   int    `json:"message_length"`
-	RedactionPolicy string `json:"redaction_policy"`
-	// route, clarify, plan, delegate or status.
-	Mode       string `json:"mode"`
-	NextAction string `json:"next_action"`
+	SessionID       string               `check:"nonempty" json:"session_id,omitzero"`
+	MessageSHA256   string               `json:"message_sha256"`
+	MessageLength   int                  `json:"message_length"`
+	RedactionPolicy string               `json:"redaction_policy"`
+	Mode            vocab.CardMode       `json:"mode"`
+	NextAction      vocab.ChatNextAction `json:"next_action"`
 	// What must not be said yet.
 	OverclaimGuard []string     `check:"default" json:"overclaim_guard"`
 	ChatResponse   ChatResponse `json:"chat_response"`
@@ -364,6 +366,8 @@ func (r *ChatInteraction) Check(c *codec.Context) {
 		c.Text("session_id", &r.SessionID, ID)
 	}
 	codec.Const(c, "redaction_policy", &r.RedactionPolicy, "metadata_only")
+	codec.OneOf(c, "mode", r.Mode, vocab.CardModeValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.ChatNextActionValues)
 	c.Record("chat_response", &r.ChatResponse)
 	r.Outcome.Check(c)
 	if r.Route != nil {

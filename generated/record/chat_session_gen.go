@@ -47,7 +47,7 @@ func (r *SessionCandidate) Check(c *codec.Context) {
 
 // SessionProvenance: What made a session.
 type SessionProvenance struct {
-	// wrapper_backend or plugin_tool.
+	// A member of SessionProducer.
 	Producer       string `json:"producer"`
 	ObservedByHost bool   `json:"observed_by_host"`
 }
@@ -57,7 +57,7 @@ func (r *SessionProvenance) Check(c *codec.Context) {
 	c.Text("producer", &r.Producer, ID)
 }
 
-// WrapperSession: One request and the decisions about it. What became of the work is in a journal, and
+// WrapperSession: One request and the decisions about it. What became of the work is in its run, and
 // the message is nowhere.
 type WrapperSession struct {
 	SchemaVersion string `json:"schema_version"`
@@ -218,29 +218,29 @@ func (r *ApprovalRequest) Check(c *codec.Context) {
 
 // ExecutorSession: The executor's side of a session, read from its journal.
 type ExecutorSession struct {
-	SchemaVersion string `json:"schema_version"`
-	SessionID     string `json:"session_id"`
-	// not_started, prepared, running, or the result.
-	Status string                 `json:"status"`
-	Result vocab.DelegationResult `json:"result"`
-	// not_requested, requested or observed.
-	Verification            string         `json:"verification"`
-	Attached                bool           `json:"attached"`
-	DispatchObserved        bool           `json:"dispatch_observed"`
-	ResultObserved          bool           `json:"result_observed"`
-	VerificationRequested   bool           `json:"verification_requested"`
-	ExternalSessionRef      string         `check:"default" json:"external_session_ref"`
-	EvidenceRefs            []string       `check:"default" json:"evidence_refs"`
-	Summary                 string         `check:"default" json:"summary"`
-	SelectedExecutorProfile vocab.Executor `check:"nonempty" json:"selected_executor_profile,omitzero"`
-	RecordRevision          int            `json:"record_revision"`
+	SchemaVersion           string                    `json:"schema_version"`
+	SessionID               string                    `json:"session_id"`
+	Status                  vocab.ExecutorActivity    `json:"status"`
+	Result                  vocab.DelegationResult    `json:"result"`
+	Verification            vocab.VerificationRequest `json:"verification"`
+	Attached                bool                      `json:"attached"`
+	DispatchObserved        bool                      `json:"dispatch_observed"`
+	ResultObserved          bool                      `json:"result_observed"`
+	VerificationRequested   bool                      `json:"verification_requested"`
+	ExternalSessionRef      string                    `check:"default" json:"external_session_ref"`
+	EvidenceRefs            []string                  `check:"default" json:"evidence_refs"`
+	Summary                 string                    `check:"default" json:"summary"`
+	SelectedExecutorProfile vocab.Executor            `check:"nonempty" json:"selected_executor_profile,omitzero"`
+	RecordRevision          int                       `json:"record_revision"`
 }
 
 // Check implements codec.Record.
 func (r *ExecutorSession) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_session/v1")
 	c.Text("session_id", &r.SessionID, ID)
+	codec.OneOf(c, "status", r.Status, vocab.ExecutorActivityValues)
 	codec.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+	codec.OneOf(c, "verification", r.Verification, vocab.VerificationRequestValues)
 	if r.SelectedExecutorProfile != "" {
 		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
@@ -261,12 +261,12 @@ func (r *ExecutorSessionStatus) Check(c *codec.Context) {
 // ExecutorState: How far an executor has come.
 type ExecutorState struct {
 	// Such as completed(codex).
-	CodingAgent     string                 `json:"coding_agent"`
-	Handoff         string                 `json:"handoff"`
-	Dispatch        string                 `json:"dispatch"`
-	ExecutorSession string                 `json:"executor_session"`
-	Result          vocab.DelegationResult `json:"result"`
-	Verification    string                 `json:"verification"`
+	CodingAgent     string                    `json:"coding_agent"`
+	Handoff         vocab.ExecutorFact        `json:"handoff"`
+	Dispatch        vocab.ExecutorFact        `json:"dispatch"`
+	ExecutorSession vocab.ExecutorFact        `json:"executor_session"`
+	Result          vocab.DelegationResult    `json:"result"`
+	Verification    vocab.VerificationRequest `json:"verification"`
 	// The same as "name: value", and the steps in the user's language.
 	StatusLines        []string `check:"default" json:"status_lines"`
 	DisplayStatusLines []string `check:"default" json:"display_status_lines"`
@@ -276,13 +276,17 @@ type ExecutorState struct {
 
 // Check implements codec.Record.
 func (r *ExecutorState) Check(c *codec.Context) {
+	codec.OneOf(c, "handoff", r.Handoff, vocab.ExecutorFactValues)
+	codec.OneOf(c, "dispatch", r.Dispatch, vocab.ExecutorFactValues)
+	codec.OneOf(c, "executor_session", r.ExecutorSession, vocab.ExecutorFactValues)
 	codec.OneOf(c, "result", r.Result, vocab.DelegationResultValues)
+	codec.OneOf(c, "verification", r.Verification, vocab.VerificationRequestValues)
 	c.List("actions", len(r.Actions), 0, 0, func(i int) { c.Record("", &r.Actions[i]) })
 }
 
 // BriefingStep: One step of a briefing.
 type BriefingStep struct {
-	// plan, handoff, workspace_isolation, dispatch, executor_result, and then those of a status card.
+	// A member of BriefingStepID, or a later step of a status card.
 	ID      string          `json:"id"`
 	Label   string          `json:"label"`
 	State   vocab.StepState `json:"state"`
@@ -296,21 +300,22 @@ func (r *BriefingStep) Check(c *codec.Context) {
 
 // CodingBriefing: Where coding work stands, in the user's language.
 type CodingBriefing struct {
-	SchemaVersion   string         `json:"schema_version"`
-	Headline        string         `json:"headline"`
-	Narrative       string         `json:"narrative"`
-	NextAction      string         `json:"next_action"`
-	UserFacingLines []string       `check:"default" json:"user_facing_lines"`
-	Progress        []BriefingStep `check:"default" json:"progress"`
-	PendingGaps     []string       `check:"default" json:"pending_gaps"`
-	Blockers        []string       `check:"default" json:"blockers"`
-	RunID           string         `check:"default" json:"run_id"`
-	SessionID       string         `json:"session_id"`
+	SchemaVersion   string               `json:"schema_version"`
+	Headline        string               `json:"headline"`
+	Narrative       string               `json:"narrative"`
+	NextAction      vocab.ChatNextAction `json:"next_action"`
+	UserFacingLines []string             `check:"default" json:"user_facing_lines"`
+	Progress        []BriefingStep       `check:"default" json:"progress"`
+	PendingGaps     []string             `check:"default" json:"pending_gaps"`
+	Blockers        []string             `check:"default" json:"blockers"`
+	RunID           string               `check:"default" json:"run_id"`
+	SessionID       string               `json:"session_id"`
 }
 
 // Check implements codec.Record.
 func (r *CodingBriefing) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "coding_briefing/v1")
+	codec.OneOf(c, "next_action", r.NextAction, vocab.ChatNextActionValues)
 	c.List("progress", len(r.Progress), 0, 0, func(i int) { c.Record("", &r.Progress[i]) })
 }
 
@@ -319,18 +324,18 @@ type SessionReport struct {
 	SessionID string `json:"session_id"`
 	ThreadKey string `json:"thread_key"`
 	// As stored; chat_response.state.phase also follows the journal.
-	SessionStatus           vocab.SessionStatus `json:"session_status"`
-	RecordRevision          int                 `json:"record_revision"`
-	CurrentRunID            string              `check:"default" json:"current_run_id"`
-	NextAction              string              `json:"next_action"`
-	SelectedExecutorProfile vocab.Executor      `check:"nonempty" json:"selected_executor_profile,omitzero"`
-	WorkOwnerMode           vocab.WorkOwnerMode `check:"default" json:"work_owner_mode"`
-	ChatResponse            ChatResponse        `json:"chat_response"`
+	SessionStatus           vocab.SessionStatus  `json:"session_status"`
+	RecordRevision          int                  `json:"record_revision"`
+	CurrentRunID            string               `check:"default" json:"current_run_id"`
+	NextAction              vocab.ChatNextAction `json:"next_action"`
+	SelectedExecutorProfile vocab.Executor       `check:"nonempty" json:"selected_executor_profile,omitzero"`
+	WorkOwnerMode           vocab.WorkOwnerMode  `check:"default" json:"work_owner_mode"`
+	ChatResponse            ChatResponse         `json:"chat_response"`
 	// Only the text view lacks these three, until there is a handoff.
 	StatusCard            *StatusCard            `json:"status_card,omitzero"`
 	ExecutorSessionStatus *ExecutorSessionStatus `json:"executor_session_status,omitzero"`
 	CodingBriefing        *CodingBriefing        `json:"coding_briefing,omitzero"`
-	// The status of the session's run, and its steps.
+	// For a handoff that a wrapper sends, the run's status. For any other, only its steps.
 	RuntimeStatus      *DelegatedStatus          `json:"runtime_status,omitzero"`
 	RuntimeObservation *RuntimeObservationStatus `json:"runtime_observation,omitzero"`
 	// Where risky work started from.
@@ -345,6 +350,7 @@ type SessionReport struct {
 func (r *SessionReport) Check(c *codec.Context) {
 	c.Text("session_id", &r.SessionID, ID)
 	codec.OneOf(c, "session_status", r.SessionStatus, vocab.SessionStatusValues)
+	codec.OneOf(c, "next_action", r.NextAction, vocab.ChatNextActionValues)
 	if r.SelectedExecutorProfile != "" {
 		codec.OneOf(c, "selected_executor_profile", r.SelectedExecutorProfile, vocab.ExecutorValues)
 	}
@@ -454,23 +460,23 @@ func (r *SessionResult) Check(c *codec.Context) {
 	}
 }
 
-// ExecutorStanding: Where an executor stands, and its session.
-type ExecutorStanding struct {
+// ExecutorReportStatus: Where an executor stands, and its session.
+type ExecutorReportStatus struct {
 	ExecutorState
 	SessionReport
 }
 
 // Check implements codec.Record.
-func (r *ExecutorStanding) Check(c *codec.Context) {
+func (r *ExecutorReportStatus) Check(c *codec.Context) {
 	r.ExecutorState.Check(c)
 	r.SessionReport.Check(c)
 }
 
 // ExecutorSessionResult: A session after a report on its executor.
 type ExecutorSessionResult struct {
-	SchemaVersion   string           `json:"schema_version"`
-	ExecutorSession ExecutorSession  `json:"executor_session"`
-	Status          ExecutorStanding `json:"status"`
+	SchemaVersion   string               `json:"schema_version"`
+	ExecutorSession ExecutorSession      `json:"executor_session"`
+	Status          ExecutorReportStatus `json:"status"`
 	// The mutation id was applied before, so nothing was done now.
 	Replayed bool `json:"replayed"`
 	Outcome

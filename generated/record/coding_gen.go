@@ -102,6 +102,8 @@ type CodingTask struct {
 	Kind                vocab.TaskKind         `check:"nonempty" json:"kind,omitzero"`
 	RecommendedWorkflow string                 `json:"recommended_workflow"`
 	RecommendedHarness  string                 `json:"recommended_harness"`
+	// The kind is one that changes no file, but it is only a guess, so edits are not forbidden.
+	EditsIfAsked bool `json:"edits_if_asked,omitzero"`
 	// The role that the work is scoped to; never the executor.
 	ExecutorProfile    string   `json:"executor_profile"`
 	TargetPaths        []string `check:"default" json:"target_paths"`
@@ -118,7 +120,7 @@ type CodingTask struct {
 	Context []string `json:"context,omitempty"`
 	// The approved memories that bear on it, and those left out.
 	MemoryRecallPack *RecallPack `json:"memory_recall_pack,omitzero"`
-	// Why it might want a worktree.
+	// Why it might want a worktree, as members of IsolationReason.
 	IsolationReasons []string `check:"default" json:"isolation_reasons"`
 	// The inputs that read like an attempt to claim authority.
 	FlaggedSurfaces []string `json:"flagged_surfaces,omitempty"`
@@ -223,9 +225,10 @@ func (r *LocalInvocation) Check(c *codec.Context) {
 
 // LocalDispatchability: Whether an executor's own skill may be called.
 type LocalDispatchability struct {
-	HandoffDispatchable             bool   `json:"handoff_dispatchable"`
-	CandidateInvocationDispatchable bool   `json:"candidate_invocation_dispatchable"`
-	Reason                          string `json:"reason"`
+	HandoffDispatchable             bool `json:"handoff_dispatchable"`
+	CandidateInvocationDispatchable bool `json:"candidate_invocation_dispatchable"`
+	// A member of LocalSkillReason.
+	Reason string `json:"reason"`
 }
 
 // Check implements codec.Record.
@@ -237,7 +240,7 @@ func (r *LocalDispatchability) Check(c *codec.Context) {
 type LocalWorkflow struct {
 	SchemaVersion string         `json:"schema_version"`
 	Profile       vocab.Executor `json:"profile"`
-	// unknown, observed_available or observed_unavailable.
+	// A member of LocalSkillStatus.
 	Status         string     `json:"status"`
 	RoutedWorkflow string     `json:"routed_workflow"`
 	Candidate      LocalSkill `json:"candidate"`

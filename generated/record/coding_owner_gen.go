@@ -10,7 +10,8 @@ import (
 // CapabilityRecord: What is known of one capability.
 type CapabilityRecord struct {
 	Status vocab.CapabilityEvidence `json:"status"`
-	// Where it holds. For local_workflow: exactly profile, skill_id and environment.
+	// Where it holds. For local_workflow: exactly profile, skill_id (one, or several with commas) and
+	// environment.
 	Scope       map[string]string `json:"scope,omitempty"`
 	EvidenceRef string            `check:"nonempty" json:"evidence_ref,omitzero"`
 	ObservedAt  codec.Time        `check:"nonempty" json:"observed_at,omitzero"`
@@ -33,7 +34,7 @@ func (r *CapabilityRecord) Check(c *codec.Context) {
 	}
 }
 
-// CapabilitySnapshot: What an operator recorded of one executor's capabilities.
+// CapabilitySnapshot: What is known of one executor's capabilities.
 type CapabilitySnapshot struct {
 	SchemaVersion string                      `json:"schema_version"`
 	Executor      vocab.Executor              `json:"executor"`
@@ -113,20 +114,19 @@ func (r *ExecutorProbe) Check(c *codec.Context) {
 type ExecutorReadiness struct {
 	SchemaVersion string `json:"schema_version"`
 	ReadinessBrief
-	Label string `json:"label"`
-	// probed, cached, would_probe or not_applicable.
-	CacheStatus string             `json:"cache_status"`
-	Summary     string             `json:"summary"`
-	ObservedAt  codec.Time         `check:"nonempty" json:"observed_at,omitzero"`
-	Account     vocab.AccountState `json:"account"`
-	LimitedAt   codec.Time         `check:"nonempty" json:"limited_at,omitzero"`
+	Label       string                 `json:"label"`
+	CacheStatus vocab.ProbeCacheStatus `json:"cache_status"`
+	Summary     string                 `json:"summary"`
+	ObservedAt  codec.Time             `check:"nonempty" json:"observed_at,omitzero"`
+	Account     vocab.AccountState     `json:"account"`
+	LimitedAt   codec.Time             `check:"nonempty" json:"limited_at,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *ExecutorReadiness) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "executor_readiness/v1")
 	r.ReadinessBrief.Check(c)
-	c.Text("cache_status", &r.CacheStatus, ID)
+	codec.OneOf(c, "cache_status", r.CacheStatus, vocab.ProbeCacheStatusValues)
 	if r.ObservedAt != "" {
 		c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	}
@@ -187,8 +187,9 @@ type OwnerFitReport struct {
 	NamedOwner         vocab.Executor             `check:"default" json:"named_owner"`
 	NamedOwnerHonoured bool                       `json:"named_owner_honoured"`
 	NamedOwnerGap      string                     `check:"default" json:"named_owner_gap"`
-	NextAction         string                     `json:"next_action"`
-	Owners             []OwnerFit                 `check:"default" json:"owners"`
+	// A member of FitNextAction.
+	NextAction string     `json:"next_action"`
+	Owners     []OwnerFit `check:"default" json:"owners"`
 }
 
 // Check implements codec.Record.
@@ -230,7 +231,8 @@ type OwnerRetarget struct {
 	OwnerSpecificDelta    []OwnerChange              `check:"default" json:"owner_specific_delta"`
 	RequiredByOwnerChange []vocab.ExecutorCapability `check:"default" json:"required_by_owner_change"`
 	DroppedByOwnerChange  []vocab.ExecutorCapability `check:"default" json:"dropped_by_owner_change"`
-	NextAction            string                     `json:"next_action"`
+	// A member of FitNextAction.
+	NextAction string `json:"next_action"`
 }
 
 // Check implements codec.Record.

@@ -180,6 +180,8 @@ type Observation struct {
 	ObservedAt    codec.Time              `json:"observed_at"`
 	TargetType    vocab.TargetType        `json:"target_type"`
 	TargetID      string                  `json:"target_id"`
+	// The step of the run's harness.
+	Step string `check:"nonempty" json:"step,omitzero"`
 	// The reviewer, or the CI provider.
 	Actor          string         `json:"actor,omitzero"`
 	RuntimeProfile vocab.Executor `check:"nonempty" json:"runtime_profile,omitzero"`
@@ -218,6 +220,9 @@ func (r *Observation) Check(c *codec.Context) {
 	c.Text("observed_at", (*string)(&r.ObservedAt), Time)
 	codec.OneOf(c, "target_type", r.TargetType, vocab.TargetTypeValues)
 	c.Text("target_id", &r.TargetID, ID)
+	if r.Step != "" {
+		c.Text("step", &r.Step, ID)
+	}
 	if r.Actor != "" {
 		c.Text("actor", &r.Actor, Summary)
 	}
@@ -274,6 +279,9 @@ func (r *Observation) Check(c *codec.Context) {
 	}
 	if r.Event == vocab.JournalEventProgressReported {
 		c.Rule("progress", r.Progress != nil, "is required when event is progress_reported")
+	}
+	if r.Event == vocab.JournalEventHarnessStepReported {
+		c.Rule("step", r.Step != "", "is required when event is harness_step_reported")
 	}
 }
 

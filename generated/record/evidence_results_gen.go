@@ -167,7 +167,7 @@ func (r *RunList) Check(c *codec.Context) {
 type RunLogLine struct {
 	Timestamp codec.Time         `json:"timestamp"`
 	Event     vocab.JournalEvent `json:"event"`
-	Level     string             `json:"level"`
+	Level     vocab.LogLevel     `json:"level"`
 	Message   string             `json:"message"`
 }
 
@@ -175,6 +175,7 @@ type RunLogLine struct {
 func (r *RunLogLine) Check(c *codec.Context) {
 	c.Text("timestamp", (*string)(&r.Timestamp), Time)
 	codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
+	codec.OneOf(c, "level", r.Level, vocab.LogLevelValues)
 }
 
 // HistoryCount: How much of a journal is shown.
@@ -246,15 +247,16 @@ func (r *StoreHealth) Check(c *codec.Context) {}
 type RuntimeValidation struct {
 	OK bool `json:"ok"`
 	// The first faults, from every store.
-	Errors                 []string       `check:"default" json:"errors"`
-	Runs                   []TargetHealth `check:"default" json:"runs"`
-	WrapperSessions        []TargetHealth `check:"default" json:"wrapper_sessions"`
-	Journal                StoreHealth    `json:"journal"`
-	ExternalEffectReceipts StoreHealth    `json:"external_effect_receipts"`
-	ApprovalReceipts       StoreHealth    `json:"approval_receipts"`
-	BlockedWorkRecords     StoreHealth    `json:"blocked_work_records"`
-	WorkspaceBindings      StoreHealth    `json:"workspace_bindings"`
-	OtherStores            []StoreHealth  `check:"default" json:"other_stores"`
+	Errors          []string       `check:"default" json:"errors"`
+	Runs            []TargetHealth `check:"default" json:"runs"`
+	WrapperSessions []TargetHealth `check:"default" json:"wrapper_sessions"`
+	Journal         StoreHealth    `json:"journal"`
+	// The same as the journal, which holds them.
+	ExternalEffectReceipts StoreHealth   `json:"external_effect_receipts"`
+	ApprovalReceipts       StoreHealth   `json:"approval_receipts"`
+	BlockedWorkRecords     StoreHealth   `json:"blocked_work_records"`
+	WorkspaceBindings      StoreHealth   `json:"workspace_bindings"`
+	OtherStores            []StoreHealth `check:"default" json:"other_stores"`
 }
 
 // Check implements codec.Record.
@@ -450,11 +452,12 @@ type ReadinessAnswer struct {
 	Action        string                `json:"action"`
 	State         vocab.ActionReadiness `json:"state"`
 	EvidenceTier  vocab.ReadinessTier   `json:"evidence_tier"`
-	// Of the deciding record; -1 when there is none or its time cannot be trusted.
-	AgeSeconds       int      `json:"age_seconds"`
-	Reason           string   `json:"reason"`
-	NextStep         string   `json:"next_step"`
-	AcceptedCount    int      `json:"accepted_count"`
+	// Of the deciding record; -1 when there is none.
+	AgeSeconds    int    `json:"age_seconds"`
+	Reason        string `json:"reason"`
+	NextStep      string `json:"next_step"`
+	AcceptedCount int    `json:"accepted_count"`
+	// The records that are dated in the future.
 	RejectedCount    int      `json:"rejected_count"`
 	RejectedEvidence []string `check:"default" json:"rejected_evidence"`
 }
@@ -540,7 +543,7 @@ type RetentionItem struct {
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
 	Path string `json:"path"`
-	// current or superseded for an artifact; for a run, its status.
+	// The status of a run or a chat session; otherwise a member of KeptState.
 	State        string `json:"state"`
 	SupersededBy string `json:"superseded_by,omitzero"`
 	Supersedes   string `json:"supersedes,omitzero"`
@@ -576,9 +579,10 @@ func (r *RetentionReport) Check(c *codec.Context) {
 
 // ReportWritten: A page that was written.
 type ReportWritten struct {
-	Path     string   `json:"path"`
-	RunCount int      `json:"run_count"`
-	Errors   []string `check:"default" json:"errors"`
+	Path      string   `json:"path"`
+	GoalCount int      `json:"goal_count"`
+	RunCount  int      `json:"run_count"`
+	Errors    []string `check:"default" json:"errors"`
 }
 
 // Check implements codec.Record.

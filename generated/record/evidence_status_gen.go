@@ -7,9 +7,10 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// StatusStep: One of the seven steps of some work.
+// StatusStep: One step of some work.
 type StatusStep struct {
-	ID    vocab.Step      `json:"id"`
+	// A member of Step, or a step of the harness for a run that follows one.
+	ID    string          `json:"id"`
 	Label string          `json:"label"`
 	State vocab.StepState `json:"state"`
 	// How it is known; absent when nothing has been seen.
@@ -21,7 +22,7 @@ type StatusStep struct {
 
 // Check implements codec.Record.
 func (r *StatusStep) Check(c *codec.Context) {
-	codec.OneOf(c, "id", r.ID, vocab.StepValues)
+	c.Text("id", &r.ID, ID)
 	codec.OneOf(c, "state", r.State, vocab.StepStateValues)
 	if r.Basis != "" {
 		codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
@@ -40,7 +41,7 @@ type StatusCard struct {
 	Summary       string                 `json:"summary"`
 	Severity      vocab.StatusSeverity   `json:"severity"`
 	NextAction    vocab.StatusNextAction `json:"next_action"`
-	PrimaryAction string                 `json:"primary_action"`
+	PrimaryAction vocab.ChatAction       `json:"primary_action"`
 	Steps         []StatusStep           `check:"default" json:"steps"`
 }
 
@@ -50,6 +51,7 @@ func (r *StatusCard) Check(c *codec.Context) {
 	codec.Const(c, "kind", &r.Kind, "status")
 	codec.OneOf(c, "severity", r.Severity, vocab.StatusSeverityValues)
 	codec.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
+	codec.OneOf(c, "primary_action", r.PrimaryAction, vocab.ChatActionValues)
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 }
 
@@ -242,6 +244,10 @@ type DelegatedStatus struct {
 	SessionID     string       `json:"session_id,omitzero"`
 	Source        vocab.Source `json:"source"`
 	RunLifecycle
+	// Where it stands, in a few words.
+	Headline string `json:"headline"`
+	// The step of its harness that is awaited, for a run that follows one.
+	NextStep string `check:"nonempty" json:"next_step,omitzero"`
 	// What must not be said yet.
 	OverclaimGuard []string `check:"default" json:"overclaim_guard"`
 	// The command that records what is awaited.
@@ -273,6 +279,9 @@ func (r *DelegatedStatus) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "delegated_coding_status/v1")
 	codec.OneOf(c, "source", r.Source, vocab.SourceValues)
 	r.RunLifecycle.Check(c)
+	if r.NextStep != "" {
+		c.Text("next_step", &r.NextStep, ID)
+	}
 	c.List("steps", len(r.Steps), 0, 0, func(i int) { c.Record("", &r.Steps[i]) })
 	c.Record("integrity", &r.Integrity)
 	c.Record("prepared", &r.Prepared)

@@ -160,8 +160,16 @@ func New(name string) codec.Record {
 		return new(ChatButton)
 	case "ChatCard":
 		return new(ChatCard)
+	case "StepPhrase":
+		return new(StepPhrase)
+	case "StepStatePhrase":
+		return new(StepStatePhrase)
+	case "BasisPhrase":
+		return new(BasisPhrase)
 	case "ExecutorRow":
 		return new(ExecutorRow)
+	case "HelpCue":
+		return new(HelpCue)
 	case "OwnerModeRow":
 		return new(OwnerModeRow)
 	case "CodingWorkflow":
@@ -178,12 +186,16 @@ func New(name string) codec.Record {
 		return new(RunEnding)
 	case "StatusLook":
 		return new(StatusLook)
+	case "GateVerdict":
+		return new(GateVerdict)
+	case "NextOwner":
+		return new(NextOwner)
+	case "StatusWording":
+		return new(StatusWording)
 	case "OutcomeClaim":
 		return new(OutcomeClaim)
 	case "BindingRemedy":
 		return new(BindingRemedy)
-	case "SourceTiers":
-		return new(SourceTiers)
 	case "TrustCeiling":
 		return new(TrustCeiling)
 	case "HeadlessExecutor":
@@ -332,8 +344,8 @@ func New(name string) codec.Record {
 		return new(SessionHandoff)
 	case "SessionResult":
 		return new(SessionResult)
-	case "ExecutorStanding":
-		return new(ExecutorStanding)
+	case "ExecutorReportStatus":
+		return new(ExecutorReportStatus)
 	case "ExecutorSessionResult":
 		return new(ExecutorSessionResult)
 	case "SessionShown":

@@ -23,6 +23,8 @@ type PostLimit struct {
 	Source vocab.Source `json:"source"`
 	Chunking
 	Profile vocab.RenderProfile `json:"profile"`
+	// One bot there serves many chats, which may send the same words.
+	ManyChats bool `check:"default" json:"many_chats"`
 }
 
 // Check implements codec.Record.
@@ -34,10 +36,11 @@ func (r *PostLimit) Check(c *codec.Context) {
 
 // ChatButton: How a button looks, and what it reports.
 type ChatButton struct {
-	Action vocab.ChatAction  `json:"action"`
-	Label  vocab.Phrase      `json:"label"`
-	Style  string            `check:"default" json:"style"`
-	Input  vocab.ActionInput `check:"default" json:"input"`
+	Action vocab.ChatAction   `json:"action"`
+	Event  vocab.SessionEvent `json:"event"`
+	Label  vocab.Phrase       `json:"label"`
+	Style  vocab.ButtonStyle  `check:"default" json:"style"`
+	Input  vocab.ActionInput  `check:"default" json:"input"`
 	// The question that its text answers.
 	Question vocab.Phrase `check:"nonempty" json:"question,omitzero"`
 	// It is only for work that is owned in this way.
@@ -54,8 +57,9 @@ type ChatButton struct {
 // Check implements codec.Record.
 func (r *ChatButton) Check(c *codec.Context) {
 	codec.OneOf(c, "action", r.Action, vocab.ChatActionValues)
+	codec.OneOf(c, "event", r.Event, vocab.SessionEventValues)
 	codec.OneOf(c, "label", r.Label, vocab.PhraseValues)
-	c.Text("style", &r.Style, ID)
+	codec.OneOf(c, "style", r.Style, vocab.ButtonStyleValues)
 	codec.OneOf(c, "input", r.Input, vocab.ActionInputValues)
 	if r.Question != "" {
 		codec.OneOf(c, "question", r.Question, vocab.PhraseValues)
@@ -73,7 +77,7 @@ func (r *ChatButton) Check(c *codec.Context) {
 
 // SetDefaults gives each field that has a default its value.
 func (r *ChatButton) SetDefaults() {
-	r.Style = "secondary"
+	r.Style = vocab.ButtonStyleSecondary
 	r.Input = vocab.ActionInputNone
 }
 
@@ -81,10 +85,10 @@ func (r *ChatButton) SetDefaults() {
 type ChatCard struct {
 	State    vocab.SessionStatus `json:"state"`
 	Headline vocab.Phrase        `json:"headline"`
-	Kind     string              `check:"default" json:"kind"`
-	Mode     string              `check:"default" json:"mode"`
+	Kind     vocab.CardKind      `check:"default" json:"kind"`
+	Mode     vocab.CardMode      `check:"default" json:"mode"`
 	// Without one, it is the journal's.
-	NextAction string `check:"nonempty" json:"next_action,omitzero"`
+	NextAction vocab.ChatNextAction `check:"nonempty" json:"next_action,omitzero"`
 	// The journal's next actions that put a session in this state.
 	Awaits []vocab.StatusNextAction `check:"default" json:"awaits"`
 }
@@ -93,16 +97,52 @@ type ChatCard struct {
 func (r *ChatCard) Check(c *codec.Context) {
 	codec.OneOf(c, "state", r.State, vocab.SessionStatusValues)
 	codec.OneOf(c, "headline", r.Headline, vocab.PhraseValues)
-	c.Text("kind", &r.Kind, ID)
-	c.Text("mode", &r.Mode, ID)
+	codec.OneOf(c, "kind", r.Kind, vocab.CardKindValues)
+	codec.OneOf(c, "mode", r.Mode, vocab.CardModeValues)
 	if r.NextAction != "" {
-		c.Text("next_action", &r.NextAction, ID)
+		codec.OneOf(c, "next_action", r.NextAction, vocab.ChatNextActionValues)
 	}
 	c.List("awaits", len(r.Awaits), 0, 0, func(i int) { codec.OneOf(c, "", r.Awaits[i], vocab.StatusNextActionValues) })
 }
 
 // SetDefaults gives each field that has a default its value.
 func (r *ChatCard) SetDefaults() {
-	r.Kind = "status"
-	r.Mode = "status"
+	r.Kind = vocab.CardKindStatus
+	r.Mode = vocab.CardModeStatus
+}
+
+// StepPhrase: What a card calls a step.
+type StepPhrase struct {
+	Step   string       `json:"step"`
+	Phrase vocab.Phrase `json:"phrase"`
+}
+
+// Check implements codec.Record.
+func (r *StepPhrase) Check(c *codec.Context) {
+	c.Text("step", &r.Step, ID)
+	codec.OneOf(c, "phrase", r.Phrase, vocab.PhraseValues)
+}
+
+// StepStatePhrase: What a card calls the state of a step.
+type StepStatePhrase struct {
+	State  vocab.StepState `json:"state"`
+	Phrase vocab.Phrase    `json:"phrase"`
+}
+
+// Check implements codec.Record.
+func (r *StepStatePhrase) Check(c *codec.Context) {
+	codec.OneOf(c, "state", r.State, vocab.StepStateValues)
+	codec.OneOf(c, "phrase", r.Phrase, vocab.PhraseValues)
+}
+
+// BasisPhrase: What a card calls a basis.
+type BasisPhrase struct {
+	Basis  vocab.Basis  `json:"basis"`
+	Phrase vocab.Phrase `json:"phrase"`
+}
+
+// Check implements codec.Record.
+func (r *BasisPhrase) Check(c *codec.Context) {
+	codec.OneOf(c, "basis", r.Basis, vocab.BasisValues)
+	codec.OneOf(c, "phrase", r.Phrase, vocab.PhraseValues)
 }

@@ -25,12 +25,28 @@ type ExecutorRow struct {
 	SkillKind   string `check:"default" json:"skill_kind"`
 	SkillMode   string `check:"default" json:"skill_mode"`
 	SkillPrefix string `check:"default" json:"skill_prefix"`
+	// What the readiness probe looks for in the program's help.
+	HelpCues []HelpCue `check:"default" json:"help_cues"`
+	// For a runtime: how to use its own workers.
+	Workers []string `check:"default" json:"workers"`
 }
 
 // Check implements codec.Record.
 func (r *ExecutorRow) Check(c *codec.Context) {
 	codec.OneOf(c, "profile", r.Profile, vocab.ExecutorValues)
 	codec.OneOf(c, "work_owner_mode", r.WorkOwnerMode, vocab.WorkOwnerModeValues)
+	c.List("help_cues", len(r.HelpCues), 0, 0, func(i int) { c.Record("", &r.HelpCues[i]) })
+}
+
+// HelpCue: A command or flag that a program's help may list, and what it then offers.
+type HelpCue struct {
+	Word  string                     `json:"word"`
+	Shows []vocab.ExecutorCapability `check:"default" json:"shows"`
+}
+
+// Check implements codec.Record.
+func (r *HelpCue) Check(c *codec.Context) {
+	c.List("shows", len(r.Shows), 0, 0, func(i int) { codec.OneOf(c, "", r.Shows[i], vocab.ExecutorCapabilityValues) })
 }
 
 // OwnerModeRow: What each way of owning work promises.

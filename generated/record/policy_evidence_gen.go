@@ -85,6 +85,8 @@ type RunEnding struct {
 	Delegation vocab.DelegationResult  `json:"delegation"`
 	Completion vocab.CompletionStatus  `json:"completion"`
 	Stage      vocab.ProgressStage     `json:"stage"`
+	Activity   vocab.ExecutorActivity  `json:"activity"`
+	Button     vocab.ChatAction        `json:"button"`
 	// The rest are only for a result that is not `completed`.
 	Event        vocab.JournalEvent    `check:"nonempty" json:"event,omitzero"`
 	RuntimeEvent vocab.RuntimeEvent    `check:"nonempty" json:"runtime_event,omitzero"`
@@ -101,6 +103,8 @@ func (r *RunEnding) Check(c *codec.Context) {
 	codec.OneOf(c, "delegation", r.Delegation, vocab.DelegationResultValues)
 	codec.OneOf(c, "completion", r.Completion, vocab.CompletionStatusValues)
 	codec.OneOf(c, "stage", r.Stage, vocab.ProgressStageValues)
+	codec.OneOf(c, "activity", r.Activity, vocab.ExecutorActivityValues)
+	codec.OneOf(c, "button", r.Button, vocab.ChatActionValues)
 	if r.Event != "" {
 		codec.OneOf(c, "event", r.Event, vocab.JournalEventValues)
 	}
@@ -123,7 +127,8 @@ type StatusLook struct {
 	NextAction    vocab.StatusNextAction `json:"next_action"`
 	Lifecycle     vocab.LifecycleStatus  `json:"lifecycle"`
 	Severity      vocab.StatusSeverity   `check:"default" json:"severity"`
-	PrimaryAction string                 `check:"default" json:"primary_action"`
+	InChat        vocab.ChatNextAction   `json:"in_chat"`
+	PrimaryAction vocab.ChatAction       `check:"default" json:"primary_action"`
 }
 
 // Check implements codec.Record.
@@ -131,11 +136,48 @@ func (r *StatusLook) Check(c *codec.Context) {
 	codec.OneOf(c, "next_action", r.NextAction, vocab.StatusNextActionValues)
 	codec.OneOf(c, "lifecycle", r.Lifecycle, vocab.LifecycleStatusValues)
 	codec.OneOf(c, "severity", r.Severity, vocab.StatusSeverityValues)
-	c.Text("primary_action", &r.PrimaryAction, ID)
+	codec.OneOf(c, "in_chat", r.InChat, vocab.ChatNextActionValues)
+	codec.OneOf(c, "primary_action", r.PrimaryAction, vocab.ChatActionValues)
 }
 
 // SetDefaults gives each field that has a default its value.
 func (r *StatusLook) SetDefaults() {
 	r.Severity = vocab.StatusSeverityNeutral
-	r.PrimaryAction = "show_status"
+	r.PrimaryAction = vocab.ChatActionShowStatus
+}
+
+// GateVerdict: How the verdict of a review or of CI is written in a journal.
+type GateVerdict struct {
+	Given    vocab.GateStatus        `json:"given"`
+	Recorded vocab.ObservationStatus `json:"recorded"`
+}
+
+// Check implements codec.Record.
+func (r *GateVerdict) Check(c *codec.Context) {
+	codec.OneOf(c, "given", r.Given, vocab.GateStatusValues)
+	codec.OneOf(c, "recorded", r.Recorded, vocab.ObservationStatusValues)
+}
+
+// NextOwner: Who takes a run on from one state.
+type NextOwner struct {
+	Lifecycle vocab.LifecycleStatus `json:"lifecycle"`
+	Owner     vocab.Phrase          `json:"owner"`
+}
+
+// Check implements codec.Record.
+func (r *NextOwner) Check(c *codec.Context) {
+	codec.OneOf(c, "lifecycle", r.Lifecycle, vocab.LifecycleStatusValues)
+	codec.OneOf(c, "owner", r.Owner, vocab.PhraseValues)
+}
+
+// StatusWording: How one operating model words a status.
+type StatusWording struct {
+	OperatingModel string      `json:"operating_model"`
+	Owners         []NextOwner `check:"default" json:"owners"`
+}
+
+// Check implements codec.Record.
+func (r *StatusWording) Check(c *codec.Context) {
+	c.Text("operating_model", &r.OperatingModel, ID)
+	c.List("owners", len(r.Owners), 0, 0, func(i int) { c.Record("", &r.Owners[i]) })
 }

@@ -33,18 +33,6 @@ func (r *BindingRemedy) Check(c *codec.Context) {
 	codec.OneOf(c, "recovery_action", r.RecoveryAction, vocab.BindingRecoveryValues)
 }
 
-// SourceTiers: The tiers that one source may claim.
-type SourceTiers struct {
-	Source vocab.ReadinessSource `json:"source"`
-	Tiers  []vocab.ReadinessTier `check:"default" json:"tiers"`
-}
-
-// Check implements codec.Record.
-func (r *SourceTiers) Check(c *codec.Context) {
-	codec.OneOf(c, "source", r.Source, vocab.ReadinessSourceValues)
-	c.List("tiers", len(r.Tiers), 0, 0, func(i int) { codec.OneOf(c, "", r.Tiers[i], vocab.ReadinessTierValues) })
-}
-
 // TrustCeiling: The kinds of claim that one tier of source may back.
 type TrustCeiling struct {
 	Tier  vocab.SourceTier        `json:"tier"`

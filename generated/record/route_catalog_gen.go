@@ -119,6 +119,8 @@ func (r *HarnessInspection) Check(c *codec.Context) {
 type CatalogCounts struct {
 	Harnesses int `json:"harnesses"`
 	Skills    int `json:"skills"`
+	// The stored runs that were checked against their harnesses.
+	Runs int `json:"runs"`
 }
 
 // Check implements codec.Record.

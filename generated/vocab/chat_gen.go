@@ -20,13 +20,18 @@ const (
 	PhraseHandoffDenied          Phrase = "handoff_denied"           // This cannot be handed off
 	PhrasePrepared               Phrase = "prepared"                 // Prepared for {executor}, not sent yet
 	PhraseRunning                Phrase = "running"                  // Sent to {executor}, no result yet
+	PhraseUnderWay               Phrase = "under_way"                // Under way
+	PhrasePromptGiven            Phrase = "prompt_given"             // The prompt for {executor} is given out; no start has been seen
 	PhraseExecutorStopped        Phrase = "executor_stopped"         // {executor} did not finish
 	PhraseAwaitingVerification   Phrase = "awaiting_verification"    // The checks have yet to pass
 	PhraseVerified               Phrase = "verified"                 // Done and checked
+	PhraseReportedComplete       Phrase = "reported_complete"        // Reported as done, not checked
 	PhraseAwaitingReview         Phrase = "awaiting_review"          // Review has yet to pass
 	PhraseAwaitingCI             Phrase = "awaiting_ci"              // CI has yet to pass
 	PhraseAwaitingMerge          Phrase = "awaiting_merge"           // Waiting for the merge
 	PhraseMerged                 Phrase = "merged"                   // Merged
+	PhraseMergeNotFound          Phrase = "merge_not_found"          // Reported as merged, but the commit was not found on the target branch
+	PhraseMergeReported          Phrase = "merge_reported"           // Reported as merged, not checked
 	PhraseCancelled              Phrase = "cancelled"                // Cancelled
 	PhraseAnswerDirectly         Phrase = "answer_directly"          // I can answer this directly.
 	PhraseWhichWorkflow          Phrase = "which_workflow"           // Pick the workflow that you mean, or tell me more.
@@ -82,6 +87,7 @@ const (
 	PhraseDoPrepare              Phrase = "do_prepare"               // Prepare the handoff
 	PhraseDoConfirm              Phrase = "do_confirm"               // I have answered
 	PhraseDoSend                 Phrase = "do_send"                  // Send to {executor}
+	PhraseDoGetPrompt            Phrase = "do_get_prompt"            // Get the prompt for {executor}
 	PhraseDoShowPrompt           Phrase = "do_show_prompt"           // Show the prompt
 	PhraseDoPassedOn             Phrase = "do_passed_on"             // I have passed it on
 	PhraseDoAttach               Phrase = "do_attach"                // Link the agent's session
@@ -103,6 +109,16 @@ const (
 	PhraseAskSession             Phrase = "ask_session"              // What is the session's id?
 	PhraseAskCommit              Phrase = "ask_commit"               // Which commit merged it?
 	PhraseAnyAgent               Phrase = "any_agent"                // another agent
+	PhraseNextOwner              Phrase = "next_owner"               // Next: {role}
+	PhraseRoleProduct            Phrase = "role_product"             // the product owner
+	PhraseRoleTech               Phrase = "role_tech"                // the tech lead
+	PhraseRoleQA                 Phrase = "role_qa"                  // QA
+	PhraseRoleRelease            Phrase = "role_release"             // the release owner
+	PhraseRoleResearch           Phrase = "role_research"            // the researcher
+	PhraseRoleStrategy           Phrase = "role_strategy"            // the strategy lead
+	PhraseRoleRuntime            Phrase = "role_runtime"             // the runtime's lead
+	PhraseRoleWorkers            Phrase = "role_workers"             // the runtime's workers
+	PhraseRoleReviewer           Phrase = "role_reviewer"            // the reviewer
 )
 
 // PhraseValues lists the members in order.
@@ -120,13 +136,18 @@ var PhraseValues = []Phrase{
 	PhraseHandoffDenied,
 	PhrasePrepared,
 	PhraseRunning,
+	PhraseUnderWay,
+	PhrasePromptGiven,
 	PhraseExecutorStopped,
 	PhraseAwaitingVerification,
 	PhraseVerified,
+	PhraseReportedComplete,
 	PhraseAwaitingReview,
 	PhraseAwaitingCI,
 	PhraseAwaitingMerge,
 	PhraseMerged,
+	PhraseMergeNotFound,
+	PhraseMergeReported,
 	PhraseCancelled,
 	PhraseAnswerDirectly,
 	PhraseWhichWorkflow,
@@ -182,6 +203,7 @@ var PhraseValues = []Phrase{
 	PhraseDoPrepare,
 	PhraseDoConfirm,
 	PhraseDoSend,
+	PhraseDoGetPrompt,
 	PhraseDoShowPrompt,
 	PhraseDoPassedOn,
 	PhraseDoAttach,
@@ -203,6 +225,16 @@ var PhraseValues = []Phrase{
 	PhraseAskSession,
 	PhraseAskCommit,
 	PhraseAnyAgent,
+	PhraseNextOwner,
+	PhraseRoleProduct,
+	PhraseRoleTech,
+	PhraseRoleQA,
+	PhraseRoleRelease,
+	PhraseRoleResearch,
+	PhraseRoleStrategy,
+	PhraseRoleRuntime,
+	PhraseRoleWorkers,
+	PhraseRoleReviewer,
 }
 
 // Meaning returns what the member means.
@@ -234,12 +266,18 @@ func (v Phrase) Meaning() string {
 		return "Prepared for {executor}, not sent yet"
 	case PhraseRunning:
 		return "Sent to {executor}, no result yet"
+	case PhraseUnderWay:
+		return "Under way"
+	case PhrasePromptGiven:
+		return "The prompt for {executor} is given out; no start has been seen"
 	case PhraseExecutorStopped:
 		return "{executor} did not finish"
 	case PhraseAwaitingVerification:
 		return "The checks have yet to pass"
 	case PhraseVerified:
 		return "Done and checked"
+	case PhraseReportedComplete:
+		return "Reported as done, not checked"
 	case PhraseAwaitingReview:
 		return "Review has yet to pass"
 	case PhraseAwaitingCI:
@@ -248,6 +286,10 @@ func (v Phrase) Meaning() string {
 		return "Waiting for the merge"
 	case PhraseMerged:
 		return "Merged"
+	case PhraseMergeNotFound:
+		return "Reported as merged, but the commit was not found on the target branch"
+	case PhraseMergeReported:
+		return "Reported as merged, not checked"
 	case PhraseCancelled:
 		return "Cancelled"
 	case PhraseAnswerDirectly:
@@ -358,6 +400,8 @@ func (v Phrase) Meaning() string {
 		return "I have answered"
 	case PhraseDoSend:
 		return "Send to {executor}"
+	case PhraseDoGetPrompt:
+		return "Get the prompt for {executor}"
 	case PhraseDoShowPrompt:
 		return "Show the prompt"
 	case PhraseDoPassedOn:
@@ -400,6 +444,26 @@ func (v Phrase) Meaning() string {
 		return "Which commit merged it?"
 	case PhraseAnyAgent:
 		return "another agent"
+	case PhraseNextOwner:
+		return "Next: {role}"
+	case PhraseRoleProduct:
+		return "the product owner"
+	case PhraseRoleTech:
+		return "the tech lead"
+	case PhraseRoleQA:
+		return "QA"
+	case PhraseRoleRelease:
+		return "the release owner"
+	case PhraseRoleResearch:
+		return "the researcher"
+	case PhraseRoleStrategy:
+		return "the strategy lead"
+	case PhraseRoleRuntime:
+		return "the runtime's lead"
+	case PhraseRoleWorkers:
+		return "the runtime's workers"
+	case PhraseRoleReviewer:
+		return "the reviewer"
 	default:
 		return ""
 	}
@@ -485,13 +549,14 @@ const (
 	SessionStatusPreparing              SessionStatus = "preparing"                // The gate is deciding. No session rests here.
 	SessionStatusApprovalRequired       SessionStatus = "approval_required"        // A risky action is withheld.
 	SessionStatusHandoffDenied          SessionStatus = "handoff_denied"           // The safety preflight denied it.
-	SessionStatusHandoffPrepared        SessionStatus = "handoff_prepared"         // A run is prepared.
+	SessionStatusHandoffPrepared        SessionStatus = "handoff_prepared"         // A handoff that a wrapper may send is prepared.
 	SessionStatusPromptHandoffPrepared  SessionStatus = "prompt_handoff_prepared"  // A prompt is prepared.
 	SessionStatusRuntimeHandoffPrepared SessionStatus = "runtime_handoff_prepared" // A runtime handoff is prepared.
 	SessionStatusRunning                SessionStatus = "running"                  // The executor has the work.
 	SessionStatusExecutorStopped        SessionStatus = "executor_stopped"         // The executor was blocked, failed or was stopped.
 	SessionStatusAwaitingVerification   SessionStatus = "awaiting_verification"    // The checks have not passed.
-	SessionStatusVerified               SessionStatus = "verified"                 // The checks passed, and no further gate is required.
+	SessionStatusReportedComplete       SessionStatus = "reported_complete"        // The checks were reported to pass, and no further step is required.
+	SessionStatusVerified               SessionStatus = "verified"                 // omh or the host saw the checks pass, and no further step is required.
 	SessionStatusAwaitingReview         SessionStatus = "awaiting_review"          // A review is required and has not passed.
 	SessionStatusAwaitingCI             SessionStatus = "awaiting_ci"              // CI is required and has not passed.
 	SessionStatusAwaitingMerge          SessionStatus = "awaiting_merge"           // Only the merge is left.
@@ -519,6 +584,7 @@ var SessionStatusValues = []SessionStatus{
 	SessionStatusRunning,
 	SessionStatusExecutorStopped,
 	SessionStatusAwaitingVerification,
+	SessionStatusReportedComplete,
 	SessionStatusVerified,
 	SessionStatusAwaitingReview,
 	SessionStatusAwaitingCI,
@@ -555,7 +621,7 @@ func (v SessionStatus) Meaning() string {
 	case SessionStatusHandoffDenied:
 		return "The safety preflight denied it."
 	case SessionStatusHandoffPrepared:
-		return "A run is prepared."
+		return "A handoff that a wrapper may send is prepared."
 	case SessionStatusPromptHandoffPrepared:
 		return "A prompt is prepared."
 	case SessionStatusRuntimeHandoffPrepared:
@@ -566,8 +632,10 @@ func (v SessionStatus) Meaning() string {
 		return "The executor was blocked, failed or was stopped."
 	case SessionStatusAwaitingVerification:
 		return "The checks have not passed."
+	case SessionStatusReportedComplete:
+		return "The checks were reported to pass, and no further step is required."
 	case SessionStatusVerified:
-		return "The checks passed, and no further gate is required."
+		return "omh or the host saw the checks pass, and no further step is required."
 	case SessionStatusAwaitingReview:
 		return "A review is required and has not passed."
 	case SessionStatusAwaitingCI:
@@ -597,7 +665,7 @@ const (
 	ChatActionChooseExecutor           ChatAction = "choose_executor"            // Name the executor, or another one.
 	ChatActionPrepareHandoff           ChatAction = "prepare_handoff"            // Put the work before the gate.
 	ChatActionConfirmRiskyAction       ChatAction = "confirm_risky_action"       // Look for the person's answer. It approves nothing.
-	ChatActionSendToExecutor           ChatAction = "send_to_executor"           // Send a run's handoff.
+	ChatActionSendToExecutor           ChatAction = "send_to_executor"           // Send the handoff.
 	ChatActionOpenExecutorSession      ChatAction = "open_executor_session"      // Say that the prompt was passed on.
 	ChatActionStartRuntime             ChatAction = "start_runtime"              // Send a runtime's handoff.
 	ChatActionShowPromptHandoff        ChatAction = "show_prompt_handoff"        // Show the prompt.
@@ -676,7 +744,7 @@ func (v ChatAction) Meaning() string {
 	case ChatActionConfirmRiskyAction:
 		return "Look for the person's answer. It approves nothing."
 	case ChatActionSendToExecutor:
-		return "Send a run's handoff."
+		return "Send the handoff."
 	case ChatActionOpenExecutorSession:
 		return "Say that the prompt was passed on."
 	case ChatActionStartRuntime:
@@ -740,7 +808,7 @@ const (
 	SessionEventChooseExecutor           SessionEvent = "choose_executor"            // Name the executor, or another one.
 	SessionEventPrepareHandoff           SessionEvent = "prepare_handoff"            // Put the work before the gate.
 	SessionEventConfirmRiskyAction       SessionEvent = "confirm_risky_action"       // Look for the person's answer. It approves nothing.
-	SessionEventSendToExecutor           SessionEvent = "send_to_executor"           // Send a run's handoff.
+	SessionEventSendToExecutor           SessionEvent = "send_to_executor"           // Send the handoff.
 	SessionEventOpenExecutorSession      SessionEvent = "open_executor_session"      // Say that the prompt was passed on.
 	SessionEventStartRuntime             SessionEvent = "start_runtime"              // Send a runtime's handoff.
 	SessionEventShowPromptHandoff        SessionEvent = "show_prompt_handoff"        // Show the prompt.
@@ -763,7 +831,7 @@ const (
 	SessionEventCancel                   SessionEvent = "cancel"                     // Give the request up.
 	SessionEventWithheld                 SessionEvent = "withheld"                   // The gate wants an approval.
 	SessionEventDenied                   SessionEvent = "denied"                     // The gate denied it.
-	SessionEventClearedRun               SessionEvent = "cleared_run"                // The gate cleared it for a run.
+	SessionEventClearedRun               SessionEvent = "cleared_run"                // The gate cleared it for a wrapper to send.
 	SessionEventClearedPrompt            SessionEvent = "cleared_prompt"             // The gate cleared it as a prompt.
 	SessionEventClearedRuntime           SessionEvent = "cleared_runtime"            // The gate cleared it for a runtime.
 )
@@ -841,7 +909,7 @@ func (v SessionEvent) Meaning() string {
 	case SessionEventConfirmRiskyAction:
 		return "Look for the person's answer. It approves nothing."
 	case SessionEventSendToExecutor:
-		return "Send a run's handoff."
+		return "Send the handoff."
 	case SessionEventOpenExecutorSession:
 		return "Say that the prompt was passed on."
 	case SessionEventStartRuntime:
@@ -887,7 +955,7 @@ func (v SessionEvent) Meaning() string {
 	case SessionEventDenied:
 		return "The gate denied it."
 	case SessionEventClearedRun:
-		return "The gate cleared it for a run."
+		return "The gate cleared it for a wrapper to send."
 	case SessionEventClearedPrompt:
 		return "The gate cleared it as a prompt."
 	case SessionEventClearedRuntime:
@@ -958,6 +1026,472 @@ func (v SessionDecision) Meaning() string {
 		return "Another was asked for."
 	case SessionDecisionPlanCancelled:
 		return "It was given up."
+	default:
+		return ""
+	}
+}
+
+// CardKind: What a chat card is for.
+type CardKind string
+
+// The members of CardKind.
+const (
+	CardKindClarification CardKind = "clarification" // It asks a question.
+	CardKindAck           CardKind = "ack"           // It says where the request goes.
+	CardKindPlan          CardKind = "plan"          // It shows a plan.
+	CardKindHandoff       CardKind = "handoff"       // It is about sending the work.
+	CardKindStatus        CardKind = "status"        // It says how the work stands.
+	CardKindCancellation  CardKind = "cancellation"  // The request was given up.
+)
+
+// CardKindValues lists the members in order.
+var CardKindValues = []CardKind{
+	CardKindClarification,
+	CardKindAck,
+	CardKindPlan,
+	CardKindHandoff,
+	CardKindStatus,
+	CardKindCancellation,
+}
+
+// Meaning returns what the member means.
+func (v CardKind) Meaning() string {
+	switch v {
+	case CardKindClarification:
+		return "It asks a question."
+	case CardKindAck:
+		return "It says where the request goes."
+	case CardKindPlan:
+		return "It shows a plan."
+	case CardKindHandoff:
+		return "It is about sending the work."
+	case CardKindStatus:
+		return "It says how the work stands."
+	case CardKindCancellation:
+		return "The request was given up."
+	default:
+		return ""
+	}
+}
+
+// CardMode: How far a message has been taken.
+type CardMode string
+
+// The members of CardMode.
+const (
+	CardModeRoute    CardMode = "route"    // To a skill.
+	CardModeClarify  CardMode = "clarify"  // To a question.
+	CardModePlan     CardMode = "plan"     // To a plan.
+	CardModeDelegate CardMode = "delegate" // To a handoff.
+	CardModeStatus   CardMode = "status"   // The work has been sent.
+)
+
+// CardModeValues lists the members in order.
+var CardModeValues = []CardMode{
+	CardModeRoute,
+	CardModeClarify,
+	CardModePlan,
+	CardModeDelegate,
+	CardModeStatus,
+}
+
+// Meaning returns what the member means.
+func (v CardMode) Meaning() string {
+	switch v {
+	case CardModeRoute:
+		return "To a skill."
+	case CardModeClarify:
+		return "To a question."
+	case CardModePlan:
+		return "To a plan."
+	case CardModeDelegate:
+		return "To a handoff."
+	case CardModeStatus:
+		return "The work has been sent."
+	default:
+		return ""
+	}
+}
+
+// ChatNextAction: What a conversation waits for.
+type ChatNextAction string
+
+// The members of ChatNextAction.
+const (
+	ChatNextActionAnswerDirectly               ChatNextAction = "answer_directly"                 // Let the agent answer as usual.
+	ChatNextActionAnswerClarification          ChatNextAction = "answer_clarification"            // Answer the question.
+	ChatNextActionDispatchToWorkflow           ChatNextAction = "dispatch_to_workflow"            // Pass the request to Hermes.
+	ChatNextActionForwarded                    ChatNextAction = "forwarded"                       // Nothing: Hermes has it.
+	ChatNextActionAcceptOrRevisePlan           ChatNextAction = "accept_or_revise_plan"           // Decide on the plan.
+	ChatNextActionPrepareCodingDelegation      ChatNextAction = "prepare_coding_delegation"       // Prepare a handoff, or record that the work started.
+	ChatNextActionRecordHarnessStep            ChatNextAction = "record_harness_step"             // Do the next step of the run's harness, and record it.
+	ChatNextActionDispatchToExecutor           ChatNextAction = "dispatch_to_executor"            // Send the work to the executor.
+	ChatNextActionRevisePlan                   ChatNextAction = "revise_plan"                     // Say what should change.
+	ChatNextActionChooseExecutor               ChatNextAction = "choose_executor"                 // Name the executor.
+	ChatNextActionPrepareHandoff               ChatNextAction = "prepare_handoff"                 // Put the work before the gate.
+	ChatNextActionConfirmRiskyAction           ChatNextAction = "confirm_risky_action"            // Wait for a person's answer.
+	ChatNextActionSendToExecutor               ChatNextAction = "send_to_executor"                // Send the handoff.
+	ChatNextActionShowPromptHandoff            ChatNextAction = "show_prompt_handoff"             // Show the prompt.
+	ChatNextActionShowRuntimeHandoff           ChatNextAction = "show_runtime_handoff"            // Show the runtime's prompt.
+	ChatNextActionCancelled                    ChatNextAction = "cancelled"                       // Nothing: it was given up.
+	ChatNextActionWaitForExecutorEvidence      ChatNextAction = "wait_for_executor_evidence"      // Wait for the executor's result.
+	ChatNextActionRecordVerificationEvidence   ChatNextAction = "record_verification_evidence"    // Run the checks and record their result.
+	ChatNextActionRecordReviewEvidence         ChatNextAction = "record_review_evidence"          // Get a review and record its verdict.
+	ChatNextActionRecordCIEvidence             ChatNextAction = "record_ci_evidence"              // Record the verdict of CI.
+	ChatNextActionRecordMergeReadiness         ChatNextAction = "record_merge_readiness"          // Record whether the change is ready to merge.
+	ChatNextActionSurfaceExecutorBlocker       ChatNextAction = "surface_executor_blocker"        // Say why the executor did not complete the work.
+	ChatNextActionSurfaceReviewBlocker         ChatNextAction = "surface_review_blocker"          // Say what the review found.
+	ChatNextActionSurfaceCIBlocker             ChatNextAction = "surface_ci_blocker"              // Say why CI did not pass.
+	ChatNextActionSurfaceMergeBlocker          ChatNextAction = "surface_merge_blocker"           // Say what is in the way of the merge.
+	ChatNextActionSurfaceExecutorCancellation  ChatNextAction = "surface_executor_cancellation"   // Say that the work was stopped, and decide whether to send it again.
+	ChatNextActionReportCompletionWithEvidence ChatNextAction = "report_completion_with_evidence" // Report the work as done, with its evidence.
+	ChatNextActionReportMergeReady             ChatNextAction = "report_merge_ready"              // Report that the change is ready to merge.
+	ChatNextActionReportMerged                 ChatNextAction = "report_merged"                   // Report that the change is merged.
+)
+
+// ChatNextActionValues lists the members in order.
+var ChatNextActionValues = []ChatNextAction{
+	ChatNextActionAnswerDirectly,
+	ChatNextActionAnswerClarification,
+	ChatNextActionDispatchToWorkflow,
+	ChatNextActionForwarded,
+	ChatNextActionAcceptOrRevisePlan,
+	ChatNextActionPrepareCodingDelegation,
+	ChatNextActionRecordHarnessStep,
+	ChatNextActionDispatchToExecutor,
+	ChatNextActionRevisePlan,
+	ChatNextActionChooseExecutor,
+	ChatNextActionPrepareHandoff,
+	ChatNextActionConfirmRiskyAction,
+	ChatNextActionSendToExecutor,
+	ChatNextActionShowPromptHandoff,
+	ChatNextActionShowRuntimeHandoff,
+	ChatNextActionCancelled,
+	ChatNextActionWaitForExecutorEvidence,
+	ChatNextActionRecordVerificationEvidence,
+	ChatNextActionRecordReviewEvidence,
+	ChatNextActionRecordCIEvidence,
+	ChatNextActionRecordMergeReadiness,
+	ChatNextActionSurfaceExecutorBlocker,
+	ChatNextActionSurfaceReviewBlocker,
+	ChatNextActionSurfaceCIBlocker,
+	ChatNextActionSurfaceMergeBlocker,
+	ChatNextActionSurfaceExecutorCancellation,
+	ChatNextActionReportCompletionWithEvidence,
+	ChatNextActionReportMergeReady,
+	ChatNextActionReportMerged,
+}
+
+// Meaning returns what the member means.
+func (v ChatNextAction) Meaning() string {
+	switch v {
+	case ChatNextActionAnswerDirectly:
+		return "Let the agent answer as usual."
+	case ChatNextActionAnswerClarification:
+		return "Answer the question."
+	case ChatNextActionDispatchToWorkflow:
+		return "Pass the request to Hermes."
+	case ChatNextActionForwarded:
+		return "Nothing: Hermes has it."
+	case ChatNextActionAcceptOrRevisePlan:
+		return "Decide on the plan."
+	case ChatNextActionPrepareCodingDelegation:
+		return "Prepare a handoff, or record that the work started."
+	case ChatNextActionRecordHarnessStep:
+		return "Do the next step of the run's harness, and record it."
+	case ChatNextActionDispatchToExecutor:
+		return "Send the work to the executor."
+	case ChatNextActionRevisePlan:
+		return "Say what should change."
+	case ChatNextActionChooseExecutor:
+		return "Name the executor."
+	case ChatNextActionPrepareHandoff:
+		return "Put the work before the gate."
+	case ChatNextActionConfirmRiskyAction:
+		return "Wait for a person's answer."
+	case ChatNextActionSendToExecutor:
+		return "Send the handoff."
+	case ChatNextActionShowPromptHandoff:
+		return "Show the prompt."
+	case ChatNextActionShowRuntimeHandoff:
+		return "Show the runtime's prompt."
+	case ChatNextActionCancelled:
+		return "Nothing: it was given up."
+	case ChatNextActionWaitForExecutorEvidence:
+		return "Wait for the executor's result."
+	case ChatNextActionRecordVerificationEvidence:
+		return "Run the checks and record their result."
+	case ChatNextActionRecordReviewEvidence:
+		return "Get a review and record its verdict."
+	case ChatNextActionRecordCIEvidence:
+		return "Record the verdict of CI."
+	case ChatNextActionRecordMergeReadiness:
+		return "Record whether the change is ready to merge."
+	case ChatNextActionSurfaceExecutorBlocker:
+		return "Say why the executor did not complete the work."
+	case ChatNextActionSurfaceReviewBlocker:
+		return "Say what the review found."
+	case ChatNextActionSurfaceCIBlocker:
+		return "Say why CI did not pass."
+	case ChatNextActionSurfaceMergeBlocker:
+		return "Say what is in the way of the merge."
+	case ChatNextActionSurfaceExecutorCancellation:
+		return "Say that the work was stopped, and decide whether to send it again."
+	case ChatNextActionReportCompletionWithEvidence:
+		return "Report the work as done, with its evidence."
+	case ChatNextActionReportMergeReady:
+		return "Report that the change is ready to merge."
+	case ChatNextActionReportMerged:
+		return "Report that the change is merged."
+	default:
+		return ""
+	}
+}
+
+// ButtonStyle: How a button looks.
+type ButtonStyle string
+
+// The members of ButtonStyle.
+const (
+	ButtonStylePrimary   ButtonStyle = "primary"   // It is the usual way on.
+	ButtonStyleSecondary ButtonStyle = "secondary" // It is another choice.
+	ButtonStyleDanger    ButtonStyle = "danger"    // It gives the work up.
+)
+
+// ButtonStyleValues lists the members in order.
+var ButtonStyleValues = []ButtonStyle{
+	ButtonStylePrimary,
+	ButtonStyleSecondary,
+	ButtonStyleDanger,
+}
+
+// Meaning returns what the member means.
+func (v ButtonStyle) Meaning() string {
+	switch v {
+	case ButtonStylePrimary:
+		return "It is the usual way on."
+	case ButtonStyleSecondary:
+		return "It is another choice."
+	case ButtonStyleDanger:
+		return "It gives the work up."
+	default:
+		return ""
+	}
+}
+
+// BodyBlockType: A part of a card's body.
+type BodyBlockType string
+
+// The members of BodyBlockType.
+const (
+	BodyBlockTypeParagraph BodyBlockType = "paragraph"  // omh's own words.
+	BodyBlockTypeCodeBlock BodyBlockType = "code_block" // A user's text.
+)
+
+// BodyBlockTypeValues lists the members in order.
+var BodyBlockTypeValues = []BodyBlockType{
+	BodyBlockTypeParagraph,
+	BodyBlockTypeCodeBlock,
+}
+
+// Meaning returns what the member means.
+func (v BodyBlockType) Meaning() string {
+	switch v {
+	case BodyBlockTypeParagraph:
+		return "omh's own words."
+	case BodyBlockTypeCodeBlock:
+		return "A user's text."
+	default:
+		return ""
+	}
+}
+
+// SessionProducer: What made a chat session.
+type SessionProducer string
+
+// The members of SessionProducer.
+const (
+	SessionProducerWrapperBackend SessionProducer = "wrapper_backend" // A wrapper, on the command line.
+	SessionProducerPluginTool     SessionProducer = "plugin_tool"     // A model in Hermes, through omh_interact.
+)
+
+// SessionProducerValues lists the members in order.
+var SessionProducerValues = []SessionProducer{
+	SessionProducerWrapperBackend,
+	SessionProducerPluginTool,
+}
+
+// Meaning returns what the member means.
+func (v SessionProducer) Meaning() string {
+	switch v {
+	case SessionProducerWrapperBackend:
+		return "A wrapper, on the command line."
+	case SessionProducerPluginTool:
+		return "A model in Hermes, through omh_interact."
+	default:
+		return ""
+	}
+}
+
+// ExecutorActivity: How far a session's executor has come.
+type ExecutorActivity string
+
+// The members of ExecutorActivity.
+const (
+	ExecutorActivityCompleted  ExecutorActivity = "completed"   // It reached its end.
+	ExecutorActivityBlocked    ExecutorActivity = "blocked"     // Something outside the work is in the way.
+	ExecutorActivityFailed     ExecutorActivity = "failed"      // It ran and did not work.
+	ExecutorActivityCancelled  ExecutorActivity = "cancelled"   // It was stopped before it reached an answer.
+	ExecutorActivityNotStarted ExecutorActivity = "not_started" // There is no handoff.
+	ExecutorActivityIdle       ExecutorActivity = "idle"        // The same, in a line of status.
+	ExecutorActivityPrepared   ExecutorActivity = "prepared"    // The handoff is not sent yet.
+	ExecutorActivityRunning    ExecutorActivity = "running"     // It has the work.
+)
+
+// ExecutorActivityValues lists the members in order.
+var ExecutorActivityValues = []ExecutorActivity{
+	ExecutorActivityCompleted,
+	ExecutorActivityBlocked,
+	ExecutorActivityFailed,
+	ExecutorActivityCancelled,
+	ExecutorActivityNotStarted,
+	ExecutorActivityIdle,
+	ExecutorActivityPrepared,
+	ExecutorActivityRunning,
+}
+
+// Meaning returns what the member means.
+func (v ExecutorActivity) Meaning() string {
+	switch v {
+	case ExecutorActivityCompleted:
+		return "It reached its end."
+	case ExecutorActivityBlocked:
+		return "Something outside the work is in the way."
+	case ExecutorActivityFailed:
+		return "It ran and did not work."
+	case ExecutorActivityCancelled:
+		return "It was stopped before it reached an answer."
+	case ExecutorActivityNotStarted:
+		return "There is no handoff."
+	case ExecutorActivityIdle:
+		return "The same, in a line of status."
+	case ExecutorActivityPrepared:
+		return "The handoff is not sent yet."
+	case ExecutorActivityRunning:
+		return "It has the work."
+	default:
+		return ""
+	}
+}
+
+// VerificationRequest: Whether a session's checks were asked for.
+type VerificationRequest string
+
+// The members of VerificationRequest.
+const (
+	VerificationRequestNotRequested VerificationRequest = "not_requested" // Nobody has asked.
+	VerificationRequestRequested    VerificationRequest = "requested"     // Hermes was asked to run them.
+	VerificationRequestObserved     VerificationRequest = "observed"      // They have a result.
+)
+
+// VerificationRequestValues lists the members in order.
+var VerificationRequestValues = []VerificationRequest{
+	VerificationRequestNotRequested,
+	VerificationRequestRequested,
+	VerificationRequestObserved,
+}
+
+// Meaning returns what the member means.
+func (v VerificationRequest) Meaning() string {
+	switch v {
+	case VerificationRequestNotRequested:
+		return "Nobody has asked."
+	case VerificationRequestRequested:
+		return "Hermes was asked to run them."
+	case VerificationRequestObserved:
+		return "They have a result."
+	default:
+		return ""
+	}
+}
+
+// ExecutorFact: Whether a session has a handoff, a dispatch, or the executor's own session id.
+type ExecutorFact string
+
+// The members of ExecutorFact.
+const (
+	ExecutorFactPrepared    ExecutorFact = "prepared"     // It has a handoff.
+	ExecutorFactNotPrepared ExecutorFact = "not_prepared" // It has no handoff.
+	ExecutorFactObserved    ExecutorFact = "observed"     // A dispatch is on record.
+	ExecutorFactNotObserved ExecutorFact = "not_observed" // No dispatch is on record.
+	ExecutorFactAttached    ExecutorFact = "attached"     // It has the id.
+	ExecutorFactNotAttached ExecutorFact = "not_attached" // It does not have the id.
+)
+
+// ExecutorFactValues lists the members in order.
+var ExecutorFactValues = []ExecutorFact{
+	ExecutorFactPrepared,
+	ExecutorFactNotPrepared,
+	ExecutorFactObserved,
+	ExecutorFactNotObserved,
+	ExecutorFactAttached,
+	ExecutorFactNotAttached,
+}
+
+// Meaning returns what the member means.
+func (v ExecutorFact) Meaning() string {
+	switch v {
+	case ExecutorFactPrepared:
+		return "It has a handoff."
+	case ExecutorFactNotPrepared:
+		return "It has no handoff."
+	case ExecutorFactObserved:
+		return "A dispatch is on record."
+	case ExecutorFactNotObserved:
+		return "No dispatch is on record."
+	case ExecutorFactAttached:
+		return "It has the id."
+	case ExecutorFactNotAttached:
+		return "It does not have the id."
+	default:
+		return ""
+	}
+}
+
+// BriefingStepID: The steps of a briefing that come before a status card's verification.
+type BriefingStepID string
+
+// The members of BriefingStepID.
+const (
+	BriefingStepIDPlan               BriefingStepID = "plan"                // The plan is accepted.
+	BriefingStepIDHandoff            BriefingStepID = "handoff"             // The handoff is prepared.
+	BriefingStepIDWorkspaceIsolation BriefingStepID = "workspace_isolation" // The work has a worktree.
+	BriefingStepIDDispatch           BriefingStepID = "dispatch"            // The work is sent.
+	BriefingStepIDExecutorResult     BriefingStepID = "executor_result"     // The executor has ended.
+)
+
+// BriefingStepIDValues lists the members in order.
+var BriefingStepIDValues = []BriefingStepID{
+	BriefingStepIDPlan,
+	BriefingStepIDHandoff,
+	BriefingStepIDWorkspaceIsolation,
+	BriefingStepIDDispatch,
+	BriefingStepIDExecutorResult,
+}
+
+// Meaning returns what the member means.
+func (v BriefingStepID) Meaning() string {
+	switch v {
+	case BriefingStepIDPlan:
+		return "The plan is accepted."
+	case BriefingStepIDHandoff:
+		return "The handoff is prepared."
+	case BriefingStepIDWorkspaceIsolation:
+		return "The work has a worktree."
+	case BriefingStepIDDispatch:
+		return "The work is sent."
+	case BriefingStepIDExecutorResult:
+		return "The executor has ended."
 	default:
 		return ""
 	}

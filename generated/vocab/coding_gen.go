@@ -635,3 +635,182 @@ func (v OwnerLane) Meaning() string {
 		return ""
 	}
 }
+
+// IsolationReason: Why an edit might want a worktree.
+type IsolationReason string
+
+// The members of IsolationReason.
+const (
+	IsolationReasonParallelWorkers IsolationReason = "parallel_workers" // Several workers will edit at once.
+	IsolationReasonWideChange      IsolationReason = "wide_change"      // It is wide, or hard to undo.
+	IsolationReasonSensitiveArea   IsolationReason = "sensitive_area"   // It touches logins, payments or the like.
+)
+
+// IsolationReasonValues lists the members in order.
+var IsolationReasonValues = []IsolationReason{
+	IsolationReasonParallelWorkers,
+	IsolationReasonWideChange,
+	IsolationReasonSensitiveArea,
+}
+
+// Meaning returns what the member means.
+func (v IsolationReason) Meaning() string {
+	switch v {
+	case IsolationReasonParallelWorkers:
+		return "Several workers will edit at once."
+	case IsolationReasonWideChange:
+		return "It is wide, or hard to undo."
+	case IsolationReasonSensitiveArea:
+		return "It touches logins, payments or the like."
+	default:
+		return ""
+	}
+}
+
+// LocalSkillStatus: Whether an executor has a skill of its own for some work.
+type LocalSkillStatus string
+
+// The members of LocalSkillStatus.
+const (
+	LocalSkillStatusUnknown             LocalSkillStatus = "unknown"              // Nothing shows it.
+	LocalSkillStatusObservedAvailable   LocalSkillStatus = "observed_available"   // It was seen to have it.
+	LocalSkillStatusObservedUnavailable LocalSkillStatus = "observed_unavailable" // It was seen to lack it.
+)
+
+// LocalSkillStatusValues lists the members in order.
+var LocalSkillStatusValues = []LocalSkillStatus{
+	LocalSkillStatusUnknown,
+	LocalSkillStatusObservedAvailable,
+	LocalSkillStatusObservedUnavailable,
+}
+
+// Meaning returns what the member means.
+func (v LocalSkillStatus) Meaning() string {
+	switch v {
+	case LocalSkillStatusUnknown:
+		return "Nothing shows it."
+	case LocalSkillStatusObservedAvailable:
+		return "It was seen to have it."
+	case LocalSkillStatusObservedUnavailable:
+		return "It was seen to lack it."
+	default:
+		return ""
+	}
+}
+
+// LocalSkillReason: Why the prompt does, or does not, call an executor's own skill.
+type LocalSkillReason string
+
+// The members of LocalSkillReason.
+const (
+	LocalSkillReasonAvailabilityNotObserved            LocalSkillReason = "availability_not_observed"              // Nothing shows that it has the skill.
+	LocalSkillReasonCandidateObservedUnavailable       LocalSkillReason = "candidate_observed_unavailable"         // It was seen to lack the skill.
+	LocalSkillReasonDescriptorOnly                     LocalSkillReason = "descriptor_only"                        // A prompt cannot call its skills.
+	LocalSkillReasonParentHandoffPrepareOnly           LocalSkillReason = "parent_handoff_prepare_only"            // The handoff may only be shown.
+	LocalSkillReasonObservedAvailableAskBeforeDispatch LocalSkillReason = "observed_available_ask_before_dispatch" // It has the skill, and the prompt calls it.
+)
+
+// LocalSkillReasonValues lists the members in order.
+var LocalSkillReasonValues = []LocalSkillReason{
+	LocalSkillReasonAvailabilityNotObserved,
+	LocalSkillReasonCandidateObservedUnavailable,
+	LocalSkillReasonDescriptorOnly,
+	LocalSkillReasonParentHandoffPrepareOnly,
+	LocalSkillReasonObservedAvailableAskBeforeDispatch,
+}
+
+// Meaning returns what the member means.
+func (v LocalSkillReason) Meaning() string {
+	switch v {
+	case LocalSkillReasonAvailabilityNotObserved:
+		return "Nothing shows that it has the skill."
+	case LocalSkillReasonCandidateObservedUnavailable:
+		return "It was seen to lack the skill."
+	case LocalSkillReasonDescriptorOnly:
+		return "A prompt cannot call its skills."
+	case LocalSkillReasonParentHandoffPrepareOnly:
+		return "The handoff may only be shown."
+	case LocalSkillReasonObservedAvailableAskBeforeDispatch:
+		return "It has the skill, and the prompt calls it."
+	default:
+		return ""
+	}
+}
+
+// FitNextAction: What to do about the fit of the executors.
+type FitNextAction string
+
+// The members of FitNextAction.
+const (
+	FitNextActionConfirmNamedOwnerDespiteCapabilityGap FitNextAction = "confirm_named_owner_despite_capability_gap" // Ask whether to keep the named executor, which lacks something.
+	FitNextActionPrepareHandoffForNamedOwner           FitNextAction = "prepare_handoff_for_named_owner"            // Go on with the named executor.
+	FitNextActionChooseFromRecommendedOwners           FitNextAction = "choose_from_recommended_owners"             // Choose one of those that fit.
+	FitNextActionRecordCapabilityEvidence              FitNextAction = "record_capability_evidence"                 // Probe an executor, or record what it can do.
+	FitNextActionConfirmOwnerCapabilityGap             FitNextAction = "confirm_owner_capability_gap"               // Ask whether to move the work to an executor that lacks something.
+	FitNextActionPrepareHandoffForNewOwner             FitNextAction = "prepare_handoff_for_new_owner"              // Go on with the new executor.
+)
+
+// FitNextActionValues lists the members in order.
+var FitNextActionValues = []FitNextAction{
+	FitNextActionConfirmNamedOwnerDespiteCapabilityGap,
+	FitNextActionPrepareHandoffForNamedOwner,
+	FitNextActionChooseFromRecommendedOwners,
+	FitNextActionRecordCapabilityEvidence,
+	FitNextActionConfirmOwnerCapabilityGap,
+	FitNextActionPrepareHandoffForNewOwner,
+}
+
+// Meaning returns what the member means.
+func (v FitNextAction) Meaning() string {
+	switch v {
+	case FitNextActionConfirmNamedOwnerDespiteCapabilityGap:
+		return "Ask whether to keep the named executor, which lacks something."
+	case FitNextActionPrepareHandoffForNamedOwner:
+		return "Go on with the named executor."
+	case FitNextActionChooseFromRecommendedOwners:
+		return "Choose one of those that fit."
+	case FitNextActionRecordCapabilityEvidence:
+		return "Probe an executor, or record what it can do."
+	case FitNextActionConfirmOwnerCapabilityGap:
+		return "Ask whether to move the work to an executor that lacks something."
+	case FitNextActionPrepareHandoffForNewOwner:
+		return "Go on with the new executor."
+	default:
+		return ""
+	}
+}
+
+// ProbeCacheStatus: Where an answer about readiness came from.
+type ProbeCacheStatus string
+
+// The members of ProbeCacheStatus.
+const (
+	ProbeCacheStatusProbed        ProbeCacheStatus = "probed"         // The program was run just now.
+	ProbeCacheStatusCached        ProbeCacheStatus = "cached"         // It is an earlier answer.
+	ProbeCacheStatusWouldProbe    ProbeCacheStatus = "would_probe"    // The program would be run, but this is a dry run.
+	ProbeCacheStatusNotApplicable ProbeCacheStatus = "not_applicable" // There is no program to run.
+)
+
+// ProbeCacheStatusValues lists the members in order.
+var ProbeCacheStatusValues = []ProbeCacheStatus{
+	ProbeCacheStatusProbed,
+	ProbeCacheStatusCached,
+	ProbeCacheStatusWouldProbe,
+	ProbeCacheStatusNotApplicable,
+}
+
+// Meaning returns what the member means.
+func (v ProbeCacheStatus) Meaning() string {
+	switch v {
+	case ProbeCacheStatusProbed:
+		return "The program was run just now."
+	case ProbeCacheStatusCached:
+		return "It is an earlier answer."
+	case ProbeCacheStatusWouldProbe:
+		return "The program would be run, but this is a dry run."
+	case ProbeCacheStatusNotApplicable:
+		return "There is no program to run."
+	default:
+		return ""
+	}
+}

@@ -326,6 +326,7 @@ const (
 	JournalEventCancelled                  JournalEvent = "cancelled"                    // It was stopped before it reached an answer.
 	JournalEventWrapperReported            JournalEvent = "wrapper_reported"             // A wrapper said what it saw of the turn.
 	JournalEventDelegationReported         JournalEvent = "delegation_reported"          // A wrapper asked for delegation, or could not see its result.
+	JournalEventHarnessStepReported        JournalEvent = "harness_step_reported"        // A step of the run's harness was reported.
 	JournalEventProgressReported           JournalEvent = "progress_reported"            // The executor was heard from.
 )
 
@@ -346,6 +347,7 @@ var JournalEventValues = []JournalEvent{
 	JournalEventCancelled,
 	JournalEventWrapperReported,
 	JournalEventDelegationReported,
+	JournalEventHarnessStepReported,
 	JournalEventProgressReported,
 }
 
@@ -382,6 +384,8 @@ func (v JournalEvent) Meaning() string {
 		return "A wrapper said what it saw of the turn."
 	case JournalEventDelegationReported:
 		return "A wrapper asked for delegation, or could not see its result."
+	case JournalEventHarnessStepReported:
+		return "A step of the run's harness was reported."
 	case JournalEventProgressReported:
 		return "The executor was heard from."
 	default:
@@ -888,6 +892,7 @@ type StatusNextAction string
 // The members of StatusNextAction.
 const (
 	StatusNextActionPrepareCodingDelegation      StatusNextAction = "prepare_coding_delegation"       // Prepare a handoff, or record that the work started.
+	StatusNextActionRecordHarnessStep            StatusNextAction = "record_harness_step"             // Do the next step of the run's harness, and record it.
 	StatusNextActionDispatchToExecutor           StatusNextAction = "dispatch_to_executor"            // Send the work to the executor.
 	StatusNextActionWaitForExecutorEvidence      StatusNextAction = "wait_for_executor_evidence"      // Wait for the executor's result.
 	StatusNextActionRecordVerificationEvidence   StatusNextAction = "record_verification_evidence"    // Run the checks and record their result.
@@ -907,6 +912,7 @@ const (
 // StatusNextActionValues lists the members in order.
 var StatusNextActionValues = []StatusNextAction{
 	StatusNextActionPrepareCodingDelegation,
+	StatusNextActionRecordHarnessStep,
 	StatusNextActionDispatchToExecutor,
 	StatusNextActionWaitForExecutorEvidence,
 	StatusNextActionRecordVerificationEvidence,
@@ -928,6 +934,8 @@ func (v StatusNextAction) Meaning() string {
 	switch v {
 	case StatusNextActionPrepareCodingDelegation:
 		return "Prepare a handoff, or record that the work started."
+	case StatusNextActionRecordHarnessStep:
+		return "Do the next step of the run's harness, and record it."
 	case StatusNextActionDispatchToExecutor:
 		return "Send the work to the executor."
 	case StatusNextActionWaitForExecutorEvidence:
@@ -969,6 +977,7 @@ const (
 	LifecycleStatusNotPrepared            LifecycleStatus = "not_prepared"             // Nothing is prepared or started
 	LifecycleStatusPrepared               LifecycleStatus = "prepared"                 // Prepared, not yet sent
 	LifecycleStatusDispatched             LifecycleStatus = "dispatched"               // With the executor
+	LifecycleStatusAwaitingStep           LifecycleStatus = "awaiting_step"            // Waiting for its next step
 	LifecycleStatusAwaitingVerification   LifecycleStatus = "awaiting_verification"    // Waiting for verification
 	LifecycleStatusAwaitingReview         LifecycleStatus = "awaiting_review"          // Waiting for review
 	LifecycleStatusAwaitingCI             LifecycleStatus = "awaiting_ci"              // Waiting for CI
@@ -986,6 +995,7 @@ var LifecycleStatusValues = []LifecycleStatus{
 	LifecycleStatusNotPrepared,
 	LifecycleStatusPrepared,
 	LifecycleStatusDispatched,
+	LifecycleStatusAwaitingStep,
 	LifecycleStatusAwaitingVerification,
 	LifecycleStatusAwaitingReview,
 	LifecycleStatusAwaitingCI,
@@ -1007,6 +1017,8 @@ func (v LifecycleStatus) Meaning() string {
 		return "Prepared, not yet sent"
 	case LifecycleStatusDispatched:
 		return "With the executor"
+	case LifecycleStatusAwaitingStep:
+		return "Waiting for its next step"
 	case LifecycleStatusAwaitingVerification:
 		return "Waiting for verification"
 	case LifecycleStatusAwaitingReview:

@@ -174,7 +174,7 @@ func (v ApprovalRefusal) Meaning() string {
 	}
 }
 
-// DecisionSource: What reached a decision. The first four can stop the work; the others only watch.
+// DecisionSource: What reached a decision.
 type DecisionSource string
 
 // The members of DecisionSource.
@@ -446,7 +446,6 @@ const (
 	BindingRefusalBranchBindingStale    BindingRefusal = "branch_binding_stale"    // Another workspace holds this branch and has been silent for hours
 	BindingRefusalBindingTermsChanged   BindingRefusal = "binding_terms_changed"   // This handoff holds the workspace under another owner, branch or base
 	BindingRefusalBindingNotHeld        BindingRefusal = "binding_not_held"        // Nothing holds this workspace
-	BindingRefusalReleaseConditionUnmet BindingRefusal = "release_condition_unmet" // Another handoff or owner holds this workspace
 )
 
 // BindingRefusalValues lists the members in order.
@@ -457,7 +456,6 @@ var BindingRefusalValues = []BindingRefusal{
 	BindingRefusalBranchBindingStale,
 	BindingRefusalBindingTermsChanged,
 	BindingRefusalBindingNotHeld,
-	BindingRefusalReleaseConditionUnmet,
 }
 
 // Meaning returns what the member means.
@@ -475,8 +473,6 @@ func (v BindingRefusal) Meaning() string {
 		return "This handoff holds the workspace under another owner, branch or base"
 	case BindingRefusalBindingNotHeld:
 		return "Nothing holds this workspace"
-	case BindingRefusalReleaseConditionUnmet:
-		return "Another handoff or owner holds this workspace"
 	default:
 		return ""
 	}
@@ -563,7 +559,6 @@ type ReadinessTier string
 const (
 	ReadinessTierNone           ReadinessTier = "none"            // Nothing is on record.
 	ReadinessTierStale          ReadinessTier = "stale"           // What is on record is too old.
-	ReadinessTierInstalled      ReadinessTier = "installed"       // It is configured, which shows nothing about whether it works.
 	ReadinessTierHostObserved   ReadinessTier = "host_observed"   // A host loaded it.
 	ReadinessTierUsableObserved ReadinessTier = "usable_observed" // A host used it.
 	ReadinessTierUsed           ReadinessTier = "used"            // A receipt shows this very outcome succeeding.
@@ -573,7 +568,6 @@ const (
 var ReadinessTierValues = []ReadinessTier{
 	ReadinessTierNone,
 	ReadinessTierStale,
-	ReadinessTierInstalled,
 	ReadinessTierHostObserved,
 	ReadinessTierUsableObserved,
 	ReadinessTierUsed,
@@ -586,49 +580,12 @@ func (v ReadinessTier) Meaning() string {
 		return "Nothing is on record."
 	case ReadinessTierStale:
 		return "What is on record is too old."
-	case ReadinessTierInstalled:
-		return "It is configured, which shows nothing about whether it works."
 	case ReadinessTierHostObserved:
 		return "A host loaded it."
 	case ReadinessTierUsableObserved:
 		return "A host used it."
 	case ReadinessTierUsed:
 		return "A receipt shows this very outcome succeeding."
-	default:
-		return ""
-	}
-}
-
-// ReadinessSource: Where a fact about a surface comes from.
-type ReadinessSource string
-
-// The members of ReadinessSource.
-const (
-	ReadinessSourceLocalConfiguration    ReadinessSource = "local_configuration"     // A file on this machine.
-	ReadinessSourcePluginHostObservation ReadinessSource = "plugin_host_observation" // The plugin's events.
-	ReadinessSourceMCPHostSession        ReadinessSource = "mcp_host_session"        // The MCP server's events.
-	ReadinessSourceExternalEffectReceipt ReadinessSource = "external_effect_receipt" // A receipt.
-)
-
-// ReadinessSourceValues lists the members in order.
-var ReadinessSourceValues = []ReadinessSource{
-	ReadinessSourceLocalConfiguration,
-	ReadinessSourcePluginHostObservation,
-	ReadinessSourceMCPHostSession,
-	ReadinessSourceExternalEffectReceipt,
-}
-
-// Meaning returns what the member means.
-func (v ReadinessSource) Meaning() string {
-	switch v {
-	case ReadinessSourceLocalConfiguration:
-		return "A file on this machine."
-	case ReadinessSourcePluginHostObservation:
-		return "The plugin's events."
-	case ReadinessSourceMCPHostSession:
-		return "The MCP server's events."
-	case ReadinessSourceExternalEffectReceipt:
-		return "A receipt."
 	default:
 		return ""
 	}
@@ -691,6 +648,68 @@ func (v SourceClaimKind) Meaning() string {
 		return "It enters a report as established."
 	case SourceClaimKindCompletion:
 		return "It says that work is done."
+	default:
+		return ""
+	}
+}
+
+// KeptState: Where something that gc looks at stands, if it is not a run or a chat session.
+type KeptState string
+
+// The members of KeptState.
+const (
+	KeptStateCurrent    KeptState = "current"    // It is the latest revision.
+	KeptStateSuperseded KeptState = "superseded" // A later revision replaced it.
+	KeptStateDeleted    KeptState = "deleted"    // Its working tree is gone.
+	KeptStateSaved      KeptState = "saved"      // It holds edits for the way back.
+)
+
+// KeptStateValues lists the members in order.
+var KeptStateValues = []KeptState{
+	KeptStateCurrent,
+	KeptStateSuperseded,
+	KeptStateDeleted,
+	KeptStateSaved,
+}
+
+// Meaning returns what the member means.
+func (v KeptState) Meaning() string {
+	switch v {
+	case KeptStateCurrent:
+		return "It is the latest revision."
+	case KeptStateSuperseded:
+		return "A later revision replaced it."
+	case KeptStateDeleted:
+		return "Its working tree is gone."
+	case KeptStateSaved:
+		return "It holds edits for the way back."
+	default:
+		return ""
+	}
+}
+
+// LogLevel: Whether a line of a journal tells of a setback.
+type LogLevel string
+
+// The members of LogLevel.
+const (
+	LogLevelInfo    LogLevel = "info"    // It does not.
+	LogLevelWarning LogLevel = "warning" // It does.
+)
+
+// LogLevelValues lists the members in order.
+var LogLevelValues = []LogLevel{
+	LogLevelInfo,
+	LogLevelWarning,
+}
+
+// Meaning returns what the member means.
+func (v LogLevel) Meaning() string {
+	switch v {
+	case LogLevelInfo:
+		return "It does not."
+	case LogLevelWarning:
+		return "It does."
 	default:
 		return ""
 	}

@@ -17,13 +17,18 @@ messages: en: {
 	handoff_denied: "This cannot be handed off"
 	prepared: "Prepared for {executor}, not sent yet"
 	running: "Sent to {executor}, no result yet"
+	under_way: "Under way"
+	prompt_given: "The prompt for {executor} is given out; no start has been seen"
 	executor_stopped: "{executor} did not finish"
 	awaiting_verification: "The checks have yet to pass"
 	verified: "Done and checked"
+	reported_complete: "Reported as done, not checked"
 	awaiting_review: "Review has yet to pass"
 	awaiting_ci: "CI has yet to pass"
 	awaiting_merge: "Waiting for the merge"
 	merged: "Merged"
+	merge_not_found: "Reported as merged, but the commit was not found on the target branch"
+	merge_reported: "Reported as merged, not checked"
 	cancelled: "Cancelled"
 
 	// Bodies.
@@ -87,6 +92,7 @@ messages: en: {
 	do_prepare: "Prepare the handoff"
 	do_confirm: "I have answered"
 	do_send: "Send to {executor}"
+	do_get_prompt: "Get the prompt for {executor}"
 	do_show_prompt: "Show the prompt"
 	do_passed_on: "I have passed it on"
 	do_attach: "Link the agent's session"
@@ -108,4 +114,16 @@ messages: en: {
 	ask_session: "What is the session's id?"
 	ask_commit: "Which commit merged it?"
 	any_agent: "another agent"
+
+	// Who is next, under the operating model of a team.
+	next_owner: "Next: {role}"
+	role_product: "the product owner"
+	role_tech: "the tech lead"
+	role_qa: "QA"
+	role_release: "the release owner"
+	role_research: "the researcher"
+	role_strategy: "the strategy lead"
+	role_runtime: "the runtime's lead"
+	role_workers: "the runtime's workers"
+	role_reviewer: "the reviewer"
 }

@@ -142,6 +142,7 @@ ops: "chat session act": {
 		user_ref?: #Key
 		#Guard
 	}
+	flags: [{at_most_one: ["value", "stdin"]}]
 	examples: ["omh chat session act <session-id> choose_executor --value codex"]
 }
 

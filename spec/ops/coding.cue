@@ -161,7 +161,7 @@ ops: "coding lifecycle report": {
 
 ops: "coding executor-readiness": {
 	summary: "See whether an executor's program is here and answers"
-	doc:     "Runs the program with --version, and remembers a good answer until it is old or the program changes."
+	doc:     "Runs the program with --version and --help, and adds what it offers to its capability snapshot. A good answer is remembered until it is old or the program changes."
 	effect:  "spawn"
 	output:  "wrapper"
 	result:  "ExecutorReadiness"

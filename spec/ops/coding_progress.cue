@@ -26,6 +26,7 @@ ops: "runtime progress bind": {
 		// Something that shows it.
 		evidence_ref: [...#Ref] & list.MaxItems(limits.EvidenceItems.value)
 	}
+	flags: [_oneRun]
 	view: {title: "Following {binding.executor_profile}", facts: ["binding.target_id as work", "binding.state"]}
 	examples: ["omh runtime progress bind --run <run-id> --executor-profile codex"]
 }
@@ -68,7 +69,7 @@ ops: "runtime progress observe": {
 		// Also say how much of the log was understood.
 		full: bool | *false
 	}
-	flags: [{at_most_one: ["codex_log_jsonl", "claude_log_jsonl"]}]
+	flags: [{at_most_one: ["codex_log_jsonl", "claude_log_jsonl"]}, _oneRun]
 	view: {text: "chat_report", title: "No new stage", facts: ["binding.latest_event.event_type", "binding.state"]}
 	examples: ["omh runtime progress observe --run <run-id> --codex-log-jsonl <events.jsonl>"]
 }

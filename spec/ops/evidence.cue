@@ -16,12 +16,14 @@ import "list"
 	evidence_ref: [...#Ref] & list.MaxItems(limits.EvidenceItems.value)
 }
 
+_oneRun: exactly_one: ["run", "session"]
+
 _evidenceRecorder: {
 	effect: "write"
 	output: "wrapper"
 	result: "EvidenceRecorded"
 	view: {
-		title: "Recorded; now {status.lifecycle_status}"
+		title: "Recorded. {status.headline}"
 		tables: [{rows: "status.steps", columns: ["label as step", "state", "detail"]}, {rows: "status.integrity.warnings"}]
 		next: "status.next_command"
 	}
@@ -97,6 +99,7 @@ ops: "runtime delegate": {
 		// A line to keep with it.
 		message?: #Summary
 	}
+	flags: [{at_most_one: ["observed", "not_observed"]}]
 	examples: ["omh runtime delegate --run <run-id> --observed --result completed --participants codex"]
 }
 
@@ -114,6 +117,7 @@ ops: "runtime review": {
 		// A line to keep with it.
 		summary?: #Summary
 	}
+	flags: [_oneRun]
 	examples: ["omh runtime review --run <run-id> --status passed --reviewer code-review --evidence-ref pr:42"]
 }
 
@@ -133,6 +137,7 @@ ops: "runtime ci": {
 		// A line to keep with it.
 		summary?: #Summary
 	}
+	flags: [_oneRun]
 	examples: ["omh runtime ci --run <run-id> --status passed --provider github-actions --check test:passed"]
 }
 
@@ -151,25 +156,26 @@ ops: "runtime merge": {
 		status?: enum.MergeStatus
 		// The branch that takes it.
 		target_branch?: #Ref
-		// The commit that merged it.
+		// The commit that merged it. omh looks for it on the target branch, in the run's repository.
 		merge_commit?: #Ref
 		#EvidenceRefs
 		// A line to keep with it.
 		summary?: #Summary
 	}
+	flags: [{at_most_one: ["ready", "merged", "blocked"]}, {at_least_one: ["ready", "merged", "blocked", "status"]}, _oneRun]
 	examples: ["omh runtime merge --run <run-id> --ready --target-branch main", "omh runtime merge --run <run-id> --merged --merge-commit 1a2b3c4"]
 }
 
 ops: "runtime observe": _evidenceRecorder
 ops: "runtime observe": {
-	summary: "Record one step of a runtime's work"
-	doc:     "Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name."
+	summary: "Record one step of a run"
+	doc:     "The steps of every run are runtime_start, worktree_creation, worker_dispatch, worker_result, verification, review, ci, merge_readiness and merge; `omh harness list` has those of each harness. Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name."
 	#args: {
 		#EvidenceTarget
 		// The runtime that did it.
 		runtime_profile?: enum.Executor
-		// The step.
-		event!: enum.RuntimeEvent
+		// The step, such as worker_result or one of the run's harness; or blocked, failed or cancelled.
+		event!: #ID
 		// What was seen of it.
 		status: enum.ObservationStatus | *"observed"
 		// Who took part, with commas between them.
@@ -182,5 +188,6 @@ ops: "runtime observe": {
 		// A line to keep with it.
 		summary?: #Summary
 	}
+	flags: [_oneRun]
 	examples: ["omh runtime observe --run <run-id> --runtime-profile hermes --event runtime_start --summary started"]
 }

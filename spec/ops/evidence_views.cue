@@ -64,9 +64,10 @@ ops: "runtime delegation-status": {
 	#args: {
 		#EvidenceTarget
 	}
+	flags: [_oneRun]
 	view: {
-		title: "{run_id}{session_id}"
-		facts: ["lifecycle_status", "claim", "blocking_reason"]
+		title: "{headline}"
+		facts: ["run_id", "session_id", "lifecycle_status", "claim", "blocking_reason"]
 		tables: [{rows: "steps", columns: ["label as step", "state", "detail"]}, {rows: "integrity.warnings"}]
 		next: "next_command"
 	}
@@ -104,6 +105,7 @@ ops: "runtime export": {
 		// Only the envelope of each run.
 		summary: bool | *false
 	}
+	flags: [{at_most_one: ["redacted", "no_redact"]}]
 	view: {
 		title: "Add --json, or redirect to a file, to get the export"
 		facts: ["export.run_count", "export.wrapper_session_count", "redacted"]
@@ -243,16 +245,16 @@ ops: gc: {
 }
 
 ops: "runtime report": {
-	summary: "Write a page that shows runs and their evidence"
+	summary: "Write a page of goals, runs and their evidence"
 	effect:  "write"
 	result:  "ReportWritten"
 	#args: {
 		// The file to write. Only an earlier report is replaced.
 		html!: #Path
-		// Only this run.
+		// Only this run, and no goals.
 		run?: #ID
 		#ListWindow
 	}
-	view: {title: "Wrote {path}", facts: ["run_count"], tables: [{rows: "errors"}]}
+	view: {title: "Wrote {path}", facts: ["goal_count", "run_count"], tables: [{rows: "errors"}]}
 	examples: ["omh runtime report --html report.html"]
 }

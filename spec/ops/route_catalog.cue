@@ -63,11 +63,11 @@ ops: "harness inspect": {
 }
 
 ops: "harness validate": {
-	summary: "Check that the skills, harnesses and routing model agree"
+	summary: "Check stored runs against their harnesses, and the catalog itself"
 	effect:  "read"
 	output:  "wrapper"
 	result:  "CatalogValidation"
-	view: {facts: ["ok", "counts.skills", "counts.harnesses"], tables: [{rows: "errors"}]}
+	view: {facts: ["ok", "counts.skills", "counts.harnesses", "counts.runs"], tables: [{rows: "errors"}]}
 	examples: ["omh harness validate"]
 }
 

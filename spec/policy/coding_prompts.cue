@@ -27,7 +27,7 @@ _taskKinds: {
 	}
 	feature: {
 		intent: "coding", workflow: skills.implement.name
-		verbs: ["implement", "add", "build", "create", "write", "update", "change", "edit", "modify", "remove", "delete", "replace", "bump", "upgrade", "migrate", "port", "make", "support", "wire", "rewrite", "convert"]
+		verbs: ["implement", "add", "build", "create", "write", "update", "change", "edit", "modify", "remove", "delete", "replace", "bump", "upgrade", "migrate", "port", "make", "support", "wire", "rewrite", "convert", "añade", "agrega", "implementa", "ajoute", "implémente", "füge", "implementiere"]
 		lead: "Make the change that this request asks for."
 		method: [
 			"Read the nearest existing code and its tests first, and follow their conventions.",

@@ -32,17 +32,63 @@ wordlists: DocsStems: {
 
 wordlists: CourtesyWords: {
 	doc: "What may come before the verb of a coding request."
-	words: ["please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude", "hey", "hi", "ok", "also", "first"]
+	words: ["please", "can", "could", "would", "you", "kindly", "let's", "just", "now", "i", "we", "need", "want", "to", "codex", "claude", "hey", "hi", "ok", "also", "first", "go", "ahead", "next", "finally"]
 }
 
 wordlists: ClauseJoiners: {
 	doc: "The words after which another clause starts."
-	words: ["and", "then", "so", "y", "et", "und"]
+	words: ["and", "then", "so", "but", "y", "et", "und"]
 }
 
-wordlists: FollowUpVerbs: {
-	doc: "The verbs that ask for an edit even in a later clause. Others do not: a review may end in \"and write a summary\"."
-	words: ["fix", "repair", "implement", "refactor"]
+wordlists: WordsAfterNouns: {
+	doc: "The words that show the word before them to be a noun, as in \"plan is fine\" and \"review passed\"."
+	words: [
+		"is", "was", "are", "were", "has", "looks", "seems", "sounds", "works", "says", "said", "found", "passed", "failed",
+		"approved", "accepted", "done", "ok", "okay", "fine", "good", "lgtm",
+	]
+}
+
+wordlists: ReportVerbs: {
+	doc: "The verbs that ask for no edit when their object is a report."
+	words: ["write", "create", "make", "build", "add"]
+}
+
+wordlists: ReportNouns: {
+	doc: "What such a report is called."
+	words: ["summary", "report", "findings", "verdict", "overview"]
+}
+
+wordlists: ReportPhrases: {
+	doc: "What opens a clause that asks for words and no change."
+	words: ["make sure", "update me", "let me know", "report", "list", "say", "show me", "give me", "flag", "thanks", "thank"]
+}
+
+wordlists: SuggestionPhrases: {
+	doc: "What opens a question that may ask for a change."
+	words: ["what about", "how about", "why not", "why don't", "is it possible", "is there a way", "what if"]
+}
+
+wordlists: NoChangeStems: {
+	doc: "How a request says that no file may change."
+	words: [
+		for verb in ["change", "edit", "modify", "touch", "fix"] for not in ["don't", "do not"] for what in ["anything", "any file", "any code"] {
+			"\(not) \(verb) \(what)"
+		},
+		"change nothing", "change no file", "without changing anything", "no edits",
+	]
+}
+
+wordlists: EditStems: {
+	doc: "How a request asks for an edit in a language whose verb need not open the clause."
+	words: [
+		"추가해", "수정해", "고쳐", "구현해", "바꿔", "삭제해", "追加して", "修正して", "直して", "実装して", "変更して", "削除して",
+		"添加", "修复", "修改", "实现", "删除",
+	]
+}
+
+wordlists: ReportFields: {
+	doc: "What an executor's report must hold."
+	words: ["status", "changed_files", "commits", "tests_run", "blockers", "evidence_refs"]
 }
 
 wordlists: QuestionWords: {

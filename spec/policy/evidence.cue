@@ -43,6 +43,8 @@ package spec
 	delegation!:  enum.DelegationResult
 	completion!:  enum.CompletionStatus
 	stage!:       enum.ProgressStage
+	activity!:    enum.ExecutorActivity
+	button!:      enum.ChatAction
 	// The rest are only for a result that is not `completed`.
 	event?:         enum.JournalEvent
 	runtime_event?: enum.RuntimeEvent
@@ -56,7 +58,8 @@ tables: RunEndings: {
 	row: "RunEnding"
 	key: "result"
 	rows: [for r, _ in vocab.TerminalResult.members {
-		result: r, run_status: r, delegation: r, completion: r, stage: "executor_\(r)"
+		result: r, run_status: r, delegation: r, completion: r, activity: r
+		stage: "executor_\(r)", button: "record_executor_\(r)"
 		if r == "completed" {status: "observed"}
 		if r != "completed" {status: r, event: r, runtime_event: r, lifecycle: r, step_state: r, gate_status: r}
 	}]
@@ -123,27 +126,82 @@ _runSteps: [{
 	next_action!:    enum.StatusNextAction
 	lifecycle!:      enum.LifecycleStatus
 	severity:        enum.StatusSeverity | *"neutral"
-	primary_action: #ID | *"show_status"
+	in_chat!:       enum.ChatNextAction
+	primary_action: enum.ChatAction | *"show_status"
 }
 
 tables: StatusLooks: {
 	doc: "The lifecycle status, severity and main button for each next action."
 	row: "StatusLook"
 	key: "next_action"
-	rows: [
-		{next_action: "prepare_coding_delegation", lifecycle: "not_prepared"},
-		{next_action: "dispatch_to_executor", lifecycle: "prepared", severity: "attention", primary_action: "send_to_executor"},
-		{next_action: "wait_for_executor_evidence", lifecycle: "dispatched"},
-		{next_action: "record_verification_evidence", lifecycle: "awaiting_verification"},
-		{next_action: "record_review_evidence", lifecycle: "awaiting_review", severity: "attention"},
-		{next_action: "record_ci_evidence", lifecycle: "awaiting_ci", severity: "attention"},
-		{next_action: "record_merge_readiness", lifecycle: "awaiting_merge_readiness", severity: "attention"},
-		for gate in ["executor", "review", "ci", "merge"] {next_action: "surface_\(gate)_blocker", lifecycle: "blocked", severity: "blocked"},
-		{next_action: "surface_executor_cancellation", lifecycle: "cancelled", severity: "cancelled"},
-		{next_action: "report_completion_with_evidence", lifecycle: "reportable", severity: "success"},
-		{next_action: "report_merge_ready", lifecycle: "merge_ready", severity: "success"},
-		{next_action: "report_merged", lifecycle: "merged", severity: "success"},
-	]
+	rows: [for look in _statusLooks {look, in_chat: look.next_action}]
+}
+
+_statusLooks: [
+	{next_action: "prepare_coding_delegation", lifecycle: "not_prepared"},
+	{next_action: "record_harness_step", lifecycle: "awaiting_step"},
+	{next_action: "dispatch_to_executor", lifecycle: "prepared", severity: "attention", primary_action: "send_to_executor"},
+	{next_action: "wait_for_executor_evidence", lifecycle: "dispatched"},
+	{next_action: "record_verification_evidence", lifecycle: "awaiting_verification"},
+	{next_action: "record_review_evidence", lifecycle: "awaiting_review", severity: "attention"},
+	{next_action: "record_ci_evidence", lifecycle: "awaiting_ci", severity: "attention"},
+	{next_action: "record_merge_readiness", lifecycle: "awaiting_merge_readiness", severity: "attention"},
+	for gate in ["executor", "review", "ci", "merge"] {next_action: "surface_\(gate)_blocker", lifecycle: "blocked", severity: "blocked"},
+	{next_action: "surface_executor_cancellation", lifecycle: "cancelled", severity: "cancelled"},
+	{next_action: "report_completion_with_evidence", lifecycle: "reportable", severity: "success"},
+	{next_action: "report_merge_ready", lifecycle: "merge_ready", severity: "success"},
+	{next_action: "report_merged", lifecycle: "merged", severity: "success"},
+]
+
+// How the verdict of a review or of CI is written in a journal.
+#GateVerdict: {
+	given!:    enum.GateStatus
+	recorded!: enum.ObservationStatus
+}
+
+tables: GateVerdicts: {
+	doc: "The status of the event for each verdict."
+	row: "GateVerdict"
+	key: "given"
+	rows: [for s, _ in vocab.GateStatus.members {given: s, recorded: [if s == "passed" {"observed"}, s][0]}]
+}
+
+// Who takes a run on from one state.
+#NextOwner: {
+	lifecycle!: enum.LifecycleStatus
+	owner!:     enum.Phrase
+}
+
+// How one operating model words a status.
+#StatusWording: {
+	operating_model!: #ID
+	owners: [...#NextOwner]
+}
+
+_nextOwners: {
+	"small-team": {
+		prepared: "tech", awaiting_step: "product", awaiting_verification: "qa", awaiting_review: "tech"
+		awaiting_ci: "release", awaiting_merge_readiness: "release", merge_ready: "release"
+		blocked: "product", failed: "tech"
+	}
+	"research-ops": {
+		awaiting_step: "research", prepared: "research", awaiting_verification: "research"
+		awaiting_review: "strategy", reportable: "strategy", blocked: "strategy"
+	}
+	"coding-runtime-team": {
+		prepared: "runtime", dispatched: "workers", awaiting_verification: "runtime", awaiting_review: "reviewer"
+		merge_ready: "release", blocked: "runtime", failed: "runtime"
+	}
+}
+
+tables: StatusWordings: {
+	doc: "For each operating model of a team, the role that a status names as next. Someone who works alone is told none."
+	row: "StatusWording"
+	key: "operating_model"
+	rows: [for model in tables.OperatingModels.rows if _nextOwners[model.id] != _|_ {
+		operating_model: model.id
+		owners: [for state, role in _nextOwners[model.id] {lifecycle: state, owner: "role_\(role)"}]
+	}]
 }
 
 limits: EvidenceItems: {doc: "The most references, participants, gaps or checks in one observation.", value: 64}
@@ -159,5 +217,5 @@ limits: {
 
 wordlists: HistoryStores: {
 	doc: "Stores that name every run or plan in passing. If they counted as references, nothing could ever be removed."
-	words: [for s in [stores.BlockedWorkRecords, stores.PlanEvents, stores.WorkspaceBindings] {s.path}]
+	words: [for s in [stores.BlockedWorkRecords, stores.CapabilitySnapshots, stores.PlanEvents, stores.WorkspaceBindings] {s.path}]
 }

@@ -45,30 +45,13 @@ tables: BindingRemedies: {
 		{reason_code: "workspace_already_bound", recovery_action: "wait_or_use_another_workspace"},
 		{reason_code: "branch_already_bound", recovery_action: "wait_or_use_another_branch"},
 		{reason_code: "binding_not_held", recovery_action: "acquire_first"},
-		for reason in ["workspace_binding_stale", "branch_binding_stale", "binding_terms_changed", "release_condition_unmet"] {
+		for reason in ["workspace_binding_stale", "branch_binding_stale", "binding_terms_changed"] {
 			reason_code: reason, recovery_action: "release_explicitly"
 		},
 	]
 }
 
 limits: ReadinessStaleAfter: {doc: "How long a fact about a surface counts toward readiness.", duration: "6h"}
-
-// The tiers that one source may claim.
-#SourceTiers: {
-	source!: enum.ReadinessSource
-	tiers: [...enum.ReadinessTier]
-}
-
-tables: ReadinessSources: {
-	doc: "What each source of readiness may claim. `ready` needs usable_observed or more, which configuration cannot reach."
-	row: "SourceTiers"
-	key: "source"
-	rows: [
-		{source: "local_configuration", tiers: ["installed"]},
-		for host in ["plugin_host_observation", "mcp_host_session"] {source: host, tiers: ["host_observed", "usable_observed"]},
-		{source: "external_effect_receipt", tiers: ["used"]},
-	]
-}
 
 // The kinds of claim that one tier of source may back.
 #TrustCeiling: {

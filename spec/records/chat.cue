@@ -17,8 +17,7 @@ package spec
 #CardAction: {
 	id!:    enum.ChatAction
 	label!: string
-	// primary, secondary or danger.
-	style!:   string
+	style!: enum.ButtonStyle
 	enabled!: bool
 	// Absent when it needs nothing.
 	input?:    enum.ActionInput
@@ -30,7 +29,7 @@ package spec
 // The state behind a card.
 #CardState: {
 	phase!:                     enum.SessionStatus
-	next_action!:               string
+	next_action!:               enum.ChatNextAction
 	thread_key!:                string
 	selected_workflow?:         string
 	selected_executor_profile?: enum.Executor
@@ -56,8 +55,7 @@ package spec
 
 // One part of a card's body, for a platform that takes blocks.
 #BodyBlock: {
-	// paragraph, or code_block for a user's text.
-	type!: string
+	type!: enum.BodyBlockType
 	text!: string
 }
 
@@ -78,7 +76,7 @@ package spec
 // A card that is ready to post.
 #ChatResponse: {
 	schema_version!: "chat_response/v1"
-	kind!:           string
+	kind!:           enum.CardKind
 	headline!:       string
 	plain_headline!: string
 	body!:           string
@@ -118,9 +116,8 @@ package spec
 	message_sha256!:   string
 	message_length!:   int
 	redaction_policy!: "metadata_only"
-	// route, clarify, plan, delegate or status.
-	mode!:        string
-	next_action!: string
+	mode!: enum.CardMode
+	next_action!: enum.ChatNextAction
 	// What must not be said yet.
 	overclaim_guard: [...string]
 	chat_response!: #ChatResponse

@@ -19,12 +19,12 @@ package spec
 
 // What made a session.
 #SessionProvenance: {
-	// wrapper_backend or plugin_tool.
+	// A member of SessionProducer.
 	producer!:         #ID
 	observed_by_host!: bool
 }
 
-// One request and the decisions about it. What became of the work is in a journal, and the message is nowhere.
+// One request and the decisions about it. What became of the work is in its run, and the message is nowhere.
 #WrapperSession: {
 	schema_version!: "wrapper_session/v1"
 	record_type!:    "wrapper_session"
@@ -103,11 +103,9 @@ stores: {
 #ExecutorSession: {
 	schema_version!: "executor_session/v1"
 	session_id!:     #ID
-	// not_started, prepared, running, or the result.
-	status!: string
+	status!: enum.ExecutorActivity
 	result!: enum.DelegationResult
-	// not_requested, requested or observed.
-	verification!:           string
+	verification!: enum.VerificationRequest
 	attached!:               bool
 	dispatch_observed!:      bool
 	result_observed!:        bool
@@ -129,11 +127,11 @@ stores: {
 #ExecutorState: {
 	// Such as completed(codex).
 	coding_agent!:     string
-	handoff!:          string
-	dispatch!:         string
-	executor_session!: string
+	handoff!:          enum.ExecutorFact
+	dispatch!:         enum.ExecutorFact
+	executor_session!: enum.ExecutorFact
 	result!:           enum.DelegationResult
-	verification!:     string
+	verification!:     enum.VerificationRequest
 	// The same as "name: value", and the steps in the user's language.
 	status_lines: [...string]
 	display_status_lines: [...string]
@@ -143,7 +141,7 @@ stores: {
 
 // One step of a briefing.
 #BriefingStep: {
-	// plan, handoff, workspace_isolation, dispatch, executor_result, and then those of a status card.
+	// A member of BriefingStepID, or a later step of a status card.
 	id!:      string
 	label!:   string
 	state!:   enum.StepState
@@ -155,7 +153,7 @@ stores: {
 	schema_version!: "coding_briefing/v1"
 	headline!:       string
 	narrative!:      string
-	next_action!:    string
+	next_action!:    enum.ChatNextAction
 	user_facing_lines: [...string]
 	progress: [...#BriefingStep]
 	pending_gaps: [...string]
@@ -172,7 +170,7 @@ stores: {
 	session_status!:            enum.SessionStatus
 	record_revision!:           int
 	current_run_id:             string | *""
-	next_action!:               string
+	next_action!:               enum.ChatNextAction
 	selected_executor_profile?: enum.Executor
 	work_owner_mode:            enum.WorkOwnerMode | *""
 	chat_response!:             #ChatResponse
@@ -180,7 +178,7 @@ stores: {
 	status_card?:             #StatusCard
 	executor_session_status?: #ExecutorSessionStatus
 	coding_briefing?:         #CodingBriefing
-	// The status of the session's run, and its steps.
+	// For a handoff that a wrapper sends, the run's status. For any other, only its steps.
 	runtime_status?:      #DelegatedStatus
 	runtime_observation?: #RuntimeObservationStatus
 	// Where risky work started from.
@@ -226,7 +224,7 @@ stores: {
 }
 
 // Where an executor stands, and its session.
-#ExecutorStanding: {
+#ExecutorReportStatus: {
 	#ExecutorState
 	#SessionReport
 }
@@ -235,7 +233,7 @@ stores: {
 #ExecutorSessionResult: {
 	schema_version!:   "executor_session_result/v1"
 	executor_session!: #ExecutorSession
-	status!:           #ExecutorStanding
+	status!:           #ExecutorReportStatus
 	// The mutation id was applied before, so nothing was done now.
 	replayed!: bool
 	#Outcome

@@ -8,6 +8,8 @@ package spec
 	kind?:                 enum.TaskKind
 	recommended_workflow!: #ID
 	recommended_harness!:  #ID
+	// The kind is one that changes no file, but it is only a guess, so edits are not forbidden.
+	edits_if_asked?: bool
 	// The role that the work is scoped to; never the executor.
 	executor_profile!: #ID
 	target_paths: [...#Path]
@@ -24,7 +26,7 @@ package spec
 	context?: [...#Note]
 	// The approved memories that bear on it, and those left out.
 	memory_recall_pack?: #RecallPack
-	// Why it might want a worktree.
+	// Why it might want a worktree, as members of IsolationReason.
 	isolation_reasons: [...#ID]
 	// The inputs that read like an attempt to claim authority.
 	flagged_surfaces?: [...#ID]
@@ -69,14 +71,15 @@ package spec
 #LocalDispatchability: {
 	handoff_dispatchable!:              bool
 	candidate_invocation_dispatchable!: bool
-	reason!:                            #ID
+	// A member of LocalSkillReason.
+	reason!: #ID
 }
 
 // A candidate skill of the executor. It is not evidence that the skill is installed.
 #LocalWorkflow: {
 	schema_version!: "executor_local_workflow/v1"
 	profile!:        enum.Executor
-	// unknown, observed_available or observed_unavailable.
+	// A member of LocalSkillStatus.
 	status!:          #ID
 	routed_workflow!: #ID
 	candidate!:       #LocalSkill

@@ -3,7 +3,7 @@ package spec
 // What is known of one capability.
 #CapabilityRecord: {
 	status!: enum.CapabilityEvidence
-	// Where it holds. For local_workflow: exactly profile, skill_id and environment.
+	// Where it holds. For local_workflow: exactly profile, skill_id (one, or several with commas) and environment.
 	scope?: {[string]: #BareSummary}
 	evidence_ref?: #Ref
 	observed_at?:  #Time
@@ -11,7 +11,7 @@ package spec
 
 rules: CapabilityRecord: [{when: "status", is: ["host_observed"], requires: ["scope", "evidence_ref", "observed_at"]}]
 
-// What an operator recorded of one executor's capabilities.
+// What is known of one executor's capabilities.
 #CapabilitySnapshot: {
 	schema_version!: "executor_capability_snapshot/v1"
 	executor!:       enum.Executor
@@ -61,8 +61,7 @@ stores: {
 	schema_version!: "executor_readiness/v1"
 	#ReadinessBrief
 	label!: string
-	// probed, cached, would_probe or not_applicable.
-	cache_status!: #ID
+	cache_status!: enum.ProbeCacheStatus
 	summary!:      string
 	observed_at?:  #Time
 	account!:      enum.AccountState
@@ -99,7 +98,8 @@ stores: {
 	named_owner:           enum.Executor | *""
 	named_owner_honoured!: bool
 	named_owner_gap:       #Summary | *""
-	next_action!:          #ID
+	// A member of FitNextAction.
+	next_action!: #ID
 	owners: [...#OwnerFit]
 }
 
@@ -119,5 +119,6 @@ stores: {
 	owner_specific_delta: [...#OwnerChange]
 	required_by_owner_change: [...enum.ExecutorCapability]
 	dropped_by_owner_change: [...enum.ExecutorCapability]
+	// A member of FitNextAction.
 	next_action!: #ID
 }

@@ -67,6 +67,8 @@ import "list"
 	observed_at!:    #Time
 	target_type!:    enum.TargetType
 	target_id!:      #ID
+	// The step of the run's harness.
+	step?: #ID
 	// The reviewer, or the CI provider.
 	actor?:           #Summary
 	runtime_profile?: enum.Executor
@@ -99,6 +101,7 @@ rules: Observation: [
 	{when: "event", is: ["prepared_handoff_created"], requires: ["handoff"]},
 	{when: "event", is: ["wrapper_reported"], requires: ["turn"]},
 	{when: "event", is: ["progress_reported"], requires: ["progress"]},
+	{when: "event", is: ["harness_step_reported"], requires: ["step"]},
 ]
 
 // One surface's observation of one effect outside omh. It is evidence of that effect alone, and is read from the journal.

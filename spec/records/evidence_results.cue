@@ -86,7 +86,7 @@ package spec
 #RunLogLine: {
 	timestamp!: #Time
 	event!:     enum.JournalEvent
-	level!:     string
+	level!:     enum.LogLevel
 	message!:   string
 }
 
@@ -138,6 +138,7 @@ package spec
 	runs: [...#TargetHealth]
 	wrapper_sessions: [...#TargetHealth]
 	journal!:                  #StoreHealth
+	// The same as the journal, which holds them.
 	external_effect_receipts!: #StoreHealth
 	approval_receipts!:        #StoreHealth
 	blocked_work_records!:     #StoreHealth
@@ -253,11 +254,12 @@ package spec
 	action!:         string
 	state!:          enum.ActionReadiness
 	evidence_tier!:  enum.ReadinessTier
-	// Of the deciding record; -1 when there is none or its time cannot be trusted.
+	// Of the deciding record; -1 when there is none.
 	age_seconds!:    int
 	reason!:         string
 	next_step!:      string
 	accepted_count!: int
+	// The records that are dated in the future.
 	rejected_count!: int
 	rejected_evidence: [...string]
 }
@@ -303,7 +305,7 @@ package spec
 	kind!: string
 	id!:   string
 	path!: string
-	// current or superseded for an artifact; for a run, its status.
+	// The status of a run or a chat session; otherwise a member of KeptState.
 	state!:         string
 	superseded_by?: string
 	supersedes?:    string
@@ -329,6 +331,7 @@ package spec
 // A page that was written.
 #ReportWritten: {
 	path!:      string
+	goal_count!: int
 	run_count!: int
 	errors: [...string]
 }

@@ -1,8 +1,9 @@
 package spec
 
-// One of the seven steps of some work.
+// One step of some work.
 #StatusStep: {
-	id!:    enum.Step
+	// A member of Step, or a step of the harness for a run that follows one.
+	id!:    #ID
 	label!: string
 	state!: enum.StepState
 	// How it is known; absent when nothing has been seen.
@@ -21,7 +22,7 @@ package spec
 	summary!:        string
 	severity!:       enum.StatusSeverity
 	next_action!:    enum.StatusNextAction
-	primary_action!: string
+	primary_action!: enum.ChatAction
 	steps: [...#StatusStep]
 }
 
@@ -133,6 +134,10 @@ package spec
 	source!:         enum.Source
 	#RunLifecycle
 
+	// Where it stands, in a few words.
+	headline!: string
+	// The step of its harness that is awaited, for a run that follows one.
+	next_step?: #ID
 	// What must not be said yet.
 	overclaim_guard: [...string]
 	// The command that records what is awaited.

@@ -59,6 +59,8 @@ package spec
 #CatalogCounts: {
 	harnesses!: int
 	skills!:    int
+	// The stored runs that were checked against their harnesses.
+	runs!: int
 }
 
 // Whether the skills, the harnesses and the routing model agree.

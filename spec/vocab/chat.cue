@@ -38,13 +38,14 @@ vocab: SessionStatus: {
 		preparing:                "The gate is deciding. No session rests here."
 		approval_required:        "A risky action is withheld."
 		handoff_denied:           "The safety preflight denied it."
-		handoff_prepared:         "A run is prepared."
+		handoff_prepared:         "A handoff that a wrapper may send is prepared."
 		prompt_handoff_prepared:  "A prompt is prepared."
 		runtime_handoff_prepared: "A runtime handoff is prepared."
 		running:                  "The executor has the work."
 		executor_stopped:         "The executor was blocked, failed or was stopped."
 		awaiting_verification:    "The checks have not passed."
-		verified:                 "The checks passed, and no further gate is required."
+		reported_complete:        "The checks were reported to pass, and no further step is required."
+		verified:                 "omh or the host saw the checks pass, and no further step is required."
 		awaiting_review:          "A review is required and has not passed."
 		awaiting_ci:              "CI is required and has not passed."
 		awaiting_merge:           "Only the merge is left."
@@ -65,7 +66,7 @@ vocab: ChatAction: {
 		choose_executor:            "Name the executor, or another one."
 		prepare_handoff:            "Put the work before the gate."
 		confirm_risky_action:       "Look for the person's answer. It approves nothing."
-		send_to_executor:           "Send a run's handoff."
+		send_to_executor:           "Send the handoff."
 		open_executor_session:      "Say that the prompt was passed on."
 		start_runtime:              "Send a runtime's handoff."
 		show_prompt_handoff:        "Show the prompt."
@@ -99,7 +100,7 @@ vocab: SessionEvent: {
 		needs_executor:  "No executor is chosen."
 		withheld:        "The gate wants an approval."
 		denied:          "The gate denied it."
-		cleared_run:     "The gate cleared it for a run."
+		cleared_run:     "The gate cleared it for a wrapper to send."
 		cleared_prompt:  "The gate cleared it as a prompt."
 		cleared_runtime: "The gate cleared it for a runtime."
 	}
@@ -121,5 +122,116 @@ vocab: SessionDecision: {
 		plan_accepted:           "It was accepted."
 		plan_revision_requested: "Another was asked for."
 		plan_cancelled:          "It was given up."
+	}
+}
+
+vocab: CardKind: {
+	doc: "What a chat card is for."
+	members: {
+		clarification: "It asks a question."
+		ack:           "It says where the request goes."
+		plan:          "It shows a plan."
+		handoff:       "It is about sending the work."
+		status:        "It says how the work stands."
+		cancellation:  "The request was given up."
+	}
+}
+
+vocab: CardMode: {
+	doc: "How far a message has been taken."
+	members: {
+		route:    "To a skill."
+		clarify:  "To a question."
+		plan:     "To a plan."
+		delegate: "To a handoff."
+		status:   "The work has been sent."
+	}
+}
+
+vocab: ChatNextAction: {
+	doc: "What a conversation waits for."
+	members: {
+		answer_directly:       "Let the agent answer as usual."
+		answer_clarification:  "Answer the question."
+		dispatch_to_workflow:  "Pass the request to Hermes."
+		forwarded:             "Nothing: Hermes has it."
+		accept_or_revise_plan: "Decide on the plan."
+		revise_plan:           "Say what should change."
+		choose_executor:       "Name the executor."
+		prepare_handoff:       "Put the work before the gate."
+		confirm_risky_action:  "Wait for a person's answer."
+		send_to_executor:      "Send the handoff."
+		show_prompt_handoff:   "Show the prompt."
+		show_runtime_handoff:  "Show the runtime's prompt."
+		cancelled:             "Nothing: it was given up."
+		vocab.StatusNextAction.members
+	}
+}
+
+vocab: ButtonStyle: {
+	doc: "How a button looks."
+	members: {
+		primary:   "It is the usual way on."
+		secondary: "It is another choice."
+		danger:    "It gives the work up."
+	}
+}
+
+vocab: BodyBlockType: {
+	doc: "A part of a card's body."
+	members: {
+		paragraph:  "omh's own words."
+		code_block: "A user's text."
+	}
+}
+
+vocab: SessionProducer: {
+	doc: "What made a chat session."
+	members: {
+		wrapper_backend: "A wrapper, on the command line."
+		plugin_tool:     "A model in Hermes, through omh_interact."
+	}
+}
+
+vocab: ExecutorActivity: {
+	doc: "How far a session's executor has come."
+	members: {
+		not_started: "There is no handoff."
+		idle:        "The same, in a line of status."
+		prepared:    "The handoff is not sent yet."
+		running:     "It has the work."
+		vocab.TerminalResult.members
+	}
+}
+
+vocab: VerificationRequest: {
+	doc: "Whether a session's checks were asked for."
+	members: {
+		not_requested: "Nobody has asked."
+		requested:     "Hermes was asked to run them."
+		observed:      "They have a result."
+	}
+}
+
+vocab: ExecutorFact: {
+	doc: "Whether a session has a handoff, a dispatch, or the executor's own session id."
+	members: {
+		prepared:     "It has a handoff."
+		not_prepared: "It has no handoff."
+		observed:     "A dispatch is on record."
+		not_observed: "No dispatch is on record."
+		attached:     "It has the id."
+		not_attached: "It does not have the id."
+	}
+}
+
+vocab: BriefingStepID: {
+	doc: "The steps of a briefing that come before a status card's verification."
+	members: {
+		plan:                "The plan is accepted."
+		handoff:             "The handoff is prepared."
+		workspace_isolation: "The work has a worktree."
+		dispatch:            "The work is sent."
+		executor_result:     "The executor has ended."
 	}
 }

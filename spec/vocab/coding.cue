@@ -158,3 +158,54 @@ vocab: OwnerLane: {
 		maestro:       "An outside executor. Hermes coordinates, and executes nothing."
 	}
 }
+
+vocab: IsolationReason: {
+	doc: "Why an edit might want a worktree."
+	members: {
+		parallel_workers: "Several workers will edit at once."
+		wide_change:      "It is wide, or hard to undo."
+		sensitive_area:   "It touches logins, payments or the like."
+	}
+}
+
+vocab: LocalSkillStatus: {
+	doc: "Whether an executor has a skill of its own for some work."
+	members: {
+		unknown:              "Nothing shows it."
+		observed_available:   "It was seen to have it."
+		observed_unavailable: "It was seen to lack it."
+	}
+}
+
+vocab: LocalSkillReason: {
+	doc: "Why the prompt does, or does not, call an executor's own skill."
+	members: {
+		availability_not_observed:              "Nothing shows that it has the skill."
+		candidate_observed_unavailable:         "It was seen to lack the skill."
+		descriptor_only:                        "A prompt cannot call its skills."
+		parent_handoff_prepare_only:            "The handoff may only be shown."
+		observed_available_ask_before_dispatch: "It has the skill, and the prompt calls it."
+	}
+}
+
+vocab: FitNextAction: {
+	doc: "What to do about the fit of the executors."
+	members: {
+		confirm_named_owner_despite_capability_gap: "Ask whether to keep the named executor, which lacks something."
+		prepare_handoff_for_named_owner:            "Go on with the named executor."
+		choose_from_recommended_owners:             "Choose one of those that fit."
+		record_capability_evidence:                 "Probe an executor, or record what it can do."
+		confirm_owner_capability_gap:               "Ask whether to move the work to an executor that lacks something."
+		prepare_handoff_for_new_owner:              "Go on with the new executor."
+	}
+}
+
+vocab: ProbeCacheStatus: {
+	doc: "Where an answer about readiness came from."
+	members: {
+		probed:         "The program was run just now."
+		cached:         "It is an earlier answer."
+		would_probe:    "The program would be run, but this is a dry run."
+		not_applicable: "There is no program to run."
+	}
+}

@@ -91,6 +91,7 @@ vocab: JournalEvent: {
 		cancelled:                    vocab.TerminalResult.members.cancelled
 		wrapper_reported:             "A wrapper said what it saw of the turn."
 		delegation_reported:          "A wrapper asked for delegation, or could not see its result."
+		harness_step_reported:        "A step of the run's harness was reported."
 		progress_reported:            "The executor was heard from."
 	}
 }
@@ -225,6 +226,7 @@ vocab: StatusNextAction: {
 	doc: "What some work waits for."
 	members: {
 		prepare_coding_delegation:       "Prepare a handoff, or record that the work started."
+		record_harness_step:             "Do the next step of the run's harness, and record it."
 		dispatch_to_executor:            "Send the work to the executor."
 		wait_for_executor_evidence:      "Wait for the executor's result."
 		record_verification_evidence:    "Run the checks and record their result."
@@ -248,6 +250,7 @@ vocab: LifecycleStatus: {
 		not_prepared:             "Nothing is prepared or started"
 		prepared:                 "Prepared, not yet sent"
 		dispatched:               "With the executor"
+		awaiting_step:            "Waiting for its next step"
 		awaiting_verification:    "Waiting for verification"
 		awaiting_review:          "Waiting for review"
 		awaiting_ci:              "Waiting for CI"

@@ -49,7 +49,7 @@ vocab: ApprovalRefusal: {
 }
 
 vocab: DecisionSource: {
-	doc: "What reached a decision. The first four can stop the work; the others only watch."
+	doc: "What reached a decision."
 	members: {
 		safety_preflight:        "The safety preflight."
 		action_gate:             "The action gate."
@@ -128,7 +128,6 @@ vocab: BindingRefusal: {
 		branch_binding_stale:    "Another workspace holds this branch and has been silent for hours"
 		binding_terms_changed:   "This handoff holds the workspace under another owner, branch or base"
 		binding_not_held:        "Nothing holds this workspace"
-		release_condition_unmet: "Another handoff or owner holds this workspace"
 	}
 }
 
@@ -158,20 +157,9 @@ vocab: ReadinessTier: {
 	members: {
 		none:            "Nothing is on record."
 		stale:           "What is on record is too old."
-		installed:       "It is configured, which shows nothing about whether it works."
 		host_observed:   "A host loaded it."
 		usable_observed: "A host used it."
 		used:            "A receipt shows this very outcome succeeding."
-	}
-}
-
-vocab: ReadinessSource: {
-	doc: "Where a fact about a surface comes from."
-	members: {
-		local_configuration:     "A file on this machine."
-		plugin_host_observation: "The plugin's events."
-		mcp_host_session:        "The MCP server's events."
-		external_effect_receipt: "A receipt."
 	}
 }
 
@@ -190,5 +178,23 @@ vocab: SourceClaimKind: {
 		approach:   "It informs a plan."
 		finding:    "It enters a report as established."
 		completion: "It says that work is done."
+	}
+}
+
+vocab: KeptState: {
+	doc: "Where something that gc looks at stands, if it is not a run or a chat session."
+	members: {
+		current:    "It is the latest revision."
+		superseded: "A later revision replaced it."
+		deleted:    "Its working tree is gone."
+		saved:      "It holds edits for the way back."
+	}
+}
+
+vocab: LogLevel: {
+	doc: "Whether a line of a journal tells of a setback."
+	members: {
+		info:    "It does not."
+		warning: "It does."
 	}
 }

@@ -85,7 +85,7 @@ func TestReadinessProbesOnceUntilTheProgramChanges(t *testing.T) {
 		}
 		var got record.ExecutorReadiness
 		u.JSON(&got, "coding", "executor-readiness", "--executor", "codex")
-		if string(got.Status) != step.status || got.CacheStatus != step.cache {
+		if string(got.Status) != step.status || string(got.CacheStatus) != step.cache {
 			t.Fatalf("%+v: %+v", step, got)
 		}
 	}

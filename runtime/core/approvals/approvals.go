@@ -64,8 +64,9 @@ func Record(
 	extend := func(history []*record.ApprovalReceipt) ([]*record.ApprovalReceipt, error) {
 		last := chain.Head(history, Link, receipt.ApprovalID)
 		granted := last != nil && last.Decision == vocab.ApprovalDecisionGranted
+		repeated := last != nil && last.Decision == decision && last.ApprovalTerms == receipt.ApprovalTerms
 		switch {
-		case last != nil && last.Decision == decision && last.ApprovalTerms == receipt.ApprovalTerms && live(last, w.Now):
+		case repeated && live(last, w.Now):
 			receipt = last
 			return nil, nil
 		case decision == vocab.ApprovalDecisionRevoked && !granted:

@@ -20,7 +20,9 @@ func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.Runti
 	}
 	v, get := viewer{Reader: r, redact: redact}, runs.NewGetter(r)
 	export := &record.RuntimeExport{
-		Redacted: redact, RuntimeDir: runs.RuntimeDir(r.Home), State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
+		Redacted:        redact,
+		RuntimeDir:      runs.RuntimeDir(r.Home),
+		State:           record.RuntimeState{LastRunID: runs.Latest(r.Home)},
 		DecisionHistory: *Decisions(r.Home, scope.RunID, false, scope.Limit),
 	}
 	if history := &export.DecisionHistory; redact {
@@ -52,7 +54,8 @@ func Export(r *env.Reader, scope record.ExportScope, redact bool) (*record.Runti
 	return export, nil
 }
 
-// heldAtOnce is the most runs or sessions that are read ahead, on every core. More are read one by one as they are written out.
+// heldAtOnce is the most runs or sessions that are read ahead, on every core. More are read one by one
+// as they are written out.
 const heldAtOnce = 64
 
 // documents loads each id. A load that fails leaves an entry that names the fault, and hides no other.

@@ -12,13 +12,14 @@ import (
 	"omh/runtime/kit/store"
 )
 
-// folder returns the start that the patterns of every file in a target's folder share.
-func folder(envelope store.Layout) string { return path.Dir(envelope.Pattern) + "/" }
+// folder returns the start that the patterns of every file in the folder of a run or a session
+// share.
+func folder(main store.Layout) string { return path.Dir(main.Pattern) + "/" }
 
-// Beside returns the families that keep a file in the same folder as an envelope does.
-func Beside(envelope store.Layout) (families []store.Family) {
+// Beside returns the stores that keep a file in the folder of a run or a session, given its main file.
+func Beside(main store.Layout) (families []store.Family) {
 	for _, family := range registry.All {
-		if strings.HasPrefix(family.Where().Pattern, folder(envelope)) {
+		if strings.HasPrefix(family.Where().Pattern, folder(main)) {
 			families = append(families, family)
 		}
 	}
@@ -28,7 +29,8 @@ func Beside(envelope store.Layout) (families []store.Family) {
 // shared returns the families that belong to no one run or session.
 func shared() []store.Family {
 	owned := slices.Concat(Beside(registry.Runs.Layout), Beside(registry.WrapperSessions.Layout))
-	return slices.DeleteFunc(slices.Clone(registry.All), func(family store.Family) bool { return slices.Contains(owned, family) })
+	isOwned := func(family store.Family) bool { return slices.Contains(owned, family) }
+	return slices.DeleteFunc(slices.Clone(registry.All), isOwned)
 }
 
 // last returns the last n values, or all when n is 0.

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"omh/generated/policy"
@@ -10,21 +9,23 @@ import (
 	"omh/runtime/core/bindings"
 	"omh/runtime/core/chain"
 	"omh/runtime/core/decisions"
+	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
 
-// A finding is what reading one file showed.
-type finding struct {
+// An inspection is what reading one file showed.
+type inspection struct {
 	family  store.Family
 	records int
 	faults  []string
 }
 
 // inspect checks one file, line by line and as a chain.
-func inspect(home store.Reader, family store.Family, key string, visit func(codec.Record)) finding {
-	found := finding{family: family}
+func inspect(home store.Reader, family store.Family, key string, visit func(codec.Record)) inspection {
+	found := inspection{family: family}
 	var walk chain.Walk
 	var broken []*store.Fault
 	faults := family.Visit(home, key, func(r codec.Record) {
@@ -57,23 +58,23 @@ func linkOf(r codec.Record) (link chain.Link, linked bool) {
 	return link, false
 }
 
-// A targetKind is the files of a run, or of a session.
-type targetKind struct {
-	envelope store.Layout
-	journal  store.Family
-	files    []store.Family
+// A folderKind is the files of a run, or of a session.
+type folderKind struct {
+	main    store.Layout
+	journal store.Family
+	files   []store.Family
 }
 
-func kindOf(envelope store.Layout, journal store.Family) targetKind {
-	return targetKind{envelope, journal, Beside(envelope)}
+func kindOf(main store.Layout, journal store.Family) folderKind {
+	return folderKind{main, journal, Beside(main)}
 }
 
-// inspect checks one target's files, and that they agree. A folder with no record in it, as
-// an interrupted command leaves, has no findings.
-func (k targetKind) inspect(home store.Reader, id string) (findings []finding) {
-	path, err := k.envelope.Path(home, id)
+// inspect checks one folder's files, and that they agree. A folder with no record in it, as
+// an interrupted command leaves, gives nothing.
+func (k folderKind) inspect(home store.Reader, id string) (all []inspection) {
+	path, err := k.main.Path(home, id)
 	if err != nil {
-		return []finding{{family: k.journal, faults: []string{err.Error()}}}
+		return []inspection{{family: k.journal, faults: []string{err.Error()}}}
 	}
 	evidence := claims.Evidence{RunID: id}
 	var contradictions []string
@@ -83,20 +84,42 @@ func (k targetKind) inspect(home store.Reader, id string) (findings []finding) {
 			case *record.Observation:
 				evidence.Add(r)
 			case *record.Run:
+				evidence.Harness = r.Harness
 				if r.RunID != id {
 					contradictions = append(contradictions, "it holds the run "+r.RunID)
 				}
 			}
 		})
 		if found.records > 0 || len(found.faults) > 0 {
-			findings = append(findings, found)
+			all = append(all, found)
 		}
 	}
-	if len(findings) > 0 && !k.envelope.Has(home, id) {
+	if len(all) > 0 && !k.main.Has(home, id) {
 		contradictions = append(contradictions, filepath.Base(path)+" is missing")
 	}
 	for _, text := range last(append(contradictions, claims.Contradictions(evidence)...), policy.ListedFaults) {
-		findings = append(findings, finding{family: k.journal, faults: []string{fmt.Sprintf("%s: %s", filepath.Dir(path), text)}})
+		all = append(all, inspection{family: k.journal, faults: []string{filepath.Dir(path) + ": " + text}})
 	}
-	return findings
+	return all
+}
+
+// HarnessFaults names each stored event that its run's harness does not allow, and counts the runs that it read.
+func HarnessFaults(r *env.Reader) (faults []string, checked int) {
+	ids, _, err := runs.List(r.Home, 0)
+	if err != nil {
+		return []string{err.Error()}, 0
+	}
+	get := runs.NewGetter(r)
+	for id, found := range store.Each(ids, func(id string) []string {
+		_, evidence, err := get(id)
+		if err != nil {
+			return []string{err.Error()}
+		}
+		return claims.HarnessFaults(evidence)
+	}) {
+		for _, fault := range found {
+			faults = append(faults, "run "+id+": "+fault)
+		}
+	}
+	return last(faults, policy.ListedFaults), len(ids)
 }

@@ -18,7 +18,9 @@ import (
 )
 
 // each passes visit the records of a ledger, one key at a time: under the given key, or under all.
-func each[T any](home store.Reader, ledger *store.Ledger[T], key string, health *record.LedgerHealth, visit func([]*T)) {
+func each[T any](
+	home store.Reader, ledger *store.Ledger[T], key string, health *record.LedgerHealth, visit func([]*T),
+) {
 	keys := []string{key}
 	if key == "" {
 		var err error
@@ -30,7 +32,11 @@ func each[T any](home store.Reader, ledger *store.Ledger[T], key string, health 
 		values []*T
 		faults []*store.Fault
 	}
-	for _, one := range store.Each(keys, func(key string) (one read) { one.values, one.faults = ledger.All(home, key); return one }) {
+	readOne := func(key string) read {
+		values, faults := ledger.All(home, key)
+		return read{values, faults}
+	}
+	for _, one := range store.Each(keys, readOne) {
 		health.StoreErrors = last(append(health.StoreErrors, store.Messages(one.faults)...), policy.ListedFaults)
 		visit(one.values)
 	}
@@ -43,7 +49,7 @@ func latest[T any](rows []T, limit int, at func(T) codec.Time) []T {
 	return last(rows, limit)
 }
 
-// Receipts lists the receipts of one run, or of every target.
+// Receipts lists the receipts of one run, or of all.
 func Receipts(r *env.Reader, run string, limit int) (*record.ReceiptList, error) {
 	list := &record.ReceiptList{RunID: run}
 	if run != "" {
@@ -74,7 +80,8 @@ func Approvals(r *env.Reader, work string, limit int) *record.ApprovalList {
 		for _, receipt := range receipts {
 			refusal := approvals.Lapse(receipts, receipt, r.Now)
 			list.Receipts = append(list.Receipts, record.ApprovalRow{
-				ReceiptID: receipt.ReceiptID, ApprovalTerms: receipt.ApprovalTerms, Decision: receipt.Decision, DecidedAt: receipt.DecidedAt,
+				ReceiptID: receipt.ReceiptID, ApprovalTerms: receipt.ApprovalTerms,
+				Decision: receipt.Decision, DecidedAt: receipt.DecidedAt,
 				Live: refusal == "", Refusal: refusal,
 			})
 		}
@@ -96,8 +103,9 @@ func Decisions(home store.Reader, run string, onlyBlocked bool, limit int) *reco
 				continue
 			}
 			history.Entries = append(history.Entries, record.DecisionRow{
-				RecordID: d.RecordID, DecidedAt: d.DecidedAt, RunID: d.RunID, Source: d.Source, Enforced: d.Enforced, Outcome: d.Outcome,
-				WorkClaim: d.WorkClaim, ReasonCode: d.ReasonCode, Recovery: d.Recovery, Superseded: i < len(decided)-1, Explanation: explain(d),
+				RecordID: d.RecordID, DecidedAt: d.DecidedAt, RunID: d.RunID, Source: d.Source, Enforced: d.Enforced,
+				Outcome: d.Outcome, WorkClaim: d.WorkClaim, ReasonCode: d.ReasonCode, Recovery: d.Recovery,
+				Superseded: i < len(decided)-1, Explanation: explain(d),
 			})
 		}
 	})

@@ -65,20 +65,22 @@ func (v viewer) run(get runs.Getter, id string) (*record.RunDetail, error) {
 	return detail, nil
 }
 
-func (v viewer) detail(e claims.Evidence, envelope store.Layout, id string) *record.RunDetail {
+func (v viewer) detail(e claims.Evidence, main store.Layout, id string) *record.RunDetail {
 	// Which reviewer said what, and of which tree, is lost with the names, so the status comes first.
 	status, receipts := claims.Status(e), claims.Receipts(e)
 	detail := &record.RunDetail{Lifecycle: &status.RunLifecycle, Errors: v.faults(e.Warnings...)}
 	for _, o := range last(e.Events, v.limit) {
 		v.clean(o)
 		detail.JournalEvents = append(detail.JournalEvents, *o)
-		line := record.RunLogLine{Timestamp: o.ObservedAt, Event: o.Event, Level: "info", Message: claims.Describe(o)}
+		line := record.RunLogLine{Timestamp: o.ObservedAt, Event: o.Event, Level: vocab.LogLevelInfo}
+		line.Message = claims.Describe(o)
 		if claims.IsVerdict(o.Status) && o.Status != vocab.ObservationStatusObserved {
-			line.Level = "warning"
+			line.Level = vocab.LogLevelWarning
 		}
 		detail.Events = append(detail.Events, line)
 	}
-	detail.History = record.HistoryCount{Shown: len(detail.Events), Omitted: len(e.Events) - len(detail.Events), Total: len(e.Events)}
+	shown, total := len(detail.Events), len(e.Events)
+	detail.History = record.HistoryCount{Shown: shown, Omitted: total - shown, Total: total}
 	for _, receipt := range last(receipts, v.limit) {
 		v.clean(receipt)
 		detail.ExternalEffectReceipts = append(detail.ExternalEffectReceipts, *receipt)
@@ -89,7 +91,7 @@ func (v viewer) detail(e claims.Evidence, envelope store.Layout, id string) *rec
 	if e.Progress != nil {
 		detail.Records = map[string][]codec.Document{"executor_progress": {codec.Embed(v.clean(e.Progress))}}
 	}
-	for _, family := range Beside(envelope) {
+	for _, family := range Beside(main) {
 		v.attach(detail, family, id)
 	}
 	return detail
@@ -126,7 +128,8 @@ func (v viewer) attach(detail *record.RunDetail, family store.Family, id string)
 	}
 	_, name, _ := strings.Cut(family.Where().Pattern, "*/")
 	name = strings.TrimSuffix(name, path.Ext(name))
-	if key := codec.Lookup(reflect.ValueOf(detail), name); key.IsValid() && key.Type() == reflect.TypeFor[codec.Document]() {
+	key := codec.Lookup(reflect.ValueOf(detail), name)
+	if key.IsValid() && key.Type() == reflect.TypeFor[codec.Document]() {
 		key.Set(reflect.ValueOf(file.Records[0]))
 		return
 	}

@@ -38,36 +38,38 @@ func Validate(home store.Reader, run string, limit int) *record.RuntimeValidatio
 	if run == "" {
 		ids = last(v.keys(registry.Runs), limit)
 	}
-	v.targets(kindOf(registry.Runs.Layout, registry.RunEvents), ids, func(id string, errs []string) {
+	v.folders(kindOf(registry.Runs.Layout, registry.RunEvents), ids, func(id string, errs []string) {
 		result.Runs = append(result.Runs, record.TargetHealth{RunID: id, OK: len(errs) == 0, Errors: errs})
 	})
 	if run == "" {
 		v.rest(limit)
 	} else {
-		v.note(inspect(home, registry.BlockedWorkRecords, run, nil), inspect(home, registry.ApprovalReceipts, approvals.Key(run), nil))
+		v.note(inspect(home, registry.BlockedWorkRecords, run, nil))
+		v.note(inspect(home, registry.ApprovalReceipts, approvals.Key(run), nil))
 	}
 	result.ExternalEffectReceipts = result.Journal
 	result.OK = len(result.Errors) == 0
 	return result
 }
 
-func (v validator) targets(kind targetKind, ids []string, add func(id string, errs []string)) {
-	for id, findings := range store.Each(ids, func(id string) []finding { return kind.inspect(v.home, id) }) {
-		if len(findings) > 0 {
-			add(id, v.note(findings...))
+func (v validator) folders(kind folderKind, ids []string, add func(id string, errs []string)) {
+	for id, inspections := range store.Each(ids, func(id string) []inspection { return kind.inspect(v.home, id) }) {
+		if len(inspections) > 0 {
+			add(id, v.note(inspections...))
 		}
 	}
 }
 
 func (v validator) rest(limit int) {
 	sessions := kindOf(registry.WrapperSessions.Layout, registry.SessionChanges)
-	v.targets(sessions, last(v.keys(sessions.journal), limit), func(id string, errs []string) {
-		v.result.WrapperSessions = append(v.result.WrapperSessions, record.TargetHealth{SessionID: id, OK: len(errs) == 0, Errors: errs})
+	v.folders(sessions, last(v.keys(sessions.journal), limit), func(id string, errs []string) {
+		health := record.TargetHealth{SessionID: id, OK: len(errs) == 0, Errors: errs}
+		v.result.WrapperSessions = append(v.result.WrapperSessions, health)
 	})
 	for _, family := range shared() {
-		for _, found := range store.Each(last(v.keys(family), limit), func(key string) finding {
+		for _, found := range store.Each(last(v.keys(family), limit), func(key string) inspection {
 			if limit > 0 && v.isLong(family, key) {
-				return finding{family: family}
+				return inspection{family: family}
 			}
 			return inspect(v.home, family, key, nil)
 		}) {
@@ -85,20 +87,21 @@ func (v validator) isLong(family store.Family, key string) bool {
 func (v validator) keys(family store.Family) []string {
 	keys, err := family.Where().Keys(v.home)
 	if err != nil {
-		v.note(finding{family: family, faults: []string{err.Error()}})
+		v.note(inspection{family: family, faults: []string{err.Error()}})
 	}
 	return keys
 }
 
-// note counts findings against their stores, and returns their faults.
-func (v validator) note(findings ...finding) (faults []string) {
+// note counts inspections against their stores, and returns their faults.
+func (v validator) note(inspections ...inspection) (faults []string) {
 	listed := func(list, more []string) []string {
 		return append(list, more[:min(len(more), policy.ListedFaults-len(list))]...)
 	}
-	for _, found := range findings {
+	for _, found := range inspections {
 		health := v.health[found.family]
 		health.Records += found.records
-		health.Errors, v.result.Errors = listed(health.Errors, found.faults), listed(v.result.Errors, found.faults)
+		health.Errors = listed(health.Errors, found.faults)
+		v.result.Errors = listed(v.result.Errors, found.faults)
 		health.OK = len(health.Errors) == 0
 		faults = append(faults, found.faults...)
 	}

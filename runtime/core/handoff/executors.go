@@ -13,6 +13,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/capabilities"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -29,14 +30,15 @@ func Named(profile vocab.Executor) (*record.ExecutorRow, error) {
 
 // Executors is what has been recorded about the executors. Nothing here starts one.
 type Executors struct {
-	snapshots Snapshots
+	snapshots capabilities.Snapshots
 	signals   map[vocab.Executor]record.ExecutorSignals
 	now       time.Time
 }
 
 // LoadExecutors reads what is recorded. A file that cannot be read is no evidence.
 func LoadExecutors(r *env.Reader) *Executors {
-	known := &Executors{snapshots: LoadSnapshots(r.Home), signals: map[vocab.Executor]record.ExecutorSignals{}, now: r.Now}
+	known := &Executors{snapshots: capabilities.Load(r.Home), now: r.Now}
+	known.signals = map[vocab.Executor]record.ExecutorSignals{}
 	all, _ := registry.ExecutorSignals.List(r.Home)
 	for _, s := range all {
 		known.signals[s.Executor] = *s

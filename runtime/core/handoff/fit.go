@@ -8,6 +8,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/capabilities"
 	"omh/runtime/kit/codec"
 )
 
@@ -32,37 +33,11 @@ func requirements(workflow string, mode vocab.WorkOwnerMode, strategy vocab.Isol
 	return needs
 }
 
-func classify(capability vocab.ExecutorCapability, workflow string, snapshot *record.CapabilitySnapshot, now time.Time) vocab.FitReason {
-	if snapshot == nil {
-		return vocab.FitReasonNoCapabilitySnapshot
-	}
-	evidence, recorded := snapshot.Capabilities[string(capability)]
-	seen := evidence.ObservedAt
-	if seen == "" {
-		seen = snapshot.RecordedAt
-	}
-	switch about := evidence.Scope["skill_id"]; {
-	case !recorded:
-		return vocab.FitReasonCapabilityNotRecorded
-	case evidence.Status == vocab.CapabilityEvidencePrepared:
-		return vocab.FitReasonEvidencePreparedOnly
-	case evidence.Status == vocab.CapabilityEvidenceUnknown:
-		return vocab.FitReasonEvidenceStatusUnknown
-	case about != workflow && (about != "" || capability == vocab.ExecutorCapabilityLocalWorkflow):
-		return vocab.FitReasonEvidenceScopeMismatch
-	case !seen.Fresh(now, policy.CapabilityEvidence):
-		return vocab.FitReasonEvidenceExpired
-	case evidence.Status == vocab.CapabilityEvidenceUnavailable:
-		return vocab.FitReasonHostObservedUnavailable
-	}
-	return vocab.FitReasonHostObservedAvailable
-}
-
 // Fit matches some needs against one owner's snapshot, which may be nil.
 func Fit(needs Needs, snapshot *record.CapabilitySnapshot, now time.Time) record.Fit {
 	fit := record.Fit{Verdict: vocab.FitVerdictReady}
 	for _, capability := range needs.Capabilities {
-		reason := classify(capability, needs.Workflow, snapshot, now)
+		reason := capabilities.Judge(snapshot, capability, needs.Workflow, now)
 		switch reason {
 		case vocab.FitReasonHostObservedAvailable:
 			fit.Met = append(fit.Met, capability)
@@ -72,7 +47,8 @@ func Fit(needs Needs, snapshot *record.CapabilitySnapshot, now time.Time) record
 			fit.Unknown = append(fit.Unknown, capability)
 		}
 		if snapshot != nil {
-			fit.Capabilities = append(fit.Capabilities, record.RequirementFit{Capability: capability, ReasonCode: reason})
+			one := record.RequirementFit{Capability: capability, ReasonCode: reason}
+			fit.Capabilities = append(fit.Capabilities, one)
 		}
 	}
 	if len(fit.Unmet) > 0 {
@@ -84,8 +60,12 @@ func Fit(needs Needs, snapshot *record.CapabilitySnapshot, now time.Time) record
 }
 
 // fitReport matches some needs against every owner. named is empty while none is chosen.
-func fitReport(needs Needs, named vocab.Executor, snapshots Snapshots, now time.Time) *record.OwnerFitReport {
-	report := &record.OwnerFitReport{Requirements: needs.Capabilities, NamedOwner: named, NamedOwnerHonoured: named != ""}
+func fitReport(
+	needs Needs, named vocab.Executor, snapshots capabilities.Snapshots, now time.Time,
+) *record.OwnerFitReport {
+	report := &record.OwnerFitReport{
+		Requirements: needs.Capabilities, NamedOwner: named, NamedOwnerHonoured: named != "",
+	}
 	for _, executor := range policy.Executors {
 		owner := record.OwnerFit{Owner: executor.Profile, Fit: Fit(needs, snapshots[executor.Profile], now)}
 		report.Owners = append(report.Owners, owner)
@@ -101,15 +81,18 @@ func fitReport(needs Needs, named vocab.Executor, snapshots Snapshots, now time.
 			}
 		}
 	}
+	report.NextAction = string(nextAction(report))
+	return report
+}
+
+func nextAction(report *record.OwnerFitReport) vocab.FitNextAction {
 	switch {
 	case report.NamedOwnerGap != "":
-		report.NextAction = "confirm_named_owner_despite_capability_gap"
-	case named != "":
-		report.NextAction = "prepare_handoff_for_named_owner"
+		return vocab.FitNextActionConfirmNamedOwnerDespiteCapabilityGap
+	case report.NamedOwner != "":
+		return vocab.FitNextActionPrepareHandoffForNamedOwner
 	case len(report.RecommendedOwners) > 0:
-		report.NextAction = "choose_from_recommended_owners"
-	default:
-		report.NextAction = "record_capability_evidence"
+		return vocab.FitNextActionChooseFromRecommendedOwners
 	}
-	return report
+	return vocab.FitNextActionRecordCapabilityEvidence
 }

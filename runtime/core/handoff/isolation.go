@@ -8,40 +8,43 @@ import (
 	"omh/generated/vocab"
 )
 
-// Why an edit might want a worktree.
-const (
-	reasonParallel  = "parallel_workers"
-	reasonWide      = "wide_change"
-	reasonSensitive = "sensitive_area"
-)
-
-func isolationReasons(task *record.CodingTask, g gist) (reasons []string) {
-	workflow := policy.CodingWorkflowsRow(task.RecommendedWorkflow)
-	if slices.Contains(workflow.Needs, vocab.ExecutorCapabilityParallelAgents) || g.mentions(policy.ParallelStems) {
-		reasons = append(reasons, reasonParallel)
+// isolationReasons says why an edit might want a worktree of its own.
+func isolationReasons(task *record.CodingTask, w wording) (reasons []string) {
+	needs := policy.CodingWorkflowsRow(task.RecommendedWorkflow).Needs
+	if slices.Contains(needs, vocab.ExecutorCapabilityParallelAgents) || w.mentions(policy.ParallelStems) {
+		reasons = append(reasons, string(vocab.IsolationReasonParallelWorkers))
 	}
-	if len(task.TargetPaths) > policy.UnconfirmedTargetPaths || task.Kind == vocab.TaskKindRefactor || g.mentions(policy.WideStems) {
-		reasons = append(reasons, reasonWide)
+	manyFiles := len(task.TargetPaths) > policy.UnconfirmedTargetPaths
+	if manyFiles || task.Kind == vocab.TaskKindRefactor || w.mentions(policy.WideStems) {
+		reasons = append(reasons, string(vocab.IsolationReasonWideChange))
 	}
-	if g.mentions(policy.SensitiveStems) {
-		reasons = append(reasons, reasonSensitive)
+	if w.mentions(policy.SensitiveStems) {
+		reasons = append(reasons, string(vocab.IsolationReasonSensitiveArea))
 	}
 	return reasons
 }
 
-// isolationPlan binds an edit to its workspace when the caller named one or the work wants a
-// worktree. Otherwise the workspace is only the caller's folder, which for a bot means little.
+func hasReason(task *record.CodingTask, reason vocab.IsolationReason) bool {
+	return slices.Contains(task.IsolationReasons, string(reason))
+}
+
+// isolationPlan binds an edit to its workspace when the caller named one or the work wants a worktree.
+// Otherwise the workspace is only the caller's folder, which for a bot means little.
 func isolationPlan(task *record.CodingTask) record.IsolationPlan {
-	plan := record.IsolationPlan{Strategy: vocab.IsolationStrategySameWorkspaceOK, RiskLevel: vocab.IsolationRiskLow, ReasonCodes: task.IsolationReasons}
-	switch has := func(reason string) bool { return slices.Contains(task.IsolationReasons, reason) }; {
-	case has(reasonParallel):
+	plan := record.IsolationPlan{
+		Strategy:    vocab.IsolationStrategySameWorkspaceOK,
+		RiskLevel:   vocab.IsolationRiskLow,
+		ReasonCodes: task.IsolationReasons,
+	}
+	switch {
+	case hasReason(task, vocab.IsolationReasonParallelWorkers):
 		plan.Strategy, plan.RiskLevel = vocab.IsolationStrategyWorktreeRequired, vocab.IsolationRiskHigh
-	case has(reasonWide):
+	case hasReason(task, vocab.IsolationReasonWideChange):
 		plan.Strategy, plan.RiskLevel = vocab.IsolationStrategyWorktreeRecommended, vocab.IsolationRiskHigh
-	case has(reasonSensitive):
+	case hasReason(task, vocab.IsolationReasonSensitiveArea):
 		plan.RiskLevel = vocab.IsolationRiskMedium
 	}
-	edits := task.Kind != "" && policy.TaskBriefsRow(task.Kind).Edits
-	plan.WorkspaceBound = edits && (task.WorkspaceNamed || plan.Strategy != vocab.IsolationStrategySameWorkspaceOK)
+	wantsWorktree := plan.Strategy != vocab.IsolationStrategySameWorkspaceOK
+	plan.WorkspaceBound = mayEdit(task) && (task.WorkspaceNamed || wantsWorktree)
 	return plan
 }

@@ -139,7 +139,7 @@ func gateInput(r *env.Reader, req Request, executor vocab.Executor, known *Execu
 		in.Request.MessageContextMode = vocab.MessageContextModeFull
 		in.Request.RawContentIncluded = true
 	}
-	if edits(task) {
+	if mayEdit(task) {
 		in.Authority.Needs = append(in.Authority.Needs, vocab.AuthorityActionRepoEdit)
 	}
 	row := policy.ExecutorsRow(executor)
@@ -157,13 +157,10 @@ func gateInput(r *env.Reader, req Request, executor vocab.Executor, known *Execu
 	return in, err
 }
 
-// edits reports whether a task changes files.
-func edits(task *record.CodingTask) bool {
-	return task.Kind != "" && policy.TaskBriefsRow(task.Kind).Edits
-}
-
 // applyVerdict fills in all that follows from the gate's verdict. executor is nil while none is chosen.
-func applyVerdict(p *record.PreparedCoding, verdict *record.ActionGate, executor *record.ExecutorRow, known *Executors) {
+func applyVerdict(
+	p *record.PreparedCoding, verdict *record.ActionGate, executor *record.ExecutorRow, known *Executors,
+) {
 	p.ActionGate = verdict
 	p.Dispatchable = verdict.Dispatchable
 	if verdict.Denial != nil {
@@ -216,7 +213,8 @@ func (p *Prepared) Obstacle() (cause, next string) {
 	}
 	envelope := &verdict.AuthorityEnvelope
 	if beyond := gate.Excluded(envelope, vocab.ExclusionReasonOutsidePermissionProfile); len(beyond) > 0 {
-		return fmt.Sprintf("The permission profile %s does not include %s.", envelope.PermissionProfile, codec.Join(beyond)),
+		profile := envelope.PermissionProfile
+		return fmt.Sprintf("The permission profile %s does not include %s.", profile, codec.Join(beyond)),
 			"Choose a wider --permission-profile, or --forbid those actions."
 	}
 	withheld := codec.Join(verdict.ActionRisk.WithheldActions)

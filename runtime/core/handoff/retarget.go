@@ -10,12 +10,15 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/capabilities"
 	"omh/runtime/kit/codec"
 )
 
 // Retarget describes the move of prepared work to another owner: to is the same task,
 // prepared again. It refuses a move that would change the task, which is a new plan.
-func Retarget(from, to *record.PreparedCoding, snapshots Snapshots, now time.Time) (*record.OwnerRetarget, error) {
+func Retarget(
+	from, to *record.PreparedCoding, snapshots capabilities.Snapshots, now time.Time,
+) (*record.OwnerRetarget, error) {
 	old, next := from.SelectedExecutorProfile, to.SelectedExecutorProfile
 	switch {
 	case old == "" || next == "":
@@ -47,11 +50,11 @@ func Retarget(from, to *record.PreparedCoding, snapshots Snapshots, now time.Tim
 	}
 	switch move.To.Verdict {
 	case vocab.FitVerdictBlocked:
-		move.NextAction = "confirm_owner_capability_gap"
+		move.NextAction = string(vocab.FitNextActionConfirmOwnerCapabilityGap)
 	case vocab.FitVerdictUnproven:
-		move.NextAction = "record_capability_evidence"
+		move.NextAction = string(vocab.FitNextActionRecordCapabilityEvidence)
 	default:
-		move.NextAction = "prepare_handoff_for_new_owner"
+		move.NextAction = string(vocab.FitNextActionPrepareHandoffForNewOwner)
 	}
 	return move, nil
 }

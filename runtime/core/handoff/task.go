@@ -14,7 +14,6 @@ import (
 	"omh/runtime/core/gate"
 	"omh/runtime/core/plan"
 	"omh/runtime/core/request"
-	"omh/runtime/core/request/paths"
 	"omh/runtime/core/skills"
 	"omh/runtime/core/verdict"
 	"omh/runtime/host/git"
@@ -50,50 +49,68 @@ func ReadTask(r *env.Reader, b Brief) (*record.CodingTask, error) {
 	if err != nil {
 		return nil, err
 	}
+	dir := r.Abs(cmp.Or(b.ProjectRoot, "."))
+	s := readSigns(b, dir)
+	action, found := s.understand()
 	task := &record.CodingTask{
-		Intent: vocab.CodingIntentUnknown, RecommendedWorkflow: b.Route.SelectedSkill, RecommendedHarness: b.Route.SelectedHarness, ExecutorProfile: "guide",
-		Workspace: workspace, WorkspaceNamed: b.ProjectRoot != "", MessageSHA256: b.Message.Digest(), MessageLength: b.Message.Length(),
+		Action:              action,
+		Intent:              vocab.CodingIntentUnknown,
+		RecommendedWorkflow: b.Route.SelectedSkill,
+		RecommendedHarness:  b.Route.SelectedHarness,
+		ExecutorProfile:     "guide",
+		Workspace:           workspace,
+		WorkspaceNamed:      b.ProjectRoot != "",
+		MessageSHA256:       b.Message.Digest(),
+		MessageLength:       b.Message.Length(),
 	}
-	dir, g := r.Abs(cmp.Or(b.ProjectRoot, ".")), gistOf(b.Message.Text)
-	targets := paths.Targets(strings.Join(append(slices.Clone(b.Files), b.Message.Text), "\n"), dir)
-	var found job
-	if task.Action, found = understand(b, g, targets); task.Action != vocab.DelegationActionDelegate {
+	if action != vocab.DelegationActionDelegate {
 		return task, nil
 	}
-
-	brief, skill := policy.TaskBriefsRow(found.kind), skills.Lookup(found.workflow)
-	task.Kind, task.Intent, task.TargetPaths, task.ExecutorProfile = found.kind, brief.Intent, targets, string(skill.Role)
+	brief, skill := policy.TaskBriefsRow(found.kind), skills.Lookup(found.skill)
+	task.Kind, task.Intent = found.kind, brief.Intent
 	task.RecommendedWorkflow, task.RecommendedHarness = skill.Name, skill.Harness
+	task.ExecutorProfile = string(skill.Role)
+	task.TargetPaths = s.targets
+	task.EditsIfAsked = !brief.Edits && !s.wantsNoChange(found)
 	task.DelegationPromptTemplate = brief.Lead + "\n\n" + request.Placeholder
 	b.addBackground(r, task)
 	if len(task.AcceptanceCriteria) == 0 {
 		task.AcceptanceCriteria = slices.Clone(brief.Criteria)
 	}
-	if !brief.Edits {
-		return task, codec.Admit(task)
-	}
-	if len(task.Verification) == 0 {
+	if mayEdit(task) && len(task.Verification) == 0 {
 		if task.Verification, err = projectChecks(dir); err != nil {
 			return nil, err
 		}
 	}
-	task.ExecutorProfile, task.IsolationReasons = "coding-agent", isolationReasons(task, g)
-	if slices.ContainsFunc(task.IsolationReasons, func(reason string) bool { return reason != reasonParallel }) {
-		task.ReviewRequired, task.ReviewWorkflow = true, policy.TaskBriefsRow(vocab.TaskKindReview).Workflow
+	if brief.Edits {
+		task.ExecutorProfile = "coding-agent"
+		task.IsolationReasons = isolationReasons(task, s.wording)
+	}
+	if hasReason(task, vocab.IsolationReasonWideChange) || hasReason(task, vocab.IsolationReasonSensitiveArea) {
+		task.ReviewRequired = true
+		task.ReviewWorkflow = policy.TaskBriefsRow(vocab.TaskKindReview).Workflow
 	}
 	return task, codec.Admit(task)
+}
+
+// mayEdit reports whether a task needs leave to change files.
+func mayEdit(task *record.CodingTask) bool {
+	return task.EditsIfAsked || task.Kind != "" && policy.TaskBriefsRow(task.Kind).Edits
 }
 
 // addBackground gives a task its plan, context and memories. Each list is bounded, so that
 // none can crowd the limits out of the prompt.
 func (b *Brief) addBackground(r *env.Reader, task *record.CodingTask) {
 	pack, remembered := recall(r, task.Workspace, *b)
-	task.MemoryRecallPack, task.FlaggedSurfaces = pack, b.flagged(remembered)
-	task.Context = slices.Concat(abridge(b.Context, policy.PlanListBytes, "and %d more items in the context pack"), remembered)
+	task.MemoryRecallPack = pack
+	task.FlaggedSurfaces = b.flagged(remembered)
+	task.Context = abridge(b.Context, policy.PlanListBytes, "and %d more items in the context pack")
+	task.Context = append(task.Context, remembered...)
 	if b.Plan == nil {
 		return
 	}
-	task.AcceptanceCriteria = abridge(b.Criteria, policy.PlanListBytes, "The %d further criteria in the plan's file hold too.")
+	const moreCriteria = "The %d further criteria in the plan's file hold too."
+	task.AcceptanceCriteria = abridge(b.Criteria, policy.PlanListBytes, moreCriteria)
 	task.Verification = abridge(b.Verification, policy.PromptListBytes, "and %d more in the plan's file")
 	task.Plan = new(*b.Plan)
 	task.Plan.Points = abridge(b.Plan.Points, policy.PlanListBytes, "and %d more points in that file")
@@ -140,7 +157,11 @@ func projectChecks(dir string) ([]string, error) {
 	}
 	lines := make([]string, len(checks.List))
 	for i, c := range checks.List {
-		lines[i] = "`" + shell.Join(c.Command) + "`"
+		line := shell.Join(c.Command)
+		if c.Dir != "" && c.Dir != "." {
+			line = "(" + shell.Join([]string{"cd", c.Dir}) + " && " + line + ")"
+		}
+		lines[i] = "`" + line + "`"
 	}
 	return abridge(lines, policy.PromptListBytes, "and %d more in "+verdict.ChecksFile), nil
 }

@@ -8,13 +8,15 @@ import (
 	"time"
 
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/kit/env"
 )
 
 // A Kind is one sort of generated file that comes in revisions.
 type Kind struct {
 	Name string
-	// List returns them all. If it fails, nothing at all is removed, since what was not read may refer to anything.
+	// List returns them all. If it fails, nothing at all is removed, since what was not read may
+	// refer to anything.
 	List func(*env.Reader) ([]Artifact, error)
 }
 
@@ -43,35 +45,46 @@ func (a Artifact) remove() error {
 	return os.Remove(a.Path)
 }
 
+// replaces reports whether one revision follows another. With equal or unknown times there is no telling.
+func (a Artifact) replaces(earlier Artifact) bool {
+	return a.Line != "" && a.Line == earlier.Line && !earlier.Created.IsZero() && a.Created.After(earlier.Created)
+}
+
+// lastTouched counts an edit by hand too: a file that someone still works on is not old.
+func (a Artifact) lastTouched() time.Time {
+	if info, err := os.Stat(a.Path); err == nil && !a.Created.IsZero() && info.ModTime().After(a.Created) {
+		return info.ModTime()
+	}
+	return a.Created
+}
+
 // addArtifacts judges one kind, and returns its files.
 func (p *Plan) addArtifacts(kind Kind) (paths []string) {
 	p.kinds = append(p.kinds, kind.Name)
 	all, err := kind.List(p.Reader)
-	if err != nil {
-		p.errors = append(p.errors, err.Error())
-	}
-	slices.SortStableFunc(all, func(a, b Artifact) int { return cmp.Or(cmp.Compare(a.Line, b.Line), a.Created.Compare(b.Created)) })
-	// With equal or unknown times there is no telling which replaced which.
-	follows := func(earlier, later int) bool {
-		return earlier >= 0 && later < len(all) && all[later].Line != "" && all[earlier].Line == all[later].Line &&
-			!all[earlier].Created.IsZero() && all[later].Created.After(all[earlier].Created)
-	}
+	p.noteError(err)
+	slices.SortStableFunc(all, func(a, b Artifact) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), a.Created.Compare(b.Created))
+	})
 	for i, a := range all {
 		it := &item{
-			RetentionItem: record.RetentionItem{Kind: kind.Name, ID: a.ID, Path: a.Path, State: "superseded"},
-			names:         []string{a.ID, filepath.Base(a.Path)}, why: "it is superseded",
-			remove: func(*env.Writer) error { return a.remove() },
+			RetentionItem: record.RetentionItem{Kind: kind.Name, ID: a.ID, Path: a.Path},
+			names:         []string{a.ID, filepath.Base(a.Path)},
+			why:           "it is superseded",
+			remove:        func(*env.Writer) error { return a.remove() },
 		}
-		if follows(i-1, i) {
+		it.State = string(vocab.KeptStateSuperseded)
+		if i > 0 && a.replaces(all[i-1]) {
 			it.Supersedes = all[i-1].ID
 		}
-		if follows(i, i+1) {
+		if i+1 < len(all) && all[i+1].replaces(a) {
 			it.SupersededBy = all[i+1].ID
 		} else if !a.Superseded {
-			it.State, it.Reason = "current", "it is current"
+			it.State, it.Reason = string(vocab.KeptStateCurrent), "it is current"
 		}
-		it.Reason = cmp.Or(a.Keep, it.Reason, p.young(a.Created))
-		p.items, paths = append(p.items, it), append(paths, a.Path)
+		it.Reason = cmp.Or(a.Keep, it.Reason, p.tooYoung(a.lastTouched()))
+		p.items = append(p.items, it)
+		paths = append(paths, a.Path)
 	}
 	return paths
 }

@@ -15,11 +15,13 @@ import (
 type item struct {
 	record.RetentionItem
 	names []string // a reference holds one of these
-	kin   []string // files and folders, besides its own, whose references to it do not keep it
+	own   []string // files and folders, besides its own, whose references to it do not keep it
 	why   string   // for removing it
 	// holder must be removed first, and keeps this item for as long as it stays itself.
 	holder *item
-	remove func(*env.Writer) error
+	// currentRun is the run that a chat session points at.
+	currentRun string
+	remove     func(*env.Writer) error
 }
 
 // A Plan is the verdict on every item.
@@ -43,7 +45,7 @@ func Survey(r *env.Reader, days int, kinds []Kind, withRuns bool) *Plan {
 	for _, kind := range kinds {
 		sources = append(sources, p.addArtifacts(kind)...)
 	}
-	p.pin(sources)
+	p.keepReferenced(sources)
 	for _, it := range p.items {
 		if it.Reason == "" && it.holder != nil && it.holder.Reason != "" {
 			it.Reason = it.holder.Path + " refers to it"
@@ -52,8 +54,14 @@ func Survey(r *env.Reader, days int, kinds []Kind, withRuns bool) *Plan {
 	return p
 }
 
-// young says why something last touched then is kept, or "" if its window has closed.
-func (p *Plan) young(touched time.Time) string {
+func (p *Plan) noteError(err error) {
+	if err != nil {
+		p.errors = append(p.errors, err.Error())
+	}
+}
+
+// tooYoung says why something last touched then is kept, or "" if its window has closed.
+func (p *Plan) tooYoung(touched time.Time) string {
 	switch {
 	case touched.IsZero():
 		return "its age is unknown"
@@ -69,12 +77,14 @@ func (p *Plan) Report(limit int) *record.RetentionReport {
 		DryRun: true, EvaluatedAt: p.Stamp(), RetentionDays: p.days, Kinds: p.kinds, Errors: slices.Clone(p.errors),
 	}
 	for _, it := range p.items {
-		row, list, count := it.RetentionItem, &report.Retained, &report.RetainedCount
+		row := it.RetentionItem
+		list, count := &report.Retained, &report.RetainedCount
 		if it.Reason == "" {
 			row.Reason = fmt.Sprintf("%s, it is over %d days old, and nothing refers to it", it.why, p.days)
 			list, count = &report.Eligible, &report.EligibleCount
 		}
-		if *count++; limit == 0 || *count <= limit {
+		*count++
+		if limit == 0 || *count <= limit {
 			*list = append(*list, row)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"path"
 	"slices"
-	"strings"
 
 	"omh/generated/record"
 	"omh/generated/registry"
@@ -13,88 +13,126 @@ import (
 	"omh/runtime/core/audit"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
 
 const unreadable = "part of it cannot be read"
 
-// addRuns judges every run. sessions holds the chat session of each run that has one.
+// addRuns judges every run. sessions holds every chat session by its id.
 func (p *Plan) addRuns(sessions map[string]*item) {
-	p.kinds = append(p.kinds, "run")
+	const kind = "run"
+	p.kinds = append(p.kinds, kind)
 	ids, _, err := runs.List(p.Home, 0)
-	if err != nil {
-		p.errors = append(p.errors, err.Error())
+	p.noteError(err)
+	currentIn := map[string]*item{}
+	for _, session := range sessions {
+		currentIn[session.currentRun] = session
 	}
 	for _, id := range ids {
-		it := &item{RetentionItem: record.RetentionItem{Kind: "run", ID: id, Path: runs.Dir(p.Home, id)}, names: []string{id}, why: "it is finished"}
-		it.State, it.Reason = p.judgeRun(id)
-		if it.holder = sessions[id]; it.holder != nil {
-			it.kin = []string{it.holder.Path}
+		it := &item{names: []string{id}, why: "it is finished", holder: currentIn[id]}
+		it.RetentionItem = record.RetentionItem{Kind: kind, ID: id, Path: runs.Dir(p.Home, id)}
+		run, evidence, err := runs.Get(p.Reader, id)
+		it.State, it.Reason = p.judgeRun(run, evidence, err)
+		// A session and its runs name one another, which keeps neither.
+		if session := cmp.Or(it.holder, sessions[sessionOf(evidence)]); session != nil {
+			it.own = []string{session.Path}
+			session.own = append(session.own, it.Path)
 		}
-		it.remove = func(w *env.Writer) error {
-			if it.holder != nil && registry.WrapperSessions.Has(w.Home, it.holder.ID) {
-				return errors.New("its chat session is still there")
-			}
-			return runs.Remove(w, id, func() error {
-				if _, reason := p.judgeRun(id); reason != "" {
-					return errors.New(reason)
-				}
-				return nil
-			})
-		}
+		it.remove = func(w *env.Writer) error { return p.removeRun(w, it) }
 		p.items = append(p.items, it)
 	}
 }
 
-// judgeRun returns a run's status, and why it is kept if it is.
-func (p *Plan) judgeRun(id string) (state, reason string) {
-	run, evidence, err := runs.Get(p.Reader, id)
-	if err != nil || len(evidence.Warnings) > 0 {
+// sessionOf returns the id of the chat session that a run was prepared in, or "".
+func sessionOf(e claims.Evidence) string {
+	for _, o := range e.Events {
+		if o.Handoff != nil {
+			return o.Handoff.SessionID
+		}
+	}
+	return ""
+}
+
+// removeRun judges a run again under its journal's lock, since an event may have come in meanwhile.
+func (p *Plan) removeRun(w *env.Writer, it *item) error {
+	if it.holder != nil && registry.WrapperSessions.Has(w.Home, it.holder.ID) {
+		return errors.New("its chat session is still there")
+	}
+	return runs.Remove(w, it.ID, func() error {
+		if _, reason := p.judgeRun(runs.Get(p.Reader, it.ID)); reason != "" {
+			return errors.New(reason)
+		}
+		return nil
+	})
+}
+
+// judgeRun takes what runs.Get gave. It returns the run's status, and why the run is kept if it is.
+func (p *Plan) judgeRun(run *record.Run, e claims.Evidence, unread error) (state, reason string) {
+	if unread != nil || len(e.Warnings) > 0 {
 		return string(vocab.RunStatusUnknown), unreadable
 	}
-	if !finished(run, evidence) {
-		return string(run.Status), "it is not finished"
+	state = string(run.Status)
+	if !isFinished(run, e) {
+		return state, "it is not finished"
 	}
-	if reason = cmp.Or(p.young(run.CreatedAt.Time()), p.young(run.UpdatedAt.Time())); reason == "" {
-		reason = doubt(runs.Dir(p.Home, id), registry.Runs.Layout)
+	if reason := p.tooYoung(max(run.CreatedAt, run.UpdatedAt).Time()); reason != "" {
+		return state, reason
 	}
-	if reason == "" && !audit.Validate(p.Home, id, 0).OK {
-		reason = unreadable
+	if isOnlyWayBack(e) {
+		return state, onlyWayBack
 	}
-	return string(run.Status), reason
+	if reason := foreignFile(runs.Dir(p.Home, run.RunID), registry.Runs.Layout); reason != "" {
+		return state, reason
+	}
+	if !audit.Validate(p.Home, run.RunID, 0).OK {
+		return state, unreadable
+	}
+	return state, ""
 }
 
-// finished is false for a run that is blocked or still waits for a gate, since either may go on.
-func finished(run *record.Run, e claims.Evidence) bool {
-	if run.Status != vocab.RunStatusCompleted || run.ObservationStatus != vocab.RunObservationObserved {
-		return run.Status == vocab.RunStatusCompleted || run.Status == vocab.RunStatusFailed || run.Status == vocab.RunStatusCancelled
+// isFinished is false for a run that is blocked or still waits for a step, since either may go on.
+func isFinished(run *record.Run, e claims.Evidence) bool {
+	if run.Status == vocab.RunStatusCompleted {
+		return run.ObservationStatus != vocab.RunObservationObserved || isConcluded(e)
 	}
-	return concluded(e)
+	return run.Status == vocab.RunStatusFailed || run.Status == vocab.RunStatusCancelled
 }
 
-// concluded reports whether work has completed with no gate left open.
-func concluded(e claims.Evidence) bool {
+// isConcluded reports whether work has completed with no step left open.
+func isConcluded(e claims.Evidence) bool {
 	e.Fingerprint = func(string) string { return "" } // later work on the tree does not reopen it
 	lifecycle := claims.Status(e).LifecycleStatus
 	return lifecycle == vocab.LifecycleStatusReportable || lifecycle == vocab.LifecycleStatusMerged
 }
 
-// doubt names anything that omh did not write in the folder of a run or a session.
-func doubt(dir string, envelope store.Layout) string {
+const onlyWayBack = "its work went wrong, and it may hold the only copy of edits that were not committed before it"
+
+// isOnlyWayBack reports whether an executor that did not complete may have destroyed uncommitted edits, in a
+// workspace that is still there.
+func isOnlyWayBack(e claims.Evidence) bool {
+	hadEdits := slices.ContainsFunc(e.Events, func(o *record.Observation) bool {
+		return o.Recovery != nil && o.Recovery.UncommittedChanges && disk.Exists(o.Recovery.Workspace)
+	})
+	return hadEdits && claims.RunStatus(e) != vocab.RunStatusCompleted
+}
+
+// foreignFile says what omh did not write in the folder of a run or a session, or returns "".
+func foreignFile(dir string, main store.Layout) string {
 	info, err := os.Lstat(dir)
 	entries, listErr := os.ReadDir(dir)
 	if err != nil || listErr != nil || !info.IsDir() {
 		return "it is not a plain folder"
 	}
-	families := audit.Beside(envelope)
+	var ours []string
+	for _, family := range audit.Beside(main) {
+		name := path.Base(family.Where().Pattern)
+		ours = append(ours, name, "."+name+".lock", "."+name+".tmp")
+	}
 	for _, entry := range entries {
-		name := entry.Name()
-		if name[0] == '.' && (strings.HasSuffix(name, ".lock") || strings.HasSuffix(name, ".tmp")) {
-			continue
-		}
-		if !slices.ContainsFunc(families, func(f store.Family) bool { return strings.Contains(f.Where().Pattern+"/", "*/"+name+"/") }) {
-			return "it holds " + name + ", which omh did not write"
+		if entry.IsDir() || !slices.Contains(ours, entry.Name()) {
+			return "it holds " + entry.Name() + ", which omh did not write"
 		}
 	}
 	return ""

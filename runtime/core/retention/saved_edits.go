@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/core/gate"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
@@ -24,7 +25,8 @@ func (p *Plan) addSavedEdits() {
 		}
 		for _, file := range gate.SavedEdits(evidence.Events) {
 			if items[file] == nil {
-				row := record.RetentionItem{Kind: kind, ID: filepath.Base(file), Path: file, State: "saved"}
+				row := record.RetentionItem{Kind: kind, ID: filepath.Base(file), Path: file}
+				row.State = string(vocab.KeptStateSaved)
 				items[file] = &item{
 					RetentionItem: row,
 					why:           "its work has ended",
@@ -43,5 +45,8 @@ func (p *Plan) judgeSavedEdits(e claims.Evidence) string {
 	if claims.WithExecutor(e) {
 		return "an executor still has the work"
 	}
-	return p.young(e.Events[len(e.Events)-1].ObservedAt.Time())
+	if isOnlyWayBack(e) {
+		return onlyWayBack
+	}
+	return p.tooYoung(e.Last().ObservedAt.Time())
 }

@@ -9,6 +9,8 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/generated/vocab"
+	"omh/runtime/host/git"
 	"omh/runtime/kit/env"
 )
 
@@ -18,9 +20,7 @@ func (p *Plan) addTrees() {
 	const kind = "working_tree"
 	p.kinds = append(p.kinds, kind)
 	keys, err := registry.TreeMemories.Keys(p.Home)
-	if err != nil {
-		p.errors = append(p.errors, err.Error())
-	}
+	p.noteError(err)
 	for _, key := range keys {
 		memory, err := registry.TreeMemories.Get(p.Home, key)
 		if err != nil {
@@ -31,11 +31,13 @@ func (p *Plan) addTrees() {
 		}
 		path, _ := registry.TreeMemories.Path(p.Home, key) // it has just been read
 		dir := filepath.Dir(path)
-		p.items = append(p.items, &item{
-			RetentionItem: record.RetentionItem{Kind: kind, ID: key, Path: dir, State: "deleted", Reason: p.young(lastChange(dir))},
-			why:           memory.Root + " is gone",
-			remove:        func(*env.Writer) error { return os.RemoveAll(dir) },
-		})
+		it := &item{why: memory.Root + " is gone", remove: func(*env.Writer) error { return os.RemoveAll(dir) }}
+		it.RetentionItem = record.RetentionItem{Kind: kind, ID: key, Path: dir, State: string(vocab.KeptStateDeleted)}
+		it.Reason = p.tooYoung(lastChange(dir))
+		if worktrees := git.WorktreesIn(dir); len(worktrees) > 0 {
+			it.Reason = "it holds the worktree " + worktrees[0]
+		}
+		p.items = append(p.items, it)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/runs/claims"
+	"omh/runtime/core/settings"
 	"omh/runtime/core/workspace"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -22,6 +23,10 @@ type Getter func(id string) (*record.Run, claims.Evidence, error)
 // NewGetter returns a Getter for the length of one command.
 func NewGetter(r *env.Reader) Getter {
 	fingerprints := Fingerprints(r)
+	var operatingModel string
+	if chosen, err := settings.Load(r.Home); err == nil { // settings that cannot be read must not hide a run
+		operatingModel = chosen.OperatingModelID
+	}
 	return func(id string) (*record.Run, claims.Evidence, error) {
 		run, err := registry.Runs.Get(r.Home, id)
 		if err != nil {
@@ -29,10 +34,12 @@ func NewGetter(r *env.Reader) Getter {
 		}
 		journal, faults := registry.RunEvents.All(r.Home, id)
 		e := claims.Evidence{
-			RunID:       id,
-			Fingerprint: fingerprints,
-			InWorkspace: inWorkspace(r.Home, run),
-			Warnings:    store.Messages(faults),
+			RunID:          id,
+			Harness:        run.Harness,
+			OperatingModel: operatingModel,
+			Fingerprint:    fingerprints,
+			InWorkspace:    inWorkspace(r.Home, run),
+			Warnings:       store.Messages(faults),
 		}
 		e.SetJournal(journal)
 		if err := store.Unreadable(faults); err != nil {

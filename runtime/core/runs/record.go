@@ -108,6 +108,10 @@ func Append(
 			e.Warnings = append(e.Warnings, "its workspace was not released: "+err.Error())
 		}
 	}
+	if slices.ContainsFunc(added, func(o *record.Observation) bool { return claims.IsResult(o) || o.Tree != nil }) {
+		// The run is recorded, and a snapshot that lacks it only reads as unproven.
+		_ = noteCapabilities(w, e)
+	}
 	return e, nil
 }
 

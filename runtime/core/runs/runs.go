@@ -151,7 +151,9 @@ func keysByAge(home store.Reader) ([]string, error) {
 		}
 	}
 	if len(times) > 0 {
-		slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(cmp.Or(times[a], a), cmp.Or(times[b], b)) })
+		slices.SortStableFunc(keys, func(a, b string) int {
+			return cmp.Compare(cmp.Or(times[a], a), cmp.Or(times[b], b))
+		})
 	}
 	return keys, err
 }

@@ -15,7 +15,8 @@ import (
 
 // Backs reports whether a tier of source may back a kind of claim.
 func Backs(tier vocab.SourceTier, kind vocab.SourceClaimKind) bool {
-	return slices.ContainsFunc(policy.TrustCeilings, func(c record.TrustCeiling) bool { return c.Tier == tier && slices.Contains(c.Backs, kind) })
+	row := policy.TrustCeilingsRow(tier)
+	return row != nil && slices.Contains(row.Backs, kind)
 }
 
 // Judge reads a JSON list of claims, bare or under "claims". A claim that is malformed or
@@ -34,8 +35,10 @@ func Judge(text string) (*record.SourceTrustSummary, error) {
 	strongest := -1
 	for i, document := range input.Claims {
 		claim := record.JudgedClaim{Number: i + 1}
-		if claim.SourceClaim, claim.Reason = judge(document); claim.Reason != "" {
-			if summary.RejectedCount++; summary.RejectedCount <= policy.ListedFaults {
+		claim.SourceClaim, claim.Reason = judge(document)
+		if claim.Reason != "" {
+			summary.RejectedCount++
+			if summary.RejectedCount <= policy.ListedFaults {
 				summary.RejectedClaims = append(summary.RejectedClaims, claim)
 			}
 			continue

@@ -29,7 +29,7 @@ const (
 
 // Runs gives the work of each chat session a run, and moves receipts and progress into the runs' journals.
 func Runs(w *env.Writer) error {
-	sessions, _ := registry.WrapperSessions.Keys(w.Home) // a folder that cannot be listed hides its files from all of omh
+	sessions, _ := registry.WrapperSessions.Keys(w.Home) // `omh runtime validate` names an unreadable folder
 	for _, id := range sessions {
 		if err := upgradeSession(w, id); err != nil {
 			return err
@@ -240,7 +240,8 @@ func createRun(w *env.Writer, session *record.WrapperSession, part string, lines
 	if len(lines) == 0 && part != "current" {
 		return "", nil
 	}
-	run := &record.Run{Skill: session.Route.SelectedSkill, Harness: session.Route.SelectedHarness, Trigger: "coding_delegation"}
+	run := &record.Run{Skill: session.Route.SelectedSkill, Harness: session.Route.SelectedHarness}
+	run.Trigger = "coding_delegation"
 	if task := session.Task; task != nil {
 		run.Skill, run.Harness = task.RecommendedWorkflow, task.RecommendedHarness
 	}

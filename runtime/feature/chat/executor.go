@@ -12,11 +12,13 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/host/agentlog"
 	"omh/runtime/kit/env"
-	"omh/runtime/kit/table"
 )
 
-// reportOn runs the steps of a command that reports on an executor. The wrapper has passed the work on already, so a dispatch forwards nothing.
-func reportOn(w *env.Writer, args record.ExecutorReport, refs []string, steps func(t *turn) error) (*record.ExecutorSessionResult, error) {
+// reportOn runs the steps of a command that reports on an executor. The wrapper has passed the work on
+// already, so a dispatch forwards nothing.
+func reportOn(
+	w *env.Writer, args record.ExecutorReport, refs []string, steps func(t *turn) error,
+) (*record.ExecutorSessionResult, error) {
 	refs = slices.DeleteFunc(slices.Concat(args.EvidenceRef, refs), func(ref string) bool { return ref == "" })
 	t := &turn{w: w, report: record.Observation{Summary: args.Summary, EvidenceRefs: refs}}
 	result, err := t.run(args.SessionID, func() error {
@@ -31,12 +33,16 @@ func reportOn(w *env.Writer, args record.ExecutorReport, refs []string, steps fu
 	if t.phase == vocab.SessionStatusRunning {
 		result.Forward = nil
 	}
-	status := record.ExecutorStanding{ExecutorState: t.executorStatus(result.Status.ChatResponse.Actions).ExecutorState, SessionReport: result.Status}
+	status := record.ExecutorReportStatus{
+		ExecutorState: t.executorState(result.Status.ChatResponse.Actions), SessionReport: result.Status,
+	}
 	status.ExecutorSessionStatus = nil
-	return &record.ExecutorSessionResult{ExecutorSession: *t.executorSession(), Status: status, Replayed: t.replayed, Outcome: result.Outcome}, nil
+	return &record.ExecutorSessionResult{
+		ExecutorSession: *t.executorSession(), Status: status, Replayed: t.replayed, Outcome: result.Outcome,
+	}, nil
 }
 
-// readLog summarises an executor's event stream, if one was named.
+// readLog summarises an executor's log, if one was named.
 func readLog(w *env.Writer, path string) (agentlog.Summary, error) {
 	if path == "" {
 		return agentlog.Summary{}, nil
@@ -49,69 +55,81 @@ func readLog(w *env.Writer, path string) (agentlog.Summary, error) {
 	return agentlog.Read(file, record.StreamPlace{})
 }
 
-// sender returns the button that dispatches this session's handoff.
-func (t *turn) sender() *record.ChatButton {
-	return cmp.Or(table.Find(policy.ChatButtons, func(b record.ChatButton) bool { return b.Sends && b.OwnerMode != "" && b.OwnerMode == t.WorkOwnerMode }),
-		buttonOf(vocab.ChatActionOpenExecutorSession))
-}
-
 // ChatSessionOpenExecutor implements op.ChatHandler.
-func (Area) ChatSessionOpenExecutor(w *env.Writer, args *op.ChatSessionOpenExecutorArgs) (*record.ExecutorSessionResult, error) {
+func (Area) ChatSessionOpenExecutor(
+	w *env.Writer, args *op.ChatSessionOpenExecutorArgs,
+) (*record.ExecutorSessionResult, error) {
 	log, err := readLog(w, args.CodexLogJSONL)
 	if err != nil {
 		return nil, err
 	}
-	ref := record.Ref.Clean(cmp.Or(args.ExternalSessionRef, args.CodexSessionRef, args.CodexThreadRef, log.SessionRef))
-	return reportOn(w, args.ExecutorReport, []string{args.CodexSessionRef, args.CodexThreadRef, args.CodexLogRef}, func(t *turn) (err error) {
-		switch running := t.phase == vocab.SessionStatusRunning; {
+	external := cmp.Or(args.ExternalSessionRef, args.CodexSessionRef, args.CodexThreadRef, log.SessionRef)
+	refs := []string{args.CodexSessionRef, args.CodexThreadRef, args.CodexLogRef}
+	return reportOn(w, args.ExecutorReport, refs, func(t *turn) (err error) {
+		send, running := t.sendButton(), t.phase == vocab.SessionStatusRunning
+		switch {
 		case args.Observed && !running:
-			err = t.press(t.sender().Action, "")
-		case running || slices.Contains(t.buttons(), t.sender()):
+			err = t.press(send.Action, "")
+		case running || slices.Contains(t.buttons(), send):
 			t.note(vocab.SessionEventOpenExecutorSession)
 		default:
-			err = t.unavailable(t.sender().Action)
+			err = t.unavailable(string(send.Action))
 		}
-		t.ExternalSessionRef = cmp.Or(ref, t.ExternalSessionRef)
+		t.ExternalSessionRef = cmp.Or(record.Ref.Clean(external), t.ExternalSessionRef)
 		return err
 	})
 }
 
 // ChatSessionAttachExecutor implements op.ChatHandler.
-func (Area) ChatSessionAttachExecutor(w *env.Writer, args *op.ChatSessionAttachExecutorArgs) (*record.ExecutorSessionResult, error) {
+func (Area) ChatSessionAttachExecutor(
+	w *env.Writer, args *op.ChatSessionAttachExecutorArgs,
+) (*record.ExecutorSessionResult, error) {
 	log, err := readLog(w, args.CodexLogJSONL)
 	if err != nil {
 		return nil, err
 	}
 	refs := []string{args.CodexSessionRef, args.CodexThreadRef, args.CodexLogRef, record.Ref.Clean(log.SessionRef)}
-	return reportOn(w, args.ExecutorReport, refs, func(t *turn) error { return t.press(vocab.ChatActionAttachExecutorSession, args.ExternalSessionRef) })
+	return reportOn(w, args.ExecutorReport, refs, func(t *turn) error {
+		return t.press(vocab.ChatActionAttachExecutorSession, args.ExternalSessionRef)
+	})
 }
 
 // ChatSessionRecordExecutor implements op.ChatHandler.
-func (Area) ChatSessionRecordExecutor(w *env.Writer, args *op.ChatSessionRecordExecutorArgs) (*record.ExecutorSessionResult, error) {
+func (Area) ChatSessionRecordExecutor(
+	w *env.Writer, args *op.ChatSessionRecordExecutorArgs,
+) (*record.ExecutorSessionResult, error) {
 	log, err := readLog(w, args.CodexLogJSONL)
 	if err != nil {
 		return nil, err
 	}
-	if args.CodexLogJSONL != "" && args.Result == vocab.TerminalResultCompleted && log.Result != args.Result {
-		return nil, fmt.Errorf("the log does not show the work completed; record --result %s, or give the whole log", cmp.Or(log.Result, vocab.TerminalResultFailed))
-	}
 	if args.Result != vocab.TerminalResultCompleted {
 		args.Summary = cmp.Or(args.Summary, record.Summary.Clean(log.Cause))
+	} else if args.CodexLogJSONL != "" && log.Result != args.Result {
+		return nil, fmt.Errorf("the log does not show the work completed; record --result %s, or give the whole log",
+			cmp.Or(log.Result, vocab.TerminalResultFailed))
 	}
 	return reportOn(w, args.ExecutorReport, []string{args.CodexLogRef}, func(t *turn) error {
-		if x := t.executorSession(); x.ResultObserved {
-			if x.Status == string(args.Result) && x.Summary == t.report.Summary && slices.Equal(x.EvidenceRefs, t.report.EvidenceRefs) {
-				return nil // a retry must not undo the checks that have followed
-			}
-			if !policy.ChatSession.IsFinal(t.phase) {
-				t.phase = vocab.SessionStatusRunning // no button corrects a result, but a report may
-			}
-		}
-		return t.press("record_executor_"+vocab.ChatAction(args.Result), "")
+		return t.recordResult(policy.RunEndingsRow(args.Result))
 	})
 }
 
+func (t *turn) recordResult(ending *record.RunEnding) error {
+	last := t.executorSession()
+	sameReport := last.Summary == t.report.Summary && slices.Equal(last.EvidenceRefs, t.report.EvidenceRefs)
+	if last.Result == ending.Delegation && sameReport {
+		return nil // a retry must not undo the checks that have followed
+	}
+	if last.ResultObserved && !policy.ChatSession.IsFinal(t.phase) {
+		t.phase = vocab.SessionStatusRunning // no button corrects a result, but a report may
+	}
+	return t.press(ending.Button, "")
+}
+
 // ChatSessionRequestVerification implements op.ChatHandler.
-func (Area) ChatSessionRequestVerification(w *env.Writer, args *op.ChatSessionRequestVerificationArgs) (*record.ExecutorSessionResult, error) {
-	return reportOn(w, args.ExecutorReport, nil, func(t *turn) error { return t.press(vocab.ChatActionAskHermesVerify, "") })
+func (Area) ChatSessionRequestVerification(
+	w *env.Writer, args *op.ChatSessionRequestVerificationArgs,
+) (*record.ExecutorSessionResult, error) {
+	return reportOn(w, args.ExecutorReport, nil, func(t *turn) error {
+		return t.press(vocab.ChatActionAskHermesVerify, "")
+	})
 }

@@ -15,7 +15,9 @@ import (
 )
 
 // ChatSessionSelectExecutor implements op.ChatHandler.
-func (Area) ChatSessionSelectExecutor(w *env.Writer, args *op.ChatSessionSelectExecutorArgs) (*record.SessionResult, error) {
+func (Area) ChatSessionSelectExecutor(
+	w *env.Writer, args *op.ChatSessionSelectExecutorArgs,
+) (*record.SessionResult, error) {
 	t := &turn{w: w}
 	return t.run(args.SessionID, func() error {
 		if t.handoff != nil && args.Executor == t.SelectedExecutorProfile {
@@ -28,11 +30,15 @@ func (Area) ChatSessionSelectExecutor(w *env.Writer, args *op.ChatSessionSelectE
 }
 
 func (t *turn) ownedAlready(wanted vocab.Executor) error {
-	return fmt.Errorf("the handoff is prepared for %s; to move it, use `omh chat session prepare-handoff %s --executor %s --retarget`", t.SelectedExecutorProfile, t.SessionID, wanted)
+	return fmt.Errorf("the handoff is prepared for %s; to move it, use "+
+		"`omh chat session prepare-handoff %s --executor %s --retarget`",
+		t.SelectedExecutorProfile, t.SessionID, wanted)
 }
 
 // ChatSessionPrepareHandoff implements op.ChatHandler.
-func (Area) ChatSessionPrepareHandoff(w *env.Writer, args *op.ChatSessionPrepareHandoffArgs) (*record.SessionResult, error) {
+func (Area) ChatSessionPrepareHandoff(
+	w *env.Writer, args *op.ChatSessionPrepareHandoffArgs,
+) (*record.SessionResult, error) {
 	var message request.Message
 	var err error
 	if request.Given(args.MessageInput) || args.IncludeMessage || args.ContextPack != "" || args.Limit != nil {
@@ -55,11 +61,12 @@ func (Area) ChatSessionPrepareHandoff(w *env.Writer, args *op.ChatSessionPrepare
 	result, _ := t.result()
 	if t.handoff != nil {
 		result.Handoff = &record.SessionHandoff{PreparedCoding: *t.handoff, Recommendations: routed.Recommendations}
-		if t.CurrentRunID != "" {
-			result.Handoff.Run, _ = registry.Runs.Get(w.Home, t.CurrentRunID) // the handoff is made, and must be returned
-		}
-		result.Status.ExecutorHandoff, result.Status.PromptHandoff, result.Status.RuntimeHandoff = nil, nil, nil
-		result.Status.RuntimeStatus = nil // there is no room for it beside a handoff that names many files
+		result.Handoff.Run, _ = registry.Runs.Get(w.Home, t.CurrentRunID) // the handoff is made, and must be returned
+		// The handoff is not given twice, and one that names many files leaves no room for the status.
+		result.Status.ExecutorHandoff = nil
+		result.Status.PromptHandoff = nil
+		result.Status.RuntimeHandoff = nil
+		result.Status.RuntimeStatus = nil
 	}
 	return result, env.Verdict(t.handoff != nil)
 }
@@ -70,7 +77,7 @@ func (t *turn) prepareAsAsked(args *op.ChatSessionPrepareHandoffArgs, message re
 	case message.Text != "" && message.Digest() != t.MessageSHA256:
 		return errors.New("that is not the message whose plan was accepted; leave it out, or start a session for it")
 	case t.Decision != vocab.SessionDecisionPlanAccepted:
-		return t.unavailable(vocab.ChatActionPrepareHandoff)
+		return t.unavailable(string(vocab.ChatActionPrepareHandoff))
 	case args.Retarget && t.handoff == nil:
 		return errors.New("there is no prepared handoff to move; leave out --retarget")
 	case args.Retarget && !moving:
@@ -89,7 +96,7 @@ func (t *turn) prepareAsAsked(args *op.ChatSessionPrepareHandoffArgs, message re
 		if err := t.press(vocab.ChatActionChooseExecutor, string(args.Executor)); err != nil {
 			return err
 		}
-		return t.settle()
+		return t.prepareIfDecided()
 	case t.handoff != nil && !t.outdated:
 		return nil
 	case t.phase == vocab.SessionStatusApprovalRequired:

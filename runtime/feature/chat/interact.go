@@ -21,7 +21,7 @@ import (
 // ChatInteract implements op.ChatHandler.
 func (Area) ChatInteract(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
 	if args.Run != "" {
-		return runStatus(w, args)
+		return showRun(w, args)
 	}
 	t, err := draft(w, args.Opening, args.Mode)
 	if err != nil {
@@ -29,15 +29,16 @@ func (Area) ChatInteract(w *env.Writer, args *op.ChatInteractArgs) (*record.Chat
 	}
 	text := t.reading.message.Text
 	if !args.DryRun {
-		if err := t.sight(args.Opening); err != nil {
+		if err := t.noteAgents(args.Opening); err != nil {
 			return nil, err
 		}
 	}
-	if !args.DryRun && !t.direct() {
+	if !args.DryRun && !t.needsNoSkill() {
 		if _, err := t.open(); err != nil {
 			return nil, err
 		}
-		if args.Mode == vocab.InteractionModeDelegate && t.phase == vocab.SessionStatusPlanPresented && t.reading != nil {
+		awaitsAcceptance := t.phase == vocab.SessionStatusPlanPresented && t.reading != nil
+		if args.Mode == vocab.InteractionModeDelegate && awaitsAcceptance {
 			if err := t.update(t.SessionID, t.advance); err != nil {
 				return nil, err
 			}
@@ -56,10 +57,10 @@ func (t *turn) advance() error {
 		if err := t.press(vocab.ChatActionAcceptPlan, ""); err != nil {
 			return err
 		}
-	case t.phase == vocab.SessionStatusApprovalRequired && t.answer == "":
+	case t.phase == vocab.SessionStatusApprovalRequired && t.notApproved == "":
 		return t.press(vocab.ChatActionConfirmRiskyAction, "")
 	}
-	return t.settle()
+	return t.prepareIfDecided()
 }
 
 // include adds the prompt that is ready to be passed on, if one is, with the message in it.
@@ -76,8 +77,15 @@ func (t *turn) include(message string) {
 
 func (t *turn) interaction() *record.ChatInteraction {
 	answer := &record.ChatInteraction{
-		Source: t.Source, SourceMetadata: t.SourceMetadata, ThreadKey: t.ThreadKey, MessageSHA256: t.MessageSHA256, MessageLength: t.MessageLength,
-		Mode: cardOf(t.phase).Mode, NextAction: t.nextAction(), ChatResponse: t.response(), Outcome: t.outcome,
+		Source:         t.Source,
+		SourceMetadata: t.SourceMetadata,
+		ThreadKey:      t.ThreadKey,
+		MessageSHA256:  t.MessageSHA256,
+		MessageLength:  t.MessageLength,
+		Mode:           policy.ChatCardsRow(t.phase).Mode,
+		NextAction:     t.nextAction(),
+		ChatResponse:   t.response(),
+		Outcome:        t.outcome,
 	}
 	if t.RecordRevision > 0 {
 		answer.SessionID = t.SessionID
@@ -93,7 +101,8 @@ func (t *turn) interaction() *record.ChatInteraction {
 	if t.reading == nil {
 		return answer
 	}
-	if answer.Route = t.reading.routed; t.direct() {
+	answer.Route = t.reading.routed
+	if t.needsNoSkill() {
 		answer.Route.Recommendations = nil // guesses that the router itself rejected
 	}
 	if p := t.reading.draft; p != nil && t.phase == vocab.SessionStatusPlanPresented {
@@ -119,32 +128,49 @@ func abridged(p *record.HermesPlan) *record.HermesPlan {
 	return p
 }
 
-// runStatus answers for a run that need not have a session, and so offers no button.
-func runStatus(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
-	if request.Given(args.MessageInput) || args.Mode != vocab.InteractionModeAuto || args.Executor != "" || args.IncludeMessage {
+// showRun answers for a run that need not have a session, and so offers no button.
+func showRun(w *env.Writer, args *op.ChatInteractArgs) (*record.ChatInteraction, error) {
+	hasOptions := args.Mode != vocab.InteractionModeAuto || args.Executor != "" || args.IncludeMessage
+	if request.Given(args.MessageInput) || hasOptions {
 		return nil, errors.New("--run only shows a status; leave out the message and the options for one")
 	}
-	evidence, err := runs.Load(&w.Reader, args.Run)
+	run, evidence, err := runs.Get(&w.Reader, args.Run)
 	if err != nil {
 		return nil, err
 	}
-	where := request.Message{Source: args.Source, Metadata: record.SourceMetadata{MessageMeta: args.MessageMeta}}
-	if p, err := handoff.Load(&w.Reader, args.Run); err == nil && args.Source == vocab.SourceGeneric && args.MessageMeta == (record.MessageMeta{}) {
-		where = request.Message{Source: p.Source, Metadata: p.SourceMetadata} // the answer goes where the request came from
+	to := replyAddress(&w.Reader, args)
+	s := &record.WrapperSession{
+		Source:         to.Source,
+		SourceMetadata: to.Metadata,
+		ThreadKey:      to.ThreadKey(args.Run),
+		RenderProfile:  args.RenderProfile,
+		Route: record.SessionRoute{
+			Action: vocab.RouteActionDispatch, SelectedSkill: run.Skill, SelectedHarness: run.Harness,
+		},
 	}
-	s := &record.WrapperSession{Source: where.Source, SourceMetadata: where.Metadata, ThreadKey: where.ThreadKey(args.Run), RenderProfile: args.RenderProfile}
 	if s.Language, err = languageOf(w.Home, args.Language, ""); err != nil {
 		return nil, err
 	}
-	t := &turn{standing: &standing{WrapperSession: s, phase: vocab.SessionStatusHandoffPrepared, evidence: evidence}}
+	c := &conversation{WrapperSession: s, phase: vocab.SessionStatusHandoffPrepared, evidence: evidence}
+	t := &turn{conversation: c}
 	t.followJournal()
 	if isPrepared(t.phase) && !t.work.Prepared.Available {
-		return nil, fmt.Errorf("run %s has no handoff and has not started; see it with `omh runtime show %[1]s`", args.Run)
+		return nil, fmt.Errorf("run %s has no handoff and has not started; see it with `omh runtime show %[1]s`",
+			args.Run)
 	}
 	s.SelectedExecutorProfile = vocab.Executor(t.work.Prepared.ExecutorTarget)
-	s.Route = record.SessionRoute{Action: vocab.RouteActionDispatch, SelectedSkill: t.work.Prepared.Workflow, SelectedHarness: t.work.Prepared.Harness}
 	answer := t.interaction()
-	answer.Mode, answer.ChatResponse.Kind, answer.Status, answer.StatusCard = "status", "status", t.work, claims.Card(t.work)
-	answer.NextAction = string(t.work.NextAction)
+	answer.Mode, answer.ChatResponse.Kind = vocab.CardModeStatus, vocab.CardKindStatus
+	answer.Status, answer.StatusCard = t.work, claims.Card(t.work)
+	answer.NextAction = policy.StatusLooksRow(t.work.NextAction).InChat
 	return answer, nil
+}
+
+// replyAddress returns where a run's status is to be posted: where its request came from, unless the caller says.
+func replyAddress(r *env.Reader, args *op.ChatInteractArgs) request.Message {
+	said := args.Source != vocab.SourceGeneric || args.MessageMeta != (record.MessageMeta{})
+	if p, err := handoff.Load(r, args.Run); err == nil && !said {
+		return request.Message{Source: p.Source, Metadata: p.SourceMetadata}
+	}
+	return request.Message{Source: args.Source, Metadata: record.SourceMetadata{MessageMeta: args.MessageMeta}}
 }

@@ -9,6 +9,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/gate"
+	"omh/runtime/core/runs/claims"
 	"omh/runtime/core/skills"
 	"omh/runtime/feature/chat/card"
 	"omh/runtime/kit/codec"
@@ -29,33 +30,7 @@ func displayName(skill string) string {
 	return ""
 }
 
-// workflow returns the skill and the harness that a session is about, if any.
-func (st *standing) workflow() (skill, harness string) {
-	switch {
-	case st.Task != nil:
-		return st.Task.RecommendedWorkflow, st.Task.RecommendedHarness
-	case st.Route.Action == vocab.RouteActionDispatch:
-		return st.Route.SelectedSkill, st.Route.SelectedHarness
-	}
-	return "", ""
-}
-
-// direct reports whether the message needs no workflow at all.
-func (st *standing) direct() bool {
-	return st.phase == vocab.SessionStatusRouted && st.Route.Action != vocab.RouteActionDispatch
-}
-
-func (st *standing) nextAction() string {
-	switch next := cardOf(st.phase).NextAction; {
-	case st.direct():
-		return "answer_directly"
-	case next != "":
-		return next
-	}
-	return string(st.work.NextAction)
-}
-
-// excerpt redacts before it clips, so that no cut can leave half of a secret unrecognised.
+// excerpt redacts before it shortens, so that no cut can leave half of a secret unrecognised.
 func excerpt(text string) string {
 	return codec.Clip(codec.Redact(codec.Clip(text, 20*policy.QuotedChars)), policy.QuotedChars)
 }
@@ -71,40 +46,89 @@ func firstLines(items []string) string {
 func (t *turn) response() record.ChatResponse {
 	c := t.card()
 	skill, harness := t.workflow()
-	trace := &record.UsageTrace{VisiblePrefix: c.Prefix(), SelectedWorkflow: skill, SelectedHarness: harness, EvidenceState: vocab.ClaimMetadataAvailable}
-	state := record.CardState{
-		Phase: t.phase, NextAction: t.nextAction(), ThreadKey: t.ThreadKey, SelectedWorkflow: skill,
-		SelectedExecutorProfile: t.SelectedExecutorProfile, WorkOwnerMode: t.WorkOwnerMode,
-		ExecutorChoiceRequired: t.phase == vocab.SessionStatusExecutorChoiceRequired,
-		Dispatchable:           t.handoff != nil && t.handoff.Dispatchable && !t.outdated,
+	trace := &record.UsageTrace{
+		VisiblePrefix: c.Prefix(), SelectedWorkflow: skill, SelectedHarness: harness,
+		EvidenceState: vocab.ClaimMetadataAvailable,
 	}
 	if t.work != nil {
 		trace.EvidenceState = t.work.Claim
+	}
+	state := record.CardState{
+		Phase:                   t.phase,
+		NextAction:              t.nextAction(),
+		ThreadKey:               t.ThreadKey,
+		SelectedWorkflow:        skill,
+		SelectedExecutorProfile: t.SelectedExecutorProfile,
+		WorkOwnerMode:           t.WorkOwnerMode,
+		ExecutorChoiceRequired:  t.phase == vocab.SessionStatusExecutorChoiceRequired,
+		Dispatchable:            t.handoff != nil && t.handoff.Dispatchable && !t.outdated,
 	}
 	if t.phase == vocab.SessionStatusApprovalRequired {
 		state.ApprovalCode = t.ApprovalCode
 	}
 	return record.ChatResponse{
-		Kind: cardOf(t.phase).Kind, Headline: c.Title(), PlainHeadline: c.Headline, Body: c.Body(t.Source),
-		Actions: t.actions(c), State: state, UsageTrace: trace, MessengerRendering: c.Render(t.Source, t.RenderProfile),
+		Kind:               policy.ChatCardsRow(t.phase).Kind,
+		Headline:           c.Title(),
+		PlainHeadline:      c.Headline,
+		Body:               c.Body(t.Source),
+		Actions:            t.actions(c),
+		State:              state,
+		UsageTrace:         trace,
+		MessengerRendering: c.Render(t.Source, t.RenderProfile),
 	}
+}
+
+// headline says no more than omh knows.
+func (c *conversation) headline() vocab.Phrase {
+	merged := c.phase == vocab.SessionStatusMerged
+	switch {
+	case c.needsNoSkill():
+		return vocab.PhraseNoWorkflow
+	case c.phase == vocab.SessionStatusRunning && c.work.NextStep != "": // no executor has the work
+		return vocab.PhraseUnderWay
+	case c.phase == vocab.SessionStatusRunning && c.onlyGavePrompt():
+		return vocab.PhrasePromptGiven
+	case merged && claims.CommitIsMissing(c.work.Merge.CommitLookup):
+		return vocab.PhraseMergeNotFound
+	case merged && c.work.Merge.Basis == vocab.BasisReported:
+		return vocab.PhraseMergeReported
+	}
+	return policy.ChatCardsRow(c.phase).Headline
+}
+
+// onlyGavePrompt reports whether nothing shows that the executor has the work. A wrapper starts the
+// executor when it is given a prompt, but a model in Hermes may or may not.
+func (c *conversation) onlyGavePrompt() bool {
+	saidPassedOn := c.WorkOwnerMode == vocab.WorkOwnerModePromptOnlyHandoff
+	return c.inHermes() && !saidPassedOn && c.ExternalSessionRef == "" && c.evidence.Progress == nil
 }
 
 func (t *turn) card() *card.Card {
 	skill, _ := t.workflow()
 	c := &card.Card{Language: t.Language, Workflow: displayName(skill)}
-	executor := executorName(c, t.SelectedExecutorProfile)
-	c.Headline = c.Text(cardOf(t.phase).Headline, "{executor}", executor)
+	c.Headline = c.Text(t.headline(), "{executor}", executorName(c, t.SelectedExecutorProfile))
 	if t.outcome.Reason != "" {
 		c.Say(vocab.PhraseNotSent)
 	}
+	t.sayBody(c)
+	if t.work != nil {
+		if role := claims.NextOwner(t.evidence, t.work); role != "" {
+			c.Say(vocab.PhraseNextOwner, "{role}", c.Text(role))
+		}
+	}
+	if t.agents > 0 {
+		c.Say(vocab.PhraseAgentsChanged, "{count}", strconv.Itoa(t.agents))
+	}
+	return c
+}
+
+func (t *turn) sayBody(c *card.Card) {
 	switch {
-	case t.direct():
-		c.Headline = c.Text(vocab.PhraseNoWorkflow)
+	case t.needsNoSkill():
 		c.Say(vocab.PhraseAnswerDirectly)
 	case t.phase == vocab.SessionStatusRouted:
 		c.Say(vocab.PhraseWorkflowFits, "{workflow}", c.Workflow)
-	case len(t.Candidates) > 0 && t.phase == vocab.SessionStatusClarifying:
+	case t.phase == vocab.SessionStatusClarifying && len(t.Candidates) > 0:
 		c.Say(vocab.PhraseWhichWorkflow)
 	case t.phase == vocab.SessionStatusClarifying, t.phase == vocab.SessionStatusRevisionRequested:
 		c.Say(vocab.PhraseWhatOutcome)
@@ -115,16 +139,13 @@ func (t *turn) card() *card.Card {
 	case t.phase == vocab.SessionStatusHandoffDenied:
 		t.sayDenial(c)
 	case t.showPrompt:
+		executor := executorName(c, t.SelectedExecutorProfile)
 		c.Quote(gate.Handoff(t.handoff).PromptTemplate, vocab.PhrasePrompt, "{executor}", executor)
 	case isPrepared(t.phase) && t.Task != nil:
 		t.sayTask(c)
-	case cardOf(t.phase).NextAction == "":
+	case comesFromJournal(t.phase):
 		t.sayProgress(c)
 	}
-	if t.agents > 0 {
-		c.Say(vocab.PhraseAgentsChanged, "{count}", strconv.Itoa(t.agents))
-	}
-	return c
 }
 
 func (t *turn) sayPlan(c *card.Card) {
@@ -158,7 +179,7 @@ func (t *turn) sayTask(c *card.Card) {
 }
 
 func (t *turn) sayApproval(c *card.Card) {
-	switch t.answer { //nolint:exhaustive // The rest mean that these terms have had no answer.
+	switch t.notApproved { //nolint:exhaustive // The rest mean that these terms have had no answer.
 	case "":
 		c.Say(vocab.PhraseApprovalGranted, "{code}", t.ApprovalCode)
 		return
@@ -182,63 +203,43 @@ func (t *turn) sayDenial(c *card.Card) {
 }
 
 func (t *turn) sayProgress(c *card.Card) {
-	c.List(progressLines(c, t.work.Steps))
+	steps := t.work.Steps
+	if t.headline() == vocab.PhrasePromptGiven {
+		steps = steps[1:] // the headline says all that is known of the handoff
+	}
+	c.List(progressLines(c, steps))
 	if t.VerificationRequested && t.phase == vocab.SessionStatusAwaitingVerification && !t.work.Verification.Observed {
 		c.Say(vocab.PhraseVerificationRequested)
 	}
-	if n := len(t.evidence.Events); n > 0 && t.evidence.Events[n-1].Basis == vocab.BasisReported {
-		c.Quote(excerpt(t.evidence.Events[n-1].Summary), vocab.PhraseReport)
+	if last := t.evidence.Last(); last != nil && last.Basis == vocab.BasisReported {
+		c.Quote(excerpt(last.Summary), vocab.PhraseReport)
 	}
 }
 
 func progressLines(c *card.Card, steps []record.StatusStep) (lines []string) {
 	for _, step := range steps {
 		if step.State != vocab.StepStateNotRequired {
-			lines = append(lines, c.Text("step_"+vocab.Phrase(step.ID))+": "+stepSummary(c, step))
+			lines = append(lines, stepLabel(c, step)+": "+stepSummary(c, step))
 		}
 	}
 	return lines
 }
 
+func stepLabel(c *card.Card, step record.StatusStep) string {
+	if row := policy.StepPhrasesRow(step.ID); row != nil {
+		return c.Text(row.Phrase)
+	}
+	return step.Label // a harness's steps are not translated
+}
+
 // stepSummary says where a step stands and how that is known.
 func stepSummary(c *card.Card, step record.StatusStep) string {
-	state := c.Text("state_" + vocab.Phrase(step.State))
+	state := c.Text(policy.StepStatePhrasesRow(step.State).Phrase)
 	switch {
 	case step.Freshness == vocab.FreshnessStale:
 		return state + " (" + c.Text(vocab.PhraseStale) + ")"
 	case step.Basis != "" && step.State != vocab.StepStatePending:
-		return state + " (" + c.Text("basis_"+vocab.Phrase(step.Basis)) + ")"
+		return state + " (" + c.Text(policy.BasisPhrasesRow(step.Basis).Phrase) + ")"
 	}
 	return state
-}
-
-// actions returns the buttons. Those of a session that was not stored are disabled.
-func (t *turn) actions(c *card.Card) (actions []record.CardAction) {
-	stored := t.RecordRevision > 0
-	if !stored && t.direct() || t.SessionID == "" {
-		return nil
-	}
-	for _, b := range t.buttons() {
-		action := record.CardAction{ID: b.Action, Label: c.Text(b.Label, "{executor}", executorName(c, t.SelectedExecutorProfile)), Style: b.Style, Enabled: stored}
-		if b.Input != vocab.ActionInputNone {
-			action.Input = b.Input
-		}
-		if b.Question != "" {
-			action.Question = c.Text(b.Question)
-		}
-		for _, value := range t.choices(b) {
-			label := displayName(value)
-			if b.Action == vocab.ChatActionChooseExecutor {
-				label = executorName(c, vocab.Executor(value))
-			}
-			action.Options = append(action.Options, record.ActionOption{Value: value, Label: label})
-		}
-		if stored {
-			if action.Payload = (&record.ActionPayload{SessionID: t.SessionID}); !b.Shows {
-				action.Payload.ExpectedRevision = new(t.RecordRevision)
-			}
-		}
-		actions = append(actions, action)
-	}
-	return actions
 }

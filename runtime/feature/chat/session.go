@@ -2,7 +2,6 @@ package chat
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (Area) ChatSessionStart(w *env.Writer, args *op.ChatSessionStartArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	if err := t.sight(args.Opening); err != nil {
+	if err := t.noteAgents(args.Opening); err != nil {
 		return nil, err
 	}
 	resumed, err := t.open()
@@ -48,9 +47,6 @@ func (Area) ChatSessionStart(w *env.Writer, args *op.ChatSessionStartArgs) (*rec
 func (Area) ChatSessionAct(w *env.Writer, args *op.ChatSessionActArgs) (*record.SessionResult, error) {
 	value := args.Value
 	if args.Stdin {
-		if value != "" {
-			return nil, errors.New("the value was given in two ways; use --value or --stdin")
-		}
 		var err error
 		if value, err = w.ReadText("-"); err != nil {
 			return nil, err
@@ -62,12 +58,14 @@ func (Area) ChatSessionAct(w *env.Writer, args *op.ChatSessionActArgs) (*record.
 		if err := t.press(args.ActionID, strings.TrimSpace(value)); err != nil || len(t.changes) == 0 {
 			return err
 		}
-		return t.settle()
+		return t.prepareIfDecided()
 	})
 }
 
 // decide presses a button, unless its decision has been made already.
-func decide(w *env.Writer, id string, action vocab.ChatAction, decision vocab.SessionDecision) (*record.SessionResult, error) {
+func decide(
+	w *env.Writer, id string, action vocab.ChatAction, decision vocab.SessionDecision,
+) (*record.SessionResult, error) {
 	t := &turn{w: w}
 	return t.run(id, func() error {
 		if t.Decision == decision && t.phase != vocab.SessionStatusPlanPresented {
@@ -94,25 +92,25 @@ func (Area) ChatSessionCancel(w *env.Writer, args *op.ChatSessionCancelArgs) (*r
 
 // ChatSessionStatus implements op.ChatHandler.
 func (Area) ChatSessionStatus(r *env.Reader, args *op.ChatSessionStatusArgs) (*record.SessionReport, error) {
-	st, err := load(r, args.SessionID)
+	c, err := load(r, args.SessionID)
 	if err != nil {
 		return nil, err
 	}
-	return new((&turn{standing: st}).status(r.JSON)), nil
+	return new((&turn{conversation: c}).status(r.JSON)), nil
 }
 
 // ChatSessionShow implements op.ChatHandler.
 func (Area) ChatSessionShow(r *env.Reader, args *op.ChatSessionShowArgs) (*record.SessionShown, error) {
-	st, err := load(r, args.SessionID)
+	c, err := load(r, args.SessionID)
 	if err != nil {
 		return nil, err
 	}
 	changes, faults := registry.SessionChanges.Tail(r.Home, args.SessionID, policy.SessionHistory)
-	result := &record.SessionShown{Session: st.shown(), ExecutorSession: *st.executorSession()}
+	result := &record.SessionShown{Session: c.shown(), ExecutorSession: *c.executorSession()}
 	for _, change := range changes {
 		result.Events = append(result.Events, *change)
 	}
-	for _, o := range st.evidence.Events[max(0, len(st.evidence.Events)-policy.SessionHistory):] {
+	for _, o := range c.evidence.Events[max(0, len(c.evidence.Events)-policy.SessionHistory):] {
 		if report := claims.Report(o); report != nil {
 			result.RuntimeObservations = append(result.RuntimeObservations, *report)
 		}
@@ -127,8 +125,9 @@ func (Area) ChatSessionList(r *env.Reader, args *op.ChatSessionListArgs) (*recor
 	list := &record.SessionList{Total: len(all), Errors: store.Messages(faults)}
 	for _, s := range all[:min(len(all), args.Limit)] {
 		list.WrapperSessions = append(list.WrapperSessions, record.SessionRow{
-			SessionID: s.SessionID, ThreadKey: s.ThreadKey, Source: s.Source, Status: s.Status, Decision: s.Decision, RecordRevision: s.RecordRevision,
-			UpdatedAt: s.UpdatedAt, SelectedExecutorProfile: s.SelectedExecutorProfile, CurrentRunID: s.CurrentRunID,
+			SessionID: s.SessionID, ThreadKey: s.ThreadKey, Source: s.Source, Status: s.Status, Decision: s.Decision,
+			RecordRevision: s.RecordRevision, UpdatedAt: s.UpdatedAt,
+			SelectedExecutorProfile: s.SelectedExecutorProfile, CurrentRunID: s.CurrentRunID,
 		})
 	}
 	return list, nil

@@ -26,7 +26,10 @@ func (Area) Interact(w *env.Writer, args *op.InteractArgs) (*record.ChatInteract
 		return nil, err
 	}
 	answer := t.interaction()
-	answer.Route, answer.Plan, answer.Delegation, answer.Instruction = nil, nil, nil, t.instruction(vocab.ChatAction(answer.NextAction))
+	answer.Instruction = t.instruction()
+	// A model pays for every byte, so it gets only the card.
+	answer.Route, answer.Plan = nil, nil
+	answer.Delegation = nil
 	response := &answer.ChatResponse
 	response.UsageTrace, response.MessengerRendering = nil, nil
 	if answer.Forward != nil {
@@ -35,7 +38,7 @@ func (Area) Interact(w *env.Writer, args *op.InteractArgs) (*record.ChatInteract
 	if answer.Forward != nil || t.showPrompt {
 		// The prompt is most of the budget, and the next answer has all the buttons.
 		answer.OverclaimGuard = nil
-		response.Actions = slices.DeleteFunc(response.Actions, func(a record.CardAction) bool { return a.Style != "primary" })
+		response.Actions = slices.DeleteFunc(response.Actions, func(a record.CardAction) bool { return !isPrimary(a) })
 	}
 	for i := range response.Actions {
 		response.Actions[i].Payload = nil
@@ -48,7 +51,8 @@ func toolRequest(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 		return nil, errors.New("there is nothing to answer; give a message, or a session_id with an action")
 	}
 	opening := record.Opening{Executor: args.ExecutorTarget}
-	opening.Message, opening.Source, opening.ChannelRef = args.Message, vocab.SourceHermes, record.Ref.Clean(w.Session)
+	opening.Message, opening.Source = args.Message, vocab.SourceHermes
+	opening.ChannelRef = record.Ref.Clean(w.Session)
 	t, err := draft(w, opening, vocab.InteractionModeAuto)
 	if err != nil {
 		return nil, err
@@ -75,11 +79,14 @@ func toolRequest(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 
 func followUp(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 	action := vocab.ChatAction(args.Action)
+	isNewRequest := args.Message != "" || args.ExecutorTarget != ""
 	switch {
-	case args.SessionID == "" || args.Message != "" || args.ExecutorTarget != "" || args.Action == "" && args.Value != "":
-		return nil, errors.New("a follow-up takes a session_id, an action and that action's value; give a new message by itself")
-	case args.Action != "" && buttonOf(action) == nil:
-		return nil, fmt.Errorf("there is no action %s; give the session_id alone to see its actions", codec.Quote(args.Action))
+	case args.SessionID == "" || isNewRequest || args.Action == "" && args.Value != "":
+		return nil, errors.New("a follow-up takes a session_id, an action and that action's value; " +
+			"give a new message by itself")
+	case args.Action != "" && policy.ChatButtonsRow(action) == nil:
+		return nil, fmt.Errorf("there is no action %s; give the session_id alone to see its actions",
+			codec.Quote(args.Action))
 	}
 	t := &turn{w: w}
 	return t, t.update(args.SessionID, func() error {
@@ -96,23 +103,32 @@ func followUp(w *env.Writer, args *op.InteractArgs) (*turn, error) {
 }
 
 // instruction tells a model what the card tells a person.
-func (t *turn) instruction(next vocab.ChatAction) string {
-	switch forward := t.outcome.Forward; {
+func (t *turn) instruction() string {
+	switch {
 	case t.phase == vocab.SessionStatusRouted && t.reading != nil:
 		return t.reading.routed.RoutingInstruction
 	case t.phase == vocab.SessionStatusApprovalRequired:
-		return "Change no file. Show the user the body as it stands, and stop: only they can approve. Once they have, press confirm_risky_action."
+		return "Change no file. Show the user the body as it stands, and stop: only they can approve. " +
+			"Once they have, press confirm_risky_action."
 	case t.outcome.Reason != "":
 		return "Change no file. Tell the user the reason."
-	case forward != nil:
-		return "Follow forward.prompt_template, or give it to the executor named, with the user's request as {message}. Then call again with the session_id."
+	case t.outcome.Forward != nil && t.outcome.Forward.To == vocab.ExecutorHermes:
+		return "Follow forward.prompt_template, with the user's request as {message}. " +
+			"Then call again with the session_id."
+	case t.outcome.Forward != nil:
+		return "Nothing is running. Start the executor yourself on forward.prompt_template, with the user's request " +
+			"as {message}, or give the user that prompt. Then call again with the session_id."
 	case isPrepared(t.phase) && t.showPrompt:
-		return "The body holds the prompt, and nothing has run. Press the primary action only when the work really starts."
+		return "The body holds the prompt, and nothing has run. " +
+			"Press the primary action only when the work really starts."
 	case isPrepared(t.phase):
-		if next == vocab.ChatActionShowRuntimeHandoff { // starting a runtime gives its prompt too, and saves a call
-			next = vocab.ChatActionStartRuntime
+		// Sending gives the prompt too, and saves a call. Only a person can pass on a prompt that is just shown.
+		action := t.sendButton().Action
+		if t.WorkOwnerMode == vocab.WorkOwnerModePromptOnlyHandoff {
+			action = vocab.ChatActionShowPromptHandoff
 		}
-		return "Nothing has run. To get the prompt, call again with the session_id and the action " + string(next) + "."
+		return "Nothing has run. To get the prompt, call again with the session_id and the action " +
+			string(action) + "."
 	}
 	return "Show the user the headline and body. Press an action only for what they chose or you saw."
 }

@@ -7,6 +7,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/capabilities"
 	"omh/runtime/core/gate"
 	"omh/runtime/core/handoff"
 	"omh/runtime/core/request"
@@ -14,39 +15,57 @@ import (
 	"omh/runtime/core/runs/claims"
 )
 
-// prepare puts the session's task before the gate, and keeps the handoff if there is one.
+// prepare puts the session's task before the gate. Work that is cleared gets a new run.
 func (t *turn) prepare() error {
-	req := handoff.Request{Task: t.Task, Executor: t.SelectedExecutorProfile, Source: t.Source, Metadata: t.SourceMetadata, Session: t.SessionID, AsRun: true}
-	ids := &req.Metadata.MessageMeta
-	ids.SourceEventID, ids.ChannelRef, ids.UserRef = cmp.Or(t.origin.SourceEventID, ids.SourceEventID), cmp.Or(t.origin.ChannelRef, ids.ChannelRef), cmp.Or(t.origin.UserRef, ids.UserRef)
-	if t.handoff != nil {
-		req.Task = &t.handoff.Delegation // the same task, in the workspace that it may have been moved to
-	}
-	if t.RecordProvenance.Producer == producerPlugin {
-		// The lane is the session's and not the caller's, so a model gains nothing by turning to the command line.
-		req.Lane, req.NeedsApproval = vocab.LanePlugin, true
-	}
-	p, err := handoff.Prepare(&t.w.Reader, req)
+	p, err := handoff.Prepare(&t.w.Reader, t.handoffRequest())
 	if err != nil {
 		return err
 	}
-	if t.handoff != nil && p.ActionGate.Denial == nil && t.handoff.SelectedExecutorProfile != p.SelectedExecutorProfile {
-		if t.retarget, err = handoff.Retarget(t.handoff, p.PreparedCoding, handoff.LoadSnapshots(t.w.Home), t.w.Now); err != nil {
+	moved := t.handoff != nil && t.handoff.SelectedExecutorProfile != p.SelectedExecutorProfile
+	if moved && p.ActionGate.Denial == nil {
+		t.retarget, err = handoff.Retarget(t.handoff, p.PreparedCoding, capabilities.Load(t.w.Home), t.w.Now)
+		if err != nil {
 			return err
 		}
 		t.changes[len(t.changes)-1].Retarget = t.retarget
 	}
-	// What the earlier handoff reserved must not stand in the way of this one.
+	// What the earlier run reserved must not stand in the way of this one.
 	if err := t.abandon(); err != nil {
 		return err
 	}
-	t.WorkOwnerMode, t.DispatchPolicy, t.Denial = p.WorkOwnerMode, p.DispatchPolicy, p.ActionGate.Denial
-	t.CurrentRunID, t.ExternalSessionRef, t.VerificationRequested = "", "", false
+	t.WorkOwnerMode, t.DispatchPolicy = p.WorkOwnerMode, p.DispatchPolicy
+	t.Denial = p.ActionGate.Denial
+	t.CurrentRunID = ""
+	t.forgetExecutorSession()
 	verdict, err := t.keep(p)
 	if err != nil {
 		return err
 	}
 	return t.move(verdict)
+}
+
+func (t *turn) handoffRequest() handoff.Request {
+	req := handoff.Request{
+		Task: t.Task, Executor: t.SelectedExecutorProfile, Source: t.Source, Metadata: t.SourceMetadata,
+		Session: t.SessionID, AsRun: true,
+	}
+	ids := &req.Metadata.MessageMeta
+	ids.SourceEventID = cmp.Or(t.origin.SourceEventID, ids.SourceEventID)
+	ids.ChannelRef = cmp.Or(t.origin.ChannelRef, ids.ChannelRef)
+	ids.UserRef = cmp.Or(t.origin.UserRef, ids.UserRef)
+	if t.handoff != nil {
+		req.Task = &t.handoff.Delegation // the same task, in the workspace that it may have been moved to
+	}
+	if t.inHermes() {
+		// The lane is the session's and not the caller's, so a model gains nothing by turning to the command line.
+		req.Lane, req.NeedsApproval = vocab.LanePlugin, true
+	}
+	return req
+}
+
+func (t *turn) forgetExecutorSession() {
+	t.ExternalSessionRef = ""
+	t.VerificationRequested = false
 }
 
 // keep stores what the gate gave: a run, or a question for a person.
@@ -58,7 +77,7 @@ func (t *turn) keep(p *handoff.Prepared) (vocab.SessionEvent, error) {
 	case p.ActionGate.Denial != nil:
 		return vocab.SessionEventDenied, nil
 	case run == nil:
-		t.ApprovalCode, err = ask(t.w, t.SessionID, p.PreparedCoding)
+		t.ApprovalCode, err = askApproval(t.w, t.SessionID, p.PreparedCoding)
 		return vocab.SessionEventWithheld, err
 	}
 	t.CurrentRunID = run.RunID
@@ -71,7 +90,7 @@ func (t *turn) keep(p *handoff.Prepared) (vocab.SessionEvent, error) {
 	return vocab.SessionEventClearedRuntime, nil
 }
 
-// abandon ends work that has no result, which also frees its workspace. It cannot stop an executor.
+// abandon cancels a run that has no result, which also frees its workspace. It cannot stop an executor.
 func (t *turn) abandon() error {
 	if t.handoff == nil || claims.Ended(t.evidence) {
 		return nil
@@ -80,7 +99,8 @@ func (t *turn) abandon() error {
 	return err
 }
 
-// send records the dispatch. When the workspace cannot take it, that is the reply and not a refusal: the button was right to be there.
+// send records the dispatch. When the workspace cannot take the work, that is the reply and not a
+// refusal: the button was right to be there.
 func (t *turn) send(b *record.ChatButton, externalRef string) error {
 	if t.phase != vocab.SessionStatusRunning {
 		o := t.report
@@ -89,17 +109,17 @@ func (t *turn) send(b *record.ChatButton, externalRef string) error {
 			t.outcome.Reason = err.Error()
 			return nil //nolint:nilerr // It is reported in the outcome.
 		}
-		t.ExternalSessionRef, t.VerificationRequested = "", false
+		t.forgetExecutorSession()
 	}
 	if externalRef != "" {
 		t.ExternalSessionRef = record.Ref.Clean(externalRef)
 	} else if b.OwnerMode != vocab.WorkOwnerModePromptOnlyHandoff {
 		t.forward(t.SelectedExecutorProfile, gate.Handoff(t.handoff).PromptTemplate)
 	}
-	return t.move(vocab.SessionEvent(b.Action))
+	return t.move(b.Event)
 }
 
-// observe records a button's report. Its basis is always "reported": a press measures nothing.
+// observe records what a button reports. A press measures nothing, so it is only a report.
 func (t *turn) observe(b *record.ChatButton, value string) error {
 	if b.Step == vocab.RunStepMerge {
 		t.report.MergeCommit = record.Ref.Clean(value)
@@ -115,12 +135,12 @@ func (t *turn) observe(b *record.ChatButton, value string) error {
 			return err
 		}
 	}
-	return t.move(vocab.SessionEvent(b.Action))
+	return t.move(b.Event)
 }
 
 func (t *turn) askVerification() {
+	const prompt = "Check the work that was done in %s for the request below. Use `%s` there, " +
+		"and say what passed and what did not. Change no file.\n\n<request>\n%s\n</request>"
 	t.VerificationRequested = true
-	t.forward(vocab.ExecutorHermes, fmt.Sprintf(
-		"Check the work that was done in %s for the request below. Use `%s` there, and say what passed and what did not. Change no file.\n\n<request>\n%s\n</request>",
-		t.folder(), t.work.NextCommand, request.Placeholder))
+	t.forward(vocab.ExecutorHermes, fmt.Sprintf(prompt, t.folder(), t.work.NextCommand, request.Placeholder))
 }

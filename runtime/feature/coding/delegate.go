@@ -99,7 +99,9 @@ func delegate(
 }
 
 // applyOptions adds the options that `coding delegate` and `coding lifecycle start` share, and reads the task.
-func applyOptions(r *env.Reader, brief *handoff.Brief, req *handoff.Request, options record.HandoffOptions) (err error) {
+func applyOptions(
+	r *env.Reader, brief *handoff.Brief, req *handoff.Request, options record.HandoffOptions,
+) (err error) {
 	message := brief.Message
 	req.Source, req.Metadata = message.Source, message.Metadata
 	req.Profile = options.PermissionProfile

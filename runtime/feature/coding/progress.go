@@ -172,7 +172,7 @@ func (Area) RuntimeProgressObserve(w *env.Writer, args *op.RuntimeProgressObserv
 	}
 	if update.Reported && s.log.Result != "" {
 		if err := handoff.NoteLimit(w, b.ExecutorProfile, s.log.Limited); err != nil {
-			fmt.Fprintln(w.Stderr, "omh: the progress is recorded, but not whether the executor is at a usage limit:", err)
+			fmt.Fprintln(w.Stderr, "omh: the progress is recorded, but not the usage limit:", err)
 		}
 	}
 	return update, nil

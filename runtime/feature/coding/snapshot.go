@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -15,8 +13,10 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/capabilities"
 	"omh/runtime/core/handoff"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -40,20 +40,27 @@ func buildSnapshot(r *env.Reader, in record.SnapshotInput) (*record.CapabilitySn
 		return nil, err
 	}
 	s := &record.CapabilitySnapshot{Executor: in.Executor, RecordedAt: cmp.Or(utc(in.RecordedAt), r.Stamp())}
-	if err = codec.Parse([]byte(text), &s.Capabilities); err == nil {
-		for name, c := range s.Capabilities {
-			c.ObservedAt = utc(string(c.ObservedAt))
-			s.Capabilities[name] = c
-		}
-		err = cmp.Or(codec.Scrub(s), handoff.CheckSnapshot(s, in.Executor))
-	}
-	if err != nil {
+	if err := parseCapabilities(text, s); err != nil {
 		return nil, fmt.Errorf("%s cannot be used: %w; correct it and try again", in.CapabilitiesJSON, err)
 	}
 	return s, nil
 }
 
-func shown(s *record.CapabilitySnapshot, path string) *record.SnapshotResult {
+func parseCapabilities(text string, into *record.CapabilitySnapshot) error {
+	if err := codec.Parse([]byte(text), &into.Capabilities); err != nil {
+		return err
+	}
+	for name, c := range into.Capabilities {
+		c.ObservedAt = utc(string(c.ObservedAt))
+		into.Capabilities[name] = c
+	}
+	if err := codec.Scrub(into); err != nil {
+		return err
+	}
+	return capabilities.Check(into, into.Executor)
+}
+
+func showSnapshot(s *record.CapabilitySnapshot, path string) *record.SnapshotResult {
 	result := &record.SnapshotResult{Snapshot: *s, SnapshotPath: path}
 	for _, name := range slices.Sorted(maps.Keys(s.Capabilities)) {
 		result.Findings = append(result.Findings, name+": "+s.Capabilities[name].Status.Meaning())
@@ -61,58 +68,74 @@ func shown(s *record.CapabilitySnapshot, path string) *record.SnapshotResult {
 	return result
 }
 
+// readSnapshot reads the file that the caller named, or else the executor's own snapshot.
+func readSnapshot(r *env.Reader, executor vocab.Executor, named string) (string, *record.CapabilitySnapshot, error) {
+	path, err := registry.CapabilitySnapshots.Path(r.Home, string(executor))
+	if err != nil {
+		return "", nil, err
+	}
+	s := &record.CapabilitySnapshot{}
+	if named != "" {
+		path = r.Abs(named)
+		err = r.ReadJSON(path, s)
+	} else {
+		s, err = registry.CapabilitySnapshots.Get(r.Home, string(executor))
+	}
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		const next = "`omh coding executor-readiness` or `omh coding capability-snapshot record` makes one"
+		return path, nil, fmt.Errorf("%s has no capability snapshot; %s", executor, next)
+	case err != nil:
+		return path, nil, err
+	}
+	return path, s, capabilities.Check(s, executor)
+}
+
 // CodingCapabilitySnapshotPrepare implements op.CodingHandler.
-func (Area) CodingCapabilitySnapshotPrepare(r *env.Reader, args *op.CodingCapabilitySnapshotPrepareArgs) (*record.SnapshotResult, error) {
+func (Area) CodingCapabilitySnapshotPrepare(
+	r *env.Reader, args *op.CodingCapabilitySnapshotPrepareArgs,
+) (*record.SnapshotResult, error) {
 	s, err := buildSnapshot(r, args.SnapshotInput)
 	if err != nil {
 		return nil, err
 	}
-	return shown(s, ""), nil
+	return showSnapshot(s, ""), nil
 }
 
 // CodingCapabilitySnapshotRecord implements op.CodingHandler.
-func (Area) CodingCapabilitySnapshotRecord(w *env.Writer, args *op.CodingCapabilitySnapshotRecordArgs) (*record.SnapshotResult, error) {
+func (Area) CodingCapabilitySnapshotRecord(
+	w *env.Writer, args *op.CodingCapabilitySnapshotRecordArgs,
+) (*record.SnapshotResult, error) {
 	s, err := buildSnapshot(&w.Reader, args.SnapshotInput)
 	if err != nil {
 		return nil, err
 	}
 	path, _, err := readSnapshot(&w.Reader, args.Executor, args.Path)
-	if _, missing := os.Lstat(path); args.Path != "" && err != nil && !errors.Is(missing, fs.ErrNotExist) {
+	if args.Path != "" && err != nil && disk.Taken(path) {
 		return nil, fmt.Errorf("%s exists and is not a snapshot of %s; choose another --path", path, args.Executor)
 	}
 	data, err := codec.Encode(s)
-	if err == nil {
-		err = store.WriteFile(path, data, 0o600)
+	if err != nil {
+		return nil, err
 	}
-	return shown(s, path), err
-}
-
-func readSnapshot(r *env.Reader, executor vocab.Executor, named string) (path string, s *record.CapabilitySnapshot, err error) {
-	if named != "" {
-		path, s = r.Abs(named), &record.CapabilitySnapshot{}
-		err = r.ReadJSON(path, s)
-	} else if path, err = registry.CapabilitySnapshots.Path(r.Home, string(executor)); err == nil {
-		s, err = registry.CapabilitySnapshots.Get(r.Home, string(executor))
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		err = fmt.Errorf("%s has no capability snapshot; record one with `omh coding capability-snapshot record`", executor)
-	} else if err == nil {
-		err = handoff.CheckSnapshot(s, executor)
-	}
-	return path, s, err
+	return showSnapshot(s, path), store.WriteFile(path, data, 0o600)
 }
 
 // CodingCapabilitySnapshotInspect implements op.CodingHandler.
-func (Area) CodingCapabilitySnapshotInspect(r *env.Reader, args *op.CodingCapabilitySnapshotInspectArgs) (*record.SnapshotResult, error) {
+func (Area) CodingCapabilitySnapshotInspect(
+	r *env.Reader, args *op.CodingCapabilitySnapshotInspectArgs,
+) (*record.SnapshotResult, error) {
 	path, s, err := readSnapshot(r, args.Executor, args.Path)
 	if err != nil {
 		return nil, err
 	}
-	return shown(s, path), nil
+	return showSnapshot(s, path), nil
 }
 
 // CodingCapabilitySnapshotValidate implements op.CodingHandler.
-func (Area) CodingCapabilitySnapshotValidate(r *env.Reader, args *op.CodingCapabilitySnapshotValidateArgs) (*record.SnapshotValidation, error) {
+func (Area) CodingCapabilitySnapshotValidate(
+	r *env.Reader, args *op.CodingCapabilitySnapshotValidateArgs,
+) (*record.SnapshotValidation, error) {
 	path, _, err := readSnapshot(r, args.Executor, args.Path)
 	result := &record.SnapshotValidation{Valid: err == nil, SnapshotPath: path}
 	if err != nil {

@@ -42,7 +42,8 @@ func stageOf(b *record.ProgressBinding) vocab.ProgressStage {
 
 // isLate reports whether a runtime has had more events already than the signal counts.
 func (s *signal) isLate(b *record.ProgressBinding) bool {
-	return s.ProfileEventCount != nil && b.LastProfileEventCount != nil && *s.ProfileEventCount < *b.LastProfileEventCount
+	count, last := s.ProfileEventCount, b.LastProfileEventCount
+	return count != nil && last != nil && *count < *last
 }
 
 // stageAfter returns the stage that the signal leads to.
@@ -108,7 +109,8 @@ func (s *signal) apply(r *env.Reader, b *record.ProgressBinding) bool {
 		return false
 	}
 	b.LatestEvent = &record.ProgressEvent{
-		EventType: stage, ObservedAt: r.Stamp(), Summary: s.line(b.ExecutorProfile, stage), SourceLanguage: s.SourceLanguage,
+		EventType: stage, ObservedAt: r.Stamp(),
+		Summary: s.line(b.ExecutorProfile, stage), SourceLanguage: s.SourceLanguage,
 	}
 	b.ReportCount++
 	if isFinal(stage) {

@@ -7,100 +7,123 @@ import (
 	"strings"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
 
 // RuntimeReview implements op.EvidenceHandler.
 func (Area) RuntimeReview(w *env.Writer, args *op.RuntimeReviewArgs) (*record.EvidenceRecorded, error) {
-	recorded, err := gate(w, args.EvidenceTarget, &record.Observation{
-		Event: vocab.JournalEventReviewResultObserved, Status: statusOf(args.Status),
+	recorded, err := recordWithReceipt(w, args.EvidenceTarget, &record.Observation{
+		Event: vocab.JournalEventReviewResultObserved, Status: policy.GateVerdictsRow(args.Status).Recorded,
 		Actor: args.Reviewer, EvidenceRefs: args.EvidenceRef, Summary: args.Summary,
 	})
-	if err == nil {
-		recorded.Review = &recorded.Status.Review
+	if err != nil {
+		return nil, err
 	}
-	return recorded, err
+	recorded.Review = &recorded.Status.Review
+	return recorded, nil
 }
 
 // RuntimeCI implements op.EvidenceHandler.
 func (Area) RuntimeCI(w *env.Writer, args *op.RuntimeCIArgs) (*record.EvidenceRecorded, error) {
-	o := &record.Observation{
-		Event: vocab.JournalEventCIResultObserved, Status: statusOf(args.Status),
-		Actor: args.Provider, EvidenceRefs: args.EvidenceRef, Summary: args.Summary,
+	checks, err := ciChecks(args)
+	if err != nil {
+		return nil, err
 	}
+	recorded, err := recordWithReceipt(w, args.EvidenceTarget, &record.Observation{
+		Event: vocab.JournalEventCIResultObserved, Status: policy.GateVerdictsRow(args.Status).Recorded,
+		Actor: args.Provider, Checks: checks, EvidenceRefs: args.EvidenceRef, Summary: args.Summary,
+	})
+	if err != nil {
+		return nil, err
+	}
+	recorded.CI = &recorded.Status.CI
+	return recorded, nil
+}
+
+func ciChecks(args *op.RuntimeCIArgs) (checks []record.CICheck, err error) {
 	for _, text := range args.Checks {
 		colon := strings.LastIndex(text, ":")
 		status := vocab.GateStatus(strings.ToLower(strings.TrimSpace(text[colon+1:])))
-		switch {
-		case colon < 1 || !slices.Contains(vocab.GateStatusValues, status):
+		if colon < 1 || !slices.Contains(vocab.GateStatusValues, status) {
 			return nil, fmt.Errorf("--check %s is not name:status; write it like test:passed", codec.Quote(text))
-		case args.Status == vocab.GateStatusPassed && status != vocab.GateStatusPassed && status != vocab.GateStatusNotRequired:
-			return nil, fmt.Errorf("CI has not passed while the check %s is %s; give --status %[2]s", codec.Quote(text[:colon]), status)
 		}
-		o.Checks = append(o.Checks, record.CICheck{Name: text[:colon], Status: status})
+		name := text[:colon]
+		if args.Status == vocab.GateStatusPassed && status != args.Status && status != vocab.GateStatusNotRequired {
+			return nil, fmt.Errorf("CI has not passed while the check %s is %s; give --status %[2]s",
+				codec.Quote(name), status)
+		}
+		checks = append(checks, record.CICheck{Name: name, Status: status})
 	}
-	recorded, err := gate(w, args.EvidenceTarget, o)
-	if err == nil {
-		recorded.CI = &recorded.Status.CI
-	}
-	return recorded, err
+	return checks, nil
 }
 
 // RuntimeMerge implements op.EvidenceHandler.
 func (Area) RuntimeMerge(w *env.Writer, args *op.RuntimeMergeArgs) (*record.EvidenceRecorded, error) {
-	var said []vocab.MergeStatus
-	for status, given := range map[vocab.MergeStatus]bool{
-		vocab.MergeStatusReady: args.Ready, vocab.MergeStatusMerged: args.Merged, vocab.MergeStatusBlocked: args.Blocked,
-	} {
-		if given && status != args.Status {
-			said = append(said, status)
-		}
-	}
-	if args.Status != "" {
-		said = append(said, args.Status)
-	}
-	if len(said) != 1 {
-		return nil, errors.New("a merge has one status; give one of --ready, --merged, --blocked and --status")
+	status, err := mergeStatus(args)
+	if err != nil {
+		return nil, err
 	}
 	o := &record.Observation{
 		Event: vocab.JournalEventMergeGateObserved, TargetBranch: args.TargetBranch, MergeCommit: args.MergeCommit,
 		EvidenceRefs: args.EvidenceRef, Summary: args.Summary,
 	}
-	switch said[0] {
+	switch status {
 	case vocab.MergeStatusReady:
 	case vocab.MergeStatusNotReady:
 		o.Status = vocab.ObservationStatusPending
-	case vocab.MergeStatusBlocked, vocab.MergeStatusNotObserved:
-		o.Status = vocab.ObservationStatus(said[0])
+	case vocab.MergeStatusBlocked:
+		o.Status = vocab.ObservationStatusBlocked
+	case vocab.MergeStatusNotObserved:
+		o.Status = vocab.ObservationStatusNotObserved
 	case vocab.MergeStatusMerged:
-		if o.Event = vocab.JournalEventMergeObserved; args.MergeCommit == "" && len(args.EvidenceRef) == 0 {
+		if args.MergeCommit == "" && len(args.EvidenceRef) == 0 {
 			return nil, errors.New("nothing names the merge; add --merge-commit or --evidence-ref")
 		}
+		o.Event = vocab.JournalEventMergeObserved
 	}
-	recorded, err := gate(w, args.EvidenceTarget, o)
-	if err == nil {
-		recorded.Merge = &recorded.Status.Merge
-	}
-	return recorded, err
-}
-
-func statusOf(status vocab.GateStatus) vocab.ObservationStatus {
-	if status == vocab.GateStatusPassed {
-		return vocab.ObservationStatusObserved
-	}
-	return vocab.ObservationStatus(status)
-}
-
-func gate(w *env.Writer, named record.EvidenceTarget, o *record.Observation) (*record.EvidenceRecorded, error) {
-	target, err := runs.Resolve(w.Home, named.Run, named.Session)
+	recorded, err := recordWithReceipt(w, args.EvidenceTarget, o)
 	if err != nil {
 		return nil, err
 	}
-	status, err := runs.WithReceipt(w, target, o)
+	if claims.CommitIsMissing(o.CommitLookup) {
+		fmt.Fprintf(w.Stderr, "omh: recorded as reported, but %s. "+
+			"If it was merged on a server, fetch it and record it again.\n", o.CommitLookup.Meaning())
+	}
+	recorded.Merge = &recorded.Status.Merge
+	return recorded, nil
+}
+
+// mergeStatus returns the status that a flag or --status gives. Both may be given if they agree.
+func mergeStatus(args *op.RuntimeMergeArgs) (vocab.MergeStatus, error) {
+	flagged := args.Status
+	switch {
+	case args.Ready:
+		flagged = vocab.MergeStatusReady
+	case args.Merged:
+		flagged = vocab.MergeStatusMerged
+	case args.Blocked:
+		flagged = vocab.MergeStatusBlocked
+	}
+	if args.Status != "" && args.Status != flagged {
+		return "", fmt.Errorf("--%s and --status %s disagree; give one", flagged, args.Status)
+	}
+	return flagged, nil
+}
+
+func recordWithReceipt(
+	w *env.Writer, named record.EvidenceTarget, o *record.Observation,
+) (*record.EvidenceRecorded, error) {
+	id, err := runs.Resolve(w.Home, named.Run, named.Session)
+	if err != nil {
+		return nil, err
+	}
+	status, err := runs.WithReceipt(w, id, o)
 	if err != nil {
 		return nil, err
 	}
@@ -108,12 +131,14 @@ func gate(w *env.Writer, named record.EvidenceTarget, o *record.Observation) (*r
 	return &record.EvidenceRecorded{Status: *status}, nil
 }
 
-// warnIfUnclaimed tells a caller that the pass which it recorded moved nothing, for lack of a receipt or another verdict.
+// warnIfUnclaimed tells a caller that the pass which it recorded moved nothing, for lack of a receipt or
+// because of another verdict.
 func warnIfUnclaimed(w *env.Writer, o *record.Observation, status *record.DelegatedStatus) {
 	unclaimed := o.Event == vocab.JournalEventReviewResultObserved && !status.Review.Satisfied ||
 		o.Event == vocab.JournalEventCIResultObserved && !status.CI.Satisfied ||
 		o.Event == vocab.JournalEventMergeObserved && status.Claim != vocab.ClaimMerged
 	if unclaimed && o.Status == vocab.ObservationStatusObserved {
-		_, _ = fmt.Fprintf(w.Stderr, "omh: recorded, but it supports no claim yet. %s Next: %s\n", status.BlockingReason, status.NextCommand)
+		fmt.Fprintf(w.Stderr, "omh: recorded, but it supports no claim yet. %s Next: %s\n",
+			status.BlockingReason, status.NextCommand)
 	}
 }

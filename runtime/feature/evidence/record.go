@@ -1,13 +1,12 @@
-// Package evidence handles the commands that record and show evidence. The rules live below
-// it: ladder (what may be claimed), runs (journals and receipts), approvals, decisions and
-// bindings (the other ledgers), audit, readiness, trust, retention and report.
+// Package evidence handles the commands that record a run's events, show them, and remove old runs.
+// The rules are in core/runs and core/runs/claims.
 package evidence
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"omh/generated/catalog"
 	"omh/generated/op"
@@ -18,9 +17,9 @@ import (
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/core/skills"
+	"omh/runtime/core/steps"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
-	"omh/runtime/kit/table"
 )
 
 // Area handles the evidence commands.
@@ -40,8 +39,15 @@ func (Area) RuntimeRecord(w *env.Writer, args *op.RuntimeRecordArgs) (*record.Ru
 		return nil, err
 	}
 	run := record.Run{
-		Skill: skill.Name, Harness: harness, Status: args.Status, Trigger: args.Trigger, Privacy: args.Privacy, Workspace: runs.RootOf(w.Dir),
-		InputsSummary: args.InputsSummary, OutputsSummary: args.OutputsSummary, VerificationSummary: args.VerificationSummary,
+		Skill:               skill.Name,
+		Harness:             harness,
+		Status:              args.Status,
+		Trigger:             args.Trigger,
+		Privacy:             args.Privacy,
+		InputsSummary:       args.InputsSummary,
+		OutputsSummary:      args.OutputsSummary,
+		VerificationSummary: args.VerificationSummary,
+		Workspace:           runs.RootOf(w.Dir),
 	}
 	if err := runs.Create(w, &run, nil); err != nil {
 		return nil, err
@@ -49,39 +55,26 @@ func (Area) RuntimeRecord(w *env.Writer, args *op.RuntimeRecordArgs) (*record.Ru
 	return &record.RunRecorded{Run: run}, nil
 }
 
-// harnessNamed takes the name of a harness, or of a skill that has one.
+// harnessNamed takes the name of a harness, or of a skill that has one, in any letter case.
 func harnessNamed(name string) (string, error) {
-	harness, known := table.Named(catalog.Harnesses, name, func(h record.Harness) string { return h.Name })
-	if harness != nil {
-		return harness.Name, nil
+	var known []string
+	for _, harness := range catalog.Harnesses {
+		if strings.EqualFold(harness.Name, name) {
+			return harness.Name, nil
+		}
+		known = append(known, harness.Name)
 	}
 	if skill := skills.Lookup(name); skill != nil {
 		return skill.Harness, nil
 	}
-	return "", fmt.Errorf("there is no harness %s%s", codec.Quote(name), cmp.Or(codec.DidYouMean(name, known), "; `omh harness list` names them all"))
+	next := cmp.Or(codec.DidYouMean(name, known), "; `omh harness list` names them all")
+	return "", fmt.Errorf("there is no harness %s%s", codec.Quote(name), next)
 }
 
 // RuntimeWrapper implements op.EvidenceHandler.
 func (Area) RuntimeWrapper(w *env.Writer, args *op.RuntimeWrapperArgs) (*record.EvidenceRecorded, error) {
-	status, err := runs.Record(w, args.Run, func(e claims.Evidence) (observations []*record.Observation) {
-		// A wrapper repeats --prompt-dispatched in each later report, so the flag sends again
-		// only work that did not complete, and only when it reports nothing else.
-		ended := slices.Contains(vocab.TerminalResultValues, vocab.TerminalResult(args.CompletionStatus))
-		again := !args.ResponseObserved && !args.VerificationObserved && !ended && !claims.Passed(e, vocab.RunStepWorkerResult)
-		if args.PromptDispatched && (again || !claims.Passed(e, vocab.RunStepWorkerDispatch)) {
-			observations = runs.Dispatching(e, record.Observation{})
-		}
-		if args.VerificationObserved {
-			verification := &record.Observation{Event: vocab.JournalEventVerificationResultObserved}
-			if ended && args.CompletionStatus != vocab.CompletionStatusCompleted {
-				verification.Status = vocab.ObservationStatus(args.CompletionStatus)
-			} else if len(args.Gap) > 0 {
-				verification.Status = vocab.ObservationStatusPending
-			}
-			observations = append(observations, verification)
-		}
-		turn := record.WrapperTurn{HermesResponseObserved: args.ResponseObserved, CompletionStatus: args.CompletionStatus, UnobservedGaps: args.Gap}
-		return append(observations, &record.Observation{Event: vocab.JournalEventWrapperReported, Turn: &turn, Summary: args.Message})
+	status, err := runs.Record(w, args.Run, func(e claims.Evidence) []*record.Observation {
+		return wrapperEvents(e, args)
 	})
 	if err != nil {
 		return nil, err
@@ -89,16 +82,49 @@ func (Area) RuntimeWrapper(w *env.Writer, args *op.RuntimeWrapperArgs) (*record.
 	return &record.EvidenceRecorded{RunSubjects: record.RunSubjects{Wrapper: &status.Wrapper}, Status: *status}, nil
 }
 
+func wrapperEvents(e claims.Evidence, args *op.RuntimeWrapperArgs) (events []*record.Observation) {
+	ending := claims.FindEnding(func(end *record.RunEnding) bool { return end.Completion == args.CompletionStatus })
+	// A wrapper repeats --prompt-dispatched in each later report, so the flag sends again only work that
+	// did not complete, and only when it reports nothing else.
+	saysNoMore := !args.ResponseObserved && !args.VerificationObserved && ending == nil
+	sendsAgain := saysNoMore && !claims.Passed(e, vocab.RunStepWorkerResult)
+	if args.PromptDispatched && (sendsAgain || !claims.Passed(e, vocab.RunStepWorkerDispatch)) {
+		events = runs.Dispatching(e, record.Observation{})
+	}
+	if args.VerificationObserved {
+		checks := &record.Observation{Event: vocab.JournalEventVerificationResultObserved}
+		if ending != nil && ending.Result != vocab.TerminalResultCompleted {
+			checks.Status = ending.Status
+		} else if len(args.Gap) > 0 {
+			checks.Status = vocab.ObservationStatusPending
+		}
+		events = append(events, checks)
+	}
+	turn := &record.WrapperTurn{
+		HermesResponseObserved: args.ResponseObserved,
+		CompletionStatus:       args.CompletionStatus,
+		UnobservedGaps:         args.Gap,
+	}
+	report := &record.Observation{Event: vocab.JournalEventWrapperReported, Turn: turn, Summary: args.Message}
+	return append(events, report)
+}
+
 // RuntimeDelegate implements op.EvidenceHandler.
 func (Area) RuntimeDelegate(w *env.Writer, args *op.RuntimeDelegateArgs) (*record.EvidenceRecorded, error) {
-	o := &record.Observation{Participants: runs.Names(args.Participants), EvidenceRefs: args.EvidenceRef, Summary: args.Message}
-	terminal := slices.Contains(vocab.TerminalResultValues, vocab.TerminalResult(args.Result))
+	o := &record.Observation{
+		Participants: runs.Names(args.Participants), EvidenceRefs: args.EvidenceRef, Summary: args.Message,
+	}
+	ending := claims.FindEnding(func(end *record.RunEnding) bool { return end.Delegation == args.Result })
 	switch {
-	case args.Observed && (args.NotObserved || args.Result != "" && !terminal):
-		return nil, errors.New("a result is either observed or not; give --observed with completed, blocked, failed or cancelled, or leave it out")
+	case args.Observed && args.Result != "" && ending == nil:
+		return nil, errors.New("a result is either observed or not; " +
+			"give --observed with completed, blocked, failed or cancelled, or leave it out")
 	case args.Observed:
-		o.Event, o.Status = vocab.JournalEventExecutorResultObserved, claims.Verdict(cmp.Or(vocab.TerminalResult(args.Result), vocab.TerminalResultCompleted))
-	case terminal:
+		o.Event = vocab.JournalEventExecutorResultObserved
+		if ending != nil {
+			o.Status = ending.Status
+		}
+	case ending != nil:
 		return nil, fmt.Errorf("%s is an observed result; add --observed if it was seen", args.Result)
 	default:
 		o.Event, o.Status = vocab.JournalEventDelegationReported, vocab.ObservationStatusNotObserved
@@ -111,31 +137,69 @@ func (Area) RuntimeDelegate(w *env.Writer, args *op.RuntimeDelegateArgs) (*recor
 	if err != nil {
 		return nil, err
 	}
-	return &record.EvidenceRecorded{RunSubjects: record.RunSubjects{Delegation: claims.Delegation(status)}, Status: *status}, nil
+	subjects := record.RunSubjects{Delegation: claims.Delegation(status)}
+	return &record.EvidenceRecorded{RunSubjects: subjects, Status: *status}, nil
 }
 
 // RuntimeObserve implements op.EvidenceHandler.
 func (Area) RuntimeObserve(w *env.Writer, args *op.RuntimeObserveArgs) (*record.EvidenceRecorded, error) {
-	target, err := runs.Resolve(w.Home, args.Run, args.Session)
+	id, err := runs.Resolve(w.Home, args.Run, args.Session)
 	if err != nil {
 		return nil, err
+	}
+	if args.Summary == "" && len(args.EvidenceRef) == 0 {
+		return nil, errors.New("an observation must say what was seen; add --summary or --evidence-ref")
 	}
 	o := &record.Observation{
-		Event: vocab.JournalEvent(args.Event), Status: args.Status, RuntimeProfile: args.RuntimeProfile, Participants: runs.Names(args.Participants),
+		Status: args.Status, RuntimeProfile: args.RuntimeProfile, Participants: runs.Names(args.Participants),
 		WorktreeRef: args.WorktreeRef, WorkerRef: args.WorkerRef, EvidenceRefs: args.EvidenceRef, Summary: args.Summary,
 	}
-	switch rung := vocab.RunStep(args.Event); {
-	case args.Summary == "" && len(args.EvidenceRef) == 0:
-		return nil, errors.New("an observation must say what was seen; add --summary or --evidence-ref")
-	case slices.Contains(vocab.RunStepValues, rung):
-		o.Event = policy.RunStepsRow(rung).Event
-	case !slices.Contains([]string{"observed", "not_observed", string(args.Event)}, string(args.Status)):
-		return nil, fmt.Errorf("the work cannot be both %s and %s; leave out --status", args.Event, args.Status)
-	}
-	status, err := runs.Observe(w, target, o)
+	e, err := runs.Append(w, id, func(e claims.Evidence) ([]*record.Observation, error) {
+		return observedEvents(e, args.Event, o)
+	})
 	if err != nil {
 		return nil, err
 	}
+	status := claims.Status(e)
 	warnIfUnclaimed(w, o, status)
 	return &record.EvidenceRecorded{JournalEvent: o, Status: *status, Observation: claims.Report(o)}, nil
+}
+
+// observedEvents makes o the event that --event names: a step of every run, an end to the work, or a step
+// of the run's harness.
+func observedEvents(e claims.Evidence, name string, o *record.Observation) ([]*record.Observation, error) {
+	events := []*record.Observation{o}
+	for _, rule := range policy.RunSteps {
+		if string(rule.RuntimeEvent) == name {
+			o.Event = rule.Event
+			return events, nil
+		}
+	}
+	ending := claims.FindEnding(func(end *record.RunEnding) bool { return string(end.RuntimeEvent) == name })
+	if ending != nil {
+		neutral := o.Status == vocab.ObservationStatusObserved || o.Status == vocab.ObservationStatusNotObserved
+		if !neutral && o.Status != ending.Status {
+			return nil, fmt.Errorf("the work cannot be both %s and %s; leave out --status", name, o.Status)
+		}
+		o.Event = ending.Event
+		return events, nil
+	}
+	own := steps.OfHarness(e.Harness)
+	step := own.Find(name)
+	switch {
+	case step == nil:
+		known := own.Names()
+		for _, event := range vocab.RuntimeEventValues {
+			known = append(known, string(event))
+		}
+		next := cmp.Or(codec.DidYouMean(name, known), "; use one of "+codec.Join(known))
+		return nil, fmt.Errorf("a run of the harness %s has no step %s%s", e.Harness, codec.Quote(name), next)
+	case step.Event == "" || claims.FollowsHarness(e):
+		o.Event, o.Step = vocab.JournalEventHarnessStepReported, step.Name
+	case step.Event == vocab.JournalEventPreparedHandoffCreated:
+		return nil, errors.New("only the gate prepares a handoff; use `omh coding delegate --record`")
+	default:
+		o.Event = step.Event
+	}
+	return events, nil
 }

@@ -9,8 +9,9 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
-	"omh/generated/vocab"
 	"omh/runtime/core/audit"
+	"omh/runtime/core/goal"
+	"omh/runtime/core/health"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/core/trust"
@@ -31,8 +32,10 @@ func window(limit int, all bool) int {
 // RuntimeStatus implements op.EvidenceHandler.
 func (Area) RuntimeStatus(r *env.Reader, _ *op.RuntimeStatusArgs) (*record.RuntimeStatus, error) {
 	status := &record.RuntimeStatus{
-		RuntimeDir: runs.RuntimeDir(r.Home), RunsDir: registry.Runs.Dir(r.Home), WrapperSessionsDir: registry.WrapperSessions.Dir(r.Home),
-		State: record.RuntimeState{LastRunID: runs.Latest(r.Home)},
+		RuntimeDir:         runs.RuntimeDir(r.Home),
+		RunsDir:            registry.Runs.Dir(r.Home),
+		WrapperSessionsDir: registry.WrapperSessions.Dir(r.Home),
+		State:              record.RuntimeState{LastRunID: runs.Latest(r.Home)},
 	}
 	if id := status.State.LastRunID; id != "" {
 		status.JournalPath, _ = registry.RunEvents.Path(r.Home, id)
@@ -57,9 +60,11 @@ func (Area) RuntimeRuns(r *env.Reader, args *op.RuntimeRunsArgs) (*record.RunLis
 		if err != nil {
 			return record.RunList{Errors: []string{err.Error()}}
 		}
-		return record.RunList{Runs: []record.RunRow{{Run: *run, Lifecycle: claims.Status(evidence).RunLifecycle}}, Errors: evidence.Warnings}
+		row := record.RunRow{Run: *run, Lifecycle: claims.Status(evidence).RunLifecycle}
+		return record.RunList{Runs: []record.RunRow{row}, Errors: evidence.Warnings}
 	}) {
-		list.Runs, list.Errors = append(list.Runs, one.Runs...), append(list.Errors, one.Errors...)
+		list.Runs = append(list.Runs, one.Runs...)
+		list.Errors = append(list.Errors, one.Errors...)
 	}
 	return list, nil
 }
@@ -70,8 +75,10 @@ func (Area) RuntimeShow(r *env.Reader, args *op.RuntimeShowArgs) (*record.RunDet
 }
 
 // RuntimeDelegationStatus implements op.EvidenceHandler.
-func (Area) RuntimeDelegationStatus(r *env.Reader, args *op.RuntimeDelegationStatusArgs) (*record.DelegatedStatus, error) {
-	target, err := runs.Resolve(r.Home, args.Run, args.Session)
+func (Area) RuntimeDelegationStatus(
+	r *env.Reader, args *op.RuntimeDelegationStatusArgs,
+) (*record.DelegatedStatus, error) {
+	id, err := runs.Resolve(r.Home, args.Run, args.Session)
 	if errors.Is(err, runs.ErrNoRun) {
 		status := claims.Status(claims.Evidence{})
 		status.SessionID = args.Session
@@ -80,7 +87,7 @@ func (Area) RuntimeDelegationStatus(r *env.Reader, args *op.RuntimeDelegationSta
 	if err != nil {
 		return nil, err
 	}
-	return runs.Status(r, target)
+	return runs.Status(r, id)
 }
 
 // RuntimeValidate implements op.EvidenceHandler.
@@ -94,20 +101,19 @@ func (Area) RuntimeValidate(r *env.Reader, args *op.RuntimeValidateArgs) (*recor
 
 // Health is doctor's check of the stores.
 func Health(r *env.Reader) []record.DoctorCheck {
-	verdict := record.DoctorCheck{Group: "runtime", Name: "stores", Severity: vocab.CheckSeverityOK, Message: "the latest records can be read; `omh runtime validate` reads them all"}
+	stores := health.Subject{Group: "runtime", Name: "stores"}
 	if validation := audit.Validate(r.Home, "", policy.DoctorRuns); !validation.OK {
-		verdict.Severity, verdict.Message = vocab.CheckSeverityWarning, validation.Errors[0]
-		verdict.Remediation = "run `omh runtime validate` to list every fault; the fragment of an interrupted write can be deleted"
+		const next = "run `omh runtime validate` to list every fault; " +
+			"the fragment of an interrupted write can be deleted"
+		return []record.DoctorCheck{stores.Warns(next, "%s", validation.Errors[0])}
 	}
-	return []record.DoctorCheck{verdict}
+	return []record.DoctorCheck{stores.Passes("the latest records can be read; `omh runtime validate` reads them all")}
 }
 
 // RuntimeExport implements op.EvidenceHandler.
 func (Area) RuntimeExport(r *env.Reader, args *op.RuntimeExportArgs) (*record.RuntimeExport, error) {
-	if args.Redacted && args.NoRedact {
-		return nil, errors.New("--redacted and --no-redact disagree; give one")
-	}
-	return audit.Export(r, record.ExportScope{RunID: args.Run, Limit: window(args.Limit, args.All), Full: !args.Summary}, !args.NoRedact)
+	scope := record.ExportScope{RunID: args.Run, Limit: window(args.Limit, args.All), Full: !args.Summary}
+	return audit.Export(r, scope, !args.NoRedact)
 }
 
 // RuntimeReceipts implements op.EvidenceHandler.
@@ -132,7 +138,9 @@ func (Area) RuntimeDecisions(r *env.Reader, args *op.RuntimeDecisionsArgs) (*rec
 }
 
 // RuntimeActionReadiness implements op.EvidenceHandler.
-func (Area) RuntimeActionReadiness(r *env.Reader, args *op.RuntimeActionReadinessArgs) (*record.ReadinessReport, error) {
+func (Area) RuntimeActionReadiness(
+	r *env.Reader, args *op.RuntimeActionReadinessArgs,
+) (*record.ReadinessReport, error) {
 	answer := readiness.Ask(r, readiness.Question{Outcome: args.Outcome, Surface: args.Surface, Limit: args.Limit})
 	answer.Answer.Action = cmp.Or(args.Action, args.Outcome)
 	return answer, nil
@@ -160,5 +168,27 @@ func (Area) RuntimeReport(w *env.Writer, args *op.RuntimeReportArgs) (*record.Re
 	if err != nil {
 		return nil, err
 	}
-	return report.Write(w, w.Abs(args.HTML), ids, earlier)
+	contents := report.Contents{Runs: ids, EarlierRuns: earlier, GoalOf: goalTitles(&w.Reader)}
+	var unread []string
+	if args.Run == "" {
+		contents.Goals, unread = goal.Cards(&w.Reader, args.All)
+	}
+	written, err := report.Write(w, w.Abs(args.HTML), contents)
+	if err != nil {
+		return nil, err
+	}
+	written.Errors = append(unread, written.Errors...)
+	return written, nil
+}
+
+// goalTitles returns the title of each run's goal, by the run's id.
+func goalTitles(r *env.Reader) map[string]string {
+	titles := map[string]string{}
+	goals, _ := goal.List(r, true) // goal.Cards names those that cannot be read
+	for _, g := range goals {
+		for _, id := range g.LinkedRuntimeRuns {
+			titles[id] = g.Title
+		}
+	}
+	return titles
 }

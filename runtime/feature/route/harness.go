@@ -10,6 +10,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/router"
+	"omh/runtime/core/audit"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -55,13 +56,15 @@ func (Area) HarnessInspect(_ *env.Reader, args *op.HarnessInspectArgs) (*record.
 }
 
 // HarnessValidate implements op.RouteHandler.
-func (Area) HarnessValidate(*env.Reader, *op.HarnessValidateArgs) (*record.CatalogValidation, error) {
+func (Area) HarnessValidate(r *env.Reader, _ *op.HarnessValidateArgs) (*record.CatalogValidation, error) {
 	model, err := match.Open(router.Model)
 	if err != nil {
 		return nil, err
 	}
 	faults := catalogFaults(catalog.Skills, catalog.Harnesses, model.Rank("").Candidates)
 	counts := record.CatalogCounts{Harnesses: len(catalog.Harnesses), Skills: len(catalog.Skills)}
+	ofRuns, checked := audit.HarnessFaults(r)
+	faults, counts.Runs = append(faults, ofRuns...), checked
 	ok := len(faults) == 0
 	return &record.CatalogValidation{OK: ok, Counts: counts, Errors: faults}, env.Verdict(ok)
 }

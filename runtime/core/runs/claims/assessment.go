@@ -163,6 +163,9 @@ func (a *assessment) unmet(s *stepState) *stepState {
 // Admit returns nil if o may follow the evidence so far. Otherwise the error is ErrOutOfOrder, and
 // names what must come first.
 func Admit(e Evidence, o *record.Observation) error {
+	if o.Event == vocab.JournalEventHarnessStepReported {
+		return admitHarnessStep(e, o)
+	}
 	rule := RuleOf(o.Event)
 	if rule == nil || rule.Measurable && isFirstHand(o) || o.Status == vocab.ObservationStatusNotObserved {
 		return nil
@@ -214,7 +217,7 @@ func RunStatus(e Evidence) vocab.RunStatus {
 			return EndingOf(o.Status).RunStatus
 		}
 	}
-	return ""
+	return harnessRunStatus(e)
 }
 
 // Contradictions says where a journal could not have been written by omh.
@@ -239,5 +242,5 @@ func Contradictions(e Evidence) (found []string) {
 			}
 		}
 	}
-	return found
+	return append(found, HarnessFaults(e)...)
 }

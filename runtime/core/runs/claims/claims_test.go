@@ -30,7 +30,9 @@ func drawEvent(t *rapid.T, e claims.Evidence) *record.Observation {
 }
 
 // lastVerdict is the oracle's reading of a journal: the last event of a kind that says how it ended.
-func lastVerdict(e claims.Evidence, event vocab.JournalEvent, also func(*record.Observation) bool) (index int, status vocab.ObservationStatus) {
+func lastVerdict(
+	e claims.Evidence, event vocab.JournalEvent, also func(*record.Observation) bool,
+) (index int, status vocab.ObservationStatus) {
 	for i, o := range slices.Backward(e.Events) {
 		if o.Event == event && claims.IsVerdict(o.Status) && (also == nil || also(o)) {
 			return i, o.Status

@@ -10,7 +10,9 @@ import (
 
 // Evidence is all that is known of one run.
 type Evidence struct {
-	RunID string
+	RunID, Harness string
+	// OperatingModel is the id of the way of working that the user has chosen, which words the status.
+	OperatingModel string
 	// Events is the journal, oldest first, without the executor's progress.
 	Events []*record.Observation
 	// Progress is the last report of what the executor is doing, or nil. It supports no claim.

@@ -15,6 +15,8 @@ type journal struct {
 	workers []string                                // dispatched by name, with no result yet
 	attempt map[string]bool                         // the ids of the events of the latest attempt
 
+	harnessSteps map[string]*record.Observation // the last report of each
+
 	handoff       *record.PreparedWork
 	wrapperReport *record.Observation
 	delegation    *record.Observation
@@ -23,7 +25,11 @@ type journal struct {
 }
 
 func replay(e Evidence) *journal {
-	j := &journal{byStep: map[vocab.RunStep][]*record.Observation{}, attempt: map[string]bool{}}
+	j := &journal{
+		byStep:       map[vocab.RunStep][]*record.Observation{},
+		attempt:      map[string]bool{},
+		harnessSteps: map[string]*record.Observation{},
+	}
 	for _, o := range e.Events {
 		j.attempt[o.EventID] = true
 		rule := RuleOf(o.Event)
@@ -34,6 +40,8 @@ func replay(e Evidence) *journal {
 			j.wrapperReport = o
 		case o.Event == vocab.JournalEventDelegationReported:
 			j.delegation = o
+		case o.Step != "" && o.Status != vocab.ObservationStatusNotObserved:
+			j.harnessSteps[o.Step] = o
 		case rule == nil, e.IsForeign(o):
 		case o.Status == vocab.ObservationStatusNotObserved: // not seeing a thing takes nothing back
 		case j.merged && rule.Measurable: // the working tree moves on after a merge

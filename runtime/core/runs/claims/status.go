@@ -44,6 +44,13 @@ func Status(e Evidence) *record.DelegatedStatus {
 		status.Merge.Satisfied = !status.Merge.Required
 	}
 	a.conclude(status)
+	if a.followsHarness() && !Ended(e) {
+		a.concludeByHarness(status)
+	}
+	status.Headline = headline(status)
+	if owner := NextOwner(e, status); owner != "" {
+		status.Headline += ". Next: " + owner.Meaning()
+	}
 	status.RuntimeObservation = a.observations(status.NextAction)
 	return status
 }
@@ -52,7 +59,7 @@ func Status(e Evidence) *record.DelegatedStatus {
 func Card(status *record.DelegatedStatus) *record.StatusCard {
 	look := policy.StatusLooksRow(status.NextAction)
 	card := &record.StatusCard{
-		RunID: status.RunID, Headline: headline(status), Summary: status.SafeSummary, Steps: status.Steps,
+		RunID: status.RunID, Headline: status.Headline, Summary: status.SafeSummary, Steps: status.Steps,
 		Severity: look.Severity, NextAction: status.NextAction, PrimaryAction: look.PrimaryAction,
 	}
 	if status.LifecycleStatus == vocab.LifecycleStatusFailed || status.LifecycleStatus == vocab.LifecycleStatusBlocked {
@@ -116,8 +123,14 @@ func (a *assessment) conclude(status *record.DelegatedStatus) {
 		}
 		sentences = append(sentences, status.BlockingReason)
 	}
-	look := policy.StatusLooksRow(status.NextAction)
 	status.SafeSummary = strings.Join(sentences, " ")
+	settle(status, status.NextAction, setback)
+}
+
+// settle sets the next action, and all that follows from it.
+func settle(status *record.DelegatedStatus, next vocab.StatusNextAction, setback *record.RunEnding) {
+	look := policy.StatusLooksRow(next)
+	status.NextAction = next
 	status.LifecycleStatus = look.Lifecycle
 	if setback != nil {
 		status.LifecycleStatus = setback.Lifecycle

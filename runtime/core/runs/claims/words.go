@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 )
@@ -25,11 +26,13 @@ func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] 
 // headline says where a run stands. Good news that omh was only told of says so.
 func headline(status *record.DelegatedStatus) string {
 	lifecycle := status.LifecycleStatus
-	onlyReported := status.Verification.Basis == vocab.BasisReported
+	onlyReported := !IsVerified(status)
 	switch {
+	case lifecycle == vocab.LifecycleStatusAwaitingStep:
+		return "Waiting for " + strings.ReplaceAll(status.NextStep, "_", " ")
 	case lifecycle == vocab.LifecycleStatusReportable && onlyReported:
 		return "Done as reported, not checked by omh"
-	case lifecycle == vocab.LifecycleStatusReportable && status.Verification.Observed:
+	case lifecycle == vocab.LifecycleStatusReportable:
 		return "Done and verified"
 	case lifecycle == vocab.LifecycleStatusMergeReady && onlyReported:
 		return "Ready to merge as reported, not checked by omh"
@@ -39,6 +42,23 @@ func headline(status *record.DelegatedStatus) string {
 		return "Merged as reported, not checked by omh"
 	}
 	return lifecycle.Meaning()
+}
+
+// IsVerified reports whether omh or the host saw a run's checks pass, as opposed to being told so.
+func IsVerified(status *record.DelegatedStatus) bool {
+	return status.Verification.Status == vocab.GateStateStatusPassed && status.Verification.Basis != vocab.BasisReported
+}
+
+// NextOwner returns the role that takes a run on, or "" if the operating model names none.
+func NextOwner(e Evidence, status *record.DelegatedStatus) vocab.Phrase {
+	if wording := policy.StatusWordingsRow(e.OperatingModel); wording != nil {
+		for _, next := range wording.Owners {
+			if next.Lifecycle == status.LifecycleStatus {
+				return next.Owner
+			}
+		}
+	}
+	return ""
 }
 
 // CommitIsMissing reports whether omh looked for a merge's commit and did not find it where it should be.
@@ -128,7 +148,9 @@ func (a *assessment) remedy(s *stepState) string {
 
 // cardStep describes one step for a status card.
 func (a *assessment) cardStep(id vocab.Step, s *stepState) record.StatusStep {
-	step := record.StatusStep{ID: id, Label: id.Meaning(), State: vocab.StepStatePending, Freshness: s.freshness}
+	step := record.StatusStep{
+		ID: string(id), Label: id.Meaning(), State: vocab.StepStatePending, Freshness: s.freshness,
+	}
 	if s.verdict != nil && IsVerdict(s.verdict.Status) {
 		step.Basis = s.verdict.Basis
 	}
@@ -156,7 +178,7 @@ func (a *assessment) cardStep(id vocab.Step, s *stepState) record.StatusStep {
 // handoffStep stands for everything up to the dispatch.
 func (a *assessment) handoffStep() record.StatusStep {
 	step := record.StatusStep{
-		ID: vocab.StepHandoff, Label: vocab.StepHandoff.Meaning(),
+		ID: string(vocab.StepHandoff), Label: vocab.StepHandoff.Meaning(),
 		State: vocab.StepStatePending, Detail: "No handoff is prepared.",
 	}
 	dispatch := a.at(vocab.RunStepWorkerDispatch)

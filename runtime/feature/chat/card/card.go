@@ -26,10 +26,10 @@ type block struct {
 	quoted bool
 }
 
-// Text returns a phrase in the card's language. Fill holds pairs of a placeholder and its value, which must not be a user's text.
+// Text returns a phrase in the card's language. Fill holds pairs of a placeholder and its value, which
+// must not be a user's text.
 func (c *Card) Text(phrase vocab.Phrase, fill ...string) string {
-	row := slices.IndexFunc(policy.ChatCopy, func(t record.Translations) bool { return t.Phrase == phrase })
-	text := policy.ChatCopy[row].Texts[max(0, slices.Index(vocab.LanguageValues, c.Language))]
+	text := policy.ChatCopyRow(phrase).Texts[max(0, slices.Index(vocab.LanguageValues, c.Language))]
 	for pair := range slices.Chunk(fill, 2) {
 		text = strings.ReplaceAll(text, pair[0], pair[1])
 	}
@@ -78,7 +78,7 @@ func (c *Card) Body(source vocab.Source) string {
 
 // Render returns the card as a platform's posts. An empty profile means the platform's own.
 func (c *Card) Render(source vocab.Source, profile vocab.RenderProfile) *record.MessengerRendering {
-	limit := Limit(source)
+	limit := policy.PostLimitsRow(source)
 	if profile == "" {
 		profile = limit.Profile
 	}
@@ -88,8 +88,9 @@ func (c *Card) Render(source vocab.Source, profile vocab.RenderProfile) *record.
 	}
 	blocks := make([]record.BodyBlock, len(c.blocks))
 	for i, b := range c.blocks {
-		if blocks[i] = (record.BodyBlock{Type: "paragraph", Text: escaper(source, b.quoted)(b.text)}); b.quoted {
-			blocks[i].Type = "code_block"
+		blocks[i] = record.BodyBlock{Type: vocab.BodyBlockTypeParagraph, Text: escaper(source, b.quoted)(b.text)}
+		if b.quoted {
+			blocks[i].Type = vocab.BodyBlockTypeCodeBlock
 		}
 	}
 	return &record.MessengerRendering{
@@ -97,9 +98,4 @@ func (c *Card) Render(source vocab.Source, profile vocab.RenderProfile) *record.
 		BodyText:         strings.TrimSpace(first + blockGap + c.Body(source)),
 		ChunkedBodyTexts: chunk(first, c.blocks, source, limit.MaxRecommendedChars),
 	}
-}
-
-// Limit returns how a platform takes posts.
-func Limit(source vocab.Source) record.PostLimit {
-	return policy.PostLimits[slices.IndexFunc(policy.PostLimits, func(l record.PostLimit) bool { return l.Source == source })]
 }

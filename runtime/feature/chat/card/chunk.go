@@ -20,7 +20,8 @@ func length(text string) (n int) {
 	return n
 }
 
-// chunk packs blocks into posts. A block is cut only if it could fit no post, and each piece of a code block is one itself.
+// chunk packs blocks into posts. A block is cut only if it could fit no post, and each piece of a code
+// block is a code block itself.
 func chunk(first string, blocks []block, source vocab.Source, limit int) []string {
 	posts := []string{first}
 	for _, b := range blocks {
@@ -76,7 +77,8 @@ func words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start, end := 0, 0
 		for character := range characters(text) {
-			if end += len(character); character == " " || end == len(text) {
+			end += len(character)
+			if character == " " || end == len(text) {
 				if !yield(text[start:end]) {
 					return
 				}
@@ -91,7 +93,8 @@ func characters(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for state := -1; text != ""; {
 			var character string
-			if character, text, _, state = uniseg.FirstGraphemeClusterInString(text, state); !yield(character) {
+			character, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
+			if !yield(character) {
 				return
 			}
 		}

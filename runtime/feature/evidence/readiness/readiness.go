@@ -1,12 +1,11 @@
-// Package readiness answers whether an external action can be done now, from what other
-// surfaces have recorded. It stores nothing and probes nothing.
+// Package readiness answers whether an external action can be done now, from what is on record. It stores
+// nothing and probes nothing.
 package readiness
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"omh/generated/policy"
@@ -20,98 +19,89 @@ import (
 // A Question asks about one outcome over one surface.
 type Question struct {
 	Outcome, Surface string
-	// Limit is how many of its latest records a source should read from each ledger.
+	// Limit is how many of its latest events are read of each host.
 	Limit int
 }
 
-// A Fact is something that was recorded about a surface.
-type Fact struct {
-	Source  vocab.ReadinessSource
-	Tier    vocab.ReadinessTier
-	Surface string
-	// Outcome is empty for a fact that speaks for every outcome over its surface.
-	Outcome string
-	// Setback is blocked or failed, or empty when it went well.
-	Setback vocab.ActionReadiness
-	At      codec.Time
+// A fact is something that was recorded about the outcome, or about the whole surface.
+type fact struct {
+	tier      vocab.ReadinessTier
+	ofOutcome bool
+	// setback is blocked or failed, or empty when it went well.
+	setback vocab.ActionReadiness
+	at      codec.Time
 }
 
-// Ask gathers facts from every source, and answers.
+// Ask gathers facts from receipts and from the hosts' events, and answers.
 func Ask(r *env.Reader, q Question) *record.ReadinessReport {
-	var facts []Fact
+	var facts []fact
 	var faults []*store.Fault
-	for _, source := range []source{receipts, plugin, mcp} {
-		found, failed := source(r, q)
-		facts, faults = append(facts, found...), append(faults, failed...)
+	for _, source := range []func(*env.Reader, Question) ([]fact, []*store.Fault){receipts, plugin, mcp} {
+		found, unread := source(r, q)
+		facts = append(facts, found...)
+		faults = append(faults, unread...)
 	}
-	return &record.ReadinessReport{Answer: Decide(q, facts, r.Now), StoreErrors: store.Messages(faults[:min(policy.ListedRejections, len(faults))])}
+	faults = faults[:min(policy.ListedRejections, len(faults))]
+	return &record.ReadinessReport{Answer: decide(q, facts, r.Now), StoreErrors: store.Messages(faults)}
 }
 
 func rank(tier vocab.ReadinessTier) int { return slices.Index(vocab.ReadinessTierValues, tier) }
 
-func allowed(f Fact) bool {
-	return slices.ContainsFunc(policy.ReadinessSources, func(row record.SourceTiers) bool {
-		return row.Source == f.Source && slices.Contains(row.Tiers, f.Tier)
-	})
-}
-
-// Decide answers from facts. One that claims more than its source may is rejected first, so it cannot raise the answer.
-func Decide(q Question, facts []Fact, now time.Time) record.ReadinessAnswer {
+func decide(q Question, facts []fact, now time.Time) record.ReadinessAnswer {
 	answer := record.ReadinessAnswer{
-		OutcomeID: q.Outcome, Surface: q.Surface, State: vocab.ActionReadinessNotObserved, EvidenceTier: vocab.ReadinessTierNone, AgeSeconds: -1,
+		OutcomeID: q.Outcome, Surface: q.Surface, AgeSeconds: -1,
+		State: vocab.ActionReadinessNotObserved, EvidenceTier: vocab.ReadinessTierNone,
 	}
-	var accepted []Fact
+	var accepted []fact
 	for _, f := range facts {
-		switch {
-		case f.Outcome != q.Outcome && (f.Outcome != "" || f.Surface != q.Surface):
-		case allowed(f):
+		if !f.at.Time().After(now) {
 			accepted = append(accepted, f)
-		default:
-			if answer.RejectedCount++; answer.RejectedCount <= policy.ListedRejections {
-				answer.RejectedEvidence = append(answer.RejectedEvidence, fmt.Sprintf("%s cannot claim %s", f.Source, f.Tier))
-			}
+			continue
+		}
+		answer.RejectedCount++
+		if answer.RejectedCount <= policy.ListedRejections {
+			why := fmt.Sprintf("a record is dated %s, in the future", f.at)
+			answer.RejectedEvidence = append(answer.RejectedEvidence, why)
 		}
 	}
 	answer.AcceptedCount = len(accepted)
-	answer.Reason = answer.EvidenceTier.Meaning()
-	if f, fresh := deciding(accepted, now); f != nil {
-		answer.EvidenceTier, answer.Reason = f.Tier, f.Tier.Meaning()
-		if age := now.Sub(f.At.Time()); age >= 0 && !f.At.Time().IsZero() {
-			answer.AgeSeconds = int(age.Seconds())
-		}
-		switch {
-		case !fresh:
-			answer.State, answer.EvidenceTier, answer.Reason = vocab.ActionReadinessStale, vocab.ReadinessTierStale, vocab.ReadinessTierStale.Meaning()
-		case f.Setback != "":
-			answer.State, answer.EvidenceTier = f.Setback, vocab.ReadinessTierNone
-			answer.Reason = fmt.Sprintf("It was recorded as %s at %s.", f.Setback, f.At)
-		case rank(f.Tier) >= rank(vocab.ReadinessTierUsableObserved):
-			answer.State = vocab.ActionReadinessReady
-		}
+	f := deciding(accepted, now)
+	switch {
+	case f == nil:
+	case !f.at.Fresh(now, policy.ReadinessStaleAfter):
+		answer.State, answer.EvidenceTier = vocab.ActionReadinessStale, vocab.ReadinessTierStale
+	case f.setback != "":
+		answer.State = f.setback
+		answer.Reason = fmt.Sprintf("It was recorded as %s at %s.", f.setback, f.at)
+	case rank(f.tier) >= rank(vocab.ReadinessTierUsableObserved):
+		answer.State, answer.EvidenceTier = vocab.ActionReadinessReady, f.tier
+	default:
+		answer.EvidenceTier = f.tier
 	}
+	if f != nil {
+		answer.AgeSeconds = int(now.Sub(f.at.Time()).Seconds())
+	}
+	answer.Reason = cmp.Or(answer.Reason, answer.EvidenceTier.Meaning())
 	answer.NextStep = answer.State.Meaning()
 	return answer
 }
 
-// deciding picks a failure of the outcome itself; else a setback of the surface that no use has
-// followed; else the strongest fresh fact; else the latest that is too old; else configuration.
-func deciding(facts []Fact, now time.Time) (fact *Fact, fresh bool) {
-	slices.SortStableFunc(facts, func(a, b Fact) int { return strings.Compare(string(a.At), string(b.At)) })
-	var failure, setback, best, old, configured *Fact
+// deciding picks a failure of the outcome itself; else a setback of the surface that no use has followed;
+// else the strongest fresh fact; else the latest that is too old.
+func deciding(facts []fact, now time.Time) *fact {
+	slices.SortStableFunc(facts, func(a, b fact) int { return cmp.Compare(a.at, b.at) })
+	var failure, setback, best, old *fact
 	for i := range facts {
 		switch f := &facts[i]; {
-		case f.Tier == vocab.ReadinessTierInstalled:
-			configured = f
-		case !f.At.Fresh(now, policy.ReadinessStaleAfter):
+		case !f.at.Fresh(now, policy.ReadinessStaleAfter):
 			old = f
-		case f.Setback != "" && f.Outcome != "":
+		case f.setback != "" && f.ofOutcome:
 			failure = f
-		case f.Setback != "":
+		case f.setback != "":
 			setback, best = f, nil
-		case best == nil || rank(f.Tier) >= rank(best.Tier):
+		case best == nil || rank(f.tier) >= rank(best.tier):
 			setback, best = nil, f
 		}
 	}
-	fact = cmp.Or(failure, setback, best, old, configured)
-	return fact, fact != old
+	return cmp.Or(failure, setback, best, old)
 }

@@ -1,79 +1,83 @@
 package readiness
 
 import (
+	"slices"
 	"strings"
 
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
 
-// A source returns the facts that one store holds. It need not filter them.
-type source func(*env.Reader, Question) ([]Fact, []*store.Fault)
-
-// receipts reads those of the target that the outcome names, as in ci:<run>.
-func receipts(r *env.Reader, q Question) (facts []Fact, faults []*store.Fault) {
-	_, target, _ := strings.Cut(q.Outcome, ":")
-	target, _, _ = strings.Cut(target, ":")
-	if !registry.Runs.Has(r.Home, target) {
+// receipts reads those of the run that the outcome names, as in ci:<run>. A chat session stands for its run.
+func receipts(r *env.Reader, q Question) (facts []fact, faults []*store.Fault) {
+	step, rest, _ := strings.Cut(q.Outcome, ":")
+	id, reviewer, _ := strings.Cut(rest, ":")
+	if ofSession, err := runs.Resolve(r.Home, "", id); err == nil {
+		id = ofSession
+	}
+	if !registry.Runs.Has(r.Home, id) {
 		return nil, nil
 	}
-	journal, faults := registry.RunEvents.All(r.Home, target)
+	journal, faults := registry.RunEvents.All(r.Home, id)
 	all := claims.Receipts(claims.Evidence{Events: journal})
 	for _, receipt := range all {
 		// review:<run> takes in each reviewer's own effect.
-		if !strings.HasPrefix(receipt.EffectID+":", q.Outcome+":") || claims.LatestReceipt(all, receipt.EffectID) != receipt {
+		isAsked := strings.HasPrefix(receipt.EffectID+":", step+":"+id+":"+reviewer)
+		if !isAsked || claims.LatestReceipt(all, receipt.EffectID) != receipt {
 			continue
 		}
-		fact := Fact{Source: vocab.ReadinessSourceExternalEffectReceipt, Tier: vocab.ReadinessTierUsed, Outcome: q.Outcome, At: receipt.ObservedAt}
+		f := fact{tier: vocab.ReadinessTierUsed, ofOutcome: true, at: receipt.ObservedAt}
 		if receipt.ObservedResult == vocab.EffectResultFailed {
-			fact.Setback = vocab.ActionReadinessFailed
+			f.setback = vocab.ActionReadinessFailed
 		}
-		if fact.Setback != "" || receipt.ObservedResult == vocab.EffectResultSucceeded {
-			facts = append(facts, fact)
+		if f.setback != "" || claims.Backs(receipt) {
+			facts = append(facts, f)
 		}
 	}
 	return facts, faults
 }
 
-func plugin(r *env.Reader, q Question) ([]Fact, []*store.Fault) {
-	return sightings(r, q, registry.PluginObservations, vocab.ReadinessSourcePluginHostObservation, func(o *record.PluginObservation) (record.HostSighting, bool) {
-		return o.HostSighting, o.Event == vocab.PluginEventToolCall || o.Event == vocab.PluginEventHookCall || o.Event == vocab.PluginEventStatusQuery
+func plugin(r *env.Reader, q Question) ([]fact, []*store.Fault) {
+	uses := []vocab.PluginEvent{vocab.PluginEventToolCall, vocab.PluginEventHookCall, vocab.PluginEventStatusQuery}
+	return sightings(r, q, registry.PluginObservations, func(o *record.PluginObservation) (record.HostSighting, bool) {
+		return o.HostSighting, slices.Contains(uses, o.Event)
 	})
 }
 
-func mcp(r *env.Reader, q Question) ([]Fact, []*store.Fault) {
-	return sightings(r, q, registry.MCPSessions, vocab.ReadinessSourceMCPHostSession, func(s *record.MCPSession) (record.HostSighting, bool) {
+func mcp(r *env.Reader, q Question) ([]fact, []*store.Fault) {
+	return sightings(r, q, registry.MCPSessions, func(s *record.MCPSession) (record.HostSighting, bool) {
 		return s.HostSighting, s.Event == vocab.MCPEventToolCall
 	})
 }
 
-// sightings reads the latest events of each host. Only a use shows that a surface is usable.
-func sightings[T any](r *env.Reader, q Question, ledger *store.Ledger[T], from vocab.ReadinessSource,
-	describe func(*T) (sighting record.HostSighting, used bool),
-) (facts []Fact, faults []*store.Fault) {
+// sightings reads the latest events of the host that is asked about. Only a use shows that it is usable.
+func sightings[T any](
+	r *env.Reader, q Question, ledger *store.Ledger[T], describe func(*T) (sighting record.HostSighting, used bool),
+) (facts []fact, faults []*store.Fault) {
 	keys, err := ledger.Keys(r.Home)
 	if err != nil {
 		return nil, []*store.Fault{{Path: ledger.Pattern, Err: err}}
 	}
 	for _, key := range keys {
-		events, failed := ledger.Tail(r.Home, key, q.Limit)
-		faults = append(faults, failed...)
+		events, unread := ledger.Tail(r.Home, key, q.Limit)
+		faults = append(faults, unread...)
 		for _, event := range events {
 			sighting, used := describe(event)
-			fact := Fact{Source: from, Tier: vocab.ReadinessTierHostObserved, Surface: sighting.Host, At: sighting.RecordedAt}
+			f := fact{tier: vocab.ReadinessTierHostObserved, at: sighting.RecordedAt}
 			switch {
-			case sighting.Status == vocab.SightingStatusNotObserved:
+			case sighting.Host != q.Surface || sighting.Status == vocab.SightingStatusNotObserved:
 				continue
 			case sighting.Status == vocab.SightingStatusBlocked:
-				fact.Setback = vocab.ActionReadinessBlocked
+				f.setback = vocab.ActionReadinessBlocked
 			case used:
-				fact.Tier = vocab.ReadinessTierUsableObserved
+				f.tier = vocab.ReadinessTierUsableObserved
 			}
-			facts = append(facts, fact)
+			facts = append(facts, f)
 		}
 	}
 	return facts, faults

@@ -12,6 +12,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/capabilities"
 	"omh/runtime/kit/codec"
 )
 
@@ -32,7 +33,7 @@ func TestFitNeverDependsOnTheOwnersName(t *testing.T) {
 				ObservedAt: codec.At(now.Add(time.Duration(rapid.IntRange(-48, 2).Draw(t, "hours")) * time.Hour)),
 			}
 		}
-		snapshots := Snapshots{}
+		snapshots := capabilities.Snapshots{}
 		for _, e := range policy.Executors {
 			snapshots[e.Profile] = &record.CapabilitySnapshot{Executor: e.Profile, RecordedAt: codec.At(now), Capabilities: evidence}
 		}
