@@ -42,13 +42,6 @@ _shared: {
 	plugin: enforced_by: _by
 }
 
-// The test that crosses a boundary is the entry with its name in the lane's table of crossings.
-boundaries: [ID=string]: {
-	cli: test:    string | *"tests/coding TestEachEnforcedBoundaryRefusesACrossing/\(ID)"
-	plugin: test: string | *"tests/coding TestEachBoundaryOfThePluginRefusesACrossing/\(ID)"
-	fanout: test: string | *"tests/fanout TestEachEnforcedBoundaryRefusesACrossing/\(ID)"
-}
-
 boundaries: {
 	workspace: {
 		doc: "An executor works only in the workspace that its handoff holds. Dispatch reserves it; only confinement can keep a running process there."
