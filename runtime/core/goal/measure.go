@@ -99,17 +99,23 @@ func Measured(w *env.Writer, id string, criteria []string, run *record.VerifyRun
 }
 
 func measuredCheckpoint(criteria []string, run *record.VerifyRun) *record.GoalCheckpoint {
-	measurement := &record.GoalMeasurement{Root: run.Status.Root, Tree: run.Results[0].Fingerprint}
+	results := run.Results
+	if len(results) == 0 { // nothing needed to run again, so the verdict rests on earlier results
+		results = run.Status.Commands
+	}
+	measurement := &record.GoalMeasurement{Root: run.Status.Root, Tree: run.Status.Fingerprint}
 	var lines []string
 	var outputs string
-	for _, result := range run.Results {
+	for _, result := range results {
 		lines = append(lines, fmt.Sprintf("`%s` %s", result.Command, result.Outcome))
 		outputs += result.OutputDigest
-		if result.Fingerprint != measurement.Tree { // they ran on different files, so this must match no tree
+	}
+	for _, result := range run.Results {
+		if result.Fingerprint != measurement.Tree { // the files changed meanwhile, so this must match no tree
 			measurement.Tree = codec.Digest(measurement.Tree + result.Fingerprint)
 		}
 	}
-	status, doubt := checkpointStatus(run)
+	status, doubt := checkpointStatus(run, results)
 	lines = append(lines, run.NotStarted...)
 	if doubt != "" {
 		lines = append(lines, doubt)
@@ -125,19 +131,33 @@ func measuredCheckpoint(criteria []string, run *record.VerifyRun) *record.GoalCh
 
 // checkpointStatus counts a test command by the verdict, and any other command by its exit status.
 // A run of only some tests leaves the verdict partial, and is enough for the criterion that it was run for.
-func checkpointStatus(run *record.VerifyRun) (status vocab.CheckpointStatus, doubt string) {
-	failed := func(r record.CommandResult) bool { return r.Outcome != vocab.CommandOutcomePassed }
-	ranNoTest := func(r record.CommandResult) bool { return r.NoTests }
-	isTest := func(r record.CommandResult) bool { return r.Kind == vocab.CommandKindTest }
-	state := run.Status.State
-	sound := state == vocab.VerifyStateVerified || state == vocab.VerifyStatePartial
+func checkpointStatus(run *record.VerifyRun, results []record.CommandResult) (_ vocab.CheckpointStatus, doubt string) {
+	failed := len(run.NotStarted) > 0
+	var withTests, withoutTests, notMeasured int
+	for _, result := range results {
+		failed = failed || result.Outcome != vocab.CommandOutcomePassed
+		if result.NoTests {
+			withoutTests++
+		} else if result.Kind == vocab.CommandKindTest || result.Tests != nil {
+			withTests++
+		}
+		if result.Basis != vocab.BasisMeasured {
+			notMeasured++
+		}
+	}
+	verdict := run.Status.State
+	sound := verdict == vocab.VerifyStateVerified || verdict == vocab.VerifyStatePartial
 	switch {
-	case len(run.NotStarted) > 0 || slices.ContainsFunc(run.Results, failed):
+	case failed:
 		return vocab.CheckpointStatusFailed, ""
-	case slices.ContainsFunc(run.Results, ranNoTest):
+	case len(results) == 0 || notMeasured > 0:
+		return vocab.CheckpointStatusInProgress, "omh did not run the checks itself"
+	case withoutTests > 0 && withTests == 0:
 		return vocab.CheckpointStatusInProgress, "no test ran"
-	case slices.ContainsFunc(run.Results, isTest) && !sound:
-		return vocab.CheckpointStatusInProgress, "the verdict is " + string(state)
+	case withTests > 0 && !sound:
+		return vocab.CheckpointStatusInProgress, "the verdict is " + string(verdict)
+	case withTests > 0 && len(run.Status.Findings) > 0:
+		return vocab.CheckpointStatusInProgress, "tests have changed in a way that needs review"
 	}
 	return vocab.CheckpointStatusDone, ""
 }
