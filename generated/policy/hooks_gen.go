@@ -63,7 +63,7 @@ var PluginHooks = []record.PluginHook{
 		CuedBy:  "response_text",
 		Wakes:   []string{"pre_tool_call"},
 	},
-	{Hook: "on_session_finalize", Seconds: 2, CuedBy: "args"},
+	{Hook: "on_session_finalize", Seconds: 5, CuedBy: "args"},
 }
 
 // PluginHooksRow: Returns the row with that hook, or nil.

@@ -129,6 +129,8 @@ type ChatCommand struct {
 	// Stands for the tool call, or for the background process.
 	ID         string `json:"id"`
 	Background bool   `json:"background,omitzero"`
+	// True once the turn that started it has ended.
+	OutlivedTurn bool `json:"outlived_turn,omitzero"`
 	// Kept only for a command that runs checks in the background.
 	Text string `json:"text,omitzero"`
 	Dir  string `check:"nonempty" json:"dir,omitzero"`

@@ -57,7 +57,7 @@ tables: PluginHooks: {
 			cued_by: "response_text"
 			wakes: ["pre_tool_call"]
 		},
-		{hook: "on_session_finalize"},
+		{hook: "on_session_finalize", seconds: 5},
 	]
 }
 

@@ -64,6 +64,8 @@ package spec
 	// Stands for the tool call, or for the background process.
 	id!:         #Digest
 	background?: bool
+	// True once the turn that started it has ended.
+	outlived_turn?: bool
 	// Kept only for a command that runs checks in the background.
 	text?: #Note
 	dir?:  #Path

@@ -36,8 +36,6 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 	h.omh("verify", "init")
 	captured := h.omh("memory", "capture", "--type", "decision", "The login timeout must stay under a minute")
 	shows(follow(captured), "approved")
-	accepted := follow(h.omh("hermes", "plan", "--record", "Fix the login timeout bug"))
-	shows(follow(accepted), "must stay under a minute")
 
 	term := h.openTerminal()
 	turn := term.chat("Login fails with a timeout error after three seconds",
@@ -47,6 +45,7 @@ func TestADayFromSetupToUninstall(t *testing.T) {
 		call("omh_status", object{}),
 	)
 	shows(turn.userMessage(), "omh-debug")
+	shows(turn.userMessage(), "must stay under a minute")
 	shows(turn.after(3), "verified")
 	shows(turn.output, "[omh] verified")
 	shows(term.enter("/omh", "Say what you need"), "verified")

@@ -60,6 +60,8 @@ func newHost(t *testing.T, settings ...string) *host {
 		"PATH=" + strings.Join(searchPath(), string(os.PathListSeparator)),
 		"LANG=C.UTF-8", "TERM=dumb", "NO_COLOR=1", "GIT_CONFIG_NOSYSTEM=1",
 	}
+	// Hermes' terminal is a login shell, and some systems reset PATH there.
+	h.write(filepath.Join(home, ".profile"), fmt.Sprintf("PATH=%q:$PATH\n", filepath.Dir(omhBinary)))
 	ours := fmt.Sprintf(config, modelName, h.model.url)
 	h.write(filepath.Join(h.hermesHome, "config.yaml"), ours+strings.Join(settings, "\n"))
 	return h

@@ -189,3 +189,12 @@ func TestAnEditDuringACheckIsNotVerified(t *testing.T) {
 		}
 	}
 }
+
+func TestTheModelIsToldWhereOMHIs(t *testing.T) {
+	h := newHost(t, "new")
+	result := h.fire("transform_tool_result", object{
+		"tool_name": "terminal", "args": object{"command": "omh goal list"},
+		"result": `{"output": "bash: line 3: omh: command not found", "exit_code": 127, "error": null}`,
+	})
+	flows.Contains(t, result, `"exit_code": 127`, h.OMHHome("bin/omh"))
+}

@@ -183,3 +183,47 @@ func TestHermesOwnSendBackRestsOnlyWhileOMHDoesTheJob(t *testing.T) {
 		t.Error("it rests although omh's send-back is off")
 	}
 }
+
+func TestAShortcutInAnInterruptedTurnIsNotLost(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.call("interrupted", "write_file", object{"path": "test_shop.py"}, "{}")
+	h.Write("test_shop.py", flows.SkippedTests)
+	h.fire("on_session_finalize", object{"session_id": "interrupted"})
+	turn := h.Chat("Add a comment", flows.Edit("shop.py", flows.BrokenCode+"#"), test, done)
+	flows.Contains(t, flows.Line(t, turn), "needs review", "test_odd")
+}
+
+func TestADamagedChatFileStopsNothing(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.Chat("Look", flows.Terminal("ls"), done)
+	files, _ := filepath.Glob(h.OMHHome("chats/*.json"))
+	h.Write(files[0], `{"schema_ver`)
+	turn := h.Reply("Mend it", flows.Edit("shop.py", flows.MendedCode), test, done)
+	flows.Contains(t, flows.Line(t, turn), "verified")
+}
+
+func TestALongLineIsCutToFit(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	tests := "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n"
+	many := tests
+	for _, letter := range "bcdefgh" {
+		many += "    def test_" + string(letter) + strings.Repeat("한", 90) + "(self): pass\n"
+	}
+	h.Write("test_shop.py", many)
+	turn := h.Chat("Tidy up", flows.Edit("test_shop.py", tests), test, done)
+	flows.Contains(t, flows.Line(t, turn), "needs review", "more)", "/omh accept")
+}
+
+func TestAResultThatComesAfterItsTurnGetsALine(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.call("s", "write_file", object{"path": "shop.py"}, "{}")
+	h.Write("shop.py", "")
+	h.call("s", "terminal", object{"command": "make test", "background": true}, `{"exit_code": 0, "session_id": "p"}`)
+	flows.Contains(t, h.end("s"), "not tested")
+	h.begin("s", "[IMPORTANT: Background process p exited (exit code 2).\nCommand: make test\nOutput:\n]")
+	flows.Contains(t, h.end("s"), "[omh] failed")
+}

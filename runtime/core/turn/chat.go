@@ -39,6 +39,7 @@ type Chat struct {
 	host     Host
 	state    *record.ChatState
 	subagent bool // the event comes from one
+	tooSlow  bool // a working tree could not be read in time
 
 	path    string // empty when the state cannot be kept
 	stored  []byte

@@ -9,6 +9,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/core/verdict"
+	"omh/runtime/core/workspace"
 	"omh/runtime/host/shell"
 	"omh/runtime/host/testrun"
 )
@@ -35,7 +36,9 @@ func (c *Chat) BeforeCommand(cmd Command) error {
 	defer c.limitReading()()
 	// `omh verify` knows nothing of chats, so it is given what this one has changed in the tests.
 	if strings.Contains(cmd.Line.Text, policy.Name) && strings.Contains(cmd.Line.Text, " verify") {
-		return c.rememberFindings()
+		if err := c.RememberFindings(); err != nil {
+			return err
+		}
 	}
 	if len(verdict.Classify(cmd.Line).Suspects) == 0 {
 		return nil
@@ -85,6 +88,15 @@ func (c *Chat) AfterProcess(process string, result *Result) error {
 	ended, found := c.take(keyOf(process))
 	if !found || result == nil {
 		return nil
+	}
+	// The line of the turn that changed the code went out before this result, so the person is owed another.
+	for i := range c.state.Workspaces {
+		ws := &c.state.Workspaces[i]
+		_, ranThere := ended.BeganOn[workspace.Place{Root: ws.Root}.Key()]
+		if ended.OutlivedTurn && ranThere && ws.Project != "" {
+			ws.Open = true
+			ws.TurnBeganOn = ws.Base
+		}
 	}
 	return c.observe(shell.Line{Text: ended.Text, Dir: ended.Dir, Home: ended.Home}, ended.BeganOn, *result)
 }

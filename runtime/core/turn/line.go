@@ -41,8 +41,14 @@ func (c *Chat) End(reply string) (Ending, error) {
 	}
 	c.state.Ending = nil
 	c.state.SentBack = nil
-	for i := range c.state.Workspaces {
-		c.state.Workspaces[i].Open = false
+	for i := range c.state.Commands {
+		c.state.Commands[i].OutlivedTurn = true
+	}
+	// What could not be judged in time is judged at the end of the next turn.
+	if !c.tooSlow {
+		for i := range c.state.Workspaces {
+			c.state.Workspaces[i].Open = false
+		}
 	}
 	if !chosen.VerdictLine {
 		return Ending{}, err

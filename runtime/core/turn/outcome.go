@@ -12,6 +12,8 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/testrun"
+	"omh/runtime/kit/disk"
 )
 
 // An outcome is the verdict on one project whose code has changed in this turn.
@@ -29,6 +31,9 @@ type outcome struct {
 // for a workspace that omh did not see before the edit.
 func (c *Chat) assess(edited []string) (outcomes []outcome, err error) {
 	defer c.limitReading()()
+	c.state.Workspaces = slices.DeleteFunc(c.state.Workspaces, func(ws record.ChatWorkspace) bool {
+		return !disk.Exists(ws.Root)
+	})
 	editedIn := map[string][]string{}
 	for _, file := range edited {
 		file = c.w.Abs(file)
@@ -137,6 +142,10 @@ func (o outcome) hasChecks() bool {
 
 // isProse reports whether a file, given with forward slashes, needs no checks when it changes.
 func isProse(file string) bool {
+	// Among the tests, a Markdown file may be the output that one of them expects.
+	if testrun.RoleOf(file) != testrun.RoleCode && !strings.HasPrefix(path.Base(file), "README") {
+		return false
+	}
 	file = strings.ToLower(file)
 	name := path.Base(file)
 	extension := path.Ext(name)

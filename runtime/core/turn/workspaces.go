@@ -16,6 +16,7 @@ import (
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/shell"
+	"omh/runtime/kit/disk"
 )
 
 // A Call is a tool call that may change files on this machine.
@@ -113,10 +114,12 @@ func (c *Chat) reopenWorkspaces() {
 	}
 }
 
-// rememberFindings hands the tests that this chat has changed to their workspaces.
-func (c *Chat) rememberFindings() error {
+// RememberFindings hands the tests that an unfinished turn has changed to their workspaces, for whoever judges them
+// next. Call it when a session ends, since its last turn may have been interrupted.
+func (c *Chat) RememberFindings() error {
+	defer c.limitReading()()
 	for _, ws := range c.state.Workspaces {
-		if !ws.Open || ws.Base == "" {
+		if !ws.Open || ws.Base == "" || !disk.Exists(ws.Root) {
 			continue
 		}
 		now, err := workspace.Read(&c.w.Reader, ws.Root)
@@ -136,6 +139,7 @@ func (c *Chat) limitReading() func() {
 	limited, cancel := context.WithTimeout(unlimited, policy.HookReading)
 	c.w.Context = limited
 	return func() {
+		c.tooSlow = c.tooSlow || limited.Err() != nil
 		cancel()
 		c.w.Context = unlimited
 	}

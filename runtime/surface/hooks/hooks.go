@@ -55,7 +55,12 @@ func (Area) HookOnSessionFinalize(w *env.Writer, _ *op.HookOnSessionFinalizeArgs
 	if workflow != nil {
 		ended.Checkpoint.Workflow = workflow.Workflow
 	}
-	return &record.HookReply{}, errors.Join(listErr, workflowErr, observe(w, ended))
+	reply := &record.HookReply{}
+	if turn.IsKnown(w.Home, w.Session) {
+		chat := turn.Open(w, host())
+		warn(reply, chat.RememberFindings(), chat.Close())
+	}
+	return reply, errors.Join(listErr, workflowErr, observe(w, ended))
 }
 
 // HookSubagentStart implements op.HooksHandler.

@@ -11,7 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/core/bundle"
 	"omh/runtime/core/turn"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/hermes"
@@ -88,13 +90,18 @@ func (Area) HookTransformToolResult(r *env.Reader, args *op.HookTransformToolRes
 		return &record.HookReply{Quiet: &record.HookQuiet{}}, nil
 	}
 	dir := cmp.Or(args.TerminalDir, r.Dir)
-	reply := &record.HookReply{Quiet: quietUnlessCommand(dir)}
+	reply := &record.HookReply{Quiet: quietUnlessCommand(dir, policy.Name)}
 	var result terminalResult
 	if json.Unmarshal([]byte(args.Result), &result) != nil || result.ExitCode == nil || result.Error != "" {
 		return reply, nil
 	}
 	line := shell.Line{Text: argumentsOf(args.ToolEvent).Command, Dir: dir, Home: args.TerminalHome}
 	note := turn.Uncounted(line, result.outcome())
+	// The terminal is a login shell, whose PATH need not be the user's.
+	if strings.Contains(result.Output, " omh: command not found") {
+		binary := shell.Join([]string{bundle.In(r.Home).BinaryPath()})
+		note = turn.Tag + " omh is not on this terminal's PATH. Run it as " + binary
+	}
 	if note == "" {
 		return reply, nil
 	}
