@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"omh/generated/record"
+	"omh/generated/vocab"
+	"omh/runtime/core/goal"
 	"omh/tests/flows"
 )
 
@@ -226,4 +229,20 @@ func TestAResultThatComesAfterItsTurnGetsALine(t *testing.T) {
 	flows.Contains(t, h.end("s"), "not tested")
 	h.begin("s", "[IMPORTANT: Background process p exited (exit code 2).\nCommand: make test\nOutput:\n]")
 	flows.Contains(t, h.end("s"), "[omh] failed")
+}
+
+func TestAcceptAlsoClearsTheWorkOfAGoal(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.OK("goal", "create", "--goal-id", "half", "--objective", "Mend half", "--criterion", "It divides")
+	h.Git("branch", "work")
+	w := h.Writer()
+	w.Dir = h.Dir
+	commit := strings.TrimSpace(h.Git("rev-parse", "work"))
+	_, err := goal.RecordWork(w, "half", record.GoalWork{
+		Branch: "work", Commit: commit, Verdict: vocab.VerifyStateNeedsReview,
+	})
+	h.Must(err)
+	h.Type("/omh accept", "Accepted the work on work")
+	h.Type("/omh accept", "Nothing in")
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"omh/generated/record"
+	"omh/runtime/core/goal"
 	"omh/runtime/core/verdict"
+	"omh/runtime/core/workspace"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -34,7 +36,8 @@ func Status(r *env.Reader, host Host) (string, error) {
 		Tag, o.label(), list(status.Findings), codec.OneLine(dir), host.AcceptCommand), nil
 }
 
-// Accept clears the findings in the project that a chat works on. The caller must know that a person asked for it.
+// Accept clears the findings in the project that a chat works on, or else in its open goal.
+// The caller must know that a person asked for it.
 func Accept(w *env.Writer) (string, error) {
 	dir, base := project(&w.Reader)
 	status, err := verdict.StatusAgainst(&w.Reader, dir, base)
@@ -42,7 +45,7 @@ func Accept(w *env.Writer) (string, error) {
 		return "", err
 	}
 	if len(status.Findings) == 0 {
-		return fmt.Sprintf("Nothing in %s needs review.", codec.OneLine(dir)), nil
+		return acceptGoal(w, dir)
 	}
 	accepted, err := verdict.Accept(w, dir, base)
 	if err != nil {
@@ -53,11 +56,32 @@ func Accept(w *env.Writer) (string, error) {
 		codec.OneLine(dir), list(accepted.Findings), Tag, o.label(), o.detail()), nil
 }
 
-// project returns the folder of the chat's latest verdict, or else the session's own.
+// acceptGoal clears the work that a goal holds on a branch of its own.
+func acceptGoal(w *env.Writer, dir string) (string, error) {
+	inProject := *w
+	inProject.Dir = dir
+	id := goal.AwaitingReview(&inProject.Reader)
+	if id == "" {
+		return fmt.Sprintf("Nothing in %s needs review.", codec.OneLine(dir)), nil
+	}
+	g, err := goal.Accept(&inProject, id)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Accepted the work on %s for the goal %q. It can be landed with `omh goal land`.",
+		short(g.Work.Branch), short(goal.Title(g))), nil
+}
+
+// project returns the folder of the chat's latest verdict, or else the one in which it works.
 func project(r *env.Reader) (dir string, base verdict.Base) {
 	dir = r.Dir
 	judged := ""
-	for _, ws := range peek(r).Workspaces {
+	workspaces := peek(r).Workspaces
+	// On a chat platform the session's own folder is often a home.
+	if place, err := workspace.Locate(dir); err == nil && !place.InGit() && len(workspaces) > 0 {
+		dir = workspaces[len(workspaces)-1].Root
+	}
+	for _, ws := range workspaces {
 		if ws.Project != "" && disk.Exists(ws.Project) {
 			judged = ws.Project
 			base.Fingerprint = ws.Base
