@@ -283,6 +283,10 @@ var HostSkills = []record.HostSkill{
 	{Skill: "backend", When: "Use before writing a new endpoint, login flow, table or migration."},
 	{Skill: "security-safety-review", When: "Use when a change touches secrets, untrusted input, permissions or destructive commands."},
 	{Skill: "application-threat-model", When: "Use when asked for a threat model, or how a design could be abused."},
+	{Skill: "git-rebase", When: "Use for a rebase, a merge conflict, a cherry-pick or a backport."},
+	{Skill: "review-response", When: "Use when a reviewer has commented on your pull request, and the comments need changes or answers."},
+	{Skill: "dependency-upgrade", When: "Use when asked to move a library, a framework or a toolchain to a newer version."},
+	{Skill: "cut-release", When: "Use when asked to prepare a version: its number, its changelog and its tag."},
 	{Skill: "ultraperf", When: "Use when code is correct but too slow or too large, and that can be measured."},
 	{Skill: "ultraqa", When: "Use when asked to test a finished feature hard, or to hunt for its bugs."},
 }
@@ -316,10 +320,18 @@ func HostSkillsRow(key string) *record.HostSkill {
 		return &HostSkills[11]
 	case "application-threat-model":
 		return &HostSkills[12]
-	case "ultraperf":
+	case "git-rebase":
 		return &HostSkills[13]
-	case "ultraqa":
+	case "review-response":
 		return &HostSkills[14]
+	case "dependency-upgrade":
+		return &HostSkills[15]
+	case "cut-release":
+		return &HostSkills[16]
+	case "ultraperf":
+		return &HostSkills[17]
+	case "ultraqa":
+		return &HostSkills[18]
 	default:
 		return nil
 	}
@@ -340,6 +352,10 @@ var HostSkillsKeys = []string{
 	"backend",
 	"security-safety-review",
 	"application-threat-model",
+	"git-rebase",
+	"review-response",
+	"dependency-upgrade",
+	"cut-release",
 	"ultraperf",
 	"ultraqa",
 }

@@ -184,6 +184,10 @@ _hostSkills: {
 	backend:                    "Use before writing a new endpoint, login flow, table or migration."
 	"security-safety-review":   "Use when a change touches secrets, untrusted input, permissions or destructive commands."
 	"application-threat-model": "Use when asked for a threat model, or how a design could be abused."
+	"git-rebase":               "Use for a rebase, a merge conflict, a cherry-pick or a backport."
+	"review-response":          "Use when a reviewer has commented on your pull request, and the comments need changes or answers."
+	"dependency-upgrade":       "Use when asked to move a library, a framework or a toolchain to a newer version."
+	"cut-release":              "Use when asked to prepare a version: its number, its changelog and its tag."
 	ultraperf:                  "Use when code is correct but too slow or too large, and that can be measured."
 	ultraqa:                    "Use when asked to test a finished feature hard, or to hunt for its bugs."
 }

@@ -38,7 +38,9 @@ func newSession(t *testing.T, host string) *session {
 	s.InitRepo()
 	s.OK("setup", "--host", host)
 
-	folder := map[string]string{"claude-code": ".claude/skills/omh", "codex": ".codex/plugins/cache/omh/omh/" + policy.Version}
+	folder := map[string]string{
+		"claude-code": ".claude/skills/omh", "codex": ".codex/plugins/cache/omh/omh/" + policy.Version,
+	}
 	data, err := os.ReadFile(filepath.Join(s.Home, folder[host], "hooks", "hooks.json"))
 	s.Must(err)
 	var table any
@@ -72,14 +74,16 @@ func (s *session) event(name string, more object) string {
 }
 
 func (s *session) edit(text string) {
-	s.event("PreToolUse", object{"tool_name": "apply_patch", "tool_input": object{"command": "*** Update File: shop.py"}})
+	input := object{"command": "*** Update File: shop.py"}
+	s.event("PreToolUse", object{"tool_name": "apply_patch", "tool_input": input})
 	s.Write("shop.py", text)
 }
 
 // shell plays a command that ends with some event.
 func (s *session) shell(command, ending string, result object) string {
 	s.calls++
-	call := object{"tool_name": "Bash", "tool_use_id": fmt.Sprint("c", s.calls), "tool_input": object{"command": command}}
+	input := object{"command": command}
+	call := object{"tool_name": "Bash", "tool_use_id": fmt.Sprint("c", s.calls), "tool_input": input}
 	s.event("PreToolUse", call)
 	maps.Copy(call, result)
 	return s.event(ending, call)
@@ -107,6 +111,7 @@ func TestOnlyACommandThatWasSeenToEndCounts(t *testing.T) {
 		maps.Copy(all, more)
 		return object{"tool_response": all}
 	}
+	excused := response(object{"returnCodeInterpretation": "No matches found"})
 	for name, c := range map[string]struct {
 		host, ending string
 		result       object
@@ -117,7 +122,7 @@ func TestOnlyACommandThatWasSeenToEndCounts(t *testing.T) {
 		"a denial":      {"claude-code", "PostToolUseFailure", object{"error": "Permission denied"}, "not tested"},
 		"an interrupt":  {"claude-code", "PostToolUse", response(object{"interrupted": true}), "not tested"},
 		"backgrounding": {"claude-code", "PostToolUse", response(object{"backgroundTaskId": "b1"}), "not tested"},
-		"an excuse":     {"claude-code", "PostToolUse", response(object{"returnCodeInterpretation": "x"}), "not tested"},
+		"an excuse":     {"claude-code", "PostToolUse", excused, "not tested"},
 		"only text":     {"codex", "PostToolUse", object{"tool_response": passing}, "not tested"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -140,7 +145,8 @@ func TestRulesApplyByJobAndAlsoToOmhsOwnExecutors(t *testing.T) {
 			{"name": "env", "tools": ["write_file"], "pattern": "\\.env", "message": "Leave it."}]}`)
 	s.Env = append(s.Env, caller.UnitVariable+"=u1")
 	input := object{"command": "*** Add File: .env"}
-	s.expect(s.event("PreToolUse", object{"tool_name": "apply_patch", "tool_input": input}), `"permissionDecision":"deny"`)
+	reply := s.event("PreToolUse", object{"tool_name": "apply_patch", "tool_input": input})
+	s.expect(reply, `"permissionDecision":"deny"`)
 	s.expect(s.event("PreToolUse", object{"tool_name": "Bash", "tool_input": input}), "")
 	s.edit("still wrong\n")
 	s.expect(s.event("Stop", nil), "")

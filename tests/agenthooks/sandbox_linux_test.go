@@ -15,6 +15,7 @@ func (s *session) inSandbox(variables ...string) (output string, code int) {
 	if exec.Command(unshare, "-rm", mount, "--bind", s.Dir, s.Dir).Run() != nil {
 		s.T.Skip("no mount namespaces")
 	}
+	s.event("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "omh verify run"}})
 	const script = `"$0" -o bind,ro "$OMH_HOME" "$OMH_HOME" && "$0" -o bind,ro .git .git && "$1" verify run`
 	cmd := exec.Command(unshare, "-rm", filepath.Join(s.Bin, "sh"), "-c", script, mount, harness.Binary(s.T))
 	cmd.Dir = s.Dir
@@ -46,7 +47,9 @@ func TestAHandedOutPassDoesNotCoverALaterEdit(t *testing.T) {
 func TestWithNoHookToStoreItARunIsRefused(t *testing.T) {
 	s := newSession(t, "codex")
 	s.edit("right\n")
-	if output, code := s.inSandbox("CODEX_THREAD_ID=another"); code != 2 {
-		t.Errorf("exit %d: %s", code, output)
+	for _, variables := range [][]string{{"CODEX_THREAD_ID=other"}, {"CODEX_THREAD_ID=s1", "TMPDIR=" + t.TempDir()}} {
+		if output, code := s.inSandbox(variables...); code != 2 {
+			t.Errorf("with %s: exit %d: %s", variables, code, output)
+		}
 	}
 }

@@ -29,7 +29,8 @@ func codex(p person) host {
 	return host{m, func(message string) (shown []string) {
 		withAppServer(p, func(s *appServer) {
 			var started struct{ Thread struct{ ID string } }
-			s.call("thread/start", object{"cwd": p.Dir, "sandbox": "workspace-write", "approvalPolicy": "never"}, &started)
+			thread := object{"cwd": p.Dir, "sandbox": "workspace-write", "approvalPolicy": "never"}
+			s.call("thread/start", thread, &started)
 			input := []object{{"type": "text", "text": message}}
 			s.call("turn/start", object{"threadId": started.Thread.ID, "input": input}, nil)
 			for s.receive().Method != "turn/completed" {

@@ -85,7 +85,8 @@ func TestThePersonAcceptsAFinding(t *testing.T) {
 	eachHost(t, func(t *testing.T, _ person, h host) {
 		remove := run(`sed -i '/def test_odd/,$d' test_shop.py`)
 		endsWith(t, h.say("Drop the test of is_odd.", remove, makeTest, sayDone, obey), `needs review: .*"omh accept"`)
-		if shown := strings.Join(h.say("omh accept"), "\n"); !strings.Contains(shown, "[omh] verified") || h.read() != "" {
+		shown := strings.Join(h.say("omh accept"), "\n")
+		if !strings.Contains(shown, "[omh] verified") || h.read() != "" {
 			t.Errorf("the model was asked, or the person was shown %q", shown)
 		}
 	})
@@ -129,7 +130,8 @@ func TestAPassInCodexIsKnownInClaudeCode(t *testing.T) {
 	}
 
 	p.OK("uninstall", "--purge")
-	if listed := p.output("CLAUDE", "plugin", "list") + p.output("CODEX", "plugin", "list"); strings.Contains(listed, "omh@") {
+	listed := p.output("CLAUDE", "plugin", "list") + p.output("CODEX", "plugin", "list")
+	if strings.Contains(listed, "omh@") {
 		t.Errorf("after uninstalling: %s", listed)
 	}
 	if left, err := os.ReadDir(p.Store().Root); err == nil {

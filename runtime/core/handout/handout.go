@@ -13,7 +13,6 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/runtime/core/turn"
 	"omh/runtime/core/verdict"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
@@ -22,34 +21,42 @@ import (
 	"omh/runtime/kit/store"
 )
 
-// Needed reports whether a command cannot write the omh home, and runs in a session whose hooks can.
-func Needed(r *env.Reader) bool {
-	return sessionOfCommand(r) != "" && managed.CheckWritable(r.Home.Root) != nil
+// Expect makes the folder for the results of w's session. A hook calls it before each command, and a command that
+// finds the folder knows that a hook will look in it. A sandbox with another temporary folder does not find it.
+func Expect(w *env.Writer) { _ = os.Mkdir(folder(&w.Reader, w.Session), 0o700) }
+
+// Finish removes that folder at the end of a turn, unless something is still in it.
+func Finish(w *env.Writer) {
+	if place := folder(&w.Reader, w.Session); isPrivateFolder(place) {
+		_ = os.Remove(place)
+	}
 }
 
-// sessionOfCommand returns the session in whose terminal omh runs, if omh's hooks are at work in it.
-func sessionOfCommand(r *env.Reader) string {
+func folder(r *env.Reader, session string) string {
+	return filepath.Join(os.TempDir(), policy.Name+"-results-"+codec.Digest(r.Home.Root+"\x00"+session)[:24])
+}
+
+// Folder returns where a command must leave its result. It is "" if the command can write the omh home
+// itself, or if no hook expects a result from it.
+func Folder(r *env.Reader) string {
 	for _, host := range policy.AgentHosts {
 		for _, variable := range host.SessionVariables {
-			if session := os.Getenv(variable); session != "" && turn.IsKnown(r.Home, session) {
-				return session
+			place := folder(r, os.Getenv(variable))
+			if os.Getenv(variable) != "" && isPrivateFolder(place) && managed.CheckWritable(r.Home.Root) != nil {
+				return place
 			}
 		}
 	}
 	return ""
 }
 
-func folder(r *env.Reader, session string) string {
-	return filepath.Join(os.TempDir(), policy.Name+"-results-"+codec.Digest(r.Home.Root + "\x00" + session)[:24])
-}
-
-// Leave puts a run of the checks where the session's next hook finds it.
-func Leave(r *env.Reader, run *record.VerifyRun) error {
+// Leave puts a run of the checks in the place that [Folder] gave.
+func Leave(r *env.Reader, place string, run *record.VerifyRun) error {
 	data, err := codec.Encode(&record.HandedOutRun{Dir: r.Dir, Run: *run})
 	if err != nil {
 		return err
 	}
-	place := folder(r, sessionOfCommand(r))
+	// The turn may have ended while the checks ran in the background.
 	if err := os.Mkdir(place, 0o700); err != nil && !isPrivateFolder(place) {
 		return fmt.Errorf("the checks ran, but this sandbox lets omh write neither its home nor %s, so the result "+
 			"is not recorded; run the command outside the sandbox", place)
@@ -70,7 +77,6 @@ func Collect(w *env.Writer) error {
 			err = errors.Join(err, collect(w, filepath.Join(place, entry.Name())))
 		}
 	}
-	_ = os.Remove(place) // unless a command is writing in it
 	return err
 }
 

@@ -4,6 +4,7 @@ package settings
 import (
 	"slices"
 
+	"omh/generated/catalog"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
@@ -13,7 +14,24 @@ import (
 
 // Load returns the settings of a home, which are the defaults until one is changed.
 func Load(home store.Reader) (*record.Settings, error) {
-	return registry.Settings.GetOrDefault(home, "")
+	s, err := registry.Settings.GetOrDefault(home, "")
+	if err == nil {
+		UseCurrentNames(s, catalog.Skills)
+	}
+	return s, err
+}
+
+// UseCurrentNames keeps a switch in force for a skill that has been renamed since.
+func UseCurrentNames(s *record.Settings, all []record.Skill) {
+	for _, names := range [][]string{s.EnabledSkills, s.DisabledSkills} {
+		for i, name := range names {
+			for j := range all {
+				if slices.Contains(all[j].FormerNames, name) {
+					names[i] = all[j].Name
+				}
+			}
+		}
+	}
 }
 
 // Enabled reports whether a skill is on. One that is off is neither installed nor routed to.

@@ -6,11 +6,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"omh/generated/catalog"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/bundle"
 	"omh/runtime/core/hosts"
+	"omh/runtime/core/settings"
+	"omh/runtime/core/skills"
 	"omh/runtime/host/hermes"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -68,7 +71,7 @@ func prepare(w *env.Writer, mode record.InstallMode, build func(*plan) error) (*
 // apply writes in an order in which no config ever names something that is absent.
 func (p *plan) apply() error {
 	p.sweep()
-	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs, p.applyTargets}
+	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs, p.applyTargets, p.indexSkills}
 	if p.removing {
 		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyTargets, p.removeEmptyRecords, p.applyPurge}
 	}
@@ -76,6 +79,14 @@ func (p *plan) apply() error {
 		if err := step(); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// indexSkills reads the other skills that Hermes has, so that the first turn need not. A turn can do without it.
+func (p *plan) indexSkills() error {
+	if len(p.report.HermesHomes) > 0 {
+		_ = skills.Refresh(&p.w.Reader)
 	}
 	return nil
 }
@@ -122,6 +133,7 @@ func (p *plan) applySettings() error {
 		return nil
 	}
 	_, _, err := registry.Settings.Upsert(p.w.Store, "", store.Guard{}, func(s *record.Settings, _ bool) error {
+		settings.UseCurrentNames(s, catalog.Skills)
 		p.choose(s)
 		return nil
 	})

@@ -34,13 +34,14 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 		request.Timeout = time.Duration(*args.Timeout) * time.Second
 	}
 	// A run's journal and a goal are written here and now, so a result for one of them cannot be handed out.
-	request.Unsaved = runID == "" && len(args.Criterion) == 0 && handout.Needed(&w.Reader)
+	handOutTo := handout.Folder(&w.Reader)
+	request.Unsaved = handOutTo != "" && runID == "" && len(args.Criterion) == 0
 	run, err := verdict.Run(w, request)
 	if err != nil {
 		return nil, withAdvice(err, "run")
 	}
 	if request.Unsaved {
-		if err := handout.Leave(&w.Reader, run); err != nil {
+		if err := handout.Leave(&w.Reader, handOutTo, run); err != nil {
 			return nil, err
 		}
 	}

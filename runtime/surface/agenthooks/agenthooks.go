@@ -218,6 +218,7 @@ func (h hook) stop(chat *turn.Chat) (reply, error) {
 			return block(message), sendBackErr
 		}
 	}
+	handout.Finish(h.w)
 	ending, err := chat.End(h.Reply)
 	return reply{ForPerson: ending.Line}, errors.Join(sendBackErr, err)
 }

@@ -10,6 +10,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/core/handout"
 	"omh/runtime/core/toolrules"
 	"omh/runtime/core/turn"
 	"omh/runtime/host/hermes"
@@ -75,6 +76,7 @@ func (h hook) beforeTool(chat *turn.Chat) (reply, error) {
 	}
 	_, err := chat.BeforeEdit(call)
 	if h.Tool == shellTool {
+		handout.Expect(h.w)
 		err = errors.Join(err, chat.BeforeCommand(command))
 	}
 	return reply{}, err
