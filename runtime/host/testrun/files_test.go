@@ -47,6 +47,10 @@ func TestOnlyTheJudgingPartsOfAFileAreCrossed(t *testing.T) {
 			"src/lib.rs", "fn a() {2}\n#[test] fn b() {2}\nfn c() {}", "fn a() {1}\n#[test] fn b() {1}",
 			"fn a() {2} #[test] fn b() {1} fn c() {}",
 		},
+		{
+			"src/lib.rs", "fn a() {2}", "/// ```\n/// a()\n/// ```\nfn a() {1}",
+			"fn a() {2} #[cfg(doctest)] mod doc_test_0 { /// ``` /// a() /// ``` fn a() {} }",
+		},
 		{"vite.config.ts", "x({base: 2, test: {exclude: [1]}})", "x({base: 1})", "x({base: 2, test: {}})"},
 		{"vite.config.ts", "x({base: 2, test: {}})", "x({base: 1, test: {}})", same},
 	} {

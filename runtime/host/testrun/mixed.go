@@ -53,14 +53,15 @@ func crossSource(file string, code, tests []byte) (string, bool) {
 		// Most of such a file is code, so it must not be replaced as a whole.
 		return unchanged, true
 	}
-	findParts := viteTestParts
+	findParts, docTests := viteTestParts, ""
 	if languageOf(file) == rust {
-		findParts = rustTestParts
+		findParts, docTests = rustTestParts, missingDocTests(codeText, testsText)
 	}
 	own, others := findParts(codeTokens), findParts(testsTokens)
-	if slices.EqualFunc(own, others, func(a, b tokens) bool { return a.String() == b.String() }) {
+	if docTests == "" && slices.EqualFunc(own, others, func(a, b tokens) bool { return a.String() == b.String() }) {
 		return unchanged, true
 	}
+	codeText += docTests
 	var taken strings.Builder
 	for _, part := range others {
 		taken.WriteString(testsText[part[0].start:part[len(part)-1].end] + "\n")

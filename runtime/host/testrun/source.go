@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -39,6 +40,17 @@ func (f *File) addTest(name, body string, skipMarks int) {
 }
 
 func (f *File) addSetup(code string) { f.setup.WriteString(code) }
+
+// maxMarksBytes bounds the marks of a group, which the body of each of its tests repeats.
+const maxMarksBytes = 1024
+
+// abridgeMarks replaces long marks, such as a large table of cases, by their start and a digest.
+func abridgeMarks(marks string) string {
+	if len(marks) <= maxMarksBytes {
+		return marks
+	}
+	return marks[:maxMarksBytes/2] + codec.Digest(marks) + " "
+}
 
 func (f *File) addImport(name, source string) { f.imports[name] += source }
 
@@ -80,7 +92,7 @@ func scanFile(file string, source []byte) (text string, code tokens, ok bool) {
 // ParseTests lists the tests in a file of Go, Python, JavaScript, TypeScript or Rust. It returns false for any other
 // file, and for one that it does not understand.
 func ParseTests(file string, source []byte) (*File, bool) {
-	_, code, ok := scanFile(file, source)
+	text, code, ok := scanFile(file, source)
 	if !ok {
 		return &File{}, false
 	}
@@ -94,6 +106,9 @@ func ParseTests(file string, source []byte) (*File, bool) {
 		f.readJavaScript(code)
 	default:
 		f.readRust(code, "", RoleOf(file) != RoleMixed)
+		for _, test := range rustDocTests(text) {
+			f.addTest(test.item+docTestSuffix, test.body(), test.skipMarks())
+		}
 	}
 	for i, t := range code {
 		if t.isWord() && code.at(i-1) != "." {
@@ -252,7 +267,10 @@ func (t Test) Is(file, name string) bool {
 		isSubtest := strings.HasPrefix(t.Name, name+nameSeparator)
 		return inFile && (t.Name == name || isSubtest || fillsTemplate(name, t.Name))
 	case rust:
-		return strings.HasSuffix("::"+t.Name, "::"+name)
+		// Cargo names a doc test as "src/lib.rs - module::item".
+		item, isDocTest := strings.CutSuffix(name, docTestSuffix)
+		_, reportedItem, ranAsDocTest := strings.Cut(t.Name, ".rs - ")
+		return isDocTest == ranAsDocTest && strings.HasSuffix("::"+cmp.Or(reportedItem, t.Name), "::"+item)
 	default:
 		return t.Name == name
 	}

@@ -82,6 +82,8 @@ func (f *File) readJavaScript(code tokens) {
 
 // readJavaScriptBlock reads a file or a group. The tests of a group have its name as their prefix, and its marks.
 func (f *File) readJavaScriptBlock(code tokens, prefix, marks string, depth int) {
+	marks = abridgeMarks(marks)
+	scope := prefix // It goes before the set-up code, which applies only to this group.
 	for i := 0; i < len(code); {
 		end := f.readJavaScriptStatement(code, i, prefix, marks, depth)
 		if end > i {
@@ -89,9 +91,13 @@ func (f *File) readJavaScriptBlock(code tokens, prefix, marks string, depth int)
 			continue
 		}
 		if other := code[i:code.next(i)].String(); other != "" && other != `"use strict" ` {
-			f.addSetup(prefix + other)
+			f.addSetup(scope + other)
+			scope = ""
 		}
 		i = code.next(i)
+	}
+	if scope != prefix {
+		f.addSetup("\n")
 	}
 }
 
@@ -126,7 +132,7 @@ func (f *File) readJavaScriptStatement(code tokens, i int, prefix, marks string,
 	if options := rest[:block].String(); strings.Contains(options, "{") {
 		marks += options
 	}
-	f.readJavaScriptBlock(rest.inside(block), prefix+name+nameSeparator, marks, depth+1)
+	f.readJavaScriptBlock(rest.inside(block), prefix+clipName(name)+nameSeparator, marks, depth+1)
 	return call.end
 }
 

@@ -106,7 +106,7 @@ func (f *File) readPythonScope(lines []tokens, prefix, marks string, depth int) 
 			body := marks + b.signature() + b.indented()
 			f.addTest(prefix+name, body, countMatches(pythonSkipMarks, body))
 		case keyword == "class" && isPythonSuite(name, b) && depth < maxNesting:
-			f.readPythonScope(b.body, prefix+name+".", marks+b.signature(), depth+1)
+			f.readPythonScope(b.body, prefix+clipName(name)+".", abridgeMarks(marks+b.signature()), depth+1)
 		case prefix == "" && f.readPythonImport(b.head):
 		case isDocstring(b.head), b.head.String() == "pass ", isPythonMain(b):
 		default:

@@ -64,7 +64,7 @@ func (f *File) readRust(code tokens, prefix string, inTestCode bool) {
 			first := len(f.Tests)
 			f.readRust(item.code.inside(module+1), prefix+item.code.at(module)+"::", isTestCode)
 			// Any attribute but the usual one may keep the module's tests from running.
-			marks := strings.Replace(item.attributes, "# [ cfg ( test ) ] ", "", 1)
+			marks := abridgeMarks(strings.Replace(item.attributes, "# [ cfg ( test ) ] ", "", 1))
 			for i := first; i < len(f.Tests); i++ {
 				f.Tests[i].Body = marks + f.Tests[i].Body
 			}

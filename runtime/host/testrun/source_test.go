@@ -61,7 +61,7 @@ describe('half', () => {
 // END
 `
 
-const rustSource = `pub fn half<'a>(n: &'a u32) -> u32 { n / 2 }
+const rustSource = "/// Halves.\n/// ```\n/// assert!(half(&2) > 0);\n/// ```\n#[inline]\n" + `pub fn half<'a>(n: &'a u32) -> u32 { n / 2 }
 
 #[cfg(test)]
 mod tests {
@@ -196,6 +196,10 @@ func TestChangesToRustTests(t *testing.T) {
 	checkEdits(t, "src/lib.rs", rustSource, []edit{
 		{"", []string{"n / 2", "n >> 1"}},
 		{"added tests::odd", []string{"// INSIDE", "use std::fmt::Write;\n#[tokio::test]\nasync fn odd() {}"}},
+		{"", []string{"Halves.", "```text\n/// n / 2\n/// ```"}},
+		{"changed half (doc test)", []string{"> 0", ">= 0"}},
+		{"skipped half (doc test)", []string{".\n/// ```", ".\n/// ```ignore"}},
+		{"removed half (doc test)", []string{".\n/// ```", ".\n/// ```text"}},
 		{"changed tests::even", []string{"), 2,", "), 3,"}},
 		{"skipped tests::even", []string{"#[test]", "#[test]\n#[ignore]"}},
 		{"removed tests::even, set-up", []string{"#[test]", ""}},
@@ -217,6 +221,8 @@ func TestAReportedTestIsFoundInItsFile(t *testing.T) {
 		{Test{Suite: "a.test.js", Name: "half > of 3"}, "web/a.test.js", "half > of %i", true},
 		{Test{Suite: "b.test.js", Name: "half"}, "a.test.js", "half", false},
 		{Test{Name: "shop::tests::even"}, "src/shop.rs", "tests::even", true},
+		{Test{Name: "src/lib.rs - doc_test_0::half"}, "src/lib.rs", "half (doc test)", true},
+		{Test{Name: "src/lib.rs - half"}, "src/lib.rs", "half", false},
 	} {
 		if c.test.Is(c.file, c.name) != c.want {
 			t.Errorf("%+v", c)

@@ -100,7 +100,11 @@ type scanner struct {
 	language language
 	source   string
 	tokens   tokens
+	// strayQuotes counts the quotes that opened no string. Each costs a search to the end of its line.
+	strayQuotes int
 }
+
+const maxStrayQuotes = 1000
 
 // scan returns false when brackets do not pair up, so that the code cannot be trusted to have been understood.
 func scan(lang language, source string) (tokens, bool) {
@@ -123,6 +127,9 @@ func scan(lang language, source string) (tokens, bool) {
 		end, text := s.read(i)
 		t := token{text: text, start: i, end: end, column: -1}
 		i = end
+		if s.strayQuotes > maxStrayQuotes {
+			return nil, false
+		}
 		if text == "" {
 			continue
 		}
@@ -211,7 +218,11 @@ func (s *scanner) stringLength(rest string) int {
 		}
 		return lengthThrough(rest, len(opener)+1, `"`+strings.TrimLeft(opener, "br"))
 	case c == '"' || c == '\'':
-		return quotedLength(rest, rest[:1], s.language == rust)
+		length := quotedLength(rest, rest[:1], s.language == rust)
+		if length == 0 {
+			s.strayQuotes++
+		}
+		return length
 	case s.language == golang && c == '`':
 		return lengthThrough(rest, 1, "`")
 	case s.language == javascript && c == '`':
