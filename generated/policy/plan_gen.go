@@ -14,6 +14,10 @@ const PlanBytes = 1048576
 // keys.
 const PlanFrontBytes = 16384
 
+// PlanOrderedSteps: The most steps of a plan whose files and order are worked out. A longer plan is
+// taken in sequence.
+const PlanOrderedSteps = 200
+
 // PlanItems: The most items in a context pack, or in one list of a plan variant.
 const PlanItems = 50
 
@@ -32,7 +36,7 @@ var PlanHeadings = []record.PlanHeadings{
 	{Section: vocab.PlanSectionSteps, Names: []string{"Steps", "Tasks", "Units", "Implementation", "Implementation steps", "Implementation plan", "Step-by-step plan", "Plan", "단계", "手順", "步骤", "Pasos", "Étapes", "Schritte"}},
 	{Section: vocab.PlanSectionRisks, Names: []string{"Risks", "Risk", "Risks and mitigations"}},
 	{Section: vocab.PlanSectionCriteria, Names: []string{"Acceptance criteria", "Acceptance", "Criteria", "Done when", "Accepted when", "Definition of done", "Success criteria", "완료 조건", "受け入れ基準", "完了条件", "验收标准", "Criterios de aceptación", "Critères d'acceptation", "Akzeptanzkriterien"}},
-	{Section: vocab.PlanSectionVerification, Names: []string{"Verification", "Verification plan", "Test plan", "Checks", "Validation"}},
+	{Section: vocab.PlanSectionVerification, Names: []string{"Verification", "Verification plan", "Test plan", "Testing", "Testing strategy", "Checks", "Validation"}},
 	{Section: vocab.PlanSectionUnread, Names: []string{"Alternatives", "Alternatives considered", "Rejected", "Rejected alternatives", "Rejected option", "Rejected options", "Options", "Options considered"}},
 }
 

@@ -3,6 +3,7 @@ package spec
 limits: {
 	PlanBytes: {doc: "The largest plan file, in bytes.", value: 1024 * 1024}
 	PlanFrontBytes: {doc: "The largest front matter of a plan, in bytes. Reading it takes time quadratic in its keys.", value: 16 * 1024, within: "PlanBytes"}
+	PlanOrderedSteps: {doc: "The most steps of a plan whose files and order are worked out. A longer plan is taken in sequence.", value: 200}
 	PlanItems: {doc: "The most items in a context pack, or in one list of a plan variant.", value: 50}
 }
 
@@ -44,7 +45,7 @@ tables: PlanHeadings: {
 			"Acceptance criteria", "Acceptance", "Criteria", "Done when", "Accepted when", "Definition of done", "Success criteria",
 			"완료 조건", "受け入れ基準", "完了条件", "验收标准", "Criterios de aceptación", "Critères d'acceptation", "Akzeptanzkriterien",
 		]},
-		{section: "verification", names: ["Verification", "Verification plan", "Test plan", "Checks", "Validation"]},
+		{section: "verification", names: ["Verification", "Verification plan", "Test plan", "Testing", "Testing strategy", "Checks", "Validation"]},
 		{section: "unread", names: ["Alternatives", "Alternatives considered", "Rejected", "Rejected alternatives", "Rejected option", "Rejected options", "Options", "Options considered"]},
 	]
 }

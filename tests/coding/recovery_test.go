@@ -26,8 +26,9 @@ var uncommitted = map[string]string{
 		printf 'x \r\ny\t' > a.txt`,
 	"nested repositories": `git init -q bare; git init -q full; git -C full commit -q --allow-empty -m x
 		echo mine > a.txt`,
-	"overlooked file": `git update-index --skip-worktree b.txt; echo local > b.txt; echo mine > a.txt`,
-	"linked worktree": `git worktree add -q -b side "../it's here"; cd "../it's here"; echo mine > a.txt; pwd`,
+	"converted line ends": `git config core.autocrlf true`,
+	"overlooked file":     `git update-index --skip-worktree b.txt; echo local > b.txt; echo mine > a.txt`,
+	"linked worktree":     `git worktree add -q -b side "../it's here"; cd "../it's here"; echo mine > a.txt; pwd`,
 }
 
 func TestTheWayBackRestoresUncommittedWork(t *testing.T) {

@@ -64,6 +64,30 @@ func lookUpHeading(heading string) (known *record.PlanHeadings, rest string) {
 	return nil, ""
 }
 
+// limitWithin finds a heading that speaks of limits in its own words, such as "Things we won't do". Its points
+// keep the heading, and get no label that could turn their meaning round.
+func limitWithin(heading string) *record.PlanHeadings {
+	words := " " + headingKey(heading[:min(len(heading), longestHeading)]) + " "
+	if strings.HasPrefix(words, " goals ") { // "Goals and non-goals"
+		return nil
+	}
+	for _, row := range policy.PlanHeadings {
+		// One word, such as "later", says too little inside a longer heading.
+		holds := func(name string) bool {
+			key := headingKey(name)
+			return strings.Contains(key, " ") && strings.Contains(words, " "+key+" ")
+		}
+		if row.Section != vocab.PlanSectionNonGoals || !slices.ContainsFunc(row.Names, holds) {
+			continue
+		}
+		if row.Label == "" {
+			return &row
+		}
+		return lookUp("Constraints")
+	}
+	return nil
+}
+
 // cutLabel splits a line such as "**Done when:** it works" into a known label and the rest.
 func cutLabel(line string) (known *record.PlanHeadings, rest string) {
 	label, rest, _ := strings.Cut(strings.Replace(line, "：", ":", 1), ":")

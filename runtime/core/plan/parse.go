@@ -110,6 +110,7 @@ func (s scope) enter(known *record.PlanHeadings, name string) scope {
 
 func (p *parser) section(s scope, section *markdown.Section) {
 	known, rest := lookUpHeading(section.Title)
+	limit := limitWithin(section.Title)
 	isEmpty := len(section.Blocks)+len(section.Subsections) == 0
 	switch {
 	case isNumberedStep(section.Title) && s.section == "" && !s.inStep,
@@ -121,6 +122,8 @@ func (p *parser) section(s scope, section *markdown.Section) {
 		p.content(s.enter(known, section.Title).under(rest), section)
 	case isEmpty: // a point that is written as a heading
 		p.point(s, section.Title)
+	case limit != nil:
+		p.content(s.enter(limit, "").under(section.Title), section)
 	default:
 		p.content(s.under(section.Title), section)
 	}

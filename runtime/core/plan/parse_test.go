@@ -18,6 +18,8 @@ func TestWhatAPlanForbidsIsNeverAskedFor(t *testing.T) {
 		"## Out of scope\n### Steps\n1. Drop it":                   "Not a goal: Steps: Drop it",
 		"## Goals and non-goals\n### Non-goals\n- Drop it":         "Not a goal: Goals and non-goals: Drop it",
 		"## Steps\n### Do not touch\n- Drop it":                    "Must not change: Drop it",
+		"## Goals\n### Things we won't do\n- Drop it":              "Not a goal: Things we won't do: Drop it",
+		"## Done when\n### What must NOT happen\n- Drop it":        "Constraint: What must NOT happen: Drop it",
 		"## Rejected options\n### Steps\n- Drop it":                "",
 		"## Done when\n- ~~Drop it~~\n<!--\n- Drop it\n-->":        "",
 		"## Task\n> Fix it\n> ## Done when\n> - Drop it\n## Goals": "",

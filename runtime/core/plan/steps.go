@@ -81,11 +81,12 @@ func (p *parser) addStep(s scope, title, text string, number int) scope {
 	}
 	p.steps = append(p.steps, step)
 	_, details, _ := strings.Cut(step.text, "\n")
-	if strings.Contains(title, codec.OneLine(details)) { // the title itself runs over several lines
-		details = ""
+	whole := step.title
+	if !strings.Contains(title, codec.OneLine(details)) { // or else only the title runs over several lines
+		whole = strings.TrimRight(whole, ".:") + ": " + details
 	}
 	s.section = vocab.PlanSectionSteps
-	p.point(s, step.title+" "+details)
+	p.point(s, whole)
 	return scope{inStep: true, labels: s.labels}.under(shortTitle(step.title))
 }
 
@@ -94,6 +95,9 @@ func (p *parser) addStep(s scope, title, text string, number int) scope {
 // A step waits for the steps that it names, as in "after step 1", and for each earlier step that shares a file
 // with it. One that names no file could change any, so it runs beside no other.
 func (d *Document) Units(dir string) []Step {
+	if len(d.steps) > policy.PlanOrderedSteps {
+		return d.inSequence()
+	}
 	units := make([]Step, len(d.steps))
 	after := make([][]int, len(d.steps))
 	for i, step := range d.steps {
@@ -111,6 +115,18 @@ func (d *Document) Units(dir string) []Step {
 		slices.Sort(after[i])
 		for _, other := range after[i] {
 			units[i].After = append(units[i].After, stepID(other))
+		}
+	}
+	return units
+}
+
+// inSequence makes each step wait for the one before it. It takes linear time, however long the plan is.
+func (d *Document) inSequence() []Step {
+	units := make([]Step, len(d.steps))
+	for i, step := range d.steps {
+		units[i] = Step{ID: stepID(i), Title: shortTitle(step.title), Text: step.text}
+		if i > 0 {
+			units[i].After = []string{stepID(i - 1)}
 		}
 	}
 	return units

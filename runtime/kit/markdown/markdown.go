@@ -151,8 +151,8 @@ func (c converter) children(parent ast.Node, end int) (blocks []Block) {
 
 func (c converter) lineStart(node ast.Node) int {
 	at := node.Pos()
-	if p, isParagraph := node.(*ast.Paragraph); isParagraph && len(p.Source()) > 0 {
-		at = p.Source()[0].Start // goldmark gives a paragraph of one line no position
+	if block, ok := node.(ast.BlockNode); ok && len(block.Source()) > 0 {
+		at = block.Source()[0].Start // goldmark gives a paragraph of one line no position
 	}
 	at = min(max(at, 0), len(c.source))
 	return strings.LastIndexByte(c.source[:at], '\n') + 1

@@ -64,7 +64,8 @@ func FuzzAnyTextHasAnOutline(f *testing.F) {
 }
 
 func TestEachBlockHasOnlyItsOwnSource(t *testing.T) {
-	want := []string{"# Title\n\n", "One line.\n\n", "Two\nlines.\n\n", "- An item\n"}
+	want := []string{"# Title\n\n", "One line.\n\n", "Two\nlines.\n\n", "- An item\n\n"}
+	want = append(want, "Underlined\n===\n", "```\ncode\n```\n", "> Quoted\n\n", "    indented\n\n", "<div>\nx\n")
 	for i, b := range Parse(strings.Join(want, "")) {
 		if b.Source != want[i] {
 			t.Errorf("block %d has %q, want %q", i, b.Source, want[i])
