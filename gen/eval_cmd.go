@@ -154,13 +154,28 @@ func builtinRequests() (requests []reach.Request) {
 // runInCatalog measures omh's own skills. They are in the router's model, so that is trained again.
 func (e *evaluation) runInCatalog(cmd *cobra.Command, spec *ir.Spec, name string) error {
 	const folds = 5
+	switch {
+	case name != "" && ir.Find(spec.Skills, name) == nil:
+		return noSuchSkill(spec, name)
+	case len(e.with) > 0:
+		return errors.New("--with is for a pack or a folder; omh's own skills are measured against one another")
+	case name == "" && e.asJSON:
+		return errors.New("the cross-validation has no JSON form; name a skill")
+	}
 	in, err := router.InputOf(spec)
 	if err != nil {
 		return err
 	}
-	report, err := router.Evaluate(in, folds)
-	if err == nil {
-		cmd.Print(report)
+	if name == "" {
+		report, err := router.Evaluate(in, folds)
+		if err == nil {
+			cmd.Print(report)
+		}
+		return err
 	}
-	return err
+	report, err := reach.InCatalog(in, name, e.bar)
+	if err != nil {
+		return err
+	}
+	return e.print(cmd, report)
 }

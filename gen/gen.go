@@ -82,11 +82,17 @@ func prepareCatalog(spec *ir.Spec, repo fs.FS, finished bool) ([]emitter, ir.Err
 	if finished {
 		mistakes = slices.Concat(mistakes, lint.Placeholders(repo), lint.Finished(spec, repo))
 	}
-	emitters := []emitter{func(spec *ir.Spec) (output.Files, error) { return router.Emit(spec, repo) }}
-	if len(mistakes) == 0 { // otherwise only the router's own mistakes are still of interest
-		emitters = append(emitters, golang.Emit, schema.Emit, plugin.Emit, hostplugin.Emit, docs.Emit, router.Thesaurus)
+	if len(mistakes) > 0 {
+		// Training takes long, so it waits. The mistakes in the router's examples can be found without it.
+		readExamples := func(spec *ir.Spec) (output.Files, error) {
+			_, err := router.InputOf(spec)
+			return nil, err
+		}
+		return []emitter{readExamples}, mistakes, nil
 	}
-	return emitters, mistakes, nil
+	train := func(spec *ir.Spec) (output.Files, error) { return router.Emit(spec, repo) }
+	emitters := []emitter{train, golang.Emit, schema.Emit, plugin.Emit, hostplugin.Emit, docs.Emit, router.Thesaurus}
+	return emitters, nil, nil
 }
 
 // preparePack does the same for a team's pack, with what the spec in this program says of Hermes and of omh.

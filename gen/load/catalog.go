@@ -11,6 +11,8 @@ var installedName = regexp.MustCompile(`^(omh|ulw)-[a-z0-9][a-z0-9-]{0,59}$`)
 
 // catalog reads omh's own skills, and the texts that the router and memory recall learn from.
 func (l *loader) catalog() {
+	mistakesBefore := len(l.errs)
+	defer func() { l.catalogIsBroken = len(l.errs) > mistakesBefore }()
 	l.skills()
 	l.skillNames()
 	for _, s := range l.spec.Skills {
@@ -19,6 +21,11 @@ func (l *loader) catalog() {
 				"%q needs the prefix omh- or ulw- and lower-case words: "+
 					"Hermes breaks both skills when two share a name",
 				s.Display)
+		}
+		for key, vocabulary := range map[string]string{
+			"category": "SkillCategory", "role": "Role", "family": "CapabilityFamily",
+		} {
+			l.skillMember(s, key, ir.Find(l.spec.Vocabs, vocabulary))
 		}
 		s.Tags = append([]string{s.Category, s.Role}, s.Tags...)
 	}
@@ -34,4 +41,12 @@ func (l *loader) catalog() {
 		*text = l.text(ir.Pos{File: specDir}, specDir+"/"+name)
 	}
 	l.decode("hermes_tools", &l.spec.HermesTools)
+}
+
+// skillMember checks that a field of a skill's entry is a member of a vocabulary.
+func (l *loader) skillMember(s *ir.Skill, key string, vocabulary *ir.Vocab) {
+	name, err := field(field(field(l.root, "skills"), s.Name), key).String()
+	if err == nil && vocabulary != nil && ir.Find(vocabulary.Members, name) == nil {
+		resolve(l, l.skillField(s, key), key, vocabulary.Members, name)
+	}
 }

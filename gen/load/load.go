@@ -40,6 +40,8 @@ type loader struct {
 	topLevel []string
 	spec     *ir.Spec
 	errs     ir.Errors
+	// catalogIsBroken is set when a skill has a mistake.
+	catalogIsBroken bool
 }
 
 // Folder loads whichever spec a folder has: omh's own, or a team's pack.
@@ -211,6 +213,22 @@ func where(v cue.Value) ir.Pos {
 	return pos
 }
 
+// entryPosition returns where an entry is declared by its key, and not by a pattern that applies to all.
+func entryPosition(v cue.Value, key string) ir.Pos {
+	isDeclared := func(v cue.Value) bool {
+		f, isField := v.Source().(*ast.Field)
+		return isField && strings.Trim(source(f.Label), `"`) == key
+	}
+	if op, conjuncts := v.Expr(); op == cue.AndOp && !isDeclared(v) {
+		for _, conjunct := range conjuncts {
+			if isDeclared(conjunct) {
+				return position(conjunct.Pos())
+			}
+		}
+	}
+	return where(v)
+}
+
 func field(v cue.Value, name string) cue.Value { return v.LookupPath(cue.MakePath(cue.Str(name))) }
 
 // entries calls visit with each field of a struct, in the order written.
@@ -229,7 +247,7 @@ func section[T any, D interface {
 	var list []D
 	entries(field(l.root, name), func(key string, v cue.Value) {
 		d := D(new(T))
-		pos := where(v)
+		pos := entryPosition(v, key)
 		err := v.Validate(cue.Concrete(true))
 		if err == nil {
 			err = v.Decode(d)

@@ -100,6 +100,9 @@ func (l *loader) wordLists() {
 
 // tables has CUE check each row against the row's record, which also fills in its defaults.
 func (l *loader) tables() {
+	if l.catalogIsBroken { // many tables are made from the skills, and each would repeat the mistake
+		return
+	}
 	l.spec.Tables = section(l, "tables", func(t *ir.Table, v cue.Value) {
 		if t.Row = named(l, v, "row", "record", l.spec.Records); t.Row == nil {
 			return

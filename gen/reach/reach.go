@@ -66,7 +66,11 @@ func (t Trial) Run(ctx context.Context, bar Bar) (*Report, error) {
 			answers = append(answers, answer{request, r.choices[i]})
 		}
 	}
-	return newReport(t.Measured, answers, bar), nil
+	var measured []string
+	for _, folder := range t.Measured {
+		measured = append(measured, folder.SkillName())
+	}
+	return newReport(measured, answers, bar), nil
 }
 
 func (t Trial) rounds() (rounds []*round) {

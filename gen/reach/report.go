@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"omh/gen/skilldir"
 	"omh/runtime/kit/codec"
 )
 
@@ -52,12 +51,12 @@ type answer struct {
 	choice string
 }
 
-func newReport(measured []*skilldir.Folder, answers []answer, bar Bar) *Report {
+func newReport(measured []string, answers []answer, bar Bar) *Report {
 	report := &Report{Passed: true, Bar: bar, Skills: make([]Result, len(measured))}
 	results := map[string]*Result{}
-	for i, folder := range measured {
-		report.Skills[i] = Result{Skill: folder.SkillName(), TakenBy: []Rival{}, Steals: []Rival{}, Faults: []string{}}
-		results[folder.SkillName()] = &report.Skills[i]
+	for i, name := range measured {
+		report.Skills[i] = Result{Skill: name, TakenBy: []Rival{}, Steals: []Rival{}, Faults: []string{}}
+		results[name] = &report.Skills[i]
 	}
 	tried := map[string]int{}
 	for _, a := range answers {
