@@ -40,6 +40,7 @@ const (
 	HostEventPostToolUse        HostEvent = "PostToolUse"        // A tool has run, or has moved to the background.
 	HostEventPostToolUseFailure HostEvent = "PostToolUseFailure" // A tool has failed.
 	HostEventStop               HostEvent = "Stop"               // The agent is about to end its turn.
+	HostEventSessionEnd         HostEvent = "SessionEnd"         // A session ends, perhaps in the middle of a turn.
 )
 
 // HostEventValues lists the members in order.
@@ -50,6 +51,7 @@ var HostEventValues = []HostEvent{
 	HostEventPostToolUse,
 	HostEventPostToolUseFailure,
 	HostEventStop,
+	HostEventSessionEnd,
 }
 
 // Meaning returns what the member means.
@@ -67,6 +69,8 @@ func (v HostEvent) Meaning() string {
 		return "A tool has failed."
 	case HostEventStop:
 		return "The agent is about to end its turn."
+	case HostEventSessionEnd:
+		return "A session ends, perhaps in the middle of a turn."
 	default:
 		return ""
 	}

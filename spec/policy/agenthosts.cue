@@ -14,6 +14,7 @@ vocab: HostEvent: {
 		PostToolUse:        "A tool has run, or has moved to the background."
 		PostToolUseFailure: "A tool has failed."
 		Stop:               "The agent is about to end its turn."
+		SessionEnd:         "A session ends, perhaps in the middle of a turn."
 	}
 }
 
@@ -69,6 +70,7 @@ _commonHooks: [
 	{event: "PreToolUse"},
 	{event: "PostToolUse", matcher: "Bash"},
 	{event: "Stop"},
+	{event: "SessionEnd", seconds: 3},
 ]
 
 tables: AgentHosts: {

@@ -138,6 +138,42 @@ func TestOnlyACommandThatWasSeenToEndCounts(t *testing.T) {
 	}
 }
 
+func TestABackgroundTaskCountsByItsNotice(t *testing.T) {
+	const form = `<status>%s</status><summary>Background command "echo exit code 0" %s</summary>`
+	for notice, line := range map[string]string{
+		fmt.Sprintf(form, "completed", "completed (exit code 0)"): "[omh] verified",
+		fmt.Sprintf(form, "failed", "failed with exit code 2"):    "[omh] failed",
+		fmt.Sprintf(form, "killed", "was stopped"):                "", // the last line still holds
+	} {
+		s := newSession(t, "claude-code")
+		s.edit("right\n")
+		s.shell("make test", "PostToolUse", object{"tool_response": object{"stdout": "", "backgroundTaskId": "b1"}})
+		// An agent that waits for its tests is not sent back to run them.
+		waiting := object{"background_tasks": []object{{"id": "b1"}}}
+		s.expect(s.event("Stop", waiting), `"systemMessage":"[omh] not tested`)
+
+		output := filepath.Join(s.Home, "b1.output")
+		s.Write(output, passing)
+		prompt := "<task-notification><task-id>b1</task-id><output-file>" + output + "</output-file>" + notice
+		s.event("UserPromptSubmit", object{"prompt": prompt})
+		_, shown := s.finish()
+		s.expect(shown, line)
+	}
+}
+
+func TestAFindingOutlivesASessionThatWasCutShort(t *testing.T) {
+	s := newSession(t, "claude-code")
+	s.Write("test_shop.py", "def test_price():\n    assert price() == 1\n")
+	s.Git("add", "-A")
+	s.Git("commit", "-qm", "test")
+	s.edit("right\n")
+	s.Write("test_shop.py", "")
+	s.Git("commit", "-qam", "shortcut")
+	s.shell("make test", "PostToolUse", object{"tool_response": object{"stdout": passing}})
+	s.event("SessionEnd", nil)
+	s.expect(s.event("UserPromptSubmit", object{"session_id": "s2", "prompt": "omh status"}), "needs review")
+}
+
 func TestRulesApplyByJobAndAlsoToOmhsOwnExecutors(t *testing.T) {
 	s := newSession(t, "codex")
 	s.Write(filepath.Join(s.Home, `it's "a" $home`, "rules", "toolcall-rules.json"),

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ func admitGoal(w *env.Writer, args *op.GoalRunArgs) (q *goalRequest, err error) 
 
 // usersCheckout returns the working tree that a goal's command was given in.
 func usersCheckout(r *env.Reader) (repo git.Repo, head git.Head, err error) {
-	if os.Getenv(unitVariable) != "" {
+	if caller.InUnit() {
 		return repo, head, errors.New("an executor cannot run or land a goal; do the work in this folder, and finish")
 	}
 	if repo, err = git.Discover(r.Dir); err != nil {

@@ -9,13 +9,11 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/caller"
 	"omh/runtime/host/sandbox"
 	"omh/runtime/host/shell"
 	"omh/runtime/kit/proc"
 )
-
-// unitVariable tells an executor's own copy of omh, and omh's plugin in it, that it works on a unit.
-const unitVariable = "OMH_UNIT"
 
 // A unitSandbox is what an executor, or a series of checks, runs in: a working tree, a private
 // temporary folder, a small environment and a limit on where it can write.
@@ -61,7 +59,7 @@ func (d *dispatch) setUpSandbox(name string, s *unitSandbox) error {
 		s.env = append(s.env, variable+"="+s.temp)
 	}
 	if s.executor != nil {
-		s.env = append(s.env, unitVariable+"="+name)
+		s.env = append(s.env, caller.UnitVariable+"="+name)
 	}
 	if port := d.ports.of(name); port != "" && !slices.Contains(d.passEnv, "PORT") {
 		s.env = append(s.env, "PORT="+port)

@@ -134,6 +134,8 @@ func (h hook) answer() (reply, error) {
 		return h.inChat(h.afterTool)
 	case vocab.HostEventStop:
 		return h.inChat(h.stop)
+	case vocab.HostEventSessionEnd:
+		return h.inChat(h.endSession)
 	}
 	return reply{}, nil
 }
@@ -177,6 +179,11 @@ func (h hook) startSession(chat *turn.Chat) (reply, error) {
 	}
 	chat.Compacted()
 	return reply{}, nil
+}
+
+func (h hook) endSession(chat *turn.Chat) (reply, error) {
+	handout.Finish(h.w)
+	return reply{}, chat.RememberFindings()
 }
 
 // message answers a person's command to omh in the model's place, or else begins a turn.
