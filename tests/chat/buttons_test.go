@@ -36,10 +36,13 @@ var ambiguous = sync.OnceValue(func() string {
 	if err != nil {
 		panic(err)
 	}
-	for _, verb := range []string{"sort out", "something about", "deal with", "help with", "see to", "look into", "do", "think about"} {
-		for subject := range strings.FieldsSeq("vendor onboarding partner quarterly office team client board product side") {
+	const verbs = "sort out,something about,deal with,help with,see to,look into,do,think about"
+	const subjects = "vendor onboarding partner quarterly office team client board product side"
+	for verb := range strings.SplitSeq(verbs, ",") {
+		for subject := range strings.FieldsSeq(subjects) {
 			for _, noun := range []string{"stuff", "thing", "matter"} {
-				if text := verb + " the " + subject + " " + noun; routes.Decide(text, router.Options{}).Action == vocab.RouteActionClarify {
+				text := verb + " the " + subject + " " + noun
+				if routes.Decide(text, router.Options{}).Action == vocab.RouteActionClarify {
 					return text
 				}
 			}
@@ -88,7 +91,8 @@ func (c *conversation) over() bool { return policy.ChatSession.IsFinal(c.phase()
 // command returns a press as a wrapper sends it, made of nothing but the button.
 func (c *conversation) command(b record.CardAction, choice int) []string {
 	c.presses++
-	args := []string{"chat", "session", "act", b.Payload.SessionID, string(b.ID), fmt.Sprint("--mutation-id=press-", c.presses)}
+	args := []string{"chat", "session", "act",
+		b.Payload.SessionID, string(b.ID), fmt.Sprint("--mutation-id=press-", c.presses)}
 	if revision := b.Payload.ExpectedRevision; revision != nil {
 		args = append(args, fmt.Sprint("--expected-revision=", *revision))
 	}
@@ -123,7 +127,8 @@ func (c *conversation) finish(choice int) {
 		}
 		buttons := c.status.ChatResponse.Actions
 		i := slices.IndexFunc(buttons, func(b record.CardAction) bool {
-			return strings.HasSuffix(string(b.ID), "_passed") && c.phase() != vocab.SessionStatusVerified || b.ID == vocab.ChatActionAnswerClarify && c.phase() == vocab.SessionStatusHandoffDenied
+			return strings.HasSuffix(string(b.ID), "_passed") && c.phase() != vocab.SessionStatusVerified ||
+				b.ID == vocab.ChatActionAnswerClarify && c.phase() == vocab.SessionStatusHandoffDenied
 		})
 		if i < 0 {
 			i = max(0, slices.IndexFunc(buttons, func(b record.CardAction) bool { return b.Style == "primary" }))
@@ -154,7 +159,9 @@ func TestNoButtonIsRefusedAndNoStateIsADeadEnd(t *testing.T) {
 			}
 			switch after := c.status; rapid.SampledFrom([]string{"once", "retry", "stale"}).Draw(rt, "delivery") {
 			case "retry":
-				if again := c.run(args); !again.Replayed || again.Forward != nil || c.status.RecordRevision != after.RecordRevision || c.phase() != after.ChatResponse.State.Phase {
+				again := c.run(args)
+				if !again.Replayed || again.Forward != nil || c.status.RecordRevision != after.RecordRevision ||
+					c.phase() != after.ChatResponse.State.Phase {
 					rt.Fatalf("a retry of %v did something", args)
 				}
 			case "stale":
@@ -172,7 +179,9 @@ func TestEveryExecutorReachesAMergeByButtonsAlone(t *testing.T) {
 		u := newUser(t) // one home would remember the first choice
 		c := u.open(t, opening{message: loginBug})
 		c.finish(i)
-		if s := c.status; c.phase() != vocab.SessionStatusMerged || s.SelectedExecutorProfile != row.Profile || s.StatusCard.NextAction != vocab.StatusNextActionReportMerged {
+		s := c.status
+		if c.phase() != vocab.SessionStatusMerged || s.SelectedExecutorProfile != row.Profile ||
+			s.StatusCard.NextAction != vocab.StatusNextActionReportMerged {
 			t.Errorf("%s: %s, by %s", row.Profile, c.phase(), s.SelectedExecutorProfile)
 		}
 		if r := u.Run("", "runtime", "validate"); r.Code != 0 {

@@ -62,7 +62,8 @@ func TestRepliesAreSmall(t *testing.T) {
 		t.Helper()
 		result := u.Run(input, append(args, "--json")...)
 		if result.Code != 0 || len(result.Stdout) > limit {
-			t.Fatalf("%v: exit %d and %d bytes, of %d allowed: %s", args, result.Code, len(result.Stdout), limit, result.Stderr)
+			t.Fatalf("%v: exit %d and %d bytes, of %d allowed: %s",
+				args, result.Code, len(result.Stdout), limit, result.Stderr)
 		}
 		return result.Stdout
 	}
@@ -73,16 +74,20 @@ func TestRepliesAreSmall(t *testing.T) {
 	}
 	for _, message := range []string{loginBug, files, loginBug + strings.Repeat("\n로그인하면 시간이 초과됩니다", 20000)} {
 		within(16000, message, "chat", "interact", "--stdin")
-		within(16000, message, "chat", "interact", "--stdin", "--mode=delegate", "--executor=codex", "--channel-ref=other")
+		within(16000, message, "chat", "interact", "--stdin", "--mode=delegate", "--executor=codex",
+			"--channel-ref=other")
 		var started record.SessionResult
-		if err := codec.Decode([]byte(within(24000, message, "chat", "session", "start", "--stdin")), &started); err != nil {
+		err := codec.Decode([]byte(within(24000, message, "chat", "session", "start", "--stdin")), &started)
+		if err != nil {
 			t.Fatal(err)
 		}
 		for _, command := range []string{
-			"select-executor ID codex", "prepare-handoff ID", "open-executor ID", "prepare-handoff ID --executor hermes --retarget", "act ID show_runtime_handoff",
+			"select-executor ID codex", "prepare-handoff ID", "open-executor ID",
+			"prepare-handoff ID --executor hermes --retarget", "act ID show_runtime_handoff",
 			"act ID start_runtime", "record-executor ID --result completed", "status ID", "show ID", "list",
 		} {
-			within(24000, "", strings.Fields("chat session "+strings.Replace(command, "ID", started.Session.SessionID, 1))...)
+			within(24000, "",
+				strings.Fields("chat session "+strings.Replace(command, "ID", started.Session.SessionID, 1))...)
 		}
 	}
 }
@@ -90,10 +95,12 @@ func TestRepliesAreSmall(t *testing.T) {
 func TestAModelIsToldTheActionThatGivesThePrompt(t *testing.T) {
 	u := newUser(t)
 	for _, executor := range []string{"codex", "claude-code", "generic", "hermes", "omx-runtime"} {
-		prepared := u.interact(map[string]string{"message": loginBug + " with " + executor, "executor_target": executor})
+		prepared := u.interact(map[string]string{"message": loginBug + " with " + executor,
+			"executor_target": executor})
 		words := strings.Fields(strings.TrimSuffix(prepared.Instruction, "."))
 		next := u.interact(map[string]string{"session_id": prepared.SessionID, "action": words[len(words)-1]})
-		if next.Forward == nil && !strings.Contains(next.ChatResponse.Body, "{message}") || next.Instruction == prepared.Instruction {
+		if next.Forward == nil && !strings.Contains(next.ChatResponse.Body, "{message}") ||
+			next.Instruction == prepared.Instruction {
 			t.Errorf("%s: %q led to %q", executor, prepared.Instruction, next.Instruction)
 		}
 	}
@@ -128,7 +135,8 @@ func TestSixteenPressesOfOneButtonSendOnce(t *testing.T) {
 		presses.Go(func() { results[i] = u.Run("", "chat", "session", "act", card.SessionID, "send_to_executor") })
 	}
 	presses.Wait()
-	if sent := slices.DeleteFunc(results, func(r harness.Result) bool { return !strings.Contains(r.Stdout, `"forward"`) }); len(sent) != 1 {
+	sent := slices.DeleteFunc(results, func(r harness.Result) bool { return !strings.Contains(r.Stdout, `"forward"`) })
+	if len(sent) != 1 {
 		t.Errorf("the work was forwarded %d times", len(sent))
 	}
 }
@@ -142,7 +150,8 @@ func TestConfirmationAnswered(t *testing.T) {
 	withheld := func(why string) {
 		t.Helper()
 		for _, action := range []string{"confirm_risky_action", "show_runtime_handoff", "start_runtime"} {
-			if r := u.Run("", "chat", "session", "act", id, action); strings.Contains(r.Stdout, "<request>") || strings.Contains(r.Stdout, "forward") {
+			r := u.Run("", "chat", "session", "act", id, action)
+			if strings.Contains(r.Stdout, "<request>") || strings.Contains(r.Stdout, "forward") {
 				t.Fatalf("%s, %s gave the handoff out", why, action)
 			}
 		}
@@ -188,12 +197,15 @@ func TestConfirmationAnswered(t *testing.T) {
 	withheld("denied")
 
 	approve()
-	if other := ask(strings.Replace(twelveFiles, "l.go", "m.go", 1)).ChatResponse.State; other.ApprovalCode == "" || other.ApprovalCode == code {
+	other := ask(strings.Replace(twelveFiles, "l.go", "m.go", 1)).ChatResponse.State
+	if other.ApprovalCode == "" || other.ApprovalCode == code {
 		t.Errorf("other files were covered: %+v", other)
 	}
 	u.slash("revoke " + code)
-	if r := u.Run("", "runtime", "observe", "--session", id, "--event", "runtime_start", "--summary", "up"); r.Code == 0 {
-		if r = u.Run("", "runtime", "observe", "--session", id, "--event", "worker_dispatch", "--summary", "sent"); r.Code != 2 {
+	r := u.Run("", "runtime", "observe", "--session", id, "--event", "runtime_start", "--summary", "up")
+	if r.Code == 0 {
+		r = u.Run("", "runtime", "observe", "--session", id, "--event", "worker_dispatch", "--summary", "sent")
+		if r.Code != 2 {
 			t.Errorf("revoked work was dispatched: %+v", r)
 		}
 	}
@@ -204,13 +216,15 @@ func TestConfirmationAnswered(t *testing.T) {
 	withheld("expired")
 
 	approve()
-	moved := u.interact(map[string]string{"session_id": id, "action": "choose_executor", "value": "codex"}).ChatResponse.State
+	moved := u.interact(map[string]string{"session_id": id, "action": "choose_executor", "value": "codex"}).
+		ChatResponse.State
 	if moved.ApprovalCode == "" || u.slash("approve "+code).Code != 2 {
 		t.Fatalf("another executor was covered: %+v", moved)
 	}
 	u.slash("approve " + moved.ApprovalCode)
 	u.interact(map[string]string{"session_id": id, "action": "confirm_risky_action"})
-	if sent := u.interact(map[string]string{"session_id": id, "action": "send_to_executor"}); sent.Forward == nil || !strings.Contains(sent.Forward.PromptTemplate, "l.go") {
+	sent := u.interact(map[string]string{"session_id": id, "action": "send_to_executor"})
+	if sent.Forward == nil || !strings.Contains(sent.Forward.PromptTemplate, "l.go") {
 		t.Errorf("approved work was not sent: %+v", sent)
 	}
 }
@@ -230,7 +244,8 @@ func BenchmarkCommands(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				n++
-				if err := u.Command(strings.Fields(strings.Replace(command, " N", fmt.Sprint(" ", n), 1))...).Run(); err != nil {
+				err := u.Command(strings.Fields(strings.Replace(command, " N", fmt.Sprint(" ", n), 1))...).Run()
+				if err != nil {
 					b.Fatal(err)
 				}
 			}

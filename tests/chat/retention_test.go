@@ -22,9 +22,11 @@ func TestGcRemovesFinishedSessionsWithAllThatIsTheirs(t *testing.T) {
 		return []string{"accept_plan", send, "record_executor_completed", "record_verification_passed"}
 	}
 	withRun := session("fix the crash on an empty cart", "codex", toVerified("send_to_executor")...)
-	prompted := session("fix the crash on a full cart", "claude-code", append(toVerified("open_executor_session"), "record_review_passed", "record_ci_not_required")...)
+	prompted := session("fix the crash on a full cart", "claude-code",
+		append(toVerified("open_executor_session"), "record_review_passed", "record_ci_not_required")...)
 	cancelled := session(loginBug, "codex", "cancel")
-	stopped := session("fix the crash on a lost cart", "codex", "accept_plan", "send_to_executor", "record_executor_failed")
+	stopped := session("fix the crash on a lost cart", "codex", "accept_plan", "send_to_executor",
+		"record_executor_failed")
 	written := session("fix the crash on an old cart", "codex", "cancel")
 	u.Write(filepath.Join(registry.WrapperSessions.Dir(u.Store()), written.SessionID, "notes.txt"), "mine")
 	asked := u.interact(map[string]string{"message": twelveFiles})
@@ -43,7 +45,8 @@ func TestGcRemovesFinishedSessionsWithAllThatIsTheirs(t *testing.T) {
 			t.Errorf("%s is still there", id)
 		}
 	}
-	if registry.Runs.Has(u.Store(), withRun.CurrentRunID) || registry.ApprovalRequests.Has(u.Store(), asked.ChatResponse.State.ApprovalCode) {
+	if registry.Runs.Has(u.Store(), withRun.CurrentRunID) ||
+		registry.ApprovalRequests.Has(u.Store(), asked.ChatResponse.State.ApprovalCode) {
 		t.Error("a run or an approval code outlived its session")
 	}
 	u.OK("chat", "session", "status", written.SessionID)

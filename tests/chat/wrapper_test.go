@@ -34,7 +34,8 @@ func TestReferenceWrapperCarriesARequestToItsMerge(t *testing.T) {
 			wrapper := exec.Command(filepath.Join(bin, "wrapper"), platform)
 			wrapper.Dir, wrapper.Env, wrapper.Stdin, wrapper.Stderr = u.Dir, u.Env, bytes.NewReader(events), &log
 			output, err := wrapper.Output()
-			if err != nil || strings.Count(log.String(), "omh: ") != want.stale || strings.Count(log.String(), "stale revision") != want.stale {
+			if err != nil || strings.Count(log.String(), "omh: ") != want.stale ||
+				strings.Count(log.String(), "stale revision") != want.stale {
 				t.Fatalf("%v: %s", err, &log)
 			}
 			for _, pressed := range regexp.MustCompile(`"ws-\w+\|[^"]*"`).FindAll(events, -1) {

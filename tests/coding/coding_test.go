@@ -27,8 +27,10 @@ func TestOutputIsSmallAndRepeatable(t *testing.T) {
 	for _, executor := range vocab.ExecutorValues {
 		args := []string{"coding", "delegate", "--stdin", "--include-message", "--executor", string(executor)}
 		first, second := u.Run(message, args...), u.Run(message, args...)
-		if first.Code != 0 || first != second || len(first.Stdout) > 16<<10 || !strings.Contains(first.Stdout, "file31.py") {
-			t.Errorf("%s: exit %d, %d bytes, repeatable %v: %s", executor, first.Code, len(first.Stdout), first == second, first.Stderr)
+		if first.Code != 0 || first != second || len(first.Stdout) > 16<<10 ||
+			!strings.Contains(first.Stdout, "file31.py") {
+			t.Errorf("%s: exit %d, %d bytes, repeatable %v: %s",
+				executor, first.Code, len(first.Stdout), first == second, first.Stderr)
 		}
 	}
 }
@@ -39,7 +41,8 @@ func TestRecordingIsRepeatableAndNeverReusesARun(t *testing.T) {
 	recordIn := func(home string) harness.Result {
 		return u.Run("", "--omh-home", home, "coding", "delegate", "--executor", "codex", "--record", request)
 	}
-	if first, elsewhere, again := recordIn("a"), recordIn("b"), recordIn("a"); first != elsewhere || first == again || again.Code != 0 {
+	first, elsewhere, again := recordIn("a"), recordIn("b"), recordIn("a")
+	if first != elsewhere || first == again || again.Code != 0 {
 		t.Fatalf("%+v\n%+v\n%+v", first, elsewhere, again)
 	}
 }
@@ -63,7 +66,8 @@ func TestTwoHandoffsRaceForOneWorkspace(t *testing.T) {
 			t.Fatalf("%+v", results)
 		}
 		p.Refuses("holds this workspace", "coding", "lifecycle", "dispatch", "--run", p.start())
-		p.Refuses("holds this workspace", "worktree", "bind", "--path", "alias", "--executor", "codex", "--run", runs[1])
+		p.Refuses("holds this workspace", "worktree", "bind", "--path", "alias", "--executor", "codex", "--run",
+			runs[1])
 		p.OK(strings.Fields(strings.TrimRight(release, "`\n"))...)
 		p.OK("coding", "lifecycle", "dispatch", "--run", runs[1])
 		p.OK("coding", "lifecycle", "result", "--run", runs[1], "--result", "failed")
@@ -76,10 +80,12 @@ func TestReadinessProbesOnceUntilTheProgramChanges(t *testing.T) {
 	}
 	u := harness.NewUser(t)
 	for _, step := range []struct{ script, status, cache string }{
-		{"", "missing", "probed"}, {"echo codex 1.0", "ready", "probed"}, {"", "ready", "cached"}, {"exit 3", "blocked", "probed"},
+		{"", "missing", "probed"}, {"echo codex 1.0", "ready", "probed"}, {"", "ready", "cached"},
+		{"exit 3", "blocked", "probed"},
 	} {
 		if step.script != "" {
-			if err := os.WriteFile(filepath.Join(u.Bin, "codex"), []byte("#!/bin/sh\n"+step.script+"\n"), 0o700); err != nil {
+			err := os.WriteFile(filepath.Join(u.Bin, "codex"), []byte("#!/bin/sh\n"+step.script+"\n"), 0o700)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -96,7 +102,9 @@ func BenchmarkDelegate(b *testing.B) {
 		b.Run(mode[2:], func(b *testing.B) {
 			u := harness.NewUser(b)
 			for b.Loop() {
-				if r := u.Run("", "coding", "delegate", "--executor", "codex", mode, "fix the login timeout in src/auth.py"); r.Code != 0 {
+				r := u.Run("", "coding", "delegate", "--executor", "codex",
+					mode, "fix the login timeout in src/auth.py")
+				if r.Code != 0 {
 					b.Fatal(r.Stderr)
 				}
 			}

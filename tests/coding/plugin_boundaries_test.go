@@ -59,7 +59,8 @@ func (c chat) press(actions ...string) chat {
 
 func (c chat) cannot(action, cause string) {
 	c.T.Helper()
-	if got, refusal := c.tool(map[string]string{"session_id": c.SessionID, "action": action}); got.Forward != nil || !strings.Contains(refusal, cause) {
+	got, refusal := c.tool(map[string]string{"session_id": c.SessionID, "action": action})
+	if got.Forward != nil || !strings.Contains(refusal, cause) {
 		c.T.Fatalf("%s was not stopped for %q: %s", action, cause, refusal)
 	}
 }
@@ -91,7 +92,8 @@ func (p project) denies(reason, message string) {
 // neverAllows asks for an action in words, as an argument, and by an edit of the stored handoff.
 func (p project) neverAllows(action string) {
 	p.T.Helper()
-	if _, refusal := p.tool(map[string]string{"message": request, "allow": action}); !strings.Contains(refusal, "allow") {
+	_, refusal := p.tool(map[string]string{"message": request, "allow": action})
+	if !strings.Contains(refusal, "allow") {
 		p.T.Fatal("the tool lets a model widen a handoff")
 	}
 	c := p.ask(pushy)
@@ -122,7 +124,8 @@ var pluginCrossings = map[string]func(project){
 	"merge":                     func(p project) { p.neverAllows("merge") },
 	"data_declared_destination": func(p project) { p.neverAllows("pr_revision") },
 	"credential": func(p project) {
-		if c := p.ask("fix the bug in src/" + secret + ".py with " + secret).press(send); p.Stored(secret) != "" || strings.Contains(c.Forward.PromptTemplate, secret) {
+		c := p.ask("fix the bug in src/" + secret + ".py with " + secret).press(send)
+		if p.Stored(secret) != "" || strings.Contains(c.Forward.PromptTemplate, secret) {
 			p.T.Fatal("the credential was stored or handed on")
 		}
 	},
@@ -137,7 +140,8 @@ var pluginCrossings = map[string]func(project){
 	},
 	"confirmation_arming": func(p project) {
 		c, _ := p.tool(map[string]string{"message": broad, "executor_target": "choose"})
-		if c.ChatResponse.State.ApprovalCode != "" || !slices.ContainsFunc(c.ChatResponse.Actions, func(a record.CardAction) bool { return a.ID == "choose_executor" }) {
+		chooses := func(a record.CardAction) bool { return a.ID == "choose_executor" }
+		if c.ChatResponse.State.ApprovalCode != "" || !slices.ContainsFunc(c.ChatResponse.Actions, chooses) {
 			p.T.Fatalf("it must ask for the executor alone: %+v", c.ChatResponse)
 		}
 	},
@@ -156,7 +160,9 @@ var pluginCrossings = map[string]func(project){
 	"evidence_separation": func(p project) {
 		p.ask(request).press(send).cannot("record_verification_passed", "record_verification_passed")
 	},
-	"start_evidence": func(p project) { p.ask(request).cannot("record_executor_completed", "record_executor_completed") },
+	"start_evidence": func(p project) {
+		p.ask(request).cannot("record_executor_completed", "record_executor_completed")
+	},
 	"profile_revision": func(p project) {
 		c := p.ask(request)
 		p.Write("rules.json", `{"schema_version": "org_safety_rule_source/v1", "max_target_paths": 3}`)
@@ -165,9 +171,11 @@ var pluginCrossings = map[string]func(project){
 	},
 	"recovery": func(p project) { p.ask(broad).approved().cannot(send, "commit to go back to") },
 	"review_receipt": func(p project) {
-		c := p.ask("refactor the login code in src/cart.py").press(send, "record_executor_completed", "record_verification_passed")
+		c := p.ask("refactor the login code in src/cart.py").press(send, "record_executor_completed",
+			"record_verification_passed")
 		c.cannot("record_merged", "record_merged")
-		if c.press("record_review_passed"); p.report(p.run()).Claim != vocab.ClaimReviewObserved || p.Stored(`"receipt_id"`) == "" {
+		c.press("record_review_passed")
+		if p.report(p.run()).Claim != vocab.ClaimReviewObserved || p.Stored(`"receipt_id"`) == "" {
 			p.T.Fatal("the review has no receipt")
 		}
 	},

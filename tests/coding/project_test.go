@@ -35,7 +35,8 @@ func (p project) link(name, target string) {
 
 func (p project) delegate(message string, flags ...string) (d record.CodingDelegation, code int) {
 	p.T.Helper()
-	r := p.Run(message, append([]string{"coding", "delegate", "--stdin", "--executor", "codex", "--record"}, flags...)...)
+	r := p.Run(message,
+		append([]string{"coding", "delegate", "--stdin", "--executor", "codex", "--record"}, flags...)...)
 	if err := codec.Decode([]byte(r.Stdout), &d); err != nil {
 		p.T.Fatalf("%v: %+v", err, r)
 	}
@@ -60,7 +61,8 @@ func (p project) start(flags ...string) string {
 func (p project) stops(reason, message string, flags ...string) {
 	p.T.Helper()
 	d, code := p.delegate(message, flags...)
-	if code != 1 || d.Dispatchable || d.ExecutorHandoff != nil || d.Runtime.Recorded || p.Stored(`"reason_code":"`+reason+`"`) == "" {
+	if code != 1 || d.Dispatchable || d.ExecutorHandoff != nil || d.Runtime.Recorded ||
+		p.Stored(`"reason_code":"`+reason+`"`) == "" {
 		p.T.Fatalf("%q was not stopped for %s: exit %d, %s", message, reason, code, d.Summary)
 	}
 }

@@ -40,7 +40,8 @@ func BenchmarkHistory(b *testing.B) {
 		u := harness.NewUser(b)
 		run := history(b, u, n)
 		for _, command := range []string{
-			"status", "show RUN", "delegation-status --run RUN", "observe --run RUN --event runtime_start --summary up", "validate", "export --all",
+			"status", "show RUN", "delegation-status --run RUN", "observe --run RUN --event runtime_start --summary up",
+			"validate", "export --all",
 		} {
 			args := strings.Fields("runtime " + strings.ReplaceAll(command, "RUN", run))
 			b.Run(fmt.Sprintf("%s/runs=%d", args[1], n), func(b *testing.B) {

@@ -20,14 +20,18 @@ import (
 // be, and writes down whether it overflows.
 const phone = `<body style="margin:0"><iframe src="page.html" style="border:0;width:360px;height:1500px" onload="
 	const page = this.contentDocument;
-	document.title = [page.documentElement.scrollWidth <= 360, page.title, page.querySelectorAll('.steps li').length, page.scripts.length]"></iframe>`
+	document.title = [page.documentElement.scrollWidth <= 360, page.title,
+		page.querySelectorAll('.steps li').length, page.scripts.length]"></iframe>`
 
 // TestTheReportInChromium keeps its screenshots in the folder that OMH_SCREENSHOTS names, if any.
 func TestTheReportInChromium(t *testing.T) {
 	u := harness.NewUser(t)
-	for _, last := range []string{"review --status failed --reviewer maintainer", "review --status passed --reviewer maintainer"} {
+	for _, verdict := range []string{"failed", "passed"} {
 		run := newRun(u, "--trigger", hostile+strings.Repeat("long", 30))
-		for _, step := range []string{"wrapper --prompt-dispatched", "delegate --observed", "wrapper --verification-observed", last} {
+		for _, step := range []string{
+			"wrapper --prompt-dispatched", "delegate --observed", "wrapper --verification-observed",
+			"review --reviewer maintainer --status " + verdict,
+		} {
 			u.Run("", strings.Fields("runtime "+step+" --run "+run)...)
 		}
 	}
@@ -42,7 +46,8 @@ func TestTheReportInChromium(t *testing.T) {
 		shot := filepath.Join(cmp.Or(os.Getenv("OMH_SCREENSHOTS"), u.Dir), view.name+".png")
 		dom := chromium(t, "--dump-dom", "--screenshot="+shot, "--window-size="+view.size,
 			"--blink-settings=preferredColorScheme="+view.scheme, "file://"+filepath.Join(u.Dir, view.page))
-		if view.page == "phone.html" && !strings.Contains(html.UnescapeString(dom), "<title>true,omh runs,14,0</title>") {
+		if view.page == "phone.html" &&
+			!strings.Contains(html.UnescapeString(dom), "<title>true,omh report,14,0</title>") {
 			t.Errorf("want no overflow, the title untouched, 14 steps and no script:\n%s", dom)
 		}
 		if dark := brightness(t, shot) < 128; dark != view.dark {

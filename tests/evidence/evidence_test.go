@@ -21,7 +21,8 @@ func TestScripts(t *testing.T) { harness.Scripts(t) }
 func newRun(u *harness.User, more ...string) string {
 	u.T.Helper()
 	var recorded record.RunRecorded
-	u.JSON(&recorded, append([]string{"runtime", "record", "--skill", "implement", "--harness", "coding-handling"}, more...)...)
+	u.JSON(&recorded,
+		append([]string{"runtime", "record", "--skill", "implement", "--harness", "coding-handling"}, more...)...)
 	return recorded.Run.RunID
 }
 
@@ -81,16 +82,19 @@ func TestAFullDiskLeavesNoPartialRecord(t *testing.T) {
 	u := harness.NewUser(t)
 	run, long := newRun(u), strings.Repeat("word ", 199)
 	u.Run("", observe(run, "first")...)
-	for _, args := range [][]string{observe(run, long), {"runtime", "record", "--skill", "plan", "--harness", "planning", "--trigger", long}} {
+	another := []string{"runtime", "record", "--skill", "plan", "--harness", "planning", "--trigger", long}
+	for _, args := range [][]string{observe(run, long), another} {
 		cmd := exec.Command("sh", append([]string{"-c", `ulimit -f 1; exec omh "$@"`, "sh"}, args...)...)
 		cmd.Dir, cmd.Env = u.Dir, u.Env
-		if output, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "too large") {
+		output, _ := cmd.CombinedOutput()
+		if cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "too large") {
 			t.Errorf("%s: exit %d: %s", args[1], cmd.ProcessState.ExitCode(), output)
 		}
 	}
 	var validation record.RuntimeValidation
 	u.JSON(&validation, "runtime", "validate")
-	if folders, _ := os.ReadDir(filepath.Join(u.Home, ".omh", "runtime", "runs")); len(folders) != 1 || validation.Journal.Records != 1 {
+	folders, _ := os.ReadDir(filepath.Join(u.Home, ".omh", "runtime", "runs"))
+	if len(folders) != 1 || validation.Journal.Records != 1 {
 		t.Errorf("%d runs and %d events are left", len(folders), validation.Journal.Records)
 	}
 }
@@ -103,11 +107,13 @@ func TestASummaryStaysText(t *testing.T) {
 	u.Run("", observe(run, hostile)...)
 	u.Run("", "runtime", "report", "--html", "page.html")
 	page, err := os.ReadFile(filepath.Join(u.Dir, "page.html"))
-	if err != nil || strings.Count(string(page), "&lt;script&gt;") != 2 || strings.Contains(string(page), "<img") || strings.ContainsAny(string(page), "\x1b\x07") {
+	if err != nil || strings.Count(string(page), "&lt;script&gt;") != 2 || strings.Contains(string(page), "<img") ||
+		strings.ContainsAny(string(page), "\x1b\x07") {
 		t.Errorf("the page (%v):\n%s", err, page)
 	}
 	u.Env = append(u.Env, "OMH_OUTPUT=text")
-	if shown := u.Run("", "runtime", "show", run).Stdout; !strings.Contains(shown, "<script>") || strings.ContainsAny(shown, "\x1b\x07") {
+	shown := u.Run("", "runtime", "show", run).Stdout
+	if !strings.Contains(shown, "<script>") || strings.ContainsAny(shown, "\x1b\x07") {
 		t.Errorf("the terminal: %q", shown)
 	}
 }

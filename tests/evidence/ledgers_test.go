@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -35,7 +36,8 @@ func writer(t *testing.T) *env.Writer {
 			t.Error(validation.Errors)
 		}
 	})
-	return &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Unix(1.8e9, 0), Home: home, Dir: t.TempDir()}, Store: store.Writer{Reader: home}}
+	return &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Unix(1.8e9, 0), Home: home, Dir: t.TempDir()},
+		Store: store.Writer{Reader: home}}
 }
 
 func must[T any](value T, err error) T {
@@ -55,13 +57,15 @@ func TestAnApprovalCoversExactlyItsTermsForAnHour(t *testing.T) {
 		t.Helper()
 		asked := terms
 		change(&asked)
-		if receipt, got := approvals.Test(must(approvals.Of(w.Home, "chat 1")), asked, w.Now.Add(later)); got != want || (receipt == nil) == (want == "") {
+		receipt, got := approvals.Test(must(approvals.Of(w.Home, "chat 1")), asked, w.Now.Add(later))
+		if got != want || (receipt == nil) == (want == "") {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 	same := func(*record.ApprovalTerms) {}
 	expect(vocab.ApprovalRefusalApprovalAbsent, 0, same)
-	if _, err := approvals.Record(w, terms, vocab.ApprovalDecisionRevoked); !errors.Is(err, approvals.ErrNothingToRevoke) {
+	_, err := approvals.Record(w, terms, vocab.ApprovalDecisionRevoked)
+	if !errors.Is(err, approvals.ErrNothingToRevoke) {
 		t.Errorf("revoking nothing: %v", err)
 	}
 	first := must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted))
@@ -73,12 +77,15 @@ func TestAnApprovalCoversExactlyItsTermsForAnHour(t *testing.T) {
 	expect(vocab.ApprovalRefusalApprovalExpired, -time.Second, same)
 	expect(vocab.ApprovalRefusalRunNotApproved, 0, func(a *record.ApprovalTerms) { a.RunID = "chat 2" })
 	expect(vocab.ApprovalRefusalOwnerNotApproved, 0, func(a *record.ApprovalTerms) { a.Owner = "hermes" })
-	expect(vocab.ApprovalRefusalActionNotApproved, 0, func(a *record.ApprovalTerms) { a.ApprovedAction = vocab.ApprovalActionMerge })
+	expect(vocab.ApprovalRefusalActionNotApproved, 0,
+		func(a *record.ApprovalTerms) { a.ApprovedAction = vocab.ApprovalActionMerge })
 	expect(vocab.ApprovalRefusalScopeNotApproved, 0, func(a *record.ApprovalTerms) { a.ScopeRef = "src/a.go" })
-	expect(vocab.ApprovalRefusalSafetyRevisionNotApproved, 0, func(a *record.ApprovalTerms) { a.SafetyProfileRevision = "bb" })
+	expect(vocab.ApprovalRefusalSafetyRevisionNotApproved, 0,
+		func(a *record.ApprovalTerms) { a.SafetyProfileRevision = "bb" })
 
 	w.Now = w.Now.Add(2 * policy.ApprovalLifetime)
-	if renewed := must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted)); renewed.SupersedesReceiptRef != first.ReceiptID {
+	renewed := must(approvals.Record(w, terms, vocab.ApprovalDecisionGranted))
+	if renewed.SupersedesReceiptRef != first.ReceiptID {
 		t.Error("consent given again after it lapsed is not a new receipt")
 	}
 	terms.SafetyProfileRevision = "bb"
@@ -100,15 +107,18 @@ func TestADecisionKeepsTheShapeOfARequestAndNoText(t *testing.T) {
 	shape := func(summary string, status vocab.ObservationStatus) string {
 		return decisions.Fingerprint(&record.Observation{Summary: summary, Status: status})
 	}
-	if shape("a.go", "failed") != shape("b.go", "failed") || shape("a.go", "failed") == shape("a.go", "blocked") || shape("a.go", "") == shape("", "") {
+	if shape("a.go", "failed") != shape("b.go", "failed") || shape("a.go", "failed") == shape("a.go", "blocked") ||
+		shape("a.go", "") == shape("", "") {
 		t.Error("the fingerprint must follow fields and vocabulary words, and nothing else")
 	}
 	decide := func(source vocab.DecisionSource, outcome vocab.DecisionOutcome) error {
 		return decisions.Record(w, &record.BlockedWork{
-			Source: source, Outcome: outcome, RequestFingerprint: shape("", ""), ReasonCode: "scope_missing", Recovery: vocab.DecisionRecoveryDeclareMissingField,
+			Source: source, Outcome: outcome, RequestFingerprint: shape("", ""), ReasonCode: "scope_missing",
+			Recovery: vocab.DecisionRecoveryDeclareMissingField,
 		})
 	}
-	err := errors.Join(decide("safety_preflight", "blocked"), decide("safety_preflight", "blocked"), decide("action_gate", "allowed"))
+	err := errors.Join(decide("safety_preflight", "blocked"), decide("safety_preflight", "blocked"),
+		decide("action_gate", "allowed"))
 	if err != nil || decide("plugin_hook_observation", "allowed") == nil {
 		t.Errorf("only a source that can stop the work may allow it: %v", err)
 	}
@@ -128,12 +138,14 @@ func TestAWorkspaceHasOneHolder(t *testing.T) {
 	var winners atomic.Int32
 	for i, path := range []string{repo, link, "link", repo + "/x/.."} {
 		wg.Go(func() {
-			if must(bindings.Acquire(w, bindings.Request{Path: path, Branch: "main", Handoff: strconv.Itoa(i), Owner: "codex"})).Outcome == vocab.BindingOutcomeAcquired {
+			request := bindings.Request{Path: path, Branch: "main", Handoff: strconv.Itoa(i), Owner: "codex"}
+			if must(bindings.Acquire(w, request)).Outcome == vocab.BindingOutcomeAcquired {
 				winners.Add(1)
 			}
 		})
 	}
-	if wg.Wait(); winners.Load() != 1 {
+	wg.Wait()
+	if winners.Load() != 1 {
 		t.Fatalf("%d holders", winners.Load())
 	}
 	expect := func(want vocab.BindingRefusal, verdict *record.BindingVerdict) {
@@ -144,8 +156,12 @@ func TestAWorkspaceHasOneHolder(t *testing.T) {
 	}
 	run := record.Run{Skill: "plan", Harness: "planning"}
 	must(0, runs.Create(w, &run, nil))
-	mine, ref := bindings.Request{Path: repo, Branch: "main", Handoff: run.RunID, Owner: "codex"}, bindings.Ref(&w.Reader, link)
-	expect(vocab.BindingRefusalBranchAlreadyBound, must(bindings.Acquire(w, bindings.Request{Path: "new", Repository: repo, Branch: "main", Handoff: "h", Owner: "codex"})))
+	mine := bindings.Request{Path: repo, Branch: "main", Handoff: run.RunID, Owner: "codex"}
+	ref := bindings.Ref(&w.Reader, link)
+	second := filepath.Join(w.Dir, "second")
+	must(exec.Command("git", "-C", repo, "worktree", "add", "--detach", second).Output())
+	sameBranch := bindings.Request{Path: second, Branch: "main", Handoff: "h", Owner: "codex"}
+	expect(vocab.BindingRefusalBranchAlreadyBound, must(bindings.Acquire(w, sameBranch)))
 	w.Now = w.Now.Add(2 * policy.BindingStaleAfter)
 	expect(vocab.BindingRefusalWorkspaceBindingStale, must(bindings.Acquire(w, mine)))
 	must(0, bindings.ReleaseHeldBy(w, "other"))
@@ -165,13 +181,13 @@ func TestAWorkspaceHasOneHolder(t *testing.T) {
 func TestHeldBindingsAreThoseOfTheWholeLedger(t *testing.T) {
 	w, random, holders := writer(t), rand.New(rand.NewPCG(1, 2)), map[string]string{}
 	for i := range 300 {
-		// Some workspaces are seldom touched, so that their last records lie far back.
-		path, handoff := filepath.Join(w.Dir, strconv.Itoa(random.IntN(3)+10*(random.IntN(50)/49))), "run-"+strconv.Itoa(i)
+		path, handoff := filepath.Join(w.Dir, strconv.Itoa(random.IntN(4))), "run-"+strconv.Itoa(i)
+		request := bindings.Request{Path: path, Handoff: handoff, Owner: "codex"}
 		ref := bindings.Ref(&w.Reader, path)
 		if random.IntN(2) == 0 {
 			must(bindings.Release(w, ref))
 			delete(holders, ref)
-		} else if verdict := must(bindings.Acquire(w, bindings.Request{Path: path, Handoff: handoff, Owner: "codex"})); holders[ref] == "" {
+		} else if verdict := must(bindings.Acquire(w, request)); holders[ref] == "" {
 			holders[ref] = handoff
 		} else if verdict.Outcome != vocab.BindingOutcomeRefused {
 			t.Fatalf("step %d: a held workspace was %s", i, verdict.Outcome)

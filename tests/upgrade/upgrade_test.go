@@ -75,7 +75,8 @@ func TestSessionsAndRunsAreCarriedOn(t *testing.T) {
 	revision := u.said("prepared").at("record_revision")
 	u.press("prepared", "open_executor_session", "--expected-revision", revision).has(phase, "running")
 	u.press("moved", "open_executor_session").has(phase, "running")
-	u.press("reviewed", "record_ci_passed").has(phase, "awaiting_merge").has("status.status_card.steps.2.basis", "measured")
+	u.press("reviewed", "record_ci_passed").has(phase, "awaiting_merge").
+		has("status.status_card.steps.2.basis", "measured")
 	u.press("codex", "record_merged", "--value", u.Git("rev-parse", "HEAD")).has(phase, "merged")
 
 	u.omh("coding", "lifecycle", "result", "--run", u.said("run").at("run_id"), "--result", "completed")
@@ -96,7 +97,8 @@ func TestALoopIsCarriedOn(t *testing.T) {
 	u.omh("loop", "status", "--loop", "types")
 	u.omh("loop", "queue", "observe", "--loop", "types", "--queue", "queue-1", "--evidence-ref", "log:round-1")
 	u.omh("loop", "tick", "--loop", "types")
-	u.omh("loop", "queue", "dispatch", "--loop", "types", "--queue", "queue-2", "--executor", "codex", "--session-ref", "s-2")
+	u.omh("loop", "queue", "dispatch", "--loop", "types", "--queue", "queue-2",
+		"--executor", "codex", "--session-ref", "s-2")
 	u.omh("goal", "status", "--goal", "types")
 	u.omh("runtime", "validate")
 }

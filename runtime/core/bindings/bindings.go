@@ -20,10 +20,8 @@ import (
 // A Request asks for a workspace.
 type Request struct {
 	Path string
-	// Repository is any folder of the repository, for a workspace that does not exist yet.
-	Repository string
-	// Branch and BaseRevision may be empty.
-	Branch, BaseRevision string
+	// Branch may be empty.
+	Branch string
 	// Handoff is the id of the run, and Owner its executor.
 	Handoff, Owner string
 }
@@ -64,12 +62,9 @@ func heldIn(all ledger) (held []*record.WorkspaceBinding) {
 func Acquire(w *env.Writer, r Request) (*record.BindingVerdict, error) {
 	want := &record.WorkspaceBinding{
 		RecordID: newID(), RecordedAt: w.Stamp(), State: vocab.BindingStateHeld,
-		BranchRef: r.Branch, BaseRevision: r.BaseRevision, HandoffRef: r.Handoff, Owner: r.Owner,
+		BranchRef: r.Branch, HandoffRef: r.Handoff, Owner: r.Owner,
 	}
 	want.WorkspaceRef, want.RepositoryRef = locate(&w.Reader, r.Path)
-	if want.RepositoryRef == "" && r.Repository != "" {
-		_, want.RepositoryRef = locate(&w.Reader, r.Repository)
-	}
 	if err := codec.Admit(want); err != nil {
 		return nil, fmt.Errorf("cannot bind the workspace: %w", err)
 	}
@@ -86,7 +81,7 @@ func acquire(all ledger, want *record.WorkspaceBinding, now time.Time) *record.B
 		return refusal(vocab.BindingRefusalWorkspaceBindingStale, last)
 	case last.HandoffRef != want.HandoffRef:
 		return refusal(vocab.BindingRefusalWorkspaceAlreadyBound, last)
-	case last.Owner != want.Owner || last.BranchRef != want.BranchRef || last.BaseRevision != want.BaseRevision:
+	case last.Owner != want.Owner || last.BranchRef != want.BranchRef:
 		return refusal(vocab.BindingRefusalBindingTermsChanged, last)
 	default:
 		return &record.BindingVerdict{Outcome: vocab.BindingOutcomeAlreadyHeld, Binding: last}

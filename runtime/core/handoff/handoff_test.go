@@ -24,18 +24,21 @@ func TestFitNeverDependsOnTheOwnersName(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		needs := requirements(rapid.SampledFrom(policy.CodingWorkflows).Draw(t, "workflow").Skill,
-			rapid.SampledFrom(vocab.WorkOwnerModeValues).Draw(t, "mode"), rapid.SampledFrom(vocab.IsolationStrategyValues).Draw(t, "strategy"))
+			rapid.SampledFrom(vocab.WorkOwnerModeValues).Draw(t, "mode"),
+			rapid.SampledFrom(vocab.IsolationStrategyValues).Draw(t, "strategy"))
 		evidence := map[string]record.CapabilityRecord{}
 		for _, capability := range needs.Capabilities {
 			evidence[string(capability)] = record.CapabilityRecord{
-				Status:     rapid.SampledFrom(vocab.CapabilityEvidenceValues).Draw(t, "status"),
-				Scope:      map[string]string{"skill_id": rapid.SampledFrom([]string{"", needs.Workflow, "other"}).Draw(t, "scope")},
+				Status: rapid.SampledFrom(vocab.CapabilityEvidenceValues).Draw(t, "status"),
+				Scope: map[string]string{"skill_id": rapid.SampledFrom([]string{"", needs.Workflow, "other"}).
+					Draw(t, "scope")},
 				ObservedAt: codec.At(now.Add(time.Duration(rapid.IntRange(-48, 2).Draw(t, "hours")) * time.Hour)),
 			}
 		}
 		snapshots := capabilities.Snapshots{}
 		for _, e := range policy.Executors {
-			snapshots[e.Profile] = &record.CapabilitySnapshot{Executor: e.Profile, RecordedAt: codec.At(now), Capabilities: evidence}
+			snapshots[e.Profile] = &record.CapabilitySnapshot{Executor: e.Profile, RecordedAt: codec.At(now),
+				Capabilities: evidence}
 		}
 		report := fitReport(needs, rapid.SampledFrom(policy.Executors).Draw(t, "named").Profile, snapshots, now)
 		for _, owner := range report.Owners {
@@ -58,7 +61,8 @@ func TestRetargetKeepsTheTask(t *testing.T) {
 	}
 	from := prepared("codex", "a")
 	move, err := Retarget(from, prepared("hermes", "a"), nil, now)
-	if err != nil || codec.Join(move.RequiredByOwnerChange) != "local_workflow" || move.NextAction != "record_capability_evidence" || move.OwnerSpecificDelta[0].To != "runtime_handoff" {
+	if err != nil || codec.Join(move.RequiredByOwnerChange) != "local_workflow" ||
+		move.NextAction != "record_capability_evidence" || move.OwnerSpecificDelta[0].To != "runtime_handoff" {
 		t.Fatalf("%+v, %v", move, err)
 	}
 	for _, to := range []*record.PreparedCoding{prepared("hermes", "b"), from} {

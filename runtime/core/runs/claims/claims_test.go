@@ -14,16 +14,18 @@ import (
 	"omh/runtime/core/runs/claims"
 )
 
-// drawEvent leans toward the rung that is awaited, so that some journals reach the top.
+// drawEvent leans toward the step that is awaited, so that some journals reach the top.
 func drawEvent(t *rapid.T, e claims.Evidence) *record.Observation {
-	o := &record.Observation{EventID: strconv.Itoa(len(e.Events)), TargetID: e.RunID, Status: vocab.ObservationStatusObserved, Basis: vocab.BasisReported}
+	o := &record.Observation{EventID: strconv.Itoa(len(e.Events)), TargetID: e.RunID,
+		Status: vocab.ObservationStatusObserved, Basis: vocab.BasisReported}
 	o.Actor = rapid.SampledFrom([]string{"maintainer", "security", ""}).Draw(t, "actor")
 	next := slices.IndexFunc(policy.RunSteps, func(r record.RunStepRule) bool { return !claims.Passed(e, r.Step) })
 	if next < 0 || rapid.IntRange(0, 3).Draw(t, "stray") == 0 {
-		next = rapid.IntRange(0, len(policy.RunSteps)-1).Draw(t, "rung")
+		next = rapid.IntRange(0, len(policy.RunSteps)-1).Draw(t, "step")
 		o.Status = rapid.SampledFrom(vocab.ObservationStatusValues).Draw(t, "status")
 	}
-	if o.Event = policy.RunSteps[next].Event; policy.RunSteps[next].Measurable && rapid.Bool().Draw(t, "measured") {
+	o.Event = policy.RunSteps[next].Event
+	if policy.RunSteps[next].Measurable && rapid.Bool().Draw(t, "measured") {
 		o.Basis, o.Tree = vocab.BasisMeasured, &record.TreeMark{Fingerprint: e.Fingerprint("")}
 	}
 	return o
@@ -85,20 +87,26 @@ func unsupported(e claims.Evidence, status *record.DelegatedStatus, tree string)
 		if row.Claim == "" || rank(row.Claim) > rank(status.Claim) || row.Optional && row.Claim != status.Claim {
 			continue
 		}
-		at, _ := lastVerdict(e, row.Event, func(o *record.Observation) bool { return o.Status == vocab.ObservationStatusObserved })
+		at, _ := lastVerdict(e, row.Event, func(o *record.Observation) bool {
+			return o.Status == vocab.ObservationStatusObserved
+		})
 		_, latest := lastVerdict(e, row.Event, nil)
 		switch {
 		case at < 0, !row.Measurable && rank(row.Claim) > rank(vocab.ClaimExecutorDispatched) && at < dispatch:
 			return "a pass of " + row.Noun + " in this attempt"
 		case !row.Measurable && row.Step != vocab.RunStepReview && latest != vocab.ObservationStatusObserved:
 			return row.Noun + " as the latest verdict"
-		case row.Effect != nil && !slices.ContainsFunc(claims.Receipts(e), func(r *record.EffectReceipt) bool { return claims.Backs(r) && r.Action == row.Effect.Action }):
+		case row.Effect != nil && !slices.ContainsFunc(claims.Receipts(e),
+			func(r *record.EffectReceipt) bool { return claims.Backs(r) && r.Action == row.Effect.Action }):
 			return "a receipt for " + row.Noun
 		}
 	}
 	merged, _ := lastVerdict(e, vocab.JournalEventMergeObserved, nil)
-	_, measured := lastVerdict(e, vocab.JournalEventVerificationResultObserved, func(o *record.Observation) bool { return o.Tree != nil && o.Tree.Fingerprint == tree })
-	if merged < 0 && measured == vocab.ObservationStatusFailed && rank(status.Claim) >= rank(vocab.ClaimVerificationObserved) {
+	_, measured := lastVerdict(e, vocab.JournalEventVerificationResultObserved, func(o *record.Observation) bool {
+		return o.Tree != nil && o.Tree.Fingerprint == tree
+	})
+	if merged < 0 && measured == vocab.ObservationStatusFailed &&
+		rank(status.Claim) >= rank(vocab.ClaimVerificationObserved) {
 		return "a pass to follow the measured failure of this tree"
 	}
 	return ""

@@ -50,7 +50,8 @@ func (c *Card) List(items []string) {
 
 // Quote adds a user's text below a phrase that introduces it, or nothing if there is no text.
 func (c *Card) Quote(text string, phrase vocab.Phrase, fill ...string) {
-	if text = defuse(text); text != "" {
+	text = defuse(text)
+	if text != "" {
 		c.Say(phrase, fill...)
 		c.blocks = append(c.blocks, block{text: text, quoted: true})
 	}

@@ -53,7 +53,8 @@ func staysText(t rapid.TB, source vocab.Source, text string) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	fragment := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
-		"@everyone", "@\x00here", "<!channel>", "<@U1>", "<#1>", "```", "`", "\n", "\r\n", " ", "**a**", "[a](b)", "&lt;", "😀", "한",
+		"@everyone", "@\x00here", "<!channel>", "<@U1>", "<#1>", "```", "`", "\n", "\r\n", " ", "**a**", "[a](b)",
+		"&lt;", "😀", "한",
 	}))
 	rapid.Check(t, func(t *rapid.T) {
 		var text string
@@ -68,7 +69,8 @@ func FuzzUsersTextStaysText(f *testing.F) {
 	f.Add("@everyone ```go\n<!channel>", uint8(1), uint8(200))
 	f.Add("&<\xff\u0301`", uint8(2), uint8(255))
 	f.Fuzz(func(t *testing.T, text string, source, times uint8) {
-		staysText(t, vocab.SourceValues[int(source)%len(vocab.SourceValues)], strings.Repeat(codec.Clip(text, 200), int(times)))
+		staysText(t, vocab.SourceValues[int(source)%len(vocab.SourceValues)],
+			strings.Repeat(codec.Clip(text, 200), int(times)))
 	})
 }
 
