@@ -68,7 +68,7 @@ changes: Evidence: {
 	doc: "Whatever decides what may be claimed."
 	paths: ["runtime/feature/evidence/", "runtime/core/verdict/", "runtime/core/workspace/", "runtime/host/git/", "runtime/core/goal/", "runtime/feature/deliverable/"]
 	rules: [
-		{rule: "No step is claimed without the steps that it needs.", tests: ["tests/evidence TestScripts/ladder", "tests/evidence TestScripts/receipts"]},
+		{rule: "No step is claimed without the steps that it needs.", tests: ["tests/evidence TestScripts/steps", "tests/evidence TestScripts/receipts"]},
 		{rule: "A measured result holds only for the tree that it was measured on.", tests: ["tests/verify TestARunIsVerifiedOnlyWhileItsTreeIs", "tests/goal TestScripts/measured"]},
 		{rule: "An exit status that the shell may have hidden is not a pass.", tests: ["tests/plugin TestWhatIsNotAPass"]},
 	]

@@ -17,9 +17,18 @@ import (
 	"omh/runtime/kit/store"
 )
 
+// A loader reads the records under one key of a ledger.
+type loader[T any] func(home store.Reader, key string) ([]*T, []*store.Fault)
+
+// withReceipts reads the events of a run that have a receipt, and passes quickly over the rest.
+func withReceipts(home store.Reader, run string) ([]*record.Observation, []*store.Fault) {
+	return registry.RunEvents.Mentioning(home, run, "receipt_id")
+}
+
 // each passes visit the records of a ledger, one key at a time: under the given key, or under all.
 func each[T any](
-	home store.Reader, ledger *store.Ledger[T], key string, health *record.LedgerHealth, visit func([]*T),
+	home store.Reader, ledger store.Layout, load loader[T],
+	key string, health *record.LedgerHealth, visit func([]*T),
 ) {
 	keys := []string{key}
 	if key == "" {
@@ -33,7 +42,7 @@ func each[T any](
 		faults []*store.Fault
 	}
 	readOne := func(key string) read {
-		values, faults := ledger.All(home, key)
+		values, faults := load(home, key)
 		return read{values, faults}
 	}
 	for _, one := range store.Each(keys, readOne) {
@@ -59,7 +68,8 @@ func Receipts(r *env.Reader, run string, limit int) (*record.ReceiptList, error)
 		}
 		list.ExternalEffects = &status.ExternalEffects
 	}
-	each(r.Home, registry.RunEvents, run, &list.LedgerHealth, func(journal []*record.Observation) {
+	health := &list.LedgerHealth
+	each(r.Home, registry.RunEvents.Layout, withReceipts, run, health, func(journal []*record.Observation) {
 		for _, receipt := range claims.Receipts(claims.Evidence{Events: journal}) {
 			list.Receipts = append(list.Receipts, *receipt)
 		}
@@ -76,7 +86,8 @@ func Approvals(r *env.Reader, work string, limit int) *record.ApprovalList {
 	if work != "" {
 		key = approvals.Key(work)
 	}
-	each(r.Home, registry.ApprovalReceipts, key, &list.LedgerHealth, func(receipts []*record.ApprovalReceipt) {
+	ledger := registry.ApprovalReceipts
+	each(r.Home, ledger.Layout, ledger.All, key, &list.LedgerHealth, func(receipts []*record.ApprovalReceipt) {
 		for _, receipt := range receipts {
 			refusal := approvals.Lapse(receipts, receipt, r.Now)
 			list.Receipts = append(list.Receipts, record.ApprovalRow{
@@ -94,7 +105,8 @@ func Approvals(r *env.Reader, work string, limit int) *record.ApprovalList {
 // Decisions lists the decisions about one run, or all, each with its explanation.
 func Decisions(home store.Reader, run string, onlyBlocked bool, limit int) *record.DecisionHistory {
 	history := &record.DecisionHistory{RunID: run}
-	each(home, registry.BlockedWorkRecords, run, &history.LedgerHealth, func(decided []*record.BlockedWork) {
+	ledger := registry.BlockedWorkRecords
+	each(home, ledger.Layout, ledger.All, run, &history.LedgerHealth, func(decided []*record.BlockedWork) {
 		for i, d := range decided {
 			history.DecisionCount++
 			if d.Outcome == vocab.DecisionOutcomeBlocked {

@@ -3,6 +3,8 @@ package coding
 import (
 	"cmp"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -56,20 +59,32 @@ func lastChanged(home store.Reader, ids []string, n int) []string {
 	if len(ids) <= n {
 		return ids
 	}
-	written := map[string]time.Time{}
+	type journal struct {
+		id      string
+		written time.Time
+	}
+	var all []journal
 	for _, id := range ids {
-		path, _ := registry.RunEvents.Path(home, id) // an id that is no good has no file
-		if info, err := os.Stat(path); err == nil {
-			written[id] = info.ModTime()
+		if info, err := os.Stat(filepath.Join(runs.Dir(home, id), path.Base(registry.RunEvents.Pattern))); err == nil {
+			all = append(all, journal{id, info.ModTime()})
 		}
 	}
-	slices.SortFunc(ids, func(a, b string) int { return written[b].Compare(written[a]) })
-	return ids[:n]
+	slices.SortFunc(all, func(a, b journal) int { return b.written.Compare(a.written) })
+	var latest []string
+	for _, j := range all[:min(n, len(all))] {
+		latest = append(latest, j.id)
+	}
+	return latest
 }
 
 // followedRuns returns the progress of those runs that have any, the one last heard from first.
 func followedRuns(r *env.Reader, ids []string) (followed []*record.ProgressBinding, faults []*store.Fault) {
 	for _, id := range ids {
+		// Most runs have no progress, and this finds that out without decoding their journals.
+		reports, damaged := registry.RunEvents.Mentioning(r.Home, id, string(vocab.JournalEventProgressReported))
+		if len(reports)+len(damaged) == 0 {
+			continue
+		}
 		journal, unread := registry.RunEvents.All(r.Home, id)
 		faults = append(faults, unread...)
 		e := claims.Evidence{RunID: id}
