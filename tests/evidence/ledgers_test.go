@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -129,7 +128,8 @@ func TestADecisionKeepsTheShapeOfARequestAndNoText(t *testing.T) {
 }
 
 func TestAWorkspaceHasOneHolder(t *testing.T) {
-	w, repo := writer(t), gittest.New(t).Dir
+	w, project := writer(t), gittest.New(t)
+	repo := project.Dir
 	link := filepath.Join(w.Dir, "link")
 	if err := os.Symlink(repo, link); err != nil {
 		t.Skip(err)
@@ -159,7 +159,8 @@ func TestAWorkspaceHasOneHolder(t *testing.T) {
 	mine := bindings.Request{Path: repo, Branch: "main", Handoff: run.RunID, Owner: "codex"}
 	ref := bindings.Ref(&w.Reader, link)
 	second := filepath.Join(w.Dir, "second")
-	must(exec.Command("git", "-C", repo, "worktree", "add", "--detach", second).Output())
+	project.Git("commit", "--allow-empty", "-m", "start")
+	project.Git("worktree", "add", "--detach", second)
 	sameBranch := bindings.Request{Path: second, Branch: "main", Handoff: "h", Owner: "codex"}
 	expect(vocab.BindingRefusalBranchAlreadyBound, must(bindings.Acquire(w, sameBranch)))
 	w.Now = w.Now.Add(2 * policy.BindingStaleAfter)

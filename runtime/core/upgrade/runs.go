@@ -14,6 +14,7 @@ import (
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
@@ -199,8 +200,6 @@ func upgradeSession(w *env.Writer, id string) error {
 	}
 	j.addReceipts(w.Home, id)
 	j.addProgress(w.Home, oldSessionProgress, id)
-	j.takeIn(w.Home, oldSessionHandoff, id)
-	j.takeIn(w.Home, oldSessionJournal, id)
 
 	earlier, current := splitAtNewHandoff(j.lines)
 	if _, err := createRun(w, session, "earlier", earlier); err != nil {
@@ -210,12 +209,13 @@ func upgradeSession(w *env.Writer, id string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(copyHandoff(w.Home, id, runID), bindings.Transfer(w, id, runID)); err != nil {
+	if err := errors.Join(j.copyHandoff(w.Home, id, runID), bindings.Transfer(w, id, runID)); err != nil {
 		return err
 	}
 	if err := pointAt(w.Home, session, runID); err != nil {
 		return err
 	}
+	j.takeIn(w.Home, oldSessionJournal, id) // it goes last, so that a try which is cut short is made again
 	return j.removeOldFiles()
 }
 
@@ -269,16 +269,16 @@ func createRun(w *env.Writer, session *record.WrapperSession, part string, lines
 }
 
 // copyHandoff copies the bytes, so that a handoff that is damaged is still there to be mended.
-func copyHandoff(home store.Reader, sessionID, runID string) error {
-	old := layout(oldSessionHandoff)
-	if !old.Has(home, sessionID) || registry.RunHandoffs.Has(home, runID) {
-		return nil
-	}
-	from, _ := old.Path(home, sessionID)            // it exists
-	to, _ := registry.RunHandoffs.Path(home, runID) // the run exists
+func (j *journal) copyHandoff(home store.Reader, sessionID, runID string) error {
+	from, _ := layout(oldSessionHandoff).Path(home, sessionID) // the session has been read
+	to, _ := registry.RunHandoffs.Path(home, runID)            // the run exists
 	data, err := os.ReadFile(from)
 	if err != nil {
-		return err
+		return nil //nolint:nilerr // There is none, or it cannot be read and stays where it is.
+	}
+	j.takeIn(home, oldSessionHandoff, sessionID)
+	if disk.Exists(to) {
+		return nil
 	}
 	return store.WriteFile(to, data, 0o600)
 }
