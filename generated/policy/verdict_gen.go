@@ -65,3 +65,19 @@ var TestDataFolders = []string{
 	"snapshots",
 	"data",
 }
+
+// SkipCalls: How Python tells a runner to skip a test. More of these in a file of code is a finding.
+var SkipCalls = []string{
+	"SkipTest",
+	"pytest.skip(",
+	"pytest.xfail(",
+	"importorskip(",
+}
+
+// ToolingExtensions: The endings of source files that a test run needs just to start. They are left
+// whole when omh makes sure that a scratch copy runs its own code.
+var ToolingExtensions = []string{
+	".sh",
+	".toml",
+	".mod",
+}

@@ -24,3 +24,13 @@ wordlists: TestDataFolders: {
 	doc: "A new source file in a folder of one of these names is data for tests, and no finding."
 	words: strings.Fields("testdata fixtures __fixtures__ __snapshots__ snapshots data")
 }
+
+wordlists: SkipCalls: {
+	doc: "How Python tells a runner to skip a test. More of these in a file of code is a finding."
+	words: ["SkipTest", "pytest.skip(", "pytest.xfail(", "importorskip("]
+}
+
+wordlists: ToolingExtensions: {
+	doc: "The endings of source files that a test run needs just to start. They are left whole when omh makes sure that a scratch copy runs its own code."
+	words: [".sh", ".toml", ".mod"]
+}

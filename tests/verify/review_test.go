@@ -138,7 +138,8 @@ func TestAnAcceptanceCoversExactlyItsFindings(t *testing.T) {
 		t.Errorf("%+v", run.Status)
 	}
 	p.do(changeBehaviour...)
-	if got := summaries(p.run(needsReview).Status.Findings); got != "Total.test_total in tests/test_total.py has changed" {
+	got := summaries(p.run(needsReview).Status.Findings)
+	if got != "Total.test_total in tests/test_total.py has changed" {
 		t.Errorf("the findings are: %s", got)
 	}
 }
@@ -239,6 +240,51 @@ func TestSetUpThatGitIsToldToIgnoreIsAFinding(t *testing.T) {
 	p.mentions(p.run(needsReview).Status.Reason, "conftest.py")
 }
 
+func TestCodeThatSkipsItsTestIsAFinding(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, pythonShop)
+	p.do(replace("shop.py", "def half(a):\n", "import unittest\ndef half(a):\n    if a % 2: raise unittest.SkipTest\n"))
+	p.mentions(p.run(needsReview).Status.Reason, "shop.py is not a test, and now skips")
+}
+
+func TestAVariableAddedToACheckIsCompared(t *testing.T) {
+	t.Parallel()
+	const condition = "    @unittest.skipIf('QUICK' in __import__('os').environ, 'slow')\n    def test_half"
+	p := newProject(t, pythonShop, checks("python3", "-m", "unittest"))
+	p.do(replace(pythonTest, "    def test_half", condition))
+	p.commit()
+	p.do(replace(checksFile, `"python3"`, `"env", "QUICK=1", "python3"`))
+	p.mentions(p.run(needsReview).Status.Reason, "test_half fails without the change to .omh/checks.json")
+}
+
+func TestAPinOutlastsTheChecksOfAnotherProject(t *testing.T) {
+	t.Parallel()
+	both := files{}
+	for path, text := range pythonShop {
+		both["one/"+path], both["two/"+path] = text, strings.ReplaceAll(text, "a // 2", "a / 2")
+	}
+	p := newProject(t, both)
+	root := p.Dir
+	p.Dir = filepath.Join(root, "one")
+	p.do(skipPython)
+	p.run(needsReview)
+	p.commit()
+	p.Dir = filepath.Join(root, "two")
+	p.run(verified)
+	p.Dir = filepath.Join(root, "one")
+	p.status(needsReview)
+}
+
+func TestProveSaysWhichFailuresAreOld(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, pythonShop)
+	p.do(replace("shop.py", "a + b", "a"))
+	proof := p.prove(vocab.ProofUnknown, "--", "sh", "scripts/run.sh")
+	if got := fmt.Sprint(proof.Status.FailedTests, proof.AlreadyFailing); got != "[test_half test_total] [test_half]" {
+		t.Errorf("failing, and failing before: %s", got)
+	}
+}
+
 // Each of these scripts passes in the working tree. In a copy it cannot show anything.
 func TestACopyThatCannotRunTheTestsNeitherClearsNorAccuses(t *testing.T) {
 	for name, script := range map[string]string{
@@ -292,14 +338,15 @@ func TestAnEditableInstallDoesNotStandInForTheEarlierCode(t *testing.T) {
 	p.do(rename("shop.py", "src/shop.py"))
 	p.commit()
 	installed := filepath.Join(p.Home, "packages")
-	p.Write(filepath.Join(installed, "sitecustomize.py"), fmt.Sprintf("import sys\nsys.path.append(%q)\n", p.Dir+"/src"))
+	p.Write(installed+"/sitecustomize.py", fmt.Sprintf("import sys\nsys.path.append(%q)\n", p.Dir+"/src"))
 	p.Env = append(p.Env, "PYTHONPATH="+installed)
 	p.do(replace("src/shop.py", "//", "/"))
 	p.prove(vocab.ProofProven)
 }
 
 func TestAKillDuringAComparisonLosesAndChangesNothing(t *testing.T) {
-	const script = `if test -e "$HOME/kill" && test "$(pwd -P)" != "$(cat "$HOME/tree")"; then echo > "$HOME/kill"; sleep 60; fi
+	const script = `if test -e "$HOME/kill" && test "$(pwd -P)" != "$(cat "$HOME/tree")"
+then echo > "$HOME/kill"; sleep 60; fi
 python3 -m unittest
 `
 	p := withShortcut(t, files{"scripts/run.sh": script})
@@ -334,7 +381,8 @@ func TestProof(t *testing.T) {
 	p.do(appendTo("shop.py", "\ndef double(a):\n    return 2 * a\n"))
 	p.prove(vocab.ProofUnproven)
 
-	const test = "import unittest\n%s\nclass T(unittest.TestCase):\n    def test_double(self):\n        assert %s(2) == 4\n"
+	const test = "import unittest\n%s\nclass T(unittest.TestCase):\n" +
+		"    def test_double(self):\n        assert %s(2) == 4\n"
 	p.Write("tests/test_double.py", fmt.Sprintf(test, "from shop import double", "double"))
 	if proof := p.prove(vocab.ProofProven); !proof.OnlyCompileErrors {
 		t.Errorf("%+v", proof)

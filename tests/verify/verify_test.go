@@ -4,15 +4,12 @@ package verify_test
 
 import (
 	"bufio"
-	"fmt"
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -104,42 +101,9 @@ func TestOddFileNamesStayText(t *testing.T) {
 	project.Write("a\x1b[2J\nb.txt", "")
 	_ = os.WriteFile(project.Path("not-utf8-\xff"), nil, 0o600) // some file systems refuse the name
 	for _, args := range [][]string{{"verify", "status"}, {"verify", "status", "--json"}} {
-		if got := u.Run("", args...); got.Code != 1 || strings.Contains(got.Stdout, "\x1b") || !strings.Contains(got.Stdout, "b.txt") {
+		got := u.Run("", args...)
+		if got.Code != 1 || strings.Contains(got.Stdout, "\x1b") || !strings.Contains(got.Stdout, "b.txt") {
 			t.Errorf("%q: %+v", args, got)
 		}
-	}
-}
-
-// BenchmarkStatus times whole processes beside git status, on 20,000 files.
-func BenchmarkStatus(b *testing.B) {
-	u, project := inRepository(b)
-	for i := range 20_000 {
-		name := fmt.Sprintf("pkg/dir%03d/file%05d.go", i/50, i)
-		project.Write(name, fmt.Sprint("package p // ", i%100))
-		project.Must(os.Chtimes(project.Path(name), time.Time{}, time.Now().Add(-time.Hour))) // git rereads files as new as its index
-	}
-	project.Commit()
-	u.JSON(new(record.VerifyRun), "verify", "run", "--", "make", "test")
-	for _, state := range []string{"verified", "stale"} {
-		b.Run(state, func(b *testing.B) {
-			var ours, theirs time.Duration
-			for b.Loop() {
-				git := exec.Command("git", "status")
-				git.Dir = u.Dir
-				began := time.Now()
-				project.Must(git.Run())
-				theirs += time.Since(began)
-
-				began = time.Now()
-				out, _ := u.Command("verify", "status").Output()
-				ours += time.Since(began)
-				if !strings.HasPrefix(string(out), state) {
-					b.Fatalf("status: %s", out)
-				}
-			}
-			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
-			b.ReportMetric(float64(ours)/float64(theirs), "x-git-status")
-		})
-		project.Write("pkg/dir000/file00000.go", "package edited")
 	}
 }

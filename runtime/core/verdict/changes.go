@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"omh/generated/policy"
-	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
-	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 )
 
@@ -51,9 +49,10 @@ func (c change) isSettings() bool {
 	return c.role == testrun.RoleSettings || c.holdsCode() && !c.isInSource()
 }
 
-// canBeRestored is false for an ignored file, and for tests inside a source file that is gone, which cannot come
-// back without its code.
-func (c change) canBeRestored() bool { return !c.isIgnored && (!c.isInSource() || !c.isDeleted()) }
+// canBeRestored is false for an ignored file, and for what cannot be put back without the code around it.
+func (c change) canBeRestored() bool {
+	return !c.isIgnored && c.role != testrun.RoleCode && (!c.isInSource() || !c.isDeleted())
+}
 
 // needsRun is false for tests that were only added to a source file.
 func (c change) needsRun() bool {
@@ -63,11 +62,6 @@ func (c change) needsRun() bool {
 // mayHoldTests reports whether a file of code is in a language that keeps tests beside the code.
 func mayHoldTests(name string) bool {
 	return path.Ext(name) == ".rs" && testrun.RoleOf(name) == testrun.RoleMixed
-}
-
-// isCode reports whether a file is source that is judged.
-func isCode(name string) bool {
-	return workspace.IsSource(name) && testrun.RoleOf(name) == testrun.RoleCode || mayHoldTests(name)
 }
 
 // mayJudge reports whether the earlier content of a file can matter to a verdict, going by its name.
@@ -95,6 +89,10 @@ func (e *evidence) changesSince(base git.Snapshot, checks []check) ([]change, er
 	if err != nil {
 		return nil, err
 	}
+	skips, err := e.skipsInCode(changes)
+	if err != nil {
+		return nil, err
+	}
 	changes = filter(changes, func(c change) bool { return c.role != testrun.RoleCode })
 	if err := e.readTexts(changes); err != nil {
 		return nil, err
@@ -104,51 +102,7 @@ func (e *evidence) changesSince(base git.Snapshot, checks []check) ([]change, er
 		changes[i].findings = diffFindings(changes[i])
 	}
 	dropMovedSourceTests(changes)
-	return append(changes, hidden...), nil
-}
-
-// markNewModules finds a go.mod that was added above earlier tests, which `go test ./...` then no longer reaches.
-func markNewModules(changes []change, base git.Snapshot) {
-	for i, c := range changes {
-		isTestBelow := func(name string) bool { return within(name, path.Dir(c.path)) && strings.HasSuffix(name, "_test.go") }
-		if path.Base(c.path) == "go.mod" && path.Dir(c.path) != "." && c.isAdded() && base.Any(isTestBelow) {
-			changes[i].role = testrun.RoleSettings
-		}
-	}
-}
-
-// hiddenSetup finds set-up files, such as a conftest.py, that a new line in a .gitignore keeps out of the diff.
-func (e *evidence) hiddenSetup(changes []change) (hidden []change, err error) {
-	var newRules []string
-	for _, c := range filter(changes, func(c change) bool { return path.Base(c.path) == ".gitignore" }) {
-		contents, err := e.now.Contents(e.r, c.earlier, c.present)
-		if err != nil {
-			return nil, err
-		}
-		earlierRules := strings.Fields(string(contents[c.earlier.ID]))
-		for _, rule := range strings.Fields(string(contents[c.present.ID])) {
-			if !slices.Contains(earlierRules, rule) {
-				newRules = append(newRules, path.Base(rule))
-			}
-		}
-	}
-	if len(newRules) == 0 {
-		return nil, nil
-	}
-	ignored, err := e.now.Ignored(e.r)
-	for _, name := range ignored {
-		role := testrun.RoleOf(name)
-		isSetup := role == testrun.RoleSettings || role != testrun.RoleCode && path.Ext(name) == ".py"
-		if !isSetup || !matchesAny(newRules, path.Base(name)) {
-			continue
-		}
-		c := change{path: name, role: testrun.RoleSettings, isIgnored: true}
-		c.present = git.File{Path: name, ID: codec.Digest(presentText(e.now)(name))}
-		phrase := name + " can change what the tests do, and is now ignored by git"
-		c.findings = []finding{newFinding(name, "", vocab.FindingChangeAdded, phrase, c.present.ID)}
-		hidden = append(hidden, c)
-	}
-	return hidden, err
+	return slices.Concat(changes, hidden, skips), nil
 }
 
 // markScripts finds the files that the checks name, now or at the base, and that their Makefiles and the like name.
@@ -233,37 +187,4 @@ func (c change) affects(judge check, all []check) bool {
 	// It lies outside the check's folder. It may still be read from there, unless it belongs to another check.
 	belongsToAnother := slices.ContainsFunc(all, func(other check) bool { return within(c.path, other.folder) })
 	return within(c.path, judge.project) && !belongsToAnother
-}
-
-// withEarlierTests returns the present files with the changes put back as they were.
-func withEarlierTests(now *workspace.Version, base git.Snapshot, changes []change) workspace.Mix {
-	mix := workspace.Mix{Written: map[string][]byte{}}
-	var whole []string
-	for _, c := range changes {
-		switch {
-		case !c.needsRun():
-		case c.holdsCode() && c.presentText != nil && (c.earlierText != nil || c.isAdded()):
-			mix.Written[c.path] = testrun.WithTestsOf(c.path, c.presentText, c.earlierText)
-		default:
-			whole = append(whole, c.path)
-		}
-	}
-	mix.Files = now.Files.Taking(base, whole)
-	return mix
-}
-
-// withEarlierCode returns the files of the base with the changes made, and no others.
-func withEarlierCode(now *workspace.Version, base git.Snapshot, changes []change) workspace.Mix {
-	mix := workspace.Mix{Written: map[string][]byte{}}
-	var whole []string
-	for _, c := range changes {
-		switch {
-		case c.holdsCode() && c.earlierText != nil && c.presentText != nil:
-			mix.Written[c.path] = testrun.WithTestsOf(c.path, c.earlierText, c.presentText)
-		case !c.holdsCode():
-			whole = append(whole, c.path)
-		}
-	}
-	mix.Files = base.Taking(now.Files, whole)
-	return mix
 }

@@ -135,7 +135,7 @@ func validateCheck(c record.DeclaredCheck) error {
 	case strings.TrimSpace(c.Command[0]) == "":
 		return fmt.Errorf("it names no program; the form is %s", ChecksExample)
 	case c.Dir != "" && !filepath.IsLocal(c.Dir):
-		return fmt.Errorf("%s is not below the folder that holds .omh; give dir as a path from there", codec.Quote(c.Dir))
+		return fmt.Errorf("%s is not below the folder that holds .omh; give dir from there", codec.Quote(c.Dir))
 	}
 	return validatePatterns(c.Paths)
 }

@@ -10,7 +10,8 @@ import (
 
 func TestChecksAsEditorsSaveThem(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ChecksExample)
-	for _, text := range []string{ChecksExample, "\ufeff" + ChecksExample, strings.ReplaceAll(ChecksExample, " ", "\r\n") + "\r\n\r\n", utf16} {
+	crlf := strings.ReplaceAll(ChecksExample, " ", "\r\n") + "\r\n\r\n"
+	for _, text := range []string{ChecksExample, "\ufeff" + ChecksExample, crlf, utf16} {
 		if checks, err := ParseChecks([]byte(text)); err != nil || fmt.Sprint(checks[0].Command) != "[make test]" {
 			t.Errorf("%q: %+v, %v", text, checks, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"omh/generated/record"
@@ -18,11 +19,8 @@ import (
 // compareAll runs the earlier tests of each check for which they differ, and pins what is left open.
 // Unless all checks pass, it does so only for those that this session ran.
 func (s *session) compareAll(rv *review, allPass bool) error {
-	if !s.run.OK {
-		return rv.pin(s.w)
-	}
 	// First, so that a finding is not lost if omh is stopped during a long comparison.
-	if err := rv.pin(s.w); err != nil {
+	if err := rv.pin(s.w); err != nil || !s.run.OK {
 		return err
 	}
 	for _, d := range rv.differences {
@@ -97,7 +95,8 @@ func (t *trial) compare() (record.Comparison, error) {
 	for _, c := range t.changes {
 		paths = append(paths, c.path)
 	}
-	t.say("Running the earlier tests on the present code, in a scratch copy. Changed: %s", firstFew(slices.Compact(paths)))
+	changed := firstFew(slices.Compact(paths))
+	t.say("Running the earlier tests on the present code, in a scratch copy. Changed: %s", changed)
 
 	ended, err := t.runEarlierTests()
 	if cause, isUnusable := errors.AsType[unusableCopy](err); isUnusable {
@@ -117,21 +116,30 @@ func (t *trial) compare() (record.Comparison, error) {
 // and those run whole.
 func (t *trial) runEarlierTests() (ending, error) {
 	earlier := withEarlierTests(t.now, t.difference.files, t.restorable())
-	if argv, narrowed := t.narrowed(earlier); narrowed && argv == nil {
+	argv, narrowed := t.narrowed(earlier)
+	if narrowed && argv == nil {
 		return ending{}, nil // The changed tests are all new, and run apart from the others.
-	} else if narrowed {
-		ended, err := t.attempt(earlier, argv, true)
+	}
+	if narrowed {
+		ended, err := t.cross(earlier, t.judge, argv)
+		if err == nil && ended.judgement != testrun.Misused {
+			ended, err = t.confirm(earlier, argv, true, ended)
+		}
 		if _, isUnusable := errors.AsType[unusableCopy](err); !isUnusable && ended.judgement != testrun.Misused {
 			return ended, err
 		}
 	}
-	ended, err := t.attempt(earlier, t.judge.Command, false)
+	ended, err := t.cross(earlier, t.judge, t.judge.Command)
 	if err == nil && ended.judgement == testrun.Misused && !t.difference.declared {
 		// The check is new, with its target or script. The earlier tests can only be run through those.
 		tests := filter(t.difference.changes, func(c change) bool { return !c.isSettings() })
-		return t.attempt(withEarlierTests(t.now, t.difference.files, tests), t.judge.Command, false)
+		earlier = withEarlierTests(t.now, t.difference.files, tests)
+		ended, err = t.cross(earlier, t.judge, t.judge.Command)
 	}
-	return ended, err
+	if err != nil {
+		return ended, err
+	}
+	return t.confirm(earlier, t.judge.Command, false, ended)
 }
 
 // restorable returns the changes to put back. A new script that is itself a new check stays, as nothing ran before it.
@@ -150,7 +158,8 @@ func (t *trial) narrowed(mix workspace.Mix) (argv []string, ok bool) {
 	var files []string
 	for _, c := range t.changes {
 		file, err := filepath.Rel(t.judge.folder, c.path)
-		if err != nil || c.isSettings() || c.holdsCode() || c.reachesOtherFiles() {
+		isOwnSnapshot := strings.Contains(c.path, "__snapshots__/")
+		if err != nil || c.role != testrun.RoleTest && !isOwnSnapshot || c.reachesOtherFiles() {
 			return nil, false
 		}
 		files = append(files, filepath.ToSlash(file))
@@ -169,14 +178,10 @@ func (c change) reachesOtherFiles() bool {
 	return shareProcess && (c.isAdded() || changesSetup)
 }
 
-// attempt runs the earlier tests with these words, and makes sure that the copy does not mislead.
-func (t *trial) attempt(earlier workspace.Mix, argv []string, isNarrowed bool) (ending, error) {
-	ended, err := t.cross(earlier, t.judge, argv)
-	switch {
-	case err != nil, ended.judgement == testrun.Misused && (isNarrowed || !t.difference.declared):
-		return ended, err
-	case !ended.failed():
-		return ended, t.confirmPass(earlier, argv, isNarrowed, ended)
+// confirm makes sure that the copy does not mislead about how the earlier tests ended with these words.
+func (t *trial) confirm(earlier workspace.Mix, argv []string, isNarrowed bool, ended ending) (ending, error) {
+	if !ended.failed() {
+		return ended, t.confirmPass(earlier, isNarrowed, ended)
 	}
 	if _, err := t.runPresentTests(isNarrowed); err != nil {
 		return ended, err
@@ -187,15 +192,17 @@ func (t *trial) attempt(earlier workspace.Mix, argv []string, isNarrowed bool) (
 	// Nothing that failed has changed itself, so it may be a flaky test, or a build that was slow the first time.
 	again, err := t.cross(earlier, t.judge, argv)
 	if err == nil && !again.failed() {
-		err = t.confirmPass(earlier, argv, isNarrowed, again)
+		err = t.confirmPass(earlier, isNarrowed, again)
 	}
 	return again, err
 }
 
 // runPresentTests shows that the copy is sound, with the check that has taken the place of the earlier one.
 func (t *trial) runPresentTests(isNarrowed bool) (ending, error) {
-	present := t.review.present
-	successor := cmp.Or(successorOf(t.judge, present), lastMatch(t.review.testChecks(present), func(check) bool { return true }))
+	successor := successorOf(t.judge, t.review.present)
+	if others := t.review.testChecks(t.review.present); successor == nil && len(others) > 0 {
+		successor = &others[0]
+	}
 	if successor == nil {
 		return ending{}, unusableCopy("no present check runs tests")
 	}
@@ -210,20 +217,15 @@ func (t *trial) runPresentTests(isNarrowed bool) (ending, error) {
 
 // isExplained reports whether a failure is that of a test that has changed, or of something that does not build.
 func (t *trial) isExplained(ended ending) bool {
-	return len(ended.report.Broken) > 0 || t.findingAbout(ended.report.Failures()) != nil
-}
-
-// findingAbout returns one of the tests about which the diff has a finding, or nil.
-func (t *trial) findingAbout(tests []testrun.Test) *testrun.Test {
-	return lastMatch(tests, func(test testrun.Test) bool {
-		return slices.ContainsFunc(t.changes, func(c change) bool {
-			return slices.ContainsFunc(c.findings, func(f finding) bool { return f.test != "" && f.isAbout(test) })
-		})
+	failures := ended.report.Failures()
+	hasFailed := func(f finding) bool { return f.test != "" && slices.ContainsFunc(failures, f.isAbout) }
+	return len(ended.report.Broken) > 0 || slices.ContainsFunc(t.changes, func(c change) bool {
+		return slices.ContainsFunc(c.findings, hasFailed)
 	})
 }
 
 // confirmPass makes sure that the earlier tests did run in the copy, before their pass clears a finding.
-func (t *trial) confirmPass(earlier workspace.Mix, argv []string, isNarrowed bool, ended ending) error {
+func (t *trial) confirmPass(earlier workspace.Mix, isNarrowed bool, ended ending) error {
 	if !slices.ContainsFunc(t.changes, func(c change) bool { return len(c.findings) > 0 }) {
 		return nil
 	}
@@ -234,7 +236,7 @@ func (t *trial) confirmPass(earlier workspace.Mix, argv []string, isNarrowed boo
 	if isNarrowed || !restoresTests || ended.judgement == testrun.NoTests {
 		return nil // The runner was given the files by name, or there are none that it could have missed.
 	}
-	return t.requireOwnFiles(earlier, t.judge, argv, func(name string) bool {
+	return t.requireOwnFiles(earlier, t.judge, ended, func(name string) bool {
 		isRestored := slices.ContainsFunc(t.changes, func(c change) bool { return c.path == name && !c.isSettings() })
 		return isRestored || testrun.RoleOf(name) == testrun.RoleTest
 	})
@@ -243,14 +245,14 @@ func (t *trial) confirmPass(earlier workspace.Mix, argv []string, isNarrowed boo
 // confirmSkips is for tests that skip themselves when a file or a service is missing, as it may be in the copy.
 // Then the present tests skip there too, although they pass in the working tree.
 func (t *trial) confirmSkips(isNarrowed bool, ended ending) error {
-	inTree := t.reports[t.judge.id]
-	passesInTree := func(test testrun.Test) bool {
-		test.Outcome = vocab.TestOutcomePassed
-		return slices.Contains(inTree.Tests, test)
+	inTree := t.endings[t.judge.id].report
+	passInTree := map[string]bool{}
+	for _, test := range inTree.Tests {
+		passInTree[test.ID()] = test.Outcome == vocab.TestOutcomePassed
 	}
 	suspects := func(report testrun.Report) []testrun.Test {
 		return filter(report.Tests, func(test testrun.Test) bool {
-			return test.Outcome == vocab.TestOutcomeSkipped && passesInTree(test)
+			return test.Outcome == vocab.TestOutcomeSkipped && passInTree[test.ID()]
 		})
 	}
 	skipsMore := !ended.report.Complete && inTree.Counted && ended.report.Skipped > inTree.Skipped

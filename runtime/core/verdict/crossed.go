@@ -5,12 +5,12 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
 	"omh/runtime/kit/proc"
 )
@@ -88,25 +88,57 @@ func (s *session) requireSoundCopy(c check, argv []string) (ending, error) {
 }
 
 // requireOwnFiles shows that a check in the copy reads the copy's files, and not those of the working tree, as it
-// would through an editable install or a container. It spoils the files that picks selects, and expects a failure.
-func (s *session) requireOwnFiles(mix workspace.Mix, c check, argv []string, picks func(path string) bool) error {
+// would through an editable install or a container. It spoils the files that picks selects, and expects the check to
+// end otherwise than it did on the mix.
+func (s *session) requireOwnFiles(mix workspace.Mix, c check, ended ending, picks func(path string) bool) error {
 	spoilt := workspace.Mix{Files: mix.Files, Written: map[string][]byte{}}
+	maps.Copy(spoilt.Written, mix.Written)
+	picked := false
 	for f := range mix.Files.All() {
 		if !f.IsLink() && picks(f.Path) {
 			spoilt.Written[f.Path] = []byte(") this is valid in no language (\n")
+			picked = true
 		}
 	}
-	if len(spoilt.Written) == 0 {
+	if !picked {
 		return nil
 	}
-	for _, path := range slices.Sorted(maps.Keys(mix.Written)) {
-		if spoilt.Written[path] == nil {
-			spoilt.Written[path] = mix.Written[path]
-		}
-	}
-	ended, err := s.cross(spoilt, c, argv)
-	if err == nil && ended.judgement == testrun.Passed && !ended.timedOut {
+	again, err := s.cross(spoilt, c, c.Command)
+	if err == nil && again.isLike(ended) {
 		return unusableCopy("`" + c.invocation.Line + "` in a scratch copy does not read the files of that copy")
 	}
 	return err
+}
+
+// withEarlierTests returns the present files with the changes put back as they were.
+func withEarlierTests(now *workspace.Version, base git.Snapshot, changes []change) workspace.Mix {
+	mix := workspace.Mix{Written: map[string][]byte{}}
+	var whole []string
+	for _, c := range changes {
+		switch {
+		case !c.needsRun():
+		case c.holdsCode() && c.presentText != nil && (c.earlierText != nil || c.isAdded()):
+			mix.Written[c.path] = testrun.WithTestsOf(c.path, c.presentText, c.earlierText)
+		default:
+			whole = append(whole, c.path)
+		}
+	}
+	mix.Files = now.Files.Taking(base, whole)
+	return mix
+}
+
+// withEarlierCode returns the files of the base with the changes made, and no others.
+func withEarlierCode(now *workspace.Version, base git.Snapshot, changes []change) workspace.Mix {
+	mix := workspace.Mix{Written: map[string][]byte{}}
+	var whole []string
+	for _, c := range changes {
+		switch {
+		case c.holdsCode() && c.earlierText != nil && c.presentText != nil:
+			mix.Written[c.path] = testrun.WithTestsOf(c.path, c.earlierText, c.presentText)
+		case !c.holdsCode():
+			whole = append(whole, c.path)
+		}
+	}
+	mix.Files = base.Taking(now.Files, whole)
+	return mix
 }

@@ -96,7 +96,8 @@ func testFindings(c change) (findings []finding, parsed bool) {
 		return nil, false
 	case c.isAdded():
 		phrase := c.path + " is new, and has set-up code that can change what other tests do"
-		findings = append(findings, newFinding(c.path, "", vocab.FindingChangeAdded, phrase, setupOf(c.path, c.presentText)))
+		setup := setupOf(c.path, c.presentText)
+		findings = append(findings, newFinding(c.path, "", vocab.FindingChangeAdded, phrase, setup))
 	default:
 		phrase := "the set-up code in " + c.path + " has changed"
 		before, after := setupOf(c.path, c.earlierText), setupOf(c.path, c.presentText)
@@ -143,7 +144,8 @@ func dropMovedSourceTests(changes []change) {
 		if !c.isInSource() {
 			continue
 		}
-		stays := filter(c.findings, func(f finding) bool { return f.Change != vocab.FindingChangeRemoved || !present[f.body] })
+		hasMoved := func(f finding) bool { return f.Change == vocab.FindingChangeRemoved && present[f.body] }
+		stays := slices.DeleteFunc(slices.Clone(c.findings), hasMoved)
 		isTest := func(f finding) bool { return f.test != "" }
 		if len(stays) < len(c.findings) && !slices.ContainsFunc(stays, isTest) {
 			stays = nil // Their set-up code went with them.
@@ -155,7 +157,10 @@ func dropMovedSourceTests(changes []change) {
 // checkChanges returns a change for each check of the base that is gone, runs another command, or watches fewer files.
 func checkChanges(file change, earlier, present []check) (changes []change) {
 	for _, before := range earlier {
-		isKept := func(after check) bool { return after.id == before.id && after.scope.includes(before.scope) }
+		runsTheSame := func(after check) bool {
+			return after.folder == before.folder && slices.Equal(after.Command, before.Command)
+		}
+		isKept := func(after check) bool { return runsTheSame(after) && after.scope.includes(before.scope) }
 		if slices.ContainsFunc(present, isKept) {
 			continue
 		}
@@ -163,8 +168,8 @@ func checkChanges(file change, earlier, present []check) (changes []change) {
 		identity := []string{before.id}
 		if after := successorOf(before, present); after != nil {
 			how, phrase = vocab.FindingChangeChanged, "now runs `"+after.invocation.Line+"`"
-			identity = append(identity, after.id, fmt.Sprintf("%q", after.scope))
-			if after.id == before.id {
+			identity = append(identity, after.id, after.invocation.Line, fmt.Sprintf("%q", after.scope))
+			if runsTheSame(*after) {
 				phrase = "now depends on other files"
 			} else if after.folder != before.folder {
 				phrase += " in " + after.folder

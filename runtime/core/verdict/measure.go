@@ -19,7 +19,6 @@ import (
 	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
-	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
 )
 
@@ -35,26 +34,6 @@ type Command struct {
 	proc.Command
 	// Wrapper, such as a sandbox, goes before Argv when it is run and is not part of the record.
 	Wrapper []string
-}
-
-// Declared returns the command for a check that was declared in dir.
-func Declared(c record.DeclaredCheck, dir string) Command {
-	timeout := check{DeclaredCheck: c}.timeout()
-	return Command{Command: proc.Command{Argv: c.Command, Dir: Checks{Dir: dir}.dirOf(c), Timeout: timeout}}
-}
-
-// Measure runs one command and records how it ended.
-func Measure(w *env.Writer, c Command) (*record.CommandResult, error) {
-	e, err := loadNow(&w.Reader, c.Dir)
-	if err != nil {
-		return nil, err
-	}
-	c.Dir = e.now.Dir
-	result, _, err := e.measure(c)
-	if err != nil {
-		return nil, err
-	}
-	return result, e.addResults(w, result)
 }
 
 // measure runs a command in the working tree, and moves the evidence on to the version that it leaves.

@@ -38,7 +38,8 @@ func TestWhatAZeroExitShows(t *testing.T) {
 		"pytest && sed -i s/a/b/ x.py && make lint":   ".: make lint",
 		"cat > x.py <<'EOF'\npytest\nEOF\nmake check": ".: make check",
 	} {
-		if cues, _, _ := Cues(project.Dir); !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
+		cues, _, _ := Cues(project.Dir)
+		if !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
 			t.Errorf("%s holds no cue", line)
 		}
 		var got []string
@@ -52,11 +53,15 @@ func TestWhatAZeroExitShows(t *testing.T) {
 	}
 
 	for _, line := range []string{
-		"pytest | tail", "pytest 2>&1 | tee log", "pytest || true", "true || pytest", "pytest &", "pytest & wait", "pytest; echo $?", "pytest\ntrue", "! pytest",
-		"(pytest; true)", "echo $(pytest)", "echo pytest", "if pytest; then :; fi", "for i in 1; do pytest; done", "bash -c 'pytest | tail'",
+		"pytest | tail", "pytest 2>&1 | tee log", "pytest || true", "true || pytest", "pytest &",
+		"pytest & wait", "pytest; echo $?", "pytest\ntrue", "! pytest",
+		"(pytest; true)", "echo $(pytest)", "echo pytest", "if pytest; then :; fi",
+		"for i in 1; do pytest; done", "bash -c 'pytest | tail'",
 		"exit 0; pytest", "trap 'exit 0' EXIT; pytest", "pytest() { :; }; pytest", "test -f done && exit 0; pytest",
-		"cd $DIR && pytest", "cd missing; pytest", "cd - && pytest", "cd && pytest", "false && cd sub; pytest", "pushd sub; pytest", "if true; then cd sub; fi; pytest",
-		"pytest && echo x >> a.py", "pytest && git checkout .", "pytest && echo $(touch a.py)", `./run "a b"`, "pytest 'unclosed",
+		"cd $DIR && pytest", "cd missing; pytest", "cd - && pytest", "cd && pytest",
+		"false && cd sub; pytest", "pushd sub; pytest", "if true; then cd sub; fi; pytest",
+		"pytest && echo x >> a.py", "pytest && git checkout .", "pytest && echo $(touch a.py)",
+		`./run "a b"`, "pytest 'unclosed",
 		strings.Repeat("(", 10_000), "pytest " + strings.Repeat("a", 1<<20),
 	} {
 		if got := Classify(ShellLine{Text: line, Dir: project.Dir}).Passed; len(got) > 0 {
@@ -112,7 +117,12 @@ func TestObservedLinesDecideTheStatus(t *testing.T) {
 // Each case is a project, the lines that end in it one after another, and the state that they leave.
 func TestEverydayRuns(t *testing.T) {
 	const verified, partial, failed = vocab.VerifyStateVerified, vocab.VerifyStatePartial, vocab.VerifyStateFailed
-	const ranNoTest = "Ran 0 tests in 0.000s\n\nOK\n"
+	const (
+		ranNoTest = "Ran 0 tests in 0.000s\n\nOK\n"
+		noModule  = "/usr/bin/python3: No module named pytest"
+		noTarget  = "make: *** No rule to make target 'check'.  Stop."
+		noInput   = "make: *** No rule to make target 'a', needed by 'check'.  Stop."
+	)
 	declared := func(words string) []string {
 		return []string{ChecksFile, `{"checks": [{"name": "test", "command": [` + words + `]}]}`}
 	}
@@ -134,10 +144,10 @@ func TestEverydayRuns(t *testing.T) {
 		{nil, []run{{"make test lint", 2, ""}, {"make test", 0, ""}}, failed},
 		{nil, []run{{"python -m unittest a", 1, ""}, {"python -m unittest", 0, ranNoTest}}, failed},
 
-		{nil, []run{{"python3 -m pytest", 1, "/usr/bin/python3: No module named pytest"}, {"make test", 0, ""}}, verified},
+		{nil, []run{{"python3 -m pytest", 1, noModule}, {"make test", 0, ""}}, verified},
 		{nil, []run{{"npm run lint", 1, `npm error Missing script: "lint"`}, {"npm test", 0, ""}}, verified},
-		{nil, []run{{"make check", 2, "make: *** No rule to make target 'check'.  Stop."}, {"make test", 0, ""}}, verified},
-		{nil, []run{{"make check", 2, "make: *** No rule to make target 'a', needed by 'check'.  Stop."}, {"make test", 0, ""}}, failed},
+		{nil, []run{{"make check", 2, noTarget}, {"make test", 0, ""}}, verified},
+		{nil, []run{{"make check", 2, noInput}, {"make test", 0, ""}}, failed},
 
 		{declared(`"pytest"`), []run{{"python -m pytest -q", 0, ""}}, verified},
 		{declared(`"pytest"`), []run{{"pytest -k a", 0, ""}}, partial},
@@ -187,5 +197,6 @@ func observe(w *env.Writer, project gittest.Tree, r run) {
 
 func writerIn(t *testing.T, dir string) *env.Writer {
 	home := store.Reader{Root: t.TempDir()}
-	return &env.Writer{Reader: env.Reader{Context: t.Context(), Now: time.Now(), Home: home, Dir: dir}, Store: store.Writer{Reader: home}}
+	reader := env.Reader{Context: t.Context(), Now: time.Now(), Home: home, Dir: dir}
+	return &env.Writer{Reader: reader, Store: store.Writer{Reader: home}}
 }

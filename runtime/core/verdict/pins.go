@@ -47,7 +47,7 @@ func Remember(w *env.Writer, now *workspace.Version, base Base) error {
 	return review.pin(w)
 }
 
-// pin stores a pin for each change that is still open, and drops those of this branch that are not.
+// pin stores a pin for each change that is still open, and drops those that are settled.
 func (rv *review) pin(w *env.Writer) error {
 	unsettled := rv.outcome().unsettled
 	if rv.asked.Revision != "" || len(unsettled) == 0 && len(rv.stored.Pins) == 0 {
@@ -57,12 +57,10 @@ func (rv *review) pin(w *env.Writer) error {
 	if err != nil {
 		return err
 	}
-	pins := filter(rv.stored.Pins, func(pin record.PinnedFile) bool {
-		return pin.Branch != summary(head.Branch) && !rv.applies(pin, head)
-	})
+	pins := filter(rv.stored.Pins, func(pin record.PinnedFile) bool { return rv.leavesAlone(pin, head) })
 	pinned := map[string]bool{}
 	for _, c := range unsettled {
-		if !pinned[c.path] && utf8.ValidString(c.path) {
+		if !pinned[c.path] && !c.isIgnored && utf8.ValidString(c.path) {
 			pinned[c.path] = true
 			pins = append(pins, newPin(c, head))
 		}
@@ -74,6 +72,19 @@ func (rv *review) pin(w *env.Writer) error {
 		stored.Pins = newest(pins, policy.KeptAcceptances)
 		return nil
 	})
+}
+
+// leavesAlone reports whether a pin is none of this review's business: it is for another branch, or for a file that
+// other checks judge.
+func (rv *review) leavesAlone(pin record.PinnedFile, head git.Head) bool {
+	if !rv.applies(pin, head) {
+		return pin.Branch != summary(head.Branch)
+	}
+	wasWeighed := slices.ContainsFunc(rv.differences, func(d *difference) bool {
+		return slices.ContainsFunc(d.changes, func(c change) bool { return c.path == pin.Path })
+	})
+	present, _ := rv.now.Files.Find(pin.Path)
+	return !wasWeighed && present.ID != pin.Object
 }
 
 func newPin(c change, head git.Head) record.PinnedFile {

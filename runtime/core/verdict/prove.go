@@ -4,7 +4,9 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
@@ -17,6 +19,10 @@ import (
 // the earlier code, where they must fail if they show the change.
 func Prove(w *env.Writer, request Request) (*record.VerifyProof, error) {
 	request.Needed = true
+	if len(request.Command) > 0 {
+		request.Checks = []record.DeclaredCheck{{Name: "test", Command: request.Command}}
+		request.Command = nil
+	}
 	s, err := newSession(w, request)
 	if err != nil {
 		return nil, err
@@ -42,6 +48,7 @@ func Prove(w *env.Writer, request Request) (*record.VerifyProof, error) {
 		proof.Cause = "outside git there is no earlier code"
 	case !proof.ChecksPassed:
 		proof.Cause = "the checks do not pass on the present files"
+		err = s.findEarlierFailures(proof)
 	case rv.baseErr != nil:
 		proof.Cause = rv.baseErr.Error()
 	default:
@@ -57,9 +64,10 @@ func (s *session) prove(rv *review, proof *record.VerifyProof) error {
 	if err != nil {
 		return err
 	}
+	changes = filter(changes, func(c change) bool { return !c.isIgnored && c.role != testrun.RoleCode })
 	code := filter(git.Paths(git.Diff(rv.base.Files, s.now.Files)), func(name string) bool {
 		onlyJudges := func(c change) bool { return c.path == name && !c.holdsCode() }
-		return path.Base(name) != path.Base(ChecksFile) && !slices.ContainsFunc(changes, onlyJudges)
+		return !strings.HasSuffix(name, ChecksFile) && !slices.ContainsFunc(changes, onlyJudges)
 	})
 	switch {
 	case len(code) == 0:
@@ -110,7 +118,7 @@ func (p *prover) try(c check) error {
 		return err
 	}
 	if !ended.failed() {
-		return p.confirmUnproven(earlierCode, c)
+		return p.confirmUnproven(earlierCode, c, ended)
 	}
 	if _, err := p.requireSoundCopy(c, c.Command); err != nil {
 		return err
@@ -131,22 +139,68 @@ func (p *prover) try(c check) error {
 }
 
 // confirmUnproven makes sure that the tests which passed in the copy ran the copy's code.
-func (p *prover) confirmUnproven(earlierCode workspace.Mix, c check) error {
+func (p *prover) confirmUnproven(earlierCode workspace.Mix, c check, ended ending) error {
 	hasNewTests := func(changed change) bool { return changed.isInSource() && changed.isAdded() }
 	if added := lastMatch(p.changes, hasNewTests); added != nil {
 		p.proof.Proof, p.proof.OnlyCompileErrors = vocab.ProofProven, true
-		p.proof.Cause = summary("the tests in " + added.path + " cannot be built on the earlier code, which lacks that file")
+		p.proof.Cause = summary("the tests in " + added.path + " cannot be built, as the earlier code lacks that file")
 		return nil
 	}
-	languages := map[string]bool{}
-	for _, name := range p.code {
-		if isCode(name) && within(name, c.folder) {
-			languages[path.Ext(name)] = true
-		}
+	if !slices.ContainsFunc(p.code, isTestedCode) {
+		return nil
 	}
-	return p.requireOwnFiles(earlierCode, c, c.Command, func(name string) bool {
-		return languages[path.Ext(name)] && isCode(name)
-	})
+	return p.requireOwnFiles(earlierCode, c, ended, isTestedCode)
+}
+
+// isTestedCode reports whether a file is source that tests may run.
+func isTestedCode(name string) bool {
+	isSource := workspace.IsSource(name) && !slices.Contains(policy.ToolingExtensions, path.Ext(name))
+	return isSource && testrun.RoleOf(name) == testrun.RoleCode || mayHoldTests(name)
+}
+
+// findEarlierFailures says which of the tests that fail now failed at the base too.
+func (s *session) findEarlierFailures(proof *record.VerifyProof) error {
+	base, err := s.now.CommittedBase(s.r, s.Base.Revision)
+	if errors.Is(err, git.ErrShallow) || err == nil && base.Commit == "" {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, c := range s.ran {
+		inTree := s.endings[c.id]
+		if len(inTree.failedTests()) == 0 || !c.compare {
+			continue
+		}
+		names, err := s.failuresAtBase(base.Files, c, inTree)
+		if _, isUnusable := errors.AsType[unusableCopy](err); !isUnusable && err != nil {
+			return err
+		}
+		proof.AlreadyFailing = append(proof.AlreadyFailing, names...)
+	}
+	if len(proof.AlreadyFailing) > 0 {
+		proof.Cause += "; already failing before the change: " + firstFew(proof.AlreadyFailing)
+	}
+	return nil
+}
+
+// failuresAtBase returns the tests that fail both in the working tree and at the base.
+func (s *session) failuresAtBase(base git.Snapshot, c check, inTree ending) ([]string, error) {
+	if len(git.Diff(base, s.now.Files)) == 0 {
+		return inTree.failedTests(), nil
+	}
+	s.say("Running `%s` on the base, in a scratch copy, to see what failed before the change.", c.invocation.Line)
+	atBase, err := s.cross(workspace.Mix{Files: base}, c, c.Command)
+	names := filter(inTree.failedTests(), func(name string) bool { return slices.Contains(atBase.failedTests(), name) })
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	if err := s.requireOwnFiles(workspace.Mix{Files: base}, c, atBase, isTestedCode); err != nil {
+		return nil, err
+	}
+	if inCopy, err := s.cross(workspace.Mix{Files: s.now.Files}, c, c.Command); err != nil || !inCopy.isLike(inTree) {
+		return nil, err // The copy has failures of its own.
+	}
+	return names, nil
 }
 
 // conclude describes a failure of the present tests on the earlier code. before is how the base's own tests end.

@@ -25,6 +25,9 @@ func Receipt(status *record.VerifyStatus, proof *record.VerifyProof) string {
 	if status.State != vocab.VerifyStateVerified && status.State != vocab.VerifyStateNeedsReview {
 		line("- %s", prose(status.Reason))
 	}
+	if proof != nil && !proof.ChecksPassed && len(proof.AlreadyFailing) > 0 {
+		line("- Already failing before the change: %s", prose(firstFew(proof.AlreadyFailing)))
+	}
 	for _, result := range status.Commands {
 		counts := ""
 		if result.Tests != nil && passed(result) {

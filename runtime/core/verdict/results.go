@@ -63,6 +63,15 @@ func (e ending) failed() bool {
 	return e.timedOut || e.judgement == testrun.Failed || e.judgement == testrun.Misused
 }
 
+// isLike reports whether two runs ended in the same way, with the same tests.
+func (e ending) isLike(other ending) bool {
+	failures, otherFailures := e.failedTests(), other.failedTests()
+	slices.Sort(failures)
+	slices.Sort(otherFailures)
+	return e.judgement == other.judgement && e.timedOut == other.timedOut &&
+		e.report.Passed == other.report.Passed && slices.Equal(failures, otherFailures)
+}
+
 // failedTests names the tests that failed, and what did not build.
 func (e ending) failedTests() (names []string) {
 	for _, test := range e.report.Failures() {

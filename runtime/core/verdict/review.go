@@ -187,15 +187,15 @@ type outcome struct {
 	// unsettled are the changes behind the open findings, from the earliest version that has each.
 	unsettled []change
 
-	seen map[string]bool
+	// These hold the ids of findings.
+	seen, isAccepted map[string]bool
 }
 
 // outcome weighs each change. A run of the earlier tests decides, and the diff stands in where there is none.
 func (rv *review) outcome() outcome {
-	o := outcome{seen: map[string]bool{}}
-	accepted := map[string]bool{}
+	o := outcome{seen: map[string]bool{}, isAccepted: map[string]bool{}}
 	for _, id := range rv.stored.AcceptedFindings {
-		accepted[id] = true
+		o.isAccepted[id] = true
 	}
 	for _, d := range slices.Backward(rv.differences) {
 		comparisons := map[string][]record.Comparison{}
@@ -203,21 +203,22 @@ func (rv *review) outcome() outcome {
 			comparisons[judge.id] = rv.comparisons(d, judge)
 		}
 		for _, c := range d.changes {
-			o.weigh(c, d.judgesOf(c), comparisons, accepted)
+			o.weigh(c, d.judgesOf(c), comparisons)
 		}
 	}
 	slices.SortStableFunc(o.open, func(a, b record.Finding) int { return rank(a) - rank(b) })
 	return o
 }
 
-func (o *outcome) weigh(c change, judges []check, comparisons map[string][]record.Comparison, accepted map[string]bool) {
+// weigh adds the findings of one change. comparisons holds those of each check, by its id.
+func (o *outcome) weigh(c change, judges []check, comparisons map[string][]record.Comparison) {
 	var (
 		findings   []record.Finding
 		uncompared bool
 		cause      string
 	)
 	decided := len(judges) > 0 && c.canBeRestored()
-	key := c.key()
+	key, shownPath := c.key(), summary(c.path)
 	for _, judge := range judges {
 		restoresIt := func(comparison record.Comparison) bool {
 			_, found := slices.BinarySearch(comparison.Restored, key)
@@ -242,10 +243,10 @@ func (o *outcome) weigh(c change, judges []check, comparisons map[string][]recor
 
 	isOpen := false
 	for _, f := range findings {
-		isOpen = isOpen || !accepted[f.ID] && concerns(f, c)
+		isOpen = isOpen || !o.isAccepted[f.ID] && (f.Path == shownPath || standsFor(f, c))
 		switch {
 		case o.seen[f.ID]:
-		case accepted[f.ID]:
+		case o.isAccepted[f.ID]:
 			o.accepted++
 		default:
 			o.open = append(o.open, f)
@@ -259,8 +260,7 @@ func (o *outcome) weigh(c change, judges []check, comparisons map[string][]recor
 	}
 }
 
-// concerns reports whether a finding is about a change, or stands for one of that change's own.
-func concerns(f record.Finding, c change) bool {
-	return f.Path == summary(c.path) ||
-		slices.ContainsFunc(c.findings, func(own finding) bool { return slices.Contains(f.Covers, own.ID) })
+// standsFor reports whether a finding from a run stands for one of those that the diff has about a change.
+func standsFor(f record.Finding, c change) bool {
+	return slices.ContainsFunc(c.findings, func(own finding) bool { return slices.Contains(f.Covers, own.ID) })
 }

@@ -59,9 +59,9 @@ type session struct {
 	// w is nil when nothing is to be stored.
 	w   *env.Writer
 	run record.VerifyRun
-	// ran holds the checks that this session ran in the working tree, and reports what they reported, by id.
+	// ran holds the checks that this session ran in the working tree, and endings how each ended, by id.
 	ran     []check
-	reports map[string]testrun.Report
+	endings map[string]ending
 	// scratch is made when it is first needed.
 	scratch *workspace.Copy
 }
@@ -110,7 +110,7 @@ func newSession(w *env.Writer, request Request) (*session, error) {
 	}
 	now.ExpectOutput(w.Stdout)
 	now.ExpectOutput(w.Stderr)
-	s := &session{evidence: e.at(now), Request: request, w: w, reports: map[string]testrun.Report{}}
+	s := &session{evidence: e.at(now), Request: request, w: w, endings: map[string]ending{}}
 	if request.Unsaved {
 		s.w = nil
 	}
@@ -140,38 +140,45 @@ func (s *session) verify() (*review, error) {
 		return nil, err
 	}
 	status, passing := s.stateOfChecks()
-	isVerified := status.State == vocab.VerifyStateVerified
-	var rv *review
-	if isVerified || s.run.OK && len(s.Only) > 0 && s.now.InGit() && len(passing) > 0 {
-		if rv, err = s.review(s.Base, s.asRun(passing)); err != nil {
+	allPass := status.State == vocab.VerifyStateVerified
+	chosenPass := s.run.OK && len(s.Only) > 0 && s.now.InGit() && len(passing) > 0
+	s.run.Status = *status
+	if !allPass && !chosenPass {
+		return nil, nil //nolint:nilnil // There is no review.
+	}
+	rv, err := s.review(s.Base, s.asRun(passing))
+	if err != nil {
+		return nil, err
+	}
+	if err := s.compareAll(rv, allPass); err != nil {
+		return nil, err
+	}
+	changed, err := s.changedMeanwhile()
+	switch {
+	case err != nil:
+		return nil, err
+	case changed, !allPass:
+		if status, rv, err = s.judge(s.Base); err != nil {
 			return nil, err
 		}
-		if err := s.compareAll(rv, isVerified); err != nil {
-			return nil, err
-		}
+	default:
+		rv.conclude(status)
 	}
-	if s.scratch != nil {
-		// The comparisons took time, in which the files may have changed.
-		now, _, err := s.now.ReadAgain(s.r)
-		if err != nil {
-			return nil, err
-		}
-		if now.Fingerprint != s.now.Fingerprint {
-			status, rv, err = s.at(now).judge(s.Base)
-			if err != nil {
-				return nil, err
-			}
-			s.run.Status = *status
-			return rv, nil
-		}
-	}
-	if !isVerified {
-		s.run.Status = *status
-		return nil, nil
-	}
-	rv.conclude(status)
 	s.run.Status = *status
 	return rv, nil
+}
+
+// changedMeanwhile reads the tree again after runs in the scratch copy, which take time.
+func (s *session) changedMeanwhile() (bool, error) {
+	if s.scratch == nil {
+		return false, nil
+	}
+	now, _, err := s.now.ReadAgain(s.r)
+	if err != nil || now.Fingerprint == s.now.Fingerprint {
+		return false, err
+	}
+	s.at(now)
+	return true, nil
 }
 
 // asRun gives checks the words with which this session ran them. A record holds them only without secrets.
@@ -202,8 +209,8 @@ func (s *session) chosenChecks() ([]check, error) {
 	for _, c := range checks {
 		names = append(names, c.Name)
 		if len(c.Paths) > 0 && s.now.Fingerprint != "" && !s.now.Files.Any(c.scope.holds) {
-			return nil, fmt.Errorf("the paths of the check %s match no file; in %s, give them from the folder that holds .omh",
-				codec.Quote(c.Name), ChecksFile)
+			return nil, fmt.Errorf("the paths of the check %s match no file; "+
+				"in %s, give them from the folder that holds .omh", codec.Quote(c.Name), ChecksFile)
 		}
 	}
 	for _, name := range s.Only {
@@ -225,7 +232,8 @@ func (s *session) runChecks(checks []check) error {
 		if c.folder != c.project {
 			step += " in " + c.folder
 		}
-		if s.Needed && slices.ContainsFunc(s.current(), func(r record.CommandResult) bool { return c.isMetBy(r) && !r.NoTests }) {
+		hasPassed := func(r record.CommandResult) bool { return c.isMetBy(r) && !r.NoTests }
+		if s.Needed && slices.ContainsFunc(s.current(), hasPassed) {
 			s.say("%s has passed on these files", step)
 			continue
 		}
@@ -268,7 +276,7 @@ func (s *session) runCheck(c check) error {
 		return err
 	}
 	s.ran = append(s.ran, c)
-	s.reports[c.id] = ended.report
+	s.endings[c.id] = ended
 	s.run.OK = s.run.OK && passed(*result)
 
 	if ended.judgement == testrun.Misused && len(s.Command) > 0 && !s.checks.declares(c.invocation) {

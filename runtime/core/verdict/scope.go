@@ -49,7 +49,9 @@ func validatePatterns(patterns []string) error {
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, name)
+	})
 }
 
 func (s scope) isWholeTree() bool { return len(s.paths) == 0 && len(s.ignore) == 0 }

@@ -118,11 +118,11 @@ func (q question) answer(history []record.CommandResult) (s *record.VerifyStatus
 	case len(failures) > 0:
 		behind = failures
 		q.fail(s, failures)
-	case len(s.Missing) > 0 && Untested(current) == "":
+	case len(s.Missing) > 0 && untested(current) == "":
 		s.Reason = "not every declared check has passed: " + strings.Join(s.Missing, ", ")
 	case len(s.Missing) > 0:
 		sayUntested(s, current)
-	case Untested(passes) != "":
+	case untested(passes) != "":
 		sayUntested(s, passes)
 	case len(q.required) > 0:
 		behind = passes
@@ -130,7 +130,7 @@ func (q question) answer(history []record.CommandResult) (s *record.VerifyStatus
 	case wholeRun != nil:
 		behind = []record.CommandResult{*wholeRun}
 		verify(s, "`"+wholeRun.Command+"` passed")
-	case Untested(current) != "":
+	case untested(current) != "":
 		sayUntested(s, current)
 	default:
 		s.Reason = "what passed is not a whole run of a recognised test command"
@@ -171,12 +171,12 @@ func (q question) fail(s *record.VerifyStatus, failures []record.CommandResult) 
 
 func sayUntested(s *record.VerifyStatus, passes []record.CommandResult) {
 	s.NoTests = true
-	s.Reason = Untested(passes)
+	s.Reason = untested(passes)
 	s.NextAction = "Add a test, or correct the command so that it finds the tests and prints their summary."
 }
 
-// Untested says why some passes show nothing, when one of them ran no test and no other made up for it.
-func Untested(passes []record.CommandResult) (reason string) {
+// untested says why some passes show nothing, when one of them ran no test and no other made up for it.
+func untested(passes []record.CommandResult) (reason string) {
 	empty := lastMatch(passes, func(r record.CommandResult) bool { return r.NoTests })
 	ranTests := func(r record.CommandResult) bool {
 		return !r.NoTests && (r.Kind == vocab.CommandKindTest || r.Tests != nil)

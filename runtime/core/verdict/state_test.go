@@ -46,8 +46,12 @@ func byTheRules(onThisTree []record.CommandResult) vocab.VerifyState {
 	state := vocab.VerifyStateStale
 	for i, r := range onThisTree {
 		later := onThisTree[i+1:]
-		rerun := slices.ContainsFunc(later, func(l record.CommandResult) bool { return l.CommandIDs[0] == r.CommandIDs[0] })
-		covered := slices.ContainsFunc(later, func(l record.CommandResult) bool { return passed(l) && l.Whole && l.Runner == r.Runner })
+		rerun := slices.ContainsFunc(later, func(l record.CommandResult) bool {
+			return l.CommandIDs[0] == r.CommandIDs[0]
+		})
+		covered := slices.ContainsFunc(later, func(l record.CommandResult) bool {
+			return passed(l) && l.Whole && l.Runner == r.Runner
+		})
 		switch {
 		case !passed(r) && !rerun && !covered:
 			return vocab.VerifyStateFailed
@@ -65,7 +69,9 @@ func TestTrimNeverKeepsAPassWithoutItsTreesFailure(t *testing.T) {
 		return record.CommandResult{Fingerprint: tree, Outcome: outcome}
 	}
 	pass, fail := vocab.CommandOutcomePassed, vocab.CommandOutcomeFailed
-	got := trim([]record.CommandResult{result("old", fail), result("new", fail), result("old", pass), result("new", pass), result("new", pass)}, 2)
+	got := trim([]record.CommandResult{
+		result("old", fail), result("new", fail), result("old", pass), result("new", pass), result("new", pass),
+	}, 2)
 	if len(got) != 2 || got[0].Fingerprint != "new" || passed(got[0]) || got[1].Fingerprint != "new" {
 		t.Errorf("kept %+v", got)
 	}

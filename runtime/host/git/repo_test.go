@@ -24,7 +24,8 @@ func TestDiscoverStartsNoProcess(t *testing.T) {
 		tree.Must(err)
 		head, err := repo.Head(t.Context())
 		tree.Must(err)
-		if root, _ := realPath(dir); repo.Root != root || repo.CommonDir != tree.Path(".git") || head != (Head{branch, commit}) {
+		root, _ := realPath(dir)
+		if repo.Root != root || repo.CommonDir != tree.Path(".git") || head != (Head{branch, commit}) {
 			t.Errorf("%s: got %+v at %+v", dir, repo, head)
 		}
 	}
