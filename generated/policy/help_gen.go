@@ -4,12 +4,15 @@ package policy
 
 import "omh/generated/record"
 
-// HelpSections: How `omh --help` groups the commands. One that is named nowhere is listed last.
+// HelpSections: How `omh --help --all` groups the commands. One that is named nowhere is listed last.
 var HelpSections = []record.HelpSection{
-	{Title: "Start here", Commands: []string{"setup", "doctor", "recommend", "verify", "hermes plan", "coding delegate", "memory", "update", "uninstall"}},
+	{Title: "Know that it is done", Commands: []string{"verify run", "verify status", "verify accept", "verify prove", "verify init"}, Everyday: true},
+	{Title: "From a request to a merged branch", Commands: []string{"goal run", "goal board", "goal land"}, Everyday: true},
+	{Title: "Skills and memory", Commands: []string{"recommend", "skill", "memory"}, Everyday: true},
+	{Title: "The installation", Commands: []string{"setup", "doctor", "update", "uninstall"}, Everyday: true},
 	{Title: "See what is going on", Commands: []string{"hud", "probe", "menubar"}},
-	{Title: "Make it yours", Commands: []string{"skill", "capability-policy", "profile", "model-chains", "learning", "settings"}},
-	{Title: "Longer work", Commands: []string{"goal", "loop", "work", "coding fanout", "playbook", "hermes"}},
+	{Title: "Make it yours", Commands: []string{"capability-policy", "profile", "model-chains", "learning", "settings"}},
+	{Title: "Longer work", Commands: []string{"goal", "hermes plan", "loop", "work", "coding fanout", "playbook", "hermes"}},
 	{Title: "For bots and wrappers", Commands: []string{"chat", "coding", "runtime", "worktree", "state", "evidence", "harness", "safety", "mcp", "plugin", "host-hook", "schema"}},
 	{Title: "Upkeep", Commands: []string{"install", "apply", "list", "snippet", "gc"}},
 }

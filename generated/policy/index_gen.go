@@ -7,10 +7,10 @@ package policy
 const Name = "omh"
 
 // Version: This release.
-const Version = "3.0.0"
+const Version = "3.1.0"
 
 // Description: What the product does.
-const Description = "Picks the workflow for a request, hands off coding work, and reports only what was observed."
+const Description = "Says whether an agent's work is really done, brings the right skill or memory, and turns a request into a branch."
 
 // HomeFile: The file in the installed plugin's folder that holds the path of the omh home.
 const HomeFile = "omh-home"

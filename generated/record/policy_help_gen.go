@@ -9,6 +9,8 @@ type HelpSection struct {
 	Title string `json:"title"`
 	// Command paths, in the order shown.
 	Commands []string `json:"commands"`
+	// Plain `omh --help` shows only these sections.
+	Everyday bool `check:"default" json:"everyday"`
 }
 
 // Check implements codec.Record.

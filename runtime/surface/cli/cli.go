@@ -116,6 +116,8 @@ func (p *Program) root() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(help)
 	addVersionFlag(root)
+	root.Flags().Bool(allFlag, false, "With --help: list every command")
+	root.InitDefaultHelpFlag() // or the word after --help would be taken for its value
 	codec.SetDefaults(&p.global)
 	p.globalValues = bind(root, root.PersistentFlags(), op.Global, &p.global)
 	return root

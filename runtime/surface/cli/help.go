@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"omh/generated/policy"
+"omh/generated/record"
 	"omh/runtime/kit/view"
 )
 
@@ -36,27 +37,39 @@ func help(cmd *cobra.Command, _ []string) {
 	for _, list := range commandLists(cmd) {
 		section(list.Label, page.List(list.Rows))
 	}
-	section("Flags", page.List(flagRows(cmd)))
+	if isShortHelp(cmd) {
+		sections = append(sections, "Every command takes --json. `omh --help --all` lists the other commands and flags.\n")
+	} else {
+		section("Flags", page.List(flagRows(cmd)))
+	}
 	if cmd.HasParent() {
-		sections = append(sections, "For --json and the other global flags, see `omh --help`.\n")
+		sections = append(sections, "For --json and the other global flags, see `omh --help --all`.\n")
 	}
 	fmt.Fprint(cmd.OutOrStdout(), strings.Join(sections, "\n"))
 }
 
+// allFlag makes the top-level help list every command.
+const allFlag = "all"
+
+func isShortHelp(cmd *cobra.Command) bool {
+	all, _ := cmd.Flags().GetBool(allFlag)
+	return !cmd.HasParent() && !all
+}
+
 // commandLists returns the commands below cmd. At the top they are grouped as the spec says.
 func commandLists(cmd *cobra.Command) (lists []view.Table) {
-	rest, listed := view.Table{Label: "Commands"}, map[*cobra.Command]bool{}
+	rest := view.Table{Label: "Commands"}
+	listed := map[*cobra.Command]bool{}
 	if !cmd.HasParent() {
 		rest.Label = "Other"
 		for _, section := range policy.HelpSections {
-			list := view.Table{Label: section.Title}
-			for _, path := range section.Commands {
-				if sub, _, err := cmd.Find(strings.Fields(path)); err == nil && sub != cmd {
-					list.Rows, listed[sub] = append(list.Rows, []string{path, sub.Short}), true
-				}
+			if section.Everyday || !isShortHelp(cmd) {
+				lists = append(lists, sectionList(cmd, section, listed))
 			}
-			lists = append(lists, list)
 		}
+	}
+	if isShortHelp(cmd) {
+		return lists
 	}
 	for _, sub := range cmd.Commands() {
 		if sub.IsAvailableCommand() && !listed[sub] {
@@ -64,6 +77,18 @@ func commandLists(cmd *cobra.Command) (lists []view.Table) {
 		}
 	}
 	return append(lists, rest)
+}
+
+// sectionList also adds the section's commands to listed.
+func sectionList(root *cobra.Command, section record.HelpSection, listed map[*cobra.Command]bool) view.Table {
+	list := view.Table{Label: section.Title}
+	for _, path := range section.Commands {
+		if sub, _, err := root.Find(strings.Fields(path)); err == nil && sub != root {
+			list.Rows = append(list.Rows, []string{path, sub.Short})
+			listed[sub] = true
+		}
+	}
+	return list
 }
 
 // flagRows stands in for pflag's listing, which takes a quoted command in a flag's help for the name of its value.
