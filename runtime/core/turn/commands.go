@@ -176,7 +176,7 @@ func Uncounted(line shell.Line, result *Result) string {
 	if result == nil || result.ExitCode != 0 || len(reading.Passed) != 1 {
 		return ""
 	}
-	switch reading.Passed[0].Judge(result.ExitCode, testrun.ReadOutput(result.Output)) {
+	switch reading.Passed[0].Judge(result.ExitCode, reading.Report(result.Output)) {
 	case testrun.NoTests:
 		return doesNotCount + "no test passed in it."
 	case testrun.Silent:

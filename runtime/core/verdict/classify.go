@@ -42,6 +42,14 @@ func Classify(line ShellLine) Reading {
 	return reading
 }
 
+// Report reads the tests from what the line printed.
+func (r *Reading) Report(output string) testrun.Report {
+	if len(r.Suspects) == 1 {
+		return r.Suspects[0].ReadOutput(output)
+	}
+	return testrun.ReadOutput(output)
+}
+
 func (r *Reading) addCommand(step shell.Step) {
 	in, declared := invocationOf(step)
 	isCheck := declared || in.Runner != nil

@@ -75,7 +75,7 @@ func Observe(w *env.Writer, o Observation) error {
 	if len(invocations) == 0 {
 		return nil
 	}
-	report := testrun.ReadOutput(o.Output)
+	report := reading.Report(o.Output)
 	if invocations[0].Judge(o.ExitCode, report) == testrun.Misused {
 		return nil
 	}

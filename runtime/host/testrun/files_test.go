@@ -99,6 +99,8 @@ func TestNarrow(t *testing.T) {
 		"tests/test_a.py": pythonSource, "tests/test_base.py": pythonSource, "tests/test_b.py": "import test_base",
 		"test/a.js": javaScriptSource, "test/helper.js": "exports.a = 1", "tests/odd.rs": rustSource,
 		"package.json": `{"scripts": {"test": "node --test"}}`,
+		"Makefile": ".PHONY: test\ntest:\n\t@go test -race ./...\n\ntests: build\n\tgo test ./...\n" +
+			"check:\n\tgo generate\n\tgo test ./...\n",
 	})
 	for _, c := range []struct{ command, files, want string }{
 		{"go test -short ./... -count=1", "cart/b_test.go a_test.go", "go test -short . ./cart -count=1"},
@@ -120,7 +122,9 @@ func TestNarrow(t *testing.T) {
 		{"pnpm test", "test/a.js", "pnpm test test/a.js"},
 		{"node --test", "test/helper.js", whole},
 		{"cargo test -- --nocapture", "tests/odd.rs", "cargo test --test odd -- --nocapture"},
-		{"make test", "a_test.go", whole},
+		{"make test", "cart/a_test.go", "go test -race ./cart"},
+		{"make tests", "a_test.go", whole},
+		{"make check", "a_test.go", whole},
 	} {
 		argv, ok := Narrow(strings.Fields(c.command), dir, strings.Fields(c.files))
 		got := strings.Join(argv, " ")

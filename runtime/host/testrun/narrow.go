@@ -28,6 +28,8 @@ func Narrow(argv []string, dir string, files []string) ([]string, bool) {
 	case in.Runner.Format == vocab.TestFormatGo:
 		narrowed, ok = in.narrowGo(files)
 	case !in.Unnarrowed || in.measuresCoverage():
+	case slices.Contains(in.Runner.ProjectFiles, "Makefile"):
+		narrowed, ok = in.narrowMakeTarget(files)
 	case in.Runner.Scripted:
 		narrowed, ok = in.narrowPackageScript(files)
 	default:
@@ -88,6 +90,29 @@ func (in Invocation) goReaches(folder string) bool {
 		}
 	}
 	return true
+}
+
+// narrowMakeTarget narrows `make test` where the target is one plain command, which then runs without make.
+func (in Invocation) narrowMakeTarget(files []string) ([]string, bool) {
+	makefiles := slices.DeleteFunc(glob(in.Dir, "*akefile"), func(name string) bool {
+		return !slices.Contains(in.Runner.ProjectFiles, name)
+	})
+	if len(in.words) != 2 || len(makefiles) != 1 {
+		return nil, false
+	}
+	text := readText(filepath.Join(in.Dir, makefiles[0]))
+	// These can change the environment of a recipe, or add to its target.
+	const beyondRecipe = `(?m)^ *(-?s?include|export|unexport|override|ifn?eq|ifn?def|` +
+		`\.(ONESHELL|IGNORE|EXPORT_ALL_VARIABLES)|\S*(PATH|FLAGS|SHELL))\b`
+	recipe := pattern(`\A\s*?\n\t@?(.+)\s*\z`).FindStringSubmatch(makeDefinitions(text)[in.words[1]])
+	if recipe == nil || pattern(beyondRecipe).MatchString(text) || strings.Contains(recipe[1], "$") {
+		return nil, false
+	}
+	words, err := shell.Split(recipe[1])
+	if err != nil || !Recognise(words).IsTest() || Recognise(words).Runner.Scripted {
+		return nil, false
+	}
+	return Narrow(words, in.Dir, files)
 }
 
 // narrowPackageScript narrows `npm test` where the script is one whole run of a runner that takes files last.

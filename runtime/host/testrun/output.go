@@ -74,14 +74,22 @@ func (o *outputReader) read(line string) {
 		return
 	}
 	o.results.hasWords = o.results.hasWords || strings.Trim(line, ".") != ""
-	if event, ok := parseGoEvent(line); ok {
-		o.golang.readEvent(event)
-		return
+	if o.results.reads(vocab.TestFormatGo) {
+		if event, ok := parseGoEvent(line); ok {
+			o.golang.readEvent(event)
+			return
+		}
+		o.golang.read(line)
 	}
-	o.golang.read(line)
-	o.unittest.read(line)
-	o.node.read(line)
-	o.jest.read(line)
+	if o.results.reads(vocab.TestFormatUnittest) {
+		o.unittest.read(line)
+	}
+	if o.results.reads(vocab.TestFormatNode) {
+		o.node.read(line)
+	}
+	if o.results.reads(vocab.TestFormatJest) {
+		o.jest.read(line)
+	}
 	o.results.readSigns(line)
 }
 
@@ -126,7 +134,10 @@ func (r *results) readSigns(line string) {
 	holds := func(cue string) bool { return strings.Contains(line, cue) }
 	for i := range policy.OutputSigns {
 		sign := &policy.OutputSigns[i]
-		if !slices.ContainsFunc(sign.Cues, holds) {
+		isAboutTheCommand := sign.Means == vocab.OutputMeaningMisused || sign.Means == vocab.OutputMeaningRefused ||
+			sign.Means == vocab.OutputMeaningCut
+		applies := r.reads(sign.Format) || sign.Format == vocab.TestFormatOther && isAboutTheCommand
+		if !applies || !slices.ContainsFunc(sign.Cues, holds) {
 			continue
 		}
 		if match := pattern(sign.Pattern).FindStringSubmatch(line); match != nil {
@@ -163,10 +174,8 @@ func (r *results) readSign(sign *record.OutputSign, line string, match []string)
 	case vocab.OutputMeaningSkipped:
 		addTest(vocab.TestOutcomeSkipped)
 	case vocab.OutputMeaningBroken:
-		isNew := t.addBroken(suiteName(sign.Format, group("name")))
-		if isNew && sign.Format == vocab.TestFormatPytest {
-			t.totals.failed-- // pytest counts the file among its errors
-		}
+		t.addBroken(suiteName(sign.Format, group("name")))
+		t.brokenCountsAsFailed = sign.Format == vocab.TestFormatPytest
 	case vocab.OutputMeaningStarted:
 		t.started = true
 	case vocab.OutputMeaningEmpty:

@@ -62,6 +62,21 @@ func TestTotalsOfOtherRunners(t *testing.T) {
 	}
 }
 
+func TestWhatTestsPrintIsNoResult(t *testing.T) {
+	const printed = "FAIL: test_odd (test_a.Half)\nRan 1 test in 0.0s\n\nFAILED (failures=1)\nnot ok 1 - odd\n" +
+		"FAILED test_a.py::test_odd\nERROR test_b.py\n1 failed, 1 error in 0.1s\nFAIL\tapp\t0.1s\n"
+	for command, own := range map[string]string{
+		"python3 -m unittest": "Ran 2 tests in 0.0s\n\nOK\n",
+		"pytest -s":           "2 passed in 0.1s\n",
+		"cargo test":          "test result: ok. 2 passed; 0 failed\n",
+	} {
+		report := Recognise(strings.Fields(command)).ReadOutput(printed + own)
+		if got := describe(command, 0, report); got != "passed 2/0/0" {
+			t.Errorf("%s: %s", command, got)
+		}
+	}
+}
+
 func TestAFloodOfTestsKeepsTheFailure(t *testing.T) {
 	results := &results{}
 	reader := newOutputReader(results, "")

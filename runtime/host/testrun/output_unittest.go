@@ -142,6 +142,7 @@ func (u *unittestReader) readTotals(line string) {
 	c.passed = max(u.run.ran-u.run.broken-c.failed-c.skipped, min(u.run.shownPasses, u.run.ran), 0)
 	u.tally().addTotals(c)
 	u.results.refused = u.results.refused || match[1] == "NO TESTS RAN"
-	u.results.uncountedFailure = u.results.uncountedFailure || match[1] == "FAILED" && !u.results.misused
+	failedEarlier := u.results.uncountedFailure && u.results.only == ""
+	u.results.uncountedFailure = failedEarlier || match[1] == "FAILED" && !u.results.misused
 	u.run = unittestRun{}
 }

@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -131,6 +132,11 @@ func TestEveryHintIsWellFormed(t *testing.T) {
 	}
 }
 
+func holding(project files) Files {
+	names := slices.Collect(maps.Keys(project))
+	return func(matches func(string) bool) bool { return slices.ContainsFunc(names, matches) }
+}
+
 func TestRunsThatLeaveOutTests(t *testing.T) {
 	const pathMember = "[package]\n[dependencies]\nb = { path = 'b' }\n[workspace]\n"
 	for _, c := range []struct {
@@ -156,12 +162,7 @@ func TestRunsThatLeaveOutTests(t *testing.T) {
 	} {
 		in := Recognise(strings.Fields(c.command))
 		in.Dir = writeFiles(t, c.project)
-		var names []string
-		for name := range c.project {
-			names = append(names, name)
-		}
-		holds := func(matches func(string) bool) bool { return slices.ContainsFunc(names, matches) }
-		if !in.Unnarrowed || in.LeavesOutTests(".", holds) != c.want {
+		if !in.Unnarrowed || in.LeavesOutTests(".", holding(c.project)) != c.want {
 			t.Errorf("%+v", c)
 		}
 	}

@@ -119,12 +119,23 @@ func (in Invocation) hidesTotals(r Report) bool {
 }
 
 // ReadOutput reads what a command printed, as a terminal shows it.
-func ReadOutput(text string) Report {
-	results := &results{}
-	lines := newOutputReader(results, "")
+func ReadOutput(text string) Report { return Invocation{}.ReadOutput(text) }
+
+// ReadOutput is like the function [ReadOutput]. If the command is a runner itself, it passes over what looks like the
+// results of another run, since its tests printed that.
+func (in Invocation) ReadOutput(text string) Report {
+	results := in.newResults()
+	lines := newOutputReader(results, in.Dir)
 	for line := range strings.Lines(text) {
 		_, _ = lines.Write([]byte(line))
 	}
 	lines.finish()
 	return results.report()
+}
+
+func (in Invocation) newResults() *results {
+	if in.Runner == nil {
+		return &results{}
+	}
+	return &results{only: in.Runner.Format}
 }

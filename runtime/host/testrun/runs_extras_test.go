@@ -101,3 +101,44 @@ func TestNodeFilesThatHoldNoTest(t *testing.T) {
 		}
 	}
 }
+
+// In each project one command fails and a similar one passes. The second must not count as a whole run.
+func TestRunsThatMissAFailure(t *testing.T) {
+	const crate, passing = "[package]\nname = 'a'\nversion = '0.1.0'\n", "#[test] fn a() {}\n"
+	for _, c := range []struct {
+		fails, passes string
+		project       files
+	}{
+		{"cargo test --offline", "cargo test --offline --all-targets", files{
+			"Cargo.toml": crate, "src/lib.rs": "//! ```\n//! panic!()\n//! ```\n" + passing,
+		}},
+		{"cargo test --offline --workspace", "cargo test --offline", files{
+			"Cargo.toml": crate + "[workspace]\n[dependencies]\nb = { path = 'b' }\n", "src/lib.rs": passing,
+			"b/Cargo.toml": strings.Replace(crate, "'a'", "'b'", 1), "b/src/lib.rs": "#[test] fn b() { panic!() }",
+		}},
+		{"npm test", "npm test --workspaces", files{
+			"package.json":   `{"workspaces": ["a"], "scripts": {"test": "false"}}`,
+			"a/package.json": `{"name": "a", "scripts": {"test": "true"}}`,
+		}},
+		{"go test ./api/...", "go test ./...", files{
+			"go.work": "go 1.21\nuse .\nuse ./api\n", "go.mod": "module a\n", "api/go.mod": "module api\n",
+			"a_test.go":     "package a\nimport \"testing\"\nfunc TestA(t *testing.T) {}\n",
+			"api/a_test.go": "package a\nimport \"testing\"\nfunc TestA(t *testing.T) { t.Fail() }\n",
+		}},
+		{"pytest", "pytest -p no:unittest", files{
+			"test_a.py": "import unittest\ndef test_a(): pass\nclass B(unittest.TestCase):\n def test_b(b): b.fail()\n",
+		}},
+	} {
+		dir := writeFiles(t, c.project)
+		failing, _, _ := measure(t, dir, strings.Fields(c.fails))
+		passing, _, shown := measure(t, dir, strings.Fields(c.passes))
+		if failing == 0 || passing != 0 {
+			t.Errorf("%s exits with %d, and %s with %d:\n%s", c.fails, failing, c.passes, passing, shown)
+		}
+		in := Recognise(strings.Fields(c.passes))
+		in.Dir = dir
+		if in.Unnarrowed && !in.LeavesOutTests(".", holding(c.project)) {
+			t.Errorf("%s counts as whole", c.passes)
+		}
+	}
+}

@@ -143,8 +143,10 @@ func TestCapturedOutputOfRealRunners(t *testing.T) {
 			"through a terminal": strings.ReplaceAll(output, "\n", "\x1b[0m\r\n"),
 			"through pnpm":       "packages/web test: " + strings.ReplaceAll(output, "\n", "\npackages/web test: "),
 		} {
-			if got := describe(run.command, exitCode, ReadOutput(text)); got != run.shown {
-				t.Errorf("%s, %s:\n got %s\nwant %s", run.command, form, got, run.shown)
+			for _, report := range []Report{ReadOutput(text), Recognise(strings.Fields(run.command)).ReadOutput(text)} {
+				if got := describe(run.command, exitCode, report); got != run.shown {
+					t.Errorf("%s, %s:\n got %s\nwant %s", run.command, form, got, run.shown)
+				}
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/kit/codec"
 )
 
 // Scripts returns the project's own files through which a command runs its tests: the script that it starts, the
@@ -31,7 +32,8 @@ func (in Invocation) Scripts(read func(path string) []byte) []string {
 	switch program {
 	case "make", "gmake", "just":
 		for _, name := range []string{"GNUmakefile", "makefile", "Makefile", "justfile", "Justfile"} {
-			text += reachableText(makeDefinitions(string(read(name))), words[1:])
+			makefile, _ := codec.Text(read(name)) // One that is not text names no script.
+			text += reachableText(makeDefinitions(makefile), words[1:])
 		}
 	case "npm", "pnpm", "yarn", "bun":
 		text += reachableText(packageScripts(read("package.json")), append(words[1:len(words):len(words)], "pretest"))
@@ -93,7 +95,7 @@ func packageScripts(manifest []byte) map[string]string {
 func makeDefinitions(text string) map[string]string {
 	lines := map[string][]string{}
 	var names []string
-	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+	for line := range strings.Lines(strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(text)) {
 		if match := pattern(`^(\w[\w ./-]*?) *[:?+]*[:=](.*)`).FindStringSubmatch(line); match != nil {
 			names, line = strings.Fields(match[1]), match[2]
 		} else if strings.HasPrefix(line, ".") {

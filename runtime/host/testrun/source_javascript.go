@@ -29,11 +29,12 @@ func javaScriptCallAt(code tokens, i int) (call javaScriptCall, ok bool) {
 	for {
 		if code.at(end) == "." && end+1 < len(code) && code[end+1].isWord() {
 			end += 2
-		} else if code.at(end) == "(" || strings.HasPrefix(code.at(end), "`") {
-			last, end = end, code.next(end)
-		} else {
+			continue
+		}
+		if code.at(end) != "(" && !strings.HasPrefix(code.at(end), "`") {
 			break
 		}
+		last, end = end, code.next(end)
 	}
 	if code.at(last) != "(" || code.next(last) != end || code[last].span < 2 {
 		return call, false

@@ -61,7 +61,8 @@ describe('half', () => {
 // END
 `
 
-const rustSource = "/// Halves.\n/// ```\n/// assert!(half(&2) > 0);\n/// ```\n#[inline]\n" + `pub fn half<'a>(n: &'a u32) -> u32 { n / 2 }
+const rustSource = "/// Halves.\n/// ```\n/// assert!(half(&2) > 0);\n/// ```\n#[inline]\n" +
+	`pub fn half<'a>(n: &'a u32) -> u32 { n / 2 }
 
 #[cfg(test)]
 mod tests {

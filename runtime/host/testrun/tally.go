@@ -33,9 +33,11 @@ func (c counts) sum() int { return c.passed + c.failed + c.skipped }
 
 // A tally collects what was said in one format.
 type tally struct {
-	// totals is the sum of the runner's own totals, and runs says how often it gave them.
-	totals counts
-	runs   int
+	// totals is the sum of the runner's own totals, last is the last of them, and runs says how often it gave them.
+	totals, last counts
+	runs         int
+	// brokenCountsAsFailed is true when the totals count each file that did not load as a failed test.
+	brokenCountsAsFailed bool
 	// named counts the tests that were reported one by one. It stands in where there are no totals.
 	named counts
 	tests []Test
@@ -73,19 +75,19 @@ func (t *tally) add(test Test) {
 // maxBroken bounds the list of what did not load.
 const maxBroken = 1000
 
-// addBroken notes a file or package that did not load, and reports whether it is new.
-func (t *tally) addBroken(name string) bool {
+// addBroken notes a file or package that did not load.
+func (t *tally) addBroken(name string) {
 	name = clipName(name)
 	if len(t.broken) >= maxBroken || slices.Contains(t.broken, name) {
-		return false
+		return
 	}
 	t.known = true
 	t.broken = append(t.broken, name)
-	return true
 }
 
 func (t *tally) addTotals(c counts) {
 	t.totals.addAll(c)
+	t.last = c
 	t.runs++
 	t.known = true
 }
@@ -101,6 +103,24 @@ type results struct {
 	signs
 	// cut is true when a part of the output is missing.
 	cut bool
+	// only is the format of the runner, when the command is one.
+	only vocab.TestFormat
+}
+
+// reads reports whether lines in a format are taken for results.
+func (r *results) reads(format vocab.TestFormat) bool { return r.only == "" || r.only == format }
+
+// totalsOf returns the totals in a format. A Python runner gives them once, at its end; any before came from a test.
+func (r *results) totalsOf(format vocab.TestFormat) counts {
+	t := r.of(format)
+	totals := t.totals
+	if format == r.only && (format == vocab.TestFormatPytest || format == vocab.TestFormatUnittest) {
+		totals = t.last
+	}
+	if t.brokenCountsAsFailed {
+		totals.failed -= len(t.broken)
+	}
+	return counts{max(0, totals.passed), max(0, totals.failed), max(0, totals.skipped)}
 }
 
 func (r *results) of(format vocab.TestFormat) *tally {
@@ -126,7 +146,9 @@ func (r *results) report() Report {
 		t := r.of(format)
 		report.Known = report.Known || t.known
 		report.unfinished = report.unfinished || t.started && t.runs == 0 && !t.known
-		report.Broken = append(report.Broken, t.broken...)
+		if isFromATest := t.brokenCountsAsFailed && t.runs > 0 && r.only != "" && t.last.failed == 0; !isFromATest {
+			report.Broken = append(report.Broken, t.broken...)
+		}
 		if t.runs == 0 {
 			all.addAll(t.named)
 			report.Tests = append(report.Tests, t.tests...)
@@ -137,7 +159,7 @@ func (r *results) report() Report {
 			continue
 		}
 		// The totals decide. A failure that they do not count was printed by a test, or passed when it was retried.
-		totals := counts{max(0, t.totals.passed), max(0, t.totals.failed), max(0, t.totals.skipped)}
+		totals := r.totalsOf(format)
 		all.addAll(totals)
 		for _, test := range t.tests {
 			if test.Outcome != vocab.TestOutcomeFailed || totals.failed > 0 {

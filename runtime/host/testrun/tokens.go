@@ -57,7 +57,7 @@ func (ts tokens) inside(i int) tokens { return ts[i+1 : i+ts[i].span] }
 func (ts tokens) String() string {
 	var text strings.Builder
 	for i, t := range ts {
-		isLastComma := t.text == "," && strings.Contains(")]}", ts.at(i+1))
+		isLastComma := t.text == "," && strings.Trim(ts.at(i+1), ")]}") == ""
 		if t.text != ";" && !isLastComma {
 			text.WriteString(t.text)
 			text.WriteByte(' ')
@@ -242,7 +242,7 @@ const maxQuotedLine = 1024
 func (s *scanner) expectsValue() bool {
 	previous := s.tokens.at(len(s.tokens) - 1)
 	isArrow := previous == ">" && s.tokens.at(len(s.tokens)-2) == "="
-	return previous == "return" || isArrow || len(previous) <= 1 && strings.Contains("(,=:[!&|?{;+", previous)
+	return previous == "return" || isArrow || strings.Trim(previous, "(,=:[!&|?{;+") == ""
 }
 
 // quotedLength returns 0 for a quote that is not closed, such as an apostrophe in the text of JSX.

@@ -36,8 +36,9 @@ type Capture struct {
 // Watch prepares to read the tests of a command that will run in dir. Its output is passed on to stdout and stderr,
 // which may be nil, in the form that a person would see without omh. A nil env stands for omh's own.
 func Watch(argv, env []string, dir string, stdout, stderr io.Writer) (*Capture, error) {
-	c := &Capture{Argv: argv, Env: env, in: Recognise(argv), results: &results{}}
+	c := &Capture{Argv: argv, Env: env, in: Recognise(argv)}
 	c.in.Dir = dir
+	c.results = c.in.newResults()
 	c.readers = []*outputReader{newOutputReader(c.results, dir), newOutputReader(c.results, dir)}
 	stdout, stderr = cmp.Or(stdout, io.Discard), cmp.Or(stderr, io.Discard)
 	if c.in.IsTest() && c.in.Runner.Format == vocab.TestFormatGo && !c.in.hasOption(env, policy.GoOwnOutputOptions...) {
@@ -235,8 +236,8 @@ func (c *Capture) readProjectReports() {
 		format = heard[0]
 	}
 	// A report that tells of less than the output did covers only a part of the run.
-	said := c.results.of(format)
-	tellsLess := all.totals.sum() < said.totals.sum() || all.totals.failed < max(said.totals.failed, said.named.failed)
+	said, totals := c.results.of(format), c.results.totalsOf(format)
+	tellsLess := all.totals.sum() < totals.sum() || all.totals.failed < max(totals.failed, said.named.failed)
 	if all.known && len(heard) <= 1 && !tellsLess && len(all.broken) >= len(said.broken) {
 		c.results.replace(format, all)
 		c.results.uncountedPass = false
