@@ -84,13 +84,15 @@ func TestANewCriterionInheritsNoEvidence(t *testing.T) {
 }
 
 func TestTheJourneyDescribesAPullRequest(t *testing.T) {
-	u, commit := withBranch(t, "# Export\n## Steps\n1. Write ![x](http://e) in a.txt\n## Must not\n- Drop the table\n")
+	u, commit := withBranch(t, "# Export\nFor <b>finance.\n"+
+		"## Steps\n1. Write ![x](http://e) in a.txt\n## Must not\n- Drop the table\n")
 	work := record.GoalWork{Branch: "omh/g", Commit: commit, Verdict: "verified", Receipt: "12 tests passed\n```"}
 	_, err := goal.RecordWork(u.Writer(), "g", work)
 	u.Must(err)
 	page := u.Run("", "goal", "journey", "--markdown").Stdout
 	for _, want := range []string{
-		"# Export\n", `- Write !\[x\](http://e) in a.txt`, "- Must not: Drop the table", "- [x] A CSV opens (measured)",
+		"# Export\n\nFor \\<b\\>finance.",
+		`- Write !\[x\](http://e) in a.txt`, "- Must not: Drop the table", "- [x] A CSV opens (measured)",
 		"`verified` at " + commit[:12], "``````text\n12 tests passed",
 	} {
 		if !strings.Contains(page, want) {

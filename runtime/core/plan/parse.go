@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ import (
 type Document struct {
 	// Title is the first heading, or else the first line of the task.
 	Title string
+	// Introduction is the first paragraph that is in no section.
+	Introduction string
 	record.PlanContent
 
 	steps []writtenStep
@@ -37,10 +40,12 @@ func Parse(text string) *Document {
 func parseBody(body string) *Document {
 	p := &parser{}
 	root := markdown.Outline(markdown.Parse(withoutSecrets(body), startsWithLabel))
+	p.Introduction = firstParagraph(root)
 	p.blocks(scope{}, root.Blocks)
 	for i, section := range root.Subsections {
 		if i == 0 && isTitle(section) {
 			p.Title = section.Title
+			p.Introduction = cmp.Or(p.Introduction, firstParagraph(section))
 			p.content(scope{}, section)
 		} else {
 			p.section(scope{}, section)
@@ -53,6 +58,15 @@ func parseBody(body string) *Document {
 	}
 	p.Title = codec.Clip(codec.OneLine(p.Title), policy.GoalTitleChars)
 	return &p.Document
+}
+
+func firstParagraph(s *markdown.Section) string {
+	for _, b := range s.Blocks {
+		if b.Kind == markdown.Paragraph && len(b.Lines) > 0 && !startsWithLabel(b.Lines[0]) {
+			return b.Text()
+		}
+	}
+	return ""
 }
 
 // isTitle tells the heading of a whole plan from that of its first section.

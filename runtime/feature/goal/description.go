@@ -27,11 +27,7 @@ func describe(r *env.Reader, a *goal.Assessment) (string, error) {
 
 	var page description
 	fmt.Fprintf(&page, "# %s\n", markdown.Escape(title))
-	request := planned.TaskStatement
-	if request == "" && len(planned.Steps)+len(planned.AcceptanceCriteria) == 0 {
-		request = text // the plan is the request as it was typed
-	}
-	request = codec.OneLine(request)
+	request := codec.OneLine(cmp.Or(planned.TaskStatement, planned.Introduction))
 	if request != "" && request != title {
 		fmt.Fprintf(&page, "\n%s\n", markdown.Escape(codec.Clip(request, policy.GoalRequestChars)))
 	}
@@ -39,6 +35,7 @@ func describe(r *env.Reader, a *goal.Assessment) (string, error) {
 	for _, step := range planned.Units(r.Dir) {
 		steps = append(steps, step.Title)
 	}
+	page.list("Goals", planned.Goals)
 	page.list("Steps", steps)
 	page.list("Left out", planned.Limits())
 	page.criteria(a)

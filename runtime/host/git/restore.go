@@ -35,7 +35,7 @@ func (r Repo) Restore(ctx context.Context, archive string, private Private) (*Re
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", archive, err)
 	}
-	defer saved.Close()
+	defer func() { _ = saved.Close() }()
 	job := &restoration{Repo: r, ctx: ctx, private: private}
 	if err := job.read(&saved.Reader); err != nil {
 		return nil, err

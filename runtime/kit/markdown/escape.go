@@ -11,7 +11,7 @@ func Escape(text string) string {
 		parts = []string{text}
 	}
 	var out strings.Builder
-	if text != "" && strings.Contains("#-+=", text[:1]) {
+	if strings.IndexAny(text, "#-+=") == 0 {
 		out.WriteByte('\\')
 	}
 	for i, part := range parts {
