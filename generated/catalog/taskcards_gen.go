@@ -14,7 +14,7 @@ var TaskKinds = []record.TaskKind{
 			Operations:  []string{"List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"},
 			RiskDomains: []string{"credentials", "duplicate_jobs"},
 		},
-		Subjects: []string{"hermes", "omh", "agent setup"},
+		Subjects: []string{"agent setup", "my hermes", "our hermes", "this hermes", "same hermes", "my omh", "our omh", "this omh", "same omh", "hermes setup", "hermes config", "hermes install", "hermes to", "hermes on", "hermes over", "omh setup", "omh config", "omh install", "omh to", "omh on", "omh over"},
 		Phrases:  []string{"another mac", "another macbook", "another laptop", "another machine", "another computer", "another pc", "another server", "another vps", "new mac", "new macbook", "new laptop", "new machine", "new computer", "new pc", "new server", "new vps", "other mac", "other macbook", "other laptop", "other machine", "other computer", "other pc", "other server", "other vps", "second mac", "second macbook", "second laptop", "second machine", "second computer", "second pc", "second server", "second vps"},
 		Verbs:    []string{"reproduce", "replicate", "recreate", "move", "moving", "migrate", "migrating", "copy", "clone", "transfer", "restore", "port", "bring", "carry", "same"},
 	},

@@ -103,7 +103,7 @@ var LearningMissedRoute = &Spec{
 		{Key: "executor", Flag: "executor", Help: "The executor that had been chosen", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "limit", Flag: "limit", Help: "How many candidate workflows to keep, of at most three"},
 		{Key: "min_confidence", Flag: "min-confidence", Help: "The confidence that a dispatch needs", Choices: []string{"low", "medium", "high"}},
-		{Key: "expected_workflow", Flag: "expected-workflow", Help: "The workflow that it should start, or none"},
+		{Key: "expected_workflow", Flag: "expected-workflow", Help: "The skill that it should start, which may be another author's; or none"},
 		{Key: "expected_harness", Flag: "expected-harness", Help: "That workflow's harness"},
 		{Key: "expected_next_action", Flag: "expected-next-action", Help: "That workflow's next action"},
 		{Key: "fixture_message", Flag: "fixture-message", Help: "The message with private details left out. It is the only text that is stored"},
@@ -185,7 +185,7 @@ var LearningRecord = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Trace {trace_id}",
-		Facts: []string{"created_at", "route.action", "selected", "expected", "run_id", "outcome", "feedback_summary"},
+		Facts: []string{"created_at", "source", "source_ref", "mode", "executor", "route.action", "selected", "expected", "run_id", "outcome", "feedback_summary"},
 		Tables: []view.TableLayout{
 			{Rows: "evals", Columns: []string{"rubric", "status"}},
 		},
@@ -258,7 +258,7 @@ var LearningShow = &Spec{
 	},
 	View: &view.Layout{
 		Title: "Trace {trace_id}",
-		Facts: []string{"created_at", "route.action", "selected", "expected", "run_id", "outcome", "feedback_summary"},
+		Facts: []string{"created_at", "source", "source_ref", "mode", "executor", "route.action", "selected", "expected", "run_id", "outcome", "feedback_summary"},
 		Tables: []view.TableLayout{
 			{Rows: "evals", Columns: []string{"rubric", "status"}},
 		},
@@ -587,7 +587,7 @@ var LearningRegressionAdd = &Spec{
 	ForWrappers: true,
 	Args: []operation.Arg{
 		{Key: "trace_id", Flag: "trace-id", Position: operation.OneWord, Required: true, Help: "The trace"},
-		{Key: "expected_workflow", Flag: "expected-workflow", Help: "The workflow that it should start, or none"},
+		{Key: "expected_workflow", Flag: "expected-workflow", Help: "The skill that it should start, which may be another author's; or none"},
 		{Key: "expected_harness", Flag: "expected-harness", Help: "That workflow's harness"},
 		{Key: "expected_next_action", Flag: "expected-next-action", Help: "That workflow's next action"},
 		{Key: "fixture_message", Flag: "fixture-message", Help: "The message with private details left out. It is the only text that is stored"},

@@ -35,3 +35,21 @@ var Rubrics = []record.RubricRow{
 	{Rubric: vocab.RubricDefault, Checks: []vocab.RubricCheck{vocab.RubricCheckRouteClear, vocab.RubricCheckExpectedWorkflow, vocab.RubricCheckExpectedHarness, vocab.RubricCheckExpectedNextAction, vocab.RubricCheckOutcomeUseful, vocab.RubricCheckRunCompleted}},
 	{Rubric: vocab.RubricMissedRoute, Checks: []vocab.RubricCheck{vocab.RubricCheckExpectedWorkflow, vocab.RubricCheckExpectedHarness, vocab.RubricCheckExpectedNextAction}},
 }
+
+// RubricsRow: Returns the row with that rubric. Every member of the vocabulary has one.
+func RubricsRow(key vocab.Rubric) *record.RubricRow {
+	switch key {
+	case vocab.RubricDefault:
+		return &Rubrics[0]
+	case vocab.RubricMissedRoute:
+		return &Rubrics[1]
+	default:
+		return nil
+	}
+}
+
+// RubricsKeys: The rubric of each row, in order.
+var RubricsKeys = []vocab.Rubric{
+	vocab.RubricDefault,
+	vocab.RubricMissedRoute,
+}

@@ -23,16 +23,16 @@ const RouteAmbiguousMargin = 10
 const RouteHintBytes = 400
 
 // HintFitScore: The least chance in a hundred that a hinted skill fits the turn.
-const HintFitScore = 65
+const HintFitScore = 60
 
 // HintFirstTaskScore: The least chance in a hundred that a chat's first turn is a task, for a hint.
 const HintFirstTaskScore = 50
 
 // HintLaterTaskScore: The least chance in a hundred that a later turn is a task, for a hint.
-const HintLaterTaskScore = 85
+const HintLaterTaskScore = 70
 
 // HintLaterWords: The fewest words of a later turn that gets a hint for one of omh's skills.
-const HintLaterWords = 6
+const HintLaterWords = 8
 
 // HintOtherScore: From this chance in a hundred that another author's skill is meant, omh hints none
 // of its own.

@@ -49,7 +49,7 @@ func (r *TraceArgs) SetDefaults() {
 
 // ExpectationArgs: The arguments that say where a message should go.
 type ExpectationArgs struct {
-	// The workflow that it should start, or none.
+	// The skill that it should start, which may be another author's; or none.
 	ExpectedWorkflow string `check:"nonempty" json:"expected_workflow,omitzero"`
 	// That workflow's harness.
 	ExpectedHarness string `check:"nonempty" json:"expected_harness,omitzero"`
@@ -385,22 +385,22 @@ func (r *LearningBundle) Check(c *codec.Context) {
 
 // MissedRoute: The outcome of reporting a missed route.
 type MissedRoute struct {
-	SchemaVersion string `json:"schema_version"`
-	// "review_ready", "already_routed" or "needs_expected_workflow".
-	Status           string                `json:"status"`
-	Recorded         bool                  `json:"recorded"`
-	LearningTraceRef string                `json:"learning_trace_ref"`
-	Selected         RouteTarget           `json:"selected"`
-	Expected         RouteTarget           `json:"expected"`
-	Eval             TraceEval             `json:"eval"`
-	Candidate        *ImprovementCandidate `json:"candidate,omitzero"`
-	RegressionCase   *RegressionCase       `json:"regression_case,omitzero"`
-	NextAction       string                `json:"next_action"`
+	SchemaVersion    string                  `json:"schema_version"`
+	Status           vocab.MissedRouteStatus `json:"status"`
+	Recorded         bool                    `json:"recorded"`
+	LearningTraceRef string                  `json:"learning_trace_ref"`
+	Selected         RouteTarget             `json:"selected"`
+	Expected         RouteTarget             `json:"expected"`
+	Eval             TraceEval               `json:"eval"`
+	Candidate        *ImprovementCandidate   `json:"candidate,omitzero"`
+	RegressionCase   *RegressionCase         `json:"regression_case,omitzero"`
+	NextAction       string                  `json:"next_action"`
 }
 
 // Check implements codec.Record.
 func (r *MissedRoute) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "learning_missed_route_result/v1")
+	codec.OneOf(c, "status", r.Status, vocab.MissedRouteStatusValues)
 	c.Text("learning_trace_ref", &r.LearningTraceRef, ID)
 	c.Record("selected", &r.Selected)
 	c.Record("expected", &r.Expected)

@@ -6,11 +6,11 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 7adfb017120b17e346cd13f809b605bb1108acf6ebcdf8aa27b1f7edaf924285
-// Model:  ff079027f2f63b78a1b07406fa44d8373f244a2aaba62ebaba4851f07bcf36fc
+// Inputs: ba34655f7c68104a36d660f8776e7e550145bf9ff2ee88f644a08fc2d0e7cdbb
+// Model:  53c687f170e7a3ff5c785e654fc397530795984d63f12bebeb8d2ede0b7ca650
 
 // Digest changes when the model or the subjects do.
-const Digest = "0fcc766244682b81"
+const Digest = "0345d7fedb0589ec"
 
 // Model is read in place by match.Open.
 //

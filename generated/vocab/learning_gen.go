@@ -242,3 +242,34 @@ func (v ImprovementDecision) Meaning() string {
 		return ""
 	}
 }
+
+// MissedRouteStatus: What a report of a missed route came to.
+type MissedRouteStatus string
+
+// The members of MissedRouteStatus.
+const (
+	MissedRouteStatusReviewReady           MissedRouteStatus = "review_ready"            // Its candidate waits for a person.
+	MissedRouteStatusAlreadyRouted         MissedRouteStatus = "already_routed"          // The router already sends the message where it was expected.
+	MissedRouteStatusNeedsExpectedWorkflow MissedRouteStatus = "needs_expected_workflow" // The report does not say where the message should have gone.
+)
+
+// MissedRouteStatusValues lists the members in order.
+var MissedRouteStatusValues = []MissedRouteStatus{
+	MissedRouteStatusReviewReady,
+	MissedRouteStatusAlreadyRouted,
+	MissedRouteStatusNeedsExpectedWorkflow,
+}
+
+// Meaning returns what the member means.
+func (v MissedRouteStatus) Meaning() string {
+	switch v {
+	case MissedRouteStatusReviewReady:
+		return "Its candidate waits for a person."
+	case MissedRouteStatusAlreadyRouted:
+		return "The router already sends the message where it was expected."
+	case MissedRouteStatusNeedsExpectedWorkflow:
+		return "The report does not say where the message should have gone."
+	default:
+		return ""
+	}
+}

@@ -30,7 +30,11 @@ taskKinds: {
 		next_action: "prepare_agent_ops_review"
 		operations: ["List the config, skills, plugins and jobs in use", "Set credentials aside to be entered again", "Install on the new machine", "Run omh doctor there"]
 		risk_domains: ["credentials", "duplicate_jobs"]
-		subjects: ["hermes", "omh", "agent setup"]
+		subjects: [
+			"agent setup",
+			for name in ["hermes", "omh"] for word in ["my", "our", "this", "same"] {"\(word) \(name)"},
+			for name in ["hermes", "omh"] for word in ["setup", "config", "install", "to", "on", "over"] {"\(name) \(word)"},
+		]
 		phrases: [for which in ["another", "new", "other", "second"] for what in _machines {"\(which) \(what)"}]
 		verbs: [
 			"reproduce", "replicate", "recreate", "move", "moving", "migrate", "migrating", "copy", "clone", "transfer",

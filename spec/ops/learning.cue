@@ -25,7 +25,7 @@ groups: {
 
 // The arguments that say where a message should go.
 #ExpectationArgs: {
-	// The workflow that it should start, or none.
+	// The skill that it should start, which may be another author's; or none.
 	expected_workflow?: #ID
 	// That workflow's harness.
 	expected_harness?: #ID
@@ -65,7 +65,10 @@ groups: {
 
 _traceView: {
 	title: "Trace {trace_id}"
-	facts: ["created_at", "route.action", "selected", "expected", "run_id", "outcome", "feedback_summary"]
+	facts: [
+		"created_at", "source", "source_ref", "mode", "executor", "route.action", "selected", "expected", "run_id",
+		"outcome", "feedback_summary",
+	]
 	tables: [{rows: "evals", columns: ["rubric", "status"]}]
 }
 _improvementView: {title: "{effect}", facts: ["candidate.candidate_id", "candidate.status", "candidate.title"]}

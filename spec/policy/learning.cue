@@ -30,6 +30,7 @@ _expectations: ["expected_workflow", "expected_harness", "expected_next_action"]
 tables: Rubrics: {
 	doc: "What each rubric checks."
 	row: "RubricRow"
+	key: "rubric"
 	rows: [
 		{rubric: "default", checks: ["route_clear", for name in _expectations {name}, "outcome_useful", "run_completed"]},
 		{rubric: "missed-route", checks: _expectations},

@@ -8,10 +8,10 @@ limits: {
 	RouteMediumScore: {doc: "The least score of a medium confidence, when some workflow is likelier than none.", value: 10}
 	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
 	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}
-	HintFitScore: {doc: "The least chance in a hundred that a hinted skill fits the turn.", value: 65}
+	HintFitScore: {doc: "The least chance in a hundred that a hinted skill fits the turn.", value: 60}
 	HintFirstTaskScore: {doc: "The least chance in a hundred that a chat's first turn is a task, for a hint.", value: 50}
-	HintLaterTaskScore: {doc: "The least chance in a hundred that a later turn is a task, for a hint.", value: 85}
-	HintLaterWords: {doc: "The fewest words of a later turn that gets a hint for one of omh's skills.", value: 6}
+	HintLaterTaskScore: {doc: "The least chance in a hundred that a later turn is a task, for a hint.", value: 70}
+	HintLaterWords: {doc: "The fewest words of a later turn that gets a hint for one of omh's skills.", value: 8}
 	HintOtherScore: {doc: "From this chance in a hundred that another author's skill is meant, omh hints none of its own.", value: 65}
 	RouteShiftFactor: {doc: "How many times likelier an operating model makes the skills that it favours.", value: 4}
 	RouteToolBytes: {doc: "The largest result of omh_recommend, in bytes.", value: 3000}

@@ -127,8 +127,7 @@ stores: {
 // The outcome of reporting a missed route.
 #MissedRoute: {
 	schema_version!: "learning_missed_route_result/v1"
-	// "review_ready", "already_routed" or "needs_expected_workflow".
-	status!:             string
+	status!:             enum.MissedRouteStatus
 	recorded!:           bool
 	learning_trace_ref!: #ID
 	selected!:           #RouteTarget

@@ -68,3 +68,12 @@ vocab: ImprovementDecision: {
 		reject:  "Turn it down, or withdraw it."
 	}
 }
+
+vocab: MissedRouteStatus: {
+	doc: "What a report of a missed route came to."
+	members: {
+		review_ready:            "Its candidate waits for a person."
+		already_routed:          "The router already sends the message where it was expected."
+		needs_expected_workflow: "The report does not say where the message should have gone."
+	}
+}

@@ -20,7 +20,8 @@ func TestScripts(t *testing.T) { harness.Scripts(t) }
 func approve(u *harness.User, workflow, phrase string) {
 	var missed record.MissedRoute
 	u.JSON(&missed, "learning", "missed-route", "--expected-workflow", workflow, "--fixture-message", phrase)
-	u.JSON(new(record.ImprovementOutcome), "learning", "review-candidate", missed.Candidate.CandidateID, "--decision", "approve")
+	u.JSON(new(record.ImprovementOutcome), "learning", "review-candidate",
+		missed.Candidate.CandidateID, "--decision", "approve")
 }
 
 func readExamples(t *testing.T, path string) []training.Example {
@@ -49,7 +50,8 @@ func TestApprovedRoutesLeaveOtherRequestsAlone(t *testing.T) {
 	}
 	for _, file := range files {
 		for _, example := range readExamples(t, file) {
-			if was, is := before.Decide(example.Text, router.Options{}), after.Decide(example.Text, router.Options{}); was.SelectedSkill != is.SelectedSkill {
+			was, is := before.Decide(example.Text, router.Options{}), after.Decide(example.Text, router.Options{})
+			if was.SelectedSkill != is.SelectedSkill {
 				t.Errorf("%q moved from %s to %s", example.Text, was.SelectedSkill, is.SelectedSkill)
 			}
 		}
@@ -76,7 +78,9 @@ func BenchmarkRouteWithOverlay(b *testing.B) {
 			for i := range size {
 				phrase := fmt.Sprint("do the Friday roundup for team ", i)
 				digest, terms := router.Learn(phrase)
-				overlay.Routes = append(overlay.Routes, record.LearnedRoute{CandidateID: "c", Workflow: "ops-review", Phrase: phrase, Terms: terms, Digests: []string{digest}})
+				overlay.Routes = append(overlay.Routes, record.LearnedRoute{
+					CandidateID: "c", Workflow: "ops-review", Phrase: phrase, Terms: terms, Digests: []string{digest},
+				})
 			}
 			if err := registry.RouteOverlay.Create(home, "", overlay); err != nil {
 				b.Fatal(err)

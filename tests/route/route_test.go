@@ -39,7 +39,8 @@ func TestMessagePastTheLimitIsRefused(t *testing.T) {
 }
 
 func TestToolResultStaysSmall(t *testing.T) {
-	result := harness.NewUser(t).Run(fmt.Sprintf(`{"message": %q, "limit": 70}`, longMessage()), "call", "omh_recommend")
+	arguments := fmt.Sprintf(`{"message": %q, "limit": 70}`, longMessage())
+	result := harness.NewUser(t).Run(arguments, "call", "omh_recommend")
 	if !strings.Contains(result.Stdout, `"skill":"code-review"`) || len(result.Stdout) > policy.RouteToolBytes {
 		t.Errorf("%d bytes: %s%s", len(result.Stdout), codec.Clip(result.Stdout, 400), result.Stderr)
 	}
@@ -48,7 +49,8 @@ func TestToolResultStaysSmall(t *testing.T) {
 func TestSecretsAreNotRepeated(t *testing.T) {
 	u := harness.NewUser(t)
 	for _, command := range []string{"recommend", "chat route", "playbook recommend", "hermes compose"} {
-		result := u.Run("", append(strings.Fields(command), "--json", "research our competitors, then debug password=debugger9crash")...)
+		const message = "research our competitors, then debug password=debugger9crash"
+		result := u.Run("", append(strings.Fields(command), "--json", message)...)
 		if result.Code != 0 || strings.Contains(result.Stdout, "debugger9") {
 			t.Errorf("%s: %s%s", command, result.Stdout, result.Stderr)
 		}

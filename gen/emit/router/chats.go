@@ -12,8 +12,8 @@ import (
 
 // How the chats and the examples are turned into what the model learns from.
 const (
-	plainCopies      = 2 // of each chat turn
-	surroundedCopies = 6 // of each chat turn, with other text around it
+	plainCopies      = 3 // of each chat turn
+	surroundedCopies = 9 // of each chat turn, with other text around it
 	surroundOneIn    = 6 // of the English examples is also learned with other text around it
 	taskOneIn        = 6 // of the skills' examples is also learned as a task
 	smallOneIn       = 3 // of the examples that need no workflow is also learned as a small turn
@@ -32,6 +32,7 @@ type Turn struct {
 // Asides are the sentences that people write around a request.
 type Asides struct {
 	Before, After []string
+	Facts         []string // say how something works; they may stand on either side, or alone as a reply
 }
 
 // readSections passes each line of a file to visit, with the words of the [heading] above it. In a line, \n stands for
@@ -82,7 +83,7 @@ func ParseChats(text string) ([]Turn, error) {
 	return turns, err
 }
 
-// ParseAsides reads sentences under the headings "[before]" and "[after]".
+// ParseAsides reads sentences under the headings "[before]", "[after]" and "[facts]".
 func ParseAsides(text string) (Asides, error) {
 	var asides Asides
 	err := readSections(text, func(heading []string, line string) error {
@@ -91,8 +92,10 @@ func ParseAsides(text string) (Asides, error) {
 			asides.Before = append(asides.Before, line)
 		case "after":
 			asides.After = append(asides.After, line)
+		case "facts":
+			asides.Facts = append(asides.Facts, line)
 		default:
-			return fmt.Errorf("its heading is %q; use before or after", heading[0])
+			return fmt.Errorf("its heading is %q; use before, after or facts", heading[0])
 		}
 		return nil
 	})
@@ -104,13 +107,19 @@ func (a Asides) surround(text string, before, after int, dice *rand.Rand) string
 	if len(a.Before) == 0 || len(a.After) == 0 {
 		return text
 	}
+	pick := func(lines []string, factOneIn int) string {
+		if len(a.Facts) > 0 && dice.IntN(factOneIn) == 0 {
+			lines = a.Facts
+		}
+		return lines[dice.IntN(len(lines))]
+	}
 	var parts []string
 	for range dice.IntN(before + 1) {
-		parts = append(parts, a.Before[dice.IntN(len(a.Before))])
+		parts = append(parts, pick(a.Before, 2))
 	}
 	parts = append(parts, text)
 	for range dice.IntN(after + 1) {
-		parts = append(parts, a.After[dice.IntN(len(a.After))])
+		parts = append(parts, pick(a.After, 3))
 	}
 	var joined strings.Builder
 	for i, part := range parts {
@@ -135,7 +144,7 @@ func variantsOf(turn Turn, asides Asides, replies []string, dice *rand.Rand) []s
 	for i := range surroundedCopies {
 		switch {
 		case turn.Kind == match.TurnTask:
-			most := 1 + i*2/3
+			most := 1 + i/2
 			texts = append(texts, asides.surround(turn.Text, most, most, dice))
 		case i < 2 && len(replies) > 0:
 			texts = append(texts, replies[dice.IntN(len(replies))]+[]string{", ", ". "}[i]+turn.Text)

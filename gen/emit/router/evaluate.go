@@ -12,7 +12,9 @@ import (
 // Evaluate cross-validates the router: each example is ranked by an encoded model that was trained on the other folds.
 func Evaluate(in Input, folds int) (Report, error) {
 	if folds < 2 || folds > len(in.Examples) {
-		return Report{}, fmt.Errorf("cannot make %d folds of %d examples; ask for at least 2 and at most one for each example", folds, len(in.Examples))
+		return Report{}, fmt.Errorf(
+			"cannot make %d folds of %d examples; ask for at least 2 and at most one for each example",
+			folds, len(in.Examples))
 	}
 	c, err := newCorpus(in)
 	if err != nil {
@@ -32,7 +34,8 @@ type outcome struct {
 	none float64
 }
 
-// crossValidate deals the examples out in turn. They are sorted, so every fold gets its share of each label and language.
+// crossValidate deals the examples out in turn. They are sorted, so every fold gets its share of each label and
+// language.
 func (c *corpus) crossValidate(folds int) ([]outcome, error) {
 	outcomes := make([]outcome, len(c.examples))
 	faults := make([]error, folds)

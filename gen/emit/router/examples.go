@@ -31,13 +31,17 @@ func ParseExamples(label, text string) ([]Example, error) {
 		case !utf8.ValidString(line):
 			return nil, fmt.Errorf("line %d: the text is not UTF-8; save the file as UTF-8", i+1)
 		case len(line) == len("[en]") && line[0] == '[' && line[3] == ']':
-			if lang = strings.ToLower(line[1:3]); !slices.Contains(languages, lang) {
-				faults = append(faults, fmt.Errorf("line %d: unknown language %s; use one of %s", i+1, line, strings.Join(languages, ", ")))
+			lang = strings.ToLower(line[1:3])
+			if !slices.Contains(languages, lang) {
+				known := strings.Join(languages, ", ")
+				faults = append(faults, fmt.Errorf("line %d: unknown language %s; use one of %s", i+1, line, known))
 			}
 		case lang == "":
-			return nil, fmt.Errorf("line %d: a request comes before any language; put a line such as [en] above it", i+1)
+			return nil, fmt.Errorf(
+				"line %d: a request comes before any language; put a line such as [en] above it", i+1)
 		case firstLine[lang+line] != 0:
-			faults = append(faults, fmt.Errorf("line %d: the request repeats line %d; remove one", i+1, firstLine[lang+line]))
+			first := firstLine[lang+line]
+			faults = append(faults, fmt.Errorf("line %d: the request repeats line %d; remove one", i+1, first))
 		default:
 			firstLine[lang+line] = i + 1
 			examples = append(examples, Example{Label: label, Lang: lang, Text: strings.ReplaceAll(line, `\n`, "\n")})

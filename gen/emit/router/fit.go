@@ -22,7 +22,7 @@ type training struct {
 }
 
 var (
-	skillTraining = training{epochs: 30, margin: 4, sharpness: 0.9}
+	skillTraining = training{epochs: 30, margin: 4, sharpness: 0.82}
 	turnTraining  = training{epochs: 10, margin: 1, sharpness: 0.8}
 )
 

@@ -159,7 +159,8 @@ func (r Report) String() string {
 	}
 	out.WriteString("\nskill >=  odds >=   right  wrong dispatch  right abstention  precision\n")
 	for _, t := range r.Thresholds {
-		fmt.Fprintf(&out, "%8.2f  %7.0f  %6s  %14s  %16s  %9s\n", t.MinSkill, t.MinOdds, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
+		fmt.Fprintf(&out, "%8.2f  %7.0f  %6s  %14s  %16s  %9s\n",
+			t.MinSkill, t.MinOdds, t.Right, t.WrongDispatch, t.AbstainRight, t.Precision)
 	}
 	if len(r.Confusions) > 0 {
 		out.WriteString("\nmost confused\n")

@@ -130,6 +130,10 @@ func (c *corpus) addChats(turns []Turn) error {
 			replies = append(replies, turn.Text)
 		}
 	}
+	turns = slices.Clone(turns)
+	for _, fact := range c.asides.Facts {
+		turns = append(turns, Turn{Kind: match.TurnReply, Skills: []string{match.None}, Text: fact})
+	}
 	dice := rand.New(rand.NewPCG(2, 2))
 	for _, turn := range turns {
 		for i, text := range variantsOf(turn, c.asides, replies, dice) {

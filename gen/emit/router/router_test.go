@@ -134,7 +134,8 @@ func BenchmarkTrain(b *testing.B) {
 		name := fmt.Sprint("skill", skill)
 		in.Skills = append(in.Skills, Skill{Name: name})
 		for range 50 {
-			text := fmt.Sprintf("please cue%dx%d the thing%d with part%d", skill, dice.IntN(10), dice.IntN(2000), dice.IntN(2000))
+			text := fmt.Sprintf("please cue%dx%d the thing%d with part%d",
+				skill, dice.IntN(10), dice.IntN(2000), dice.IntN(2000))
 			in.Examples = append(in.Examples, Example{name, "en", text})
 		}
 	}
@@ -145,10 +146,33 @@ func BenchmarkTrain(b *testing.B) {
 
 func TestCommentsAndLayoutDoNotRetrain(t *testing.T) {
 	tokens := goTokens([]byte("package p\nvar x = f(1, 2)\n"))
-	if wrapped := goTokens([]byte("// Why.\npackage p\n\nvar x = f(\n\t1, // one\n\t2,\n)\n")); !slices.Equal(tokens, wrapped) {
+	wrapped := goTokens([]byte("// Why.\npackage p\n\nvar x = f(\n\t1, // one\n\t2,\n)\n"))
+	if !slices.Equal(tokens, wrapped) {
 		t.Errorf("%q differs from %q", wrapped, tokens)
 	}
 	if slices.Equal(tokens, goTokens([]byte("package p\nvar x = f(1, 3)\n"))) {
 		t.Error("a changed number is not seen")
+	}
+}
+
+func TestChatsTeachTheKindOfTurnAndWhatToIgnore(t *testing.T) {
+	in := testInput()
+	var err error
+	in.Chats, err = ParseChats(
+		"# Why.\n[task debug]\nthe report crashes\\non Mondays\n[reply]\nyes please\n[Image #1]\n")
+	if err != nil || len(in.Chats) != 3 || in.Chats[0].Text != "the report crashes\non Mondays" {
+		t.Fatalf("got %q: %v", in.Chats, err)
+	}
+	in.Asides = Asides{Before: []string{"We are a small bakery."}, After: []string{"No rush."}}
+	model, err := match.Open(string(mustTrain(t, in)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	task, reply := model.Rank("We are a small bakery. The queue crashes. No rush."), model.Rank("yes")
+	if task.Task < 0.5 || task.Candidates[0].Label != "debug" || reply.Reply < 0.5 {
+		t.Errorf("the task scores %.2f for %s, and the reply %.2f", task.Task, task.Candidates[0].Label, reply.Reply)
+	}
+	if _, err := ParseChats("[chore]\nsweep"); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
+		t.Errorf("an unknown kind of turn gives %v", err)
 	}
 }

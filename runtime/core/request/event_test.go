@@ -15,7 +15,7 @@ func TestThePayloadsOfBotLibrariesKeepTheirIDs(t *testing.T) {
 		slackEdit = `{"subtype": "message_changed", "ts": "1", "channel": "2",
 			"message": {"user": "3", "thread_ts": "4", "text": "fix it"}, "previous_message": {"text": "fxi it"}}`
 		discordCommand = `{"type": 2, "id": "1", "channel_id": "2", "member": {"user": {"id": "3"}},
-			"data": {"id": "8", "name": "ask", "options": [{"name": "a", "value": "fix"}, {"name": "b", "value": "it"}]}}`
+			"data": {"id": "8", "options": [{"name": "a", "value": "fix"}, {"name": "b", "value": "it"}]}}`
 	)
 	for name, event := range map[string]string{
 		"a Telegram message":          telegram,

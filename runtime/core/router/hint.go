@@ -119,7 +119,8 @@ func CalledText(skill *record.Skill) string {
 // FitText tells a model that a skill may fit. It is made of the catalog's words and the skill's name alone, so neither
 // a message nor another author's file can speak through it.
 func FitText(skill *record.Skill) string {
-	const fits = "[omh] This request may fit the skill %s. If it does, load it with skill_view first; if not, ignore this."
+	const fits = "[omh] This request may fit the skill %s. " +
+		"If it does, load it with skill_view first; if not, ignore this."
 	switch {
 	case skill.Name == HomeSkill:
 		return "[omh] The user may be asking what is on offer. Tell them that typing /omh lists every workflow; " +

@@ -2,6 +2,7 @@ package router
 
 import (
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -162,5 +163,30 @@ func BenchmarkDecide(b *testing.B) {
 	router := defaultRouter(b)
 	for b.Loop() {
 		router.Decide("the checkout test fails since yesterday's deploy, can you find out why", Options{})
+	}
+}
+
+func TestAnOperatingModelShiftsOpenChoicesAndNotClearOnes(t *testing.T) {
+	plain := defaultRouter(t)
+	for _, shift := range policy.RouteShifts {
+		shifted := defaultRouter(t)
+		shifted.settings.OperatingModelID = shift.OperatingModel
+		moved := 0
+		for _, verb := range []string{"look into", "work on", "go over", "take care of", "get going on", "check"} {
+			for _, object := range []string{"the pricing question", "the onboarding", "the move", "this list"} {
+				before := plain.Decide(verb+" "+object, Options{}).CandidateSkill
+				after := shifted.Decide(verb+" "+object, Options{}).CandidateSkill
+				if after != before {
+					moved++
+				}
+				if after != before && !slices.Contains(shift.Favoured, after) {
+					t.Errorf("%s sends %q to %s", shift.OperatingModel, verb+" "+object, after)
+				}
+			}
+		}
+		plainCase := shifted.Decide("the app crashes with a KeyError on start", Options{}).SelectedSkill
+		if moved == 0 || plainCase != "debug" {
+			t.Errorf("%s moves %d open choices, and sends a crash to %s", shift.OperatingModel, moved, plainCase)
+		}
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/match/index"
-	"omh/runtime/kit/proc"
 	"omh/runtime/kit/store"
 )
 
@@ -60,16 +59,14 @@ func (k indexKeeper) current() (snapshot, error) {
 
 // forTurn returns the skills in a bounded time. When files have changed, it adds a small index of those to the stored
 // one, and leaves the rebuilding to another process.
-func (k indexKeeper) forTurn() ([]entry, []index.Index) {
+func (k indexKeeper) forTurn(rebuildLater func()) ([]entry, []index.Index) {
 	stored := k.stored()
 	if stored.isCurrent(k.reader.Now.Nanosecond()/int(time.Microsecond), policy.SkillsCheckedInTurn) {
 		return stored.entries, []index.Index{stored.index}
 	}
 	files, _ := hermes.WalkSkills(k.roots)
 	if len(files) > policy.UnindexedSkills {
-		// Whether or not that starts, this turn has its answer and the next one tries again.
-		_ = proc.InBackground(k.reader.Dir,
-			"--omh-home", k.reader.Home.Root, "--hermes-home", k.reader.HermesHome, "skill", "list")
+		rebuildLater()
 	}
 	toRead := filesToRead(files, stored.entries)
 	present := make(map[string]bool, len(files))

@@ -18,6 +18,7 @@ import (
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/match"
 	"omh/runtime/kit/match/index"
+	"omh/runtime/kit/proc"
 )
 
 const (
@@ -49,24 +50,33 @@ type SkippedFile struct{ Path, Reason string }
 // OpenLibrary finds the skills as Hermes does, for the caller's folder. The platform and the tools may be unknown.
 // It cannot fail: what cannot be read is left out.
 func OpenLibrary(r *env.Reader, platform string, tools []string) *Library {
-	library, _ := openLibrary(r, platform, tools, r.Surface == env.Hook) // an index that is not saved still serves
+	var rebuildLater func()
+	if r.Surface == env.Hook {
+		rebuildLater = func() {
+			// Listing the skills refreshes their index. If that does not start, the next turn tries again.
+			_ = proc.InBackground(r.Dir, "--omh-home", r.Home.Root, "--hermes-home", r.HermesHome, "skill", "list")
+		}
+	}
+	library, _ := openLibrary(r, platform, tools, rebuildLater) // an index that is not saved still serves
 	return library
 }
 
 // Refresh brings the stored index up to date. It does little when nothing has changed.
 func Refresh(r *env.Reader) error {
-	_, err := openLibrary(r, "", nil, false)
+	_, err := openLibrary(r, "", nil, nil)
 	return err
 }
 
-func openLibrary(r *env.Reader, platform string, tools []string, inTurn bool) (*Library, error) {
+// openLibrary rebuilds an index that is out of date, unless it is given a way to have that done later.
+func openLibrary(r *env.Reader, platform string, tools []string, rebuildLater func()) (*Library, error) {
 	model, err := match.Open(router.Model)
 	if err != nil || r.HermesHome == "" {
 		return &Library{}, err
 	}
-	chat := hermes.Chat{Env: hermes.ProcessEnv(), Home: hermes.Home{Dir: r.HermesHome}, Platform: platform, Tools: tools}
-	chat.Config, _ = chat.Env.ReadConfig(chat.Home) // Hermes runs on its defaults when it cannot read the file
-	roots := slices.Concat(chat.Config.ProjectSkillRoots(r.Dir), chat.Config.SkillRoots(chat.Home))
+	home := hermes.Home{Dir: r.HermesHome}
+	chat := hermes.Chat{Env: hermes.ProcessEnv(), Home: home, Platform: platform, Tools: tools}
+	chat.Config, _ = chat.Env.ReadConfig(home) // Hermes runs on its defaults when it cannot read the file
+	roots := slices.Concat(chat.Config.ProjectSkillRoots(r.Dir), chat.Config.SkillRoots(home))
 	roots = slices.DeleteFunc(roots, func(root string) bool { return !disk.IsDir(root) || holdsOnlyOurs(r, root) })
 	library := &Library{chat: chat}
 	if len(roots) == 0 {
@@ -74,8 +84,8 @@ func openLibrary(r *env.Reader, platform string, tools []string, inTurn bool) (*
 	}
 	library.language = index.NewLanguage(model, match.OpenLexicon(router.Subjects))
 	keeper := indexKeeper{reader: r, roots: roots, language: library.language}
-	if inTurn {
-		library.entries, library.indexes = keeper.forTurn()
+	if rebuildLater != nil {
+		library.entries, library.indexes = keeper.forTurn(rebuildLater)
 		return library, nil
 	}
 	current, err := keeper.current()

@@ -10,13 +10,14 @@ import (
 	"omh/generated/record"
 )
 
-// Lookup returns the skill with that canonical name, installed name or alias, in any letter case, or nil.
+// Lookup returns the skill of omh with that name, installed name, alias or former name, in any letter case, or nil.
 func Lookup(name string) *record.Skill {
 	name = strings.ToLower(name)
 	for _, candidate := range []string{name, strings.TrimPrefix(name, "omh-")} {
 		for i := range catalog.Skills {
 			s := &catalog.Skills[i]
-			if s.Name == candidate || s.Display == candidate || slices.Contains(s.Aliases, candidate) {
+			isOlderName := slices.Contains(s.Aliases, candidate) || slices.Contains(s.FormerNames, candidate)
+			if s.Name == candidate || s.Display == candidate || isOlderName {
 				return s
 			}
 		}

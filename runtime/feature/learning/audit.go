@@ -1,7 +1,6 @@
 package learning
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,51 +9,82 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/router"
-	"omh/runtime/core/skills"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
 )
 
 // LearningAudit implements op.LearningHandler.
 func (Area) LearningAudit(r *env.Reader, args *op.LearningAuditArgs) (*record.LearningAudit, error) {
-	router, routerErr := router.Open(r.Home)
+	routes, err := router.OpenAll(r, "")
+	if err != nil {
+		return nil, err
+	}
 	overlay, err := registry.RouteOverlay.GetOrDefault(r.Home, "")
-	if err = cmp.Or(routerErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	traces, traceFaults := listTraces(r.Home)
 	candidates, candidateFaults := listCandidates(r.Home)
 	cases, caseFaults := listCases(r.Home)
+	findings := slices.Concat(
+		store.Messages(slices.Concat(traceFaults, candidateFaults, caseFaults)),
+		auditCandidates(r.Home, candidates, overlay),
+		auditOverlay(routes, overlay, candidates),
+		auditCases(routes, cases, candidates),
+	)
 	audit := &record.LearningAudit{
-		Traces: len(traces), Candidates: len(candidates), RegressionCases: len(cases), LearnedRoutes: len(overlay.Routes),
-		Findings: store.Messages(slices.Concat(traceFaults, candidateFaults, caseFaults)),
+		Traces: len(traces), Candidates: len(candidates), Pending: len(undecided(candidates)),
+		RegressionCases: len(cases), LearnedRoutes: len(overlay.Routes),
+		OK: len(findings) == 0, FindingCount: len(findings), Findings: findings,
 	}
-	find := func(holds bool, format string, args ...any) {
-		if holds {
-			audit.Findings = append(audit.Findings, fmt.Sprintf(format, args...))
-		}
-	}
-	approved := map[string]bool{}
-	for _, c := range candidates {
-		if approved[c.CandidateID] = c.Status == vocab.ImprovementStateApproved; !isDecided(c) {
-			audit.Pending++
-		}
-		find(!registry.LearningTraces.Has(r.Home, c.TraceID), "%s has lost its trace %s", c.CandidateID, c.TraceID)
-		find(approved[c.CandidateID] && teachesRouter(c) && !inOverlay(overlay, c.CandidateID), "%s is approved but not in the overlay; approve it again", c.CandidateID)
-	}
-	for _, learned := range overlay.Routes {
-		find(!approved[learned.CandidateID], "the overlay's route %s has no approved candidate; remove it", learned.CandidateID)
-		find(skills.Lookup(learned.Workflow) == nil, "the overlay's route %s names no skill; remove it", learned.CandidateID)
-	}
-	for _, c := range cases {
-		state := routingState(c, candidates)
-		replayed := replay(router, c, state)
-		find(replayed.Status == vocab.CaseResultFailed && (state == "" || state == vocab.ImprovementStateApproved),
-			"%s should go to %s, but %s", c.CaseID, c.Expected.Workflow, replayed.Reason)
-	}
-	audit.FindingCount, audit.OK = len(audit.Findings), len(audit.Findings) == 0
 	if !args.All {
-		audit.Findings = audit.Findings[:min(args.Limit, len(audit.Findings))]
+		audit.Findings = findings[:min(args.Limit, len(findings))]
 	}
 	return audit, env.Verdict(audit.OK)
+}
+
+func auditCandidates(home store.Reader, all []*record.ImprovementCandidate, overlay *record.RouteOverlay) []string {
+	var findings []string
+	for _, c := range all {
+		if !registry.LearningTraces.Has(home, c.TraceID) {
+			findings = append(findings, c.CandidateID+" has lost its trace "+c.TraceID)
+		}
+		if isApproved(c) && teachesRouter(c) && !inOverlay(overlay, c.CandidateID) {
+			findings = append(findings, c.CandidateID+" is approved but not in the overlay; approve it again")
+		}
+	}
+	return findings
+}
+
+func auditOverlay(routes *router.Router, overlay *record.RouteOverlay, all []*record.ImprovementCandidate) []string {
+	var findings []string
+	for _, learned := range overlay.Routes {
+		approves := func(c *record.ImprovementCandidate) bool {
+			return c.CandidateID == learned.CandidateID && isApproved(c)
+		}
+		subject := "the overlay's route " + learned.CandidateID
+		if !slices.ContainsFunc(all, approves) {
+			findings = append(findings, subject+" has no approved candidate; remove it")
+		}
+		if routes.Skill(learned.Workflow) == nil {
+			findings = append(findings, subject+" names no skill; remove it")
+		}
+	}
+	return findings
+}
+
+// auditCases passes over a case whose candidate still waits, since that is expected to fail.
+func auditCases(routes *router.Router, cases []*record.RegressionCase, all []*record.ImprovementCandidate) []string {
+	var findings []string
+	for _, c := range cases {
+		state := routingState(c, all)
+		if state != "" && state != vocab.ImprovementStateApproved {
+			continue
+		}
+		if replayed := replay(routes, c, state); replayed.Status == vocab.CaseResultFailed {
+			findings = append(findings,
+				fmt.Sprintf("%s should go to %s, but %s", c.CaseID, c.Expected.Workflow, replayed.Reason))
+		}
+	}
+	return findings
 }

@@ -15,7 +15,6 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
-	"omh/generated/vocab"
 	"omh/runtime/core/retention"
 	"omh/runtime/core/router"
 	"omh/runtime/core/skills"
@@ -24,7 +23,6 @@ import (
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/match"
 	"omh/runtime/kit/store"
-	"omh/runtime/kit/table"
 )
 
 // LearningProposal implements op.LearningHandler.
@@ -33,26 +31,24 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 	if err != nil {
 		return nil, err
 	}
-	if c.Status != vocab.ImprovementStateApproved && !args.DryRun {
-		return nil, fmt.Errorf("%s is %s; approve it first with `omh learning review-candidate %[1]s --decision approve`", c.CandidateID, c.Status)
+	if !isApproved(c) && !args.DryRun {
+		return nil, fmt.Errorf(
+			"%s is %s; approve it first with `omh learning review-candidate %[1]s --decision approve`",
+			c.CandidateID, c.Status)
 	}
 	trace, err := registry.LearningTraces.GetOrDefault(w.Home, c.TraceID)
 	if err != nil {
 		return nil, err
 	}
 	name := skillName(c)
-	text := skillText(name, c, trace.FeedbackSummary)
-	ending := "-" + textMark(text) + "-" + name
-	id, created := w.Now.UTC().Format(stampLayout)+ending, w.Now
-	drafts, err := Drafts(&w.Reader)
+	text := skillText(&w.Reader, name, c, trace.FeedbackSummary)
+	id, created, err := draftID(&w.Reader, name, text)
 	if err != nil {
 		return nil, err
 	}
-	if same := table.Find(drafts, func(a retention.Artifact) bool { return strings.HasSuffix(a.ID, ending) }); same != nil {
-		id, created = same.ID, same.Created // and its reviewer may have begun to finish it
-	}
 	draft := record.SkillDraft{
-		DraftID: id, CandidateID: c.CandidateID, ProposedSkillName: name, CreatedAt: codec.At(created), Path: filepath.Join(draftsDir(w.Home), id+".md"),
+		DraftID: id, CandidateID: c.CandidateID, ProposedSkillName: name, CreatedAt: codec.At(created),
+		Path: filepath.Join(draftsDir(w.Home), id+".md"),
 	}
 	result := &record.SkillProposal{
 		Written: !args.DryRun, Draft: draft, Markdown: text,
@@ -64,12 +60,24 @@ func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*rec
 	return result, store.WriteFile(draft.Path, []byte(text), 0o600)
 }
 
-// A draft's file is named <time>-<mark of its text>-<skill>.md, which is all that gc needs to know of it.
+// draftID returns the id of an earlier draft of the same text, which someone may be finishing, or a new id.
+func draftID(r *env.Reader, name, text string) (id string, created time.Time, err error) {
+	drafts, err := Drafts(r)
+	ending := "-" + shortDigest(text) + "-" + name
+	for _, draft := range drafts {
+		if strings.HasSuffix(draft.ID, ending) {
+			return draft.ID, draft.Created, nil
+		}
+	}
+	return r.Now.UTC().Format(stampLayout) + ending, r.Now, err
+}
+
+// A draft's file is named <time>-<short digest of its text>-<skill>.md, which is all that gc needs to know of it.
 const stampLayout = "20060102T150405Z"
 
 func draftsDir(home store.Reader) string { return filepath.Join(home.Root, "learning", "skill-drafts") }
 
-func textMark(text string) string { return codec.Digest(text)[:8] }
+func shortDigest(text string) string { return codec.Digest(text)[:8] }
 
 // Drafts lists the skill drafts for gc. Those of one skill are revisions of one another.
 func Drafts(r *env.Reader) (all []retention.Artifact, err error) {
@@ -84,8 +92,9 @@ func Drafts(r *env.Reader) (all []retention.Artifact, err error) {
 		if !isDraft || len(parts) < 3 || err != nil || !entry.Type().IsRegular() {
 			continue
 		}
-		a := retention.Artifact{ID: id, Path: filepath.Join(draftsDir(r.Home), entry.Name()), Line: parts[2], Created: created}
-		if text, err := r.ReadText(a.Path); err != nil || textMark(text) != parts[1] {
+		path := filepath.Join(draftsDir(r.Home), entry.Name())
+		a := retention.Artifact{ID: id, Path: path, Line: parts[2], Created: created}
+		if text, err := r.ReadText(a.Path); err != nil || shortDigest(text) != parts[1] {
 			a.Keep = "someone has written in it"
 		}
 		all = append(all, a)
@@ -93,16 +102,18 @@ func Drafts(r *env.Reader) (all []retention.Artifact, err error) {
 	return all, nil
 }
 
-// skillName makes a name from a candidate's phrase, or else its title. The prefix keeps it apart from installed skills, since Hermes loads neither of two with one name.
+// skillName makes a name from a candidate's phrase, or else its title. The prefix keeps it apart from installed
+// skills, since Hermes loads neither of two with one name.
 func skillName(c *record.ImprovementCandidate) string {
 	const mostWords, mostBytes = 7, 50
-	words := strings.FieldsFunc(match.Normalize(cmp.Or(c.FixtureMessage, c.Title)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	separates := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	words := strings.FieldsFunc(match.Normalize(cmp.Or(c.FixtureMessage, c.Title)), separates)
 	name := strings.Join(words[:min(mostWords, len(words))], "-")
 	return "learned-" + cmp.Or(strings.TrimSuffix(name[:min(mostBytes, len(name))], "-"), c.CandidateID)
 }
 
 // skillText writes down what the candidate knows, and marks what only its reviewer can add.
-func skillText(name string, c *record.ImprovementCandidate, feedback string) string {
+func skillText(r *env.Reader, name string, c *record.ImprovementCandidate, feedback string) string {
 	var text strings.Builder
 	paragraph := func(format, value string) {
 		if value != "" {
@@ -113,10 +124,12 @@ func skillText(name string, c *record.ImprovementCandidate, feedback string) str
 	fmt.Fprintf(&text, "---\nname: %s\ndescription: %s\n---\n# %s\n", name, strconv.Quote(description), c.Title)
 	paragraph("Use this for a request such as: %s", c.FixtureMessage)
 	text.WriteString("\n## Method\n")
-	if skill := skills.Lookup(cmp.Or(c.Expected.Workflow, c.Selected.Workflow)); skill != nil && skill.Name != router.HomeSkill {
+	skill, err := skills.FindAny(r, cmp.Or(c.Expected.Workflow, c.Selected.Workflow))
+	if err == nil && skill.Name != router.HomeSkill {
 		paragraph("Load `%s` and follow it, with this correction.", skill.Display)
 	}
-	paragraph("%s", cmp.Or(c.ReviewNote, "To be written: the step that would have prevented this, and how to check that it was done."))
+	const unwritten = "To be written: the step that would have prevented this, and how to check that it was done."
+	paragraph("%s", cmp.Or(c.ReviewNote, unwritten))
 	var failures []string
 	for _, failed := range c.FailedChecks {
 		failures = append(failures, "- "+failed.Meaning())

@@ -11,7 +11,6 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/generated/registry"
-	"omh/generated/vocab"
 	"omh/runtime/core/router"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -27,27 +26,36 @@ func (Area) LearningExport(w *env.Writer, args *op.LearningExportArgs) (*record.
 	if err != nil {
 		return nil, err
 	}
-	result := &record.LearningExport{Written: !args.DryRun, TraceCount: len(bundle.Traces), Paths: []string{path}}
 	phrases := takePhrases(bundle)
-	if result.Bundle = *bundle; result.Written {
-		err = registry.LearningBundles.Create(w.Store, bundle.ExportID, bundle)
+	result := &record.LearningExport{
+		Written: !args.DryRun, TraceCount: len(bundle.Traces), Paths: []string{path}, Bundle: *bundle,
+	}
+	if result.Written {
+		if err := registry.LearningBundles.Create(w.Store, bundle.ExportID, bundle); err != nil {
+			return nil, err
+		}
 	}
 	if !args.Examples {
-		return result, err
+		return result, nil
 	}
 	for _, workflow := range slices.Sorted(maps.Keys(phrases)) {
 		file := filepath.Join(filepath.Dir(path), workflow+".examples.txt")
 		if workflow == router.HomeSkill {
 			file = filepath.Join(filepath.Dir(path), "no-workflow.txt")
 		}
-		result.Paths, result.ExampleCount = append(result.Paths, file), result.ExampleCount+len(phrases[workflow])
-		if result.Written && err == nil {
-			err = w.Store.WriteFile(file, examplesFile(phrases[workflow]), 0o600)
+		result.Paths = append(result.Paths, file)
+		result.ExampleCount += len(phrases[workflow])
+		if !result.Written {
+			continue
+		}
+		if err := w.Store.WriteFile(file, examplesFile(phrases[workflow]), 0o600); err != nil {
+			return nil, err
 		}
 	}
-	return result, err
+	return result, nil
 }
 
+// gather collects the chosen traces with their candidates and cases.
 func gather(r *env.Reader, args *op.LearningExportArgs) (*record.LearningBundle, error) {
 	traces, traceFaults := listTraces(r.Home)
 	candidates, candidateFaults := listCandidates(r.Home)
@@ -62,16 +70,31 @@ func gather(r *env.Reader, args *op.LearningExportArgs) (*record.LearningBundle,
 	}
 	limit := limitOf(args.LearningPage)
 	if len(args.TraceIDs) > 0 {
-		traces, limit = slices.DeleteFunc(traces, func(t *record.LearningTrace) bool { return !slices.Contains(args.TraceIDs, t.TraceID) }), nil
+		limit = nil
+		traces = slices.DeleteFunc(traces, func(t *record.LearningTrace) bool {
+			return !slices.Contains(args.TraceIDs, t.TraceID)
+		})
 	}
-	bundle := &record.LearningBundle{ExportID: "export-" + codec.RandomHex(12), CreatedAt: r.Stamp(), Traces: first(traces, limit)}
+	bundle := &record.LearningBundle{
+		ExportID: "export-" + codec.RandomHex(12), CreatedAt: r.Stamp(), Traces: first(traces, limit),
+	}
 	chosen := map[string]bool{}
 	for i, t := range bundle.Traces {
-		// Who said it, and where, is not a maintainer's business; and a short message can be guessed from its digest.
-		chosen[t.TraceID], bundle.Traces[i].SourceMetadata, bundle.Traces[i].MessageSHA256 = true, nil, ""
+		chosen[t.TraceID] = true
+		// Who said it and where is not a maintainer's business, and a short message can be guessed from its digest.
+		bundle.Traces[i].SourceMetadata = nil
+		bundle.Traces[i].MessageSHA256 = ""
 	}
-	bundle.Candidates = first(slices.DeleteFunc(candidates, func(c *record.ImprovementCandidate) bool { return !chosen[c.TraceID] }), nil)
-	bundle.RegressionCases = first(slices.DeleteFunc(cases, func(c *record.RegressionCase) bool { return !chosen[c.TraceID] }), nil)
+	for _, c := range candidates {
+		if chosen[c.TraceID] {
+			bundle.Candidates = append(bundle.Candidates, *c)
+		}
+	}
+	for _, c := range cases {
+		if chosen[c.TraceID] {
+			bundle.RegressionCases = append(bundle.RegressionCases, *c)
+		}
+	}
 	return bundle, nil
 }
 
@@ -81,7 +104,7 @@ func takePhrases(bundle *record.LearningBundle) map[string][]string {
 	for i := range bundle.Candidates {
 		c := &bundle.Candidates[i]
 		known := phrases[c.Expected.Workflow]
-		if c.Status == vocab.ImprovementStateApproved && teachesRouter(c) && c.FixtureMessage != "" && !slices.Contains(known, c.FixtureMessage) {
+		if isApproved(c) && teachesRouter(c) && c.FixtureMessage != "" && !slices.Contains(known, c.FixtureMessage) {
 			phrases[c.Expected.Workflow] = append(known, c.FixtureMessage)
 		}
 		c.FixtureMessage = ""
@@ -92,7 +115,7 @@ func takePhrases(bundle *record.LearningBundle) map[string][]string {
 	return phrases
 }
 
-// examplesFile returns phrases as a skill's examples.txt holds them: one a line, under a line that names their language.
+// examplesFile returns phrases as a skill's examples.txt holds them: one a line, under their language.
 func examplesFile(phrases []string) []byte {
 	slices.SortFunc(phrases, func(a, b string) int {
 		return cmp.Or(cmp.Compare(router.LanguageOf(a), router.LanguageOf(b)), strings.Compare(a, b))

@@ -16,6 +16,7 @@ import (
 	"omh/runtime/kit/store"
 )
 
+// teach puts an approved candidate's route in the overlay.
 func teach(w *env.Writer, c *record.ImprovementCandidate) error {
 	learned := &record.LearnedRoute{CandidateID: c.CandidateID, Workflow: c.Expected.Workflow, Phrase: c.FixtureMessage}
 	if trace, err := registry.LearningTraces.Get(w.Home, c.TraceID); err == nil && trace.MessageSHA256 != "" {
@@ -23,30 +24,34 @@ func teach(w *env.Writer, c *record.ImprovementCandidate) error {
 	}
 	if c.FixtureMessage != "" {
 		digest, terms := router.Learn(c.FixtureMessage)
-		learned.Digests, learned.Terms = slices.Compact(append(learned.Digests, digest)), terms
+		learned.Digests = slices.Compact(append(learned.Digests, digest))
+		learned.Terms = terms
 	}
 	if learned.Digests == nil {
-		return errors.New("this candidate has no message to learn from; report it again with `omh learning missed-route --fixture-message`")
+		return errors.New("this candidate has no message to learn from; " +
+			"report it again with `omh learning missed-route --fixture-message`")
 	}
 	return editOverlay(w, c.CandidateID, learned)
 }
 
-// editOverlay replaces a candidate's route in the overlay, or takes it out.
+// editOverlay replaces a candidate's route in the overlay. With no new route it only takes the old one out.
 func editOverlay(w *env.Writer, candidateID string, learned *record.LearnedRoute) error {
-	_, _, err := registry.RouteOverlay.Upsert(w.Store, "", store.Guard{}, func(overlay *record.RouteOverlay, _ bool) error {
-		before := len(overlay.Routes)
-		overlay.Routes = slices.DeleteFunc(overlay.Routes, func(l record.LearnedRoute) bool { return l.CandidateID == candidateID })
-		switch {
-		case learned == nil && len(overlay.Routes) == before:
+	change := func(overlay *record.RouteOverlay, _ bool) error {
+		if learned == nil && !inOverlay(overlay, candidateID) {
 			return store.Unchanged
-		case learned == nil:
-		case len(overlay.Routes) >= policy.LearnedRoutes:
-			return fmt.Errorf("the overlay holds its %d routes; take one out with `omh learning overlay remove`", policy.LearnedRoutes)
-		default:
-			overlay.Routes = append(overlay.Routes, *learned)
 		}
+		overlay.Routes = slices.DeleteFunc(overlay.Routes, isRouteOf(candidateID))
+		if learned == nil {
+			return nil
+		}
+		if len(overlay.Routes) >= policy.LearnedRoutes {
+			return fmt.Errorf("the overlay holds its %d routes; take one out with `omh learning overlay remove`",
+				policy.LearnedRoutes)
+		}
+		overlay.Routes = append(overlay.Routes, *learned)
 		return nil
-	})
+	}
+	_, _, err := registry.RouteOverlay.Upsert(w.Store, "", store.Guard{}, change)
 	return err
 }
 
@@ -75,13 +80,16 @@ func (Area) LearningOverlayList(r *env.Reader, _ *op.LearningOverlayListArgs) (*
 }
 
 // LearningOverlayRemove implements op.LearningHandler.
-func (a Area) LearningOverlayRemove(w *env.Writer, args *op.LearningOverlayRemoveArgs) (*record.ImprovementOutcome, error) {
+func (a Area) LearningOverlayRemove(
+	w *env.Writer, args *op.LearningOverlayRemoveArgs,
+) (*record.ImprovementOutcome, error) {
 	overlay, err := a.LearningOverlayList(&w.Reader, nil)
 	if err != nil {
 		return nil, err
 	}
 	if !inOverlay(overlay, args.CandidateID) {
-		return nil, fmt.Errorf("the overlay has no route %s; `omh learning overlay list` shows them", codec.Quote(args.CandidateID))
+		return nil, fmt.Errorf("the overlay has no route %s; `omh learning overlay list` shows them",
+			codec.Quote(args.CandidateID))
 	}
 	return a.withdraw(w, args.CandidateID, "")
 }
@@ -89,13 +97,19 @@ func (a Area) LearningOverlayRemove(w *env.Writer, args *op.LearningOverlayRemov
 // withdraw takes a route out of the overlay by rejecting its candidate.
 func (a Area) withdraw(w *env.Writer, id, note string) (*record.ImprovementOutcome, error) {
 	if !registry.ImprovementCandidates.Has(w.Home, id) {
-		return &record.ImprovementOutcome{Effect: "The route is removed; its candidate was gone already."}, editOverlay(w, id, nil)
+		outcome := &record.ImprovementOutcome{Effect: "The route is removed; its candidate was gone already."}
+		return outcome, editOverlay(w, id, nil)
 	}
 	return a.LearningReviewCandidate(w, &op.LearningReviewCandidateArgs{
-		CandidateRef: record.CandidateRef{CandidateID: id}, Decision: vocab.ImprovementDecisionReject, ReviewerRef: "operator", ReviewNote: note,
+		CandidateRef: record.CandidateRef{CandidateID: id}, Decision: vocab.ImprovementDecisionReject,
+		ReviewerRef: "operator", ReviewNote: note,
 	})
 }
 
 func inOverlay(overlay *record.RouteOverlay, candidateID string) bool {
-	return slices.ContainsFunc(overlay.Routes, func(l record.LearnedRoute) bool { return l.CandidateID == candidateID })
+	return slices.ContainsFunc(overlay.Routes, isRouteOf(candidateID))
+}
+
+func isRouteOf(candidateID string) func(record.LearnedRoute) bool {
+	return func(learned record.LearnedRoute) bool { return learned.CandidateID == candidateID }
 }

@@ -20,37 +20,45 @@ import (
 )
 
 // readExpectation resolves the expected workflow. It refuses an expectation that no route could meet.
-func readExpectation(args record.ExpectationArgs) (expected record.RouteTarget, fixture string, err error) {
-	expected = record.RouteTarget{Harness: args.ExpectedHarness, NextAction: args.ExpectedNextAction}
-	if fixture = cmp.Or(args.FixtureMessage, args.RedactedMessage); args.RedactedMessage != "" && args.RedactedMessage != fixture {
+func readExpectation(r *env.Reader, args record.ExpectationArgs) (_ record.RouteTarget, fixture string, _ error) {
+	expected := record.RouteTarget{Harness: args.ExpectedHarness, NextAction: args.ExpectedNextAction}
+	fixture = cmp.Or(args.FixtureMessage, args.RedactedMessage)
+	if args.RedactedMessage != "" && args.RedactedMessage != fixture {
 		return expected, "", errors.New("--fixture-message and --redacted-message are the same thing; give one")
 	}
 	name := args.ExpectedWorkflow
 	if name == "" {
 		return expected, fixture, nil
-	} else if strings.EqualFold(name, match.None) {
+	}
+	if strings.EqualFold(name, match.None) {
 		name = router.HomeSkill
 	}
-	skill, err := skills.Find(name)
+	skill, err := skills.FindAny(r, name)
 	if err != nil {
 		return expected, "", err
 	}
-	if expected.Workflow = skill.Name; !meets(targetOf(skill), expected) {
-		err = fmt.Errorf("%s has the harness %s and the next action %s; expect those, or leave them out", skill.Name, skill.Harness, skill.NextAction)
+	expected.Workflow = skill.Name
+	if !meets(targetOf(skill), expected) {
+		return expected, "", fmt.Errorf("%s has the harness %s and the next action %s; expect those, or leave them out",
+			skill.Name, skill.Harness, skill.NextAction)
 	}
-	return expected, fixture, err
+	return expected, fixture, nil
 }
 
-// meets reports whether a route is as expected, in each part that is.
+// meets reports whether a route agrees with each part of an expectation that is given.
 func meets(actual, expected record.RouteTarget) bool {
 	return actual == record.RouteTarget{
-		Workflow: cmp.Or(expected.Workflow, actual.Workflow), Harness: cmp.Or(expected.Harness, actual.Harness), NextAction: cmp.Or(expected.NextAction, actual.NextAction),
+		Workflow:   cmp.Or(expected.Workflow, actual.Workflow),
+		Harness:    cmp.Or(expected.Harness, actual.Harness),
+		NextAction: cmp.Or(expected.NextAction, actual.NextAction),
 	}
 }
 
 func newCase(traceID, fixture string, expected record.RouteTarget, now codec.Time) *record.RegressionCase {
 	id := "case-" + codec.Digest(traceID + "\n" + fixture)[:12]
-	return &record.RegressionCase{CaseID: id, TraceID: traceID, CreatedAt: now, FixtureMessage: fixture, Expected: expected}
+	return &record.RegressionCase{
+		CaseID: id, TraceID: traceID, CreatedAt: now, FixtureMessage: fixture, Expected: expected,
+	}
 }
 
 func listCases(home store.Reader) ([]*record.RegressionCase, []*store.Fault) {
@@ -65,7 +73,7 @@ func (Area) LearningRegressionAdd(w *env.Writer, args *op.LearningRegressionAddA
 		return nil, err
 	}
 	args.ExpectedWorkflow = cmp.Or(args.ExpectedWorkflow, trace.Expected.Workflow, trace.Selected.Workflow)
-	expected, fixture, err := readExpectation(args.ExpectationArgs)
+	expected, fixture, err := readExpectation(&w.Reader, args.ExpectationArgs)
 	if err != nil {
 		return nil, err
 	}
@@ -73,15 +81,16 @@ func (Area) LearningRegressionAdd(w *env.Writer, args *op.LearningRegressionAddA
 	return c, registry.RegressionCases.Create(w.Store, c.CaseID, c)
 }
 
-// routingState returns where the routing candidates of a case's trace and workflow stand, the best of them
-// counting: approved, then undecided, then rejected. It is empty when there is none.
+// routingState returns the furthest state among the routing candidates of a case's trace and workflow: approved, then
+// undecided, then rejected. It is empty when there is none.
 func routingState(c *record.RegressionCase, candidates []*record.ImprovementCandidate) (state vocab.ImprovementState) {
 	order := []vocab.ImprovementState{
-		"", vocab.ImprovementStateRejected, vocab.ImprovementStateNeedsRevision, vocab.ImprovementStateProposed, vocab.ImprovementStateApproved,
+		"", vocab.ImprovementStateRejected, vocab.ImprovementStateNeedsRevision, vocab.ImprovementStateProposed,
+		vocab.ImprovementStateApproved,
 	}
 	for _, candidate := range candidates {
-		if teachesRouter(candidate) && candidate.TraceID == c.TraceID && candidate.Expected.Workflow == c.Expected.Workflow &&
-			slices.Index(order, candidate.Status) > slices.Index(order, state) {
+		ofCase := candidate.TraceID == c.TraceID && candidate.Expected.Workflow == c.Expected.Workflow
+		if ofCase && teachesRouter(candidate) && slices.Index(order, candidate.Status) > slices.Index(order, state) {
 			state = candidate.Status
 		}
 	}
@@ -93,33 +102,44 @@ func replay(routes *router.Router, c *record.RegressionCase, state vocab.Improve
 	switch {
 	case c.FixtureMessage == "":
 		result.Reason = "it has no fixture"
+		return result
 	case state == vocab.ImprovementStateRejected:
 		result.Reason = "its candidate was rejected"
-	default:
-		result.Status, result.Actual = vocab.CaseResultPassed, selected(routes.Decide(c.FixtureMessage, router.Options{}))
-		if !meets(result.Actual, c.Expected) {
-			result.Status, result.Reason = vocab.CaseResultFailed, "it goes to "+result.Actual.Workflow
-		}
+		return result
+	}
+	if skill := routes.Skill(c.Expected.Workflow); skill != nil {
+		result.Expected.Workflow = skill.Name // it may have been renamed
+	}
+	result.Actual = targetOf(routes.Skill(routes.Decide(c.FixtureMessage, router.Options{}).SelectedSkill))
+	result.Status = vocab.CaseResultPassed
+	if !meets(result.Actual, result.Expected) {
+		result.Status = vocab.CaseResultFailed
+		result.Reason = "it goes to " + result.Actual.Workflow
 	}
 	return result
 }
 
 // LearningRegressionReplay implements op.LearningHandler.
-func (Area) LearningRegressionReplay(r *env.Reader, args *op.LearningRegressionReplayArgs) (*record.RegressionReplay, error) {
-	routes, err := router.Open(r.Home)
+func (Area) LearningRegressionReplay(
+	r *env.Reader, args *op.LearningRegressionReplayArgs,
+) (*record.RegressionReplay, error) {
+	routes, err := router.OpenAll(r, "")
 	if err != nil {
 		return nil, err
 	}
 	cases, faults := listCases(r.Home)
 	candidates, _ := listCandidates(r.Home) // without its candidate a case is replayed, which is the safe side
-	result, counts := &record.RegressionReplay{Errors: store.Messages(faults)}, map[vocab.CaseResult]int{}
+	result := &record.RegressionReplay{Errors: store.Messages(faults)}
+	counts := map[vocab.CaseResult]int{}
 	for _, c := range first(cases, args.Limit) {
 		replayed := replay(routes, &c, routingState(&c, candidates))
 		result.Results = append(result.Results, replayed)
 		counts[replayed.Status]++
 	}
-	result.Total, result.Passed = len(result.Results), counts[vocab.CaseResultPassed]
-	result.Failed, result.Skipped = counts[vocab.CaseResultFailed], counts[vocab.CaseResultSkipped]
+	result.Total = len(result.Results)
+	result.Passed = counts[vocab.CaseResultPassed]
+	result.Failed = counts[vocab.CaseResultFailed]
+	result.Skipped = counts[vocab.CaseResultSkipped]
 	result.Status = overall(result.Passed, result.Failed+len(faults))
 	return result, env.Verdict(result.Status != vocab.CaseResultFailed)
 }

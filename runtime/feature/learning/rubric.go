@@ -45,8 +45,7 @@ func overall(passed, failed int) vocab.CaseResult {
 func evaluate(t *record.LearningTrace, rubric vocab.Rubric) record.TraceEval {
 	eval := record.TraceEval{TraceID: t.TraceID, Rubric: rubric}
 	counts := map[vocab.CaseResult]int{}
-	row := policy.Rubrics[slices.IndexFunc(policy.Rubrics, func(r record.RubricRow) bool { return r.Rubric == rubric })]
-	for _, name := range row.Checks {
+	for _, name := range policy.RubricsRow(rubric).Checks {
 		result := record.RubricResult{Name: name, Status: vocab.CaseResultSkipped}
 		if applies, holds := judge(t, name); applies && holds {
 			result.Status = vocab.CaseResultPassed
@@ -68,11 +67,12 @@ func (Area) LearningEval(w *env.Writer, args *op.LearningEvalArgs) (*record.Trac
 	}
 	eval := evaluate(trace, args.Rubric)
 	if !args.DryRun {
-		_, _, err := registry.LearningTraces.Update(w.Store, args.TraceID, store.Guard{}, func(t *record.LearningTrace) error {
-			t.Evals = append(slices.DeleteFunc(t.Evals, func(e record.TraceEval) bool { return e.Rubric == eval.Rubric }), eval)
+		keep := func(t *record.LearningTrace) error {
+			t.Evals = slices.DeleteFunc(t.Evals, func(e record.TraceEval) bool { return e.Rubric == eval.Rubric })
+			t.Evals = append(t.Evals, eval)
 			return nil
-		})
-		if err != nil {
+		}
+		if _, _, err := registry.LearningTraces.Update(w.Store, args.TraceID, store.Guard{}, keep); err != nil {
 			return nil, err
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"omh/runtime/core/router"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
-	"omh/runtime/core/skills"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -53,13 +52,10 @@ func targetOf(skill *record.Skill) record.RouteTarget {
 	return record.RouteTarget{Workflow: skill.Name, Harness: skill.Harness, NextAction: skill.NextAction}
 }
 
-func selected(decided *record.Route) record.RouteTarget {
-	return targetOf(skills.Lookup(decided.SelectedSkill))
-}
-
 func newTrace(r *env.Reader, args record.TraceArgs) *record.LearningTrace {
 	return &record.LearningTrace{
-		TraceID: "trace-" + codec.RandomHex(12), CreatedAt: r.Stamp(), Source: args.Source, SourceRef: args.SourceRef,
+		TraceID: "trace-" + codec.RandomHex(12), CreatedAt: r.Stamp(),
+		Source: args.Source, SourceRef: args.SourceRef,
 		Mode: args.Mode, Executor: args.Executor, Outcome: vocab.TraceOutcomeUnknown,
 	}
 }
@@ -70,13 +66,18 @@ func traceMessage(r *env.Reader, args record.TraceArgs) (*record.LearningTrace, 
 	if err != nil {
 		return nil, err
 	}
-	decided, err := router.Decide(r.Home, message.Text, router.Options{Limit: args.Limit, MinConfidence: args.MinConfidence, Source: args.Source})
+	routes, err := router.OpenAll(r, string(args.Source))
 	if err != nil {
 		return nil, err
 	}
+	options := router.Options{Limit: args.Limit, MinConfidence: args.MinConfidence, Source: args.Source}
+	decided := routes.Decide(message.Text, options)
 	trace := newTrace(r, args)
-	trace.SourceMetadata, trace.MessageSHA256, trace.MessageLength = &message.Metadata, message.Digest(), new(message.Length())
-	trace.Route, trace.Selected = &decided.RouteDecision, selected(decided)
+	trace.SourceMetadata = &message.Metadata
+	trace.MessageSHA256 = message.Digest()
+	trace.MessageLength = new(message.Length())
+	trace.Selected = targetOf(routes.Skill(decided.SelectedSkill))
+	trace.Route = &decided.RouteDecision
 	trace.Route.Candidates = trace.Route.Candidates[:min(args.Limit, len(trace.Route.Candidates))]
 	return trace, nil
 }
@@ -92,6 +93,19 @@ func traceRun(r *env.Reader, args record.TraceArgs, id string) (*record.Learning
 	trace := newTrace(r, args)
 	trace.RunID, trace.RunCompleted = run.RunID, claims.Status(evidence).CanReportCompletion
 	trace.Selected = record.RouteTarget{Workflow: run.Skill, Harness: run.Harness}
+	// A run that `chat route --record` began knows its message's digest, from which a correction can be learned.
+	routing, err := registry.RunRoutings.Get(r.Home, run.RunID)
+	if errors.Is(err, store.ErrNotFound) {
+		return trace, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	trace.Source = routing.Source
+	trace.SourceMetadata = &record.SourceMetadata{MessageMeta: routing.MessageMeta}
+	trace.Route = &routing.RouteDecision
+	trace.MessageSHA256 = routing.MessageSHA256
+	trace.MessageLength = &routing.MessageLength
 	return trace, nil
 }
 
@@ -112,7 +126,8 @@ func (Area) LearningRecord(w *env.Writer, args *op.LearningRecordArgs) (trace *r
 // LearningList implements op.LearningHandler.
 func (Area) LearningList(r *env.Reader, args *op.LearningListArgs) (*record.TraceList, error) {
 	traces, faults := listTraces(r.Home)
-	return &record.TraceList{Total: len(traces), Traces: first(traces, args.Limit), Errors: store.Messages(faults)}, env.Verdict(len(faults) == 0)
+	list := &record.TraceList{Total: len(traces), Traces: first(traces, args.Limit), Errors: store.Messages(faults)}
+	return list, env.Verdict(len(faults) == 0)
 }
 
 func listTraces(home store.Reader) ([]*record.LearningTrace, []*store.Fault) {

@@ -168,8 +168,8 @@ func start(w *env.Writer, routes *router.Router, c *record.Composition, text str
 	}
 	draft := goal.Draft{Title: excerpt(text), Objective: text, Criteria: c.Constraints}
 	for _, step := range c.Steps {
-		purpose := strings.TrimSpace(step.Inputs[0])
-		draft.Steps = append(draft.Steps, record.ProcedureStep{Name: step.StepID, Purpose: purpose, Skill: step.Capability})
+		draft.Steps = append(draft.Steps,
+			record.ProcedureStep{Name: step.StepID, Purpose: step.Inputs[0], Skill: step.Capability})
 	}
 	if len(draft.Steps) == 0 {
 		route := routes.Decide(text, router.Options{})

@@ -54,7 +54,8 @@ func ParseSkillFile(text string) (SkillFile, error) {
 			Environments: stringOrList(values["environments"]),
 			Programs:     stringOrList(prerequisites.values["commands"]),
 			Variables: slices.Concat(
-				stringOrList(prerequisites.values["env_vars"]), requiredNames(values["required_environment_variables"])),
+				stringOrList(prerequisites.values["env_vars"]),
+				requiredNames(values["required_environment_variables"])),
 			Tools:    stringOrList(own.values["requires_tools"]),
 			Toolsets: stringOrList(own.values["requires_toolsets"]),
 			FallbackFor: slices.Concat(

@@ -15,7 +15,8 @@ import (
 //	labels   their names, each followed by a line break
 //	scale    the float32 size of one weight step, then the rarity byte of a feature that was never seen
 //	lexicon  a table from term to concepts
-//	weights  a table from feature to its rarity byte and pairs of bytes: the distance from the previous label, and a signed weight
+//	weights  a table from feature to its rarity byte and pairs of bytes: the distance from the previous label, and a
+//	         signed weight
 const (
 	magic       = "omh-match-2\n"
 	rarityStep  = 1.0 / 16
@@ -45,7 +46,8 @@ type Row struct {
 // Encode returns the bytes that Open reads. Weights are rounded to eight bits.
 func (w Weights) Encode() ([]byte, error) {
 	if len(w.Labels) > maxLabels {
-		return nil, fmt.Errorf("a model holds at most %d labels and this one has %d; merge some", maxLabels, len(w.Labels))
+		return nil, fmt.Errorf("a model holds at most %d labels and this one has %d; merge some",
+			maxLabels, len(w.Labels))
 	}
 	var labels strings.Builder
 	for _, label := range w.Labels {
@@ -62,13 +64,15 @@ func (w Weights) Encode() ([]byte, error) {
 	scale := append(binary.LittleEndian.AppendUint32(nil, math.Float32bits(step)), rarityByte(w.UnseenRarity))
 
 	out := []byte(magic)
-	for _, section := range []string{labels.String(), string(scale), string(w.Lexicon.terms), string(buildTable(rows))} {
+	sections := []string{labels.String(), string(scale), string(w.Lexicon.terms), string(buildTable(rows))}
+	for _, section := range sections {
 		out = append(binary.LittleEndian.AppendUint32(out, uint32(len(section))), section...)
 	}
 	return out, nil
 }
 
-// encode keeps as many of the strongest weights as a table's value can hold. A pair with no weight bridges a long distance.
+// encode keeps as many of the strongest weights as a table's value can hold.
+// A pair with no weight bridges a long distance.
 func (r Row) encode(step float32) []byte {
 	steps := func(label int) int8 { return int8(math.Round(float64(r.ByLabel[label] / step))) }
 	var labels []int

@@ -9,7 +9,8 @@ import (
 const formWords = 12
 
 // frameWords stay in a sentence's form beside the stop words, because they carry its grammar.
-const frameWords wordSet = " not no never cannot can't cant doesnt dont isnt wont didnt after before while instead but although even only why any some all up out into "
+const frameWords wordSet = " not no never cannot can't cant doesnt dont isnt wont didnt after before while" +
+	" instead but although even only why any some all up out into "
 
 // personalWords show that somebody is speaking to somebody, which the title of a report does not.
 const personalWords wordSet = " i im me my we us our you your please pls this these" +

@@ -28,17 +28,20 @@ func ParseLexicon(text string) (Lexicon, error) {
 	entries := map[key][]byte{}
 	declared := map[string]int{}
 	for i, line := range strings.Split(Normalize(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		name, terms, found := strings.Cut(line, ":")
-		if name = strings.TrimSpace(name); !found || name == "" {
+		name = strings.TrimSpace(name)
+		if !found || name == "" {
 			return Lexicon{}, fmt.Errorf("line %d: write a concept as \"name: term, term\"", i+1)
 		}
 		id, _ := emptyKey.with(name).place(1 << 24)
 		concept := string([]byte{byte(id), byte(id >> 8), byte(id >> 16)})
 		if first, taken := declared[concept]; taken {
-			return Lexicon{}, fmt.Errorf("line %d: concept %q clashes with line %d; merge them or rename one", i+1, name, first)
+			return Lexicon{}, fmt.Errorf("line %d: concept %q clashes with line %d; merge them or rename one",
+				i+1, name, first)
 		}
 		declared[concept] = i + 1
 		for term := range strings.SplitSeq(terms, ",") {
@@ -68,7 +71,8 @@ func addTerm(entries map[key][]byte, term, concept string) error {
 	default:
 		k := prefixRoot
 		for i := range len(last.text) {
-			if k = k.withByte(last.text[i]); i+1 >= minPrefixLetters {
+			k = k.withByte(last.text[i])
+			if i+1 >= minPrefixLetters {
 				path = append(path, k)
 			}
 		}
@@ -118,7 +122,8 @@ func (l Lexicon) mentionsAt(found []mention, tokens []token) []mention {
 func (l Lexicon) prefixMentions(found []mention, word string, shortest int, source []token) []mention {
 	k := prefixRoot
 	for i := range len(word) {
-		if k = k.withByte(word[i]); i+1 < shortest {
+		k = k.withByte(word[i])
+		if i+1 < shortest {
 			continue
 		}
 		concepts, known := l.terms.lookup(k)

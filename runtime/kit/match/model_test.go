@@ -76,7 +76,10 @@ func TestRankReadsTheRequest(t *testing.T) {
 
 func TestAnyTextGivesADistribution(t *testing.T) {
 	model := testModel(t)
-	pieces := []string{"crash", " ", "\n", "```", "\"", "'", "“", "「", "」", "崩", "배", "\xff", "\xe3\x81", "don't ", "말고", "http://", ".", "é", "\u0301", "c++", "> ", "\x00"}
+	pieces := []string{
+		"crash", " ", "\n", "```", "\"", "'", "“", "「", "」", "崩", "배", "\xff", "\xe3\x81",
+		"don't ", "말고", "http://", ".", "é", "\u0301", "c++", "> ", "\x00",
+	}
 	dice := rand.New(rand.NewPCG(1, 2))
 	for round := range 1000 {
 		var text strings.Builder
@@ -113,7 +116,9 @@ func TestOpenDoesNotAllocate(t *testing.T) {
 }
 
 func TestEncodeRefusesWhatItCannotHold(t *testing.T) {
-	for want, labels := range map[string][]string{"at most 4096 labels": make([]string, 4097), "one word": {"two words"}} {
+	for want, labels := range map[string][]string{
+		"at most 4096 labels": make([]string, 4097), "one word": {"two words"},
+	} {
 		if _, err := (Weights{Labels: labels}).Encode(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -124,7 +129,9 @@ func TestAWideRowKeepsItsStrongestWeights(t *testing.T) {
 	row := Row{ByLabel: slices.Concat(slices.Repeat([]float32{1}, 200), make([]float32, 800))}
 	row.ByLabel[199], row.ByLabel[999] = -9, 7
 	value := row.encode(1)
-	if pairs := string(value[1:]); len(value) > maxValueBytes || weightFor(pairs, 0) != 1 || weightFor(pairs, 199) != -9 || weightFor(pairs, 999) != 7 {
+	pairs := string(value[1:])
+	kept := []float32{weightFor(pairs, 0), weightFor(pairs, 199), weightFor(pairs, 999)}
+	if len(value) > maxValueBytes || !slices.Equal(kept, []float32{1, -9, 7}) {
 		t.Errorf("encoded as %v", value)
 	}
 }

@@ -28,20 +28,22 @@ const (
 
 // The words that open a clause of each mood.
 const (
-	orderWords wordSet = " add allow analyze analyse answer apply ask assess audit break bring build calculate cancel change check" +
-		" choose clean compare compile compose configure convert create cut debug decide define delete deploy describe design dig" +
-		" do draft draw edit enable estimate evaluate explain extract figure find finish fix generate get give go hand have help" +
-		" identify implement improve inspect install investigate keep lay let list look make map measure move open outline pick" +
-		" plan play polish prep prepare proofread propose prove pull put rank read recommend refactor remember remind remove" +
-		" rename replace research review rewrite run save scan search send set ship show sort speed split start stop suggest" +
-		" summarize summarise switch take teach tell test tidy track transcribe translate triage try turn update use verify walk" +
-		" watch work write please pls lets modify extend integrate rebase resolve merge upgrade address publish" +
-		" analiza anade arregla ayudame busca crea dame dime escribe explica explicame haz hazme investiga mira necesito pon" +
-		" prepara puedes quiero redacta revisa" +
-		" aide ajoute cherche corrige cree dis donne ecris explique fais mets peux redige regarde relis trouve verifie" +
-		" bau bitte erklar erstell erstelle fass gib hilf kannst mach pruf prufe schau schreib schreibe such zeig "
-	questionWords wordSet = " what whats which who when where why how is are does did can could should would will" +
-		" was were has any que cual como cuanto donde quien quel quelle comment pourquoi combien qui wie warum wer wo wann welche "
+	orderWords wordSet = " add allow analyze analyse answer apply ask assess audit break bring build calculate" +
+		" cancel change check choose clean compare compile compose configure convert create cut debug decide" +
+		" define delete deploy describe design dig do draft draw edit enable estimate evaluate explain extract" +
+		" figure find finish fix generate get give go hand have help identify implement improve inspect install" +
+		" investigate keep lay let list look make map measure move open outline pick plan play polish prep prepare" +
+		" proofread propose prove pull put rank read recommend refactor remember remind remove rename replace" +
+		" research review rewrite run save scan search send set ship show sort speed split start stop suggest" +
+		" summarize summarise switch take teach tell test tidy track transcribe translate triage try turn update" +
+		" use verify walk watch work write please pls lets modify extend integrate rebase resolve merge upgrade" +
+		" address publish analiza anade arregla ayudame busca crea dame dime escribe explica explicame haz hazme" +
+		" investiga mira necesito pon prepara puedes quiero redacta revisa aide ajoute cherche corrige cree dis" +
+		" donne ecris explique fais mets peux redige regarde relis trouve verifie bau bitte erklar erstell" +
+		" erstelle fass gib hilf kannst mach pruf prufe schau schreib schreibe such zeig "
+	questionWords wordSet = " what whats which who when where why how is are does did can could should would" +
+		" will was were has any que cual como cuanto donde quien quel quelle comment pourquoi combien qui wie" +
+		" warum wer wo wann welche "
 	// leadWords may come before the word that shows a clause's mood.
 	leadWords    wordSet = " ok okay now also so and then next first just great good cool hey hi well actually "
 	speakerWords wordSet = " i we im ive "
@@ -145,5 +147,6 @@ func (e *extraction) addClosing(clause []token) {
 func isHeading(text string) bool {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	first, _ := utf8.DecodeRuneInString(line)
-	return unicode.IsUpper(first) && !strings.ContainsAny(line, "?,!") && !strings.HasSuffix(strings.TrimSpace(line), ".")
+	punctuated := strings.ContainsAny(line, "?,!") || strings.HasSuffix(strings.TrimSpace(line), ".")
+	return unicode.IsUpper(first) && !punctuated
 }

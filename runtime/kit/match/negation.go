@@ -8,11 +8,14 @@ import (
 // Only a refusal counts as negation: "don't review it" does, and "the tests don't pass" is a symptom like any other.
 var (
 	// courtesies may stand before a refusal.
-	courtesies = []string{"ok ", "but ", "and ", "please ", "pls ", "por favor ", "pero ", "mais ", "aber ", "bitte ", "请", "先"}
+	courtesies = []string{
+		"ok ", "but ", "and ", "please ", "pls ", "por favor ", "pero ", "mais ", "aber ", "bitte ", "请", "先",
+	}
 
 	// refusalOpeners start a clause that is refused.
 	refusalOpeners = []string{
-		"don't ", "dont ", "do not ", "no need ", "there's no need ", "there is no need ", "i don't want ", "i dont want ",
+		"don't ", "dont ", "do not ", "no need ", "there's no need ",
+		"there is no need ", "i don't want ", "i dont want ",
 		"i don't need ", "i dont need ", "i do not want ", "i do not need ", "you don't need ", "you don't have to ",
 		"we don't need ", "we shouldn't ", "let's not ", "i'm not asking ", "not asking ", "not a ", "instead of ",
 		"rather than ", "skip the ",
@@ -89,7 +92,8 @@ func indexAny(text string, marks []string) (at, length int) {
 
 func cutAnyPrefix(text string, prefixes []string) (rest string, found bool) {
 	for _, prefix := range prefixes {
-		if rest, found = strings.CutPrefix(text, prefix); found {
+		rest, found = strings.CutPrefix(text, prefix)
+		if found {
 			break
 		}
 	}

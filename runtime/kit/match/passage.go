@@ -31,7 +31,8 @@ type passage struct {
 
 // window returns the normalised ends of a message, and whether its middle was left out.
 func window(text string) (visible string, clipped bool) {
-	if text = strings.TrimSpace(text); len(text) <= headBytes+tailBytes {
+	text = strings.TrimSpace(text)
+	if len(text) <= headBytes+tailBytes {
 		return strings.TrimSpace(Normalize(text)), false
 	}
 	start := head(text, headBytes)
@@ -88,7 +89,8 @@ func asksForSomething(line string) bool {
 var quoteStarts = []string{"> ", ">>> ", "&gt; "}
 
 var pleasantries = []string{
-	"hi ", "hey ", "hello ", "good morning ", "thanks ", "thank you ", "thx ", "cheers ", "hola ", "gracias ", "bonjour ", "salut ",
+	"hi ", "hey ", "hello ", "good morning ", "thanks ", "thank you ",
+	"thx ", "cheers ", "hola ", "gracias ", "bonjour ", "salut ",
 	"merci ", "hallo ", "danke ", "안녕", "감사", "こんにちは", "お疲れ", "よろしく", "你好", "谢谢",
 }
 
@@ -101,7 +103,8 @@ func isPleasantry(line string) bool {
 }
 
 var pastedStarts = []string{
-	"traceback (", "file \"", "caused by:", "npm err", "info ", "info:", "warn ", "warning:", "[info", "[warn", "[debug", "[error",
+	"traceback (", "file \"", "caused by:", "npm err", "info ", "info:",
+	"warn ", "warning:", "[info", "[warn", "[debug", "[error",
 	"+", "---", "@@", "diff --git", "$ ", "<", "{", "}", "- [x]", "* [x]", "![",
 }
 

@@ -33,7 +33,8 @@ func cutQuotation(line string) (before, quoted, after string) {
 		end, closer := -1, closingMark(r)
 		switch {
 		case r == 'h' && (strings.HasPrefix(rest, "ttp://") || strings.HasPrefix(rest, "ttps://")):
-			if end = strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf }); end < 0 {
+			end = strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf })
+			if end < 0 {
 				end = len(rest)
 			}
 			return line[:at], line[at : at+1+end], rest[end:]
@@ -98,7 +99,8 @@ func clauses(text string) []string {
 
 // editingWords ask for work on the wording of a text, whatever it says.
 var editingWords = []string{
-	"proofread", "rewrite more", "translate", "rephrase", "reword", "paraphrase", "spell check", "spellcheck", "the grammar", "for grammar",
+	"proofread", "rewrite more", "translate", "rephrase", "reword", "paraphrase",
+	"spell check", "spellcheck", "the grammar", "for grammar",
 	"for typos", "this sentence", "following sentence", "this sound", "more formal", "more polite",
 	"traduce", "esta frase", "ortografia", "traduis", "reformule", "la phrase", "cette phrase", "orthographe",
 	"ubersetze", "den satz", "diesen satz", "rechtschreibung",

@@ -9,12 +9,11 @@ import (
 )
 
 // stopWords say nothing about a text's subject. Words that are also English terms (die, son, car) are left out.
-const stopWords wordSet = " a an the and or of to in on at by for from with as is are was were be been it its this that these those" +
-	" i me my we us our you your he she they them their do does did have has had will would can could should" +
-	" what which who when where how s t d ll m re ve please about so if then there" +
-	" el la los las un una de del en y que por para con se lo al es mi" +
-	" le les une des du et est pour dans sur ce cette je tu nous vous l qu" +
-	" der das den dem ein eine einen und ist zu mit fur von im ich wir bitte "
+const stopWords wordSet = " a an the and or of to in on at by for from with as is are was were be been it" +
+	" its this that these those i me my we us our you your he she they them their do does did have has had" +
+	" will would can could should what which who when where how s t d ll m re ve please about so if then there" +
+	" el la los las un una de del en y que por para con se lo al es mi le les une des du et est pour dans sur" +
+	" ce cette je tu nous vous l qu der das den dem ein eine einen und ist zu mit fur von im ich wir bitte "
 
 // A wordSet holds normalised words, each between spaces. Unlike a map it costs nothing at start-up.
 type wordSet string

@@ -25,7 +25,8 @@ func TestFormsOfAWordAgree(t *testing.T) {
 	for _, forms := range []string{
 		"deploy deploys deploying deployed deployment Deployments", "Thursday thursdays", "plan plans planned planning",
 		"migrate migrating migration", "verify verified verification", "cache caches cached caching", "fix fixes fixed",
-		"code coding coded", "query queries", "optimize optimization", "cancel cancelled canceled", "connect connection",
+		"code coding coded", "query queries", "optimize optimization",
+		"cancel cancelled canceled", "connect connection",
 		"class classes", "add added adding", "use used using uses", "release released", "status statuses",
 	} {
 		terms := Terms(forms)
@@ -36,7 +37,9 @@ func TestFormsOfAWordAgree(t *testing.T) {
 }
 
 func TestDifferentWordsStayApart(t *testing.T) {
-	for _, pair := range [][2]string{{"plan", "plane"}, {"not", "note"}, {"new", "news"}, {"c", "c++"}, {"string", "str"}} {
+	for _, pair := range [][2]string{
+		{"plan", "plane"}, {"not", "note"}, {"new", "news"}, {"c", "c++"}, {"string", "str"},
+	} {
 		if got := similarity(pair[0], pair[1]); got != 0 {
 			t.Errorf("similarity(%q, %q) = %v, want 0", pair[0], pair[1], got)
 		}
@@ -121,8 +124,10 @@ func TestGreetingsDoNotHideTheRequestOfALongMessage(t *testing.T) {
 
 func TestMoodOf(t *testing.T) {
 	for text, want := range map[string]mood{
-		"invoice totals": moodTitle, "the lift is broken": moodRemark, "my knee hurts": moodPersonal, "保存できない": moodUnknown, "고쳐줘": moodOrder,
-		"can cats swim": moodQuestion, "can you look": moodOrder, "we really need a plan": moodOrder, "schreib es auf": moodOrder,
+		"invoice totals": moodTitle, "the lift is broken": moodRemark,
+		"my knee hurts": moodPersonal, "保存できない": moodUnknown, "고쳐줘": moodOrder,
+		"can cats swim": moodQuestion, "can you look": moodOrder,
+		"we really need a plan": moodOrder, "schreib es auf": moodOrder,
 	} {
 		if got := moodOf(tokenize(text)); got != want {
 			t.Errorf("the mood of %q is %d, want %d", text, got, want)
@@ -165,3 +170,14 @@ func BenchmarkTerms(b *testing.B) {
 }
 
 func similarity(a, b string) float64 { return Cosine(distinctTerms(a), distinctTerms(b)) }
+
+func TestSplitMessageFindsTheRequestAmongOtherText(t *testing.T) {
+	got := SplitMessage("We use Django. Add a search box, with filters. Don't deploy it.\n```\nprint(1)\n```")
+	for part, want := range map[string]string{
+		got.Request: "add search box filter", got.Context: "use django", got.Material: "print 1",
+	} {
+		if terms := strings.Join(Terms(part), " "); terms != want {
+			t.Errorf("got %q, want %q", terms, want)
+		}
+	}
+}

@@ -24,13 +24,14 @@ type token struct {
 	joined bool // no space or punctuation separates it from the token before
 }
 
-// Normalize folds what does not change meaning: width, case, the accents of Latin letters, the style of apostrophes
+// Normalize removes what does not change meaning: width, case, the accents of Latin letters, the style of apostrophes
 // and invisible formatting characters. Invalid UTF-8 becomes U+FFFD.
 func Normalize(text string) string {
 	var out strings.Builder
 	out.Grow(len(text))
 	for _, r := range norm.NFKC.String(text) {
-		switch r = unicode.ToLower(r); {
+		r = unicode.ToLower(r)
+		switch {
 		case r < utf8.RuneSelf:
 			out.WriteByte(byte(r))
 		case r == 'ß':

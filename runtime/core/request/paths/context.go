@@ -23,19 +23,23 @@ type context struct {
 // onlySpeaksOf reports whether an outside path at this point, with rest after it on the line, is no target.
 func (c *context) onlySpeaksOf(rest string) bool {
 	rest = strings.TrimLeft(rest, " `\"'")
-	return c.describing || c.aside || slices.ContainsFunc(policy.SourceCues, func(cue string) bool { return strings.HasPrefix(rest, cue) })
+	isSource := slices.ContainsFunc(policy.SourceCues, func(cue string) bool { return strings.HasPrefix(rest, cue) })
+	return c.describing || c.aside || isSource
 }
 
 // pass moves on over a word, which may have named a file of the project.
 func (c *context) pass(word string, isFile bool) {
 	endsSentence := strings.ContainsAny(word[len(word)-1:], ".;")
-	joined := strings.HasSuffix(c.before, ",") || slices.Contains(policy.ClauseJoiners, c.before)
-	c.describing = (c.describing || c.cued(policy.DescriptionCues, word)) && !endsSentence && (!joined || !isOrder(word))
+	startsClause := strings.HasSuffix(c.before, ",") || slices.Contains(policy.ClauseJoiners, c.before)
+	endsDescription := endsSentence || startsClause && isOrder(word)
+	c.describing = (c.describing || c.cued(policy.DescriptionCues, word)) && !endsDescription
 
 	// "in a.py from ..." and "a.py to copy ...", but not "a.py to the folder ...".
-	aboutFile := isFile && c.before == "in" || c.sinceFile == 2 && c.before == "to" && !slices.Contains(policy.Determiners, word)
+	givesPurpose := c.sinceFile == 2 && c.before == "to" && !slices.Contains(policy.Determiners, word)
+	aboutFile := isFile && c.before == "in" || givesPurpose
 	goesOn := c.aside && !isOrder(word) && !slices.Contains(policy.ClauseJoiners, word)
-	c.aside = (goesOn || aboutFile || c.cued(policy.AsideCues, word)) && !endsSentence && !strings.HasSuffix(word, ",")
+	endsClause := endsSentence || strings.HasSuffix(word, ",")
+	c.aside = (goesOn || aboutFile || c.cued(policy.AsideCues, word)) && !endsClause
 
 	if isFile {
 		c.sinceFile = 1
@@ -48,11 +52,15 @@ func (c *context) pass(word string, isFile bool) {
 // cued reports whether one of the cues, each of one or two words, ends with word.
 func (c *context) cued(cues []string, word string) bool {
 	return slices.ContainsFunc(cues, func(cue string) bool {
-		first, last, two := strings.Cut(cue, " ")
-		return !two && strings.EqualFold(word, cue) || two && strings.EqualFold(c.before, first) && strings.EqualFold(strings.TrimSuffix(word, ":"), last)
+		first, last, twoWords := strings.Cut(cue, " ")
+		if !twoWords {
+			return strings.EqualFold(word, cue)
+		}
+		return strings.EqualFold(c.before, first) && strings.EqualFold(strings.TrimSuffix(word, ":"), last)
 	})
 }
 
 func isOrder(word string) bool {
-	return slices.ContainsFunc(policy.TaskBriefs, func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, word) })
+	hasVerb := func(brief record.TaskBrief) bool { return slices.Contains(brief.Verbs, word) }
+	return slices.ContainsFunc(policy.TaskBriefs, hasVerb)
 }

@@ -75,13 +75,13 @@ func (p *project) reached(name string) string {
 	return p.fromRoot(disk.Resolve(name))
 }
 
-// A setting is what the surroundings of a piece say about its leading slash.
-type setting int
+// A placement is what the surroundings of a piece say about its leading slash.
+type placement int
 
 const (
-	plain   setting = iota
-	glued           // to other words, so it may be the tail of a longer name
-	ordered         // straight after a verb such as "delete"
+	plain   placement = iota
+	glued             // to other words, so it may be the tail of a longer name
+	ordered           // straight after a verb such as "delete"
 )
 
 // inWord returns the targets in what stands between two spaces.
@@ -95,7 +95,8 @@ func (p *project) inWord(word string, afterOrder bool) (targets []string) {
 		}
 		if in == glued && strings.ContainsAny(piece, "./") {
 			// Only the disk can tell a name in such a script from the words around it.
-			if name := strings.TrimRightFunc(strings.TrimRight(piece, "."), unspaced); strings.ContainsFunc(name, unspaced) {
+			name := strings.TrimRightFunc(strings.TrimRight(piece, "."), unspaced)
+			if strings.ContainsFunc(name, unspaced) {
 				if target := p.existing(name); target != "" {
 					targets = append(targets, target)
 					continue
@@ -117,11 +118,12 @@ func unspaced(r rune) bool {
 }
 
 func separates(r rune) bool {
-	return strings.ContainsRune("\"'`(),;<>|=!?", r) || unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.IsPunct(r)
+	isWidePunctuation := r >= utf8.RuneSelf && unicode.IsPunct(r)
+	return strings.ContainsRune("\"'`(),;<>|=!?", r) || unicode.IsControl(r) || isWidePunctuation
 }
 
 // target returns the path that a piece of a word is, or "".
-func (p *project) target(piece string, in setting) string {
+func (p *project) target(piece string, in placement) string {
 	name, located := withoutLine(strings.TrimRight(strings.Trim(piece, "*[]"), ".:"))
 	if slices.Contains(policy.DocumentNames, name) {
 		return p.existing(name + ".md")
@@ -136,22 +138,22 @@ func (p *project) target(piece string, in setting) string {
 		return target
 	}
 	first, rest, nested := strings.Cut(slashed, "/")
-	var is bool
+	var isPath bool
 	switch {
 	case nested && (first == "" || len(first) == 2 && first[1] == ':'):
-		is = !located && (first != "" || isFilesystem(rest, in))
+		isPath = !located && (first != "" || isFilesystem(rest, in))
 	case nested && (first == "~" || first == "$HOME" || first == ".."):
-		is = !located
+		isPath = !located
 	default:
-		is = isRelative(slashed)
+		isPath = isRelative(slashed)
 		// A name that is sure to be a file needs looking for only when it could start in two places.
-		if (is && p.dir != p.root) || (!is && strings.ContainsAny(slashed, "./")) {
+		if (isPath && p.dir != p.root) || (!isPath && strings.ContainsAny(slashed, "./")) {
 			if target := p.existing(name); target != "" {
 				return target
 			}
 		}
 	}
-	if !is {
+	if !isPath {
 		return ""
 	}
 	return codec.Printable(strings.TrimPrefix(name, "./"))
@@ -169,25 +171,29 @@ func withoutLine(piece string) (name string, located bool) {
 }
 
 // isFilesystem tells /etc/passwd and /srv/app/main.py from /api/users, /robots.txt and /account/index.html.
-func isFilesystem(belowRoot string, in setting) bool {
+func isFilesystem(belowRoot string, in placement) bool {
 	first, rest, nested := strings.Cut(belowRoot, "/")
 	switch {
 	case !nested || rest == "":
 		return false
-	case slices.Contains(policy.SystemRoots, first), (first == "home" || first == "Users") && strings.Contains(rest, "/"):
+	case slices.Contains(policy.SystemRoots, first):
+		return true
+	case (first == "home" || first == "Users") && strings.Contains(rest, "/"):
 		return true
 	case in == ordered && slices.Contains(policy.MachineRoots, first):
 		return true
 	case in == glued || first == "" || slices.Contains(policy.RouteRoots, first):
 		return false
 	}
-	return isFile(rest) && (slices.Contains(policy.DataRoots, first) || !slices.Contains(policy.ServedExtensions, path.Ext(rest)))
+	mayBeServed := slices.Contains(policy.ServedExtensions, path.Ext(rest)) && !slices.Contains(policy.DataRoots, first)
+	return isFile(rest) && !mayBeServed
 }
 
 // isRelative reports whether a name has the form of a path in a project.
 func isRelative(slashed string) bool {
 	first, _, nested := strings.Cut(slashed, "/")
-	if strings.ContainsAny(slashed, ":@") || nested && slices.Contains(policy.HostEndings, path.Ext(first)) { // a link without its scheme
+	isBareLink := nested && slices.Contains(policy.HostEndings, path.Ext(first))
+	if isBareLink || strings.ContainsAny(slashed, ":@") {
 		return false
 	}
 	if !nested {
@@ -195,8 +201,10 @@ func isRelative(slashed string) bool {
 	}
 	// Below a folder any extension will do, but not a symbol such as net/http.Client.
 	extension := strings.TrimPrefix(path.Ext(slashed), ".")
-	ordinary := extension != "" && unicode.IsLower(rune(extension[0])) && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-	return ordinary || isFile(slashed) || strings.HasSuffix(slashed, "/") || slices.Contains(strings.Split(slashed, "/"), "..")
+	ordinary := extension != "" && unicode.IsLower(rune(extension[0])) &&
+		strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	goesUp := slices.Contains(strings.Split(slashed, "/"), "..")
+	return ordinary || goesUp || isFile(slashed) || strings.HasSuffix(slashed, "/")
 }
 
 func isFile(slashed string) bool {
@@ -205,5 +213,8 @@ func isFile(slashed string) bool {
 		return true
 	}
 	extension := path.Ext(base)
-	return extension != "" && extension != base && slices.Contains(policy.TargetExtensions, extension[1:]) && !slices.Contains(policy.ProductNames, strings.ToLower(slashed))
+	if extension == "" || extension == base || slices.Contains(policy.ProductNames, strings.ToLower(slashed)) {
+		return false
+	}
+	return slices.Contains(policy.TargetExtensions, extension[1:])
 }

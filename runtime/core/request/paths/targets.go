@@ -18,7 +18,8 @@ func Targets(text, dir string) []string {
 	for line := range strings.Lines(text) {
 		quoted := strings.HasPrefix(strings.TrimSpace(line), ">")
 		for i, part := range strings.Split(line, "```") {
-			switch fenced = fenced != (i > 0); {
+			fenced = fenced != (i > 0)
+			switch {
 			case quoted:
 			case !fenced:
 				s.prose(s.spacedNames(part))
@@ -89,7 +90,8 @@ func (s *scanner) prose(line string) {
 			continue
 		case opensError(c.before, word):
 			// An error in quotation marks ends with them, and any other with the line.
-			if closing = word[:1]; c.before == "File" || closing != `"` && closing != "`" {
+			closing = word[:1]
+			if c.before == "File" || closing != `"` && closing != "`" {
 				return
 			}
 			continue
@@ -97,7 +99,8 @@ func (s *scanner) prose(line string) {
 			for _, target := range s.inWord(word, isOrder(strings.ToLower(c.before))) {
 				_, tail, _ := strings.Cut(word, target)
 				outside := leavesProject(target)
-				if outside && c.onlySpeaksOf(tail+line[:min(len(line), cueBytes)]) || imports && c.before != "in" && isSpecifier(target) {
+				isImported := imports && c.before != "in" && isSpecifier(target)
+				if isImported || outside && c.onlySpeaksOf(tail+line[:min(len(line), cueBytes)]) {
 					continue
 				}
 				s.add(target)
@@ -113,8 +116,14 @@ const cueBytes = 64
 
 // opensError recognises the start of a Python, JavaScript, Java or Go trace, or of an error's text.
 func opensError(before, word string) bool {
-	return before == "File" && strings.HasPrefix(word, `"`) || before == "" && word == "at" || word == "panic:" || word == "ENOENT:" || word == "EACCES:" ||
-		strings.HasSuffix(word, "Error:") || strings.HasSuffix(word, "Exception:")
+	switch word {
+	case "panic:", "ENOENT:", "EACCES:":
+		return true
+	case "at":
+		return before == ""
+	}
+	isPythonFrame := before == "File" && strings.HasPrefix(word, `"`)
+	return isPythonFrame || strings.HasSuffix(word, "Error:") || strings.HasSuffix(word, "Exception:")
 }
 
 // namesNoFile recognises a link, a route and an import statement by the words around them.
@@ -135,7 +144,8 @@ func isImportWord(word string) bool {
 
 func leavesProject(target string) bool {
 	slashed := strings.ReplaceAll(target, `\`, "/")
-	return strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1 || strings.HasPrefix(slashed, "~/") || strings.HasPrefix(slashed, "../")
+	isAbsolute := strings.HasPrefix(slashed, "/") || strings.Index(slashed, ":/") == 1
+	return isAbsolute || strings.HasPrefix(slashed, "~/") || strings.HasPrefix(slashed, "../")
 }
 
 // isSpecifier recognises a module named from the file that imports it, or through an alias.

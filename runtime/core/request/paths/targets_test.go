@@ -24,15 +24,16 @@ func TestTargets(t *testing.T) {
 		"a.py\n```\n/etc/shop/a.conf\n```\n> /etc/b/c\nb.py":               "a.py b.py",
 		"crash\n    at load (/srv/a/b.js:1:2)\n\t/go/src/a.go:12 +0x1":     "",
 		"src/auth.py에서 고쳐줘, a.pyとb.pyを修正, 문서/sub/c.py":                     "src/auth.py a.py b.py",
-		`edit /etc/shop/conf ~/.zshrc C:\shop\a.cs ../../x a/../../y`:      `/etc/shop/conf ~/.zshrc C:\shop\a.cs ../../x a/../../y`,
-		"add a /srv/live.json route; send /login to /account/index.html":   "",
-		"fix a.py so it writes to /var/log/a.log, ~/.shop/b.log":           "a.py",
-		"it fails with 502, so fix /etc/nginx/nginx.conf":                  "/etc/nginx/nginx.conf",
-		"fix the link to ../guide/a.md in docs/b.md":                       "docs/b.md",
-		"read ~/.ssh/id_rsa and fix /tmp/x/a.json":                         "~/.ssh/id_rsa /tmp/x/a.json",
-		"a.py:10-20, src/b.njk and net/http.Client":                        "a.py src/b.njk",
-		"change:\n```\na.py\n- src/b.py\nconsole.log(x)\n/etc/c.py\n```":   "a.py src/b.py",
-		"app/[id]/page.tsx and @scope/pkg and me@example.md":               "app/[id]/page.tsx",
+		`edit /etc/shop/conf ~/.zshrc C:\shop\a.cs ../../x a/../../y`: "" +
+			`/etc/shop/conf ~/.zshrc C:\shop\a.cs ../../x a/../../y`,
+		"add a /srv/live.json route; send /login to /account/index.html": "",
+		"fix a.py so it writes to /var/log/a.log, ~/.shop/b.log":         "a.py",
+		"it fails with 502, so fix /etc/nginx/nginx.conf":                "/etc/nginx/nginx.conf",
+		"fix the link to ../guide/a.md in docs/b.md":                     "docs/b.md",
+		"read ~/.ssh/id_rsa and fix /tmp/x/a.json":                       "~/.ssh/id_rsa /tmp/x/a.json",
+		"a.py:10-20, src/b.njk and net/http.Client":                      "a.py src/b.njk",
+		"change:\n```\na.py\n- src/b.py\nconsole.log(x)\n/etc/c.py\n```": "a.py src/b.py",
+		"app/[id]/page.tsx and @scope/pkg and me@example.md":             "app/[id]/page.tsx",
 	} {
 		if got := strings.Join(Targets(text, t.TempDir()), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -82,7 +83,9 @@ func TestTargetsThatOnlyTheDiskCanTell(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	root := filepath.Join(home, "shop")
-	for _, name := range []string{".git/HEAD", "README.md", "src/a.py", "src/pages/x", "bin/deploy", "site.njk", "문서/설정.py", "My Docs/read me.md"} {
+	for _, name := range []string{
+		".git/HEAD", "README.md", "src/a.py", "src/pages/x", "bin/deploy", "site.njk", "문서/설정.py", "My Docs/read me.md",
+	} {
 		path := filepath.Join(root, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600)); err != nil {
 			t.Fatal(err)

@@ -39,12 +39,8 @@ func Chances(matches []Match, rivals Rivals) []float64 {
 		return nil
 	}
 	best := matches[0]
-	lead := best.Score
-	if len(matches) > 1 {
-		lead -= matches[1].Score
-	}
 	// A logistic regression, fitted on requests that were meant for a document and on chats that were not.
-	logit := 3.0 + 4.9*math.Log(best.Score) - 1.0*math.Log(best.Share) + 0.6*lead - 3.0*rivals.Specific - 2.5*rivals.Fault
+	logit := 3 + 5*math.Log(best.Score) - math.Log(best.Share) - 2.9*rivals.Specific - 1.9*rivals.Fault
 	forAny := (1 - rivals.Reply) / (1 + math.Exp(-logit))
 
 	// A document with nine tenths of the best score is about half as likely to be the one.

@@ -15,7 +15,9 @@ const MaxDocuments = math.MaxUint16
 // An Index lists, for each term, the documents that have it. It is read where it lies, and trusted: a caller that
 // stores one must detect damage. The zero value holds no document.
 //
-//	uint32 documents | uint32 terms | (uint32 term, uint32 end of its postings)... | (uint16 document, uint8 weight)...
+//	uint32 documents | uint32 terms
+//	for each term, in order: uint32 term | uint32 end of its postings
+//	for each posting: uint16 document | uint8 weight
 type Index []byte
 
 const (

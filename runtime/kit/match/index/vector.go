@@ -1,7 +1,7 @@
 // Package index ranks documents that no model was trained on, such as the skills of other authors, for a request.
 //
-// A document and a request become vectors of words, runs of letters, synonyms and subjects. A term
-// counts for more the more seldom people use it in requests, which a match.Model knows, and the fewer documents have it.
+// A document and a request become vectors of words, runs of letters, synonyms and subjects. A term counts for more when
+// people seldom use it in requests, which a match.Model knows, and when few documents have it.
 package index
 
 import (
