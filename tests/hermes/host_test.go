@@ -51,10 +51,11 @@ func newHost(t *testing.T, settings ...string) *host {
 		t: t, model: newModel(t), home: home,
 		hermesHome: filepath.Join(home, ".hermes"), project: filepath.Join(home, "project"),
 	}
-	temp := filepath.Join(home, "tmp")
-	for _, dir := range []string{h.project, temp} {
-		h.must(os.Mkdir(dir, 0o700))
-	}
+	h.must(os.Mkdir(h.project, 0o700))
+	// Hermes makes a socket here, whose path must be short.
+	temp, err := os.MkdirTemp("", "tmp") //nolint:usetesting // t.TempDir has the test's name in it.
+	h.must(err)
+	t.Cleanup(func() { _ = os.RemoveAll(temp) })
 	h.env = []string{
 		"HOME=" + home, "USERPROFILE=" + home, "HERMES_HOME=" + h.hermesHome, "TMPDIR=" + temp, "TEMP=" + temp,
 		"PATH=" + strings.Join(searchPath(), string(os.PathListSeparator)),

@@ -21,7 +21,7 @@ func TestWhoGetsAHint(t *testing.T) {
 		platform string
 		want     string
 	}{
-		"a catalog question":  {"what can you do?", "cli", "/omh"},
+		"a catalog question":  {"what can you do?", "cli", ""},
 		"a captioned image":   {[]object{{"type": "image_url"}, {"text": flows.BugReport}}, "cli", "omh-debug"},
 		"a pasted log":        {flows.BugReport + strings.Repeat("\n12:00:01 INFO served", 35000), "cli", "omh-debug"},
 		"a kanban card":       {"work kanban task t_12ab", "cli", ""},

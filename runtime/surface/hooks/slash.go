@@ -94,10 +94,11 @@ func (a Area) answerLateCommand(r *env.Reader, message turn.Message) string {
 
 // suggest names the skills for a request. Hermes keeps a slash command from the model, so it must be sent again.
 func suggest(r *env.Reader, request string) (*record.SlashReply, error) {
-	routed, err := router.Decide(r.Home, request, router.Options{})
+	all, err := router.OpenAll(r, "")
 	if err != nil {
 		return nil, err
 	}
+	routed := all.Decide(request, router.Options{})
 	if routed.Action == vocab.RouteActionFallback {
 		const none = "No skill fits that. Send it without `/omh`, or type `/omh` alone to see them all."
 		return &record.SlashReply{Text: none}, nil
