@@ -98,6 +98,8 @@ type ChatWorkspace struct {
 	Root string `json:"root"`
 	// The folder whose checks were judged last.
 	Project string `check:"nonempty" json:"project,omitzero"`
+	// True once omh has found checks there.
+	HasChecks bool `json:"has_checks,omitzero"`
 	// The fingerprint of the chat's base.
 	Base string `check:"nonempty" json:"base,omitzero"`
 	// True from a turn's first tool call there until the turn ends.

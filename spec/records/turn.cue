@@ -50,6 +50,8 @@ package spec
 	root!: #Path
 	// The folder whose checks were judged last.
 	project?: #Path
+	// True once omh has found checks there.
+	has_checks?: bool
 	// The fingerprint of the chat's base.
 	base?: #Digest
 	// True from a turn's first tool call there until the turn ends.

@@ -246,3 +246,13 @@ func TestAcceptAlsoClearsTheWorkOfAGoal(t *testing.T) {
 	h.Type("/omh accept", "Accepted the work on work")
 	h.Type("/omh accept", "Nothing in")
 }
+
+func TestAFolderOutsideGitIsFollowedOnlyIfItIsAProject(t *testing.T) {
+	h := newHost(t, "new")
+	h.Write("shop/Makefile", "test:\n\t@true\n")
+	h.Write("shop/package.json", `{"scripts": {"test": "node --test"}}`)
+	if shown := h.Chat("Note it", flows.Terminal("echo 1 > list.csv"), done).Shown; shown != done.Say {
+		t.Errorf("a folder that only holds a project got: %s", shown)
+	}
+	flows.Contains(t, h.Chat("Edit it", flows.Terminal("echo 1 > shop/a.js"), done).Shown, "not tested")
+}

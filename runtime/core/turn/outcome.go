@@ -39,7 +39,7 @@ func (c *Chat) assess(edited []string) (outcomes []outcome, err error) {
 		file = c.w.Abs(file)
 		if place, err := workspace.Locate(filepath.Dir(file)); err == nil {
 			editedIn[place.Root] = append(editedIn[place.Root], path.Join(place.Rel(place.Dir), filepath.Base(file)))
-			if checks, _ := verdict.FindChecks(place.Dir); len(checks.List) > 0 {
+			if !c.isOpen(place.Root) && (place.InGit() || isProject(place)) {
 				c.workspaceAt(place.Root).Open = true
 			}
 		}
@@ -67,17 +67,12 @@ func (c *Chat) assessWorkspace(ws *record.ChatWorkspace, changed []string) ([]ou
 		if now.Fingerprint == ws.TurnBeganOn {
 			return nil, nil
 		}
-		edits, err := now.Edits(&c.w.Reader, ws.TurnBeganOn)
-		if err != nil {
+		if changed, err = c.editedSince(now, ws.TurnBeganOn); err != nil {
 			return nil, err
-		}
-		changed = nil
-		for _, edit := range edits {
-			changed = append(changed, edit.Path)
 		}
 	}
 	// A subagent or a process that is still at work goes on from here.
-	if err := verdict.KeepAsBase(c.w, now); err != nil {
+	if err := now.Keep(c.w); err != nil {
 		return nil, err
 	}
 	changed = slices.DeleteFunc(changed, isProse)
@@ -96,6 +91,10 @@ func (c *Chat) assessWorkspace(ws *record.ChatWorkspace, changed []string) ([]ou
 			if o.status, err = verdict.Judge(&c.w.Reader, &inProject, base); err != nil {
 				return nil, err
 			}
+			// Only a message that names the checks needs to look for undeclared ones.
+			if len(o.checks.List) == 0 && o.reason() != "" {
+				o.checks, o.problem = verdict.FindChecks(o.dir)
+			}
 		}
 		if o.hasChecks() {
 			outcomes = append(outcomes, o)
@@ -104,7 +103,20 @@ func (c *Chat) assessWorkspace(ws *record.ChatWorkspace, changed []string) ([]ou
 	return outcomes, nil
 }
 
-// projectsOf groups changed files, given from the root, by the folder whose checks judge them.
+// editedSince lists the files that differ from an earlier version. If that was kept as a base, it leaves out what a
+// pull or a switch of branches has brought.
+func (c *Chat) editedSince(now *workspace.Version, fingerprint string) (paths []string, err error) {
+	edits, err := now.Edits(&c.w.Reader, fingerprint)
+	if errors.Is(err, workspace.ErrBaseGone) {
+		edits, err = now.Changes(c.w.Home, fingerprint), nil
+	}
+	for _, edit := range edits {
+		paths = append(paths, edit.Path)
+	}
+	return paths, err
+}
+
+// projectsOf groups changed files, given from the root, by the folder whose checks file judges them.
 func projectsOf(root string, changed []string) (projects []outcome) {
 	const mostFolders = 64
 	inFolder := map[string]int{}
@@ -121,7 +133,7 @@ func projectsOf(root string, changed []string) (projects []outcome) {
 	}
 	for _, folder := range folders {
 		o := outcome{root: root, dir: root}
-		o.checks, o.problem = verdict.FindChecks(nearestFolder(filepath.Join(root, folder)))
+		o.checks, o.problem = verdict.LoadChecks(nearestFolder(filepath.Join(root, folder)))
 		if len(o.checks.List) > 0 {
 			o.dir = o.checks.Dir
 		}

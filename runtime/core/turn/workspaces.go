@@ -44,15 +44,27 @@ func (c *Chat) BeforeEdit(call Call) (sendsBack bool, err error) {
 		return false, err
 	}
 	for _, place := range call.places() {
-		checks, _ := verdict.FindChecks(place.Dir) // a broken checks file is reported when the turn ends
-		hasChecks := len(checks.List) > 0
-		sendsBack = sendsBack || hasChecks && chosen.VerifyBeforeFinish
-		// Outside git a folder with no checks may be a whole home, which is not worth reading.
-		if !c.isOpen(place.Root) && (hasChecks || place.InGit()) {
+		if !c.isOpen(place.Root) && (place.InGit() || isProject(place)) {
 			err = errors.Join(err, c.open(place))
 		}
 	}
-	return sendsBack, err
+	guarded := func(ws record.ChatWorkspace) bool { return ws.Open && ws.HasChecks }
+	return chosen.VerifyBeforeFinish && slices.ContainsFunc(c.state.Workspaces, guarded), err
+}
+
+// isProject reports whether a folder outside git has checks of its own. One that only holds projects, such as a home,
+// is not worth reading.
+func isProject(place workspace.Place) bool {
+	if workspace.HoldsAny(place.Root, verdict.ChecksFile) {
+		return true
+	}
+	// Looking for checks reads many folders, and a command can name any place.
+	startsProject := func(runner record.Runner) bool { return workspace.HoldsAny(place.Root, runner.ProjectFiles...) }
+	if !slices.ContainsFunc(policy.Runners, startsProject) && !workspace.HoldsAny(place.Root, "test", "tests") {
+		return false
+	}
+	checks, _ := verdict.FindChecks(place.Root)
+	return slices.ContainsFunc(checks.List, func(check record.DeclaredCheck) bool { return check.Dir == "" })
 }
 
 // IsWatching reports whether [Chat.End] may have a verdict to give.
@@ -81,6 +93,10 @@ func (c *Chat) workspaceAt(root string) *record.ChatWorkspace {
 func (c *Chat) open(place workspace.Place) error {
 	ws := c.workspaceAt(place.Root)
 	ws.Open = true
+	if !ws.HasChecks {
+		checks, _ := verdict.FindChecks(place.Dir) // a broken checks file is reported when the turn ends
+		ws.HasChecks = len(checks.List) > 0
+	}
 	// A subagent works on after its parent's turn has ended, so what has changed since then is its work.
 	if c.subagent && ws.TurnEndedOn != "" {
 		ws.TurnBeganOn = ws.TurnEndedOn
