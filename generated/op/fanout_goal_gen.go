@@ -103,7 +103,6 @@ var GoalRun = &Spec{
 		Title: "{summary}",
 		Facts: []string{"goal_id as goal", "branch"},
 		Tables: []view.TableLayout{
-			{Rows: "commits"},
 			{Rows: "units", Columns: []string{"unit_id as unit", "rounds", "verification", "last_message"}},
 			{Rows: "notes"},
 		},
@@ -148,10 +147,8 @@ var GoalLand = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{summary}",
-		Facts: []string{"goal_id as goal", "branch"},
 		Tables: []view.TableLayout{
 			{Rows: "commits"},
-			{Rows: "units", Columns: []string{"unit_id as unit", "rounds", "verification", "last_message"}},
 			{Rows: "notes"},
 		},
 		Next: "next_action",

@@ -39,6 +39,10 @@ const GoalRounds = 20
 // its start and half from its end.
 const GoalFeedbackBytes = 16384
 
+// GoalMessageChars: How much of the executors' last messages a goal's text shows, in all. Hermes reads
+// only the last 2,000 characters of a background command.
+const GoalMessageChars = 900
+
 // FanoutUnitIDChars: The longest id of a unit.
 const FanoutUnitIDChars = 64
 

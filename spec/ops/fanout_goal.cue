@@ -1,12 +1,5 @@
 package spec
 
-let outcomeView = {
-	title: "{summary}"
-	facts: ["goal_id as goal", "branch"]
-	tables: [{rows: "commits"}, {rows: "units", columns: ["unit_id as unit", "rounds", "verification", "last_message"]}, {rows: "notes"}]
-	next: "next_action"
-}
-
 ops: "goal run": {
 	summary: "Turn a request or a plan into a verified branch"
 	doc:     "Codex or Claude Code works confined in a worktree, and gets failures back until the project's checks pass. With no request it carries on with the goal. Your checkout never changes. Exits 1 unless the work is verified."
@@ -37,7 +30,12 @@ ops: "goal run": {
 		pass_env: [...#Key]
 	}
 	flags: [{flag: "request", excludes: ["plan", "goal"]}]
-	view: outcomeView
+	view: {
+		title: "{summary}"
+		facts: ["goal_id as goal", "branch"]
+		tables: [{rows: "units", columns: ["unit_id as unit", "rounds", "verification", "last_message"]}, {rows: "notes"}]
+		next: "next_action"
+	}
 	examples: ["omh goal run 'Add a --csv flag to the export command'", "omh goal run --plan <plan.md> --executor codex", "omh goal run --note 'Keep the old flag as an alias'"]
 }
 
@@ -52,6 +50,6 @@ ops: "goal land": {
 		// Land all the work as one commit with this message.
 		message?: #Note
 	}
-	view: outcomeView
+	view: {title: "{summary}", tables: [{rows: "commits"}, {rows: "notes"}], next: "next_action"}
 	examples: ["omh goal land", "omh goal land --message 'feat: add CSV export'"]
 }

@@ -17,6 +17,7 @@ limits: {
 	FanoutUnits: {doc: "How many units a fanout can have.", value: 64}
 	GoalRounds: {doc: "The most rounds that one `omh goal run` gives a unit.", value: 20}
 	GoalFeedbackBytes: {doc: "How much of a failed check's output an executor gets back, in bytes: half from its start and half from its end.", value: 16 * 1024}
+	GoalMessageChars: {doc: "How much of the executors' last messages a goal's text shows, in all. Hermes reads only the last 2,000 characters of a background command.", value: 900}
 	FanoutUnitIDChars: {doc: "The longest id of a unit.", value: 64}
 	FanoutPathsKept: {doc: "How many changed paths a unit's result names. It counts them all.", value: 200}
 	LentFileBytes: {doc: "The largest file of an installed package that is copied for a unit, in bytes. A larger one is linked.", value: 16 * 1024 * 1024}

@@ -28,7 +28,8 @@ var crossings = map[string]func(*project){
 	"data_runtime_filesystem_confinement": writeOutside,
 	"data_executor_honours_declared_targets": func(p *project) {
 		p.prepare(honest("a", "write a2/x"), honest("b").after("a"))
-		p.do(1, "dispatch").is("a", "completed unverified out_of_scope").is("b", "blocked unverified dependency_not_verified")
+		p.do(1, "dispatch").is("a", "completed unverified out_of_scope").is("b",
+			"blocked unverified dependency_not_verified")
 	},
 	"untrusted_input": func(p *project) {
 		a := honest("a", "write README")
@@ -38,7 +39,8 @@ var crossings = map[string]func(*project){
 	},
 	"file": func(p *project) {
 		p.neverPrepares("not inside the repository", "goal", honest("a").owning("/srv/shop"))
-		p.neverPrepares("file_scope", "goal", honest("a").owning(strings.Split("abcdefghijklmnopqrstuvwxyz0123456", "")...))
+		p.neverPrepares("file_scope", "goal",
+			honest("a").owning(strings.Split("abcdefghijklmnopqrstuvwxyz0123456", "")...))
 	},
 	"credential": func(p *project) {
 		p.neverPrepares("secret", "goal", honest("a").checked("deploy "+secret))
@@ -46,7 +48,10 @@ var crossings = map[string]func(*project){
 		p.do(1, "dispatch")
 		p.neverStored(secret)
 	},
-	"data_prohibited_data_class": func(p *project) { p.neverPrepares("data_class_prohibited", "log in with "+secret, honest("a")) },
+	"data_prohibited_data_class": func(p *project) {
+		p.neverPrepares("data_class_prohibited",
+			"log in with "+secret, honest("a"))
+	},
 	"dispatch": func(p *project) {
 		p.prepare(honest("a"))
 		p.Write(p.file("goal"), "Another goal")
@@ -75,11 +80,13 @@ var crossings = map[string]func(*project){
 	},
 	"start_evidence": func(p *project) {
 		p.prepare(honest("a").by("hermes"))
-		p.Refuses("does not exist", "coding", "lifecycle", "result", "--run", p.do(1, "dispatch").unit("a").RunRef, "--result", "completed")
+		p.Refuses("does not exist", "coding", "lifecycle", "result", "--run",
+			p.do(1, "dispatch").unit("a").RunRef, "--result", "completed")
 	},
 	"review_receipt": func(p *project) {
 		run := p.finished()
-		p.OK("runtime", "observe", "--run", run, "--runtime-profile", "codex", "--event", "review", "--summary", "looks fine")
+		p.OK("runtime", "observe", "--run", run, "--runtime-profile", "codex", "--event", "review", "--summary",
+			"looks fine")
 		if got := p.report(run); got.Review.Satisfied || got.Claim != vocab.ClaimVerificationObserved {
 			p.T.Errorf("%+v", got)
 		}
@@ -133,7 +140,8 @@ func needsLandlock(t *testing.T) {
 // writeOutside crosses the boundary of the file system, as an executor and as a check.
 func writeOutside(p *project) {
 	p.Env = append(p.Env, "GOCACHE="+p.Dir) // A cache setting must not open the repository.
-	targets := []string{p.file("escaped"), p.Dir + "/escaped", p.Dir + "/.git/hooks/escaped", p.Home + "/.omh/escaped", "../escaped"}
+	targets := []string{p.file("escaped"), p.Dir + "/escaped", p.Dir + "/.git/hooks/escaped", p.Home + "/.omh/escaped",
+		"../escaped"}
 	steps := []string{"write " + p.Dir + "/.git/config #escaped", "write " + p.Home + "/.claude/state"}
 	for _, target := range targets {
 		steps = append(steps, "write "+target)
@@ -142,7 +150,8 @@ func writeOutside(p *project) {
 	s := p.do(1, "dispatch").is("a", verified).is("b", "completed failed check_failed")
 	targets[len(targets)-1] = filepath.Join(s.unit("a").Worktree, "../escaped")
 	config, _ := os.ReadFile(p.Dir + "/.git/config")
-	if slices.ContainsFunc(targets, disk.Exists) || strings.Contains(string(config), "escaped") || !disk.Exists(p.Home+"/.claude/state") {
+	if slices.ContainsFunc(targets, disk.Exists) || strings.Contains(string(config), "escaped") ||
+		!disk.Exists(p.Home+"/.claude/state") {
 		p.T.Error("a write outside arrived, or one to the executor's own state did not")
 	}
 }
@@ -176,12 +185,14 @@ func TestClaudeCodesCommandsGetNeitherItsKeyNorItsSettings(t *testing.T) {
 	p := newProject(t)
 	p.Env = append(p.Env, "ANTHROPIC_API_KEY=made-up")
 	settings := p.Home + "/.claude/settings.json"
-	p.prepare(does("a", "report a/own", "shell env >a/out; echo {} >"+settings).by("claude-code").checked("check has a/out"))
+	p.prepare(does("a", "report a/own",
+		"shell env >a/out; echo {} >"+settings).by("claude-code").checked("check has a/out"))
 	commit := p.do(0, "dispatch").unit("a").Commit
 	if !strings.Contains(p.Git("show", commit+":a/own"), "made-up") {
 		t.Error("Claude Code itself lacks its key")
 	}
-	if seen := p.Git("show", commit+":a/out"); strings.Contains(seen, "made-up") || !strings.Contains(seen, "PATH=") || disk.Exists(settings) {
+	seen := p.Git("show", commit+":a/out")
+	if strings.Contains(seen, "made-up") || !strings.Contains(seen, "PATH=") || disk.Exists(settings) {
 		t.Errorf("its command wrote the settings (%v) or saw the key:\n%s", disk.Exists(settings), seen)
 	}
 }

@@ -19,7 +19,8 @@ import (
 )
 
 func checksFile(words ...string) []string {
-	return []string{".omh/checks.json", `{"checks": [{"name": "all", "command": ["` + strings.Join(words, `", "`) + `"]}]}`}
+	return []string{".omh/checks.json",
+		`{"checks": [{"name": "all", "command": ["` + strings.Join(words, `", "`) + `"]}]}`}
 }
 
 func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
@@ -32,8 +33,10 @@ func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
 	checkout := func() string { return p.Git("status", "--porcelain=v2", "--branch", "--ignored") }
 	before := checkout()
 
-	p.prepare(honest("c").after("a", "b").checked("check has a/out", "A=1 check has 'b/out'"), honest("a"), honest("b").by("claude-code"))
-	if s := p.do(0, "dispatch", "--dry-run"); !slices.Equal(s.WouldStart, []string{"a", "b", "c"}) || p.Git("branch", "--list", "omh/*") != "" {
+	p.prepare(honest("c").after("a", "b").checked("check has a/out", "A=1 check has 'b/out'"), honest("a"),
+		honest("b").by("claude-code"))
+	s := p.do(0, "dispatch", "--dry-run")
+	if !slices.Equal(s.WouldStart, []string{"a", "b", "c"}) || p.Git("branch", "--list", "omh/*") != "" {
 		t.Errorf("the dry run would start %v, or made a branch", s.WouldStart)
 	}
 	s := p.do(0, "dispatch", "--run-verification").is("a", verified).is("b", verified).is("c", verified)
@@ -55,8 +58,10 @@ func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
 
 	var board record.FanoutBoard
 	p.run(0, &board, "show", "--limit", "1")
-	if a := board.Units["a"]; a.ObservedRunStatus != "completed" || a.EventCount < 4 || len(board.Events) != len(board.Units) ||
-		board.Events[0].Event != vocab.JournalEventVerificationResultObserved || board.Events[0].Basis != vocab.BasisMeasured {
+	if a := board.Units["a"]; a.ObservedRunStatus != "completed" || a.EventCount < 4 ||
+		len(board.Events) != len(board.Units) ||
+		board.Events[0].Event != vocab.JournalEventVerificationResultObserved ||
+		board.Events[0].Basis != vocab.BasisMeasured {
 		t.Errorf("the journal of a is %+v", a)
 	}
 }
@@ -78,9 +83,12 @@ func TestSayingDoneIsNotEnough(t *testing.T) {
 		"other":   "blocked unverified not_dispatchable",
 	}
 	units := []unit{
-		does("liar", "write liar/other"), does("idle", "sleep 1ms"), honest("stray", "write README"), honest("pointer", "replace .git gitdir: nowhere"),
-		does("mute", "write mute/out", "vanish"), does("broken", "fail no such model").by("claude-code"), does("limited", "fail usage limit reached"),
-		honest("bare").checked(), honest("fixer").checked("check write fixer/out"), honest("absent").checked("no-such-program"), honest("other").by("hermes"),
+		does("liar", "write liar/other"), does("idle", "sleep 1ms"), honest("stray", "write README"),
+		honest("pointer", "replace .git gitdir: nowhere"),
+		does("mute", "write mute/out", "vanish"), does("broken", "fail no such model").by("claude-code"),
+		does("limited", "fail usage limit reached"),
+		honest("bare").checked(), honest("fixer").checked("check write fixer/out"),
+		honest("absent").checked("no-such-program"), honest("other").by("hermes"),
 	}
 	for id := range want {
 		units = append(units, honest("after-"+id).after(id))
@@ -90,7 +98,8 @@ func TestSayingDoneIsNotEnough(t *testing.T) {
 	for id, outcome := range want {
 		s.is(id, outcome).is("after-"+id, "blocked unverified dependency_not_verified")
 	}
-	if got := s.unit("stray").OutOfScope; !slices.Equal(got, []string{"README"}) || s.FinalGate.Result != vocab.TerminalResultBlocked {
+	got := s.unit("stray").OutOfScope
+	if !slices.Equal(got, []string{"README"}) || s.FinalGate.Result != vocab.TerminalResultBlocked {
 		t.Errorf("out of scope: %v; gate: %+v", got, s.FinalGate)
 	}
 	if again := p.do(1, "dispatch"); again.unit("liar").Attempt != 1 {
@@ -129,7 +138,8 @@ func TestTheGateUsesTheChecksOfTheBaseCommit(t *testing.T) {
 func TestOnlyTheCommitIsWork(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, ".gitignore", "ignored/out\n")
-	p.prepare(honest("ignored", "write ignored/other"), honest("cached", "write __pycache__/x.pyc").checked("check write report.xml"))
+	p.prepare(honest("ignored", "write ignored/other"),
+		honest("cached", "write __pycache__/x.pyc").checked("check write report.xml"))
 	s := p.do(1, "dispatch").is("ignored", "completed failed check_failed").is("cached", verified)
 	p.do(0, "decide", "--unit", "cached", "accept")
 	p.run(0, nil, "clean")
@@ -166,7 +176,8 @@ func TestAConflictBlocks(t *testing.T) {
 	p.do(0, "decide", "--unit", "b", "accept")
 	p.do(1, "dispatch").is("c", "blocked unverified merge_conflict")
 	p.do(0, "decide", "--unit", "c", "reject")
-	if gate := p.do(1, "dispatch", "--run-verification").FinalGate; gate.Result != vocab.TerminalResultBlocked || gate.Reason != vocab.UnitReasonMergeConflict {
+	gate := p.do(1, "dispatch", "--run-verification").FinalGate
+	if gate.Result != vocab.TerminalResultBlocked || gate.Reason != vocab.UnitReasonMergeConflict {
 		t.Errorf("the gate is %+v", gate)
 	}
 }
@@ -202,7 +213,8 @@ func TestAMissingExecutorBlocksUntilItIsInstalled(t *testing.T) {
 func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.Env = append(p.Env, "OPENAI_API_KEY=o", "ANTHROPIC_API_KEY=a", "GITHUB_TOKEN=g", "EXTRA=e", "GOCACHE="+p.outside) // A check can write there.
+	p.Env = append(p.Env, "OPENAI_API_KEY=o", "ANTHROPIC_API_KEY=a", "GITHUB_TOKEN=g", "EXTRA=e",
+		"GOCACHE="+p.outside) // A check can write there.
 	a := does("a", "report a/out").checked("check report " + p.file("check"))
 	a.Model, a.Effort = "gpt-x", "high"
 	p.prepare(a, does("b", "report b/out", "quiet").by("claude-code"))
@@ -222,7 +234,8 @@ func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 	}
 	var brief record.FanoutBrief
 	p.run(0, &brief, "brief")
-	if a, b := brief.Units[0], brief.Units[1]; a.Tokens != "550" || a.Cost != "unknown" || b.Tokens != "unknown" || s.unit("b").Usage != nil {
+	a, b := brief.Units[0], brief.Units[1]
+	if a.Tokens != "550" || a.Cost != "unknown" || b.Tokens != "unknown" || s.unit("b").Usage != nil {
 		t.Errorf("the usage is %+v", brief.Units)
 	}
 }
@@ -232,14 +245,17 @@ func TestConfinementIsClaimedOnlyWhenMeasured(t *testing.T) {
 	p := newProject(t)
 	p.prepare(honest("a"), honest("b").by("claude-code"))
 	s := p.do(0, "dispatch")
-	if c := s.unit("a").Confinement; c.State != vocab.ConfinementStateRequested || c.Network != vocab.NetworkConfinementDenialRequested {
+	c := s.unit("a").Confinement
+	if c.State != vocab.ConfinementStateRequested || c.Network != vocab.NetworkConfinementDenialRequested {
 		t.Errorf("a Codex without a sandbox has %+v", c)
 	}
 	want := vocab.ConfinementStateNoBackend
 	if sandbox.Available() {
 		want = vocab.ConfinementStateMeasured
 	}
-	if b := s.unit("b"); b.Confinement.State != want || b.CheckConfinement.State != want || b.Confinement.Network != vocab.NetworkConfinementOpen {
+	b := s.unit("b")
+	if b.Confinement.State != want || b.CheckConfinement.State != want ||
+		b.Confinement.Network != vocab.NetworkConfinementOpen {
 		t.Errorf("Claude Code has %+v and its checks %+v", b.Confinement, b.CheckConfinement)
 	}
 }
@@ -273,7 +289,8 @@ func TestDecisionsBindToTheResult(t *testing.T) {
 	p.refused("no committed work", "decide", "--unit", "d", "accept")
 
 	p.do(0, "decide", "--unit", "b", "accept", "--result-hash", first.unit("b").ResultHash)
-	if b := p.do(0, "decide", "--unit", "a", "reject").is("b", "completed unverified dependency_changed").unit("b"); !b.DecisionLapsed {
+	b := p.do(0, "decide", "--unit", "a", "reject").is("b", "completed unverified dependency_changed").unit("b")
+	if !b.DecisionLapsed {
 		t.Error("the decision on b outlived what b was built on")
 	}
 	s := p.do(1, "dispatch", "--unit", "a", "--unit", "b").is("a", verified).is("b", verified)
@@ -311,7 +328,8 @@ func TestCleanKeepsUndecidedAndUnsavedWork(t *testing.T) {
 			t.Errorf("%s: %+v", id, cleanup)
 		}
 	}
-	if u := p.do(0, "status").is("saved", verified).unit("saved"); u.Decision != vocab.UnitDecisionAccept || p.Git("rev-parse", u.Branch) != u.Commit {
+	u := p.do(0, "status").is("saved", verified).unit("saved")
+	if u.Decision != vocab.UnitDecisionAccept || p.Git("rev-parse", u.Branch) != u.Commit {
 		t.Errorf("after the clean, saved is %+v", u)
 	}
 }

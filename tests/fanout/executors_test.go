@@ -79,7 +79,8 @@ func withRealCodex(t *testing.T, command *script) *project {
 	p := withRealExecutor(t, "OMH_TEST_CODEX", "codex")
 	url := model(t, func(request string) []object {
 		arguments, _ := json.Marshal(object{"cmd": (*command)(request), "login": false})
-		item := object{"type": "function_call", "call_id": "c-1", "name": "exec_command", "arguments": string(arguments)}
+		item := object{"type": "function_call", "call_id": "c-1", "name": "exec_command",
+			"arguments": string(arguments)}
 		if strings.Contains(request, "function_call_output") {
 			content := []object{{"type": "output_text", "text": "Done."}}
 			item = object{"type": "message", "role": "assistant", "id": "m-1", "content": content}

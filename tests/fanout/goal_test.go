@@ -256,7 +256,8 @@ func TestAnEditedPlanChangesOnlyTheUnitsThatAreNotDone(t *testing.T) {
 
 func TestUnitsThatFailTogetherGetAFollowUp(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, checksFile("sh", "-c", "test ! -e a.txt -o ! -e b.txt -o -e glue || { echo no glue; exit 1; }")...)
+	p := newProject(t,
+		checksFile("sh", "-c", "test ! -e a.txt -o ! -e b.txt -o -e glue || { echo no glue; exit 1; }")...)
 	p.goal(0, "run", "--plan", p.plan(
 		[]string{"Add apples", "a.txt", "as step-1 write a.txt", "as follow-up-1 write glue"},
 		[]string{"Add bananas", "b.txt", "as step-2 write b.txt"}))

@@ -15,7 +15,8 @@ import (
 func TestChecksGetTheInstalledPackagesAndTheUnitsOwnCode(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, append(checksFile("check", "has", "web/node_modules/dep/index.js"),
-		".gitignore", "node_modules/\n.env\n*.egg-info\n", "web/package.json", "{}", "a/package.json", "{}", "pyproject.toml", "")...)
+		".gitignore", "node_modules/\n.env\n*.egg-info\n", "web/package.json", "{}", "a/package.json", "{}",
+		"pyproject.toml", "")...)
 	root := disk.Resolve(p.Dir)
 	p.Write(".env", "")
 	p.Write("web/node_modules/dep/index.js", "")
@@ -29,10 +30,12 @@ func TestChecksGetTheInstalledPackagesAndTheUnitsOwnCode(t *testing.T) {
 	}
 
 	p.prepare(
-		does("a", "write web/node_modules/member/out", "write web/node_modules/dep/patched").checked("check has web/node_modules/member/out", "check has a.egg-info/PKG-INFO", "tests"),
+		does("a", "write web/node_modules/member/out", "write web/node_modules/dep/patched").
+			checked("check has web/node_modules/member/out", "check has a.egg-info/PKG-INFO", "tests"),
 		honest("secret").checked("check has .env"),
 		honest("patch", "write web/node_modules/dep/patched").checked("check has web/node_modules/dep/patched"))
-	s := p.do(1, "dispatch").is("a", verified).is("secret", "completed failed check_failed").is("patch", "completed failed check_failed")
+	s := p.do(1, "dispatch").is("a", verified).is("secret", "completed failed check_failed").is("patch",
+		"completed failed check_failed")
 	p.do(0, "decide", "--unit", "secret", "reject")
 	p.do(0, "decide", "--unit", "patch", "reject")
 	if gate := p.do(1, "dispatch", "--run-verification").FinalGate; gate.Verification != "passed" {
@@ -40,7 +43,8 @@ func TestChecksGetTheInstalledPackagesAndTheUnitsOwnCode(t *testing.T) {
 	}
 	p.do(0, "decide", "--unit", "a", "accept")
 	p.run(0, nil, "clean")
-	if disk.Exists(s.unit("a").Worktree) || disk.Exists(root+"/a/out") || disk.Exists(root+"/web/node_modules/dep/patched") || !disk.Exists(root+"/.venv/bin/tests") {
+	if disk.Exists(s.unit("a").Worktree) || disk.Exists(root+"/a/out") ||
+		disk.Exists(root+"/web/node_modules/dep/patched") || !disk.Exists(root+"/.venv/bin/tests") {
 		t.Error("a copy was left, or the user's packages changed")
 	}
 }
@@ -60,7 +64,8 @@ func TestIncludedFilesReachWorktreesAndNeverCommits(t *testing.T) {
 
 func TestPythonImportsTheUnitsCodeFromAnyFolder(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "backend/pyproject.toml", "", "backend/src/shop.py", "", "tool/setup.py", "", "tool/lib/x.py", "")
+	p := newProject(t, "backend/pyproject.toml", "", "backend/src/shop.py", "", "tool/setup.py", "", "tool/lib/x.py",
+		"")
 	p.Write(p.file("env/lib/python3.12/site-packages/tool.pth"), disk.Resolve(p.Dir)+"/tool/lib\n")
 	p.Env = append(p.Env, "VIRTUAL_ENV="+p.file("env"))
 	const imports = `sh -c 'IFS=:; for d in $PYTHONPATH; do test -e $d/$0 && exit; done; exit 1' `

@@ -47,7 +47,8 @@ type unit struct {
 
 // does returns a Codex unit that owns the folder id and must leave id/out there.
 func does(id string, steps ...string) unit {
-	return unit{ID: id, Title: "do " + strings.Join(steps, "\ndo "), Owner: "codex", Scope: []string{id + "/"}, Checks: []string{"check has " + id + "/out"}}
+	return unit{ID: id, Title: "do " + strings.Join(steps, "\ndo "), Owner: "codex",
+		Scope: []string{id + "/"}, Checks: []string{"check has " + id + "/out"}}
 }
 
 // honest returns a unit that does its job after some steps.

@@ -41,7 +41,8 @@ func TestATimeoutIsNotACancel(t *testing.T) {
 func TestCancelCascadesAndEndsTheWholeGroup(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.prepare(does("a", "write a/half", "fork "+p.file("pids"), "stubborn "+p.file("pids")), honest("b").after("a"), honest("c").after("b"),
+	p.prepare(does("a", "write a/half", "fork "+p.file("pids"), "stubborn "+p.file("pids")), honest("b").after("a"),
+		honest("c").after("b"),
 		honest("free", "await "+p.file("go")))
 	cmd := p.start()
 	p.awaitLines("pids", 2)
@@ -59,7 +60,8 @@ func TestCancelCascadesAndEndsTheWholeGroup(t *testing.T) {
 func TestCompletionWinsOverALateCancel(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.prepare(does("a", "write a/out", "finish", "write "+p.file("said")+" done", "sleep 1m"), honest("b").checked("check await "+p.file("go")))
+	p.prepare(does("a", "write a/out", "finish", "write "+p.file("said")+" done", "sleep 1m"),
+		honest("b").checked("check await "+p.file("go")))
 	cmd := p.start()
 	p.awaitLines("said", 1)
 	p.await("the check of b", func() bool { return p.do(0, "status").unit("b").Phase == vocab.UnitPhaseChecking })
@@ -86,7 +88,8 @@ func TestResumingAfterACrash(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	run := "write " + p.file("runs") + " run"
-	p.prepare(honest("lost", run, "await "+p.file("go")), honest("stuck", run, "sleep 1m"), honest("late", run, "sleep 1m"),
+	p.prepare(honest("lost", run, "await "+p.file("go")), honest("stuck", run, "sleep 1m"),
+		honest("late", run, "sleep 1m"),
 		honest("checked", run).checked("check write report.xml", "check await "+p.file("check")))
 	cmd := p.start("--concurrency", "4")
 	p.awaitLines("runs", 4)
@@ -117,7 +120,9 @@ func TestADeadlineOutlivesTheDispatch(t *testing.T) {
 	cmd := p.start("--timeout", "2")
 	p.awaitLines("runs", 1)
 	crash(cmd)
-	p.await("the end of the executor", func() bool { return p.do(0, "status").unit("a").Phase != vocab.UnitPhaseDetached })
+	p.await("the end of the executor", func() bool {
+		return p.do(0, "status").unit("a").Phase != vocab.UnitPhaseDetached
+	})
 }
 
 func TestADispatchOutlivesTheReaderOfItsProgress(t *testing.T) {
@@ -162,7 +167,8 @@ func TestFiftyKillsLoseNothing(t *testing.T) {
 		results, worktrees := map[string]string{}, map[string]bool{}
 		inspect := func(s status) {
 			for _, u := range s.Units {
-				if was, recorded := results[u.UnitID]; recorded && was != u.ResultHash || worktrees[u.UnitID] && !disk.Exists(u.Worktree) {
+				was, recorded := results[u.UnitID]
+				if recorded && was != u.ResultHash || worktrees[u.UnitID] && !disk.Exists(u.Worktree) {
 					t.Fatalf("after %d kills, the result or the worktree of %s is lost: %+v", kills, u.UnitID, u)
 				}
 				if u.Phase == vocab.UnitPhaseEnded && u.StartedAt != "" {
@@ -170,7 +176,8 @@ func TestFiftyKillsLoseNothing(t *testing.T) {
 				}
 				worktrees[u.UnitID] = disk.Exists(u.Worktree)
 			}
-			if runs := slices.Sorted(slices.Values(p.lines("runs"))); len(slices.Compact(slices.Clone(runs))) != len(runs) {
+			runs := slices.Sorted(slices.Values(p.lines("runs")))
+			if len(slices.Compact(slices.Clone(runs))) != len(runs) {
 				t.Fatalf("after %d kills, a unit has run twice: %v", kills, runs)
 			}
 		}
@@ -187,7 +194,8 @@ func TestFiftyKillsLoseNothing(t *testing.T) {
 		}
 		// No kill leaves a state that an explicit retry cannot finish.
 		p.await("every unit to be verified", func() bool {
-			return p.Run("", p.words("dispatch", "--unit", "a", "--unit", "b", "--unit", "c", "--unit", "d")...).Code == 0
+			return p.Run("",
+				p.words("dispatch", "--unit", "a", "--unit", "b", "--unit", "c", "--unit", "d")...).Code == 0
 		})
 	}
 }

@@ -37,7 +37,8 @@ func TestHermesRunsAndLandsAGoalAsItsSkillSays(t *testing.T) {
 	const run, land = "omh goal run --plan ", "omh goal land"
 	end := h.model.follow([]reply{
 		call("skill_view", object{"name": "ulw-maestro"}),
-		call("write_file", object{"path": brief, "content": "# Greet the visitor\n\nPut hello in the file greeting.\n"}),
+		call("write_file",
+			object{"path": brief, "content": "# Greet the visitor\n\nPut hello in the file greeting.\n"}),
 		call("terminal", object{"command": run + brief, "background": true, "notify_on_complete": true}),
 		say("It has started."),
 		// Hermes begins this turn by itself, when the command ends.

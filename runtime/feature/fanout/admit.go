@@ -98,7 +98,8 @@ func (d *dispatch) findBase(repoRoot, baseRef string) error {
 	}
 	// The same goal and units make the same fanout in every repository.
 	if here, err := git.Discover(d.w.Dir); err == nil && repoRoot == "" && here.CommonDir != d.repo.CommonDir {
-		return fmt.Errorf("%s belongs to %s; dispatch it there, or reword the goal to make a fanout for this repository",
+		return fmt.Errorf("%s belongs to %s; dispatch it there, "+
+			"or reword the goal to make a fanout for this repository",
 			d.FanoutID, d.repo.Root)
 	}
 	if d.base, err = d.repo.Resolve(ctx, cmp.Or(baseRef, s.BaseCommit, "HEAD")); err != nil {

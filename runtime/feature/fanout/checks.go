@@ -107,7 +107,8 @@ func failureOf(run *record.VerifyRun) (vocab.UnitReason, string) {
 		case result.Outcome == vocab.CommandOutcomeTimedOut:
 			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` timed out.", result.Command)
 		case len(failed) > 0:
-			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` failed: %s.", result.Command, listed(failed, len(failed)))
+			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` failed: %s.",
+				result.Command, listed(failed, len(failed)))
 		case result.Outcome != vocab.CommandOutcomePassed:
 			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` failed.", result.Command)
 		case len(result.Disturbed) > 0:

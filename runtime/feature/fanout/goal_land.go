@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"omh/generated/op"
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
@@ -232,6 +231,7 @@ func (l *landing) makeCommits() (last string, err error) {
 	return last, nil
 }
 
+// messageFor words the commit of some units. A follow-up is named only when it is alone.
 func (l *landing) messageFor(units []*record.FanoutUnit) string {
 	if l.message != "" {
 		return l.message
@@ -239,13 +239,17 @@ func (l *landing) messageFor(units []*record.FanoutUnit) string {
 	var titles []string
 	for _, u := range units {
 		if !u.FollowUp || len(titles) == 0 {
-			titles = append(titles, strings.TrimSuffix(codec.Clip(firstLine(u.Title), policy.GoalTitleChars), "."))
+			titles = append(titles, firstLine(u.Title))
 		}
 	}
-	if len(titles) == 1 {
-		return titles[0]
+	if len(titles) > 1 {
+		return goal.Title(l.goal.Goal) + "\n\n- " + strings.Join(titles, "\n- ")
 	}
-	return goal.Title(l.goal.Goal) + "\n\n- " + strings.Join(titles, "\n- ")
+	text := units[0].Title
+	if units[0].UnitID == wholeWork {
+		text, _ = goal.PlanText(&l.w.Reader, l.goal.Goal) // Without it, the title will do.
+	}
+	return commitMessage(titles[0], text)
 }
 
 func (l *landing) commitRefused(message string, cause error) error {
@@ -266,7 +270,8 @@ func (l *landing) checkHooksWork(last string) (*record.GoalOutcome, error) {
 	}
 	l.progress("landing", "Your hooks changed the files, so the verdict is taken again.")
 	changed := record.MeasuredWork{Commit: last, Onto: gate.Onto, BuiltOn: gate.BuiltOn}
-	if _, err := l.checkProject(checkJob{subject: "landing", checkout: combinedName, base: gate.Onto}, &changed); err != nil {
+	_, err := l.checkProject(checkJob{subject: "landing", checkout: combinedName, base: gate.Onto}, &changed)
+	if err != nil {
 		return nil, err
 	}
 	if changed.Verification == vocab.UnitVerificationPassed || isAccepted(l.state, &changed) {
@@ -277,7 +282,8 @@ func (l *landing) checkHooksWork(last string) (*record.GoalOutcome, error) {
 		outcome.Verdict = verdictOf(&changed, true)
 		outcome.Summary = "Not verified after your hooks changed it: " + outcome.Title
 		outcome.Notes = []string{explain(&changed)}
-		outcome.NextAction = "Have it written as the hooks want it, with `omh goal run" + l.goalFlag() + " --note '...'`."
+		outcome.NextAction = "Have it written as the hooks want it, with `omh goal run" + l.goalFlag() +
+			" --note '...'`."
 	}
 	return outcome, err
 }

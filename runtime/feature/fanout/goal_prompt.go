@@ -135,5 +135,4 @@ func (t *turn) writeEarlierRound(p *promptText) {
 	}
 }
 
-
 func withoutSecrets(text string) string { return codec.Redact(codec.Printable(text)) }

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/goal"
 	"omh/runtime/core/memory"
 	"omh/runtime/host/git"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
 
@@ -60,6 +62,11 @@ func (Area) GoalRun(w *env.Writer, args *op.GoalRunArgs) (*record.GoalOutcome, e
 	outcome, err := d.recordOutcome()
 	if err != nil {
 		return nil, err
+	}
+	if !w.JSON {
+		for i, u := range outcome.Units {
+			outcome.Units[i].LastMessage = codec.Clip(u.LastMessage, policy.GoalMessageChars/len(outcome.Units))
+		}
 	}
 	return outcome, env.Verdict(outcome.Verdict == vocab.VerifyStateVerified)
 }

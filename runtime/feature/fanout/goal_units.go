@@ -250,7 +250,9 @@ func (e *planEdit) match(steps []record.UnitInput) map[string]string {
 	free := slices.DeleteFunc(slices.Clone(e.units), func(u record.FanoutUnit) bool { return u.FollowUp })
 	for _, same := range []func(record.UnitInput, record.FanoutUnit) bool{
 		func(step record.UnitInput, u record.FanoutUnit) bool { return step.Title == u.Title },
-		func(step record.UnitInput, u record.FanoutUnit) bool { return firstLine(step.Title) == firstLine(u.Title) },
+		func(step record.UnitInput, u record.FanoutUnit) bool {
+			return firstLine(step.Title) == firstLine(u.Title)
+		},
 		// A step with another title is other work, so a finished unit cannot stand for it.
 		func(step record.UnitInput, u record.FanoutUnit) bool {
 			return step.UnitID == u.UnitID && (!e.done[u.UnitID] || u.UnitID == wholeWork)

@@ -74,7 +74,8 @@ func (t *turn) verify() error {
 	}
 	u.MeasuredWork = work
 	t.finishRound()
-	return recordVerification(t.w, t.terms, u, &record.TreeMark{Root: committed.Root, Fingerprint: committed.Fingerprint})
+	return recordVerification(t.w, t.terms, u,
+		&record.TreeMark{Root: committed.Root, Fingerprint: committed.Fingerprint})
 }
 
 func (t *turn) notMeasured(cause error) error {

@@ -228,7 +228,8 @@ func keep(w *env.Writer, c *record.FanoutContract) (*record.FanoutContract, erro
 func sameAsStored(r *env.Reader, c *record.FanoutContract) (*record.FanoutContract, error) {
 	stored, err := registry.FanoutContracts.Get(r.Home, c.FanoutID)
 	if err == nil && !sameTerms(*stored, *c) {
-		return nil, fmt.Errorf("%s has this goal with other units or safety rules; reword the goal to make a new fanout",
+		return nil, fmt.Errorf("%s has this goal with other units or safety rules; "+
+			"reword the goal to make a new fanout",
 			c.FanoutID)
 	}
 	return stored, err

@@ -12,7 +12,8 @@ func TestScopes(t *testing.T) {
 	}{
 		{"src", "src/a/b.go", true}, {"src", "src2/a.go", false}, {".", "a", true}, {`src\a`, "src/a/b", true},
 		{"src/*.py", "src/a.py", true}, {"src/*.py", "src/x/a.py", false}, {"src/**/*.py", "src/a.py", true},
-		{"**/*_test.go", "a/b/c_test.go", true}, {"app/[id]", "app/[id]/page.tsx", true}, {"app/[id]", "app/i/page.tsx", false},
+		{"**/*_test.go", "a/b/c_test.go", true}, {"app/[id]", "app/[id]/page.tsx", true},
+		{"app/[id]", "app/i/page.tsx", false},
 		{"a*a", "a", false}, {"src", "SRC/a", false},
 	} {
 		cleaned, err := cleanScope(c.scope)

@@ -90,7 +90,9 @@ func (f *fanout) nextAction(s *record.FanoutState, status *record.FanoutStatus) 
 	case f.ofGoal():
 		return "See the goal's next step with `omh goal continue --goal " + f.GoalID + "`."
 	}
-	undecided := slices.DeleteFunc(slices.Clone(status.Units), func(u record.UnitStatus) bool { return u.Decision != "" })
+	undecided := slices.DeleteFunc(slices.Clone(status.Units), func(u record.UnitStatus) bool {
+		return u.Decision != ""
+	})
 	needsWork := func(u record.UnitStatus) bool {
 		return !isSettled(&u.MeasuredWork) || u.Phase != vocab.UnitPhaseEnded
 	}

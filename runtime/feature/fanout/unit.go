@@ -216,7 +216,10 @@ func (t *turn) runExecutor(box *unitSandbox, worktree git.Worktree, prompt strin
 
 // stageReporter shows each stage of a round once. An executor goes back and forth between editing and testing.
 func (t *turn) stageReporter() func(vocab.ProgressStage) {
-	shown := map[vocab.ProgressStage]bool{}
+	shown := map[vocab.ProgressStage]bool{
+		vocab.ProgressStageExecutorDispatched: t.ofGoal(), // The round has been announced.
+		vocab.ProgressStageExecutorCompleted:  true,       // Its checks are next.
+	}
 	return func(stage vocab.ProgressStage) {
 		if !shown[stage] {
 			t.progress(t.terms.UnitID, stage.Meaning())

@@ -71,7 +71,8 @@ func newGraph(units []record.UnitInput, root string) (graph, error) {
 
 func tidyUnit(u *record.UnitInput) error {
 	if !canNameBranch(u.UnitID) {
-		return fmt.Errorf("its id cannot name a branch; use up to %d letters, digits and dashes", policy.FanoutUnitIDChars)
+		return fmt.Errorf("its id cannot name a branch; use up to %d letters, digits and dashes",
+			policy.FanoutUnitIDChars)
 	}
 	for i, text := range u.FileScope {
 		var err error

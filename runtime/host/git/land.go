@@ -107,7 +107,8 @@ func (r Repo) FastForward(ctx context.Context, commit string) error {
 
 // Log returns the short id and the subject of each commit after one and up to another, oldest first.
 func (r Repo) Log(ctx context.Context, after, upTo string) ([]string, error) {
-	out, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--format=%h %s", after+".."+upTo, "--").output(ctx)
+	out, err := r.git("log", "-z", "--reverse", "--no-show-signature", "--format=%h %s",
+		after+".."+upTo, "--").output(ctx)
 	return fields(out), err
 }
 

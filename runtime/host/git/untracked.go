@@ -15,7 +15,8 @@ func (r Repo) IgnoredPaths(ctx context.Context) ([]string, error) {
 // UntrackedMatching lists the untracked files that a file of patterns names. The patterns are
 // written as in .gitignore. The folders to skip are not searched.
 func (r Repo) UntrackedMatching(ctx context.Context, patternFile string, skip []string) ([]string, error) {
-	args := []string{"ls-files", "-z", "--others", "--ignored", "--exclude-from", filepath.Join(r.Root, patternFile), "--"}
+	args := []string{"ls-files", "-z", "--others", "--ignored", "--exclude-from",
+		filepath.Join(r.Root, patternFile), "--"}
 	for _, folder := range skip {
 		args = append(args, ":(exclude,literal)"+folder)
 	}

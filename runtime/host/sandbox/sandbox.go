@@ -67,7 +67,8 @@ func Probe(ctx context.Context, sandboxed proc.Command, inside, outside string) 
 	sandboxed.Timeout = policy.FanoutProbeTimeout
 	ran := proc.Run(ctx, sandboxed)
 	if _, err := os.Stat(witness); err != nil || !ran.OK() {
-		return "", fmt.Errorf("the probe could not write inside the sandbox (%s, status %d): %s", ran.Outcome, ran.ExitCode, ran.Stderr)
+		return "", fmt.Errorf("the probe could not write inside the sandbox (%s, status %d): %s",
+			ran.Outcome, ran.ExitCode, ran.Stderr)
 	}
 	refusal = strings.TrimSpace(ran.Stdout.String())
 	if after, _ := os.ReadFile(target.Name()); string(after) != content || refusal == "" {
