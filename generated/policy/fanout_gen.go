@@ -49,6 +49,10 @@ const FanoutUnitIDChars = 64
 // FanoutPathsKept: How many changed paths a unit's result names. It counts them all.
 const FanoutPathsKept = 200
 
+// CopiedPackageFiles: How many files a folder of installed packages can hold and still be copied whole
+// for a unit. In a larger one, third-party packages are linked.
+const CopiedPackageFiles = 2000
+
 // LentFileBytes: The largest file of an installed package that is copied for a unit, in bytes. A
 // larger one is linked.
 const LentFileBytes = 16777216
@@ -201,6 +205,16 @@ var PackageFolders = []string{
 	"vendor",
 	"deps",
 	"*.egg-info",
+}
+
+// PackagesThatNeedACopy: Node packages that refuse a link out of the project, or write into other
+// packages. A node_modules that holds one is copied whole.
+var PackagesThatNeedACopy = []string{
+	"next",
+	"metro",
+	"react-native",
+	"@prisma/client",
+	"patch-package",
 }
 
 // ToolOutputNames: Ignored files and folders that tools write, beside caches and installed packages.

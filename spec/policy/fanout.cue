@@ -20,6 +20,7 @@ limits: {
 	GoalMessageChars: {doc: "How much of the executors' last messages a goal's text shows, in all. Hermes reads only the last 2,000 characters of a background command.", value: 900}
 	FanoutUnitIDChars: {doc: "The longest id of a unit.", value: 64}
 	FanoutPathsKept: {doc: "How many changed paths a unit's result names. It counts them all.", value: 200}
+	CopiedPackageFiles: {doc: "How many files a folder of installed packages can hold and still be copied whole for a unit. In a larger one, third-party packages are linked.", value: 2000}
 	LentFileBytes: {doc: "The largest file of an installed package that is copied for a unit, in bytes. A larger one is linked.", value: 16 * 1024 * 1024}
 	FanoutOutputBytes: {doc: "How much of the end of a failed program's output is shown, in bytes.", value: 4096}
 }
@@ -117,6 +118,11 @@ wordlists: UnitVariables: {
 wordlists: PackageFolders: {
 	doc: "Folders of installed packages. Where git ignores one in the user's checkout, executors and checks get a copy. A * stands for any text."
 	words: ["node_modules", ".venv", "venv", "vendor", "deps", "*.egg-info"]
+}
+
+wordlists: PackagesThatNeedACopy: {
+	doc: "Node packages that refuse a link out of the project, or write into other packages. A node_modules that holds one is copied whole."
+	words: strings.Fields("next metro react-native @prisma/client patch-package")
 }
 
 wordlists: ToolOutputNames: {

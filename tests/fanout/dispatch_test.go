@@ -216,13 +216,22 @@ func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 	p.Env = append(p.Env, "OPENAI_API_KEY=o", "ANTHROPIC_API_KEY=a", "GITHUB_TOKEN=g", "EXTRA=e",
 		"GOCACHE="+p.outside) // A check can write there.
 	a := does("a", "report a/out").checked("check report " + p.file("check"))
-	a.Model, a.Effort = "gpt-x", "high"
-	p.prepare(a, does("b", "report b/out", "quiet").by("claude-code"))
+	a.Model, a.Effort = "gpt-x", "off"
+	b := does("b", "report b/out", "quiet").by("claude-code")
+	b.Effort = "hard"
+	p.neverPrepares("has no effort", "goal", b)
+	b.Effort = "minimal"
+	p.prepare(a, b)
 	s := p.do(0, "dispatch", "--pass-env", "EXTRA")
 	for _, c := range []struct{ file, with, without string }{
-		{s.unit("a").Worktree + "/a/out", `OPENAI_API_KEY=o EXTRA=e workspace-write sandbox_workspace_write.exclude_slash_tmp=true gpt-x model_reasoning_effort=high /omh-unit-`, "ANTHROPIC GITHUB"},
+		{
+			s.unit("a").Worktree + "/a/out",
+			"OPENAI_API_KEY=o EXTRA=e OMH_UNIT=a workspace-write sandbox_workspace_write.exclude_slash_tmp=true " +
+				"gpt-x model_reasoning_effort=none --add-dir /omh-unit-",
+			"ANTHROPIC GITHUB",
+		},
 		{p.file("check"), "EXTRA=e /omh-unit-", "OPENAI ANTHROPIC GITHUB"},
-		{s.unit("b").Worktree + "/b/out", "ANTHROPIC_API_KEY=a stream-json --verbose", "OPENAI GITHUB --model"},
+		{s.unit("b").Worktree + "/b/out", "ANTHROPIC_API_KEY=a stream-json --effort", "OPENAI GITHUB --model minimal"},
 	} {
 		seen, err := os.ReadFile(c.file)
 		p.Must(err)

@@ -3,12 +3,14 @@
 package fanout_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"omh/generated/policy"
 	"omh/runtime/kit/disk"
 )
 
@@ -24,7 +26,8 @@ func TestChecksGetTheInstalledPackagesAndTheUnitsOwnCode(t *testing.T) {
 	p.Write("a.egg-info/PKG-INFO", "")
 	p.Write(".venv/.gitignore", "*\n")
 	p.Write(".venv/lib/project.pth", root+"\n")
-	p.Write(".venv/bin/tests", "#!/bin/sh\nread code <'"+root+"/.venv/lib/project.pth' && test -e \"$code/a/out\" -a -e \"${PYTHONPATH%:*}/a/out\"\n")
+	p.Write(".venv/bin/tests", "#!/bin/sh\nread code <'"+root+"/.venv/lib/project.pth' && "+
+		"test -e \"$code/a/out\" -a -e \"${PYTHONPATH%:*}/a/out\"\n")
 	for i, variable := range p.Env {
 		p.Env[i] = strings.Replace(variable, "PATH=", "PATH="+root+"/.venv/bin:", 1)
 	}
@@ -89,4 +92,24 @@ func TestEachUnitHasItsOwnPortAndSharedMemory(t *testing.T) {
 	if ports[0] == ports[1] {
 		t.Errorf("both units have %s", ports[0])
 	}
+}
+
+func TestALargeFolderOfPackagesIsLinkedWhereThatIsSound(t *testing.T) {
+	t.Parallel()
+	needsLandlock(t)
+	p := newProject(t, ".gitignore", "node_modules\n", "a/package.json", "{}", "b/package.json", "{}")
+	for i := range policy.CopiedPackageFiles {
+		p.Must(os.MkdirAll(fmt.Sprint(p.Dir, "/node_modules/@big/dep/", i), 0o700))
+	}
+	p.Must(os.Symlink("../a", p.Dir+"/node_modules/member"))
+	p.prepare(
+		honest("a", "write node_modules/@big/dep/patched").by("claude-code").
+			checked("check has node_modules/member/out", "test -L node_modules/@big/dep"),
+		honest("b").checked("test ! -L node_modules/@big/dep"))
+	p.do(1, "dispatch", "--unit", "a").is("a", verified)
+	if disk.Exists(p.Dir + "/node_modules/@big/dep/patched") {
+		t.Error("a write through a link arrived")
+	}
+	p.Write("node_modules/@big/dep/package.json", `{"peerDependencies": {"member": "*"}}`)
+	p.do(0, "dispatch")
 }

@@ -36,26 +36,31 @@ func newRelocation(from, to string) relocation {
 func (r relocation) apply(text string) string { return r.from.ReplaceAllString(text, r.to) }
 
 // copyTree copies a file or a folder to a new path, on every core. Links, and the few files that
-// hold the path of their checkout, are relocated.
-func copyTree(ctx context.Context, source, target string, moved relocation) error {
+// hold the path of their checkout, are relocated. With linkPackages, third-party packages become links.
+func copyTree(ctx context.Context, source, target string, moved relocation, linkPackages bool) error {
 	info, err := os.Lstat(source)
 	if err != nil {
 		return err
 	}
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	c := &treeCopy{workers: workers, moved: moved}
+	c := &treeCopy{workers: workers, moved: moved, linkPackages: linkPackages}
 	err = c.entry(ctx, source, target, info.Mode().Type())
 	return errors.Join(workers.Wait(), err)
 }
 
 type treeCopy struct {
-	workers *errgroup.Group
-	moved   relocation
+	workers      *errgroup.Group
+	moved        relocation
+	linkPackages bool
 }
 
 func (c *treeCopy) entry(ctx context.Context, source, target string, kind fs.FileMode) error {
 	switch {
+	case kind.IsDir() && c.linkPackages && isThirdParty(source):
+		return os.Symlink(source, target)
+	case kind.IsDir() && c.linkPackages && matchesAny([]string{".cache", ".vite*"}, filepath.Base(source)):
+		return nil // The tools that wrote it make it again.
 	case kind.IsDir():
 		copyFolder := func() error { return c.folder(ctx, source, target) }
 		if c.workers.TryGo(copyFolder) {

@@ -70,7 +70,7 @@ func (e *extras) holds(name string) bool {
 // copyTo puts the extras that a working tree lacks into it. Each is built in the staging folder and then
 // moved, so none is ever there by half.
 //
-// A link to the user's packages would not do. A workspace member or an editable install leads back to the
+// One link to the user's whole folder would not do. A workspace member or an editable install leads back to the
 // user's checkout, and checks would pass on that code in place of the unit's.
 func (e *extras) copyTo(ctx context.Context, dir, staging string) error {
 	for _, name := range e.all() {
@@ -99,10 +99,13 @@ func (e *extras) copyOne(ctx context.Context, name, dir, staging string) (err er
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(temp)) }()
 	staged := filepath.Join(temp, "copy")
-	if err := copyTree(ctx, filepath.Join(e.root, name), staged, newRelocation(e.root, dir)); err != nil {
+	source := filepath.Join(e.root, name)
+	isPackages := slices.Contains(e.packages, name)
+	link := isPackages && mayLinkPackages(e.root, source)
+	if err := copyTree(ctx, source, staged, newRelocation(e.root, dir), link); err != nil {
 		return err
 	}
-	if slices.Contains(e.packages, name) { // The rule that ignores the folder may be uncommitted.
+	if isPackages { // The rule that ignores the folder may be uncommitted.
 		rule := filepath.Join(staged, ".gitignore")
 		if err := os.Remove(rule); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
