@@ -27,7 +27,7 @@ var Boundaries = []record.Boundary{
 	{ID: "network", Statement: "A handoff may open a pull request or publish only under a permission profile that the caller chose for it.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"core/gate.Envelope", "core/gate.CheckEnvelope"}, Test: "tests/coding TestEachEnforcedBoundaryRefusesACrossing/network"},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"core/gate.Envelope", "core/gate.CheckEnvelope"}, Test: "tests/coding TestEachBoundaryOfThePluginRefusesACrossing/network"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, BlockedBy: "a_unit_is_given_no_profile_destination_or_question"},
 	}},
 	{ID: "credential", Statement: "No credential of a known shape goes into a handoff or a stored record.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"core/gate.Preflight", "kit/codec.Scrub"}, Test: "tests/coding TestEachEnforcedBoundaryRefusesACrossing/credential"},
@@ -57,7 +57,7 @@ var Boundaries = []record.Boundary{
 	{ID: "confirmation_arming", Statement: "One request asks at most one question.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"core/gate.Decide", "core/gate.Recheck"}, Test: "tests/coding TestEachEnforcedBoundaryRefusesACrossing/confirmation_arming"},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"core/gate.Decide", "core/gate.Recheck"}, Test: "tests/coding TestEachBoundaryOfThePluginRefusesACrossing/confirmation_arming"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, BlockedBy: "a_unit_is_given_no_profile_destination_or_question"},
 	}},
 	{ID: "confirmation_answered", Statement: "A risky action is withheld until a live approval names it.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_confirmation_answer_intake_on_this_lane"},
@@ -72,7 +72,7 @@ var Boundaries = []record.Boundary{
 	{ID: "prohibited_actions", Statement: "A handoff allows nothing beyond its permission profile and its gate's verdict.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"core/gate.Envelope", "core/gate.CheckEnvelope"}, Test: "tests/coding TestEachEnforcedBoundaryRefusesACrossing/prohibited_actions"},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"core/gate.Envelope", "core/gate.CheckEnvelope"}, Test: "tests/coding TestEachBoundaryOfThePluginRefusesACrossing/prohibited_actions"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, BlockedBy: "a_unit_is_given_no_profile_destination_or_question"},
 	}},
 	{ID: "evidence_separation", Statement: "Preparing, dispatching, finishing, verifying and merging are separate claims, each after the one before.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"core/runs/claims.Admit"}, Test: "tests/coding TestEachEnforcedBoundaryRefusesACrossing/evidence_separation"},
@@ -127,7 +127,7 @@ var Boundaries = []record.Boundary{
 	{ID: "data_declared_destination", Statement: "An action that reaches outside needs a declared destination that the organisation permits.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, EnforcedBy: []string{"core/gate.Preflight"}, Test: "tests/coding TestEachEnforcedBoundaryRefusesACrossing/data_declared_destination"},
 		{Lane: vocab.LanePlugin, EnforcedBy: []string{"core/gate.Preflight"}, Test: "tests/coding TestEachBoundaryOfThePluginRefusesACrossing/data_declared_destination"},
-		{Lane: vocab.LaneFanout, BlockedBy: "fanout_does_not_pass_this_check"},
+		{Lane: vocab.LaneFanout, BlockedBy: "a_unit_is_given_no_profile_destination_or_question"},
 	}},
 	{ID: "data_runtime_filesystem_confinement", Statement: "A running executor cannot write outside its workspace.", Lanes: []record.BoundaryLane{
 		{Lane: vocab.LaneCLI, BlockedBy: "no_omh_side_constraint_can_bind_a_running_executor_process"},

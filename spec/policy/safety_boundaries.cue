@@ -31,7 +31,7 @@ tables: Boundaries: {
 	}]
 }
 
-_notOnFanout: blocked_by: "fanout_does_not_pass_this_check"
+_notOnFanout: blocked_by: "a_unit_is_given_no_profile_destination_or_question"
 _unconfined: blocked_by:  "no_omh_side_constraint_can_bind_a_running_executor_process"
 _noIntake: blocked_by:    "no_confirmation_answer_intake_on_this_lane"
 

@@ -177,6 +177,16 @@ func TestWorkThatIsNeverMendedIsKeptAndCanBeSteered(t *testing.T) {
 	p.Git("show", o.Branch+":extra")
 }
 
+func TestAGoalUsesTheChecksOfThePartThatItIsRunIn(t *testing.T) {
+	t.Parallel()
+	check := checksFile("sh", "-c", "test -e done && echo 'package gen' >generated.go")
+	p := newProject(t, "api/"+check[0], check[1])
+	p.Dir += "/api"
+	p.goal(0, "run", p.request("Try", "write api/done"))
+	p.goal(0, "land")
+	p.ran("work")
+}
+
 func TestARoundThatChangesNothingIsTheLast(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, checksFile("check", "has", "done")...)

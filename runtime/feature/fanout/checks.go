@@ -55,7 +55,7 @@ func (d *dispatch) runChecks(job checkJob, work *record.MeasuredWork) (string, e
 		c.Timeout = min(cmp.Or(c.Timeout, d.timeout), d.timeout)
 		return nil, nil
 	}
-	run, err := verdict.Run(d.w, verdict.Request{
+	run, err := verdict.Run(d.writer(), verdict.Request{
 		Dir:      dir,
 		Base:     verdict.Base{Revision: job.base},
 		Checks:   job.checks,

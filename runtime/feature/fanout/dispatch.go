@@ -135,6 +135,13 @@ func (f *fanout) stagingDir() string { return filepath.Join(f.dir, ".staging") }
 
 func (d *dispatch) now() time.Time { return d.w.Now.Add(time.Since(d.began)) }
 
+// writer returns d.w with the present time, for what is stored long after the command began.
+func (d *dispatch) writer() *env.Writer {
+	w := *d.w
+	w.Now = d.now()
+	return &w
+}
+
 func (d *dispatch) interrupted() bool { return d.w.Context.Err() != nil }
 
 // uninterrupted is for saving and tidying, which an interrupt makes no less needed.

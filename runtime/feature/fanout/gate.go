@@ -1,12 +1,17 @@
 package fanout
 
 import (
+	"bytes"
 	"cmp"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/verdict"
+	"omh/runtime/host/git"
+	"omh/runtime/kit/disk"
 )
 
 // runGate merges the wanted work with the user's branch, and takes the verdict on the result with the project's
@@ -74,6 +79,14 @@ func (d *dispatch) checkCombined(gate *record.MeasuredWork, status *record.Fanou
 
 // checkProject is runChecks with the project's own checks.
 func (d *dispatch) checkProject(job checkJob, work *record.MeasuredWork) (output string, err error) {
+	// Where the work has left the checks file alone, the verdict reads that itself, with all its settings.
+	ours, err := d.repo.ReadFile(d.w.Context, cmp.Or(work.Onto, d.base), verdict.ChecksFile)
+	if err == nil {
+		theirs, _ := d.repo.ReadFile(d.w.Context, work.Commit, verdict.ChecksFile)
+		if bytes.Equal(ours, theirs) {
+			return d.runChecks(job, work)
+		}
+	}
 	if job.checks, err = d.projectChecks(work.Onto); err != nil {
 		return "", err
 	}
@@ -87,8 +100,24 @@ func (d *dispatch) projectChecks(onto string) ([]record.DeclaredCheck, error) {
 	if err != nil || checks != nil {
 		return checks, err
 	}
-	found, err := verdict.FindChecks(d.repo.Root)
-	return found.List, err
+	dir := d.repo.Root
+	if here, err := git.Discover(d.w.Dir); err == nil && here.Root == dir {
+		dir = d.w.Dir // It may be in a part of the repository that has checks of its own.
+	}
+	found, err := verdict.FindChecks(dir)
+	if err != nil || len(found.List) == 0 {
+		return nil, err
+	}
+	part, err := filepath.Rel(d.repo.Root, disk.Resolve(found.Dir))
+	if err != nil || part == "." {
+		return found.List, err
+	}
+	for _, check := range found.List {
+		check.Dir = path.Join(filepath.ToSlash(part), check.Dir)
+		check.Paths = nil
+		checks = append(checks, check)
+	}
+	return checks, nil
 }
 
 // combineAll is combine with the commits that the user made on the combined branch.

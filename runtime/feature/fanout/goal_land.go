@@ -326,7 +326,7 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
 	}
-	if _, err := goal.RecordWork(l.w, l.GoalID, work); err != nil {
+	if _, err := goal.RecordWork(l.writer(), l.GoalID, work); err != nil {
 		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
 	}
 	if len(left) == 0 {
@@ -356,7 +356,7 @@ func (l *landing) carryEvidenceOver(outcome *record.GoalOutcome) {
 	if len(l.state.FinalGate.Checks) == 0 || !disk.IsDir(dir) {
 		return
 	}
-	l.warn(verdict.CarryOver(l.w, dir, l.repo.Root))
+	l.warn(verdict.CarryOver(l.writer(), dir, l.repo.Root))
 	status, err := verdict.Status(&l.w.Reader, l.repo.Root)
 	if err == nil && (status.State == vocab.VerifyStateStale || status.State == vocab.VerifyStateNone) {
 		outcome.Notes = append(outcome.Notes, "Your checkout holds other changes too; check it with `omh verify run`.")

@@ -28,7 +28,7 @@ func (d *dispatch) recordOutcome() (*record.GoalOutcome, error) {
 	if err != nil || d.goalHasEnded() {
 		return outcome, err
 	}
-	_, err = goal.RecordWork(d.w, d.GoalID, work)
+	_, err = goal.RecordWork(d.writer(), d.GoalID, work)
 	return outcome, err
 }
 

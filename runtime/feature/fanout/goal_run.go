@@ -108,7 +108,7 @@ func (d *dispatch) takeUp(request *goalRequest) (err error) {
 			return err
 		}
 	}
-	_, err = goal.RecordWork(d.w, d.GoalID, d.goalWork())
+	_, err = goal.RecordWork(d.writer(), d.GoalID, d.goalWork())
 	return err
 }
 

@@ -35,7 +35,7 @@ func (t *turn) saveWork(ended *ending) error {
 	case err != nil:
 		setReason(&u.MeasuredWork, vocab.UnitReasonNotMeasured, err.Error())
 	}
-	return recordResult(t.w, t.terms, u)
+	return recordResult(t.writer(), t.terms, u)
 }
 
 // measureAgain commits and checks a unit's worktree as it is now, without an executor.
@@ -53,7 +53,7 @@ func (t *turn) measureAgain() error {
 	case u.Reason != "":
 		t.warn(err)
 		t.finishRound()
-		return recordVerification(t.w, t.terms, u, nil)
+		return recordVerification(t.writer(), t.terms, u, nil)
 	case err != nil:
 		return t.notMeasured(err)
 	}
@@ -74,7 +74,7 @@ func (t *turn) verify() error {
 	}
 	u.MeasuredWork = work
 	t.finishRound()
-	return recordVerification(t.w, t.terms, u,
+	return recordVerification(t.writer(), t.terms, u,
 		&record.TreeMark{Root: committed.Root, Fingerprint: committed.Fingerprint})
 }
 
@@ -84,7 +84,7 @@ func (t *turn) notMeasured(cause error) error {
 	}
 	setReason(&t.unit.MeasuredWork, vocab.UnitReasonNotMeasured, cause.Error())
 	t.progress(t.terms.UnitID, explain(&t.unit.MeasuredWork))
-	return recordVerification(t.w, t.terms, &t.unit.UnitAttempt, nil)
+	return recordVerification(t.writer(), t.terms, &t.unit.UnitAttempt, nil)
 }
 
 func (t *turn) finishRound() {

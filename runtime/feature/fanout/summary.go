@@ -153,7 +153,7 @@ func (f *fanout) nextForGate(status *record.FanoutStatus) string {
 		}
 		return "The final gate found tests that have changed. Review them on " + gate.Branch + "."
 	case gate.Reason == vocab.UnitReasonNoChecks:
-		return "The final gate checked nothing. Declare checks with `omh verify init --write`, then run " + again + "."
+		return "The final gate checked nothing. Declare checks with `omh verify init`, then run " + again + "."
 	case gate.Verification == vocab.UnitVerificationFailed || gate.Reason == vocab.UnitReasonMergeConflict:
 		return "The final gate failed: the units do not work together. Reject one with " +
 			f.command("decide", "--unit <unit> reject") + ", then run " + again + "."

@@ -132,6 +132,9 @@ func (t *turn) execute(prompt func() string) (*ending, error) {
 			return nil, err
 		}
 	}
+	if t.ofGoal() || len(t.terms.IntegrationChecks) > 0 {
+		t.prepareCheckout(t.checkoutName(), t.unit.BaseCommit)
+	}
 	worktree, err := t.openWorktree()
 	if err != nil {
 		return nil, err
@@ -144,19 +147,16 @@ func (t *turn) execute(prompt func() string) (*ending, error) {
 	if err := t.passGate(worktree.Path); err != nil {
 		return nil, err
 	}
-	if t.ofGoal() || len(t.terms.IntegrationChecks) > 0 {
-		t.prepareCheckout(t.checkoutName(), t.unit.BaseCommit)
-	}
 	ended, err := t.runExecutor(box, worktree, prompt())
 	if err != nil {
-		return nil, errors.Join(err, recordNotStarted(t.w, t.terms, err))
+		return nil, errors.Join(err, recordNotStarted(t.writer(), t.terms, err))
 	}
 	return ended, nil
 }
 
 // passGate records the dispatch in the unit's run, and reserves its worktree, if the gate allows the work.
 func (t *turn) passGate(worktree string) error {
-	_, err := handoff.Dispatch(t.w, t.workOf(t.terms, worktree))
+	_, err := handoff.Dispatch(t.writer(), t.workOf(t.terms, worktree))
 	return err
 }
 

@@ -100,7 +100,7 @@ func (r *Reader) claudeCall(block claudeBlock) {
 	switch {
 	case slices.Contains([]string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, block.Name):
 		r.await(record.AwaitedCall{ID: block.ID, Edit: true})
-	case (block.Name == "Bash" || block.Name == "PowerShell") && r.isTest(command):
+	case (block.Name == "Bash" || block.Name == "PowerShell") && isTest(command):
 		r.await(record.AwaitedCall{ID: block.ID})
 		r.see(vocab.ProgressStageTestsStarted)
 	default:

@@ -67,7 +67,7 @@ func (r *Reader) codexItem(item codexItem) {
 	case item.Type == "agent_message":
 		r.said(item.Text)
 	case item.Type != "command_execution":
-	case !r.isTest(unwrap(item.Command)):
+	case !isTest(unwrap(item.Command)):
 		r.see(vocab.ProgressStageRepoExploration)
 	case item.ExitCode == nil:
 		r.see(vocab.ProgressStageTestsStarted)

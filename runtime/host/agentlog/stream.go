@@ -45,8 +45,6 @@ type Summary struct {
 // A Reader summarises the stream that is written to it, whichever executor it comes from.
 // The zero value is ready. It is not safe for concurrent use.
 type Reader struct {
-	// IsTest, if set, replaces the rule for which command lines run tests.
-	IsTest func(command string) bool
 	// OnStage, if set, is called each time that the stage changes.
 	OnStage func(vocab.ProgressStage)
 
@@ -64,18 +62,14 @@ var ErrUnknownFormat = errors.New("the log holds no event that omh knows; " +
 // the summary also together with [ErrUnknownFormat].
 func Read(log io.Reader, after record.StreamPlace) (Summary, error) {
 	var r Reader
-	r.Resume(after)
-	summary, err := r.ReadAll(log)
+	r.summary.Edited = after.Edited
+	r.summary.AwaitedCalls = slices.Clone(after.AwaitedCalls)
+	_, err := io.Copy(&r, codec.TextReader(log))
+	summary := r.Finish()
 	if err == nil && summary.Events == 0 && summary.Skipped > 0 {
 		err = ErrUnknownFormat
 	}
 	return summary, err
-}
-
-// Resume goes on from where another Reader's summary left off, for a stream that is read in parts.
-func (r *Reader) Resume(place record.StreamPlace) {
-	r.summary.Edited = place.Edited
-	r.summary.AwaitedCalls = slices.Clone(place.AwaitedCalls)
 }
 
 // Write implements io.Writer. It never fails.
@@ -89,12 +83,6 @@ func (r *Reader) Write(p []byte) (int, error) {
 		rest = after
 	}
 	return len(p), nil
-}
-
-// ReadAll summarises a saved stream, in any encoding that a text file can have.
-func (r *Reader) ReadAll(log io.Reader) (Summary, error) {
-	_, err := io.Copy(r, codec.TextReader(log))
-	return r.Finish(), err
 }
 
 // Finish reads a last line that had no line feed, and returns the summary.
@@ -172,10 +160,7 @@ func (r *Reader) setResult(result vocab.TerminalResult) {
 }
 
 // isTest reports whether a command line can succeed only if a test command in it did.
-func (r *Reader) isTest(command string) bool {
-	if r.IsTest != nil {
-		return r.IsTest(command)
-	}
+func isTest(command string) bool {
 	return slices.ContainsFunc(shell.Line{Text: command}.Steps(), func(step shell.Step) bool {
 		return step.Decisive && len(step.Words) > 0 && testrun.Recognise(step.Words).IsTest()
 	})

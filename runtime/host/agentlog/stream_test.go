@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"omh/generated/policy"
+	"omh/generated/record"
 	"omh/generated/vocab"
 )
 
@@ -97,7 +98,7 @@ func TestLongLinesAreUnderstoodInBoundedMemory(t *testing.T) {
 }
 
 func TestASavedLogMayStartWithAByteOrderMark(t *testing.T) {
-	log, err := new(Reader).ReadAll(strings.NewReader("\ufeff" + `{"type":"thread.started","thread_id":"t1"}`))
+	log, err := Read(strings.NewReader("\ufeff"+`{"type":"thread.started","thread_id":"t1"}`), record.StreamPlace{})
 	if err != nil || log.SessionRef != "t1" {
 		t.Errorf("%+v, %v", log, err)
 	}

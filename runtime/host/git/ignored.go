@@ -21,17 +21,6 @@ func (r Repo) Ignored(ctx context.Context) (paths []string, err error) {
 	return paths, err
 }
 
-// IgnoredFolders lists, from the root, the outermost folders that git ignores with all that they hold.
-func (r Repo) IgnoredFolders(ctx context.Context) (folders []string, err error) {
-	out, err := r.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").output(ctx)
-	for _, path := range fields(out) {
-		if folder, ok := strings.CutSuffix(path, "/"); ok {
-			folders = append(folders, folder)
-		}
-	}
-	return folders, err
-}
-
 // Ignores reports whether git ignores a folder, given from the root, and tracks nothing in it.
 func (r Repo) Ignores(ctx context.Context, folder string) bool {
 	ask := r.git("check-ignore", "--quiet", "./"+folder+"/").environ("GIT_LITERAL_PATHSPECS=0")
