@@ -39,7 +39,7 @@ func TestUnitsRunInOrderAndLeaveTheCheckoutAlone(t *testing.T) {
 	if !slices.Equal(s.WouldStart, []string{"a", "b", "c"}) || p.Git("branch", "--list", "omh/*") != "" {
 		t.Errorf("the dry run would start %v, or made a branch", s.WouldStart)
 	}
-	s := p.do(0, "dispatch", "--run-verification").is("a", verified).is("b", verified).is("c", verified)
+	s = p.do(0, "dispatch", "--run-verification").is("a", verified).is("b", verified).is("c", verified)
 	if s.FinalGate.Verification != vocab.UnitVerificationPassed || s.Complete {
 		t.Errorf("gate %+v, complete %v", s.FinalGate, s.Complete)
 	}
@@ -188,7 +188,8 @@ func TestWorkThatCannotBeCommittedIsNoDeadEnd(t *testing.T) {
 	p.prepare(honest("a", "write "+p.file("runs")+" a", "await "+p.file("go")))
 	cmd := p.start()
 	p.awaitLines("runs", 1)
-	p.Write(p.Dir+"/.git/worktrees/a/index.lock", "")
+	gitDir := p.Git("-C", p.do(0, "status").unit("a").Worktree, "rev-parse", "--absolute-git-dir")
+	p.Write(gitDir+"/index.lock", "")
 	p.Write(p.file("go"), "")
 	_ = cmd.Wait()
 	if a := p.do(0, "status").is("a", "checking").unit("a"); a.Reason != vocab.UnitReasonNotMeasured {
@@ -243,8 +244,8 @@ func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 	}
 	var brief record.FanoutBrief
 	p.run(0, &brief, "brief")
-	a, b := brief.Units[0], brief.Units[1]
-	if a.Tokens != "550" || a.Cost != "unknown" || b.Tokens != "unknown" || s.unit("b").Usage != nil {
+	first, second := brief.Units[0], brief.Units[1]
+	if first.Tokens != "550" || first.Cost != "unknown" || second.Tokens != "unknown" || s.unit("b").Usage != nil {
 		t.Errorf("the usage is %+v", brief.Units)
 	}
 }

@@ -199,6 +199,8 @@ func TestAPersonCanMendTheWorktreeThemselves(t *testing.T) {
 	p := newProject(t, checksFile("check", "has", "done")...)
 	o := p.goal(1, "run", "--rounds", "1", p.request("Try", "write half"))
 	p.Write(o.Units[0].Worktree+"/done", "")
+	gitDir := p.Git("-C", o.Units[0].Worktree, "rev-parse", "--absolute-git-dir")
+	p.Write(gitDir+"/index.lock", "") // as a git that was killed leaves it
 	p.goal(0, "run")
 	p.ran("work")
 }

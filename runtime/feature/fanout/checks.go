@@ -55,7 +55,7 @@ func (d *dispatch) runChecks(job checkJob, work *record.MeasuredWork) (string, e
 		c.Timeout = min(cmp.Or(c.Timeout, d.timeout), d.timeout)
 		return nil, nil
 	}
-	run, err := verdict.Run(d.writer(), verdict.Request{
+	request := verdict.Request{
 		Dir:      dir,
 		Base:     verdict.Base{Revision: job.base},
 		Checks:   job.checks,
@@ -63,7 +63,12 @@ func (d *dispatch) runChecks(job checkJob, work *record.MeasuredWork) (string, e
 		Stderr:   &output,
 		Progress: func(line string) { d.progress(job.subject, line) },
 		Prepare:  confine,
-	})
+	}
+	run, err := verdict.Run(d.writer(), request)
+	if err == nil && onlyGeneratedFiles(run) {
+		d.progress(job.subject, "The checks generated source files, so they run once more with these in place.")
+		run, err = verdict.Run(d.writer(), request)
+	}
 	switch {
 	case errors.Is(err, verdict.ErrNoChecks):
 		work.Reason = vocab.UnitReasonNoChecks
@@ -81,6 +86,20 @@ func (d *dispatch) runChecks(job checkJob, work *record.MeasuredWork) (string, e
 		d.say(fmt.Sprintf("%s: %s The end of its output:\n%s", job.subject, work.Detail, lastBytes(output.String())))
 	}
 	return output.String(), nil
+}
+
+// onlyGeneratedFiles reports whether checks passed, and count for nothing only because files appeared
+// meanwhile. In a user's checkout that happens once. In a fresh one it would happen every time.
+func onlyGeneratedFiles(run *record.VerifyRun) bool {
+	var changes []record.ChangedFile
+	for _, result := range run.Results {
+		if result.Outcome != vocab.CommandOutcomePassed {
+			return false
+		}
+		changes = append(changes, result.Disturbed...)
+	}
+	wasThere := func(file record.ChangedFile) bool { return file.Change != string(vocab.FileChangeAdded) }
+	return len(changes) > 0 && !slices.ContainsFunc(changes, wasThere)
 }
 
 func applyVerdict(work *record.MeasuredWork, run *record.VerifyRun) {

@@ -115,6 +115,9 @@ func (d *dispatch) begin() (finish func(), err error) {
 		release()
 		return nil, err
 	}
+	if d.ofGoal() { // No executor of a goal outlives its command.
+		d.repo.ClearLocks(d.dir, branchOf(d.FanoutContract, ""))
+	}
 	ctx, stopSignals := signal.NotifyContext(d.w.Context, proc.StopSignals()...)
 	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
 	restorePipes := proc.SurviveBrokenPipe()

@@ -31,7 +31,7 @@ type extras struct {
 }
 
 func findExtras(ctx context.Context, repo git.Repo) (*extras, error) {
-	ignored, err := repo.IgnoredPaths(ctx)
+	ignored, err := repo.Ignored(ctx)
 	if err != nil {
 		return nil, err
 	}

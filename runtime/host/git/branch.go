@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 )
@@ -82,4 +84,18 @@ func (r Repo) BranchNamedBy(ctx context.Context, revision string) string {
 		return branch
 	}
 	return ""
+}
+
+// ClearLocks removes the lock files that a killed git leaves, from the worktrees below dir and from the scratch
+// branches in a folder such as omh/x/. The caller must know that no git is at work on these.
+func (r Repo) ClearLocks(dir, folder string) {
+	locks, _ := filepath.Glob(filepath.Join(r.CommonDir, branchPrefix, folder, "*.lock"))
+	for _, path := range WorktreesIn(dir) {
+		if w, err := worktreeAt(path); err == nil {
+			locks = append(locks, filepath.Join(w.GitDir, "index.lock"), filepath.Join(w.GitDir, "HEAD.lock"))
+		}
+	}
+	for _, lock := range locks {
+		_ = os.Remove(lock) // Git names one that is still in its way.
+	}
 }

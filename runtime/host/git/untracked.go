@@ -5,13 +5,6 @@ import (
 	"path/filepath"
 )
 
-// IgnoredPaths lists, from the root, the files that git ignores. A folder that it ignores
-// with all that it holds is one entry, which ends in a slash.
-func (r Repo) IgnoredPaths(ctx context.Context) ([]string, error) {
-	out, err := r.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").output(ctx)
-	return fields(out), err
-}
-
 // UntrackedMatching lists the untracked files that a file of patterns names. The patterns are
 // written as in .gitignore. The folders to skip are not searched.
 func (r Repo) UntrackedMatching(ctx context.Context, patternFile string, skip []string) ([]string, error) {
