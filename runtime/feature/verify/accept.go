@@ -39,12 +39,8 @@ func (Area) VerifyAccept(w *env.Writer, args *op.VerifyAcceptArgs) (*record.Veri
 
 // goalToReview returns the repository's only open goal if its work waits for a person, unless the working tree does.
 func goalToReview(r *env.Reader) string {
-	id, err := goal.Resolve(r, "")
-	if err != nil {
-		return ""
-	}
-	g, err := goal.Get(r, id)
-	if err != nil || g.Work == nil || g.Work.Commit == "" || g.Work.Accepted || g.Work.LandedCommit != "" {
+	id := goal.AwaitingReview(r)
+	if id == "" {
 		return ""
 	}
 	if status, err := verdict.Status(r, r.Dir); err == nil && status.State == vocab.VerifyStateNeedsReview {

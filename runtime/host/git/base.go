@@ -42,10 +42,13 @@ func (r Repo) DefaultBase(ctx context.Context) (Base, error) {
 	if err != nil {
 		return Base{}, err
 	}
+	if slices.Equal(branches, []string{branchPrefix + head.Branch}) {
+		return atHead, nil
+	}
 	if len(branches) > 0 {
 		commit, err := r.mergeBase(ctx, branches...)
 		if err != nil || commit != "" {
-			return Base{Commit: commit, Name: baseName(branches[0], head)}, err
+			return Base{Commit: commit, Name: baseName(branches[0])}, err
 		}
 	}
 	if r.isShallow() {
@@ -54,10 +57,7 @@ func (r Repo) DefaultBase(ctx context.Context) (Base, error) {
 	return atHead, nil
 }
 
-func baseName(branch string, head Head) string {
-	if branch == branchPrefix+head.Branch {
-		return "HEAD"
-	}
+func baseName(branch string) string {
 	return "the merge base with " + strings.TrimPrefix(strings.TrimPrefix(branch, remotePrefix), branchPrefix)
 }
 

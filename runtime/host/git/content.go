@@ -28,12 +28,12 @@ type regularFile struct {
 }
 
 // read describes files as they are on disk, leaving out those that are gone.
-func (r Repo) read(ctx context.Context, unsure []File) ([]File, error) {
+func (r Repo) read(ctx context.Context, listed listing) ([]File, error) {
 	var (
 		nested, links []File
 		regular       []regularFile
 	)
-	for _, f := range unsure {
+	for _, f := range listed.unsure {
 		info, err := os.Lstat(filepath.Join(r.Root, f.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
@@ -56,21 +56,21 @@ func (r Repo) read(ctx context.Context, unsure []File) ([]File, error) {
 			regular = append(regular, regularFile{f, info})
 		}
 	}
-	hashed, err := r.hashRegular(ctx, regular)
+	hashed, err := r.hashRegular(ctx, regular, listed)
 	if err != nil {
 		return nil, err
 	}
-	err = r.hashLinks(ctx, links)
+	err = r.hashLinks(links, listed.settings)
 	return slices.Concat(nested, hashed, links), err
 }
 
 // hashRegular returns the files with their ids. So that a download or a data set cannot stall a hook, it reads
 // untracked files from the smallest up to a limit on their total size. The rest are known by size and time.
-func (r Repo) hashRegular(ctx context.Context, files []regularFile) ([]File, error) {
+func (r Repo) hashRegular(ctx context.Context, files []regularFile, listed listing) ([]File, error) {
 	slices.SortStableFunc(files, func(a, b regularFile) int { return cmp.Compare(a.info.Size(), b.info.Size()) })
 	var (
-		stamped, plain, convertible []File
-		untrackedBytes              int64
+		done, plain, convertible []File
+		untrackedBytes           int64
 	)
 	for _, f := range files {
 		path := filepath.Join(r.Root, f.Path)
@@ -82,7 +82,14 @@ func (r Repo) hashRegular(ctx context.Context, files []regularFile) ([]File, err
 		switch {
 		case cost > policy.HashedBytes || unreadable(path, f.info):
 			f.ID = codec.Digest(disk.Stamp(f.info))
-			stamped = append(stamped, f.File)
+			done = append(done, f.File)
+		case !listed.converts:
+			if content, err := os.ReadFile(path); err == nil {
+				f.ID = listed.settings.objectID(content)
+				done = append(done, f.File)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
 		case f.Tracked && hasCarriageReturn(path):
 			convertible = append(convertible, f.File)
 		default:
@@ -90,7 +97,7 @@ func (r Repo) hashRegular(ctx context.Context, files []regularFile) ([]File, err
 		}
 	}
 	err := errors.Join(r.hashFiles(ctx, plain), r.hashAgainstIndex(ctx, convertible))
-	return slices.Concat(stamped, plain, convertible), err
+	return slices.Concat(done, plain, convertible), err
 }
 
 // unreadable spots a file that git would fail on, such as one that a container left.
@@ -214,25 +221,25 @@ func (r Repo) scratchIndex(ctx context.Context, files []File) (git func(...strin
 }
 
 // hashLinks sets the modes and ids of symbolic links, which hash-object would follow.
-func (r Repo) hashLinks(ctx context.Context, links []File) error {
-	if len(links) == 0 {
-		return nil
-	}
-	format, err := r.git("rev-parse", "--show-object-format").line(ctx)
-	if err != nil {
-		return err
-	}
+func (r Repo) hashLinks(links []File, settings contentSettings) error {
 	for i, link := range links {
 		target, err := os.Readlink(filepath.Join(r.Root, link.Path))
 		if err != nil {
 			return err
 		}
-		sum := sha1.New() //nolint:gosec // As above.
-		if format == "sha256" {
-			sum = sha256.New()
-		}
-		fmt.Fprintf(sum, "blob %d\x00%s", len(target), filepath.ToSlash(target))
-		links[i].Mode, links[i].ID = modeSymlink, hex.EncodeToString(sum.Sum(nil))
+		links[i].Mode = modeSymlink
+		links[i].ID = settings.objectID([]byte(filepath.ToSlash(target)))
 	}
 	return nil
+}
+
+// objectID returns the id that git gives to these bytes.
+func (s contentSettings) objectID(content []byte) string {
+	sum := sha1.New() //nolint:gosec // As above.
+	if s.sha256 {
+		sum = sha256.New()
+	}
+	fmt.Fprintf(sum, "blob %d\x00", len(content))
+	sum.Write(content)
+	return hex.EncodeToString(sum.Sum(nil))
 }

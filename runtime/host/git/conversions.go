@@ -17,29 +17,33 @@ import (
 	"omh/runtime/kit/disk"
 )
 
-// conversionSettings is what git's config says about converting files on their way into a commit.
-type conversionSettings struct {
+// contentSettings is what git's config says about how a file becomes an object.
+type contentSettings struct {
 	autoCRLF bool
 	// attributesFile is the user's own, for all repositories.
 	attributesFile string
 	// lossyFilter says that a filter other than Git LFS is defined. It may give two contents one id.
 	lossyFilter bool
+	// sha256 says that object ids are SHA-256 hashes, and not SHA-1.
+	sha256 bool
 }
 
-func (r Repo) conversionSettings(ctx context.Context) (conversionSettings, error) {
-	const names = `^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|process))$`
+func (r Repo) contentSettings(ctx context.Context) (contentSettings, error) {
+	const names = `^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|process)|extensions\.objectformat)$`
 	out, err := r.git("config", "-z", "--get-regexp", names).output(ctx)
 	if err != nil && !exitedWith(err, 1) { // 1: none is set
-		return conversionSettings{}, err
+		return contentSettings{}, err
 	}
 	home, _ := os.UserHomeDir()
 	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	settings := conversionSettings{attributesFile: filepath.Join(configHome, "git", "attributes")}
+	settings := contentSettings{attributesFile: filepath.Join(configHome, "git", "attributes")}
 	for _, setting := range fields(out) {
 		name, value, _ := strings.Cut(setting, "\n")
 		switch {
 		case name == "core.autocrlf":
 			settings.autoCRLF = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value))
+		case name == "extensions.objectformat":
+			settings.sha256 = value == "sha256"
 		case name == "core.attributesfile":
 			settings.attributesFile = value
 			if rest, inHome := strings.CutPrefix(value, "~/"); inHome {
@@ -55,10 +59,7 @@ func (r Repo) conversionSettings(ctx context.Context) (conversionSettings, error
 // markConversions sets File.OnDisk in a repository where git converts files, so that an edit which the
 // conversion undoes still changes the snapshot. A change of line ends changes a file's size, so the size is
 // enough and no file is read. Only a file that passes through a filter is hashed as it stands.
-func (r Repo) markConversions(ctx context.Context, s Snapshot, settings conversionSettings) error {
-	if !settings.autoCRLF && !r.hasConvertingAttributes(s, settings) {
-		return nil
-	}
+func (r Repo) markConversions(ctx context.Context, s Snapshot, settings contentSettings) error {
 	var filtered []string
 	if settings.lossyFilter {
 		const hasFilter = ":(exclude,attr:!filter)"
@@ -97,13 +98,16 @@ func onDisk(file string, isFiltered bool) string {
 	return strconv.FormatInt(info.Size(), 10) + ":"
 }
 
-func (r Repo) hasConvertingAttributes(s Snapshot, settings conversionSettings) bool {
-	if namesConversion(settings.attributesFile) || namesConversion(filepath.Join(r.CommonDir, "info", "attributes")) {
-		return true
+// mayConvert reports whether git may commit a listed file with other bytes than it has on disk.
+func (r Repo) mayConvert(listed listing) bool {
+	setsConversion := func(f File) bool {
+		return path.Base(f.Path) == ".gitattributes" && namesConversion(filepath.Join(r.Root, f.Path))
 	}
-	return s.Any(func(name string) bool {
-		return path.Base(name) == ".gitattributes" && namesConversion(filepath.Join(r.Root, name))
-	})
+	return listed.settings.autoCRLF ||
+		namesConversion(listed.settings.attributesFile) ||
+		namesConversion(filepath.Join(r.CommonDir, "info", "attributes")) ||
+		slices.ContainsFunc(listed.known, setsConversion) ||
+		slices.ContainsFunc(listed.unsure, setsConversion)
 }
 
 // namesConversion reports whether a file of attributes sets one that converts content.

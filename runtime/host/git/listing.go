@@ -25,7 +25,9 @@ type listing struct {
 	unsure []File
 	// sparse are the paths that a sparse checkout may leave out.
 	sparse   []string
-	settings conversionSettings
+	settings contentSettings
+	// converts is true when git may commit a file with other bytes than it has on disk.
+	converts bool
 }
 
 // list asks git for every path. It asks again if the index was replaced meanwhile, as its two
@@ -48,14 +50,14 @@ func (r Repo) list(ctx context.Context) (listed listing, err error) {
 func (r Repo) listOnce(ctx context.Context) (listing, error) {
 	var (
 		touched              string
-		settings             conversionSettings
+		settings             contentSettings
 		diffErr, settingsErr error
 		others               sync.WaitGroup
 	)
 	others.Go(func() {
 		touched, diffErr = r.watchful("diff-files", "-z", "--name-only", "--ignore-submodules").output(ctx)
 	})
-	others.Go(func() { settings, settingsErr = r.conversionSettings(ctx) })
+	others.Go(func() { settings, settingsErr = r.contentSettings(ctx) })
 	out, err := r.watchful("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard").output(ctx)
 	others.Wait()
 	if err := cmp.Or(err, diffErr, settingsErr); err != nil {
@@ -66,6 +68,7 @@ func (r Repo) listOnce(ctx context.Context) (listing, error) {
 		listed.sparse = nil
 	}
 	listed.settings = settings
+	listed.converts = r.mayConvert(listed)
 	return listed, err
 }
 

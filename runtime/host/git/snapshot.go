@@ -77,7 +77,7 @@ func (r Repo) snapshot(ctx context.Context) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	read, err := r.read(ctx, listed.unsure)
+	read, err := r.read(ctx, listed)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -87,6 +87,9 @@ func (r Repo) snapshot(ctx context.Context) (Snapshot, error) {
 		if _, present := s.Find(path); !present {
 			s.sparse = append(s.sparse, path)
 		}
+	}
+	if !listed.converts {
+		return s, nil
 	}
 	return s, r.markConversions(ctx, s, listed.settings)
 }
