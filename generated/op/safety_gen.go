@@ -119,7 +119,7 @@ var SafetyAttest = &Spec{
 
 // SafetyWayBackArgs: The arguments of safety way-back.
 type SafetyWayBackArgs struct {
-	// The name of the saved edits.
+	// The run's recovery.recovery_id.
 	ID string `json:"id"`
 }
 
@@ -136,7 +136,7 @@ var SafetyWayBack = &Spec{
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
-		{Key: "id", Flag: "id", Position: operation.OneWord, Required: true, Help: "The name of the saved edits"},
+		{Key: "id", Flag: "id", Position: operation.OneWord, Required: true, Help: "The run's recovery.recovery_id"},
 	},
 	View: &view.Layout{
 		Title: "The working tree is as it was",

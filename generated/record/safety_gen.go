@@ -369,6 +369,8 @@ type RecoveryAnchor struct {
 	UncommittedChanges bool `json:"uncommitted_changes"`
 	// The file that holds those edits and the index.
 	SavedIn string `check:"nonempty" json:"saved_in,omitzero"`
+	// What `omh safety way-back` takes, for a wrapper that runs no shell.
+	RecoveryID string `check:"nonempty" json:"recovery_id,omitzero"`
 	// Run in the workspace, it stashes what has changed since and restores the tree as it was.
 	WayBack string `json:"way_back"`
 }
@@ -380,6 +382,9 @@ func (r *RecoveryAnchor) Check(c *codec.Context) {
 	c.Text("tree_fingerprint", &r.TreeFingerprint, Digest)
 	if r.SavedIn != "" {
 		c.Text("saved_in", &r.SavedIn, Path)
+	}
+	if r.RecoveryID != "" {
+		c.Text("recovery_id", &r.RecoveryID, ID)
 	}
 	c.Text("way_back", &r.WayBack, Note)
 }

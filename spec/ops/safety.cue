@@ -42,7 +42,7 @@ ops: "safety way-back": {
 	effect:  "write"
 	result:  "WentBack"
 	#args: {
-		// The name of the saved edits.
+		// The run's recovery.recovery_id.
 		id!: #ID @cli(arg)
 	}
 	view: {title: "The working tree is as it was", facts: ["commit", "branch", "files_changed", "left_alone"], next: "next"}

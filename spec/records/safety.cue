@@ -206,6 +206,8 @@ rules: ActionGate: [
 	uncommitted_changes!: bool
 	// The file that holds those edits and the index.
 	saved_in?: #Path
+	// What `omh safety way-back` takes, for a wrapper that runs no shell.
+	recovery_id?: #ID
 	// Run in the workspace, it stashes what has changed since and restores the tree as it was.
 	way_back!: #Note
 }

@@ -63,6 +63,7 @@ func Anchor(w *env.Writer, dir string) (*record.RecoveryAnchor, error) {
 		TreeFingerprint:    tree.Fingerprint(),
 		UncommittedChanges: edits.Uncommitted,
 		SavedIn:            savedEditsPath(repo, id),
+		RecoveryID:         id,
 		WayBack:            shell.Join([]string{program, "safety", "way-back", id}),
 	}, nil
 }
