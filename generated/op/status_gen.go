@@ -197,7 +197,7 @@ var HermesReadiness = &Spec{
 
 // RuntimeTeamReadinessArgs: The arguments of runtime team-readiness.
 type RuntimeTeamReadinessArgs struct {
-	// How many of the latest runs, and of the latest sessions, to read; 50 unless given.
+	// How many of the latest runs to read; 50 unless given.
 	Limit *int `json:"limit,omitzero"`
 	// Read them all.
 	All bool `check:"default" json:"all"`
@@ -219,7 +219,7 @@ var RuntimeTeamReadiness = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "limit", Flag: "limit", Help: "How many of the latest runs, and of the latest sessions, to read; 50 unless given"},
+		{Key: "limit", Flag: "limit", Help: "How many of the latest runs to read; 50 unless given"},
 		{Key: "all", Flag: "all", Help: "Read them all"},
 	},
 	FlagRules: []operation.FlagRule{

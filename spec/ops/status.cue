@@ -83,7 +83,7 @@ ops: "runtime team-readiness": {
 	output:  "wrapper"
 	result:  "TeamReadiness"
 	#args: {
-		// How many of the latest runs, and of the latest sessions, to read; 50 unless given.
+		// How many of the latest runs to read; 50 unless given.
 		limit?: int & >=1
 		// Read them all.
 		all: bool | *false

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,7 +54,7 @@ func newSession(t *testing.T, host string) *session {
 func (s *session) rawEvent(input []byte) (stdout string, code int) {
 	cmd := exec.Command("sh", "-c", s.hook)
 	cmd.Dir = s.Home // the event names the folder
-	cmd.Env = append(s.Env, "OMH_HOME=", "CLAUDECODE=1")
+	cmd.Env = slices.Concat(s.Env, []string{"OMH_HOME=", "CLAUDECODE=1"})
 	cmd.Stdin = bytes.NewReader(input)
 	output, _ := cmd.Output()
 	return string(output), cmd.ProcessState.ExitCode()
@@ -159,6 +160,13 @@ func TestABackgroundTaskCountsByItsNotice(t *testing.T) {
 		_, shown := s.finish()
 		s.expect(shown, line)
 	}
+}
+
+func TestTheModelHearsAtOnceThatAPipeHidTheResult(t *testing.T) {
+	s := newSession(t, "claude-code")
+	s.edit("right\n")
+	reply := s.shell("make test | tail -1", "PostToolUse", object{"tool_response": object{"stdout": "OK"}})
+	s.expect(reply, `"hookEventName":"PostToolUse","additionalContext":"[omh] This run does not count`)
 }
 
 func TestAFindingOutlivesASessionThatWasCutShort(t *testing.T) {

@@ -3,6 +3,7 @@ package agenthooks_test
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"omh/tests/harness"
@@ -19,7 +20,7 @@ func (s *session) inSandbox(variables ...string) (output string, code int) {
 	const script = `"$0" -o bind,ro "$OMH_HOME" "$OMH_HOME" && "$0" -o bind,ro .git .git && "$1" verify run`
 	cmd := exec.Command(unshare, "-rm", filepath.Join(s.Bin, "sh"), "-c", script, mount, harness.Binary(s.T))
 	cmd.Dir = s.Dir
-	cmd.Env = append(s.Env, variables...)
+	cmd.Env = slices.Concat(s.Env, variables)
 	printed, _ := cmd.CombinedOutput()
 	return string(printed), cmd.ProcessState.ExitCode()
 }

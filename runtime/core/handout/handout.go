@@ -33,7 +33,7 @@ func Finish(w *env.Writer) {
 }
 
 func folder(r *env.Reader, session string) string {
-	return filepath.Join(os.TempDir(), policy.Name+"-results-"+codec.Digest(r.Home.Root+"\x00"+session)[:24])
+	return filepath.Join(os.TempDir(), policy.Name+"-results-"+codec.Digest(r.Home.Root + "\x00" + session)[:24])
 }
 
 // Folder returns where a command must leave its result. It is "" if the command can write the omh home

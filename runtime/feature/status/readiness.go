@@ -59,9 +59,8 @@ func (Area) RuntimeTeamReadiness(r *env.Reader, args *op.RuntimeTeamReadinessArg
 	}
 	survey := health.Take(r)
 	team := teamReadiness(survey, survey.Capabilities(latestRunDir(r.Home)))
-	var err error
-	team.ObservedRuntime, err = observedEvents(r, limit)
-	return team, err
+	team.ObservedRuntime = observedEvents(r, limit)
+	return team, nil
 }
 
 func teamReadiness(survey *health.Survey, found health.Capabilities) *record.TeamReadiness {

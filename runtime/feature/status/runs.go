@@ -81,7 +81,7 @@ func handoffs(recent []recentRun) (found record.HUDDelegations) {
 }
 
 // observedEvents says which kinds of event the journals of the latest runs hold.
-func observedEvents(r *env.Reader, limit int) (*record.TeamObservations, error) {
+func observedEvents(r *env.Reader, limit int) *record.TeamObservations {
 	ids := runs.Recent(r.Home, limit)
 	seen := &record.TeamObservations{TargetsScanned: len(ids)}
 	observed := map[vocab.RuntimeEvent]bool{}
@@ -101,5 +101,5 @@ func observedEvents(r *env.Reader, limit int) (*record.TeamObservations, error) 
 			seen.ObservedEvents = append(seen.ObservedEvents, event)
 		}
 	}
-	return seen, nil
+	return seen
 }

@@ -20,7 +20,7 @@ func EarlierIDs(hermesHome, session string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer rows.Close()
+		defer func() { _ = rows.Close() }()
 		if err := rows.BindText(1, session); err != nil {
 			return nil, err
 		}
