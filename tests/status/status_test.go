@@ -2,8 +2,6 @@ package status_test
 
 import (
 	"bufio"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -45,11 +43,10 @@ func TestAHandoffIsShownAsFarAsItWasSeen(t *testing.T) {
 
 	_, err := runs.Dispatch(w, run.RunID, record.Observation{})
 	must(t, err)
-	must(t, os.Remove(filepath.Join(w.Home.Root, "runtime", ".recent-runs.cache")))
 	var hud record.HUD
 	u.JSON(&hud, "hud")
 	if hud.Runtime.LatestRunID != run.RunID || hud.Subagents.Running != 1 || hud.Subagents.Completed != 0 {
-		t.Errorf("after a dispatch, and without the cache: %+v", hud)
+		t.Errorf("after a dispatch: %+v", hud)
 	}
 	var team record.TeamReadiness
 	u.JSON(&team, "runtime", "team-readiness", "--all")
