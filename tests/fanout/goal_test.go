@@ -170,11 +170,14 @@ func TestWorkThatIsNeverMendedIsKeptAndCanBeSteered(t *testing.T) {
 		t.Errorf("the same request did not carry on: %+v", again)
 	}
 	p.prompted("work.4", "no such file")
+	p.Must(os.RemoveAll(o.Units[0].Worktree)) // Its branch has the work.
 	p.goal(0, "run", "--note", "do write done yes")
 	p.goal(0, "run")
 	p.ran("work work work work work")
 	o = p.goal(0, "run", "--note", "do write extra yes")
-	p.Git("show", o.Branch+":extra")
+	if got := p.Git("show", o.Branch+":extra", o.Branch+":tries"); strings.Count(got, "once") != 6 {
+		t.Errorf("the work of some round is lost:\n%s", got)
+	}
 }
 
 func TestAGoalUsesTheChecksOfThePartThatItIsRunIn(t *testing.T) {
@@ -239,8 +242,12 @@ func TestAPlansStepsRunAsUnitsAndLandAsCommits(t *testing.T) {
 		[]string{"Add a list, after steps 1 and 2", "c.txt", "copy c.txt a.txt"}))
 	p.ran("step-1 step-2 step-3")
 	p.prompted("step-2.1", "The shop opens", "A web site", "Prices are in cents", "keeps its prices", "!Add apples")
+	p.Refuses("is open", "coding", "fanout", "clean", o.GoalID)
+	p.Must(os.Rename(p.file("plan.md"), p.Dir+"/plan.md"))
+	p.goal(0, "run", "--goal", o.GoalID, "--plan", "plan.md")
 	p.goal(0, "land")
-	want := "Add apples\na.txt\nAdd bananas\nb.txt\nAdd a list, after steps 1 and 2\nc.txt"
+	p.OK("verify", "status")
+	want := "Add apples\na.txt\nAdd bananas\nb.txt\nAdd a list\nc.txt"
 	got := strings.ReplaceAll(p.Git("log", "--reverse", "--name-only", "--format=%s", "main~3..main"), "\n\n", "\n")
 	if got != want || o.Title != "Stock the shop" {
 		t.Errorf("%q landed as %q", o.Title, got)

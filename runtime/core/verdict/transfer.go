@@ -27,8 +27,9 @@ func Store(w *env.Writer, dir string, run *record.VerifyRun) error {
 }
 
 // CarryOver gives one checkout the evidence of another, after the work has moved from there to here.
-// What a person accepted always carries over. Results do only if both checkouts hold the same files.
-func CarryOver(w *env.Writer, fromDir, toDir string) error {
+// What a person accepted always carries over. Results do only if both checkouts hold the same files,
+// apart from the unrelated ones, such as the plan of the work.
+func CarryOver(w *env.Writer, fromDir, toDir string, unrelated ...string) error {
 	from, err := loadNow(&w.Reader, fromDir)
 	if err != nil {
 		return err
@@ -40,7 +41,7 @@ func CarryOver(w *env.Writer, fromDir, toDir string) error {
 	if err := to.addAcceptances(w, from.stored.AcceptedFindings, from.stored.AcceptedVersions); err != nil {
 		return err
 	}
-	if !sameContent(from.now.Files, to.now.Files) {
+	if !sameContent(from.now.Files, to.now.Files, unrelated) {
 		return nil
 	}
 	results := from.current()
@@ -58,8 +59,11 @@ func CarryOver(w *env.Writer, fromDir, toDir string) error {
 }
 
 // sameContent compares two checkouts as git would commit them.
-func sameContent(a, b git.Snapshot) bool {
-	return slices.EqualFunc(slices.Collect(a.All()), slices.Collect(b.All()), func(x, y git.File) bool {
+func sameContent(a, b git.Snapshot, unrelated []string) bool {
+	related := func(files git.Snapshot) []git.File {
+		return filter(slices.Collect(files.All()), func(f git.File) bool { return !slices.Contains(unrelated, f.Path) })
+	}
+	return slices.EqualFunc(related(a), related(b), func(x, y git.File) bool {
 		return x.Path == y.Path && x.ID == y.ID && x.Mode == y.Mode
 	})
 }

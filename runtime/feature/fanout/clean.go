@@ -9,6 +9,7 @@ import (
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/runtime/core/bindings"
+	"omh/runtime/core/goal"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
@@ -19,6 +20,10 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 	f, err := open(&w.Reader, args.FanoutID)
 	if err != nil {
 		return nil, err
+	}
+	if g, err := goal.Get(&w.Reader, f.GoalID); f.ofGoal() && err == nil && isUnlanded(g, f) {
+		return nil, fmt.Errorf("goal %s is open, and needs these worktrees; land it, or end it with `omh goal cancel`",
+			g.GoalID)
 	}
 	release, err := f.hold(w.Context)
 	if err != nil {
@@ -45,6 +50,10 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 	}
 	hadToKeep := func(kept record.KeptWorktree) bool { return !slices.Contains(undecided, kept.UnitID) }
 	return cleanup, env.Verdict(!slices.ContainsFunc(cleanup.Kept, hadToKeep))
+}
+
+func isUnlanded(g *record.Goal, f *fanout) bool {
+	return !goal.Ended(g.Status) && fanoutIDOf(g) == f.FanoutID
 }
 
 // removeWorktrees removes a fanout's checkouts, and each worktree that holds no unsaved work,

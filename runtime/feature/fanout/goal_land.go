@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -239,7 +240,7 @@ func (l *landing) messageFor(units []*record.FanoutUnit) string {
 	var titles []string
 	for _, u := range units {
 		if !u.FollowUp || len(titles) == 0 {
-			titles = append(titles, firstLine(u.Title))
+			titles = append(titles, withoutOrder(firstLine(u.Title)))
 		}
 	}
 	if len(titles) > 1 {
@@ -356,7 +357,8 @@ func (l *landing) carryEvidenceOver(outcome *record.GoalOutcome) {
 	if len(l.state.FinalGate.Checks) == 0 || !disk.IsDir(dir) {
 		return
 	}
-	l.warn(verdict.CarryOver(l.writer(), dir, l.repo.Root))
+	planFile, _ := filepath.Rel(l.repo.Root, l.goal.PlanSource) // One that is elsewhere matches no file.
+	l.warn(verdict.CarryOver(l.writer(), dir, l.repo.Root, filepath.ToSlash(planFile)))
 	status, err := verdict.Status(&l.w.Reader, l.repo.Root)
 	if err == nil && (status.State == vocab.VerifyStateStale || status.State == vocab.VerifyStateNone) {
 		outcome.Notes = append(outcome.Notes, "Your checkout holds other changes too; check it with `omh verify run`.")

@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,6 +32,12 @@ func commitMessage(title, text string) string {
 		return subject
 	}
 	return codec.Clip(subject, policy.GoalTitleChars) + "\n\n" + strings.Join(wrap(line, policy.GoalTitleChars), "\n")
+}
+
+// withoutOrder takes an ending such as ", after steps 1 and 2" from a step's title. It means nothing outside the plan.
+func withoutOrder(title string) string {
+	const order = `(?i)[\s,;.(]+(after|depends on|needs) (step|task|phase|unit)s? \d(and|step|[\d\s,&).])*$`
+	return regexp.MustCompile(order).ReplaceAllString(title, "")
 }
 
 // firstSentence ends at a full stop that a capital letter follows, which "e.g. this" lacks.

@@ -110,13 +110,16 @@ func (t *turn) writeEarlierRound(p *promptText) {
 		}
 		return
 	}
-	p.paragraph("# The round before")
-	p.paragraph("This folder holds the work of an earlier round. Go on from it, and do not start again.")
 	rounds, _ := roundsOf(&t.w.Reader, t.terms) // The state was read from the same journal a moment ago.
 	var last record.UnitAttempt
 	if n := len(rounds); n > 0 && rounds[n-1].Retries == t.unit.Retries-1 {
 		last = rounds[n-1]
 	}
+	if last.UnitID != "" && last.Attempt != t.unit.Attempt {
+		return // What it builds on has changed, so it starts again in a new worktree.
+	}
+	p.paragraph("# The round before")
+	p.paragraph("This folder holds the work of an earlier round. Go on from it, and do not start again.")
 	p.list("It changed:", last.ChangedFiles)
 	p.quoted("It ended with these words:", last.LastMessage)
 	switch {

@@ -68,6 +68,11 @@ func (t *turn) startingPoint(inputs []string) (start record.MeasuredWork, err er
 func (t *turn) openWorktree() (git.Worktree, error) {
 	worktree := t.worktree()
 	if worktree.GitDir == "" || !disk.IsDir(worktree.Path) {
+		if worktree.GitDir != "" { // Its folder was deleted, and git still lists it.
+			if err := t.repo.RemoveWorktree(t.w.Context, worktree); err != nil {
+				return worktree, err
+			}
+		}
 		start, err := t.repo.BranchTip(t.w.Context, worktree.Branch)
 		if err != nil {
 			return worktree, err
