@@ -42,7 +42,7 @@ func compare(cmd *cobra.Command, ref string) error {
 	if err != nil {
 		return err
 	}
-	old, err := load.Spec(then)
+	old, err := load.Earlier(then)
 	if err != nil {
 		return fmt.Errorf("the spec at %s does not load:\n%s", ref, err.Error())
 	}

@@ -29,6 +29,10 @@ func (l *loader) catalog() {
 		}
 		s.Tags = append([]string{s.Category, s.Role}, s.Tags...)
 	}
+	l.decode("hermes_tools", &l.spec.HermesTools)
+	if l.isEarlier { // it may have other texts, and users rely on none of them
+		return
+	}
 	for name, text := range map[string]*ir.Text{
 		"routing/lexicon.txt":     &l.spec.Lexicon,
 		"routing/no-workflow.txt": &l.spec.NoWorkflow,
@@ -40,7 +44,6 @@ func (l *loader) catalog() {
 	} {
 		*text = l.text(ir.Pos{File: specDir}, specDir+"/"+name)
 	}
-	l.decode("hermes_tools", &l.spec.HermesTools)
 }
 
 // skillMember checks that a field of a skill's entry is a member of a vocabulary.

@@ -42,6 +42,7 @@ type loader struct {
 	errs     ir.Errors
 	// catalogIsBroken is set when a skill has a mistake.
 	catalogIsBroken bool
+	isEarlier       bool // see Earlier
 }
 
 // Folder loads whichever spec a folder has: omh's own, or a team's pack.
@@ -58,7 +59,15 @@ func Folder(repo fs.FS) (*ir.Spec, error) {
 
 // Spec loads omh's own spec. A mistake in it is reported as ir.Errors.
 func Spec(repo fs.FS) (*ir.Spec, error) {
-	l := &loader{repo: repo, spec: &ir.Spec{}}
+	return (&loader{repo: repo, spec: &ir.Spec{}}).ownSpec()
+}
+
+// Earlier loads the spec of an earlier commit, as far as `omhgen diff` compares it.
+func Earlier(repo fs.FS) (*ir.Spec, error) {
+	return (&loader{repo: repo, spec: &ir.Spec{}, isEarlier: true}).ownSpec()
+}
+
+func (l *loader) ownSpec() (*ir.Spec, error) {
 	l.parseSpec()
 	if !l.compile("ops") {
 		return l.result()

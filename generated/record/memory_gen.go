@@ -114,13 +114,14 @@ func (r *MemoryStaleness) Check(c *codec.Context) {
 
 // MemorySafety: What screening found in a candidate.
 type MemorySafety struct {
-	Status        vocab.MemoryScreening `json:"status"`
+	// A member of MemoryScreening.
+	Status        string                `json:"status"`
 	ReviewReasons []vocab.MemoryConcern `check:"default" json:"review_reasons"`
 }
 
 // Check implements codec.Record.
 func (r *MemorySafety) Check(c *codec.Context) {
-	codec.OneOf(c, "status", r.Status, vocab.MemoryScreeningValues)
+	c.Text("status", &r.Status, ID)
 	c.List("review_reasons", len(r.ReviewReasons), 0, 0, func(i int) { codec.OneOf(c, "", r.ReviewReasons[i], vocab.MemoryConcernValues) })
 }
 

@@ -23,7 +23,8 @@ import "list"
 
 // What screening found in a candidate.
 #MemorySafety: {
-	status!: enum.MemoryScreening
+	// A member of MemoryScreening.
+	status!: #ID
 	review_reasons: [...enum.MemoryConcern]
 }
 

@@ -91,7 +91,7 @@ func screen(m *note, repeats bool) record.MemorySafety {
 	raise(vocab.MemoryConcernEveryProject, isGlobal(m))
 	raise(vocab.MemoryConcernNearDuplicate, repeats)
 	if concerns == nil {
-		return record.MemorySafety{Status: vocab.MemoryScreeningSafe}
+		return record.MemorySafety{Status: string(vocab.MemoryScreeningSafe)}
 	}
-	return record.MemorySafety{Status: vocab.MemoryScreeningNeedsReview, ReviewReasons: concerns}
+	return record.MemorySafety{Status: string(vocab.MemoryScreeningNeedsReview), ReviewReasons: concerns}
 }

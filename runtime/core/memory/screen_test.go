@@ -38,7 +38,7 @@ func TestScreening(t *testing.T) {
 		for _, summary := range summaries {
 			m, got := record.MemoryCandidate{MemoryText: record.MemoryText{Summary: summary}}, "refused"
 			if admit(&m.MemoryText) == nil {
-				got = string(screen(&m, false).Status)
+				got = screen(&m, false).Status
 			}
 			if got != want {
 				t.Errorf("%q is %s, want %s", summary, got, want)
