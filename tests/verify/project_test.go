@@ -192,9 +192,9 @@ func (p *project) atTerminal(args ...string) (output string, code int) {
 	return string(printed), cmd.ProcessState.ExitCode()
 }
 
-func (p *project) accept(args ...string) {
+func (p *project) accept() {
 	p.T.Helper()
-	if output, code := p.atTerminal(append([]string{"verify", "accept"}, args...)...); code != 0 {
+	if output, code := p.atTerminal("verify", "accept"); code != 0 {
 		p.T.Fatalf("verify accept: exit %d\n%s", code, output)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"omh/generated/policy"
-	"omh/generated/record"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
@@ -67,7 +66,7 @@ func (s *session) holdInCopy(mix workspace.Mix) (err error) {
 // crossedTimeout is shorter than the check's own, since tests that do not fit the code may hang.
 func (s *session) crossedTimeout(c check) time.Duration {
 	limit := policy.CrossedRunTimeout
-	if last := lastMatch(s.stored.Results, func(r record.CommandResult) bool { return c.isRunOf(r) }); last != nil {
+	if last := lastMatch(s.stored.Results, c.isRunOf); last != nil {
 		limit = max(limit, 10*time.Duration(last.DurationMs)*time.Millisecond)
 	}
 	return min(limit, cmp.Or(s.Timeout, c.timeout()))
