@@ -126,15 +126,15 @@ func (h *host) fire(name string, event object) string {
 	}
 }
 
-// call fires the hooks around a tool call that the stand-in does not run, and returns why it was blocked.
-func (h *host) call(session, tool string, args object, result string) (blocked string) {
+// call fires the hooks around a tool call that the stand-in does not run.
+func (h *host) call(session, tool string, args object, result string) {
 	h.t.Helper()
 	event := object{"session_id": session, "task_id": session, "tool_name": tool, "args": args}
-	if blocked = h.fire("pre_tool_call", event); blocked == "" {
-		event["result"] = result
-		h.fire("post_tool_call", event)
+	if blocked := h.fire("pre_tool_call", event); blocked != "" {
+		h.t.Fatalf("%s was blocked: %s", tool, blocked)
 	}
-	return blocked
+	event["result"] = result
+	h.fire("post_tool_call", event)
 }
 
 // begin starts a later turn, and returns what omh added to the message.
