@@ -32,7 +32,8 @@ func Compare(old, current *ir.Spec) (changes []Change) {
 			continue
 		}
 		kind, why := compare(was, existed, is, exists)
-		if kind == "broken" && all[key].role == stored && migrated(key, before, after) {
+		isCarried := func() bool { return migrated(key, before, after) || upgraded(key, old, current) }
+		if kind == "broken" && all[key].role == stored && isCarried() {
 			kind = "changed"
 		}
 		if kind != "" {
@@ -108,6 +109,13 @@ func migrated(key string, before, after surface) bool {
 	was, is := before[file], after[file]
 	return is.record != nil && was.detail != is.detail &&
 		slices.ContainsFunc(is.record.Migrations, func(m ir.Migration) bool { return m.Format() == was.detail })
+}
+
+// upgraded reports whether a change is covered by an upgrade that the old spec did not have yet.
+func upgraded(key string, old, current *ir.Spec) bool {
+	return slices.ContainsFunc(current.Upgrades, func(u *ir.Upgrade) bool {
+		return ir.Find(old.Upgrades, u.Name) == nil && slices.Contains(u.Covers, key)
+	})
 }
 
 // UpgradeSteps returns the lines under an "Upgrading" heading that a changelog has gained.

@@ -27,6 +27,7 @@ type Spec struct {
 	Machines   []*Machine
 	Skills     []*Skill
 	Boundaries []*Boundary
+	Upgrades   []*Upgrade
 
 	GlobalFlags   *Record
 	ChangeClasses []*ChangeClass
@@ -121,6 +122,13 @@ func (s *Store) Fixture(format string) string {
 
 // IsLedger reports whether each file holds many records, one a line.
 func (s *Store) IsLedger() bool { return strings.HasSuffix(s.Path, ".jsonl") }
+
+// An Upgrade accounts for changes to stored files that no migration of a record can carry.
+type Upgrade struct {
+	Decl
+	Test   string
+	Covers []string // the changes, as the diff words them
+}
 
 // A Table is a list of constant records.
 type Table struct {

@@ -14,18 +14,24 @@ import (
 
 var testFunc = regexp.MustCompile(`(?m)^func ((?:Test|Fuzz)\w+)\(`)
 
-// tests checks that each test which a rule relies on exists.
+// tests checks that each test which a rule or an upgrade relies on exists.
 func (l *linter) tests() {
 	for _, class := range l.spec.ChangeClasses {
 		for _, rule := range class.Rules {
 			for _, test := range rule.Tests {
-				dir, name, _ := strings.Cut(test, " ")
-				if names := l.testsIn(dir); !slices.Contains(names, name) {
-					l.errs.Add(rule.Pos, "%s has no test %s%s", dir, name,
-						cmp.Or(codec.DidYouMean(name, names), `; name one that exists, or write "review-only"`))
-				}
+				l.needTest(rule.Pos, test, `; name one that exists, or write "review-only"`)
 			}
 		}
+	}
+	for _, upgrade := range l.spec.Upgrades {
+		l.needTest(upgrade.Pos, upgrade.Test, "; name one that exists")
+	}
+}
+
+func (l *linter) needTest(pos ir.Pos, test, fix string) {
+	dir, name, _ := strings.Cut(test, " ")
+	if names := l.testsIn(dir); !slices.Contains(names, name) {
+		l.errs.Add(pos, "%s has no test %s%s", dir, name, cmp.Or(codec.DidYouMean(name, names), fix))
 	}
 }
 

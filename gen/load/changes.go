@@ -6,6 +6,10 @@ import (
 	"omh/gen/ir"
 )
 
+func (l *loader) upgrades() {
+	l.spec.Upgrades = section[ir.Upgrade](l, "upgrades", nil)
+}
+
 func (l *loader) changeClasses() {
 	l.spec.ChangeClasses = section(l, "changes", func(class *ir.ChangeClass, v cue.Value) {
 		for rules, _ := field(v, "rules").List(); rules.Next(); {

@@ -75,7 +75,7 @@ func (l *loader) ownSpec() (*ir.Spec, error) {
 	l.runSteps(l.product, l.classes, l.vocabs, l.limits, l.wordLists, l.messages)
 	if l.records() {
 		l.runSteps(l.rules, l.migrations, l.stores, l.ops, l.machines, l.catalog, l.boundaries, l.tables,
-			l.changeClasses)
+			l.changeClasses, l.upgrades)
 	}
 	return l.result()
 }

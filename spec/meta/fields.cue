@@ -53,3 +53,12 @@ migrations: [string]: [...close({
 	remove: [...string]
 	add: [string]: string | int | bool
 })]
+
+// The changes to stored files since the last release that no entry in migrations can carry, such as a file that
+// moves. Each says why users lose nothing, and names the test that shows it.
+upgrades: [string]: close({
+	doc!:  string
+	test!: string // "<package> <Test>"
+	// The changes, as `omhgen diff` words them.
+	covers!: [string, ...string]
+})
