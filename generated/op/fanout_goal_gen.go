@@ -80,7 +80,7 @@ var GoalRun = &Spec{
 	Name:     "goal run",
 	Summary:  "Turn a request or a plan into a verified branch",
 	Doc:      "Codex or Claude Code works confined in a worktree, and gets failures back until the project's checks pass. With no request it carries on with the goal. Your checkout never changes. Exits 1 unless the work is verified.",
-	Examples: []string{"omh goal run 'Add a --csv flag to the export command'", "omh goal run --plan <plan.md> --executor codex", "omh goal run --note 'Keep the old flag as an alias'"},
+	Examples: []string{"omh goal run 'Add a --csv flag to the export command'", "omh goal run --note 'Keep the old flag as an alias'", "omh goal run --plan plan.md --executor codex"},
 	Effect:   operation.Spawn,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
@@ -138,7 +138,7 @@ var GoalLand = &Spec{
 	Name:     "goal land",
 	Summary:  "Bring a goal's verified work onto your branch",
 	Doc:      "Makes one commit for each unit, as you, with your hooks and signing. If your branch has moved, the verdict is taken again first. Nothing is pushed. Exits 1 if the work then fails.",
-	Examples: []string{"omh goal land", "omh goal land --message 'feat: add CSV export'"},
+	Examples: []string{"omh goal land"},
 	Effect:   operation.Spawn,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{

@@ -36,7 +36,7 @@ ops: "goal run": {
 		tables: [{rows: "units", columns: ["unit_id as unit", "rounds", "verification", "last_message"]}, {rows: "notes"}]
 		next: "next_action"
 	}
-	examples: ["omh goal run 'Add a --csv flag to the export command'", "omh goal run --plan <plan.md> --executor codex", "omh goal run --note 'Keep the old flag as an alias'"]
+	examples: ["omh goal run 'Add a --csv flag to the export command'", "omh goal run --note 'Keep the old flag as an alias'", "omh goal run --plan plan.md --executor codex"]
 }
 
 ops: "goal land": {
@@ -51,5 +51,5 @@ ops: "goal land": {
 		message?: #Note
 	}
 	view: {title: "{summary}", tables: [{rows: "commits"}, {rows: "notes"}], next: "next_action"}
-	examples: ["omh goal land", "omh goal land --message 'feat: add CSV export'"]
+	examples: ["omh goal land"]
 }

@@ -97,7 +97,7 @@ func (p *ports) of(unit string) string {
 		if err != nil {
 			return ""
 		}
-		defer listener.Close() // While it is open, the next try gets another port.
+		defer func() { _ = listener.Close() }() // While it is open, the next try gets another port.
 		if _, port, _ := net.SplitHostPort(listener.Addr().String()); !p.isGiven(port) {
 			p.byUnit[unit] = port
 		}

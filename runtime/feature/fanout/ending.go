@@ -29,9 +29,20 @@ func (e *ending) describe(u *record.UnitAttempt) {
 	}
 	u.Result, u.Reason = e.judge(u.CancelRequestedAt != "")
 	if u.Reason != "" {
-		lines := strings.Split(strings.TrimSpace(e.Stderr.String()), "\n")
-		u.Detail = strings.ToValidUTF8(cmp.Or(e.said.Cause, lines[len(lines)-1]), "?")
+		u.Detail = strings.ToValidUTF8(cmp.Or(e.said.Cause, complaint(e.Stderr.String())), "?")
 	}
+}
+
+// complaint picks the line of an executor's standard error that says why it stopped. One that
+// refuses an argument says so first, and then prints its usage.
+func complaint(stderr string) (last string) {
+	for line := range strings.Lines(strings.TrimSpace(stderr)) {
+		if strings.HasPrefix(line, "error: ") {
+			return line
+		}
+		last = line
+	}
+	return last
 }
 
 // judge lets an end that the executor reached by itself win over a request to cancel.

@@ -320,7 +320,6 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 		return nil, err
 	}
 	work.Branch = l.head.Branch
-	work.Workspace = ""
 	work.Commit = last
 	work.LandedCommit = last
 	left, err := l.tidyUp(gate)
@@ -330,7 +329,7 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	if _, err := goal.RecordWork(l.writer(), l.GoalID, work); err != nil {
 		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
 	}
-	if len(left) == 0 {
+	if len(left) == 0 && len(git.WorktreesIn(l.dir)) == 0 {
 		l.warn(os.RemoveAll(l.dir))
 	}
 	outcome.Landed = true

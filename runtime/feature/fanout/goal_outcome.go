@@ -13,7 +13,8 @@ import (
 	"omh/runtime/kit/codec"
 )
 
-// goalWork returns what a goal records of its work while that has no verdict.
+// goalWork returns what a goal records of its work while that has no verdict. It names no workspace: the checkout
+// of the combined work is overwritten without warning, so nobody may be sent there.
 func (d *dispatch) goalWork() record.GoalWork {
 	work := record.GoalWork{Branch: d.Units[0].BranchSuggestion, BaseCommit: d.base, FanoutID: d.FanoutID}
 	for _, u := range d.Units {
@@ -53,7 +54,6 @@ func (d *dispatch) outcome() (*record.GoalOutcome, record.GoalWork, error) {
 	deciding := d.decidingWork(status)
 	if deciding == status.FinalGate {
 		o.Accepted = isAccepted(s, deciding)
-		work.Workspace = d.checkoutPath(combinedName)
 		work.BaseCommit = cmp.Or(deciding.Onto, d.base)
 	}
 	o.Branch = deciding.Branch

@@ -38,12 +38,12 @@ func recordResult(w *env.Writer, terms *record.FanoutUnit, u *record.UnitAttempt
 func recordVerification(w *env.Writer, terms *record.FanoutUnit, u *record.UnitAttempt, tree *record.TreeMark) error {
 	event := unitEvent(terms, u, vocab.JournalEventVerificationResultObserved)
 	event.Tree = tree
-	switch {
-	case u.Verification == vocab.UnitVerificationPassed:
+	switch u.Verification {
+	case vocab.UnitVerificationPassed:
 		event.Status = vocab.ObservationStatusObserved
-	case u.Verification == vocab.UnitVerificationFailed:
+	case vocab.UnitVerificationFailed:
 		event.Status = vocab.ObservationStatusFailed
-	default:
+	case vocab.UnitVerificationNeedsReview, vocab.UnitVerificationUnverified:
 		event.Status = vocab.ObservationStatusPending
 	}
 	return appendEvents(w, terms, func(e claims.Evidence) []*record.Observation {

@@ -83,11 +83,11 @@ func namesAny(dir string, packages []string) bool {
 func isThirdParty(folder string) bool {
 	name := filepath.Base(folder)
 	parent := filepath.Dir(folder)
-	switch above := filepath.Base(parent); {
-	case above == "site-packages":
+	switch above := filepath.Base(parent); above {
+	case "site-packages":
 		// An installer writes to the record of the project's own install.
 		return name != "__pycache__" && !disk.Exists(filepath.Join(folder, "direct_url.json"))
-	case above == "node_modules":
+	case "node_modules":
 		return name == ".pnpm" || !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "@")
 	default:
 		return strings.HasPrefix(above, "@") && filepath.Base(filepath.Dir(parent)) == "node_modules"

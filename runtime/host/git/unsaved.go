@@ -223,7 +223,8 @@ func named(patterns []string, name string) bool {
 	})
 }
 
-// IsText reports whether a file holds text, by git's own test: no zero byte near the start. A file that cannot be read may be text.
+// IsText reports whether a file holds text, by git's own test: no zero byte near the start.
+// A file that cannot be read may be text.
 func IsText(file string) bool {
 	const searched = 8000
 	start, _ := disk.Head(file, searched)
