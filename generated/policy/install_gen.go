@@ -99,8 +99,21 @@ var SkillSupportFolders = []string{
 	"scripts",
 }
 
-// UnlistedHomeFolders: The folders that omh makes in its home and no store names. A purge deletes
-// them.
-var UnlistedHomeFolders = []string{
-	"cache",
+// UnlistedHomeFiles: Regular expressions for the files that omh makes in its home and no store names.
+// A purge deletes them.
+var UnlistedHomeFiles = []string{
+	"cache/layout-[0-9]+[.]cache",
+	"cache/skills/[0-9a-f]{16}[.]index",
+	"coding/fanout/[^/]+/[.]gitignore",
+	"coding/fanout/[^/]+/[.]probe-[0-9]+",
+	"coding/fanout/[^/]+/[.]staging/.+",
+	"goals/[^/]+/plan[.]md",
+	"install/(bin|skills|[a-z-]+-marketplace)[.](json|originals)",
+	"install/[a-z-]+/[0-9a-f]{16}[.](json|originals)",
+	"install/staged/.+",
+	"learning/exports/[^/]+/[^/]+[.]examples[.]txt",
+	"learning/exports/[^/]+/no-workflow[.]txt",
+	"memory/[^/]+/index[.]cache",
+	"memory/[^/]+/taken",
+	"trees/[^/]+/(snapshots|bases|contents)/[0-9a-f]{40,}",
 }

@@ -34,6 +34,11 @@ func (p *Plan) addTrees() {
 		it := &item{why: memory.Root + " is gone", remove: func(*env.Writer) error { return os.RemoveAll(dir) }}
 		it.RetentionItem = record.RetentionItem{Kind: kind, ID: key, Path: dir, State: string(vocab.KeptStateDeleted)}
 		it.Reason = p.tooYoung(lastChange(dir))
+		if foreign, err := ForeignFiles(p.Home, dir, nil); err != nil {
+			it.Reason = err.Error()
+		} else if len(foreign) > 0 {
+			it.Reason = "it holds " + foreign[0] + ", which omh did not write"
+		}
 		if worktrees := git.WorktreesIn(dir); len(worktrees) > 0 {
 			it.Reason = "it holds the worktree " + worktrees[0]
 		}

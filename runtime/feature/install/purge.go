@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/registry"
 	"omh/runtime/core/gate"
+	"omh/runtime/core/retention"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/view"
@@ -37,14 +37,12 @@ func (p *plan) addPurge() error {
 	p.purge = &purge{paths: gate.RecoveryFiles(&p.w.Reader)}
 	for _, entry := range entries {
 		switch place := filepath.Join(p.Root, entry.Name()); {
-		case place == p.RecordsDir():
-			p.purge.paths = append(p.purge.paths, place)
 		case place == p.LockPath(), place == p.Binary().Root, p.isTree(place):
 			// The lock goes last. The trees remove their own files, and have named the others.
 		case !isRecordName(entry.Name()):
 			p.keep(place)
 		default:
-			if err := p.purgeRecords(place, entry); err != nil {
+			if err := p.purgeRecords(place); err != nil {
 				return err
 			}
 		}
@@ -76,16 +74,13 @@ func (p *plan) refuseWrongHome() error {
 }
 
 // purgeRecords plans for one of omh's entries at the top of its home.
-func (p *plan) purgeRecords(top string, entry fs.DirEntry) error {
-	if !entry.IsDir() {
-		p.purge.paths = append(p.purge.paths, top)
-		return nil
-	}
-	staying, err := usersFilesIn(top)
+func (p *plan) purgeRecords(top string) error {
+	worktrees := git.WorktreesIn(top)
+	staying, err := retention.ForeignFiles(p.w.Home, top, worktrees)
 	if err != nil {
 		return err
 	}
-	for _, worktree := range git.WorktreesIn(top) {
+	for _, worktree := range worktrees {
 		switch unsaved, err := git.UnsavedWork(p.w.Context, worktree); {
 		case err != nil:
 			p.warn("%v", err)
@@ -119,32 +114,6 @@ func (g *purge) addAllBut(place string, staying []string) error {
 	return err
 }
 
-// usersFilesIn lists the files that lie directly in a folder of records, and that no store would put there.
-func usersFilesIn(top string) (files []string, err error) {
-	folder := filepath.Base(top)
-	if slices.Contains(policy.UnlistedHomeFolders, folder) {
-		return nil, nil
-	}
-	entries, err := os.ReadDir(top)
-	for _, entry := range entries {
-		isWorkingFile := strings.HasPrefix(entry.Name(), ".") && entry.Name() != ".git" && entry.Name() != ".env"
-		if !entry.IsDir() && !isWorkingFile && !isStored(folder+"/"+entry.Name()) {
-			files = append(files, filepath.Join(top, entry.Name()))
-		}
-	}
-	return files, err
-}
-
-// isStored reports whether a path below the home is that of some store's file.
-func isStored(name string) bool {
-	for _, family := range registry.All {
-		if matches, _ := path.Match(family.Where().Pattern, name); matches {
-			return true
-		}
-	}
-	return false
-}
-
 // isRecordName reports whether omh creates an entry of that name at the top of its home, or locks one with it.
 func isRecordName(name string) bool {
 	if hidden, found := strings.CutPrefix(name, "."); found {
@@ -158,7 +127,8 @@ func isRecordName(name string) bool {
 			return true
 		}
 	}
-	return slices.Contains(policy.UnlistedHomeFolders, name)
+	isBelow := func(file string) bool { return strings.HasPrefix(file, name+"/") }
+	return slices.ContainsFunc(policy.UnlistedHomeFiles, isBelow)
 }
 
 func (p *plan) applyPurge() error {
