@@ -203,6 +203,9 @@ func (s *session) chosenChecks() ([]check, error) {
 		checks = detectChecks(s.now.Place).placed(s.now.Place)
 	}
 	if len(checks) == 0 {
+		if err := testrun.CheckManifests(s.now.Root); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrNoChecks, err)
+		}
 		return nil, ErrNoChecks
 	}
 	var names []string

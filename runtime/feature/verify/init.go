@@ -30,6 +30,9 @@ func (Area) VerifyInit(w *env.Writer, args *op.VerifyInitArgs) (*record.ChecksPr
 	if len(checks) == 0 && len(testrun.Propose(place.Dir)) > 0 {
 		dir, checks = place.Dir, testrun.Propose(place.Dir)
 	}
+	if err := testrun.CheckManifests(dir); err != nil {
+		return nil, fmt.Errorf("%w; omh cannot see that project's tests until the file is mended", err)
+	}
 	if len(checks) > policy.DeclaredChecks {
 		return nil, fmt.Errorf("%s holds %d projects with tests, and at most %d checks can be declared; "+
 			"write %s by hand, with a command that tests them all",
