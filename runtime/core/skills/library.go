@@ -164,7 +164,20 @@ func FindAny(r *env.Reader, name string) (*record.Skill, error) {
 }
 
 // Disables reports whether Hermes' config switches a skill off, be it omh's or another author's.
-func (l *Library) Disables(skill *record.Skill) bool { return l.chat.Disables(skill.Display) }
+func (l *Library) Disables(skill *record.Skill) bool {
+	isItUnderAFormerName := func(e entry) bool { return e.name == skill.Display && l.disabledFormerName(&e) != "" }
+	return l.chat.Disables(skill.Display) || IsOther(skill) && slices.ContainsFunc(l.entries, isItUnderAFormerName)
+}
+
+// disabledFormerName returns the name under which Hermes' config disabled a skill before it was renamed, or "".
+func (l *Library) disabledFormerName(e *entry) string {
+	for name := range strings.FieldsSeq(e.formerNames) {
+		if l.chat.Disables(name) {
+			return name
+		}
+	}
+	return ""
+}
 
 // Bundled returns the names of the skills that came with Hermes.
 func (l *Library) Bundled() map[string]bool { return l.chat.Home.BundledSkills() }
@@ -174,6 +187,11 @@ func (l *Library) otherOf(e *entry) Other {
 	other := Other{Skill: *skillOf(e), Path: e.path}
 	if l.chat.Disables(e.name) {
 		other.Obstacle = "Hermes' config disables it"
+		return other
+	}
+	if name := l.disabledFormerName(e); name != "" {
+		other.Obstacle = "Hermes' config disables its former name " + name +
+			"; write the new name there, or Hermes still loads it"
 		return other
 	}
 	needs := e.needs()

@@ -41,6 +41,10 @@ func (Area) CapabilityPolicyDisable(
 func switchSkill(w *env.Writer, args record.SkillSwitch, on bool) (*record.InstallReport, error) {
 	skill, err := skills.Find(args.Name)
 	if err != nil {
+		if other, _ := skills.FindAny(&w.Reader, args.Name); other != nil {
+			return nil, fmt.Errorf("%s is not one of omh's skills; switch it %s with `hermes skills config`, "+
+				"and omh follows", other.Display, position(on))
+		}
 		return nil, err
 	}
 	return transact(w, args.InstallMode, func(p *plan) error {

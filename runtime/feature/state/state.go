@@ -4,6 +4,7 @@ package state
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"omh/generated/op"
 	"omh/generated/record"
@@ -58,9 +59,10 @@ func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*rec
 	if err != nil {
 		return nil, err
 	}
+	library := lazyLibrary(&w.Reader)
 	owner, replayed, err := registry.WorkflowStates.Upsert(w.Store, active.OwnerKey(target.SessionRef), w.Guard,
 		func(owner *record.OwnerState, _ bool) error {
-			usePresentNames(owner)
+			usePresentNames(owner, library)
 			return apply(owner, skill.Name)
 		})
 	if fault, ok := errors.AsType[*store.Fault](err); ok && !errors.Is(err, codec.ErrNewer) {
@@ -76,10 +78,19 @@ func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*rec
 	}, nil
 }
 
+// lazyLibrary opens the skills of other authors only when they are asked for.
+func lazyLibrary(r *env.Reader) func() *skills.Library {
+	return sync.OnceValue(func() *skills.Library { return skills.OpenLibrary(r, "", nil) })
+}
+
 // usePresentNames lets a workflow be found whose skill was renamed after it was stored.
-func usePresentNames(owner *record.OwnerState) {
+func usePresentNames(owner *record.OwnerState, library func() *skills.Library) {
 	for i, s := range owner.Workflows {
-		if skill := skills.Lookup(s.Workflow); skill != nil {
+		skill := skills.Lookup(s.Workflow)
+		if skill == nil {
+			skill = library().Lookup(s.Workflow)
+		}
+		if skill != nil {
 			owner.Workflows[i].Workflow = skill.Name
 		}
 	}
@@ -105,8 +116,9 @@ func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateS
 		Errors:   store.Messages(faults),
 		StateDir: registry.WorkflowStates.Dir(r.Home),
 	}
+	library := lazyLibrary(r)
 	for _, owner := range owners {
-		usePresentNames(owner)
+		usePresentNames(owner, library)
 		for _, s := range owner.Workflows {
 			if workflow != "" && s.Workflow != workflow {
 				continue
