@@ -46,6 +46,18 @@ func TestAGateIsOutdatedWhenTheUsersBranchMoves(t *testing.T) {
 	}
 }
 
+func TestAGateKeepsTheUsersCommitOnItsBranch(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("true")...)
+	p.prepare(honest("a"))
+	branch := p.do(0, "dispatch", "--run-verification").FinalGate.Branch
+	p.Git("switch", "-q", branch)
+	p.commit("mine", "")
+	p.Git("switch", "-q", "main")
+	p.do(0, "dispatch")
+	p.Git("show", branch+"+1:mine")
+}
+
 func TestAUnitOfDocumentsBlocksNothing(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, checksFile("check", "has", "docs/guide.md")...)

@@ -61,7 +61,7 @@ func (d *dispatch) checkCombined(gate *record.MeasuredWork, status *record.Fanou
 	if n := len(gate.Conflicts); n > 0 {
 		return "", &blockage{vocab.UnitReasonMergeConflict, "It conflicts in " + listed(gate.Conflicts, n) + "."}
 	}
-	if err := d.repo.SetBranch(d.w.Context, d.combinedBranch(), combined.Commit); err != nil {
+	if err := d.moveCombinedBranch(combined.Commit); err != nil {
 		return "", err
 	}
 	gate.Result = vocab.TerminalResultCompleted
@@ -75,6 +75,20 @@ func (d *dispatch) checkCombined(gate *record.MeasuredWork, status *record.Fanou
 		return "", &blockage{vocab.UnitReasonNotMeasured, err.Error()}
 	}
 	return output, nil
+}
+
+// moveCombinedBranch first sets the branch aside if it would lose a commit that the user made on it.
+func (d *dispatch) moveCombinedBranch(commit string) error {
+	ctx, branch := d.w.Context, d.combinedBranch()
+	tip := targetTip(ctx, d.repo, branch)
+	if tip != "" && !d.repo.IsOwnCommit(ctx, tip) && !d.repo.Descends(ctx, commit, tip) {
+		kept, err := d.repo.SetBranchAside(ctx, branch)
+		if err != nil {
+			return err
+		}
+		d.say("Your commits on " + branch + " are kept on " + kept + ".")
+	}
+	return d.repo.SetBranch(ctx, branch, commit)
 }
 
 // checkProject is runChecks with the project's own checks.
