@@ -62,7 +62,7 @@ func (r *Router) Hint(turn Turn) Hint {
 // likelySkill returns the skill that the ranking is sure enough of, or nil.
 func (r *Router) likelySkill(turn Turn, called call) *record.Skill {
 	ranking := r.rankOurs(called.request)
-	others := r.library.Rank(called.request, ranking, 1)
+	others := r.library.Rank(called.request, ranking, 1, false)
 	if percent(totalOf(others)) >= policy.HintOtherScore {
 		// When several of them fit alike, none is named, and none of ours takes their place.
 		if percent(others[0].Probability) >= policy.HintFitScore && ranking.Words > 1 {

@@ -73,7 +73,7 @@ func withoutBareObject(request string) string {
 // recommend returns the likeliest of the skills that are allowed.
 func (r *Router) recommend(called call, limit int, allowed func(*record.Skill) bool) []record.Recommendation {
 	ranking := r.rankOurs(withoutBareObject(called.request))
-	others := r.library.Rank(called.request, ranking, limit)
+	others := r.library.Rank(called.request, ranking, limit, true)
 	leftForOurs := 1 - totalOf(others)
 	var all []choice
 	for _, other := range others {

@@ -233,7 +233,8 @@ type Candidate struct {
 }
 
 // Rank returns the likeliest skills that can be offered for a request, given the model's ranking of omh's own.
-func (l *Library) Rank(request string, ours match.Ranking, limit int) []Candidate {
+// When somebody asked for a skill, one that the user chose to install is likelier than it is for a turn of any chat.
+func (l *Library) Rank(request string, ours match.Ranking, limit int, asked bool) []Candidate {
 	const considered = 8 // weaker matches hardly change the chances of the best
 	var offered []index.Match
 	for _, m := range l.language.Search(request, l.indexes...) {
@@ -245,7 +246,9 @@ func (l *Library) Rank(request string, ours match.Ranking, limit int) []Candidat
 		}
 	}
 	var candidates []Candidate
-	for i, chance := range index.Chances(offered, index.RivalsOf(ours, policy.BroadSkills, policy.FaultSkills)) {
+	rivals := index.RivalsOf(ours, policy.BroadSkills, policy.FaultSkills)
+	rivals.Unlikely = asked && len(offered) > 0 && !l.Bundled()[l.entries[offered[0].Document].name]
+	for i, chance := range index.Chances(offered, rivals) {
 		candidates = append(candidates, Candidate{Skill: skillOf(&l.entries[offered[i].Document]), Probability: chance})
 	}
 	return candidates

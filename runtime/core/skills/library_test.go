@@ -66,7 +66,7 @@ func (h *testHome) inTurn() (library *Library, rebuilds bool) {
 }
 
 func best(library *Library, request string) string {
-	found := library.Rank(request, match.Ranking{}, 1)
+	found := library.Rank(request, match.Ranking{}, 1, false)
 	if len(found) == 0 {
 		return ""
 	}
