@@ -23,7 +23,7 @@ const RouteAmbiguousMargin = 10
 const RouteHintBytes = 400
 
 // HintFitScore: The least chance in a hundred that a hinted skill fits the turn.
-const HintFitScore = 60
+const HintFitScore = 55
 
 // HintFirstTaskScore: The least chance in a hundred that a chat's first turn is a task, for a hint.
 const HintFirstTaskScore = 50

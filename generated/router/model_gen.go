@@ -6,11 +6,11 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: ba34655f7c68104a36d660f8776e7e550145bf9ff2ee88f644a08fc2d0e7cdbb
-// Model:  53c687f170e7a3ff5c785e654fc397530795984d63f12bebeb8d2ede0b7ca650
+// Inputs: 0102eaedff1cca60c1fb7af7c83b5ab059b6c10263736341a27054eaa0746ddb
+// Model:  56c4225e60b8670560886ab0eb1bbe015661db36e8f1732af63564817ffa0c91
 
 // Digest changes when the model or the subjects do.
-const Digest = "0345d7fedb0589ec"
+const Digest = "ba4c52391bab2299"
 
 // Model is read in place by match.Open.
 //

@@ -8,7 +8,7 @@ limits: {
 	RouteMediumScore: {doc: "The least score of a medium confidence, when some workflow is likelier than none.", value: 10}
 	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
 	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}
-	HintFitScore: {doc: "The least chance in a hundred that a hinted skill fits the turn.", value: 60}
+	HintFitScore: {doc: "The least chance in a hundred that a hinted skill fits the turn.", value: 55}
 	HintFirstTaskScore: {doc: "The least chance in a hundred that a chat's first turn is a task, for a hint.", value: 50}
 	HintLaterTaskScore: {doc: "The least chance in a hundred that a later turn is a task, for a hint.", value: 70}
 	HintLaterWords: {doc: "The fewest words of a later turn that gets a hint for one of omh's skills.", value: 8}

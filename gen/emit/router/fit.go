@@ -7,6 +7,7 @@ import (
 
 // These were chosen by cross-validation, and on chats that the model is not trained on.
 const (
+	runs           = 3
 	learningRate   = 1.5
 	dropPercent    = 45    // of an example's features are hidden each time, so that no label leans on one word
 	minGradient    = 0.002 // a label that is less wrong than this is not updated
@@ -22,7 +23,7 @@ type training struct {
 }
 
 var (
-	skillTraining = training{epochs: 30, margin: 4, sharpness: 0.82}
+	skillTraining = training{epochs: 24, margin: 4, sharpness: 0.82}
 	turnTraining  = training{epochs: 10, margin: 1, sharpness: 0.8}
 )
 
@@ -36,12 +37,25 @@ func (m matrix) row(column int32) []float32 {
 	return m.weights[int(column)*m.labels:][:m.labels]
 }
 
-// fit learns softmax regression by stochastic gradient descent with feature dropout and a rate that falls to zero.
+// fit returns the mean of several runs, which depends less than one run does on the order of the examples.
 func fit(vectors []vector, columns, labels int, how training) matrix {
-	m := matrix{labels: labels, weights: make([]float32, columns*labels)}
 	dice := rand.New(rand.NewPCG(1, 1))
+	mean := matrix{labels: labels, weights: make([]float32, columns*labels)}
+	run := matrix{labels: labels, weights: make([]float32, columns*labels)}
+	for range runs {
+		clear(run.weights)
+		run.learn(vectors, how, dice)
+		for i, weight := range run.weights {
+			mean.weights[i] += float32(weight * (how.sharpness / runs))
+		}
+	}
+	return mean
+}
+
+// learn is softmax regression by stochastic gradient descent, with feature dropout and a rate that falls to zero.
+func (m matrix) learn(vectors []vector, how training, dice *rand.Rand) {
 	var kept []entry
-	gradient := make([]float32, labels)
+	gradient := make([]float32, m.labels)
 	steps := how.epochs * len(vectors)
 	remaining := steps
 	for range how.epochs {
@@ -56,10 +70,6 @@ func fit(vectors []vector, columns, labels int, how training) matrix {
 			remaining--
 		}
 	}
-	for i := range m.weights {
-		m.weights[i] *= how.sharpness
-	}
-	return m
 }
 
 func dropOut(kept, entries []entry, dice *rand.Rand) []entry {
