@@ -232,8 +232,14 @@ type Candidate struct {
 	Probability float64
 }
 
+// What is added to the log odds of another author's skill.
+const (
+	bundledLean = -0.7 // every home has it, so its being there says nothing of what this user does
+	askedLean   = 1.5  // the user chose to install it, and somebody asked which skill fits
+)
+
 // Rank returns the likeliest skills that can be offered for a request, given the model's ranking of omh's own.
-// When somebody asked for a skill, one that the user chose to install is likelier than it is for a turn of any chat.
+// asked is false for a turn of a chat, in which nobody asked for a route.
 func (l *Library) Rank(request string, ours match.Ranking, limit int, asked bool) []Candidate {
 	const considered = 8 // weaker matches hardly change the chances of the best
 	var offered []index.Match
@@ -247,7 +253,13 @@ func (l *Library) Rank(request string, ours match.Ranking, limit int, asked bool
 	}
 	var candidates []Candidate
 	rivals := index.RivalsOf(ours, policy.BroadSkills, policy.FaultSkills)
-	rivals.Unlikely = asked && len(offered) > 0 && !l.Bundled()[l.entries[offered[0].Document].name]
+	switch {
+	case len(offered) == 0:
+	case l.Bundled()[l.entries[offered[0].Document].name]:
+		rivals.Lean = bundledLean
+	case asked:
+		rivals.Lean = askedLean
+	}
 	for i, chance := range index.Chances(offered, rivals) {
 		candidates = append(candidates, Candidate{Skill: skillOf(&l.entries[offered[i].Document]), Probability: chance})
 	}

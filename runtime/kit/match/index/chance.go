@@ -16,8 +16,8 @@ type Rivals struct {
 	Fault float64
 	// Reply is the probability that the message only continues a conversation.
 	Reply float64
-	// Unlikely is set when the labels are a poorer guess from the start than they are for a turn of any chat.
-	Unlikely bool
+	// Lean is added to the log odds of the documents. It is 0 for a turn of any chat.
+	Lean float64
 }
 
 // RivalsOf sums a ranking's probabilities, given the labels that are broad and those for faults.
@@ -43,10 +43,7 @@ func Chances(matches []Match, rivals Rivals) []float64 {
 	best := matches[0]
 	// A logistic regression, fitted on requests that were meant for a document and on chats that were not.
 	logit := 3 + 5*math.Log(best.Score) - math.Log(best.Share) - 2.9*rivals.Specific - 1.9*rivals.Fault
-	if rivals.Unlikely {
-		logit += 1.5
-	}
-	forAny := (1 - rivals.Reply) / (1 + math.Exp(-logit))
+	forAny := (1 - rivals.Reply) / (1 + math.Exp(-logit-rivals.Lean))
 
 	// A document with nine tenths of the best score is about half as likely to be the one.
 	const steepness = 6
