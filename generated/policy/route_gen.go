@@ -11,7 +11,7 @@ import (
 const RouteHighScore = 30
 
 // RouteHighOdds: How many times likelier than no workflow a skill of high confidence is.
-const RouteHighOdds = 4
+const RouteHighOdds = 3
 
 // RouteMediumScore: The least score of a medium confidence, when some workflow is likelier than none.
 const RouteMediumScore = 10

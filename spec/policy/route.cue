@@ -4,7 +4,7 @@ import "strings"
 
 limits: {
 	RouteHighScore: {doc: "The least score of a high confidence.", value: 30}
-	RouteHighOdds: {doc: "How many times likelier than no workflow a skill of high confidence is.", value: 4}
+	RouteHighOdds: {doc: "How many times likelier than no workflow a skill of high confidence is.", value: 3}
 	RouteMediumScore: {doc: "The least score of a medium confidence, when some workflow is likelier than none.", value: 10}
 	RouteAmbiguousMargin: {doc: "Two candidates whose scores are closer than this are ambiguous.", value: 10}
 	RouteHintBytes: {doc: "The longest hint that is added to a model's context, in bytes.", value: 400}
