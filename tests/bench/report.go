@@ -14,33 +14,35 @@ import (
 	"omh/tests/bench/scenario"
 )
 
-// A class is a kind of line. Only whole processes that start no program of the user's have a target.
+// A class is a kind of line. One that reads the working tree or starts a program of the user's has no budget.
 type class struct {
 	name   string
-	target float64 // how many times faster than the peer
+	budget float64 // the most that a line may take, in milliseconds
 }
 
 var (
 	reads    = class{"read", 100}
-	trees    = class{"read of a tree", 50}
-	writes   = class{"write", 50}
-	setups   = class{"setup", 20}
+	trees    = class{"read of a tree", 0}
+	writes   = class{"write", 100}
+	setups   = class{"setup", 100}
 	spawns   = class{"runs a program", 0}
-	plugin   = class{"plugin", 0}
-	mcp      = class{"MCP", 0}
-	allKinds = []class{reads, trees, writes, setups, spawns, plugin, mcp}
+	hooks    = class{"hook", 8}
+	plugin   = class{"plugin tool", 100}
+	mcp      = class{"MCP", 100}
+	allKinds = []class{reads, trees, writes, setups, spawns, hooks, plugin, mcp}
 )
 
 const (
-	megabyte     = 1 << 20
-	memoryTarget = 20 * megabyte
-	heading      = "\n## Results\n"
+	megabyte = 1 << 20
+	heading  = "\n## Results\n"
 )
 
 func (r *row) class() class {
 	switch l := r.line; {
 	case l.Verb == "mcp":
 		return mcp
+	case l.Verb == "hook":
+		return hooks
 	case l.Verb != "omh":
 		return plugin
 	case l.Has("setup"):
@@ -59,7 +61,7 @@ func (r *row) class() class {
 type figure struct {
 	class
 	wall, cpu, peer float64
-	peak, peerPeak  int64
+	peak            int64
 	atLeast         bool   // the peer was stopped at the time limit
 	why             string // the peer has no time
 }
@@ -68,7 +70,7 @@ func (b *bench) figure(r *row, home int) figure {
 	ours, theirs := r.cells[home][0], r.cells[home][1]
 	f := figure{class: r.class()}
 	f.wall, f.cpu, f.peak = ours.summary()
-	f.peer, _, f.peerPeak = theirs.summary()
+	f.peer, _, _ = theirs.summary()
 	switch {
 	case f.peer > 0 || b.peer == "":
 	case errors.Is(theirs.err, scenario.ErrTimeLimit):
@@ -87,8 +89,9 @@ func (c cell) summary() (wall, cpu float64, peak int64) {
 	var walls, cpus []float64
 	var peaks []int64
 	for _, cost := range c.costs {
-		walls, cpus, peaks = append(walls, milliseconds(cost.Wall)), append(cpus, milliseconds(cost.CPU)), append(peaks,
-			cost.Peak)
+		walls = append(walls, milliseconds(cost.Wall))
+		cpus = append(cpus, milliseconds(cost.CPU))
+		peaks = append(peaks, cost.Peak)
 	}
 	return median(walls), median(cpus), median(peaks)
 }
@@ -104,25 +107,7 @@ func median[T cmp.Ordered](values []T) (middle T) {
 }
 
 func (f figure) ratio() float64 { return f.peer / f.wall }
-func (f figure) judged() bool   { return f.target > 0 && f.peer > 0 }
-func (f figure) slow() bool     { return f.judged() && f.ratio() < f.target }
-func (f figure) heavy() bool    { return f.class != setups && f.peak > memoryTarget }
-
-func (f figure) verdict() string {
-	var misses []string
-	if f.slow() && f.atLeast {
-		misses = append(misses, "speed unknown")
-	} else if f.slow() {
-		misses = append(misses, fmt.Sprintf("under %.0fx", f.target))
-	}
-	if f.heavy() {
-		misses = append(misses, "over 20 MB")
-	}
-	if misses == nil && f.judged() {
-		return "met"
-	}
-	return strings.Join(misses, ", ")
-}
+func (f figure) slow() bool     { return f.budget > 0 && f.wall > f.budget }
 
 // number gives three digits or so, and nothing for an unknown value.
 func number(value float64, unit string) string {
@@ -145,12 +130,20 @@ func tableHead(titles ...string) string {
 	return "\n" + tableRow(titles...) + tableRow(slices.Repeat([]string{"---"}, len(titles))...)
 }
 
-// report returns the summary, and then every line or only those that miss a target.
+// withPeer returns the cells of a row, and those about the peer if it was timed.
+func (b *bench) withPeer(cells []string, ofPeer ...string) []string {
+	if b.peer == "" {
+		return cells
+	}
+	return append(cells, ofPeer...)
+}
+
+// report returns the summary, and then every line or only those that are over their budget.
 func (b *bench) report(everyLine bool) string {
 	text := fmt.Sprintf("Measured on %s/%s with %d cores%s and %s; %d passes of omh.\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processor(), runtime.Version(), b.passes)
-	text += tableHead("Kind", "Home", "Lines", "omh ms", "Peer ms", "Ratio", "Lowest", "Target met", "omh MB",
-		"Peer MB")
+	titles := []string{"Kind", "Home", "Lines", "Median ms", "MB", "Budget ms", "Over it"}
+	text += tableHead(b.withPeer(titles, "Peer ms", "Ratio")...)
 	for _, kind := range allKinds {
 		for home := range b.homes() {
 			text += b.summary(kind, home)
@@ -159,8 +152,8 @@ func (b *bench) report(everyLine bool) string {
 	var lines string
 	for home := range b.homes() {
 		for _, r := range b.rows {
-			if f := b.figure(r, home); everyLine || f.slow() || f.heavy() {
-				lines += f.line(r.line.Name(), homeNames[home])
+			if f := b.figure(r, home); everyLine || f.slow() {
+				lines += b.line(f, r.line.Name(), homeNames[home])
 			}
 		}
 	}
@@ -168,54 +161,53 @@ func (b *bench) report(everyLine bool) string {
 		return text
 	}
 	if !everyLine {
-		text += "\nThe lines that miss a target:\n"
+		text += "\nThe lines that are over their budget:\n"
 	}
-	return text + tableHead("Line", "Home", "omh ms", "CPU ms", "MB", "Peer ms", "Ratio", "Target") + lines
+	titles = []string{"Line", "Home", "ms", "CPU ms", "MB"}
+	return text + tableHead(b.withPeer(titles, "Peer ms", "Ratio")...) + lines
 }
 
-func (f figure) line(name, home string) string {
+func (b *bench) line(f figure, name, home string) string {
 	bound := ""
 	if f.atLeast {
 		bound = "over "
 	}
-	return tableRow("`"+name+"`", home, number(f.wall, ""), number(f.cpu, ""), megabytes(f.peak),
-		cmp.Or(f.why, bound+number(f.peer, "")), bound+number(f.ratio(), "x"), f.verdict())
+	cells := []string{"`" + name + "`", home, number(f.wall, ""), number(f.cpu, ""), megabytes(f.peak)}
+	return tableRow(b.withPeer(cells, cmp.Or(f.why, bound+number(f.peer, "")), bound+number(f.ratio(), "x"))...)
 }
 
 // summary gives the medians over the lines of one class.
 func (b *bench) summary(kind class, home int) string {
 	var walls, peers, ratios []float64
-	var peaks, peerPeaks []int64
-	met := 0
+	var peaks []int64
+	slow := 0
 	for _, r := range b.rows {
 		f := b.figure(r, home)
 		if f.class != kind {
 			continue
 		}
-		walls, peaks = append(walls, f.wall), append(peaks, f.peak)
+		walls = append(walls, f.wall)
+		peaks = append(peaks, f.peak)
 		if f.peer > 0 {
-			peers, ratios = append(peers, f.peer), append(ratios, f.ratio())
+			peers = append(peers, f.peer)
+			ratios = append(ratios, f.ratio())
 		}
-		if f.peerPeak > 0 {
-			peerPeaks = append(peerPeaks, f.peerPeak)
-		}
-		if f.judged() && !f.slow() {
-			met++
+		if f.slow() {
+			slow++
 		}
 	}
 	if walls == nil {
 		return ""
 	}
-	var lowest, verdict string
-	if ratios != nil {
-		lowest = number(slices.Min(ratios), "x")
+	over := ""
+	if kind.budget > 0 {
+		over = fmt.Sprint(slow)
 	}
-	if ratios != nil && kind.target > 0 {
-		verdict = fmt.Sprintf("%.0fx: %d of %d", kind.target, met, len(ratios))
+	cells := []string{
+		kind.name, homeNames[home], fmt.Sprint(len(walls)), number(median(walls), ""), megabytes(median(peaks)),
+		number(kind.budget, ""), over,
 	}
-	return tableRow(kind.name, homeNames[home], fmt.Sprint(len(walls)), number(median(walls), ""),
-		number(median(peers), ""),
-		number(median(ratios), "x"), lowest, verdict, megabytes(median(peaks)), megabytes(median(peerPeaks)))
+	return tableRow(b.withPeer(cells, number(median(peers), ""), number(median(ratios), "x"))...)
 }
 
 // processor names the CPU where Linux tells it.
