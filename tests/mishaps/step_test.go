@@ -100,22 +100,24 @@ func (s *step) try(name string, args []string, mishap func(*exec.Cmd)) outcome {
 	})
 	s.before.restore(s.T, o.after)
 
+	// Such a command has run a program, whose output it passed on.
+	partWay := strings.Contains(o.Stderr, "stopped part-way")
 	switch {
 	case ctx.Err() != nil:
 		s.fail(name, o, "it hung")
 	case o.Code > 2 || strings.Contains(o.Stderr, "goroutine "):
 		s.fail(name, o, "it crashed")
-	case o.Code == 2 && (o.Stdout != "" || !strings.Contains(o.Stderr, "omh: ")):
+	case o.Code == 2 && (o.Stdout != "" && !partWay || !strings.Contains(o.Stderr, "omh: ")):
 		s.fail(name, o, "a refusal must print its cause and nothing else")
-	case o.Code == 2 && !strings.Contains(o.Stderr, "stopped part-way") && slices.ContainsFunc(o.changed, isContent):
+	case o.Code == 2 && !partWay && slices.ContainsFunc(o.changed, isContent):
 		s.fail(name, o, "a refusal changed "+strings.Join(o.changed, ", "))
 	}
 	return o
 }
 
-// isContent is false for the note that a record could not be stored, and for the lock that a status looks at.
+// isContent is false for the folder of caches, and for the lock that a status looks at.
 func isContent(path string) bool {
-	return !strings.HasSuffix(path, "_mint_failures.jsonl") && filepath.Base(path) != ".dispatch.lock"
+	return filepath.Base(path) != "cache" && filepath.Base(path) != ".dispatch.lock"
 }
 
 func (s *step) fail(name string, o outcome, fault string) {

@@ -101,7 +101,8 @@ func (s *step) tryDamagedStores() {
 			name := []string{"a torn ", "a newer "}[j] + strings.TrimPrefix(path, s.world.Home)
 			o := s.try(name, s.args, func(*exec.Cmd) { must(s.T, os.WriteFile(path, damaged, 0o600)) })
 			after, kept := o.after[path]
-			if !bytes.HasPrefix(after.data, damaged) && (kept || !strings.HasSuffix(s.op.Name, " clear")) {
+			isIndex := filepath.Base(filepath.Dir(path)) == "open-goals" // it only points at goals, and is made again
+			if !isIndex && !bytes.HasPrefix(after.data, damaged) && (kept || !strings.HasSuffix(s.op.Name, " clear")) {
 				s.fail(name, o, "it was overwritten")
 			}
 		}
