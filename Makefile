@@ -33,8 +33,10 @@ test-extras: build ## The tests that need PyYAML, Chromium, Node.js and the real
 	PYTHON=$(PYTHON) go test -count=1 -timeout 30m -tags extras $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*extras' .)))
 	go test -count=1 -timeout 30m ./tests/mishaps -thorough
 
+# The packages that are left out test the generator, and hardly run omh.
 test-race: ## The runtime's own tests, and the scripts against an omh built with the race detector
-	CGO_ENABLED=1 OMH_TEST_RACE=1 go test -count=1 -race -timeout 30m ./runtime/... ./tests/...
+	CGO_ENABLED=1 OMH_TEST_RACE=1 go test -count=1 -race -timeout 45m ./runtime/... \
+		$$(go list ./tests/... | grep -vE '/(generator|imports|packs|records)$$')
 
 test-hermes: build ## Drive a real Hermes: make test-hermes HERMES=<command>
 	HERMES="$(HERMES)" go test -count=1 -tags hermes -timeout 20m ./tests/hermes

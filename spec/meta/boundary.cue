@@ -15,7 +15,7 @@ boundaries: [ID= =~"^[a-z_]+$"]: close({
 
 _boundaryLane: close({
 	enforced_by: [...=~#"^[a-z]+(/[a-z]+)*(\.[A-Z]\w*){1,2}$"#] // package.Function or package.Type.Method
-	test?: string // one that tries to cross it: "<folder> <Test>" or "<folder> <Test>/<subtest>"
-	blocked_by: string | *""
-	needs_sandbox: bool | *false // enforced only on a machine that has Landlock
+	test?:                                                      string // one that tries to cross it: "<folder> <Test>" or "<folder> <Test>/<subtest>"
+	blocked_by:                                                 string | *""
+	needs_sandbox:                                              bool | *false // enforced only on a machine that has Landlock
 })

@@ -7,11 +7,11 @@ import "strings"
 // vocabularies below. A bare `string` is for arguments and output, and cannot be stored.
 
 classes: [string]: close({
-	doc!:     string
-	expect!:  string // completes "must be ..."
-	max!:     int    // in characters
-	pattern!: string
-	forbid:   string | *"" // a substring that may not occur
+	doc!:       string
+	expect!:    string // completes "must be ..."
+	max!:       int    // in characters
+	pattern!:   string
+	forbid:     string | *"" // a substring that may not occur
 	treatment!: "keep" | "refuse" | "fold" | "line" | "bare" | "prose" | "locate"
 })
 

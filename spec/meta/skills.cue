@@ -12,7 +12,7 @@ skills: [Name=string]: close({
 
 	name: Name
 	// The installed name. A name that another skill pack also uses would break both copies.
-	display!: string
+	display!:  string
 	category!: string
 	role!:     string
 	family!:   string

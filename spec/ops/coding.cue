@@ -42,6 +42,7 @@ ops: "coding delegate": {
 	#args: {
 		#MessageInput
 		#MessageSource
+
 		// Who does the work; without it, the executor chosen at setup.
 		executor?: enum.Executor
 		// Hand off an accepted plan's file, in place of a message.
@@ -95,6 +96,7 @@ ops: "coding lifecycle start": {
 	#args: {
 		#MessageInput
 		#MessageSource
+
 		// Who does the work.
 		executor: enum.Executor | *"codex"
 		// Required: it says that a run will be written.
@@ -118,6 +120,7 @@ ops: "coding lifecycle result": {
 	summary: "Record how the executor ended, and free its workspace"
 	#args: {
 		#CodingRun
+
 		// How it ended.
 		result!: enum.TerminalResult
 		// Who took part, separated by commas; the run's executor by default.
@@ -134,6 +137,7 @@ ops: "coding lifecycle verify": {
 	doc:     "This is only reported. `omh verify run --run ID` runs the checks, and makes it measured."
 	#args: {
 		#CodingRun
+
 		// How the checks ended.
 		completion_status: enum.CompletionStatus | *"completed"
 		// Something that was not checked. Verification stays open while there is one.
@@ -214,6 +218,7 @@ ops: "coding capability-snapshot record": {
 	result:  "SnapshotResult"
 	#args: {
 		#SnapshotInput
+
 		// Write it here instead, where owner fit does not look.
 		path?: #Path
 	}

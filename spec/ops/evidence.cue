@@ -96,6 +96,7 @@ ops: "runtime delegate": {
 		// Who took part, with commas between them.
 		participants?: #Summary
 		#EvidenceRefs
+
 		// A line to keep with it.
 		message?: #Summary
 	}
@@ -109,11 +110,13 @@ ops: "runtime review": {
 	doc:     "Each reviewer's latest verdict counts: any failure fails, a blocked review abstains, and one pass is needed. A pass can be claimed only if --reviewer or --evidence-ref names it."
 	#args: {
 		#EvidenceTarget
+
 		// The verdict.
 		status!: enum.GateStatus
 		// Who gave it.
 		reviewer?: #Summary
 		#EvidenceRefs
+
 		// A line to keep with it.
 		summary?: #Summary
 	}
@@ -127,6 +130,7 @@ ops: "runtime ci": {
 	doc:     "A pass can be claimed only if --provider or --evidence-ref names it."
 	#args: {
 		#EvidenceTarget
+
 		// The verdict.
 		status!: enum.GateStatus
 		// The service that ran it.
@@ -134,6 +138,7 @@ ops: "runtime ci": {
 		// One check, as name:status.
 		checks: [...#Summary] & list.MaxItems(limits.EvidenceItems.value) @cli(flag=check)
 		#EvidenceRefs
+
 		// A line to keep with it.
 		summary?: #Summary
 	}
@@ -146,6 +151,7 @@ ops: "runtime merge": {
 	summary: "Record that a change is ready to merge, or merged"
 	#args: {
 		#EvidenceTarget
+
 		// It can be merged.
 		ready: bool | *false
 		// It is merged. This needs --ready first, and --merge-commit or --evidence-ref.
@@ -159,6 +165,7 @@ ops: "runtime merge": {
 		// The commit that merged it. omh looks for it on the target branch, in the run's repository.
 		merge_commit?: #Ref
 		#EvidenceRefs
+
 		// A line to keep with it.
 		summary?: #Summary
 	}
@@ -172,6 +179,7 @@ ops: "runtime observe": {
 	doc:     "The steps of every run are runtime_start, worktree_creation, worker_dispatch, worker_result, verification, review, ci, merge_readiness and merge; `omh harness list` has those of each harness. Steps are taken in order, and each needs --summary or --evidence-ref. This gives no receipt: to claim a review, CI or a merge, use the command of that name."
 	#args: {
 		#EvidenceTarget
+
 		// The runtime that did it.
 		runtime_profile?: enum.Executor
 		// The step, such as worker_result or one of the run's harness; or blocked, failed or cancelled.
@@ -185,6 +193,7 @@ ops: "runtime observe": {
 		// Which worker, where there are several. Each one that is dispatched needs a result.
 		worker_ref?: #Ref
 		#EvidenceRefs
+
 		// A line to keep with it.
 		summary?: #Summary
 	}

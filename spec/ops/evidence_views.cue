@@ -100,6 +100,7 @@ ops: "runtime export": {
 		// Keep free text, paths and references. Secrets are never kept.
 		no_redact: bool | *false
 		#ListWindow
+
 		// Only this run.
 		run?: #ID
 		// Only the envelope of each run.

@@ -66,6 +66,7 @@ ops: "goal checkpoint": _goalChange & {
 	doc:     "A criterion is satisfied by a done checkpoint that names it and carries evidence. The wording of a summary counts for nothing."
 	#args: {
 		#GoalTarget
+
 		// What was done.
 		summary!: #Summary
 		// The id of a criterion that this bears on.
@@ -73,6 +74,7 @@ ops: "goal checkpoint": _goalChange & {
 		// How far it got.
 		status: enum.CheckpointStatus | *"done"
 		#GoalEvidence
+
 		// A line for whoever takes the work up next.
 		notes_summary?: #Summary
 		// A run that did the work. It becomes a gate of the goal; with --status failed it stops being one.
@@ -85,6 +87,7 @@ ops: "goal blocker": _goalChange & {
 	summary: "Record something that holds a goal up"
 	#args: {
 		#GoalTarget
+
 		// What is in the way.
 		summary!: #Summary
 		// What has been tried.
@@ -92,6 +95,7 @@ ops: "goal blocker": _goalChange & {
 		// The access or decision that is lacking.
 		missing_authority?: #Summary
 		#GoalEvidence
+
 		// Set the goal's status to blocked as well.
 		mark_goal_blocked: bool | *false
 	}
@@ -102,6 +106,7 @@ ops: "goal unblock": _goalChange & {
 	summary: "Resolve a blocker"
 	#args: {
 		#GoalTarget
+
 		// The blocker's id.
 		blocker!: #ID
 		// How it was resolved.
@@ -125,6 +130,7 @@ ops: "goal cancel": _goalChange & {
 	summary: "Give a goal up"
 	#args: {
 		#GoalTarget
+
 		// Why.
 		reason?: #Summary
 	}
@@ -135,6 +141,7 @@ ops: "goal fail": _goalChange & {
 	summary: "Record that a goal cannot be reached"
 	#args: {
 		#GoalTarget
+
 		// What was found.
 		summary!: #Summary
 		// The kind of reason.
@@ -167,7 +174,7 @@ ops: "goal status": {
 			{rows: "errors"},
 		]
 		empty: "There is no goal; `omh goal create` starts one."
-		next: "completion_gate.next_command"
+		next:  "completion_gate.next_command"
 	}
 	examples: ["omh goal status", "omh goal status --goal export"]
 }

@@ -9,6 +9,7 @@ package spec
 	// The same before and after the call.
 	tool_call_id?: string
 	#TerminalKind
+
 	// Where the session's terminal stands, if Hermes can say.
 	terminal_dir?: string
 	// The folder that Hermes has given to this task, which for a subagent may be a worktree of its own.
@@ -95,6 +96,7 @@ ops: "hook post-tool-call": {
 	result: "HookReply"
 	#args: {
 		#ToolEvent
+
 		// The tool's result, as JSON.
 		result?: string
 		// How long the tool took.
@@ -109,6 +111,7 @@ ops: "hook transform-tool-result": {
 	result: "HookReply"
 	#args: {
 		#ToolEvent
+
 		// The tool's result, as JSON.
 		result?: string
 	}

@@ -38,6 +38,7 @@ ops: "plugin observe-host": {
 		// What happened.
 		event!: enum.PluginEvent
 		#HostReport
+
 		// The hook that was fired.
 		hook?: #Ref
 	}

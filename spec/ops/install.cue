@@ -40,6 +40,7 @@ ops: setup: {
 		no_interactive: bool | *false
 		#InstallMode
 		#SkillProfileChoice
+
 		// Install the plugin in this coding agent, in place of setting up Hermes.
 		hosts: [...enum.AgentHost] @cli(flag=host)
 		// Move the Python oh-my-hermes aside, and import its goals, approved memory and choices.
@@ -172,6 +173,7 @@ ops: uninstall: {
 	result:  "InstallReport"
 	#args: {
 		#InstallMode
+
 		// Only take omh out of the configs.
 		registration_only: bool | *false
 		// Remove the installed files too, as is the default.

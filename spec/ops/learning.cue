@@ -11,6 +11,7 @@ groups: {
 	#MessageInput
 	#MessageSource
 	#MessageMeta
+
 	// Your reference for the attempt.
 	source_ref?: #Ref
 	// What omh had been asked to do with the message.
@@ -82,6 +83,7 @@ ops: "learning missed-route": {
 	#args: {
 		#TraceArgs
 		#ExpectationArgs
+
 		// The rubric to evaluate it by.
 		rubric: enum.Rubric | *"missed-route"
 		// What the candidate would change.
@@ -101,6 +103,7 @@ ops: "learning record": {
 	result:  "LearningTrace"
 	#args: {
 		#TraceArgs
+
 		// Trace this run, in place of a message.
 		from_runtime_run?: #ID
 		// What came of it.
@@ -143,6 +146,7 @@ ops: "learning eval": {
 	result:  "TraceEval"
 	#args: {
 		#TraceRef
+
 		// The rubric.
 		rubric: enum.Rubric | *"default"
 		#LearningPreview
@@ -158,6 +162,7 @@ ops: "learning candidate": {
 	result:  "ImprovementCandidate"
 	#args: {
 		#TraceRef
+
 		// The rubric to evaluate it by.
 		rubric: enum.Rubric | *"default"
 		// What it would change.
@@ -189,6 +194,7 @@ ops: "learning review-candidate": {
 	result:  "ImprovementOutcome"
 	#args: {
 		#CandidateRef
+
 		// What you decide.
 		decision!: enum.ImprovementDecision
 		// Who decided.
@@ -285,6 +291,7 @@ ops: "learning export": {
 		// Only this trace.
 		trace_ids: [...#ID] @cli(flag=trace-id)
 		#LearningPage
+
 		// Also write the approved phrases, in the format of a skill's examples.txt.
 		examples: bool | *false
 		#LearningPreview

@@ -43,6 +43,7 @@ groups: "loop queue": "Hand out and observe the steps of a loop"
 	// The same as --thread-ref.
 	codex_thread_ref?: #Ref
 	#GoalEvidence
+
 	// A line about the dispatch.
 	summary?: #Summary
 }
@@ -51,6 +52,7 @@ groups: "loop queue": "Hand out and observe the steps of a loop"
 #QueueObservation: {
 	#QueueTarget
 	#Guard
+
 	// Where the evidence is, such as ci:1234.
 	evidence_ref!: [...#Ref] & list.MinItems(1) & list.MaxItems(limits.GoalRefs.value)
 	// The dispatch that this confirms; required once there is more than one.
@@ -78,6 +80,7 @@ ops: "loop assess": {
 	result:  "LoopAssessed"
 	#args: {
 		#MessageInput
+
 		// Repeat the request in the answer.
 		include_goal: bool | *false
 	}
@@ -92,6 +95,7 @@ ops: "loop start-card": {
 	result:  "LoopStartCardShown"
 	#args: {
 		#MessageInput
+
 		// Repeat the request in the answer.
 		include_goal: bool | *false
 		// Who asks for it.
@@ -125,6 +129,7 @@ ops: "loop start": _loopChange & {
 		// What the loop may do.
 		permission_profile: enum.PermissionProfile | *"handoff_only"
 		#LoopPermissions
+
 		// A goal that exists already. Its gates say when the loop is done, and any other criterion is added to it as optional.
 		linked_goal?: #ID
 		// Who asks for it.
@@ -148,7 +153,7 @@ ops: "loop status": {
 		facts: ["loop.authority_envelope.allowed_actions", "status_card.queue_id", "status_card.warnings"]
 		tables: [{rows: "loops", columns: ["loop_id", "phase", "next_action", "goal"]}, {rows: "loop.success_criteria", columns: ["id", "status", "summary"]}, {rows: "invalid_loops"}]
 		empty: "There is no loop; `omh loop start` starts one."
-		next: "status_card.next_command"
+		next:  "status_card.next_command"
 	}
 	examples: ["omh loop status"]
 }
@@ -186,6 +191,7 @@ ops: "loop feedback": _loopChange & {
 	flags: [{at_least_one: ["observed_artifact", "internal_gap", "external_wait", "context_exhausted", "budget_exhausted"]}]
 	#args: {
 		#LoopTarget
+
 		// Where a result is, such as ci:1234.
 		observed_artifact: [...#Ref] & list.MaxItems(limits.GoalRefs.value)
 		// What the next step should close.
@@ -258,6 +264,7 @@ ops: "loop queue recover-dispatch": _loopChange & {
 	#args: {
 		#QueueTarget
 		#Guard
+
 		// The dispatch to replace, which must be the latest.
 		prior_attempt_id?: #ID
 		// What is known of it.
@@ -275,6 +282,7 @@ ops: "loop queue observe": _loopChange & {
 	summary: "Record the result of a step"
 	#args: {
 		#QueueObservation
+
 		// Evidence that the worktree was made.
 		worktree_evidence_ref: [...#Ref] & list.MaxItems(limits.GoalRefs.value)
 		// Evidence that the subagent ran.
@@ -291,6 +299,7 @@ ops: "loop queue observe-codex": _loopChange & {
 	flags: [{exactly_one: ["codex_log_jsonl", "codex_log_text"]}]
 	#args: {
 		#QueueObservation
+
 		// The log's file; - is standard input.
 		codex_log_jsonl?: #Path
 		// The log itself.
@@ -322,6 +331,7 @@ ops: "loop queue block": _loopChange & {
 	#args: {
 		#QueueTarget
 		#Guard
+
 		// What is in the way.
 		reason!: #Summary
 	}

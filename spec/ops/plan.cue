@@ -30,6 +30,7 @@ ops: "hermes plan": {
 		#MessageInput
 		#MessageSource
 		#MessageMeta
+
 		// The most workflows to recommend.
 		limit: int & >=1 | *3
 		// Save it as Markdown in the Hermes home.
@@ -49,6 +50,7 @@ ops: "hermes plan-accept": _planDecision & {
 	doc:     "It needs steps or criteria, and no reviewer may be asking for changes to it. An edit made afterwards must be accepted again before the plan can be handed off."
 	#args: {
 		#PlanTarget
+
 		// A line about the decision.
 		summary?: #Summary
 		// Also write a pack for `coding delegate --context-pack`.
@@ -65,6 +67,7 @@ ops: "hermes plan-review": _planDecision & {
 	flags: [{exactly_one: ["approve", "request_changes"]}]
 	#args: {
 		#PlanTarget
+
 		// Whose review it is.
 		reviewer!: enum.PlanReviewer
 		// The reviewer has no blocking objection.
@@ -81,6 +84,7 @@ ops: "hermes plan-revise": _planDecision & {
 	summary: "Ask for changes to a plan, withdrawing any acceptance"
 	#args: {
 		#PlanTarget
+
 		// What should change.
 		note?: #Summary
 	}
@@ -91,6 +95,7 @@ ops: "hermes plan-cancel": _planDecision & {
 	summary: "Give a plan up"
 	#args: {
 		#PlanTarget
+
 		// Why.
 		reason?: #Summary
 	}
@@ -103,6 +108,7 @@ ops: "hermes plan-variant": {
 	result:  "PlanVariantShown"
 	#args: {
 		#PlanTarget
+
 		// What to call the variant.
 		name!: #Summary
 		// One change, as DIMENSION:LABEL:PARENT_VALUE:VARIANT_VALUE.

@@ -40,6 +40,7 @@ ops: "chat route": {
 		#MessageSource
 		#MessageMeta
 		#RouteOptions
+
 		// Add the prompt to forward, which holds the message.
 		include_message: bool | *false
 		// Begin a run that keeps the decision.
@@ -62,6 +63,7 @@ ops: "chat route-hint": {
 		#MessageInput
 		#MessageSource
 		#MessageMeta
+
 		// How many workflows to name when the choice is open.
 		max_hints: int & >=1 | *2
 		// Add the text to put in the model's context.
@@ -81,6 +83,7 @@ ops: "hermes compose": {
 	result:  "Composition"
 	#args: {
 		#MessageInput
+
 		// A condition that every step must keep to.
 		constraints: [...#Summary] @cli(flag=constraint)
 		// Who does the coding steps; not hermes, which narrates the workflow.

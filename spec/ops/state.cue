@@ -18,6 +18,7 @@ ops: "state start": {
 	result:  "StateChange"
 	#args: {
 		#WorkflowTarget
+
 		// A line to keep with the state.
 		note?: #Summary
 		#Guard
@@ -33,6 +34,7 @@ ops: "state finish": {
 	result:  "StateChange"
 	#args: {
 		#WorkflowTarget
+
 		// How it ended.
 		outcome: enum.WorkflowOutcome | *"finished"
 		// A line to keep with the state.

@@ -19,6 +19,7 @@ ops: hud: {
 		preset: enum.HUDPreset | *"focused"
 		#RecentRuns
 		#TokenFigures
+
 		// Show it again whenever it changes, until interrupted.
 		watch: bool | *false @cli(only)
 		// The seconds between looks; 2 unless given.
@@ -37,6 +38,7 @@ ops: overview: {
 	result: "Overview"
 	#args: {
 		#RecentRuns
+
 		// How much the line shows.
 		preset: enum.HUDPreset | *"focused"
 	}
@@ -105,6 +107,7 @@ ops: "menubar status": {
 	result:  "MenubarStatus"
 	#args: {
 		#RecentRuns
+
 		// How to print the menu.
 		format: enum.MenuFormat | *"text"
 		// A menubar_process_overlay/v1 file, with what the caller saw of the processes.

@@ -102,7 +102,7 @@ machines: ChatSession: {
 		{from: list.Concat([_prepared, ["running"]]), on: "attach_executor_session", to: "running"},
 		{
 			from: list.Concat([_undecided, ["executor_choice_required", "executor_selected", "approval_required"], _sendable])
-			on:   "choose_executor", to: "executor_selected"
+			on: "choose_executor", to: "executor_selected"
 		},
 		{from: _undecided, on: "revise_plan", to: "revision_requested"},
 		for state in _underWay {from: [state], on: "show_status", to: state},
@@ -183,9 +183,9 @@ _buttons: [
 }
 
 tables: ChatCards: {
-	doc: "The card of each state that a session can rest in."
-	row: "ChatCard"
-	key: "state"
+	doc:     "The card of each state that a session can rest in."
+	row:     "ChatCard"
+	key:     "state"
 	partial: true
 	rows: [
 		{state: "clarifying", headline: "clarifying", kind: "clarification", mode: "clarify", next_action: "answer_clarification"},

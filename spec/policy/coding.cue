@@ -49,9 +49,9 @@ _codexLogin: {home_variable: "CODEX_HOME", home_folder: ".codex", login_file: "a
 _claudeLogin: {home_variable: "CLAUDE_CONFIG_DIR", home_folder: ".claude", login_file: ".credentials.json", key_variables: ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"]}
 
 tables: Executors: {
-	doc: "The executor matrix."
-	row: "ExecutorRow"
-	key: "profile"
+	doc:     "The executor matrix."
+	row:     "ExecutorRow"
+	key:     "profile"
 	partial: true
 	rows: [
 		{
@@ -77,7 +77,7 @@ tables: Executors: {
 		},
 		{profile: "generic", label: "Another agent", work_owner_mode: "prompt_only_handoff"},
 		{
-			profile: "hermes", label: "Hermes", work_owner_mode: "runtime_handoff"
+			profile:    "hermes", label:                      "Hermes", work_owner_mode:    "runtime_handoff"
 			skill_kind: "hermes_installed_skill", skill_mode: "display_only", skill_prefix: "/"
 			workers: [
 				"Do small work yourself. Give independent parts to subagents with one `delegate_task` call, as its `tasks`.",
@@ -94,8 +94,8 @@ tables: Executors: {
 			]
 		},
 		{
-			profile: "omo-runtime", label: "OMO runtime", work_owner_mode: "runtime_handoff"
-			program: "opencode"
+			profile:    "omo-runtime", label: "OMO runtime", work_owner_mode: "runtime_handoff"
+			program:    "opencode"
 			skill_kind: "omo_skill_reference", skill_mode: "skill_reference"
 			workers: [
 				"Give each independent part to the `task` tool, with a `category` that fits it and `run_in_background` set.",
@@ -125,9 +125,9 @@ tables: Executors: {
 }
 
 tables: OwnerModes: {
-	doc: "The three handoff contracts."
-	row: "OwnerModeRow"
-	key: "mode"
+	doc:     "The three handoff contracts."
+	row:     "OwnerModeRow"
+	key:     "mode"
 	partial: true
 	rows: [
 		{mode: "external_executor", status: "handoff_prepared", handoff_field: "executor_handoff", dispatch_contract: "wrapper_dispatches_to_codex", recording_contract: "prepared_not_observed", invocation_mode: "instruction_payload"},

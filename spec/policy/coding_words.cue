@@ -110,4 +110,3 @@ wordlists: UsageLimitCues: {
 	doc: "What an executor's error says, in lower case, when a usage limit stopped it."
 	words: ["usage limit", "rate limit", "rate_limit", "hit your limit", "too many requests", "quota"]
 }
-

@@ -37,14 +37,14 @@ package spec
 
 // One terminal result, as each vocabulary spells it.
 #RunEnding: {
-	result!:      enum.TerminalResult
-	status!:      enum.ObservationStatus
-	run_status!:  enum.RunStatus
-	delegation!:  enum.DelegationResult
-	completion!:  enum.CompletionStatus
-	stage!:       enum.ProgressStage
-	activity!:    enum.ExecutorActivity
-	button!:      enum.ChatAction
+	result!:     enum.TerminalResult
+	status!:     enum.ObservationStatus
+	run_status!: enum.RunStatus
+	delegation!: enum.DelegationResult
+	completion!: enum.CompletionStatus
+	stage!:      enum.ProgressStage
+	activity!:   enum.ExecutorActivity
+	button!:     enum.ChatAction
 	// The rest are only for a result that is not `completed`.
 	event?:         enum.JournalEvent
 	runtime_event?: enum.RuntimeEvent
@@ -58,8 +58,8 @@ tables: RunEndings: {
 	row: "RunEnding"
 	key: "result"
 	rows: [for r, _ in vocab.TerminalResult.members {
-		result: r, run_status: r, delegation: r, completion: r, activity: r
-		stage: "executor_\(r)", button: "record_executor_\(r)"
+		result: r, run_status:           r, delegation: r, completion: r, activity: r
+		stage:  "executor_\(r)", button: "record_executor_\(r)"
 		if r == "completed" {status: "observed"}
 		if r != "completed" {status: r, event: r, runtime_event: r, lifecycle: r, step_state: r, gate_status: r}
 	}]
@@ -73,14 +73,14 @@ tables: RunSteps: {
 }
 
 _runSteps: [{
-	step: "runtime_start", event: "runtime_start_observed", noun: "the start", claim: "runtime_started"
+	step:    "runtime_start", event:          "runtime_start_observed", noun: "the start", claim: "runtime_started"
 	awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
 	command: "omh runtime wrapper --prompt-dispatched"
 }, {
 	step: "worktree_creation", event: "worktree_creation_observed", noun: "the worktree"
 	requires: ["runtime_start"], optional: true
-	awaited: "dispatch_to_executor", stopped: "surface_executor_blocker"
-	command: "omh runtime observe --event worktree_creation --summary TEXT"
+	awaited:                               "dispatch_to_executor", stopped: "surface_executor_blocker"
+	command:                               "omh runtime observe --event worktree_creation --summary TEXT"
 }, {
 	step: "worker_dispatch", event: "executor_dispatch_observed", noun: "dispatch", claim: "executor_dispatched"
 	requires: ["runtime_start", "worktree_creation"]
@@ -94,8 +94,8 @@ _runSteps: [{
 }, {
 	step: "verification", event: "verification_result_observed", noun: "verification", claim: "verification_observed"
 	requires: ["worker_result"], measurable: true
-	awaited: "record_verification_evidence", stopped: "record_verification_evidence", reached: "report_completion_with_evidence"
-	command: "omh verify run"
+	awaited:                                 "record_verification_evidence", stopped: "record_verification_evidence", reached: "report_completion_with_evidence"
+	command:                                 "omh verify run"
 }, {
 	step: "review", event: "review_result_observed", noun: "review", claim: "review_observed"
 	requires: ["verification"], optional: true
@@ -110,9 +110,9 @@ _runSteps: [{
 	command: "omh runtime ci --status passed --provider NAME"
 }, {
 	step: "merge_readiness", event: "merge_gate_observed", noun: "merge readiness", claim: "merge_ready"
-	requires: ["verification", "review", "ci"], optional: true, follows: "ci"
-	awaited: "record_merge_readiness", stopped: "surface_merge_blocker", reached: "report_merge_ready"
-	command: "omh runtime merge --ready"
+	requires: ["verification", "review", "ci"], optional: true, follows:                     "ci"
+	awaited:                                              "record_merge_readiness", stopped: "surface_merge_blocker", reached: "report_merge_ready"
+	command:                                              "omh runtime merge --ready"
 }, {
 	step: "merge", event: "merge_observed", noun: "the merge", claim: "merged"
 	requires: ["merge_readiness"], optional: true
@@ -123,9 +123,9 @@ _runSteps: [{
 
 // How a next action reads on a card. A failure reads `failed`, whatever the action.
 #StatusLook: {
-	next_action!:    enum.StatusNextAction
-	lifecycle!:      enum.LifecycleStatus
-	severity:        enum.StatusSeverity | *"neutral"
+	next_action!:   enum.StatusNextAction
+	lifecycle!:     enum.LifecycleStatus
+	severity:       enum.StatusSeverity | *"neutral"
 	in_chat!:       enum.ChatNextAction
 	primary_action: enum.ChatAction | *"show_status"
 }
@@ -180,17 +180,17 @@ tables: GateVerdicts: {
 
 _nextOwners: {
 	"small-team": {
-		prepared: "tech", awaiting_step: "product", awaiting_verification: "qa", awaiting_review: "tech"
-		awaiting_ci: "release", awaiting_merge_readiness: "release", merge_ready: "release"
-		blocked: "product", failed: "tech"
+		prepared:    "tech", awaiting_step:               "product", awaiting_verification: "qa", awaiting_review: "tech"
+		awaiting_ci: "release", awaiting_merge_readiness: "release", merge_ready:           "release"
+		blocked:     "product", failed:                   "tech"
 	}
 	"research-ops": {
-		awaiting_step: "research", prepared: "research", awaiting_verification: "research"
-		awaiting_review: "strategy", reportable: "strategy", blocked: "strategy"
+		awaiting_step:   "research", prepared:   "research", awaiting_verification: "research"
+		awaiting_review: "strategy", reportable: "strategy", blocked:               "strategy"
 	}
 	"coding-runtime-team": {
-		prepared: "runtime", dispatched: "workers", awaiting_verification: "runtime", awaiting_review: "reviewer"
-		merge_ready: "release", blocked: "runtime", failed: "runtime"
+		prepared:    "runtime", dispatched: "workers", awaiting_verification: "runtime", awaiting_review: "reviewer"
+		merge_ready: "release", blocked:    "runtime", failed:                "runtime"
 	}
 }
 

@@ -49,8 +49,8 @@ limits: {
 	sandbox_arguments: [...string]
 	// For one without: the variable that names a program through which it runs each command line.
 	shell_prefix_variable: string | *""
-	backend!: enum.SandboxBackend
-	network!: enum.NetworkConfinement
+	backend!:              enum.SandboxBackend
+	network!:              enum.NetworkConfinement
 	// The variables that only this executor gets. A final * stands for any ending.
 	variables!: [...string]
 }
@@ -74,9 +74,9 @@ let codexSandbox = [for setting in [
 ] for word in ["-c", setting] {word}]
 
 tables: HeadlessExecutors: {
-	doc: "The executors that a fanout can start."
-	row: "HeadlessExecutor"
-	key: "executor"
+	doc:     "The executors that a fanout can start."
+	row:     "HeadlessExecutor"
+	key:     "executor"
 	partial: true
 	rows: [{
 		// Codex's sandbox has to mount, which Landlock forbids, so the two are never nested.
@@ -100,7 +100,7 @@ tables: HeadlessExecutors: {
 		landlock_arguments: ["--settings", #"{"sandbox":{"enabled":false}}"#]
 		confined_arguments: ["--allowedTools", "Bash"]
 		shell_prefix_variable: "CLAUDE_CODE_SHELL_PREFIX"
-		variables: strings.Fields("ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_DISABLE_* DISABLE_TELEMETRY DISABLE_ERROR_REPORTING")
+		variables:             strings.Fields("ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_DISABLE_* DISABLE_TELEMETRY DISABLE_ERROR_REPORTING")
 	}]
 }
 
@@ -121,7 +121,7 @@ wordlists: PackageFolders: {
 }
 
 wordlists: PackagesThatNeedACopy: {
-	doc: "Node packages that refuse a link out of the project, or write into other packages. A node_modules that holds one is copied whole."
+	doc:   "Node packages that refuse a link out of the project, or write into other packages. A node_modules that holds one is copied whole."
 	words: strings.Fields("next metro react-native @prisma/client patch-package")
 }
 
@@ -142,12 +142,12 @@ wordlists: HookFiles: {
 }
 
 wordlists: HookKeys: {
-	doc: "The keys of package.json that say what git's hooks run."
+	doc:   "The keys of package.json that say what git's hooks run."
 	words: strings.Fields("husky lint-staged simple-git-hooks pre-commit gitHooks")
 }
 
 wordlists: RelocatedFiles: {
-	doc: "The files among installed packages that can hold the path of their checkout. A * stands for any text."
+	doc:   "The files among installed packages that can hold the path of their checkout. A * stands for any text."
 	words: strings.Fields("*/bin/* */.bin/* */Scripts/* *.pth *.egg-link */__editable__*.py */direct_url.json */pyvenv.cfg")
 }
 

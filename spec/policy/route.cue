@@ -27,9 +27,9 @@ limits: {
 }
 
 tables: WideSkills: {
-	doc:     "The skills that a hint names when the router cannot choose among them and their narrower neighbours."
-	row:     "WideSkill"
-	key:     "skill"
+	doc: "The skills that a hint names when the router cannot choose among them and their narrower neighbours."
+	row: "WideSkill"
+	key: "skill"
 	rows: [
 		{skill: _skill.implement, covers: [_skill.frontend, _skill.backend, _skill["llm-app-dev"], _skill["dependency-upgrade"]]},
 		{skill: _skill.debug, covers: [_skill["build-failure-triage"], _skill["native-debugging"]]},
@@ -128,8 +128,8 @@ tables: LanguageWords: {
 	doc: "The function words that the router's rules read."
 	row: "LanguageWords"
 	rows: [for code, words in _languageWords {
-		language: code
-		markers: strings.Fields(*words.markers | "")
+		language:   code
+		markers:    strings.Fields(*words.markers | "")
 		remarks:    strings.Fields(words.remarks)
 		connectors: words.connectors
 	}]

@@ -100,9 +100,9 @@ tables: PermissionProfiles: {
 }
 
 tables: MutatingActions: {
-	doc: "The actions that change something."
-	row: "MutatingAction"
-	key: "action"
+	doc:     "The actions that change something."
+	row:     "MutatingAction"
+	key:     "action"
 	partial: true
 	rows: [
 		{action: "repo_edit", approval: action, class: "broad_write"},

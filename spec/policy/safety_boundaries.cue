@@ -5,7 +5,7 @@ package spec
 	lane!: enum.Lane
 	enforced_by: [...string]
 	// The test that tries to cross it, where it is enforced.
-	test?: string
+	test?:      string
 	blocked_by: string | *""
 	// It is enforced only on a machine that has Landlock.
 	needs_sandbox: bool | *false
@@ -137,8 +137,8 @@ boundaries: {
 	}
 	data_prohibited_data_class: {
 		doc: "A handoff that is known to carry credentials, personal data or a transcript is denied."
-		cli: enforced_by:    ["core/gate.Preflight"]
-		plugin: blocked_by:  "the_tool_is_told_nothing_of_what_a_request_carries"
+		cli: enforced_by: ["core/gate.Preflight"]
+		plugin: blocked_by: "the_tool_is_told_nothing_of_what_a_request_carries"
 		fanout: enforced_by: ["core/gate.Preflight"]
 	}
 	data_declared_destination: _shared & {

@@ -25,7 +25,7 @@ wordlists: CacheNames: {
 }
 
 wordlists: UnwatchedFolders: {
-	doc: "Folders of installed packages, build output and history, which the fingerprint of a tree outside git leaves out."
+	doc:   "Folders of installed packages, build output and history, which the fingerprint of a tree outside git leaves out."
 	words: strings.Fields("node_modules .venv venv target _build .build .next .dart_tool .git .hg .svn .jj .idea")
 }
 
@@ -43,7 +43,7 @@ wordlists: SourceExtensions: {
 }
 
 wordlists: DataExtensions: {
-	doc: "The endings of files that tests may read. One that appears while a command runs makes the result stale, until a second run shows that the command writes it."
+	doc:   "The endings of files that tests may read. One that appears while a command runs makes the result stale, until a second run shows that the command writes it."
 	words: strings.Fields(".json .jsonl .json5 .yaml .yml .ini .cfg .conf .csv .tsv .txt .xml .html .tmpl .j2 .graphql .feature .properties .txtar .dat .in")
 }
 
@@ -53,12 +53,12 @@ wordlists: LockFiles: {
 }
 
 wordlists: ReportNames: {
-	doc: "The names of what test tools report. One that a command creates is a by-product. A * stands for any text."
+	doc:   "The names of what test tools report. One that a command creates is a by-product. A * stands for any text."
 	words: strings.Fields("*.log *.out *.prof *.tmp *junit*.xml TEST-*.xml report.* *-report.* results.xml test-results.* test_results.* coverage.* coverage-*.* nosetests.xml")
 }
 
 wordlists: OutputFolders: {
-	doc: "Folders for build output and reports. What a command creates there is a by-product. A * stands for any text."
+	doc:   "Folders for build output and reports. What a command creates there is a by-product. A * stands for any text."
 	words: strings.Fields("build dist obj coverage reports test-results TestResults *-report *.egg-info")
 }
 
@@ -68,6 +68,6 @@ wordlists: HiddenPackageFolders: {
 }
 
 wordlists: PrivateFiles: {
-	doc: "Files that may hold credentials. They are never kept for a base, and a scratch copy only links to an ignored one. A * stands for any text."
+	doc:   "Files that may hold credentials. They are never kept for a base, and a scratch copy only links to an ignored one. A * stands for any text."
 	words: strings.Fields(".env .env.* *.env .envrc .netrc .npmrc .pypirc *.pem *.key *.p12 *.pfx id_rsa id_ed25519 credentials* secrets.* auth.json")
 }

@@ -11,17 +11,17 @@ limits: {
 }
 
 wordlists: TestCheckWords: {
-	doc: "A declared check that omh does not recognise runs tests if its name or command holds one of these words."
+	doc:   "A declared check that omh does not recognise runs tests if its name or command holds one of these words."
 	words: strings.Fields("test tests runtests spec specs unit e2e integration suite smoke regression check ci verify")
 }
 
 wordlists: OtherCheckWords: {
-	doc: "It runs no tests if its name holds one of these words."
+	doc:   "It runs no tests if its name holds one of these words."
 	words: strings.Fields("lint fmt format style types typecheck vet build docs audit deploy")
 }
 
 wordlists: TestDataFolders: {
-	doc: "A new source file in a folder of one of these names is data for tests, and no finding."
+	doc:   "A new source file in a folder of one of these names is data for tests, and no finding."
 	words: strings.Fields("testdata fixtures __fixtures__ __snapshots__ snapshots data")
 }
 

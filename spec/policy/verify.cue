@@ -141,7 +141,7 @@ let cargoRunners = [
 			{without: ["--workspace", "--all"], matching: #"(?m)^default-members\b"#},
 			for order in [#"^\[package\].*^\[workspace"#, #"^\[workspace.*^\[package\]"#] {
 				without: ["--workspace", "--all"], matching: "(?ms)" + order
-				also: #"(?m)^members\b|\{.*\bpath\s*=|dependencies\.[^\[]*^path\s*=|\.path\s*="#
+				also:                                        #"(?m)^members\b|\{.*\bpath\s*=|dependencies\.[^\[]*^path\s*=|\.path\s*="#
 			},
 		]
 	},

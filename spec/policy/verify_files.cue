@@ -96,6 +96,6 @@ tables: MixedFiles: {
 }
 
 wordlists: Interpreters: {
-	doc: "Programs whose first plain argument is a script."
+	doc:   "Programs whose first plain argument is a script."
 	words: strings.Fields("sh bash zsh dash pwsh python node tsx ruby perl php")
 }

@@ -41,6 +41,7 @@ let pythonLaunchers = {"uv run ": "uv.lock", "poetry run ": "poetry.lock", "pdm 
 let nodeManagers = [
 	{name: "pnpm", lock: "pnpm-lock.yaml"}, {name: "yarn", lock: "yarn.lock"}, {name: "bun", lock: "bun.lock*"}, {name: "npm", lock: ""},
 ]
+
 // These watch the files for ever, unless they are told not to.
 let watchers = {"(react-scripts|craco) test": "--watchAll=false", "ng test": "--watch=false"}
 

@@ -85,20 +85,20 @@ let signs = {
 	}]
 	other: [
 		for cue, form in {
-			" passing":      #"^ *\d+ passing( \(\w+\))?$"#                                                // Mocha
-			" pending":      #"^  \d+ pending$"#                                                           // Mocha
-			" failing":      #"^  \d+ failing$"#                                                           // Mocha
-			" example":      #"^\d+ examples?, \d+ failures?"#                                             // RSpec
-			" assertions, ": #"^\d+ (runs|tests), \d+ assertions, \d+ failures"#                           // Minitest
-			" failure":      #"^(\d+ (doctests?|propert\w+), )*\d+ tests?, \d+ failures?"#                 // ExUnit
-			"Tests run: ":   #"^(\[\w+\] )?Tests run: \d+, Failures: \d+(, \w+: \d+)*$"#                   // Maven
-			" completed, ":  #"^\d+ tests? completed, \d+ failed"#                                         // Gradle
-			"! ":            #"^(Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+"#    // .NET
-			"Assertions: ":  #"^Tests: \d+, Assertions: \d+"#                                              // PHPUnit
-			"OK (":          #"^OK \(\d+ tests?, \d+ assertions?\)"#                                       // PHPUnit
-			" assertions)":  #"^ *Tests: +\d+ \w+(, \d+ \w+)* \(\d+ assertions\)"#                         // Pest
-			" passed":       #"^(ok|FAILED) \| \d+ passed"#                                                // Deno
-			"# ":            #"^# (PASS|SKIP|FAIL|ERROR): +\d+$"#                                          // Automake
+			" passing":      #"^ *\d+ passing( \(\w+\))?$"#                                                 // Mocha
+			" pending":      #"^  \d+ pending$"#                                                            // Mocha
+			" failing":      #"^  \d+ failing$"#                                                            // Mocha
+			" example":      #"^\d+ examples?, \d+ failures?"#                                              // RSpec
+			" assertions, ": #"^\d+ (runs|tests), \d+ assertions, \d+ failures"#                            // Minitest
+			" failure":      #"^(\d+ (doctests?|propert\w+), )*\d+ tests?, \d+ failures?"#                  // ExUnit
+			"Tests run: ":   #"^(\[\w+\] )?Tests run: \d+, Failures: \d+(, \w+: \d+)*$"#                    // Maven
+			" completed, ":  #"^\d+ tests? completed, \d+ failed"#                                          // Gradle
+			"! ":            #"^(Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+"#     // .NET
+			"Assertions: ":  #"^Tests: \d+, Assertions: \d+"#                                               // PHPUnit
+			"OK (":          #"^OK \(\d+ tests?, \d+ assertions?\)"#                                        // PHPUnit
+			" assertions)":  #"^ *Tests: +\d+ \w+(, \d+ \w+)* \(\d+ assertions\)"#                          // Pest
+			" passed":       #"^(ok|FAILED) \| \d+ passed"#                                                 // Deno
+			"# ":            #"^# (PASS|SKIP|FAIL|ERROR): +\d+$"#                                           // Automake
 			"% tests":       #"^\d+% tests passed(, (?P<failed>\d+) tests? failed)? out of (?P<total>\d+)"# // CTest
 		} {means: "totals", cues: [cue], pattern: form},
 		{means: "totals", cues: [" pass", " fail", " skip"], pattern: #"^ \d+ (pass|fail|skip)$"#}, // Bun

@@ -15,9 +15,9 @@ package spec
 
 // A button. Pressing it is `omh chat session act <session_id> <id>`.
 #CardAction: {
-	id!:    enum.ChatAction
-	label!: string
-	style!: enum.ButtonStyle
+	id!:      enum.ChatAction
+	label!:   string
+	style!:   enum.ButtonStyle
 	enabled!: bool
 	// Absent when it needs nothing.
 	input?:    enum.ActionInput
@@ -116,8 +116,8 @@ package spec
 	message_sha256!:   string
 	message_length!:   int
 	redaction_policy!: "metadata_only"
-	mode!: enum.CardMode
-	next_action!: enum.ChatNextAction
+	mode!:             enum.CardMode
+	next_action!:      enum.ChatNextAction
 	// What must not be said yet.
 	overclaim_guard: [...string]
 	chat_response!: #ChatResponse

@@ -101,11 +101,11 @@ stores: {
 
 // The executor's side of a session, read from its journal.
 #ExecutorSession: {
-	schema_version!: "executor_session/v1"
-	session_id!:     #ID
-	status!: enum.ExecutorActivity
-	result!: enum.DelegationResult
-	verification!: enum.VerificationRequest
+	schema_version!:         "executor_session/v1"
+	session_id!:             #ID
+	status!:                 enum.ExecutorActivity
+	result!:                 enum.DelegationResult
+	verification!:           enum.VerificationRequest
 	attached!:               bool
 	dispatch_observed!:      bool
 	result_observed!:        bool

@@ -60,7 +60,7 @@ stores: {
 #ExecutorReadiness: {
 	schema_version!: "executor_readiness/v1"
 	#ReadinessBrief
-	label!: string
+	label!:        string
 	cache_status!: enum.ProbeCacheStatus
 	summary!:      string
 	observed_at?:  #Time

@@ -87,8 +87,8 @@ import "list"
 	receipt_id?: #ID
 	// All that is known of the working executor, after this report.
 	progress?: #ProgressBinding
-	handoff?:       #PreparedWork
-	turn?:          #WrapperTurn
+	handoff?:  #PreparedWork
+	turn?:     #WrapperTurn
 	// Where risky work started from.
 	recovery?: #RecoveryAnchor
 	// For a unit of a fanout or a goal: its attempt, as of this event.

@@ -61,9 +61,9 @@ rules: BlockedWork: [
 	recorded_at!:    #Time
 	state!:          enum.BindingState
 	// A digest of the canonical path, which is itself never stored.
-	workspace_ref!:   #Digest
+	workspace_ref!:  #Digest
 	repository_ref?: #Digest
-	branch_ref?:      #Ref
+	branch_ref?:     #Ref
 	// The run that holds it.
 	handoff_ref!:            #Ref
 	owner!:                  #ID

@@ -99,8 +99,8 @@ package spec
 
 // All that is stored about a run or a wrapper session.
 #RunDetail: {
-	run?:       #Run
-	session?:   {...}
+	run?: #Run
+	session?: {...}
 	lifecycle?: #RunLifecycle
 	events: [...#RunLogLine]
 	journal_events: [...#Observation]
@@ -137,7 +137,7 @@ package spec
 	errors: [...string]
 	runs: [...#TargetHealth]
 	wrapper_sessions: [...#TargetHealth]
-	journal!:                  #StoreHealth
+	journal!: #StoreHealth
 	// The same as the journal, which holds them.
 	external_effect_receipts!: #StoreHealth
 	approval_receipts!:        #StoreHealth
@@ -205,8 +205,8 @@ package spec
 	#ApprovalTerms
 	decision!:   enum.ApprovalDecision
 	decided_at!: #Time
-	live!:    bool
-	refusal?: enum.ApprovalRefusal
+	live!:       bool
+	refusal?:    enum.ApprovalRefusal
 }
 
 // The latest answers to confirmations, oldest first.
@@ -330,8 +330,8 @@ package spec
 
 // A page that was written.
 #ReportWritten: {
-	path!:      string
+	path!:       string
 	goal_count!: int
-	run_count!: int
+	run_count!:  int
 	errors: [...string]
 }

@@ -43,15 +43,15 @@ classes: Verbatim: {
 
 // A goal split into units. Only one that `omh goal run` made can change once it is recorded.
 #FanoutContract: {
-	schema_version!:          "fanout_contract/v2"
-	fanout_id!:               #ID
-	status!:                  "prepared_not_observed"
-	source!:                  enum.Source
+	schema_version!: "fanout_contract/v2"
+	fanout_id!:      #ID
+	status!:         "prepared_not_observed"
+	source!:         enum.Source
 	// These are present when `omh goal run` made it: the goal, and who gets the units that are not done.
-	goal_id?:          #ID
-	executor?:         enum.Executor
-	model?:            #Key
-	reasoning_effort?: #ID
+	goal_id?:                 #ID
+	executor?:                enum.Executor
+	model?:                   #Key
+	reasoning_effort?:        #ID
 	goal!:                    #FanoutGoal
 	safety_profile_revision!: #Digest
 	// In merge order.
@@ -192,6 +192,7 @@ classes: Verbatim: {
 // What a dispatch needs to know of a unit. From the end of its executor on, the attempt is in the journal of its run.
 #UnitState: {
 	#UnitAttempt
+
 	// Its executor.
 	process?: #StartedProcess
 	// Those of all its attempts that have not been removed, oldest first.

@@ -8,8 +8,8 @@ package spec
 	// The outcome in one line.
 	summary!: string
 	// The branch that holds the work. After landing, that is the user's own.
-	branch?: string
-	commit?: #Digest
+	branch?:  string
+	commit?:  #Digest
 	verdict!: enum.VerifyState
 	// True when a person has accepted work that is not verified.
 	accepted: bool | *false

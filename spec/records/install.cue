@@ -73,8 +73,8 @@ package spec
 
 // One skill of the catalog, as it stands in this home.
 #SkillListing: {
-	name!:        string
-	display!:     string
+	name!:    string
+	display!: string
 	// Absent for another author's skill.
 	family?:      enum.CapabilityFamily
 	description!: string
@@ -100,6 +100,7 @@ package spec
 // One skill in full.
 #SkillDetail: {
 	#SkillListing
+
 	// Why it is on or off.
 	reason!: string
 	aliases: [...string]

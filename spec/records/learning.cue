@@ -126,7 +126,7 @@ stores: {
 
 // The outcome of reporting a missed route.
 #MissedRoute: {
-	schema_version!: "learning_missed_route_result/v1"
+	schema_version!:     "learning_missed_route_result/v1"
 	status!:             enum.MissedRouteStatus
 	recorded!:           bool
 	learning_trace_ref!: #ID

@@ -12,10 +12,10 @@ package spec
 	loopability_assessment!: #LoopAssessment
 	authority_envelope!:     #LoopAuthority
 	// Its goal.
-	linked_goal_id:          #ID | *""
-	phase!:                  enum.LoopPhase
-	wait_reason!:            enum.LoopWait
-	next_action!:            enum.LoopNextAction
+	linked_goal_id: #ID | *""
+	phase!:         enum.LoopPhase
+	wait_reason!:   enum.LoopWait
+	next_action!:   enum.LoopNextAction
 	// True only while the linked goal's gates are all passed.
 	completion_claim_allowed: bool | *false
 	// The latest feedback, oldest first.
@@ -125,6 +125,7 @@ package spec
 	dispatch_evidence_refs: [...#Ref]
 	summary: #Summary | *""
 	#DeliveryClaim
+
 	// Earlier claims, each with its own evidence.
 	outcome_history: [...#DeliveryClaim]
 	recorded_at!: #Time
@@ -140,8 +141,8 @@ package spec
 // An entry that has left a loop's own record.
 #LoopPast: {
 	schema_version!: "loop_history/v1"
-	queue_item?: #QueueItem
-	feedback?:   #LoopFeedback
+	queue_item?:     #QueueItem
+	feedback?:       #LoopFeedback
 }
 
 stores: Loops: {
@@ -166,7 +167,7 @@ stores: LoopArchives: {
 	wait_reason!:        enum.LoopWait
 	permission_profile!: enum.PermissionProfile
 	// The step that is open.
-	queue_id?:     string
+	queue_id?: string
 	// The run of its latest dispatch.
 	run_id?:       string
 	next_action!:  enum.LoopNextAction

@@ -144,13 +144,13 @@ stores: Memories: {
 	captured!:       bool
 	auto_approved!:  bool
 	// Why nothing was captured.
-	reason?:      string
-	candidate?:   #MemoryCandidate
-	record?:      #MemoryRecord
-	policy!:      #MemoryPolicy
+	reason?:    string
+	candidate?: #MemoryCandidate
+	record?:    #MemoryRecord
+	policy!:    #MemoryPolicy
 	// What a person types after `/omh approve`.
 	approval_code?: #ID
-	next_action?: string
+	next_action?:   string
 }
 
 // A memory that reads much like a candidate.
@@ -190,10 +190,10 @@ stores: Memories: {
 // The outcome of approving or rejecting a candidate.
 #MemoryDecision: {
 	schema_version!: "project_memory_review_record/v2"
-	decision!:  enum.MemoryOutcome
-	candidate!: #MemoryCandidate
-	record?:    #MemoryRecord
-	review!:    #MemoryVerdict
+	decision!:       enum.MemoryOutcome
+	candidate!:      #MemoryCandidate
+	record?:         #MemoryRecord
+	review!:         #MemoryVerdict
 	// The memories that it seems to contradict, and that still hold.
 	conflicts: [...#SimilarMemory]
 	// The memories that were retired in its favour.
@@ -211,7 +211,7 @@ stores: Memories: {
 	// Present unless it is approved.
 	status?: enum.MemoryState
 	// Why it was rejected.
-	reason?: #Summary
+	reason?:      #Summary
 	approved_at?: #Time
 	// The approved memories that it seems to contradict.
 	conflicts_with?: [...#ID]

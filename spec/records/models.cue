@@ -35,7 +35,7 @@ stores: ChainOverrides: {
 
 // One model in a document of recommendation overrides.
 #RecommendedModel: {
-	model_alias!:  #ModelID
+	model_alias!: #ModelID
 	// Its family, if omh does not know it by its name.
 	model_family?: #ID
 	// Who should serve it, when several providers do.
@@ -58,7 +58,7 @@ stores: ChainOverrides: {
 // The order of models in effect for one kind of task.
 #ChainState: {
 	category!: enum.ModelSlot
-	origin!: enum.ChainOrigin
+	origin!:   enum.ChainOrigin
 	chain: [...#ModelChoice]
 	chain_text!: string
 }
@@ -135,7 +135,7 @@ stores: OwnerChoices: {
 // Four separate inputs to the choice of a model. None shows entitlement or use.
 #ModelRoutingStatus: {
 	schema_version!: "model_routing_status/v1"
-	status!: enum.ModelReadiness
+	status!:         enum.ModelReadiness
 	// The models in Hermes' config, and those that the user's chains name with a provider.
 	confirmed: [...string]
 	discovery: [...#DiscoveredModels]

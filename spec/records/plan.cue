@@ -51,7 +51,7 @@ import "list"
 
 // What a wrapper does next with a plan.
 #PlanWrapperContract: {
-	schema_version!: "hermes_plan_wrapper/v1"
+	schema_version!:  "hermes_plan_wrapper/v1"
 	current_step!:    enum.PlanAction
 	next_action!:     enum.PlanAction
 	message_field!:   "plan.task_statement"
@@ -98,7 +98,7 @@ import "list"
 	plan_artifact!:  #Path
 	plan_status!:    enum.PlanStatus
 	// Of the file, as the decision left it.
-	sha256!:      #Digest
+	sha256!: #Digest
 	// For a review: who gave it, and their verdict.
 	reviewer?:    enum.PlanReviewer
 	review?:      enum.PlanReview

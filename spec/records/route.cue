@@ -35,7 +35,7 @@ package spec
 // What to do with a message.
 #Route: {
 	schema_version!: 1
-	action!: enum.RouteAction
+	action!:         enum.RouteAction
 	// The workflow to start; oh-my-hermes unless the action is dispatch.
 	selected_skill!:   #ID
 	selected_harness!: #ID
@@ -67,10 +67,10 @@ package spec
 
 // One step of a route plan.
 #RoutePlanStep: {
-	order!:      int
-	stage!:      enum.CapabilityFamily
-	skill!:      #ID
-	status!:     enum.CapabilityStatus
+	order!:  int
+	stage!:  enum.CapabilityFamily
+	skill!:  #ID
+	status!: enum.CapabilityStatus
 }
 
 // The workflows, in order, of a message that asks for several outcomes.

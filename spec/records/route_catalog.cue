@@ -86,5 +86,5 @@ package spec
 	setup_category?:  #SetupCategory
 	// The skills that an operating model favours when a request could mean several.
 	favoured_skills?: [...#ID]
-	setup_command!:   #Summary
+	setup_command!: #Summary
 }

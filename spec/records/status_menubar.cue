@@ -87,9 +87,9 @@ vocab: ProcessStatus: {
 
 // A Hermes agent or a coding executor. It has a process only if one was observed.
 #MenuAgent: {
-	id!:              string
-	kind!:            enum.MenuAgentKind
-	name!:            string
+	id!:   string
+	kind!: enum.MenuAgentKind
+	name!: string
 	// A TargetStatus, a run's LifecycleStatus, or the overlay's ProcessStatus.
 	status!:          string
 	status_label!:    string

@@ -35,7 +35,7 @@ vocab: HermesReadinessStatus: {
 
 // One kind of feature that comparable tools have.
 #ParityRow: {
-	id!: string
+	id!:     string
 	status!: enum.ParityStatus
 	// The capabilities that it needs and lacks.
 	lacking: [...enum.Capability]
@@ -80,7 +80,7 @@ vocab: HermesReadinessStatus: {
 #TeamReadiness: {
 	schema_version!:        "omh_team_worker_readiness/v1"
 	status!:                enum.ProbeStatus
-	message!: string
+	message!:               string
 	installed_skill_count!: int
 	skill_surfaces: [...#TeamSkill]
 	// Left out of the probe, which reads no journal.
@@ -118,9 +118,9 @@ vocab: HermesReadinessStatus: {
 // Whether a Hermes home has what omh needs.
 #HermesReadiness: {
 	schema_version!: "hermes_agent_readiness/v1"
-	status!:      enum.HermesReadinessStatus
-	omh_home!:    string
-	hermes_home!: string
+	status!:         enum.HermesReadinessStatus
+	omh_home!:       string
+	hermes_home!:    string
 	native_surfaces: [...#NativeSurface]
 	next_actions: [...#RoadmapAction]
 }

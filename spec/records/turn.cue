@@ -4,7 +4,7 @@ package spec
 #ChatState: {
 	schema_version!: "omh_chat_state/v1"
 	// The key of the chat that this session is a subagent of, or that it went on as after a compaction.
-	part_of?: #Digest
+	part_of?:  #Digest
 	subagent?: bool
 	platform?: #Ref
 

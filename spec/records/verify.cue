@@ -12,6 +12,7 @@ import "list"
 // A check as a checks file holds it.
 #CheckEntry: {
 	#DeclaredCheck
+
 	// False for a suite with side effects: omh then never runs it a second time, in a scratch copy.
 	compare: bool | *true
 }
@@ -50,7 +51,7 @@ import "list"
 	// The nearest folder that holds the runner's project file.
 	project?: #Path
 	// True when it covered the whole project.
-	whole:      bool | *false
+	whole: bool | *false
 	// True when no test failed, and nothing shows that one passed.
 	no_tests: bool | *false
 	// True when that is because its runner printed no totals.
@@ -59,9 +60,9 @@ import "list"
 	tests?: #TestCounts
 	// The first tests that failed, and the files or packages that did not build.
 	failed_tests?: [...#Summary] & list.MaxItems(limits.FailedTestsKept.value)
-	basis!:     enum.Basis
-	outcome!:   enum.CommandOutcome
-	exit_code?: int
+	basis!:      enum.Basis
+	outcome!:    enum.CommandOutcome
+	exit_code?:  int
 	duration_ms: int & >=0 | *0
 	// A hash of standard output and standard error, which are not kept.
 	output_digest?: #Digest
@@ -137,7 +138,7 @@ import "list"
 // The version where the work began.
 #VerifyBase: {
 	// How it was chosen, such as "the merge base with origin/main".
-	name!: string
+	name!:   string
 	commit?: #Digest
 }
 
@@ -154,9 +155,9 @@ stores: VerificationResults: {
 	state!:          enum.VerifyState
 	freshness!:      enum.Freshness
 	// How a verified or failed state is known: the weakest basis that it rests on.
-	basis?: enum.Basis
-	reason!:         string
-	root!:           string
+	basis?:  enum.Basis
+	reason!: string
+	root!:   string
 	// The tree as it is now. Absent in a large folder outside git, and when nothing is on record.
 	fingerprint?: #Digest
 	// The results behind the state.
@@ -222,8 +223,8 @@ stores: VerificationResults: {
 	// The verdict on the working tree afterwards. Absent for a goal.
 	status?: #VerifyStatus
 	// The goal whose work was accepted, and what its verdict rests on.
-	goal_id?: #ID
-	receipt?: string
+	goal_id?:    #ID
+	receipt?:    string
 	next_action: string | *""
 }
 

@@ -15,10 +15,10 @@ vocab: UnitPhase: {
 vocab: UnitVerification: {
 	doc: "What the checks that omh ran showed."
 	members: {
-		passed:     "Every check passed on the committed work."
+		passed:       "Every check passed on the committed work."
 		needs_review: "The checks pass, but tests have changed in a way that a person must accept."
-		failed:     "A check failed."
-		unverified: "No check ran on the work as it is."
+		failed:       "A check failed."
+		unverified:   "No check ran on the work as it is."
 	}
 }
 

@@ -51,14 +51,14 @@ vocab: Enforcement: {
 vocab: PreflightAxis: {
 	doc: "What a preflight rule is about."
 	members: {
-		input_integrity:   "Each field is one short line."
-		secrets:           "No credential travels with the request."
-		owner:             "Someone owns the work."
-		approved_scope:    "The work stays in what was approved."
-		raw_context:       "The raw message travels only when that was asked for."
-		target_paths:      "The files named are inside the project."
-		remote_targets:    "Every reach outside is declared and permitted."
-		evidence_claims:   "No rule has this axis. A stored denial may name it."
+		input_integrity: "Each field is one short line."
+		secrets:         "No credential travels with the request."
+		owner:           "Someone owns the work."
+		approved_scope:  "The work stays in what was approved."
+		raw_context:     "The raw message travels only when that was asked for."
+		target_paths:    "The files named are inside the project."
+		remote_targets:  "Every reach outside is declared and permitted."
+		evidence_claims: "No rule has this axis. A stored denial may name it."
 	}
 }
 

@@ -3,12 +3,12 @@ package spec
 vocab: VerifyState: {
 	doc: "What the recorded commands show about the working tree as it is now."
 	members: {
-		verified: "Every declared check passed on this tree or, where none is declared, a whole run of a test command did. No test was weakened."
+		verified:     "Every declared check passed on this tree or, where none is declared, a whole run of a test command did. No test was weakened."
 		needs_review: "The checks pass, but tests have changed in a way that a person must accept."
-		partial:  "Something passed, but not enough."
-		failed:   "A command failed on this tree and has not passed since."
-		stale:    "The tree has changed since the commands ran."
-		none:     "No command is on record."
+		partial:      "Something passed, but not enough."
+		failed:       "A command failed on this tree and has not passed since."
+		stale:        "The tree has changed since the commands ran."
+		none:         "No command is on record."
 	}
 }
 

@@ -86,7 +86,8 @@ func (s *step) tryDamagedStores() {
 	version := regexp.MustCompile(`("schema_version": ?"[^"]*/v)\d+`)
 	var paths []string
 	for path := range s.before {
-		if strings.HasPrefix(path, filepath.Join(s.world.Home, ".omh")) &&
+		isScratchCopy := strings.Contains(filepath.ToSlash(path), "/checkouts/") // of the project's own files
+		if strings.HasPrefix(path, filepath.Join(s.world.Home, ".omh")) && !isScratchCopy &&
 			strings.HasPrefix(filepath.Ext(path), ".json") {
 			paths = append(paths, path)
 		}

@@ -49,12 +49,14 @@ func (Area) VerifyRun(w *env.Writer, args *op.VerifyRunArgs) (*record.VerifyRun,
 	run.RunID = args.Run
 	if runID != "" {
 		if _, err := runs.Observe(w, runID, verificationOf(&run.Status)); err != nil {
-			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w", run.Status.State, runID, err)
+			return nil, fmt.Errorf("the tree is %s, but %s could not record that: %w; %w",
+				run.Status.State, runID, err, env.ErrPartWay)
 		}
 	}
 	if len(args.Criterion) > 0 {
 		if run.CompletionGate, err = goal.Measured(w, args.Goal, args.Criterion, run); err != nil {
-			return nil, fmt.Errorf("the tree is %s, but the goal could not record that: %w", run.Status.State, err)
+			return nil, fmt.Errorf("the tree is %s, but the goal could not record that: %w; %w",
+				run.Status.State, err, env.ErrPartWay)
 		}
 	}
 	return run, env.Verdict(run.OK)

@@ -1,12 +1,12 @@
 package spec
 
 skills: "ralplan": {
-	display: "ulw-plan"
+	display:     "ulw-plan"
 	description: "Have a risky plan or proposal challenged before building"
-	category: "planning"
-	role: "planner"
-	family: "plan_and_decide"
-	harness: "planning"
+	category:    "planning"
+	role:        "planner"
+	family:      "plan_and_decide"
+	harness:     "planning"
 	next_action: "present_plan"
 	aliases: ["adversarial-consensus"]
 	related: ["plan", "ultrawork", "strategy-brief"]

@@ -1,12 +1,12 @@
 package spec
 
 skills: "strategy-brief": {
-	display: "omh-decide"
+	display:     "omh-decide"
 	description: "Choose between options, weigh trade-offs, make the call"
-	category: "strategy"
-	role: "operator"
-	family: "plan_and_decide"
-	harness: "strategy-synthesis"
+	category:    "strategy"
+	role:        "operator"
+	family:      "plan_and_decide"
+	harness:     "strategy-synthesis"
 	aliases: ["decision-prototype"]
 	related: ["research-brief", "product-brief", "plan"]
 }
