@@ -12,7 +12,7 @@ linters:
       line-length: 120
       tab-width: 4
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, mosquitto]
   exclusions:
     generated: disable
     rules:

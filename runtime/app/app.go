@@ -53,7 +53,11 @@ func Main(args []string) int {
 }
 
 func environment(flags record.GlobalFlags) (env.Reader, error) {
-	r := env.Reader{Context: context.Background(), Project: flags.Scope == vocab.HomeScopeProject, InputLimit: policy.InputBytes}
+	r := env.Reader{
+		Context:    context.Background(),
+		Project:    flags.Scope == vocab.HomeScopeProject,
+		InputLimit: policy.InputBytes,
+	}
 	var err error
 	if r.Now, err = now(); err != nil {
 		return r, err
@@ -91,7 +95,8 @@ func environment(flags record.GlobalFlags) (env.Reader, error) {
 
 // expand resolves a leading ~, which a shell leaves alone in --flag=~/x and in a config file.
 func expand(path string, host hermes.Env) string {
-	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && host.UserHome() != "" {
+	rest, ok := strings.CutPrefix(path, "~")
+	if ok && (rest == "" || os.IsPathSeparator(rest[0])) && host.UserHome() != "" {
 		return host.UserHome() + rest
 	}
 	return path

@@ -34,7 +34,7 @@ func TestATurnGetsTheNoteThatBearsOnItAndUsuallyNone(t *testing.T) {
 		for _, message := range unrelated {
 			if text, _ := memory.ForTurn(&w.Reader, message, nil); text != "" {
 				stray++
-				t.Logf("%q got %q", message, text[strings.Index(text, "\n"):])
+				t.Logf("%q got %q", message, text)
 			}
 		}
 		t.Logf("%s: %d of %d turns get their note; %d of %d unrelated turns get one",

@@ -38,7 +38,7 @@ func isPlaceholder(value string) bool {
 	if value == "" || value == Redacted || inList(throwAwayWords, lower) || inList(settingWords, lower) {
 		return true
 	}
-	return strings.ContainsAny(value[:1], "$%{<*xX.\xe2") && referencePattern().MatchString(value)
+	return strings.IndexAny(value, "$%{<*xX.…") == 0 && referencePattern().MatchString(value)
 }
 
 func isCode(value string) bool {

@@ -18,7 +18,7 @@ var ErrNewer = errors.New("it was written by a newer omh")
 func DecodeStored(data []byte, r Record) error {
 	err := Decode(data, r)
 	if problems, ok := errors.AsType[Problems](err); ok && problems[0].newKey {
-		return fmt.Errorf("%w (%s); upgrade omh to open it", ErrNewer, problems)
+		return fmt.Errorf("%w (%s); upgrade omh to open it", ErrNewer, problems.Error())
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"omh/generated/policy"
-"omh/generated/record"
+	"omh/generated/record"
 	"omh/runtime/kit/view"
 )
 
@@ -38,7 +38,8 @@ func help(cmd *cobra.Command, _ []string) {
 		section(list.Label, page.List(list.Rows))
 	}
 	if isShortHelp(cmd) {
-		sections = append(sections, "Every command takes --json. `omh --help --all` lists the other commands and flags.\n")
+		const more = "Every command takes --json. `omh --help --all` lists the other commands and flags.\n"
+		sections = append(sections, more)
 	} else {
 		section("Flags", page.List(flagRows(cmd)))
 	}

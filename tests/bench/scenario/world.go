@@ -61,10 +61,12 @@ type World struct {
 // NewWorld makes a world in an empty folder.
 func NewWorld(root string, program Program) (*World, error) {
 	program.Limit = cmp.Or(program.Limit, time.Minute)
-	w := &World{Program: program, Root: root, Output: "json", Home: filepath.Join(root, "home"), Dir: filepath.Join(root, "project"), servers: map[string]*server{}}
+	w := &World{Program: program, Root: root, Output: "json",
+		Home: filepath.Join(root, "home"), Dir: filepath.Join(root, "project"), servers: map[string]*server{}}
 	w.Begin("")
 	bin := filepath.Join(root, "bin")
-	err := errors.Join(os.MkdirAll(w.Home, 0o700), os.MkdirAll(bin, 0o700), os.Symlink(program.Path, filepath.Join(bin, "omh")))
+	err := errors.Join(os.MkdirAll(w.Home, 0o700), os.MkdirAll(bin, 0o700),
+		os.Symlink(program.Path, filepath.Join(bin, "omh")))
 	for name := range strings.FieldsSeq("git sh env cat mkdir true") {
 		path, missing := exec.LookPath(name)
 		err = errors.Join(err, missing, os.Symlink(path, filepath.Join(bin, name)))
@@ -189,7 +191,8 @@ func (w *World) Run(args ...string) (Result, error) {
 	if cmd.ProcessState == nil {
 		return Result{}, err
 	}
-	result := Result{Result: harness.Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}}
+	result := Result{Result: harness.Result{Stdout: stdout.String(), Stderr: stderr.String(),
+		Code: cmd.ProcessState.ExitCode()}}
 	if w.Meter == "" {
 		return result, nil
 	}
