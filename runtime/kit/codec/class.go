@@ -76,20 +76,27 @@ func (k *Class) conceal(s string) string {
 	return s
 }
 
+// set writes only a value that differs. Records share the lists of the spec's tables, and may be stored at once.
+func set[T comparable](field *T, value T) {
+	if *field != value {
+		*field = value
+	}
+}
+
 // Text checks a string against its class, cleaning it first on the way in.
 func (c *Context) Text(name string, field *string, k *Class) {
 	switch {
 	case c.mode == stamping:
 		return
 	case c.mode == concealing:
-		*field = k.conceal(*field)
+		set(field, k.conceal(*field))
 		return
 	case c.mode == validating:
 	case k.Treatment == Refuse && HasSecret(*field):
 		c.Fail(name, "looks like a secret; choose another")
 		return
 	case c.mode == scrubbing, k.Treatment == Fold, k.Treatment != Locate && k.fits(*field):
-		*field = k.Clean(*field)
+		set(field, k.Clean(*field))
 	}
 	switch {
 	case !k.fits(*field):

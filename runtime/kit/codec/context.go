@@ -165,7 +165,7 @@ func Map[V any](c *Context, name string, m map[string]V, visit func(v *V)) {
 // Const checks a field that has one possible value, or fills it in.
 func Const[T comparable](c *Context, name string, field *T, want T) {
 	if c.mode != validating {
-		*field = want
+		set(field, want)
 	} else if *field != want {
 		c.Fail(name, "must be %v", want)
 	}
