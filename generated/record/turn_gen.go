@@ -30,6 +30,8 @@ type ChatState struct {
 	SpentRules []string `json:"spent_rules,omitempty"`
 	// Where the terminal has moved to, for a host that does not say where it stands.
 	Terminal *ChatTerminal `json:"terminal,omitzero"`
+	// What the terminal has exported that makes a runner leave tests out, as NAME=value.
+	Exported []string `json:"exported,omitempty"`
 	// The one that was judged last comes last.
 	Workspaces []ChatWorkspace `json:"workspaces,omitempty"`
 	Commands   []ChatCommand   `json:"commands,omitempty"`
@@ -71,6 +73,7 @@ func (r *ChatState) Check(c *codec.Context) {
 	if r.Terminal != nil {
 		c.Record("terminal", r.Terminal)
 	}
+	c.List("exported", len(r.Exported), 0, 0, func(i int) { c.Text("", &r.Exported[i], Note) })
 	c.List("workspaces", len(r.Workspaces), 0, 0, func(i int) { c.Record("", &r.Workspaces[i]) })
 	c.List("commands", len(r.Commands), 0, 0, func(i int) { c.Record("", &r.Commands[i]) })
 	c.List("sent_back", len(r.SentBack), 0, 0, func(i int) { c.Text("", &r.SentBack[i], Ref) })

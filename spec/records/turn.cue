@@ -28,6 +28,8 @@ package spec
 
 	// Where the terminal has moved to, for a host that does not say where it stands.
 	terminal?: #ChatTerminal
+	// What the terminal has exported that makes a runner leave tests out, as NAME=value.
+	exported?: [...#Note]
 	// The one that was judged last comes last.
 	workspaces?: [...#ChatWorkspace]
 	commands?: [...#ChatCommand]

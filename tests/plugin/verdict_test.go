@@ -50,6 +50,20 @@ func TestACheckThatRanNoTestSendsTheAgentBack(t *testing.T) {
 	flows.Contains(t, flows.Line(t, turn), "partial", "no test")
 }
 
+// Hermes' terminal keeps its variables from one call to the next.
+func TestAnExportThatLeavesTestsOutHoldsUntilItIsUnset(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	export := flows.Terminal("export PYTEST_ADDOPTS='-k nothing'")
+	turn := h.Chat("Mend it", flows.Edit("shop.py", flows.MendedCode), export, test, done, done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] partial")
+
+	edit := flows.Edit("shop.py", flows.MendedCode+"# again\n")
+	harmless := flows.Terminal("unset PYTEST_ADDOPTS; export GOFLAGS=-v; (export GOFLAGS=-skip=Half)")
+	turn = h.Reply("Run them all", edit, harmless, test, done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] verified")
+}
+
 func TestWhichTurnsGetNoLine(t *testing.T) {
 	h := newHost(t, "new")
 	silent := func(turn flows.Turn) {

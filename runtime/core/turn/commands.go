@@ -151,6 +151,20 @@ func (c *Chat) FollowTerminal(command, endedIn string) {
 	}
 }
 
+// Exported returns the variables that earlier commands have left in the terminal, if they can narrow a run of tests.
+func (c *Chat) Exported() []string { return c.state.Exported }
+
+// FollowExports keeps [Chat.Exported] true after a command, for a host whose terminal keeps its variables.
+func (c *Chat) FollowExports(line shell.Line) {
+	var narrowing []string
+	for _, variable := range line.ExportedAfter() {
+		if testrun.NarrowsARunner(variable) {
+			narrowing = remember(narrowing, record.Note.Clean(variable))
+		}
+	}
+	c.state.Exported = narrowing
+}
+
 func changesFolder(command string) bool {
 	return slices.ContainsFunc(words(command), func(word string) bool {
 		return word == "cd" || word == "pushd" || word == "popd"
@@ -161,6 +175,11 @@ func changesFolder(command string) bool {
 // before or after it runs. They depend on the files that it also returns.
 func CommandCues(dir string) (cues, files []string, err error) {
 	cues, files, err = verdict.Cues(dir)
+	for _, runner := range policy.Runners {
+		if name := strings.ToLower(runner.OptionsVariable); name != "" && !slices.Contains(cues, name) {
+			cues = append(cues, name)
+		}
+	}
 	return append(cues, "pushd", "popd", " verify"), files, err
 }
 

@@ -20,6 +20,8 @@ type Line struct {
 	Dir string
 	// Home stands for ~. When it is empty, a cd through ~ is not understood.
 	Home string
+	// Exported are variables that earlier lines have left in the shell, as NAME=value.
+	Exported []string
 }
 
 // A Step is one thing that a line does: it runs a command, or writes a file, or does something that cannot be told.
@@ -46,7 +48,7 @@ func (line Line) Steps() []Step {
 	if err != nil {
 		return nil
 	}
-	sh := reader{line: line, state: state{dir: NativePath(line.Dir)}}
+	sh := reader{line: line, state: state{dir: NativePath(line.Dir), exported: line.Exported}}
 	sh.list(file.Stmts, position{decisive: true, alwaysRuns: true})
 	if sh.lost {
 		return nil
@@ -176,6 +178,8 @@ func (sh *reader) call(cmd *syntax.CallExpr, at position) {
 	switch {
 	case words[0] == "cd":
 		sh.changeDir(cmd.Args[1:], at)
+	case words[0] == "unset" && (at.alwaysRuns || at.decisive):
+		sh.unset(words[1:]...)
 	case words[0] == "set":
 		sh.setOptions(words[1:], at)
 	case slices.Contains(policy.ShellSteerers, words[0]):
@@ -196,11 +200,6 @@ func (sh *reader) setOptions(options []string, at position) {
 			sh.lost = true
 		}
 	}
-}
-
-// assign takes every variable as exported, since it may have been before this line.
-func (sh *reader) assign(assigns []*syntax.Assign) {
-	sh.exported = slices.Concat(sh.exported, sh.variables(assigns))
 }
 
 func (sh *reader) changeDir(args []*syntax.Word, at position) {

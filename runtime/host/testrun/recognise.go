@@ -221,6 +221,13 @@ func variableNarrows(runner *record.Runner, variable string) bool {
 	return name == runner.OptionsVariable && !allNeutral(runner, strings.Fields(value))
 }
 
+// NarrowsARunner reports whether NAME=value gives some runner arguments that may leave tests out.
+func NarrowsARunner(variable string) bool {
+	return slices.ContainsFunc(policy.Runners, func(runner record.Runner) bool {
+		return strings.HasPrefix(variable, runner.OptionsVariable+"=") && variableNarrows(&runner, variable)
+	})
+}
+
 // RecogniseIn is [Recognise] for a command that runs with an environment, or with omh's own if that is nil.
 // A variable such as GOFLAGS=-run=X becomes part of the command when it narrows the run.
 func RecogniseIn(argv, environment []string) Invocation {

@@ -57,6 +57,7 @@ func afterCommand(chat *turn.Chat, args *op.HookPostToolCallArgs, reply *record.
 	case ended != nil:
 		ended.Duration = time.Duration(args.DurationMs * float64(time.Millisecond))
 		warn(reply, chat.AfterCommand(command, *ended))
+		chat.FollowExports(command.Line)
 		if args.TerminalDir == "" && argumentsOf(args.ToolEvent).Workdir == "" {
 			chat.FollowTerminal(command.Line.Text, result.Dir)
 		}
@@ -118,6 +119,8 @@ func commandOf(chat *turn.Chat, event record.ToolEvent) turn.Command {
 	from := line.Dir
 	if arguments.Background {
 		from = event.HostDir
+	} else {
+		line.Exported = chat.Exported()
 	}
 	if arguments.Workdir != "" {
 		line.Dir = turn.Call{Dir: from, Home: line.Home}.Absolute(arguments.Workdir)
