@@ -21,11 +21,15 @@ var repositoryVariables = []string{
 	"GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
 }
 
-// Environ returns omh's environment without git's repository variables. Build a program's environment from this.
+// makeLevel is set when make has started omh. With it, a check's own make would speak as a nested one.
+const makeLevel = "MAKELEVEL"
+
+// Environ returns omh's environment without git's repository variables and make's level.
+// Build a program's environment from this.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(repositoryVariables, strings.ToUpper(name))
+		return name == makeLevel || slices.Contains(repositoryVariables, strings.ToUpper(name))
 	})
 }
 
