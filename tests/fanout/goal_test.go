@@ -5,6 +5,7 @@ package fanout_test
 import (
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,6 +135,24 @@ func TestAGoalThatFailsThenSkipsThenMendsIsVerifiedAndLands(t *testing.T) {
 	if left := p.Git("branch", "--list", "omh/*") + p.Git("status", "--short"); left != "" ||
 		strings.Contains(p.Git("worktree", "list"), "\n") {
 		t.Errorf("left behind: %q\n%s", left, p.Git("worktree", "list"))
+	}
+	if folders, _ := filepath.Glob(p.Home + "/.omh/coding/fanout/*"); len(folders) > 0 {
+		t.Errorf("left behind: %q", folders)
+	}
+}
+
+func TestLandingKeepsAFileThatAPersonPutInTheFanoutsFolder(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "has", "done")...)
+	p.goal(0, "run", p.request("Finish", "write done"))
+	folders, _ := filepath.Glob(p.Home + "/.omh/coding/fanout/*")
+	if len(folders) != 1 {
+		t.Fatalf("the fanouts are %q", folders)
+	}
+	notes := filepath.Join(folders[0], "my-notes.txt")
+	p.Must(os.WriteFile(notes, []byte("mine"), 0o600))
+	if landed := p.goal(0, "land"); !landed.Landed || !disk.Exists(notes) {
+		t.Errorf("the notes are gone, or the work has not landed: %+v", landed)
 	}
 }
 

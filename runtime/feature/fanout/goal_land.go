@@ -15,6 +15,7 @@ import (
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/caller"
 	"omh/runtime/core/goal"
+	"omh/runtime/core/retention"
 	"omh/runtime/core/verdict"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/codec"
@@ -330,7 +331,7 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
 	}
 	if len(left) == 0 && len(git.WorktreesIn(l.dir)) == 0 {
-		l.warn(os.RemoveAll(l.dir))
+		left = l.removeFolder()
 	}
 	outcome.Landed = true
 	outcome.Branch = l.head.Branch
@@ -383,4 +384,17 @@ func (l *landing) tidyUp(gate *record.MeasuredWork) (left []string, err error) {
 		}
 	}
 	return left, err
+}
+
+// removeFolder deletes the fanout's folder. If somebody has put a file of their own in it, it returns a note instead.
+func (l *landing) removeFolder() (notes []string) {
+	foreign, err := retention.ForeignFiles(l.writer().Reader.Home, l.dir, nil)
+	if len(foreign) > 0 {
+		return []string{"The fanout's folder is kept, because omh did not write " + foreign[0] + "."}
+	}
+	if err == nil {
+		err = os.RemoveAll(l.dir)
+	}
+	l.warn(err)
+	return nil
 }
