@@ -5,7 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"testing"
 
 	"omh/gen"
@@ -37,14 +37,14 @@ func BenchmarkGenerateFiveHundredSkills(b *testing.B) {
 	write("pack.cue", "package spec\npack: name: \"big\"\n")
 	sources, _ := filepath.Glob(filepath.Join(harness.Repo(), "spec/catalog/skills/*"))
 	// A pack ships its examples, so Hermes' install scanner reads them. These words in omh's own would be refused.
-	harmless := strings.NewReplacer("sudo", "root", "agents.md", "notes.md", "with the context", "with the log")
+	refused := regexp.MustCompile(`(?i)sudo|(agents|claude)\.md|with the context`)
 	for i := range 500 {
 		name := fmt.Sprint("skill-", i)
 		write("skills/"+name+"/skill.cue",
 			fmt.Sprintf("package spec\nskills: %q: {description: \"Do job %d\", accept: [\"link\"]}\n", name, i))
 		for _, file := range []string{"method.md", "examples.txt"} {
 			text, _ := os.ReadFile(filepath.Join(sources[i%len(sources)], file))
-			write("skills/"+name+"/"+file, harmless.Replace(string(text)))
+			write("skills/"+name+"/"+file, refused.ReplaceAllString(string(text), "it"))
 		}
 	}
 	if _, err := gen.Render(os.DirFS(dir), true); err != nil {
