@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -76,8 +77,9 @@ func (m *model) answer(req request) (object, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	// Side requests, such as one for a session title, offer no tools and are not part of the script.
+	// Nor is the review of its skills that Hermes starts in the background after a turn with many tool calls.
 	next := say("Untitled")
-	if len(req.Tools) > 0 {
+	if len(req.Tools) > 0 && !strings.HasPrefix(string(req.last().Content), "Review the conversation above") {
 		m.requests = append(m.requests, req)
 		if len(m.script) == 0 {
 			m.t.Errorf("the script has ended, but Hermes sent: %s", req.last().Content)
