@@ -200,12 +200,13 @@ func (s *session) chosenChecks() ([]check, error) {
 	}
 	checks := s.required
 	if len(checks) == 0 {
-		checks = detectChecks(s.now.Place).placed(s.now.Place)
-	}
-	if len(checks) == 0 {
+		// The tests that are found would leave out those of a project whose manifest cannot be read.
 		if err := testrun.CheckManifests(s.now.Root); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrNoChecks, err)
 		}
+		checks = detectChecks(s.now.Place).placed(s.now.Place)
+	}
+	if len(checks) == 0 {
 		return nil, ErrNoChecks
 	}
 	var names []string
