@@ -1,0 +1,43 @@
+package memory_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"omh/tests/harness"
+)
+
+func BenchmarkTheHookWithAThousandSkillsAndTenThousandRecords(b *testing.B) {
+	u := harness.NewUser(b)
+	methods, _ := filepath.Glob(filepath.Join(harness.Repo(), "spec/catalog/skills/*/method.md"))
+	for i := range 1000 {
+		method, err := os.ReadFile(methods[i%len(methods)])
+		u.Must(err)
+		page := fmt.Sprintf("---\nname: job%d\ndescription: Keep ledger%d up to date\n---\n%s", i, i, method)
+		u.Write(filepath.Join(u.Home, ".hermes", "skills", fmt.Sprint("job", i), "SKILL.md"), page)
+	}
+	u.OK("setup", "--yes")
+	base := labelled(b, "recall.tsv").notes
+	notes := make([]string, 10000)
+	for i := range notes {
+		notes[i] = fmt.Sprintf("%s, in service %d", base[i%len(base)], i)
+	}
+	remember(u, notes)
+
+	chats := 0
+	turn := func() {
+		chats++
+		const message = `{"user_message": "which day can we do deployments"}`
+		r := u.Run(message, "call", "omh_hook_pre_llm_call", "--surface=hook", fmt.Sprint("--session=s", chats))
+		if !strings.Contains(r.Stdout, "Thursdays") {
+			b.Fatal(r)
+		}
+	}
+	turn() // builds the index of the records
+	for b.Loop() {
+		turn()
+	}
+}
