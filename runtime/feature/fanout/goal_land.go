@@ -388,7 +388,7 @@ func (l *landing) tidyUp(gate *record.MeasuredWork) (left []string, err error) {
 
 // removeFolder deletes the fanout's folder. If somebody has put a file of their own in it, it returns a note instead.
 func (l *landing) removeFolder() (notes []string) {
-	foreign, err := retention.ForeignFiles(l.writer().Reader.Home, l.dir, nil)
+	foreign, err := retention.ForeignFiles(l.writer().Home, l.dir, nil)
 	if len(foreign) > 0 {
 		return []string{"The fanout's folder is kept, because omh did not write " + foreign[0] + "."}
 	}
