@@ -25,18 +25,21 @@ func BenchmarkTheHookWithAThousandSkillsAndTenThousandRecords(b *testing.B) {
 	for i := range notes {
 		notes[i] = fmt.Sprintf("%s, in service %d", base[i%len(base)], i)
 	}
+	// A turn gets only a note that stands out from the rest.
+	notes[0] = "Invoices are exported as CSV with semicolons, never with commas"
 	remember(u, notes)
+	u.OK("memory", "recall", "invoices") // builds the index of the records
 
 	chats := 0
 	turn := func() {
 		chats++
-		const message = `{"user_message": "which day can we do deployments"}`
+		const message = `{"user_message": "should the invoices CSV be exported with semicolons?"}`
 		r := u.Run(message, "call", "omh_hook_pre_llm_call", "--surface=hook", fmt.Sprint("--session=s", chats))
-		if !strings.Contains(r.Stdout, "Thursdays") {
+		if !strings.Contains(r.Stdout, "never with commas") {
 			b.Fatal(r)
 		}
 	}
-	turn() // builds the index of the records
+	turn() // A first turn may build an index.
 	for b.Loop() {
 		turn()
 	}
