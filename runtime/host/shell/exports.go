@@ -5,18 +5,13 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"omh/generated/policy"
 )
 
 // ExportedAfter returns the variables, as NAME=value, that the shell holds once the line has run.
 // It takes every assignment as made and as exported, except in a subshell.
 func (line Line) ExportedAfter() []string {
-	if len(line.Text) > policy.CommandLineBytes {
-		return line.Exported
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line.Text), "")
-	if err != nil {
+	file := line.parse()
+	if file == nil {
 		return line.Exported
 	}
 	sh := reader{line: line, state: state{exported: line.Exported}}

@@ -41,11 +41,8 @@ type Step struct {
 // Steps returns what a line does, from left to right. It returns nil for a line that it cannot follow, such as one
 // that leaves a command in the background, or changes to a folder that a variable names.
 func (line Line) Steps() []Step {
-	if len(line.Text) > policy.CommandLineBytes {
-		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line.Text), "")
-	if err != nil {
+	file := line.parse()
+	if file == nil {
 		return nil
 	}
 	sh := reader{line: line, state: state{dir: NativePath(line.Dir), exported: line.Exported}}
@@ -54,6 +51,18 @@ func (line Line) Steps() []Step {
 		return nil
 	}
 	return sh.steps
+}
+
+// parse returns nil for a line that is too long, or is not bash.
+func (line Line) parse() *syntax.File {
+	if len(line.Text) > policy.CommandLineBytes {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line.Text), "")
+	if err != nil {
+		return nil
+	}
+	return file
 }
 
 // A position says how a statement relates to its line.
