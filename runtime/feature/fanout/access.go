@@ -11,6 +11,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match"
 	"omh/runtime/kit/proc"
 )
 
@@ -26,7 +27,7 @@ func environment(executor *record.HeadlessExecutor, extra []string) []string {
 	}
 	return slices.DeleteFunc(proc.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
-		return !matchesAny(allowed, name)
+		return !match.AnyWildcard(allowed, name)
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"omh/generated/policy"
+	"omh/runtime/kit/match"
 )
 
 // A relocation makes text that names one checkout name another.
@@ -59,7 +60,7 @@ func (c *treeCopy) entry(ctx context.Context, source, target string, kind fs.Fil
 	switch {
 	case kind.IsDir() && c.linkPackages && isThirdParty(source):
 		return os.Symlink(source, target)
-	case kind.IsDir() && c.linkPackages && matchesAny([]string{".cache", ".vite*"}, filepath.Base(source)):
+	case kind.IsDir() && c.linkPackages && match.AnyWildcard([]string{".cache", ".vite*"}, filepath.Base(source)):
 		return nil // The tools that wrote it make it again.
 	case kind.IsDir():
 		copyFolder := func() error { return c.folder(ctx, source, target) }
@@ -114,7 +115,7 @@ func (c *treeCopy) file(source, target string) error {
 		return nil
 	}
 	var content io.Reader = in // Between two files, the system copies, or shares the blocks where it can.
-	if matchesAny(policy.RelocatedFiles, filepath.ToSlash(strings.TrimPrefix(source, c.moved.root))) {
+	if match.AnyWildcard(policy.RelocatedFiles, filepath.ToSlash(strings.TrimPrefix(source, c.moved.root))) {
 		data, err := io.ReadAll(in)
 		if err != nil {
 			return err

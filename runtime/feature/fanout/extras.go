@@ -14,6 +14,7 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match"
 )
 
 // includeFile names, in the syntax of .gitignore, the ignored files that every worktree of a project needs.
@@ -38,7 +39,7 @@ func findExtras(ctx context.Context, repo git.Repo) (*extras, error) {
 	e := &extras{root: repo.Root}
 	for _, name := range ignored {
 		folder, isFolder := strings.CutSuffix(name, "/")
-		if isFolder && matchesAny(policy.PackageFolders, path.Base(folder)) && !e.holds(folder) {
+		if isFolder && match.AnyWildcard(policy.PackageFolders, path.Base(folder)) && !e.holds(folder) {
 			e.packages = append(e.packages, folder)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match"
 )
 
 // changedHookFiles returns those of the changed paths that decide what git's hooks run. Hooks run outside
@@ -25,7 +26,7 @@ func changedHookFiles(ctx context.Context, repo git.Repo, from, to string, chang
 		return nil, err
 	}
 	hooks := readHooks(hooksDir, filepath.Join(repo.Root, ".husky"))
-	isHookName := func(name string) bool { return matchesAny(policy.HookFiles, name) }
+	isHookName := func(name string) bool { return match.AnyWildcard(policy.HookFiles, name) }
 	return slices.DeleteFunc(slices.Clone(changed), func(file string) bool {
 		own := filepath.Join(repo.Root, file)
 		switch {

@@ -12,6 +12,7 @@ import (
 
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match"
 )
 
 // findPythonRoots returns the folders of a checkout from which Python imports the project's code. An
@@ -49,7 +50,7 @@ func findPythonRoots(ctx context.Context, repo git.Repo) ([]string, error) {
 // isSample reports whether a project lies among tests or examples, where its modules could hide real ones.
 func isSample(project string) bool {
 	return slices.ContainsFunc(strings.Split(project, "/"), func(folder string) bool {
-		return matchesAny([]string{"test*", "example*", "fixture*", "sample*", "template*", "docs"}, folder)
+		return match.AnyWildcard([]string{"test*", "example*", "fixture*", "sample*", "template*", "docs"}, folder)
 	})
 }
 

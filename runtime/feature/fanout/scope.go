@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"omh/runtime/kit/match"
 )
 
 // anyDepth is the segment of a scope that stands for any number of folders.
@@ -55,29 +57,7 @@ func (s scope) covers(file []string) bool {
 	case s[0] == anyDepth:
 		return s[1:].covers(file) || s.covers(file[1:])
 	}
-	return matches(s[0], file[0]) && s[1:].covers(file[1:])
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
-}
-
-// matches reports whether a name fits a pattern, in which * stands for any text.
-func matches(pattern, name string) bool {
-	start, pattern, wild := strings.Cut(pattern, "*")
-	if !wild {
-		return name == start
-	}
-	rest, ok := strings.CutPrefix(name, start)
-	for ok {
-		part, after, more := strings.Cut(pattern, "*")
-		if !more {
-			return strings.HasSuffix(rest, part)
-		}
-		pattern = after
-		_, rest, ok = strings.Cut(rest, part)
-	}
-	return false
+	return match.Wildcard(s[0], file[0]) && s[1:].covers(file[1:])
 }
 
 // overlaps reports whether some path could be in both scopes.
@@ -100,9 +80,9 @@ func meet(a, b string) bool {
 	case firstA < 0 && firstB < 0:
 		return a == b
 	case firstA < 0:
-		return matches(b, a)
+		return match.Wildcard(b, a)
 	case firstB < 0:
-		return matches(a, b)
+		return match.Wildcard(a, b)
 	}
 	endA, endB := a[strings.LastIndexByte(a, '*')+1:], b[strings.LastIndexByte(b, '*')+1:]
 	return (strings.HasPrefix(a[:firstA], b[:firstB]) || strings.HasPrefix(b[:firstB], a[:firstA])) &&

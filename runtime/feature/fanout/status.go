@@ -15,6 +15,7 @@ import (
 	"omh/runtime/host/git"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/match"
 	"omh/runtime/kit/proc"
 )
 
@@ -158,7 +159,7 @@ func (f *fanout) canBuildOn(u *record.UnitStatus) bool {
 }
 
 func changedOnlyDocuments(u *record.UnitStatus) bool {
-	isCode := func(file string) bool { return !matchesAny(policy.ProseFiles, strings.ToLower(path.Base(file))) }
+	isCode := func(file string) bool { return !match.AnyWildcard(policy.ProseFiles, strings.ToLower(path.Base(file))) }
 	return u.ChangedCount == len(u.ChangedFiles) && !slices.ContainsFunc(u.ChangedFiles, isCode)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/runtime/kit/match"
 )
 
 // Files reports whether a working tree holds a file that matches. Paths start at the root of the tree.
@@ -17,7 +18,9 @@ type Files func(matches func(path string) bool) bool
 // it was given, in other members of its workspace, or in a module of their own. dir is the command's folder, from the
 // root of the tree. files is nil when the files of the tree are not known.
 func (in Invocation) LeavesOutTests(dir string, files Files) bool {
-	isTest := func(file string) bool { return within(file, dir) && matchesAny(in.Runner.TestFiles, path.Base(file)) }
+	isTest := func(file string) bool {
+		return within(file, dir) && match.AnyWildcard(in.Runner.TestFiles, path.Base(file))
+	}
 	switch {
 	case in.Suite != "":
 		suite := path.Join(dir, in.Suite)
@@ -49,7 +52,9 @@ func innerProjects(dir, projectFile string, files Files) []string {
 	return inner
 }
 
-func holdsNoProjects(folder string) bool { return matchesAny(policy.FoldersWithoutSubprojects, folder) }
+func holdsNoProjects(folder string) bool {
+	return match.AnyWildcard(policy.FoldersWithoutSubprojects, folder)
+}
 
 func (in Invocation) hasBlindSpot(spot record.BlindSpot) bool {
 	given := func(arg string) bool { return slices.Contains(in.Args, arg) }

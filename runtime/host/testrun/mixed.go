@@ -12,6 +12,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/match"
 )
 
 // WithTestsOf crosses two versions of a file whose role is [RoleMixed]: it returns code, with the parts that judge a
@@ -221,8 +222,8 @@ func crossSections(row *record.MixedFile, code, tests []byte) (string, bool) {
 	if codeErr != nil || testsErr != nil || max(len(code), len(tests)) > policy.ChecksFileBytes {
 		return "", false
 	}
-	inTestSection := func(s setting) bool { return matchesAny(row.Sections, s.section) }
-	isCode := func(s setting) bool { return !inTestSection(s) && !matchesAny(row.Keys, s.key) }
+	inTestSection := func(s setting) bool { return match.AnyWildcard(row.Sections, s.section) }
+	isCode := func(s setting) bool { return !inTestSection(s) && !match.AnyWildcard(row.Keys, s.key) }
 	own := splitSettings(codeText)
 	taken := slices.DeleteFunc(splitSettings(testsText), isCode)
 	sameSetting := func(a, b setting) bool {

@@ -11,6 +11,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/host/shell"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match"
 )
 
 // Narrow returns a command that runs, of all that argv runs, only the tests that some files can affect. It will run in
@@ -85,7 +86,8 @@ func (in Invocation) narrowGo(files []string) ([]string, bool) {
 // goReaches reports whether ./... takes in a folder. It stops at other modules, and at hidden and vendored folders.
 func (in Invocation) goReaches(folder string) bool {
 	for ; folder != "."; folder = path.Dir(folder) {
-		if matchesAny([]string{".*", "_*", "vendor"}, path.Base(folder)) || in.holds(path.Join(folder, "go.mod")) {
+		isPassedOver := match.AnyWildcard([]string{".*", "_*", "vendor"}, path.Base(folder))
+		if isPassedOver || in.holds(path.Join(folder, "go.mod")) {
 			return false
 		}
 	}
@@ -236,13 +238,13 @@ func (in Invocation) pytestMayLeaveOut(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
 	outsideTestPaths := in.Suite == "" && in.settingsMention("testpaths") &&
 		!in.settingsMention(`testpaths[^=]*=[^=]*\b`+regexp.QuoteMeta(top)+`\b[^/]`)
-	return outsideTestPaths || !matchesAny(in.Runner.TestFiles, path.Base(file)) ||
+	return outsideTestPaths || !match.AnyWildcard(in.Runner.TestFiles, path.Base(file)) ||
 		in.settingsMention(`--ignore|norecursedirs|python_files`)
 }
 
 // nodeLeavesOut reports whether `node --test` might not find a file by itself.
 func nodeLeavesOut(file string) bool {
-	isNamedAsTest := matchesAny([]string{"test.*", "*.test.*", "*-test.*", "*_test.*"}, path.Base(file))
-	return !matchesAny([]string{".js", ".cjs", ".mjs"}, path.Ext(file)) ||
+	isNamedAsTest := match.AnyWildcard([]string{"test.*", "*.test.*", "*-test.*", "*_test.*"}, path.Base(file))
+	return !match.AnyWildcard([]string{".js", ".cjs", ".mjs"}, path.Ext(file)) ||
 		!isNamedAsTest && !strings.Contains("/"+file, "/test/")
 }

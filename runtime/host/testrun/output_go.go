@@ -12,6 +12,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/vocab"
+	"omh/runtime/kit/match"
 )
 
 // A goEvent is a line of `go test -json`. See `go doc cmd/test2json`.
@@ -239,7 +240,7 @@ func (p *goPrinter) printOfPackage(key goTestKey, output string) {
 	case strings.HasPrefix(output, "FAIL"):
 		p.releaseAll(func(held goTestKey) bool { return held.pkg == key.pkg })
 		fmt.Fprint(p.stdout, output)
-	case matchesAny([]string{"ok  \t*", "?   \t*", "\t" + key.pkg + "*"}, output):
+	case match.AnyWildcard([]string{"ok  \t*", "?   \t*", "\t" + key.pkg + "*"}, output):
 		fmt.Fprint(p.stdout, output)
 	default:
 		p.hold(key, output)

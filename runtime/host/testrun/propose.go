@@ -13,6 +13,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/host/shell"
+	"omh/runtime/kit/match"
 )
 
 // A proposal is a hint that the files of one folder bear out.
@@ -139,7 +140,7 @@ func (f projectFolder) find(wanted string) []string {
 	first, _, isBelow := strings.Cut(wanted, "/")
 	var found []string
 	for _, name := range f.names {
-		if matches(first, name) {
+		if match.Wildcard(first, name) {
 			found = append(found, name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/vocab"
+	"omh/runtime/kit/match"
 )
 
 // A Role is the part that a file plays when a change is judged.
@@ -27,34 +28,11 @@ func RoleOf(file string) Role {
 	folders := strings.Split(dir, "/")
 	for i := range policy.FileKinds {
 		kind := &policy.FileKinds[i]
-		isKindsFolder := func(folder string) bool { return matchesAny(kind.Folders, folder) }
+		isKindsFolder := func(folder string) bool { return match.AnyWildcard(kind.Folders, folder) }
 		inFolder := len(kind.Folders) == 0 || slices.ContainsFunc(folders, isKindsFolder)
-		if inFolder && (len(kind.Names) == 0 || matchesAny(kind.Names, name)) {
+		if inFolder && (len(kind.Names) == 0 || match.AnyWildcard(kind.Names, name)) {
 			return kind.Role
 		}
 	}
 	return RoleCode
-}
-
-// matchesAny reports whether a name matches one of the patterns, in which * stands for any text.
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
-}
-
-// matches is several times faster than path.Match, which counts when every file of a large tree is asked about.
-func matches(pattern, name string) bool {
-	prefix, rest, hasStar := strings.Cut(pattern, "*")
-	if !hasStar {
-		return pattern == name
-	}
-	name, ok := strings.CutPrefix(name, prefix)
-	for ok {
-		middle, after, hasMore := strings.Cut(rest, "*")
-		if !hasMore {
-			return strings.HasSuffix(name, rest)
-		}
-		_, name, ok = strings.Cut(name, middle)
-		rest = after
-	}
-	return false
 }

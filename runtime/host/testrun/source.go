@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/match"
 )
 
 // A SourceTest is a test as its file defines it.
@@ -279,5 +280,5 @@ func (t Test) Is(file, name string) bool {
 // fillsTemplate reports whether a name can come from one with gaps, such as "adds %i" or "adds ${n}".
 func fillsTemplate(template, name string) bool {
 	gaps := pattern(`%[a-z#]|\$\{[^}]*\}|\$[\w.]+`)
-	return gaps.MatchString(template) && matches(gaps.ReplaceAllString(template, "*"), name)
+	return gaps.MatchString(template) && match.Wildcard(gaps.ReplaceAllString(template, "*"), name)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"omh/generated/policy"
+	"omh/runtime/kit/match"
 )
 
 // subprojects returns the folders below root that hold a project file, outer ones first.
@@ -19,7 +20,7 @@ func subprojects(root string) []string {
 		entries, _ := os.ReadDir(filepath.Join(root, folder))
 		budget -= len(entries)
 		holds := func(names ...string) bool {
-			return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return matchesAny(names, e.Name()) })
+			return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return match.AnyWildcard(names, e.Name()) })
 		}
 		// Another repository, a Python environment and a cache are no part of the project.
 		if folder != "." && holds(".git", "pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt") {
