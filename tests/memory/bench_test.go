@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"omh/tests/harness"
 )
@@ -19,6 +20,7 @@ func BenchmarkTheHookWithAThousandSkillsAndTenThousandRecords(b *testing.B) {
 		page := fmt.Sprintf("---\nname: job%d\ndescription: Keep ledger%d up to date\n---\n%s", i, i, method)
 		u.Write(filepath.Join(u.Home, ".hermes", "skills", fmt.Sprint("job", i), "SKILL.md"), page)
 	}
+	time.Sleep(3 * time.Second) // Every turn reads again a skill that was written moments before it was indexed.
 	u.OK("setup", "--yes")
 	base := labelled(b, "recall.tsv").notes
 	notes := make([]string, 10000)
