@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 0102eaedff1cca60c1fb7af7c83b5ab059b6c10263736341a27054eaa0746ddb
+// Inputs: 9057872ecc7701de22bfda0557d6683e79a38cb07ed9e65b0a8c03c70f5938e0
 // Model:  56c4225e60b8670560886ab0eb1bbe015661db36e8f1732af63564817ffa0c91
 
 // Digest changes when the model or the subjects do.
