@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -20,22 +18,14 @@ import (
 func scanProcesses(ctx context.Context) record.HermesProcesses {
 	ctx, cancel := context.WithTimeout(ctx, policy.ProcessScan)
 	defer cancel()
-	pids, err := process.PidsWithContext(ctx)
-	if err != nil {
+	all, err := listProcesses(ctx, isHermes)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return record.HermesProcesses{Reason: health.Describe(err)}
 	}
-	found := record.HermesProcesses{Observed: true}
+	found := record.HermesProcesses{Observed: true, Rows: all}
 	isHermesPID := map[int]bool{}
-	for _, pid := range pids {
-		if ctx.Err() != nil {
-			return record.HermesProcesses{Reason: health.Describe(ctx.Err())}
-		}
-		candidate := &process.Process{Pid: pid}
-		if argv, _ := candidate.CmdlineSliceWithContext(ctx); isHermes(argv) {
-			parent, _ := candidate.PpidWithContext(ctx)
-			found.Rows = append(found.Rows, record.HermesProcess{PID: int(pid), Ppid: int(parent)})
-			isHermesPID[int(pid)] = true
-		}
+	for _, row := range all {
+		isHermesPID[row.PID] = true
 	}
 	for i, row := range found.Rows {
 		if !isHermesPID[row.Ppid] {
