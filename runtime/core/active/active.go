@@ -5,10 +5,12 @@ package active
 
 import (
 	"errors"
+	"sync"
 
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/generated/vocab"
+	"omh/runtime/core/skills"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -22,13 +24,37 @@ func OwnerKey(sessionRef string) string {
 	return "chat-" + codec.Digest(record.Ref.Clean(sessionRef))[:24]
 }
 
-// Active returns the workflow that a chat is in, or nil.
-func Active(home store.Reader, sessionRef string) (*record.WorkflowState, error) {
+// Active returns the workflow that a chat is in, under its skill's present name, or nil.
+func Active(r *env.Reader, sessionRef string) (*record.WorkflowState, error) {
+	state, err := stored(r.Home, sessionRef)
+	if state != nil {
+		state.Workflow = PresentNames(r)(state.Workflow)
+	}
+	return state, err
+}
+
+func stored(home store.Reader, sessionRef string) (*record.WorkflowState, error) {
 	owner, err := registry.WorkflowStates.GetOrDefault(home, OwnerKey(sessionRef))
 	if err != nil {
 		return nil, err
 	}
 	return current(owner), nil
+}
+
+// PresentNames returns a function that gives the name which a skill has now, for one that was stored before the skill
+// was renamed. It opens the skills of other authors only for a name that is not omh's, and only once.
+func PresentNames(r *env.Reader) func(workflow string) string {
+	library := sync.OnceValue(func() *skills.Library { return skills.OpenLibrary(r, "", nil) })
+	return func(workflow string) string {
+		skill := skills.Lookup(workflow)
+		if skill == nil {
+			skill = library().Lookup(workflow)
+		}
+		if skill == nil {
+			return workflow
+		}
+		return skill.Name
+	}
 }
 
 // Cancel ends the workflow that a chat is in, if there is one.
@@ -50,7 +76,7 @@ func Cancel(w *env.Writer, sessionRef string) error {
 // Move carries the active workflow over to a chat's new session id. It leaves a session alone that is in a
 // workflow already.
 func Move(w *env.Writer, from, to string) error {
-	state, err := Active(w.Home, from)
+	state, err := stored(w.Home, from)
 	if err != nil || state == nil || from == to {
 		return err
 	}

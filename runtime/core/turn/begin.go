@@ -147,7 +147,7 @@ func (c *Chat) workflow() string {
 	if c.w.Session == "" {
 		return ""
 	}
-	state, _ := active.Active(c.w.Home, c.w.Session)
+	state, _ := active.Active(&c.w.Reader, c.w.Session)
 	if state == nil || !state.UpdatedAt.Fresh(c.w.Now, policy.WorkflowSteering) {
 		return ""
 	}

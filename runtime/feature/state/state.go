@@ -4,7 +4,6 @@ package state
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"omh/generated/op"
 	"omh/generated/record"
@@ -59,10 +58,9 @@ func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*rec
 	if err != nil {
 		return nil, err
 	}
-	library := lazyLibrary(&w.Reader)
 	owner, replayed, err := registry.WorkflowStates.Upsert(w.Store, active.OwnerKey(target.SessionRef), w.Guard,
 		func(owner *record.OwnerState, _ bool) error {
-			usePresentNames(owner, library)
+			usePresentNames(owner, active.PresentNames(&w.Reader))
 			return apply(owner, skill.Name)
 		})
 	if fault, ok := errors.AsType[*store.Fault](err); ok && !errors.Is(err, codec.ErrNewer) {
@@ -78,21 +76,10 @@ func change(w *env.Writer, target record.WorkflowTarget, apply transition) (*rec
 	}, nil
 }
 
-// lazyLibrary opens the skills of other authors only when they are asked for.
-func lazyLibrary(r *env.Reader) func() *skills.Library {
-	return sync.OnceValue(func() *skills.Library { return skills.OpenLibrary(r, "", nil) })
-}
-
 // usePresentNames lets a workflow be found whose skill was renamed after it was stored.
-func usePresentNames(owner *record.OwnerState, library func() *skills.Library) {
+func usePresentNames(owner *record.OwnerState, present func(string) string) {
 	for i, s := range owner.Workflows {
-		skill := skills.Lookup(s.Workflow)
-		if skill == nil {
-			skill = library().Lookup(s.Workflow)
-		}
-		if skill != nil {
-			owner.Workflows[i].Workflow = skill.Name
-		}
+		owner.Workflows[i].Workflow = present(s.Workflow)
 	}
 }
 
@@ -116,9 +103,9 @@ func (Area) StateStatus(r *env.Reader, args *op.StateStatusArgs) (*record.StateS
 		Errors:   store.Messages(faults),
 		StateDir: registry.WorkflowStates.Dir(r.Home),
 	}
-	library := lazyLibrary(r)
+	present := active.PresentNames(r)
 	for _, owner := range owners {
-		usePresentNames(owner, library)
+		usePresentNames(owner, present)
 		for _, s := range owner.Workflows {
 			if workflow != "" && s.Workflow != workflow {
 				continue

@@ -90,7 +90,7 @@ func (Area) Overview(r *env.Reader, args *op.OverviewArgs) (*record.Overview, er
 		overview.Runs = append(overview.Runs, run.brief())
 		overview.LatestRunSummary = cmp.Or(overview.LatestRunSummary, run.status.SafeSummary)
 	}
-	workflow, err := active.Active(r.Home, r.Session)
+	workflow, err := active.Active(r, r.Session)
 	s.warn(err)
 	if workflow != nil {
 		overview.ActiveWorkflow = workflow.Workflow

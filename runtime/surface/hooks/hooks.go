@@ -51,7 +51,7 @@ func (Area) HookOnSessionFinalize(w *env.Writer, _ *op.HookOnSessionFinalizeArgs
 	}
 	list, listErr := checklist.Load(w.Home, w.Session)
 	ended.Checkpoint = &record.SessionCheckpoint{Todo: list.Counts}
-	workflow, workflowErr := active.Active(w.Home, w.Session)
+	workflow, workflowErr := active.Active(&w.Reader, w.Session)
 	if workflow != nil {
 		ended.Checkpoint.Workflow = workflow.Workflow
 	}
