@@ -5,6 +5,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/bindings"
 	"omh/runtime/core/chain"
@@ -111,6 +112,10 @@ func HarnessFaults(r *env.Reader) (faults []string, checked int) {
 	}
 	get := runs.NewGetter(r)
 	for id, found := range store.Each(ids, func(id string) []string {
+		// Most runs report no step of a harness, and this finds that out without decoding their files.
+		if steps, unread := registry.RunEvents.Mentioning(r.Home, id, "step"); len(steps)+len(unread) == 0 {
+			return nil
+		}
 		_, evidence, err := get(id)
 		if err != nil {
 			return []string{err.Error()}

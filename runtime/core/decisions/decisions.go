@@ -16,6 +16,7 @@ import (
 	"omh/runtime/core/chain"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/store"
 )
 
 // Fingerprint digests the shape of a request: which fields are set, how long its lists are,
@@ -60,16 +61,17 @@ func Record(w *env.Writer, d *record.BlockedWork) error {
 	if err := codec.Scrub(d); err != nil {
 		return fmt.Errorf("the decision was not stored: %w", err)
 	}
-	extend := func(recent []*record.BlockedWork) ([]*record.BlockedWork, error) {
+	ledger, key := registry.BlockedWorkRecords, Link(d).Subject
+	return ledger.Decide(w.Store, key, func() ([]*record.BlockedWork, error) {
+		recent, faults := ledger.Tail(w.Home, key, 1)
 		for _, last := range recent {
 			if isRepeat(*d, *last) {
 				return nil, nil
 			}
 			d.SupersedesRecordRef = last.RecordID
 		}
-		return []*record.BlockedWork{d}, nil
-	}
-	return registry.BlockedWorkRecords.ExtendFromRecent(w.Store, Link(d).Subject, 1, extend)
+		return []*record.BlockedWork{d}, store.Unreadable(faults)
+	})
 }
 
 func isRepeat(d, last record.BlockedWork) bool {

@@ -13,11 +13,13 @@ import (
 	"omh/generated/registry"
 	"omh/runtime/core/bindings"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/store"
 )
 
 // words splits text where an id or a file's name could not go on.
 func words(text string) []string {
-	found := strings.FieldsFunc(strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(text), func(r rune) bool {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, `\n`, " "), `\t`, " ") // as JSON spells them
+	found := strings.FieldsFunc(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
 	})
 	for i, word := range found {
@@ -60,11 +62,10 @@ func (p *Plan) keepReferenced(artifactFiles []string) {
 	if len(unkept) == 0 {
 		return
 	}
-	for _, file := range append(artifactFiles, p.storedFiles()...) {
-		for _, word := range words(p.textOf(file)) {
-			if unkept[word] != nil {
-				unkept.keep(word, file, file+" refers to it")
-			}
+	for file, found := range store.Each(append(artifactFiles, p.storedFiles()...), unkept.namedIn) {
+		p.noteError(found.err)
+		for _, word := range found.words {
+			unkept.keep(word, file, file+" refers to it")
 		}
 	}
 	held, err := bindings.Held(p.Home)
@@ -79,15 +80,22 @@ func (p *Plan) keepReferenced(artifactFiles []string) {
 	}
 }
 
-func (p *Plan) textOf(file string) string {
+// mentions are the words of one file that name a candidate, or why the file cannot be read.
+type mentions struct {
+	words []string
+	err   error
+}
+
+func (c candidates) namedIn(file string) mentions {
 	data, err := os.ReadFile(file)
-	if !errors.Is(err, fs.ErrNotExist) {
-		p.noteError(err)
+	if errors.Is(err, fs.ErrNotExist) {
+		return mentions{}
 	}
-	if text, err := codec.Text(data); err == nil {
-		return text
+	text, damaged := codec.Text(data)
+	if damaged != nil {
+		text = string(data) // an id in a damaged file still counts
 	}
-	return string(data) // an id in a damaged file still counts
+	return mentions{slices.DeleteFunc(words(text), func(word string) bool { return c[word] == nil }), err}
 }
 
 // storedFiles lists the files of every store that is not mere history.

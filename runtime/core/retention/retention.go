@@ -38,7 +38,6 @@ func Survey(r *env.Reader, days int, kinds []Kind, withRuns bool) *Plan {
 	p := &Plan{Reader: r, days: days}
 	if withRuns {
 		p.addRuns(p.addSessions())
-		p.addSavedEdits()
 		p.addTrees()
 	}
 	var sources []string

@@ -11,6 +11,7 @@ import (
 	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/audit"
+	"omh/runtime/core/gate"
 	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/disk"
@@ -20,29 +21,53 @@ import (
 
 const unreadable = "part of it cannot be read"
 
-// addRuns judges every run. sessions holds every chat session by its id.
+// A judgedRun is all that is kept of a run once it has been read.
+type judgedRun struct {
+	state, reason string
+	session       string   // the chat session that it was prepared in, or ""
+	savedEdits    []string // files
+	editsReason   string   // why those are kept, if they are
+}
+
+// addRuns judges every run, and the edits that were saved for it. sessions holds every chat session by its id.
 func (p *Plan) addRuns(sessions map[string]*item) {
 	const kind = "run"
-	p.kinds = append(p.kinds, kind)
+	p.kinds = append(p.kinds, kind, savedEditsKind)
 	ids, _, err := runs.List(p.Home, 0)
 	p.noteError(err)
 	currentIn := map[string]*item{}
 	for _, session := range sessions {
 		currentIn[session.currentRun] = session
 	}
-	for _, id := range ids {
+	var withSavedEdits []judgedRun
+	get := runs.NewGetter(p.Reader)
+	for id, run := range store.Each(ids, func(id string) judgedRun { return p.readRun(get, id) }) {
 		it := &item{names: []string{id}, why: "it is finished", holder: currentIn[id]}
-		it.RetentionItem = record.RetentionItem{Kind: kind, ID: id, Path: runs.Dir(p.Home, id)}
-		run, evidence, err := runs.Get(p.Reader, id)
-		it.State, it.Reason = p.judgeRun(run, evidence, err)
+		it.RetentionItem = record.RetentionItem{
+			Kind: kind, ID: id, Path: runs.Dir(p.Home, id), State: run.state, Reason: run.reason,
+		}
 		// A session and its runs name one another, which keeps neither.
-		if session := cmp.Or(it.holder, sessions[sessionOf(evidence)]); session != nil {
+		if session := cmp.Or(it.holder, sessions[run.session]); session != nil {
 			it.own = []string{session.Path}
 			session.own = append(session.own, it.Path)
 		}
 		it.remove = func(w *env.Writer) error { return p.removeRun(w, it) }
 		p.items = append(p.items, it)
+		if len(run.savedEdits) > 0 {
+			withSavedEdits = append(withSavedEdits, run)
+		}
 	}
+	p.addSavedEdits(withSavedEdits)
+}
+
+func (p *Plan) readRun(get runs.Getter, id string) (judged judgedRun) {
+	run, evidence, err := get(id)
+	judged.state, judged.reason = p.judgeRun(run, evidence, err)
+	judged.session = sessionOf(evidence)
+	if judged.savedEdits = gate.SavedEdits(evidence.Events); len(judged.savedEdits) > 0 {
+		judged.editsReason = p.judgeSavedEdits(evidence, err)
+	}
+	return judged
 }
 
 // sessionOf returns the id of the chat session that a run was prepared in, or "".

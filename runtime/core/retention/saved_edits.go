@@ -1,31 +1,26 @@
 package retention
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/gate"
-	"omh/runtime/core/runs"
 	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/env"
 )
 
-// addSavedEdits judges the uncommitted edits that were saved for the way back from a run. They hold a user's
+const savedEditsKind = "saved_edits"
+
+// addSavedEdits adds the uncommitted edits that were saved for the way back from some runs. They hold a user's
 // content, so they go once the executor has long been done, even if the run itself stays.
-func (p *Plan) addSavedEdits() {
-	const kind = "saved_edits"
-	p.kinds = append(p.kinds, kind)
-	ids, _, _ := runs.List(p.Home, 0) // addRuns reports the error
-	items := map[string]*item{}       // two runs can share a file
-	for _, id := range ids {
-		evidence, err := runs.Load(p.Reader, id)
-		if err != nil {
-			continue
-		}
-		for _, file := range gate.SavedEdits(evidence.Events) {
+func (p *Plan) addSavedEdits(runs []judgedRun) {
+	items := map[string]*item{} // two runs can share a file
+	for _, run := range runs {
+		for _, file := range run.savedEdits {
 			if items[file] == nil {
-				row := record.RetentionItem{Kind: kind, ID: filepath.Base(file), Path: file}
+				row := record.RetentionItem{Kind: savedEditsKind, ID: filepath.Base(file), Path: file}
 				row.State = string(vocab.KeptStateSaved)
 				items[file] = &item{
 					RetentionItem: row,
@@ -34,14 +29,17 @@ func (p *Plan) addSavedEdits() {
 				}
 				p.items = append(p.items, items[file])
 			}
-			if reason := p.judgeSavedEdits(evidence); reason != "" {
-				items[file].Reason = reason
-			}
+			items[file].Reason = cmp.Or(run.editsReason, items[file].Reason)
 		}
 	}
 }
 
-func (p *Plan) judgeSavedEdits(e claims.Evidence) string {
+// judgeSavedEdits returns why a run's saved edits are kept, if they are. A line of its journal that cannot be read
+// may be the one that says that the work went wrong.
+func (p *Plan) judgeSavedEdits(e claims.Evidence, unread error) string {
+	if unread != nil || len(e.Warnings) > 0 {
+		return "part of its run cannot be read"
+	}
 	if claims.WithExecutor(e) {
 		return "an executor still has the work"
 	}

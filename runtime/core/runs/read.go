@@ -32,16 +32,15 @@ func NewGetter(r *env.Reader) Getter {
 		if err != nil {
 			return nil, claims.Evidence{}, err
 		}
-		journal, faults := registry.RunEvents.All(r.Home, id)
 		e := claims.Evidence{
 			RunID:          id,
 			Harness:        run.Harness,
 			OperatingModel: operatingModel,
 			Fingerprint:    fingerprints,
 			InWorkspace:    inWorkspace(r.Home, run),
-			Warnings:       store.Messages(faults),
 		}
-		e.SetJournal(journal)
+		faults := registry.RunEvents.Scan(r.Home, id, e.Add)
+		e.Warnings = store.Messages(faults)
 		if err := store.Unreadable(faults); err != nil {
 			return nil, e, err
 		}

@@ -85,22 +85,21 @@ func Result(
 func Append(
 	w *env.Writer, id string, decide func(claims.Evidence) ([]*record.Observation, error),
 ) (claims.Evidence, error) {
-	e, err := Load(&w.Reader, id)
-	if err != nil {
-		return e, err
+	var e claims.Evidence
+	if !registry.Runs.Has(w.Home, id) { // before the lock, which would make its folder
+		return e, Check(w.Home, id)
 	}
 	var added []*record.Observation
-	extend := func(journal []*record.Observation) ([]*record.Observation, error) {
-		if err := Check(w.Home, id); err != nil { // gc may have held the lock
+	err := registry.RunEvents.Decide(w.Store, id, func() (_ []*record.Observation, err error) {
+		if e, err = Load(&w.Reader, id); err != nil {
 			return nil, err
 		}
-		e.SetJournal(journal)
 		if added, err = decide(e); err != nil {
 			return nil, err
 		}
 		return added, admit(w, &e, added)
-	}
-	if err := registry.RunEvents.Extend(w.Store, id, extend); err != nil {
+	})
+	if err != nil {
 		return e, err
 	}
 	if slices.ContainsFunc(added, claims.IsResult) && claims.Ended(e) {

@@ -173,13 +173,13 @@ func Latest(home store.Reader) string { return strings.Join(Recent(home, 1), "")
 
 // Remove deletes a run and all that is kept beside it, if stillUnused returns nil under its journal's lock.
 func Remove(w *env.Writer, id string, stillUnused func() error) error {
-	unlist := func([]*record.Observation) ([]*record.Observation, error) {
+	unlist := func() ([]*record.Observation, error) {
 		if err := stillUnused(); err != nil {
 			return nil, err
 		}
 		return nil, registry.Runs.Delete(w.Store, id)
 	}
-	if err := registry.RunEvents.ExtendFromRecent(w.Store, id, 1, unlist); err != nil {
+	if err := registry.RunEvents.Decide(w.Store, id, unlist); err != nil {
 		return err
 	}
 	return os.RemoveAll(Dir(w.Home, id))

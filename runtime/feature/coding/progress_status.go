@@ -85,10 +85,8 @@ func followedRuns(r *env.Reader, ids []string) (followed []*record.ProgressBindi
 		if len(reports)+len(damaged) == 0 {
 			continue
 		}
-		journal, unread := registry.RunEvents.All(r.Home, id)
-		faults = append(faults, unread...)
 		e := claims.Evidence{RunID: id}
-		e.SetJournal(journal)
+		faults = append(faults, registry.RunEvents.Scan(r.Home, id, e.Add)...)
 		if e.Progress != nil {
 			e.Progress.State = stateNow(e, r.Now)
 			followed = append(followed, e.Progress)

@@ -26,8 +26,11 @@ func Redact(s string) string {
 func redactLine(line string) string {
 	lower := strings.ToLower(line)
 	run := longestRun(lower)
+	isOneToken := run == len(lower) // as an id is; only a shape with a run can be a token by itself
 	for _, shape := range secretShapes {
-		line = shape.redact(line, lower, run)
+		if shape.run > 0 || !isOneToken {
+			line = shape.redact(line, lower, run)
+		}
 	}
 	return line
 }

@@ -69,6 +69,19 @@ type Arg struct {
 	Choices  []string
 }
 
+// Take returns the values that an argument takes from the start of some words, and the words that are left.
+func (a Arg) Take(words []string) (values, rest []string) {
+	switch {
+	case a.Position == 0 || len(words) == 0:
+		return nil, words
+	case a.Position == OneWord:
+		return words[:1], words[1:]
+	case a.Position == Words:
+		return []string{strings.Join(words, " ")}, nil
+	}
+	return words, nil
+}
+
 // Defaults returns the operation's arguments as they are before the caller gives any.
 func (s *Spec[H]) Defaults() codec.Record {
 	args := s.NewArgs()

@@ -78,9 +78,19 @@ func (d Doc[T]) List(r Reader) (values []*T, faults []*Fault) {
 
 // GetEach reads the records under some keys, passing over the keys that have none.
 func (d Doc[T]) GetEach(r Reader, keys []string) (values []*T, faults []*Fault) {
-	keep := func(value codec.Record) { values = append(values, any(value).(*T)) }
-	for _, key := range keys {
-		faults = append(faults, d.Visit(r, key, keep)...)
+	type result struct {
+		value *T
+		err   error
+	}
+	for _, read := range Each(keys, func(key string) (read result) {
+		read.value, read.err = d.Get(r, key)
+		return read
+	}) {
+		if fault, ok := errors.AsType[*Fault](read.err); ok {
+			faults = append(faults, fault)
+		} else if read.err == nil {
+			values = append(values, read.value)
+		}
 	}
 	return values, faults
 }

@@ -175,35 +175,29 @@ func Unreadable(faults []*Fault) error {
 
 // Append adds records, all or none, and returns once they are on disk.
 func (l Ledger[T]) Append(w Writer, key string, values ...*T) error {
-	return l.locked(w, key, func(path string) error { return l.write(w, path, values) })
+	return l.Decide(w, key, func() ([]*T, error) { return values, nil })
 }
 
-// A Decision looks at the records that a ledger holds, and returns those to append, if any.
-type Decision[T any] func(history []*T) ([]*T, error)
-
-// Extend appends what decide returns for the whole history. The ledger stays locked in between,
-// so no other process can add a record that decide did not see.
-func (l Ledger[T]) Extend(w Writer, key string, decide Decision[T]) error {
-	return l.extend(w, key, l.All, decide)
-}
-
-// ExtendFromRecent is Extend for a decision that needs only the last n records. Its cost does not grow with the file.
-func (l Ledger[T]) ExtendFromRecent(w Writer, key string, n int, decide Decision[T]) error {
-	recent := func(r Reader, key string) ([]*T, []*Fault) { return l.Tail(r, key, n) }
-	return l.extend(w, key, recent, decide)
-}
-
-func (l Ledger[T]) extend(w Writer, key string, read func(Reader, string) ([]*T, []*Fault), decide Decision[T]) error {
+// Decide appends what decide returns, if anything. The ledger is locked meanwhile, so no other process can add a
+// record that decide could not read.
+func (l Ledger[T]) Decide(w Writer, key string, decide func() ([]*T, error)) error {
 	return l.locked(w, key, func(path string) error {
-		history, faults := read(w.Reader, key)
-		if err := Unreadable(faults); err != nil {
-			return err
-		}
-		values, err := decide(history)
+		values, err := decide()
 		if err != nil {
 			return err
 		}
 		return l.write(w, path, values)
+	})
+}
+
+// Extend is Decide for a decision that rests on the whole history.
+func (l Ledger[T]) Extend(w Writer, key string, decide func(history []*T) ([]*T, error)) error {
+	return l.Decide(w, key, func() ([]*T, error) {
+		history, faults := l.All(w.Reader, key)
+		if err := Unreadable(faults); err != nil {
+			return nil, err
+		}
+		return decide(history)
 	})
 }
 

@@ -30,14 +30,13 @@ func Slash(handlers op.Handlers, r env.Reader, name string, arguments []byte) ([
 	mistyped := isMistyped(spec, words)
 	given := map[string]any{}
 	for _, arg := range spec.Args {
-		switch {
-		case arg.Position == 0 || len(words) == 0:
-		case arg.Position == operation.OneWord:
-			given[arg.Key], words = words[0], words[1:]
-		case arg.Position == operation.Words:
-			given[arg.Key], words = strings.Join(words, " "), nil
-		default:
-			given[arg.Key], words = words, nil
+		var values []string
+		if values, words = arg.Take(words); len(values) == 0 {
+			continue
+		}
+		given[arg.Key] = values[0]
+		if arg.Position == operation.Rest {
+			given[arg.Key] = values
 		}
 	}
 	isMissing := func(a operation.Arg) bool { return a.Required && given[a.Key] == nil }

@@ -74,15 +74,7 @@ func bind(cmd *cobra.Command, flags *pflag.FlagSet, args []operation.Arg, into c
 func takeWords(cmd *cobra.Command, bound []*value, words []string) error {
 	for _, v := range bound {
 		var taken []string
-		switch {
-		case v.Position == 0 || len(words) == 0:
-		case v.Position == operation.OneWord:
-			taken, words = words[:1], words[1:]
-		case v.Position == operation.Words:
-			taken, words = []string{strings.Join(words, " ")}, nil
-		default:
-			taken, words = words, nil
-		}
+		taken, words = v.Take(words)
 		for _, word := range taken {
 			if err := v.Set(word); err != nil {
 				return fmt.Errorf("%s %w", v.Spelling(), err)

@@ -25,14 +25,6 @@ type Evidence struct {
 	Warnings []string
 }
 
-// SetJournal fills in Events and Progress from the lines of a journal.
-func (e *Evidence) SetJournal(journal []*record.Observation) {
-	e.Events, e.Progress = nil, nil
-	for _, o := range journal {
-		e.Add(o)
-	}
-}
-
 // Add takes in one more line of the journal.
 func (e *Evidence) Add(o *record.Observation) {
 	if o.Event == vocab.JournalEventProgressReported {
