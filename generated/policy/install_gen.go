@@ -115,5 +115,6 @@ var UnlistedHomeFiles = []string{
 	"learning/exports/[^/]+/no-workflow[.]txt",
 	"memory/[^/]+/index[.]cache",
 	"memory/[^/]+/taken",
+	"trees/[^/]+/survey[.]cache",
 	"trees/[^/]+/(snapshots|bases|contents)/[0-9a-f]{40,}",
 }

@@ -90,6 +90,7 @@ wordlists: UnlistedHomeFiles: {
 		"learning/exports/[^/]+/no-workflow[.]txt",
 		"memory/[^/]+/index[.]cache",
 		"memory/[^/]+/taken",
+		"trees/[^/]+/survey[.]cache",
 		"trees/[^/]+/(snapshots|bases|contents)/[0-9a-f]{40,}",
 	]
 }

@@ -39,7 +39,7 @@ type model struct {
 	requests []string
 }
 
-const sentBack = "[omh] You changed code"
+const sentBack = "[omh] Your change is not verified"
 
 var namedCommand = regexp.MustCompile("[Rr]un `([^`]+)`")
 

@@ -48,18 +48,19 @@ func (c *Chat) Begin(m Message) (string, error) {
 	if m.Author == BackgroundWork {
 		c.reopenWorkspaces()
 	}
-	if m.Author == Person && asksToStop(m.Text, c.workflow()) {
+	workflow := c.workflow()
+	if m.Author == Person && asksToStop(m.Text, workflow) {
 		return "", c.Stop()
 	}
 
 	var parts []string
 	var err error
 	if c.state.Compacted {
-		parts = append(parts, c.afterCompaction())
+		parts = append(parts, c.afterCompaction(workflow))
 	}
 	if m.Author == Person {
 		var guidance []string
-		guidance, err = c.guide(m)
+		guidance, err = c.guide(m, workflow)
 		parts = append(parts, guidance...)
 	}
 	if c.state.Notice != "" {
@@ -105,12 +106,12 @@ func (c *Chat) SawSummary(id string) {
 }
 
 // guide returns what bears on a person's message.
-func (c *Chat) guide(m Message) ([]string, error) {
+func (c *Chat) guide(m Message, workflow string) ([]string, error) {
 	// A goal says what comes next, so it takes the place of a hint.
 	hint := c.unfinishedGoal(m.Text)
 	var err error
 	if hint == "" && !c.host.NoHints {
-		hint, err = c.hint(m)
+		hint, err = c.hint(m, workflow)
 	}
 	notes, ids := memory.ForTurn(&c.w.Reader, m.Text, c.state.Told)
 	c.state.Told = remember(c.state.Told, ids...)
@@ -118,8 +119,8 @@ func (c *Chat) guide(m Message) ([]string, error) {
 }
 
 // hint names the workflow that the chat is in, or else a skill that fits the message.
-func (c *Chat) hint(m Message) (string, error) {
-	if workflow := c.workflow(); workflow != "" {
+func (c *Chat) hint(m Message, workflow string) (string, error) {
+	if workflow != "" {
 		if c.state.SteeredTo == workflow && c.state.SteeredAt.Fresh(c.w.Now, policy.SteeringRepeat) {
 			return "", nil
 		}
@@ -163,9 +164,9 @@ func displayName(name string) string {
 }
 
 // afterCompaction reminds the model of what a summary may have dropped, and lets earlier hints be given again.
-func (c *Chat) afterCompaction() string {
+func (c *Chat) afterCompaction(workflow string) string {
 	var facts []string
-	if workflow := c.workflow(); workflow != "" {
+	if workflow != "" {
 		facts = append(facts, c.steer(workflow))
 	}
 	if len(c.state.Skills) > 0 {

@@ -71,7 +71,7 @@ func (c *Chat) objection(o outcome) string {
 		advice = "See to it that the tests really run, and run " + run + "."
 	default:
 	}
-	return fmt.Sprintf("%s You changed code, and %s. %s", Tag, o.detail(), advice)
+	return fmt.Sprintf("%s Your change is not verified: %s. %s", Tag, o.detail(), advice)
 }
 
 // reason is "" when the agent has nothing left to do. Findings are for the person, and hold no agent back.

@@ -141,6 +141,17 @@ func (p Place) readBase(home store.Reader, fingerprint string) (base keptBase, e
 // KeptBase returns a version that [Version.KeepAsBase] kept. What a pull, a rebase or a switch of branches has
 // brought since is not the work, so the base has it too.
 func (v *Version) KeptBase(r *env.Reader, fingerprint string) (Base, error) {
+	if base, isRead := v.keptBases[fingerprint]; isRead {
+		return base, nil
+	}
+	base, err := v.readKeptBase(r, fingerprint)
+	if err == nil && v.keptBases != nil {
+		v.keptBases[fingerprint] = base
+	}
+	return base, err
+}
+
+func (v *Version) readKeptBase(r *env.Reader, fingerprint string) (Base, error) {
 	kept, err := v.readBase(r.Home, fingerprint)
 	if err != nil {
 		return Base{}, err

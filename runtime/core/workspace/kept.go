@@ -22,6 +22,24 @@ const (
 	contentFolder  = "contents"  // the uncommitted tests of those versions
 )
 
+// surveyFile lies there too. It lets a tree be read again without git.
+const surveyFile = "survey.cache"
+
+// readRepository takes the snapshot of a tree in git. It keeps a survey only for a tree that has a record, from which
+// gc can tell when the tree is gone.
+func (p Place) readRepository(r *env.Reader) (git.Snapshot, error) {
+	if !registry.TreeMemories.Has(r.Home, p.Key()) {
+		return p.repo.Snapshot(r.Context)
+	}
+	path := p.keptPath(r.Home, ".", surveyFile)
+	earlier, _ := os.ReadFile(path)
+	files, survey, err := p.repo.QuickSnapshot(r.Context, earlier)
+	if survey != nil {
+		_ = store.WriteCache(path, survey) // without it, the next reading is only slower
+	}
+	return files, err
+}
+
 func (p Place) keptPath(home store.Reader, folder, name string) string {
 	path, _ := registry.TreeMemories.Path(home, p.Key()) // a key is hexadecimal, so it is never refused
 	return filepath.Join(filepath.Dir(path), folder, name)

@@ -28,6 +28,8 @@ type Version struct {
 	// onDisk is what the files of the tree hold. It differs from all only for the staged version.
 	onDisk git.Snapshot
 	memory *record.TreeMemory
+	// keptBases holds the bases that have been read, by fingerprint. The end of a turn asks for one three times.
+	keptBases map[string]Base
 }
 
 // Read returns the working tree around dir as it is now.
@@ -54,7 +56,7 @@ func (p Place) read(r *env.Reader, memory *record.TreeMemory) (*Version, error) 
 		err error
 	)
 	if p.InGit() {
-		all, err = p.repo.Snapshot(r.Context)
+		all, err = p.readRepository(r)
 	} else {
 		all, err = p.readFolder(disk.Resolve(r.HermesHome))
 	}
@@ -107,6 +109,7 @@ func (p Place) folderInside(dir string) string {
 
 func (p Place) version(all git.Snapshot, memory *record.TreeMemory) *Version {
 	v := &Version{Place: p, Files: withoutByproducts(all, memory), all: all, onDisk: all, memory: memory}
+	v.keptBases = map[string]Base{}
 	v.allFingerprint = all.Fingerprint()
 	v.Fingerprint = v.allFingerprint
 	if v.Files.Len() < all.Len() {

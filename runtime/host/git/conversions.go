@@ -6,11 +6,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"omh/generated/policy"
 	"omh/runtime/kit/codec"
@@ -26,40 +24,59 @@ type contentSettings struct {
 	lossyFilter bool
 	// sha256 says that object ids are SHA-256 hashes, and not SHA-1.
 	sha256 bool
+	// files are those from which git takes its settings and the user's own rules. Some may not exist.
+	files []string
 }
 
 func (r Repo) contentSettings(ctx context.Context) (contentSettings, error) {
-	const names = `^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|process)|extensions\.objectformat)$`
-	out, err := r.git("config", "-z", "--get-regexp", names).output(ctx)
-	if err != nil && !exitedWith(err, 1) { // 1: none is set
+	out, err := r.git("config", "-z", "--show-origin", "--list").output(ctx)
+	if err != nil {
 		return contentSettings{}, err
 	}
 	home, _ := os.UserHomeDir()
-	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	settings := contentSettings{attributesFile: filepath.Join(configHome, "git", "attributes")}
-	for _, setting := range fields(out) {
-		name, value, _ := strings.Cut(setting, "\n")
+	expand := func(path string) string {
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			return filepath.Join(home, rest)
+		}
+		return path
+	}
+	configFolder := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
+	excludesFile := filepath.Join(configFolder, "ignore")
+	settings := contentSettings{
+		attributesFile: filepath.Join(configFolder, "attributes"),
+		files: []string{
+			cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"),
+			cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
+			filepath.Join(configFolder, "config"),
+		},
+	}
+	for pairs := fields(out); len(pairs) >= 2; pairs = pairs[2:] {
+		if file, inFile := strings.CutPrefix(pairs[0], "file:"); inFile && !slices.Contains(settings.files, file) {
+			settings.files = append(settings.files, file)
+		}
+		name, value, _ := strings.Cut(pairs[1], "\n")
 		switch {
 		case name == "core.autocrlf":
 			settings.autoCRLF = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value))
 		case name == "extensions.objectformat":
 			settings.sha256 = value == "sha256"
 		case name == "core.attributesfile":
-			settings.attributesFile = value
-			if rest, inHome := strings.CutPrefix(value, "~/"); inHome {
-				settings.attributesFile = filepath.Join(home, rest)
-			}
-		case !strings.HasPrefix(name, "filter.lfs."):
-			settings.lossyFilter = true
+			settings.attributesFile = expand(value)
+		case name == "core.excludesfile":
+			excludesFile = expand(value)
+		case strings.HasPrefix(name, "filter.") && !strings.HasPrefix(name, "filter.lfs."):
+			cleans := strings.HasSuffix(name, ".clean") || strings.HasSuffix(name, ".process")
+			settings.lossyFilter = settings.lossyFilter || cleans
 		}
 	}
+	settings.files = append(settings.files, settings.attributesFile, excludesFile)
 	return settings, nil
 }
 
 // markConversions sets File.OnDisk in a repository where git converts files, so that an edit which the
 // conversion undoes still changes the snapshot. A change of line ends changes a file's size, so the size is
 // enough and no file is read. Only a file that passes through a filter is hashed as it stands.
-func (r Repo) markConversions(ctx context.Context, s Snapshot, settings contentSettings) error {
+func (r Repo) markConversions(ctx context.Context, settings contentSettings, lists ...[]File) error {
 	var filtered []string
 	if settings.lossyFilter {
 		const hasFilter = ":(exclude,attr:!filter)"
@@ -70,18 +87,14 @@ func (r Repo) markConversions(ctx context.Context, s Snapshot, settings contentS
 		}
 		filtered = slices.Sorted(slices.Values(fields(out)))
 	}
-	var workers sync.WaitGroup
-	for part := range slices.Chunk(s.files, len(s.files)/runtime.NumCPU()+1) {
-		workers.Go(func() {
-			for i, f := range part {
-				if f.OnDisk == "" {
-					_, isFiltered := slices.BinarySearch(filtered, f.Path)
-					part[i].OnDisk = onDisk(filepath.Join(r.Root, f.Path), isFiltered)
-				}
+	for _, files := range lists {
+		inParallel(len(files), func(i int) {
+			if f := &files[i]; f.OnDisk == "" {
+				_, isFiltered := slices.BinarySearch(filtered, f.Path)
+				f.OnDisk = onDisk(filepath.Join(r.Root, f.Path), isFiltered)
 			}
 		})
 	}
-	workers.Wait()
 	return nil
 }
 

@@ -25,12 +25,11 @@ func (r Repo) Head(ctx context.Context) (Head, error) {
 	if isObjectID(line) {
 		return Head{Commit: line}, nil
 	}
-	if branch, ok := strings.CutPrefix(line, "ref: "+branchPrefix); ok {
-		if commit, _ := readLine(filepath.Join(r.CommonDir, branchPrefix, branch)); isObjectID(commit) {
-			return Head{Branch: branch, Commit: commit}, nil
-		}
+	// A repository that keeps its refs in a reftable has a placeholder here.
+	if branch, ok := strings.CutPrefix(line, "ref: "+branchPrefix); ok && branch != ".invalid" {
+		commit, err := r.BranchTip(ctx, branch)
+		return Head{Branch: branch, Commit: commit}, err
 	}
-	// Packed refs, a reftable, or no commit yet.
 	ref, err := r.git("symbolic-ref", "--quiet", "HEAD").optionalLine(ctx)
 	if err != nil {
 		return Head{}, err

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -77,7 +76,15 @@ func (r Repo) snapshot(ctx context.Context) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
+	return r.snapshotOf(ctx, listed)
+}
+
+// snapshotOf reads the files of a listing that it is unsure of. It also sets File.OnDisk in those that it knows.
+func (r Repo) snapshotOf(ctx context.Context, listed listing) (Snapshot, error) {
 	read, err := r.read(ctx, listed)
+	if err == nil && listed.converts {
+		err = r.markConversions(ctx, listed.settings, listed.known, read)
+	}
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -88,10 +95,7 @@ func (r Repo) snapshot(ctx context.Context) (Snapshot, error) {
 			s.sparse = append(s.sparse, path)
 		}
 	}
-	if !listed.converts {
-		return s, nil
-	}
-	return s, r.markConversions(ctx, s, listed.settings)
+	return s, nil
 }
 
 // Untracked returns the snapshot of files that are in no repository, given a hexadecimal id for each path.
@@ -204,12 +208,17 @@ func (s Snapshot) Len() int { return len(s.files) }
 // Fingerprint returns 64 hexadecimal digits that are equal for equal snapshots.
 func (s Snapshot) Fingerprint() string {
 	sum := sha256.New()
-	w := bufio.NewWriter(sum)
-	for _, f := range s.files {
-		for _, part := range [...]string{f.Mode, f.ID, f.OnDisk, f.Path, "\x00"} {
-			_, _ = w.WriteString(part) // A hash accepts every write.
+	var text []byte
+	for files := range slices.Chunk(s.files, 64) {
+		text = text[:0]
+		for _, f := range files {
+			text = append(text, f.Mode...)
+			text = append(text, f.ID...)
+			text = append(text, f.OnDisk...)
+			text = append(text, f.Path...)
+			text = append(text, 0)
 		}
+		sum.Write(text)
 	}
-	_ = w.Flush()
 	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -125,6 +125,9 @@ func TestEditsAreSeenAndSurviveACommit(t *testing.T) {
 		"skip worktree":     {[]step{git("update-index", "--skip-worktree", "a.txt")}, []step{edit}, modified},
 		"sparse checkout":   {nil, []step{git("sparse-checkout", "set", "other")}, "deleted src/b.txt"},
 		"nested repository": {nested, []step{write("lib/c.txt", "d")}, "modified lib/c.txt"},
+		"new repository around tracked files": {
+			[]step{git("-C", "src", "init")}, []step{write("src/new/x", "")}, "added src/new/x",
+		},
 		"submodule": {
 			append(nested, git("submodule", "add", "./lib"), commit), []step{write("lib/d.txt", "d")},
 			"added lib/d.txt",
@@ -136,11 +139,19 @@ func TestEditsAreSeenAndSurviveACommit(t *testing.T) {
 				do(tree)
 			}
 			before := snapshot(t, tree)
+			settle()
+			_, survey, err := repoOf(tree).QuickSnapshot(t.Context(), nil)
+			tree.Must(err)
 			for _, do := range test.when {
 				do(tree)
 			}
 			untouched := gitFiles(tree)
 			after := snapshot(t, tree)
+			quick, _, err := repoOf(tree).QuickSnapshot(t.Context(), survey)
+			tree.Must(err)
+			if quick.Fingerprint() != after.Fingerprint() {
+				t.Errorf("a survey gives other files: %s", describe(Diff(after, quick)))
+			}
 			if !maps.Equal(untouched, gitFiles(tree)) {
 				t.Error("the snapshot wrote to .git")
 			}
