@@ -103,8 +103,10 @@ var SkillSupportFolders = []string{
 // A purge deletes them.
 var UnlistedHomeFiles = []string{
 	"cache/layout-[0-9]+[.]cache",
+	"cache/goals[.]csv",
 	"cache/skills/[0-9a-f]{16}[.]index",
 	"coding/fanout/[^/]+/[.]gitignore",
+	"coding/fanout/[.]discarded-[A-Z2-7]+/.+",
 	"coding/fanout/[^/]+/[.]probe-[0-9]+",
 	"coding/fanout/[^/]+/[.]staging/.+",
 	"goals/[^/]+/plan[.]md",

@@ -468,6 +468,8 @@ type FanoutState struct {
 	Accepted *MeasuredWork `json:"accepted,omitzero"`
 	// The last commit that `omh goal land` made, noted before the user's branch moves to it.
 	Landing string `check:"nonempty" json:"landing,omitzero"`
+	// The git that moves it. It works on if omh is killed.
+	LandingProcess *StartedProcess `json:"landing_process,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -495,6 +497,9 @@ func (r *FanoutState) Check(c *codec.Context) {
 	}
 	if r.Landing != "" {
 		c.Text("landing", &r.Landing, Digest)
+	}
+	if r.LandingProcess != nil {
+		c.Record("landing_process", r.LandingProcess)
 	}
 }
 

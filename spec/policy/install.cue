@@ -78,8 +78,10 @@ wordlists: UnlistedHomeFiles: {
 	doc: "Regular expressions for the files that omh makes in its home and no store names. A purge deletes them."
 	words: [
 		"cache/layout-[0-9]+[.]cache",
+		"cache/goals[.]csv",
 		"cache/skills/[0-9a-f]{16}[.]index",
 		"coding/fanout/[^/]+/[.]gitignore",
+		"coding/fanout/[.]discarded-[A-Z2-7]+/.+",
 		"coding/fanout/[^/]+/[.]probe-[0-9]+",
 		"coding/fanout/[^/]+/[.]staging/.+",
 		"goals/[^/]+/plan[.]md",

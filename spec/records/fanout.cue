@@ -225,6 +225,8 @@ classes: Verbatim: {
 	accepted?: #MeasuredWork
 	// The last commit that `omh goal land` made, noted before the user's branch moves to it.
 	landing?: #Digest
+	// The git that moves it. It works on if omh is killed.
+	landing_process?: #StartedProcess
 }
 
 stores: {

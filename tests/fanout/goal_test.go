@@ -390,7 +390,7 @@ func TestKillingAGoalLosesNothingAndRepeatsNoFinishedUnit(t *testing.T) {
 			timer.Stop()
 			checkFinished()
 			if state := cmd.ProcessState; state.Exited() {
-				if !state.Success() && !strings.Contains(output.String(), "no goal is open") {
+				if !state.Success() && !strings.Contains(output.String(), "nothing is left to land") {
 					t.Fatalf("%v exited with %d:\n%s", args, state.ExitCode(), &output)
 				}
 				break

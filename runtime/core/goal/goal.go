@@ -18,6 +18,9 @@ import (
 	"omh/runtime/kit/store"
 )
 
+// HowToStart ends the advice to start a goal.
+const HowToStart = "`omh goal run \"<request>\"`, or with `omh goal create` for work that omh only tracks"
+
 // Get reads a goal.
 func Get(r *env.Reader, id string) (*record.Goal, error) { return registry.Goals.Get(r.Home, id) }
 
@@ -32,7 +35,7 @@ func Ended(status vocab.GoalStatus) bool {
 // RequireOpen refuses a goal that has ended.
 func RequireOpen(g *record.Goal) error {
 	if Ended(g.Status) {
-		return fmt.Errorf("goal %s has ended as %s; start another with `omh goal create`", g.GoalID, g.Status)
+		return fmt.Errorf("goal %s has ended as %s; start another with %s", g.GoalID, g.Status, HowToStart)
 	}
 	return nil
 }

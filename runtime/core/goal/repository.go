@@ -25,28 +25,49 @@ func locate(dir string) (repository, workspace string) {
 	return record.Path.Clean(repo.CommonDir), repo.Root
 }
 
-// List returns the goals to show where the caller is, in the order of their ids. In a repository those are its
-// own, and the goals that belong to none or to one that is gone. Outside git, or with all, it is every goal.
-func List(r *env.Reader, all bool) ([]*record.Goal, []*store.Fault) {
-	goals, faults := registry.Goals.List(r.Home)
-	here, _ := locate(r.Dir)
-	if all || here == "" {
-		return goals, faults
-	}
-	return slices.DeleteFunc(goals, func(g *record.Goal) bool {
-		return g.Repository != here && g.Repository != "" && disk.Exists(g.Repository)
-	}), faults
-}
-
-// Cards is List in brief. The second result names the goals that cannot be read.
+// Cards returns the goals to show where the caller is, in brief and in the order of their ids. In a repository those
+// are its own, and the goals that belong to none or to one that is gone. Outside git, or with all, it is every goal.
+// The second result names the goals that cannot be read.
 func Cards(r *env.Reader, all bool) ([]record.GoalCard, []string) {
-	goals, faults := List(r, all)
+	entries, faults := readIndex(r.Home)
+	here, _ := locate(r.Dir)
+	shown := map[string]bool{here: true, "": true} // by repository
 	judge := newAssessor(r)
-	cards := make([]record.GoalCard, len(goals))
-	for i, g := range goals {
-		cards[i] = judge.assess(g).Card()
+	cards := make([]record.GoalCard, 0, len(entries))
+	for _, e := range entries {
+		if _, known := shown[e.repository]; !known {
+			shown[e.repository] = all || here == "" || !disk.Exists(e.repository)
+		}
+		switch {
+		case !shown[e.repository]:
+		case !e.restsOnWorld:
+			cards = append(cards, e.GoalCard)
+		default:
+			if g, err := Get(r, e.GoalID); err == nil { // it was read a moment ago, or has not changed since it was
+				cards = append(cards, judge.assess(g).Card())
+			}
+		}
 	}
 	return cards, store.Messages(faults)
+}
+
+// ofRepository returns the goals of the caller's repository. One that cannot be read could not be used either.
+func ofRepository(r *env.Reader) (all, open []entry) {
+	entries, _ := readIndex(r.Home)
+	here, _ := locate(r.Dir)
+	all = slices.DeleteFunc(entries, func(e entry) bool { return e.repository != here })
+	return all, slices.DeleteFunc(slices.Clone(all), func(e entry) bool { return Ended(e.Status) })
+}
+
+// Open returns the open goals of the caller's repository.
+func Open(r *env.Reader) (goals []*record.Goal) {
+	_, open := ofRepository(r)
+	for _, e := range open {
+		if g, err := Get(r, e.GoalID); err == nil {
+			goals = append(goals, g)
+		}
+	}
+	return goals
 }
 
 // Resolve returns id if the caller gave one, and else the id of the only open goal of the caller's repository.
@@ -59,10 +80,7 @@ func resolve(r *env.Reader, id string, orLatest bool) (string, error) {
 	if id != "" {
 		return id, nil
 	}
-	goals, _ := List(r, false) // a goal that cannot be read could not be used either
-	here, _ := locate(r.Dir)
-	goals = slices.DeleteFunc(goals, func(g *record.Goal) bool { return g.Repository != here })
-	open := slices.DeleteFunc(slices.Clone(goals), func(g *record.Goal) bool { return Ended(g.Status) })
+	goals, open := ofRepository(r)
 	switch {
 	case len(open) == 1:
 		return open[0].GoalID, nil
@@ -71,19 +89,19 @@ func resolve(r *env.Reader, id string, orLatest bool) (string, error) {
 	case orLatest && len(goals) > 0:
 		return slices.MaxFunc(goals, byUpdate).GoalID, nil
 	}
-	return "", errors.New("no goal is open here; name one with --goal (`omh goal board --all` lists them), " +
-		"or start one with `omh goal create`")
+	return "", errors.New("no goal is open here; start one with " + HowToStart +
+		", or name one with --goal (`omh goal board --all` lists them)")
 }
 
-func byUpdate(a, b *record.Goal) int { return cmp.Compare(a.UpdatedAt, b.UpdatedAt) }
+func byUpdate(a, b entry) int { return cmp.Compare(a.UpdatedAt, b.UpdatedAt) }
 
 // listTitles names the few goals that changed last.
-func listTitles(goals []*record.Goal) string {
+func listTitles(goals []entry) string {
 	const shown = 5
-	slices.SortStableFunc(goals, func(a, b *record.Goal) int { return byUpdate(b, a) })
+	slices.SortStableFunc(goals, func(a, b entry) int { return byUpdate(b, a) })
 	var names []string
 	for _, g := range goals[:min(len(goals), shown)] {
-		names = append(names, fmt.Sprintf("%s (%s)", g.GoalID, shorten(Title(g))))
+		names = append(names, fmt.Sprintf("%s (%s)", g.GoalID, shorten(g.Title)))
 	}
 	return strings.Join(names, ", ")
 }

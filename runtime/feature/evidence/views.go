@@ -184,7 +184,7 @@ func (Area) RuntimeReport(w *env.Writer, args *op.RuntimeReportArgs) (*record.Re
 // goalTitles returns the title of each run's goal, by the run's id.
 func goalTitles(r *env.Reader) map[string]string {
 	titles := map[string]string{}
-	goals, _ := goal.List(r, true) // goal.Cards names those that cannot be read
+	goals, _ := registry.Goals.List(r.Home) // goal.Cards names those that cannot be read
 	for _, g := range goals {
 		for _, id := range g.LinkedRuntimeRuns {
 			titles[id] = g.Title

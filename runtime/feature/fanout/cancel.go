@@ -57,7 +57,7 @@ func (Area) CodingFanoutCancel(w *env.Writer, args *op.CodingFanoutCancelArgs) (
 	for i, failure := range failures {
 		if failure != nil {
 			u := live[i]
-			note := fmt.Sprintf("%s: Process group %d was not ended: %v.", u.UnitID, processOf(&u).PID, failure)
+			note := fmt.Sprintf("%s: Process group %d was not ended: %v.", u.UnitID, identityOf(u.Process).PID, failure)
 			status.Notes = append(status.Notes, note)
 		}
 	}
@@ -92,7 +92,7 @@ func requestCancel(u *record.UnitState, w *env.Writer) {
 // whether the executor finished first.
 func (f *fanout) stop(w *env.Writer, i int, u *record.UnitState) error {
 	const pause = 20 * time.Millisecond
-	process := processOf(u)
+	process := identityOf(u.Process)
 	wasAlive := process.State() == proc.Running
 	endErr := process.End(policy.FanoutStopGrace)
 	deadline := time.Now().Add(policy.FanoutSettleWait)

@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"errors"
 	"sync"
 )
 
@@ -16,8 +17,6 @@ type checkout struct {
 type checkouts struct {
 	sync.Mutex
 	byName map[string]*checkout
-	// preparing counts the work that goes on in the background.
-	preparing sync.WaitGroup
 }
 
 func (c *checkouts) lock(name string) *checkout {
@@ -44,13 +43,16 @@ func (d *dispatch) checkOut(name, commit string) (string, error) {
 // prepareCheckout does the slow part of checkOut in the background, while an executor works.
 func (d *dispatch) prepareCheckout(name, commit string) {
 	c := d.checkouts.lock(name)
-	d.checkouts.preparing.Go(func() {
+	d.background.Go(func() {
 		defer c.Unlock()
 		if !c.furnished {
 			_ = d.fillCheckout(c, name, commit) // checkOut tries again, and reports what fails.
 		}
 	})
 }
+
+// findExtrasEarly searches the user's checkout in the background. Whoever needs the answer also gets the error.
+func (d *dispatch) findExtrasEarly() { d.background.Go(func() { _, _ = d.extras() }) }
 
 // keepExtras says that the extras which an earlier command copied into a checkout are still good enough.
 func (d *dispatch) keepExtras(name string) {
@@ -83,14 +85,6 @@ func (d *dispatch) discardCheckout(name string) {
 	c := d.checkouts.lock(name)
 	defer c.Unlock()
 	c.furnished = false
-	d.warn(d.repo.DiscardCheckout(d.uninterrupted(), d.checkoutPath(name)))
-}
-
-// discardCheckouts tidies up at the end of a command. A goal keeps the checkout of its combined work, since
-// its evidence is about that folder and the user's hooks run there.
-func (d *dispatch) discardCheckouts() {
-	d.checkouts.preparing.Wait()
-	if !d.ofGoal() {
-		d.discardCheckout(combinedName)
-	}
+	dir := d.checkoutPath(name)
+	d.warn(errors.Join(d.discard(dir), d.repo.ForgetWorktrees(dir)))
 }

@@ -12,6 +12,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/verdict"
+	"omh/runtime/kit/view"
 )
 
 // A checkJob asks for the verdict on a commit.
@@ -112,7 +113,7 @@ func applyVerdict(work *record.MeasuredWork, run *record.VerifyRun) {
 		setReason(work, reason, detail)
 	case len(work.Findings) > 0:
 		work.Verification = vocab.UnitVerificationNeedsReview
-		setReason(work, vocab.UnitReasonNeedsReview, listed(summariesOf(work.Findings), len(work.Findings))+".")
+		setReason(work, vocab.UnitReasonNeedsReview, view.Some(summariesOf(work.Findings))+".")
 	case run.Status.State == vocab.VerifyStateVerified:
 		work.Verification = vocab.UnitVerificationPassed
 	default:
@@ -127,7 +128,7 @@ func failureOf(run *record.VerifyRun) (vocab.UnitReason, string) {
 			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` timed out.", result.Command)
 		case len(failed) > 0:
 			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` failed: %s.",
-				result.Command, listed(failed, len(failed)))
+				result.Command, view.Some(failed))
 		case result.Outcome != vocab.CommandOutcomePassed:
 			return vocab.UnitReasonCheckFailed, fmt.Sprintf("`%s` failed.", result.Command)
 		case len(result.Disturbed) > 0:

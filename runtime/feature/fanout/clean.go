@@ -63,18 +63,22 @@ func (f *fanout) removeWorktrees(w *env.Writer, repo git.Repo, undecided []strin
 	if err != nil {
 		return nil, err
 	}
+	defer f.emptyStaging()
 	checkouts, _ := os.ReadDir(f.checkoutsDir()) // There is no such folder before the first check.
 	for _, entry := range checkouts {
-		if err := repo.DiscardCheckout(w.Context, f.checkoutPath(entry.Name())); err != nil {
+		if err := f.discard(f.checkoutPath(entry.Name())); err != nil {
 			return nil, err
 		}
+	}
+	if err := repo.ForgetWorktrees(f.checkoutsDir()); err != nil {
+		return nil, err
 	}
 	cleanup := &record.FanoutCleanup{FanoutID: f.FanoutID}
 	for _, u := range slices.Concat(s.Units, s.DroppedUnits) {
 		for _, worktree := range u.Worktrees {
 			why := errors.New("the unit is undecided")
 			if !slices.Contains(undecided, u.UnitID) {
-				why = removeWorktree(w, repo, worktree, runOf(f.FanoutContract, u.UnitID))
+				why = f.removeWorktree(w, repo, worktree, runOf(f.FanoutContract, u.UnitID))
 			}
 			if why == nil {
 				cleanup.Removed = append(cleanup.Removed, worktree.Path)
@@ -106,15 +110,20 @@ func forgetWorktrees(units []record.UnitState, removed []string) {
 	}
 }
 
-func removeWorktree(w *env.Writer, repo git.Repo, stored record.UnitWorktree, run string) (err error) {
+func (f *fanout) removeWorktree(w *env.Writer, repo git.Repo, stored record.UnitWorktree, run string) (err error) {
 	worktree := worktreeOf(stored)
-	if stored.GitDir == "" && disk.Exists(stored.Path) {
-		// No executor has been in it, so it can be asked where its git directory is.
+	switch {
+	case !disk.Taken(stored.Path):
+		err = repo.ForgetWorktrees(stored.Path)
+	case stored.GitDir == "": // No executor has been in it, so it can be asked where its git directory is.
 		if worktree, err = repo.AddWorktree(w.Context, stored.Path, stored.Branch, stored.Branch); err != nil {
 			return err
 		}
+		fallthrough
+	default:
+		err = worktree.Remove(w.Context, f.discard)
 	}
-	if err := repo.RemoveWorktree(w.Context, worktree); err != nil {
+	if err != nil {
 		return err
 	}
 	return bindings.ReleaseHeldBy(w, run)

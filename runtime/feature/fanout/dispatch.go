@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -19,7 +17,6 @@ import (
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
-	"omh/runtime/kit/store"
 )
 
 // A dispatch is one command's work on the units of a fanout.
@@ -50,6 +47,8 @@ type dispatch struct {
 	ports     ports
 	began     time.Time
 	output    sync.Mutex
+	// background counts what goes on beside the units, and ends before the command does.
+	background sync.WaitGroup
 }
 
 func newDispatch(w *env.Writer, f *fanout) *dispatch {
@@ -110,13 +109,9 @@ func (d *dispatch) begin() (finish func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	// The omh home may lie in the user's checkout, whose status must not show the worktrees.
-	if err := store.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+	if err := d.prepareFolder(); err != nil {
 		release()
 		return nil, err
-	}
-	if d.ofGoal() { // No executor of a goal outlives its command.
-		d.repo.ClearLocks(d.dir, branchOf(d.FanoutContract, ""))
 	}
 	ctx, stopSignals := signal.NotifyContext(d.w.Context, proc.StopSignals()...)
 	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
@@ -126,15 +121,27 @@ func (d *dispatch) begin() (finish func(), err error) {
 	d.w = &bounded
 	return func() {
 		cancel()
-		d.discardCheckouts()
-		_ = os.RemoveAll(d.stagingDir())
+		d.background.Wait()
+		if !d.ofGoal() { // A goal's evidence is about this checkout, and the user's hooks run there.
+			d.discardCheckout(combinedName)
+		}
+		d.emptyStaging()
 		restorePipes()
 		stopSignals()
 		release()
 	}, nil
 }
 
-func (f *fanout) stagingDir() string { return filepath.Join(f.dir, ".staging") }
+// prepareFolder readies the fanout's folder, which this command has just come to hold.
+func (d *dispatch) prepareFolder() error {
+	if d.ofGoal() {
+		if err := d.reloadGoal(); err != nil {
+			return err
+		}
+		d.repo.Recover(d.dir, branchOf(d.FanoutContract, "")) // No executor of a goal outlives its command.
+	}
+	return hideFromGit(d.dir)
+}
 
 func (d *dispatch) now() time.Time { return d.w.Now.Add(time.Since(d.began)) }
 
@@ -196,7 +203,7 @@ func (d *dispatch) endLeftovers() error {
 		if phaseOf(u, false) != vocab.UnitPhaseDetached || !d.now().After(u.Deadline.Time()) {
 			continue
 		}
-		if err := processOf(u).End(policy.FanoutStopGrace); err != nil {
+		if err := identityOf(u.Process).End(policy.FanoutStopGrace); err != nil {
 			continue
 		}
 		if err := d.settleDetached(d.w, i, u, vocab.TerminalResultFailed, vocab.UnitReasonTimedOut); err != nil {
@@ -239,10 +246,12 @@ func (d *dispatch) runUnits(takeTurn func(i int) error) error {
 
 // progress tells a person what is happening. A wrapper reads the status instead.
 func (d *dispatch) progress(subject, news string) {
-	if d.w.Interactive || !d.w.JSON {
+	if d.showsProgress() {
 		d.say(fmt.Sprintf("%6s  %s: %s", time.Since(d.began).Round(time.Second), subject, news))
 	}
 }
+
+func (d *dispatch) showsProgress() bool { return d.w.Interactive || !d.w.JSON }
 
 func (d *dispatch) say(text string) {
 	d.output.Lock()

@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,7 +123,10 @@ func (f *fanout) hold(ctx context.Context) (release func(), err error) {
 	defer cancel()
 	lock := flock.New(f.lockPath())
 	_, err = lock.TryLockContext(ctx, time.Millisecond)
-	if errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("another omh has landed or removed %s meanwhile", f.FanoutID)
+	case errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("another omh is at work on %[1]s; follow it with `omh coding fanout status %[1]s`, "+
 			"or stop it with `omh coding fanout cancel %[1]s`", f.FanoutID)
 	}

@@ -32,6 +32,10 @@ func (d *dispatch) runGate(repeat bool) (output string, err error) {
 	}
 	if err != nil {
 		b := blockageOf(err)
+		isMishap := b.reason == vocab.UnitReasonNotStarted || b.reason == vocab.UnitReasonNotMeasured
+		if isMishap && d.ofGoal() { // It says nothing about the work, and the same command can try again.
+			return "", err
+		}
 		conclude(&gate, vocab.TerminalResultBlocked, b.reason, b.detail)
 	}
 	return output, d.change(d.w, func(s *record.FanoutState) error {
@@ -58,8 +62,8 @@ func (d *dispatch) checkCombined(gate *record.MeasuredWork, status *record.Fanou
 	gate.BuiltOn = wanted
 	gate.Onto = combined.Onto
 	gate.Conflicts = combined.Conflicts
-	if n := len(gate.Conflicts); n > 0 {
-		return "", &blockage{vocab.UnitReasonMergeConflict, "It conflicts in " + listed(gate.Conflicts, n) + "."}
+	if len(gate.Conflicts) > 0 {
+		return "", &blockage{vocab.UnitReasonMergeConflict, "It conflicts in " + listed(gate.Conflicts) + "."}
 	}
 	if err := d.moveCombinedBranch(combined.Commit); err != nil {
 		return "", err

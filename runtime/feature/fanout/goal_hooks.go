@@ -20,25 +20,22 @@ import (
 
 // changedHookFiles returns those of the changed paths that decide what git's hooks run. Hooks run outside
 // every sandbox, so an executor that edits one could act as the user.
-func changedHookFiles(ctx context.Context, repo git.Repo, from, to string, changed []string) ([]string, error) {
-	hooksDir, err := repo.HooksDir(ctx)
-	if err != nil {
-		return nil, err
-	}
-	hooks := readHooks(hooksDir, filepath.Join(repo.Root, ".husky"))
+func (l *landing) changedHookFiles(work string, changed []string) []string {
+	ctx, repo := l.w.Context, l.repo
+	hooks := readHooks(l.hooks, filepath.Join(repo.Root, ".husky"))
 	isHookName := func(name string) bool { return match.AnyWildcard(policy.HookFiles, name) }
 	return slices.DeleteFunc(slices.Clone(changed), func(file string) bool {
 		own := filepath.Join(repo.Root, file)
 		switch {
 		case slices.ContainsFunc(strings.Split(file, "/"), isHookName):
 			return false
-		case disk.Within(own, hooksDir), hooks.use(own, file):
+		case disk.Within(own, l.hooks), hooks.use(own, file):
 			return false
 		case path.Base(file) == "package.json":
-			return hookSettings(ctx, repo, from, file) == hookSettings(ctx, repo, to, file)
+			return hookSettings(ctx, repo, l.head.Commit, file) == hookSettings(ctx, repo, work, file)
 		}
 		return true
-	}), nil
+	})
 }
 
 // installedHooks are the hooks in force: where their links lead, and the words in their text.

@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,6 +22,7 @@ import (
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/view"
 )
 
 // A landing brings a goal's work onto the user's branch. The commits are made in a checkout of omh's own,
@@ -30,7 +32,9 @@ type landing struct {
 	// head is the user's branch and its commit, as the command found them.
 	head    git.Head
 	message string
-	state   *record.FanoutState
+	// hooks is the folder of the user's hooks.
+	hooks string
+	state *record.FanoutState
 }
 
 // GoalLand implements op.FanoutHandler.
@@ -44,17 +48,20 @@ func (Area) GoalLand(w *env.Writer, args *op.GoalLandArgs) (*record.GoalOutcome,
 		return nil, err
 	}
 	defer finish()
+	switch landed, err := l.resume(); {
+	case err != nil:
+		return nil, err
+	case landed:
+		return l.finish(l.state.Landing)
+	}
 	if err := l.load(); err != nil {
 		return nil, err
-	}
-	if l.hasLanded(l.state) {
-		return l.finish(l.state.Landing) // An earlier command was cut short after it had moved the branch.
 	}
 	if err := l.admit(); err != nil {
 		return nil, err
 	}
 	if _, err := l.runGate(false); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the verdict could not be taken, and nothing was landed: %w", err)
 	}
 	if outcome, err := l.recordOutcome(); err != nil || !canLand(outcome) {
 		return l.heldBack(outcome, err)
@@ -79,7 +86,7 @@ func newLanding(w *env.Writer, args *op.GoalLandArgs) (*landing, error) {
 	}
 	g, err := openGoal(&w.Reader, args.Goal, repo)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(errLandedBefore(&w.Reader, args.Goal), err)
 	}
 	f, err := openGoalFanout(&w.Reader, g)
 	switch {
@@ -96,10 +103,19 @@ func newLanding(w *env.Writer, args *op.GoalLandArgs) (*landing, error) {
 	return l, nil
 }
 
-// load reads the state, and makes the user's present branch the one that the work is for.
+// errLandedBefore returns the answer to a landing that is repeated, or nil if this is none.
+func errLandedBefore(r *env.Reader, id string) error {
+	id, _ = goal.ResolveForReading(r, id) // No goal has the empty id.
+	if g, _ := goal.Get(r, id); g != nil && g.Work != nil && g.Work.LandedCommit != "" && goal.Ended(g.Status) {
+		return fmt.Errorf("nothing is left to land: %s has landed on %s as %.12s; start more with %s",
+			codec.Quote(goal.Title(g)), g.Work.Branch, g.Work.LandedCommit, goal.HowToStart)
+	}
+	return nil
+}
+
+// load makes the user's present branch the one that the work is for.
 func (l *landing) load() error {
 	return l.change(l.w, func(s *record.FanoutState) error {
-		l.base = s.BaseCommit
 		l.target = l.head.Branch
 		l.passEnv = s.PassEnv
 		l.noteUsersPart(s)
@@ -127,13 +143,14 @@ func (l *landing) admit() error {
 	if err != nil {
 		return err
 	}
+	l.findExtrasEarly()
 	combined, err := l.combineAll(gate.BuiltOn)
 	if err != nil {
 		return err
 	}
-	if n := len(combined.Conflicts); n > 0 {
+	if len(combined.Conflicts) > 0 {
 		return fmt.Errorf("the work conflicts with %s in %s, and nothing was changed; "+
-			"`omh goal run%s` has an executor resolve that", l.head.Branch, listed(combined.Conflicts, n), l.goalFlag())
+			"`omh goal run%s` has an executor resolve that", l.head.Branch, listed(combined.Conflicts), l.goalFlag())
 	}
 	changes, err := l.repo.ChangedFiles(ctx, l.head.Commit, combined.Commit)
 	if err != nil {
@@ -143,14 +160,14 @@ func (l *landing) admit() error {
 	if err := l.refuseOverwriting(changed); err != nil {
 		return err
 	}
-	hookFiles, err := changedHookFiles(ctx, l.repo, l.head.Commit, combined.Commit, changed)
-	if err != nil {
+	if l.hooks, err = l.repo.HooksDir(ctx); err != nil {
 		return err
 	}
+	hookFiles := l.changedHookFiles(combined.Commit, changed)
 	if len(hookFiles) > 0 && !isAccepted(l.state, gate) {
 		return fmt.Errorf("the work changes %s, which git's hooks would run as you; read that on %s, "+
 			"and then a person accepts it with `omh verify accept --goal %s`",
-			listed(firstPaths(hookFiles), len(hookFiles)), gate.Branch, l.GoalID)
+			listed(hookFiles), gate.Branch, l.GoalID)
 	}
 	if caller.Agent() == "" {
 		return nil
@@ -160,7 +177,7 @@ func (l *landing) admit() error {
 		Action:  vocab.ApprovalActionMerge,
 		Content: fmt.Sprintln(l.head.Branch, gate.BuiltOn, l.state.UserCommits),
 		Summary: fmt.Sprintf("Land %s (%s) on %s",
-			codec.Quote(goal.Title(l.goal.Goal)), plural(len(changed), "file"), l.head.Branch),
+			codec.Quote(goal.Title(l.goal.Goal)), view.Count(len(changed), "file"), l.head.Branch),
 	})
 }
 
@@ -168,11 +185,13 @@ func (l *landing) admit() error {
 func (l *landing) finishedWork() (*record.MeasuredWork, error) {
 	gate := l.state.FinalGate
 	wanted, lacking := l.wantedWork(l.assess(&l.w.Reader, l.state, false))
+	tip := targetTip(l.w.Context, l.repo, l.combinedBranch())
 	carryOn := "`omh goal run" + l.goalFlag() + "`"
 	switch {
 	case gate == nil || lacking != "" || !slices.Equal(wanted, gate.BuiltOn) || !isSettled(gate):
 		return nil, fmt.Errorf("the work of goal %s is not verified; carry on with %s", l.GoalID, carryOn)
-	case targetTip(l.w.Context, l.repo, gate.Branch) != gate.Commit:
+	// A landing that was cut short may have put the work onto the user's branch there, and not finished its verdict.
+	case tip != gate.Commit && (tip == "" || !l.repo.IsOwnCommit(l.w.Context, tip)):
 		return nil, fmt.Errorf("%s has changed since its verdict, so it is not verified; run %s", gate.Branch, carryOn)
 	case gate.Verification != vocab.UnitVerificationPassed && !isAccepted(l.state, gate):
 		return nil, fmt.Errorf("the work is not verified. %s Read %s, and then a person accepts it with "+
@@ -182,14 +201,19 @@ func (l *landing) finishedWork() (*record.MeasuredWork, error) {
 }
 
 func (l *landing) refuseOverwriting(changed []string) error {
-	unsaved, err := git.Worktree{Path: l.repo.Root, GitDir: l.repo.GitDir}.Unsaved(l.w.Context)
+	edits, err := l.repo.EditsAt(l.w.Context, changed)
 	if err != nil {
 		return err
 	}
-	both := slices.DeleteFunc(unsaved, func(path string) bool { return !slices.Contains(changed, path) })
+	var both []string
+	for _, edit := range edits {
+		if _, isChanged := slices.BinarySearch(changed, edit.Path); isChanged {
+			both = goal.Union(both, edit.Path)
+		}
+	}
 	if len(both) > 0 {
 		return fmt.Errorf("the work changes %s, where you have uncommitted edits; commit or stash them, and land again",
-			listed(firstPaths(both), len(both)))
+			listed(both))
 	}
 	return nil
 }
@@ -203,7 +227,7 @@ func (l *landing) makeCommits() (last string, err error) {
 	}
 	gate := l.state.FinalGate
 	if gate.Onto != l.head.Commit {
-		return "", fmt.Errorf("%s has moved meanwhile, and nothing was landed; land again", l.head.Branch)
+		return "", l.errMoved()
 	}
 	l.keepExtras(combinedName)
 	dir, err := l.checkOut(combinedName, l.head.Commit)
@@ -225,7 +249,7 @@ func (l *landing) makeCommits() (last string, err error) {
 			files = soFar.Commit
 		}
 		message := l.messageFor(waiting)
-		if last, err = l.repo.CommitAsUser(ctx, dir, files, message); err != nil {
+		if last, err = l.repo.CommitAsUser(ctx, dir, l.hooks, files, message); err != nil {
 			return "", l.commitRefused(message, err)
 		}
 		waiting = nil
@@ -290,45 +314,28 @@ func (l *landing) checkHooksWork(last string) (*record.GoalOutcome, error) {
 	return outcome, err
 }
 
-func (l *landing) moveBranch(last string) error {
-	err := l.change(l.w, func(s *record.FanoutState) error {
-		s.Landing = last
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	if now, err := l.repo.Head(l.w.Context); err != nil || now != l.head {
-		return fmt.Errorf("%s has moved meanwhile, and nothing was landed; land again", l.head.Branch)
-	}
-	if err := l.repo.FastForward(l.uninterrupted(), last); err != nil {
-		return fmt.Errorf("git did not move %s, and nothing was landed: %s", l.head.Branch, codec.OneLine(err.Error()))
-	}
-	return nil
-}
-
 // finish carries the evidence over, tidies up, and completes the goal. Each step can be repeated.
 func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	l.w.Context = l.uninterrupted()
 	gate := l.state.FinalGate
 	outcome, work, err := l.outcome()
 	if err != nil {
-		return nil, err
+		return nil, errUnfinished(err)
 	}
 	l.carryEvidenceOver(outcome)
 	commits, err := l.repo.Log(l.w.Context, gate.Onto, last)
 	if err != nil {
-		return nil, err
+		return nil, errUnfinished(err)
 	}
 	work.Branch = l.head.Branch
 	work.Commit = last
 	work.LandedCommit = last
 	left, err := l.tidyUp(gate)
 	if err != nil {
-		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
+		return nil, errUnfinished(err)
 	}
 	if _, err := goal.RecordWork(l.writer(), l.GoalID, work); err != nil {
-		return nil, fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", err, env.ErrPartWay)
+		return nil, errUnfinished(err)
 	}
 	if len(left) == 0 && len(git.WorktreesIn(l.dir)) == 0 {
 		left = l.removeFolder()
@@ -338,7 +345,7 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	outcome.Commit = last
 	outcome.Commits = commits
 	outcome.Notes = append(outcome.Notes, left...)
-	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", plural(len(commits), "commit"), l.head.Branch, outcome.Title)
+	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", view.Count(len(commits), "commit"), l.head.Branch, outcome.Title)
 	outcome.NextAction = "Nothing was pushed. `omh goal journey --markdown --goal " + l.GoalID +
 		"` writes the description for a pull request."
 	for i := range outcome.Units {
@@ -346,6 +353,10 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 		outcome.Units[i].Worktree = ""
 	}
 	return outcome, nil
+}
+
+func errUnfinished(cause error) error {
+	return fmt.Errorf("the work has landed, but %w; %w, and landing again finishes it", cause, env.ErrPartWay)
 }
 
 // carryEvidenceOver makes `omh verify status` hold in the user's checkout, if that has the very same files.
@@ -375,12 +386,22 @@ func (l *landing) tidyUp(gate *record.MeasuredWork) (left []string, err error) {
 	for _, kept := range cleanup.Kept {
 		left = append(left, fmt.Sprintf("The worktree %s is kept: %s.", kept.Path, kept.Why))
 	}
-	branches, err := l.repo.ScratchBranches(ctx, branchOf(l.FanoutContract, ""))
+	folder := branchOf(l.FanoutContract, "")
+	branches, err := l.repo.ScratchBranches(ctx, folder)
+	var landed []string
 	for _, branch := range slices.Sorted(maps.Keys(branches)) {
-		if !l.repo.Descends(ctx, gate.Commit, branches[branch]) {
+		if l.repo.Descends(ctx, gate.Commit, branches[branch]) {
+			landed = append(landed, branch)
+		} else {
 			left = append(left, "The branch "+branch+" is kept: it holds work that has not landed.")
-		} else if l.repo.DeleteBranch(ctx, branch) != nil {
-			left = append(left, "The branch "+branch+" is kept: it is checked out.")
+		}
+	}
+	if len(landed) > 0 && l.repo.DeleteBranches(ctx, landed...) != nil {
+		branches, err = l.repo.ScratchBranches(ctx, folder)
+		for _, branch := range landed {
+			if branches[branch] != "" {
+				left = append(left, "The branch "+branch+" is kept: it is checked out, or git has locked it.")
+			}
 		}
 	}
 	return left, err

@@ -11,6 +11,7 @@ import (
 	"omh/runtime/core/goal"
 	"omh/runtime/host/agentlog"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/view"
 )
 
 // goalWork returns what a goal records of its work while that has no verdict. It names no workspace: the checkout
@@ -74,9 +75,12 @@ func (d *dispatch) outcome() (*record.GoalOutcome, record.GoalWork, error) {
 
 // hasLanded reports whether the user's branch has the commits that a landing made.
 func (d *dispatch) hasLanded(s *record.FanoutState) bool {
+	if s.Landing == "" {
+		return false
+	}
 	ctx := d.uninterrupted()
-	tip := targetTip(ctx, d.repo, d.target)
-	return s.Landing != "" && tip != "" && d.repo.Descends(ctx, tip, s.Landing)
+	tip := targetTip(ctx, d.repo, s.TargetBranch)
+	return tip != "" && d.repo.Descends(ctx, tip, s.Landing)
 }
 
 // decidingWork returns the first unit that holds the goal up, or else all the work together.
@@ -210,10 +214,10 @@ func effortOf(o *record.GoalOutcome) string {
 	for _, u := range o.Units {
 		rounds += u.Rounds
 	}
-	parts := []string{plural(rounds, "round")}
+	parts := []string{view.Count(rounds, "round")}
 	if cost := o.Cost; cost != nil {
 		if cost.InputTokens != nil && cost.OutputTokens != nil {
-			parts = append(parts, plural(*cost.InputTokens+*cost.OutputTokens, "token"))
+			parts = append(parts, view.Count(*cost.InputTokens+*cost.OutputTokens, "token"))
 		}
 		if cost.CostUSD != nil {
 			parts = append(parts, fmt.Sprintf("$%.2f", *cost.CostUSD))
@@ -243,7 +247,7 @@ func receiptOf(o *record.GoalOutcome, deciding *record.MeasuredWork) string {
 		lines = append(lines, explain(deciding))
 	}
 	for _, u := range o.Units {
-		lines = append(lines, fmt.Sprintf("%s: %s by %s.", u.Title, plural(u.Rounds, "round"), u.Executor))
+		lines = append(lines, fmt.Sprintf("%s: %s by %s.", u.Title, view.Count(u.Rounds, "round"), u.Executor))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -141,10 +141,9 @@ func openGoal(r *env.Reader, id string, repo git.Repo) (*record.Goal, error) {
 }
 
 func (q *goalRequest) sameGoal(r *env.Reader) *record.Goal {
-	goals, _ := goal.List(r, false) // One that cannot be read could not be carried on either.
-	for _, g := range goals {
-		same := g.ObjectiveHash == codec.Digest(q.text) || q.source != "" && g.PlanSource == q.source
-		if same && !goal.Ended(g.Status) && disk.Same(g.Repository, q.repo.CommonDir) {
+	digest := codec.Digest(q.text)
+	for _, g := range goal.Open(r) {
+		if g.ObjectiveHash == digest || q.source != "" && g.PlanSource == q.source {
 			return g
 		}
 	}

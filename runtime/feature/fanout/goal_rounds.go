@@ -2,7 +2,6 @@ package fanout
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"omh/generated/policy"
@@ -99,7 +98,7 @@ func endExecutor(u *record.UnitState) error {
 	if phaseOf(u, false) != vocab.UnitPhaseDetached {
 		return nil
 	}
-	return processOf(u).End(policy.FanoutStopGrace)
+	return identityOf(u.Process).End(policy.FanoutStopGrace)
 }
 
 // holdsAllWork reports whether the unit builds on every other one.
@@ -191,11 +190,4 @@ func failsNoMore(now, before *record.CommandResult) bool {
 	bothNameTests := (len(now.FailedTests) > 0) == (len(before.FailedTests) > 0)
 	return now.Command == before.Command && now.Directory == before.Directory && now.Outcome == before.Outcome &&
 		bothNameTests && !slices.ContainsFunc(now.FailedTests, isNew)
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -3,11 +3,14 @@ package fanout
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"omh/generated/op"
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/registry"
 	"omh/generated/vocab"
 	"omh/runtime/core/goal"
 	"omh/runtime/core/memory"
@@ -28,6 +31,8 @@ type goalTerms struct {
 	// userNotes are all that were given as --note. hasNewNote is true if this command gave one.
 	userNotes  []string
 	hasNewNote bool
+	// isNew is true if no unit had a worktree before this command.
+	isNew bool
 	// remarks are for the result.
 	remarks []string
 
@@ -71,8 +76,30 @@ func (Area) GoalRun(w *env.Writer, args *op.GoalRunArgs) (*record.GoalOutcome, e
 	return outcome, env.Verdict(outcome.Verdict == vocab.VerifyStateVerified)
 }
 
+// reloadGoal reads the goal again once its fanout is held. The command that held it before may have landed the work.
+func (d *dispatch) reloadGoal() (err error) {
+	if d.goal.Goal, err = goal.Get(&d.w.Reader, d.GoalID); err != nil {
+		return err
+	}
+	if isUnlanded(d.goal.Goal, d.fanout) {
+		return nil
+	}
+	if !registry.FanoutContracts.Has(d.w.Home, d.FanoutID) { // Holding it has made its folder again.
+		_, _ = os.Remove(d.lockPath()), os.Remove(d.dir)
+	}
+	return fmt.Errorf("goal %s has landed or ended meanwhile; see it with `omh goal status --goal %[1]s`", d.GoalID)
+}
+
 // takeUp brings the goal, its units and their state in line with a request. The caller holds the fanout.
 func (d *dispatch) takeUp(request *goalRequest) (err error) {
+	// The contract may have changed before this command held it.
+	if request.earlier, err = openGoalFanout(&d.w.Reader, d.goal.Goal); err != nil {
+		return err
+	}
+	if s, err := registry.FanoutStates.Get(d.w.Home, d.FanoutID); err == nil && d.hasLanded(s) {
+		return fmt.Errorf("the work has landed on %s; let `omh goal land%s` tidy up, and start another goal for more",
+			s.TargetBranch, d.goalFlag())
+	}
 	if err := request.storePlan(d); err != nil {
 		return err
 	}
@@ -99,6 +126,9 @@ func (d *dispatch) takeUp(request *goalRequest) (err error) {
 	}
 	d.progress("goal", fmt.Sprintf("%s (%s), by %s from commit %.12s.",
 		goal.Title(d.goal.Goal), d.GoalID, request.executor, d.base))
+	if d.goal.isNew {
+		d.mentionUncommitted()
+	}
 	allDone := !slices.ContainsFunc(status.Units, func(u record.UnitStatus) bool { return !d.canBuildOn(&u) })
 	if allDone && !d.goal.hasNewNote {
 		return nil
@@ -119,22 +149,27 @@ func (d *dispatch) chooseBase(s *record.FanoutState, head git.Head) {
 	if !slices.ContainsFunc(s.Units, func(u record.UnitState) bool { return u.Attempt > 0 }) {
 		d.base = head.Commit
 		d.target = head.Branch
-		d.mentionUncommitted()
+		d.goal.isNew = true
 	}
 	if targetTip(d.w.Context, d.repo, d.target) == "" {
 		d.target = head.Branch
 	}
 }
 
+// mentionUncommitted tells a person what the work lacks. It looks while the first worktrees are made.
 func (d *dispatch) mentionUncommitted() {
-	unsaved, _ := git.Worktree{Path: d.repo.Root, GitDir: d.repo.GitDir}.Unsaved(d.w.Context)
-	unsaved = slices.DeleteFunc(unsaved, func(path string) bool {
-		return path == "HEAD" || d.repo.Root+"/"+path == d.goal.PlanSource
-	})
-	if len(unsaved) > 0 {
-		names := listed(firstPaths(unsaved), len(unsaved))
-		d.progress("goal", "The work starts without your uncommitted changes to "+names+".")
+	if !d.showsProgress() {
+		return
 	}
+	planFile := d.goal.PlanSource
+	isPlan := func(path string) bool { return filepath.Join(d.repo.Root, path) == planFile }
+	d.background.Go(func() {
+		edited, _ := git.Worktree{Path: d.repo.Root, GitDir: d.repo.GitDir}.Edited(d.uninterrupted())
+		edited = slices.DeleteFunc(edited, isPlan)
+		if len(edited) > 0 {
+			d.progress("goal", "The work starts without your uncommitted changes to "+listed(edited)+".")
+		}
+	})
 }
 
 // noteUsersPart keeps what a person has done since the last command: commits on the combined branch,

@@ -63,10 +63,7 @@ func scopesOf(files []string) (scopes []string) {
 
 // followPlan writes the contract for the plan as it reads now. The units that are done stay as they are.
 func (d *dispatch) followPlan(q *goalRequest) error {
-	earlier, err := openGoalFanout(&d.w.Reader, q.goal) // It may have changed before this command held it.
-	if err != nil {
-		return err
-	}
+	earlier := q.earlier
 	edit := planEdit{done: map[string]bool{}}
 	if earlier != nil {
 		if err := edit.start(d, earlier); err != nil {

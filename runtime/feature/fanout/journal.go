@@ -71,7 +71,8 @@ func unitEvent(terms *record.FanoutUnit, u *record.UnitAttempt, kind vocab.Journ
 }
 
 func appendEvents(w *env.Writer, terms *record.FanoutUnit, decide func(claims.Evidence) []*record.Observation) error {
-	if _, err := runs.Record(w, terms.RunRef, decide); err != nil {
+	always := func(e claims.Evidence) ([]*record.Observation, error) { return decide(e), nil }
+	if _, err := runs.Append(w, terms.RunRef, always); err != nil {
 		return fmt.Errorf("the journal of run %s cannot be written: %w", terms.RunRef, err)
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"omh/runtime/host/git"
 	"omh/runtime/host/shell"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/view"
 )
 
 // saveWork commits the work of an executor that has ended, and records its result.
@@ -140,9 +141,9 @@ func (t *turn) commitWork() error {
 	switch {
 	case u.Reason != "":
 	case len(strays) > 0:
-		setReason(&u.MeasuredWork, vocab.UnitReasonOutOfScope, listed(u.OutOfScope, len(strays))+".")
+		setReason(&u.MeasuredWork, vocab.UnitReasonOutOfScope, listed(strays)+".")
 	case len(marked) > 0:
-		detail := "Conflict markers are left in " + listed(marked, len(marked)) + "."
+		detail := "Conflict markers are left in " + listed(marked) + "."
 		setReason(&u.MeasuredWork, vocab.UnitReasonMergeConflict, detail)
 	case len(changed) > 0 || len(u.Conflicts) > 0:
 	case t.mayChangeNothing():
@@ -190,7 +191,7 @@ func (t *turn) ignoredSourcesNote() string {
 	if err != nil || len(sources) == 0 {
 		return ""
 	}
-	return "Git ignores " + listed(firstPaths(sources), len(sources)) + ", so no commit holds that."
+	return "Git ignores " + listed(sources) + ", so no commit holds that."
 }
 
 func withConflictMarkers(dir string, files []string) (marked []string) {
@@ -218,15 +219,8 @@ func firstPaths(paths []string) (shown []string) {
 	return shown
 }
 
-// listed names the first few of some things for a sentence, and counts the rest.
-func listed(names []string, total int) string {
-	const shown = 5
-	names = names[:min(len(names), shown)]
-	if total > len(names) {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), total-len(names))
-	}
-	return strings.Join(names, ", ")
-}
+// listed names the first few of some paths for a sentence, and counts the rest.
+func listed(paths []string) string { return workspace.Text(view.Some(paths)) }
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")

@@ -153,9 +153,9 @@ func end(u *record.UnitAttempt, now time.Time) {
 	u.FinishedAt = codec.At(now)
 }
 
-func processOf(u *record.UnitState) proc.Identity {
-	if u.Process == nil {
+func identityOf(p *record.StartedProcess) proc.Identity {
+	if p == nil {
 		return proc.Identity{}
 	}
-	return proc.Identity{PID: u.Process.PID, Start: u.Process.Start}
+	return proc.Identity{PID: p.PID, Start: p.Start}
 }

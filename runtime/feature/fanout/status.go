@@ -125,7 +125,7 @@ func phaseOf(u *record.UnitState, dispatching bool) vocab.UnitPhase {
 	switch {
 	case !unwatched:
 		return u.Phase
-	case processOf(u).State() == proc.Gone:
+	case identityOf(u.Process).State() == proc.Gone:
 		return vocab.UnitPhaseUnknown
 	default:
 		return vocab.UnitPhaseDetached

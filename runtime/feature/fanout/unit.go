@@ -132,12 +132,12 @@ func (t *turn) execute(prompt func() string) (*ending, error) {
 			return nil, err
 		}
 	}
-	if t.ofGoal() || len(t.terms.IntegrationChecks) > 0 {
-		t.prepareCheckout(t.checkoutName(), t.unit.BaseCommit)
-	}
 	worktree, err := t.openWorktree()
 	if err != nil {
 		return nil, err
+	}
+	if t.ofGoal() || len(t.terms.IntegrationChecks) > 0 {
+		t.prepareCheckout(t.checkoutName(), t.unit.BaseCommit)
 	}
 	box, err := t.newSandbox(t.terms.UnitID, worktree.Path, executor)
 	if err != nil {

@@ -66,20 +66,17 @@ func (t *turn) startingPoint(inputs []string) (start record.MeasuredWork, err er
 
 // openWorktree makes the unit's worktree, unless it is there from an earlier round.
 func (t *turn) openWorktree() (git.Worktree, error) {
+	t.findExtrasEarly()
 	worktree := t.worktree()
 	if worktree.GitDir == "" || !disk.IsDir(worktree.Path) {
-		if worktree.GitDir != "" { // Its folder was deleted, and git still lists it.
-			if err := t.repo.RemoveWorktree(t.w.Context, worktree); err != nil {
-				return worktree, err
-			}
-		}
-		start, err := t.repo.BranchTip(t.w.Context, worktree.Branch)
-		if err != nil {
+		if err := t.repo.ForgetWorktrees(worktree.Path); err != nil { // Its folder may have been deleted.
 			return worktree, err
 		}
-		if worktree.GitDir == "" || start == "" { // Else it was removed, and its branch holds the rounds so far.
-			start = t.unit.BaseCommit
+		start := t.unit.BaseCommit
+		if worktree.GitDir != "" { // Its branch holds the rounds so far.
+			start = cmp.Or(targetTip(t.w.Context, t.repo, worktree.Branch), start)
 		}
+		var err error
 		if worktree, err = t.repo.AddWorktree(t.w.Context, worktree.Path, worktree.Branch, start); err != nil {
 			return worktree, err
 		}

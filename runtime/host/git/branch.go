@@ -3,8 +3,6 @@ package git
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 )
@@ -69,12 +67,14 @@ func (r Repo) ScratchBranches(ctx context.Context, folder string) (map[string]st
 	return commits, err
 }
 
-// DeleteBranch deletes a scratch branch. Git refuses one that is checked out.
-func (r Repo) DeleteBranch(ctx context.Context, branch string) error {
-	if err := checkScratch(branch); err != nil {
-		return err
+// DeleteBranches deletes scratch branches. Git refuses one that is checked out, and still deletes the others.
+func (r Repo) DeleteBranches(ctx context.Context, branches ...string) error {
+	for _, branch := range branches {
+		if err := checkScratch(branch); err != nil {
+			return err
+		}
 	}
-	return r.changeWorktrees(ctx, "branch", "--delete", "--force", "--", branch)
+	return r.changeWorktrees(ctx, append([]string{"branch", "--delete", "--force", "--"}, branches...)...)
 }
 
 // BranchNamedBy returns the local branch that a revision such as HEAD stands for, or "" if it is none.
@@ -84,18 +84,4 @@ func (r Repo) BranchNamedBy(ctx context.Context, revision string) string {
 		return branch
 	}
 	return ""
-}
-
-// ClearLocks removes the lock files that a killed git leaves, from the worktrees below dir and from the scratch
-// branches in a folder such as omh/x/. The caller must know that no git is at work on these.
-func (r Repo) ClearLocks(dir, folder string) {
-	locks, _ := filepath.Glob(filepath.Join(r.CommonDir, branchPrefix, folder, "*.lock"))
-	for _, path := range WorktreesIn(dir) {
-		if w, err := worktreeAt(path); err == nil {
-			locks = append(locks, filepath.Join(w.GitDir, "index.lock"), filepath.Join(w.GitDir, "HEAD.lock"))
-		}
-	}
-	for _, lock := range locks {
-		_ = os.Remove(lock) // Git names one that is still in its way.
-	}
 }

@@ -3,13 +3,11 @@ package git
 import (
 	"context"
 	"os"
-
-	"omh/runtime/kit/disk"
 )
 
 // Checkout puts a commit at path, on no branch, in place of whatever is there. It is for what can be
-// thrown away, with [Repo.DiscardCheckout]. In an earlier checkout at that path only the files that
-// differ are written, and the folders to keep, given from its root, stay as they are.
+// thrown away: delete it, and call [Repo.ForgetWorktrees]. In an earlier checkout at that path only the files
+// that differ are written, and the folders to keep, given from its root, stay as they are.
 func (r Repo) Checkout(ctx context.Context, path, commit string, keep ...string) error {
 	if w, err := worktreeAt(path); err == nil && w.commonDir() == r.CommonDir && r.reset(ctx, w, commit, keep) == nil {
 		return nil
@@ -42,20 +40,4 @@ func (r Repo) reset(ctx context.Context, w Worktree, commit string, keep []strin
 		clean = append(clean, "--exclude", "/"+folder)
 	}
 	return w.git(clean...).run(ctx)
-}
-
-// DiscardCheckout removes what [Repo.Checkout] made, with all that has been written there since.
-func (r Repo) DiscardCheckout(ctx context.Context, path string) error {
-	if !disk.Taken(path) {
-		return nil
-	}
-	// Git would refuse one whose .git file was changed.
-	if err := os.RemoveAll(path); err != nil {
-		return err
-	}
-	err := r.changeWorktrees(ctx, "worktree", "remove", "--force", "--force", "--", path)
-	if exitedWith(err, 128) { // It was never registered.
-		return nil
-	}
-	return err
 }

@@ -55,7 +55,7 @@ func (r Repo) ChangedFiles(ctx context.Context, from, to string) ([]Change, erro
 // stay inside the commit. The error is [fs.ErrNotExist] only if the commit is
 // there and the path is not.
 func (r Repo) ReadFile(ctx context.Context, revision, path string) ([]byte, error) {
-	commit, err := r.Resolve(ctx, revision)
+	commit, err := r.commitID(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +71,9 @@ func (r Repo) ReadFile(ctx context.Context, revision, path string) ([]byte, erro
 	case header == "blob":
 		return []byte(strings.TrimSuffix(content, "\n")), nil
 	case strings.HasSuffix(header, " missing"):
+		if _, err := r.Resolve(ctx, commit); err != nil {
+			return nil, err
+		}
 		return nil, fmt.Errorf("%s at %s: %w", path, revision, fs.ErrNotExist)
 	default:
 		return nil, fmt.Errorf("%s at %s is neither a file nor a link to one in the same commit", path, revision)

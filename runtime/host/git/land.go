@@ -12,19 +12,16 @@ import (
 	"omh/runtime/kit/proc"
 )
 
-// This file holds the only commands that act as the user: they run the user's hooks, sign with the
+// This file and forward.go hold the only commands that act as the user: they run the user's hooks, sign with the
 // user's key, and move the user's branch. They are for `omh goal land`.
 
-// asUser runs git in a folder with the user's own settings and environment.
-func asUser(ctx context.Context, dir, input string, args ...string) (string, error) {
-	ran := proc.Run(ctx, proc.Command{
-		Argv:      append([]string{"git"}, args...),
-		Dir:       dir,
-		Stdin:     strings.NewReader(input),
-		Timeout:   policy.FanoutUnitTimeout, // A hook may run the project's tests.
-		MaxOutput: policy.FanoutOutputBytes,
-		KeepTail:  true,
-	})
+// asUser runs git with the user's own settings and environment.
+func asUser(ctx context.Context, c proc.Command, args ...string) (string, error) {
+	c.Argv = append([]string{"git"}, args...)
+	c.Timeout = policy.FanoutUnitTimeout // A hook may run the project's tests.
+	c.MaxOutput = policy.FanoutOutputBytes
+	c.KeepTail = true
+	ran := proc.Run(ctx, c)
 	switch {
 	case ran.OK():
 		return strings.TrimSpace(ran.Stdout.String()), nil
@@ -42,7 +39,7 @@ func asUser(ctx context.Context, dir, input string, args ...string) (string, err
 
 // HooksDir returns the folder of the repository's hooks, which core.hooksPath can move.
 func (r Repo) HooksDir(ctx context.Context) (string, error) {
-	dir, err := asUser(ctx, r.Root, "", "rev-parse", "--git-path", "hooks")
+	dir, err := asUser(ctx, proc.Command{Dir: r.Root}, "rev-parse", "--git-path", "hooks")
 	if err == nil && !filepath.IsAbs(dir) {
 		dir = filepath.Join(r.Root, dir)
 	}
@@ -63,25 +60,23 @@ func (r Repo) CommitRules(ctx context.Context) (hooks, signing bool) {
 
 // CommitAsUser makes a commit with the files of another commit, on top of the HEAD of a [Repo.Checkout]. It
 // returns the checkout's new HEAD, which is the old one if the files are the same. A hook may change the files.
-func (r Repo) CommitAsUser(ctx context.Context, checkout, files, message string) (string, error) {
+//
+// The hooks are those in the [Repo.HooksDir] of the user's checkout. A folder that a tool generates, as husky does,
+// is in no other.
+func (r Repo) CommitAsUser(ctx context.Context, checkout, hooks, files, message string) (string, error) {
 	w, err := worktreeAt(checkout)
 	if err != nil {
 		return "", err
 	}
-	// The hooks are those of the user's checkout. A folder that a tool generates, as husky does, is in no other.
-	hooks, err := r.HooksDir(ctx)
-	if err != nil {
-		return "", err
-	}
-	if err := w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", files).run(ctx); err != nil {
+	if err := w.git("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD", files).run(ctx); err != nil {
 		return "", err
 	}
 	commit := func() error {
 		if w.git("diff-index", "--cached", "--quiet", "HEAD", "--").run(ctx) == nil {
 			return nil
 		}
-		_, err := asUser(ctx, w.Path, message, "-c", "core.hooksPath="+hooks,
-			"commit", "--quiet", "--no-edit", "--cleanup=whitespace", "--file", "-")
+		_, err := asUser(ctx, proc.Command{Dir: w.Path, Stdin: strings.NewReader(message)},
+			"-c", "core.hooksPath="+hooks, "commit", "--quiet", "--no-edit", "--cleanup=whitespace", "--file", "-")
 		return err
 	}
 	err = commit()
@@ -95,14 +90,6 @@ func (r Repo) CommitAsUser(ctx context.Context, checkout, files, message string)
 		return "", err
 	}
 	return w.git("rev-parse", "HEAD").line(ctx)
-}
-
-// FastForward moves the user's branch and checkout on to a commit. Git refuses, and changes nothing, if that
-// would overwrite an uncommitted edit, an untracked file or an ignored one.
-func (r Repo) FastForward(ctx context.Context, commit string) error {
-	_, err := asUser(ctx, r.Root, "", "merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash",
-		"--no-overwrite-ignore", "--no-verify-signatures", commit)
-	return err
 }
 
 // Log returns the short id and the subject of each commit after one and up to another, oldest first.

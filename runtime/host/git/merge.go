@@ -18,19 +18,6 @@ func (e *ConflictError) Error() string {
 	return "the changes conflict in " + strings.Join(e.Paths, ", ")
 }
 
-// Merge merges commits into base, one after another, points a scratch branch at
-// the result and returns its id. After a [*ConflictError] the branch is as it was.
-func (r Repo) Merge(ctx context.Context, branch, base string, commits ...string) (string, error) {
-	merged, conflicts, err := r.Combine(ctx, base, commits...)
-	if err != nil {
-		return "", err
-	}
-	if len(conflicts) > 0 {
-		return "", &ConflictError{conflicts}
-	}
-	return merged, r.SetBranch(ctx, branch, merged)
-}
-
 // Combine merges commits into base, one after another, and moves no branch. The files
 // that are in conflict are committed with git's conflict markers in them, and listed.
 func (r Repo) Combine(ctx context.Context, base string, commits ...string) (string, []string, error) {
@@ -92,7 +79,7 @@ func (r Repo) mergeInCheckout(ctx context.Context, ours, theirs string) (tree st
 		return "", nil, err
 	}
 	path := filepath.Join(temp, "merge")
-	defer func() { err = errors.Join(err, r.DiscardCheckout(context.WithoutCancel(ctx), path), os.Remove(temp)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(temp), r.ForgetWorktrees(temp)) }()
 	if err := r.Checkout(ctx, path, ours); err != nil {
 		return "", nil, err
 	}
@@ -115,7 +102,8 @@ func (r Repo) mergeInCheckout(ctx context.Context, ours, theirs string) (tree st
 
 // Descends reports whether a commit is known to have another in its history.
 func (r Repo) Descends(ctx context.Context, commit, ancestor string) bool {
-	return r.git("merge-base", "--is-ancestor", ancestor, commit).run(ctx) == nil
+	return commit == ancestor && isObjectID(commit) ||
+		r.git("merge-base", "--is-ancestor", ancestor, commit).run(ctx) == nil
 }
 
 // Rebase is Combine for work that began at some bases, which onto need not have in its history: the user may

@@ -89,12 +89,8 @@ func (s *swap) undo() error {
 func (s *swap) finish() {
 	_ = os.RemoveAll(s.dir) // what it holds is in the stash
 	for path := range s.touched {
-		if inTheWay(s.root, path) != "" {
-			continue
-		}
-		dir := filepath.Dir(path)
-		for dir != "." && os.Remove(filepath.Join(s.root, dir)) == nil {
-			dir = filepath.Dir(dir)
+		if inTheWay(s.root, path) == "" {
+			removeEmptyFolders(s.root, path)
 		}
 	}
 }

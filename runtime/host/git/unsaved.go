@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/view"
 )
 
 // WorktreesIn lists the linked worktrees below a folder. It does not look inside them.
@@ -34,14 +36,9 @@ func worktreeAt(path string) (Worktree, error) {
 	if err != nil {
 		return Worktree{}, err
 	}
-	if repo, err := open(root); err == nil && !disk.Within(repo.GitDir, root) {
-		pointer, _ := readLine(filepath.Join(repo.GitDir, "gitdir"))
-		if !filepath.IsAbs(pointer) {
-			pointer = filepath.Join(repo.GitDir, pointer)
-		}
-		if disk.Same(pointer, filepath.Join(root, ".git")) {
-			return Worktree{Path: root, GitDir: repo.GitDir}, nil
-		}
+	repo, err := open(root)
+	if err == nil && !disk.Within(repo.GitDir, root) && disk.Same(folderOf(repo.GitDir), root) {
+		return Worktree{Path: root, GitDir: repo.GitDir}, nil
 	}
 	return Worktree{}, fmt.Errorf("no repository knows the worktree %s, so it may hold unsaved work; "+
 		"look through it and delete it yourself", path)
@@ -58,44 +55,31 @@ func UnsavedWork(ctx context.Context, path string) ([]string, error) {
 	return w.unsavedWork(ctx)
 }
 
-// RemoveWorktreeAt is [Repo.RemoveWorktree] for a caller that knows only the folder.
+// RemoveWorktreeAt is [Worktree.Remove] for a caller that knows only the folder.
 func RemoveWorktreeAt(ctx context.Context, path string) error {
 	w, err := worktreeAt(path)
 	if err != nil {
 		return err
 	}
-	return w.remove(ctx)
+	return w.Remove(ctx, os.RemoveAll)
 }
 
-// RemoveWorktree removes a worktree and keeps its branch. It refuses one with [UnsavedWork],
-// and names that work. One that is already gone is no error.
-func (r Repo) RemoveWorktree(ctx context.Context, w Worktree) error {
-	if !disk.Taken(w.Path) && !disk.Taken(w.GitDir) {
-		return nil
-	}
-	return w.remove(ctx)
-}
-
-func (w Worktree) remove(ctx context.Context) error {
-	const shown = 3
+// Remove removes a worktree and keeps its branch. It refuses one with [UnsavedWork], and names that work.
+// One that is already gone is no error. discard deletes the folder, or moves it away.
+func (w Worktree) Remove(ctx context.Context, discard func(path string) error) error {
 	unsaved, err := w.unsavedWork(ctx)
-	if err != nil {
+	switch {
+	case err != nil:
+		return err
+	case len(unsaved) > 0:
+		return fmt.Errorf("it holds unsaved work (%s); save or delete that", view.Some(unsaved))
+	case disk.Taken(w.Path) && disk.Taken(filepath.Join(w.GitDir, "locked")):
+		return errors.New("it is locked; free it with `git worktree unlock`")
+	}
+	if err := discard(w.Path); err != nil {
 		return err
 	}
-	if len(unsaved) > 0 {
-		names := strings.Join(unsaved[:min(len(unsaved), shown)], ", ")
-		if len(unsaved) > shown {
-			names += fmt.Sprintf(" and %d more", len(unsaved)-shown)
-		}
-		return fmt.Errorf("it holds unsaved work (%s); save or delete that", names)
-	}
-	// Git's own test is skipped with --force, as it would refuse caches.
-	common := w.commonDir()
-	remove := command{dir: common, options: []string{"--git-dir", common}}
-	remove.args = []string{"worktree", "remove", "--force", "--", w.Path}
-	worktreeList.Lock()
-	defer worktreeList.Unlock()
-	return remove.run(ctx)
+	return forgetWorktrees(w.commonDir(), w.Path)
 }
 
 // commonDir returns the repository's git directory, which keeps that of a worktree in worktrees/<name>.
@@ -123,28 +107,33 @@ func (w Worktree) Unsaved(ctx context.Context) ([]string, error) {
 	if !disk.Taken(w.Path) {
 		return nil, nil
 	}
-	unsaved, caches, err := w.survey(ctx)
+	unsaved, _, err := w.survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	status := w.git("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-	out, err := status.output(ctx)
+	edited, err := w.Edited(ctx)
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(caches)
-	for _, record := range fields(out) {
-		path := record[len("XY "):]
-		if _, isCache := slices.BinarySearch(caches, path); !isCache {
-			unsaved = append(unsaved, path)
-		}
-	}
+	unsaved = append(unsaved, edited...)
 	stray, err := w.git("rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--").line(ctx)
 	if stray != "" {
 		unsaved = append(unsaved, "HEAD")
 	}
 	slices.Sort(unsaved)
 	return slices.Compact(unsaved), err
+}
+
+// Edited names the paths that git status lists, less the caches.
+func (w Worktree) Edited(ctx context.Context) (paths []string, err error) {
+	status := w.git("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	out, err := status.output(ctx)
+	for _, entry := range fields(out) {
+		if path := entry[len("XY "):]; entry[0] != '?' || !isCacheFile(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
 }
 
 // IgnoredSources lists the ignored files of a linked worktree that someone may have written by hand. That is

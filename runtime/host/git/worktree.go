@@ -87,7 +87,7 @@ func (r Repo) register(ctx context.Context, path, branch, base string) error {
 	if err != nil {
 		return err
 	}
-	tip, err := r.lookUp(ctx, branchPrefix+branch)
+	tip, err := r.BranchTip(ctx, branch)
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,7 @@ func (r Repo) CommitWorktree(ctx context.Context, w Worktree, message string, pr
 
 // stageAll stages every change, even to files that the index was told to overlook, and no new cache.
 func (w Worktree) stageAll(ctx context.Context, private []string) error {
-	overlooked, caches, err := w.survey(ctx)
+	overlooked, caches, err := w.survey(ctx, "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (w Worktree) stageAll(ctx context.Context, private []string) error {
 		if len(paths) == 0 {
 			return nil
 		}
-		return w.git("update-index", flag, "-z", "--stdin").input(strings.Join(paths, "\x00")).run(ctx)
+		return w.git("update-index", flag, "-z", "--stdin").input(zeroEnded(paths)).run(ctx)
 	}
 	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
 		if err := update(flag, overlooked); err != nil {
@@ -156,7 +156,7 @@ func (w Worktree) stageAll(ctx context.Context, private []string) error {
 	if len(private) > 0 {
 		unstage := w.git("rm", "--cached", "-r", "--force", "--quiet", "--ignore-unmatch",
 			"--pathspec-from-file=-", "--pathspec-file-nul")
-		if err := unstage.input(strings.Join(private, "\x00")).run(ctx); err != nil {
+		if err := unstage.input(zeroEnded(private)).run(ctx); err != nil {
 			return err
 		}
 	}
@@ -164,16 +164,19 @@ func (w Worktree) stageAll(ctx context.Context, private []string) error {
 }
 
 // survey lists the files that git status does not look at, which are marked assume-unchanged or
-// are on disk and marked skip-worktree, and the caches that it lists although they are no work.
-func (w Worktree) survey(ctx context.Context) (overlooked, caches []string, err error) {
-	out, err := w.git("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard").output(ctx)
+// are on disk and marked skip-worktree, and the caches among the untracked files, if the flags ask for those.
+func (w Worktree) survey(ctx context.Context, flags ...string) (overlooked, caches []string, err error) {
+	out, err := w.git(append([]string{"ls-files", "-z", "-v", "--cached"}, flags...)...).output(ctx)
 	for _, record := range fields(out) {
 		switch tag, path, _ := strings.Cut(record, " "); {
 		case tag == "h", strings.EqualFold(tag, "S") && disk.Taken(filepath.Join(w.Path, path)):
 			overlooked = append(overlooked, path)
-		case tag == "?" && InCache(path) && !strings.HasSuffix(path, "/"):
+		case tag == "?" && isCacheFile(path):
 			caches = append(caches, path)
 		}
 	}
 	return overlooked, caches, err
 }
+
+// isCacheFile reports whether an untracked path is no work. Git lists another repository as a folder.
+func isCacheFile(path string) bool { return InCache(path) && !strings.HasSuffix(path, "/") }

@@ -101,7 +101,7 @@ func TestConcurrentWorktrees(t *testing.T) {
 			path := filepath.Join(dir, fmt.Sprint(i), "tree")
 			w, err := repo.AddWorktree(t.Context(), path, fmt.Sprint("omh/", i), "main")
 			if err == nil {
-				err = repo.RemoveWorktree(t.Context(), w)
+				err = w.Remove(t.Context(), os.RemoveAll)
 			}
 			if err != nil {
 				t.Error(err)
@@ -144,7 +144,7 @@ func TestRemoveCleanWorktree(t *testing.T) {
 	deleted, unit := addWorktree(t, tree, "deleted")
 	unit.Remove(".")
 	for _, w := range []Worktree{clean, clean, deleted} {
-		err := repoOf(tree).RemoveWorktree(t.Context(), w)
+		err := w.Remove(t.Context(), os.RemoveAll)
 		if err != nil || disk.Taken(w.Path) || disk.Taken(w.GitDir) {
 			t.Errorf("%s: %v", w.Branch, err)
 		}
@@ -237,19 +237,17 @@ func TestMerge(t *testing.T) {
 	tree.Write("a.txt", "the user's edit")
 	checkout := snapshot(t, tree).Fingerprint()
 
-	merged, err := repo.Merge(t.Context(), "omh/all", "main", one, two, one)
-	tree.Must(err)
+	merged, _, err := repo.Combine(t.Context(), "main", one, two, one)
+	tree.Must(errors.Join(err, repo.SetBranch(t.Context(), "omh/all", merged)))
 	changes, _ := repo.ChangedFiles(t.Context(), "main", merged)
 	if describe(changes) != "modified a.txt, added c.txt" {
 		t.Errorf("merged %q", describe(changes))
 	}
-	_, err = repo.Merge(t.Context(), "omh/all", merged, clash)
-	conflict, ok := errors.AsType[*ConflictError](err)
-	if !ok || !slices.Equal(conflict.Paths, []string{"a.txt"}) {
-		t.Errorf("got %v", err)
+	if _, conflicts, err := repo.Combine(t.Context(), merged, clash); !slices.Equal(conflicts, []string{"a.txt"}) {
+		t.Errorf("got %v, %v", conflicts, err)
 	}
 	for _, branch := range []string{"main", "omh/one"} {
-		if _, err := repo.Merge(t.Context(), branch, "main", two); err == nil {
+		if repo.SetBranch(t.Context(), branch, two) == nil {
 			t.Errorf("the checked-out branch %s was moved", branch)
 		}
 	}
