@@ -4,9 +4,11 @@ package call
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +19,6 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
-	"omh/runtime/kit/operation"
 )
 
 // MaxArguments leaves room for the largest message once JSON has escaped it.
@@ -75,11 +76,12 @@ func parse(spec *op.Spec, arguments []byte) (codec.Record, error) {
 			return nil, fmt.Errorf("expected one JSON object: %w", err)
 		}
 	}
-	for key, value := range given {
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		value := given[key]
 		if value.Kind() == 'n' || string(value) == `""` {
 			delete(given, key)
-		} else if slices.ContainsFunc(spec.Args, func(a operation.Arg) bool { return a.Key == key && a.CLIOnly }) {
-			return nil, fmt.Errorf("%s can only be given on the command line", key)
+		} else if err := checkKey(spec, key); err != nil {
+			return nil, err
 		}
 	}
 	cleaned, err := json.Marshal(given, lenient, json.Deterministic(true))
@@ -88,4 +90,21 @@ func parse(spec *op.Spec, arguments []byte) (codec.Record, error) {
 	}
 	args := spec.NewArgs()
 	return args, codec.Parse(cleaned, args)
+}
+
+// checkKey refuses a key that a model may not give, and names those that it may.
+func checkKey(spec *op.Spec, key string) error {
+	var open []string
+	for _, arg := range spec.Args {
+		switch {
+		case arg.Key == key && arg.CLIOnly:
+			return fmt.Errorf("%s can only be given on the command line", key)
+		case arg.Key == key:
+			return nil
+		case !arg.CLIOnly:
+			open = append(open, arg.Key)
+		}
+	}
+	next := "; " + spec.Tool + " takes " + cmp.Or(codec.Join(open), "none")
+	return fmt.Errorf("there is no key %s%s", codec.Quote(key), cmp.Or(codec.DidYouMean(key, open), next))
 }
