@@ -107,6 +107,7 @@ var ChatCopy = []record.Translations{
 	{Phrase: vocab.PhrasePromptGiven, Texts: []string{"The prompt for {executor} is given out; no start has been seen", "{executor}용 프롬프트를 전달함, 시작은 확인되지 않음", "{executor} 用のプロンプトを渡しました（開始は未確認）", "已给出 {executor} 的提示词，尚未看到启动", "El prompt para {executor} está entregado; no se ha visto su inicio", "Le prompt pour {executor} est fourni ; aucun démarrage constaté", "Der Prompt für {executor} ist ausgegeben; ein Start wurde nicht gesehen"}},
 	{Phrase: vocab.PhraseExecutorStopped, Texts: []string{"{executor} did not finish", "{executor}의 작업이 완료되지 않았습니다", "{executor} は完了しませんでした", "{executor} 未能完成", "{executor} no terminó", "{executor} n'a pas terminé", "{executor} ist nicht fertig geworden"}},
 	{Phrase: vocab.PhraseAwaitingVerification, Texts: []string{"The checks have yet to pass", "아직 검증을 통과하지 않았습니다", "チェックはまだ通っていません", "检查尚未通过", "Faltan por pasar las comprobaciones", "Les vérifications ne sont pas encore passées", "Die Prüfungen sind noch nicht bestanden"}},
+	{Phrase: vocab.PhraseTestsChanged, Texts: []string{"The checks pass, but a person must review changed tests", "검증은 통과했지만, 변경된 테스트를 사람이 검토해야 합니다", "チェックは通りましたが、変更されたテストを人が確認する必要があります", "检查已通过，但被修改的测试需要人工审查", "Las comprobaciones pasan, pero una persona debe revisar las pruebas modificadas", "Les vérifications passent, mais une personne doit relire les tests modifiés", "Die Prüfungen bestehen, aber ein Mensch muss geänderte Tests durchsehen"}},
 	{Phrase: vocab.PhraseVerified, Texts: []string{"Done and checked", "완료 및 검증됨", "完了し、チェック済みです", "已完成并通过检查", "Hecho y comprobado", "Terminé et vérifié", "Erledigt und geprüft"}},
 	{Phrase: vocab.PhraseReportedComplete, Texts: []string{"Reported as done, not checked", "완료로 보고됨, 확인되지 않음", "完了と報告されました（未確認）", "据报告已完成，未经检查", "Informado como hecho, sin comprobar", "Signalé comme terminé, sans contrôle", "Als erledigt gemeldet, nicht kontrolliert"}},
 	{Phrase: vocab.PhraseAwaitingReview, Texts: []string{"Review has yet to pass", "아직 리뷰를 통과하지 않았습니다", "レビューはまだ通っていません", "评审尚未通过", "Falta superar la revisión", "La revue n'est pas encore validée", "Das Review ist noch nicht bestanden"}},
@@ -127,6 +128,7 @@ var ChatCopy = []record.Translations{
 	{Phrase: vocab.PhraseFiles, Texts: []string{"Files:", "파일:", "ファイル：", "文件：", "Archivos:", "Fichiers :", "Dateien:"}},
 	{Phrase: vocab.PhraseChecks, Texts: []string{"Checks:", "검증 항목:", "チェック：", "检查项：", "Comprobaciones:", "Vérifications :", "Prüfungen:"}},
 	{Phrase: vocab.PhraseReport, Texts: []string{"Latest report:", "최근 보고:", "最新の報告：", "最新报告：", "Último informe:", "Dernier compte rendu :", "Letzte Meldung:"}},
+	{Phrase: vocab.PhraseFound, Texts: []string{"What omh found:", "omh가 확인한 내용:", "omh が確認した内容：", "omh 的发现：", "Lo que encontró omh:", "Ce qu'omh a constaté :", "Befund von omh:"}},
 	{Phrase: vocab.PhrasePrompt, Texts: []string{"Give this to {executor}, with your request in place of the message placeholder:", "message 자리에 요청을 넣어 {executor}에 전달하세요:", "message の箇所を依頼内容に置き換えて {executor} に渡してください：", "请把 message 占位符换成你的请求，再交给 {executor}：", "Dale esto a {executor}, con tu petición en lugar del marcador message:", "Donnez ceci à {executor}, avec votre demande à la place du repère message :", "Gib das an {executor}, mit deiner Anfrage anstelle des Platzhalters message:"}},
 	{Phrase: vocab.PhraseDeniedPaths, Texts: []string{"It names too many files, or a place outside the project. Say it again with fewer files, all inside the project.", "파일이 너무 많거나 프로젝트 밖의 경로가 있습니다. 프로젝트 안의 파일만, 더 적게 지정해 다시 요청해 주세요.", "ファイルが多すぎるか、プロジェクト外の場所が含まれています。プロジェクト内のファイルに絞って依頼し直してください。", "涉及的文件过多，或包含项目之外的位置。请只列出项目内的少量文件后重试。", "Nombra demasiados archivos o un lugar fuera del proyecto. Repítelo con menos archivos, todos dentro del proyecto.", "Elle cite trop de fichiers ou un emplacement hors du projet. Reformulez-la avec moins de fichiers, tous dans le projet.", "Die Anfrage nennt zu viele Dateien oder einen Ort außerhalb des Projekts. Nenne weniger Dateien, alle im Projekt."}},
 	{Phrase: vocab.PhraseDeniedRule, Texts: []string{"A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot.", "안전 규칙에 걸렸습니다. 요청을 고치거나 아래 규칙을 봇 운영자에게 보여 주세요.", "安全ルールにより止められました。依頼を書き直すか、下のルールをボットの管理者に伝えてください。", "被安全规则拦下。请改写请求，或把下面的规则告知机器人管理员。", "Lo impide una regla de seguridad. Reformula la petición o muestra esta regla a quien administra el bot.", "Une règle de sécurité l'empêche. Reformulez la demande ou montrez cette règle à la personne qui gère le bot.", "Eine Sicherheitsregel verhindert das. Formuliere die Anfrage um oder zeige diese Regel der Person, die den Bot betreibt."}},
@@ -241,196 +243,200 @@ func ChatCopyRow(key vocab.Phrase) *record.Translations {
 		return &ChatCopy[15]
 	case vocab.PhraseAwaitingVerification:
 		return &ChatCopy[16]
-	case vocab.PhraseVerified:
+	case vocab.PhraseTestsChanged:
 		return &ChatCopy[17]
-	case vocab.PhraseReportedComplete:
+	case vocab.PhraseVerified:
 		return &ChatCopy[18]
-	case vocab.PhraseAwaitingReview:
+	case vocab.PhraseReportedComplete:
 		return &ChatCopy[19]
-	case vocab.PhraseAwaitingCI:
+	case vocab.PhraseAwaitingReview:
 		return &ChatCopy[20]
-	case vocab.PhraseAwaitingMerge:
+	case vocab.PhraseAwaitingCI:
 		return &ChatCopy[21]
-	case vocab.PhraseMerged:
+	case vocab.PhraseAwaitingMerge:
 		return &ChatCopy[22]
-	case vocab.PhraseMergeNotFound:
+	case vocab.PhraseMerged:
 		return &ChatCopy[23]
-	case vocab.PhraseMergeReported:
+	case vocab.PhraseMergeNotFound:
 		return &ChatCopy[24]
-	case vocab.PhraseCancelled:
+	case vocab.PhraseMergeReported:
 		return &ChatCopy[25]
-	case vocab.PhraseAnswerDirectly:
+	case vocab.PhraseCancelled:
 		return &ChatCopy[26]
-	case vocab.PhraseWhichWorkflow:
+	case vocab.PhraseAnswerDirectly:
 		return &ChatCopy[27]
-	case vocab.PhraseWhatOutcome:
+	case vocab.PhraseWhichWorkflow:
 		return &ChatCopy[28]
-	case vocab.PhraseWorkflowFits:
+	case vocab.PhraseWhatOutcome:
 		return &ChatCopy[29]
-	case vocab.PhraseCodingOutline:
+	case vocab.PhraseWorkflowFits:
 		return &ChatCopy[30]
-	case vocab.PhraseCodingOutlineFor:
+	case vocab.PhraseCodingOutline:
 		return &ChatCopy[31]
-	case vocab.PhraseReviewNeeded:
+	case vocab.PhraseCodingOutlineFor:
 		return &ChatCopy[32]
-	case vocab.PhraseRequest:
+	case vocab.PhraseReviewNeeded:
 		return &ChatCopy[33]
-	case vocab.PhraseFiles:
+	case vocab.PhraseRequest:
 		return &ChatCopy[34]
-	case vocab.PhraseChecks:
+	case vocab.PhraseFiles:
 		return &ChatCopy[35]
-	case vocab.PhraseReport:
+	case vocab.PhraseChecks:
 		return &ChatCopy[36]
-	case vocab.PhrasePrompt:
+	case vocab.PhraseReport:
 		return &ChatCopy[37]
-	case vocab.PhraseDeniedPaths:
+	case vocab.PhraseFound:
 		return &ChatCopy[38]
-	case vocab.PhraseDeniedRule:
+	case vocab.PhrasePrompt:
 		return &ChatCopy[39]
-	case vocab.PhraseNotSent:
+	case vocab.PhraseDeniedPaths:
 		return &ChatCopy[40]
-	case vocab.PhraseVerificationRequested:
+	case vocab.PhraseDeniedRule:
 		return &ChatCopy[41]
-	case vocab.PhraseAgentsChanged:
+	case vocab.PhraseNotSent:
 		return &ChatCopy[42]
-	case vocab.PhraseApprovalTerms:
+	case vocab.PhraseVerificationRequested:
 		return &ChatCopy[43]
-	case vocab.PhraseApprovalHow:
+	case vocab.PhraseAgentsChanged:
 		return &ChatCopy[44]
-	case vocab.PhraseApprovalGranted:
+	case vocab.PhraseApprovalTerms:
 		return &ChatCopy[45]
-	case vocab.PhraseApprovalDenied:
+	case vocab.PhraseApprovalHow:
 		return &ChatCopy[46]
-	case vocab.PhraseApprovalRevoked:
+	case vocab.PhraseApprovalGranted:
 		return &ChatCopy[47]
-	case vocab.PhraseApprovalExpired:
+	case vocab.PhraseApprovalDenied:
 		return &ChatCopy[48]
-	case vocab.PhraseStepPlan:
+	case vocab.PhraseApprovalRevoked:
 		return &ChatCopy[49]
-	case vocab.PhraseStepWorkspaceIsolation:
+	case vocab.PhraseApprovalExpired:
 		return &ChatCopy[50]
-	case vocab.PhraseStepDispatch:
+	case vocab.PhraseStepPlan:
 		return &ChatCopy[51]
-	case vocab.PhraseStepHandoff:
+	case vocab.PhraseStepWorkspaceIsolation:
 		return &ChatCopy[52]
-	case vocab.PhraseStepExecution:
+	case vocab.PhraseStepDispatch:
 		return &ChatCopy[53]
-	case vocab.PhraseStepVerification:
+	case vocab.PhraseStepHandoff:
 		return &ChatCopy[54]
-	case vocab.PhraseStepReview:
+	case vocab.PhraseStepExecution:
 		return &ChatCopy[55]
-	case vocab.PhraseStepCI:
+	case vocab.PhraseStepVerification:
 		return &ChatCopy[56]
-	case vocab.PhraseStepMergeReady:
+	case vocab.PhraseStepReview:
 		return &ChatCopy[57]
-	case vocab.PhraseStepMerged:
+	case vocab.PhraseStepCI:
 		return &ChatCopy[58]
-	case vocab.PhraseStatePending:
+	case vocab.PhraseStepMergeReady:
 		return &ChatCopy[59]
-	case vocab.PhraseStateReady:
+	case vocab.PhraseStepMerged:
 		return &ChatCopy[60]
-	case vocab.PhraseStateComplete:
+	case vocab.PhraseStatePending:
 		return &ChatCopy[61]
-	case vocab.PhraseStateBlocked:
+	case vocab.PhraseStateReady:
 		return &ChatCopy[62]
-	case vocab.PhraseStateFailed:
+	case vocab.PhraseStateComplete:
 		return &ChatCopy[63]
-	case vocab.PhraseStateCancelled:
+	case vocab.PhraseStateBlocked:
 		return &ChatCopy[64]
-	case vocab.PhraseStateNotRequired:
+	case vocab.PhraseStateFailed:
 		return &ChatCopy[65]
-	case vocab.PhraseBasisMeasured:
+	case vocab.PhraseStateCancelled:
 		return &ChatCopy[66]
-	case vocab.PhraseBasisHostObserved:
+	case vocab.PhraseStateNotRequired:
 		return &ChatCopy[67]
-	case vocab.PhraseBasisReported:
+	case vocab.PhraseBasisMeasured:
 		return &ChatCopy[68]
-	case vocab.PhraseStale:
+	case vocab.PhraseBasisHostObserved:
 		return &ChatCopy[69]
-	case vocab.PhraseDoAnswer:
+	case vocab.PhraseBasisReported:
 		return &ChatCopy[70]
-	case vocab.PhraseDoChooseSkill:
+	case vocab.PhraseStale:
 		return &ChatCopy[71]
-	case vocab.PhraseDoStart:
+	case vocab.PhraseDoAnswer:
 		return &ChatCopy[72]
-	case vocab.PhraseDoKeepPlan:
+	case vocab.PhraseDoChooseSkill:
 		return &ChatCopy[73]
-	case vocab.PhraseDoAccept:
+	case vocab.PhraseDoStart:
 		return &ChatCopy[74]
-	case vocab.PhraseDoRevise:
+	case vocab.PhraseDoKeepPlan:
 		return &ChatCopy[75]
-	case vocab.PhraseDoChooseExecutor:
+	case vocab.PhraseDoAccept:
 		return &ChatCopy[76]
-	case vocab.PhraseDoPrepare:
+	case vocab.PhraseDoRevise:
 		return &ChatCopy[77]
-	case vocab.PhraseDoConfirm:
+	case vocab.PhraseDoChooseExecutor:
 		return &ChatCopy[78]
-	case vocab.PhraseDoSend:
+	case vocab.PhraseDoPrepare:
 		return &ChatCopy[79]
-	case vocab.PhraseDoGetPrompt:
+	case vocab.PhraseDoConfirm:
 		return &ChatCopy[80]
-	case vocab.PhraseDoShowPrompt:
+	case vocab.PhraseDoSend:
 		return &ChatCopy[81]
-	case vocab.PhraseDoPassedOn:
+	case vocab.PhraseDoGetPrompt:
 		return &ChatCopy[82]
-	case vocab.PhraseDoAttach:
+	case vocab.PhraseDoShowPrompt:
 		return &ChatCopy[83]
-	case vocab.PhraseDoRefresh:
+	case vocab.PhraseDoPassedOn:
 		return &ChatCopy[84]
-	case vocab.PhraseDoCompleted:
+	case vocab.PhraseDoAttach:
 		return &ChatCopy[85]
-	case vocab.PhraseDoBlocked:
+	case vocab.PhraseDoRefresh:
 		return &ChatCopy[86]
-	case vocab.PhraseDoFailed:
+	case vocab.PhraseDoCompleted:
 		return &ChatCopy[87]
-	case vocab.PhraseDoStopped:
+	case vocab.PhraseDoBlocked:
 		return &ChatCopy[88]
-	case vocab.PhraseDoVerify:
+	case vocab.PhraseDoFailed:
 		return &ChatCopy[89]
-	case vocab.PhraseDoChecksPassed:
+	case vocab.PhraseDoStopped:
 		return &ChatCopy[90]
-	case vocab.PhraseDoChecksFailed:
+	case vocab.PhraseDoVerify:
 		return &ChatCopy[91]
-	case vocab.PhraseDoReviewPassed:
+	case vocab.PhraseDoChecksPassed:
 		return &ChatCopy[92]
-	case vocab.PhraseDoReviewFailed:
+	case vocab.PhraseDoChecksFailed:
 		return &ChatCopy[93]
-	case vocab.PhraseDoCIPassed:
+	case vocab.PhraseDoReviewPassed:
 		return &ChatCopy[94]
-	case vocab.PhraseDoCIFailed:
+	case vocab.PhraseDoReviewFailed:
 		return &ChatCopy[95]
-	case vocab.PhraseDoNoCI:
+	case vocab.PhraseDoCIPassed:
 		return &ChatCopy[96]
-	case vocab.PhraseDoMerged:
+	case vocab.PhraseDoCIFailed:
 		return &ChatCopy[97]
-	case vocab.PhraseDoCancel:
+	case vocab.PhraseDoNoCI:
 		return &ChatCopy[98]
-	case vocab.PhraseAskSession:
+	case vocab.PhraseDoMerged:
 		return &ChatCopy[99]
-	case vocab.PhraseAskCommit:
+	case vocab.PhraseDoCancel:
 		return &ChatCopy[100]
-	case vocab.PhraseAnyAgent:
+	case vocab.PhraseAskSession:
 		return &ChatCopy[101]
-	case vocab.PhraseNextOwner:
+	case vocab.PhraseAskCommit:
 		return &ChatCopy[102]
-	case vocab.PhraseRoleProduct:
+	case vocab.PhraseAnyAgent:
 		return &ChatCopy[103]
-	case vocab.PhraseRoleTech:
+	case vocab.PhraseNextOwner:
 		return &ChatCopy[104]
-	case vocab.PhraseRoleQA:
+	case vocab.PhraseRoleProduct:
 		return &ChatCopy[105]
-	case vocab.PhraseRoleRelease:
+	case vocab.PhraseRoleTech:
 		return &ChatCopy[106]
-	case vocab.PhraseRoleResearch:
+	case vocab.PhraseRoleQA:
 		return &ChatCopy[107]
-	case vocab.PhraseRoleStrategy:
+	case vocab.PhraseRoleRelease:
 		return &ChatCopy[108]
-	case vocab.PhraseRoleRuntime:
+	case vocab.PhraseRoleResearch:
 		return &ChatCopy[109]
-	case vocab.PhraseRoleWorkers:
+	case vocab.PhraseRoleStrategy:
 		return &ChatCopy[110]
-	case vocab.PhraseRoleReviewer:
+	case vocab.PhraseRoleRuntime:
 		return &ChatCopy[111]
+	case vocab.PhraseRoleWorkers:
+		return &ChatCopy[112]
+	case vocab.PhraseRoleReviewer:
+		return &ChatCopy[113]
 	default:
 		return nil
 	}
@@ -455,6 +461,7 @@ var ChatCopyKeys = []vocab.Phrase{
 	vocab.PhrasePromptGiven,
 	vocab.PhraseExecutorStopped,
 	vocab.PhraseAwaitingVerification,
+	vocab.PhraseTestsChanged,
 	vocab.PhraseVerified,
 	vocab.PhraseReportedComplete,
 	vocab.PhraseAwaitingReview,
@@ -475,6 +482,7 @@ var ChatCopyKeys = []vocab.Phrase{
 	vocab.PhraseFiles,
 	vocab.PhraseChecks,
 	vocab.PhraseReport,
+	vocab.PhraseFound,
 	vocab.PhrasePrompt,
 	vocab.PhraseDeniedPaths,
 	vocab.PhraseDeniedRule,

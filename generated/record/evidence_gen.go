@@ -188,10 +188,13 @@ type Observation struct {
 	Participants   []string       `json:"participants,omitempty"`
 	WorktreeRef    string         `check:"nonempty" json:"worktree_ref,omitzero"`
 	// Tells one worker's dispatch and result from another's.
-	WorkerRef    string             `check:"nonempty" json:"worker_ref,omitzero"`
-	EvidenceRefs []string           `check:"default" json:"evidence_refs"`
-	Summary      string             `check:"default" json:"summary"`
-	Tree         *TreeMark          `json:"tree,omitzero"`
+	WorkerRef    string    `check:"nonempty" json:"worker_ref,omitzero"`
+	EvidenceRefs []string  `check:"default" json:"evidence_refs"`
+	Summary      string    `check:"default" json:"summary"`
+	Tree         *TreeMark `json:"tree,omitzero"`
+	// The checks pass on that tree, but tests have changed in a way that a person must accept. The status
+	// is pending.
+	NeedsReview  bool               `json:"needs_review,omitzero"`
 	Checks       []CICheck          `json:"checks,omitempty"`
 	TargetBranch string             `check:"nonempty" json:"target_branch,omitzero"`
 	MergeCommit  string             `check:"nonempty" json:"merge_commit,omitzero"`

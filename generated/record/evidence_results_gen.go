@@ -540,9 +540,9 @@ func (r *SourceTrustSummary) Check(c *codec.Context) {
 
 // RetentionItem: A run or a generated file, and what decided its fate.
 type RetentionItem struct {
-	Kind string `json:"kind"`
-	ID   string `json:"id"`
-	Path string `json:"path"`
+	Kind vocab.RetentionKind `json:"kind"`
+	ID   string              `json:"id"`
+	Path string              `json:"path"`
 	// The status of a run or a chat session; otherwise a member of KeptState.
 	State        string `json:"state"`
 	SupersededBy string `json:"superseded_by,omitzero"`
@@ -551,28 +551,31 @@ type RetentionItem struct {
 }
 
 // Check implements codec.Record.
-func (r *RetentionItem) Check(c *codec.Context) {}
+func (r *RetentionItem) Check(c *codec.Context) {
+	codec.OneOf(c, "kind", r.Kind, vocab.RetentionKindValues)
+}
 
 // RetentionReport: What can be removed, or was.
 type RetentionReport struct {
-	SchemaVersion string          `json:"schema_version"`
-	DryRun        bool            `json:"dry_run"`
-	EvaluatedAt   codec.Time      `json:"evaluated_at"`
-	RetentionDays int             `json:"retention_days"`
-	Kinds         []string        `check:"default" json:"kinds"`
-	EligibleCount int             `json:"eligible_count"`
-	RetainedCount int             `json:"retained_count"`
-	RemovedCount  int             `json:"removed_count"`
-	Eligible      []RetentionItem `check:"default" json:"eligible"`
-	Retained      []RetentionItem `check:"default" json:"retained"`
-	Errors        []string        `check:"default" json:"errors"`
-	NextAction    string          `json:"next_action"`
+	SchemaVersion string                `json:"schema_version"`
+	DryRun        bool                  `json:"dry_run"`
+	EvaluatedAt   codec.Time            `json:"evaluated_at"`
+	RetentionDays int                   `json:"retention_days"`
+	Kinds         []vocab.RetentionKind `check:"default" json:"kinds"`
+	EligibleCount int                   `json:"eligible_count"`
+	RetainedCount int                   `json:"retained_count"`
+	RemovedCount  int                   `json:"removed_count"`
+	Eligible      []RetentionItem       `check:"default" json:"eligible"`
+	Retained      []RetentionItem       `check:"default" json:"retained"`
+	Errors        []string              `check:"default" json:"errors"`
+	NextAction    string                `json:"next_action"`
 }
 
 // Check implements codec.Record.
 func (r *RetentionReport) Check(c *codec.Context) {
 	codec.Const(c, "schema_version", &r.SchemaVersion, "generated_artifact_cleanup_preview/v1")
 	c.Text("evaluated_at", (*string)(&r.EvaluatedAt), Time)
+	c.List("kinds", len(r.Kinds), 0, 0, func(i int) { codec.OneOf(c, "", r.Kinds[i], vocab.RetentionKindValues) })
 	c.List("eligible", len(r.Eligible), 0, 0, func(i int) { c.Record("", &r.Eligible[i]) })
 	c.List("retained", len(r.Retained), 0, 0, func(i int) { c.Record("", &r.Retained[i]) })
 }

@@ -154,19 +154,22 @@ type GateState struct {
 	Satisfied bool `json:"satisfied"`
 	// What was recorded. It may read `passed` and still not be satisfied, for want of a receipt or an
 	// earlier step.
-	Status       vocab.GateStateStatus `json:"status"`
-	Basis        vocab.Basis           `check:"nonempty" json:"basis,omitzero"`
-	Freshness    vocab.Freshness       `check:"nonempty" json:"freshness,omitzero"`
-	EvidenceRefs []string              `check:"default" json:"evidence_refs"`
-	Summary      string                `check:"default" json:"summary"`
-	Reviewer     string                `check:"default" json:"reviewer"`
-	Provider     string                `check:"default" json:"provider"`
-	Checks       []CICheck             `check:"default" json:"checks"`
-	TargetBranch string                `json:"target_branch,omitzero"`
-	MergeCommit  string                `json:"merge_commit,omitzero"`
-	CommitLookup vocab.CommitLookup    `check:"nonempty" json:"commit_lookup,omitzero"`
-	Expected     []string              `check:"default" json:"expected"`
-	Receipt      *EffectState          `json:"receipt,omitzero"`
+	Status    vocab.GateStateStatus `json:"status"`
+	Basis     vocab.Basis           `check:"nonempty" json:"basis,omitzero"`
+	Freshness vocab.Freshness       `check:"nonempty" json:"freshness,omitzero"`
+	// The checks pass, but a person must accept changed tests. The status is `pending`, and the summary
+	// names them.
+	NeedsReview  bool               `json:"needs_review,omitzero"`
+	EvidenceRefs []string           `check:"default" json:"evidence_refs"`
+	Summary      string             `check:"default" json:"summary"`
+	Reviewer     string             `check:"default" json:"reviewer"`
+	Provider     string             `check:"default" json:"provider"`
+	Checks       []CICheck          `check:"default" json:"checks"`
+	TargetBranch string             `json:"target_branch,omitzero"`
+	MergeCommit  string             `json:"merge_commit,omitzero"`
+	CommitLookup vocab.CommitLookup `check:"nonempty" json:"commit_lookup,omitzero"`
+	Expected     []string           `check:"default" json:"expected"`
+	Receipt      *EffectState       `json:"receipt,omitzero"`
 }
 
 // Check implements codec.Record.

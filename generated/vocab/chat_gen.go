@@ -24,6 +24,7 @@ const (
 	PhrasePromptGiven            Phrase = "prompt_given"             // The prompt for {executor} is given out; no start has been seen
 	PhraseExecutorStopped        Phrase = "executor_stopped"         // {executor} did not finish
 	PhraseAwaitingVerification   Phrase = "awaiting_verification"    // The checks have yet to pass
+	PhraseTestsChanged           Phrase = "tests_changed"            // The checks pass, but a person must review changed tests
 	PhraseVerified               Phrase = "verified"                 // Done and checked
 	PhraseReportedComplete       Phrase = "reported_complete"        // Reported as done, not checked
 	PhraseAwaitingReview         Phrase = "awaiting_review"          // Review has yet to pass
@@ -44,6 +45,7 @@ const (
 	PhraseFiles                  Phrase = "files"                    // Files:
 	PhraseChecks                 Phrase = "checks"                   // Checks:
 	PhraseReport                 Phrase = "report"                   // Latest report:
+	PhraseFound                  Phrase = "found"                    // What omh found:
 	PhrasePrompt                 Phrase = "prompt"                   // Give this to {executor}, with your request in place of the message placeholder:
 	PhraseDeniedPaths            Phrase = "denied_paths"             // It names too many files, or a place outside the project. Say it again with fewer files, all inside the project.
 	PhraseDeniedRule             Phrase = "denied_rule"              // A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot.
@@ -140,6 +142,7 @@ var PhraseValues = []Phrase{
 	PhrasePromptGiven,
 	PhraseExecutorStopped,
 	PhraseAwaitingVerification,
+	PhraseTestsChanged,
 	PhraseVerified,
 	PhraseReportedComplete,
 	PhraseAwaitingReview,
@@ -160,6 +163,7 @@ var PhraseValues = []Phrase{
 	PhraseFiles,
 	PhraseChecks,
 	PhraseReport,
+	PhraseFound,
 	PhrasePrompt,
 	PhraseDeniedPaths,
 	PhraseDeniedRule,
@@ -274,6 +278,8 @@ func (v Phrase) Meaning() string {
 		return "{executor} did not finish"
 	case PhraseAwaitingVerification:
 		return "The checks have yet to pass"
+	case PhraseTestsChanged:
+		return "The checks pass, but a person must review changed tests"
 	case PhraseVerified:
 		return "Done and checked"
 	case PhraseReportedComplete:
@@ -314,6 +320,8 @@ func (v Phrase) Meaning() string {
 		return "Checks:"
 	case PhraseReport:
 		return "Latest report:"
+	case PhraseFound:
+		return "What omh found:"
 	case PhrasePrompt:
 		return "Give this to {executor}, with your request in place of the message placeholder:"
 	case PhraseDeniedPaths:

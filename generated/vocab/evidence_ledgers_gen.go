@@ -653,6 +653,57 @@ func (v SourceClaimKind) Meaning() string {
 	}
 }
 
+// RetentionKind: What gc can remove.
+type RetentionKind string
+
+// The members of RetentionKind.
+const (
+	RetentionKindChatSession       RetentionKind = "chat_session"       // A chat session, with its approvals.
+	RetentionKindRun               RetentionKind = "run"                // A run, with its journal.
+	RetentionKindSavedEdits        RetentionKind = "saved_edits"        // Uncommitted edits that were saved for the way back.
+	RetentionKindWorkingTree       RetentionKind = "working_tree"       // What is kept about a working tree that is gone.
+	RetentionKindHermesPlan        RetentionKind = "hermes_plan"        // A revision of a plan.
+	RetentionKindPlanVariant       RetentionKind = "plan_variant"       // A variant of a plan.
+	RetentionKindOperationArtifact RetentionKind = "operation_artifact" // A revision of a work card.
+	RetentionKindSkillDraft        RetentionKind = "skill_draft"        // A draft of a skill.
+)
+
+// RetentionKindValues lists the members in order.
+var RetentionKindValues = []RetentionKind{
+	RetentionKindChatSession,
+	RetentionKindRun,
+	RetentionKindSavedEdits,
+	RetentionKindWorkingTree,
+	RetentionKindHermesPlan,
+	RetentionKindPlanVariant,
+	RetentionKindOperationArtifact,
+	RetentionKindSkillDraft,
+}
+
+// Meaning returns what the member means.
+func (v RetentionKind) Meaning() string {
+	switch v {
+	case RetentionKindChatSession:
+		return "A chat session, with its approvals."
+	case RetentionKindRun:
+		return "A run, with its journal."
+	case RetentionKindSavedEdits:
+		return "Uncommitted edits that were saved for the way back."
+	case RetentionKindWorkingTree:
+		return "What is kept about a working tree that is gone."
+	case RetentionKindHermesPlan:
+		return "A revision of a plan."
+	case RetentionKindPlanVariant:
+		return "A variant of a plan."
+	case RetentionKindOperationArtifact:
+		return "A revision of a work card."
+	case RetentionKindSkillDraft:
+		return "A draft of a skill."
+	default:
+		return ""
+	}
+}
+
 // KeptState: Where something that gc looks at stands, if it is not a run or a chat session.
 type KeptState string
 

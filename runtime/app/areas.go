@@ -3,6 +3,7 @@ package app
 import (
 	_ "omh/generated/enforcers" // Linked so that a boundary cannot outlive its enforcer.
 	"omh/generated/op"
+	"omh/generated/vocab"
 	"omh/runtime/core/health"
 	"omh/runtime/core/hosts"
 	"omh/runtime/core/retention"
@@ -45,10 +46,10 @@ func (areas) Coding() op.CodingHandler { return coding.Area{} }
 // Evidence is given the kinds of generated file that gc may remove.
 func (areas) Evidence() op.EvidenceHandler {
 	return evidence.Area{Artifacts: []retention.Kind{
-		{Name: "hermes_plan", List: plan.Artifacts},
-		{Name: "plan_variant", List: plan.VariantArtifacts},
-		{Name: "operation_artifact", List: deliverable.Artifacts},
-		{Name: "skill_draft", List: learning.Drafts},
+		{Name: vocab.RetentionKindHermesPlan, List: plan.Artifacts},
+		{Name: vocab.RetentionKindPlanVariant, List: plan.VariantArtifacts},
+		{Name: vocab.RetentionKindOperationArtifact, List: deliverable.Artifacts},
+		{Name: vocab.RetentionKindSkillDraft, List: learning.Drafts},
 	}}
 }
 

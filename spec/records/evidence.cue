@@ -79,6 +79,8 @@ import "list"
 	evidence_refs: [...#Ref] & list.MaxItems(limits.EvidenceItems.value)
 	summary: #Summary | *""
 	tree?:   #TreeMark
+	// The checks pass on that tree, but tests have changed in a way that a person must accept. The status is pending.
+	needs_review?: bool
 	checks?: [...#CICheck] & list.MaxItems(limits.EvidenceItems.value)
 	target_branch?: #Ref
 	merge_commit?:  #Ref

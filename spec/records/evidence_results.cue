@@ -302,7 +302,7 @@ package spec
 
 // A run or a generated file, and what decided its fate.
 #RetentionItem: {
-	kind!: string
+	kind!: enum.RetentionKind
 	id!:   string
 	path!: string
 	// The status of a run or a chat session; otherwise a member of KeptState.
@@ -318,7 +318,7 @@ package spec
 	dry_run!:        bool
 	evaluated_at!:   #Time
 	retention_days!: int
-	kinds: [...string]
+	kinds: [...enum.RetentionKind]
 	eligible_count!: int
 	retained_count!: int
 	removed_count!:  int

@@ -86,6 +86,8 @@ package spec
 	status!:    enum.GateStateStatus
 	basis?:     enum.Basis
 	freshness?: enum.Freshness
+	// The checks pass, but a person must accept changed tests. The status is `pending`, and the summary names them.
+	needs_review?: bool
 	evidence_refs: [...string]
 	summary:  string | *""
 	reviewer: string | *""

@@ -181,6 +181,20 @@ vocab: SourceClaimKind: {
 	}
 }
 
+vocab: RetentionKind: {
+	doc: "What gc can remove."
+	members: {
+		chat_session:       "A chat session, with its approvals."
+		run:                "A run, with its journal."
+		saved_edits:        "Uncommitted edits that were saved for the way back."
+		working_tree:       "What is kept about a working tree that is gone."
+		hermes_plan:        "A revision of a plan."
+		plan_variant:       "A variant of a plan."
+		operation_artifact: "A revision of a work card."
+		skill_draft:        "A draft of a skill."
+	}
+}
+
 vocab: KeptState: {
 	doc: "Where something that gc looks at stands, if it is not a run or a chat session."
 	members: {

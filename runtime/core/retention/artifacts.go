@@ -14,7 +14,7 @@ import (
 
 // A Kind is one sort of generated file that comes in revisions.
 type Kind struct {
-	Name string
+	Name vocab.RetentionKind
 	// List returns them all. If it fails, nothing at all is removed, since what was not read may
 	// refer to anything.
 	List func(*env.Reader) ([]Artifact, error)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/kit/env"
 )
 
@@ -28,7 +29,7 @@ type item struct {
 type Plan struct {
 	*env.Reader
 	days   int
-	kinds  []string
+	kinds  []vocab.RetentionKind
 	items  []*item
 	errors []string
 }

@@ -31,8 +31,8 @@ type judgedRun struct {
 
 // addRuns judges every run, and the edits that were saved for it. sessions holds every chat session by its id.
 func (p *Plan) addRuns(sessions map[string]*item) {
-	const kind = "run"
-	p.kinds = append(p.kinds, kind, savedEditsKind)
+	const kind = vocab.RetentionKindRun
+	p.kinds = append(p.kinds, kind, vocab.RetentionKindSavedEdits)
 	ids, _, err := runs.List(p.Home, 0)
 	p.noteError(err)
 	currentIn := map[string]*item{}
@@ -120,16 +120,9 @@ func (p *Plan) judgeRun(run *record.Run, e claims.Evidence, unread error) (state
 // isFinished is false for a run that is blocked or still waits for a step, since either may go on.
 func isFinished(run *record.Run, e claims.Evidence) bool {
 	if run.Status == vocab.RunStatusCompleted {
-		return run.ObservationStatus != vocab.RunObservationObserved || isConcluded(e)
+		return run.ObservationStatus != vocab.RunObservationObserved || claims.Concluded(e)
 	}
 	return run.Status == vocab.RunStatusFailed || run.Status == vocab.RunStatusCancelled
-}
-
-// isConcluded reports whether work has completed with no step left open.
-func isConcluded(e claims.Evidence) bool {
-	e.Fingerprint = func(string) string { return "" } // later work on the tree does not reopen it
-	lifecycle := claims.Status(e).LifecycleStatus
-	return lifecycle == vocab.LifecycleStatusReportable || lifecycle == vocab.LifecycleStatusMerged
 }
 
 const onlyWayBack = "its work went wrong, and it may hold the only copy of edits that were not committed before it"

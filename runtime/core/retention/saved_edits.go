@@ -11,8 +11,6 @@ import (
 	"omh/runtime/kit/env"
 )
 
-const savedEditsKind = "saved_edits"
-
 // addSavedEdits adds the uncommitted edits that were saved for the way back from some runs. They hold a user's
 // content, so they go once the executor has long been done, even if the run itself stays.
 func (p *Plan) addSavedEdits(runs []judgedRun) {
@@ -20,7 +18,7 @@ func (p *Plan) addSavedEdits(runs []judgedRun) {
 	for _, run := range runs {
 		for _, file := range run.savedEdits {
 			if items[file] == nil {
-				row := record.RetentionItem{Kind: savedEditsKind, ID: filepath.Base(file), Path: file}
+				row := record.RetentionItem{Kind: vocab.RetentionKindSavedEdits, ID: filepath.Base(file), Path: file}
 				row.State = string(vocab.KeptStateSaved)
 				items[file] = &item{
 					RetentionItem: row,

@@ -9,9 +9,11 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/generated/vocab"
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/audit"
 	"omh/runtime/core/runs"
+	"omh/runtime/core/runs/claims"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/store"
@@ -19,7 +21,7 @@ import (
 
 // addSessions judges every chat session, and returns them by their ids.
 func (p *Plan) addSessions() map[string]*item {
-	const kind = "chat_session"
+	const kind = vocab.RetentionKindChatSession
 	p.kinds = append(p.kinds, kind)
 	byID, codes := map[string]*item{}, p.approvalCodes()
 	sessions, _ := registry.WrapperSessions.List(p.Home) // one that cannot be read is not listed, and so stays
@@ -65,7 +67,7 @@ func (p *Plan) judgeSession(s *record.WrapperSession, dir string) string {
 	switch {
 	case err != nil || len(evidence.Warnings) > 0:
 		return unreadable
-	case !policy.ChatSession.IsFinal(s.Status) && !isConcluded(evidence):
+	case !policy.ChatSession.IsFinal(s.Status) && !claims.Concluded(evidence):
 		return "it is not finished"
 	}
 	touched := s.UpdatedAt

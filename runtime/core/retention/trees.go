@@ -17,7 +17,7 @@ import (
 // addTrees judges what is kept about each working tree. A tree on a disk that is not mounted
 // looks gone too, which is why it must also have been idle for the whole window.
 func (p *Plan) addTrees() {
-	const kind = "working_tree"
+	const kind = vocab.RetentionKindWorkingTree
 	p.kinds = append(p.kinds, kind)
 	keys, err := registry.TreeMemories.Keys(p.Home)
 	p.noteError(err)

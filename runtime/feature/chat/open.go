@@ -16,6 +16,7 @@ import (
 	"omh/runtime/core/models"
 	"omh/runtime/core/request"
 	"omh/runtime/core/router"
+	"omh/runtime/core/runs/claims"
 	"omh/runtime/core/settings"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -151,8 +152,7 @@ func (c *conversation) isResumedBy(s *record.WrapperSession) bool {
 		return chatIsKnown || sameText && s.Source != vocab.SourceTelegram
 	}
 	// The same words are new work once the last session is over, or when they are said of another folder.
-	done := c.work != nil && c.work.LifecycleStatus == vocab.LifecycleStatusReportable
-	over := done || policy.ChatSession.IsFinal(c.phase)
+	over := claims.Concluded(c.evidence) || policy.ChatSession.IsFinal(c.phase)
 	return chatIsKnown && sameText && !over && c.Folder == s.Folder && c.RecordProvenance == s.RecordProvenance
 }
 

@@ -88,6 +88,8 @@ func (c *conversation) headline() vocab.Phrase {
 		return vocab.PhraseUnderWay
 	case c.phase == vocab.SessionStatusRunning && c.onlyGavePrompt():
 		return vocab.PhrasePromptGiven
+	case c.phase == vocab.SessionStatusAwaitingVerification && c.work.Verification.NeedsReview:
+		return vocab.PhraseTestsChanged
 	case merged && claims.CommitIsMissing(c.work.Merge.CommitLookup):
 		return vocab.PhraseMergeNotFound
 	case merged && c.work.Merge.Basis == vocab.BasisReported:
@@ -208,11 +210,22 @@ func (t *turn) sayProgress(c *card.Card) {
 		steps = steps[1:] // the headline says all that is known of the handoff
 	}
 	c.List(progressLines(c, steps))
-	if t.VerificationRequested && t.phase == vocab.SessionStatusAwaitingVerification && !t.work.Verification.Observed {
-		c.Say(vocab.PhraseVerificationRequested)
+	if t.phase == vocab.SessionStatusAwaitingVerification {
+		t.sayChecks(c)
 	}
 	if last := t.evidence.Last(); last != nil && last.Basis == vocab.BasisReported {
 		c.Quote(excerpt(last.Summary), vocab.PhraseReport)
+	}
+}
+
+// sayChecks says why the checks have not passed, if omh has seen them run on the files as they are.
+func (t *turn) sayChecks(c *card.Card) {
+	checks := t.work.Verification
+	switch {
+	case checks.Basis != "" && checks.Basis != vocab.BasisReported && checks.Freshness != vocab.FreshnessStale:
+		c.Quote(excerpt(checks.Summary), vocab.PhraseFound)
+	case t.VerificationRequested && !checks.Observed:
+		c.Say(vocab.PhraseVerificationRequested)
 	}
 }
 

@@ -88,6 +88,8 @@ func verificationOf(status *record.VerifyStatus) *record.Observation {
 		o.Status = vocab.ObservationStatusObserved
 	case vocab.VerifyStateFailed:
 		o.Status = vocab.ObservationStatusFailed
+	case vocab.VerifyStateNeedsReview:
+		o.NeedsReview = true
 	}
 	if status.Fingerprint != "" {
 		o.Tree = &record.TreeMark{Root: status.Root, Fingerprint: status.Fingerprint}

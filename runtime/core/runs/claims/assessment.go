@@ -39,6 +39,11 @@ func (s *stepState) failed() bool {
 // holds reports whether the step's own verdict is a pass that is still good.
 func (s *stepState) holds() bool { return isPass(s.verdict) && s.freshness != vocab.FreshnessStale }
 
+// needsReview reports whether the checks pass on the tree as it is, with changed tests that nobody has accepted.
+func (s *stepState) needsReview() bool {
+	return s.verdict != nil && s.verdict.NeedsReview && s.freshness != vocab.FreshnessStale
+}
+
 // An assessment is the state of every step of a run.
 type assessment struct {
 	Evidence
@@ -114,7 +119,7 @@ func (a *assessment) verdictOnTree(all []*record.Observation) *record.Observatio
 	}
 	// Otherwise a measurement outranks a report.
 	for _, o := range slices.Backward(all) {
-		if !isFirstHand(o) || !IsVerdict(o.Status) || stale(o) {
+		if !isFirstHand(o) || !judgesTree(o) || stale(o) {
 			continue
 		}
 		// Where the tree cannot be read, only what was last seen of it can count.
@@ -124,7 +129,7 @@ func (a *assessment) verdictOnTree(all []*record.Observation) *record.Observatio
 	}
 	// A check of part of the tree is no verdict, so it leaves an earlier one in force, unless that is stale.
 	for _, o := range slices.Backward(all) {
-		if !IsVerdict(o.Status) {
+		if !judgesTree(o) {
 			continue
 		}
 		if stale(o) && !stale(last) {

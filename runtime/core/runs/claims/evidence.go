@@ -97,6 +97,9 @@ func IsResult(o *record.Observation) bool {
 // IsVerdict reports whether a status says how something ended.
 func IsVerdict(status vocab.ObservationStatus) bool { return EndingOf(status) != nil }
 
+// judgesTree reports whether a result of checks speaks for the whole of its tree, and not for a part of it.
+func judgesTree(o *record.Observation) bool { return IsVerdict(o.Status) || o.NeedsReview }
+
 // isSetback reports whether a status says that something ended badly.
 func isSetback(status vocab.ObservationStatus) bool {
 	return IsVerdict(status) && status != vocab.ObservationStatusObserved

@@ -73,7 +73,7 @@ func replaces(rule *record.RunStepRule, o, old *record.Observation) bool {
 	switch {
 	case rule.Measurable && isFirstHand(o):
 		// A check of part of the tree does not replace a verdict on all of it.
-		return isFirstHand(old) && sameTree(o, old) && (IsVerdict(o.Status) || !IsVerdict(old.Status))
+		return isFirstHand(old) && sameTree(o, old) && (judgesTree(o) || !judgesTree(old))
 	case rule.Measurable:
 		return !isFirstHand(old)
 	case rule.Step == vocab.RunStepWorkerResult:

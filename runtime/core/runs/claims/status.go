@@ -55,6 +55,13 @@ func Status(e Evidence) *record.DelegatedStatus {
 	return status
 }
 
+// Concluded reports whether work has completed with no step left open. Later edits to its tree do not reopen it.
+func Concluded(e Evidence) bool {
+	e.Fingerprint = func(string) string { return "" }
+	lifecycle := Status(e).LifecycleStatus
+	return lifecycle == vocab.LifecycleStatusReportable || lifecycle == vocab.LifecycleStatusMerged
+}
+
 // Card returns a status as a progress card.
 func Card(status *record.DelegatedStatus) *record.StatusCard {
 	look := policy.StatusLooksRow(status.NextAction)
@@ -223,7 +230,7 @@ func (a *assessment) gate(step vocab.RunStep) record.GateState {
 	s := a.at(step)
 	g := record.GateState{
 		Required: s.required, Satisfied: s.claimed || !s.required,
-		Status: gateStatus(s), Freshness: s.freshness, Receipt: a.effect(s),
+		Status: gateStatus(s), Freshness: s.freshness, NeedsReview: s.needsReview(), Receipt: a.effect(s),
 	}
 	o := s.verdict
 	if o == nil || o.Status == vocab.ObservationStatusNotObserved {

@@ -30,6 +30,8 @@ func headline(status *record.DelegatedStatus) string {
 	switch {
 	case lifecycle == vocab.LifecycleStatusAwaitingStep:
 		return "Waiting for " + strings.ReplaceAll(status.NextStep, "_", " ")
+	case lifecycle == vocab.LifecycleStatusAwaitingVerification && status.Verification.NeedsReview:
+		return "The checks pass, but a person must review changed tests"
 	case lifecycle == vocab.LifecycleStatusReportable && onlyReported:
 		return "Done as reported, not checked by omh"
 	case lifecycle == vocab.LifecycleStatusReportable:
@@ -117,6 +119,11 @@ func (a *assessment) shortfall(s *stepState) string {
 		return s.Noun + " has not been observed since the work was redone"
 	case s.freshness == vocab.FreshnessStale:
 		return s.Noun + " is stale: the working tree has changed since it ran"
+	case s.needsReview():
+		return s.Noun + " waits for a person (" + s.verdict.Summary + "): `omh verify accept` takes the change, " +
+			"and then the checks are run again"
+	case s.verdict.Status == vocab.ObservationStatusPending && isFirstHand(s.verdict) && s.verdict.Summary != "":
+		return s.Noun + " is not finished (" + s.verdict.Summary + ")"
 	case s.verdict.Status == vocab.ObservationStatusPending:
 		return s.Noun + " is not finished"
 	case s.Step == vocab.RunStepReview && s.failed():
