@@ -16,7 +16,7 @@ const twelveFiles = "Update a.go b.go c.go d.go e.go f.go g.go h.go i.go j.go k.
 func TestOnlyATypedApprovalReleasesABroadEdit(t *testing.T) {
 	for name, flags := range map[string][]string{"default": nil, "yolo": {"--yolo"}} {
 		t.Run(name, func(t *testing.T) {
-			h := installed(t, "skills:\n  creation_nudge_interval: 0\nmemory:\n  nudge_interval: 0\n")
+			h := installed(t, noNudges)
 			h.run("git", "init", "-q")
 			h.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com",
 				"commit", "-q", "--allow-empty", "-m", "start")

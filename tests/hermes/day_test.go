@@ -12,7 +12,7 @@ import (
 
 // The README's day, with each next step taken from what omh printed.
 func TestADayFromSetupToUninstall(t *testing.T) {
-	h := newHost(t, "skills:\n  creation_nudge_interval: 0\nmemory:\n  nudge_interval: 0\n")
+	h := newHost(t, noNudges)
 	h.env = append(h.env, "OMH_OUTPUT=text")
 	config := filepath.Join(h.hermesHome, "config.yaml")
 	before, err := os.ReadFile(config)

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"omh/tests/flows"
 )
 
 // mendsInRoundTwo plays Codex. It writes the right greeting only when its prompt holds the failed check's output.
@@ -21,8 +23,10 @@ echo '{"type":"turn.completed"}'
 const greetingCheck = `{"checks": [{"name": "test",
   "command": ["sh", "-c", "grep -qx hello greeting || { echo wrong greeting: $(cat greeting); exit 1; }"]}]}`
 
-func TestHermesRunsAndLandsAGoalAsItsSkillSays(t *testing.T) {
-	h := installed(t, "skills:\n  creation_nudge_interval: 0\nmemory:\n  nudge_interval: 0\n")
+// withExecutor returns a host whose project is a repository with one check, and whose Codex is the stand-in.
+func withExecutor(t *testing.T) *host {
+	t.Helper()
+	h := installed(t, noNudges)
 	// Hermes starts its commands from a login shell, which may set PATH anew.
 	bin := filepath.Join(h.home, "bin")
 	h.write(filepath.Join(bin, "codex"), mendsInRoundTwo)
@@ -31,7 +35,21 @@ func TestHermesRunsAndLandsAGoalAsItsSkillSays(t *testing.T) {
 	h.write(filepath.Join(h.home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n")
 	h.write(".omh/checks.json", greetingCheck)
 	h.run("sh", "-c", "git init -q -b main && git add -A && git commit -qm start")
+	return h
+}
 
+// approve types the approval that a text asks for.
+func (term *terminal) approve(text string) {
+	term.t.Helper()
+	command := regexp.MustCompile(`/omh approve [\w-]+`).FindString(text)
+	if command == "" {
+		term.t.Fatalf("no approval is asked for in:\n%s", text)
+	}
+	term.enter(command, "Approved.")
+}
+
+func TestHermesRunsAndLandsAGoalAsItsSkillSays(t *testing.T) {
+	h := withExecutor(t)
 	term := h.openTerminal()
 	brief := filepath.Join(h.home, "brief.md")
 	const run, land = "omh goal run --plan ", "omh goal land"
@@ -57,14 +75,42 @@ func TestHermesRunsAndLandsAGoalAsItsSkillSays(t *testing.T) {
 			t.Errorf("the notice of the end lacks %q:\n%s", text, said(4))
 		}
 	}
-	code := regexp.MustCompile("/omh approve ([^ `]+)").FindStringSubmatch(said(6))
-	if code == nil {
-		t.Fatalf("landing asked for no approval:\n%s", said(6))
-	}
 
-	term.enter("/omh approve "+code[1], "Approved.")
+	term.approve(said(6))
 	landed := term.chat("Go on.", call("terminal", object{"command": land})).after(0)
 	if got := h.run("git", "log", "-1", "--format=%an: %s"); got != "test: Greet the visitor\n" {
 		t.Errorf("the last commit is %q, after:\n%s", got, landed)
+	}
+}
+
+// Neither the person nor the model gives an id. The second chat has only what omh tells it.
+func TestASecondChatFinishesTheGoalOfTheFirst(t *testing.T) {
+	h := withExecutor(t)
+	shell := func(command string) reply { return call("terminal", object{"command": command}) }
+
+	first := h.chat("Have Codex add a greeting for the visitor",
+		shell(`omh goal run --rounds 1 "Greet the visitor"`), say("It does not pass yet."))
+	flows.Contains(t, first.after(0), "Not verified: Greet the visitor", "omh goal run")
+
+	term := h.openTerminal()
+	if told := term.chat("What is the capital of Peru?").userMessage(); strings.Contains(told, "[omh]") {
+		t.Errorf("a question about something else got: %s", told)
+	}
+	second := term.chat("Where were we?", shell("omh goal run"), shell("omh goal land"))
+	flows.Contains(t, second.userMessage(), "unfinished goal", "Greet the visitor", "omh goal run")
+	flows.Contains(t, second.after(0), "Verified: Greet the visitor", "omh goal land")
+	if got := h.run("git", "log", "--format=%s"); got != "start\n" {
+		t.Fatalf("before the approval, the commits are %q", got)
+	}
+
+	term.approve(second.after(1))
+	landed := term.chat("Go on.", shell("omh goal land")).after(0)
+	if got := h.run("git", "log", "--format=%s"); got != "Greet the visitor\nstart\n" {
+		t.Fatalf("the commits are %q, after:\n%s", got, landed)
+	}
+	flows.Contains(t, h.run("cat", "greeting"), "hello")
+	h.omh("verify", "status")
+	if told := h.chat("Where were we?", say("All is done.")).userMessage(); strings.Contains(told, "unfinished") {
+		t.Errorf("after landing, a third chat got: %s", told)
 	}
 }

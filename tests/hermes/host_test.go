@@ -31,6 +31,9 @@ security:
   tirith_enabled: false
 `
 
+// noNudges keeps Hermes from starting turns of its own, to review its skills and its memory.
+const noNudges = "skills:\n  creation_nudge_interval: 0\nmemory:\n  nudge_interval: 0\n"
+
 // host is one user's machine: a home, a project folder, Hermes and omh.
 type host struct {
 	t          *testing.T
