@@ -7,7 +7,7 @@ import "omh/generated/record"
 // HelpSections: How `omh --help --all` groups the commands. One that is named nowhere is listed last.
 var HelpSections = []record.HelpSection{
 	{Title: "Know that it is done", Commands: []string{"verify run", "verify status", "verify accept", "verify prove", "verify init"}, Everyday: true},
-	{Title: "From a request to a merged branch", Commands: []string{"goal run", "goal board", "goal land"}, Everyday: true},
+	{Title: "From a request to a merged branch", Commands: []string{"goal run", "goal status", "goal land", "goal cancel"}, Everyday: true},
 	{Title: "Skills and memory", Commands: []string{"recommend", "skill", "memory"}, Everyday: true},
 	{Title: "The installation", Commands: []string{"setup", "doctor", "update", "uninstall"}, Everyday: true},
 	{Title: "See what is going on", Commands: []string{"hud", "probe", "menubar"}},

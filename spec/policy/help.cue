@@ -22,7 +22,7 @@ tables: HelpSections: {
 
 _everydayCommands: {
 	"Know that it is done": ["verify run", "verify status", "verify accept", "verify prove", "verify init"]
-	"From a request to a merged branch": ["goal run", "goal board", "goal land"]
+	"From a request to a merged branch": ["goal run", "goal status", "goal land", "goal cancel"]
 	"Skills and memory": ["recommend", "skill", "memory"]
 	"The installation": ["setup", "doctor", "update", "uninstall"]
 }
