@@ -29,9 +29,7 @@ var (
 // stands for the run_id that omh printed last.
 func TestManual(t *testing.T) {
 	t.Parallel()
-	pages, _ := filepath.Glob(filepath.Join(harness.Repo(), "docs", "*.md"))
-	front, _ := filepath.Glob(filepath.Join(harness.Repo(), "*.md"))
-	for _, page := range append(front, pages...) {
+	for _, page := range pages() {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
