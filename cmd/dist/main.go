@@ -1,4 +1,5 @@
 // Dist builds the release archives and their checksums in dist/. Run it from the root of the repository.
+// Arguments such as linux/amd64 choose the platforms; with none it builds all six.
 package main
 
 import (
@@ -7,6 +8,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"log"
@@ -14,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing/fstest"
 	"time"
 
@@ -25,50 +28,59 @@ import (
 var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func main() {
-	if err := run(); err != nil {
+	out := flag.String("out", "dist", "the folder for the archives")
+	flag.Parse()
+	if err := run(*out, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
+var allPlatforms = []string{
+	"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64",
+}
+
+func run(out string, platforms []string) error {
+	for _, platform := range platforms {
+		if !slices.Contains(allPlatforms, platform) {
+			return fmt.Errorf("there is no platform %s; choose from %s", platform, strings.Join(allPlatforms, ", "))
+		}
+	}
+	if len(platforms) == 0 {
+		platforms = allPlatforms
+	}
 	shared, err := sharedFiles()
 	if err == nil {
-		err = errors.Join(os.RemoveAll("dist"), os.Mkdir("dist", 0o755))
+		err = os.MkdirAll(out, 0o755)
 	}
 	if err != nil {
 		return err
 	}
 	var sums bytes.Buffer
-	for _, system := range []string{"linux", "darwin", "windows"} {
-		for _, arch := range []string{"amd64", "arm64"} {
-			name, data, err := archive(system, arch, shared)
-			if err == nil {
-				err = os.WriteFile(filepath.Join("dist", name), data, 0o644)
-			}
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(&sums, "%s  %s\n", codec.Digest(data), name)
-			fmt.Println("dist/" + name)
+	for _, platform := range platforms {
+		system, arch, _ := strings.Cut(platform, "/")
+		name, data, err := archive(system, arch, shared)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(out, name), data, 0o644)
 		}
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(&sums, "%s  %s\n", codec.Digest(data), name)
+		fmt.Println(filepath.Join(out, name))
 	}
-	return os.WriteFile("dist/SHA256SUMS", sums.Bytes(), 0o644)
+	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o644)
 }
 
-// sharedFiles returns what every archive holds besides the programs.
+// sharedFiles returns what every archive holds besides the programs. The README's links lead into the manual.
 func sharedFiles() (map[string][]byte, error) {
-	pages, err := filepath.Glob("docs/reference/man/*.1")
+	listed, err := exec.Command("git", "ls-files", "-z", "README.md", "CHANGELOG.md", "docs").Output()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("git ls-files: %w", err)
 	}
 	files := map[string][]byte{}
-	for _, path := range append(pages, "README.md", "CHANGELOG.md") {
-		name := filepath.Base(path)
-		if filepath.Ext(name) == ".1" {
-			name = "man/man1/" + name
-		}
-		files[name], err = os.ReadFile(path)
-		if err != nil {
+	for path := range strings.SplitSeq(strings.TrimSuffix(string(listed), "\x00"), "\x00") {
+		name := strings.Replace(path, "docs/reference/man/", "man/man1/", 1)
+		if files[name], err = os.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}

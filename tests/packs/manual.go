@@ -16,7 +16,8 @@ import (
 var block = regexp.MustCompile("(?ms)^(?:```sh|`(spec/[^`\n]+)`:\n\n```\\w+)\n(.*?)^```")
 
 // FollowManual does in a folder what docs/packs.md says, and returns what its commands printed.
-func FollowManual(t *testing.T, dir string, env []string) string {
+// generator is the omhgen that they run.
+func FollowManual(t *testing.T, generator, dir string, env []string) string {
 	t.Helper()
 	page, err := os.ReadFile(filepath.Join(harness.Repo(), "docs", "packs.md"))
 	if err != nil {
@@ -31,7 +32,7 @@ func FollowManual(t *testing.T, dir string, env []string) string {
 			}
 			continue
 		}
-		cmd := exec.Command("sh", "-ec", `PATH="$0:$PATH"; `+text, filepath.Dir(harness.Generator(t)))
+		cmd := exec.Command("sh", "-ec", `PATH="$0:$PATH"; `+text, filepath.Dir(generator))
 		cmd.Dir = dir
 		cmd.Env = env
 		output, err := cmd.CombinedOutput()
