@@ -100,7 +100,7 @@ var SkillSupportFolders = []string{
 }
 
 // UnlistedHomeFiles: Regular expressions for the files that omh makes in its home and no store names.
-// A purge deletes them.
+// A purge deletes them. One that ends in / names only a folder.
 var UnlistedHomeFiles = []string{
 	"cache/layout-[0-9]+[.]cache",
 	"cache/goals[.]csv",
@@ -109,10 +109,11 @@ var UnlistedHomeFiles = []string{
 	"coding/fanout/[.]discarded-[A-Z2-7]+/.+",
 	"coding/fanout/[^/]+/[.]probe-[0-9]+",
 	"coding/fanout/[^/]+/[.]staging/.+",
+	"coding/fanout/[^/]+/(worktrees|checkouts)/",
 	"goals/[^/]+/plan[.]md",
 	"install/(bin|skills|[a-z-]+-marketplace)[.](json|originals)",
 	"install/[a-z-]+/[0-9a-f]{16}[.](json|originals)",
-	"install/staged/.+",
+	"install/staged",
 	"learning/exports/[^/]+/[^/]+[.]examples[.]txt",
 	"learning/exports/[^/]+/no-workflow[.]txt",
 	"memory/[^/]+/index[.]cache",

@@ -3,6 +3,7 @@ package retention
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -18,7 +19,7 @@ import (
 // workingFile matches the locks and unfinished files that lie beside what omh writes.
 const workingFile = `(.*/)?\.[^/]+\.(lock|tmp|omh-new)`
 
-// ForeignFiles lists the files and links at or below a place in the home that omh did not make.
+// ForeignFiles lists the files, links and empty folders at or below a place in the home that omh did not make.
 // It does not look into the folders in skip.
 func ForeignFiles(home store.Reader, place string, skip []string) (files []string, err error) {
 	unlisted := regexp.MustCompile(`^(` + strings.Join(policy.UnlistedHomeFiles, "|") + "|" + workingFile + `)$`)
@@ -26,21 +27,46 @@ func ForeignFiles(home store.Reader, place string, skip []string) (files []strin
 		if err != nil {
 			return err
 		}
-		if entry.IsDir() {
-			if slices.Contains(skip, file) {
-				return fs.SkipDir
-			}
-			return nil
-		}
 		name, err := filepath.Rel(home.Root, file)
 		name = filepath.ToSlash(name)
-		isOurs := unlisted.MatchString(name) || entry.Type().IsRegular() && isStored(home, name)
-		if !isOurs {
+		switch {
+		case entry.IsDir() && slices.Contains(skip, file):
+			return fs.SkipDir
+		case unlisted.MatchString(name):
+		case entry.IsDir() && (!isEmpty(file) || isOwnFolder(name)):
+		case entry.Type().IsRegular() && isStored(home, name):
+		default:
 			files = append(files, file)
 		}
 		return err
 	})
 	return files, err
+}
+
+func isEmpty(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err == nil && len(entries) == 0
+}
+
+// isOwnFolder reports whether omh gives a folder that name. One that is named after an id is not left empty, so an
+// empty one in such a place is the user's.
+func isOwnFolder(name string) bool {
+	const anyID = "[^/]+"
+	patterns := slices.Clone(policy.UnlistedHomeFiles)
+	for _, family := range registry.All {
+		patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(family.Where().Pattern), `\*`, anyID))
+	}
+	for _, pattern := range patterns {
+		parts := strings.Split(strings.ReplaceAll(pattern, anyID, ".+"), "/")
+		depth := strings.Count(name, "/") + 1
+		if depth >= len(parts) || parts[depth-1] == ".+" {
+			continue
+		}
+		if matches, _ := regexp.MatchString("^"+strings.Join(parts[:depth], "/")+"$", name); matches {
+			return true
+		}
+	}
+	return false
 }
 
 // isStored reports whether a path below the home is that of some store's file.
