@@ -126,7 +126,7 @@ func (l Layout) MarketplaceFiles(host vocab.AgentHost, s *record.Settings) ([]ma
 
 // agentFiles returns a part of a host's bundle, as the settings and this home change it.
 func (l Layout) agentFiles(host vocab.AgentHost, s *record.Settings, from, to string) ([]managed.File, error) {
-	files, err := embedded(omh.AgentPlugins, path.Join("plugin_bundle", string(host), from), to)
+	files, err := filesBelow(omh.AgentPlugins, path.Join("plugin_bundle", string(host), from), to)
 	if err != nil {
 		return nil, err
 	}

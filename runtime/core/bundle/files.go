@@ -10,8 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
+	"sync"
 
 	"omh"
 	"omh/generated/catalog"
@@ -69,7 +68,7 @@ func SkillFiles(s *record.Settings) ([]managed.File, error) {
 
 // ShippedSkill returns the files of one skill, as this omh holds them.
 func ShippedSkill(skill *record.Skill) ([]managed.File, error) {
-	return embedded(omh.Skills, "skills/"+skill.Display, skillFolder(skill.Display))
+	return filesBelow(omh.Skills, "skills/"+skill.Display, skillFolder(skill.Display))
 }
 
 // onlyByName replaces a skill's description. Hermes tells its model to load any skill
@@ -81,28 +80,40 @@ func onlyByName(skill []byte) []byte {
 }
 
 // MergingSkills is Skills for a caller that merges edits. A home that release 3.0.0 set up holds no copy of
-// the skills as they were installed. Its copy of omh is of that release, and can show them.
+// the skills as they were installed. Its copy of omh is of that release, and can write them again.
 func (l Layout) MergingSkills(ctx context.Context) managed.Tree {
 	tree := l.Skills()
+	earlier := sync.OnceValue(func() map[string][]byte { return l.skillsOfInstalledOMH(ctx) })
 	tree.FindOriginal = func(file string) [][]byte {
-		running, _ := os.Executable()
-		if file != SkillFile(SkillOf(file)) || managed.SameContent(running, l.BinaryPath()) {
-			return nil
-		}
-		noHome := filepath.Join(l.RecordsDir(), "none") // so that it reads nothing of a later format
-		run := proc.Run(ctx, proc.Command{
-			Argv:    []string{l.BinaryPath(), "skill", "show", SkillOf(file), "--json", "--omh-home", noHome},
-			Timeout: policy.ProgramAnswer,
-		})
-		var shown struct {
-			Content string `json:"content"`
-		}
-		if !run.OK() || json.Unmarshal([]byte(run.Stdout.String()), &shown) != nil {
-			return nil
-		}
-		return [][]byte{[]byte(shown.Content), onlyByName([]byte(shown.Content))}
+		text := earlier()[file]
+		return [][]byte{text, onlyByName(text)}
 	}
 	return tree
+}
+
+// skillsOfInstalledOMH has the home's copy of omh install its skills in a temporary folder, and returns them by path.
+// Whatever fails, it returns what it has: a file without an original only cannot be merged.
+func (l Layout) skillsOfInstalledOMH(ctx context.Context) map[string][]byte {
+	if running, _ := os.Executable(); managed.SameContent(running, l.BinaryPath()) {
+		return nil
+	}
+	dir, err := os.MkdirTemp("", "omh-earlier-")
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	scratch := Layout{filepath.Join(dir, "omh")}
+	noHermes := filepath.Join(dir, "hermes")
+	proc.Run(ctx, proc.Command{
+		Argv:    []string{l.BinaryPath(), "install", "--full", "--omh-home", scratch.Root, "--hermes-home", noHermes},
+		Timeout: policy.ProgramAnswer,
+	})
+	files, _ := filesBelow(os.DirFS(scratch.Root), "skills", ".")
+	texts := map[string][]byte{}
+	for _, file := range files {
+		texts[file.Path], _ = file.Read()
+	}
+	return texts
 }
 
 // CompareSkills compares the installed skills with those that the settings ask for.
@@ -116,7 +127,7 @@ func (l Layout) CompareSkills(ctx context.Context, s *record.Settings) (*managed
 
 // PluginFiles returns the files of the Hermes plugin.
 func (l Layout) PluginFiles() ([]managed.File, error) {
-	files, err := embedded(omh.Plugin, "plugin_bundle", ".")
+	files, err := filesBelow(omh.Plugin, "plugin_bundle", ".")
 	return append(files, managed.File{Path: policy.HomeFile, Data: []byte(l.Root + "\n")}), err
 }
 
@@ -129,8 +140,8 @@ func BinaryFiles() ([]managed.File, error) {
 	return []managed.File{{Path: binaryName(), Source: running, Executable: true}}, nil
 }
 
-// embedded returns the files below the folder from, with the paths that they get below the folder to.
-func embedded(files fs.FS, from, to string) ([]managed.File, error) {
+// filesBelow returns the files below the folder from, with the paths that they get below the folder to.
+func filesBelow(files fs.FS, from, to string) ([]managed.File, error) {
 	var found []managed.File
 	err := fs.WalkDir(files, from, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {

@@ -64,7 +64,7 @@ func (l Layout) tree(name string) managed.Tree {
 	return managed.Tree{
 		Root:     filepath.Join(l.Root, name),
 		Manifest: filepath.Join(l.RecordsDir(), name+".json"),
-		Stage:    filepath.Join(l.RecordsDir(), "staged"),
+		Stage:    filepath.Join(l.RecordsDir(), "."+name+".tmp"),
 	}
 }
 

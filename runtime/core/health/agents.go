@@ -30,15 +30,12 @@ func (s *Survey) checkAgent(agent bundle.Agent) []record.DoctorCheck {
 		}))
 	}
 
+	values, faults := ReadAgentConfig(s.Layout, agent)
+	if len(faults) > 0 {
+		return append(checks, faults...)
+	}
 	about := Subject{string(agent.Host), "host_config"}
 	config := s.Layout.AgentConfig(agent)
-	values, err := config.Values()
-	if err != nil {
-		return append(checks, about.Blocks("mend "+config.Path, "%s cannot read its config: %v", agent.Title(), err))
-	}
-	if off := CheckAgentSwitches(s.Layout, agent); len(off) > 0 {
-		return append(checks, off...)
-	}
 	for _, edit := range s.Layout.AgentEdits(agent) {
 		if !edit.Holds(values) {
 			fix := "run `" + setup + "`"
@@ -52,19 +49,25 @@ func (s *Survey) checkAgent(agent bundle.Agent) []record.DoctorCheck {
 	return append(checks, about.Passes("the config of %s lets the plugin and its hooks run", agent.Title()))
 }
 
-// CheckAgentSwitches warns of each value in a host's config that switches the plugin, or its hooks, off.
-func CheckAgentSwitches(l bundle.Layout, agent bundle.Agent) (checks []record.DoctorCheck) {
+// ReadAgentConfig returns the values of a host's config. Its faults say that it cannot be read, or name each value
+// that switches the plugin, or its hooks, off.
+func ReadAgentConfig(l bundle.Layout, agent bundle.Agent) (values map[string]any, faults []record.DoctorCheck) {
+	about := Subject{string(agent.Host), "host_config"}
 	config := l.AgentConfig(agent)
-	values, _ := config.Values() // a fault in the file is reported elsewhere
+	values, err := config.Values()
+	if err != nil {
+		unreadable := about.Blocks("mend "+config.Path, "%s cannot read its config: %v", agent.Title(), err)
+		return nil, []record.DoctorCheck{unreadable}
+	}
 	for _, off := range agent.OffSwitches {
 		if value, depth := splice.Lookup(values, off.Key...); depth == len(off.Key) && value == off.Value {
 			key := strings.Join(off.Key, ".")
-			checks = append(checks, Subject{string(agent.Host), "host_config"}.Warns(
+			faults = append(faults, about.Warns(
 				fmt.Sprintf("set %s to %t in %s", key, !off.Value, config.Path),
 				"%s is %t, so omh gives no verdict, memory or rules in %s", key, off.Value, agent.Title()))
 		}
 	}
-	return checks
+	return values, faults
 }
 
 // trustsHooks reports whether the user has trusted as many of the plugin's hooks as it has, and left them on.

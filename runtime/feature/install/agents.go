@@ -64,20 +64,18 @@ func setUpAgents(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, erro
 
 // registerAgent plans the edit that makes a host load the plugin, if it needs one.
 func (p *plan) registerAgent(agent bundle.Agent) error {
-	p.warnOf(health.CheckAgentSwitches(p.Layout, agent)...)
+	values, faults := health.ReadAgentConfig(p.Layout, agent)
+	p.warnOf(faults...)
 	edits := p.AgentEdits(agent)
 	if len(edits) == 0 {
 		return nil
 	}
-	config := p.AgentConfig(agent)
 	// A plugin that the user has switched off stays off. The warning above says so.
-	if values, err := config.Values(); err == nil {
-		edits = slices.DeleteFunc(edits, func(e splice.Edit) bool {
-			enabled, _ := splice.Lookup(values, append(slices.Clone(e.Path), "enabled")...)
-			return enabled == false
-		})
-	}
-	if err := p.addConfig(config, managed.Request{Add: edits}, nil); err != nil {
+	edits = slices.DeleteFunc(edits, func(e splice.Edit) bool {
+		enabled, _ := splice.Lookup(values, append(slices.Clone(e.Path), "enabled")...)
+		return enabled == false
+	})
+	if err := p.addConfig(p.AgentConfig(agent), managed.Request{Add: edits}, nil); err != nil {
 		return err
 	}
 	p.lastConfig().loadsPlugin = true

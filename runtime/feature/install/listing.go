@@ -17,12 +17,16 @@ import (
 	"omh/runtime/kit/managed"
 )
 
-// listSkills gives the status of every skill of the catalog.
-func listSkills(r *env.Reader, s *record.Settings) (*record.SkillList, error) {
+// listSkills gives the status of every skill of the catalog, and the settings that it follows from.
+func listSkills(r *env.Reader) (*record.SkillList, *record.Settings, error) {
+	s, err := settings.Load(r.Home)
+	if err != nil {
+		return nil, nil, err
+	}
 	layout := bundle.In(r.Home)
 	tree, err := layout.CompareSkills(r.Context, s)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	list := &record.SkillList{
 		Version: policy.Version, SkillsDir: layout.SkillsDir(), SkillProfile: s.SkillProfile, Routing: s.Routing,
@@ -43,13 +47,12 @@ func listSkills(r *env.Reader, s *record.Settings) (*record.SkillList, error) {
 		}
 		list.Skills = append(list.Skills, listing)
 	}
-	list.SkillCount = len(list.Skills)
 	if !layout.Installed() {
 		list.NextAction = "run `omh setup` to install the skills"
 	} else if tree.Changes() {
 		list.NextAction = "run `omh update`"
 	}
-	return list, nil
+	return list, s, nil
 }
 
 // statuses gives each skill, by its installed name, the most notable status among its files.
@@ -69,11 +72,7 @@ func statuses(tree *managed.TreePlan) map[string]vocab.SkillStatus {
 
 // SkillList implements op.InstallHandler.
 func (Area) SkillList(r *env.Reader, _ *op.SkillListArgs) (*record.SkillList, error) {
-	s, err := settings.Load(r.Home)
-	if err != nil {
-		return nil, err
-	}
-	list, err := listSkills(r, s)
+	list, _, err := listSkills(r)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +82,8 @@ func (Area) SkillList(r *env.Reader, _ *op.SkillListArgs) (*record.SkillList, er
 }
 
 // List implements op.InstallHandler.
-func (a Area) List(r *env.Reader, _ *op.ListArgs) (*record.SkillList, error) {
-	list, err := a.SkillList(r, nil)
+func (Area) List(r *env.Reader, _ *op.ListArgs) (*record.SkillList, error) {
+	list, _, err := listSkills(r)
 	if err != nil {
 		return nil, err
 	}
@@ -99,11 +98,7 @@ func (Area) SkillShow(r *env.Reader, args *op.SkillShowArgs) (*record.SkillDetai
 	if skill == nil {
 		return showOther(r, args.Name)
 	}
-	s, err := settings.Load(r.Home)
-	if err != nil {
-		return nil, err
-	}
-	list, err := listSkills(r, s)
+	list, s, err := listSkills(r)
 	if err != nil {
 		return nil, err
 	}

@@ -31,8 +31,7 @@ type plan struct {
 	trees    []treeStep
 	configs  []configStep
 	purge    *purge
-	backups  string // the folder for this command's backups, once it is chosen
-	removing bool   // an uninstall: configs go first, and edited files stay without stopping it
+	removing bool // an uninstall: configs go first, and edited files stay without stopping it
 
 	report record.InstallReport
 }
@@ -131,7 +130,6 @@ func (p *plan) addFiles(asked newPlaces) error {
 	homes = union(homes, asked.homes)
 	agents = union(agents, asked.agents)
 
-	// The skills go before the binary: until it is replaced, the old one can show what they were.
 	if asked.skills || len(homes) > 0 || p.ServesHermes() || len(agents) == 0 {
 		if err := p.addSkills(); err != nil {
 			return err

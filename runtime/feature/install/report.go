@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (p *plan) describe() {
 		r.Changes = append(r.Changes, "data: delete omh's records and settings in "+p.Root)
 	}
 	if p.mode.Force && len(p.edited()) > 0 {
-		r.BackupDir = p.backupDir()
+		r.BackupDir = disk.Unused(filepath.Join(p.BackupsDir(), p.w.Now.UTC().Format("20060102-150405")), "")
 	}
 
 	switch {

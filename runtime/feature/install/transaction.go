@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -73,7 +74,8 @@ func (p *plan) apply() error {
 	p.sweep()
 	steps := []func() error{p.applySettings, p.applyTrees, p.applyConfigs, p.applyTargets, p.indexSkills}
 	if p.removing {
-		steps = []func() error{p.applyConfigs, p.applyTrees, p.applyTargets, p.removeEmptyRecords, p.applyPurge}
+		// Once a plugin's record has gone, a later try would not know that its home is a target.
+		steps = []func() error{p.applyConfigs, p.applyTargets, p.applyTrees, p.removeEmptyRecords, p.applyPurge}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -140,27 +142,35 @@ func (p *plan) applySettings() error {
 	return err
 }
 
+// applyTrees copies the binary while it writes the skills, which takes about as long. The plugins, which run the
+// binary, come after both.
 func (p *plan) applyTrees() error {
-	for _, tree := range p.trees {
-		var err error
-		if p.mode.Force {
-			err = tree.Force(disk.Unused(filepath.Join(p.backupDir(), string(tree.part)), ""))
-		} else {
-			err = tree.Apply()
+	trees := p.trees
+	if len(trees) > 1 && trees[0].part == partSkills && trees[1].part == partBinary {
+		// Until it is replaced, the old binary is the only copy of what an earlier release installed.
+		if err := trees[0].SaveOriginals(); err != nil {
+			return err
 		}
-		if err != nil {
+		copied := make(chan error)
+		go func() { copied <- p.applyTree(p.trees[1]) }()
+		if err := cmp.Or(p.applyTree(trees[0]), <-copied); err != nil {
+			return err
+		}
+		trees = trees[2:]
+	}
+	for _, tree := range trees {
+		if err := p.applyTree(tree); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// backupDir is the new folder that this command's backups go to.
-func (p *plan) backupDir() string {
-	if p.backups == "" {
-		p.backups = disk.Unused(filepath.Join(p.BackupsDir(), p.w.Now.UTC().Format("20060102-150405")), "")
+func (p *plan) applyTree(tree treeStep) error {
+	if backups := p.report.BackupDir; backups != "" {
+		return tree.Force(disk.Unused(filepath.Join(backups, string(tree.part)), ""))
 	}
-	return p.backups
+	return tree.Apply()
 }
 
 func (p *plan) applyConfigs() error {
@@ -173,17 +183,15 @@ func (p *plan) applyConfigs() error {
 }
 
 func (c configStep) apply() error {
-	if c.home != nil && c.Changes() {
-		unlock, err := c.home.LockConfig()
-		if err != nil {
-			return err
-		}
-		defer unlock()
+	unlock, err := c.lock()
+	if err != nil {
+		return err
 	}
+	defer unlock()
 	if c.previewed != "" && c.previewed != c.Digest {
 		return fmt.Errorf("%s: %w", c.Path, managed.ErrChanged)
 	}
-	err := c.Apply()
+	err = c.Apply()
 	if !errors.Is(err, managed.ErrChanged) || c.previewed != "" {
 		return err
 	}
@@ -193,6 +201,17 @@ func (c configStep) apply() error {
 		return err
 	}
 	return again.Apply()
+}
+
+// lock keeps out Hermes, and an omh that works from another home.
+func (c configStep) lock() (unlock func(), err error) {
+	switch {
+	case c.home != nil && c.Changes():
+		return c.home.LockConfig()
+	case c.home == nil && managed.CheckWritable(filepath.Dir(c.Target)) == nil:
+		return store.Lock(c.Target)
+	}
+	return func() {}, nil
 }
 
 // recordFolders lists the folders of the installation's own records, the one that holds the others last.

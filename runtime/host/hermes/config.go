@@ -64,11 +64,11 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	own, err := splice.YAML.Decode(data)
+	own, repeated, err := splice.DecodeYAML(data)
 	if err != nil {
 		return Config{Exists: true}, fmt.Errorf("%s: %w", h.ConfigPath(), err)
 	}
-	config := Config{Exists: exists, Digest: managed.Digest(data), RepeatedKey: splice.RepeatedKey(data)}
+	config := Config{Exists: exists, Digest: managed.Digest(data), RepeatedKey: repeated}
 
 	// Skill discovery reads the user's file alone (agent/skill_utils.py).
 	skills := settings{e, own}.section("skills")

@@ -51,9 +51,10 @@ type Change struct {
 
 	existed       bool
 	before, after []byte
-	recorded      undoRecord // as found on disk
-	record        undoRecord // as it is to be
-	history       []step     // the steps that before holds
+	recorded      undoRecord     // as found on disk
+	record        undoRecord     // as it is to be
+	history       []step         // the steps that before holds
+	values        map[string]any // of after
 }
 
 // Plan works out the change that r asks for. An error that wraps a
@@ -109,6 +110,7 @@ func (ch *Change) edit(r Request) error {
 	if err != nil {
 		return err
 	}
+	ch.values = values
 	var kept []splice.Edit
 	for _, s := range ch.history {
 		// Replacing a value that someone has added to would lose their part.
@@ -159,6 +161,9 @@ func (ch *Change) rebuild(kept, discard []splice.Edit) (err error) {
 			return err
 		}
 	}
+	if ch.values, err = ch.Format.Decode(ch.after); err != nil {
+		return err
+	}
 	for _, e := range kept {
 		if _, err := ch.push(e); err != nil {
 			return err
@@ -169,21 +174,20 @@ func (ch *Change) rebuild(kept, discard []splice.Edit) (err error) {
 
 // push applies e and records it, unless the file satisfies it already.
 func (ch *Change) push(e splice.Edit) (bool, error) {
-	out, patch, err := ch.Format.Apply(ch.after, e)
-	if err != nil || len(patch) == 0 {
-		return false, err
+	if e.Holds(ch.values) {
+		return false, nil
 	}
-	values, err := ch.Format.Decode(ch.after)
+	out, patch, err := ch.Format.Apply(ch.after, e)
 	if err != nil {
 		return false, err
 	}
-	_, depth := splice.Lookup(values, e.Path...)
+	_, depth := splice.Lookup(ch.values, e.Path...)
 	// An older step for the same value was undone by hand or never reached the file.
 	ch.record.Steps = slices.DeleteFunc(ch.record.Steps, func(s step) bool {
 		return s.Edit.Equal(e) || e.Op == splice.OpSet && slices.Equal(e.Path, s.Edit.Path)
 	})
 	ch.record.Steps = append(ch.record.Steps, step{Edit: e, Kept: depth, Patch: patch, After: Digest(out)})
-	ch.after = out
+	ch.after, ch.values = out, e.On(ch.values)
 	return true, nil
 }
 

@@ -52,7 +52,7 @@ func readRecords[T any](dir string) ([]T, error) {
 }
 
 func writeRecord(path string, record any) error {
-	data, err := json.MarshalIndent(record, "", "  ")
+	data, err := json.Marshal(record)
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,8 @@ type TreePlan struct {
 	merged     map[string][]byte // the new content of each file in Merge
 	leftEdited []string          // wanted files that Spare has left at their old version
 	originals  originals         // read on first use
+
+	originalsSaved bool
 }
 
 // Plan is Compare for a caller that goes on to apply the changes, and checks that they

@@ -28,10 +28,8 @@ func (p *TreePlan) Force(backupDir string) error {
 }
 
 func (p *TreePlan) apply(unblocked []string) error {
-	if len(p.files) > 0 {
-		if err := p.saveOriginals(); err != nil {
-			return err
-		}
+	if err := p.SaveOriginals(); err != nil {
+		return err
 	}
 	// Merged files go before the manifest. If a kill comes in between, merging them again changes nothing.
 	// The other way round, the old text would be taken for the user's edit of the new.
@@ -96,7 +94,7 @@ func (t Tree) install(file File, durable bool) error {
 	replacement.CreateTemp = file.creator(siblingTemp(target))
 	if runtime.GOOS == "windows" {
 		replacement.BeforeRename = func(string) error {
-			_ = os.Rename(target, t.Stage+".old") // a running program can be renamed, but not replaced
+			_ = os.Rename(target, t.Stage+".old.tmp") // a running program can be renamed, but not replaced
 			return nil
 		}
 	}

@@ -71,12 +71,13 @@ func (p *TreePlan) storedOriginals() originals {
 	return p.originals
 }
 
-// saveOriginals keeps the text of each wanted file, and the earlier text of those that the user has edited.
-func (p *TreePlan) saveOriginals() error {
-	if p.Originals == "" {
+// SaveOriginals keeps the text of each wanted file, and the earlier text of those that the user has edited.
+// Applying begins with it. Call it sooner if what FindOriginal reads is about to go.
+func (p *TreePlan) SaveOriginals() error {
+	atRest := maps.Equal(p.old.Files, p.next.Files) && len(p.leftEdited) == 0 && disk.Taken(p.Originals)
+	if p.Originals == "" || len(p.files) == 0 || p.originalsSaved || atRest {
 		return nil
 	}
-	stored := p.storedOriginals()
 	next := originals{}
 	for _, file := range p.files {
 		data, err := file.Read()
@@ -86,13 +87,11 @@ func (p *TreePlan) saveOriginals() error {
 		next[Digest(data)] = string(data)
 	}
 	for _, name := range slices.Concat(p.Merge, p.leftEdited) {
-		if text, found := stored[p.old.Files[name]]; found {
+		if text, found := p.storedOriginals()[p.old.Files[name]]; found {
 			next[p.old.Files[name]] = text
 		}
 	}
-	if maps.Equal(next, stored) {
-		return nil
-	}
+	p.originalsSaved = true
 	return writeRecord(p.Originals, next)
 }
 

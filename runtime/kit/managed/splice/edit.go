@@ -68,6 +68,12 @@ func (e Edit) Holds(values map[string]any) bool {
 	return conflict == nil && reflect.DeepEqual(want, values)
 }
 
+// On returns values as e leaves them, and does not change its argument. It is for an edit that Apply has taken.
+func (e Edit) On(values map[string]any) map[string]any {
+	after, _ := e.outcome(values, 0)
+	return after
+}
+
 func (e Edit) adds() bool { return e.Op == OpAppend || e.Op == OpSet }
 
 // fresh is the value to write when only the first depth keys of the path exist.

@@ -211,6 +211,7 @@ func TestRefusals(t *testing.T) {
 		{TOML, "a = 1\nkey = SECRET\n", "line 2: not valid TOML"},
 		{TOML, "a = 1\na = 'SECRET'\n", "line 2: not valid TOML: key a is already defined"},
 		{TOML, "a = 1SECRET\nb = 1e9999\n", "line 1: not valid TOML"},
+		{TOML, "a =\u00a01\n", "line 1: not valid TOML: a no-break space"},
 		{TOML, strings.Repeat("a.", 1<<18) + "a = 1", "the file has too many keys"},
 		{TOML, "a = " + strings.Repeat("[", 1<<18), "the file has too many keys"},
 		{JSON, "{\"a\": 1\n\"b\": 2}", `line 2: not valid JSON at column 1: invalid character '"' after object value`},

@@ -62,14 +62,14 @@ func parseYAML(src text) (*yamlDocument, error) {
 	return d, nil
 }
 
-// RepeatedKey returns a *Refusal if a mapping in the YAML text has a key twice.
-// Decode allows that, as PyYAML does; stricter readers reject the whole file.
-func RepeatedKey(src []byte) error {
+// DecodeYAML is Decode that also returns a *Refusal as repeated if a mapping has a key twice.
+// PyYAML allows that; stricter readers reject the whole file.
+func DecodeYAML(src []byte) (values map[string]any, repeated, err error) {
 	doc, err := YAML.parse(src)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	return doc.(*yamlDocument).repeated
+	return doc.values(), doc.(*yamlDocument).repeated, nil
 }
 
 func (d *yamlDocument) values() map[string]any { return d.top }
