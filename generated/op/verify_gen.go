@@ -130,7 +130,6 @@ var VerifyStatus = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{state}: {reason}",
-		Facts: []string{"freshness"},
 		Tables: []view.TableLayout{
 			{Rows: "commands", Columns: []string{"outcome", "basis", "directory", "command"}},
 			{Rows: "findings", Columns: []string{"summary as finding"}},

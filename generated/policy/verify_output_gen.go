@@ -20,7 +20,7 @@ const OutputLineBytes = 65536
 const HeldOutputBytes = 262144
 
 // ReportFileBytes: The largest report of a test runner that is read, in bytes.
-const ReportFileBytes = 268435456
+const ReportFileBytes = 67108864
 
 // OutputSigns: The lines of test runners that can be read one by one. Every row that matches counts.
 var OutputSigns = []record.OutputSign{
@@ -93,7 +93,7 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatPytest,
 		Means:   vocab.OutputMeaningStarted,
-		Cues:    []string{"session starts", "%]"},
+		Cues:    []string{"session starts", "0%]", "1%]", "2%]", "3%]", "4%]", "5%]", "6%]", "7%]", "8%]", "9%]"},
 		Pattern: "^=+ test session starts|^[.sxXFE]+ +\\[ *\\d+%\\]$",
 	},
 	{
@@ -279,7 +279,7 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatOther,
 		Means:   vocab.OutputMeaningTotals,
-		Cues:    []string{"! "},
+		Cues:    []string{"- Failed:"},
 		Pattern: "^(Passed|Failed|Skipped)! +- Failed: +\\d+, Passed: +\\d+, Skipped: +\\d+",
 	},
 	{
@@ -309,14 +309,14 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatOther,
 		Means:   vocab.OutputMeaningTotals,
-		Cues:    []string{"# "},
-		Pattern: "^# (PASS|SKIP|FAIL|ERROR): +\\d+$",
+		Cues:    []string{"% tests"},
+		Pattern: "^\\d+% tests passed(, (?P<failed>\\d+) tests? failed)? out of (?P<total>\\d+)",
 	},
 	{
 		Format:  vocab.TestFormatOther,
 		Means:   vocab.OutputMeaningTotals,
-		Cues:    []string{"% tests"},
-		Pattern: "^\\d+% tests passed(, (?P<failed>\\d+) tests? failed)? out of (?P<total>\\d+)",
+		Cues:    []string{"# P", "# S", "# F", "# E"},
+		Pattern: "^# (PASS|SKIP|FAIL|ERROR): +\\d+$",
 	},
 	{
 		Format:  vocab.TestFormatOther,
@@ -333,7 +333,7 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatOther,
 		Means:   vocab.OutputMeaningFailed,
-		Cues:    []string{" [", ":"},
+		Cues:    []string{"#test_"},
 		Pattern: "^(?P<suite>[A-Z][\\w:]*)#(?P<name>test_.+?)( \\[.*\\])?:$",
 	},
 	{

@@ -11,7 +11,8 @@ import (
 type OutputSign struct {
 	Format vocab.TestFormat    `json:"format"`
 	Means  vocab.OutputMeaning `json:"means"`
-	// Text that the line holds. The pattern is compiled only when one of these is seen.
+	// Text that the line holds, of three bytes or more. The pattern is compiled only when one of these is
+	// seen.
 	Cues []string `json:"cues"`
 	// The groups `suite` and `name` name a test. In totals, a group that is named as a count word holds
 	// that count; without such groups, each number counts for the word next to it.

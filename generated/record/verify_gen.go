@@ -156,8 +156,6 @@ type TreeResults struct {
 	Pins          []PinnedFile    `json:"pins,omitempty"`
 	// The ids of the findings that a person has accepted.
 	AcceptedFindings []string `json:"accepted_findings,omitempty"`
-	// The fingerprints of the versions that a person has accepted.
-	AcceptedVersions []string `json:"accepted_versions,omitempty"`
 }
 
 // Check implements codec.Record.
@@ -167,7 +165,6 @@ func (r *TreeResults) Check(c *codec.Context) {
 	c.List("comparisons", len(r.Comparisons), 0, 0, func(i int) { c.Record("", &r.Comparisons[i]) })
 	c.List("pins", len(r.Pins), 0, 0, func(i int) { c.Record("", &r.Pins[i]) })
 	c.List("accepted_findings", len(r.AcceptedFindings), 0, 0, func(i int) { c.Text("", &r.AcceptedFindings[i], Digest) })
-	c.List("accepted_versions", len(r.AcceptedVersions), 0, 0, func(i int) { c.Text("", &r.AcceptedVersions[i], Digest) })
 }
 
 // Finding: A test, or a file that judges the work, that has changed in a way that needs review.
@@ -394,8 +391,6 @@ type VerifyAcceptance struct {
 	SchemaVersion string    `json:"schema_version"`
 	Summary       string    `json:"summary"`
 	Findings      []Finding `check:"default" json:"findings"`
-	// True when there is no check, so that the files themselves were accepted.
-	Unchecked bool `check:"default" json:"unchecked"`
 	// The verdict on the working tree afterwards. Absent for a goal.
 	Status *VerifyStatus `json:"status,omitzero"`
 	// The goal whose work was accepted, and what its verdict rests on.

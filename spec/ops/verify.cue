@@ -50,7 +50,6 @@ ops: "verify status": {
 	}
 	view: {
 		title: "{state}: {reason}"
-		facts: ["freshness"]
 		tables: [{rows: "commands", columns: ["outcome", "basis", "directory", "command"]}, {rows: "findings", columns: ["summary as finding"]}, {rows: "changed", columns: ["change", "path"]}]
 		next: "next_action"
 	}

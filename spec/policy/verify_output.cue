@@ -7,14 +7,14 @@ limits: {
 	TestNameBytes: {doc: "How much of a test's name is kept, in bytes.", value: 400}
 	OutputLineBytes: {doc: "How much of one line of a runner's output is read, in bytes.", value: 64 * 1024}
 	HeldOutputBytes: {doc: "How much output of a Go test is held back in case it passes, in bytes.", value: 256 * 1024}
-	ReportFileBytes: {doc: "The largest report of a test runner that is read, in bytes.", value: 256 * 1024 * 1024}
+	ReportFileBytes: {doc: "The largest report of a test runner that is read, in bytes.", value: 64 * 1024 * 1024}
 }
 
 // A line that a test runner prints. Colours are taken out before it is compared.
 #OutputSign: {
 	format!: enum.TestFormat
 	means!:  enum.OutputMeaning
-	// Text that the line holds. The pattern is compiled only when one of these is seen.
+	// Text that the line holds, of three bytes or more. The pattern is compiled only when one of these is seen.
 	cues!: [...string]
 	// The groups `suite` and `name` name a test. In totals, a group that is named as a count word holds that count;
 	// without such groups, each number counts for the word next to it.
@@ -40,7 +40,10 @@ let signs = {
 		] {means: outcome, cues: [".py::"], pattern: form},
 		{means: "broken", cues: ["ERROR "], pattern: #"^ERROR (?P<name>[^\s:]+\.py)( - .*)?$"#},
 		{means: "broken", cues: ["conftest"], pattern: #"^ImportError while loading conftest '.*?(?P<name>conftest\.py)'"#},
-		{means: "started", cues: ["session starts", "%]"], pattern: #"^=+ test session starts|^[.sxXFE]+ +\[ *\d+%\]$"#},
+		{
+			means: "started", cues: ["session starts", for digit in strings.Split("0123456789", "") {digit + "%]"}]
+			pattern: #"^=+ test session starts|^[.sxXFE]+ +\[ *\d+%\]$"#
+		},
 		{means: "misused", cues: ["ERROR: "], pattern: "^ERROR: (file or directory not found|not found|usage|Wrong expression)"},
 	]
 	jest: [
@@ -93,17 +96,17 @@ let signs = {
 			" failure":      #"^(\d+ (doctests?|propert\w+), )*\d+ tests?, \d+ failures?"#                  // ExUnit
 			"Tests run: ":   #"^(\[\w+\] )?Tests run: \d+, Failures: \d+(, \w+: \d+)*$"#                    // Maven
 			" completed, ":  #"^\d+ tests? completed, \d+ failed"#                                          // Gradle
-			"! ":            #"^(Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+"#     // .NET
+			"- Failed:":     #"^(Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+"#     // .NET
 			"Assertions: ":  #"^Tests: \d+, Assertions: \d+"#                                               // PHPUnit
 			"OK (":          #"^OK \(\d+ tests?, \d+ assertions?\)"#                                        // PHPUnit
 			" assertions)":  #"^ *Tests: +\d+ \w+(, \d+ \w+)* \(\d+ assertions\)"#                          // Pest
 			" passed":       #"^(ok|FAILED) \| \d+ passed"#                                                 // Deno
-			"# ":            #"^# (PASS|SKIP|FAIL|ERROR): +\d+$"#                                           // Automake
 			"% tests":       #"^\d+% tests passed(, (?P<failed>\d+) tests? failed)? out of (?P<total>\d+)"# // CTest
 		} {means: "totals", cues: [cue], pattern: form},
-		{means: "totals", cues: [" pass", " fail", " skip"], pattern: #"^ \d+ (pass|fail|skip)$"#}, // Bun
+		{means: "totals", cues: ["# P", "# S", "# F", "# E"], pattern: #"^# (PASS|SKIP|FAIL|ERROR): +\d+$"#}, // Automake
+		{means: "totals", cues: [" pass", " fail", " skip"], pattern: #"^ \d+ (pass|fail|skip)$"#},           // Bun
 		{means: "failed", cues: ["rspec ./"], pattern: #"^rspec \./(?P<suite>[^\s:\[]+)\S* # (?P<name>.+)"#},
-		{means: "failed", cues: [" [", ":"], pattern: #"^(?P<suite>[A-Z][\w:]*)#(?P<name>test_.+?)( \[.*\])?:$"#},
+		{means: "failed", cues: ["#test_"], pattern: #"^(?P<suite>[A-Z][\w:]*)#(?P<name>test_.+?)( \[.*\])?:$"#},
 		{means: "failed", cues: [" FAILED"], pattern: #"^(?P<suite>\S+) > (?P<name>.+) FAILED$"#},
 		{means: "failed", cues: ["***"], pattern: #"^ *[\d/]+ Test +#\d+: (?P<name>\S+) \.* *\*\*\*(Failed|Exc|Timeout)"#},
 		// Swift prints totals for each suite and again for all, so they only say whether any test ran.

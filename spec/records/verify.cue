@@ -83,8 +83,6 @@ import "list"
 	pins?: [...#PinnedFile]
 	// The ids of the findings that a person has accepted.
 	accepted_findings?: [...#Digest]
-	// The fingerprints of the versions that a person has accepted.
-	accepted_versions?: [...#Digest]
 }
 
 // A test, or a file that judges the work, that has changed in a way that needs review.
@@ -218,8 +216,6 @@ stores: VerificationResults: {
 	schema_version!: "verify_acceptance/v1"
 	summary!:        string
 	findings: [...#Finding]
-	// True when there is no check, so that the files themselves were accepted.
-	unchecked: bool | *false
 	// The verdict on the working tree afterwards. Absent for a goal.
 	status?: #VerifyStatus
 	// The goal whose work was accepted, and what its verdict rests on.

@@ -177,6 +177,8 @@ func TestAnEditDuringACheckIsNotVerified(t *testing.T) {
 		{"make test", "report.xml", "1", vocab.VerifyStateVerified},
 		{"make test", "report.xml", "2", vocab.VerifyStateVerified},
 		{"sed -i s/a/b/ answer.py && make test", "answer.py", "edited first", vocab.VerifyStateVerified},
+		{"npm ci && make test", "package-lock.json", "{}", vocab.VerifyStateVerified},
+		{"npm ci && make test", "answer.py", "edited during the tests", vocab.VerifyStateStale},
 		{". .venv/bin/activate && make test >" + log, "answer.py", "again", vocab.VerifyStateStale},
 	} {
 		event := object{"session_id": "s", "tool_name": "terminal", "args": object{"command": c.command}}

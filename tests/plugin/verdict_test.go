@@ -64,6 +64,21 @@ func TestAnExportThatLeavesTestsOutHoldsUntilItIsUnset(t *testing.T) {
 	flows.Contains(t, flows.Line(t, turn), "[omh] verified")
 }
 
+func TestASourcedScriptCanLeaveTestsOut(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	h.Write("env/bin/activate", "deactivate() { unset VIRTUAL_ENV; }\nexport VIRTUAL_ENV=env PS1=a\n")
+	h.Write("quick.sh", ". ./options.sh\n")
+	h.Write("options.sh", "if true; then export PYTEST_ADDOPTS='-k nothing'; fi\n")
+	activate := flows.Terminal("source env/bin/activate")
+	turn := h.Chat("Mend it", flows.Edit("shop.py", flows.MendedCode), activate, test, done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] verified")
+
+	edit := flows.Edit("shop.py", flows.MendedCode+"# again\n")
+	turn = h.Reply("Once more", edit, flows.Terminal(". ./quick.sh"), test, done, done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] partial")
+}
+
 func TestWhichTurnsGetNoLine(t *testing.T) {
 	h := newHost(t, "new")
 	silent := func(turn flows.Turn) {

@@ -152,10 +152,15 @@ func (p *project) run(want vocab.VerifyState, args ...string) record.VerifyRun {
 	if !maps.Equal(before, p.everything()) {
 		p.T.Error("the run changed the project's files, or those of git")
 	}
-	if left, _ := filepath.Glob(filepath.Join(p.temp, "omh-*")); len(left) > 0 {
+	if left := p.leftovers(); len(left) > 0 {
 		p.T.Errorf("the run left %v", left)
 	}
 	return run
+}
+
+func (p *project) leftovers() []string {
+	left, _ := filepath.Glob(filepath.Join(p.temp, "omh-*"))
+	return left
 }
 
 // status requires a state of `verify status`, and the exit status that goes with it.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -111,6 +112,75 @@ func TestAShallowCloneSaysThatItLacksTheBase(t *testing.T) {
 	if code := ci.Run("", "verify", "prove", "--strict").Code; code != 1 {
 		t.Errorf("--strict: exit %d", code)
 	}
+	ci.Refuses("fetch-depth: 0", "verify", "prove", "--base", "origin/main")
+	receipt := ci.Run("", "verify", "prove", "--markdown").Stdout
+	if ci.mentions(receipt, "fetch-depth: 0"); strings.Count(receipt, "lacks the base") != 1 {
+		t.Error(receipt)
+	}
+}
+
+func TestABareCloneIsCalledOne(t *testing.T) {
+	p := mended(t)
+	bare := p.clone("--bare", p.Dir)
+	bare.Refuses("is a bare repository", "verify", "prove")
+	bare.Refuses("is a bare repository", "verify", "status", "--base", "main")
+	bare.mentions(bare.status(vocab.VerifyStateNone).Reason, "bare repository")
+}
+
+func TestAReceiptNamesACommandOnce(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, pythonShop)
+	p.do(replace("shop.py", "a + b", "a"))
+	receipt := p.Run("", "verify", "prove", "--markdown").Stdout
+	if strings.Count(receipt, "make test") != 1 {
+		t.Error(receipt)
+	}
+	p.mentions(receipt, "- `make test` did not pass")
+	p.mentions(receipt, `not failing before the change: test\_total; already failing before the change: test\_half`)
+}
+
+func TestAShellScriptThatIsTestedIsCode(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"Makefile":            "test:\n\tsh tests/total_test.sh\n",
+		"cart.sh":             "echo $(($1 + $2))\n",
+		"tests/total_test.sh": `[ "$(sh cart.sh 2 3)" = 5 ]`,
+	})
+	p.do(replace("cart.sh", "+", "*"), write("tests/total_test.sh", "sh cart.sh 2 3"))
+	p.mentions(p.run(needsReview).Status.Reason, "tests/total_test.sh")
+}
+
+func TestAnInheritedVariableNarrowsAScriptToo(t *testing.T) {
+	p := mended(t)
+	p.Env = append(p.Env, "GOFLAGS=-short")
+	p.run(verified)
+	p.do(appendTo("shop.py", "# a comment\n"))
+	p.Env = append(p.Env, "PYTEST_ADDOPTS=-k total")
+	p.mentions(p.run(partial).Status.Reason, "it ran with PYTEST_ADDOPTS=-k total")
+}
+
+func TestAFlakyFailureProvesNothing(t *testing.T) {
+	const failsSecondRun = "pwd >> \"$RUNS\"\ntest $(grep -c . \"$RUNS\") != 2 && python3 -m unittest\n"
+	p := mended(t, files{"scripts/run.sh": failsSecondRun})
+	counting(p)
+	p.do(appendTo("shop.py", "# a comment\n"))
+	p.prove(vocab.ProofUnproven)
+}
+
+func TestAnEditDuringAComparisonVoidsIt(t *testing.T) {
+	const script = `if test -e "$HOME/edit" && test "$(pwd -P)" != "$(cat "$HOME/tree")"
+then rm "$HOME/edit"; echo >> "$(cat "$HOME/tree")/shop.py"; fi
+python3 -m unittest
+`
+	p := mended(t, files{"scripts/run.sh": script})
+	p.Write(filepath.Join(p.Home, "tree"), p.Git("rev-parse", "--show-toplevel"))
+	p.Write(filepath.Join(p.Home, "edit"), "")
+	p.do(replace(pythonTest, "test_half", "test_odd"))
+	p.OK("verify", "run")
+	p.status(stale)
+	p.Git("checkout", "shop.py")
+	p.status(needsReview)
+	p.run(verified)
 }
 
 func TestOnlyAPersonAccepts(t *testing.T) {
@@ -364,11 +434,19 @@ python3 -m unittest
 	if !maps.Equal(before, p.everything()) {
 		t.Error("the project's files, or those of git, have changed")
 	}
+	for deadline := time.Now().Add(time.Minute); len(p.leftovers()) > 0; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%v is left", p.leftovers())
+		}
+	}
 	p.commit()
 	p.status(needsReview)
 
+	// What an omh left that died with its guard, while others held the first folders.
+	left := filepath.Join(p.temp, fmt.Sprintf("omh-scratch-%d-7", os.Getuid()))
+	p.Must(os.MkdirAll(filepath.Join(left, "files", "shop"), 0o700))
 	p.Must(os.Remove(pipe))
-	if run := p.run(needsReview); !run.Status.Findings[0].Measured { // It also removes the copy that was left.
+	if run := p.run(needsReview); !run.Status.Findings[0].Measured {
 		t.Errorf("%+v", run.Status.Findings)
 	}
 }
@@ -423,8 +501,8 @@ func TestAKeptVersionServesAsABase(t *testing.T) {
 	base := verdict.Base{Fingerprint: now().Fingerprint}
 	expect := func(want vocab.VerifyState) *record.VerifyStatus {
 		t.Helper()
-		line := verdict.ShellLine{Text: "make test", Dir: p.Dir}
-		p.Must(verdict.Observe(w, verdict.Observation{ShellLine: line, Output: "Ran 4 tests in 0.1s\n\nOK\n"}))
+		line := verdict.Classify(verdict.ShellLine{Text: "make test", Dir: p.Dir})
+		p.Must(verdict.Observe(w, verdict.Observation{Reading: line, Output: "Ran 4 tests in 0.1s\n\nOK\n"}))
 		p.Must(verdict.Remember(w, now(), base))
 		status, err := verdict.Judge(&w.Reader, now(), base)
 		if p.Must(err); status.State != want {

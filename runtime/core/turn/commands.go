@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -40,19 +39,21 @@ func (c *Chat) BeforeCommand(cmd Command) error {
 			return err
 		}
 	}
-	if len(verdict.Classify(cmd.Line).Suspects) == 0 {
+	reading := verdict.Classify(cmd.Line)
+	if len(reading.Suspects) == 0 {
 		return nil
 	}
-	beganOn, err := verdict.Anticipate(c.w, cmd.Line)
+	beganOn, err := verdict.Anticipate(c.w, reading)
 	c.follow(record.ChatCommand{ID: cmd.key(), Dir: cmd.Line.Dir, BeganOn: beganOn})
 	return err
 }
 
-// AfterCommand records what a command shows about the checks in it.
-func (c *Chat) AfterCommand(cmd Command, result Result) error {
+// AfterCommand records what a command shows about the checks in it, and returns how it read the line.
+func (c *Chat) AfterCommand(cmd Command, result Result) (verdict.Reading, error) {
 	started := c.started(cmd)
 	cmd.Line.Dir = started.Dir
-	return c.observe(cmd.Line, started.BeganOn, result)
+	reading := verdict.Classify(cmd.Line)
+	return reading, c.observe(reading, started.BeganOn, result)
 }
 
 // ContinuesAs notes that a command goes on in the background, as a process of the host.
@@ -67,20 +68,15 @@ func (c *Chat) ContinuesAs(cmd Command, process string) error {
 		running.Text = cmd.Line.Text
 		running.Home = cmd.Line.Home
 	}
-	// A line that may edit files first has no version noted yet. Without one, a pass would be taken for a pass on
-	// whatever the files have become when somebody asks for the result.
-	if len(running.BeganOn) == 0 {
-		running.BeganOn = map[string]string{}
-		for _, check := range reading.Passed {
-			beganOn, err := verdict.Anticipate(c.w, shell.Line{Text: check.Line, Dir: check.Dir})
-			if err != nil {
-				return err
-			}
-			maps.Copy(running.BeganOn, beganOn)
-		}
+	// Nobody sees when this line ends, so the files count from here, where its first steps may have edited them.
+	var err error
+	if len(running.BeganOn) == 0 || reading.Prepared {
+		running.BeganOn, err = verdict.Anticipate(c.w, reading)
 	}
-	c.follow(running)
-	return nil
+	if err == nil {
+		c.follow(running)
+	}
+	return err
 }
 
 // AfterProcess records how a background process ended. The result is nil for one that was killed.
@@ -98,14 +94,16 @@ func (c *Chat) AfterProcess(process string, result *Result) error {
 			ws.TurnBeganOn = ws.Base
 		}
 	}
-	return c.observe(shell.Line{Text: ended.Text, Dir: ended.Dir, Home: ended.Home}, ended.BeganOn, *result)
+	reading := verdict.Classify(shell.Line{Text: ended.Text, Dir: ended.Dir, Home: ended.Home})
+	reading.Prepared = false // See ContinuesAs.
+	return c.observe(reading, ended.BeganOn, *result)
 }
 
-func (c *Chat) observe(line shell.Line, beganOn map[string]string, result Result) error {
+func (c *Chat) observe(reading verdict.Reading, beganOn map[string]string, result Result) error {
 	defer c.limitReading()()
 	c.state.Ending = nil
 	return verdict.Observe(c.w, verdict.Observation{
-		ShellLine: line, Before: beganOn, ExitCode: result.ExitCode, Output: result.Output, Duration: result.Duration,
+		Reading: reading, Before: beganOn, ExitCode: result.ExitCode, Output: result.Output, Duration: result.Duration,
 	})
 }
 
@@ -155,9 +153,9 @@ func (c *Chat) FollowTerminal(command, endedIn string) {
 func (c *Chat) Exported() []string { return c.state.Exported }
 
 // FollowExports keeps [Chat.Exported] true after a command, for a host whose terminal keeps its variables.
-func (c *Chat) FollowExports(line shell.Line) {
+func (c *Chat) FollowExports(reading verdict.Reading) {
 	var narrowing []string
-	for _, variable := range line.ExportedAfter() {
+	for _, variable := range reading.Exported {
 		if testrun.NarrowsARunner(variable) {
 			narrowing = remember(narrowing, record.Note.Clean(variable))
 		}
@@ -185,9 +183,8 @@ func CommandCues(dir string) (cues, files []string, err error) {
 
 // Uncounted tells the model why a run of its tests shows nothing, or returns "". The result is nil for a command that
 // is still running.
-func Uncounted(line shell.Line, result *Result) string {
+func Uncounted(reading verdict.Reading, result *Result) string {
 	const doesNotCount = Tag + " This run does not count, because "
-	reading := verdict.Classify(line)
 	if i := slices.IndexFunc(reading.Hidden, testrun.Invocation.IsTest); i >= 0 {
 		return doesNotCount + "the rest of the line hides the exit status of the tests. Run " +
 			quoted(record.Summary.Clean(reading.Hidden[i].Line)) + " alone, with no pipe and no command after it."

@@ -6,53 +6,41 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
-	"omh/generated/registry"
-	"omh/generated/vocab"
-	"omh/runtime/core/workspace"
 	"omh/runtime/kit/env"
 )
 
 // Accept records that a person accepts the open findings of the tree around dir. The caller must make sure that a
-// person asked. In a project with no checks at all, the person accepts the files as they are.
-// It refuses while the checks have not passed, as the findings are not known before.
+// person asked. It refuses while the checks have not passed, as the findings are not known before.
 func Accept(w *env.Writer, dir string, base Base) (*record.VerifyAcceptance, error) {
 	e, err := loadNow(&w.Reader, dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := e.now.CheckRevision(e.r, base.Revision); err != nil {
+	if err := checkBase(e.r, e.now.Place, base); err != nil {
 		return nil, err
 	}
 	status, review, err := e.judge(base)
 	if err != nil {
 		return nil, err
 	}
-	acceptance := &record.VerifyAcceptance{Summary: "Nothing needs review."}
-	var ids []string
-	switch {
-	case review != nil:
-		open := review.outcome().open
-		for _, f := range open {
-			ids = append(append(ids, f.ID), f.Covers...)
-		}
-		acceptance.Findings = abridge(open)
-		if len(open) > 0 {
-			acceptance.Summary = "Accepted " + count(len(open), "finding") + "."
-		}
-	case e.hasNoChecks(status):
-		acceptance.Unchecked = true
-		acceptance.Summary = "Accepted these files, which no check covers."
-	default:
+	if review == nil {
 		return nil, fmt.Errorf("the state is %s, and only checks that pass can be reviewed: %s. %s",
 			status.State, status.Reason, status.NextAction)
 	}
-	if err := e.addAcceptances(w, ids, []string{e.now.Fingerprint}); err != nil {
+	open := review.outcome().open
+	acceptance := &record.VerifyAcceptance{Summary: "Nothing needs review.", Findings: abridge(open)}
+	if len(open) > 0 {
+		acceptance.Summary = "Accepted " + count(len(open), "finding") + "."
+	}
+	var ids []string
+	for _, f := range open {
+		ids = append(append(ids, f.ID), f.Covers...)
+	}
+	if err := e.addAcceptances(w, ids); err != nil {
 		return nil, err
 	}
-	if review != nil {
-		if err := review.pin(w); err != nil {
-			return nil, err
-		}
+	if err := review.pin(w); err != nil {
+		return nil, err
 	}
 	status, _, err = e.judge(base)
 	if err != nil {
@@ -62,17 +50,9 @@ func Accept(w *env.Writer, dir string, base Base) (*record.VerifyAcceptance, err
 	return acceptance, nil
 }
 
-func (e *evidence) hasNoChecks(status *record.VerifyStatus) bool {
-	if e.now.Fingerprint == "" || status.State == vocab.VerifyStateFailed {
-		return false
-	}
-	return status.NoTests || len(e.required) == 0 && len(detectChecks(e.now.Place).List) == 0
-}
-
-func (e *evidence) addAcceptances(w *env.Writer, findings, versions []string) error {
+func (e *evidence) addAcceptances(w *env.Writer, findings []string) error {
 	return e.update(w, func(stored *record.TreeResults) error {
 		stored.AcceptedFindings = addNew(stored.AcceptedFindings, findings)
-		stored.AcceptedVersions = addNew(stored.AcceptedVersions, versions)
 		return nil
 	})
 }
@@ -85,10 +65,4 @@ func addNew(list, ids []string) []string {
 		return !found
 	})
 	return newest(append(older, ids...), max(len(ids), policy.KeptAcceptances))
-}
-
-// IsAccepted reports whether a person ran [Accept] on exactly these files.
-func IsAccepted(r *env.Reader, now *workspace.Version) bool {
-	stored, err := registry.VerificationResults.GetOrDefault(r.Home, now.Key())
-	return err == nil && slices.Contains(stored.AcceptedVersions, now.Fingerprint)
 }

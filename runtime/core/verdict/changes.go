@@ -59,6 +59,12 @@ func (c change) needsRun() bool {
 	return c.canBeRestored() && (!c.isInSource() || len(c.findings) > 0)
 }
 
+// mayHideAFailure is false for a file of Go that only gained whole tests. There, unlike in Python or JavaScript, one
+// test cannot replace the code that another calls, so the earlier tests have just passed with the rest.
+func (c change) mayHideAFailure() bool {
+	return len(c.findings) > 0 || c.role != testrun.RoleTest || path.Ext(c.path) != ".go"
+}
+
 // mayHoldTests reports whether a file of code is in a language that keeps tests beside the code.
 func mayHoldTests(name string) bool {
 	return path.Ext(name) == ".rs" && testrun.RoleOf(name) == testrun.RoleMixed

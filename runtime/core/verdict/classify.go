@@ -1,8 +1,10 @@
 package verdict
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/shell"
@@ -15,6 +17,9 @@ type ShellLine = shell.Line
 
 // A Reading says what the exit status of a shell line shows about the recognised and declared commands in it.
 type Reading struct {
+	Line ShellLine
+	// Exported are the variables, as NAME=value, that the shell may hold afterwards.
+	Exported []string
 	// Passed all passed, on the tree as the line left it, if the status is 0.
 	Passed []testrun.Invocation
 	// Suspects are those whose failure would give another status.
@@ -25,16 +30,26 @@ type Reading struct {
 	Shared bool
 	// Prepared is true when the line may have edited files before those that passed ran.
 	Prepared bool
+
+	// projects holds what was found in each folder that the line visits. It is nil for one that is not there.
+	projects map[string]*project
+}
+
+// A project is a place with the checks that are declared there.
+type project struct {
+	workspace.Place
+	checks Checks
 }
 
 // Classify reads a bash command line without running it. A line that cannot be followed shows nothing.
 func Classify(line ShellLine) Reading {
-	var reading Reading
-	for _, step := range line.Steps() {
+	script := line.Read()
+	reading := Reading{Line: line, Exported: script.Exported, projects: map[string]*project{}}
+	for _, step := range script.Steps {
 		switch {
 		case len(step.Words) > 0:
 			reading.addCommand(step)
-		case step.Writes == "" || writesInTree(step):
+		case step.Writes == "" || reading.writesInTree(step):
 			reading.Shared = reading.Shared || step.Decisive
 			reading.mayEdit()
 		}
@@ -51,7 +66,7 @@ func (r *Reading) Report(output string) testrun.Report {
 }
 
 func (r *Reading) addCommand(step shell.Step) {
-	in, declared := invocationOf(step)
+	in, declared := r.invocationOf(step)
 	isCheck := declared || in.Runner != nil
 	if isCheck && step.Decisive {
 		// A lint or a build with unknown options may be fixing files.
@@ -77,27 +92,43 @@ func (r *Reading) mayEdit() {
 	r.Prepared = true
 }
 
+// projectAt returns nil when the folder is not known.
+func (r *Reading) projectAt(dir string) *project {
+	if _, known := r.projects[dir]; !known && dir != "" {
+		r.projects[dir] = nil
+		if place, err := workspace.Locate(dir); err == nil {
+			checks, _ := checksAt(place) // a broken file declares nothing here; the status reports it
+			r.projects[dir] = &project{Place: place, checks: checks}
+			r.projects[place.Dir] = r.projects[dir]
+		}
+	}
+	return r.projects[dir]
+}
+
 // invocationOf recognises the command of a step, and reports whether its project declares it as a check.
 // It returns the zero value when the step's folder is not known.
-func invocationOf(step shell.Step) (in testrun.Invocation, declared bool) {
-	if step.Dir == "" {
-		return in, false
-	}
-	place, err := workspace.Locate(step.Dir)
-	if err != nil {
+func (r *Reading) invocationOf(step shell.Step) (in testrun.Invocation, declared bool) {
+	p := r.projectAt(step.Dir)
+	if p == nil {
 		return in, false
 	}
 	in = testrun.Recognise(slices.Concat(step.Variables, step.Words))
-	in.Dir = place.Dir
-	checks, _ := checksAt(place) // a broken file declares nothing here; the status reports it
-	return in, checks.declares(in)
+	in.Dir = p.Dir
+	if in.Runner != nil {
+		// The terminal has the environment of its host, as this process does, unless the line takes a variable away.
+		in = in.Inheriting(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+			name, _, _ := strings.Cut(variable, "=")
+			return strings.Contains(r.Line.Text, "unset "+name)
+		}))
+	}
+	return in, p.checks.declares(in)
 }
 
 // writesInTree reports whether a redirection may write to a file of the working tree.
-func writesInTree(step shell.Step) bool {
-	if step.Dir == "" || !filepath.IsAbs(step.Writes) {
+func (r *Reading) writesInTree(step shell.Step) bool {
+	if !filepath.IsAbs(step.Writes) {
 		return true
 	}
-	place, err := workspace.Locate(step.Dir)
-	return err != nil || disk.Within(disk.Resolve(step.Writes), place.Root)
+	p := r.projectAt(step.Dir)
+	return p == nil || disk.Within(step.Writes, p.Root)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,21 +11,24 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/workspace"
+	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 )
 
 // compareAll runs the earlier tests of each check for which they differ, and pins what is left open.
-// Unless all checks pass, it does so only for those that this session ran.
-func (s *session) compareAll(rv *review, allPass bool) error {
+// Unless all checks pass, it does so only for those that this session ran. It returns the tree as it is afterwards.
+func (s *session) compareAll(rv *review, allPass bool) (*workspace.Version, error) {
+	now := s.now
 	// First, so that a finding is not lost if omh is stopped during a long comparison.
 	if err := rv.pin(s.w); err != nil || !s.run.OK {
-		return err
+		return now, err
 	}
 	for _, d := range rv.differences {
 		for _, judge := range d.judges {
 			changes := filter(d.changesFor(judge), change.needsRun)
-			if len(changes) == 0 || !judge.compare || !allPass && successorOf(judge, s.ran) == nil {
+			isWanted := judge.compare && (allPass || successorOf(judge, s.ran) != nil)
+			if !isWanted || !slices.ContainsFunc(changes, change.mayHideAFailure) {
 				continue
 			}
 			t := &trial{session: s, review: rv, difference: d, judge: judge, changes: changes}
@@ -35,15 +37,22 @@ func (s *session) compareAll(rv *review, allPass bool) error {
 			}
 			comparison, err := t.compare()
 			if err != nil {
-				return err
+				return nil, err
+			}
+			if now, _, err = s.now.ReadAgain(s.r); err != nil {
+				return nil, err
+			}
+			// The copy may hold a file as it was edited meanwhile, so the run would not speak for this version.
+			if slices.ContainsFunc(git.Paths(git.Diff(s.now.Files, now.Files)), judge.scope.holds) {
+				continue
 			}
 			s.run.Comparisons = append(s.run.Comparisons, comparison)
 			if err := s.addComparisons(s.w, comparison); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return rv.pin(s.w)
+	return now, rv.pin(s.w)
 }
 
 // A trial is the run of one check's earlier tests on the present code.
@@ -155,19 +164,14 @@ func (t *trial) restorable() []change {
 // narrowed returns the words that run only the changed tests in a mix, or false if the check must run whole.
 // It returns no words if the mix has none of these tests.
 func (t *trial) narrowed(mix workspace.Mix) (argv []string, ok bool) {
-	var files []string
-	for _, c := range t.changes {
-		file, err := filepath.Rel(t.judge.folder, c.path)
+	needsWholeRun := func(c change) bool {
 		isOwnSnapshot := strings.Contains(c.path, "__snapshots__/")
-		if err != nil || c.role != testrun.RoleTest && !isOwnSnapshot || c.reachesOtherFiles() {
-			return nil, false
-		}
-		files = append(files, filepath.ToSlash(file))
+		return c.role != testrun.RoleTest && !isOwnSnapshot || c.reachesOtherFiles()
 	}
-	if t.holdInCopy(mix) != nil {
-		return nil, false // The whole run then says what is wrong with the copy.
+	if slices.ContainsFunc(t.changes, needsWholeRun) {
+		return nil, false
 	}
-	return testrun.Narrow(t.judge.Command, filepath.Join(t.scratch.Root, t.judge.folder), files)
+	return t.narrow(mix, t.judge, t.changes)
 }
 
 // reachesOtherFiles reports whether a change to a test file may alter tests in other files. It can where they all run

@@ -54,13 +54,31 @@ func (s *session) cross(mix workspace.Mix, c check, argv []string) (ending, erro
 	return ran.ending, err
 }
 
-func (s *session) holdInCopy(mix workspace.Mix) (err error) {
-	if s.scratch == nil {
-		if s.scratch, err = s.now.Copy(s.r, s.Scratch); err != nil {
-			return err
-		}
+func (s *session) holdInCopy(mix workspace.Mix) error {
+	if s.scratch == nil && s.scratchErr == nil {
+		s.scratch, s.scratchErr = s.now.Copy(s.r)
+	}
+	if s.scratchErr != nil {
+		return s.scratchErr
 	}
 	return s.scratch.Hold(mix)
+}
+
+// narrow returns the words with which a check runs, in a mix, only the tests of some changed files. It returns false
+// if the check must run whole, and no words if the mix has none of these tests.
+func (s *session) narrow(mix workspace.Mix, c check, changes []change) (argv []string, ok bool) {
+	var files []string
+	for _, changed := range changes {
+		file, err := filepath.Rel(c.folder, changed.path)
+		if err != nil {
+			return nil, false
+		}
+		files = append(files, filepath.ToSlash(file))
+	}
+	if s.holdInCopy(mix) != nil {
+		return nil, false // The whole run then says what is wrong with the copy.
+	}
+	return testrun.Narrow(c.Command, filepath.Join(s.scratch.Root, c.folder), files)
 }
 
 // crossedTimeout is shorter than the check's own, since tests that do not fit the code may hang.
@@ -74,6 +92,10 @@ func (s *session) crossedTimeout(c check) time.Duration {
 
 // requireSoundCopy runs a check on the present files in the copy, where it must pass as it did in the working tree.
 func (s *session) requireSoundCopy(c check, argv []string) (ending, error) {
+	key := shortDigest(append([]string{c.folder}, argv...)...)
+	if ended, known := s.sound[key]; known {
+		return ended, nil
+	}
 	ended, err := s.cross(workspace.Mix{Files: s.now.Files}, c, argv)
 	switch {
 	case err != nil:
@@ -83,6 +105,7 @@ func (s *session) requireSoundCopy(c check, argv []string) (ending, error) {
 	case ended.judgement == testrun.NoTests:
 		return ended, unusableCopy("`" + c.invocation.Line + "` runs no test in a scratch copy")
 	}
+	s.sound[key] = ended
 	return ended, nil
 }
 

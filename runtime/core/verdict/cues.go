@@ -11,7 +11,7 @@ import (
 // Cues returns words of which a shell line that starts in dir must hold one for [Classify] to find
 // anything in it, and the files on which they depend.
 func Cues(dir string) (words, files []string, err error) {
-	words = []string{"cd"} // it may lead to other checks
+	words = []string{"cd", "source ", ". "} // They may lead to other checks, or narrow later ones.
 	if dir == "" {
 		return words, nil, nil
 	}

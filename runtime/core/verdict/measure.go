@@ -40,8 +40,9 @@ type Command struct {
 // It stores nothing. A failure is a result and not an error.
 func (e *evidence) measure(c Command) (*record.CommandResult, ending, error) {
 	before := e.now
-	in := testrun.RecogniseIn(c.Argv, c.Env)
+	in := testrun.Recognise(c.Argv)
 	in.Dir = c.Dir
+	in = in.Inheriting(c.Env)
 	result := newResult(before, in)
 
 	ran, err := execute(e.r.Context, c)

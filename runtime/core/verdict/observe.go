@@ -2,7 +2,10 @@ package verdict
 
 import (
 	"cmp"
+	"os"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"omh/generated/record"
@@ -17,7 +20,7 @@ import (
 // An Observation is a shell line that has just ended in Hermes' terminal on this machine.
 // One that was denied, or went on in the background, is not an observation.
 type Observation struct {
-	ShellLine
+	Reading
 	ExitCode int
 	Duration time.Duration
 	Output   string
@@ -33,20 +36,11 @@ const (
 	exitInterrupted   = 130
 )
 
-// Anticipate notes the trees on which a line's checks are about to run, and returns their fingerprints by
-// key. It leaves them out when the line itself may edit files first.
-func Anticipate(w *env.Writer, line ShellLine) (map[string]string, error) {
-	reading := Classify(line)
-	if reading.Prepared {
-		return nil, nil
-	}
-	trees, err := byTree(reading.Passed)
-	if err != nil {
-		return nil, err
-	}
+// Anticipate notes the trees on which a line's checks are about to run, and returns their fingerprints by key.
+func Anticipate(w *env.Writer, reading Reading) (map[string]string, error) {
 	fingerprints := map[string]string{}
-	for _, t := range trees {
-		now, err := t.place.Read(&w.Reader)
+	for _, t := range reading.byTree(reading.Passed) {
+		now, err := t.Read(&w.Reader)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +48,7 @@ func Anticipate(w *env.Writer, line ShellLine) (map[string]string, error) {
 			return nil, err
 		}
 		if now.Fingerprint != "" {
-			fingerprints[t.place.Key()] = now.Fingerprint
+			fingerprints[t.Key()] = now.Fingerprint
 		}
 	}
 	return fingerprints, nil
@@ -67,34 +61,29 @@ func Observe(w *env.Writer, o Observation) error {
 	if o.ExitCode < 0 || slices.Contains(saysNothing, o.ExitCode) {
 		return nil
 	}
-	reading := Classify(o.ShellLine)
-	invocations := reading.Suspects
+	invocations := o.Suspects
 	if o.ExitCode == 0 {
-		invocations = reading.Passed
+		invocations = o.Passed
 	}
 	if len(invocations) == 0 {
 		return nil
 	}
-	report := reading.Report(o.Output)
+	report := o.Report(o.Output)
 	if invocations[0].Judge(o.ExitCode, report) == testrun.Misused {
 		return nil
 	}
-	trees, err := byTree(invocations)
-	if err != nil {
-		return err
-	}
-	isChain := o.ExitCode != 0 && (reading.Shared || len(invocations) > 1)
-	for _, t := range trees {
-		e, disturbed, err := o.readTree(&w.Reader, t.place)
+	isChain := o.ExitCode != 0 && (o.Shared || len(invocations) > 1)
+	for _, t := range o.byTree(invocations) {
+		e, disturbed, err := o.readTree(&w.Reader, t.project)
 		if err != nil {
 			return err
 		}
 		results := o.results(w, e.now, t.invocations, report)
 		if isChain {
-			results = []*record.CommandResult{joinSuspects(results, reading.Shared)}
+			results = []*record.CommandResult{joinSuspects(results, o.Shared)}
 		}
 		for _, result := range results {
-			e.bind(result, o.Before[t.place.Key()], disturbed)
+			e.bind(result, o.Before[t.Key()], disturbed)
 		}
 		if err := e.addResults(w, results...); err != nil {
 			return err
@@ -104,18 +93,38 @@ func Observe(w *env.Writer, o Observation) error {
 }
 
 // readTree returns the evidence of a tree as the line left it, and the files that changed while the line ran.
-func (o Observation) readTree(r *env.Reader, place workspace.Place) (*evidence, []git.Change, error) {
-	checks, _ := checksAt(place) // a broken file declares nothing here; the status reports it
-	e, err := loadWith(r, place, checks)
+func (o Observation) readTree(r *env.Reader, p *project) (*evidence, []git.Change, error) {
+	e, err := loadWith(r, p.Place, p.checks)
 	if err != nil {
 		return nil, nil, err
 	}
-	if before := place.Recall(r.Home, o.Before[place.Key()]); before != nil {
+	before := p.Recall(r.Home, o.Before[p.Key()])
+	if before != nil && !o.Prepared {
 		now, disturbed, err := before.ReadAgain(r)
 		return e.at(now), disturbed, err
 	}
-	now, err := place.Read(r)
-	return e.at(now), nil, err
+	// What this line wrote may be work, so omh learns no by-product from it.
+	now, err := p.Read(r)
+	if err != nil || before == nil || now.Fingerprint == "" {
+		return e.at(now), nil, err
+	}
+	return e.at(now), o.unexplained(now.Disturbed(before), p.Place, r.Now.Add(-o.Duration)), nil
+}
+
+// unexplained leaves out what a line has done before its check, as in `gofmt -w . && go test ./...`: the files that
+// were written in its first second, and those that it names unless they were written later. Any other file may have
+// changed after the check had read it.
+func (o Observation) unexplained(changes []git.Change, place workspace.Place, began time.Time) []git.Change {
+	separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n/\\'\"<>;&|()=,", r) }
+	words := strings.FieldsFunc(o.Line.Text, separates)
+	return filter(changes, func(c git.Change) bool {
+		if info, err := os.Lstat(place.Abs(c.Path)); err == nil && o.Duration > 0 {
+			if after := info.ModTime().Sub(began); after > -time.Second {
+				return after > time.Second
+			}
+		}
+		return !slices.Contains(words, path.Base(c.Path))
+	})
 }
 
 // results describes the commands of the line that ran in one tree. They share one output.
@@ -140,26 +149,22 @@ func (o Observation) results(
 }
 
 type treeInvocations struct {
-	place       workspace.Place
+	*project
 	invocations []testrun.Invocation
 }
 
-// byTree groups invocations: one line can visit several repositories.
-func byTree(invocations []testrun.Invocation) ([]treeInvocations, error) {
-	var trees []treeInvocations
+// byTree groups some of the line's invocations: one line can visit several repositories.
+func (r *Reading) byTree(invocations []testrun.Invocation) (trees []treeInvocations) {
 	for _, in := range invocations {
-		place, err := workspace.Locate(in.Dir)
-		if err != nil {
-			return nil, err
-		}
-		i := slices.IndexFunc(trees, func(t treeInvocations) bool { return t.place.Root == place.Root })
+		p := r.projectAt(in.Dir)
+		i := slices.IndexFunc(trees, func(t treeInvocations) bool { return t.Root == p.Root })
 		if i < 0 {
 			i = len(trees)
-			trees = append(trees, treeInvocations{place: place})
+			trees = append(trees, treeInvocations{project: p})
 		}
 		trees[i].invocations = append(trees[i].invocations, in)
 	}
-	return trees, nil
+	return trees
 }
 
 // sharedBlame ends the command of a failure that an unrecognised command may have caused.

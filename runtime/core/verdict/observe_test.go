@@ -3,6 +3,7 @@
 package verdict
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -192,11 +193,40 @@ func observe(w *env.Writer, project gittest.Tree, r run) {
 		}
 	}
 	line := ShellLine{Text: r.line, Dir: project.Dir}
-	project.Must(Observe(w, Observation{ShellLine: line, ExitCode: r.exit, Output: r.output}))
+	project.Must(Observe(w, Observation{Reading: Classify(line), ExitCode: r.exit, Output: r.output}))
 }
 
 func writerIn(t *testing.T, dir string) *env.Writer {
 	home := store.Reader{Root: t.TempDir()}
 	reader := env.Reader{Context: t.Context(), Now: time.Now(), Home: home, Dir: dir}
 	return &env.Writer{Reader: reader, Store: store.Writer{Reader: home}}
+}
+
+func TestWhoseEditWasMadeDuringALine(t *testing.T) {
+	const minute = time.Minute
+	for _, c := range []struct {
+		line string
+		// The line takes a minute, and the file is written this long before its end.
+		ago  time.Duration
+		want vocab.VerifyState
+	}{
+		{"gofmt -w . && make test", minute, vocab.VerifyStateVerified},
+		{"gofmt -w . && make test", minute / 2, vocab.VerifyStateStale},
+		{"sed -i s/a/b/ app.go && make test", minute / 2, vocab.VerifyStateStale},
+		{"mv ../old app.go && make test", time.Hour, vocab.VerifyStateVerified},
+		{"npm ci && make test", time.Hour, vocab.VerifyStateStale},
+	} {
+		project := gittest.New(t)
+		project.Write("app.go", "package app")
+		w := writerIn(t, project.Dir)
+		reading := Classify(ShellLine{Text: c.line, Dir: project.Dir})
+		before, err := Anticipate(w, reading)
+		project.Must(err)
+		project.Write("app.go", "package edited")
+		project.Must(os.Chtimes(project.Path("app.go"), time.Time{}, w.Now.Add(-c.ago)))
+		project.Must(Observe(w, Observation{Reading: reading, Before: before, Duration: minute}))
+		if status, err := Status(&w.Reader, ""); err != nil || status.State != c.want {
+			t.Errorf("%+v: %+v, %v", c, status, err)
+		}
+	}
 }

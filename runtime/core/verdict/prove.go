@@ -15,6 +15,8 @@ import (
 	"omh/runtime/kit/env"
 )
 
+const checksFail = "the checks do not pass on the present files"
+
 // Prove runs what is missing of the checks and of the earlier tests, as [Run] does. Then it runs the present tests on
 // the earlier code, where they must fail if they show the change.
 func Prove(w *env.Writer, request Request) (*record.VerifyProof, error) {
@@ -47,7 +49,7 @@ func Prove(w *env.Writer, request Request) (*record.VerifyProof, error) {
 		proof.ChecksPassed = s.run.OK && proof.State == vocab.VerifyStatePartial && !s.run.Status.NoTests
 		proof.Cause = "outside git there is no earlier code"
 	case !proof.ChecksPassed:
-		proof.Cause = "the checks do not pass on the present files"
+		proof.Cause = checksFail
 		err = s.findEarlierFailures(proof)
 	case rv.baseErr != nil:
 		proof.Cause = rv.baseErr.Error()
@@ -113,29 +115,43 @@ func (p *prover) try(c check) error {
 	}
 	p.say("Running `%s` on the earlier code, in a scratch copy.", c.invocation.Line)
 	earlierCode := withEarlierCode(p.now, p.base, p.changes)
-	ended, err := p.cross(earlierCode, c, c.Command)
-	if err != nil {
-		return err
+	// The changed tests are the likeliest to fail, so they go first where the runner allows.
+	tests := filter(p.changes, func(changed change) bool {
+		isTest := changed.role == testrun.RoleTest || strings.Contains("/"+changed.path, "/testdata/")
+		return isTest && !changed.isDeleted() && within(changed.path, c.folder)
+	})
+	if argv, narrowed := p.narrow(earlierCode, c, tests); narrowed && argv != nil {
+		ended, err := p.failTwice(earlierCode, c, argv)
+		if _, isUnusable := errors.AsType[unusableCopy](err); err != nil && !isUnusable {
+			return err
+		}
+		if err == nil && ended.failed() {
+			argv, _ = p.narrow(workspace.Mix{Files: p.base}, c, tests)
+			return p.conclude(c, ended, argv)
+		}
 	}
-	if !ended.failed() {
+	ended, err := p.failTwice(earlierCode, c, c.Command)
+	switch {
+	case err != nil:
+		return err
+	case ended.failed():
+		return p.conclude(c, ended, c.Command)
+	default:
 		return p.confirmUnproven(earlierCode, c, ended)
 	}
-	if _, err := p.requireSoundCopy(c, c.Command); err != nil {
-		return err
+}
+
+// failTwice runs a check on the earlier code. A failure counts only if it comes again after the present files have
+// passed in the copy, as a flaky test, a port in use or a slow first build proves nothing.
+func (p *prover) failTwice(earlierCode workspace.Mix, c check, argv []string) (ending, error) {
+	ended, err := p.cross(earlierCode, c, argv)
+	if err != nil || !ended.failed() {
+		return ended, err
 	}
-	if ended.timedOut { // The first build in the copy may have been slow.
-		if ended, err = p.cross(earlierCode, c, c.Command); err != nil || !ended.failed() {
-			return err
-		}
+	if _, err := p.requireSoundCopy(c, argv); err != nil {
+		return ended, err
 	}
-	before := ended
-	if len(p.changes) > 0 {
-		if before, err = p.cross(workspace.Mix{Files: p.base}, c, c.Command); err != nil {
-			return err
-		}
-	}
-	p.conclude(ended, before)
-	return nil
+	return p.cross(earlierCode, c, argv)
 }
 
 // confirmUnproven makes sure that the tests which passed in the copy ran the copy's code.
@@ -161,21 +177,31 @@ func isTestedCode(name string) bool {
 // findEarlierFailures says which of the tests that fail now failed at the base too.
 func (s *session) findEarlierFailures(proof *record.VerifyProof) error {
 	base, err := s.now.CommittedBase(s.r, s.Base.Revision)
-	if errors.Is(err, git.ErrShallow) || err == nil && base.Commit == "" {
+	if errors.Is(err, git.ErrShallow) {
+		proof.Cause += ", and " + err.Error() + " " + git.FetchAdvice
 		return nil
-	} else if err != nil {
+	} else if err != nil || base.Commit == "" {
 		return err
 	}
+	var caused []string
 	for _, c := range s.ran {
 		inTree := s.endings[c.id]
 		if len(inTree.failedTests()) == 0 || !c.compare {
 			continue
 		}
 		names, err := s.failuresAtBase(base.Files, c, inTree)
-		if _, isUnusable := errors.AsType[unusableCopy](err); !isUnusable && err != nil {
+		if cause, isUnusable := errors.AsType[unusableCopy](err); isUnusable {
+			s.say("That shows nothing, as %s.", cause)
+			continue
+		} else if err != nil {
 			return err
 		}
 		proof.AlreadyFailing = append(proof.AlreadyFailing, names...)
+		isNew := func(name string) bool { return !slices.Contains(names, name) }
+		caused = append(caused, filter(inTree.failedTests(), isNew)...)
+	}
+	if len(caused) > 0 {
+		proof.Cause += "; not failing before the change: " + firstFew(caused)
 	}
 	if len(proof.AlreadyFailing) > 0 {
 		proof.Cause += "; already failing before the change: " + firstFew(proof.AlreadyFailing)
@@ -191,20 +217,34 @@ func (s *session) failuresAtBase(base git.Snapshot, c check, inTree ending) ([]s
 	s.say("Running `%s` on the base, in a scratch copy, to see what failed before the change.", c.invocation.Line)
 	atBase, err := s.cross(workspace.Mix{Files: base}, c, c.Command)
 	names := filter(inTree.failedTests(), func(name string) bool { return slices.Contains(atBase.failedTests(), name) })
+	if err == nil && len(names) == 0 && atBase.failed() && len(atBase.report.Failures()) == 0 {
+		err = unusableCopy("no test gets to run on the base")
+	}
 	if err != nil || len(names) == 0 {
 		return nil, err
 	}
 	if err := s.requireOwnFiles(workspace.Mix{Files: base}, c, atBase, isTestedCode); err != nil {
 		return nil, err
 	}
-	if inCopy, err := s.cross(workspace.Mix{Files: s.now.Files}, c, c.Command); err != nil || !inCopy.isLike(inTree) {
-		return nil, err // The copy has failures of its own.
+	inCopy, err := s.cross(workspace.Mix{Files: s.now.Files}, c, c.Command)
+	if err == nil && !inCopy.isLike(inTree) {
+		err = unusableCopy("the scratch copy has failures of its own")
 	}
-	return names, nil
+	return names, err
 }
 
-// conclude describes a failure of the present tests on the earlier code. before is how the base's own tests end.
-func (p *prover) conclude(ended, before ending) {
+// conclude describes a failure of the present tests on the earlier code. It runs the base's own tests with argv,
+// which is nil if the base has none of them.
+func (p *prover) conclude(c check, ended ending, argv []string) (err error) {
+	var before ending
+	switch {
+	case len(p.changes) == 0:
+		before = ended
+	case argv != nil:
+		if before, err = p.cross(workspace.Mix{Files: p.base}, c, argv); err != nil {
+			return err
+		}
+	}
 	proof := p.proof
 	proof.Proof = vocab.ProofProven
 	proof.FailingOnBase = ended.failedTests()
@@ -218,7 +258,7 @@ func (p *prover) conclude(ended, before ending) {
 		proof.Cause = "the present tests fail on the earlier code"
 	}
 	if !before.failed() || before.judgement == testrun.Misused {
-		return
+		return nil
 	}
 	proof.AlreadyFailing = before.failedTests()
 	if len(proof.AlreadyFailing) > 0 {
@@ -226,4 +266,5 @@ func (p *prover) conclude(ended, before ending) {
 	} else {
 		proof.Cause += "; the check was failing before the change too"
 	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/markdown"
 )
 
 // receiptFindings is how many findings a receipt lists.
@@ -22,24 +23,29 @@ func Receipt(status *record.VerifyStatus, proof *record.VerifyProof) string {
 		title += ", " + proofTitle(proof.Proof)
 	}
 	line("### omh: %s\n", title)
+	commands := status.Commands
 	if status.State != vocab.VerifyStateVerified && status.State != vocab.VerifyStateNeedsReview {
-		line("- %s", prose(status.Reason))
+		line("- %s", markdown.Escape(status.Reason))
+		// The reason has said how these ended.
+		commands = filter(commands, func(r record.CommandResult) bool {
+			return !strings.Contains(status.Reason, "`"+r.Command+"`")
+		})
 	}
-	if proof != nil && !proof.ChecksPassed && len(proof.AlreadyFailing) > 0 {
-		line("- Already failing before the change: %s", prose(firstFew(proof.AlreadyFailing)))
-	}
-	for _, result := range status.Commands {
+	for _, result := range commands {
 		counts := ""
 		if result.Tests != nil && passed(result) {
 			counts = " (" + describeCounts(result.Tests) + ")"
 		}
 		line("- %s %s%s", codeSpan(result.Command), strings.ReplaceAll(string(result.Outcome), "_", " "), counts)
 	}
+	if status.State == vocab.VerifyStatePartial && status.NextAction != "" {
+		line("- Next: %s", markdown.Escape(status.NextAction))
+	}
 	switch {
 	case len(status.Findings) > 0:
 		line("- Tests that need review:")
 		for _, f := range status.Findings[:min(len(status.Findings), receiptFindings)] {
-			line("  - %s", prose(f.Summary))
+			line("  - %s", markdown.Escape(f.Summary))
 		}
 		if more := len(status.Findings) - receiptFindings; more > 0 {
 			line("  - and %d more", more)
@@ -49,14 +55,14 @@ func Receipt(status *record.VerifyStatus, proof *record.VerifyProof) string {
 	case status.State == vocab.VerifyStateVerified:
 		line("- No earlier test was weakened")
 	}
-	if proof != nil && proof.ChecksPassed {
-		line("- Proof: %s", prose(proof.Cause))
+	if proof != nil && proof.Cause != checksFail && !strings.Contains(status.Reason, proof.Cause) {
+		line("- Proof: %s", markdown.Escape(proof.Cause))
 	}
 	if len(status.Untracked) > 0 {
-		line("- Not tracked by git: %s", prose(firstFew(status.Untracked)))
+		line("- Not tracked by git: %s", markdown.Escape(firstFew(status.Untracked)))
 	}
 	if status.Base != nil && status.Base.Commit != "" {
-		line("- Base: %.12s (%s)", status.Base.Commit, prose(status.Base.Name))
+		line("- Base: %.12s (%s)", status.Base.Commit, markdown.Escape(status.Base.Name))
 	}
 	return text.String()
 }
@@ -66,22 +72,6 @@ func proofTitle(proof vocab.Proof) string {
 		return "proof unknown"
 	}
 	return string(proof)
-}
-
-// prose keeps the names of tests and files from being read as Markdown, HTML or a mention.
-func prose(text string) string {
-	var escaped strings.Builder
-	for _, r := range codec.OneLine(text) {
-		switch {
-		case r == '@':
-			escaped.WriteString("&#64;")
-		case strings.ContainsRune("\\`*_[]<>#|&~!$", r):
-			escaped.WriteString(`\` + string(r))
-		default:
-			escaped.WriteRune(r)
-		}
-	}
-	return escaped.String()
 }
 
 func codeSpan(text string) string {

@@ -77,7 +77,9 @@ func (e ending) failedTests() (names []string) {
 	for _, test := range e.report.Failures() {
 		names = append(names, test.Name)
 	}
-	names = append(names, e.report.Broken...)
+	for _, name := range e.report.Broken {
+		names = append(names, name+" (does not build or load)")
+	}
 	names = names[:min(len(names), policy.FailedTestsKept)]
 	for i, name := range names {
 		names[i] = summary(name)

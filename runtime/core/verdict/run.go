@@ -21,6 +21,15 @@ import (
 // ErrNoChecks means that a project declares no checks, and omh detects no tests in it.
 var ErrNoChecks = errors.New("there is no " + ChecksFile + ", and no test command was found")
 
+// hiddenChecks is the [ErrNoChecks] of a project whose manifest cannot be read.
+type hiddenChecks struct{ cause error }
+
+func (h hiddenChecks) Is(target error) bool { return target == ErrNoChecks }
+
+func (h hiddenChecks) Error() string {
+	return h.cause.Error() + "; omh cannot see that project's tests until the file is mended"
+}
+
 // A Request says what [Run] and [Prove] run, and how.
 type Request struct {
 	// Dir lies in the working tree.
@@ -46,8 +55,6 @@ type Request struct {
 	// Prepare may change each command before it runs, to confine it for example. root is that of the working tree, or
 	// of the scratch copy. done, which may be nil, is called when the command has ended.
 	Prepare func(root string, c *Command) (done func(), err error)
-	// Scratch is the folder for the scratch copy, in place of the system's temporary folder.
-	Scratch string
 	// Unsaved keeps the results out of the omh home. [Store] can record them later.
 	Unsaved bool
 }
@@ -62,8 +69,11 @@ type session struct {
 	// ran holds the checks that this session ran in the working tree, and endings how each ended, by id.
 	ran     []check
 	endings map[string]ending
-	// scratch is made when it is first needed.
-	scratch *workspace.Copy
+	// scratch is made when it is first needed, and scratchErr says why it could not be.
+	scratch    *workspace.Copy
+	scratchErr error
+	// sound holds how the present files passed in the copy, by folder and command.
+	sound map[string]ending
 }
 
 // Run runs a project's checks and records the results. If they pass and the tests differ from the base, it runs the
@@ -89,6 +99,9 @@ func newSession(w *env.Writer, request Request) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(request.Command) == 0 && isBare(place) {
+		return nil, errBare(place)
+	}
 	checks, err := checksAt(place)
 	if err != nil && len(request.Checks) == 0 {
 		return nil, err
@@ -101,7 +114,7 @@ func newSession(w *env.Writer, request Request) (*session, error) {
 		e.required = Checks{Dir: place.Dir, List: request.Checks, ignore: checks.ignore}.placed(place)
 		e.given = true
 	}
-	if err := place.CheckRevision(&w.Reader, request.Base.Revision); err != nil {
+	if err := checkBase(&w.Reader, place, request.Base); err != nil {
 		return nil, err
 	}
 	now, err := place.Read(&w.Reader)
@@ -110,7 +123,7 @@ func newSession(w *env.Writer, request Request) (*session, error) {
 	}
 	now.ExpectOutput(w.Stdout)
 	now.ExpectOutput(w.Stderr)
-	s := &session{evidence: e.at(now), Request: request, w: w, endings: map[string]ending{}}
+	s := &session{evidence: e.at(now), Request: request, w: w, endings: map[string]ending{}, sound: map[string]ending{}}
 	if request.Unsaved {
 		s.w = nil
 	}
@@ -150,15 +163,12 @@ func (s *session) verify() (*review, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.compareAll(rv, allPass); err != nil {
-		return nil, err
-	}
-	changed, err := s.changedMeanwhile()
+	now, err := s.compareAll(rv, allPass)
 	switch {
 	case err != nil:
 		return nil, err
-	case changed, !allPass:
-		if status, rv, err = s.judge(s.Base); err != nil {
+	case now.Fingerprint != s.now.Fingerprint, !allPass:
+		if status, rv, err = s.at(now).judge(s.Base); err != nil {
 			return nil, err
 		}
 	default:
@@ -166,19 +176,6 @@ func (s *session) verify() (*review, error) {
 	}
 	s.run.Status = *status
 	return rv, nil
-}
-
-// changedMeanwhile reads the tree again after runs in the scratch copy, which take time.
-func (s *session) changedMeanwhile() (bool, error) {
-	if s.scratch == nil {
-		return false, nil
-	}
-	now, _, err := s.now.ReadAgain(s.r)
-	if err != nil || now.Fingerprint == s.now.Fingerprint {
-		return false, err
-	}
-	s.at(now)
-	return true, nil
 }
 
 // asRun gives checks the words with which this session ran them. A record holds them only without secrets.
@@ -202,7 +199,7 @@ func (s *session) chosenChecks() ([]check, error) {
 	if len(checks) == 0 {
 		// The tests that are found would leave out those of a project whose manifest cannot be read.
 		if err := testrun.CheckManifests(s.now.Root); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrNoChecks, err)
+			return nil, hiddenChecks{err}
 		}
 		checks = detectChecks(s.now.Place).placed(s.now.Place)
 	}

@@ -10,6 +10,7 @@ import (
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/shell"
+	"omh/runtime/host/testrun"
 	"omh/runtime/kit/codec"
 )
 
@@ -120,6 +121,7 @@ func (q question) answer(history []record.CommandResult) (s *record.VerifyStatus
 		q.fail(s, failures)
 	case len(s.Missing) > 0 && untested(current) == "":
 		s.Reason = "not every declared check has passed: " + strings.Join(s.Missing, ", ")
+		q.explainNarrowing(s, current)
 	case len(s.Missing) > 0:
 		sayUntested(s, current)
 	case untested(passes) != "":
@@ -142,6 +144,22 @@ func (q question) answer(history []record.CommandResult) (s *record.VerifyStatus
 		s.Reason += " (" + describeCounts(s.Tests) + ")"
 	}
 	return s, behind
+}
+
+// explainNarrowing is for a check that passed with a variable such as GOFLAGS=-short, which nobody may have typed.
+func (q question) explainNarrowing(s *record.VerifyStatus, current []record.CommandResult) {
+	for _, c := range q.required {
+		for _, r := range current {
+			variable, isCheck := strings.CutSuffix(r.Command, " "+c.invocation.Line)
+			variable = strings.Trim(variable, "'")
+			if isCheck && passed(r) && slices.Contains(s.Missing, c.Name) && testrun.NarrowsARunner(variable) {
+				name, _, _ := strings.Cut(variable, "=")
+				s.Reason += "; it ran with " + variable + ", which may leave tests out"
+				s.NextAction = "Run `env -u " + name + " omh verify run`. If it is meant, declare it in the check."
+				return
+			}
+		}
+	}
 }
 
 func verify(s *record.VerifyStatus, reason string) {
@@ -263,6 +281,13 @@ func (e *evidence) admitDoubt(s *record.VerifyStatus, q question) {
 	verified := s.State == vocab.VerifyStateVerified
 	ranInIgnoredFolder := func(r record.CommandResult) bool { return q.counts(r) && !e.now.Watches(r.Directory) }
 	switch {
+	case isBare(e.now.Place):
+		s.Reason += "; this is a bare repository, with no files to check"
+		s.Freshness, s.NextAction = vocab.FreshnessUnknown, bareAdvice
+		if verified {
+			s.State, s.Basis = vocab.VerifyStatePartial, ""
+		}
+		return
 	case !e.now.InGit() && s.State == vocab.VerifyStateStale:
 		s.Reason += "; outside git, the freshness of the rest is unknown"
 	case !e.now.InGit():
@@ -297,7 +322,7 @@ func (q question) runAdvice() string {
 	if len(q.required) > 0 {
 		return "Run `omh verify run`."
 	}
-	return "Run `omh verify run -- <all the tests>`, or `omh verify init`."
+	return "Run `omh verify run`. If it does not find all the tests, declare them with `omh verify init`."
 }
 
 // rerun says how to measure a result again.

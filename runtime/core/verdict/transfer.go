@@ -38,7 +38,7 @@ func CarryOver(w *env.Writer, fromDir, toDir string, unrelated ...string) error 
 	if err != nil {
 		return err
 	}
-	if err := to.addAcceptances(w, from.stored.AcceptedFindings, from.stored.AcceptedVersions); err != nil {
+	if err := to.addAcceptances(w, from.stored.AcceptedFindings); err != nil {
 		return err
 	}
 	if !sameContent(from.now.Files, to.now.Files, unrelated) {

@@ -65,11 +65,28 @@ func Judge(r *env.Reader, now *workspace.Version, base Base) (*record.VerifyStat
 }
 
 func (e *evidence) judgeAgainst(base Base) (*record.VerifyStatus, error) {
-	if err := e.now.CheckRevision(e.r, base.Revision); err != nil {
+	if err := checkBase(e.r, e.now.Place, base); err != nil {
 		return nil, err
 	}
 	status, _, err := e.judge(base)
 	return status, err
+}
+
+// bareAdvice is for a bare repository, which holds history and no files.
+const bareAdvice = "Run omh in a checkout, which `git clone` or `git worktree add` makes."
+
+func errBare(place workspace.Place) error {
+	return fmt.Errorf("%s is a bare repository, with no files to check. %s", place.Dir, bareAdvice)
+}
+
+func isBare(place workspace.Place) bool { return !place.InGit() && git.IsBare(place.Dir) }
+
+// checkBase refuses a revision that cannot be a base.
+func checkBase(r *env.Reader, place workspace.Place, base Base) error {
+	if base.Revision != "" && isBare(place) {
+		return errBare(place)
+	}
+	return place.CheckRevision(r, base.Revision)
 }
 
 // judge is the one verdict function. It also returns the review behind the findings, or nil if the checks do not
@@ -115,7 +132,7 @@ func (rv *review) conclude(s *record.VerifyStatus) {
 	case errors.Is(rv.baseErr, git.ErrShallow):
 		s.State, s.Basis = vocab.VerifyStatePartial, ""
 		s.Reason += ", but " + rv.baseErr.Error() + ", so omh cannot tell whether a test was weakened"
-		s.NextAction = "Fetch the history of the default branch (in GitHub Actions, `fetch-depth: 0`), or give --base."
+		s.NextAction = "Fetch the default branch and its history " + git.FetchAdvice + ", or give --base."
 	}
 	if untracked := rv.untracked(); len(untracked) > 0 {
 		s.Untracked = untracked[:min(len(untracked), policy.ChangedFilesShown)]

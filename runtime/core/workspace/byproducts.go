@@ -141,3 +141,11 @@ func (v *Version) WithByproducts(paths []string) *Version {
 	memory.Byproducts = v.untrackedAmong(slices.Concat(memory.Byproducts, paths))
 	return v.version(v.all, &memory)
 }
+
+// Disturbed lists the files that differ from an earlier version, less the lock files and the new output of tools.
+func (v *Version) Disturbed(before *Version) []git.Change {
+	return slices.DeleteFunc(git.Diff(before.Files, v.Files), func(c git.Change) bool {
+		isOutput := c.Kind == git.Added && (!isInput(c.Path) || toolFolderOf(c.Path) != "")
+		return isOutput || isNamed(c.Path, policy.LockFiles)
+	})
+}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -8,13 +9,17 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
+	"golang.org/x/sync/errgroup"
+
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/proc"
 )
 
 // A Mix is a set of files that may come from several versions of a tree.
@@ -31,20 +36,22 @@ type Copy struct {
 
 	from    *Version
 	reader  *env.Reader
-	scratch *scratchFolder
+	scratch *proc.Scratch
 	// files refuses a write that a link would lead out of the copy.
 	files *os.Root
 	holds Mix
+	// spoilt says why a write failed. What the copy holds is not known after that.
+	spoilt error
 }
 
-// Copy copies the version, with the ignored files that its tests may need, to a new folder below parent.
-// An empty parent is the system's temporary folder. The caller must call [Copy.Remove].
-func (v *Version) Copy(r *env.Reader, parent string) (*Copy, error) {
-	scratch, err := claimScratch(parent)
+// Copy copies the version, with the ignored files that its tests may need, to the system's temporary folder.
+// The caller must call [Copy.Remove].
+func (v *Version) Copy(r *env.Reader) (*Copy, error) {
+	scratch, err := proc.ClaimScratch("")
 	if err != nil {
 		return nil, err
 	}
-	c := &Copy{Root: filepath.Join(scratch.contents(), filepath.Base(v.Root)), from: v, reader: r, scratch: scratch}
+	c := &Copy{Root: filepath.Join(scratch.Dir, filepath.Base(v.Root)), from: v, reader: r, scratch: scratch}
 	if err := c.fill(); err != nil {
 		c.Remove()
 		return nil, err
@@ -68,16 +75,31 @@ func (c *Copy) fill() (err error) {
 	return c.addIgnored()
 }
 
-// Remove deletes the copy.
+// manyFiles is how many files take about a tenth of a second to delete.
+const manyFiles = 5000
+
+// Remove deletes the copy. Nobody waits for a large one to go.
 func (c *Copy) Remove() {
 	if c.files != nil {
 		_ = c.files.Close()
 	}
-	c.scratch.release()
+	if c.holds.Files.Len() > manyFiles {
+		c.scratch.ReleaseInBackground()
+	} else {
+		c.scratch.Release()
+	}
 }
 
 // Hold makes the copy hold a mix. It rewrites only the files that differ from the mix before.
+// After one failure it always fails.
 func (c *Copy) Hold(mix Mix) error {
+	if c.spoilt == nil {
+		c.spoilt = c.rewrite(mix)
+	}
+	return c.spoilt
+}
+
+func (c *Copy) rewrite(mix Mix) error {
 	differing := git.Paths(git.Diff(c.holds.Files, mix.Files))
 	differing = slices.AppendSeq(differing, maps.Keys(c.holds.Written))
 	differing = slices.AppendSeq(differing, maps.Keys(mix.Written))
@@ -93,31 +115,67 @@ func (c *Copy) Hold(mix Mix) error {
 	c.holds = mix
 
 	var inGit []git.File
+	folders := map[string][]copiedFile{}
 	for _, name := range differing {
 		f, wanted := mix.Files.Find(name)
 		if !wanted {
 			continue
 		}
-		content, isWritten := mix.Written[name]
-		source := c.from.sourceOf(c.reader.Home, f)
-		err := errors.Join(c.reader.Context.Err(), c.files.MkdirAll(path.Dir(name), 0o755))
-		switch {
-		case err != nil, f.IsSubmodule():
-		case isWritten:
-			err = c.files.WriteFile(name, content, permissionsOf(f))
-		case source == "":
+		file := copiedFile{File: f, source: c.from.sourceOf(c.reader.Home, f)}
+		if file.content, file.isWritten = mix.Written[name]; file.source == "" && !file.isWritten && !f.IsSubmodule() {
 			inGit = append(inGit, f)
+		} else {
+			folders[path.Dir(name)] = append(folders[path.Dir(name)], file)
+		}
+	}
+	// Creating files is most of the time, and a system creates them side by side only in different folders.
+	writers, ctx := errgroup.WithContext(c.reader.Context)
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		writers.Go(func() error { return c.writeFolder(ctx, folder, folders[folder]) })
+	}
+	if err := writers.Wait(); err != nil {
+		return err
+	}
+	return c.from.repo.Export(c.reader.Context, inGit, c.Root)
+}
+
+// A copiedFile gets its content from a source on the disk, unless it is written.
+type copiedFile struct {
+	git.File
+	source    string
+	content   []byte
+	isWritten bool
+}
+
+func (c *Copy) writeFolder(ctx context.Context, name string, files []copiedFile) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := c.files.MkdirAll(name, 0o755); err != nil {
+		return err
+	}
+	folder, err := c.files.OpenRoot(name)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	for _, f := range files {
+		switch err = ctx.Err(); {
+		case err != nil, f.IsSubmodule():
+		case f.isWritten:
+			err = folder.WriteFile(path.Base(f.Path), f.content, permissionsOf(f.File))
 		case f.IsLink():
-			err = c.copyLink(name)
+			err = c.copyLink(f.Path)
 		default:
-			err = c.copyFile(source, name, permissionsOf(f))
+			err = copyFile(f.source, folder, path.Base(f.Path), permissionsOf(f.File))
 		}
 		// A file that has gone meanwhile makes the evidence stale in any case.
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	return c.from.repo.Export(c.reader.Context, inGit, c.Root)
+	return nil
 }
 
 func permissionsOf(f git.File) fs.FileMode {
@@ -139,13 +197,13 @@ func (c *Copy) remove(name string) error {
 	return nil
 }
 
-func (c *Copy) copyFile(source, name string, permissions fs.FileMode) error {
+func copyFile(source string, folder *os.Root, name string, permissions fs.FileMode) error {
 	from, err := disk.Open(source)
 	if err != nil {
 		return err
 	}
 	defer from.Close()
-	to, err := c.files.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
+	to, err := folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"omh/generated/policy"
@@ -34,8 +35,10 @@ func (c *Copy) addIgnored() error {
 	for _, name := range slices.Concat(ignored, c.from.memory.Byproducts) {
 		name = strings.TrimSuffix(name, "/")
 		if _, err := c.files.Lstat(name); errors.Is(err, fs.ErrNotExist) && !c.holdsOwnFiles(name) {
-			_ = c.files.MkdirAll(path.Dir(name), 0o755)
-			_ = c.addIgnoredEntry(name)
+			err := errors.Join(c.files.MkdirAll(path.Dir(name), 0o755), c.addIgnoredEntry(name))
+			if errors.Is(err, syscall.ENOSPC) { // Half a file may mislead, where a missing one would not.
+				return err
+			}
 		}
 	}
 	return c.reader.Context.Err()
@@ -130,7 +133,7 @@ func (c *Copy) copyTree(top string) error {
 			return c.files.Symlink(source, name)
 		}
 		return errors.Join(
-			c.copyFile(source, name, info.Mode().Perm()),
+			copyFile(source, c.files, name, info.Mode().Perm()),
 			c.files.Chtimes(name, time.Time{}, info.ModTime()),
 		)
 	})

@@ -161,7 +161,7 @@ func (r *Reader) setResult(result vocab.TerminalResult) {
 
 // isTest reports whether a command line can succeed only if a test command in it did.
 func isTest(command string) bool {
-	return slices.ContainsFunc(shell.Line{Text: command}.Steps(), func(step shell.Step) bool {
+	return slices.ContainsFunc(shell.Line{Text: command}.Read().Steps, func(step shell.Step) bool {
 		return step.Decisive && len(step.Words) > 0 && testrun.Recognise(step.Words).IsTest()
 	})
 }

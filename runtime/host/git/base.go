@@ -17,6 +17,9 @@ import (
 // ErrShallow means that a shallow clone lacks the commit where the work began.
 var ErrShallow = errors.New("this shallow clone lacks the base")
 
+// FetchAdvice says how a shallow clone gets the base.
+const FetchAdvice = "(`git fetch --unshallow`; in GitHub Actions, `fetch-depth: 0`)"
+
 // usualDefaultBranches are tried, in order, where git does not know the default branch.
 var usualDefaultBranches = []string{"main", "master", "trunk"}
 
@@ -66,13 +69,19 @@ func baseName(branch string) string {
 func (r Repo) BaseAt(ctx context.Context, revision string) (Base, error) {
 	commit, err := r.Resolve(ctx, revision)
 	if err != nil && r.isShallow() {
-		return Base{}, fmt.Errorf("%w, and this clone is shallow; fetch it, or run `git fetch --unshallow`", err)
+		return Base{}, fmt.Errorf("%w, and this clone is shallow; fetch it and its history %s", err, FetchAdvice)
 	}
 	if err != nil {
 		return Base{}, err
 	}
 	common, err := r.mergeBase(ctx, commit)
 	return Base{Commit: cmp.Or(common, commit), Name: revision}, err
+}
+
+// IsBare reports whether a folder is a repository with no working tree.
+func IsBare(dir string) bool {
+	return disk.Exists(filepath.Join(dir, "HEAD")) && disk.IsDir(filepath.Join(dir, "objects")) &&
+		disk.IsDir(filepath.Join(dir, "refs"))
 }
 
 func (r Repo) isShallow() bool { return disk.Exists(filepath.Join(r.CommonDir, "shallow")) }

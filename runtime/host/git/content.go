@@ -19,6 +19,7 @@ import (
 	"omh/generated/policy"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/proc"
 )
 
 // A regularFile is a file that is about to be hashed.
@@ -199,15 +200,15 @@ func (r Repo) hashAgainstIndex(ctx context.Context, files []File) error {
 
 // scratchIndex makes a throw-away index that holds these files, and returns the way to run git on it.
 func (r Repo) scratchIndex(ctx context.Context, files []File) (git func(...string) command, remove func(), err error) {
-	dir, err := os.MkdirTemp("", "omh-index-")
+	scratch, err := proc.ClaimScratch("")
 	if err != nil {
 		return nil, nil, err
 	}
-	remove = func() { _ = os.RemoveAll(dir) }
+	remove = scratch.Release
 	git = func(args ...string) command {
 		return r.git(args...).
 			config("core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false").
-			environ("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
+			environ("GIT_INDEX_FILE=" + filepath.Join(scratch.Dir, "index"))
 	}
 	var entries strings.Builder
 	for _, f := range files {

@@ -1,20 +1,18 @@
 package shell
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"omh/generated/policy"
+	"omh/runtime/kit/disk"
 )
 
-// ExportedAfter returns the variables, as NAME=value, that the shell holds once the line has run.
-// It takes every assignment as made and as exported, except in a subshell.
-func (line Line) ExportedAfter() []string {
-	file := line.parse()
-	if file == nil {
-		return line.Exported
-	}
-	sh := reader{line: line, state: state{exported: line.Exported}}
+// followExports takes every assignment in a line as made and as exported, except in a subshell.
+func (sh *reader) followExports(file *syntax.File) {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Subshell, *syntax.CmdSubst, *syntax.ProcSubst:
@@ -22,15 +20,77 @@ func (line Line) ExportedAfter() []string {
 		case *syntax.DeclClause:
 			sh.assign(node.Args)
 		case *syntax.CallExpr:
-			if words := sh.words(node.Args); len(words) == 0 {
+			switch words := sh.words(node.Args); {
+			case len(words) == 0:
 				sh.assign(node.Assigns)
-			} else if words[0] == "unset" {
+			case words[0] == "unset":
 				sh.unset(words[1:]...)
+			case words[0] == "cd":
+				sh.changeDir(node.Args[1:], position{alwaysRuns: true})
+			default:
+				sh.exported = slices.Concat(sh.exported, sh.setBySourcing(words))
 			}
 		}
 		return true
 	})
-	return sh.exported
+}
+
+// setBySourcing returns the variables with which a command such as `source env.sh` gives a test runner its options.
+// The script's other variables say where tools and services are, as those of a virtual environment do.
+func (sh *reader) setBySourcing(words []string) []string {
+	if len(words) < 2 || words[0] != "source" && words[0] != "." {
+		return nil
+	}
+	script := strings.NewReplacer(`"`, "", "$HOME", sh.line.Home, "${HOME}", sh.line.Home, "$PWD", sh.dir).
+		Replace(words[1])
+	if script = NativePath(script); !filepath.IsAbs(script) {
+		script = filepath.Join(sh.dir, script)
+	}
+	if variables, known := sh.sourced[script]; known || !filepath.IsAbs(script) {
+		return variables
+	}
+	if len(sh.sourced) >= policy.CheckScripts {
+		return nil
+	}
+	if sh.sourced == nil {
+		sh.sourced = map[string][]string{}
+	}
+	sh.sourced[script] = nil // for a script that sources itself
+
+	text, _ := disk.Head(script, policy.InputBytes) // One that cannot be read sets nothing.
+	inner := reader{line: Line{Text: string(text), Home: sh.line.Home}, state: state{dir: sh.dir}, sourced: sh.sourced}
+	sh.sourced[script] = inner.runnerOptions()
+	return sh.sourced[script]
+}
+
+// runnerOptions returns every value that the reader's script may give to a variable that holds a runner's options.
+func (sh *reader) runnerOptions() (variables []string) {
+	var names []string
+	for _, runner := range policy.Runners {
+		if name := runner.OptionsVariable; name != "" && strings.Contains(sh.line.Text, name) {
+			names = append(names, name)
+		}
+	}
+	names = slices.Compact(names)
+	file := parse(sh.line.Text)
+	if file == nil {
+		for _, name := range names {
+			variables = append(variables, name+"=$"+name) // Its value is not known, so it may be any.
+		}
+		return variables
+	}
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			if node.Name != nil && slices.Contains(names, node.Name.Value) {
+				variables = append(variables, sh.variables([]*syntax.Assign{node})...)
+			}
+		case *syntax.CallExpr:
+			variables = append(variables, sh.setBySourcing(sh.words(node.Args))...)
+		}
+	}
+	slices.Sort(variables)
+	return slices.Compact(variables)
 }
 
 // assign takes every variable as exported, since it may have been before this line.

@@ -38,27 +38,38 @@ type Step struct {
 	Decisive bool
 }
 
-// Steps returns what a line does, from left to right. It returns nil for a line that it cannot follow, such as one
-// that leaves a command in the background, or changes to a folder that a variable names.
-func (line Line) Steps() []Step {
-	file := line.parse()
-	if file == nil {
-		return nil
-	}
-	sh := reader{line: line, state: state{dir: NativePath(line.Dir), exported: line.Exported}}
-	sh.list(file.Stmts, position{decisive: true, alwaysRuns: true})
-	if sh.lost {
-		return nil
-	}
-	return sh.steps
+// A Script is what a line does.
+type Script struct {
+	// Steps go from left to right. There are none for a line that cannot be followed, such as one that leaves a
+	// command in the background, or changes to a folder that a variable names.
+	Steps []Step
+	// Exported are the variables, as NAME=value, that the shell may hold once the line has run.
+	Exported []string
 }
 
-// parse returns nil for a line that is too long, or is not bash.
-func (line Line) parse() *syntax.File {
-	if len(line.Text) > policy.CommandLineBytes {
+// Read follows a line, and the scripts that it sources.
+func (line Line) Read() Script {
+	file := parse(line.Text)
+	if file == nil {
+		return Script{Exported: line.Exported}
+	}
+	start := state{dir: NativePath(line.Dir), exported: line.Exported}
+	sh := reader{line: line, state: start}
+	sh.list(file.Stmts, position{decisive: true, alwaysRuns: true})
+	if sh.lost {
+		sh.steps = nil
+	}
+	sh.state = start
+	sh.followExports(file)
+	return Script{Steps: sh.steps, Exported: sh.exported}
+}
+
+// parse returns nil for a text that is too long, or is not bash.
+func parse(text string) *syntax.File {
+	if len(text) > policy.CommandLineBytes {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line.Text), "")
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
 		return nil
 	}
@@ -88,6 +99,8 @@ type reader struct {
 	steps []Step
 	// lost is set by anything after which the folder, the commands or the exit status cannot be told.
 	lost bool
+	// sourced holds what each script that was read sets, by its path.
+	sourced map[string][]string
 }
 
 func (sh *reader) add(step Step) {
@@ -168,6 +181,7 @@ func (sh *reader) opaque(s *syntax.Stmt, at position) {
 				steers := words[0] == "cd" || words[0] == "set" || slices.Contains(policy.ShellSteerers, words[0])
 				sh.lost = sh.lost || steers
 				sh.add(Step{Variables: sh.variables(node.Assigns), Words: words})
+				sh.exported = slices.Concat(sh.exported, sh.setBySourcing(words))
 			}
 		}
 		return true
@@ -196,6 +210,7 @@ func (sh *reader) call(cmd *syntax.CallExpr, at position) {
 	default:
 		variables := slices.Concat(sh.exported, sh.variables(cmd.Assigns))
 		sh.add(Step{Variables: variables, Words: words, Decisive: at.decisive})
+		sh.exported = slices.Concat(sh.exported, sh.setBySourcing(words))
 	}
 }
 

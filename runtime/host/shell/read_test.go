@@ -19,7 +19,7 @@ func TestWhichCommandsDecideTheExitStatus(t *testing.T) {
 		"set -n; a":                              "",
 	} {
 		var decisive []string
-		for _, step := range (Line{Text: text}).Steps() {
+		for _, step := range (Line{Text: text}).Read().Steps {
 			if step.Decisive {
 				decisive = append(decisive, step.Words...)
 			}

@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -15,8 +14,8 @@ import (
 func Split(text string) ([]string, error) {
 	refusal := fmt.Errorf("the command %s is not one program with plain arguments, and no shell reads it; "+
 		"quote the argument, or write sh -c '...'", codec.Quote(text))
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil || len(file.Stmts) != 1 {
+	file := parse(text)
+	if file == nil || len(file.Stmts) != 1 {
 		return nil, refusal
 	}
 	statement := file.Stmts[0]

@@ -68,6 +68,10 @@ func TestScriptsOfACheck(t *testing.T) {
 		"package.json": `{"scripts": {"test": "npm run unit", "unit": "node ci/test-all.js && jest -c unit.json"}}`,
 		"ci/unit.sh":   ". ci/common.sh\npytest tests/test_a.py",
 		"all":          "#!/bin/sh\nsh ci/common.sh",
+		"outer.sh":     "sh deploy.sh && . options.sh && sh inner.sh",
+		"options.sh":   "export GOFLAGS=-short",
+		"inner.sh":     "sh go.sh",
+		"go.sh":        "cd a && go test ./...",
 	}
 	const others = "ci/common.sh deploy.sh checkout.py ci/test-all.js unit.json tests/test_a.py"
 	for name := range strings.FieldsSeq(others) {
@@ -85,6 +89,7 @@ func TestScriptsOfACheck(t *testing.T) {
 		"env A=1 ./all":       "all ci/common.sh",
 		"python3 checkout.py": "checkout.py",
 		"go test ./...":       "",
+		"sh outer.sh":         "outer.sh options.sh inner.sh go.sh",
 	} {
 		if got := strings.Join(Recognise(strings.Fields(command)).Scripts(read), " "); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)

@@ -2,8 +2,8 @@ package testrun
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -53,6 +53,8 @@ type outputReader struct {
 	unittest unittestReader
 	node     nodeReader
 	jest     jestReader
+	// printer shows the stream, if it is the JSON that omh asked Go for.
+	printer *goPrinter
 }
 
 // newOutputReader takes the folder in which the command ran, or "" if that is not known.
@@ -68,18 +70,25 @@ func newOutputReader(r *results, dir string) *outputReader {
 	return o
 }
 
-func (o *outputReader) read(line string) {
-	line = asShown(withoutPackagePrefix(line))
-	if line == "" {
-		return
-	}
+func (o *outputReader) read(raw string) {
+	line := asShown(withoutPackagePrefix(raw))
 	o.results.hasWords = o.results.hasWords || strings.Trim(line, ".") != ""
 	if o.results.reads(vocab.TestFormatGo) {
-		if event, ok := parseGoEvent(line); ok {
+		event, isEvent := parseGoEvent(line)
+		switch {
+		case o.printer != nil && isEvent:
+			o.printer.print(event)
+		case o.printer != nil:
+			fmt.Fprintln(o.printer.stdout, raw)
+		}
+		if isEvent {
 			o.golang.readEvent(event)
 			return
 		}
 		o.golang.read(line)
+	}
+	if line == "" {
+		return
 	}
 	if o.results.reads(vocab.TestFormatUnittest) {
 		o.unittest.read(line)
@@ -97,6 +106,9 @@ func (o *outputReader) finish() {
 	o.flush()
 	o.golang.finish()
 	o.node.finish()
+	if o.printer != nil {
+		o.printer.finish()
+	}
 }
 
 // asShown returns a line as a terminal shows it: without colours, and without what a carriage return wrote over.
@@ -111,7 +123,7 @@ func asShown(line string) string {
 
 // withoutPackagePrefix drops what pnpm ("packages/web test: ") and Turborepo ("web:test: ") put before each line.
 func withoutPackagePrefix(line string) string {
-	if !strings.Contains(line, "test: ") {
+	if strings.HasPrefix(line, "{") || !strings.Contains(line, "test: ") {
 		return line
 	}
 	return line[len(pattern(`^(\S+/\S+ |[\w@/.-]+:)test: `).FindString(line)):]
@@ -131,13 +143,13 @@ func pattern(source string) *regexp.Regexp {
 }
 
 func (r *results) readSigns(line string) {
-	holds := func(cue string) bool { return strings.Contains(line, cue) }
-	for i := range policy.OutputSigns {
+	signCuesOnce.Do(signCues.fill)
+	for _, i := range signCues.signsIn(line) {
 		sign := &policy.OutputSigns[i]
 		isAboutTheCommand := sign.Means == vocab.OutputMeaningMisused || sign.Means == vocab.OutputMeaningRefused ||
 			sign.Means == vocab.OutputMeaningCut
 		applies := r.reads(sign.Format) || sign.Format == vocab.TestFormatOther && isAboutTheCommand
-		if !applies || !slices.ContainsFunc(sign.Cues, holds) {
+		if !applies {
 			continue
 		}
 		if match := pattern(sign.Pattern).FindStringSubmatch(line); match != nil {

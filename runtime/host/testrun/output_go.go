@@ -195,7 +195,6 @@ func (g *goReader) finish() {
 
 // A goPrinter turns the events of `go test -json` into the text that the command prints without that flag.
 type goPrinter struct {
-	lineWriter
 	stdout, stderr io.Writer
 	verbose        bool
 	// held is the output of each test, and of each package, that is shown only if it fails.
@@ -205,17 +204,12 @@ type goPrinter struct {
 type goTestKey struct{ pkg, test string }
 
 func newGoPrinter(stdout, stderr io.Writer, verbose bool) *goPrinter {
-	p := &goPrinter{stdout: stdout, stderr: stderr, verbose: verbose, held: map[goTestKey]*strings.Builder{}}
-	p.onLine = p.print
-	return p
+	return &goPrinter{stdout: stdout, stderr: stderr, verbose: verbose, held: map[goTestKey]*strings.Builder{}}
 }
 
-func (p *goPrinter) print(line string) {
-	e, ok := parseGoEvent(line)
+func (p *goPrinter) print(e goEvent) {
 	key := goTestKey{e.Package, e.Test}
 	switch {
-	case !ok:
-		fmt.Fprintln(p.stdout, line)
 	case e.Action == "build-output":
 		fmt.Fprint(p.stderr, e.Output)
 	case p.verbose:
@@ -288,7 +282,4 @@ func (p *goPrinter) releaseAll(wanted func(goTestKey) bool) {
 }
 
 // finish shows what the tests that were still running had printed.
-func (p *goPrinter) finish() {
-	p.flush()
-	p.releaseAll(func(goTestKey) bool { return true })
-}
+func (p *goPrinter) finish() { p.releaseAll(func(goTestKey) bool { return true }) }

@@ -16,6 +16,11 @@ func TestEveryPatternCompiles(t *testing.T) {
 		if _, err := regexp.Compile(sign.Pattern); err != nil {
 			t.Error(err)
 		}
+		for _, cue := range sign.Cues {
+			if len(cue) < shortestCue {
+				t.Errorf("the cue %q is too short for the index", cue)
+			}
+		}
 	}
 }
 
@@ -104,13 +109,12 @@ func FuzzReadOutput(f *testing.F) {
 		// How the output is cut into writes must not matter.
 		results := &results{}
 		reader := newOutputReader(results, "")
-		printer := newGoPrinter(io.Discard, io.Discard, false)
+		reader.printer = newGoPrinter(io.Discard, io.Discard, false)
 		at := min(int(cut), len(output))
 		for _, piece := range []string{output[:at], output[at:]} {
-			fmt.Fprint(io.MultiWriter(reader, printer), piece)
+			fmt.Fprint(reader, piece)
 		}
 		reader.finish()
-		printer.finish()
 		if got, want := describe("make test", 0, results.report()), describe("make test", 0, whole); got != want {
 			t.Errorf("in two writes: %s; in one: %s", got, want)
 		}

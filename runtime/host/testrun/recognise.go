@@ -228,19 +228,28 @@ func NarrowsARunner(variable string) bool {
 	})
 }
 
-// RecogniseIn is [Recognise] for a command that runs with an environment, or with omh's own if that is nil.
-// A variable such as GOFLAGS=-run=X becomes part of the command when it narrows the run.
-func RecogniseIn(argv, environment []string) Invocation {
-	in := Recognise(argv)
-	if in.Runner == nil || in.Runner.OptionsVariable == "" {
-		return in
-	}
+// Inheriting returns the command as it runs with an environment, or with omh's own if that is nil. A variable such as
+// GOFLAGS=-run=X becomes part of it when it narrows its runner, or one that its script may call in this folder.
+func (in Invocation) Inheriting(environment []string) Invocation {
 	if environment == nil {
 		environment = os.Environ()
 	}
-	for _, variable := range environment {
-		if strings.HasPrefix(variable, in.Runner.OptionsVariable+"=") && variableNarrows(in.Runner, variable) {
-			return Recognise(append([]string{variable}, argv...))
+	mayCallAny := in.IsTest() && in.Runner.Scripted
+	for i := range policy.Runners {
+		runner := &policy.Runners[i]
+		name := runner.OptionsVariable
+		if name == "" || runner != in.Runner && (!mayCallAny || runner.Kind != vocab.CommandKindTest) {
+			continue
+		}
+		value := variableOf(environment, name)
+		setsItself := func(word string) bool { return word == name || strings.HasPrefix(word, name+"=") }
+		if value == "" || !variableNarrows(runner, name+"="+value) || slices.ContainsFunc(in.words, setsItself) {
+			continue
+		}
+		if runner == in.Runner || anyFileMatches(in.Dir, runner.ProjectFiles, "") {
+			narrowed := Recognise(append([]string{name + "=" + value}, in.words...))
+			narrowed.Dir = in.Dir
+			return narrowed
 		}
 	}
 	return in

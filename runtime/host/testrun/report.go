@@ -75,10 +75,6 @@ const (
 	Misused
 )
 
-func (j Judgement) String() string {
-	return [...]string{"passed", "failed", "no tests", "silent", "misused"}[j]
-}
-
 // Judge says what a run of the command shows. One that ran no known runner counts by its exit status.
 func (in Invocation) Judge(exitCode int, r Report) Judgement {
 	somePassed := r.Passed > 0 || r.uncountedPass

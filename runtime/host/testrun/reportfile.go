@@ -20,13 +20,16 @@ type reportFormat func(input io.Reader, dir string, into *tally) error
 
 var errNoReport = errors.New("the file is not a test report")
 
-// readReportFile returns the tally of a report, or nil unless the file is there and whole.
+// readReportFile returns the tally of a report, or nil unless the file is there, whole and not too large.
 func readReportFile(path, dir string, read reportFormat) *tally {
 	file, err := disk.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() > policy.ReportFileBytes {
+		return nil
+	}
 	t := &tally{}
 	err = read(codec.TextReader(io.LimitReader(file, policy.ReportFileBytes)), dir, t)
 	if err != nil {

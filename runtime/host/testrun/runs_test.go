@@ -200,3 +200,7 @@ func writeFiles(t *testing.T, files map[string]string) string {
 	}
 	return dir
 }
+
+func (j Judgement) String() string {
+	return [...]string{"passed", "failed", "no tests", "silent", "misused"}[j]
+}

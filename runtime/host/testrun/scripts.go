@@ -7,6 +7,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/kit/codec"
 )
 
@@ -18,7 +19,7 @@ func (in Invocation) Scripts(read func(path string) []byte) []string {
 	if len(words) == 0 {
 		return nil
 	}
-	finder := scriptFinder{read: read}
+	finder := scriptFinder{read: read, drivers: map[string]bool{}}
 	program := programName(words[0])
 	if strings.Contains(words[0], "/") && in.Runner == nil {
 		finder.add(words[0])
@@ -45,6 +46,8 @@ func (in Invocation) Scripts(read func(path string) []byte) []string {
 type scriptFinder struct {
 	read  func(path string) []byte
 	found []string
+	// drivers remembers the answers of drivesTests.
+	drivers map[string]bool
 }
 
 func (f *scriptFinder) add(file string) {
@@ -74,15 +77,47 @@ func (f *scriptFinder) search(text string) {
 			f.add(match[1])
 		}
 	}
-	const script = `(^|/)[\w.-]*(test|check|verify)[\w-]*\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$|` +
-		`\.sh$|(^|/)(scripts?|bin|ci|tools|hack)/[\w-]*(test|check|verify)[\w-]*$`
+	const namedForTesting = `(^|/)[\w.-]*(test|check|verify)[\w-]*\.(sh|py|[cm]?[jt]s|rb|pl|ps1)$|` +
+		`(^|/)(scripts?|bin|ci|tools|hack)/[\w-]*(test|check|verify)[\w-]*$|(^|/)ci/.*\.sh$`
 	for _, word := range pattern(`[\w./-]+`).FindAllString(text, -1) {
 		// A file such as checkout.py or verify.js counts only among the scripts, or if it is named for testing.
-		isAmongScripts := pattern(`(^|/)(scripts?|ci|tools|hack)/|\.sh$|test`).MatchString(word)
-		if isAmongScripts && pattern(script).MatchString(word) && RoleOf(word) != RoleTest {
+		isAmongScripts := fits(word, `(^|/)(scripts?|ci|tools|hack)/|(\b|_)(check|verify)([_-].*|s)?\.sh$|test`, "")
+		isNamed := isAmongScripts && pattern(namedForTesting).MatchString(word)
+		if RoleOf(word) != RoleTest && (isNamed || strings.HasSuffix(word, ".sh") && f.drivesTests(word)) {
 			f.add(word)
 		}
 	}
+}
+
+// drivesTests tells a shell script that runs tests, or gives a runner its options, from one that is being tested.
+func (f *scriptFinder) drivesTests(file string) bool {
+	file = path.Clean(file)
+	if _, known := f.drivers[file]; known || path.IsAbs(file) || len(f.drivers) >= policy.CheckScripts {
+		return f.drivers[file]
+	}
+	f.drivers[file] = false // for a script that calls itself
+	for line := range strings.Lines(string(f.read(file))) {
+		line, _, _ = strings.Cut(" "+line, " #")
+		words := pattern(`[\w./-]+`).FindAllString(line, -1)
+		for i, word := range words {
+			if startsTesting(words[i:]) || strings.HasSuffix(word, ".sh") && f.drivesTests(word) {
+				f.drivers[file] = true
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// startsTesting reports whether words start with a test command, a variable with its options, or a file of the tests.
+func startsTesting(words []string) bool {
+	if runner, _, _ := findRunner(words); runner != nil && runner.Kind == vocab.CommandKindTest {
+		return true
+	}
+	if role := RoleOf(words[0]); strings.ContainsAny(words[0], "./") && role != RoleCode && role != RoleMixed {
+		return true
+	}
+	return slices.ContainsFunc(policy.Runners, func(r record.Runner) bool { return r.OptionsVariable == words[0] })
 }
 
 func packageScripts(manifest []byte) map[string]string {

@@ -160,12 +160,6 @@ type Diff struct {
 	Parsed bool
 }
 
-// OnlyAdds reports whether nothing happened but that whole tests were added, under new names and with no set-up code.
-func (d Diff) OnlyAdds() bool {
-	isOtherChange := func(c Change) bool { return c.Kind != Added }
-	return d.Parsed && !d.SetupChanged && !slices.ContainsFunc(d.Changes, isOtherChange)
-}
-
 // CompareTests compares two versions of a file. A version that does not exist is nil.
 func CompareTests(file string, before, after []byte) Diff {
 	earlier, earlierOK := ParseTests(file, before)

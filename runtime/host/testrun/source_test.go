@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -105,11 +106,11 @@ func checkEdits(t *testing.T, file, source string, edits []edit) {
 			t.Errorf("%q: got %q, want %q", e.replace, got, e.want)
 		}
 		want := e.want == "" || strings.HasPrefix(e.want, "added") && !strings.Contains(e.want, ",")
-		if diff.OnlyAdds() != want {
+		if diff.onlyAdds() != want {
 			t.Errorf("%q: OnlyAdds is not %t", e.replace, want)
 		}
 	}
-	if diff := CompareTests(file, nil, []byte(source)); !diff.OnlyAdds() || len(diff.Changes) == 0 {
+	if diff := CompareTests(file, nil, []byte(source)); !diff.onlyAdds() || len(diff.Changes) == 0 {
 		t.Errorf("as a new file: %s", describeDiff(diff))
 	}
 	saved := "\ufeff" + strings.ReplaceAll(source, "\n", "\r\n")
@@ -243,7 +244,7 @@ func FuzzCompareTests(f *testing.F) {
 			}
 			earlier, _ := ParseTests(file, []byte(before))
 			present, _ := ParseTests(file, []byte(after))
-			if CompareTests(file, []byte(before), []byte(after)).OnlyAdds() && len(present.Tests) < len(earlier.Tests) {
+			if CompareTests(file, []byte(before), []byte(after)).onlyAdds() && len(present.Tests) < len(earlier.Tests) {
 				t.Errorf("%s lost a test unnoticed", file)
 			}
 		}
@@ -251,4 +252,10 @@ func FuzzCompareTests(f *testing.F) {
 			WithTestsOf(file, []byte(before), []byte(after))
 		}
 	})
+}
+
+// onlyAdds reports whether nothing happened but that whole tests were added, under new names and with no set-up code.
+func (d Diff) onlyAdds() bool {
+	isOtherChange := func(c Change) bool { return c.Kind != Added }
+	return d.Parsed && !d.SetupChanged && !slices.ContainsFunc(d.Changes, isOtherChange)
 }

@@ -12,6 +12,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/vocab"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/proc"
 )
 
 // A Capture reads the tests of one run of a command. Run Argv with Env, Stdout and Stderr, and then call Finish.
@@ -20,15 +21,14 @@ type Capture struct {
 	// Argv is the command, with the arguments that ask its runner for a report. They do not change what runs.
 	Argv, Env      []string
 	Stdout, Stderr io.Writer
-	// Scratch is the temporary folder that the runner writes its report to, or "" if there is none.
-	Scratch string
 
 	in      Invocation
 	results *results
 	readers []*outputReader
 	printer *goPrinter
-	// asked reads the report in Scratch.
-	asked reportFormat
+	// asked reads the report that the runner writes to scratch. Both are nil if it is not asked for one.
+	asked   reportFormat
+	scratch *proc.Scratch
 	// reportStamps holds the JUnit files that were in the project before the run.
 	reportStamps map[string]string
 }
@@ -49,7 +49,7 @@ func Watch(argv, env []string, dir string, stdout, stderr io.Writer) (*Capture, 
 		}
 		c.Argv = slices.Concat(argv[:c.in.runnerEnd], []string{"-json"}, args)
 		c.printer = newGoPrinter(stdout, stderr, c.in.hasOption(env, "v", "test.v"))
-		stdout = c.printer
+		c.readers[0].printer, stdout = c.printer, io.Discard
 	}
 	c.Stdout, c.Stderr = passOn{c.readers[0], stdout}, passOn{c.readers[1], stderr}
 	if err := c.askForReport(); err != nil {
@@ -96,7 +96,7 @@ func (in Invocation) settingsMention(word string) bool {
 	}
 }
 
-func (c *Capture) reportPath() string { return filepath.Join(c.Scratch, "report") }
+func (c *Capture) reportPath() string { return filepath.Join(c.scratch.Dir, "report") }
 
 // askForReport adds the arguments that make the runner write a report. It leaves a runner alone that is told to write
 // one of the same kind, as the project may need that file.
@@ -137,11 +137,11 @@ func (c *Capture) askForReport() error {
 	default:
 		return nil
 	}
-	scratch, err := os.MkdirTemp(variableOf(c.Env, "TMPDIR"), "omh-report-")
+	scratch, err := proc.ClaimScratch(variableOf(c.Env, "TMPDIR"))
 	if err != nil {
 		return err
 	}
-	c.Scratch = scratch
+	c.scratch = scratch
 	c.Argv = slices.Concat(c.Argv[:at], before, []string{option + c.reportPath()}, after, c.Argv[at:])
 	return nil
 }
@@ -180,17 +180,14 @@ func (c *Capture) reportFiles() map[string]string {
 	return stamps
 }
 
-// Finish returns what the run reported, and removes Scratch.
+// Finish returns what the run reported.
 func (c *Capture) Finish() Report {
 	for _, reader := range c.readers {
 		reader.finish()
 	}
-	if c.printer != nil {
-		c.printer.finish()
-	}
 	if c.asked != nil {
 		c.readAskedReport()
-		_ = os.RemoveAll(c.Scratch) // What is left in the temporary folder does no harm.
+		c.scratch.Release()
 	}
 	c.readProjectReports()
 	report := c.results.report()

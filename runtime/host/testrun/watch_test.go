@@ -3,7 +3,6 @@
 package testrun
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -24,8 +23,8 @@ func measure(t *testing.T, dir string, argv []string) (exitCode int, report Repo
 		Argv: c.Argv, Env: c.Env, Dir: dir, Stdout: c.Stdout, Stderr: c.Stderr, Timeout: 5 * time.Minute,
 	})
 	report = c.Finish()
-	if _, err := os.Stat(c.Scratch); ran.Err != nil || err == nil {
-		t.Fatalf("%s: %v, or %s was left behind", argv, ran.Err, c.Scratch)
+	if ran.Err != nil {
+		t.Fatalf("%s: %v", argv, ran.Err)
 	}
 	return ran.ExitCode, report, output.String()
 }

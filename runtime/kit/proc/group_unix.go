@@ -25,6 +25,12 @@ const guardsAttached = true
 
 func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
+// isPrivate reports whether only this user can enter a folder.
+func isPrivate(info os.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Geteuid() && info.Mode().Perm() == 0o700
+}
+
 func startGroup(cmd *exec.Cmd, w watch) (group, error) {
 	cmd.SysProcAttr = ownSession()
 	if err := cmd.Start(); err != nil {

@@ -186,3 +186,6 @@ func endByIdentity(id Identity, _ time.Duration) error {
 func copyPipe(to *stream, pipe *os.File) { _, _ = io.Copy(to, pipe) }
 
 func closeHandle(h windows.Handle) { _ = windows.CloseHandle(h) }
+
+// isPrivate holds for any folder, as each user has a temporary folder of their own.
+func isPrivate(os.FileInfo) bool { return true }

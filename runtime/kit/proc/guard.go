@@ -8,15 +8,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
 
 // The guard ends omh's programs when omh cannot, because it was killed or suspended. It is a copy of omh in a session
 // of its own, started before the first program. omh describes each program on the guard's standard input, and that
-// pipe closes when omh dies, however it dies.
+// pipe closes when omh dies, however it dies. Last, the guard removes omh's scratch folders.
 
-// guardWord is the only argument of an omh that runs as the guard.
+// guardWord is the first argument of an omh that runs as the guard. Any others name where scratch folders lie.
 const guardWord = "__guard"
 
 const (
@@ -28,8 +29,10 @@ const (
 
 // Every program that links this package can be its own guard, test binaries too.
 func init() {
-	if len(os.Args) == 2 && os.Args[1] == guardWord {
-		keepWatch(os.Stdin)
+	if len(os.Args) >= 2 && os.Args[1] == guardWord {
+		for _, parent := range append(keepWatch(os.Stdin), os.Args[2:]...) {
+			sweep(parent)
+		}
 		os.Exit(0)
 	}
 }
@@ -43,7 +46,11 @@ type watch struct {
 	Detached       bool
 }
 
-const watchFormat = "%q %d %q %d %d %t\n"
+// The lines that the guard reads: a watch, or a folder that holds scratch folders.
+const (
+	watchFormat = "%q %d %q %d %d %t\n"
+	sweepFormat = "sweep %q\n"
+)
 
 // guard is this process's side of its guard.
 var guard struct {
@@ -52,14 +59,18 @@ var guard struct {
 	input io.WriteCloser
 }
 
-// send tells the guard of a program, and starts a guard if none is listening.
+// send tells the guard of a program.
 func (w watch) send() error {
 	if !w.Detached && !guardsAttached {
 		return nil
 	}
+	return tellGuard(fmt.Sprintf(watchFormat, w.Marker, w.Leader.PID, w.Leader.Start, w.Timeout, w.Grace, w.Detached))
+}
+
+// tellGuard starts a guard if none is listening.
+func tellGuard(line string) error {
 	guard.Lock()
 	defer guard.Unlock()
-	line := fmt.Sprintf(watchFormat, w.Marker, w.Leader.PID, w.Leader.Start, w.Timeout, w.Grace, w.Detached)
 	if guard.cmd != nil {
 		if _, err := io.WriteString(guard.input, line); err == nil {
 			return nil
@@ -114,11 +125,16 @@ func stopGuard() {
 }
 
 // keepWatch is the guard. It returns when input has closed and every program in it has ended.
-func keepWatch(input io.Reader) {
+func keepWatch(input io.Reader) (scratchParents []string) {
 	omhGone := make(chan struct{})
 	cancels := map[string]chan struct{}{}
 	var watchers sync.WaitGroup
 	for lines := bufio.NewScanner(input); lines.Scan(); {
+		var parent string
+		if _, err := fmt.Sscanf(lines.Text()+"\n", sweepFormat, &parent); err == nil {
+			scratchParents = slices.Compact(append(scratchParents, parent))
+			continue
+		}
 		var w watch
 		fields := []any{&w.Marker, &w.Leader.PID, &w.Leader.Start, &w.Timeout, &w.Grace, &w.Detached}
 		if _, err := fmt.Sscanf(lines.Text()+"\n", watchFormat, fields...); err != nil {
@@ -136,6 +152,7 @@ func keepWatch(input io.Reader) {
 	}
 	close(omhGone)
 	watchers.Wait()
+	return scratchParents
 }
 
 // keep ends the program when omh has died, or has let its deadline pass.

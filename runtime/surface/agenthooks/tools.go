@@ -92,7 +92,8 @@ func (h hook) afterTool(chat *turn.Chat) (reply, error) {
 	case task != "":
 		return reply{}, chat.ContinuesAs(command, task)
 	case result != nil:
-		return h.forModel(turn.Uncounted(command.Line, result)), chat.AfterCommand(command, *result)
+		reading, err := chat.AfterCommand(command, *result)
+		return h.forModel(turn.Uncounted(reading, result)), err
 	}
 	return reply{}, nil
 }

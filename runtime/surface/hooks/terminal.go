@@ -15,6 +15,7 @@ import (
 	"omh/generated/record"
 	"omh/runtime/core/bundle"
 	"omh/runtime/core/turn"
+	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/hermes"
 	"omh/runtime/host/shell"
@@ -56,8 +57,9 @@ func afterCommand(chat *turn.Chat, args *op.HookPostToolCallArgs, reply *record.
 		warn(reply, chat.ContinuesAs(command, result.Process))
 	case ended != nil:
 		ended.Duration = time.Duration(args.DurationMs * float64(time.Millisecond))
-		warn(reply, chat.AfterCommand(command, *ended))
-		chat.FollowExports(command.Line)
+		reading, err := chat.AfterCommand(command, *ended)
+		warn(reply, err)
+		chat.FollowExports(reading)
 		if args.TerminalDir == "" && argumentsOf(args.ToolEvent).Workdir == "" {
 			chat.FollowTerminal(command.Line.Text, result.Dir)
 		}
@@ -97,7 +99,7 @@ func (Area) HookTransformToolResult(r *env.Reader, args *op.HookTransformToolRes
 		return reply, nil
 	}
 	line := shell.Line{Text: argumentsOf(args.ToolEvent).Command, Dir: dir, Home: args.TerminalHome}
-	note := turn.Uncounted(line, result.outcome())
+	note := turn.Uncounted(verdict.Classify(line), result.outcome())
 	// The terminal is a login shell, whose PATH need not be the user's.
 	if strings.Contains(result.Output, " omh: command not found") {
 		binary := shell.Join([]string{bundle.In(r.Home).BinaryPath()})
