@@ -35,6 +35,10 @@ type FanoutHandler interface {
 	GoalRun(*env.Writer, *GoalRunArgs) (*record.GoalOutcome, error)
 	// Bring a goal's verified work onto your branch
 	GoalLand(*env.Writer, *GoalLandArgs) (*record.GoalOutcome, error)
+	// Give a goal up
+	GoalCancel(*env.Writer, *GoalCancelArgs) (*record.GoalChange, error)
+	// Record that a goal cannot be reached
+	GoalFail(*env.Writer, *GoalFailArgs) (*record.GoalChange, error)
 }
 
 // CodingFanoutPrepareArgs: The arguments of coding fanout prepare.

@@ -159,3 +159,98 @@ var GoalLand = &Spec{
 		return h.Fanout().GoalLand(w, args.(*GoalLandArgs))
 	},
 }
+
+// GoalCancelArgs: The arguments of goal cancel.
+type GoalCancelArgs struct {
+	record.GoalTarget
+	// Why.
+	Reason string `json:"reason,omitzero"`
+}
+
+// Check implements codec.Record.
+func (r *GoalCancelArgs) Check(c *codec.Context) {
+	r.GoalTarget.Check(c)
+	if r.Reason != "" {
+		c.Text("reason", &r.Reason, record.Summary)
+	}
+}
+
+// GoalCancel: Give a goal up
+var GoalCancel = &Spec{
+	Name:        "goal cancel",
+	Summary:     "Give a goal up",
+	Doc:         "Stops its executors, and removes its worktrees unless they hold unsaved work. Its branches stay.",
+	Examples:    []string{"omh goal cancel --goal pdf --reason 'No longer wanted'"},
+	Effect:      operation.Write,
+	Surfaces:    env.CLI,
+	ForWrappers: true,
+	Args: []operation.Arg{
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
+		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
+		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
+		{Key: "reason", Flag: "reason", Help: "Why"},
+	},
+	View: &view.Layout{
+		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
+		Facts: []string{"item_id", "note", "goal.record_revision"},
+		Tables: []view.TableLayout{
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
+		},
+		Next: "completion_gate.next_command",
+	},
+	NewArgs:   func() codec.Record { return new(GoalCancelArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Fanout().GoalCancel(w, args.(*GoalCancelArgs))
+	},
+}
+
+// GoalFailArgs: The arguments of goal fail.
+type GoalFailArgs struct {
+	record.GoalTarget
+	// What was found.
+	Summary string `json:"summary"`
+	// The kind of reason.
+	ReasonCode vocab.GoalFailure `json:"reason_code"`
+	record.GoalEvidence
+}
+
+// Check implements codec.Record.
+func (r *GoalFailArgs) Check(c *codec.Context) {
+	r.GoalTarget.Check(c)
+	c.Text("summary", &r.Summary, record.Summary)
+	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
+	r.GoalEvidence.Check(c)
+}
+
+// GoalFail: Record that a goal cannot be reached
+var GoalFail = &Spec{
+	Name:        "goal fail",
+	Summary:     "Record that a goal cannot be reached",
+	Doc:         "Stops its executors, and removes its worktrees unless they hold unsaved work. Its branches stay.",
+	Examples:    []string{"omh goal fail --goal fax --summary 'The fax gateway is gone' --reason-code target_not_found"},
+	Effect:      operation.Write,
+	Surfaces:    env.CLI,
+	ForWrappers: true,
+	Args: []operation.Arg{
+		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
+		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
+		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
+		{Key: "summary", Flag: "summary", Required: true, Help: "What was found"},
+		{Key: "reason_code", Flag: "reason-code", Required: true, Help: "The kind of reason", Choices: []string{"infeasible_as_specified", "refused_by_policy", "superseded_by_existing_work", "target_not_found", "other_declared"}},
+		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Where the evidence is, such as ci:1234"},
+	},
+	View: &view.Layout{
+		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
+		Facts: []string{"item_id", "note", "goal.record_revision"},
+		Tables: []view.TableLayout{
+			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
+		},
+		Next: "completion_gate.next_command",
+	},
+	NewArgs:   func() codec.Record { return new(GoalFailArgs) },
+	NewResult: func() codec.Record { return new(record.GoalChange) },
+	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
+		return h.Fanout().GoalFail(w, args.(*GoalFailArgs))
+	},
+}

@@ -23,10 +23,6 @@ type GoalHandler interface {
 	GoalUnblock(*env.Writer, *GoalUnblockArgs) (*record.GoalChange, error)
 	// Complete a goal whose gates are all passed
 	GoalComplete(*env.Writer, *GoalCompleteArgs) (*record.GoalChange, error)
-	// Give a goal up
-	GoalCancel(*env.Writer, *GoalCancelArgs) (*record.GoalChange, error)
-	// Record that a goal cannot be reached
-	GoalFail(*env.Writer, *GoalFailArgs) (*record.GoalChange, error)
 	// Show one goal, or list this repository's goals
 	GoalStatus(*env.Reader, *GoalStatusArgs) (*record.GoalReport, error)
 	// List what is left to do, with a command for each step
@@ -343,99 +339,6 @@ var GoalComplete = &Spec{
 	},
 }
 
-// GoalCancelArgs: The arguments of goal cancel.
-type GoalCancelArgs struct {
-	record.GoalTarget
-	// Why.
-	Reason string `json:"reason,omitzero"`
-}
-
-// Check implements codec.Record.
-func (r *GoalCancelArgs) Check(c *codec.Context) {
-	r.GoalTarget.Check(c)
-	if r.Reason != "" {
-		c.Text("reason", &r.Reason, record.Summary)
-	}
-}
-
-// GoalCancel: Give a goal up
-var GoalCancel = &Spec{
-	Name:        "goal cancel",
-	Summary:     "Give a goal up",
-	Examples:    []string{"omh goal cancel --goal pdf --reason 'No longer wanted'"},
-	Effect:      operation.Write,
-	Surfaces:    env.CLI,
-	ForWrappers: true,
-	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
-		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
-		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
-		{Key: "reason", Flag: "reason", Help: "Why"},
-	},
-	View: &view.Layout{
-		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
-		Facts: []string{"item_id", "note", "goal.record_revision"},
-		Tables: []view.TableLayout{
-			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
-		},
-		Next: "completion_gate.next_command",
-	},
-	NewArgs:   func() codec.Record { return new(GoalCancelArgs) },
-	NewResult: func() codec.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
-		return h.Goal().GoalCancel(w, args.(*GoalCancelArgs))
-	},
-}
-
-// GoalFailArgs: The arguments of goal fail.
-type GoalFailArgs struct {
-	record.GoalTarget
-	// What was found.
-	Summary string `json:"summary"`
-	// The kind of reason.
-	ReasonCode vocab.GoalFailure `json:"reason_code"`
-	record.GoalEvidence
-}
-
-// Check implements codec.Record.
-func (r *GoalFailArgs) Check(c *codec.Context) {
-	r.GoalTarget.Check(c)
-	c.Text("summary", &r.Summary, record.Summary)
-	codec.OneOf(c, "reason_code", r.ReasonCode, vocab.GoalFailureValues)
-	r.GoalEvidence.Check(c)
-}
-
-// GoalFail: Record that a goal cannot be reached
-var GoalFail = &Spec{
-	Name:        "goal fail",
-	Summary:     "Record that a goal cannot be reached",
-	Examples:    []string{"omh goal fail --goal fax --summary 'The fax gateway is gone' --reason-code target_not_found"},
-	Effect:      operation.Write,
-	Surfaces:    env.CLI,
-	ForWrappers: true,
-	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Help: "The goal's id; by default the only open goal of this repository"},
-		{Key: "expected_revision", Flag: "expected-revision", Help: "Refuse unless the record is still at this revision"},
-		{Key: "mutation_id", Flag: "mutation-id", Help: "Your id for this change; a retry with the same id applies once"},
-		{Key: "summary", Flag: "summary", Required: true, Help: "What was found"},
-		{Key: "reason_code", Flag: "reason-code", Required: true, Help: "The kind of reason", Choices: []string{"infeasible_as_specified", "refused_by_policy", "superseded_by_existing_work", "target_not_found", "other_declared"}},
-		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Where the evidence is, such as ci:1234"},
-	},
-	View: &view.Layout{
-		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
-		Facts: []string{"item_id", "note", "goal.record_revision"},
-		Tables: []view.TableLayout{
-			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
-		},
-		Next: "completion_gate.next_command",
-	},
-	NewArgs:   func() codec.Record { return new(GoalFailArgs) },
-	NewResult: func() codec.Record { return new(record.GoalChange) },
-	Run: func(h Handlers, w *env.Writer, args codec.Record) (codec.Record, error) {
-		return h.Goal().GoalFail(w, args.(*GoalFailArgs))
-	},
-}
-
 // GoalStatusArgs: The arguments of goal status.
 type GoalStatusArgs struct {
 	// Only this goal, in full.
@@ -457,6 +360,7 @@ func (r *GoalStatusArgs) Check(c *codec.Context) {
 var GoalStatus = &Spec{
 	Name:        "goal status",
 	Summary:     "Show one goal, or list this repository's goals",
+	Doc:         "If only one of the listed goals is open, it is also shown in full.",
 	Examples:    []string{"omh goal status", "omh goal status --goal export"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,
@@ -470,14 +374,15 @@ var GoalStatus = &Spec{
 		{Kind: operation.AtMostOne, Keys: []string{"goal", "all"}},
 	},
 	View: &view.Layout{
-		Facts: []string{"completion_gate.summary", "goal.work.branch", "goal.work.verdict", "goal.record_revision"},
+		Title: "{status_card.title}",
+		Facts: []string{"completion_gate.summary", "goal.work.branch", "goal.work.verdict"},
 		Tables: []view.TableLayout{
-			{Rows: "goals", Columns: []string{"goal_id", "stage", "progress", "title"}},
+			{Rows: "goals", Columns: []string{"goal_id as goal", "title", "standing"}},
 			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
 			{Rows: "completion_gate.active_blockers", Columns: []string{"id as blocker", "summary"}},
 			{Rows: "errors"},
 		},
-		Empty: "There is no goal; `omh goal create` starts one.",
+		Empty: "There is no goal; `omh goal run \"<request>\"` starts one.",
 		Next:  "completion_gate.next_command",
 	},
 	NewArgs:   func() codec.Record { return new(GoalStatusArgs) },
@@ -601,7 +506,7 @@ var GoalBoard = &Spec{
 	View: &view.Layout{
 		Title: "{item_count} goal(s)",
 		Tables: []view.TableLayout{
-			{Rows: "items", Columns: []string{"goal_id", "stage", "progress", "title"}},
+			{Rows: "items", Columns: []string{"goal_id as goal", "title", "standing"}},
 			{Rows: "errors"},
 		},
 	},

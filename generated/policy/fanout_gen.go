@@ -271,6 +271,17 @@ var HookKeys = []string{
 	"gitHooks",
 }
 
+// PackageLists: The files that say which packages a project needs. A * stands for any text.
+var PackageLists = []string{
+	"package.json",
+	"pyproject.toml",
+	"requirements*.txt",
+	"Pipfile",
+	"composer.json",
+	"Gemfile",
+	"mix.exs",
+}
+
 // RelocatedFiles: The files among installed packages that can hold the path of their checkout. A *
 // stands for any text.
 var RelocatedFiles = []string{

@@ -118,9 +118,7 @@ func (r *Goal) SetDefaults() {
 
 // GoalWork: The work that `goal run` has done for a goal.
 type GoalWork struct {
-	Branch string `json:"branch"`
-	// A working tree of omh's own that holds the branch.
-	Workspace  string `check:"nonempty" json:"workspace,omitzero"`
+	Branch     string `json:"branch"`
 	BaseCommit string `check:"nonempty" json:"base_commit,omitzero"`
 	FanoutID   string `check:"nonempty" json:"fanout_id,omitzero"`
 	// The commit that the verdict is about.
@@ -128,6 +126,8 @@ type GoalWork struct {
 	Verdict vocab.VerifyState `check:"nonempty" json:"verdict,omitzero"`
 	// A person has reviewed that commit and cleared it.
 	Accepted bool `check:"default" json:"accepted"`
+	// Why the work is not verified.
+	Obstacle string `json:"obstacle,omitzero"`
 	// What the verdict rests on, as text.
 	Receipt string `json:"receipt,omitzero"`
 	// The runs of its units. They are no gates: the verdict on the whole decides.
@@ -139,9 +139,6 @@ type GoalWork struct {
 // Check implements codec.Record.
 func (r *GoalWork) Check(c *codec.Context) {
 	c.Text("branch", &r.Branch, Key)
-	if r.Workspace != "" {
-		c.Text("workspace", &r.Workspace, Path)
-	}
 	if r.BaseCommit != "" {
 		c.Text("base_commit", &r.BaseCommit, Digest)
 	}
@@ -153,6 +150,9 @@ func (r *GoalWork) Check(c *codec.Context) {
 	}
 	if r.Verdict != "" {
 		codec.OneOf(c, "verdict", r.Verdict, vocab.VerifyStateValues)
+	}
+	if r.Obstacle != "" {
+		c.Text("obstacle", &r.Obstacle, Summary)
 	}
 	if r.Receipt != "" {
 		c.Text("receipt", &r.Receipt, Note)
@@ -486,6 +486,8 @@ type GoalCard struct {
 	ObjectiveSummary  string            `json:"objective_summary"`
 	CriteriaSatisfied int               `json:"criteria_satisfied"`
 	CriteriaTotal     int               `json:"criteria_total"`
+	// Where it stands, for a person, such as "ready to land".
+	Standing string `json:"standing"`
 	// The two counts as "1/3".
 	Progress   string           `json:"progress"`
 	NextAction vocab.GoalAction `json:"next_action"`

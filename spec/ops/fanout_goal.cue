@@ -53,3 +53,30 @@ ops: "goal land": {
 	view: {title: "{summary}", tables: [{rows: "commits"}, {rows: "notes"}], next: "next_action"}
 	examples: ["omh goal land"]
 }
+
+ops: "goal cancel": _goalChange & {
+	summary: "Give a goal up"
+	doc:     "Stops its executors, and removes its worktrees unless they hold unsaved work. Its branches stay."
+	#args: {
+		#GoalTarget
+
+		// Why.
+		reason?: #Summary
+	}
+	examples: ["omh goal cancel --goal pdf --reason 'No longer wanted'"]
+}
+
+ops: "goal fail": _goalChange & {
+	summary: "Record that a goal cannot be reached"
+	doc:     "Stops its executors, and removes its worktrees unless they hold unsaved work. Its branches stay."
+	#args: {
+		#GoalTarget
+
+		// What was found.
+		summary!: #Summary
+		// The kind of reason.
+		reason_code!: enum.GoalFailure
+		#GoalEvidence
+	}
+	examples: ["omh goal fail --goal fax --summary 'The fax gateway is gone' --reason-code target_not_found"]
+}

@@ -29,7 +29,7 @@ _goalChange: {
 	}
 }
 
-_goalColumns: ["goal_id", "stage", "progress", "title"]
+_goalColumns: ["goal_id as goal", "title", "standing"]
 
 ops: "goal create": _goalChange & {
 	summary: "Start a goal with its acceptance criteria"
@@ -126,33 +126,9 @@ ops: "goal complete": _goalChange & {
 	examples: ["omh goal complete --goal export"]
 }
 
-ops: "goal cancel": _goalChange & {
-	summary: "Give a goal up"
-	#args: {
-		#GoalTarget
-
-		// Why.
-		reason?: #Summary
-	}
-	examples: ["omh goal cancel --goal pdf --reason 'No longer wanted'"]
-}
-
-ops: "goal fail": _goalChange & {
-	summary: "Record that a goal cannot be reached"
-	#args: {
-		#GoalTarget
-
-		// What was found.
-		summary!: #Summary
-		// The kind of reason.
-		reason_code!: enum.GoalFailure
-		#GoalEvidence
-	}
-	examples: ["omh goal fail --goal fax --summary 'The fax gateway is gone' --reason-code target_not_found"]
-}
-
 ops: "goal status": {
 	summary: "Show one goal, or list this repository's goals"
+	doc:     "If only one of the listed goals is open, it is also shown in full."
 	effect:  "read"
 	output:  "wrapper"
 	result:  "GoalReport"
@@ -166,14 +142,15 @@ ops: "goal status": {
 		as_text: bool | *false @cli(only,flag=text)
 	}
 	view: {
-		facts: ["completion_gate.summary", "goal.work.branch", "goal.work.verdict", "goal.record_revision"]
+		title: "{status_card.title}"
+		facts: ["completion_gate.summary", "goal.work.branch", "goal.work.verdict"]
 		tables: [
 			{rows: "goals", columns: _goalColumns},
 			{rows: "completion_gate.missing_required_criteria", columns: ["id as missing", "summary"]},
 			{rows: "completion_gate.active_blockers", columns: ["id as blocker", "summary"]},
 			{rows: "errors"},
 		]
-		empty: "There is no goal; `omh goal create` starts one."
+		empty: "There is no goal; `omh goal run \"<request>\"` starts one."
 		next:  "completion_gate.next_command"
 	}
 	examples: ["omh goal status", "omh goal status --goal export"]

@@ -146,6 +146,11 @@ wordlists: HookKeys: {
 	words: strings.Fields("husky lint-staged simple-git-hooks pre-commit gitHooks")
 }
 
+wordlists: PackageLists: {
+	doc:   "The files that say which packages a project needs. A * stands for any text."
+	words: strings.Fields("package.json pyproject.toml requirements*.txt Pipfile composer.json Gemfile mix.exs")
+}
+
 wordlists: RelocatedFiles: {
 	doc:   "The files among installed packages that can hold the path of their checkout. A * stands for any text."
 	words: strings.Fields("*/bin/* */.bin/* */Scripts/* *.pth *.egg-link */__editable__*.py */direct_url.json */pyvenv.cfg")

@@ -48,9 +48,7 @@ limits: {
 
 // The work that `goal run` has done for a goal.
 #GoalWork: {
-	branch!: #Key
-	// A working tree of omh's own that holds the branch.
-	workspace?:   #Path
+	branch!:      #Key
 	base_commit?: #Digest
 	fanout_id?:   #ID
 	// The commit that the verdict is about.
@@ -58,6 +56,8 @@ limits: {
 	verdict?: enum.VerifyState
 	// A person has reviewed that commit and cleared it.
 	accepted: bool | *false
+	// Why the work is not verified.
+	obstacle?: #Summary
 	// What the verdict rests on, as text.
 	receipt?: #Note
 	// The runs of its units. They are no gates: the verdict on the whole decides.
@@ -264,6 +264,8 @@ stores: OpenGoals: {
 	objective_summary!:  string
 	criteria_satisfied!: int
 	criteria_total!:     int
+	// Where it stands, for a person, such as "ready to land".
+	standing!: string
 	// The two counts as "1/3".
 	progress!:    string
 	next_action!: enum.GoalAction

@@ -401,3 +401,37 @@ func TestKillingAGoalLosesNothingAndRepeatsNoFinishedUnit(t *testing.T) {
 		t.Errorf("the history is %q", got)
 	}
 }
+
+func TestAGoalsStatusSaysWhyItStopped(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "lacks", "bad")...)
+	stands := func(want string) {
+		t.Helper()
+		var report record.GoalReport
+		p.JSON(&report, "goal", "status")
+		if got := report.Goals[0].Standing; !strings.HasPrefix(got, want) {
+			t.Errorf("it stands at %q, want %q", got, want)
+		}
+	}
+	request := p.request("Change it", "in 1 write bad", "write package.json {}", "in 2 git rm -f bad")
+	o := p.goal(1, "run", "--rounds", "1", request)
+	if notes := strings.Join(o.Notes, " "); !strings.Contains(notes, "package.json adds must be installed") {
+		t.Errorf("the notes are %q", notes)
+	}
+	stands("stopped: `check lacks bad` failed.")
+	p.goal(0, "run")
+	stands("ready to land")
+	p.goal(0, "land")
+	stands("landed on main")
+}
+
+func TestAnEditInASubmoduleIsNotVerified(t *testing.T) {
+	t.Parallel()
+	p, library := newProject(t, checksFile("check", "lacks", "bad")...), newProject(t)
+	p.Git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.Dir, "lib")
+	p.Git("commit", "-qm", "Add the library")
+	o := p.goal(1, "run", "--rounds", "1", p.request("Change it", "write new", "write lib/README more"))
+	if o.Units[0].Reason != vocab.UnitReasonOutOfScope || !strings.Contains(o.Notes[0], "lib/README") {
+		t.Errorf("%+v", o)
+	}
+}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"omh/generated/record"
 )
 
 // A pause is a place where a hook or a filter waits, so that a test can act at that very moment.
@@ -199,4 +201,18 @@ func TestALargeWorktreeIsDeletedAfterTheLanding(t *testing.T) {
 		folders, _ := filepath.Glob(p.Home + "/.omh/coding/fanout/*")
 		return len(folders) == 0
 	})
+}
+
+func TestCancellingAGoalStopsItsExecutorAndKeepsItsWork(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "lacks", "bad")...)
+	run, _ := p.begin("run", p.request("Change it", "write half", "write "+p.file("busy")+" yes", "sleep 1m"))
+	p.awaitLines("busy", 1)
+	var cancelled record.GoalChange
+	p.JSON(&cancelled, "goal", "cancel")
+	_ = run.Wait()
+	branch := "omh/" + cancelled.Goal.GoalID + "/work"
+	if p.Git("ls-tree", "--name-only", branch, "half") != "half" || strings.Contains(p.Git("worktree", "list"), "\n") {
+		t.Errorf("%s\n%s", cancelled.Note, p.Git("worktree", "list"))
+	}
 }

@@ -1,8 +1,13 @@
 package goal_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -98,5 +103,45 @@ func TestTheJourneyDescribesAPullRequest(t *testing.T) {
 		if !strings.Contains(page, want) {
 			t.Errorf("the description lacks %q:\n%s", want, page)
 		}
+	}
+}
+
+func TestAListOfManyGoalsFollowsEveryChange(t *testing.T) {
+	u, commit := withBranch(t, "Export invoices")
+	_, err := goal.RecordWork(u.Writer(), "g", record.GoalWork{Branch: "omh/g", Commit: commit, Verdict: "verified"})
+	u.Must(err)
+	for i := range 20 {
+		_, err := goal.Create(u.Writer(), goal.Draft{ID: fmt.Sprint("more-", i), Title: fmt.Sprintf(`"Goal", %d`, i)})
+		u.Must(err)
+	}
+	files, _ := filepath.Glob(u.Home + "/.omh/goals/*/goal.json")
+	for _, file := range files {
+		u.Must(os.Chtimes(file, time.Time{}, time.Now().Add(-time.Hour)))
+	}
+	list := func() []record.GoalCard {
+		var report record.GoalReport
+		u.JSON(&report, "goal", "status")
+		return report.Goals
+	}
+	first, cache := list(), u.Home+"/.omh/cache/goals.csv"
+	rows, err := os.ReadFile(cache)
+	u.Must(err)
+	for _, text := range []string{string(rows), string(rows[:len(rows)/2]), "\x00\"damaged"} {
+		u.Write(cache, text)
+		if again := list(); !slices.Equal(first, again) {
+			t.Errorf("got %+v, want %+v", again, first)
+		}
+	}
+
+	u.OK("goal", "cancel", "--goal", "more-0")
+	u.Must(os.RemoveAll(u.Home + "/.omh/goals/more-19"))
+	u.Git("commit", "-qm", "More", "--allow-empty")
+	u.Git("branch", "--force", "omh/g")
+	cards := list()
+	if len(cards) != 20 || cards[0].Verdict != vocab.VerifyStateStale || cards[1].Standing != "cancelled" {
+		t.Errorf("got %+v", cards)
+	}
+	if holder := u.Stored("more-19,"); holder != "" {
+		t.Errorf("%s still holds a deleted goal", holder)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/kit/codec"
 )
 
 // An Assessment says how far a goal has come, and what is left to do.
@@ -241,6 +242,7 @@ func (a *Assessment) Card() record.GoalCard {
 		ObjectiveSummary:  g.ObjectiveSummary,
 		CriteriaSatisfied: a.satisfiedCount(),
 		CriteriaTotal:     len(a.Criteria),
+		Standing:          a.standing(),
 		Progress:          fmt.Sprintf("%d/%d", a.satisfiedCount(), len(a.Criteria)),
 		NextAction:        a.Steps()[0].Action,
 		UpdatedAt:         g.UpdatedAt,
@@ -249,6 +251,27 @@ func (a *Assessment) Card() record.GoalCard {
 		card.Branch, card.Verdict = g.Work.Branch, a.WorkVerdict()
 	}
 	return card
+}
+
+// standing says where the goal stands, in a person's words.
+func (a *Assessment) standing() string {
+	const longest = 80
+	g := a.Goal
+	switch blockers := ActiveBlockers(g); {
+	case g.Status == vocab.GoalStatusComplete && g.Work != nil && g.Work.LandedCommit != "":
+		return "landed on " + g.Work.Branch
+	case a.Stage() == vocab.GoalStageVerifiedComplete:
+		return "complete, measured"
+	case a.Stage() == vocab.GoalStageReportedComplete:
+		return "complete, as reported"
+	case Ended(g.Status) && g.Status != vocab.GoalStatusComplete:
+		return string(g.Status)
+	case len(blockers) > 0:
+		return codec.Clip("blocked: "+blockers[0].Summary, longest)
+	case hasUnlandedWork(g):
+		return codec.Clip(a.workStanding(), longest)
+	}
+	return fmt.Sprintf("%d of %d criteria met", a.satisfiedCount(), len(a.Criteria))
 }
 
 func (a *Assessment) brief() *record.GoalBrief {

@@ -105,7 +105,7 @@ func writeCache(home store.Reader, entries []entry) {
 		rows = append(rows, []string{
 			e.GoalID, e.Title, e.ObjectiveSummary, e.Branch, string(e.Verdict), string(e.Status), string(e.Stage),
 			strconv.Itoa(e.CriteriaSatisfied), strconv.Itoa(e.CriteriaTotal), string(e.NextAction),
-			string(e.UpdatedAt), e.repository, strconv.FormatBool(e.restsOnWorld), e.stamp,
+			string(e.UpdatedAt), e.Standing, e.repository, strconv.FormatBool(e.restsOnWorld), e.stamp,
 		})
 	}
 	var text bytes.Buffer
@@ -123,16 +123,16 @@ func readCache(home store.Reader) map[string]*entry {
 	}
 	defer file.Close()
 	rows := csv.NewReader(file)
-	rows.FieldsPerRecord, rows.ReuseRecord = 14, true
-	for f, err := rows.Read(); err == nil && f[13] != ""; f, err = rows.Read() {
+	rows.FieldsPerRecord, rows.ReuseRecord = 15, true
+	for f, err := rows.Read(); err == nil && f[14] != ""; f, err = rows.Read() {
 		card := record.GoalCard{
 			GoalID: f[0], Title: f[1], ObjectiveSummary: f[2], Branch: f[3], Verdict: vocab.VerifyState(f[4]),
 			Status: vocab.GoalStatus(f[5]), Stage: vocab.GoalStage(f[6]), Progress: f[7] + "/" + f[8],
-			NextAction: vocab.GoalAction(f[9]), UpdatedAt: codec.Time(f[10]),
+			NextAction: vocab.GoalAction(f[9]), UpdatedAt: codec.Time(f[10]), Standing: f[11],
 		}
 		card.CriteriaSatisfied, _ = strconv.Atoi(f[7])
 		card.CriteriaTotal, _ = strconv.Atoi(f[8])
-		cache[card.GoalID] = &entry{GoalCard: card, repository: f[11], restsOnWorld: f[12] != "false", stamp: f[13]}
+		cache[card.GoalID] = &entry{GoalCard: card, repository: f[12], restsOnWorld: f[13] != "false", stamp: f[14]}
 	}
 	return cache
 }

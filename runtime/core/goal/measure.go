@@ -44,9 +44,6 @@ func Measurable(r *env.Reader, id string, criteria []string, dir string) error {
 // Workspace returns the working tree in which checks count for a goal. It is empty if the first check decides
 // that: the goal was made outside git, or its working tree is gone.
 func Workspace(g *record.Goal) string {
-	if hasUnlandedWork(g) && g.Work.Workspace != "" {
-		return g.Work.Workspace
-	}
 	root := g.Workspace
 	for _, c := range slices.Backward(g.Checkpoints) {
 		if root == "" && c.Measurement != nil {
@@ -64,7 +61,7 @@ func requireWorkspace(g *record.Goal, root string) error {
 	wanted := Workspace(g)
 	repository, top := locate(root)
 	switch {
-	case hasUnlandedWork(g) && g.Work.Workspace == "":
+	case hasUnlandedWork(g):
 		return fmt.Errorf("the work of goal %s is on the branch %s, and not here; run `omh goal run --goal %[1]s`",
 			g.GoalID, g.Work.Branch)
 	case wanted == "" && repository != g.Repository && disk.Exists(g.Repository):

@@ -111,6 +111,20 @@ func (a *Assessment) WorkVerdict() vocab.VerifyState {
 	return work.Verdict
 }
 
+func (a *Assessment) workStanding() string {
+	switch work, verdict := a.Goal.Work, a.WorkVerdict(); {
+	case verdict == vocab.VerifyStateStale:
+		return "changed since its verdict"
+	case needsAnotherRound(verdict) && work.Obstacle != "":
+		return "stopped: " + work.Obstacle
+	case needsAnotherRound(verdict):
+		return "not finished"
+	case verdict == vocab.VerifyStateVerified || work.Accepted:
+		return "ready to land"
+	}
+	return "waits for your review"
+}
+
 // stepsWithWork is Steps for a goal whose work is on a branch. One step on that branch stands for all the
 // criteria that its verdict decides.
 func (a *Assessment) stepsWithWork() []record.GoalStep {
@@ -130,5 +144,8 @@ func (a *Assessment) stepsWithWork() []record.GoalStep {
 		step.Action, step.Command = vocab.GoalActionReviewWork, a.command("omh verify accept")
 	}
 	step.Summary = step.Action.Meaning()
+	if step.Action != vocab.GoalActionLandGoal && verdict != vocab.VerifyStateStale && work.Obstacle != "" {
+		step.Summary += " " + work.Obstacle
+	}
 	return slices.Insert(others, len(ActiveBlockers(a.Goal)), step)
 }

@@ -1,7 +1,6 @@
 package fanout
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -26,6 +25,20 @@ func (Area) CodingFanoutCancel(w *env.Writer, args *op.CodingFanoutCancelArgs) (
 	if err != nil {
 		return nil, err
 	}
+	failures, err := f.cancel(w, named)
+	if err != nil {
+		return nil, err
+	}
+	status, err := f.status(&w.Reader, f.held())
+	if err != nil {
+		return nil, err
+	}
+	status.Notes = append(status.Notes, failures...)
+	return status, env.Verdict(len(failures) == 0)
+}
+
+// cancel stops the named units, or all if none is named. It returns a line on each executor that it could not end.
+func (f *fanout) cancel(w *env.Writer, named []int) (notes []string, err error) {
 	// The intent is on disk before any signal. An executor is recorded under the same lock
 	// before it is released, so each is either seen here or never starts.
 	live := map[int]record.UnitState{}
@@ -50,18 +63,13 @@ func (Area) CodingFanoutCancel(w *env.Writer, args *op.CodingFanoutCancelArgs) (
 		all.Go(func() { failures[i] = f.stop(w, i, &u) })
 	}
 	all.Wait()
-	status, err := f.status(&w.Reader, f.held())
-	if err != nil {
-		return nil, err
-	}
 	for i, failure := range failures {
-		if failure != nil {
-			u := live[i]
-			note := fmt.Sprintf("%s: Process group %d was not ended: %v.", u.UnitID, identityOf(u.Process).PID, failure)
-			status.Notes = append(status.Notes, note)
+		if u := live[i]; failure != nil {
+			notes = append(notes, fmt.Sprintf("%s: Process group %d was not ended: %v.",
+				u.UnitID, identityOf(u.Process).PID, failure))
 		}
 	}
-	return status, env.Verdict(errors.Join(failures...) == nil)
+	return notes, nil
 }
 
 // withDependents returns the named units and all that need them, or all units if none is named.

@@ -84,7 +84,7 @@ func (d *dispatch) runChecks(job checkJob, work *record.MeasuredWork) (string, e
 		return "", nil
 	}
 	if !job.quiet {
-		d.say(fmt.Sprintf("%s: %s The end of its output:\n%s", job.subject, work.Detail, lastBytes(output.String())))
+		d.say(about(job.subject, work.Detail+" The end of its output:\n"+lastBytes(output.String())))
 	}
 	return output.String(), nil
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"omh/generated/op"
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/runtime/core/bindings"
 	"omh/runtime/core/goal"
@@ -14,6 +16,8 @@ import (
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 )
+
+var errUndecided = errors.New("the unit is undecided")
 
 // CodingFanoutClean implements op.FanoutHandler.
 func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*record.FanoutCleanup, error) {
@@ -25,7 +29,17 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 		return nil, fmt.Errorf("goal %s is open, and needs these worktrees; land it, or end it with `omh goal cancel`",
 			g.GoalID)
 	}
-	release, err := f.hold(w.Context)
+	cleanup, err := f.clean(w, policy.FanoutLockWait)
+	if err != nil {
+		return nil, err
+	}
+	hadToKeep := func(kept record.KeptWorktree) bool { return kept.Why != errUndecided.Error() }
+	return cleanup, env.Verdict(!slices.ContainsFunc(cleanup.Kept, hadToKeep))
+}
+
+// clean removes the worktrees that are no longer needed. It waits so long for another command to let the fanout go.
+func (f *fanout) clean(w *env.Writer, patience time.Duration) (*record.FanoutCleanup, error) {
+	release, err := f.hold(w.Context, patience)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +58,14 @@ func (Area) CodingFanoutClean(w *env.Writer, args *op.CodingFanoutCleanArgs) (*r
 			undecided = append(undecided, u.UnitID)
 		}
 	}
-	cleanup, err := f.removeWorktrees(w, repo, undecided)
-	if err != nil {
-		return nil, err
+	return f.removeWorktrees(w, repo, undecided)
+}
+
+func keptNotes(cleanup *record.FanoutCleanup) (notes []string) {
+	for _, kept := range cleanup.Kept {
+		notes = append(notes, fmt.Sprintf("The worktree %s is kept: %s.", kept.Path, kept.Why))
 	}
-	hadToKeep := func(kept record.KeptWorktree) bool { return !slices.Contains(undecided, kept.UnitID) }
-	return cleanup, env.Verdict(!slices.ContainsFunc(cleanup.Kept, hadToKeep))
+	return notes
 }
 
 func isUnlanded(g *record.Goal, f *fanout) bool {
@@ -76,7 +92,7 @@ func (f *fanout) removeWorktrees(w *env.Writer, repo git.Repo, undecided []strin
 	cleanup := &record.FanoutCleanup{FanoutID: f.FanoutID}
 	for _, u := range slices.Concat(s.Units, s.DroppedUnits) {
 		for _, worktree := range u.Worktrees {
-			why := errors.New("the unit is undecided")
+			why := errUndecided
 			if !slices.Contains(undecided, u.UnitID) {
 				why = f.removeWorktree(w, repo, worktree, runOf(f.FanoutContract, u.UnitID))
 			}

@@ -14,7 +14,6 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/host/git"
-	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 	"omh/runtime/kit/proc"
 )
@@ -105,7 +104,7 @@ func (Area) CodingFanoutDispatch(w *env.Writer, args *op.CodingFanoutDispatchArg
 
 // begin takes the fanout for this command, until finish is called.
 func (d *dispatch) begin() (finish func(), err error) {
-	release, err := d.hold(d.w.Context)
+	release, err := d.hold(d.w.Context, policy.FanoutLockWait)
 	if err != nil {
 		return nil, err
 	}
@@ -247,8 +246,16 @@ func (d *dispatch) runUnits(takeTurn func(i int) error) error {
 // progress tells a person what is happening. A wrapper reads the status instead.
 func (d *dispatch) progress(subject, news string) {
 	if d.showsProgress() {
-		d.say(fmt.Sprintf("%6s  %s: %s", time.Since(d.began).Round(time.Second), subject, news))
+		d.say(fmt.Sprintf("%6s  %s", time.Since(d.began).Round(time.Second), about(subject, news)))
 	}
+}
+
+// about names the unit that some news is of, unless that is all the work.
+func about(subject, news string) string {
+	if subject == "" || subject == wholeWork {
+		return news
+	}
+	return subject + ": " + news
 }
 
 func (d *dispatch) showsProgress() bool { return d.w.Interactive || !d.w.JSON }
@@ -256,7 +263,7 @@ func (d *dispatch) showsProgress() bool { return d.w.Interactive || !d.w.JSON }
 func (d *dispatch) say(text string) {
 	d.output.Lock()
 	defer d.output.Unlock()
-	fmt.Fprintln(d.w.Stderr, codec.Redact(codec.Printable(text)))
+	fmt.Fprintln(d.w.Stderr, withoutSecrets(text))
 }
 
 func (d *dispatch) warn(err error) {

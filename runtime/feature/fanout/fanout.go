@@ -23,7 +23,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/registry"
 	"omh/runtime/host/git"
@@ -115,17 +114,19 @@ func (f *fanout) checkoutPath(name string) string { return filepath.Join(f.check
 func (f *fanout) lockPath() string                { return filepath.Join(f.dir, ".dispatch.lock") }
 
 // hold keeps every other dispatch, clean or landing away. The system lets go when its holder dies.
-func (f *fanout) hold(ctx context.Context) (release func(), err error) {
+func (f *fanout) hold(ctx context.Context, patience time.Duration) (release func(), err error) {
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, policy.FanoutLockWait)
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	lock := flock.New(f.lockPath())
 	_, err = lock.TryLockContext(ctx, time.Millisecond)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = fmt.Errorf("another omh has landed or removed %s meanwhile", f.FanoutID)
+	case errors.Is(err, context.DeadlineExceeded) && f.ofGoal():
+		err = fmt.Errorf("another omh is at work on goal %s; wait for it, or stop it with Ctrl-C", f.GoalID)
 	case errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("another omh is at work on %[1]s; follow it with `omh coding fanout status %[1]s`, "+
 			"or stop it with `omh coding fanout cancel %[1]s`", f.FanoutID)

@@ -74,7 +74,11 @@ func (d *dispatch) checkCombined(gate *record.MeasuredWork, status *record.Fanou
 	if d.goal.reuseVerdict(gate) {
 		return "", nil
 	}
-	output, err := d.checkProject(checkJob{subject: "all units", checkout: combinedName, base: gate.Onto}, gate)
+	job := checkJob{checkout: combinedName, base: gate.Onto}
+	if len(d.Units) > 1 {
+		job.subject = "all units"
+	}
+	output, err := d.checkProject(job, gate)
 	if err != nil {
 		return "", &blockage{vocab.UnitReasonNotMeasured, err.Error()}
 	}

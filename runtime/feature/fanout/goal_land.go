@@ -282,8 +282,8 @@ func (l *landing) commitRefused(message string, cause error) error {
 	l.say(cause.Error())
 	_, err := l.checkOut(combinedName, l.state.FinalGate.Commit) // The goal's evidence is about these files.
 	l.warn(err)
-	return fmt.Errorf("git or a hook refused the commit %s, and nothing was landed; give another message with "+
-		"--message, or have the work mended with `omh goal run%s --note '...'`",
+	return fmt.Errorf("git or a hook refused the commit %s, and nothing was landed; mend what it says and land "+
+		"again, give another --message, or have the work mended with `omh goal run%s --note '...'`",
 		codec.Quote(firstLine(message)), l.goalFlag())
 }
 
@@ -346,8 +346,8 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	outcome.Commits = commits
 	outcome.Notes = append(outcome.Notes, left...)
 	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", view.Count(len(commits), "commit"), l.head.Branch, outcome.Title)
-	outcome.NextAction = "Nothing was pushed. `omh goal journey --markdown --goal " + l.GoalID +
-		"` writes the description for a pull request."
+	outcome.NextAction = "Push it when you are ready. `omh goal journey --markdown" +
+		l.flagUnless(goal.ResolveForReading) + "` writes the description for a pull request."
 	for i := range outcome.Units {
 		outcome.Units[i].Branch = ""
 		outcome.Units[i].Worktree = ""
@@ -383,9 +383,7 @@ func (l *landing) tidyUp(gate *record.MeasuredWork) (left []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, kept := range cleanup.Kept {
-		left = append(left, fmt.Sprintf("The worktree %s is kept: %s.", kept.Path, kept.Why))
-	}
+	left = keptNotes(cleanup)
 	folder := branchOf(l.FanoutContract, "")
 	branches, err := l.repo.ScratchBranches(ctx, folder)
 	var landed []string

@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/goal"
 	"omh/runtime/host/agentlog"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/env"
 	"omh/runtime/kit/view"
 )
 
-// goalWork returns what a goal records of its work while that has no verdict. It names no workspace: the checkout
-// of the combined work is overwritten without warning, so nobody may be sent there.
+// goalWork returns what a goal records of its work while that has no verdict.
 func (d *dispatch) goalWork() record.GoalWork {
 	work := record.GoalWork{Branch: d.Units[0].BranchSuggestion, BaseCommit: d.base, FanoutID: d.FanoutID}
 	for _, u := range d.Units {
@@ -68,9 +69,18 @@ func (d *dispatch) outcome() (*record.GoalOutcome, record.GoalWork, error) {
 	}
 	work.Branch = cmp.Or(o.Branch, work.Branch)
 	work.Accepted = o.Accepted
-	work.Receipt = receiptOf(o, deciding)
+	work.Receipt = receiptOf(o, deciding, status)
+	work.Obstacle = record.Summary.Clean(obstacleOf(deciding))
 	d.word(o, deciding, work.Verdict)
 	return o, work, nil
+}
+
+// obstacleOf is explain in few words. The detail of a failed check says all by itself.
+func obstacleOf(work *record.MeasuredWork) string {
+	if work.Reason == vocab.UnitReasonCheckFailed {
+		return work.Detail
+	}
+	return explain(work)
 }
 
 // hasLanded reports whether the user's branch has the commits that a landing made.
@@ -151,10 +161,7 @@ func (d *dispatch) addUnit(o *record.GoalOutcome, i int, u *record.UnitStatus) e
 	o.Cost = addCost(o.Cost, unit.Cost)
 	o.Units = append(o.Units, unit)
 	if !d.canBuildOn(u) && u.Reason != "" {
-		o.Notes = append(o.Notes, u.UnitID+": "+explain(&u.MeasuredWork))
-	}
-	if c := u.Confinement; c != nil && c.State != vocab.ConfinementStateMeasured {
-		o.Notes = goal.Union(o.Notes, string(terms.Owner)+" is not known to have been confined. "+c.State.Meaning())
+		o.Notes = append(o.Notes, about(u.UnitID, explain(&u.MeasuredWork)))
 	}
 	return nil
 }
@@ -168,7 +175,6 @@ func addCost(total, more *record.ExecutorUsage) *record.ExecutorUsage {
 
 // word fills in the summary and the next step.
 func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, state vocab.VerifyState) {
-	const shownTitle = 60
 	flag := d.goalFlag()
 	headline := "Not verified"
 	switch {
@@ -193,7 +199,7 @@ func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, st
 		}
 		o.NextAction = "The work so far is kept. Carry on with `omh goal run" + flag + "`; add --note to steer it."
 	}
-	o.Summary = headline + ": " + codec.Clip(o.Title, shownTitle) + " (" + effortOf(o) + ")"
+	o.Summary = headline + ": " + o.Title + " (" + effortOf(o) + ")"
 }
 
 func mentions(work *record.MeasuredWork) func(note string) bool {
@@ -201,8 +207,10 @@ func mentions(work *record.MeasuredWork) func(note string) bool {
 }
 
 // goalFlag is empty where --goal would be this goal by default.
-func (d *dispatch) goalFlag() string {
-	if id, err := goal.Resolve(&d.w.Reader, ""); err == nil && id == d.GoalID {
+func (d *dispatch) goalFlag() string { return d.flagUnless(goal.Resolve) }
+
+func (d *dispatch) flagUnless(resolve func(*env.Reader, string) (string, error)) string {
+	if id, err := resolve(&d.w.Reader, ""); err == nil && id == d.GoalID {
 		return ""
 	}
 	return " --goal " + d.GoalID
@@ -238,7 +246,7 @@ func checkLines(work *record.MeasuredWork) (lines []string) {
 }
 
 // receiptOf says what the verdict rests on, one fact on each line.
-func receiptOf(o *record.GoalOutcome, deciding *record.MeasuredWork) string {
+func receiptOf(o *record.GoalOutcome, deciding *record.MeasuredWork, status *record.FanoutStatus) string {
 	lines := checkLines(deciding)
 	for _, finding := range deciding.Findings {
 		lines = append(lines, "For review: "+finding.Summary+".")
@@ -246,8 +254,19 @@ func receiptOf(o *record.GoalOutcome, deciding *record.MeasuredWork) string {
 	if deciding.Reason != "" && len(deciding.Findings) == 0 {
 		lines = append(lines, explain(deciding))
 	}
-	for _, u := range o.Units {
-		lines = append(lines, fmt.Sprintf("%s: %s by %s.", u.Title, view.Count(u.Rounds, "round"), u.Executor))
+	text := strings.ReplaceAll(strings.Join(lines, "\n"), "`", "") // It is shown as a block of code.
+	for i, u := range o.Units {
+		text += "\n\n"
+		if len(o.Units) > 1 {
+			text += u.Title + ": "
+		}
+		text += fmt.Sprintf("%s by %s.", view.Count(u.Rounds, "round"), u.Executor)
+		if changed := status.Units[i].ChangedFiles; len(changed) > 0 {
+			text += " Changed: " + listed(changed) + "."
+		}
+		if u.LastMessage != "" {
+			text += "\nIts own account: " + codec.Clip(u.LastMessage, policy.GoalMessageChars/len(o.Units))
+		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSpace(text)
 }

@@ -111,8 +111,7 @@ func (q *goalRequest) readPlan(r *env.Reader) (err error) {
 		text = read.Body
 	}
 	if len(text) > policy.PlanBytes {
-		return fmt.Errorf("the request is larger than %d KiB; put its logs or data in a file, and name that",
-			policy.PlanBytes>>10)
+		return plan.ErrTooLong()
 	}
 	q.text = normalGoal(withoutSecrets(normalGoal(text)))
 	if q.text == "" {

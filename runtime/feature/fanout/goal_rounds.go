@@ -2,12 +2,15 @@ package fanout
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match"
 	"omh/runtime/kit/store"
 )
 
@@ -53,6 +56,7 @@ func (t *turn) catchUp() (needsRound bool, err error) {
 	case !disk.IsDir(u.Worktree):
 		return true, nil
 	}
+	t.progress(t.terms.UnitID, "The work so far is checked first, to see what is still wrong.")
 	if err := t.measureAgain(); err != nil || t.interrupted() {
 		return false, err
 	}
@@ -148,7 +152,7 @@ func (t *turn) checkGoalUnit(work *record.MeasuredWork) (err error) {
 		}
 	}
 	if work.Reason == vocab.UnitReasonCheckFailed {
-		work.Detail += " " + t.ignoredSourcesNote()
+		work.Detail = codec.OneLine(work.Detail + " " + t.ignoredSourcesNote() + " " + t.newPackagesNote())
 	}
 	t.lastChecked = *work
 	if t.holdsAllWork() {
@@ -156,6 +160,17 @@ func (t *turn) checkGoalUnit(work *record.MeasuredWork) (err error) {
 		t.goal.lastUnitBase = job.base
 	}
 	return nil
+}
+
+// newPackagesNote gives the way out for work that may need a package which the user has not installed.
+func (t *turn) newPackagesNote() string {
+	isList := func(file string) bool { return match.AnyWildcard(policy.PackageLists, path.Base(file)) }
+	i := slices.IndexFunc(t.unit.ChangedFiles, isList)
+	if i < 0 {
+		return ""
+	}
+	return "The checks use the packages of the user's checkout, so one that " + t.unit.ChangedFiles[i] +
+		" adds must be installed there first."
 }
 
 // excuseEarlierFailures does not blame a unit for checks that failed before it began. A plan may need several

@@ -68,12 +68,42 @@ func (Area) GoalRun(w *env.Writer, args *op.GoalRunArgs) (*record.GoalOutcome, e
 	if err != nil {
 		return nil, err
 	}
+	if err := d.noteUnconfined(outcome); err != nil {
+		return nil, err
+	}
 	if !w.JSON {
-		for i, u := range outcome.Units {
-			outcome.Units[i].LastMessage = codec.Clip(u.LastMessage, policy.GoalMessageChars/len(outcome.Units))
-		}
+		shorten(outcome)
 	}
 	return outcome, env.Verdict(outcome.Verdict == vocab.VerifyStateVerified)
+}
+
+// noteUnconfined names each executor that may have written outside its worktree.
+func (d *dispatch) noteUnconfined(o *record.GoalOutcome) error {
+	s, err := d.read(&d.w.Reader)
+	if err != nil {
+		return err
+	}
+	for i, u := range s.Units {
+		if c := u.Confinement; c != nil && c.State != vocab.ConfinementStateMeasured {
+			o.Notes = goal.Union(o.Notes, fmt.Sprintf("%s may have been able to write outside its worktree. %s",
+				d.Units[i].Owner, c.State.Meaning()))
+		}
+	}
+	return nil
+}
+
+// shorten fits an outcome to a screen. A table of one unit would only repeat the summary.
+func shorten(o *record.GoalOutcome) {
+	for i, u := range o.Units {
+		o.Units[i].LastMessage = codec.Clip(u.LastMessage, policy.GoalMessageChars/len(o.Units))
+	}
+	if len(o.Units) > 1 {
+		return
+	}
+	if u := o.Units[0]; u.LastMessage != "" {
+		o.Notes = slices.Insert(o.Notes, 0, fmt.Sprintf("%s says: %s", u.Executor, u.LastMessage))
+	}
+	o.Units = nil
 }
 
 // reloadGoal reads the goal again once its fanout is held. The command that held it before may have landed the work.
@@ -124,7 +154,7 @@ func (d *dispatch) takeUp(request *goalRequest) (err error) {
 	if err != nil {
 		return err
 	}
-	d.progress("goal", fmt.Sprintf("%s (%s), by %s from commit %.12s.",
+	d.progress("", fmt.Sprintf("%s (%s), by %s from commit %.12s.",
 		goal.Title(d.goal.Goal), d.GoalID, request.executor, d.base))
 	if d.goal.isNew {
 		d.mentionUncommitted()
@@ -167,7 +197,7 @@ func (d *dispatch) mentionUncommitted() {
 		edited, _ := git.Worktree{Path: d.repo.Root, GitDir: d.repo.GitDir}.Edited(d.uninterrupted())
 		edited = slices.DeleteFunc(edited, isPlan)
 		if len(edited) > 0 {
-			d.progress("goal", "The work starts without your uncommitted changes to "+listed(edited)+".")
+			d.progress("", "The work starts without your uncommitted changes to "+listed(edited)+".")
 		}
 	})
 }

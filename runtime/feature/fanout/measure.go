@@ -134,7 +134,11 @@ func (t *turn) commitWork() error {
 		return err
 	}
 	changed := pathsOf(changes)
-	strays := slices.Concat(t.uncommittable(worktree, changes), t.forbidden(changed))
+	inSubmodules, err := worktree.SubmoduleEdits(ctx) // No commit of this repository can hold them.
+	if err != nil {
+		return err
+	}
+	strays := slices.Concat(inSubmodules, t.uncommittable(worktree, changes), t.forbidden(changed))
 	u.ChangedFiles, u.ChangedCount = firstPaths(changed), len(changed)
 	u.OutOfScope, u.OutOfScopeCount = firstPaths(strays), len(strays)
 	marked := withConflictMarkers(worktree.Path, u.Conflicts)

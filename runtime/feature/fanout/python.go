@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"omh/runtime/core/goal"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/match"
@@ -38,13 +39,7 @@ func findPythonRoots(ctx context.Context, repo git.Repo) ([]string, error) {
 			roots = append(roots, project)
 		}
 	}
-	var distinct []string
-	for _, root := range roots {
-		if !slices.Contains(distinct, root) {
-			distinct = append(distinct, root)
-		}
-	}
-	return distinct, nil
+	return goal.Union(nil, roots...), nil
 }
 
 // isSample reports whether a project lies among tests or examples, where its modules could hide real ones.

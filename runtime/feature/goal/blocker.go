@@ -17,7 +17,7 @@ import (
 // GoalBlocker implements op.GoalHandler.
 func (Area) GoalBlocker(w *env.Writer, args *op.GoalBlockerArgs) (*record.GoalChange, error) {
 	id := itemID(args.MutationID)
-	result, err := change(w, args.Goal, func(g *record.Goal) error {
+	result, err := goal.Apply(w, args.Goal, func(g *record.Goal) error {
 		if earlier := findBlocker(g, id); earlier != nil {
 			return goal.Repeated(id, earlier.Summary == args.Summary)
 		}
@@ -47,7 +47,7 @@ func (Area) GoalBlocker(w *env.Writer, args *op.GoalBlockerArgs) (*record.GoalCh
 
 // GoalUnblock implements op.GoalHandler.
 func (Area) GoalUnblock(w *env.Writer, args *op.GoalUnblockArgs) (*record.GoalChange, error) {
-	return change(w, args.Goal, func(g *record.Goal) error {
+	return goal.Apply(w, args.Goal, func(g *record.Goal) error {
 		blocker := findBlocker(g, args.Blocker)
 		if blocker == nil {
 			return errNoBlocker(g, args.Blocker)

@@ -35,7 +35,7 @@ func (Area) GoalCreate(w *env.Writer, args *op.GoalCreateArgs) (*record.GoalChan
 	if err != nil {
 		return nil, err
 	}
-	return changed(&w.Reader, g, false), nil
+	return goal.Changed(&w.Reader, g, false), nil
 }
 
 // GoalCheckpoint implements op.GoalHandler.
@@ -49,7 +49,7 @@ func (Area) GoalCheckpoint(w *env.Writer, args *op.GoalCheckpointArgs) (*record.
 		NotesSummary:       args.NotesSummary,
 		LinkedRuntimeRunID: args.LinkedRuntimeRun,
 	}
-	result, err := change(w, args.Goal, func(g *record.Goal) error { return goal.AddCheckpoint(&w.Reader, g, c) })
+	result, err := goal.Apply(w, args.Goal, func(g *record.Goal) error { return goal.AddCheckpoint(&w.Reader, g, c) })
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (Area) GoalCheckpoint(w *env.Writer, args *op.GoalCheckpointArgs) (*record.
 
 // GoalComplete implements op.GoalHandler.
 func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.GoalChange, error) {
-	result, err := change(w, args.Goal, func(g *record.Goal) error {
+	result, err := goal.Apply(w, args.Goal, func(g *record.Goal) error {
 		if g.Status == vocab.GoalStatusComplete {
 			return store.Repeated
 		}
@@ -79,52 +79,6 @@ func (Area) GoalComplete(w *env.Writer, args *op.GoalCompleteArgs) (*record.Goal
 		result.Note = "it was not completed"
 	}
 	return result, env.Verdict(result.Completed)
-}
-
-// GoalCancel implements op.GoalHandler.
-func (Area) GoalCancel(w *env.Writer, args *op.GoalCancelArgs) (*record.GoalChange, error) {
-	return end(w, args.Goal, vocab.GoalStatusCancelled, record.GoalEnding{Summary: args.Reason})
-}
-
-// GoalFail implements op.GoalHandler.
-func (Area) GoalFail(w *env.Writer, args *op.GoalFailArgs) (*record.GoalChange, error) {
-	ending := record.GoalEnding{Summary: args.Summary, ReasonCode: args.ReasonCode, EvidenceRefs: args.EvidenceRef}
-	return end(w, args.Goal, vocab.GoalStatusFailed, ending)
-}
-
-func end(w *env.Writer, id string, status vocab.GoalStatus, ending record.GoalEnding) (*record.GoalChange, error) {
-	return change(w, id, func(g *record.Goal) error {
-		sameReason := g.Ending != nil && g.Ending.Summary == ending.Summary && g.Ending.ReasonCode == ending.ReasonCode
-		if g.Status == status && sameReason {
-			return store.Repeated
-		}
-		g.Status, g.Ending = status, &ending
-		return nil
-	})
-}
-
-// change applies a caller's change to the goal that they named, or else to the only open one.
-func change(w *env.Writer, id string, apply func(*record.Goal) error) (*record.GoalChange, error) {
-	id, err := goal.Resolve(&w.Reader, id)
-	if err != nil {
-		return nil, err
-	}
-	g, replayed, err := goal.Change(w, id, w.Guard, apply)
-	if err != nil {
-		return nil, err
-	}
-	return changed(&w.Reader, g, replayed), nil
-}
-
-func changed(r *env.Reader, g *record.Goal, replayed bool) *record.GoalChange {
-	gate := goal.Assess(r, g).CompletionGate()
-	return &record.GoalChange{
-		Goal:           *g,
-		CompletionGate: gate,
-		Applied:        true,
-		Replayed:       replayed,
-		Completed:      g.Status == vocab.GoalStatusComplete && gate.Ready,
-	}
 }
 
 // itemID names a checkpoint or blocker after the mutation that made it. The goal can then recognise a retry

@@ -25,21 +25,31 @@ func assess(r *env.Reader, id string) (*goal.Assessment, error) {
 
 // GoalStatus implements op.GoalHandler.
 func (Area) GoalStatus(r *env.Reader, args *op.GoalStatusArgs) (*record.GoalReport, error) {
-	if args.Goal == "" {
-		cards, errs := goal.Cards(r, args.All)
-		return &record.GoalReport{Goals: cards, Errors: errs}, env.Verdict(len(errs) == 0)
+	report, id := new(record.GoalReport), args.Goal
+	if id == "" {
+		report.Goals, report.Errors = goal.Cards(r, args.All)
+		id = onlyOpen(report.Goals)
 	}
-	a, err := assess(r, args.Goal)
-	if err != nil {
-		return nil, err
+	if id != "" {
+		a, err := assess(r, id)
+		if err != nil {
+			return nil, err
+		}
+		report.Goal, report.CompletionGate, report.StatusCard = a.Goal, new(a.CompletionGate()), new(a.Card())
 	}
-	card := a.Card()
-	return &record.GoalReport{
-		Goal:           a.Goal,
-		CompletionGate: new(a.CompletionGate()),
-		StatusCard:     &card,
-		Goals:          []record.GoalCard{card},
-	}, nil
+	if args.Goal != "" {
+		report.Goals = []record.GoalCard{*report.StatusCard}
+	}
+	return report, env.Verdict(len(report.Errors) == 0)
+}
+
+// onlyOpen returns the id of the one open goal among some, or "" if there are more or none.
+func onlyOpen(cards []record.GoalCard) string {
+	isOpen := func(c record.GoalCard) bool { return !goal.Ended(c.Status) }
+	if i := slices.IndexFunc(cards, isOpen); i >= 0 && !slices.ContainsFunc(cards[i+1:], isOpen) {
+		return cards[i].GoalID
+	}
+	return ""
 }
 
 // GoalBoard implements op.GoalHandler.

@@ -74,7 +74,11 @@ func (w Worktree) fillSubmodules(ctx context.Context, usersRoot, folder string) 
 	return err
 }
 
-// submoduleEdits lists the files that were changed or added in the submodules.
+// SubmoduleEdits lists the files that were changed or added in the submodules.
+func (w Worktree) SubmoduleEdits(ctx context.Context) ([]string, error) {
+	return w.submoduleEdits(ctx, "")
+}
+
 func (w Worktree) submoduleEdits(ctx context.Context, folder string) (edited []string, err error) {
 	submodules, err := w.submodulesIn(ctx, folder)
 	for _, s := range submodules {

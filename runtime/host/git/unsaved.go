@@ -93,7 +93,7 @@ func (w Worktree) unsavedWork(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	inSubmodules, err := w.submoduleEdits(ctx, "")
+	inSubmodules, err := w.SubmoduleEdits(ctx)
 	if err != nil {
 		return nil, err
 	}
