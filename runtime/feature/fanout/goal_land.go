@@ -345,7 +345,8 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	outcome.Commit = last
 	outcome.Commits = commits
 	outcome.Notes = append(outcome.Notes, left...)
-	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", view.Count(len(commits), "commit"), l.head.Branch, outcome.Title)
+	landed := view.Count(len(commits), "commit")
+	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", landed, l.head.Branch, outcome.Title)
 	outcome.NextAction = "Push it when you are ready. `omh goal journey --markdown" +
 		l.flagUnless(goal.ResolveForReading) + "` writes the description for a pull request."
 	for i := range outcome.Units {

@@ -38,6 +38,7 @@ func recordResult(w *env.Writer, terms *record.FanoutUnit, u *record.UnitAttempt
 func recordVerification(w *env.Writer, terms *record.FanoutUnit, u *record.UnitAttempt, tree *record.TreeMark) error {
 	event := unitEvent(terms, u, vocab.JournalEventVerificationResultObserved)
 	event.Tree = tree
+	event.NeedsReview = u.Verification == vocab.UnitVerificationNeedsReview
 	switch u.Verification {
 	case vocab.UnitVerificationPassed:
 		event.Status = vocab.ObservationStatusObserved
