@@ -41,6 +41,7 @@ func TestSecretsAreRedacted(t *testing.T) {
 func TestANamedSecretGoesWhateverItsCharacters(t *testing.T) {
 	places := []string{
 		"API_KEY=§", "api_key: §", "DB_PASS=§", "PGPASSWORD=§", "MYSQL_PWD=§", "SECRET_KEY_BASE=§", "Uid=me;Pwd=§;",
+		"user: me pass: §", "this is not the password: §",
 		"X-Api-Key: §", "-H 'X-Auth-Token: §'", "Cookie: theme=dark; id=§", "Set-Cookie: id=§; Secure", "password: §",
 		`"password": "§"`, `{\"clientSecret\":\"§\"}`, "secret = '§'", "aws_secret_access_key = §", ":token => '§'",
 		"--password §", "--api-key=§", "-Ddb.password=§", "export DB_PASSWORD_2=\"§\"", "'DB_PASSWORD=a §'",
@@ -92,6 +93,7 @@ func TestOrdinaryTextIsNotASecret(t *testing.T) {
 		"login(user=user, password=password)", "password: string;", "if token == other {",
 		"password_file=/run/secrets/db1234567890", "token_store.py:12: error", "use --token to log in",
 		"tests/test_auth.py::test_password PASSED", "secret:\n  name: shop", "Refresh token: rotate it daily",
+		"`make test` did not pass: Cart.test_total2", "these don't pass: cart_test.go",
 		"SKIP_AUTH=1 make test", "first_pass=2", "fix(auth): handle 401", "Reset password: send an email",
 		"mysql -p shop",
 	} {

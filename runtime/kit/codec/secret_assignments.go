@@ -61,7 +61,7 @@ func readAssignment(text string, start, end int) (a assignment, found bool) {
 	}
 	a.words = nameWords(a.name)
 	a.kind = classifyName(a.words)
-	if a.kind == ordinaryName {
+	if a.kind == ordinaryName || a.name == "pass" && a.sign == ":" && awaitsVerb(text[:start]) {
 		return a, false
 	}
 	if start > 0 {
@@ -71,6 +71,16 @@ func readAssignment(text string, start, end int) (a assignment, found bool) {
 	a.startsLine = lead == "" || strings.HasSuffix(lead, "\n")
 	a.readValue(text, afterSign)
 	return a, a.start < a.end
+}
+
+// awaitsVerb reports whether a verb must follow a text, as "pass" does in "the tests did not pass: TestCart".
+func awaitsVerb(text string) bool {
+	for ending := range strings.SplitSeq(" not ,n't , must , should , tests , checks ", ",") {
+		if strings.HasSuffix(text, ending) {
+			return true
+		}
+	}
+	return false
 }
 
 // readSign reads from the end of the name to the end of the sign.
