@@ -44,7 +44,11 @@ func (p *Program) command(spec *op.Spec) *cobra.Command {
 		r.JSON, r.Emit = out.json, out.print
 		result, err := spec.Invoke(p.Handlers, r, args)
 		if bad, isArgument := errors.AsType[*operation.ArgumentError](err); isArgument {
-			return spell(bad.Err, bound)
+			err = spell(bad.Err, bound)
+			if !hasNextStep(err) {
+				return usageError(cmd, err.Error(), "")
+			}
+			return err
 		} else if err != nil && !errors.Is(err, env.ErrNegative) {
 			return err
 		}

@@ -53,10 +53,15 @@ func (p *Program) Run(args []string) int {
 	}
 }
 
+func hasNextStep(err error) bool { return strings.Contains(err.Error(), "; ") }
+
 // nextStep completes an error from a file that no area has worded.
 func nextStep(err error) string {
-	if strings.Contains(err.Error(), "; ") {
+	if hasNextStep(err) {
 		return ""
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return "; check the id, and that this is the omh home which holds it"
 	}
 	if _, failed := errors.AsType[*fs.PathError](err); failed || errors.Is(err, fs.ErrPermission) {
 		return "; check the path and its permissions"

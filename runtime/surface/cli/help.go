@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,11 +74,17 @@ func commandLists(cmd *cobra.Command) (lists []view.Table) {
 		return lists
 	}
 	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() && !listed[sub] {
+		if sub.IsAvailableCommand() && !isListed(sub, listed) {
 			rest.Rows = append(rest.Rows, []string{sub.Name(), sub.Short})
 		}
 	}
 	return append(lists, rest)
+}
+
+// isListed reports whether a command is listed, by itself or through all the commands below it.
+func isListed(cmd *cobra.Command, listed map[*cobra.Command]bool) bool {
+	isLeftOut := func(sub *cobra.Command) bool { return !isListed(sub, listed) }
+	return listed[cmd] || cmd.HasSubCommands() && !slices.ContainsFunc(cmd.Commands(), isLeftOut)
 }
 
 // sectionList also adds the section's commands to listed.

@@ -3,6 +3,7 @@ package claims
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -21,7 +22,10 @@ func Known(basis vocab.Basis) string {
 	}
 }
 
-func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+func sentence(text string) string {
+	_, first := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:first]) + text[first:] + "."
+}
 
 // headline says where a run stands. Good news that omh was only told of says so.
 func headline(status *record.DelegatedStatus) string {
@@ -107,6 +111,9 @@ func Describe(o *record.Observation) string {
 	if o.Actor != "" {
 		text += " By " + o.Actor + "."
 	}
+	if isFirstHand(o) && o.Summary != "" { // omh's own words, which are not a whole sentence
+		return text + " " + sentence(strings.TrimSuffix(o.Summary, "."))
+	}
 	return strings.TrimSpace(text + " " + o.Summary)
 }
 
@@ -120,8 +127,7 @@ func (a *assessment) shortfall(s *stepState) string {
 	case s.freshness == vocab.FreshnessStale:
 		return s.Noun + " is stale: the working tree has changed since it ran"
 	case s.needsReview():
-		return s.Noun + " waits for a person (" + s.verdict.Summary + "): `omh verify accept` takes the change, " +
-			"and then the checks are run again"
+		return s.verdict.Summary + "; if that is meant, a person runs `omh verify accept`, and then the checks again"
 	case s.verdict.Status == vocab.ObservationStatusPending && isFirstHand(s.verdict) && s.verdict.Summary != "":
 		return s.Noun + " is not finished (" + s.verdict.Summary + ")"
 	case s.verdict.Status == vocab.ObservationStatusPending:
