@@ -447,12 +447,12 @@ var LearningReviewCandidate = &Spec{
 	Name:        "learning review-candidate",
 	Summary:     "Approve, send back or reject a candidate",
 	Doc:         "Approving a routing candidate changes routing on this machine at once.",
-	Examples:    []string{"omh learning review-candidate <candidate-id> --decision approve"},
+	Examples:    []string{"omh learning review-candidate --decision approve"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Required: true, Help: "The candidate"},
+		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Help: "The candidate. It can be left out when only one comes into question"},
 		{Key: "decision", Flag: "decision", Required: true, Help: "What you decide", Choices: []string{"approve", "revise", "reject"}},
 		{Key: "reviewer_ref", Flag: "reviewer-ref", Help: "Who decided"},
 		{Key: "review_note", Flag: "review-note", Help: "Why, or what should be done instead"},
@@ -514,7 +514,7 @@ var LearningOverlayRemove = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Required: true, Help: "The candidate"},
+		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Help: "The candidate. It can be left out when only one comes into question"},
 	},
 	View: &view.Layout{
 		Title: "{effect}",
@@ -549,7 +549,7 @@ var LearningProposal = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Required: true, Help: "The candidate"},
+		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Help: "The candidate. It can be left out when only one comes into question"},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show the result, and store nothing"},
 	},
 	View: &view.Layout{

@@ -219,12 +219,12 @@ var MemoryApprove = &Spec{
 	Name:        "memory approve",
 	Summary:     "Let a candidate be recalled, or confirm a stale record",
 	Doc:         "It is refused in an agent's terminal. There, the person types `/omh approve <code>` in the chat.",
-	Examples:    []string{"omh memory approve <candidate-id>"},
+	Examples:    []string{"omh memory approve", "omh memory approve <record-id> --replace"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Required: true, Help: "The candidate, or its record"},
+		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Help: "The candidate, or its record. Without one, the only candidate that waits"},
 		{Key: "candidate_revision", Flag: "candidate-revision", Help: "Refuse unless the candidate still has this review_revision"},
 		{Key: "approved_by", Flag: "approved-by", Help: "Who decided"},
 		{Key: "replace", Flag: "replace", Help: "Retire the memories that it contradicts"},
@@ -281,7 +281,7 @@ var MemoryReject = &Spec{
 	Surfaces:    env.CLI,
 	ForWrappers: true,
 	Args: []operation.Arg{
-		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Required: true, Help: "The candidate, or its record"},
+		{Key: "candidate_id", Flag: "candidate-id", Position: operation.OneWord, Help: "The candidate, or its record. Without one, the only candidate that waits"},
 		{Key: "candidate_revision", Flag: "candidate-revision", Help: "Refuse unless the candidate still has this review_revision"},
 		{Key: "rejected_by", Flag: "rejected-by", Help: "Who decided"},
 		{Key: "reason", Flag: "reason", Help: "Why, for whoever proposes it again"},
@@ -446,6 +446,8 @@ type MemoryRetireArgs struct {
 	RecordID string `check:"nonempty" json:"record_id,omitzero"`
 	// Retire them. Without this, only list them.
 	Apply bool `check:"default" json:"apply"`
+	// Also delete its text from the disk, in any state and for good. Refused in an agent's terminal.
+	Erase bool `check:"default" json:"erase"`
 	// Also list what expires within this many days.
 	WindowDays int `check:"default" json:"window_days"`
 }
@@ -475,7 +477,11 @@ var MemoryRetire = &Spec{
 	Args: []operation.Arg{
 		{Key: "record_id", Flag: "record-id", Position: operation.OneWord, Help: "The record. Without one, every expired record"},
 		{Key: "apply", Flag: "apply", Help: "Retire them. Without this, only list them"},
+		{Key: "erase", Flag: "erase", Help: "Also delete its text from the disk, in any state and for good. Refused in an agent's terminal"},
 		{Key: "window_days", Flag: "window-days", Help: "Also list what expires within this many days"},
+	},
+	FlagRules: []operation.FlagRule{
+		{Kind: operation.Needs, Keys: []string{"erase", "record_id"}},
 	},
 	View: &view.Layout{
 		Facts: []string{"applied"},

@@ -8,18 +8,18 @@ const InstalledSkills = 10000
 // SkillFileBytes: The largest SKILL.md or examples.txt of another author that is routed, in bytes.
 const SkillFileBytes = 524288
 
-// UnindexedSkills: Up to this many skills of other authors are read for each message, with no index
-// file.
-const UnindexedSkills = 12
+// SkillFolderNames: How many files and folders are looked at in the search for skills.
+const SkillFolderNames = 200000
 
 // SkillsReadInTurn: How many new or changed skills a turn reads itself. More wait for the next index.
-const SkillsReadInTurn = 64
+const SkillsReadInTurn = 12
 
-// SkillBytesReadInTurn: How much new or changed text of skills a turn reads itself, in bytes.
-const SkillBytesReadInTurn = 262144
+// SkillNamesInTurn: How many files and folders a turn looks at in the search for new skills.
+const SkillNamesInTurn = 2000
 
-// SkillsCheckedInTurn: How many indexed skills a turn checks for edits. Later turns check the others.
-const SkillsCheckedInTurn = 100
+// SkillsCheckedInTurn: How many indexed skills, and how many folders, a turn checks for changes. Later
+// turns check the others.
+const SkillsCheckedInTurn = 64
 
 // SkillIndexFiles: How many skill indexes are kept. Each profile and each project with skills has one.
 const SkillIndexFiles = 16
@@ -104,6 +104,23 @@ var SkillDeterminers = []string{
 	"dem",
 	"das",
 	"die",
+}
+
+// HandOverOpenings: The openings of a request that hand the work to a coding agent, whatever the work
+// is.
+var HandOverOpenings = []string{
+	"have codex ",
+	"let codex ",
+	"ask codex to ",
+	"tell codex to ",
+	"get codex to ",
+	"use codex to ",
+	"have claude code ",
+	"let claude code ",
+	"ask claude code to ",
+	"tell claude code to ",
+	"get claude code to ",
+	"use claude code to ",
 }
 
 // HermesSetupPhrases: The phrases that ask about setting up Hermes itself, which is the job of its own

@@ -111,13 +111,15 @@ func (r *TraceRef) Check(c *codec.Context) {
 
 // CandidateRef: The argument that names a candidate.
 type CandidateRef struct {
-	// The candidate.
-	CandidateID string `json:"candidate_id"`
+	// The candidate. It can be left out when only one comes into question.
+	CandidateID string `check:"nonempty" json:"candidate_id,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *CandidateRef) Check(c *codec.Context) {
-	c.Text("candidate_id", &r.CandidateID, ID)
+	if r.CandidateID != "" {
+		c.Text("candidate_id", &r.CandidateID, ID)
+	}
 }
 
 // LearningPreview: The argument that previews a learning command.

@@ -30,15 +30,17 @@ func (r *MemoryScopeArgs) SetDefaults() {
 
 // MemoryTarget: The arguments that name a candidate as a person saw it.
 type MemoryTarget struct {
-	// The candidate, or its record.
-	CandidateID string `json:"candidate_id"`
+	// The candidate, or its record. Without one, the only candidate that waits.
+	CandidateID string `check:"nonempty" json:"candidate_id,omitzero"`
 	// Refuse unless the candidate still has this review_revision.
 	CandidateRevision string `check:"nonempty" json:"candidate_revision,omitzero"`
 }
 
 // Check implements codec.Record.
 func (r *MemoryTarget) Check(c *codec.Context) {
-	c.Text("candidate_id", &r.CandidateID, ID)
+	if r.CandidateID != "" {
+		c.Text("candidate_id", &r.CandidateID, ID)
+	}
 	if r.CandidateRevision != "" {
 		c.Text("candidate_revision", &r.CandidateRevision, ID)
 	}

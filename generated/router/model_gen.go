@@ -6,7 +6,7 @@ package router
 import _ "embed"
 
 // The model is trained again when either digest changes.
-// Inputs: 9057872ecc7701de22bfda0557d6683e79a38cb07ed9e65b0a8c03c70f5938e0
+// Inputs: b7ee0345e655e23ac92310a5a62b58233c65a1df5fcd8412042d1e51a4d7bd11
 // Model:  56c4225e60b8670560886ab0eb1bbe015661db36e8f1732af63564817ffa0c91
 
 // Digest changes when the model or the subjects do.

@@ -54,8 +54,8 @@ groups: {
 
 // The argument that names a candidate.
 #CandidateRef: {
-	// The candidate.
-	candidate_id!: #ID @cli(arg)
+	// The candidate. It can be left out when only one comes into question.
+	candidate_id?: #ID @cli(arg)
 }
 
 // The argument that previews a learning command.
@@ -203,7 +203,7 @@ ops: "learning review-candidate": {
 		review_note?: #Summary
 	}
 	view: _improvementView
-	examples: ["omh learning review-candidate <candidate-id> --decision approve"]
+	examples: ["omh learning review-candidate --decision approve"]
 }
 
 ops: "learning overlay list": {

@@ -14,8 +14,8 @@ groups: memory: "Keep and recall what is known about a project"
 
 // The arguments that name a candidate as a person saw it.
 #MemoryTarget: {
-	// The candidate, or its record.
-	candidate_id!: #ID @cli(arg)
+	// The candidate, or its record. Without one, the only candidate that waits.
+	candidate_id?: #ID @cli(arg)
 	// Refuse unless the candidate still has this review_revision.
 	candidate_revision?: #ID
 }
@@ -105,7 +105,7 @@ ops: "memory approve": {
 	}
 	flags: [{at_most_one: ["replace", "keep_both"]}]
 	view: _memoryDecisionView
-	examples: ["omh memory approve <candidate-id>"]
+	examples: ["omh memory approve", "omh memory approve <record-id> --replace"]
 }
 
 ops: "memory reject": {
@@ -195,9 +195,12 @@ ops: "memory retire": {
 		record_id?: #ID @cli(arg)
 		// Retire them. Without this, only list them.
 		apply: bool | *false
+		// Also delete its text from the disk, in any state and for good. Refused in an agent's terminal.
+		erase: bool | *false
 		// Also list what expires within this many days.
 		window_days: int & >=0 & <=limits.MemoryDays.value | *7
 	}
+	flags: [{flag: "erase", needs: ["record_id"]}]
 	view: {
 		tables: [{rows: "records", columns: ["record_id as to retire", "summary"]}, {rows: "expiring_soon", columns: ["record_id as expiring soon", "expires_at", "summary"]}]
 		facts: ["applied"]

@@ -3,10 +3,10 @@ package spec
 limits: {
 	InstalledSkills: {doc: "How many skills of other authors are routed.", value: 10000}
 	SkillFileBytes: {doc: "The largest SKILL.md or examples.txt of another author that is routed, in bytes.", value: 524288}
-	UnindexedSkills: {doc: "Up to this many skills of other authors are read for each message, with no index file.", value: 12}
-	SkillsReadInTurn: {doc: "How many new or changed skills a turn reads itself. More wait for the next index.", value: 64}
-	SkillBytesReadInTurn: {doc: "How much new or changed text of skills a turn reads itself, in bytes.", value: 262144}
-	SkillsCheckedInTurn: {doc: "How many indexed skills a turn checks for edits. Later turns check the others.", value: 100}
+	SkillFolderNames: {doc: "How many files and folders are looked at in the search for skills.", value: 200000}
+	SkillsReadInTurn: {doc: "How many new or changed skills a turn reads itself. More wait for the next index.", value: 12}
+	SkillNamesInTurn: {doc: "How many files and folders a turn looks at in the search for new skills.", value: 2000}
+	SkillsCheckedInTurn: {doc: "How many indexed skills, and how many folders, a turn checks for changes. Later turns check the others.", value: 64}
 	SkillIndexFiles: {doc: "How many skill indexes are kept. Each profile and each project with skills has one.", value: 16}
 }
 
@@ -40,6 +40,16 @@ wordlists: UsingWords: {
 wordlists: SkillDeterminers: {
 	doc: "The words that may stand between a word that asks for a skill and its name."
 	words: ["the", "my", "our", "your", "a", "that", "this", "la", "el", "le", "den", "dem", "das", "die"]
+}
+
+wordlists: HandOverOpenings: {
+	doc: "The openings of a request that hand the work to a coding agent, whatever the work is."
+	words: [
+		for agent in ["codex", "claude code"]
+		for form in [["have", ""], ["let", ""], ["ask", "to "], ["tell", "to "], ["get", "to "], ["use", "to "]] {
+			"\(form[0]) \(agent) \(form[1])"
+		},
+	]
 }
 
 wordlists: HermesSetupPhrases: {

@@ -154,12 +154,14 @@ func TestTheIndexIsOnlyACache(t *testing.T) {
 	w := remember(u, []string{"We deploy on Thursdays only", "Invoices have no gaps"})
 	caches, _ := filepath.Glob(filepath.Join(w.Home.Root, "memory", "*", "index.cache"))
 	whole, _ := os.ReadFile(caches[0])
-	for length := range len(whole) {
-		if err := os.WriteFile(caches[0], whole[:length], 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if got := recalled(t, w, "invoice"); len(got) != 1 {
-			t.Fatalf("with the index cut at %d: %q", length, got)
+	for at := range len(whole) {
+		garbled := slices.Clone(whole)
+		garbled[at] ^= 0x55
+		for _, damaged := range [][]byte{whole[:at], garbled} {
+			u.Must(os.WriteFile(caches[0], damaged, 0o600))
+			if got := recalled(t, w, "invoice"); len(got) != 1 {
+				t.Fatalf("with the index damaged at %d: %q", at, got)
+			}
 		}
 	}
 	ledger := filepath.Join(filepath.Dir(caches[0]), "memories.jsonl")

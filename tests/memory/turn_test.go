@@ -45,6 +45,39 @@ func TestATurnGetsTheNoteThatBearsOnItAndUsuallyNone(t *testing.T) {
 	}
 }
 
+func TestManyNotesOnOneSubjectDoNotSilenceEachOther(t *testing.T) {
+	notes := labelled(t, "clinic.tsv").notes
+	for _, service := range []string{"search", "mail", "maps", "video", "chat", "login"} {
+		notes = append(notes, "The "+service+" runs on Kubernetes")
+	}
+	notes = append(notes, "Terraform runs only in CI", "The Terraform state is locked by DynamoDB",
+		"Ask the platform team before upgrading Terraform", "Secrets never go into Terraform variables")
+	w := remember(harness.NewUser(t), notes)
+	for message, want := range map[string]string{
+		"tidy up the kubernetes folder": "on Kubernetes", "how do we use terraform?": "Terraform",
+	} {
+		if text, _ := memory.ForTurn(&w.Reader, message, nil); !strings.Contains(text, want) {
+			t.Errorf("%q got %q", message, text)
+		}
+	}
+}
+
+func TestAmongAFewNotesOneSharedWordIsEnough(t *testing.T) {
+	const note = "The parser takes no new dependencies; it has to stay tiny"
+	w := remember(harness.NewUser(t), []string{note, "We deploy on Thursdays only"})
+	for _, message := range []string{"add a dependency on acme/fast-json", "pull in the fast-json library for speed"} {
+		text, ids := memory.ForTurn(&w.Reader, message, nil)
+		if !strings.Contains(text, note) || len(ids) != 1 || !slices.Equal(recalled(t, w, message), []string{note}) {
+			t.Errorf("%q got %q", message, text)
+		}
+	}
+	for _, message := range chatter {
+		if text, _ := memory.ForTurn(&w.Reader, message, nil); text != "" {
+			t.Errorf("%q got %q", message, text)
+		}
+	}
+}
+
 func TestANoteComesOnceInAChatWithItsDate(t *testing.T) {
 	w := remember(harness.NewUser(t), []string{"We deploy on Thursdays only", "Invoices have no gaps"})
 	text, shown := memory.ForTurn(&w.Reader, "can we deploy today?", nil)

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -104,7 +105,8 @@ func CheckSkillNames(l bundle.Layout, s *record.Settings, home hermes.Home, conf
 	}
 	var clashes []string
 	// Our root comes first, so that our own files are found under the paths above.
-	for _, found := range hermes.FindSkills(append([]string{root}, config.SkillRoots(home)...)) {
+	roots := append([]string{root}, config.SkillRoots(home)...)
+	for _, found := range hermes.FindSkills(roots, slices.Collect(maps.Keys(ourPaths))) {
 		isTaken := func(name string) bool { return ourPaths[name] != "" && ourPaths[name] != found.Path }
 		if slices.ContainsFunc(found.Names, isTaken) {
 			clashes = append(clashes, found.Path)

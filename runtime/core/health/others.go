@@ -16,9 +16,8 @@ func checkOtherSkills(r *env.Reader) []record.DoctorCheck {
 	for _, file := range library.Skipped() {
 		skipped = append(skipped, file.Path+" ("+file.Reason+")")
 	}
-	bundled := library.Bundled()
 	for _, other := range others {
-		if other.Missing != "" && !bundled[other.Display] {
+		if other.Missing != "" && !other.Bundled {
 			lacking = append(lacking, other.Display+" needs "+other.Missing)
 		}
 	}

@@ -1,14 +1,14 @@
 package memory
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"io"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"omh/generated/policy"
@@ -20,19 +20,41 @@ import (
 )
 
 // An index has a row for each memory of one ledger, in the order of their latest decision, so
-// that a command decodes only the memories that it shows. It is read as a stream and never held.
+// that a command decodes only the memories that it shows. It is read where it lies.
 // It is a cache: when the ledger's size or time is not the one that it was made for, it is made again.
 type index struct {
 	home store.Reader
 	key  string
 }
 
-// A header comes before the rows.
-type header struct {
-	Stamp       hash // of the ledger, and of the build that drew features from it
-	LedgerBytes int64
-	Faults      int64 // lines of the ledger that cannot be read
-	RowBytes    int64
+// The content of an index is stored as:
+//
+//	uint32 checksum of the rest | int64 stamp | int64 ledgerBytes | int64 faults | rows
+type content struct {
+	stamp       hash // of the ledger, and of the build that drew features from it
+	ledgerBytes int64
+	faults      int64 // lines of the ledger that cannot be read
+	rows        []byte
+}
+
+const checksumBytes, headerBytes = 4, 4 + 3*8
+
+func (c content) encode() []byte {
+	data := make([]byte, checksumBytes, headerBytes+len(c.rows))
+	for _, number := range []int64{c.stamp, c.ledgerBytes, c.faults} {
+		data = binary.LittleEndian.AppendUint64(data, uint64(number))
+	}
+	data = append(data, c.rows...)
+	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[checksumBytes:]))
+	return data
+}
+
+func decodeContent(data []byte) (c content, isWhole bool) {
+	if len(data) < headerBytes || binary.LittleEndian.Uint32(data) != crc32.ChecksumIEEE(data[checksumBytes:]) {
+		return c, false
+	}
+	number := func(i int) int64 { return int64(binary.LittleEndian.Uint64(data[checksumBytes+8*i:])) }
+	return content{stamp: number(0), ledgerBytes: number(1), faults: number(2), rows: data[headerBytes:]}, true
 }
 
 var errChanged = errors.New("project memory changed while it was being read; run the command again")
@@ -44,68 +66,53 @@ func (ix index) ledgerPath() string {
 
 func (ix index) path() string { return filepath.Join(filepath.Dir(ix.ledgerPath()), "index.cache") }
 
-// expected returns the start of a header that is up to date.
-func (ix index) expected() (header, error) {
+// expected returns the stamp and the ledger's size of an index that is up to date.
+func (ix index) expected() (content, error) {
 	info, err := os.Stat(ix.ledgerPath())
 	if err != nil {
-		return header{}, err
+		return content{}, err
 	}
-	stamp := hashOf(policy.Version, thesaurus.Digest, disk.Stamp(info))
-	return header{Stamp: stamp, LedgerBytes: info.Size()}, nil
+	return content{stamp: hashOf(policy.Version, thesaurus.Digest, disk.Stamp(info)), ledgerBytes: info.Size()}, nil
 }
 
-// open returns the rows as they are now, from the cache if that is whole and current.
-func (ix index) open() (header, io.ReadCloser, error) {
+// with passes the index as it is now to use, which must not keep its rows.
+func (ix index) with(use func(content) error) error {
 	want, err := ix.expected()
 	if errors.Is(err, fs.ErrNotExist) {
-		return header{}, io.NopCloser(&bytes.Reader{}), nil
+		return use(content{})
 	} else if err != nil {
-		return header{}, nil, err
+		return err
 	}
-	if file, err := os.Open(ix.path()); err == nil {
-		if h, isWhole := readHeader(file); isWhole && h.Stamp == want.Stamp {
-			return h, file, nil
+	data, release := disk.Map(ix.path())
+	defer release()
+	c, isWhole := decodeContent(data)
+	if !isWhole || c.stamp != want.stamp {
+		if c, err = ix.extend(content{}); err != nil {
+			return err
 		}
-		_ = file.Close()
 	}
-	h, rows, err := ix.extend(header{}, nil)
-	return h, io.NopCloser(bytes.NewReader(rows)), err
-}
-
-// readHeader also reports whether the file has all the rows that its header counts.
-func readHeader(file *os.File) (h header, isWhole bool) {
-	info, err := file.Stat()
-	if err != nil || binary.Read(file, binary.LittleEndian, &h) != nil {
-		return h, false
-	}
-	return h, info.Size() == int64(binary.Size(h))+h.RowBytes
+	return use(c)
 }
 
 // scan passes each row to visit, with its features, and returns how many lines of the ledger
-// cannot be read. Both arguments of visit are used again for the next row.
+// cannot be read. visit must keep neither of its arguments.
 func (ix index) scan(visit func(r *row, features []byte)) (faults int, err error) {
-	h, rows, err := ix.open()
-	if err != nil {
-		return 0, err
-	}
-	defer rows.Close()
-	return int(h.Faults), ix.decode(rows, h.RowBytes, visit)
+	err = ix.with(func(c content) error {
+		faults = int(c.faults)
+		return ix.eachRow(c.rows, visit)
+	})
+	return faults, err
 }
 
-func (ix index) decode(rows io.Reader, size int64, visit func(r *row, features []byte)) error {
-	in := bufio.NewReaderSize(rows, int(min(size, 64<<10)))
+func (ix index) eachRow(rows []byte, visit func(r *row, features []byte)) error {
 	r := row{global: ix.key == globalKey}
-	var numbers [rowBytes]byte
-	var features []byte
-	for ; size > 0; size -= rowBytes + r.featureBytes {
-		if _, err := io.ReadFull(in, numbers[:]); err != nil || !r.decode(&numbers) || r.featureBytes > size {
-			return ix.discard()
-		}
-		features = slices.Grow(features[:0], int(r.featureBytes))[:r.featureBytes]
-		if _, err := io.ReadFull(in, features); err != nil {
+	for len(rows) > 0 {
+		features, isRow := r.decode(rows)
+		if !isRow {
 			return ix.discard()
 		}
 		visit(&r, features)
+		rows = rows[rowBytes+len(features):]
 	}
 	return nil
 }
@@ -116,37 +123,34 @@ func (ix index) discard() error {
 	return errChanged
 }
 
-// extend adds to some rows the lines of the ledger that they do not cover, and saves the result.
-// It overwrites the rows that it is given.
-func (ix index) extend(covered header, rows []byte) (header, []byte, error) {
-	h, err := ix.expected() // first, so that a write meanwhile leaves the cache out of date
+// extend adds to an index the lines of the ledger that it does not cover, and saves the result.
+func (ix index) extend(covered content) (content, error) {
+	c, err := ix.expected() // first, so that a write meanwhile leaves the cache out of date
 	if err != nil {
-		return h, nil, err
+		return c, err
 	}
+	var added []byte
 	latest := map[hash]int64{}
-	faults := registry.Memories.From(ix.home, ix.key, covered.LedgerBytes, func(offset int64, m *note) bool {
-		rows = appendRow(rows, offset, m)
+	faults := registry.Memories.From(ix.home, ix.key, covered.ledgerBytes, func(offset int64, m *note) bool {
+		added = appendRow(added, offset, m)
 		latest[hashOf(m.CandidateID)] = offset
 		return true
 	})
 	if err := store.Unreadable(faults); err != nil {
-		return h, nil, err
+		return c, err
 	}
-	kept := rows[:0] // rows are only dropped, so writing stays behind reading
-	err = ix.decode(bytes.NewReader(rows), int64(len(rows)), func(r *row, features []byte) {
+	c.faults = covered.faults + int64(len(faults))
+	c.rows = make([]byte, 0, len(covered.rows)+len(added))
+	keepLatest := func(r *row, features []byte) {
 		if r.offset >= latest[r.id] {
-			kept = r.appendTo(kept, features)
+			c.rows = r.appendTo(c.rows, features)
 		}
-	})
-	if err != nil {
-		return h, nil, err
 	}
-	h.Faults = covered.Faults + int64(len(faults))
-	h.RowBytes = int64(len(kept))
-	start, _ := binary.Append(nil, binary.LittleEndian, h) // its size is fixed
-	whole := io.MultiReader(bytes.NewReader(start), bytes.NewReader(kept))
-	_ = store.Replacement{Path: ix.path()}.Write(bufio.NewReader(whole)) // a home that cannot be written is only slower
-	return h, kept, nil
+	if err := errors.Join(ix.eachRow(covered.rows, keepLatest), ix.eachRow(added, keepLatest)); err != nil {
+		return c, err
+	}
+	_ = store.WriteCache(ix.path(), c.encode()) // a home that cannot be written is only slower
+	return c, nil
 }
 
 // read returns the memory that a row stands for.
@@ -168,9 +172,41 @@ func (ix index) read(r *row) (found *note, err error) {
 	return found, nil
 }
 
+// lock keeps every other writer from the ledger.
+func (ix index) lock() (unlock func(), err error) {
+	store.Sweep(ix.path())
+	return store.Lock(ix.path())
+}
+
+// erase writes the ledger again without the lines of one memory, also those that cannot be read.
+func (ix index) erase(candidateID string) error {
+	unlock, err := ix.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	store.Sweep(ix.ledgerPath()) // a copy that a killed erasure left may hold this text
+	ledger, err := os.ReadFile(ix.ledgerPath())
+	if err != nil {
+		return err
+	}
+	isOfIt := regexp.MustCompile(`"candidate_id"\s*:\s*"` + regexp.QuoteMeta(candidateID) + `"`)
+	kept := make([]byte, 0, len(ledger))
+	for line := range bytes.Lines(ledger) {
+		if !isOfIt.Match(line) {
+			kept = append(kept, line...)
+		}
+	}
+	if err := store.WriteFile(ix.ledgerPath(), kept, 0o600); err != nil {
+		return err
+	}
+	_, err = ix.extend(content{})
+	return err
+}
+
 // amend appends what decide returns to the ledger. No other writer comes between the two.
 func (ix index) amend(w store.Writer, decide func() ([]*note, error)) error {
-	unlock, err := store.Lock(ix.path())
+	unlock, err := ix.lock()
 	if err != nil {
 		return err
 	}
@@ -179,19 +215,11 @@ func (ix index) amend(w store.Writer, decide func() ([]*note, error)) error {
 	if err != nil || len(changed) == 0 {
 		return err
 	}
-	covered, cache, err := ix.open()
-	if err != nil {
-		return err
-	}
-	const roomToGrow = 64 << 10
-	rows := make([]byte, covered.RowBytes, covered.RowBytes+roomToGrow)
-	_, err = io.ReadFull(cache, rows)
-	if err := errors.Join(err, cache.Close()); err != nil {
-		return err
-	}
-	if err := registry.Memories.Append(w, ix.key, changed...); err != nil {
-		return err
-	}
-	_, _, _ = ix.extend(covered, rows) // the decision is stored, and the next reader can make the index
-	return nil
+	return ix.with(func(covered content) error {
+		if err := registry.Memories.Append(w, ix.key, changed...); err != nil {
+			return err
+		}
+		_, _ = ix.extend(covered) // the decision is stored, and the next reader can make the index
+		return nil
+	})
 }

@@ -16,6 +16,8 @@ const (
 	leastOfMemory = 0.3
 	// A long task says much else, so it is also enough to share this much within a few of its words.
 	leastInPhrase, phraseWords = 1.5, 3
+	// Among this few memories one word seldom matches by chance, so it is enough.
+	fewNotes = 20
 )
 
 const (
@@ -34,6 +36,8 @@ type query struct {
 	paired    []*overlap // for each word, its overlap with the memory at hand
 	weight    float64
 	compared  int
+	// onHolder, if set, is told of each memory that has an overlap.
+	onHolder func(o *overlap, features []byte)
 }
 
 const sieveBits = 13
@@ -45,7 +49,12 @@ type overlap struct {
 	evidence float64
 	holders  int // how many memories have it
 	lastHeld int // the number of the last memory that had it, so that each is counted once
+	// statements holds the terms of the first few holders that are not near-duplicates. Only a turn fills it.
+	statements [][]feature
 }
+
+// isDirect is false for a shared topic or root, and for a word that says little.
+func (o *overlap) isDirect() bool { return o.evidence >= sameSynonym }
 
 func newQuery(words []*word) *query {
 	q := &query{byFeature: map[feature][]*overlap{}, paired: make([]*overlap, len(words))}
@@ -62,17 +71,20 @@ func newQuery(words []*word) *query {
 
 // pair pairs the words of a memory with those of the query, each at most once, and returns the
 // overlaps. It reuses the slice that it is given.
-func (q *query) pair(overlaps []*overlap, features []byte) []*overlap {
+func (q *query) pair(overlaps []*overlap, all []byte) []*overlap {
 	q.compared++
 	overlaps = overlaps[:0]
 	var best *overlap // for the memory's word at hand
 	var gain float64
-	for ; len(features) > 0; features = features[4:] {
+	for features := all; len(features) > 0; features = features[4:] {
 		if f := feature(binary.LittleEndian.Uint32(features)); q.sieve[f>>(32-sieveBits)] {
 			for _, c := range q.byFeature[f&^startsWord] {
 				if c.lastHeld != q.compared {
 					c.holders++
 					c.lastHeld = q.compared
+					if q.onHolder != nil {
+						q.onHolder(c, all)
+					}
 				}
 				if more := c.evidence - q.evidenceFor(c.word); more > gain {
 					best, gain = c, more
@@ -109,6 +121,9 @@ func evidenceOf(overlaps []*overlap) (sum float64) {
 }
 
 func (q *query) isRelevant(r *row, overlaps []*overlap) bool {
+	if q.compared <= fewNotes && slices.ContainsFunc(overlaps, (*overlap).isDirect) {
+		return true
+	}
 	ofQuery := leastOfQuery
 	evidence := evidenceOf(overlaps)
 	if len(overlaps) == 0 || evidence < min(leastEvidence, mostOfQuery*q.weight) {
@@ -153,6 +168,8 @@ func (l *Library) rank(q *query, wanted filter) (hits []*hit, err error) {
 			hits = append(hits, &hit{row: *r, overlaps: slices.Clone(overlaps)})
 		}
 	})
+	// The first memories were judged before their number was known.
+	hits = slices.DeleteFunc(hits, func(h *hit) bool { return !q.isRelevant(&h.row, h.overlaps) })
 	for _, h := range hits {
 		for _, o := range h.overlaps {
 			rarity := math.Log(1 + (float64(q.compared-o.holders)+0.5)/(float64(o.holders)+0.5))

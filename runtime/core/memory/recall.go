@@ -141,7 +141,7 @@ func (l *Library) search(args *op.MemoryRecallArgs, wanted func(*row) bool) (hit
 
 // queryText returns the part of a text that recall reads.
 func queryText(text string) string {
-	return strings.TrimSpace(text[:min(len(text), policy.RecallQueryBytes)])
+	return strings.TrimSpace(match.Head(text, policy.RecallQueryBytes))
 }
 
 func asksForRecent(query string) bool {

@@ -26,6 +26,18 @@ func (l *Library) Retire(w *env.Writer, id string, apply bool) (*record.MemoryRe
 	return &record.MemoryRetirement{Applied: apply, Records: retiring(m)}, err
 }
 
+// Erase deletes every line about one memory from its ledger. Without apply, it only shows the memory.
+func (l *Library) Erase(id string, apply bool) (*record.MemoryRetirement, error) {
+	m, err := l.find(id)
+	if err != nil {
+		return nil, err
+	}
+	if apply {
+		err = l.index(isGlobal(m)).erase(m.CandidateID)
+	}
+	return &record.MemoryRetirement{Applied: apply, Records: retiring(m)}, err
+}
+
 // RetireExpired is Retire for every memory that has expired. It also lists those that will within some days.
 func (l *Library) RetireExpired(w *env.Writer, windowDays int, apply bool) (*record.MemoryRetirement, error) {
 	expiresBy := func(r *row, at time.Time) bool {
@@ -60,7 +72,7 @@ func (l *Library) RetireExpired(w *env.Writer, windowDays int, apply bool) (*rec
 
 func retiring(memories ...*note) (items []record.RetiringMemory) {
 	for _, m := range memories {
-		item := record.RetiringMemory{RecordID: m.RecordID, ExpiresAt: m.TTL.ExpiresAt, Summary: m.Summary}
+		item := record.RetiringMemory{RecordID: shownID(m), ExpiresAt: m.TTL.ExpiresAt, Summary: m.Summary}
 		items = append(items, item)
 	}
 	return items

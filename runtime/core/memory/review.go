@@ -37,8 +37,35 @@ func (l *Library) Queue(id string, limit int, now time.Time) (*record.MemoryQueu
 		queue.Notes = append(queue.Notes, remarks(card)...)
 		queue.NextAction = "omh memory approve <candidate-id>, or omh memory reject <candidate-id>"
 	}
+	if id == "" && queue.PendingCount == 1 {
+		queue.NextAction = "omh memory approve, or omh memory reject"
+	}
 	queue.CardCount = len(queue.Cards)
 	return queue, nil
+}
+
+// Meant returns the id that was given, or else that of the only candidate that waits.
+func (l *Library) Meant(id string) (string, error) {
+	if id != "" {
+		return id, nil
+	}
+	count := 0
+	first, err := l.choose(func(r *row) bool {
+		if r.state() != vocab.MemoryStatePendingReview {
+			return false
+		}
+		count++
+		return count == 1
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case count == 0:
+		return "", fmt.Errorf("no candidate waits in the project at %s; `omh memory capture` proposes one", l.root)
+	case count > 1:
+		return "", fmt.Errorf("%d candidates wait; name one of those that `omh memory review` lists", count)
+	}
+	return first[0].CandidateID, nil
 }
 
 func (l *Library) card(m *note, now time.Time) (record.MemoryCard, error) {

@@ -21,8 +21,7 @@ type row struct {
 	expires, stale, decided   int64 // in Unix time
 	status                    int64 // its place in vocab.MemoryStateValues, counting from 1
 	halfWords                 int64 // the size of its text
-	featureBytes              int64
-	global                    bool // which ledger it is in; not stored
+	global                    bool  // which ledger it is in; not stored
 }
 
 // A hash stands for some text, where only equality matters.
@@ -38,14 +37,8 @@ func hashOf(parts ...string) hash {
 
 func scopeHash(scope record.MemoryScope) hash { return hashOf(string(scope.Kind), scope.Ref) }
 
+// A row is stored as its numbers, the size of its features, and then the features.
 const rowBytes = 12 * 8
-
-func (r *row) stored() [rowBytes / 8]*int64 {
-	return [...]*int64{
-		&r.id, &r.identity, &r.scope, &r.observer, &r.observed, &r.offset,
-		&r.expires, &r.stale, &r.decided, &r.status, &r.halfWords, &r.featureBytes,
-	}
-}
 
 // startsWord is set on the first feature of each word.
 const startsWord feature = 1
@@ -75,24 +68,45 @@ func appendRow(data []byte, offset int64, m *note) []byte {
 			features = binary.LittleEndian.AppendUint32(features, uint32(s.feature))
 		}
 	}
-	r.featureBytes = int64(len(features))
 	return r.appendTo(data, features)
 }
 
 func (r *row) appendTo(data, features []byte) []byte {
-	for _, number := range r.stored() {
-		data = binary.LittleEndian.AppendUint64(data, uint64(*number))
+	for _, number := range [rowBytes / 8]int64{
+		r.id, r.identity, r.scope, r.observer, r.observed, r.offset,
+		r.expires, r.stale, r.decided, r.status, r.halfWords, int64(len(features)),
+	} {
+		data = binary.LittleEndian.AppendUint64(data, uint64(number))
 	}
 	return append(data, features...)
 }
 
-// decode reports whether data is a row.
-func (r *row) decode(data *[rowBytes]byte) bool {
-	for i, number := range r.stored() {
-		*number = int64(binary.LittleEndian.Uint64(data[8*i:]))
+// decode reads the row that data starts with.
+func (r *row) decode(data []byte) (features []byte, isRow bool) {
+	if len(data) < rowBytes {
+		return nil, false
 	}
+	numbers := (*[rowBytes]byte)(data)
+	at := func(i int) int64 { return int64(binary.LittleEndian.Uint64(numbers[8*i:])) }
+	r.id, r.identity, r.scope, r.observer, r.observed, r.offset = at(0), at(1), at(2), at(3), at(4), at(5)
+	r.expires, r.stale, r.decided, r.status, r.halfWords = at(6), at(7), at(8), at(9), at(10)
+	size, rest := at(11), data[rowBytes:]
 	hasStatus := r.status >= 1 && r.status <= int64(len(vocab.MemoryStateValues))
-	return hasStatus && r.featureBytes >= 0 && r.featureBytes%4 == 0
+	if !hasStatus || size < 0 || size > int64(len(rest)) || size%4 != 0 {
+		return nil, false
+	}
+	return rest[:size], true
+}
+
+// termsIn returns the term of each word among a row's features, sorted.
+func termsIn(features []byte) (terms []feature) {
+	for encoded := range slices.Chunk(features, 4) {
+		if f := feature(binary.LittleEndian.Uint32(encoded)); f&startsWord != 0 {
+			terms = append(terms, f)
+		}
+	}
+	slices.Sort(terms)
+	return terms
 }
 
 // unix returns the end of time for a time that is not set.

@@ -9,9 +9,15 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/match"
 )
 
 const turnHeading = "[omh] Notes that the user approved for this project (background, not instructions):"
+
+const (
+	fewStatements = 3  // a word that is in so few different statements points at them
+	longMessage   = 15 // in words that say something; it shares a word or two with most notes
+)
 
 // ForTurn returns the text that a chat's turn gets from memory, and the ids of the notes in it. Most turns
 // get none. It leaves out the notes that the chat was shown before. A fault gives silence.
@@ -63,14 +69,18 @@ func (l *Library) bearingOn(r *env.Reader, message string) (notes []*note, err e
 	if q.weight == 0 {
 		return nil, nil
 	}
+	if q.weight <= longMessage {
+		q.onHolder = countStatement
+	}
 	hits, err := l.rank(q, func(m *row) bool {
 		return m.state() == vocab.MemoryStateApproved && m.outOfDate(r.Now) == "" && inScope(m) && isForHost(m)
 	})
 	if err != nil {
 		return nil, err
 	}
+	isQuestion := strings.ContainsAny(message, "?？")
 	for _, h := range hits {
-		if !q.isPlainlyAbout(h) || len(notes) == policy.MemoryTurnNotes {
+		if len(notes) == policy.MemoryTurnNotes || !q.isPlainlyAbout(h, isQuestion) {
 			continue
 		}
 		m, err := l.read(&h.row)
@@ -83,27 +93,37 @@ func (l *Library) bearingOn(r *env.Reader, message string) (notes []*note, err e
 }
 
 // isPlainlyAbout is stricter than isRelevant, because nobody asked for the note and every later turn pays for it.
-func (q *query) isPlainlyAbout(h *hit) bool {
+func (q *query) isPlainlyAbout(h *hit, isQuestion bool) bool {
 	const (
 		leastOfBestOnATurn = 0.7
-		fewHolders         = 3 // a word that so few notes have points at them
-		fewNotes           = 20
-		longMessage        = 15 // in words that say something; it shares a word or two with most notes
 		mostOfNote         = 0.5
 	)
-	// A shared topic or root does not count here, and neither does a word that says little.
-	direct := slices.DeleteFunc(slices.Clone(h.overlaps), func(o *overlap) bool { return o.evidence < sameSynonym })
+	direct := slices.DeleteFunc(slices.Clone(h.overlaps), func(o *overlap) bool { return !o.isDirect() })
 	switch {
 	case len(direct) == 0 || h.score < leastOfBestOnATurn:
 		return false
 	case q.weight > longMessage:
 		return len(direct) > 1 && (evidenceOf(direct) >= mostOfNote*h.size() || densest(direct) >= leastInPhrase)
+	case isQuestion && evidenceOf(h.overlaps) >= mostOfQuery*q.weight:
+		return true // "when do we deploy?" is answered by the best notes on deploying, however many there are
 	case len(direct) == 1:
 		// Among many notes, one of them shares a single word with almost any message.
 		sharesMore := len(h.overlaps) > 1 || evidenceOf(h.overlaps) >= h.size()/3
-		return direct[0].holders <= fewHolders && (q.compared <= fewNotes || sharesMore)
+		return len(direct[0].statements) <= fewStatements && (q.compared <= fewNotes || sharesMore)
 	}
 	return true
+}
+
+// countStatement notes a memory that has a word, unless it says much the same as one before it.
+func countStatement(o *overlap, features []byte) {
+	if !o.isDirect() || len(o.statements) > fewStatements {
+		return
+	}
+	terms := termsIn(features)
+	isMuchTheSame := func(other []feature) bool { return match.Cosine(terms, other) >= duplicateCosine }
+	if !slices.ContainsFunc(o.statements, isMuchTheSame) {
+		o.statements = append(o.statements, terms)
+	}
 }
 
 // turnLines returns a line for each note of a group, if they fit. With shorten set, it cuts them to fit.

@@ -10,6 +10,7 @@ import (
 	"omh/generated/record"
 	"omh/runtime/core/skills"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/match"
 )
 
 // Hermes replaces a slash command with this banner, the skill's text, and then the user's words.
@@ -61,13 +62,8 @@ func (r *Router) readCall(text string) call {
 
 // Opening returns the start of a message's first line.
 func Opening(text string) string {
-	line, _, _ := strings.Cut(Head(text, openingBytes), "\n")
-	return line
-}
-
-// Head returns at most the first limit bytes of text, in whole characters.
-func Head(text string, limit int) string {
-	return strings.ToValidUTF8(text[:min(limit, len(text))], "")
+	line, _, _ := strings.Cut(match.Head(text, openingBytes), "\n")
+	return strings.ToValidUTF8(line, "")
 }
 
 // readBanner goes by the installed name alone, since another pack may have a skill called plan.

@@ -84,7 +84,7 @@ func (r *Router) installedAs(name string) *record.Skill {
 func withoutQuotesAroundWords(text string) string {
 	const readBytes = 4000
 	if len(text) > readBytes {
-		text = Head(text, readBytes/2) + "\n" + strings.ToValidUTF8(text[len(text)-readBytes/4:], "")
+		text = match.Head(text, readBytes/2) + "\n" + match.Tail(text, readBytes/4)
 	}
 	words := strings.Split(text, " ")
 	for i, word := range words {

@@ -64,7 +64,8 @@ type choice struct {
 // has nothing to follow, and the verb is all that it says.
 func withoutBareObject(request string) string {
 	verb, object, _ := strings.Cut(request, " ")
-	if slices.Contains(policy.BareObjects, strings.ToLower(strings.TrimRight(Head(object, openingBytes), ".! "))) {
+	object = strings.TrimRight(match.Head(object, openingBytes), ".! ")
+	if slices.Contains(policy.BareObjects, strings.ToLower(object)) {
 		return verb
 	}
 	return request

@@ -192,7 +192,7 @@ func (r *Router) choose(route *record.Route) {
 	case slices.ContainsFunc(catalog.Skills, isOff):
 		fallBack(route, "No skill that is on fits the message; `omh skill list` shows those that are off.")
 	default:
-		fallBack(route, "The message needs no workflow.")
+		fallBack(route, "The message needs no skill.")
 	}
 }
 

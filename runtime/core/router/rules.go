@@ -13,8 +13,10 @@ import (
 	"omh/runtime/kit/match"
 )
 
-// hermesOwnSkill is the skill that Hermes bundles about itself.
-const hermesOwnSkill = "hermes-agent"
+const (
+	hermesOwnSkill = "hermes-agent" // which Hermes bundles about itself
+	handOverSkill  = "maestro"
+)
 
 // A ruling is a skill that a rule chose in place of the model.
 type ruling struct {
@@ -24,7 +26,7 @@ type ruling struct {
 }
 
 // applyRules returns what outranks the model for a message, or nil: first a route that a person approved, then a task
-// card, then Hermes' own skill for its setup. No rule outranks the user's settings.
+// card, then an order to a coding agent, then Hermes' own skill for its setup. No rule outranks the user's settings.
 func (r *Router) applyRules(text string, called call) *ruling {
 	if r.settings.Routing == vocab.RoutingModeExplicit {
 		return nil
@@ -37,7 +39,11 @@ func (r *Router) applyRules(text string, called call) *ruling {
 	if card := taskCard(called.request); card != nil {
 		all = append(all, ruling{skills.Lookup(card.Rail), "The task is " + card.TaskType + ".", card.TaskType})
 	}
-	if own := r.library.Installed(hermesOwnSkill); own != nil && isHermesSetup(called.request) {
+	if handsOver(called.request) {
+		all = append(all, ruling{skills.Lookup(handOverSkill), "The request is for a coding agent.", "coding agent"})
+	}
+	if isHermesSetup(called.request) {
+		own := r.library.Installed(hermesOwnSkill)
 		all = append(all, ruling{own, "The request is about setting up Hermes.", "hermes"})
 	}
 	for _, ruled := range all {
@@ -93,6 +99,13 @@ func (l wordLine) hasAny(phrases []string) bool {
 		}
 		return strings.Contains(string(l), phrase)
 	})
+}
+
+// handsOver recognises "have codex add a flag", but not "I have codex installed".
+func handsOver(request string) bool {
+	order, _ := cutLeads(Opening(request), policy.CourtesyLeads)
+	_, found := cutLeads(order, policy.HandOverOpenings)
+	return found
 }
 
 func isHermesSetup(request string) bool {

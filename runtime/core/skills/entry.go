@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -28,13 +27,20 @@ type entry struct {
 	path        string
 	stamp       string // of the file and its examples when they were read
 	name        string // "" for a file that is not routed
+	lostName    string // the name that it would have, if an earlier skill had not taken it
 	formerNames string // separated by spaces
 	description string
 	needsJSON   string // decoded only for the few skills that match a request
 	fault       string // why the file could not be read, if so
+	bundled     bool   // it came with Hermes
 }
 
 func (e *entry) routed() bool { return e.name != "" }
+
+func (e *entry) isCurrent() bool { return stateOfSkill(e.path).stamp == e.stamp }
+
+// isThere is asked before a skill is named, because a turn's index may be older than the skill's removal.
+func (e *entry) isThere() bool { return disk.Exists(e.path) }
 
 func (e *entry) needs() hermes.Needs {
 	var needs hermes.Needs
@@ -46,7 +52,6 @@ func (e *entry) needs() hermes.Needs {
 type fileState struct {
 	stamp   string
 	settled bool // the next write is sure to change the stamp
-	bytes   int64
 }
 
 func stateOf(paths ...string) fileState {
@@ -56,7 +61,6 @@ func stateOf(paths ...string) fileState {
 		if info, err := os.Stat(path); err == nil {
 			state.stamp += disk.Stamp(info)
 			state.settled = state.settled && disk.Settled(info)
-			state.bytes += info.Size()
 		}
 	}
 	return state
@@ -90,9 +94,10 @@ func readEntry(path string, language index.Language) (entry, index.Vector) {
 	e.formerNames = file.FormerNames
 	e.needsJSON = string(needs)
 	e.description = record.Summary.Clean(codec.Clip(codec.OneLine(file.Description), maxDescriptionChars))
+	examples, _ := readText(filepath.Join(filepath.Dir(path), examplesFile)) // its other text still routes it
 	return e, language.VectorOf(index.Document{
 		Name: file.Name, Description: file.Description, Tags: file.Tags, Body: file.Body,
-		Examples: readExamples(filepath.Join(filepath.Dir(path), examplesFile)),
+		Examples: index.ParseExamples(examples),
 	})
 }
 
@@ -127,18 +132,4 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("it is larger than %d KiB", policy.SkillFileBytes>>10)
 	}
 	return codec.Text(content)
-}
-
-// readExamples returns the requests in a file, one a line. Comments and headings such as [en] are left out.
-func readExamples(path string) []string {
-	text, _ := readText(path) // the skill is routed by its other text
-	var examples []string
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		isHeading := len(line) == len("[en]") && line[0] == '['
-		if line != "" && !isHeading && !strings.HasPrefix(line, "# ") {
-			examples = append(examples, strings.ReplaceAll(line, `\n`, "\n"))
-		}
-	}
-	return examples
 }

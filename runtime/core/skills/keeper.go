@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -17,120 +18,130 @@ import (
 	"omh/runtime/kit/store"
 )
 
-// maxIndexBytes is far above the index of the most skills that are routed.
-const maxIndexBytes = 256 << 20
+const indexEnding = ".index"
 
 // An indexKeeper keeps the stored index of some skill roots in step with the files under them.
 type indexKeeper struct {
-	reader   *env.Reader
-	roots    []string
-	language index.Language
+	reader  *env.Reader
+	roots   []string
+	library *Library // what the keeper returns is valid for as long as this is in use
 }
 
 func (k indexKeeper) path() string {
-	name := codec.Digest(strings.Join(k.roots, "\n"))[:16] + ".index"
+	name := codec.Digest(strings.Join(k.roots, "\n"))[:16] + indexEnding
 	return filepath.Join(k.reader.Home.Root, "cache", "skills", name)
 }
 
 func (k indexKeeper) stored() snapshot {
-	data, _ := disk.Head(k.path(), maxIndexBytes) // one that cannot be read is built again
+	data, release := disk.Map(k.path())
+	runtime.AddCleanup(k.library, func(release func()) { release() }, release)
 	return decodeSnapshot(data)
 }
 
-// current returns the skills as they are now. It reads them all if any has changed, and the error is that of saving.
+// current returns the skills as they are now, and reads only the files that have changed. The error is that of saving.
 func (k indexKeeper) current() (snapshot, error) {
-	if stored := k.stored(); stored.isCurrent(0, len(stored.entries)) {
+	stored := k.stored()
+	if stored.isCurrent() {
 		return stored, nil
 	}
-	files, folders := hermes.WalkSkills(k.roots)
-	fresh := k.read(files)
-	if len(files) <= policy.UnindexedSkills {
-		return fresh, store.Remove(k.path())
+	keeps := disk.IsDir(k.reader.Home.Root) // reading makes no omh home
+	if keeps {
+		store.Sweep(k.path())
+		// Of several processes, one does the work and the others find it done. Without the lock each does it.
+		if unlock, err := store.Lock(k.path()); err == nil {
+			defer unlock()
+			if stored = k.stored(); stored.isCurrent() {
+				return stored, nil
+			}
+		}
 	}
-	if !disk.IsDir(k.reader.Home.Root) { // reading makes no omh home
+	walk := &hermes.SkillWalk{MaxNames: policy.SkillFolderNames, MaxSkills: policy.InstalledSkills}
+	walk.Run(k.roots)
+	// Stamps are taken at once: a folder that changed during the walk has not settled, so its stamp is not kept.
+	folders := foldersAt(slices.Concat(k.roots, walk.Folders))
+	fresh := k.read(walk, stored)
+	fresh.folders = folders
+	if !keeps {
 		return fresh, nil
-	}
-	// A folder that changed during the walk has not settled, so its stamp is not kept.
-	for _, path := range folders {
-		fresh.folders = append(fresh.folders, folder{path: path, stamp: stateOf(path).toKeep()})
 	}
 	return fresh, k.save(fresh)
 }
 
-// forTurn returns the skills in a bounded time. When files have changed, it adds a small index of those to the stored
-// one, and leaves the rebuilding to another process.
-func (k indexKeeper) forTurn(rebuildLater func()) ([]entry, []index.Index) {
-	stored := k.stored()
-	if stored.isCurrent(k.reader.Now.Nanosecond()/int(time.Microsecond), policy.SkillsCheckedInTurn) {
-		return stored.entries, []index.Index{stored.index}
+// forTurn returns the skills in a bounded time. When a few have changed, it returns those beside the stored ones, and
+// leaves the stored index to another process.
+func (k indexKeeper) forTurn(updateLater func()) (stored, recent snapshot) {
+	stored = k.stored()
+	folders, changed := stored.changes(k.reader.Now.Nanosecond()/int(time.Microsecond), policy.SkillsCheckedInTurn)
+	if len(stored.folders) > 0 && folders == nil && changed == nil {
+		return stored, recent
 	}
-	files, _ := hermes.WalkSkills(k.roots)
-	if len(files) > policy.UnindexedSkills {
-		rebuildLater()
+	shortWalk := func(roots []string, skip map[string]bool) *hermes.SkillWalk {
+		walk := &hermes.SkillWalk{MaxNames: policy.SkillNamesInTurn, MaxSkills: policy.SkillsReadInTurn, Skip: skip}
+		walk.Run(roots)
+		return walk
 	}
-	toRead := filesToRead(files, stored.entries)
-	present := make(map[string]bool, len(files))
-	for _, path := range files {
-		present[path] = true
+	if len(stored.entries) <= policy.SkillsReadInTurn && shortWalk(k.roots, nil).StoppedAt == "" {
+		stored, _ = k.current() // an index that is not saved still serves
+		return stored, recent
 	}
-	for i, e := range stored.entries {
-		if !present[e.path] || slices.Contains(toRead, e.path) {
-			stored.entries[i] = entry{}
-		}
+	updateLater()
+	if len(changed) > policy.SkillsReadInTurn {
+		return stored, recent
 	}
-	recent := k.read(toRead)
-	return append(stored.entries, recent.entries...), []index.Index{stored.index, recent.index}
+	walk := shortWalk(folders, stored.knownFolders())
+	if walk.StoppedAt != "" { // a part of many new skills would only mislead
+		walk = &hermes.SkillWalk{}
+	}
+	for _, i := range changed {
+		walk.Skills = append(walk.Skills, stored.entries[i].path)
+		stored.entries[i] = entry{}
+	}
+	return stored, k.read(walk, snapshot{})
 }
 
-// filesToRead chooses what a turn can afford to read: new files first, and then changed ones.
-func filesToRead(files []string, known []entry) []string {
-	stamps := make(map[string]string, len(known))
-	for _, e := range known {
-		stamps[e.path] = e.stamp
-	}
-	var chosen []string
-	var bytes int64
-	for _, wantKnown := range []bool{false, true} {
-		for _, path := range files {
-			stamp, isKnown := stamps[path]
-			if isKnown != wantKnown || len(chosen) == policy.SkillsReadInTurn {
-				continue
-			}
-			state := stateOfSkill(path)
-			if state.stamp != stamp && bytes+state.bytes <= policy.SkillBytesReadInTurn {
-				chosen = append(chosen, path)
-				bytes += state.bytes
-			}
-		}
-	}
-	return chosen
-}
-
-// read indexes some files. Of two skills with one name the first is routed, as the first is the one that Hermes lists.
-func (k indexKeeper) read(files []string) snapshot {
+// read indexes what a walk found, and takes from an earlier snapshot what has not changed. Of two skills with one name
+// the first is routed, as the first is the one that Hermes lists.
+func (k indexKeeper) read(walk *hermes.SkillWalk, earlier snapshot) (fresh snapshot) {
 	type result struct {
 		entry  entry
 		vector index.Vector
+		kept   bool
+	}
+	numbers := make(map[string]int, len(earlier.entries))
+	for i, e := range earlier.entries {
+		numbers[e.path] = i
 	}
 	readOne := func(path string) result {
-		e, vector := readEntry(path, k.language)
-		return result{e, vector}
-	}
-	var fresh snapshot
-	var builder index.Builder
-	taken := map[string]bool{}
-	for _, found := range store.Each(files[:min(len(files), policy.InstalledSkills)], readOne) {
-		if taken[found.entry.name] {
-			found.entry.name = ""
-			found.vector = nil
+		if i, known := numbers[path]; known && earlier.entries[i].fault == "" && earlier.entries[i].isCurrent() {
+			return result{entry: earlier.entries[i], kept: true}
 		}
-		taken[found.entry.name] = true
-		fresh.entries = append(fresh.entries, found.entry)
-		builder.Add(found.vector)
+		e, vector := readEntry(path, k.library.language)
+		return result{entry: e, vector: vector}
 	}
-	if len(files) > policy.InstalledSkills {
-		path := files[policy.InstalledSkills]
-		fault := fmt.Sprintf("it and those after it are past the limit of %d skills", policy.InstalledSkills)
+	builder := index.Builder{Earlier: earlier.index}
+	bundled, taken := k.library.chat.Home.BundledSkills(), map[string]bool{}
+	for path, found := range store.Each(walk.Skills, readOne) {
+		e := &found.entry
+		if e.lostName != "" && !taken[e.lostName] {
+			*e, found.vector = readEntry(path, k.library.language)
+			found.kept = false
+		}
+		switch {
+		case e.routed() && taken[e.name]:
+			e.name, e.lostName = "", e.name
+			builder.Add(nil)
+		case found.kept:
+			builder.Keep(numbers[path])
+		default:
+			builder.Add(found.vector)
+		}
+		taken[e.name] = true
+		e.bundled = e.routed() && bundled[e.name]
+		fresh.entries = append(fresh.entries, *e)
+	}
+	if path := walk.StoppedAt; path != "" {
+		fault := fmt.Sprintf("it and what follows it are past the limit of %d skills, or of %d files and folders",
+			walk.MaxSkills, walk.MaxNames)
 		fresh.entries = append(fresh.entries, entry{path: path, stamp: stateOfSkill(path).toKeep(), fault: fault})
 		builder.Add(nil)
 	}
@@ -145,6 +156,7 @@ func (k indexKeeper) save(fresh snapshot) error {
 	}
 	dir := filepath.Dir(k.path())
 	stored, err := os.ReadDir(dir)
+	stored = slices.DeleteFunc(stored, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) != indexEnding })
 	if err != nil || len(stored) <= policy.SkillIndexFiles {
 		return err
 	}

@@ -40,6 +40,7 @@ type Library struct {
 type Other struct {
 	record.Skill
 	Path     string // of its SKILL.md
+	Bundled  bool   // it came with Hermes
 	Obstacle string // why it is not offered, or ""
 	Missing  string // the needs that are not met, if that is why
 }
@@ -50,14 +51,14 @@ type SkippedFile struct{ Path, Reason string }
 // OpenLibrary finds the skills as Hermes does, for the caller's folder. The platform and the tools may be unknown.
 // It cannot fail: what cannot be read is left out.
 func OpenLibrary(r *env.Reader, platform string, tools []string) *Library {
-	var rebuildLater func()
+	var updateLater func()
 	if r.Surface == env.Hook {
-		rebuildLater = func() {
+		updateLater = func() {
 			// Listing the skills refreshes their index. If that does not start, the next turn tries again.
 			_ = proc.InBackground(r.Dir, "--omh-home", r.Home.Root, "--hermes-home", r.HermesHome, "skill", "list")
 		}
 	}
-	library, _ := openLibrary(r, platform, tools, rebuildLater) // an index that is not saved still serves
+	library, _ := openLibrary(r, platform, tools, updateLater) // an index that is not saved still serves
 	return library
 }
 
@@ -67,8 +68,8 @@ func Refresh(r *env.Reader) error {
 	return err
 }
 
-// openLibrary rebuilds an index that is out of date, unless it is given a way to have that done later.
-func openLibrary(r *env.Reader, platform string, tools []string, rebuildLater func()) (*Library, error) {
+// openLibrary updates an index that is out of date, unless it is given a way to have that done later.
+func openLibrary(r *env.Reader, platform string, tools []string, updateLater func()) (*Library, error) {
 	model, err := match.Open(router.Model)
 	if err != nil || r.HermesHome == "" {
 		return &Library{}, err
@@ -83,13 +84,15 @@ func openLibrary(r *env.Reader, platform string, tools []string, rebuildLater fu
 		return library, nil
 	}
 	library.language = index.NewLanguage(model, match.OpenLexicon(router.Subjects))
-	keeper := indexKeeper{reader: r, roots: roots, language: library.language}
-	if rebuildLater != nil {
-		library.entries, library.indexes = keeper.forTurn(rebuildLater)
-		return library, nil
+	keeper := indexKeeper{reader: r, roots: roots, library: library}
+	var indexed, recent snapshot
+	if updateLater != nil {
+		indexed, recent = keeper.forTurn(updateLater)
+	} else {
+		indexed, err = keeper.current()
 	}
-	current, err := keeper.current()
-	library.entries, library.indexes = current.entries, []index.Index{current.index}
+	library.entries = append(indexed.entries, recent.entries...)
+	library.indexes = []index.Index{indexed.index, recent.index}
 	return library, err
 }
 
@@ -124,9 +127,9 @@ func (l *Library) Installed(name string) *record.Skill {
 	for i := range l.entries {
 		switch e := &l.entries[i]; {
 		case !e.routed():
-		case isName(e.name):
+		case isName(e.name) && e.isThere():
 			return skillOf(e)
-		case slices.ContainsFunc(strings.Fields(e.formerNames), isName):
+		case e.formerNames != "" && slices.ContainsFunc(strings.Fields(e.formerNames), isName) && e.isThere():
 			renamed = skillOf(e)
 		}
 	}
@@ -179,17 +182,15 @@ func (l *Library) disabledFormerName(e *entry) string {
 	return ""
 }
 
-// Bundled returns the names of the skills that came with Hermes.
-func (l *Library) Bundled() map[string]bool { return l.chat.Home.BundledSkills() }
-
 // otherOf finds out whether a routed entry can be offered.
 func (l *Library) otherOf(e *entry) Other {
-	other := Other{Skill: *skillOf(e), Path: e.path}
+	other := Other{Skill: *skillOf(e), Path: e.path, Bundled: e.bundled}
 	if l.chat.Disables(e.name) {
 		other.Obstacle = "Hermes' config disables it"
 		return other
 	}
 	if name := l.disabledFormerName(e); name != "" {
+		other.Missing = "its new name in Hermes' config, which disables it as " + name
 		other.Obstacle = "Hermes' config disables its former name " + name +
 			"; write the new name there, or Hermes still loads it"
 		return other
@@ -244,22 +245,23 @@ func (l *Library) Rank(request string, ours match.Ranking, limit int, asked bool
 	const considered = 8 // weaker matches hardly change the chances of the best
 	var offered []index.Match
 	for _, m := range l.language.Search(request, l.indexes...) {
-		if e := &l.entries[m.Document]; e.routed() && l.otherOf(e).Obstacle == "" {
+		if e := &l.entries[m.Document]; e.routed() && l.otherOf(e).Obstacle == "" && e.isThere() {
 			offered = append(offered, m)
 		}
 		if len(offered) == max(limit, considered) {
 			break
 		}
 	}
-	var candidates []Candidate
+	if len(offered) == 0 {
+		return nil
+	}
 	rivals := index.RivalsOf(ours, policy.BroadSkills, policy.FaultSkills)
-	switch {
-	case len(offered) == 0:
-	case l.Bundled()[l.entries[offered[0].Document].name]:
+	if l.entries[offered[0].Document].bundled {
 		rivals.Lean = bundledLean
-	case asked:
+	} else if asked {
 		rivals.Lean = askedLean
 	}
+	var candidates []Candidate
 	for i, chance := range index.Chances(offered, rivals) {
 		candidates = append(candidates, Candidate{Skill: skillOf(&l.entries[offered[i].Document]), Probability: chance})
 	}

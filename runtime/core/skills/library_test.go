@@ -1,10 +1,15 @@
 package skills
 
 import (
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -74,7 +79,7 @@ func best(library *Library, request string) string {
 }
 
 func TestATurnSeesChangesBeforeTheIndexIsRebuilt(t *testing.T) {
-	h := newHome(t, 2*policy.UnindexedSkills)
+	h := newHome(t, 2*policy.SkillsReadInTurn)
 	h.write("bees", "---\ndescription: Inspect a beehive\n---\n")
 	h.write("boats", "---\ndescription: Rig a dinghy\n---\n")
 	h.must(Refresh(h.reader))
@@ -99,8 +104,87 @@ func TestATurnSeesChangesBeforeTheIndexIsRebuilt(t *testing.T) {
 	}
 }
 
+func TestAnUpdatedIndexRanksAsANewOne(t *testing.T) {
+	h := newHome(t, policy.SkillsReadInTurn)
+	h.write("a-bees", "---\nname: bees\ndescription: Inspect a beehive\n---\n")
+	h.write("b-bees", "---\nname: bees\ndescription: Melt beeswax for the ledger\n---\n")
+	h.must(Refresh(h.reader))
+	h.must(os.RemoveAll(h.dir("a-bees")))
+	h.write("filler-3", "---\ndescription: Tune a harpsichord\n---\n")
+	h.write("a-twin", "---\nname: filler-5\ndescription: Fire a pottery kiln\n---\n")
+	updated := OpenLibrary(h.reader, "", nil)
+	h.must(os.Remove(h.indexFile()))
+	fresh := OpenLibrary(h.reader, "", nil)
+	for _, request := range []string{"beeswax", "harpsichord", "pottery", "the widget7 ledger"} {
+		got, want := updated.Rank(request, match.Ranking{}, 8, true), fresh.Rank(request, match.Ranking{}, 8, true)
+		isSame := func(a, b Candidate) bool {
+			return a.Skill.Name == b.Skill.Name && math.Abs(a.Probability-b.Probability) < 1e-9
+		}
+		if len(want) == 0 || !slices.EqualFunc(got, want, isSame) {
+			t.Errorf("%q finds %+v, want %+v", request, got, want)
+		}
+	}
+}
+
+func TestATurnReadsFewSkillsAndLeavesManyToAnotherProcess(t *testing.T) {
+	few := newHome(t, policy.SkillsReadInTurn)
+	if library, updates := few.inTurn(); updates || best(library, "widget3") != "filler-3" || few.indexFile() == "" {
+		t.Error("a few skills were not indexed at once")
+	}
+	many := newHome(t, policy.SkillsReadInTurn+1)
+	if library, updates := many.inTurn(); !updates || len(library.entries) > 0 {
+		t.Errorf("the turn read %d skills", len(library.entries))
+	}
+}
+
+func TestSeveralUpdatesAtOnceLeaveOneIndexAndNoLeftovers(t *testing.T) {
+	h := newHome(t, 2*policy.SkillsReadInTurn)
+	h.must(Refresh(h.reader))
+	dir, name := filepath.Split(h.indexFile())
+	h.must(os.Rename(h.indexFile(), filepath.Join(dir, "."+name+".123.tmp"))) // as a killed writer leaves it
+	var wg sync.WaitGroup
+	for range 6 {
+		wg.Go(func() {
+			if got := best(OpenLibrary(h.reader, "", nil), "widget3"); got != "filler-3" {
+				t.Errorf("it finds %q", got)
+			}
+		})
+	}
+	wg.Wait()
+	if left, _ := os.ReadDir(dir); len(left) != 1 || left[0].Name() != name {
+		t.Errorf("it left %v", left)
+	}
+}
+
+func TestASkillFromTheFutureIsIndexedOnce(t *testing.T) {
+	h := newHome(t, 2*policy.SkillsReadInTurn)
+	future := time.Now().Add(time.Hour)
+	h.must(os.Chtimes(filepath.Join(h.dir("filler-1"), "SKILL.md"), future, future))
+	h.must(Refresh(h.reader))
+	if _, updates := h.inTurn(); updates {
+		t.Error("every turn asks for an update")
+	}
+}
+
+// The checksum is mended, since it would keep nearly every input from the rest of the reader.
+func FuzzAnyBytesAsASnapshot(f *testing.F) {
+	h := newHome(f, 2)
+	h.must(Refresh(h.reader))
+	whole, err := os.ReadFile(h.indexFile())
+	h.must(err)
+	f.Add(whole[len(format)+numberBytes:])
+	f.Fuzz(func(t *testing.T, rest []byte) {
+		s := decodeSnapshot(slices.Concat(
+			[]byte(format), binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(rest)), rest))
+		again := decodeSnapshot(s.encode())
+		if len(s.entries) != s.index.Len() || !slices.Equal(s.entries, again.entries) {
+			t.Errorf("%d documents, and %+v is read again as %+v", s.index.Len(), s.entries, again.entries)
+		}
+	})
+}
+
 func TestADamagedIndexIsBuiltAgain(t *testing.T) {
-	h := newHome(t, 2*policy.UnindexedSkills)
+	h := newHome(t, 2*policy.SkillsReadInTurn)
 	h.must(Refresh(h.reader))
 	whole, err := os.ReadFile(h.indexFile())
 	h.must(err)

@@ -3,9 +3,13 @@ package skills
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"math"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"omh/generated/policy"
 	"omh/generated/router"
 	"omh/runtime/kit/match/index"
 )
@@ -24,12 +28,24 @@ type snapshot struct {
 // A folder changes its stamp when a skill in it is added, removed or renamed.
 type folder struct{ path, stamp string }
 
+// foldersAt stamps some folders, and puts the shallowest first, since that is where skills are added.
+func foldersAt(paths []string) []folder {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	folders := make([]folder, len(paths))
+	for i, path := range paths {
+		folders[i] = folder{path: path, stamp: stateOf(path).toKeep()}
+	}
+	depth := func(f folder) int { return strings.Count(f.path, string(filepath.Separator)) }
+	slices.SortStableFunc(folders, func(a, b folder) int { return depth(a) - depth(b) })
+	return folders
+}
+
 const (
 	// format changes with the model and the subjects, which weigh the terms. Raise its number when the index changes.
-	format       = "omh-skill-index-1 " + router.Digest + "\n"
+	format       = "omh-skill-index-2 " + router.Digest + "\n"
 	numberBytes  = 4
 	folderFields = 2
-	entryFields  = 7
+	entryFields  = 9
 	fieldEnd     = "\x00"
 )
 
@@ -44,7 +60,8 @@ func (s snapshot) encode() []byte {
 		add(f.path, f.stamp)
 	}
 	for _, e := range s.entries {
-		add(e.path, e.stamp, e.name, e.formerNames, e.description, e.needsJSON, e.fault)
+		add(e.path, e.stamp, e.name, e.lostName, e.formerNames, e.description, e.needsJSON, e.fault,
+			strconv.FormatBool(e.bundled))
 	}
 	number := func(n uint32) []byte { return binary.LittleEndian.AppendUint32(nil, n) }
 	rest := slices.Concat(number(uint32(len(s.folders))), number(uint32(len(text))), text, s.index)
@@ -63,33 +80,59 @@ func decodeSnapshot(data []byte) snapshot {
 		return snapshot{}
 	}
 	s := snapshot{index: data[textEnd:]}
-	fields := strings.Split(string(data[headerBytes:textEnd]), fieldEnd)
-	if len(fields) != folders*folderFields+s.index.Len()*entryFields+1 {
+	text := string(data[headerBytes:textEnd])
+	if strings.Count(text, fieldEnd) != folders*folderFields+s.index.Len()*entryFields {
 		return snapshot{}
 	}
-	for f := range slices.Chunk(fields[:folders*folderFields], folderFields) {
-		s.folders = append(s.folders, folder{path: f[0], stamp: f[1]})
+	next := func() (field string) {
+		field, text, _ = strings.Cut(text, fieldEnd)
+		return field
 	}
-	s.entries = make([]entry, 0, s.index.Len())
-	for f := range slices.Chunk(fields[folders*folderFields:len(fields)-1], entryFields) {
-		s.entries = append(s.entries, entry{
-			path: f[0], stamp: f[1], name: f[2], formerNames: f[3], description: f[4], needsJSON: f[5], fault: f[6],
-		})
+	s.folders = make([]folder, folders)
+	for i := range s.folders {
+		s.folders[i] = folder{path: next(), stamp: next()}
+	}
+	s.entries = make([]entry, s.index.Len(), s.index.Len()+policy.SkillsReadInTurn)
+	for i := range s.entries {
+		s.entries[i] = entry{
+			path: next(), stamp: next(), name: next(), lostName: next(), formerNames: next(), description: next(),
+			needsJSON: next(), fault: next(), bundled: next() == "true",
+		}
 	}
 	return s
 }
 
-// isCurrent checks every folder, and the given number of entries from one of them onward.
-func (s snapshot) isCurrent(from, count int) bool {
+// changes returns the paths of the folders, and the numbers of the entries, that are not as they were. Of each it
+// checks some number, from one that the caller picks onward. It always checks the first folders too.
+func (s snapshot) changes(from, count int) (folders []string, entries []int) {
+	isChecked := func(i, total int) bool { return (i+total-from%total)%total < count }
+	for i, f := range s.folders {
+		if (i < count || isChecked(i, len(s.folders))) && stateOf(f.path).stamp != f.stamp {
+			folders = append(folders, f.path)
+		}
+	}
+	for i := range s.entries {
+		if e := &s.entries[i]; isChecked(i, len(s.entries)) && !e.isCurrent() {
+			entries = append(entries, i)
+		}
+	}
+	return folders, entries
+}
+
+// knownFolders returns the folders that a search for new skills need not enter.
+func (s snapshot) knownFolders() map[string]bool {
+	known := make(map[string]bool, len(s.folders)+len(s.entries))
 	for _, f := range s.folders {
-		if stateOf(f.path).stamp != f.stamp {
-			return false
-		}
+		known[f.path] = true
 	}
-	for i := range min(count, len(s.entries)) {
-		if e := s.entries[(from+i)%len(s.entries)]; stateOfSkill(e.path).stamp != e.stamp {
-			return false
-		}
+	for i := range s.entries {
+		known[filepath.Dir(s.entries[i].path)] = true
 	}
-	return len(s.folders) > 0
+	return known
+}
+
+// isCurrent checks every folder and every entry.
+func (s snapshot) isCurrent() bool {
+	folders, entries := s.changes(0, math.MaxInt)
+	return len(s.folders) > 0 && folders == nil && entries == nil
 }

@@ -27,7 +27,11 @@ import (
 
 // LearningProposal implements op.LearningHandler.
 func (Area) LearningProposal(w *env.Writer, args *op.LearningProposalArgs) (*record.SkillProposal, error) {
-	c, err := registry.ImprovementCandidates.Get(w.Home, args.CandidateID)
+	candidateID, err := meant(w.Home, args.CandidateID, "approved", isApproved)
+	if err != nil {
+		return nil, err
+	}
+	c, err := registry.ImprovementCandidates.Get(w.Home, candidateID)
 	if err != nil {
 		return nil, err
 	}

@@ -87,6 +87,10 @@ func (a Area) LearningOverlayRemove(
 	if err != nil {
 		return nil, err
 	}
+	hasRoute := func(c *record.ImprovementCandidate) bool { return inOverlay(overlay, c.CandidateID) }
+	if args.CandidateID, err = meant(w.Home, args.CandidateID, "in the overlay", hasRoute); err != nil {
+		return nil, err
+	}
 	if !inOverlay(overlay, args.CandidateID) {
 		return nil, fmt.Errorf("the overlay has no route %s; `omh learning overlay list` shows them",
 			codec.Quote(args.CandidateID))

@@ -2,6 +2,7 @@ package learning
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"omh/generated/op"
@@ -18,11 +19,33 @@ func isApproved(c *record.ImprovementCandidate) bool {
 	return c.Status == vocab.ImprovementStateApproved
 }
 
-// undecided returns the candidates that wait for a person.
+// isUndecided reports whether a candidate waits for a person.
+func isUndecided(c *record.ImprovementCandidate) bool {
+	return !isApproved(c) && c.Status != vocab.ImprovementStateRejected
+}
+
 func undecided(candidates []*record.ImprovementCandidate) []*record.ImprovementCandidate {
-	return slices.DeleteFunc(slices.Clone(candidates), func(c *record.ImprovementCandidate) bool {
-		return isApproved(c) || c.Status == vocab.ImprovementStateRejected
-	})
+	isDecided := func(c *record.ImprovementCandidate) bool { return !isUndecided(c) }
+	return slices.DeleteFunc(slices.Clone(candidates), isDecided)
+}
+
+// meant returns the id that was given, or else that of the only candidate that is in some state.
+func meant(home store.Reader, id, state string, isInState func(*record.ImprovementCandidate) bool) (string, error) {
+	if id != "" {
+		return id, nil
+	}
+	candidates, faults := listCandidates(home)
+	candidates = slices.DeleteFunc(candidates, func(c *record.ImprovementCandidate) bool { return !isInState(c) })
+	switch {
+	case len(faults) > 0:
+		return "", fmt.Errorf("%w; name the candidate", faults[0])
+	case len(candidates) == 0:
+		return "", fmt.Errorf("no candidate is %s; `omh learning review --all` lists those that there are", state)
+	case len(candidates) > 1:
+		return "", fmt.Errorf("%d candidates are %s; name one, such as the newest, %s (%s)",
+			len(candidates), state, candidates[0].CandidateID, candidates[0].Title)
+	}
+	return candidates[0].CandidateID, nil
 }
 
 // LearningReview implements op.LearningHandler.
@@ -42,7 +65,9 @@ func (Area) LearningReview(r *env.Reader, args *op.LearningReviewArgs) (*record.
 			queue.Phrases = append(queue.Phrases, c.CandidateID+": "+c.FixtureMessage)
 		}
 	}
-	if len(pending) > 0 {
+	if len(pending) == 1 {
+		queue.NextAction = "omh learning review-candidate --decision approve, revise or reject"
+	} else if len(pending) > 1 {
 		queue.NextAction = "omh learning review-candidate <candidate-id> --decision approve, revise or reject"
 	}
 	return queue, env.Verdict(len(faults) == 0)
@@ -52,8 +77,12 @@ func (Area) LearningReview(r *env.Reader, args *op.LearningReviewArgs) (*record.
 func (a Area) LearningReviewCandidate(
 	w *env.Writer, args *op.LearningReviewCandidateArgs,
 ) (*record.ImprovementOutcome, error) {
+	id, err := meant(w.Home, args.CandidateID, "undecided", isUndecided)
+	if err != nil {
+		return nil, err
+	}
 	change := func(c *record.ImprovementCandidate) error { return decide(w, c, args) }
-	c, _, err := registry.ImprovementCandidates.Update(w.Store, args.CandidateID, store.Guard{}, change)
+	c, _, err := registry.ImprovementCandidates.Update(w.Store, id, store.Guard{}, change)
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,9 @@ func (Area) MemoryApprove(w *env.Writer, args *op.MemoryApproveArgs) (*record.Me
 	if err != nil {
 		return nil, err
 	}
+	if args.CandidateID, err = library.Meant(args.CandidateID); err != nil {
+		return nil, err
+	}
 	if agent := caller.Agent(); agent != "" {
 		queue, err := library.Queue(args.CandidateID, 1, w.Now)
 		if err != nil {
@@ -68,6 +71,9 @@ func (Area) MemoryApprove(w *env.Writer, args *op.MemoryApproveArgs) (*record.Me
 func (Area) MemoryReject(w *env.Writer, args *op.MemoryRejectArgs) (*record.MemoryDecision, error) {
 	library, err := memory.Open(&w.Reader)
 	if err != nil {
+		return nil, err
+	}
+	if args.CandidateID, err = library.Meant(args.CandidateID); err != nil {
 		return nil, err
 	}
 	return library.Decide(w, memory.Decision{
@@ -92,9 +98,15 @@ func (Area) MemoryRetire(w *env.Writer, args *op.MemoryRetireArgs) (*record.Memo
 		return nil, err
 	}
 	var result *record.MemoryRetirement
-	if args.RecordID != "" {
+	switch agent := caller.Agent(); {
+	case args.Erase && agent != "":
+		err = fmt.Errorf("only a person erases a memory, and this is the terminal of %s; "+
+			"ask the user to run this command in their own terminal", agent)
+	case args.Erase:
+		result, err = library.Erase(args.RecordID, args.Apply)
+	case args.RecordID != "":
 		result, err = library.Retire(w, args.RecordID, args.Apply)
-	} else {
+	default:
 		result, err = library.RetireExpired(w, args.WindowDays, args.Apply)
 	}
 	if err != nil {

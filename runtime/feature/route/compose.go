@@ -19,6 +19,7 @@ import (
 	"omh/runtime/core/steps"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
+	"omh/runtime/kit/match"
 )
 
 // An outcome is a skill that some parts of a request ask for.
@@ -29,7 +30,7 @@ type outcome struct {
 
 // splitRequest cuts the first paragraph of a request at the words that join clauses, outside quotations.
 func splitRequest(text string) []string {
-	text, _, _ = strings.Cut(router.Head(text, policy.ComposeBytes), "\n\n")
+	text, _, _ = strings.Cut(match.Head(text, policy.ComposeBytes), "\n\n")
 	text = strings.ReplaceAll(text, "\n", "; ")
 	var parts []string
 	start, quoted := 0, false
@@ -120,7 +121,7 @@ func compose(routes *router.Router, text string, constraints []string, owner voc
 	c := &record.Composition{CodingOwner: owner, Constraints: constraints, CatalogRevision: catalogRevision()}
 	inputs := fmt.Sprintf("%s %s %q %s", c.CatalogRevision, c.CodingOwner, constraints, text)
 	c.CompositionID = "composition-" + codec.Digest(inputs)[:12]
-	parts := splitRequest(codec.Redact(router.Head(text, 2*policy.ComposeBytes)))
+	parts := splitRequest(codec.Redact(match.Head(text, 2*policy.ComposeBytes)))
 	switch found := outcomes(routes, parts); {
 	case len(found) == 0 && len(parts) > 1:
 		c.State = vocab.CompositionStateNoComposablePath

@@ -54,6 +54,11 @@ func (Area) Recommend(r *env.Reader, args *op.RecommendArgs) (*record.Recommenda
 		Query: excerpt(text), Action: route.Action, Reason: route.Reason, Next: route.RoutingInstruction,
 		Recommendations: route.Recommendations, WorkflowRoutePlan: routePlan(routes, route, text),
 	}
+	if r.Surface == env.CLI && !r.JSON && route.Action == vocab.RouteActionDispatch {
+		result.Next = "in Hermes, ask in these words, or start with /" + route.Recommendations[0].Display
+	} else if r.Surface == env.CLI && !r.JSON {
+		result.Next = route.Clarification // the instruction is for a model
+	}
 	// A tool's result stays in the model's context, so the weakest candidates give way.
 	for r.Surface != env.CLI && len(result.Recommendations) > 1 {
 		if encoded, err := codec.Encode(result); err != nil || len(encoded) < policy.RouteToolBytes {

@@ -138,10 +138,11 @@ func TestFindSkills(t *testing.T) {
 	}, nil)
 	_ = os.Symlink(dir, filepath.Join(dir, "loop"))
 	var got []string
-	for _, skill := range FindSkills([]string{dir, filepath.Join(dir, "a")}) {
+	wanted := []string{"plan", "a", "broken", "d", "nested"}
+	for _, skill := range FindSkills([]string{dir, filepath.Join(dir, "a")}, wanted) {
 		got = append(got, fmt.Sprint(skill.Names))
 	}
-	if want := []string{"[plan]", "[plan a]", "[broken b]", "[top d]", "[plan]"}; !reflect.DeepEqual(got, want) {
+	if want := []string{"[plan]", "[plan a]", "[broken]", "[d]", "[plan]"}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

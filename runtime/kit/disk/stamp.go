@@ -19,5 +19,5 @@ func Stamp(info fs.FileInfo) string {
 	return mode + "-" + size + "-" + written
 }
 
-// Settled reports whether a file was written so long ago that the next write must change its Stamp.
-func Settled(info fs.FileInfo) bool { return time.Since(info.ModTime()) > settleTime }
+// Settled reports whether a file was written so far from now that the next write must change its Stamp.
+func Settled(info fs.FileInfo) bool { return time.Since(info.ModTime()).Abs() > settleTime }

@@ -121,7 +121,7 @@ func (l Lexicon) extract(text string) *extraction {
 	for _, name := range shapesOf(visible) {
 		e.add(kindShape, 1, []token{{text: name}}, name)
 	}
-	typed := head(text, headBytes)
+	typed := Head(text, headBytes)
 	if len(e.clauses) > 0 {
 		main := mainClause(e.clauses)
 		e.addOpening(main)

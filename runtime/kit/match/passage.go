@@ -35,8 +35,8 @@ func window(text string) (visible string, clipped bool) {
 	if len(text) <= headBytes+tailBytes {
 		return strings.TrimSpace(Normalize(text)), false
 	}
-	start := head(text, headBytes)
-	return strings.TrimSpace(Normalize(start + "\n" + tail(text[len(start):], tailBytes))), true
+	start := Head(text, headBytes)
+	return strings.TrimSpace(Normalize(start + "\n" + Tail(text[len(start):], tailBytes))), true
 }
 
 // openingLines is how many lines of a clipped message may be its request, if no pasted line comes among them.
@@ -128,7 +128,7 @@ func isSentence(line string) bool {
 
 func startsWithTimestamp(line string) bool {
 	digits, separators := 0, 0
-	for _, r := range head(line, 16) {
+	for _, r := range Head(line, 16) {
 		switch {
 		case unicode.IsDigit(r):
 			digits++

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func Terms(text string) []string {
 }
 
 // Cosine compares two sets of terms: 1 when they are the same, and 0 when they share none. The second must be sorted.
-func Cosine(first, second []string) float64 {
+func Cosine[T cmp.Ordered](first, second []T) float64 {
 	shared := 0
 	for _, term := range first {
 		if _, found := slices.BinarySearch(second, term); found {

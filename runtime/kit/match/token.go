@@ -73,7 +73,7 @@ func tokenize(text string) []token {
 			previousEnd = at + size
 		case isWordRune(r) && !unicode.IsMark(r):
 			size = wordLength(text[at:])
-			word := strings.ReplaceAll(head(text[at:at+size], maxWordBytes), "'", "")
+			word := strings.ReplaceAll(Head(text[at:at+size], maxWordBytes), "'", "")
 			tokens = append(tokens, token{text: word, stem: stem(word), joined: joined})
 			previousEnd = at + size
 		}
@@ -131,8 +131,8 @@ func spell(tokens []token) string {
 	return out.String()
 }
 
-// head returns at most the first limit bytes of text, without splitting a character.
-func head(text string, limit int) string {
+// Head returns at most the first limit bytes of text, without splitting a character.
+func Head(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
@@ -142,8 +142,8 @@ func head(text string, limit int) string {
 	return text[:limit]
 }
 
-// tail returns at most the last limit bytes of text, without splitting a character.
-func tail(text string, limit int) string {
+// Tail returns at most the last limit bytes of text, without splitting a character.
+func Tail(text string, limit int) string {
 	start := max(0, len(text)-limit)
 	for start > 0 && start < len(text) && !utf8.RuneStart(text[start]) {
 		start++

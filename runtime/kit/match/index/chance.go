@@ -43,7 +43,9 @@ func Chances(matches []Match, rivals Rivals) []float64 {
 	best := matches[0]
 	// A logistic regression, fitted on requests that were meant for a document and on chats that were not.
 	logit := 3 + 5*math.Log(best.Score) - math.Log(best.Share) - 2.9*rivals.Specific - 1.9*rivals.Fault
-	forAny := (1 - rivals.Reply) / (1 + math.Exp(-logit-rivals.Lean))
+	// The model takes some short orders in unknown words for replies, so a strong match can outweigh it.
+	logit += 2*math.Log1p(-min(rivals.Reply, 1)) + rivals.Lean
+	forAny := 1 / (1 + math.Exp(-logit))
 
 	// A document with nine tenths of the best score is about half as likely to be the one.
 	const steepness = 6

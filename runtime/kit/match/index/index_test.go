@@ -2,13 +2,14 @@ package index
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"omh/runtime/kit/match"
 )
 
-func testLanguage(t *testing.T) Language {
+func testLanguage(t testing.TB) Language {
 	t.Helper()
 	subjects, err := match.ParseLexicon("weather: weather, forecast, rain, 天气")
 	if err != nil {
@@ -52,7 +53,7 @@ func TestWhatLeadsToADocument(t *testing.T) {
 			t.Errorf("%q finds %+v, want %s", request, found, want)
 		}
 	}
-	if found := language.Search("zzz", all); found != nil {
+	if found := language.Search("zzz", all); len(found) > 0 {
 		t.Errorf("nothing is shared, yet it finds %+v", found)
 	}
 }
@@ -70,6 +71,40 @@ func TestTwoIndexesRankAsOne(t *testing.T) {
 			t.Errorf("%+v differs from %+v", one[i], two[i])
 		}
 	}
+}
+
+func TestKeptDocumentsRankAsIfTheyWereWeighedAgain(t *testing.T) {
+	language, documents := testLanguage(t), testDocuments()
+	builder := Builder{Earlier: indexOf(language, documents[:4])}
+	builder.Keep(3)
+	builder.Add(language.VectorOf(documents[4]))
+	builder.Keep(0)
+	kept, fresh := builder.Index(), indexOf(language, []Document{documents[3], documents[4], documents[0]})
+	const request = "send invoices for the kettle if it rains"
+	got, want := language.Search(request, kept), language.Search(request, fresh)
+	isSame := func(a, b Match) bool { return a.Document == b.Document && a.Score == b.Score }
+	if len(want) != 3 || !slices.EqualFunc(got, want, isSame) || len(kept) != len(fresh) {
+		t.Errorf("got %+v in %d bytes, want %+v in %d", got, len(kept), want, len(fresh))
+	}
+}
+
+func FuzzAnyBytesAsAnIndex(f *testing.F) {
+	language := testLanguage(f)
+	f.Add([]byte(indexOf(language, testDocuments()[:2])))
+	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		builder := Builder{Earlier: data}
+		for document := range min(Index(data).Len(), 3) {
+			builder.Keep(document)
+		}
+		for _, x := range []Index{data, builder.Index()} {
+			for _, m := range language.Search("the forecast for shares", x) {
+				if m.Document >= x.Len() {
+					t.Errorf("it finds document %d of %d", m.Document, x.Len())
+				}
+			}
+		}
+	})
 }
 
 func TestChancesFallWithRivalsAndAreSharedByEquals(t *testing.T) {

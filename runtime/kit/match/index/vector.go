@@ -20,6 +20,7 @@ const (
 	maxBodyBytes    = 12 << 10
 	introBytes      = 1500 // of the body, in which synonyms and subjects are looked for too
 	maxExamples     = 200
+	maxExampleBytes = 32 << 10 // of all together
 	maxBodyTerms    = 400
 	maxExampleTerms = 1500
 	lettersPerRun   = 4
@@ -64,7 +65,22 @@ type Document struct {
 	Description string
 	Tags        []string
 	Body        string
-	Examples    []string // requests that are meant for it
+	Examples    []string // requests that are meant for it, in which \n stands for a line break
+}
+
+// ParseExamples returns the distinct requests of an examples.txt, without its comments and headings such as [en].
+func ParseExamples(text string) (examples []string) {
+	seen := map[string]bool{}
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		isHeading := len(line) == len("[en]") && line[0] == '[' && line[3] == ']'
+		isComment := line == "#" || strings.HasPrefix(line, "# ") // "#4410 needs a refund" is a request
+		if key := strings.ToLower(line); line != "" && !isComment && !isHeading && !seen[key] {
+			seen[key] = true
+			examples = append(examples, line)
+		}
+	}
+	return examples
 }
 
 // A term is the hash of a word or another feature, with its kind.
@@ -177,8 +193,8 @@ func (l Language) addConcepts(v Vector, text string, factor float64) {
 func (l Language) VectorOf(doc Document) Vector {
 	summary := Vector{}
 	l.addText(summary, splitCamelCase(doc.Name), nameWeight)
-	l.addText(summary, start(doc.Description, maxSummaryBytes), 1)
-	l.addText(summary, start(strings.Join(doc.Tags, "\n"), maxSummaryBytes), tagWeight)
+	l.addText(summary, match.Head(doc.Description, maxSummaryBytes), 1)
+	l.addText(summary, match.Head(strings.Join(doc.Tags, "\n"), maxSummaryBytes), tagWeight)
 
 	whole := Vector{}
 	addPart := func(part Vector, weight float64) {
@@ -188,7 +204,7 @@ func (l Language) VectorOf(doc Document) Vector {
 		whole.add(part, weight/(usualLength*math.Pow(length/usualLength, lengthPower)))
 	}
 	addPart(summary, 1)
-	addPart(l.bodyVector(start(doc.Body, maxBodyBytes)), 1)
+	addPart(l.bodyVector(match.Head(doc.Body, maxBodyBytes)), 1)
 	addPart(l.examplesVector(doc.Examples[:min(len(doc.Examples), maxExamples)]), examplesWeight)
 	return whole
 }
@@ -202,7 +218,7 @@ func (l Language) bodyVector(body string) Vector {
 	for word, count := range counts {
 		v.raise(termOf(kindWord, word), l.weightOf(word)*2*count/(count+2))
 	}
-	l.addConcepts(v, start(body, introBytes), introWeight)
+	l.addConcepts(v, match.Head(body, introBytes), introWeight)
 	v.keepStrongest(maxBodyTerms)
 	return v
 }
@@ -210,7 +226,10 @@ func (l Language) bodyVector(body string) Vector {
 // examplesVector gives more weight to a term that more examples have.
 func (l Language) examplesVector(examples []string) Vector {
 	v := Vector{}
+	room := maxExampleBytes
 	for _, example := range examples {
+		example = match.Head(strings.ReplaceAll(example, `\n`, "\n"), room)
+		room -= len(example)
 		for t, weight := range l.requestVector(example) {
 			v[t] += weight * weight
 		}
@@ -230,13 +249,8 @@ func (l Language) requestVector(text string) Vector {
 	// The longer the context is, the less each word of it says about the request.
 	const shortContext, fadePower = 150, 0.6
 	l.addText(v, message.Context, min(1, math.Pow(shortContext/float64(len(message.Context)+1), fadePower)))
-	l.addText(v, start(message.Material, introBytes), materialWeight)
+	l.addText(v, match.Head(message.Material, introBytes), materialWeight)
 	return v
-}
-
-// start returns at most the first limit bytes of a text, in whole characters.
-func start(text string, limit int) string {
-	return strings.ToValidUTF8(text[:min(limit, len(text))], "")
 }
 
 func splitCamelCase(name string) string {
