@@ -1,9 +1,13 @@
 package gen
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +18,7 @@ import (
 	"omh/gen/importer"
 	"omh/gen/load"
 	"omh/gen/output"
+	"omh/gen/reach"
 	"omh/gen/rename"
 	"omh/gen/scaffold"
 	"omh/gen/skilldir"
@@ -151,17 +156,34 @@ func renameCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := rename.Skill(draft, spec, args[0], args[1]); err != nil {
+			was, is, err := rename.Skill(draft, spec, args[0], args[1])
+			if err != nil {
 				return err
 			}
 			if _, err := load.Folder(draft.Files); err != nil {
 				return errors.New("nothing was changed, because the spec would then have these mistakes:\n" +
 					err.Error())
 			}
-			if err := save(cmd, draft, ""); err != nil {
+			if err := save(cmd, draft, renameAdvice(cmd.Context(), was, is)); err != nil {
 				return err
 			}
 			return generate(cmd, nil)
 		},
 	}
+}
+
+// renameAdvice says what a rename cannot change. It asks omh about this machine's Hermes, if omh is there to ask.
+func renameAdvice(ctx context.Context, was, is string) string {
+	advice := fmt.Sprintf("Renamed %s to %s. Hermes knows no former names: "+
+		"whoever disabled %[1]s must disable %[2]s with `hermes skills config`.\n", was, is)
+	omh, err := reach.FindOMH()
+	if err != nil {
+		return advice
+	}
+	var shown struct{ Reason string }
+	printed, _ := exec.CommandContext(ctx, omh, "skill", "show", "--json", was).Output() // it need not be installed
+	if json.Unmarshal(printed, &shown) == nil && strings.Contains(shown.Reason, "config disables") {
+		advice += fmt.Sprintf("Your own Hermes has %s disabled, and will load it again until you do that.\n", was)
+	}
+	return advice
 }

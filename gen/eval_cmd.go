@@ -19,6 +19,7 @@ import (
 	"omh/gen/skilldir"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/match/index"
 	builtin "omh/spec"
 )
 
@@ -141,7 +142,7 @@ func builtinRequests() (requests []reach.Request) {
 		data, _ := fs.ReadFile(builtin.Repository, file) // it is part of this program
 		_, english, _ := strings.Cut(string(data), "[en]\n")
 		english, _, _ = strings.Cut(english, "\n[")
-		requests = append(requests, reach.Sample(skill, reach.Examples(english))...)
+		requests = append(requests, reach.Sample(skill, index.ParseExamples(english))...)
 	}
 	files, _ := fs.Glob(builtin.Repository, "spec/catalog/skills/*/"+ir.ExamplesFile)
 	for _, file := range files {

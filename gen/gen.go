@@ -113,9 +113,11 @@ func preparePack(spec *ir.Spec, repo fs.FS, finished bool) ([]emitter, ir.Errors
 	return []emitter{hostplugin.Emit}, nil, nil
 }
 
+var hostTableNames = []string{"AgentHosts", "HostTools"}
+
 // builtinSpec takes half a second to load, so only a pack that needs it does that.
 var builtinSpec = sync.OnceValue(func() *ir.Spec {
-	spec, err := load.Spec(builtin.Repository)
+	spec, err := load.Commands(builtin.Repository, hostTableNames...)
 	if err != nil {
 		panic("omhgen was built from a spec with mistakes:\n" + err.Error())
 	}
@@ -127,7 +129,7 @@ func checkBuiltinCommand(line string) string { return lint.Command(builtinSpec()
 // hostTables returns the rows of omh's tables that describe some coding agents.
 func hostTables(hosts []string) (tables []*ir.Table) {
 	isOther := func(row map[string]any) bool { return !slices.Contains(hosts, row["host"].(string)) }
-	for _, name := range []string{"AgentHosts", "HostTools"} {
+	for _, name := range hostTableNames {
 		table := *ir.Find(builtinSpec().Tables, name)
 		table.Rows = slices.DeleteFunc(slices.Clone(table.Rows), isOther)
 		tables = append(tables, &table)

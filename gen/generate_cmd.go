@@ -3,10 +3,13 @@ package gen
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"omh/gen/load"
 	"omh/gen/output"
+	"omh/runtime/kit/disk"
 )
 
 func generate(cmd *cobra.Command, _ []string) error {
@@ -17,7 +20,16 @@ func generate(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return output.Apply(".", tree, changes)
+	if err := output.Apply(".", tree, changes); err != nil || !disk.Exists(load.PackFile) {
+		return err
+	}
+	isList := func(change output.Change) bool { return change.Path == output.ListFile }
+	if count := len(slices.DeleteFunc(changes, isList)); count > 0 {
+		cmd.Printf("Updated %d file(s). Hermes finds the skills once its skills folder has a link to skills/.\n", count)
+	} else {
+		cmd.Println("skills/ is up to date.")
+	}
+	return nil
 }
 
 func checkCommand() *cobra.Command {
@@ -27,8 +39,12 @@ func checkCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, changes, err := drift(true)
-			if err != nil || len(changes) == 0 {
+			if err != nil {
 				return err
+			}
+			if len(changes) == 0 {
+				cmd.Println("The spec is sound, and the generated files match it.")
+				return nil
 			}
 			for _, change := range changes {
 				cmd.PrintErrf("%s: %s\n", change.Path, change.Kind)

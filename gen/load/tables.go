@@ -2,6 +2,7 @@ package load
 
 import (
 	"regexp"
+	"slices"
 	"time"
 
 	"cuelang.org/go/cue"
@@ -104,7 +105,8 @@ func (l *loader) tables() {
 		return
 	}
 	l.spec.Tables = section(l, "tables", func(t *ir.Table, v cue.Value) {
-		if t.Row = named(l, v, "row", "record", l.spec.Records); t.Row == nil {
+		t.Row = named(l, v, "row", "record", l.spec.Records)
+		if t.Row == nil || l.onlyTables != nil && !slices.Contains(l.onlyTables, t.Name) {
 			return
 		}
 		definition := l.root.LookupPath(cue.MakePath(cue.Def(t.Row.Name)))

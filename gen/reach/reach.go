@@ -5,15 +5,15 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"omh/gen/ir"
 	"omh/gen/skilldir"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/match/index"
 )
 
-// NoSkill stands for the router's answer that a request needs no skill.
+// NoSkill stands for a request that needs no skill, or that gets no hint.
 const NoSkill = "(no skill)"
 
 const (
@@ -50,11 +50,7 @@ func (t Trial) Run(ctx context.Context, bar Bar) (*Report, error) {
 	failures := make([]error, len(rounds))
 	var wg sync.WaitGroup
 	for i, r := range rounds {
-		texts := make([]string, len(r.requests))
-		for j, request := range r.requests {
-			texts[j] = request.Text
-		}
-		wg.Go(func() { r.choices, failures[i] = ask(ctx, t.OMH, r.skills, texts) })
+		wg.Go(func() { r.choices, failures[i] = ask(ctx, t.OMH, r.skills, r.requests) })
 	}
 	wg.Wait()
 	if err := errors.Join(failures...); err != nil {
@@ -119,19 +115,5 @@ func examplesOf(folder *skilldir.Folder) []string {
 		return nil
 	}
 	text, _ := codec.Text(file.Data) // the router reads none from a file that is not text either
-	return Examples(text)
-}
-
-// Examples returns the distinct requests of an examples.txt, without its comments and language headings.
-func Examples(text string) (examples []string) {
-	seen := map[string]bool{}
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		isHeading := len(line) == len("[en]") && line[0] == '[' && line[3] == ']'
-		if key := strings.ToLower(line); line != "" && line[0] != '#' && !isHeading && !seen[key] {
-			seen[key] = true
-			examples = append(examples, line)
-		}
-	}
-	return examples
+	return index.ParseExamples(text)
 }

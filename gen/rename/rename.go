@@ -21,25 +21,26 @@ type change struct {
 	formerNames                []string
 }
 
-// Skill renames a skill in a draft of its spec.
-func Skill(draft *edit.Draft, spec *ir.Spec, from, to string) error {
+// Skill renames a skill in a draft of its spec. It returns the names that Hermes knew and knows it by.
+func Skill(draft *edit.Draft, spec *ir.Spec, from, to string) (was, is string, err error) {
 	i := slices.IndexFunc(spec.Skills, func(s *ir.Skill) bool { return s.Name == from || s.Display == from })
 	if i < 0 {
-		return fmt.Errorf("there is no skill %s%s", codec.Quote(from), codec.DidYouMean(from, ir.Names(spec.Skills)))
+		return "", "", fmt.Errorf("there is no skill %s%s",
+			codec.Quote(from), codec.DidYouMean(from, ir.Names(spec.Skills)))
 	}
 	skill := spec.Skills[i]
 	if path.Base(skill.Pos.File) != ir.EntryFile {
-		return fmt.Errorf("%s is a playbook; change its name in %s", from, skill.Pos.File)
+		return "", "", fmt.Errorf("%s is a playbook; change its name in %s", from, skill.Pos.File)
 	}
 	if ir.Find(spec.Skills, to) != nil {
-		return fmt.Errorf("the skill %s exists already; choose another name", to)
+		return "", "", fmt.Errorf("the skill %s exists already; choose another name", to)
 	}
 	c := newChange(skill, to, spec.IsPack)
 
 	oldFolder := path.Dir(skill.Pos.File)
 	newFolder := path.Join(path.Dir(oldFolder), to)
 	if err := draft.Move(oldFolder, newFolder); err != nil {
-		return err
+		return "", "", err
 	}
 	mention := c.mention()
 	for name, file := range draft.Files {
@@ -49,10 +50,9 @@ func Skill(draft *edit.Draft, spec *ir.Spec, from, to string) error {
 		}
 		data := file.Data
 		if ending == ".cue" {
-			var err error
 			data, err = c.inCUE(name, data, name == path.Join(newFolder, ir.EntryFile))
 			if err != nil {
-				return err
+				return "", "", err
 			}
 		}
 		data = c.inText(mention, data)
@@ -60,7 +60,7 @@ func Skill(draft *edit.Draft, spec *ir.Spec, from, to string) error {
 			draft.Put(name, data, file.Mode&0o100 != 0)
 		}
 	}
-	return nil
+	return c.fromInstalled, c.toInstalled, nil
 }
 
 func newChange(skill *ir.Skill, to string, isPack bool) change {
