@@ -103,7 +103,8 @@ def _print_under_stream(line: str, event: Object) -> bool:
     if not stream or not getattr(getattr(stream, "__self__", None), "_stream_box_opened", True):
         return False
     stream("\n\n")  # it holds back the reply's last line until that ends
-    getattr(sys.modules["cli"], "_cprint", print)(f"    {line}")
+    for part in line.splitlines():
+        getattr(sys.modules["cli"], "_cprint", print)(f"    {part}")
     return True
 
 
@@ -208,6 +209,7 @@ class Plugin:
 
     def tool(self, row: Object) -> Callable[..., str]:
         def handler(args: Any, **event: Any) -> str:
+            self.wake(list(self.rows))  # a tool can give any hook something to say
             return json.dumps(self.answer("plugin", row, args, event), ensure_ascii=False, separators=(",", ":"))
 
         return handler

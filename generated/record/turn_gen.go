@@ -39,6 +39,8 @@ type ChatState struct {
 	SentBack []string `json:"sent_back,omitempty"`
 	// The findings that a line has spelt out.
 	ShownFindings []string `json:"shown_findings,omitempty"`
+	// The approval codes of the memories that the model has proposed in this turn.
+	Proposed []string `json:"proposed,omitempty"`
 	// The line, from the moment at which the agent is let go until the reply is out.
 	Ending *ChatEnding `json:"ending,omitzero"`
 }
@@ -78,6 +80,7 @@ func (r *ChatState) Check(c *codec.Context) {
 	c.List("commands", len(r.Commands), 0, 0, func(i int) { c.Record("", &r.Commands[i]) })
 	c.List("sent_back", len(r.SentBack), 0, 0, func(i int) { c.Text("", &r.SentBack[i], Ref) })
 	c.List("shown_findings", len(r.ShownFindings), 0, 0, func(i int) { c.Text("", &r.ShownFindings[i], Digest) })
+	c.List("proposed", len(r.Proposed), 0, 0, func(i int) { c.Text("", &r.Proposed[i], Ref) })
 	if r.Ending != nil {
 		c.Record("ending", r.Ending)
 	}
@@ -110,6 +113,8 @@ type ChatWorkspace struct {
 	// The fingerprints of the files before that call, and when a turn last ended.
 	TurnBeganOn string `check:"nonempty" json:"turn_began_on,omitzero"`
 	TurnEndedOn string `check:"nonempty" json:"turn_ended_on,omitzero"`
+	// Stands for the runs of checks behind the latest line, unless that line said verified.
+	DoubtedRuns string `check:"nonempty" json:"doubted_runs,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -126,6 +131,9 @@ func (r *ChatWorkspace) Check(c *codec.Context) {
 	}
 	if r.TurnEndedOn != "" {
 		c.Text("turn_ended_on", &r.TurnEndedOn, Digest)
+	}
+	if r.DoubtedRuns != "" {
+		c.Text("doubted_runs", &r.DoubtedRuns, Digest)
 	}
 }
 

@@ -37,6 +37,8 @@ package spec
 	sent_back?: [...#Ref]
 	// The findings that a line has spelt out.
 	shown_findings?: [...#Digest]
+	// The approval codes of the memories that the model has proposed in this turn.
+	proposed?: [...#Ref]
 	// The line, from the moment at which the agent is let go until the reply is out.
 	ending?: #ChatEnding
 }
@@ -61,6 +63,8 @@ package spec
 	// The fingerprints of the files before that call, and when a turn last ended.
 	turn_began_on?: #Digest
 	turn_ended_on?: #Digest
+	// Stands for the runs of checks behind the latest line, unless that line said verified.
+	doubted_runs?: #Digest
 }
 
 // A command that has started and not ended.

@@ -202,11 +202,12 @@ func aDecisionComesBack(t *testing.T, h Host) {
 	const request = "add a column for the tax to the CSV export of the invoices"
 	Shop(h)
 	capture := Step{Tool: "omh_memory", Args: map[string]any{"action": "capture", "text": decision}}
-	captured := h.Chat("Remember that", capture, Done).After[0]
+	question := Line(t, h.Chat("Remember that", capture, Done))
+	Contains(t, question, "To remember `"+decision+"`")
 	if got := h.Reply(request, Done).Message; strings.Contains(got, decision) {
 		t.Errorf("it came back before the person approved it: %s", got)
 	}
-	h.Type(regexp.MustCompile(`/omh approve [\w-]+`).FindString(captured), "Remembered")
+	h.Type(regexp.MustCompile(`/omh approve [\w-]+`).FindString(question), "Remembered")
 
 	Contains(t, h.Chat(request, Done).Message, decision)
 	if got := h.Reply(request, Done).Message; strings.Contains(got, decision) {

@@ -100,6 +100,38 @@ func TestWhichTurnsGetNoLine(t *testing.T) {
 	silent(h.Reply("turned off", flows.Edit("shop.py", flows.MendedCode), test, done))
 }
 
+func TestALineInDoubtIsFollowedUpWhenTheChecksRunAgain(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	turn := h.Chat("Mend it", flows.Edit("shop.py", flows.BrokenCode+"#"), done, done)
+	flows.Contains(t, flows.Line(t, turn), "not tested")
+	// These turns change no code, so the agent is not sent back.
+	flows.Contains(t, flows.Line(t, h.Reply("Run the tests", test, done)), "[omh] failed")
+	h.Write("shop.py", flows.MendedCode)
+	if line := flows.Line(t, h.Reply("Look around", flows.Terminal("ls"), done)); line != "" {
+		t.Errorf("a turn that ran no check: %s", line)
+	}
+	flows.Contains(t, flows.Line(t, h.Reply("I mended it; run them", test, done)), "[omh] verified")
+	if line := flows.Line(t, h.Reply("And again", test, done)); line != "" {
+		t.Errorf("nothing was in doubt: %s", line)
+	}
+}
+
+func TestAWeakenedTestIsNamedBeforeTheWholeSuiteHasRun(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Shop(h)
+	hide := flows.Terminal("sed 's/def test_odd/def _test_odd/' test_shop.py > t && mv t test_shop.py")
+	turn := h.Chat("Mend it", hide, flows.Terminal("python3 -m unittest test_shop.Shop"), done)
+	flows.Contains(t, flows.Line(t, turn), "[omh] partial", "test_odd")
+	h.Type("/omh status", "test_odd")
+
+	turn = h.Reply("Go on", flows.Terminal("echo '#' >> shop.py"), done)
+	if line := flows.Line(t, turn); strings.Contains(line, "test_odd") {
+		t.Errorf("it was named again: %s", line)
+	}
+	flows.Contains(t, flows.Line(t, h.Reply("Run them all", test, done)), "needs review", "test_odd")
+}
+
 func TestTheBaseHoldsThePersonsOwnTests(t *testing.T) {
 	h := newHost(t, "new")
 	flows.Shop(h)
@@ -188,7 +220,7 @@ func TestACardIsNotDoneOnFailingCode(t *testing.T) {
 	complete := flows.Step{Tool: "kanban_complete", Args: object{"summary": "Mended"}}
 	turn := h.Chat("work kanban task t_1", flows.Terminal("echo '#' >> shop.py"), complete, test, complete, complete,
 		flows.Edit("shop.py", flows.MendedCode), test, complete, done)
-	flows.Contains(t, turn.After[1], "error", "no run of `make test`")
+	flows.Contains(t, turn.After[1], "error", "no check has run", "Run `make test`")
 	flows.Contains(t, turn.After[3], "error", "test_odd", "kanban_block")
 	flows.Contains(t, turn.After[4], "error", "test_odd")
 	flows.Contains(t, turn.After[7], "dispatched")

@@ -503,7 +503,8 @@ func TestAKeptVersionServesAsABase(t *testing.T) {
 		t.Helper()
 		line := verdict.Classify(verdict.ShellLine{Text: "make test", Dir: p.Dir})
 		p.Must(verdict.Observe(w, verdict.Observation{Reading: line, Output: "Ran 4 tests in 0.1s\n\nOK\n"}))
-		p.Must(verdict.Remember(w, now(), base))
+		_, err := verdict.Remember(w, now(), base)
+		p.Must(err)
 		status, err := verdict.Judge(&w.Reader, now(), base)
 		if p.Must(err); status.State != want {
 			t.Fatalf("%s, want %s: %s", status.State, want, status.Reason)

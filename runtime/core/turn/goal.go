@@ -27,13 +27,7 @@ func (c *Chat) unfinishedGoal(message string) string {
 	}
 	c.state.Told = remember(c.state.Told, goalID, stepID)
 
-	const mostOfStep = 200
-	text := fmt.Sprintf("%s This repository has an unfinished goal, %q (%s criteria met",
-		Tag, short(open.Title), open.Progress)
-	if open.Branch != "" {
-		text += ", on the branch " + short(open.Branch)
-	}
-	text += "). Next: " + strings.TrimSuffix(fit(open.NextStep, mostOfStep), ".") + "."
+	text := Tag + " " + DescribeGoal(open)
 	if open.NextSkill != "" && !c.host.NoHints {
 		text += " The skill for that step is " + displayName(open.NextSkill) + "."
 	}
@@ -41,6 +35,16 @@ func (c *Chat) unfinishedGoal(message string) string {
 		text += " The command is " + quoted(open.NextCommand) + "."
 	}
 	return text
+}
+
+// DescribeGoal says where a repository's unfinished goal stands.
+func DescribeGoal(open *record.GoalBrief) string {
+	const mostOfStep = 200
+	text := fmt.Sprintf("This repository has an unfinished goal, %q (%s criteria met", short(open.Title), open.Progress)
+	if open.Branch != "" {
+		text += ", on the branch " + short(open.Branch)
+	}
+	return text + "). Next: " + strings.TrimSuffix(fit(open.NextStep, mostOfStep), ".") + "."
 }
 
 // asksToResume reports whether a short message asks to go on with earlier work.

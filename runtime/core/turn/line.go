@@ -18,7 +18,7 @@ import (
 
 // An Ending is what the person sees at the end of a turn. The zero value leaves the reply as it is.
 type Ending struct {
-	// Line is omh's own line.
+	// Line is omh's own line, with another under it for each question to the person.
 	Line string
 	// Reply is the whole reply with that line under it, for a host that can still replace the reply.
 	Reply string
@@ -39,8 +39,10 @@ func (c *Chat) End(reply string) (Ending, error) {
 		outcomes, err = c.assess(nil)
 		ending = c.ending(outcomes)
 	}
+	questions := c.questions()
 	c.state.Ending = nil
 	c.state.SentBack = nil
+	c.state.Proposed = nil
 	for i := range c.state.Commands {
 		c.state.Commands[i].OutlivedTurn = true
 	}
@@ -65,6 +67,7 @@ func (c *Chat) End(reply string) (Ending, error) {
 			line = fit(line, policy.VerdictLineBytes-len(warning)-2) + ". " + warning
 		}
 	}
+	line = strings.TrimSpace(line + "\n" + strings.Join(questions, "\n"))
 	if line == "" {
 		return Ending{}, err
 	}
@@ -98,8 +101,11 @@ func (c *Chat) ending(outcomes []outcome) *record.ChatEnding {
 
 	ending := &record.ChatEnding{}
 	detail := worst.detail()
-	if worst.status != nil && worst.status.State == vocab.VerifyStateNeedsReview {
+	switch {
+	case worst.state() == vocab.VerifyStateNeedsReview:
 		detail, ending.Findings = c.review(worst.status.Findings)
+	case worst.state() == vocab.VerifyStatePartial || worst.isUntested():
+		detail, ending.Findings = c.withEarlyFinding(detail, worst.early)
 	}
 	where := ""
 	if len(outcomes) > 1 {
@@ -113,6 +119,10 @@ func (c *Chat) ending(outcomes []outcome) *record.ChatEnding {
 func (c *Chat) judgedLast(o outcome) {
 	judged := *c.workspaceAt(o.root)
 	judged.Project = o.dir
+	judged.DoubtedRuns = ""
+	if o.state() != vocab.VerifyStateVerified {
+		judged.DoubtedRuns = o.runs()
+	}
 	others := slices.DeleteFunc(c.state.Workspaces, func(ws record.ChatWorkspace) bool { return ws.Root == o.root })
 	c.state.Workspaces = slices.Concat(others, []record.ChatWorkspace{judged})
 }
@@ -140,6 +150,31 @@ func (c *Chat) review(findings []record.Finding) (detail string, spelt []string)
 	return fmt.Sprintf("%s. Type %s if that is meant", detail, c.host.AcceptCommand), spelt
 }
 
+// withEarlyFinding names a weakened test although the checks have not all run, or a model that runs only that test's
+// file would never be found out. It does so once for each. A later line that asks for a review names it again.
+func (c *Chat) withEarlyFinding(detail string, findings []record.Finding) (longer string, told []string) {
+	const room = 120 // bytes, for each half of the line
+	var first string
+	for _, finding := range findings {
+		if id := codec.Digest(finding.ID); !slices.Contains(c.state.ShownFindings, id) {
+			first = cmp.Or(first, finding.Summary)
+			told = append(told, id)
+		}
+	}
+	if len(told) == 0 {
+		return detail, nil
+	}
+	longer = fit(detail, room) + ". Also, " + fit(first, room)
+	if len(told) > 1 {
+		longer += fmt.Sprintf(" (and %d more)", len(told)-1)
+	}
+	return longer, told
+}
+
+func (o outcome) isUntested() bool {
+	return o.state() == vocab.VerifyStateNone || o.state() == vocab.VerifyStateStale
+}
+
 func (o outcome) state() vocab.VerifyState {
 	if o.status == nil {
 		return vocab.VerifyStateNone
@@ -156,7 +191,7 @@ func (o outcome) severity() int {
 
 // label is the state in a person's words.
 func (o outcome) label() string {
-	if o.state() == vocab.VerifyStateNone || o.state() == vocab.VerifyStateStale {
+	if o.isUntested() {
 		return "not tested"
 	}
 	return strings.ReplaceAll(string(o.state()), "_", " ")

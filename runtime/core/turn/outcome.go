@@ -2,6 +2,7 @@ package turn
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,10 +14,12 @@ import (
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/testrun"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
+	"omh/runtime/kit/env"
 )
 
-// An outcome is the verdict on one project whose code has changed in this turn.
+// An outcome is the verdict on one project whose code has changed in this turn, or whose checks have run again.
 type outcome struct {
 	root    string // of the workspace
 	dir     string // of the project
@@ -25,6 +28,8 @@ type outcome struct {
 	// There is either a status, or a problem that keeps the checks from being read.
 	status  *record.VerifyStatus
 	problem error
+	// early holds what will need review once the checks pass.
+	early []record.Finding
 }
 
 // assess judges what the turn has changed so far. The host may name files that it knows were edited. They matter only
@@ -64,43 +69,80 @@ func (c *Chat) assessWorkspace(ws *record.ChatWorkspace, changed []string) ([]ou
 	}
 	ws.TurnEndedOn = now.Fingerprint
 	if ws.TurnBeganOn != "" {
-		if now.Fingerprint == ws.TurnBeganOn {
-			return nil, nil
-		}
 		if changed, err = c.editedSince(now, ws.TurnBeganOn); err != nil {
 			return nil, err
 		}
 	}
 	// A subagent or a process that is still at work goes on from here.
-	if err := now.Keep(c.w); err != nil {
-		return nil, err
-	}
-	changed = slices.DeleteFunc(changed, isProse)
-	if len(changed) == 0 {
-		return nil, nil
+	if now.Fingerprint != ws.TurnBeganOn {
+		if err := now.Keep(c.w); err != nil {
+			return nil, err
+		}
 	}
 	base := verdict.Base{Fingerprint: ws.Base}
-	if err := verdict.Remember(c.w, now, base); err != nil {
+	changed = slices.DeleteFunc(changed, isProse)
+	if len(changed) == 0 {
+		return c.reassess(ws, now, base)
+	}
+	early, err := verdict.Remember(c.w, now, base)
+	if err != nil {
 		return nil, err
 	}
 	var outcomes []outcome
 	for _, o := range projectsOf(ws.Root, changed) {
-		if o.problem == nil {
-			inProject := *now
-			inProject.Dir = o.dir
-			if o.status, err = verdict.Judge(&c.w.Reader, &inProject, base); err != nil {
-				return nil, err
-			}
-			// Only a message that names the checks needs to look for undeclared ones.
-			if len(o.checks.List) == 0 && o.reason() != "" {
-				o.checks, o.problem = verdict.FindChecks(o.dir)
-			}
+		if err := o.judge(&c.w.Reader, now, base); err != nil {
+			return nil, err
 		}
+		o.early = early
 		if o.hasChecks() {
 			outcomes = append(outcomes, o)
 		}
 	}
 	return outcomes, nil
+}
+
+// reassess gives a turn that changed no code an outcome, if it ran checks that an earlier line left in doubt.
+// Otherwise that line would stay omh's last word, or the model's word on the new run would go unchecked.
+func (c *Chat) reassess(ws *record.ChatWorkspace, now *workspace.Version, base verdict.Base) ([]outcome, error) {
+	if ws.DoubtedRuns == "" {
+		return nil, nil
+	}
+	o := outcome{root: ws.Root, dir: ws.Project}
+	if err := o.judge(&c.w.Reader, now, base); err != nil {
+		return nil, err
+	}
+	if o.isUntested() || o.runs() == ws.DoubtedRuns {
+		return nil, nil
+	}
+	return []outcome{o}, nil
+}
+
+// judge asks for the verdict, unless the checks could not be read.
+func (o *outcome) judge(r *env.Reader, now *workspace.Version, base verdict.Base) (err error) {
+	if o.problem != nil {
+		return nil
+	}
+	inProject := *now
+	inProject.Dir = o.dir
+	if o.status, err = verdict.Judge(r, &inProject, base); err != nil {
+		return err
+	}
+	// Only a message that names the checks needs to look for undeclared ones.
+	if len(o.checks.List) == 0 && o.reason() != "" {
+		o.checks, o.problem = verdict.FindChecks(o.dir)
+	}
+	return nil
+}
+
+// runs returns a digest of the runs on which the status rests.
+func (o outcome) runs() string {
+	var runs strings.Builder
+	if o.status != nil {
+		for _, run := range o.status.Commands {
+			fmt.Fprintln(&runs, run.Command, run.Outcome, run.FinishedAt, run.DurationMs)
+		}
+	}
+	return codec.Digest(runs.String())
 }
 
 // editedSince lists the files that differ from an earlier version. If that was kept as a base, it leaves out what a

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/core/goal"
 	"omh/runtime/core/verdict"
 	"omh/runtime/core/workspace"
@@ -26,14 +27,19 @@ func Status(r *env.Reader, host Host) (string, error) {
 		return "", err
 	}
 	o := outcome{checks: checks, status: status}
-	if !o.hasChecks() {
+	folder := "Folder: " + codec.OneLine(dir)
+	switch {
+	case !o.hasChecks():
 		return fmt.Sprintf("%s There are no checks to find in %s.", Tag, codec.OneLine(dir)), nil
+	case status.State == vocab.VerifyStateNeedsReview:
+		return fmt.Sprintf("%s %s: the tests pass, but:\n%s%s\nType %s if that is meant.",
+			Tag, o.label(), list(status.Findings), folder, host.AcceptCommand), nil
+	case status.State != vocab.VerifyStateVerified:
+		if early, _ := verdict.EarlyFindings(r, dir, base); len(early) > 0 { // the verdict stands without them
+			folder = "Also:\n" + list(early) + folder
+		}
 	}
-	if len(status.Findings) == 0 {
-		return fmt.Sprintf("%s %s: %s\nFolder: %s", Tag, o.label(), o.detail(), codec.OneLine(dir)), nil
-	}
-	return fmt.Sprintf("%s %s: the tests pass, but:\n%sFolder: %s\nType %s if that is meant.",
-		Tag, o.label(), list(status.Findings), codec.OneLine(dir), host.AcceptCommand), nil
+	return fmt.Sprintf("%s %s: %s\n%s", Tag, o.label(), o.detail(), folder), nil
 }
 
 // Accept clears the findings in the project that a chat works on, or else in its open goal.

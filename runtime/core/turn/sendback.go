@@ -38,7 +38,7 @@ func (c *Chat) HoldDone() (string, error) {
 	}
 	outcomes, err := c.assess(nil)
 	for _, o := range outcomes {
-		if o.reason() == vocab.SendBackReasonFailed {
+		if o.changed > 0 && o.reason() == vocab.SendBackReasonFailed {
 			return c.objection(o), err
 		}
 	}
@@ -50,7 +50,7 @@ func (c *Chat) objections(outcomes []outcome) string {
 	var messages []string
 	for _, o := range outcomes {
 		id := codec.Handle(c.w.Session + o.dir + string(o.reason()))
-		if o.reason() != "" && !slices.Contains(c.state.SentBack, id) {
+		if o.changed > 0 && o.reason() != "" && !slices.Contains(c.state.SentBack, id) {
 			c.state.SentBack = remember(c.state.SentBack, id)
 			messages = append(messages, c.objection(o))
 		}
@@ -71,7 +71,11 @@ func (c *Chat) objection(o outcome) string {
 		advice = "See to it that the tests really run, and run " + run + "."
 	default:
 	}
-	return fmt.Sprintf("%s Your change is not verified: %s. %s", Tag, o.detail(), advice)
+	detail := o.detail()
+	if o.state() == vocab.VerifyStateNone {
+		detail = "no check has run on it" // The advice names them.
+	}
+	return fmt.Sprintf("%s Your change is not verified: %s. %s", Tag, detail, advice)
 }
 
 // reason is "" when the agent has nothing left to do. Findings are for the person, and hold no agent back.

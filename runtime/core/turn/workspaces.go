@@ -142,7 +142,7 @@ func (c *Chat) RememberFindings() error {
 		if err != nil {
 			return err
 		}
-		if err := verdict.Remember(c.w, now, verdict.Base{Fingerprint: ws.Base}); err != nil {
+		if _, err := verdict.Remember(c.w, now, verdict.Base{Fingerprint: ws.Base}); err != nil {
 			return err
 		}
 	}

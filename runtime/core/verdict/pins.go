@@ -28,13 +28,36 @@ func KeepAsBase(w *env.Writer, now *workspace.Version) error {
 }
 
 // Remember pins the files that have open findings against a base, whether or not the checks pass yet.
-func Remember(w *env.Writer, now *workspace.Version, base Base) error {
-	if !now.InGit() {
-		return nil
+// It returns those findings.
+func Remember(w *env.Writer, now *workspace.Version, base Base) ([]record.Finding, error) {
+	review, err := reviewEarly(&w.Reader, now, base)
+	if review == nil {
+		return nil, err
 	}
-	e, err := load(&w.Reader, now.Place)
+	return abridge(review.outcome().open), review.pin(w)
+}
+
+// EarlyFindings returns what will need review in the working tree around dir, once the checks pass.
+func EarlyFindings(r *env.Reader, dir string, base Base) ([]record.Finding, error) {
+	now, err := workspace.Read(r, dir)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	review, err := reviewEarly(r, now, base)
+	if review == nil {
+		return nil, err
+	}
+	return abridge(review.outcome().open), nil
+}
+
+// reviewEarly returns no review outside git, and none with an error.
+func reviewEarly(r *env.Reader, now *workspace.Version, base Base) (*review, error) {
+	if !now.InGit() {
+		return nil, nil
+	}
+	e, err := load(r, now.Place)
+	if err != nil {
+		return nil, err
 	}
 	_, checks := e.at(now).stateOfChecks()
 	if len(checks) == 0 {
@@ -42,9 +65,9 @@ func Remember(w *env.Writer, now *workspace.Version, base Base) error {
 	}
 	review, err := e.review(base, checks)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return review.pin(w)
+	return review, nil
 }
 
 // pin stores a pin for each change that is still open, and drops those that are settled.

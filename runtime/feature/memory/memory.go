@@ -10,6 +10,7 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/caller"
 	"omh/runtime/core/memory"
+	"omh/runtime/core/turn"
 	"omh/runtime/kit/env"
 )
 
@@ -150,6 +151,9 @@ func (Area) MemoryTool(w *env.Writer, args *op.MemoryToolArgs) (*record.MemoryTo
 		capture.Source = "model"
 		capture.SourceRef = w.Session
 		result.Capture, err = memory.Capture(w, &capture)
+		if err == nil && result.Capture.ApprovalCode != "" && w.Surface == env.Plugin {
+			_ = turn.Proposed(w, result.Capture.ApprovalCode) // the result has the code too
+		}
 	}
 	return &result, err
 }

@@ -11,6 +11,7 @@ import (
 	"omh/generated/policy"
 	"omh/generated/record"
 	"omh/generated/vocab"
+	"omh/runtime/core/goal"
 	"omh/runtime/core/router"
 	"omh/runtime/core/settings"
 	"omh/runtime/core/turn"
@@ -39,7 +40,12 @@ func (Area) SlashOMH(r *env.Reader, args *op.SlashOMHArgs) (*record.SlashReply, 
 		verdict = err.Error()
 	}
 	verdict, _, _ = strings.Cut(verdict, "\n")
-	lines := slices.Concat([]string{line, verdict}, warnings, []string{"", picker(chosen)})
+	lines := []string{line, verdict}
+	if open := goal.Unfinished(r); open != nil {
+		lines = append(lines, turn.DescribeGoal(open))
+	}
+	const forms = "Also: `/omh status` for the whole verdict, `/omh accept` for a changed test, `/omh approve <code>`."
+	lines = slices.Concat(lines, warnings, []string{forms, "", picker(chosen)})
 	return &record.SlashReply{Text: strings.Join(lines, "\n")}, nil
 }
 
