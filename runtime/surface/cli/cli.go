@@ -190,7 +190,26 @@ func unknownCommand(cmd *cobra.Command, word string) error {
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	return usageError(cmd, "there is no command "+codec.Quote(word), codec.DidYouMean(word, names))
+	hint := codec.DidYouMean(word, names)
+	if meant := spelledInFull(cmd, word); len(meant) > 0 {
+		hint = "; did you mean `" + strings.Join(meant, "` or `") + "`?"
+	}
+	return usageError(cmd, "there is no command "+codec.Quote(word), hint)
+}
+
+// spelledInFull returns what a word may stand for by itself: a flag of cmd, or the everyday commands that end in it.
+func spelledInFull(cmd *cobra.Command, word string) (meant []string) {
+	if cmd.LocalNonPersistentFlags().Lookup(word) != nil && word != allFlag {
+		return []string{cmd.CommandPath() + " --" + word}
+	}
+	for _, section := range policy.HelpSections {
+		for _, path := range section.Commands {
+			if section.Everyday && lastWord(path) == word {
+				meant = append(meant, policy.Name+" "+path)
+			}
+		}
+	}
+	return meant
 }
 
 func usageError(cmd *cobra.Command, cause, hint string) error {
