@@ -51,9 +51,9 @@ type InstallHandler interface {
 
 // SetupArgs: The arguments of setup.
 type SetupArgs struct {
-	// Ask nothing.
+	// Do not offer to migrate the Python oh-my-hermes.
 	Yes bool `check:"default" json:"yes"`
-	// Ask the questions again, although setup has run before.
+	// Ask which skills to install, when they may start, and who codes.
 	Interactive bool `check:"default" json:"interactive"`
 	// The same as --yes.
 	NoInteractive bool `check:"default" json:"no_interactive"`
@@ -67,7 +67,7 @@ type SetupArgs struct {
 	AllProfiles bool `check:"default" json:"all_profiles"`
 	// Install the files, but leave Hermes' config alone.
 	SkipApply bool `check:"default" json:"skip_apply"`
-	// When a workflow may start.
+	// When a skill may start.
 	Routing vocab.RoutingMode `check:"nonempty" json:"routing,omitzero"`
 	// Who does the coding work.
 	DefaultExecutor vocab.Executor `check:"nonempty" json:"default_executor,omitzero"`
@@ -142,8 +142,8 @@ var Setup = &Spec{
 	Effect:   operation.Write,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
-		{Key: "yes", Flag: "yes", Help: "Ask nothing"},
-		{Key: "interactive", Flag: "interactive", Help: "Ask the questions again, although setup has run before"},
+		{Key: "yes", Flag: "yes", Help: "Do not offer to migrate the Python oh-my-hermes"},
+		{Key: "interactive", Flag: "interactive", Help: "Ask which skills to install, when they may start, and who codes"},
 		{Key: "no_interactive", Flag: "no-interactive", Help: "The same as --yes"},
 		{Key: "dry_run", Flag: "dry-run", Help: "Show what would change, and change nothing"},
 		{Key: "force", Flag: "force", Help: "Back up edited files, and put omh's own in their place"},
@@ -153,7 +153,7 @@ var Setup = &Spec{
 		{Key: "migrate", Flag: "migrate", Help: "Move the Python oh-my-hermes aside, and import its goals, approved memory and choices"},
 		{Key: "all_profiles", Flag: "all-profiles", Help: "Register with every Hermes profile, and not only the active one"},
 		{Key: "skip_apply", Flag: "skip-apply", Help: "Install the files, but leave Hermes' config alone"},
-		{Key: "routing", Flag: "routing", Help: "When a workflow may start", Choices: []string{"auto", "explicit"}},
+		{Key: "routing", Flag: "routing", Help: "When a skill may start", Choices: []string{"auto", "explicit"}},
 		{Key: "default_executor", Flag: "default-executor", Help: "Who does the coding work", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
 		{Key: "profile", Flag: "profile", Help: "A preset for who codes, by id or number; `omh profile list` shows them"},
 		{Key: "operating_model", Flag: "operating-model", Help: "A way of working, which suggests who codes"},
@@ -379,7 +379,7 @@ func (r *DoctorArgs) Check(c *codec.Context) {}
 var Doctor = &Spec{
 	Name:     "doctor",
 	Summary:  "Check the installation, and say how to mend it",
-	Doc:      "Doctor changes nothing. It exits 1 if a check is blocking.",
+	Doc:      "Doctor changes nothing. It shows what needs your attention, and with --json every check. It exits 1 if a check is blocking.",
 	Examples: []string{"omh doctor"},
 	Effect:   operation.Read,
 	Surfaces: env.CLI,

@@ -32,9 +32,9 @@ ops: setup: {
 	effect:  "write"
 	result:  "InstallReport"
 	#args: {
-		// Ask nothing.
+		// Do not offer to migrate the Python oh-my-hermes.
 		yes: bool | *false
-		// Ask the questions again, although setup has run before.
+		// Ask which skills to install, when they may start, and who codes.
 		interactive: bool | *false
 		// The same as --yes.
 		no_interactive: bool | *false
@@ -49,7 +49,7 @@ ops: setup: {
 		all_profiles: bool | *false
 		// Install the files, but leave Hermes' config alone.
 		skip_apply: bool | *false
-		// When a workflow may start.
+		// When a skill may start.
 		routing?: enum.RoutingMode
 		// Who does the coding work.
 		default_executor?: enum.Executor
@@ -141,7 +141,7 @@ ops: list: {
 
 ops: doctor: {
 	summary: "Check the installation, and say how to mend it"
-	doc:     "Doctor changes nothing. It exits 1 if a check is blocking."
+	doc:     "Doctor changes nothing. It shows what needs your attention, and with --json every check. It exits 1 if a check is blocking."
 	effect:  "read"
 	result:  "DoctorReport"
 	view: {

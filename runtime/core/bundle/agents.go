@@ -140,18 +140,16 @@ func (l Layout) agentFiles(host vocab.AgentHost, s *record.Settings, from, to st
 		return isSkill && !on[display]
 	})
 	for i, file := range files {
-		data, err := file.Read()
-		switch name := path.Base(file.Path); {
-		case err != nil:
-			return nil, err
-		case name == "hooks.json":
-			data = l.withOwnBinary(data)
-		case name == "SKILL.md" && s.Routing == vocab.RoutingModeExplicit:
-			data = onlyByName(data)
+		if path.Base(file.Path) != "hooks.json" {
+			continue
 		}
-		files[i] = managed.File{Path: file.Path, Data: data}
+		hooks, err := file.Read()
+		if err != nil {
+			return nil, err
+		}
+		files[i] = managed.File{Path: file.Path, Data: l.withOwnBinary(hooks)}
 	}
-	return files, nil
+	return withRouting(files, s)
 }
 
 // withOwnBinary makes the commands of a hook table run this home's copy of omh, whatever the host's PATH.

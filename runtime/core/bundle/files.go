@@ -50,11 +50,16 @@ func SkillFiles(s *record.Settings) ([]managed.File, error) {
 			files = append(files, teamSkill(pack, s))
 		}
 	}
+	return withRouting(files, s)
+}
+
+// withRouting gives each skill among the files the description that the routing mode asks for.
+func withRouting(files []managed.File, s *record.Settings) ([]managed.File, error) {
 	if s.Routing != vocab.RoutingModeExplicit {
 		return files, nil
 	}
 	for i, file := range files {
-		if file.Path != SkillFile(SkillOf(file.Path)) {
+		if path.Base(file.Path) != "SKILL.md" {
 			continue
 		}
 		text, err := file.Read()

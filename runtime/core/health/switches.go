@@ -56,6 +56,11 @@ func CheckSwitches(s *record.Settings, home hermes.Home, config hermes.Config) (
 	return checks
 }
 
+const ownSettings = "own_settings"
+
+// IsRoutine reports whether a check passed, and has nothing to tell a person.
+func IsRoutine(check record.DoctorCheck) bool { return check.OK && check.Name != ownSettings }
+
 // checkOwnSwitches names what the user has switched off in omh itself. That is a choice, and no fault.
 func (s *Survey) checkOwnSwitches() []record.DoctorCheck {
 	var off []string
@@ -74,6 +79,6 @@ func (s *Survey) checkOwnSwitches() []record.DoctorCheck {
 	if len(off) == 0 {
 		return nil
 	}
-	about := Subject{groupFeatures, "own_settings"}
+	about := Subject{groupFeatures, ownSettings}
 	return []record.DoctorCheck{about.Passes("your settings switch off %s", strings.Join(off, ", "))}
 }

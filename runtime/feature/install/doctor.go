@@ -1,6 +1,8 @@
 package install
 
 import (
+	"slices"
+
 	"omh/generated/op"
 	"omh/generated/record"
 	"omh/runtime/core/health"
@@ -12,6 +14,9 @@ import (
 // Doctor implements op.InstallHandler.
 func (a Area) Doctor(r *env.Reader, _ *op.DoctorArgs) (*record.DoctorReport, error) {
 	report := health.Doctor(r, append([]health.Checker{checkMigration}, a.Checkers...)...)
+	if !r.JSON {
+		report.Checks = slices.DeleteFunc(report.Checks, health.IsRoutine)
+	}
 	return report, env.Verdict(report.OK)
 }
 

@@ -16,17 +16,12 @@ import (
 	"omh/runtime/kit/env"
 )
 
-// interview fills in the choices that the flags left open. It asks only a person at a
-// terminal, and unless told to, only on a first setup.
+// interview asks for the choices that the flags left open.
 func interview(w *env.Writer, args *op.SetupArgs) error {
-	layout := bundle.In(w.Home)
-	switch {
-	case args.Interactive && !w.Interactive:
+	if !w.Interactive {
 		return errors.New("--interactive needs a terminal; pass your choices as flags instead")
-	case !args.Interactive && (!mayAsk(w, args) || layout.Installed()):
-		return nil
 	}
-	if err := refusePython(layout); err != nil {
+	if err := refusePython(bundle.In(w.Home)); err != nil {
 		return err
 	}
 	current, err := settings.Load(w.Home)
@@ -44,7 +39,7 @@ func interview(w *env.Writer, args *op.SetupArgs) error {
 		args.Full = profile == vocab.SkillProfileFull
 	}
 	if args.Routing == "" {
-		args.Routing, err = ask(person, "When may a workflow start?", vocab.RoutingModeValues, current.Routing)
+		args.Routing, err = ask(person, "When may a skill start?", vocab.RoutingModeValues, current.Routing)
 		if err != nil {
 			return err
 		}
@@ -54,11 +49,6 @@ func interview(w *env.Writer, args *op.SetupArgs) error {
 		args.DefaultExecutor, err = ask(person, question, vocab.ExecutorValues, current.DefaultExecutor)
 	}
 	return err
-}
-
-// mayAsk reports whether setup may put a question that it was not told to.
-func mayAsk(w *env.Writer, args *op.SetupArgs) bool {
-	return w.Interactive && !args.Yes && !args.NoInteractive && !args.DryRun
 }
 
 // A person reads questions and types answers.
@@ -94,5 +84,6 @@ func ask[T word](p person, question string, options []T, current T) (T, error) {
 		}
 		fmt.Fprintf(p.screen, "Type a number from 1 to %d: ", len(options))
 	}
-	return "", errors.New("the question was not answered, so nothing was changed; pass --yes to take the defaults")
+	return "", errors.New("the question was not answered, so nothing was changed; " +
+		"leave out --interactive to take the defaults")
 }

@@ -39,7 +39,8 @@ type move struct{ from, to string }
 
 // migrationFor returns the migration that setup is to carry out, or nil if none was asked for.
 func migrationFor(w *env.Writer, args *op.SetupArgs, active hermes.Home) (*migration, error) {
-	if !args.Migrate && (!mayAsk(w, args) || refusePython(bundle.In(w.Home), active) == nil) {
+	mayAsk := w.Interactive && !args.Yes && !args.NoInteractive && !args.DryRun
+	if !args.Migrate && (!mayAsk || refusePython(bundle.In(w.Home), active) == nil) {
 		return nil, nil
 	}
 	m, err := planMigration(&w.Reader, active)

@@ -36,7 +36,7 @@ func (Area) Setup(w *env.Writer, args *op.SetupArgs) (*record.InstallReport, err
 	if err != nil {
 		return nil, err
 	}
-	if old == nil { // a migration keeps the old answers
+	if args.Interactive && old == nil { // a migration keeps the old answers
 		if err := interview(w, args); err != nil {
 			return nil, err
 		}

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/term"
 
 	"omh/generated/op"
 	"omh/generated/policy"
@@ -14,9 +17,12 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/core/active"
 	"omh/runtime/core/checklist"
+	"omh/runtime/core/goal"
+	"omh/runtime/core/runs"
 	"omh/runtime/core/toolrules"
 	"omh/runtime/core/verdict"
 	"omh/runtime/kit/codec"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/env"
 )
 
@@ -62,17 +68,46 @@ func watch(r *env.Reader, args *op.HUDArgs, interval time.Duration) error {
 }
 
 func printableHUD(r *env.Reader, args *op.HUDArgs) *record.HUD {
-	hud, _ := read(r).hud(args.Preset, args.Limit)
+	hud, recent := read(r).hud(args.Preset, args.Limit)
 	hud.Tokens = tokens(args.TokenFigures)
 	if r.JSON {
 		return hud
 	}
 	lines := []string{hud.Display.Line}
+	// A status bar or a prompt that captures the output gets the one line.
+	if args.Preset != vocab.HUDPresetMinimal && r.Interactive && term.IsTerminal(int(os.Stdout.Fd())) {
+		lines = slices.Concat(thisTree(r, hud.Verdict), lines, runElsewhere(r, recent))
+	}
 	if args.Preset == vocab.HUDPresetFull {
 		lines = slices.Concat(lines, hud.Display.WidgetLines, hud.Display.TodoLines)
 	}
 	hud.Text = text(append(lines, hud.Warnings...))
 	return hud
+}
+
+// thisTree says where the work stands in the caller's folder.
+func thisTree(r *env.Reader, checks *record.ChecksBrief) (lines []string) {
+	if checks != nil && checks.State == vocab.VerifyStateNone {
+		lines = append(lines, "This tree: "+checks.Reason)
+	} else if checks != nil {
+		lines = append(lines, fmt.Sprintf("This tree: %s: %s", checks.State, checks.Reason))
+	}
+	if open := goal.Unfinished(r); open != nil {
+		lines = append(lines,
+			fmt.Sprintf("Goal: %s (%s criteria met). Next: %s", open.Title, open.Progress, open.NextCommand))
+	}
+	return lines
+}
+
+// runElsewhere keeps the line's latest run from being taken for one in the caller's folder.
+func runElsewhere(r *env.Reader, recent []recentRun) []string {
+	if len(recent) == 0 {
+		return nil
+	}
+	if tree := runs.Workspace(r.Home, recent[0].Run); tree != "" && !disk.Within(r.Dir, tree) {
+		return []string{"The latest run is of another tree: " + tree}
+	}
+	return nil
 }
 
 // Line returns the HUD's status line, and what could not be read.

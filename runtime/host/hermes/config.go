@@ -96,8 +96,7 @@ func (e Env) ReadConfig(h Home) (Config, error) {
 // adminOverlay returns the machine-wide settings that override the user's.
 // Hermes ignores an overlay that it cannot read (hermes_cli/managed_scope.py).
 func (e Env) adminOverlay() map[string]any {
-	data, _, _ := Home{cmp.Or(e.get("HERMES_MANAGED_DIR"), "/etc/hermes")}.ConfigFile("").Read()
-	values, _ := splice.YAML.Decode(data)
+	values, _ := Home{cmp.Or(e.get("HERMES_MANAGED_DIR"), "/etc/hermes")}.ConfigFile("").Values()
 	return values
 }
 

@@ -15,18 +15,5 @@ const earlierIDsQuery = `
 
 // EarlierIDs lists the ids that a session had before compactions gave it new ones, the latest first.
 func EarlierIDs(hermesHome, session string) ([]string, error) {
-	return ask(hermesHome, func(db *sqlite3.Conn) (ids []string, err error) {
-		rows, _, err := db.Prepare(earlierIDsQuery)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = rows.Close() }()
-		if err := rows.BindText(1, session); err != nil {
-			return nil, err
-		}
-		for rows.Step() {
-			ids = append(ids, rows.ColumnText(0))
-		}
-		return ids, rows.Err()
-	})
+	return ask(hermesHome, func(db *sqlite3.Conn) ([]string, error) { return texts(db, earlierIDsQuery, session) })
 }

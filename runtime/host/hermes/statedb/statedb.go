@@ -149,18 +149,21 @@ func sessionsQuery(columns []string) string {
 }
 
 // texts returns the first column of each row.
-func texts(db *sqlite3.Conn, query string) (values []string, err error) {
-	err = each(db, query, func(row *sqlite3.Stmt) { values = append(values, row.ColumnText(0)) })
+func texts(db *sqlite3.Conn, query string, args ...string) (values []string, err error) {
+	err = each(db, query, func(row *sqlite3.Stmt) { values = append(values, row.ColumnText(0)) }, args...)
 	return values, err
 }
 
-func each(db *sqlite3.Conn, query string, visit func(*sqlite3.Stmt)) error {
+func each(db *sqlite3.Conn, query string, visit func(*sqlite3.Stmt), args ...string) error {
 	rows, _, err := db.Prepare(query)
 	if err != nil {
 		return err
 	}
-	for rows.Step() {
+	for i, arg := range args {
+		err = errors.Join(err, rows.BindText(i+1, arg))
+	}
+	for err == nil && rows.Step() {
 		visit(rows)
 	}
-	return errors.Join(rows.Err(), rows.Close())
+	return errors.Join(err, rows.Err(), rows.Close())
 }
