@@ -219,7 +219,7 @@ var MemoryApprove = &Spec{
 	Name:        "memory approve",
 	Summary:     "Let a candidate be recalled, or confirm a stale record",
 	Doc:         "It is refused in an agent's terminal. There, the person types `/omh approve <code>` in the chat.",
-	Examples:    []string{"omh memory approve", "omh memory approve <record-id> --replace"},
+	Examples:    []string{"omh memory approve <candidate-id>"},
 	Effect:      operation.Write,
 	Surfaces:    env.CLI,
 	ForWrappers: true,

@@ -105,7 +105,7 @@ ops: "memory approve": {
 	}
 	flags: [{at_most_one: ["replace", "keep_both"]}]
 	view: _memoryDecisionView
-	examples: ["omh memory approve", "omh memory approve <record-id> --replace"]
+	examples: ["omh memory approve <candidate-id>"]
 }
 
 ops: "memory reject": {
