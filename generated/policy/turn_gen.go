@@ -206,3 +206,43 @@ var ResumePhrases = []string{
 	"続けて",
 	"続き",
 }
+
+// FinishWords: The verbs with which a person asks to bring earlier work to its end.
+var FinishWords = []string{
+	"finish",
+	"complete",
+	"land",
+}
+
+// FinishFillers: The words after such a verb that do not say which work is meant.
+var FinishFillers = []string{
+	"a",
+	"an",
+	"the",
+	"it",
+	"that",
+	"this",
+	"our",
+	"my",
+	"your",
+	"up",
+	"off",
+	"of",
+	"on",
+	"with",
+	"for",
+	"from",
+	"to",
+	"in",
+	"and",
+	"now",
+	"please",
+	"today",
+	"yesterday",
+	"yesterday's",
+	"goal",
+	"work",
+	"feature",
+	"task",
+	"change",
+}

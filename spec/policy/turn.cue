@@ -43,6 +43,19 @@ wordlists: ResumePhrases: {
 	]
 }
 
+wordlists: FinishWords: {
+	doc: "The verbs with which a person asks to bring earlier work to its end."
+	words: ["finish", "complete", "land"]
+}
+
+wordlists: FinishFillers: {
+	doc: "The words after such a verb that do not say which work is meant."
+	words: strings.Fields("""
+		a an the it that this our my your up off of on with for from to in and now please today yesterday yesterday's
+		goal work feature task change
+		""")
+}
+
 limits: {
 	SteeringRepeat: {doc: "How long a chat goes without a reminder of the workflow that it is in.", duration: "15m"}
 	WorkflowSteering: {doc: "How long an untouched workflow still steers its chat.", duration: "6h"}

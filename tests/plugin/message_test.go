@@ -146,13 +146,17 @@ func TestAnUnfinishedGoalComesBackWhenItBearsOnTheTurn(t *testing.T) {
 	h := newHost(t, "new")
 	flows.Shop(h)
 	h.OK("goal", "create", "--title", "Export invoices as CSV", "--objective", "Export them", "--criterion", "It works")
-	for _, message := range []string{"Where were we?", "continue", "how is the invoices export going"} {
+	for _, message := range []string{
+		"Where were we?", "continue", "how is the invoices export going", "let's finish the CSV work", "ok, land it",
+	} {
 		flows.Contains(t, h.Chat(message, done).Message, "unfinished goal", "Export invoices as CSV")
 		if again := h.Reply(message, done).Message; strings.Contains(again, "unfinished goal") {
 			t.Errorf("the second time: %s", again)
 		}
 	}
-	if got := h.Chat("good morning!", done).Message; got != "good morning!" {
-		t.Errorf("small talk became: %s", got)
+	for _, message := range []string{"good morning!", "finish the letter to my landlord"} {
+		if got := h.Chat(message, done).Message; strings.Contains(got, "unfinished goal") {
+			t.Errorf("a message about something else became: %s", got)
+		}
 	}
 }

@@ -57,14 +57,35 @@ func asksToResume(message string) bool {
 	})
 }
 
-// namesGoal reports whether a message holds a goal's id, or two thirds of the longer words of its title.
+// namesGoal reports whether a message holds a goal's id or two thirds of the longer words of its title, or asks to
+// finish something that the title speaks of.
 func namesGoal(message string, open *record.GoalBrief) bool {
 	const shortestWord = 4
 	said := opening(message)
 	title := slices.DeleteFunc(opening(open.Title), func(word string) bool { return len(word) < shortestWord })
 	shared := slices.DeleteFunc(slices.Clone(title), func(word string) bool { return !slices.Contains(said, word) })
 	hasID := len(open.GoalID) >= shortestWord && strings.Contains(message, open.GoalID)
-	return hasID || len(shared) >= 2 && 3*len(shared) >= 2*len(title)
+	return hasID || len(shared) >= 2 && 3*len(shared) >= 2*len(title) || asksToFinish(said, opening(open.Title))
+}
+
+// asksToFinish reports whether a word such as "finish" is followed by words of which at least half are in a title.
+func asksToFinish(said, title []string) bool {
+	verb := slices.IndexFunc(said, func(word string) bool { return slices.Contains(policy.FinishWords, word) })
+	if verb < 0 {
+		return false
+	}
+	inTitle, others := 0, 0
+	for _, word := range said[verb+1:] {
+		switch {
+		case slices.Contains(policy.FinishFillers, word):
+		case slices.Contains(title, word):
+			inTitle++
+		default:
+			others++
+		}
+	}
+	// A verb at the very end, as in "the build did not finish", asks for nothing.
+	return inTitle >= others && verb < len(said)-1
 }
 
 // opening returns the first words of a message, in lower case.

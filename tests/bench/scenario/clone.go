@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // seedPhrase is replaced in each copy, so that the copies of a memory do not all match the same queries.
@@ -83,6 +84,25 @@ func copyLines(text string, isLedger bool, mentions func(string) bool, copies []
 	}
 	repeat(records.String())
 	return grown
+}
+
+// addSkills installs skills of other authors, each of about 3 KB, as they would be after a day.
+func addSkills(folder string, count int) (err error) {
+	yesterday := time.Now().Add(-24 * time.Hour)
+	for i := range count {
+		name := strings.ReplaceAll(phrase(7*i), " ", "-")
+		page := fmt.Sprintf("---\nname: %s\ndescription: Use when the %s\n---\n", name, phrase(7*i))
+		for step := range 60 {
+			page += fmt.Sprintf("%d. Check that the %s.\n", step+1, phrase(7*i+step*step))
+		}
+		path := filepath.Join(folder, fmt.Sprint("group", i%20), name, "SKILL.md")
+		err = errors.Join(err,
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(page), 0o600),
+			os.Chtimes(path, yesterday, yesterday),
+		)
+	}
+	return err
 }
 
 // phrase returns one of 8,000 phrases.

@@ -145,6 +145,12 @@ func (w *World) do(verb, rest string) (Result, error) {
 	case "home":
 		w.Home = filepath.Join(w.Root, rest)
 		return Result{}, os.MkdirAll(w.Home, 0o700)
+	case "skills":
+		count, err := strconv.Atoi(first)
+		if err != nil {
+			return Result{}, err
+		}
+		return Result{}, addSkills(filepath.Join(w.Home, ".hermes", "skills"), count)
 	case "clone":
 		count, err := strconv.Atoi(first)
 		if err != nil {
