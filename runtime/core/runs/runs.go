@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -140,20 +141,28 @@ func List(home store.Reader, n int) (ids []string, earlier int, err error) {
 // another id, as a fanout does for its units, is placed by when its file was written.
 func keysByAge(home store.Reader) ([]string, error) {
 	keys, err := registry.Runs.Keys(home)
-	times := map[string]string{}
-	for _, key := range keys {
-		if unicode.IsDigit(rune(key[0])) {
-			continue
-		}
-		path, _ := registry.Runs.Path(home, key) // a key that is no good has no file
-		if info, err := os.Stat(path); err == nil {
-			times[key] = idTime(info.ModTime())
-		}
+	isChosen := func(key string) bool { return !unicode.IsDigit(rune(key[0])) }
+	if !slices.ContainsFunc(keys, isChosen) {
+		return keys, err
 	}
-	if len(times) > 0 {
-		slices.SortStableFunc(keys, func(a, b string) int {
-			return cmp.Compare(cmp.Or(times[a], a), cmp.Or(times[b], b))
-		})
+	type placed struct{ time, key string }
+	all := make([]placed, 0, len(keys))
+	dir, name := registry.Runs.Dir(home), path.Base(registry.Runs.Pattern)
+	for key, at := range store.Each(keys, func(key string) string {
+		if isChosen(key) {
+			if info, err := os.Stat(filepath.Join(dir, key, name)); err == nil {
+				return idTime(info.ModTime())
+			}
+		}
+		return key
+	}) {
+		all = append(all, placed{at, key})
+	}
+	slices.SortFunc(all, func(a, b placed) int {
+		return cmp.Or(strings.Compare(a.time, b.time), strings.Compare(a.key, b.key))
+	})
+	for i, run := range all {
+		keys[i] = run.key
 	}
 	return keys, err
 }
