@@ -20,8 +20,9 @@ type recentRun struct {
 
 // recentRuns returns the last runs, newest first.
 func (s *reading) recentRuns(limit int) (recent []recentRun) {
+	get := runs.NewGetter(s.Reader)
 	for _, id := range runs.Recent(s.Home, limit) {
-		run, evidence, err := runs.Get(s.Reader, id)
+		run, evidence, err := get(id)
 		if err != nil {
 			s.warn(err)
 			continue

@@ -103,7 +103,8 @@ func (e Env) platformHome() string {
 
 // root returns the home that holds h's profiles and the active_profile marker.
 func (e Env) root(h Home) Home {
-	if native := e.platformHome(); native != "" && disk.Within(h.Dir, native) && !disk.Same(h.Dir, native) {
+	native := e.platformHome()
+	if native != "" && native != h.Dir && disk.Within(h.Dir, native) && !disk.Same(h.Dir, native) {
 		return Home{native}
 	}
 	if h.Profile() != defaultProfile {

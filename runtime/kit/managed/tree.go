@@ -149,11 +149,15 @@ func (p *TreePlan) classify(name string) error {
 }
 
 func (p *TreePlan) classifyContent(name string, info fs.FileInfo) error {
-	have, err := digestOfFile(p.abs(name))
-	if err != nil {
-		return err
-	}
 	file, wanted := p.files[name]
+	have := p.next.Files[name]
+	// The plugin runs the installed binary, which is then its own source and need not be read twice.
+	if isOwnSource := wanted && file.onDisk() && file.Source == p.abs(name); !isOwnSource {
+		var err error
+		if have, err = digestOfFile(p.abs(name)); err != nil {
+			return err
+		}
+	}
 	same := wanted && have == p.next.Files[name]
 	if same && (!file.Executable || isExecutable(info)) {
 		p.Unchanged = append(p.Unchanged, name)
