@@ -70,6 +70,8 @@ func (k *Class) conceal(s string) string {
 		return s
 	case k.Treatment != Refuse && k.Treatment != Fold:
 		return Redacted
+	case isHandle(s): // records can share a list, which is then concealed once for each
+		return s
 	case k.Treatment == Fold || strings.ContainsAny(s, ` /\:@`) || HasSecret(s):
 		return Handle(s)
 	}

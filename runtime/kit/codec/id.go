@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 )
 
 // Digest returns the SHA-256 of data in hexadecimal.
@@ -21,3 +22,8 @@ func RandomHex(digits int) string {
 
 // Handle stands for a value that may not be kept. Equal values give equal handles.
 func Handle(s string) string { return "ref-" + Digest(s)[:16] }
+
+func isHandle(s string) bool {
+	digits, found := strings.CutPrefix(s, "ref-")
+	return found && len(digits) == 16 && strings.Trim(digits, "0123456789abcdef") == ""
+}
