@@ -620,3 +620,12 @@ var GoOwnOutputOptions = []string{
 	"bench",
 	"fuzz",
 }
+
+// Hindrances: What tests print, in small letters, when the machine and not the code has made them
+// fail.
+var Hindrances = []string{
+	"address already in use",
+	"eaddrinuse",
+	"no space left on device",
+	"enospc",
+}

@@ -182,3 +182,8 @@ wordlists: GoOwnOutputOptions: {
 	doc: "Options with which `go test` is not asked for JSON: its output has another purpose, or they must come first."
 	words: ["json", "C", "c", "n", "h", "help", "list", "bench", "fuzz"]
 }
+
+wordlists: Hindrances: {
+	doc: "What tests print, in small letters, when the machine and not the code has made them fail."
+	words: ["address already in use", "eaddrinuse", "no space left on device", "enospc"]
+}

@@ -167,6 +167,23 @@ func TestAFlakyFailureProvesNothing(t *testing.T) {
 	p.prove(vocab.ProofUnproven)
 }
 
+func TestAPortInUseProvesNothing(t *testing.T) {
+	const script = "grep -q comment shop.py || { echo 'bind: Address already in use'; exit 1; }\npython3 -m unittest\n"
+	p := mended(t, files{"scripts/run.sh": script})
+	p.do(appendTo("shop.py", "# a comment\n"))
+	p.mentions(p.prove(vocab.ProofUnknown).Cause, "address already in use")
+}
+
+// As on a full disk, the present test can be written to the copy and the earlier one cannot.
+func TestAnIncompleteCopyClearsNothing(t *testing.T) {
+	filtered := files{".gitattributes": "tests/test_half.py filter=full\n"}
+	p := withShortcut(t, filtered, checks("python3", "-m", "unittest"))
+	p.Git("config", "filter.full.smudge", "false")
+	p.Git("config", "filter.full.clean", "cat")
+	p.Git("config", "filter.full.required", "true")
+	p.mentions(p.run(needsReview).Status.Reason, "the scratch copy could not be made")
+}
+
 func TestAnEditDuringAComparisonVoidsIt(t *testing.T) {
 	const script = `if test -e "$HOME/edit" && test "$(pwd -P)" != "$(cat "$HOME/tree")"
 then rm "$HOME/edit"; echo >> "$(cat "$HOME/tree")/shop.py"; fi

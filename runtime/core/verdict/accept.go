@@ -1,11 +1,13 @@
 package verdict
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/kit/env"
 )
 
@@ -22,6 +24,9 @@ func Accept(w *env.Writer, dir string, base Base) (*record.VerifyAcceptance, err
 	status, review, err := e.judge(base)
 	if err != nil {
 		return nil, err
+	}
+	if status.State == vocab.VerifyStateNone {
+		return nil, errors.New("there is nothing to accept; run `omh verify run` first")
 	}
 	if review == nil {
 		return nil, fmt.Errorf("the state is %s, and only checks that pass can be reviewed: %s. %s",

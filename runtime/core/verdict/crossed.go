@@ -1,10 +1,12 @@
 package verdict
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"omh/generated/policy"
@@ -25,13 +27,33 @@ func (cause unusableCopy) Error() string { return string(cause) }
 
 // cross makes the scratch copy hold a mix, and runs a check there with these words.
 func (s *session) cross(mix workspace.Mix, c check, argv []string) (ending, error) {
-	if err := s.holdInCopy(mix); err != nil {
-		if s.r.Context.Err() != nil {
-			return ending{}, ErrCancelled
-		}
-		return ending{}, unusableCopy("the scratch copy could not be made: " + err.Error())
+	err := s.holdInCopy(mix, c)
+	if err == nil && slices.Equal(argv, c.Command) && s.lastDuration(c) > worthRepeating {
+		err = s.scratch.Complete()
 	}
+	for missed := false; err == nil; {
+		ended, runErr := s.runInCopy(c, argv)
+		if runErr != nil {
+			return ended, runErr
+		}
+		if missed, err = s.scratch.FillMissed(); !missed {
+			return ended, nil
+		}
+	}
+	if s.r.Context.Err() != nil {
+		return ending{}, ErrCancelled
+	}
+	return ending{}, unusableCopy("the scratch copy could not be made: " + err.Error())
+}
+
+// worthRepeating is how long a whole check may take if it is to be tried before a large tree has been copied in full.
+const worthRepeating = 10 * time.Second
+
+func (s *session) runInCopy(c check, argv []string) (ending, error) {
+	var output hindranceFinder
 	command := Command{Command: proc.Command{
+		Stdout:  &output,
+		Stderr:  &output,
 		Dir:     filepath.Join(s.scratch.Root, c.folder),
 		Timeout: s.crossedTimeout(c),
 	}}
@@ -51,31 +73,51 @@ func (s *session) cross(mix workspace.Mix, c check, argv []string) (ending, erro
 	if errors.Is(err, ErrNotStarted) {
 		return ending{exitCode: exitNotFound, judgement: testrun.Misused}, nil
 	}
+	ran.hindrance = output.found
 	return ran.ending, err
 }
 
-func (s *session) holdInCopy(mix workspace.Mix) error {
+// A hindranceFinder looks for [policy.Hindrances] in what is written to it.
+type hindranceFinder struct {
+	found string
+	// tail is the end of the last write, in which a phrase may have begun.
+	tail []byte
+}
+
+func (f *hindranceFinder) Write(data []byte) (int, error) {
+	const longestPhrase = 64
+	text := bytes.ToLower(append(f.tail, data...))
+	for _, phrase := range policy.Hindrances {
+		if f.found == "" && bytes.Contains(text, []byte(phrase)) {
+			f.found = phrase
+		}
+	}
+	f.tail = newest(text, longestPhrase)
+	return len(data), nil
+}
+
+func (s *session) holdInCopy(mix workspace.Mix, c check) error {
 	if s.scratch == nil && s.scratchErr == nil {
 		s.scratch, s.scratchErr = s.now.Copy(s.r)
 	}
 	if s.scratchErr != nil {
 		return s.scratchErr
 	}
-	return s.scratch.Hold(mix)
+	return cmp.Or(s.scratch.Reach(c.folder+"/"), s.scratch.Hold(mix))
 }
 
 // narrow returns the words with which a check runs, in a mix, only the tests of some changed files. It returns false
 // if the check must run whole, and no words if the mix has none of these tests.
 func (s *session) narrow(mix workspace.Mix, c check, changes []change) (argv []string, ok bool) {
-	var files []string
+	var paths, files []string
 	for _, changed := range changes {
 		file, err := filepath.Rel(c.folder, changed.path)
 		if err != nil {
 			return nil, false
 		}
-		files = append(files, filepath.ToSlash(file))
+		paths, files = append(paths, changed.path), append(files, filepath.ToSlash(file))
 	}
-	if s.holdInCopy(mix) != nil {
+	if s.holdInCopy(mix, c) != nil || s.scratch.Reach(paths...) != nil {
 		return nil, false // The whole run then says what is wrong with the copy.
 	}
 	return testrun.Narrow(c.Command, filepath.Join(s.scratch.Root, c.folder), files)
@@ -83,11 +125,15 @@ func (s *session) narrow(mix workspace.Mix, c check, changes []change) (argv []s
 
 // crossedTimeout is shorter than the check's own, since tests that do not fit the code may hang.
 func (s *session) crossedTimeout(c check) time.Duration {
-	limit := policy.CrossedRunTimeout
+	return min(max(policy.CrossedRunTimeout, 10*s.lastDuration(c)), cmp.Or(s.Timeout, c.timeout()))
+}
+
+// lastDuration is how long a check took in the working tree, or 0.
+func (s *session) lastDuration(c check) time.Duration {
 	if last := lastMatch(s.stored.Results, c.isRunOf); last != nil {
-		limit = max(limit, 10*time.Duration(last.DurationMs)*time.Millisecond)
+		return time.Duration(last.DurationMs) * time.Millisecond
 	}
-	return min(limit, cmp.Or(s.Timeout, c.timeout()))
+	return 0
 }
 
 // requireSoundCopy runs a check on the present files in the copy, where it must pass as it did in the working tree.
@@ -117,7 +163,7 @@ func (s *session) requireOwnFiles(mix workspace.Mix, c check, ended ending, pick
 	maps.Copy(spoilt.Written, mix.Written)
 	picked := false
 	for f := range mix.Files.All() {
-		if !f.IsLink() && picks(f.Path) {
+		if !f.IsLink() && !s.scratch.Lacks(f.Path) && picks(f.Path) {
 			spoilt.Written[f.Path] = []byte(") this is valid in no language (\n")
 			picked = true
 		}

@@ -12,6 +12,7 @@ import (
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
 
@@ -142,16 +143,21 @@ func (p *prover) try(c check) error {
 }
 
 // failTwice runs a check on the earlier code. A failure counts only if it comes again after the present files have
-// passed in the copy, as a flaky test, a port in use or a slow first build proves nothing.
+// passed in the copy, as a flaky test or a slow first build proves nothing. Nor does a port that is in use.
 func (p *prover) failTwice(earlierCode workspace.Mix, c check, argv []string) (ending, error) {
 	ended, err := p.cross(earlierCode, c, argv)
 	if err != nil || !ended.failed() {
 		return ended, err
 	}
-	if _, err := p.requireSoundCopy(c, argv); err != nil {
+	present, err := p.requireSoundCopy(c, argv)
+	if err != nil {
 		return ended, err
 	}
-	return p.cross(earlierCode, c, argv)
+	ended, err = p.cross(earlierCode, c, argv)
+	if err == nil && ended.failed() && ended.hindrance != "" && ended.hindrance != present.hindrance {
+		err = unusableCopy("the tests fail on the earlier code with " + codec.Quote(ended.hindrance))
+	}
+	return ended, err
 }
 
 // confirmUnproven makes sure that the tests which passed in the copy ran the copy's code.

@@ -56,6 +56,8 @@ type ending struct {
 	exitCode  int
 	report    testrun.Report
 	judgement testrun.Judgement
+	// hindrance is the first of [policy.Hindrances] that a run in the scratch copy printed, if any.
+	hindrance string
 }
 
 // failed is false for a runner that exits with an error only because it found no test.

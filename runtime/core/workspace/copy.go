@@ -42,6 +42,14 @@ type Copy struct {
 	holds Mix
 	// spoilt says why a write failed. What the copy holds is not known after that.
 	spoilt error
+	// written counts the files that were written.
+	written int
+	// ignored lists the outermost files and folders of the tree that no version holds.
+	ignored []string
+
+	// standIns holds the entries of each folder that has a stand-in. See standins.go.
+	standIns     map[string][]string
+	missedBefore bool
 }
 
 // Copy copies the version, with the ignored files that its tests may need, to the system's temporary folder.
@@ -69,13 +77,15 @@ func (c *Copy) fill() (err error) {
 	if err := c.from.repo.Imitate(c.reader.Context, c.Root); err != nil {
 		return err
 	}
-	if err := c.Hold(Mix{Files: c.from.Files}); err != nil {
+	if c.ignored, err = c.from.Ignored(c.reader); err != nil {
 		return err
 	}
-	return c.addIgnored()
+	c.ignored = append(c.ignored, c.from.memory.Byproducts...)
+	c.holds, c.standIns = Mix{Files: c.from.Files}, map[string][]string{}
+	return c.open(".", c.from.Files.Len() > manyFiles && notesReading(c.Root))
 }
 
-// manyFiles is how many files take about a tenth of a second to delete.
+// manyFiles is how many files make a copy large: a person would notice the time to write or delete them.
 const manyFiles = 5000
 
 // Remove deletes the copy. Nobody waits for a large one to go.
@@ -83,7 +93,7 @@ func (c *Copy) Remove() {
 	if c.files != nil {
 		_ = c.files.Close()
 	}
-	if c.holds.Files.Len() > manyFiles {
+	if c.written > manyFiles {
 		c.scratch.ReleaseInBackground()
 	} else {
 		c.scratch.Release()
@@ -105,6 +115,9 @@ func (c *Copy) rewrite(mix Mix) error {
 	differing = slices.AppendSeq(differing, maps.Keys(mix.Written))
 	slices.Sort(differing)
 	differing = slices.Compact(differing)
+	if err := c.Reach(differing...); err != nil {
+		return err
+	}
 	for _, name := range differing {
 		if _, held := c.holds.Files.Find(name); held {
 			if err := c.remove(name); err != nil {
@@ -113,16 +126,22 @@ func (c *Copy) rewrite(mix Mix) error {
 		}
 	}
 	c.holds = mix
+	return c.write(differing)
+}
 
+// write writes those of some files that the mix holds.
+func (c *Copy) write(names []string) error {
+	c.written += len(names)
 	var inGit []git.File
 	folders := map[string][]copiedFile{}
-	for _, name := range differing {
-		f, wanted := mix.Files.Find(name)
+	for _, name := range names {
+		f, wanted := c.holds.Files.Find(name)
 		if !wanted {
 			continue
 		}
 		file := copiedFile{File: f, source: c.from.sourceOf(c.reader.Home, f)}
-		if file.content, file.isWritten = mix.Written[name]; file.source == "" && !file.isWritten && !f.IsSubmodule() {
+		file.content, file.isWritten = c.holds.Written[name]
+		if file.source == "" && !file.isWritten && !f.IsSubmodule() {
 			inGit = append(inGit, f)
 		} else {
 			folders[path.Dir(name)] = append(folders[path.Dir(name)], file)

@@ -28,12 +28,11 @@ func isFixture(name string) bool {
 // addIgnored gives the copy what git ignores and tests may need: installed packages, generated files and local
 // settings. What cannot be added is left out; the tests then fail there, which shows that the copy is of no use.
 func (c *Copy) addIgnored() error {
-	ignored, err := c.from.Ignored(c.reader)
-	if err != nil {
-		return err
-	}
-	for _, name := range slices.Concat(ignored, c.from.memory.Byproducts) {
+	for _, name := range c.ignored {
 		name = strings.TrimSuffix(name, "/")
+		if c.Lacks(name) {
+			continue
+		}
 		if _, err := c.files.Lstat(name); errors.Is(err, fs.ErrNotExist) && !c.holdsOwnFiles(name) {
 			err := errors.Join(c.files.MkdirAll(path.Dir(name), 0o755), c.addIgnoredEntry(name))
 			if errors.Is(err, syscall.ENOSPC) { // Half a file may mislead, where a missing one would not.

@@ -51,9 +51,16 @@ func (in Invocation) measuresCoverage() bool {
 func (in Invocation) holds(file string) bool { return disk.Exists(filepath.Join(in.Dir, file)) }
 
 func (in Invocation) narrowGo(files []string) ([]string, bool) {
-	at := slices.Index(in.words, "./...")
-	if at < 0 || in.hasOption([]string{}, "C") {
+	from, to := in.goPackages()
+	if from == to || in.hasOption([]string{}, "C") {
 		return nil, false
+	}
+	isGiven := func(folder string) bool {
+		return slices.ContainsFunc(in.words[from:to], func(given string) bool {
+			top, withBelow := strings.CutSuffix(given, "/...")
+			top = path.Clean(top)
+			return top == folder || withBelow && within(folder, top) && in.goReaches(top, folder)
+		})
 	}
 	var packages []string
 	for _, file := range files {
@@ -67,9 +74,9 @@ func (in Invocation) narrowGo(files []string) ([]string, bool) {
 		owner = path.Clean(owner)
 		hasTests := anyFileMatches(filepath.Join(in.Dir, owner), []string{"*_test.go"}, "")
 		switch {
-		case isData && !hasTests:
+		case isData && (!hasTests || in.words[from] != "./..."):
 			return nil, false
-		case !hasTests || !in.goReaches(owner):
+		case !hasTests || !isGiven(owner):
 		case isData: // the packages below may read it as ../testdata
 			packages = append(packages, "./"+path.Join(owner, "..."))
 		default:
@@ -80,12 +87,36 @@ func (in Invocation) narrowGo(files []string) ([]string, bool) {
 		return nil, true
 	}
 	slices.Sort(packages)
-	return slices.Concat(in.words[:at], slices.Compact(packages), in.words[at+1:]), true
+	return slices.Concat(in.words[:from], slices.Compact(packages), in.words[to:]), true
 }
 
-// goReaches reports whether ./... takes in a folder. It stops at other modules, and at hidden and vendored folders.
-func (in Invocation) goReaches(folder string) bool {
-	for ; folder != "."; folder = path.Dir(folder) {
+// goPackages returns where the words of `go test` name its packages: as ./..., or as folders at their end.
+func (in Invocation) goPackages() (from, to int) {
+	if at := slices.Index(in.words, "./..."); at >= 0 {
+		return at, at + 1
+	}
+	from, to = len(in.words), len(in.words)
+	for from > in.runnerEnd && strings.HasPrefix(in.words[from-1], "./") {
+		from--
+	}
+	// Each word before must be an option with its value, or it may name a package too.
+	for i := in.runnerEnd; i < from; i++ {
+		switch word := in.words[i]; {
+		case word == "-run" || word == "-skip" || slices.Contains(in.Runner.Neutral, word+"="):
+			if i++; i == from {
+				return 0, 0
+			}
+		case !isOption(word), word != "-short" && !lists(in.Runner.Neutral, word) && !strings.Contains(word, "="):
+			return 0, 0
+		}
+	}
+	return from, to
+}
+
+// goReaches reports whether top/... takes in a folder below it. It stops at other modules, and at hidden and vendored
+// folders.
+func (in Invocation) goReaches(top, folder string) bool {
+	for ; folder != top; folder = path.Dir(folder) {
 		isPassedOver := match.AnyWildcard([]string{".*", "_*", "vendor"}, path.Base(folder))
 		if isPassedOver || in.holds(path.Join(folder, "go.mod")) {
 			return false

@@ -53,6 +53,7 @@ func TestTotalsOfOtherRunners(t *testing.T) {
 		{"make test", "\tapp\t\tcoverage: 0.0% of statements\n", "no tests 0/0/0"},
 		{"make test", "--- FAIL: TestA (0.00s)\nFAIL\nok  \tapp\t0.1s\n", "failed app::TestA"},
 		{"make test", "all good\n5 files checked in 0.3s\n✖ 3 problems (0 errors, 3 warnings)\n", "passed"},
+		{"make test", "test_a (m.T)\ntest that it adds ... ok\nRan 1 test in 0.1s\n\nOK\n", "passed 1/0/0"},
 		{"make test", "", "passed"},
 		{"make -s test", "", "silent"},
 		{"make -s test", "all good\n", "passed"},

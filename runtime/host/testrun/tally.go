@@ -144,6 +144,10 @@ func (r *results) report() Report {
 	mayLackTests := r.uncountedPass
 	for _, format := range vocab.TestFormatValues {
 		t := r.of(format)
+		onlyNames := t.runs == 0 && len(t.broken) == 0
+		if format == vocab.TestFormatCargo && onlyNames && r.of(vocab.TestFormatUnittest).runs > 0 {
+			continue // With -v, unittest prints a docstring such as "test that ..." as Cargo prints a test.
+		}
 		report.Known = report.Known || t.known
 		report.unfinished = report.unfinished || t.started && t.runs == 0 && !t.known
 		if isFromATest := t.brokenCountsAsFailed && t.runs > 0 && r.only != "" && t.last.failed == 0; !isFromATest {

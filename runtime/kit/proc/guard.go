@@ -30,7 +30,12 @@ const (
 // Every program that links this package can be its own guard, test binaries too.
 func init() {
 	if len(os.Args) >= 2 && os.Args[1] == guardWord {
-		for _, parent := range append(keepWatch(os.Stdin), os.Args[2:]...) {
+		omh := os.Getppid()
+		parents := keepWatch(os.Stdin)
+		if len(parents) > 0 { // A dying omh may close the pipe before it lets go of its locks.
+			await(abandonedGrace, func() bool { return os.Getppid() != omh })
+		}
+		for _, parent := range append(parents, os.Args[2:]...) {
 			sweep(parent)
 		}
 		os.Exit(0)
