@@ -191,12 +191,8 @@ var GoalCancel = &Spec{
 		{Key: "reason", Flag: "reason", Help: "Why"},
 	},
 	View: &view.Layout{
-		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
-		Facts: []string{"item_id", "note", "goal.record_revision"},
-		Tables: []view.TableLayout{
-			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
-		},
-		Next: "completion_gate.next_command",
+		Title: "Goal {goal.goal_id} has ended as {goal.status}",
+		Facts: []string{"note"},
 	},
 	NewArgs:   func() codec.Record { return new(GoalCancelArgs) },
 	NewResult: func() codec.Record { return new(record.GoalChange) },
@@ -241,12 +237,8 @@ var GoalFail = &Spec{
 		{Key: "evidence_ref", Flag: "evidence-ref", Help: "Where the evidence is, such as ci:1234"},
 	},
 	View: &view.Layout{
-		Title: "Goal {goal.goal_id} is {goal.status}: {completion_gate.summary}",
-		Facts: []string{"item_id", "note", "goal.record_revision"},
-		Tables: []view.TableLayout{
-			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},
-		},
-		Next: "completion_gate.next_command",
+		Title: "Goal {goal.goal_id} has ended as {goal.status}",
+		Facts: []string{"note"},
 	},
 	NewArgs:   func() codec.Record { return new(GoalFailArgs) },
 	NewResult: func() codec.Record { return new(record.GoalChange) },

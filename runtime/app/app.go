@@ -14,7 +14,6 @@ import (
 	"omh/generated/record"
 	"omh/generated/vocab"
 	"omh/runtime/core/upgrade"
-	"omh/runtime/feature/fanout"
 	"omh/runtime/host/hermes"
 	"omh/runtime/host/sandbox"
 	"omh/runtime/kit/disk"
@@ -32,10 +31,6 @@ func Main(args []string) int {
 	defer proc.Shutdown()
 	if len(args) > 0 && args[0] == sandbox.LauncherWord {
 		return sandbox.Main(args[1:])
-	}
-	if len(args) == 1 && args[0] == fanout.SweeperWord {
-		fanout.Sweep()
-		return 0
 	}
 	var newHome *env.Reader
 	program := cli.Program{Handlers: areas{}, Environment: func(flags record.GlobalFlags) (env.Reader, error) {

@@ -54,7 +54,14 @@ ops: "goal land": {
 	examples: ["omh goal land"]
 }
 
-ops: "goal cancel": _goalChange & {
+_goalEnd: {
+	effect: "write"
+	output: "wrapper"
+	result: "GoalChange"
+	view: {title: "Goal {goal.goal_id} has ended as {goal.status}", facts: ["note"]}
+}
+
+ops: "goal cancel": _goalEnd & {
 	summary: "Give a goal up"
 	doc:     "Stops its executors, and removes its worktrees unless they hold unsaved work. Its branches stay."
 	#args: {
@@ -66,7 +73,7 @@ ops: "goal cancel": _goalChange & {
 	examples: ["omh goal cancel --goal pdf --reason 'No longer wanted'"]
 }
 
-ops: "goal fail": _goalChange & {
+ops: "goal fail": _goalEnd & {
 	summary: "Record that a goal cannot be reached"
 	doc:     "Stops its executors, and removes its worktrees unless they hold unsaved work. Its branches stay."
 	#args: {

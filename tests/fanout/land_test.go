@@ -3,9 +3,12 @@
 package fanout_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -163,5 +166,32 @@ func TestACommitOfTheUsersOnTheGoalsBranchIsKept(t *testing.T) {
 	p.goal(0, "land")
 	if got := p.Git("ls-files", "mine", "new"); got != "mine\nnew" {
 		t.Errorf("landed: %q", got)
+	}
+}
+
+// BenchmarkAGoalOnManyFiles times all that omh adds to an executor and a check that take no time.
+func BenchmarkAGoalOnManyFiles(b *testing.B) {
+	for _, count := range []int{5000, 100_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			files := checksFile("check", "lacks", "bad")
+			for i := range count {
+				files = append(files, fmt.Sprintf("src/%d/%d.txt", i/100, i), fmt.Sprintln(i))
+			}
+			p := newProject(b, files...)
+			var running, landing time.Duration
+			for i := 0; b.Loop(); i++ {
+				began := time.Now()
+				p.goal(0, "run", p.request(fmt.Sprint("Change ", i), "write new"))
+				ran := time.Now()
+				p.goal(0, "land")
+				running, landing = running+ran.Sub(began), landing+time.Since(ran)
+				p.await("the deletion", func() bool {
+					left, _ := filepath.Glob(p.Home + "/.omh/coding/discarded/omh-*")
+					return len(left) == 0
+				})
+			}
+			b.ReportMetric(running.Seconds()/float64(b.N), "run-s")
+			b.ReportMetric(landing.Seconds()/float64(b.N), "land-s")
+		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,7 +97,10 @@ func TestGitFinishesMovingTheBranchWhenOmhIsKilled(t *testing.T) {
 func TestWhatGitWroteBeforeItFailedIsTakenBack(t *testing.T) {
 	t.Parallel()
 	for name, obstruct := range map[string]func(p *project){
-		"among the files": func(p *project) { p.onWriting("! test -e " + p.file("fails") + " || exit 1") },
+		// A full disk leaves the files that it has no room for empty.
+		"among the files": func(p *project) {
+			p.onWriting("! test -e " + p.file("fails") + " || { : >README; exit 1; }")
+		},
 		"at the branch": func(p *project) {
 			const hook = "#!/bin/sh\n! { grep -q heads/main && test -e %s; }\n"
 			p.Write(".git/hooks/reference-transaction", fmt.Sprintf(hook, p.file("fails")))
@@ -197,9 +201,9 @@ func TestALargeWorktreeIsDeletedAfterTheLanding(t *testing.T) {
 		p.Write(fmt.Sprint(o.Units[0].Worktree, "/local/__pycache__/", i), "")
 	}
 	p.goal(0, "land")
-	p.await("the sweeper", func() bool {
-		folders, _ := filepath.Glob(p.Home + "/.omh/coding/fanout/*")
-		return len(folders) == 0
+	p.await("the deletion", func() bool {
+		left, _ := filepath.Glob(p.Home + "/.omh/coding/[df]*/*") // discarded and fanout
+		return slices.Equal(left, []string{p.Home + "/.omh/coding/discarded/.gitignore"})
 	})
 }
 

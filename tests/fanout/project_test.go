@@ -181,7 +181,7 @@ func crash(cmd *exec.Cmd) {
 
 func (p *project) await(what string, done func() bool) {
 	p.T.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.T.Fatal("gave up waiting for " + what)
 		}

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"omh/runtime/kit/disk"
 	"omh/runtime/kit/proc"
@@ -13,12 +12,6 @@ import (
 
 // Deleting a working tree takes as long as writing it, and one that is half deleted looks like unsaved work.
 // So a tree is first moved into the staging folder, in one step. At the end of a command that folder is deleted.
-
-// SweeperWord is the only argument of an omh that deletes large staging folders, while nobody waits for it.
-const SweeperWord = "__sweep"
-
-// sweptPrefix starts the name of a staging folder that is left to the sweeper. It lies beside the fanouts.
-const sweptPrefix = ".discarded-"
 
 // stagingDir holds what is not ready to be seen, and what is no longer needed.
 func (f *fanout) stagingDir() string { return filepath.Join(f.dir, ".staging") }
@@ -35,30 +28,26 @@ func (f *fanout) discard(path string) error {
 	return os.RemoveAll(filepath.Join(moved, ".git"))
 }
 
-// emptyStaging deletes the staging folder. The caller holds the fanout.
+// emptyStaging deletes the staging folder. Nobody waits for a large one to go. The caller holds the fanout.
 func (f *fanout) emptyStaging() {
 	const quicklyDeleted = 1000
-	staging, fanouts := f.stagingDir(), filepath.Dir(f.dir)
-	if holdsMoreThan(staging, quicklyDeleted) && hideFromGit(staging) == nil {
-		swept := filepath.Join(fanouts, sweptPrefix+rand.Text())
-		if os.Rename(staging, swept) == nil {
-			if proc.InBackground(fanouts, SweeperWord) == nil {
-				return
-			}
-			staging = swept
-		}
+	if !holdsMoreThan(f.stagingDir(), quicklyDeleted) || f.sweepStaging() != nil {
+		_ = os.RemoveAll(f.stagingDir()) // The next command tries again.
 	}
-	_ = os.RemoveAll(staging) // The next command tries again.
 }
 
-// Sweep is the sweeper. It runs in the folder of the fanouts, and also deletes what an earlier one left there.
-func Sweep() {
-	entries, _ := os.ReadDir(".") // Nobody is left to tell of an error.
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), sweptPrefix) {
-			_ = os.RemoveAll(entry.Name())
-		}
+// sweepStaging moves the staging folder out of the fanout's, and leaves it to another process.
+func (f *fanout) sweepStaging() error {
+	discarded := filepath.Join(f.dir, "..", "..", "discarded")
+	if err := hideFromGit(discarded); err != nil {
+		return err
 	}
+	scratch, err := proc.ClaimScratch(discarded)
+	if err != nil {
+		return err
+	}
+	defer scratch.ReleaseInBackground()
+	return os.Rename(f.stagingDir(), filepath.Join(scratch.Dir, "staging"))
 }
 
 // hideFromGit keeps a folder out of the status of a checkout around it. The omh home may lie in the user's.

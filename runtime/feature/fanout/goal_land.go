@@ -279,6 +279,9 @@ func (l *landing) messageFor(units []*record.FanoutUnit) string {
 }
 
 func (l *landing) commitRefused(message string, cause error) error {
+	if l.interrupted() {
+		return errInterrupted
+	}
 	l.say(cause.Error())
 	_, err := l.checkOut(combinedName, l.state.FinalGate.Commit) // The goal's evidence is about these files.
 	l.warn(err)

@@ -12,9 +12,14 @@ import (
 	"omh/runtime/kit/proc"
 )
 
+var errInterrupted = errors.New("the command was interrupted, and nothing was landed")
+
 // moveBranch is the one step of a landing that changes the user's checkout. Its commit is on record first,
 // so that a later command can tell how far it came.
 func (l *landing) moveBranch(last string) error {
+	if l.interrupted() {
+		return errInterrupted
+	}
 	ctx := l.uninterrupted()
 	if now, err := l.repo.Head(ctx); err != nil || now != l.head {
 		return l.errMoved()

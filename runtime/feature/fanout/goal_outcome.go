@@ -197,7 +197,7 @@ func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, st
 		if deciding.Reason != "" && deciding.Onto != "" && !slices.ContainsFunc(o.Notes, mentions(deciding)) {
 			o.Notes = append(o.Notes, "all units: "+explain(deciding))
 		}
-		o.NextAction = "The work so far is kept. Carry on with `omh goal run" + flag + "`; add --note to steer it."
+		o.NextAction = "Carry on from here with `omh goal run" + flag + "`; add --note to steer it."
 	}
 	o.Summary = headline + ": " + o.Title + " (" + effortOf(o) + ")"
 }

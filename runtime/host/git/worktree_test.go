@@ -276,3 +276,19 @@ func TestReadFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorktreeThatGitOnlyBeganToAddIsCleared(t *testing.T) {
+	tree, dir := project(t), t.TempDir()
+	repo, path := repoOf(tree), filepath.Join(dir, "half")
+	theirs := filepath.Join(t.TempDir(), "unmounted")
+	tree.Git("worktree", "add", theirs)
+	tree.Must(os.RemoveAll(theirs))
+	tree.Git("worktree", "add", "--no-checkout", "--lock", "-b", "omh/half", path)
+	tree.Write(".git/worktrees/half/HEAD", strings.Repeat("0", 40)+"\n")
+
+	repo.Recover(dir, "omh/")
+	_, err := repo.AddWorktree(t.Context(), path, "omh/half", "main")
+	if err != nil || !disk.Taken(filepath.Join(path, "a.txt")) || !disk.Taken(tree.Path(".git/worktrees/unmounted")) {
+		t.Errorf("got %v, and\n%s", err, tree.Git("worktree", "list"))
+	}
+}
