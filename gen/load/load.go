@@ -216,7 +216,7 @@ func readText(repo fs.FS, name string) (string, error) {
 		return "", err
 	}
 	text, err := codec.Text(data)
-	return strings.ReplaceAll(text, "\r\n", "\n"), err
+	return codec.UnixLines(text), err
 }
 
 func position(p token.Pos) ir.Pos {

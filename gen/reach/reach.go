@@ -115,5 +115,5 @@ func examplesOf(folder *skilldir.Folder) []string {
 		return nil
 	}
 	text, _ := codec.Text(file.Data) // the router reads none from a file that is not text either
-	return index.ParseExamples(text)
+	return index.ParseExamples(codec.UnixLines(text))
 }

@@ -53,7 +53,7 @@ func ParsePage(data []byte) (*Page, *PageError) {
 		cause, fix, _ := strings.Cut(err.Error(), "; ")
 		return nil, &PageError{1, cause, fix}
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = codec.UnixLines(text)
 	if !strings.HasPrefix(text, "---") {
 		return nil, &PageError{1, "there is no front matter", "open the file with ---, a name, a description and ---"}
 	}

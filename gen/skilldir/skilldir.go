@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"omh/gen/ir"
+	"omh/runtime/kit/disk"
 )
 
 // PageFile makes a folder a skill.
@@ -21,6 +22,8 @@ const PageFile = "SKILL.md"
 const (
 	maxSkillBytes = 64 << 20
 	maxSkillFiles = 10000
+	maxBytes      = 1 << 30 // of all skills together
+	maxNames      = 200000  // of files and folders, in skills or not
 )
 
 // A Folder is one skill.
@@ -70,7 +73,7 @@ func Find(root string, rules *ir.SkillRules) ([]*Folder, error) {
 		}
 		root = filepath.Dir(root)
 	}
-	w := &walker{rules: rules}
+	w := &walker{rules: rules, linked: map[string]bool{}}
 	if err := w.walk(root, nil, ""); err != nil {
 		return nil, err
 	}
@@ -88,11 +91,16 @@ type walker struct {
 	rules *ir.SkillRules
 	found []*found
 	open  []fs.FileInfo // the folders that lead to the one at hand
+	// linked holds where the links outside any skill have led, or links to links could multiply the work without end.
+	linked map[string]bool
+	names  int
+	bytes  int64
 }
 
 type found struct {
 	name  string
 	files []ir.File
+	names int // of its files and folders
 	bytes int64
 }
 
@@ -112,6 +120,10 @@ func (w *walker) walk(dir string, skill *found, inside string) error {
 	if err != nil {
 		return err
 	}
+	w.names += len(entries)
+	if w.names > maxNames || w.bytes > maxBytes {
+		return fmt.Errorf("%s is past the limit of 200,000 files or 1 GiB of skills; give a smaller folder", dir)
+	}
 	hasPage := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == PageFile })
 	if hasPage && !w.isSupport(inside) {
 		skill, err = w.begin(dir)
@@ -123,6 +135,13 @@ func (w *walker) walk(dir string, skill *found, inside string) error {
 	for _, entry := range entries {
 		if slices.Contains(w.rules.SkippedFolders, entry.Name()) || inside == "" && entry.Name() == PageFile {
 			continue
+		}
+		if skill == nil && entry.Type()&fs.ModeSymlink != 0 {
+			target := disk.Resolve(filepath.Join(dir, entry.Name()))
+			if w.linked[target] {
+				continue
+			}
+			w.linked[target] = true
 		}
 		if err := w.visit(filepath.Join(dir, entry.Name()), skill, path.Join(inside, entry.Name())); err != nil {
 			return err
@@ -153,7 +172,7 @@ func (w *walker) begin(dir string) (*found, error) {
 	if err != nil {
 		return nil, brokenLink(page, err)
 	}
-	return skill, skill.add(page, PageFile, info)
+	return skill, w.add(skill, page, PageFile, info)
 }
 
 func (w *walker) visit(source string, skill *found, name string) error {
@@ -165,12 +184,10 @@ func (w *walker) visit(source string, skill *found, name string) error {
 		return brokenLink(source, err)
 	case info.IsDir() && skill == nil:
 		return w.walk(source, nil, "")
-	case info.IsDir():
-		return w.walk(source, skill, name)
 	case skill == nil:
 		return nil
 	}
-	return skill.add(source, name, info)
+	return w.add(skill, source, name, info)
 }
 
 func brokenLink(source string, err error) error {
@@ -180,13 +197,18 @@ func brokenLink(source string, err error) error {
 	return fmt.Errorf("%s cannot be read (%w); mend or remove it", source, err)
 }
 
-func (s *found) add(source, name string, info fs.FileInfo) error {
-	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file; remove it", source)
-	}
+// add takes a file or a folder into a skill.
+func (w *walker) add(s *found, source, name string, info fs.FileInfo) error {
+	s.names++
 	s.bytes += info.Size()
-	if s.bytes > maxSkillBytes || len(s.files) == maxSkillFiles {
+	w.bytes += info.Size()
+	switch {
+	case s.bytes > maxSkillBytes || s.names > maxSkillFiles:
 		return fmt.Errorf("the skill %s has more than 10,000 files or 64 MiB; keep its data elsewhere", s.name)
+	case info.IsDir() && name != PageFile:
+		return w.walk(source, s, name)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file; remove it", source)
 	}
 	data, err := os.ReadFile(source)
 	s.files = append(s.files, ir.File{Name: name, Source: source, Data: data, Executable: info.Mode()&0o100 != 0})

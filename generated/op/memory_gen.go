@@ -384,6 +384,7 @@ var MemoryRecall = &Spec{
 			{Rows: "excluded_records", Columns: []string{"record_id", "reason"}},
 			{Rows: "freshness_warnings"},
 		},
+		Empty: "No approved memory bears on that. With no words, `omh memory recall` lists the newest.",
 	},
 	NewArgs:   func() codec.Record { return new(MemoryRecallArgs) },
 	NewResult: func() codec.Record { return new(record.RecallPack) },

@@ -2,6 +2,8 @@
 
 package policy
 
+import "omh/generated/record"
+
 // InstalledSkills: How many skills of other authors are routed.
 const InstalledSkills = 10000
 
@@ -23,6 +25,12 @@ const SkillsCheckedInTurn = 64
 
 // SkillIndexFiles: How many skill indexes are kept. Each profile and each project with skills has one.
 const SkillIndexFiles = 16
+
+// RequestOpenings: The openings of a request that decide its skill.
+var RequestOpenings = []record.RequestOpening{
+	{Skill: "memory-new", Phrases: []string{"remember that ", "remember: "}},
+	{Skill: "maestro", Phrases: []string{"have codex ", "let codex ", "ask codex to ", "tell codex to ", "get codex to ", "use codex to ", "have claude code ", "let claude code ", "ask claude code to ", "tell claude code to ", "get claude code to ", "use claude code to "}},
+}
 
 // BroadSkills: The skills whose job is so broad that another author's skill on the request's subject
 // is the better answer.
@@ -104,23 +112,6 @@ var SkillDeterminers = []string{
 	"dem",
 	"das",
 	"die",
-}
-
-// HandOverOpenings: The openings of a request that hand the work to a coding agent, whatever the work
-// is.
-var HandOverOpenings = []string{
-	"have codex ",
-	"let codex ",
-	"ask codex to ",
-	"tell codex to ",
-	"get codex to ",
-	"use codex to ",
-	"have claude code ",
-	"let claude code ",
-	"ask claude code to ",
-	"tell claude code to ",
-	"get claude code to ",
-	"use claude code to ",
 }
 
 // HermesSetupPhrases: The phrases that ask about setting up Hermes itself, which is the job of its own

@@ -244,6 +244,8 @@ func New(name string) codec.Record {
 		return new(EngineName)
 	case "LanguageWords":
 		return new(LanguageWords)
+	case "RequestOpening":
+		return new(RequestOpening)
 	case "PreflightRule":
 		return new(PreflightRule)
 	case "BuiltInRules":

@@ -166,6 +166,7 @@ ops: "memory recall": {
 	view: {
 		title: "{record_count} recalled, {omitted_count} left out"
 		tables: [{rows: "included_records", columns: ["record_id", "score", "summary"]}, {rows: "excluded_records", columns: ["record_id", "reason"]}, {rows: "freshness_warnings"}]
+		empty: "No approved memory bears on that. With no words, `omh memory recall` lists the newest."
 	}
 	examples: ["omh memory recall deployment day"]
 }

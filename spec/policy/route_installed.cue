@@ -42,12 +42,25 @@ wordlists: SkillDeterminers: {
 	words: ["the", "my", "our", "your", "a", "that", "this", "la", "el", "le", "den", "dem", "das", "die"]
 }
 
-wordlists: HandOverOpenings: {
-	doc: "The openings of a request that hand the work to a coding agent, whatever the work is."
-	words: [
-		for agent in ["codex", "claude code"]
-		for form in [["have", ""], ["let", ""], ["ask", "to "], ["tell", "to "], ["get", "to "], ["use", "to "]] {
-			"\(form[0]) \(agent) \(form[1])"
+// The words at the start of a request that say which skill it is for, whatever follows them.
+#RequestOpening: {
+	skill!: #ID
+	phrases: [...string]
+}
+
+tables: RequestOpenings: {
+	doc: "The openings of a request that decide its skill."
+	row: "RequestOpening"
+	rows: [
+		{skill: _skill["memory-new"], phrases: ["remember that ", "remember: "]},
+		{
+			skill: _skill.maestro
+			phrases: [
+				for agent in ["codex", "claude code"]
+				for form in [["have", ""], ["let", ""], ["ask", "to "], ["tell", "to "], ["get", "to "], ["use", "to "]] {
+					"\(form[0]) \(agent) \(form[1])"
+				},
+			]
 		},
 	]
 }

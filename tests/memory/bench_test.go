@@ -2,47 +2,96 @@ package memory_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"omh/runtime/core/memory"
 	"omh/tests/harness"
 )
 
-func BenchmarkTheHookWithAThousandSkillsAndTenThousandRecords(b *testing.B) {
-	u := harness.NewUser(b)
-	methods, _ := filepath.Glob(filepath.Join(harness.Repo(), "spec/catalog/skills/*/method.md"))
-	for i := range 1000 {
-		method, err := os.ReadFile(methods[i%len(methods)])
+// linesOf returns the long lines of one file of each of omh's skills, which are varied text that is at hand.
+func linesOf(u *harness.User, name string) (lines []string) {
+	files, _ := filepath.Glob(filepath.Join(harness.Repo(), "spec/catalog/skills/*", name))
+	for _, file := range files {
+		text, err := os.ReadFile(file)
 		u.Must(err)
-		page := fmt.Sprintf("---\nname: job%d\ndescription: Keep ledger%d up to date\n---\n%s", i, i, method)
-		u.Write(filepath.Join(u.Home, ".hermes", "skills", fmt.Sprint("job", i), "SKILL.md"), page)
+		lines = append(lines, strings.Split(string(text), "\n")...)
 	}
-	time.Sleep(3 * time.Second) // Every turn reads again a skill that was written moments before it was indexed.
-	u.OK("setup", "--yes")
-	base := labelled(b, "recall.tsv").notes
-	notes := make([]string, 10000)
-	for i := range notes {
-		notes[i] = fmt.Sprintf("%s, in service %d", base[i%len(base)], i)
-	}
-	// A turn gets only a note that stands out from the rest.
-	notes[0] = "Invoices are exported as CSV with semicolons, never with commas"
-	remember(u, notes)
-	u.OK("memory", "recall", "invoices") // builds the index of the records
+	return slices.DeleteFunc(lines, func(line string) bool { return len(line) < 30 || len(line) > 400 })
+}
 
+// fill gives a user 1,000 skills of about 8 KB and 10,000 memories, and returns the skills' files.
+func fill(u *harness.User) (files []string) {
+	random := rand.New(rand.NewPCG(1, 2))
+	requests, steps := linesOf(u, "examples.txt"), linesOf(u, "method.md")
+	for i := range 1000 {
+		page := fmt.Sprintf("---\nname: job%d\ndescription: %q\n---\n", i, requests[random.IntN(len(requests))])
+		for len(page) < 8000 {
+			page += steps[random.IntN(len(steps))] + "\n"
+		}
+		files = append(files, filepath.Join(u.Home, ".hermes/skills", fmt.Sprint(i%25, "/job", i), "SKILL.md"))
+		u.Write(files[i], page)
+	}
+	notes := []memory.Approved{{Capture: memory.Defaults("Invoices are exported with semicolons, never with commas")}}
+	for _, i := range random.Perm(len(requests))[:9999] {
+		notes = append(notes, memory.Approved{Capture: memory.Defaults(requests[i])})
+	}
+	_, _, err := memory.Import(u.Writer(), notes) // a few read as secrets, and are left out
+	u.Must(err)
+	time.Sleep(3 * time.Second) // a skill that was written moments before it was indexed is read again
+	u.OK("setup", "--yes")
+	return files
+}
+
+func BenchmarkAThousandSkillsAndTenThousandMemories(b *testing.B) {
+	u := harness.NewUser(b)
+	files := fill(u)
 	chats := 0
-	turn := func() {
+	turn := func(message string) string {
 		chats++
-		const message = `{"user_message": "should the invoices CSV be exported with semicolons?"}`
-		r := u.Run(message, "call", "omh_hook_pre_llm_call", "--surface=hook", fmt.Sprint("--session=s", chats))
-		if !strings.Contains(r.Stdout, "never with commas") {
-			b.Fatal(r)
+		event := fmt.Sprintf(`{"user_message": %q}`, message)
+		return u.Run(event, "call", "omh_hook_pre_llm_call", "--surface=hook", fmt.Sprint("--session=s", chats)).Stdout
+	}
+	// edit changes the time of some skills, as a write that has settled does.
+	edit := func(files []string) {
+		chats++
+		written := time.Unix(1e9+int64(chats), 0)
+		for _, file := range files {
+			u.Must(os.Chtimes(file, written, written))
 		}
 	}
-	turn() // A first turn may build an index.
-	for b.Loop() {
-		turn()
-	}
+	b.Run("a turn that gets a memory", func(b *testing.B) {
+		for b.Loop() {
+			if got := turn("should invoices be exported with semicolons?"); !strings.Contains(got, "never with") {
+				b.Fatal(got)
+			}
+		}
+	})
+	b.Run("small talk", func(b *testing.B) {
+		for b.Loop() {
+			turn("thanks, that works")
+		}
+	})
+	b.Run("a command after one skill was edited", func(b *testing.B) {
+		for b.Loop() {
+			edit(files[:1])
+			u.OK("recommend", "plan the move")
+		}
+	})
+	b.Run("the whole index, and the turn that starts it", func(b *testing.B) {
+		var inTurns time.Duration
+		for b.Loop() {
+			edit(files)
+			start := time.Now()
+			turn("plan the move")
+			inTurns += time.Since(start)
+			u.OK("recommend", "plan the move")
+		}
+		b.ReportMetric(inTurns.Seconds()*1000/float64(b.N), "ms/turn")
+	})
 }

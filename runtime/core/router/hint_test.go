@@ -61,6 +61,8 @@ func TestWhatATurnGets(t *testing.T) {
 		{Turn{Message: "Fix the crash in app.py and add a test"}, "omh-debug"},
 		{Turn{Message: "have codex add a Has(json, path) function", Later: true}, "ulw-maestro"},
 		{Turn{Message: "Please ask Claude Code to rename the flag"}, "ulw-maestro"},
+		{Turn{Message: "remember: no batching", Later: true}, "omh-memory-new"},
+		{Turn{Message: "remember that bug?", Later: true}, ""},
 		{Turn{Message: "I have codex installed", Later: true}, ""},
 		{Turn{Message: "test it now", Later: true}, ""},
 		{Turn{Message: "review"}, ""},

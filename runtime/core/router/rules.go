@@ -13,10 +13,8 @@ import (
 	"omh/runtime/kit/match"
 )
 
-const (
-	hermesOwnSkill = "hermes-agent" // which Hermes bundles about itself
-	handOverSkill  = "maestro"
-)
+// hermesOwnSkill is the skill that Hermes bundles about itself.
+const hermesOwnSkill = "hermes-agent"
 
 // A ruling is a skill that a rule chose in place of the model.
 type ruling struct {
@@ -26,7 +24,7 @@ type ruling struct {
 }
 
 // applyRules returns what outranks the model for a message, or nil: first a route that a person approved, then a task
-// card, then an order to a coding agent, then Hermes' own skill for its setup. No rule outranks the user's settings.
+// card, then an opening that decides, then Hermes' own skill for its setup. No rule outranks the user's settings.
 func (r *Router) applyRules(text string, called call) *ruling {
 	if r.settings.Routing == vocab.RoutingModeExplicit {
 		return nil
@@ -39,8 +37,8 @@ func (r *Router) applyRules(text string, called call) *ruling {
 	if card := taskCard(called.request); card != nil {
 		all = append(all, ruling{skills.Lookup(card.Rail), "The task is " + card.TaskType + ".", card.TaskType})
 	}
-	if handsOver(called.request) {
-		all = append(all, ruling{skills.Lookup(handOverSkill), "The request is for a coding agent.", "coding agent"})
+	if skill := skillOfOpening(called.request); skill != nil {
+		all = append(all, ruling{skill, "The request opens with words that ask for " + skill.Name + ".", "opening"})
 	}
 	if isHermesSetup(called.request) {
 		own := r.library.Installed(hermesOwnSkill)
@@ -101,11 +99,19 @@ func (l wordLine) hasAny(phrases []string) bool {
 	})
 }
 
-// handsOver recognises "have codex add a flag", but not "I have codex installed".
-func handsOver(request string) bool {
-	order, _ := cutLeads(Opening(request), policy.CourtesyLeads)
-	_, found := cutLeads(order, policy.HandOverOpenings)
-	return found
+// skillOfOpening recognises "have codex add a flag", but not "I have codex installed". A question may only look like
+// such an order: "remember that bug we had?"
+func skillOfOpening(request string) *record.Skill {
+	order, courteous := cutLeads(Opening(request), policy.CourtesyLeads)
+	if !courteous && strings.HasSuffix(strings.TrimSpace(order), "?") {
+		return nil
+	}
+	for _, opening := range policy.RequestOpenings {
+		if _, found := cutLeads(order, opening.Phrases); found {
+			return skills.Lookup(opening.Skill)
+		}
+	}
+	return nil
 }
 
 func isHermesSetup(request string) bool {

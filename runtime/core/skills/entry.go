@@ -131,5 +131,6 @@ func readText(path string) (string, error) {
 	if len(content) > policy.SkillFileBytes {
 		return "", fmt.Errorf("it is larger than %d KiB", policy.SkillFileBytes>>10)
 	}
-	return codec.Text(content)
+	text, err := codec.Text(content)
+	return codec.UnixLines(text), err
 }

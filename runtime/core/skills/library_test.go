@@ -205,6 +205,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "---\nname: bees\ndescription: Inspect a beehive\n---\nWear a veil.\n"
 	for name, text := range map[string]string{
 		"CRLF":         strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(clean, "\n", "\r"),
 		"a BOM":        "\ufeff" + clean,
 		"no last line": strings.TrimSuffix(clean, "\nWear a veil.\n"),
 		"broken YAML":  strings.Replace(clean, "---\nWear", "note: a: b\n---\nWear", 1),

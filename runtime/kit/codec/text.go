@@ -25,6 +25,11 @@ func Text(data []byte) (string, error) {
 	return string(text), nil
 }
 
+// UnixLines ends each line with \n, whichever system the text comes from.
+func UnixLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // TextReader is Text for input of any length and origin, such as a log. What is not UTF-8 becomes U+FFFD.
 func TextReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, textunicode.BOMOverride(textunicode.UTF8.NewDecoder()))

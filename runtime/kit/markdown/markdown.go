@@ -13,6 +13,8 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"omh/runtime/kit/codec"
 )
 
 // A Kind says what a block is.
@@ -77,7 +79,7 @@ func Parse(source string, startsParagraph ...func(line string) bool) []Block {
 
 // tidy evens out line ends, spaces and bullets, and sets apart the lines that stand by themselves.
 func tidy(source string, startsParagraph []func(string) bool) string {
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(source)
+	source = strings.ReplaceAll(codec.UnixLines(source), "\u00a0", " ")
 	var out strings.Builder
 	afterBlank := true
 	for line := range strings.Lines(source) {
