@@ -375,7 +375,7 @@ var GoalStatus = &Spec{
 	},
 	View: &view.Layout{
 		Title: "{status_card.title}",
-		Facts: []string{"completion_gate.summary", "goal.work.branch", "goal.work.verdict"},
+		Facts: []string{"completion_gate.summary", "goal.work.branch"},
 		Tables: []view.TableLayout{
 			{Rows: "goals", Columns: []string{"goal_id as goal", "title", "standing"}},
 			{Rows: "completion_gate.missing_required_criteria", Columns: []string{"id as missing", "summary"}},

@@ -143,7 +143,7 @@ ops: "goal status": {
 	}
 	view: {
 		title: "{status_card.title}"
-		facts: ["completion_gate.summary", "goal.work.branch", "goal.work.verdict"]
+		facts: ["completion_gate.summary", "goal.work.branch"]
 		tables: [
 			{rows: "goals", columns: _goalColumns},
 			{rows: "completion_gate.missing_required_criteria", columns: ["id as missing", "summary"]},

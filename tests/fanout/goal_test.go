@@ -419,6 +419,9 @@ func TestAGoalsStatusSaysWhyItStopped(t *testing.T) {
 		t.Errorf("the notes are %q", notes)
 	}
 	stands("stopped: `check lacks bad` failed.")
+	if text := p.Run("", "goal", "status", "--text").Stdout; !strings.HasSuffix(text, "Next: omh goal run\n") {
+		t.Errorf("the status is\n%s", text)
+	}
 	p.goal(0, "run")
 	stands("ready to land")
 	p.goal(0, "land")

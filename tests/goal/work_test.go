@@ -56,7 +56,7 @@ func TestTheVerdictOnItsBranchDecidesAGoal(t *testing.T) {
 	expect("2/2", vocab.GoalActionLandGoal)
 	judge(vocab.VerifyStateVerified)
 	brief := goal.Unfinished(&u.Writer().Reader)
-	if brief.Title != "Export invoices" || brief.Branch != "omh/g" || brief.NextCommand != "omh goal land --goal g" {
+	if brief.Title != "Export invoices" || brief.Branch != "omh/g" || brief.NextCommand != "omh goal land" {
 		t.Errorf("the unfinished goal is %+v", brief)
 	}
 

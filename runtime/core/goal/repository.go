@@ -116,10 +116,23 @@ func Unfinished(r *env.Reader) *record.GoalBrief {
 	}
 	for _, id := range slices.Backward(open.GoalIDs) {
 		if g, err := Get(r, id); err == nil && !Ended(g.Status) && g.Repository == here {
-			return newAssessment(g, nil, alwaysCurrent).brief()
+			brief := newAssessment(g, nil, alwaysCurrent).brief()
+			if len(open.GoalIDs) == 1 && hasUnlandedWork(g) {
+				brief.NextCommand = WithoutID(brief.NextCommand, id)
+			}
+			return brief
 		}
 	}
 	return nil
+}
+
+// WithoutID shortens a step's command for the only open goal. `omh verify accept` keeps the id, since without one it
+// is about the checkout first.
+func WithoutID(command, id string) string {
+	if !strings.HasPrefix(command, "omh goal ") {
+		return command
+	}
+	return strings.Replace(command, " --goal "+id, "", 1)
 }
 
 func openGoalsKey(repository string) string {

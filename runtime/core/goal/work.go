@@ -144,8 +144,8 @@ func (a *Assessment) stepsWithWork() []record.GoalStep {
 		step.Action, step.Command = vocab.GoalActionReviewWork, a.command("omh verify accept")
 	}
 	step.Summary = step.Action.Meaning()
-	if step.Action != vocab.GoalActionLandGoal && verdict != vocab.VerifyStateStale && work.Obstacle != "" {
-		step.Summary += " " + work.Obstacle
+	if step.Action == vocab.GoalActionRunGoal && verdict != vocab.VerifyStateStale && work.Obstacle != "" {
+		step.Summary = "Have an executor mend this: " + work.Obstacle
 	}
 	return slices.Insert(others, len(ActiveBlockers(a.Goal)), step)
 }

@@ -237,8 +237,12 @@ func effortOf(o *record.GoalOutcome) string {
 func checkLines(work *record.MeasuredWork) (lines []string) {
 	for _, result := range work.Checks {
 		line := fmt.Sprintf("`%s` %s", result.Command, strings.ReplaceAll(string(result.Outcome), "_", " "))
-		if tests := result.Tests; tests != nil {
-			line += fmt.Sprintf(": %d passed, %d failed, %d skipped", tests.Passed, tests.Failed, tests.Skipped)
+		switch tests := result.Tests; {
+		case tests == nil:
+		case tests.Failed+tests.Skipped == 0:
+			line += " (" + view.Count(tests.Passed, "test") + ")"
+		default:
+			line += fmt.Sprintf(" (%d passed, %d failed, %d skipped)", tests.Passed, tests.Failed, tests.Skipped)
 		}
 		lines = append(lines, line+".")
 	}

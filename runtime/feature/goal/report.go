@@ -40,7 +40,20 @@ func (Area) GoalStatus(r *env.Reader, args *op.GoalStatusArgs) (*record.GoalRepo
 	if args.Goal != "" {
 		report.Goals = []record.GoalCard{*report.StatusCard}
 	}
+	if id != "" && !r.JSON && report.Goal.Work != nil {
+		shorten(r, report.CompletionGate)
+	}
 	return report, env.Verdict(len(report.Errors) == 0)
+}
+
+// shorten is for a person who reads about the work of `omh goal run`. Its standing says all that the criteria would.
+func shorten(r *env.Reader, gate *record.CompletionGate) {
+	if id, _ := goal.Resolve(r, ""); id == gate.GoalID {
+		gate.NextCommand = goal.WithoutID(gate.NextCommand, id)
+	}
+	if gate.NextAction != vocab.GoalActionRecordCheckpoint {
+		gate.Summary, gate.MissingRequiredCriteria = "", nil
+	}
 }
 
 // onlyOpen returns the id of the one open goal among some, or "" if there are more or none.
