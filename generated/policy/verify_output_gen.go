@@ -19,6 +19,10 @@ const OutputLineBytes = 65536
 // HeldOutputBytes: How much output of a Go test is held back in case it passes, in bytes.
 const HeldOutputBytes = 262144
 
+// ReportPieceBytes: The largest tag or text of a JUnit report, and the largest result of one file in
+// Jest's, in bytes.
+const ReportPieceBytes = 4194304
+
 // ReportFileBytes: The largest report of a test runner that is read, in bytes.
 const ReportFileBytes = 67108864
 
@@ -33,7 +37,7 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatPytest,
 		Means:   vocab.OutputMeaningRefused,
-		Cues:    []string{" in "},
+		Cues:    []string{"no tests ran", " deselected"},
 		Pattern: "^(=+ )?(no tests ran|\\d+ deselected)(, \\d+ warnings?)? in [\\d.]+s",
 	},
 	{
@@ -212,6 +216,12 @@ var OutputSigns = []record.OutputSign{
 	},
 	{
 		Format:  vocab.TestFormatCargo,
+		Means:   vocab.OutputMeaningRefused,
+		Cues:    []string{"no tests to run"},
+		Pattern: "^error: no tests to run$",
+	},
+	{
+		Format:  vocab.TestFormatCargo,
 		Means:   vocab.OutputMeaningBroken,
 		Cues:    []string{"could not compile"},
 		Pattern: "^error: could not compile `(?P<name>[^`]+)`",
@@ -303,7 +313,7 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatOther,
 		Means:   vocab.OutputMeaningTotals,
-		Cues:    []string{" passed"},
+		Cues:    []string{" | "},
 		Pattern: "^(ok|FAILED) \\| \\d+ passed",
 	},
 	{
@@ -347,6 +357,42 @@ var OutputSigns = []record.OutputSign{
 		Means:   vocab.OutputMeaningFailed,
 		Cues:    []string{"***"},
 		Pattern: "^ *[\\d/]+ Test +#\\d+: (?P<name>\\S+) \\.* *\\*\\*\\*(Failed|Exc|Timeout)",
+	},
+	{
+		Format:  vocab.TestFormatOther,
+		Means:   vocab.OutputMeaningFailed,
+		Cues:    []string{") test "},
+		Pattern: "^ +\\d+\\) test (?P<name>.+) \\((?P<suite>[A-Z][\\w.]*)\\)$",
+	},
+	{
+		Format:  vocab.TestFormatOther,
+		Means:   vocab.OutputMeaningFailed,
+		Cues:    []string{" ... FAILED ("},
+		Pattern: "^(?P<name>\\S.*) \\.\\.\\. FAILED \\(\\w+\\)$",
+	},
+	{
+		Format:  vocab.TestFormatOther,
+		Means:   vocab.OutputMeaningFailed,
+		Cues:    []string{"(fail) "},
+		Pattern: "^\\(fail\\) (?P<name>.+?)( \\[[\\d.]+m?s\\])?$",
+	},
+	{
+		Format:  vocab.TestFormatOther,
+		Means:   vocab.OutputMeaningFailed,
+		Cues:    []string{"<<< "},
+		Pattern: "^\\[ERROR\\] (?P<name>\\S+) +(-- )?Time elapsed: .*<<< (FAILURE|ERROR)!$",
+	},
+	{
+		Format:  vocab.TestFormatOther,
+		Means:   vocab.OutputMeaningRefused,
+		Cues:    []string{" matched 0 tests"},
+		Pattern: "^error: regex \".*\" matched 0 tests",
+	},
+	{
+		Format:  vocab.TestFormatOther,
+		Means:   vocab.OutputMeaningMisused,
+		Cues:    []string{"Cannot open file"},
+		Pattern: "^Cannot open file \".*\"\\.$",
 	},
 	{
 		Format:  vocab.TestFormatOther,
@@ -429,7 +475,7 @@ var OutputSigns = []record.OutputSign{
 	{
 		Format:  vocab.TestFormatOther,
 		Means:   vocab.OutputMeaningMisused,
-		Cues:    []string{"error"},
+		Cues:    []string{"error: ", "error Command"},
 		Pattern: "^error(: Failed to spawn|: [Jj]ustfile does not contain| Command \".*\" not found)",
 	},
 	{

@@ -7,6 +7,7 @@ limits: {
 	TestNameBytes: {doc: "How much of a test's name is kept, in bytes.", value: 400}
 	OutputLineBytes: {doc: "How much of one line of a runner's output is read, in bytes.", value: 64 * 1024}
 	HeldOutputBytes: {doc: "How much output of a Go test is held back in case it passes, in bytes.", value: 256 * 1024}
+	ReportPieceBytes: {doc: "The largest tag or text of a JUnit report, and the largest result of one file in Jest's, in bytes.", value: 4 * 1024 * 1024}
 	ReportFileBytes: {doc: "The largest report of a test runner that is read, in bytes.", value: 64 * 1024 * 1024}
 }
 
@@ -32,7 +33,10 @@ let signs = {
 			means: "totals", cues: [" passed", " failed", " skipped", " deselected", " xfailed", " xpassed", " error"]
 			pattern: #"^(=+ )?(\#(pytestCount)(, \d+ [a-z ]+)* in [\d.]+ ?s(econds)?( \([\d:]+\))?( =+)?|\d+ passed)$"#
 		},
-		{means: "refused", cues: [" in "], pattern: #"^(=+ )?(no tests ran|\d+ deselected)(, \d+ warnings?)? in [\d.]+s"#},
+		{
+			means: "refused", cues: ["no tests ran", " deselected"]
+			pattern: #"^(=+ )?(no tests ran|\d+ deselected)(, \d+ warnings?)? in [\d.]+s"#
+		},
 		{means: "empty", cues: [" collected"], pattern: #"^(=+ )?(no|[\d/]+) tests? collected.* in [\d.]+s"#},
 		for outcome, words in pytestWords for form in [
 			#"^(\[gw\d+\] \[ *\d+%\] )?(\#(words)) \#(pytestTest)( - .*)?$"#,
@@ -73,6 +77,7 @@ let signs = {
 		},
 		{means: "failed", cues: [" --- FAILED"], pattern: #"^(?P<name>\S+) --- FAILED$"#},
 		{means: "failed", cues: ["FAIL ["], pattern: #"^ +FAIL \[.*?\] .* (?P<name>\S+)$"#}, // nextest
+		{means: "refused", cues: ["no tests to run"], pattern: "^error: no tests to run$"},  // nextest
 		{means: "broken", cues: ["could not compile"], pattern: "^error: could not compile `(?P<name>[^`]+)`"},
 		{
 			means: "misused", cues: ["error: "]
@@ -100,7 +105,7 @@ let signs = {
 			"Assertions: ":  #"^Tests: \d+, Assertions: \d+"#                                               // PHPUnit
 			"OK (":          #"^OK \(\d+ tests?, \d+ assertions?\)"#                                        // PHPUnit
 			" assertions)":  #"^ *Tests: +\d+ \w+(, \d+ \w+)* \(\d+ assertions\)"#                          // Pest
-			" passed":       #"^(ok|FAILED) \| \d+ passed"#                                                 // Deno
+			" | ":           #"^(ok|FAILED) \| \d+ passed"#                                                 // Deno
 			"% tests":       #"^\d+% tests passed(, (?P<failed>\d+) tests? failed)? out of (?P<total>\d+)"# // CTest
 		} {means: "totals", cues: [cue], pattern: form},
 		{means: "totals", cues: ["# P", "# S", "# F", "# E"], pattern: #"^# (PASS|SKIP|FAIL|ERROR): +\d+$"#}, // Automake
@@ -109,6 +114,15 @@ let signs = {
 		{means: "failed", cues: ["#test_"], pattern: #"^(?P<suite>[A-Z][\w:]*)#(?P<name>test_.+?)( \[.*\])?:$"#},
 		{means: "failed", cues: [" FAILED"], pattern: #"^(?P<suite>\S+) > (?P<name>.+) FAILED$"#},
 		{means: "failed", cues: ["***"], pattern: #"^ *[\d/]+ Test +#\d+: (?P<name>\S+) \.* *\*\*\*(Failed|Exc|Timeout)"#},
+		{means: "failed", cues: [") test "], pattern: #"^ +\d+\) test (?P<name>.+) \((?P<suite>[A-Z][\w.]*)\)$"#}, // ExUnit
+		{means: "failed", cues: [" ... FAILED ("], pattern: #"^(?P<name>\S.*) \.\.\. FAILED \(\w+\)$"#},           // Deno
+		{means: "failed", cues: ["(fail) "], pattern: #"^\(fail\) (?P<name>.+?)( \[[\d.]+m?s\])?$"#},              // Bun
+		{
+			means:   "failed", cues: ["<<< "] // Maven
+			pattern: #"^\[ERROR\] (?P<name>\S+) +(-- )?Time elapsed: .*<<< (FAILURE|ERROR)!$"#
+		},
+		{means: "refused", cues: [" matched 0 tests"], pattern: #"^error: regex ".*" matched 0 tests"#}, // Bun
+		{means: "misused", cues: ["Cannot open file"], pattern: #"^Cannot open file ".*"\.$"#},          // PHPUnit
 		// Swift prints totals for each suite and again for all, so they only say whether any test ran.
 		{means: "empty", cues: ["Executed 0"], pattern: #"^\s*Executed 0 tests"#},
 		{means: "passed", cues: ["' passed"], pattern: "^Test Case '(?P<name>.+)' passed"},
@@ -131,7 +145,7 @@ let signs = {
 		{means: "misused", cues: ["issing script"], pattern: "^npm (ERR!|error) [Mm]issing script"},
 		{means: "misused", cues: ["ERR_PNPM_NO_SCRIPT"], pattern: #"^\W*ERR_PNPM_NO_SCRIPT"#},
 		{
-			means: "misused", cues: ["error"]
+			means: "misused", cues: ["error: ", "error Command"]
 			pattern: #"^error(: Failed to spawn|: [Jj]ustfile does not contain| Command ".*" not found)"#
 		},
 		{means: "cut", cues: ["OUTPUT TRUNCATED"], pattern: #"^\.\.\. \[OUTPUT TRUNCATED"#},

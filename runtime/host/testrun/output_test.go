@@ -98,6 +98,22 @@ func TestAFloodOfTestsKeepsTheFailure(t *testing.T) {
 	}
 }
 
+func TestAReportPastItsLimitsIsRefused(t *testing.T) {
+	const pieces = policy.ReportPieceBytes
+	for name, c := range map[string]struct {
+		read reportFormat
+		text string
+	}{
+		"attributes": {readJUnit, "<testsuite" + strings.Repeat(` a=""`, pieces/4) + "/>"},
+		"nesting":    {readJUnit, strings.Repeat("<testsuite>", 40) + strings.Repeat("</testsuite>", 40)},
+		"one file":   {readJestJSON, `{"testResults":[{"name":"` + strings.Repeat("a", 2*pieces) + `"}]}`},
+	} {
+		if c.read(strings.NewReader(c.text), "", &tally{}) == nil {
+			t.Errorf("%s: it was read", name)
+		}
+	}
+}
+
 func FuzzReadOutput(f *testing.F) {
 	for _, run := range realRuns {
 		_, output := captured(f, run)

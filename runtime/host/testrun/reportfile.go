@@ -43,11 +43,13 @@ func readReportFile(path, dir string, read reportFormat) *tally {
 
 // readJUnit reads JUnit XML. It counts the cases, because the totals in the attributes differ from tool to tool.
 func readJUnit(input io.Reader, _ string, into *tally) error {
-	decoder := xml.NewDecoder(input)
+	piece := &io.LimitedReader{R: input}
+	decoder := xml.NewDecoder(piece)
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil } // decoded already
 	var current junitCase
 	isReport, depth := false, 0
 	for depth <= maxNesting {
+		piece.N = policy.ReportPieceBytes // The decoder holds a whole token in memory.
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && isReport {
 			return nil
@@ -126,11 +128,13 @@ type jestFile struct {
 
 // readJestJSON holds one file's results at a time, and passes over the rest, such as a large coverage map.
 func readJestJSON(input io.Reader, dir string, into *tally) error {
-	decoder := jsontext.NewDecoder(input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	piece := &io.LimitedReader{R: input, N: policy.ReportFileBytes}
+	decoder := jsontext.NewDecoder(piece, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	if err := seekJSONList(decoder, "testResults"); err != nil {
 		return err
 	}
 	for decoder.PeekKind() != ']' {
+		piece.N = policy.ReportPieceBytes
 		var file jestFile
 		if err := json.UnmarshalDecode(decoder, &file); err != nil {
 			return err

@@ -152,6 +152,24 @@ func TestCapturedOutputOfRealRunners(t *testing.T) {
 	}
 }
 
+func TestCapturedOutputOfMoreRunners(t *testing.T) {
+	archive, err := txtar.ParseFile(capturedPath("more"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		parts := strings.Split(file.Name, " # ")
+		command, want := parts[0], parts[2]
+		exitCode, _ := strconv.Atoi(parts[1])
+		output := string(file.Data)
+		for _, report := range []Report{ReadOutput(output), Recognise(strings.Fields(command)).ReadOutput(output)} {
+			if got := describe(command, exitCode, report); got != want {
+				t.Errorf("%s:\n got %s\nwant %s", command, got, want)
+			}
+		}
+	}
+}
+
 func TestVerboseOutputNamesEveryTest(t *testing.T) {
 	for command, want := range map[string]string{
 		"go test -v ./good":                       "example.com/shop/good::TestTotal/two_items",
