@@ -36,7 +36,7 @@ func parseTOML(src text) (*tomlDocument, error) {
 			line, _ = located.Position()
 		}
 		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), ":") // the rest can quote a value
-		if strings.Contains(cause, "U+00C2") { // the library names only the first byte
+		if strings.Contains(cause, "U+00C2") {                                     // the library names only the first byte
 			cause = "a no-break space, or a sign such as °, stands outside quotes"
 		}
 		return nil, refuse(line, "not valid TOML: %s", cause)
