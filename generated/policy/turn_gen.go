@@ -214,8 +214,20 @@ var FinishWords = []string{
 	"land",
 }
 
-// FinishFillers: The words after such a verb that do not say which work is meant.
+// FinishFillers: The words around such a verb that do not say which work is meant.
 var FinishFillers = []string{
+	"ok",
+	"okay",
+	"yes",
+	"so",
+	"now",
+	"please",
+	"let's",
+	"lets",
+	"can",
+	"could",
+	"you",
+	"we",
 	"a",
 	"an",
 	"the",
@@ -234,9 +246,6 @@ var FinishFillers = []string{
 	"from",
 	"to",
 	"in",
-	"and",
-	"now",
-	"please",
 	"today",
 	"yesterday",
 	"yesterday's",

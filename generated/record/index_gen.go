@@ -1202,6 +1202,8 @@ func New(name string) codec.Record {
 		return new(ChatTerminal)
 	case "ChatWorkspace":
 		return new(ChatWorkspace)
+	case "ChatVerdict":
+		return new(ChatVerdict)
 	case "ChatCommand":
 		return new(ChatCommand)
 	case "ChatEnding":

@@ -113,8 +113,8 @@ type ChatWorkspace struct {
 	// The fingerprints of the files before that call, and when a turn last ended.
 	TurnBeganOn string `check:"nonempty" json:"turn_began_on,omitzero"`
 	TurnEndedOn string `check:"nonempty" json:"turn_ended_on,omitzero"`
-	// Stands for the runs of checks behind the latest line, unless that line said verified.
-	DoubtedRuns string `check:"nonempty" json:"doubted_runs,omitzero"`
+	// The projects there that have had a line in this chat.
+	Shown []ChatVerdict `json:"shown,omitempty"`
 }
 
 // Check implements codec.Record.
@@ -132,9 +132,21 @@ func (r *ChatWorkspace) Check(c *codec.Context) {
 	if r.TurnEndedOn != "" {
 		c.Text("turn_ended_on", &r.TurnEndedOn, Digest)
 	}
-	if r.DoubtedRuns != "" {
-		c.Text("doubted_runs", &r.DoubtedRuns, Digest)
-	}
+	c.List("shown", len(r.Shown), 0, 0, func(i int) { c.Record("", &r.Shown[i]) })
+}
+
+// ChatVerdict: What the latest line about a project rested on.
+type ChatVerdict struct {
+	Project  string `json:"project"`
+	Verified bool   `json:"verified,omitzero"`
+	// Stands for the runs of its checks.
+	Runs string `json:"runs"`
+}
+
+// Check implements codec.Record.
+func (r *ChatVerdict) Check(c *codec.Context) {
+	c.Text("project", &r.Project, Path)
+	c.Text("runs", &r.Runs, Digest)
 }
 
 // ChatCommand: A command that has started and not ended.

@@ -49,9 +49,10 @@ wordlists: FinishWords: {
 }
 
 wordlists: FinishFillers: {
-	doc: "The words after such a verb that do not say which work is meant."
+	doc: "The words around such a verb that do not say which work is meant."
 	words: strings.Fields("""
-		a an the it that this our my your up off of on with for from to in and now please today yesterday yesterday's
+		ok okay yes so now please let's lets can could you we
+		a an the it that this our my your up off of on with for from to in today yesterday yesterday's
 		goal work feature task change
 		""")
 }

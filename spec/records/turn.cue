@@ -63,8 +63,16 @@ package spec
 	// The fingerprints of the files before that call, and when a turn last ended.
 	turn_began_on?: #Digest
 	turn_ended_on?: #Digest
-	// Stands for the runs of checks behind the latest line, unless that line said verified.
-	doubted_runs?: #Digest
+	// The projects there that have had a line in this chat.
+	shown?: [...#ChatVerdict]
+}
+
+// What the latest line about a project rested on.
+#ChatVerdict: {
+	project!:  #Path
+	verified?: bool
+	// Stands for the runs of its checks.
+	runs!: #Digest
 }
 
 // A command that has started and not ended.

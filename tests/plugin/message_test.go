@@ -148,13 +148,16 @@ func TestAnUnfinishedGoalComesBackWhenItBearsOnTheTurn(t *testing.T) {
 	h.OK("goal", "create", "--title", "Export invoices as CSV", "--objective", "Export them", "--criterion", "It works")
 	for _, message := range []string{
 		"Where were we?", "continue", "how is the invoices export going", "let's finish the CSV work", "ok, land it",
+		"let's finish", "finish the CSV work and then run the tests again",
 	} {
 		flows.Contains(t, h.Chat(message, done).Message, "unfinished goal", "Export invoices as CSV")
 		if again := h.Reply(message, done).Message; strings.Contains(again, "unfinished goal") {
 			t.Errorf("the second time: %s", again)
 		}
 	}
-	for _, message := range []string{"good morning!", "finish the letter to my landlord"} {
+	for _, message := range []string{
+		"good morning!", "finish the letter to my landlord", "the login page is complete now", "don't finish it",
+	} {
 		if got := h.Chat(message, done).Message; strings.Contains(got, "unfinished goal") {
 			t.Errorf("a message about something else became: %s", got)
 		}

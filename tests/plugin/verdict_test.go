@@ -117,6 +117,28 @@ func TestALineInDoubtIsFollowedUpWhenTheChecksRunAgain(t *testing.T) {
 	}
 }
 
+func TestAFailureAfterAVerifiedLineIsShown(t *testing.T) {
+	h := newHost(t, "new")
+	flows.Project(h)
+	h.Write(".gitignore", "broken\n")
+	h.Write("Makefile", "test:\n\ttest ! -e broken\n")
+	flows.Contains(t, flows.Line(t, h.Chat("Go", flows.Edit("answer.py", "ANSWER = 42\n"), test, done)), "verified")
+	h.Write("broken", "")
+	flows.Contains(t, flows.Line(t, h.Reply("Again", test, done)), "[omh] failed")
+}
+
+func TestAPassInOneProjectDoesNotSpeakForAnother(t *testing.T) {
+	h := newHost(t, "new")
+	for _, project := range []string{"api", "web"} {
+		h.Write(project+"/Makefile", "test:\n\tgrep -q 42 answer.py\n")
+		h.Write(project+"/.omh/checks.json", `{"checks": [{"name": "test", "command": ["make", "test"]}]}`)
+	}
+	h.Run("git", "init", "-q")
+	h.Chat("Go", flows.Edit("api/answer.py", "A = 42\n"), flows.Edit("web/answer.py", "A = 1\n"), done, done)
+	turn := h.Reply("Run them", flows.Terminal("cd api && make test"), done)
+	flows.Contains(t, flows.Line(t, turn), "not tested: in web")
+}
+
 func TestAWeakenedTestIsNamedBeforeTheWholeSuiteHasRun(t *testing.T) {
 	h := newHost(t, "new")
 	flows.Shop(h)

@@ -65,33 +65,35 @@ func namesGoal(message string, open *record.GoalBrief) bool {
 	title := slices.DeleteFunc(opening(open.Title), func(word string) bool { return len(word) < shortestWord })
 	shared := slices.DeleteFunc(slices.Clone(title), func(word string) bool { return !slices.Contains(said, word) })
 	hasID := len(open.GoalID) >= shortestWord && strings.Contains(message, open.GoalID)
-	return hasID || len(shared) >= 2 && 3*len(shared) >= 2*len(title) || asksToFinish(said, opening(open.Title))
+	return hasID || len(shared) >= 2 && 3*len(shared) >= 2*len(title) || asksToFinish(message, opening(open.Title))
 }
 
-// asksToFinish reports whether a word such as "finish" is followed by words of which at least half are in a title.
-func asksToFinish(said, title []string) bool {
-	verb := slices.IndexFunc(said, func(word string) bool { return slices.Contains(policy.FinishWords, word) })
-	if verb < 0 {
-		return false
-	}
-	inTitle, others := 0, 0
-	for _, word := range said[verb+1:] {
-		switch {
-		case slices.Contains(policy.FinishFillers, word):
-		case slices.Contains(title, word):
-			inTitle++
-		default:
-			others++
+// asksToFinish reports whether a clause opens with a verb such as "finish", and goes on with words of which at least
+// half are in a title. "OK, land it" does, and "the page is complete" does not.
+func asksToFinish(message string, title []string) bool {
+	for clause := range strings.FieldsFuncSeq(message[:min(len(message), openingBytes)], endsClause) {
+		said := slices.DeleteFunc(opening(clause), func(word string) bool {
+			return slices.Contains(policy.FinishFillers, word)
+		})
+		if len(said) == 0 || !slices.Contains(policy.FinishWords, said[0]) {
+			continue
 		}
+		what := said[1:]
+		if end := slices.IndexFunc(what, func(word string) bool { return word == "and" || word == "then" }); end >= 0 {
+			what = what[:end]
+		}
+		others := slices.DeleteFunc(slices.Clone(what), func(word string) bool { return slices.Contains(title, word) })
+		return 2*len(others) <= len(what)
 	}
-	// A verb at the very end, as in "the build did not finish", asks for nothing.
-	return inTitle >= others && verb < len(said)-1
+	return false
 }
+
+// openingBytes is how much of a message is read for what it asks of omh.
+const openingBytes = 500
 
 // opening returns the first words of a message, in lower case.
 func opening(message string) []string {
-	const mostBytes = 500
-	message = strings.ToLower(message[:min(len(message), mostBytes)])
+	message = strings.ToLower(message[:min(len(message), openingBytes)])
 	return strings.FieldsFunc(strings.ReplaceAll(message, "’", "'"), func(c rune) bool {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '\''
 	})

@@ -97,6 +97,9 @@ func (c *Chat) ending(outcomes []outcome) *record.ChatEnding {
 		return &record.ChatEnding{}
 	}
 	worst := slices.MaxFunc(outcomes, func(a, b outcome) int { return a.severity() - b.severity() })
+	for _, o := range outcomes {
+		c.noteShown(o)
+	}
 	c.judgedLast(worst)
 
 	ending := &record.ChatEnding{}
@@ -108,21 +111,25 @@ func (c *Chat) ending(outcomes []outcome) *record.ChatEnding {
 		detail, ending.Findings = c.withEarlyFinding(detail, worst.early)
 	}
 	where := ""
-	if len(outcomes) > 1 {
+	if len(outcomes) > 1 || len(c.workspaceAt(worst.root).Shown) > 1 {
 		where = "in " + short(filepath.Base(worst.dir)) + ", "
 	}
 	ending.Line = fit(fmt.Sprintf("%s %s: %s%s", Tag, worst.label(), where, detail), policy.VerdictLineBytes)
 	return ending
 }
 
+// noteShown remembers what a project's line rests on, for [Chat.reassess].
+func (c *Chat) noteShown(o outcome) {
+	ws := c.workspaceAt(o.root)
+	ws.Shown = slices.DeleteFunc(ws.Shown, func(shown record.ChatVerdict) bool { return shown.Project == o.dir })
+	shown := record.ChatVerdict{Project: o.dir, Verified: o.state() == vocab.VerifyStateVerified, Runs: o.runs()}
+	ws.Shown = keepLast(append(ws.Shown, shown), policy.ChatWorkspaces)
+}
+
 // judgedLast makes a project the one that the person means by a command that names none.
 func (c *Chat) judgedLast(o outcome) {
 	judged := *c.workspaceAt(o.root)
 	judged.Project = o.dir
-	judged.DoubtedRuns = ""
-	if o.state() != vocab.VerifyStateVerified {
-		judged.DoubtedRuns = o.runs()
-	}
 	others := slices.DeleteFunc(c.state.Workspaces, func(ws record.ChatWorkspace) bool { return ws.Root == o.root })
 	c.state.Workspaces = slices.Concat(others, []record.ChatWorkspace{judged})
 }
@@ -151,7 +158,7 @@ func (c *Chat) review(findings []record.Finding) (detail string, spelt []string)
 }
 
 // withEarlyFinding names a weakened test although the checks have not all run, or a model that runs only that test's
-// file would never be found out. It does so once for each. A later line that asks for a review names it again.
+// file would never be found out. It names or counts each once. A line that asks for a review names it again.
 func (c *Chat) withEarlyFinding(detail string, findings []record.Finding) (longer string, told []string) {
 	const room = 120 // bytes, for each half of the line
 	var first string

@@ -101,20 +101,31 @@ func (c *Chat) assessWorkspace(ws *record.ChatWorkspace, changed []string) ([]ou
 	return outcomes, nil
 }
 
-// reassess gives a turn that changed no code an outcome, if it ran checks that an earlier line left in doubt.
-// Otherwise that line would stay omh's last word, or the model's word on the new run would go unchecked.
+// reassess judges again the projects that have had a line, if a turn that changed no code has run the checks of one.
+// Otherwise that line would stay omh's last word, and the model's word on the new run would go unchecked.
+// A project that is verified again, as it was, is no news.
 func (c *Chat) reassess(ws *record.ChatWorkspace, now *workspace.Version, base verdict.Base) ([]outcome, error) {
-	if ws.DoubtedRuns == "" {
+	var outcomes []outcome
+	hasNews := false
+	for _, shown := range ws.Shown {
+		o := outcome{root: ws.Root, dir: shown.Project}
+		if !disk.Exists(o.dir) {
+			continue
+		}
+		if err := o.judge(&c.w.Reader, now, base); err != nil {
+			return nil, err
+		}
+		// One that was verified and is stale has been edited by the person.
+		if shown.Verified && (o.state() == vocab.VerifyStateVerified || o.isUntested()) {
+			continue
+		}
+		outcomes = append(outcomes, o)
+		hasNews = hasNews || !o.isUntested() && o.runs() != shown.Runs
+	}
+	if !hasNews {
 		return nil, nil
 	}
-	o := outcome{root: ws.Root, dir: ws.Project}
-	if err := o.judge(&c.w.Reader, now, base); err != nil {
-		return nil, err
-	}
-	if o.isUntested() || o.runs() == ws.DoubtedRuns {
-		return nil, nil
-	}
-	return []outcome{o}, nil
+	return outcomes, nil
 }
 
 // judge asks for the verdict, unless the checks could not be read.

@@ -15,7 +15,6 @@ func asksToStop(message, workflow string) bool {
 	if skill := skills.Lookup(workflow); skill != nil {
 		names = append(names, opening(skill.Name)...)
 	}
-	endsClause := func(c rune) bool { return strings.ContainsRune(",.!?;:\n—，。！、", c) }
 	for clause := range strings.FieldsFuncSeq(message, endsClause) {
 		stops := false
 		for _, word := range opening(clause) {
@@ -31,3 +30,5 @@ func asksToStop(message, workflow string) bool {
 	}
 	return false
 }
+
+func endsClause(c rune) bool { return strings.ContainsRune(",.!?;:\n—，。！、", c) }

@@ -68,7 +68,9 @@ func (r Repo) read(ctx context.Context, listed listing) ([]File, error) {
 // hashRegular returns the files with their ids. So that a download or a data set cannot stall a hook, it reads
 // untracked files from the smallest up to a limit on their total size. The rest are known by size and time.
 func (r Repo) hashRegular(ctx context.Context, files []regularFile, listed listing) ([]File, error) {
-	slices.SortStableFunc(files, func(a, b regularFile) int { return cmp.Compare(a.info.Size(), b.info.Size()) })
+	slices.SortFunc(files, func(a, b regularFile) int {
+		return cmp.Or(cmp.Compare(a.info.Size(), b.info.Size()), byPath(a.File, b.File))
+	})
 	var (
 		done, plain, convertible []File
 		untrackedBytes           int64

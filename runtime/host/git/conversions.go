@@ -51,8 +51,9 @@ func (r Repo) contentSettings(ctx context.Context) (contentSettings, error) {
 		},
 	}
 	for pairs := fields(out); len(pairs) >= 2; pairs = pairs[2:] {
-		if file, inFile := strings.CutPrefix(pairs[0], "file:"); inFile && !slices.Contains(settings.files, file) {
-			settings.files = append(settings.files, file)
+		origin, inFile := strings.CutPrefix(pairs[0], "file:")
+		if inFile && !slices.Contains(settings.files, origin) {
+			settings.files = append(settings.files, origin)
 		}
 		name, value, _ := strings.Cut(pairs[1], "\n")
 		switch {
@@ -64,6 +65,13 @@ func (r Repo) contentSettings(ctx context.Context) (contentSettings, error) {
 			settings.attributesFile = expand(value)
 		case name == "core.excludesfile":
 			excludesFile = expand(value)
+		case strings.HasPrefix(name, "include") && strings.HasSuffix(name, ".path"):
+			included := expand(value)
+			if !filepath.IsAbs(included) {
+				included = filepath.Join(filepath.Dir(origin), included)
+			}
+			// An include can depend on the branch.
+			settings.files = append(settings.files, included, filepath.Join(r.GitDir, "HEAD"))
 		case strings.HasPrefix(name, "filter.") && !strings.HasPrefix(name, "filter.lfs."):
 			cleans := strings.HasSuffix(name, ".clean") || strings.HasSuffix(name, ".process")
 			settings.lossyFilter = settings.lossyFilter || cleans

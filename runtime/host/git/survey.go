@@ -75,7 +75,7 @@ func (r Repo) snapshotBySurvey(ctx context.Context, marker marker, stored []byte
 	return s, v.encode(), nil
 }
 
-// snapshotAndSurvey asks git for everything. It gives no survey if the rules were changing meanwhile.
+// snapshotAndSurvey asks git for everything. It gives no survey if rules or folders were changing meanwhile.
 func (r Repo) snapshotAndSurvey(ctx context.Context, marker marker) (Snapshot, []byte, error) {
 	began := time.Now()
 	listed, err := r.list(ctx)
@@ -91,17 +91,21 @@ func (r Repo) snapshotAndSurvey(ctx context.Context, marker marker) (Snapshot, [
 	for _, path := range r.ruleFiles(listed.settings) {
 		v.rules = append(v.rules, marked{path, marker.behind(path)})
 	}
-	search := search{survey: v, repo: r, marker: marker, began: began, isFirst: true}
 	isUnsettled := func(rule marked) bool { return !rule.mark.settledBy(began) }
 	if slices.ContainsFunc(v.rules, isUnsettled) {
 		return s, nil, nil
 	}
-	// The search adds the rules that lie in the tree.
-	if search.through(ctx, []string{"."}) != nil || slices.ContainsFunc(v.rules, isUnsettled) {
-		return s, nil, nil //nolint:nilerr // The snapshot is good without a survey.
-	}
 	v.marks = make([]mark, len(v.known))
 	inParallel(len(v.known), func(i int) { v.marks[i] = marker.of(v.known[i].Path).ifSettledBy(began) })
+
+	// The search adds the folders, and the rules that lie in them. It comes last, because a folder that has just
+	// been moved into place brings files with old marks, which git may not have seen.
+	search := search{survey: v, repo: r, marker: marker, began: began, isFirst: true}
+	searchErr := search.through(ctx, []string{"."})
+	mayHaveMoved := func(folder marked) bool { return folder.mark == mark{} && folder.path != "." }
+	if searchErr != nil || slices.ContainsFunc(v.rules, isUnsettled) || slices.ContainsFunc(v.folders, mayHaveMoved) {
+		return s, nil, nil //nolint:nilerr // The snapshot is good without a survey.
+	}
 	return s, v.encode(), nil
 }
 

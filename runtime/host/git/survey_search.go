@@ -22,8 +22,9 @@ type search struct {
 	isFirst  bool
 	askedGit bool
 
-	// isUnsure holds the paths of the listing's unsure files, and isWatched those of the survey's folders.
-	isUnsure, isWatched map[string]bool
+	// These find the listing's unsure files, and the survey's folders, by their paths.
+	unsureFiles map[string]File
+	isWatched   map[string]bool
 }
 
 // throughChangedFolders searches the folders that may have gained a name.
@@ -50,9 +51,9 @@ func (s *search) throughChangedFolders(ctx context.Context) error {
 
 // through searches some folders, and the new folders in them.
 func (s *search) through(ctx context.Context, folders []string) error {
-	s.isUnsure = make(map[string]bool, len(s.unsure))
+	s.unsureFiles = make(map[string]File, len(s.unsure))
 	for _, f := range s.unsure {
-		s.isUnsure[f.Path] = true
+		s.unsureFiles[f.Path] = f
 	}
 	s.isWatched = make(map[string]bool, len(s.folders)+len(folders))
 	for _, folder := range s.folders {
@@ -138,29 +139,42 @@ func (s *search) watch(content folderContent) (names []string, err error) {
 		return nil, content.err
 	}
 	s.folders = append(s.folders, content.marked)
-	isRepository := false
+	// The files of a submodule or a nested repository are listed by its own git.
+	listed, isListed := s.unsureFiles[content.path]
+	isNested := listed.IsSubmodule()
 	for _, entry := range content.entries {
 		name := path.Join(content.path, entry.Name())
 		if name != ".git" && slices.Contains([]string{".git", ".gitignore", ".gitattributes"}, entry.Name()) {
-			if s.isFirst {
-				s.rules = append(s.rules, marked{name, s.marker.behind(name)})
-			} else if !slices.ContainsFunc(s.rules, func(rule marked) bool { return rule.path == name }) {
-				return nil, errMustList
+			if err := s.watchRule(name); err != nil {
+				return nil, err
 			}
 		}
 		switch {
 		case entry.Name() == ".git":
-			isRepository = s.isUnsure[content.path]
+			isNested = isListed
 		case entry.IsDir():
 			names = append(names, name+"/")
-		default:
+		case entry.Type().IsRegular(), entry.Type()&fs.ModeSymlink != 0: // Git lists no socket or pipe.
 			names = append(names, name)
 		}
 	}
-	if isRepository {
-		return nil, nil // Its own git lists its files.
+	if !isNested {
+		return names, nil
 	}
-	return names, nil
+	if nested, err := open(filepath.Join(s.repo.Root, content.path)); err == nil {
+		return nil, s.watchRule(filepath.Join(nested.GitDir, "HEAD")) // Without that, it is an ordinary folder.
+	}
+	return nil, nil
+}
+
+// watchRule adds a file to the rules of a new survey. For an earlier survey, it fails unless the file is one of them.
+func (s *search) watchRule(file string) error {
+	if s.isFirst {
+		s.rules = append(s.rules, marked{file, s.marker.behind(file)})
+	} else if !slices.ContainsFunc(s.rules, func(rule marked) bool { return rule.path == file }) {
+		return errMustList
+	}
+	return nil
 }
 
 // has reports whether the survey has a file, or a folder that ends in a slash.
@@ -172,7 +186,8 @@ func (s *search) has(name string) bool {
 		return s.isWatched[folder]
 	}
 	_, isKnown := Snapshot{files: s.known}.Find(name)
-	return isKnown || s.isUnsure[name]
+	_, isUnsure := s.unsureFiles[name]
+	return isKnown || isUnsure
 }
 
 // withoutIgnored notes the names that git ignores, and returns the others.
@@ -186,8 +201,11 @@ func (s *search) withoutIgnored(ctx context.Context, names []string) (wanted []s
 		// With its slash, a folder would match a pattern for what is in it. Git sees for itself that it is one.
 		paths.WriteString("./" + strings.TrimSuffix(name, "/") + "\x00")
 	}
-	out, err := s.repo.git("check-ignore", "-z", "--stdin", "--no-index", "--verbose", "--non-matching").
-		environ("GIT_LITERAL_PATHSPECS=0").input(paths.String()).output(ctx)
+	args := []string{"check-ignore", "-z", "--stdin", "--verbose", "--non-matching"}
+	if len(s.sparse) == 0 { // A sparse checkout has some of its rules only in the index.
+		args = append(args, "--no-index")
+	}
+	out, err := s.repo.git(args...).environ("GIT_LITERAL_PATHSPECS=0").input(paths.String()).output(ctx)
 	if err != nil && !exitedWith(err, 1) { // 1: none is ignored
 		return nil, err
 	}
@@ -196,9 +214,14 @@ func (s *search) withoutIgnored(ctx context.Context, names []string) (wanted []s
 		return nil, errors.New("git check-ignore did not answer for each path")
 	}
 	for i, name := range names {
-		if pattern := answers[4*i+2]; pattern == "" || strings.HasPrefix(pattern, "!") {
+		pattern := answers[4*i+2]
+		_, wasFile := s.unsureFiles[strings.TrimSuffix(name, "/")]
+		switch {
+		case pattern == "" || strings.HasPrefix(pattern, "!"):
 			wanted = append(wanted, name)
-		} else {
+		case wasFile && !s.isFirst:
+			return nil, errMustList // An ignored folder has taken the place of a listed file.
+		default:
 			s.ignored = append(s.ignored, name)
 		}
 	}

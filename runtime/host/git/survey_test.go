@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
+	"omh/generated/policy"
 	"omh/runtime/host/git/gittest"
 )
 
@@ -66,6 +68,7 @@ func TestASurveyShowsEditsWithoutGit(t *testing.T) {
 	tree := project(t)
 	tree.Write("src/debug.log", "ignored")
 	tree.Write("draft", "one")
+	tree.Must(syscall.Mkfifo(tree.Path("src/pipe"), 0o600))
 	s := newSurveyor(t, tree)
 	before := s.read()
 
@@ -107,6 +110,79 @@ func TestASurveyFollowsTheUsersOwnRules(t *testing.T) {
 		settle()
 		s.agreesWithGit(file[:]...)
 	}
+}
+
+func TestASurveyFollowsRareChanges(t *testing.T) {
+	// Each case prepares a tree and a folder beside it, and returns the change.
+	for name, prepare := range map[string]func(tree, beside gittest.Tree) func(){
+		"an included config appears": func(tree, beside gittest.Tree) func() {
+			beside.Write("ignore", "*.py")
+			tree.Git("config", "include.path", beside.Path("local"))
+			tree.Write("c.py", "")
+			return func() { beside.Write("local", "[core]\nexcludesFile = "+beside.Path("ignore")) }
+		},
+		"an include depends on the branch": func(tree, beside gittest.Tree) func() {
+			beside.Write("ignore", "*.py")
+			beside.Write("local", "[core]\nexcludesFile = "+beside.Path("ignore"))
+			tree.Git("config", "includeIf.onbranch:main.path", beside.Path("local"))
+			tree.Write("c.py", "")
+			return func() { tree.Git("switch", "-c", "other") }
+		},
+		"a nested worktree loses its repository": func(tree, beside gittest.Tree) func() {
+			beside.Git("worktree", "add", tree.Path("lib"))
+			return func() { beside.Remove(".git") }
+		},
+		"a rule lies outside a sparse checkout": func(tree, _ gittest.Tree) func() {
+			tree.Write("far/.gitignore", "!keep.log\n")
+			tree.Commit()
+			tree.Git("sparse-checkout", "set", "src")
+			return func() { tree.Write("far/keep.log", "") }
+		},
+		"two files of one size pass the limit": func(tree, _ gittest.Tree) func() {
+			add := func(name string) {
+				tree.Write(name, "")
+				tree.Must(os.Truncate(tree.Path(name), policy.HashedBytes*2/3))
+			}
+			add("z.bin")
+			return func() { add("y.bin") }
+		},
+		"an ignored repository replaces a link": func(tree, _ gittest.Tree) func() {
+			tree.Write(".gitignore", "vendor/\n")
+			tree.Must(os.Symlink("nowhere", tree.Path("vendor")))
+			return func() {
+				tree.Remove("vendor")
+				tree.Write("vendor/x", "")
+				tree.Git("-C", "vendor", "init")
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree := project(t)
+			change := prepare(tree, project(t))
+			s := newSurveyor(t, tree)
+			change()
+			s.agreesWithGit()
+		})
+	}
+}
+
+// A generator may put a whole folder in place just after git has looked at the old one.
+func TestAFolderThatIsSwappedDuringASurvey(t *testing.T) {
+	tree, beside := project(t), gittest.At(t, t.TempDir())
+	git, err := exec.LookPath("git")
+	tree.Must(err)
+	beside.Write("new/b.txt", "other code\n")
+	beside.Write("git", fmt.Sprintf(`#!/bin/sh
+%q "$@" || exit
+case "$*" in *diff-files*) cd %q && [ -d new ] && mv %[3]q old && mv new %[3]q;; esac
+exit 0
+`, git, beside.Dir, tree.Path("src")))
+	tree.Must(os.Chmod(beside.Path("git"), 0o755))
+	t.Setenv("PATH", beside.Dir+":"+os.Getenv("PATH"))
+	settle()
+	s := &surveyor{t: t, tree: tree}
+	s.read()
+	s.agreesWithGit()
 }
 
 func TestADamagedSurveyIsReplaced(t *testing.T) {
