@@ -136,7 +136,7 @@ func TestAPassInOneProjectDoesNotSpeakForAnother(t *testing.T) {
 	h.Run("git", "init", "-q")
 	h.Chat("Go", flows.Edit("api/answer.py", "A = 42\n"), flows.Edit("web/answer.py", "A = 1\n"), done, done)
 	turn := h.Reply("Run them", flows.Terminal("cd api && make test"), done)
-	flows.Contains(t, flows.Line(t, turn), "not tested: in web")
+	flows.Contains(t, flows.Line(t, turn), "partial: in web, only `make test` in api ran")
 }
 
 func TestAWeakenedTestIsNamedBeforeTheWholeSuiteHasRun(t *testing.T) {

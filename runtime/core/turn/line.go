@@ -231,7 +231,13 @@ func (o outcome) detail() string {
 		}
 	case vocab.VerifyStatePartial:
 		if o.reason() == vocab.SendBackReasonNotTested && len(s.Commands) > 0 {
-			return "only " + named(commandsOf(s.Commands)) + " ran"
+			commands := commandsOf(s.Commands)
+			for i, run := range s.Commands {
+				if run.Directory != "." && filepath.Join(s.Root, run.Directory) != o.dir {
+					commands[i] += " in " + short(run.Directory)
+				}
+			}
+			return "only " + named(commands) + " ran"
 		}
 	default:
 	}

@@ -26,7 +26,7 @@ func Status(r *env.Reader, host Host) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	o := outcome{checks: checks, status: status}
+	o := outcome{dir: dir, checks: checks, status: status}
 	folder := "Folder: " + codec.OneLine(dir)
 	switch {
 	case !o.hasChecks():
