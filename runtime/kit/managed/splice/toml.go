@@ -36,7 +36,8 @@ func parseTOML(src text) (*tomlDocument, error) {
 			line, _ = located.Position()
 		}
 		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), ":") // the rest can quote a value
-		if strings.Contains(cause, "U+00C2") {                                     // the library names only the first byte
+		// The library names only a character's first byte.
+		if strings.Contains(cause, "U+00C2") {
 			cause = "a no-break space, or a sign such as °, stands outside quotes"
 		}
 		return nil, refuse(line, "not valid TOML: %s", cause)
