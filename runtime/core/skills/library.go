@@ -91,7 +91,8 @@ func openLibrary(r *env.Reader, platform string, tools []string, updateLater fun
 	} else {
 		indexed, err = keeper.current()
 	}
-	library.entries = append(indexed.entries, recent.entries...)
+	library.entries = indexed.entries // which has room for the recent ones
+	library.entries = append(library.entries, recent.entries...)
 	library.indexes = []index.Index{indexed.index, recent.index}
 	return library, err
 }
