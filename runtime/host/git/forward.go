@@ -43,7 +43,8 @@ func (r Repo) EditsAt(ctx context.Context, paths []string) (edits []Edit, err er
 			return nil, err
 		}
 		for _, entry := range fields(out) {
-			edits = append(edits, Edit{Path: entry[len("XY "):], Staged: !strings.Contains(" ?!", entry[:1])})
+			staged := entry[0] != ' ' && entry[0] != '?' && entry[0] != '!'
+			edits = append(edits, Edit{Path: entry[len("XY "):], Staged: staged})
 		}
 	}
 	return edits, nil
