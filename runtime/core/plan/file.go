@@ -95,7 +95,7 @@ func read(path string) (*File, error) {
 		return nil, err
 	}
 	f := &File{Path: path, SHA256: codec.Digest(data), crlf: strings.Contains(text, "\r\n")}
-	return f, f.parse(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	return f, f.parse(codec.UnixLines(text))
 }
 
 // splitFrontMatter returns an empty front for a text that has none.

@@ -89,7 +89,7 @@ func rootOf(r *env.Reader) string {
 
 // normalGoal makes a goal the same whether it came as an argument or from a file, whose lines an editor may pad.
 func normalGoal(text string) string {
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	lines := strings.Split(codec.UnixLines(text), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}
