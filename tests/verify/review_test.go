@@ -174,6 +174,13 @@ func TestAPortInUseProvesNothing(t *testing.T) {
 	p.mentions(p.prove(vocab.ProofUnknown).Cause, "address already in use")
 }
 
+func TestAPortInUseAccusesNoTest(t *testing.T) {
+	const script = "grep -q test_odd tests/test_half.py || { echo EADDRINUSE; exit 1; }\npython3 -m unittest\n"
+	p := mended(t, files{"scripts/run.sh": script})
+	p.do(replace(pythonTest, "test_half", "test_odd"))
+	p.mentions(p.run(needsReview).Status.Reason, "could not be run")
+}
+
 // As on a full disk, the present test can be written to the copy and the earlier one cannot.
 func TestAnIncompleteCopyClearsNothing(t *testing.T) {
 	filtered := files{".gitattributes": "tests/test_half.py filter=full\n"}

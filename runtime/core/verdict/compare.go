@@ -187,18 +187,19 @@ func (t *trial) confirm(earlier workspace.Mix, argv []string, isNarrowed bool, e
 	if !ended.failed() {
 		return ended, t.confirmPass(earlier, isNarrowed, ended)
 	}
-	if _, err := t.runPresentTests(isNarrowed); err != nil {
+	present, err := t.runPresentTests(isNarrowed)
+	if err != nil {
 		return ended, err
 	}
-	if t.isExplained(ended) {
+	if t.isExplained(ended) && ended.hindrance == "" {
 		return ended, nil
 	}
-	// Nothing that failed has changed itself, so it may be a flaky test, or a build that was slow the first time.
+	// Nothing that failed has changed itself, or a port was in use. It may be a flaky test, or a slow first build.
 	again, err := t.cross(earlier, t.judge, argv)
 	if err == nil && !again.failed() {
 		err = t.confirmPass(earlier, isNarrowed, again)
 	}
-	return again, err
+	return again, cmp.Or(err, requireUnhindered(again, present))
 }
 
 // runPresentTests shows that the copy is sound, with the check that has taken the place of the earlier one.

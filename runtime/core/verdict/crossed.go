@@ -13,6 +13,7 @@ import (
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
+	"omh/runtime/kit/codec"
 	"omh/runtime/kit/proc"
 )
 
@@ -153,6 +154,14 @@ func (s *session) requireSoundCopy(c check, argv []string) (ending, error) {
 	}
 	s.sound[key] = ended
 	return ended, nil
+}
+
+// requireUnhindered refuses a failure that the machine may have caused. present is how the present files passed.
+func requireUnhindered(ended, present ending) error {
+	if ended.failed() && ended.hindrance != "" && ended.hindrance != present.hindrance {
+		return unusableCopy("the tests fail in a scratch copy with " + codec.Quote(ended.hindrance))
+	}
+	return nil
 }
 
 // requireOwnFiles shows that a check in the copy reads the copy's files, and not those of the working tree, as it

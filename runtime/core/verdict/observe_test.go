@@ -230,3 +230,19 @@ func TestWhoseEditWasMadeDuringALine(t *testing.T) {
 		}
 	}
 }
+
+func TestATerminalInheritsTheVariablesOfItsHost(t *testing.T) {
+	t.Setenv("PYTEST_ADDOPTS", "-k fast")
+	dir := t.TempDir()
+	for line, isWhole := range map[string]bool{
+		"pytest":                         false,
+		"PYTEST_ADDOPTS=-q pytest":       true,
+		"env -u PYTEST_ADDOPTS pytest":   true,
+		"unset PYTEST_ADDOPTS && pytest": true,
+		"make test":                      true,
+	} {
+		if got := Classify(ShellLine{Text: line, Dir: dir}).Passed[0]; got.Unnarrowed != isWhole {
+			t.Errorf("%s is read as %s", line, got.Line)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"omh/runtime/core/workspace"
 	"omh/runtime/host/git"
 	"omh/runtime/host/testrun"
-	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
 )
 
@@ -154,10 +154,7 @@ func (p *prover) failTwice(earlierCode workspace.Mix, c check, argv []string) (e
 		return ended, err
 	}
 	ended, err = p.cross(earlierCode, c, argv)
-	if err == nil && ended.failed() && ended.hindrance != "" && ended.hindrance != present.hindrance {
-		err = unusableCopy("the tests fail on the earlier code with " + codec.Quote(ended.hindrance))
-	}
-	return ended, err
+	return ended, cmp.Or(err, requireUnhindered(ended, present))
 }
 
 // confirmUnproven makes sure that the tests which passed in the copy ran the copy's code.

@@ -178,7 +178,7 @@ func (c *Copy) writeFolder(ctx context.Context, name string, files []copiedFile)
 	if err != nil {
 		return err
 	}
-	defer folder.Close()
+	defer func() { _ = folder.Close() }()
 	for _, f := range files {
 		switch err = ctx.Err(); {
 		case err != nil, f.IsSubmodule():

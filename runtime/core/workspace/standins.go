@@ -29,13 +29,14 @@ func makeStandIn(dir string, names []string) error {
 }
 
 func wasTouched(dir string, names []string) bool {
-	return wasRead(dir) || slices.ContainsFunc(names, func(name string) bool { return wasRead(filepath.Join(dir, name)) })
+	wasFollowed := func(name string) bool { return wasRead(filepath.Join(dir, name)) }
+	return wasRead(dir) || slices.ContainsFunc(names, wasFollowed)
 }
 
 // notesReading reports whether the file system of a folder notes both kinds of reading. Some are mounted not to.
 func notesReading(dir string) bool {
 	trial, names := filepath.Join(dir, ".omh-trial"), []string{"entry"}
-	defer os.RemoveAll(trial)
+	defer func() { _ = os.RemoveAll(trial) }()
 	if makeStandIn(trial, names) != nil || wasTouched(trial, names) {
 		return false
 	}
