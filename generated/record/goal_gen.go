@@ -336,6 +336,8 @@ type GoalBrief struct {
 	Title   string            `json:"title"`
 	Branch  string            `json:"branch,omitzero"`
 	Verdict vocab.VerifyState `check:"nonempty" json:"verdict,omitzero"`
+	// Where it stands, in a person's words.
+	Standing string `json:"standing"`
 	// The satisfied criteria and all criteria, as "1/3".
 	Progress    string `json:"progress"`
 	NextStep    string `json:"next_step"`

@@ -39,8 +39,11 @@ type ChatState struct {
 	SentBack []string `json:"sent_back,omitempty"`
 	// The findings that a line has spelt out.
 	ShownFindings []string `json:"shown_findings,omitempty"`
-	// The approval codes of the memories that the model has proposed in this turn.
+	// The codes of the memories that the model has proposed in this turn, and of the approvals that it has
+	// asked for.
 	Proposed []string `json:"proposed,omitempty"`
+	// The folder in which a goal was run or landed in this turn.
+	GoalDir string `check:"nonempty" json:"goal_dir,omitzero"`
 	// The line, from the moment at which the agent is let go until the reply is out.
 	Ending *ChatEnding `json:"ending,omitzero"`
 }
@@ -81,6 +84,9 @@ func (r *ChatState) Check(c *codec.Context) {
 	c.List("sent_back", len(r.SentBack), 0, 0, func(i int) { c.Text("", &r.SentBack[i], Ref) })
 	c.List("shown_findings", len(r.ShownFindings), 0, 0, func(i int) { c.Text("", &r.ShownFindings[i], Digest) })
 	c.List("proposed", len(r.Proposed), 0, 0, func(i int) { c.Text("", &r.Proposed[i], Ref) })
+	if r.GoalDir != "" {
+		c.Text("goal_dir", &r.GoalDir, Path)
+	}
 	if r.Ending != nil {
 		c.Record("ending", r.Ending)
 	}
@@ -156,7 +162,7 @@ type ChatCommand struct {
 	Background bool   `json:"background,omitzero"`
 	// True once the turn that started it has ended.
 	OutlivedTurn bool `json:"outlived_turn,omitzero"`
-	// Kept only for a command that runs checks in the background.
+	// Kept only for a command that runs checks, or a goal, in the background.
 	Text string `json:"text,omitzero"`
 	Dir  string `check:"nonempty" json:"dir,omitzero"`
 	Home string `check:"nonempty" json:"home,omitzero"`

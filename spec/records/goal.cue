@@ -167,6 +167,8 @@ stores: OpenGoals: {
 	title!:   string
 	branch?:  string
 	verdict?: enum.VerifyState
+	// Where it stands, in a person's words.
+	standing!: string
 	// The satisfied criteria and all criteria, as "1/3".
 	progress!:     string
 	next_step!:    string

@@ -37,8 +37,10 @@ package spec
 	sent_back?: [...#Ref]
 	// The findings that a line has spelt out.
 	shown_findings?: [...#Digest]
-	// The approval codes of the memories that the model has proposed in this turn.
+	// The codes of the memories that the model has proposed in this turn, and of the approvals that it has asked for.
 	proposed?: [...#Ref]
+	// The folder in which a goal was run or landed in this turn.
+	goal_dir?: #Path
 	// The line, from the moment at which the agent is let go until the reply is out.
 	ending?: #ChatEnding
 }
@@ -82,7 +84,7 @@ package spec
 	background?: bool
 	// True once the turn that started it has ended.
 	outlived_turn?: bool
-	// Kept only for a command that runs checks in the background.
+	// Kept only for a command that runs checks, or a goal, in the background.
 	text?: #Note
 	dir?:  #Path
 	home?: #Path

@@ -91,6 +91,7 @@ func TestASecondChatFinishesTheGoalOfTheFirst(t *testing.T) {
 	first := h.chat("Have Codex add a greeting for the visitor",
 		shell(`omh goal run --rounds 1 "Greet the visitor"`), say("It does not pass yet."))
 	flows.Contains(t, first.after(0), "Not verified: Greet the visitor", "omh goal run")
+	flows.Contains(t, first.output, "[omh] goal `Greet the visitor`: stopped")
 
 	term := h.openTerminal()
 	if told := term.chat("What is the capital of Peru?").userMessage(); strings.Contains(told, "[omh]") {
@@ -103,7 +104,7 @@ func TestASecondChatFinishesTheGoalOfTheFirst(t *testing.T) {
 		t.Fatalf("before the approval, the commits are %q", got)
 	}
 
-	term.approve(second.after(1))
+	term.approve(second.output) // the model did not pass the code on
 	landed := term.chat("Go on.", shell("omh goal land")).after(0)
 	if got := h.run("git", "log", "--format=%s"); got != "Greet the visitor\nstart\n" {
 		t.Fatalf("the commits are %q, after:\n%s", got, landed)

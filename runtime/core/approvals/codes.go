@@ -62,6 +62,18 @@ func AnswerTo(r *env.Reader, code string) (vocab.ApprovalRefusal, error) {
 	return "", nil
 }
 
+// Waiting returns the summary of a code's question, or "" if there is no such question or it is approved.
+func Waiting(r *env.Reader, code string) string {
+	request, err := registry.ApprovalRequests.Get(r.Home, code)
+	if err != nil {
+		return ""
+	}
+	if refusal, _ := AnswerTo(r, code); refusal == "" {
+		return ""
+	}
+	return request.Summary
+}
+
 // A Subject is something outside a chat session that needs a person's yes.
 type Subject struct {
 	// Work is the id of what is asked about, such as a goal. `omh runtime approvals --run` takes it.

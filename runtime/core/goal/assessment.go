@@ -284,6 +284,7 @@ func (a *Assessment) brief() *record.GoalBrief {
 		Title:       card.Title,
 		Branch:      card.Branch,
 		Verdict:     card.Verdict,
+		Standing:    card.Standing,
 		Progress:    card.Progress,
 		NextStep:    next.Summary,
 		NextSkill:   next.Skill,

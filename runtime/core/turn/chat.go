@@ -27,6 +27,8 @@ const Tag = "[omh]"
 type Host struct {
 	// AcceptCommand is what a person types to accept findings, and StatusCommand to see the verdict.
 	AcceptCommand, StatusCommand string
+	// ApproveCommand is what a person types before an approval's code. It is empty for a host that takes none.
+	ApproveCommand string
 	// VerifyCommand is what the agent must run where the host does not show the exit status of a command.
 	VerifyCommand string
 	// NoHints is set for a host that cannot load most of the skills that a hint could name.

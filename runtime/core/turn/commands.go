@@ -52,6 +52,7 @@ func (c *Chat) BeforeCommand(cmd Command) error {
 func (c *Chat) AfterCommand(cmd Command, result Result) (verdict.Reading, error) {
 	started := c.started(cmd)
 	cmd.Line.Dir = started.Dir
+	c.followGoal(cmd.Line.Text, cmd.Line.Dir, result.Output)
 	reading := verdict.Classify(cmd.Line)
 	return reading, c.observe(reading, started.BeganOn, result)
 }
@@ -67,6 +68,8 @@ func (c *Chat) ContinuesAs(cmd Command, process string) error {
 	if len(reading.Suspects) > 0 {
 		running.Text = cmd.Line.Text
 		running.Home = cmd.Line.Home
+	} else if movesGoal(cmd.Line.Text) {
+		running.Text = goalCommand // without the request, which a chat's file must not hold
 	}
 	// Nobody sees when this line ends, so the files count from here, where its first steps may have edited them.
 	var err error
@@ -85,6 +88,7 @@ func (c *Chat) AfterProcess(process string, result *Result) error {
 	if !found || result == nil {
 		return nil
 	}
+	c.followGoal(ended.Text, ended.Dir, result.Output)
 	// The line of the turn that changed the code went out before this result, so the person is owed another.
 	for i := range c.state.Workspaces {
 		ws := &c.state.Workspaces[i]
@@ -178,7 +182,7 @@ func CommandCues(dir string) (cues, files []string, err error) {
 			cues = append(cues, name)
 		}
 	}
-	return append(cues, "pushd", "popd", " verify"), files, err
+	return append(cues, "pushd", "popd", " verify", goalCue), files, err
 }
 
 // Uncounted tells the model why a run of its tests shows nothing, or returns "". The result is nil for a command that

@@ -18,7 +18,7 @@ import (
 
 // An Ending is what the person sees at the end of a turn. The zero value leaves the reply as it is.
 type Ending struct {
-	// Line is omh's own line, with another under it for each question to the person.
+	// Line is omh's own line, with others under it for a goal that has moved and for each question to the person.
 	Line string
 	// Reply is the whole reply with that line under it, for a host that can still replace the reply.
 	Reply string
@@ -39,7 +39,8 @@ func (c *Chat) End(reply string) (Ending, error) {
 		outcomes, err = c.assess(nil)
 		ending = c.ending(outcomes)
 	}
-	questions := c.questions()
+	others := append([]string{c.goalLine()}, c.questions()...)
+	c.state.GoalDir = ""
 	c.state.Ending = nil
 	c.state.SentBack = nil
 	c.state.Proposed = nil
@@ -67,7 +68,7 @@ func (c *Chat) End(reply string) (Ending, error) {
 			line = fit(line, policy.VerdictLineBytes-len(warning)-2) + ". " + warning
 		}
 	}
-	line = strings.TrimSpace(line + "\n" + strings.Join(questions, "\n"))
+	line = strings.TrimSpace(line + "\n" + strings.TrimSpace(strings.Join(others, "\n")))
 	if line == "" {
 		return Ending{}, err
 	}

@@ -3,6 +3,7 @@ package turn
 import (
 	"fmt"
 
+	"omh/runtime/core/approvals"
 	"omh/runtime/core/memory"
 	"omh/runtime/kit/env"
 )
@@ -15,13 +16,17 @@ func Proposed(w *env.Writer, code string) error {
 	return c.Close()
 }
 
-// questions returns a line for each memory that the turn has proposed, and that still waits.
+// questions returns a line for each memory that the turn has proposed, and each approval that it has asked for, as
+// long as they wait.
 func (c *Chat) questions() (lines []string) {
 	const mostLines, mostBytes = 5, 200
 	for _, code := range keepLast(c.state.Proposed, mostLines) {
 		if summary := memory.Waiting(&c.w.Reader, code); summary != "" {
 			note := quoted(fit(summary, mostBytes))
 			lines = append(lines, fmt.Sprintf("%s To remember %s, type /omh approve %s", Tag, note, code))
+		} else if summary := approvals.Waiting(&c.w.Reader, code); summary != "" {
+			work := quoted(fit(summary, mostBytes))
+			lines = append(lines, fmt.Sprintf("%s To allow %s, type /omh approve %s", Tag, work, code))
 		}
 	}
 	return lines

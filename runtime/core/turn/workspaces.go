@@ -69,7 +69,8 @@ func isProject(place workspace.Place) bool {
 
 // IsWatching reports whether [Chat.End] may have a verdict to give.
 func (c *Chat) IsWatching() bool {
-	return slices.ContainsFunc(c.state.Workspaces, func(ws record.ChatWorkspace) bool { return ws.Open })
+	isOpen := func(ws record.ChatWorkspace) bool { return ws.Open }
+	return c.state.GoalDir != "" || slices.ContainsFunc(c.state.Workspaces, isOpen)
 }
 
 func (c *Chat) isOpen(root string) bool {

@@ -26,7 +26,7 @@ type Area struct {
 }
 
 func host() turn.Host {
-	return turn.Host{AcceptCommand: "/omh accept", StatusCommand: "/omh status"}
+	return turn.Host{AcceptCommand: "/omh accept", StatusCommand: "/omh status", ApproveCommand: "/omh approve"}
 }
 
 // HookLoad implements op.HooksHandler. Hermes does not wait for it, so it also does the housekeeping.
