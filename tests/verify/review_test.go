@@ -159,6 +159,14 @@ func TestAnInheritedVariableNarrowsAScriptToo(t *testing.T) {
 	p.mentions(p.run(partial).Status.Reason, "it ran with PYTEST_ADDOPTS=-k total")
 }
 
+func TestAReportThatCannotBeReadShowsNoPass(t *testing.T) {
+	t.Parallel()
+	const script = `echo '<testsuite><testcase name="odd"><failure>cut off' > "$1"`
+	p := newProject(t, files{"run.sh": script})
+	p.Write(checksFile, checks("sh", "run.sh", filepath.Join(p.Home, "junit.xml"))[checksFile])
+	p.mentions(p.run(partial).Status.Reason, "no totals")
+}
+
 func TestAFlakyFailureProvesNothing(t *testing.T) {
 	const failsSecondRun = "pwd >> \"$RUNS\"\ntest $(grep -c . \"$RUNS\") != 2 && python3 -m unittest\n"
 	p := mended(t, files{"scripts/run.sh": failsSecondRun})

@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"maps"
@@ -189,9 +190,9 @@ func (c *Capture) Finish() Report {
 		c.readAskedReport()
 		c.scratch.Release()
 	}
-	c.readProjectReports()
+	someUnread := c.readProjectReports()
 	report := c.results.report()
-	if c.asked != nil || c.printer != nil {
+	if c.asked != nil || c.printer != nil || someUnread {
 		report.unfinished = report.unfinished || !report.Known
 	}
 	return report
@@ -210,8 +211,9 @@ func (c *Capture) readAskedReport() {
 }
 
 // readProjectReports reads the JUnit files that the run wrote. They stand in for the totals of the one runner that
-// was heard, or of one that omh does not know. With several runners it is not known whose they are.
-func (c *Capture) readProjectReports() {
+// was heard, or of one that omh does not know. With several runners it is not known whose they are. A file that is
+// cut off or too large may hold a failure, so the passes in the others do not stand in then.
+func (c *Capture) readProjectReports() (someUnread bool) {
 	all := &tally{}
 	stamps := c.reportFiles()
 	for _, path := range slices.Sorted(maps.Keys(stamps)) {
@@ -220,6 +222,8 @@ func (c *Capture) readProjectReports() {
 		}
 		if t := readReportFile(path, c.in.Dir, readJUnit); t != nil {
 			all.merge(t)
+		} else if head, _ := disk.Head(path, 4096); bytes.Contains(head, []byte("<testsuite")) {
+			someUnread = true
 		}
 	}
 	var heard []vocab.TestFormat
@@ -235,8 +239,10 @@ func (c *Capture) readProjectReports() {
 	// A report that tells of less than the output did covers only a part of the run.
 	said, totals := c.results.of(format), c.results.totalsOf(format)
 	tellsLess := all.totals.sum() < totals.sum() || all.totals.failed < max(totals.failed, said.named.failed)
-	if all.known && len(heard) <= 1 && !tellsLess && len(all.broken) >= len(said.broken) {
+	isEnough := !someUnread || all.totals.failed > 0
+	if all.known && isEnough && len(heard) <= 1 && !tellsLess && len(all.broken) >= len(said.broken) {
 		c.results.replace(format, all)
 		c.results.uncountedPass = false
 	}
+	return someUnread
 }

@@ -51,7 +51,7 @@ func TestOnlyTheJUnitFilesOfThisRunCount(t *testing.T) {
 		"true":                 "passed",
 		"cp passing junit.xml": "passed 1/0/1",
 		"cp passing junit.xml; cp failing api/target/surefire-reports/TEST-Shop.xml": "failed 1/1/1 Shop::odd",
-		"head -c 90 passing > junit.xml":                                             "passed",
+		"head -c 90 passing > junit.xml":                                             "silent",
 		"echo '<coverage/>' > report.xml":                                            "passed",
 		"cp passing junit.xml; echo '3 examples, 1 failure'":                         "failed 2/1/0",
 	} {
