@@ -44,6 +44,7 @@ var Runners = []record.Runner{
 		TestFiles:       []string{"*_test.go"},
 		StopsAt:         "go.mod",
 		OptionsVariable: "GOFLAGS",
+		OptionsFile:     "go/env",
 		Format:          vocab.TestFormatGo,
 	},
 	{
@@ -54,6 +55,7 @@ var Runners = []record.Runner{
 		Neutral:         []string{"-v", "-x", "-a", "-race", "-trimpath", "-tags=", "-mod=", "-p=", "-buildvcs=", "-ldflags=", "-gcflags=", "-modcacherw"},
 		LongOptionsOnly: true,
 		OptionsVariable: "GOFLAGS",
+		OptionsFile:     "go/env",
 	},
 	{
 		Kind:            vocab.CommandKindLint,
@@ -63,6 +65,7 @@ var Runners = []record.Runner{
 		Neutral:         []string{"-v", "-x", "-a", "-race", "-trimpath", "-tags=", "-mod=", "-p=", "-buildvcs=", "-ldflags=", "-gcflags=", "-modcacherw"},
 		LongOptionsOnly: true,
 		OptionsVariable: "GOFLAGS",
+		OptionsFile:     "go/env",
 	},
 	{
 		Kind:         vocab.CommandKindLint,

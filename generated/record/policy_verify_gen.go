@@ -35,6 +35,9 @@ type Runner struct {
 	StopsAt string `check:"default" json:"stops_at"`
 	// An environment variable that holds more arguments.
 	OptionsVariable string `check:"default" json:"options_variable"`
+	// A file below the user's folder of settings, in which the runner looks for that variable if it is not
+	// set.
+	OptionsFile string `check:"default" json:"options_file"`
 	// True when it runs the project's own script, which any variable may narrow.
 	Scripted bool `check:"default" json:"scripted"`
 	// The form of its output, where it always ends with totals.

@@ -45,7 +45,7 @@ const (
 	PhraseFiles                  Phrase = "files"                    // Files:
 	PhraseChecks                 Phrase = "checks"                   // Checks:
 	PhraseReport                 Phrase = "report"                   // Latest report:
-	PhraseFound                  Phrase = "found"                    // What omh found:
+	PhraseFound                  Phrase = "found"                    // What was found:
 	PhrasePrompt                 Phrase = "prompt"                   // Give this to {executor}, with your request in place of the message placeholder:
 	PhraseDeniedPaths            Phrase = "denied_paths"             // It names too many files, or a place outside the project. Say it again with fewer files, all inside the project.
 	PhraseDeniedRule             Phrase = "denied_rule"              // A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot.
@@ -321,7 +321,7 @@ func (v Phrase) Meaning() string {
 	case PhraseReport:
 		return "Latest report:"
 	case PhraseFound:
-		return "What omh found:"
+		return "What was found:"
 	case PhrasePrompt:
 		return "Give this to {executor}, with your request in place of the message placeholder:"
 	case PhraseDeniedPaths:

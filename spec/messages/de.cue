@@ -40,7 +40,7 @@ messages: de: {
 	files:                  "Dateien:"
 	checks:                 "Prüfungen:"
 	report:                 "Letzte Meldung:"
-	found:                  "Befund von omh:"
+	found:                  "Befund:"
 	prompt:                 "Gib das an {executor}, mit deiner Anfrage anstelle des Platzhalters message:"
 	denied_paths:           "Die Anfrage nennt zu viele Dateien oder einen Ort außerhalb des Projekts. Nenne weniger Dateien, alle im Projekt."
 	denied_rule:            "Eine Sicherheitsregel verhindert das. Formuliere die Anfrage um oder zeige diese Regel der Person, die den Bot betreibt."

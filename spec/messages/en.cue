@@ -44,7 +44,7 @@ messages: en: {
 	files:                  "Files:"
 	checks:                 "Checks:"
 	report:                 "Latest report:"
-	found:                  "What omh found:"
+	found:                  "What was found:"
 	prompt:                 "Give this to {executor}, with your request in place of the message placeholder:"
 	denied_paths:           "It names too many files, or a place outside the project. Say it again with fewer files, all inside the project."
 	denied_rule:            "A safety rule stops it. Reword the request, or show the rule below to whoever runs this bot."

@@ -40,7 +40,7 @@ messages: es: {
 	files:                  "Archivos:"
 	checks:                 "Comprobaciones:"
 	report:                 "Último informe:"
-	found:                  "Lo que encontró omh:"
+	found:                  "Lo que se encontró:"
 	prompt:                 "Dale esto a {executor}, con tu petición en lugar del marcador message:"
 	denied_paths:           "Nombra demasiados archivos o un lugar fuera del proyecto. Repítelo con menos archivos, todos dentro del proyecto."
 	denied_rule:            "Lo impide una regla de seguridad. Reformula la petición o muestra esta regla a quien administra el bot."

@@ -40,7 +40,7 @@ messages: fr: {
 	files:                  "Fichiers :"
 	checks:                 "Vérifications :"
 	report:                 "Dernier compte rendu :"
-	found:                  "Ce qu'omh a constaté :"
+	found:                  "Ce qui a été constaté :"
 	prompt:                 "Donnez ceci à {executor}, avec votre demande à la place du repère message :"
 	denied_paths:           "Elle cite trop de fichiers ou un emplacement hors du projet. Reformulez-la avec moins de fichiers, tous dans le projet."
 	denied_rule:            "Une règle de sécurité l'empêche. Reformulez la demande ou montrez cette règle à la personne qui gère le bot."

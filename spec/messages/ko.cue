@@ -40,7 +40,7 @@ messages: ko: {
 	files:                  "파일:"
 	checks:                 "검증 항목:"
 	report:                 "최근 보고:"
-	found:                  "omh가 확인한 내용:"
+	found:                  "확인된 내용:"
 	prompt:                 "message 자리에 요청을 넣어 {executor}에 전달하세요:"
 	denied_paths:           "파일이 너무 많거나 프로젝트 밖의 경로가 있습니다. 프로젝트 안의 파일만, 더 적게 지정해 다시 요청해 주세요."
 	denied_rule:            "안전 규칙에 걸렸습니다. 요청을 고치거나 아래 규칙을 봇 운영자에게 보여 주세요."

@@ -40,7 +40,7 @@ messages: zh: {
 	files:                  "文件："
 	checks:                 "检查项："
 	report:                 "最新报告："
-	found:                  "omh 的发现："
+	found:                  "检查结果："
 	prompt:                 "请把 message 占位符换成你的请求，再交给 {executor}："
 	denied_paths:           "涉及的文件过多，或包含项目之外的位置。请只列出项目内的少量文件后重试。"
 	denied_rule:            "被安全规则拦下。请改写请求，或把下面的规则告知机器人管理员。"

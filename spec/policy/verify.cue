@@ -41,6 +41,8 @@ limits: {
 	stops_at: string | *""
 	// An environment variable that holds more arguments.
 	options_variable: string | *""
+	// A file below the user's folder of settings, in which the runner looks for that variable if it is not set.
+	options_file: string | *""
 	// True when it runs the project's own script, which any variable may narrow.
 	scripted: bool | *false
 	// The form of its output, where it always ends with totals.
@@ -63,7 +65,7 @@ limits: {
 }
 
 let goBuild = "-v -x -a -race -trimpath -tags= -mod= -p= -buildvcs= -ldflags= -gcflags= -modcacherw"
-let goProject = {project_files: ["go.mod"], whole_needs: "./...", options_variable: "GOFLAGS", long_options_only: true}
+let goProject = {project_files: ["go.mod"], whole_needs: "./...", options_variable: "GOFLAGS", options_file: "go/env", long_options_only: true}
 let goRunners = [
 	goProject & {
 		kind: "test", spellings: ["go test"], format: "go", stops_at: "go.mod", test_files: ["*_test.go"]

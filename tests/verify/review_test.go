@@ -159,6 +159,15 @@ func TestAnInheritedVariableNarrowsAScriptToo(t *testing.T) {
 	p.mentions(p.run(partial).Status.Reason, "it ran with PYTEST_ADDOPTS=-k total")
 }
 
+func TestOptionsThatGoHasSavedNarrowARunToo(t *testing.T) {
+	p := mended(t, files{"go.mod": "module shop\n"})
+	p.Env = append(p.Env, "XDG_CONFIG_HOME="+p.Home, "GOFLAGS=")
+	for _, settings := range []string{p.Home, filepath.Join(p.Home, "Library", "Application Support")} {
+		p.Write(filepath.Join(settings, "go", "env"), "GOPROXY=off\nGOFLAGS=-skip=Half\n")
+	}
+	p.mentions(p.run(partial).Status.Reason, "it ran with GOFLAGS=-skip=Half")
+}
+
 func TestAReportThatCannotBeReadShowsNoPass(t *testing.T) {
 	t.Parallel()
 	const script = `echo '<testsuite><testcase name="odd"><failure>cut off' > "$1"`

@@ -155,7 +155,7 @@ func (q question) explainNarrowing(s *record.VerifyStatus, current []record.Comm
 			if isCheck && passed(r) && slices.Contains(s.Missing, c.Name) && testrun.NarrowsARunner(variable) {
 				name, _, _ := strings.Cut(variable, "=")
 				s.Reason += "; it ran with " + variable + ", which may leave tests out"
-				s.NextAction = "Run `env -u " + name + " omh verify run`. If it is meant, declare it in the check."
+				s.NextAction = "Unset " + name + ", and run `omh verify run`. If it is meant, declare it in the check."
 				return
 			}
 		}

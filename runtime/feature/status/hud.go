@@ -105,7 +105,7 @@ func runElsewhere(r *env.Reader, recent []recentRun) []string {
 		return nil
 	}
 	if tree := runs.Workspace(r.Home, recent[0].Run); tree != "" && !disk.Within(r.Dir, tree) {
-		return []string{"The latest run is of another tree: " + tree}
+		return []string{"The latest run was not in this folder, but in " + tree}
 	}
 	return nil
 }

@@ -2,8 +2,10 @@
 package testrun
 
 import (
+	"cmp"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -241,7 +243,7 @@ func (in Invocation) Inheriting(environment []string) Invocation {
 		if name == "" || runner != in.Runner && (!mayCallAny || runner.Kind != vocab.CommandKindTest) {
 			continue
 		}
-		value := variableOf(environment, name)
+		value := cmp.Or(variableOf(environment, name), savedOptions(runner))
 		setsItself := func(word string) bool { return word == name || strings.HasPrefix(word, name+"=") }
 		if value == "" || !variableNarrows(runner, name+"="+value) || slices.ContainsFunc(in.words, setsItself) {
 			continue
@@ -253,6 +255,16 @@ func (in Invocation) Inheriting(environment []string) Invocation {
 		}
 	}
 	return in
+}
+
+// savedOptions returns the value that a command such as `go env -w` has stored for a runner's variable.
+func savedOptions(runner *record.Runner) string {
+	settings, err := os.UserConfigDir()
+	if err != nil || runner.OptionsFile == "" {
+		return ""
+	}
+	saved, _ := os.ReadFile(filepath.Join(settings, runner.OptionsFile))
+	return variableOf(strings.Split(string(saved), "\n"), runner.OptionsVariable)
 }
 
 // IsTest reports whether the command is a recognised one that runs tests.
