@@ -78,7 +78,8 @@ func TestStatusAtATerminalLeadsWithThisTree(t *testing.T) {
 	status.Stdin, status.Stdout, status.Stderr = terminal, terminal, terminal
 	u.Must(errors.Join(status.Run(), terminal.Close()))
 	shown, _ := io.ReadAll(keyboard) // it ends with an error once the other side is closed
-	want := `^This tree: .*\nGoal: Export invoices \(0/1 .*\n\[omh\] .*\n.*not in this folder, but in ` + regexp.QuoteMeta(other)
+	want := `^This tree: .*\nGoal: Export invoices \(0/1 .*\n\[omh\] .*\n.*not in this folder, but in ` +
+		regexp.QuoteMeta(other)
 	if !regexp.MustCompile(want).Match(shown) {
 		t.Errorf("a person sees:\n%s", shown)
 	}
