@@ -36,6 +36,8 @@ type query struct {
 	paired    []*overlap // for each word, its overlap with the memory at hand
 	weight    float64
 	compared  int
+	// needsDirect is set when a shared topic or root alone makes no memory relevant.
+	needsDirect bool
 	// onHolder, if set, is told of each memory that has an overlap.
 	onHolder func(o *overlap, features []byte)
 }
@@ -121,8 +123,12 @@ func evidenceOf(overlaps []*overlap) (sum float64) {
 }
 
 func (q *query) isRelevant(r *row, overlaps []*overlap) bool {
-	if q.compared <= fewNotes && slices.ContainsFunc(overlaps, (*overlap).isDirect) {
+	hasDirect := slices.ContainsFunc(overlaps, (*overlap).isDirect)
+	if hasDirect && q.compared <= fewNotes {
 		return true
+	}
+	if !hasDirect && q.needsDirect {
+		return false
 	}
 	ofQuery := leastOfQuery
 	evidence := evidenceOf(overlaps)

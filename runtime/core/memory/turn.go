@@ -69,6 +69,7 @@ func (l *Library) bearingOn(r *env.Reader, message string) (notes []*note, err e
 	if q.weight == 0 {
 		return nil, nil
 	}
+	q.needsDirect = true
 	if q.weight <= longMessage {
 		q.onHolder = countStatement
 	}
@@ -100,7 +101,7 @@ func (q *query) isPlainlyAbout(h *hit, isQuestion bool) bool {
 	)
 	direct := slices.DeleteFunc(slices.Clone(h.overlaps), func(o *overlap) bool { return !o.isDirect() })
 	switch {
-	case len(direct) == 0 || h.score < leastOfBestOnATurn:
+	case h.score < leastOfBestOnATurn:
 		return false
 	case q.weight > longMessage:
 		return len(direct) > 1 && (evidenceOf(direct) >= mostOfNote*h.size() || densest(direct) >= leastInPhrase)

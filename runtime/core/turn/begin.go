@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"omh/generated/policy"
 	"omh/generated/record"
@@ -109,11 +110,18 @@ func (c *Chat) SawSummary(id string) {
 func (c *Chat) guide(m Message, workflow string) ([]string, error) {
 	// A goal says what comes next, so it takes the place of a hint.
 	hint := c.unfinishedGoal(m.Text)
+	// The memories and the skills are searched side by side, as the person waits for both.
+	var (
+		notes     string
+		ids       []string
+		searching sync.WaitGroup
+	)
+	searching.Go(func() { notes, ids = memory.ForTurn(&c.w.Reader, m.Text, c.state.Told) })
 	var err error
 	if hint == "" && !c.host.NoHints {
 		hint, err = c.hint(m, workflow)
 	}
-	notes, ids := memory.ForTurn(&c.w.Reader, m.Text, c.state.Told)
+	searching.Wait()
 	c.state.Told = remember(c.state.Told, ids...)
 	return []string{hint, notes}, err
 }
