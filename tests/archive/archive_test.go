@@ -45,7 +45,8 @@ func TestBothProgramsWorkWithoutGoOrTheCheckout(t *testing.T) {
 		}
 	}
 
-	run("omh setup --yes; omh setup --host claude-code --host codex; omh doctor", "the omh on PATH is this one")
+	run("omh setup --yes; omh setup --host claude-code --host codex", "is set up in Claude Code and Codex")
+	run("omh doctor --json", "the omh on PATH is this one")
 	u.Write(filepath.Join(u.Dir, ".omh", "checks.json"), `{"checks": [{"name": "a", "command": ["sh", "-c", ":"]}]}`)
 	u.InitRepo()
 	run("omh verify run", "verified: ")
