@@ -162,7 +162,8 @@ func keepWatch(input io.Reader) (scratchParents []string) {
 
 // keep ends the program when omh has died, or has let its deadline pass.
 func (w watch) keep(cancelled, omhGone <-chan struct{}) {
-	deadline := time.Now().Add(w.Timeout)
+	began := time.Now()
+	deadline := began.Add(w.Timeout)
 	select {
 	case <-cancelled:
 	case <-omhGone:
@@ -174,6 +175,7 @@ func (w watch) keep(cancelled, omhGone <-chan struct{}) {
 	default:
 	}
 	if !w.Detached || w.Leader.PID == 0 {
+		time.Sleep(startUp - time.Since(began))
 		w.Grace = min(w.Grace, abandonedGrace)
 		_ = endAbandoned(w, true) // Nobody is left to tell.
 		return

@@ -116,6 +116,34 @@ func TestADetachedProgramWorksOnUntilItsDeadline(t *testing.T) {
 	}
 }
 
+// Git, stopped in its first moments, can leave a lock file. Only the least time is tested, which no load can shorten.
+func TestANewProgramIsNotStoppedAtOnce(t *testing.T) {
+	t.Parallel()
+	const text = "echo $$; sleep 600"
+	for name, stop := range map[string]func(t *testing.T){
+		"omh is killed": func(t *testing.T) {
+			omh, pids := playOmh(t, text, 1, "PLAY_TIMEOUT=1h")
+			_ = omh.Kill()
+			expectToEnd(t, pids)
+		},
+		"the run is cancelled": func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			c := script(text)
+			c.Stdout = writerFunc(func([]byte) { cancel() })
+			Run(ctx, c)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			began := time.Now()
+			stop(t)
+			if lasted := time.Since(began); lasted < startUp {
+				t.Errorf("it was stopped after %s", lasted)
+			}
+		})
+	}
+}
+
 func TestACancelledRunTakesItsDaemonsAlong(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())

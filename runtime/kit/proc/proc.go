@@ -28,6 +28,10 @@ const (
 
 	// linger lets a program's helpers, such as a tee, finish writing after it exits.
 	linger = 250 * time.Millisecond
+	// startUp is how long a new program is safe from being stopped. Git creates a lock file before it arranges to
+	// remove it on a signal, so a signal just then locks the repository for good. By this time most git commands have
+	// ended, and the others hold their locks.
+	startUp = 250 * time.Millisecond
 )
 
 // Command describes one run. Argv and Timeout are required.
@@ -118,6 +122,10 @@ func Run(ctx context.Context, c Command) Result {
 		result.ExitCode = exitCode(p.cmd.ProcessState)
 	}
 	if outcome != Exited {
+		select {
+		case <-p.exited:
+		case <-time.After(startUp - result.Duration):
+		}
 		cause = errors.Join(cause, p.group.endWithDaemons(stop, c.Grace))
 	} else if !p.streams.closeWithin(linger) || p.group.occupied() {
 		cause = p.group.end(stop, c.Grace)
