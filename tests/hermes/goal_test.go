@@ -13,8 +13,10 @@ import (
 )
 
 // mendsInRoundTwo plays Codex. It writes the right greeting only when its prompt holds the failed check's output.
+// It does not begin while the file "hold" lies beside it.
 const mendsInRoundTwo = `#!/bin/sh
 [ "$1" = sandbox ] && exit 2
+while [ -e "${0%/*}/hold" ]; do sleep 0.1; done
 if grep -q 'wrong greeting: hullo'; then echo hello; else echo hullo; fi >greeting
 echo '{"type":"item.completed","item":{"type":"agent_message","text":"Wrote the greeting."}}'
 echo '{"type":"turn.completed"}'
@@ -41,7 +43,7 @@ func withExecutor(t *testing.T) *host {
 // approve types the approval that a text asks for.
 func (term *terminal) approve(text string) {
 	term.t.Helper()
-	command := regexp.MustCompile(`/omh approve [\w-]+`).FindString(text)
+	command := regexp.MustCompile(`/omh approve( \w{8}\b)?`).FindString(text)
 	if command == "" {
 		term.t.Fatalf("no approval is asked for in:\n%s", text)
 	}
@@ -52,31 +54,35 @@ func TestHermesRunsAndLandsAGoalAsItsSkillSays(t *testing.T) {
 	h := withExecutor(t)
 	term := h.openTerminal()
 	brief := filepath.Join(h.home, "brief.md")
+	hold := filepath.Join(h.home, "bin", "hold")
+	h.write(hold, "")
 	const run, land = "omh goal run --plan ", "omh goal land"
 	end := h.model.follow([]reply{
 		call("skill_view", object{"name": "ulw-maestro"}),
 		call("write_file",
 			object{"path": brief, "content": "# Greet the visitor\n\nPut hello in the file greeting.\n"}),
 		call("terminal", object{"command": run + brief, "background": true, "notify_on_complete": true}),
+		call("process", object{"action": "poll", "session_id": lastProcess}),
 		say("It has started."),
 		// Hermes begins this turn by itself, when the command ends.
-		call("terminal", object{"command": land, "background": true, "notify_on_complete": true}),
-		say("Landing it."),
+		call("terminal", object{"command": land}),
 		say("It waits for your approval."),
 	})
-	term.enter("Have Codex add a greeting, and put it on main.", "It waits for your approval.")
+	term.enter("Have Codex add a greeting, and put it on main.", "It has started.")
+	h.must(os.Remove(hold))
+	shown := term.await("It waits for your approval.", "╯")
 	requests, _ := end()
 	said := func(i int) string { return string(requests[i].last().Content) }
 	if skill := said(1); !strings.Contains(skill, run) || !strings.Contains(skill, land) {
 		t.Errorf("the skill does not name the commands:\n%s", skill)
 	}
 	for _, text := range []string{"exit code 0", "Verified: Greet the visitor (2 rounds)", "Wrote the greeting."} {
-		if !strings.Contains(said(4), text) {
-			t.Errorf("the notice of the end lacks %q:\n%s", text, said(4))
+		if !strings.Contains(said(5), text) {
+			t.Errorf("the notice of the end lacks %q:\n%s", text, said(5))
 		}
 	}
 
-	term.approve(said(6))
+	term.approve(shown)
 	landed := term.chat("Go on.", call("terminal", object{"command": land})).after(0)
 	if got := h.run("git", "log", "-1", "--format=%an: %s"); got != "test: Greet the visitor\n" {
 		t.Errorf("the last commit is %q, after:\n%s", got, landed)
@@ -104,7 +110,7 @@ func TestASecondChatFinishesTheGoalOfTheFirst(t *testing.T) {
 		t.Fatalf("before the approval, the commits are %q", got)
 	}
 
-	term.approve(second.output) // the model did not pass the code on
+	term.approve(second.output) // the model did not pass the question on
 	landed := term.chat("Go on.", shell("omh goal land")).after(0)
 	if got := h.run("git", "log", "--format=%s"); got != "Greet the visitor\nstart\n" {
 		t.Fatalf("the commits are %q, after:\n%s", got, landed)
