@@ -859,8 +859,8 @@ var ChatSessionList = &Spec{
 
 // SlashOMHApproveArgs: The arguments of slash omh approve.
 type SlashOMHApproveArgs struct {
-	// The code on the card.
-	Code string `json:"code"`
+	// The code of the question, unless it is the only one that waits in this chat.
+	Code string `json:"code,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -873,7 +873,7 @@ var SlashOMHApprove = &Spec{
 	Effect:   operation.Write,
 	Surfaces: env.Slash,
 	Args: []operation.Arg{
-		{Key: "code", Flag: "code", Position: operation.OneWord, Required: true, Help: "The code on the card"},
+		{Key: "code", Flag: "code", Position: operation.OneWord, Help: "The code of the question, unless it is the only one that waits in this chat"},
 	},
 	View: &view.Layout{
 		Text: "text",
@@ -887,8 +887,8 @@ var SlashOMHApprove = &Spec{
 
 // SlashOMHDenyArgs: The arguments of slash omh deny.
 type SlashOMHDenyArgs struct {
-	// The code on the card.
-	Code string `json:"code"`
+	// The code of the question, unless it is the only one that waits in this chat.
+	Code string `json:"code,omitzero"`
 }
 
 // Check implements codec.Record.
@@ -901,7 +901,7 @@ var SlashOMHDeny = &Spec{
 	Effect:   operation.Write,
 	Surfaces: env.Slash,
 	Args: []operation.Arg{
-		{Key: "code", Flag: "code", Position: operation.OneWord, Required: true, Help: "The code on the card"},
+		{Key: "code", Flag: "code", Position: operation.OneWord, Help: "The code of the question, unless it is the only one that waits in this chat"},
 	},
 	View: &view.Layout{
 		Text: "text",
@@ -915,7 +915,7 @@ var SlashOMHDeny = &Spec{
 
 // SlashOMHRevokeArgs: The arguments of slash omh revoke.
 type SlashOMHRevokeArgs struct {
-	// The code on the card.
+	// The code of the approval.
 	Code string `json:"code"`
 }
 
@@ -929,7 +929,7 @@ var SlashOMHRevoke = &Spec{
 	Effect:   operation.Write,
 	Surfaces: env.Slash,
 	Args: []operation.Arg{
-		{Key: "code", Flag: "code", Position: operation.OneWord, Required: true, Help: "The code on the card"},
+		{Key: "code", Flag: "code", Position: operation.OneWord, Required: true, Help: "The code of the approval"},
 	},
 	View: &view.Layout{
 		Text: "text",

@@ -42,6 +42,8 @@ type ChatState struct {
 	// The codes of the memories that the model has proposed in this turn, and of the approvals that it has
 	// asked for.
 	Proposed []string `json:"proposed,omitempty"`
+	// Those of earlier turns that the person has not answered.
+	Asked []string `json:"asked,omitempty"`
 	// The folder in which a goal was run or landed in this turn.
 	GoalDir string `check:"nonempty" json:"goal_dir,omitzero"`
 	// The line, from the moment at which the agent is let go until the reply is out.
@@ -84,6 +86,7 @@ func (r *ChatState) Check(c *codec.Context) {
 	c.List("sent_back", len(r.SentBack), 0, 0, func(i int) { c.Text("", &r.SentBack[i], Ref) })
 	c.List("shown_findings", len(r.ShownFindings), 0, 0, func(i int) { c.Text("", &r.ShownFindings[i], Digest) })
 	c.List("proposed", len(r.Proposed), 0, 0, func(i int) { c.Text("", &r.Proposed[i], Ref) })
+	c.List("asked", len(r.Asked), 0, 0, func(i int) { c.Text("", &r.Asked[i], Ref) })
 	if r.GoalDir != "" {
 		c.Text("goal_dir", &r.GoalDir, Path)
 	}

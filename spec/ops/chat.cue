@@ -287,16 +287,28 @@ ops: "chat session list": {
 	examples: ["omh chat session list"]
 }
 
-for name, what in {approve: "Approve a withheld action", deny: "Refuse a withheld action", revoke: "Take an approval back"} {
+for name, what in {approve: "Approve a withheld action", deny: "Refuse a withheld action"} {
 	ops: "slash omh \(name)": {
 		summary: what
 		effect:  "write"
 		expose: ["slash"]
 		result: "SlashReply"
 		#args: {
-			// The code on the card.
-			code!: string @cli(arg)
+			// The code of the question, unless it is the only one that waits in this chat.
+			code?: string @cli(arg)
 		}
 		view: text: "text"
 	}
+}
+
+ops: "slash omh revoke": {
+	summary: "Take an approval back"
+	effect:  "write"
+	expose: ["slash"]
+	result: "SlashReply"
+	#args: {
+		// The code of the approval.
+		code!: string @cli(arg)
+	}
+	view: text: "text"
 }

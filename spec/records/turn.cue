@@ -39,6 +39,8 @@ package spec
 	shown_findings?: [...#Digest]
 	// The codes of the memories that the model has proposed in this turn, and of the approvals that it has asked for.
 	proposed?: [...#Ref]
+	// Those of earlier turns that the person has not answered.
+	asked?: [...#Ref]
 	// The folder in which a goal was run or landed in this turn.
 	goal_dir?: #Path
 	// The line, from the moment at which the agent is let go until the reply is out.

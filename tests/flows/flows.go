@@ -3,7 +3,6 @@
 package flows
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -207,7 +206,11 @@ func aDecisionComesBack(t *testing.T, h Host) {
 	if got := h.Reply(request, Done).Message; strings.Contains(got, decision) {
 		t.Errorf("it came back before the person approved it: %s", got)
 	}
-	h.Type(regexp.MustCompile(`/omh approve [\w-]+`).FindString(question), "Remembered")
+	_, command, _ := strings.Cut(question, ", type ")
+	if command != "/omh approve" {
+		t.Errorf("the only question of a chat needs no code: %s", question)
+	}
+	h.Type(command, "Remembered")
 
 	Contains(t, h.Chat(request, Done).Message, decision)
 	if got := h.Reply(request, Done).Message; strings.Contains(got, decision) {

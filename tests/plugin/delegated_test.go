@@ -53,7 +53,7 @@ func TestATurnThatRanAGoalEndsWithWhereItStands(t *testing.T) {
 	})
 	h.Must(err)
 	flows.Contains(t, turnWith("omh goal land", "type /omh approve "+code),
-		"[omh] To allow `Land Mend half`, type /omh approve "+code)
+		"[omh] To allow `Land Mend half`, type /omh approve")
 	if shown := turnWith("omh goal land", "type /omh approve 00000000"); strings.Contains(shown, "approve") {
 		t.Errorf("a code that names nothing is offered: %s", shown)
 	}

@@ -62,16 +62,14 @@ func AnswerTo(r *env.Reader, code string) (vocab.ApprovalRefusal, error) {
 	return "", nil
 }
 
-// Waiting returns the summary of a code's question, or "" if there is no such question or it is approved.
-func Waiting(r *env.Reader, code string) string {
+// Waiting reports whether a code names a question that is not approved. A chat session's question has no summary.
+func Waiting(r *env.Reader, code string) (summary string, waits bool) {
 	request, err := registry.ApprovalRequests.Get(r.Home, code)
 	if err != nil {
-		return ""
+		return "", false
 	}
-	if refusal, _ := AnswerTo(r, code); refusal == "" {
-		return ""
-	}
-	return request.Summary
+	refusal, _ := AnswerTo(r, code)
+	return request.Summary, refusal != ""
 }
 
 // A Subject is something outside a chat session that needs a person's yes.

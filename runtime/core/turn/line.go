@@ -39,7 +39,8 @@ func (c *Chat) End(reply string) (Ending, error) {
 		outcomes, err = c.assess(nil)
 		ending = c.ending(outcomes)
 	}
-	others := append([]string{c.goalLine()}, c.questions()...)
+	goalLine := c.goalLine()
+	proposed := c.state.Proposed
 	c.state.GoalDir = ""
 	c.state.Ending = nil
 	c.state.SentBack = nil
@@ -68,6 +69,7 @@ func (c *Chat) End(reply string) (Ending, error) {
 			line = fit(line, policy.VerdictLineBytes-len(warning)-2) + ". " + warning
 		}
 	}
+	others := append([]string{goalLine}, c.questions(proposed)...)
 	line = strings.TrimSpace(line + "\n" + strings.TrimSpace(strings.Join(others, "\n")))
 	if line == "" {
 		return Ending{}, err

@@ -14,6 +14,7 @@ import (
 	"omh/runtime/core/approvals"
 	"omh/runtime/core/gate"
 	"omh/runtime/core/memory"
+	hostturn "omh/runtime/core/turn"
 	"omh/runtime/feature/chat/card"
 	"omh/runtime/kit/env"
 )
@@ -24,7 +25,11 @@ func askApproval(w *env.Writer, sessionID string, p *record.PreparedCoding) (str
 	for _, consent := range p.ActionGate.ActionRisk.Consent {
 		question.Terms = append(question.Terms, gate.Terms(p.ActionGate, p.SelectedExecutorProfile, consent.Action))
 	}
-	return approvals.Ask(w, question)
+	code, err := approvals.Ask(w, question)
+	if err == nil && w.Surface == env.Plugin {
+		_ = hostturn.Proposed(w, code) // the card has the code too
+	}
+	return code, err
 }
 
 // sayTerms lists every file, so that nothing is approved unseen.
@@ -53,7 +58,10 @@ func (Area) SlashOMHRevoke(w *env.Writer, args *op.SlashOMHRevokeArgs) (*record.
 func answer(
 	w *env.Writer, typed string, decision vocab.ApprovalDecision, reply vocab.Phrase,
 ) (*record.SlashReply, error) {
-	code := strings.ToLower(strings.Trim(typed, "`*.,"))
+	code, err := hostturn.Answering(w, strings.ToLower(strings.Trim(typed, "`*.,")))
+	if err != nil {
+		return nil, err
+	}
 	granting := decision == vocab.ApprovalDecisionGranted
 	if memory.IsCode(code) && decision != vocab.ApprovalDecisionRevoked {
 		text, err := memory.Answer(w, code, granting)

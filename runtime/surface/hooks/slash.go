@@ -44,7 +44,7 @@ func (Area) SlashOMH(r *env.Reader, args *op.SlashOMHArgs) (*record.SlashReply, 
 	if open := goal.Unfinished(r); open != nil {
 		lines = append(lines, turn.DescribeGoal(open))
 	}
-	const forms = "Also: `/omh status` for the whole verdict, `/omh accept` for a changed test, `/omh approve <code>`."
+	const forms = "Also: `/omh status` for the whole verdict, `/omh accept` for a changed test, `/omh approve`."
 	lines = slices.Concat(lines, warnings, []string{forms, "", picker(chosen)})
 	return &record.SlashReply{Text: strings.Join(lines, "\n")}, nil
 }
