@@ -174,7 +174,8 @@ func TestFiftyKillsLoseNothing(t *testing.T) {
 				if u.Phase == vocab.UnitPhaseEnded && u.StartedAt != "" {
 					results[u.UnitID] = u.ResultHash
 				}
-				worktrees[u.UnitID] = disk.Exists(u.Worktree)
+				// Until an executor has started, a worktree holds no work, and git may take a half-made one back.
+				worktrees[u.UnitID] = u.StartedAt != "" && disk.Exists(u.Worktree)
 			}
 			runs := slices.Sorted(slices.Values(p.lines("runs")))
 			if len(slices.Compact(slices.Clone(runs))) != len(runs) {
