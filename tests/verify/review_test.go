@@ -119,6 +119,49 @@ func TestAShallowCloneSaysThatItLacksTheBase(t *testing.T) {
 	}
 }
 
+// follow runs the shell line that a piece of advice quotes first.
+func (p *project) follow(advice string) {
+	p.T.Helper()
+	for command := range strings.SplitSeq(strings.Split(advice, "`")[1], " && ") {
+		p.Git(strings.Fields(strings.ReplaceAll(command, "'", ""))[1:]...)
+	}
+}
+
+func TestACloneOfOneBranchSaysHowToGetTheBase(t *testing.T) {
+	p := withShortcut(t)
+	p.Git("branch", "--move", "stable")
+	p.Git("switch", "--quiet", "--create", "work")
+	p.commit()
+	p.Git("switch", "--quiet", "stable")
+	for _, option := range []string{"--depth=1", "--depth=2", "--single-branch"} {
+		ci := p.clone(option, "--branch=work", "file://"+p.Dir)
+		ci.follow(ci.run(partial).Status.NextAction)
+		ci.mentions(ci.run(needsReview).Status.Reason, "is now skipped")
+	}
+}
+
+func TestAShallowCheckoutOfAPullRequest(t *testing.T) {
+	p := withShortcut(t)
+	p.Git("switch", "--quiet", "--create", "work")
+	p.commit()
+	p.Git("switch", "--quiet", "main")
+	p.commit()
+	p.Git("switch", "--quiet", "--create", "merged")
+	p.Git("merge", "--quiet", "--no-edit", "work")
+	p.Git("switch", "--quiet", "main")
+	checkOut := func(branch, depth string) *project {
+		ci := p.clone(depth, "--branch="+branch, "file://"+p.Dir)
+		ci.Git("switch", "--quiet", "--detach")
+		ci.run(partial)
+		ci.Git("fetch", "--quiet", "--depth=1", "origin", "main:refs/remotes/origin/main")
+		return ci
+	}
+	checkOut("merged", "--depth=2").run(needsReview)
+	checkOut("merged", "--depth=1").run(needsReview, "--base", "origin/main")
+	// The work did not begin at the tip of main, which has moved on.
+	checkOut("work", "--depth=2").Refuses("lacks the history", "verify", "run", "--base", "origin/main")
+}
+
 func TestABareCloneIsCalledOne(t *testing.T) {
 	p := mended(t)
 	bare := p.clone("--bare", p.Dir)

@@ -180,8 +180,8 @@ func isTestedCode(name string) bool {
 // findEarlierFailures says which of the tests that fail now failed at the base too.
 func (s *session) findEarlierFailures(proof *record.VerifyProof) error {
 	base, err := s.now.CommittedBase(s.r, s.Base.Revision)
-	if errors.Is(err, git.ErrShallow) {
-		proof.Cause += ", and " + err.Error() + " " + git.FetchAdvice
+	if missing, isMissing := errors.AsType[*git.MissingBaseError](err); isMissing {
+		proof.Cause += ", and " + missing.Error() + " (" + missing.Advice() + ")"
 		return nil
 	} else if err != nil || base.Commit == "" {
 		return err

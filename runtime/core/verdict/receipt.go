@@ -53,7 +53,7 @@ func Receipt(status *record.VerifyStatus, proof *record.VerifyProof) string {
 	case status.Accepted != nil:
 		line("- A person accepted %s to the tests", count(*status.Accepted, "change"))
 	case status.State == vocab.VerifyStateVerified:
-		line("- No earlier test was weakened")
+		line("- The earlier tests pass too")
 	}
 	if proof != nil && proof.Cause != checksFail && !strings.Contains(status.Reason, proof.Cause) {
 		line("- Proof: %s", markdown.Escape(proof.Cause))

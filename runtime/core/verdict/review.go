@@ -18,8 +18,8 @@ type review struct {
 	*evidence
 	asked Base
 	base  workspace.Base
-	// baseErr is git.ErrShallow when HEAD stands in for a base that is missing.
-	baseErr error
+	// baseErr is set when HEAD stands in for a base that is missing.
+	baseErr *git.MissingBaseError
 	// present are the checks that pass now.
 	present []check
 	// differences has one for the base and, if findings are pinned, one for the base with the pinned files.
@@ -66,8 +66,8 @@ func (rv *review) findBase() (err error) {
 		}
 	}
 	rv.base, err = rv.now.CommittedBase(rv.r, rv.asked.Revision)
-	if errors.Is(err, git.ErrShallow) {
-		rv.baseErr = err
+	if missing, isMissing := errors.AsType[*git.MissingBaseError](err); isMissing {
+		rv.baseErr = missing
 		return nil
 	}
 	return err

@@ -8,7 +8,6 @@
 package verdict
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -129,10 +128,10 @@ func (rv *review) conclude(s *record.VerifyStatus) {
 		if outcome.cause != "" {
 			s.Reason += "; the earlier tests could not be run, as " + outcome.cause
 		}
-	case errors.Is(rv.baseErr, git.ErrShallow):
+	case rv.baseErr != nil:
 		s.State, s.Basis = vocab.VerifyStatePartial, ""
 		s.Reason += ", but " + rv.baseErr.Error() + ", so omh cannot tell whether a test was weakened"
-		s.NextAction = "Fetch the default branch and its history " + git.FetchAdvice + ", or give --base."
+		s.NextAction = "To get the base, " + rv.baseErr.Advice() + ". Or name it with --base."
 	}
 	if untracked := rv.untracked(); len(untracked) > 0 {
 		s.Untracked = untracked[:min(len(untracked), policy.ChangedFilesShown)]

@@ -28,14 +28,14 @@ type Base struct {
 }
 
 // CommittedBase returns the base that a revision gives, or the default one when the revision is empty.
-// With [git.ErrShallow] it returns HEAD in its place. The tree must be in git.
+// With a [git.MissingBaseError] it returns HEAD in its place. The tree must be in git.
 func (v *Version) CommittedBase(r *env.Reader, revision string) (base Base, err error) {
 	if revision == "" {
 		base.Base, err = v.repo.DefaultBase(r.Context)
 	} else {
 		base.Base, err = v.repo.BaseAt(r.Context, revision)
 	}
-	if err != nil && !errors.Is(err, git.ErrShallow) {
+	if _, isMissing := errors.AsType[*git.MissingBaseError](err); err != nil && !isMissing {
 		return Base{}, err
 	}
 	files, listErr := v.committedFiles(r, base.Commit)

@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -14,11 +13,26 @@ import (
 	"omh/runtime/kit/disk"
 )
 
-// ErrShallow means that a shallow clone lacks the commit where the work began.
-var ErrShallow = errors.New("this shallow clone lacks the base")
+// A MissingBaseError means that a clone lacks the commit where the work began. It is shallow, or it does not show
+// which branch is the default one, as when it holds a single branch.
+type MissingBaseError struct{ shallow bool }
 
-// FetchAdvice says how a shallow clone gets the base.
-const FetchAdvice = "(`git fetch --unshallow`; in GitHub Actions, `fetch-depth: 0`)"
+func (e *MissingBaseError) Error() string {
+	if e.shallow {
+		return "this shallow clone lacks the base"
+	}
+	return "this clone does not show its default branch"
+}
+
+// Advice says how the clone gets the base. A plain fetch would bring only the branch that was cloned.
+func (e *MissingBaseError) Advice() string {
+	fetch := "git fetch"
+	if e.shallow {
+		fetch += " --unshallow"
+	}
+	return "run `git remote set-branches origin '*' && " + fetch + " && git remote set-head origin --auto`, " +
+		"or in GitHub Actions set `fetch-depth: 0`"
+}
 
 // usualDefaultBranches are tried, in order, where git does not know the default branch.
 var usualDefaultBranches = []string{"main", "master", "trunk"}
@@ -34,7 +48,7 @@ type Base struct {
 }
 
 // DefaultBase returns the merge base with the default branch. On that branch it is the merge base with the
-// upstream, and without an upstream it is HEAD. With [ErrShallow] it returns HEAD too.
+// upstream, and without an upstream it is HEAD. With a [MissingBaseError] it returns HEAD too.
 func (r Repo) DefaultBase(ctx context.Context) (Base, error) {
 	head, err := r.Head(ctx)
 	atHead := Base{Commit: head.Commit, Name: "HEAD"}
@@ -54,10 +68,15 @@ func (r Repo) DefaultBase(ctx context.Context) (Base, error) {
 			return Base{Commit: commit, Name: baseName(branches[0])}, err
 		}
 	}
-	if r.isShallow() {
-		return atHead, ErrShallow
+	if r.isShallow() || len(branches) == 0 && r.hasRemoteBranches(ctx) {
+		return atHead, &MissingBaseError{shallow: r.isShallow()}
 	}
 	return atHead, nil
+}
+
+func (r Repo) hasRemoteBranches(ctx context.Context) bool {
+	first, _ := r.git("for-each-ref", "--count=1", remotePrefix).output(ctx)
+	return first != ""
 }
 
 func baseName(branch string) string {
@@ -67,15 +86,27 @@ func baseName(branch string) string {
 // BaseAt returns the merge base with a revision, so that commits which only that revision has are not taken
 // for undone work. It returns the revision itself when the two share no history.
 func (r Repo) BaseAt(ctx context.Context, revision string) (Base, error) {
+	shallow := &MissingBaseError{shallow: true}
 	commit, err := r.Resolve(ctx, revision)
 	if err != nil && r.isShallow() {
-		return Base{}, fmt.Errorf("%w, and this clone is shallow; fetch it and its history %s", err, FetchAdvice)
+		return Base{}, fmt.Errorf("%w, and this clone is shallow; %s", err, shallow.Advice())
 	}
 	if err != nil {
 		return Base{}, err
 	}
 	common, err := r.mergeBase(ctx, commit)
+	if err == nil && common == "" && r.isShallow() && !r.isParentOfHead(ctx, commit) {
+		return Base{}, fmt.Errorf("this shallow clone lacks the history that it shares with %s; %s",
+			revision, shallow.Advice())
+	}
 	return Base{Commit: cmp.Or(common, commit), Name: revision}, err
+}
+
+// isParentOfHead reads the commit itself, which names its parents even where a shallow clone hides them.
+func (r Repo) isParentOfHead(ctx context.Context, commit string) bool {
+	text, _ := r.git("cat-file", "commit", "HEAD").output(ctx)
+	header, _, _ := strings.Cut(text, "\n\n")
+	return strings.Contains(header, "\nparent "+commit)
 }
 
 // IsBare reports whether a folder is a repository with no working tree.
