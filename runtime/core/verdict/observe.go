@@ -111,19 +111,16 @@ func (o Observation) readTree(r *env.Reader, p *project) (*evidence, []git.Chang
 	return e.at(now), o.unexplained(now.Disturbed(before), p.Place, r.Now.Add(-o.Duration)), nil
 }
 
-// unexplained leaves out what a line has done before its check, as in `gofmt -w . && go test ./...`: the files that
-// were written in its first second, and those that it names unless they were written later. Any other file may have
-// changed after the check had read it.
+// unexplained leaves out what a line has done before its check, as in `sed -i s/a/b/ app.py && pytest`: the files that
+// it names, unless they were written after its first second. Any other file may have changed after the check had read
+// it, however early: by the tests themselves, or by another agent.
 func (o Observation) unexplained(changes []git.Change, place workspace.Place, began time.Time) []git.Change {
 	separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n/\\'\"<>;&|()=,", r) }
 	words := strings.FieldsFunc(o.Line.Text, separates)
 	return filter(changes, func(c git.Change) bool {
-		if info, err := os.Lstat(place.Abs(c.Path)); err == nil && o.Duration > 0 {
-			if after := info.ModTime().Sub(began); after > -time.Second {
-				return after > time.Second
-			}
-		}
-		return !slices.Contains(words, path.Base(c.Path))
+		info, err := os.Lstat(place.Abs(c.Path))
+		isLate := err == nil && o.Duration > 0 && info.ModTime().Sub(began) > time.Second
+		return isLate || !slices.Contains(words, path.Base(c.Path))
 	})
 }
 
@@ -133,7 +130,7 @@ func (o Observation) results(
 ) (results []*record.CommandResult) {
 	counted := false
 	for _, in := range invocations {
-		result := newResult(now, in)
+		result := newResult(now, in.AsReported(report))
 		ending{exitCode: o.ExitCode, report: report, judgement: in.Judge(o.ExitCode, report)}.fill(result)
 		if counted || in.Runner != nil && !in.IsTest() {
 			result.Tests = nil

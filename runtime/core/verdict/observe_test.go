@@ -123,6 +123,8 @@ func TestEverydayRuns(t *testing.T) {
 		noModule  = "/usr/bin/python3: No module named pytest"
 		noTarget  = "make: *** No rule to make target 'check'.  Stop."
 		noInput   = "make: *** No rule to make target 'a', needed by 'check'.  Stop."
+
+		deselected = "1 passed, 2 deselected in 0.1s"
 	)
 	declared := func(words string) []string {
 		return []string{ChecksFile, `{"checks": [{"name": "test", "command": [` + words + `]}]}`}
@@ -136,6 +138,11 @@ func TestEverydayRuns(t *testing.T) {
 		{[]string{"tests/test_a.py", ""}, []run{{"pytest tests/ -q", 0, ""}}, verified},
 		{[]string{"tests/test_a.py", ""}, []run{{"python3 -m unittest discover -s ./tests", 0, ""}}, verified},
 		{[]string{"tests/test_a.py", "", "app/test_b.py", ""}, []run{{"pytest tests", 0, ""}}, partial},
+		{nil, []run{{"pytest", 0, deselected}}, partial},
+		{declared(`"pytest"`), []run{{"pytest", 0, deselected}}, partial},
+		{[]string{"pytest.ini", "[pytest]\naddopts = -m 'not slow'"}, []run{{"pytest", 0, deselected}}, verified},
+		{[]string{"tests/conftest.py", "hook.pytest_deselected(slow)"}, []run{{"pytest", 0, deselected}}, verified},
+		{nil, []run{{"make test", 0, deselected}}, verified},
 		{workspace, []run{{"cargo test", 0, ""}}, partial},
 		{workspace, []run{{"cargo test --workspace", 0, ""}}, verified},
 
@@ -210,7 +217,8 @@ func TestWhoseEditWasMadeDuringALine(t *testing.T) {
 		ago  time.Duration
 		want vocab.VerifyState
 	}{
-		{"gofmt -w . && make test", minute, vocab.VerifyStateVerified},
+		{"sed -i s/a/b/ app.go && make test", minute, vocab.VerifyStateVerified},
+		{"gofmt -w . && make test", minute, vocab.VerifyStateStale},
 		{"gofmt -w . && make test", minute / 2, vocab.VerifyStateStale},
 		{"sed -i s/a/b/ app.go && make test", minute / 2, vocab.VerifyStateStale},
 		{"mv ../old app.go && make test", time.Hour, vocab.VerifyStateVerified},

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"omh/generated/policy"
+	"omh/generated/record"
 	"omh/runtime/kit/disk"
 )
 
@@ -28,21 +29,29 @@ func (sh *reader) followExports(file *syntax.File) {
 			case words[0] == "cd":
 				sh.changeDir(node.Args[1:], position{alwaysRuns: true})
 			default:
-				sh.exported = slices.Concat(sh.exported, sh.setBySourcing(words))
+				sh.exported = slices.Concat(sh.exported, sh.setBy(words))
 			}
 		}
 		return true
 	})
 }
 
-// setBySourcing returns the variables with which a command such as `source env.sh` gives a test runner its options.
-// The script's other variables say where tools and services are, as those of a virtual environment do.
-func (sh *reader) setBySourcing(words []string) []string {
-	if len(words) < 2 || words[0] != "source" && words[0] != "." {
-		return nil
+// setBy returns the variables with which a command such as `source env.sh` gives a test runner its options.
+// Its other variables say where tools and services are, as those of a virtual environment do.
+func (sh *reader) setBy(words []string) []string {
+	switch {
+	case len(words) < 2:
+	case words[0] == "eval":
+		return unknownOptions(strings.Join(words, " "))
+	case words[0] == "source", words[0] == ".":
+		return sh.setBySourcing(words[1])
 	}
-	script := strings.NewReplacer(`"`, "", "$HOME", sh.line.Home, "${HOME}", sh.line.Home, "$PWD", sh.dir).
-		Replace(words[1])
+	return nil
+}
+
+func (sh *reader) setBySourcing(script string) []string {
+	script = strings.NewReplacer(`"`, "", "$HOME", sh.line.Home, "${HOME}", sh.line.Home, "$PWD", sh.dir).
+		Replace(script)
 	if script = NativePath(script); !filepath.IsAbs(script) {
 		script = filepath.Join(sh.dir, script)
 	}
@@ -65,37 +74,45 @@ func (sh *reader) setBySourcing(words []string) []string {
 
 // runnerOptions returns every value that the reader's script may give to a variable that holds a runner's options.
 func (sh *reader) runnerOptions() (variables []string) {
-	var names []string
-	for _, runner := range policy.Runners {
-		if name := runner.OptionsVariable; name != "" && strings.Contains(sh.line.Text, name) {
-			names = append(names, name)
-		}
-	}
-	names = slices.Compact(names)
 	file := parse(sh.line.Text)
 	if file == nil {
-		for _, name := range names {
-			variables = append(variables, name+"=$"+name) // Its value is not known, so it may be any.
-		}
-		return variables
+		return unknownOptions(sh.line.Text)
 	}
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
 		case *syntax.Assign:
-			if node.Name != nil && slices.Contains(names, node.Name.Value) {
+			if node.Name != nil && holdsOptions(node.Name.Value) {
 				variables = append(variables, sh.variables([]*syntax.Assign{node})...)
 			}
 		case *syntax.CallExpr:
-			variables = append(variables, sh.setBySourcing(sh.words(node.Args))...)
+			variables = append(variables, sh.setBy(sh.words(node.Args))...)
 		}
 	}
 	slices.Sort(variables)
 	return slices.Compact(variables)
 }
 
+func holdsOptions(name string) bool {
+	return slices.ContainsFunc(policy.Runners, func(runner record.Runner) bool { return runner.OptionsVariable == name })
+}
+
+// unknownOptions is for a text that is not followed. It may give any value to the runners' variables that it assigns.
+func unknownOptions(text string) (variables []string) {
+	for _, runner := range policy.Runners {
+		name := runner.OptionsVariable
+		if name != "" && (strings.Contains(text, name+"=") || strings.Contains(text, name+"+=")) {
+			variables = append(variables, name+"=$"+name)
+		}
+	}
+	return slices.Compact(variables)
+}
+
 // assign takes every variable as exported, since it may have been before this line.
 func (sh *reader) assign(assigns []*syntax.Assign) {
 	for _, assign := range assigns {
+		if assign.Name == nil && assign.Value != nil { // as in export "NAME=value"
+			sh.exported = slices.Concat(sh.exported, unknownOptions(sh.word(assign.Value)))
+		}
 		if assign.Name == nil || assign.Value == nil && assign.Naked {
 			continue
 		}

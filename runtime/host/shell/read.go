@@ -181,7 +181,7 @@ func (sh *reader) opaque(s *syntax.Stmt, at position) {
 				steers := words[0] == "cd" || words[0] == "set" || slices.Contains(policy.ShellSteerers, words[0])
 				sh.lost = sh.lost || steers
 				sh.add(Step{Variables: sh.variables(node.Assigns), Words: words})
-				sh.exported = slices.Concat(sh.exported, sh.setBySourcing(words))
+				sh.exported = slices.Concat(sh.exported, sh.setBy(words))
 			}
 		}
 		return true
@@ -210,7 +210,7 @@ func (sh *reader) call(cmd *syntax.CallExpr, at position) {
 	default:
 		variables := slices.Concat(sh.exported, sh.variables(cmd.Assigns))
 		sh.add(Step{Variables: variables, Words: words, Decisive: at.decisive})
-		sh.exported = slices.Concat(sh.exported, sh.setBySourcing(words))
+		sh.exported = slices.Concat(sh.exported, sh.setBy(words))
 	}
 }
 

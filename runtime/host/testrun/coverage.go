@@ -8,6 +8,7 @@ import (
 
 	"omh/generated/policy"
 	"omh/generated/record"
+	"omh/generated/vocab"
 	"omh/runtime/kit/match"
 )
 
@@ -34,6 +35,19 @@ func (in Invocation) LeavesOutTests(dir string, files Files) bool {
 	default:
 		return slices.ContainsFunc(in.Runner.BlindSpots, in.hasBlindSpot)
 	}
+}
+
+// AsReported returns a command of a terminal as its output shows it. If pytest left tests out, and neither the command
+// nor the project asks for that, then the terminal gave it options that omh did not see.
+func (in Invocation) AsReported(r Report) Invocation {
+	if !r.deselected || !in.Unnarrowed || in.Runner.Format != vocab.TestFormatPytest {
+		return in
+	}
+	inSettings := in.settingsMention(`(?s)addopts.*[\s"'=](-[mk]|--deselect)`)
+	if inSettings || anyFileMatches(in.Dir, []string{"conftest.py", "*/conftest.py", "*/*/conftest.py"}, "deselect") {
+		return in
+	}
+	return in.given(in.Runner.OptionsVariable + "=$" + in.Runner.OptionsVariable)
 }
 
 // innerProjects returns the folders below dir that hold a project file, less those of examples and other people's code.

@@ -175,6 +175,7 @@ func (r *results) readSign(sign *record.OutputSign, line string, match []string)
 			line = total + " total, 0" + group("failed") + " failed"
 		}
 		t.addTotals(readCounts(line))
+		r.deselected = strings.Contains(line, " deselected")
 	case vocab.OutputMeaningPassed:
 		if group("name") == "" {
 			r.uncountedPass = true

@@ -249,12 +249,17 @@ func (in Invocation) Inheriting(environment []string) Invocation {
 			continue
 		}
 		if runner == in.Runner || anyFileMatches(in.Dir, runner.ProjectFiles, "") {
-			narrowed := Recognise(append([]string{name + "=" + value}, in.words...))
-			narrowed.Dir = in.Dir
-			return narrowed
+			return in.given(name + "=" + value)
 		}
 	}
 	return in
+}
+
+// given returns the command with NAME=value before it.
+func (in Invocation) given(variable string) Invocation {
+	with := Recognise(append([]string{variable}, in.words...))
+	with.Dir = in.Dir
+	return with
 }
 
 // savedOptions returns the value that a command such as `go env -w` has stored for a runner's variable.

@@ -49,6 +49,8 @@ type signs struct {
 	unfinished bool
 	// refused and misused are as in [vocab.OutputMeaning].
 	refused, misused bool
+	// deselected is true when pytest's last totals count tests that it was told to leave out.
+	deselected bool
 	// hasWords is true when the command printed more than a row of dots.
 	hasWords bool
 }
