@@ -81,12 +81,14 @@ func (p proposal) command(root string) []string {
 	if i := slices.Index(words, "FILE"); i >= 0 {
 		words[i] = p.file
 	}
-	if words[0] != "python3" {
+	if runtime.GOOS == "windows" {
+		if words[0] == "python3" {
+			words[0] = "python" // python3 is often only a link to the Microsoft Store there
+		}
 		return words
 	}
-	if runtime.GOOS == "windows" {
-		words[0] = "python" // python3 is often only a link to the Microsoft Store there
-	} else if len(glob(filepath.Join(root, p.folder), "src/*/__init__.py")) > 0 {
+	isPlainPython := words[0] == "python3" || words[0] == "pytest"
+	if isPlainPython && len(glob(filepath.Join(root, p.folder), "src/*/__init__.py")) > 0 {
 		// Otherwise the tests would import an installed copy of the package, or none.
 		words = append([]string{"env", "PYTHONPATH=src"}, words...)
 	}

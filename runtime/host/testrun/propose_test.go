@@ -49,6 +49,7 @@ func TestProposalsForOneProject(t *testing.T) {
 			"tests/test_a.py": unittest, "tests/__init__.py": "", "pyproject.toml": "# not pytest\n",
 		},
 		"test=python3 -m unittest discover -s tests":  {"tests/test_a.py": unittest},
+		"test=env PYTHONPATH=src pytest":              {"pytest.ini": "", "src/shop/__init__.py": ""},
 		"test=env PYTHONPATH=src python3 -m unittest": {"test_a.py": unittest, "src/shop/__init__.py": ""},
 		"test=poetry run python manage.py test":       {"manage.py": "DJANGO_SETTINGS_MODULE", "poetry.lock": ""},
 
