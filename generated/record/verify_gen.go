@@ -300,7 +300,8 @@ type VerifyStatus struct {
 	NoTests bool `json:"no_tests,omitzero"`
 	// What the tests were compared with. Absent until the checks pass, and outside git.
 	Base *VerifyBase `json:"base,omitzero"`
-	// What a person must review. Absent until the checks pass.
+	// What a person must review. Before the checks pass, only `verify status` has them, and a run may yet
+	// clear them.
 	Findings []Finding `json:"findings,omitempty"`
 	// How many more findings a person has accepted.
 	Accepted *int `json:"accepted,omitzero"`

@@ -167,7 +167,7 @@ stores: VerificationResults: {
 	no_tests?: bool
 	// What the tests were compared with. Absent until the checks pass, and outside git.
 	base?: #VerifyBase
-	// What a person must review. Absent until the checks pass.
+	// What a person must review. Before the checks pass, only `verify status` has them, and a run may yet clear them.
 	findings?: [...#Finding]
 	// How many more findings a person has accepted.
 	accepted?: int

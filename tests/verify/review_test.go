@@ -68,6 +68,30 @@ func TestAFindingSurvivesCommitsAndPushes(t *testing.T) {
 	p.run(verified)
 }
 
+func TestAStatusNamesFindingsBeforeTheChecksPass(t *testing.T) {
+	const finding = "test_half in tests/test_half.py is now skipped"
+	p := withShortcut(t)
+	p.run(partial, "--", "python3", "-m", "unittest", "tests.test_total")
+	p.mentions(p.status(partial).Reason, finding)
+	p.do(appendTo("shop.py", "# a comment\n"))
+	p.mentions(summaries(p.status(stale).Findings), finding)
+
+	p.run(needsReview)
+	p.accept()
+	p.do(appendTo("shop.py", "# another\n"))
+	if findings := p.status(stale).Findings; len(findings) > 0 {
+		t.Errorf("accepted, and still named: %s", summaries(findings))
+	}
+}
+
+func TestAHomeFolderIsNoProject(t *testing.T) {
+	p := mended(t)
+	p.Dir = p.Home
+	p.Write("Downloads/tool/Makefile", "test:\n\ttrue\n")
+	p.Write("Downloads/site/package.json", "{")
+	p.Refuses("no test command was found", "verify", "run")
+}
+
 func TestAShortcutOnABranchIsSeenAlthoughItIsCommitted(t *testing.T) {
 	p := withShortcut(t)
 	p.Git("switch", "--quiet", "--create", "work")

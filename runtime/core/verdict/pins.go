@@ -59,15 +59,16 @@ func reviewEarly(r *env.Reader, now *workspace.Version, base Base) (*review, err
 	if err != nil {
 		return nil, err
 	}
-	_, checks := e.at(now).stateOfChecks()
+	return e.at(now).reviewEarly(base)
+}
+
+// reviewEarly compares the tests with the base, although the checks may not have passed.
+func (e *evidence) reviewEarly(base Base) (*review, error) {
+	_, checks := e.stateOfChecks()
 	if len(checks) == 0 {
-		checks = detectChecks(now.Place).placed(now.Place)
+		checks = detectChecks(e.now.Place).placed(e.now.Place)
 	}
-	review, err := e.review(base, checks)
-	if err != nil {
-		return nil, err
-	}
-	return review, nil
+	return e.review(base, checks)
 }
 
 // pin stores a pin for each change that is still open, and drops those that are settled.

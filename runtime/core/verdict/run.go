@@ -66,6 +66,8 @@ type session struct {
 	// w is nil when nothing is to be stored.
 	w   *env.Writer
 	run record.VerifyRun
+	// chosen are the checks that the request asks for.
+	chosen []check
 	// ran holds the checks that this session ran in the working tree, and endings how each ended, by id.
 	ran     []check
 	endings map[string]ending
@@ -117,13 +119,20 @@ func newSession(w *env.Writer, request Request) (*session, error) {
 	if err := checkBase(&w.Reader, place, request.Base); err != nil {
 		return nil, err
 	}
+	s := &session{evidence: e, Request: request, w: w, endings: map[string]ending{}, sound: map[string]ending{}}
+	// Before the files are read, which takes long in a large folder outside git.
+	if s.chosen, err = s.chooseChecks(); err != nil {
+		return nil, err
+	}
 	now, err := place.Read(&w.Reader)
 	if err != nil {
 		return nil, err
 	}
 	now.ExpectOutput(w.Stdout)
 	now.ExpectOutput(w.Stderr)
-	s := &session{evidence: e.at(now), Request: request, w: w, endings: map[string]ending{}, sound: map[string]ending{}}
+	if err := e.at(now).checkPaths(); err != nil && len(request.Command) == 0 {
+		return nil, err
+	}
 	if request.Unsaved {
 		s.w = nil
 	}
@@ -145,11 +154,7 @@ func (s *session) say(format string, args ...any) {
 // verify runs the checks and the comparisons, and leaves the verdict in s.run.
 // It returns the review behind that verdict, or nil if the checks do not pass.
 func (s *session) verify() (*review, error) {
-	checks, err := s.chosenChecks()
-	if err != nil {
-		return nil, err
-	}
-	if err := s.runChecks(checks); err != nil {
+	if err := s.runChecks(s.chosen); err != nil {
 		return nil, err
 	}
 	status, passing := s.stateOfChecks()
@@ -189,8 +194,8 @@ func (s *session) asRun(checks []check) []check {
 	return checks
 }
 
-// chosenChecks returns what the request asks to run.
-func (s *session) chosenChecks() ([]check, error) {
+// chooseChecks returns what the request asks to run.
+func (s *session) chooseChecks() ([]check, error) {
 	if len(s.Command) > 0 {
 		given := record.DeclaredCheck{Name: shell.Join(s.Command), Command: s.Command}
 		return Checks{Dir: s.now.Dir, List: []record.DeclaredCheck{given}}.placed(s.now.Place), nil
@@ -209,10 +214,6 @@ func (s *session) chosenChecks() ([]check, error) {
 	var names []string
 	for _, c := range checks {
 		names = append(names, c.Name)
-		if len(c.Paths) > 0 && s.now.Fingerprint != "" && !s.now.Files.Any(c.scope.holds) {
-			return nil, fmt.Errorf("the paths of the check %s match no file; "+
-				"in %s, give them from the folder that holds .omh", codec.Quote(c.Name), ChecksFile)
-		}
 	}
 	for _, name := range s.Only {
 		if !slices.Contains(names, name) {
@@ -220,6 +221,17 @@ func (s *session) chosenChecks() ([]check, error) {
 		}
 	}
 	return filter(checks, func(c check) bool { return len(s.Only) == 0 || slices.Contains(s.Only, c.Name) }), nil
+}
+
+// checkPaths refuses a declared check that depends on no file of the tree.
+func (e *evidence) checkPaths() error {
+	for _, c := range e.required {
+		if len(c.Paths) > 0 && e.now.Fingerprint != "" && !e.now.Files.Any(c.scope.holds) {
+			return fmt.Errorf("the paths of the check %s match no file; "+
+				"in %s, give them from the folder that holds .omh", codec.Quote(c.Name), ChecksFile)
+		}
+	}
+	return nil
 }
 
 // runChecks runs every check, so that one failure does not hide the next.

@@ -36,6 +36,35 @@ func Status(r *env.Reader, dir string) (*record.VerifyStatus, error) {
 
 // StatusAgainst is the verdict on the working tree around dir. It reads the tree only if some result is on record.
 func StatusAgainst(r *env.Reader, dir string, base Base) (*record.VerifyStatus, error) {
+	e, err := loadForStatus(r, dir, base)
+	if err != nil {
+		return nil, err
+	}
+	return e.judgeAgainst(base)
+}
+
+// FullStatus is like [StatusAgainst], but it has findings also while the checks are stale, partial or failed.
+func FullStatus(r *env.Reader, dir string, base Base) (*record.VerifyStatus, error) {
+	e, err := loadForStatus(r, dir, base)
+	if err != nil {
+		return nil, err
+	}
+	status, err := e.judgeAgainst(base)
+	if err != nil || status.Base != nil || status.State == vocab.VerifyStateNone || !e.now.InGit() {
+		return status, err
+	}
+	review, err := e.reviewEarly(base)
+	if err != nil {
+		return nil, err
+	}
+	if open := review.outcome().open; len(open) > 0 {
+		status.Findings = abridge(open)
+		status.Reason += "; also, " + open[0].Summary + andMore(len(open)-1)
+	}
+	return status, nil
+}
+
+func loadForStatus(r *env.Reader, dir string, base Base) (*evidence, error) {
 	place, err := workspace.Locate(r.Abs(dir))
 	if err != nil {
 		return nil, err
@@ -51,7 +80,7 @@ func StatusAgainst(r *env.Reader, dir string, base Base) (*record.VerifyStatus, 
 		}
 		e.at(now)
 	}
-	return e.judgeAgainst(base)
+	return e, nil
 }
 
 // Judge is the verdict on a version that has been read.

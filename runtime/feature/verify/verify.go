@@ -18,7 +18,7 @@ type Area struct{}
 
 // VerifyStatus implements op.VerifyHandler.
 func (Area) VerifyStatus(r *env.Reader, args *op.VerifyStatusArgs) (*record.VerifyStatus, error) {
-	judge := verdict.StatusAgainst
+	judge := verdict.FullStatus
 	if args.Staged {
 		judge = stagedStatus
 	}

@@ -8,11 +8,15 @@ import (
 	"strings"
 
 	"omh/generated/policy"
+	"omh/runtime/kit/disk"
 	"omh/runtime/kit/match"
 )
 
 // subprojects returns the folders below root that hold a project file, outer ones first.
 func subprojects(root string) []string {
+	if isPlainHome(root) {
+		return nil
+	}
 	var found []string
 	queue, budget := []string{"."}, policy.ProjectSearchEntries
 	for ; len(queue) > 0 && budget > 0; queue = queue[1:] {
@@ -42,6 +46,13 @@ func subprojects(root string) []string {
 		}
 	}
 	return found
+}
+
+// isPlainHome reports whether a folder is the user's home, and no repository. What lies below it is not one project,
+// and may be a download whose tests nobody means to run.
+func isPlainHome(dir string) bool {
+	home, err := os.UserHomeDir()
+	return err == nil && disk.Resolve(home) == dir && !disk.Taken(filepath.Join(dir, ".git"))
 }
 
 // goWorkMembers returns the modules below root that its go.work uses.
