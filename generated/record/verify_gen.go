@@ -106,6 +106,8 @@ type CommandResult struct {
 	OutputDigest string `check:"nonempty" json:"output_digest,omitzero"`
 	// The working tree that it speaks for. Absent in a large folder outside git.
 	Fingerprint string `check:"nonempty" json:"fingerprint,omitzero"`
+	// The commit that was checked out, for a failure that omh measured.
+	FailedAt string `check:"nonempty" json:"failed_at,omitzero"`
 	// A hash of the files on which it depends, when the checks file leaves some out. It holds while these
 	// stay the same.
 	Inputs string `check:"nonempty" json:"inputs,omitzero"`
@@ -140,6 +142,9 @@ func (r *CommandResult) Check(c *codec.Context) {
 	}
 	if r.Fingerprint != "" {
 		c.Text("fingerprint", &r.Fingerprint, Digest)
+	}
+	if r.FailedAt != "" {
+		c.Text("failed_at", &r.FailedAt, Digest)
 	}
 	if r.Inputs != "" {
 		c.Text("inputs", &r.Inputs, Digest)

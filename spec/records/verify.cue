@@ -68,6 +68,8 @@ import "list"
 	output_digest?: #Digest
 	// The working tree that it speaks for. Absent in a large folder outside git.
 	fingerprint?: #Digest
+	// The commit that was checked out, for a failure that omh measured.
+	failed_at?: #Digest
 	// A hash of the files on which it depends, when the checks file leaves some out. It holds while these stay the same.
 	inputs?: #Digest
 	// Files that changed or appeared while it ran. A pass then speaks for no tree.

@@ -68,6 +68,27 @@ func TestAFindingSurvivesCommitsAndPushes(t *testing.T) {
 	p.run(verified)
 }
 
+func TestACommitDoesNotHideHowFailingChecksCameToPass(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, pythonShop)
+	p.run(failed)
+	p.do(skipPython)
+	p.commit()
+	p.mentions(p.run(needsReview).Status.Reason, "is now skipped")
+	p.status(needsReview)
+
+	p.Git("revert", "--no-edit", "HEAD")
+	p.run(failed)
+	p.do(mendPython)
+	p.commit()
+	p.prove(vocab.ProofProven)
+
+	// Once they have passed, the base moves on.
+	p.do(changeBehaviour...)
+	p.commit()
+	p.run(verified)
+}
+
 func TestAStatusNamesFindingsBeforeTheChecksPass(t *testing.T) {
 	const finding = "test_half in tests/test_half.py is now skipped"
 	p := withShortcut(t)

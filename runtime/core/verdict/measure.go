@@ -55,6 +55,11 @@ func (e *evidence) measure(c Command) (*record.CommandResult, ending, error) {
 	result.OutputDigest = ran.outputDigest
 	result.FinishedAt = codec.At(e.clock())
 
+	if ran.failed() && before.InGit() {
+		head, _ := before.Head(e.r) // Without it the base only moves on sooner.
+		result.FailedAt = head.Commit
+	}
+
 	after, disturbed, err := before.ReadAgain(e.r)
 	if err != nil {
 		return nil, ending{}, fmt.Errorf("`%s` %s, but that could not be recorded: %w", in.Line, result.Outcome, err)

@@ -70,7 +70,40 @@ func (rv *review) findBase() (err error) {
 		rv.baseErr = missing
 		return nil
 	}
+	if err != nil || rv.asked.Revision != "" || rv.base.Name != git.AtHead {
+		return err
+	}
+	hasMovedOn := func(commit string) bool {
+		return commit != "" && commit != rv.base.Commit && rv.descends(rv.base.Commit, commit)
+	}
+	// With no branch to compare with, a commit would hide how failing checks were made to pass.
+	if failedAt := rv.firstFailure(); hasMovedOn(failedAt) {
+		rv.base, err = rv.now.CommittedBase(rv.r, failedAt)
+		rv.base.Name = "the commit at which the checks failed"
+	}
 	return err
+}
+
+// firstFailure returns the commit at which the checks began to fail, or "" if they have passed since on other files
+// than the present ones.
+func (e *evidence) firstFailure() (commit string) {
+	isFailing := map[string]bool{}
+	for _, r := range e.stored.Results {
+		isCheck := r.Whole || slices.ContainsFunc(e.required, func(c check) bool { return c.isRunOf(r) })
+		switch id := r.CommandIDs[0]; {
+		case !isCheck: // Nobody has to run it again, so its failure might never end.
+		case r.FailedAt != "":
+			commit = cmp.Or(commit, r.FailedAt)
+			isFailing[id] = true
+		case passed(r) && r.Fingerprint != e.now.Fingerprint:
+			delete(isFailing, id)
+			if len(isFailing) == 0 || r.Whole && r.Kind == vocab.CommandKindTest {
+				commit = ""
+				clear(isFailing)
+			}
+		}
+	}
+	return commit
 }
 
 func (rv *review) differenceFrom(files git.Snapshot) (*difference, error) {

@@ -39,6 +39,9 @@ var usualDefaultBranches = []string{"main", "master", "trunk"}
 
 const remotePrefix = "refs/remotes/"
 
+// AtHead is the name of a base for which there was no other branch to compare with.
+const AtHead = "HEAD"
+
 // A Base is the commit where the work in a tree began.
 type Base struct {
 	// Commit is empty before the first commit.
@@ -51,7 +54,7 @@ type Base struct {
 // upstream, and without an upstream it is HEAD. With a [MissingBaseError] it returns HEAD too.
 func (r Repo) DefaultBase(ctx context.Context) (Base, error) {
 	head, err := r.Head(ctx)
-	atHead := Base{Commit: head.Commit, Name: "HEAD"}
+	atHead := Base{Commit: head.Commit, Name: AtHead}
 	if err != nil || head.Commit == "" {
 		return atHead, err
 	}
