@@ -29,6 +29,7 @@ func TestATestThatRewritesAFileAtOnceLeavesNoPass(t *testing.T) {
 	h := newHost(t, "new")
 	flows.Project(h)
 	h.Write("Makefile", "test:\n\tgrep -q 42 answer.py\n\techo 'ANSWER = 1' > answer.py\n")
-	turn := h.Chat("Mend it", flows.Edit("answer.py", "ANSWER = 42\n"), flows.Terminal("mkdir -p out && make test"), done, done)
+	line := flows.Terminal("mkdir -p out && make test")
+	turn := h.Chat("Mend it", flows.Edit("answer.py", "ANSWER = 42\n"), line, done, done)
 	flows.Contains(t, flows.Line(t, turn), "[omh] not tested")
 }

@@ -93,7 +93,7 @@ func (sh *reader) runnerOptions() (variables []string) {
 }
 
 func holdsOptions(name string) bool {
-	return slices.ContainsFunc(policy.Runners, func(runner record.Runner) bool { return runner.OptionsVariable == name })
+	return slices.ContainsFunc(policy.Runners, func(r record.Runner) bool { return r.OptionsVariable == name })
 }
 
 // unknownOptions is for a text that is not followed. It may give any value to the runners' variables that it assigns.
