@@ -97,7 +97,8 @@ func TestTheJourneyDescribesAPullRequest(t *testing.T) {
 	page := u.Run("", "goal", "journey", "--markdown").Stdout
 	for _, want := range []string{
 		"# Export\n\nFor \\<b\\>finance.",
-		`- Write !\[x\](http://e) in a.txt`, "- Must not: Drop the table", "- [x] A CSV opens (measured)",
+		`- Write !\[x\](http://e) in a.txt`, "- Must not: Drop the table",
+		"- [x] A CSV opens (the project's checks pass; it has no check of its own)",
 		"`verified` at " + commit[:12], "``````text\n12 tests passed",
 	} {
 		if !strings.Contains(page, want) {

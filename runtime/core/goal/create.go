@@ -18,8 +18,8 @@ import (
 	"omh/runtime/kit/store"
 )
 
-// defaultCriterion is what a goal asks for when nobody has said more.
-const defaultCriterion = "The project's checks pass on the work"
+// DefaultCriterion is what a goal asks for when nobody has said more.
+const DefaultCriterion = "The project's checks pass on the work"
 
 // A Draft describes a new goal. Every field is optional.
 type Draft struct {
@@ -154,7 +154,7 @@ func (d *Draft) criteria() ([]record.GoalCriterion, error) {
 	}
 	lines = append(lines, d.Criteria...)
 	if len(lines) == 0 {
-		lines = []string{defaultCriterion}
+		lines = []string{DefaultCriterion}
 	}
 	criteria, err := NumberCriteria(cmp.Or(d.CriterionPrefix, "AC"), lines)
 	if err != nil {

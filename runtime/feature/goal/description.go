@@ -3,6 +3,7 @@ package goal
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"omh/generated/policy"
@@ -63,11 +64,23 @@ func (d *description) criteria(a *goal.Assessment) {
 	d.WriteString("\n## Acceptance criteria\n\n")
 	for _, c := range a.Criteria {
 		if c.JourneyStatus == vocab.CriterionStatusSatisfied {
-			fmt.Fprintf(d, "- [x] %s (%s)\n", markdown.Escape(c.Summary), c.Basis)
+			fmt.Fprintf(d, "- [x] %s (%s)\n", markdown.Escape(c.Summary), basisOf(a.Goal, c))
 		} else {
 			fmt.Fprintf(d, "- [ ] %s (%s)\n", markdown.Escape(c.Summary), c.JourneyStatus)
 		}
 	}
+}
+
+// basisOf does not tell a reviewer that a plan's criterion was measured, when only the project's checks ran.
+func basisOf(g *record.Goal, c record.CriterionVerdict) string {
+	isBranchVerdict := func(point record.GoalCheckpoint) bool {
+		return point.CheckpointID == c.CheckpointID && point.Measurement != nil && point.Measurement.Commit != ""
+	}
+	if c.Basis == vocab.BasisMeasured && c.Summary != goal.DefaultCriterion &&
+		slices.ContainsFunc(g.Checkpoints, isBranchVerdict) {
+		return "the project's checks pass; it has no check of its own"
+	}
+	return string(c.Basis)
 }
 
 // verdict adds the receipt: that of the goal's branch, or else the checks that decide its criteria.
