@@ -231,7 +231,7 @@ func TestExecutorsGetOnlyWhatTheyNeed(t *testing.T) {
 				"gpt-x model_reasoning_effort=none --add-dir /omh-unit-",
 			"ANTHROPIC GITHUB",
 		},
-		{p.file("check"), "EXTRA=e /omh-unit-", "OPENAI ANTHROPIC GITHUB"},
+		{p.file("check"), "EXTRA=e /omh-scratch-", "OPENAI ANTHROPIC GITHUB"},
 		{s.unit("b").Worktree + "/b/out", "ANTHROPIC_API_KEY=a stream-json --effort", "OPENAI GITHUB --model minimal"},
 	} {
 		seen, err := os.ReadFile(c.file)

@@ -42,6 +42,7 @@ type dispatch struct {
 
 	// extras asks git once for all worktrees.
 	extras    func() (*extras, error)
+	scratch   *proc.Scratch
 	checkouts checkouts
 	ports     ports
 	began     time.Time
@@ -112,6 +113,10 @@ func (d *dispatch) begin() (finish func(), err error) {
 		release()
 		return nil, err
 	}
+	if d.scratch, err = proc.ClaimScratch(""); err != nil {
+		release()
+		return nil, err
+	}
 	ctx, stopSignals := signal.NotifyContext(d.w.Context, proc.StopSignals()...)
 	ctx, cancel := context.WithTimeout(ctx, policy.FanoutDispatchTimeout)
 	restorePipes := proc.SurviveBrokenPipe()
@@ -125,6 +130,7 @@ func (d *dispatch) begin() (finish func(), err error) {
 			d.discardCheckout(combinedName)
 		}
 		d.emptyStaging()
+		d.scratch.Release()
 		restorePipes()
 		stopSignals()
 		release()

@@ -31,7 +31,7 @@ type unitSandbox struct {
 
 // newSandbox prepares a sandbox around dir for the unit of that name. Call close afterwards.
 func (d *dispatch) newSandbox(name, dir string, executor *record.HeadlessExecutor) (*unitSandbox, error) {
-	root, err := os.MkdirTemp("", "omh-unit-")
+	root, err := d.newTempFolder(executor)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +42,15 @@ func (d *dispatch) newSandbox(name, dir string, executor *record.HeadlessExecuto
 		return nil, err
 	}
 	return s, nil
+}
+
+// newTempFolder makes a folder that goes when this command ends, however it ends. Only the executor of a
+// plain fanout outlives its command, and so must its folder.
+func (d *dispatch) newTempFolder(executor *record.HeadlessExecutor) (string, error) {
+	if executor != nil && !d.ofGoal() {
+		return os.MkdirTemp("", "omh-unit-")
+	}
+	return os.MkdirTemp(d.scratch.Dir, "")
 }
 
 func (s *unitSandbox) close() { _ = os.RemoveAll(filepath.Dir(s.temp)) }
