@@ -19,9 +19,8 @@ type GoalRunArgs struct {
 	Plan string `check:"nonempty" json:"plan,omitzero"`
 	// The goal to carry on with; by default this repository's only open goal.
 	Goal string `check:"nonempty" json:"goal,omitzero"`
-	// Who does the work: codex or claude-code. By default the one chosen at setup, or else the first that
-	// is installed.
-	Executor vocab.Executor `check:"nonempty" json:"executor,omitzero"`
+	// Who does the work. Without it, the one chosen at setup, or else the first that is installed.
+	Executor vocab.GoalExecutor `check:"nonempty" json:"executor,omitzero"`
 	// The executor's model.
 	Model string `check:"nonempty" json:"model,omitzero"`
 	// How long the model may think.
@@ -48,7 +47,7 @@ func (r *GoalRunArgs) Check(c *codec.Context) {
 		c.Text("goal", &r.Goal, record.ID)
 	}
 	if r.Executor != "" {
-		codec.OneOf(c, "executor", r.Executor, vocab.ExecutorValues)
+		codec.OneOf(c, "executor", r.Executor, vocab.GoalExecutorValues)
 	}
 	if r.Model != "" {
 		c.Text("model", &r.Model, record.Key)
@@ -87,7 +86,7 @@ var GoalRun = &Spec{
 		{Key: "request", Flag: "request", Position: operation.Words, Help: "What to build or mend. It is kept, without secrets, as the goal's plan"},
 		{Key: "plan", Flag: "plan", IsPath: true, Help: "A plan in Markdown. Its steps become units that run in parallel"},
 		{Key: "goal", Flag: "goal", Help: "The goal to carry on with; by default this repository's only open goal"},
-		{Key: "executor", Flag: "executor", Help: "Who does the work: codex or claude-code. By default the one chosen at setup, or else the first that is installed", Choices: []string{"choose", "codex", "claude-code", "generic", "hermes", "omx-runtime", "omo-runtime", "omc-runtime"}},
+		{Key: "executor", Flag: "executor", Help: "Who does the work. Without it, the one chosen at setup, or else the first that is installed", Choices: []string{"codex", "claude-code"}},
 		{Key: "model", Flag: "model", Help: "The executor's model"},
 		{Key: "effort", Flag: "effort", Help: "How long the model may think", Choices: []string{"off", "minimal", "low", "medium", "high", "xhigh", "max"}},
 		{Key: "rounds", Flag: "rounds", Help: "How many rounds each unit gets in this command"},
@@ -117,7 +116,7 @@ var GoalRun = &Spec{
 
 // GoalLandArgs: The arguments of goal land.
 type GoalLandArgs struct {
-	// The goal; by default this repository's only open goal.
+	// The goal; by default this repository's only open goal, or the latest if only that is ready to land.
 	Goal string `check:"nonempty" json:"goal,omitzero"`
 	// Land all the work as one commit with this message.
 	Message string `json:"message,omitzero"`
@@ -142,7 +141,7 @@ var GoalLand = &Spec{
 	Effect:   operation.Spawn,
 	Surfaces: env.CLI,
 	Args: []operation.Arg{
-		{Key: "goal", Flag: "goal", Help: "The goal; by default this repository's only open goal"},
+		{Key: "goal", Flag: "goal", Help: "The goal; by default this repository's only open goal, or the latest if only that is ready to land"},
 		{Key: "message", Flag: "message", Help: "Land all the work as one commit with this message"},
 	},
 	View: &view.Layout{

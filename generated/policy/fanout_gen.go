@@ -274,12 +274,28 @@ var HookKeys = []string{
 // PackageLists: The files that say which packages a project needs. A * stands for any text.
 var PackageLists = []string{
 	"package.json",
+	"package-lock.json",
 	"pyproject.toml",
 	"requirements*.txt",
+	"setup.py",
+	"setup.cfg",
 	"Pipfile",
 	"composer.json",
 	"Gemfile",
 	"mix.exs",
+	"go.mod",
+}
+
+// MissingPackageCues: What a check prints when a package is not installed.
+var MissingPackageCues = []string{
+	"No module named",
+	"unrecognized arguments",
+	"Cannot find module",
+	"Cannot find package",
+	"missing go.sum entry",
+	"bundle install",
+	"mix deps.get",
+	"Error: Class \"",
 }
 
 // RelocatedFiles: The files among installed packages that can hold the path of their checkout. A *

@@ -102,6 +102,7 @@ const (
 	UnitReasonNoChecks              UnitReason = "no_checks"               // Nothing checked it.
 	UnitReasonCheckFailed           UnitReason = "check_failed"            // A check failed.
 	UnitReasonCheckChangedFiles     UnitReason = "check_changed_files"     // A check changed the files that it was checking.
+	UnitReasonNeedsPackages         UnitReason = "needs_packages"          // It needs packages that are not installed.
 	UnitReasonNeedsReview           UnitReason = "needs_review"            // Tests have changed in a way that a person must accept.
 	UnitReasonFailingBefore         UnitReason = "failing_before"          // The checks fail as they did before it began, so the goal's combined work decides.
 	UnitReasonNothingToChange       UnitReason = "nothing_to_change"       // It found nothing left to change.
@@ -128,6 +129,7 @@ var UnitReasonValues = []UnitReason{
 	UnitReasonNoChecks,
 	UnitReasonCheckFailed,
 	UnitReasonCheckChangedFiles,
+	UnitReasonNeedsPackages,
 	UnitReasonNeedsReview,
 	UnitReasonFailingBefore,
 	UnitReasonNothingToChange,
@@ -172,6 +174,8 @@ func (v UnitReason) Meaning() string {
 		return "A check failed."
 	case UnitReasonCheckChangedFiles:
 		return "A check changed the files that it was checking."
+	case UnitReasonNeedsPackages:
+		return "It needs packages that are not installed."
 	case UnitReasonNeedsReview:
 		return "Tests have changed in a way that a person must accept."
 	case UnitReasonFailingBefore:
@@ -182,6 +186,33 @@ func (v UnitReason) Meaning() string {
 		return "The branch that the work is for has moved since it was measured."
 	case UnitReasonBranchMoved:
 		return "Its branch has moved since it was measured."
+	default:
+		return ""
+	}
+}
+
+// GoalExecutor: An executor that omh can start by itself.
+type GoalExecutor string
+
+// The members of GoalExecutor.
+const (
+	GoalExecutorCodex      GoalExecutor = "codex"       // The Codex CLI.
+	GoalExecutorClaudeCode GoalExecutor = "claude-code" // Claude Code.
+)
+
+// GoalExecutorValues lists the members in order.
+var GoalExecutorValues = []GoalExecutor{
+	GoalExecutorCodex,
+	GoalExecutorClaudeCode,
+}
+
+// Meaning returns what the member means.
+func (v GoalExecutor) Meaning() string {
+	switch v {
+	case GoalExecutorCodex:
+		return "The Codex CLI."
+	case GoalExecutorClaudeCode:
+		return "Claude Code."
 	default:
 		return ""
 	}

@@ -12,8 +12,8 @@ ops: "goal run": {
 		plan?: #Path
 		// The goal to carry on with; by default this repository's only open goal.
 		goal?: #ID
-		// Who does the work: codex or claude-code. By default the one chosen at setup, or else the first that is installed.
-		executor?: enum.Executor
+		// Who does the work. Without it, the one chosen at setup, or else the first that is installed.
+		executor?: enum.GoalExecutor
 		// The executor's model.
 		model?: #Key
 		// How long the model may think.
@@ -45,7 +45,7 @@ ops: "goal land": {
 	effect:  "spawn"
 	result:  "GoalOutcome"
 	#args: {
-		// The goal; by default this repository's only open goal.
+		// The goal; by default this repository's only open goal, or the latest if only that is ready to land.
 		goal?: #ID
 		// Land all the work as one commit with this message.
 		message?: #Note

@@ -148,7 +148,12 @@ wordlists: HookKeys: {
 
 wordlists: PackageLists: {
 	doc:   "The files that say which packages a project needs. A * stands for any text."
-	words: strings.Fields("package.json pyproject.toml requirements*.txt Pipfile composer.json Gemfile mix.exs")
+	words: strings.Fields("package.json package-lock.json pyproject.toml requirements*.txt setup.py setup.cfg Pipfile composer.json Gemfile mix.exs go.mod")
+}
+
+wordlists: MissingPackageCues: {
+	doc: "What a check prints when a package is not installed."
+	words: ["No module named", "unrecognized arguments", "Cannot find module", "Cannot find package", "missing go.sum entry", "bundle install", "mix deps.get", "Error: Class \""]
 }
 
 wordlists: RelocatedFiles: {

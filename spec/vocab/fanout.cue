@@ -42,12 +42,18 @@ vocab: UnitReason: {
 		no_checks:               "Nothing checked it."
 		check_failed:            "A check failed."
 		check_changed_files:     "A check changed the files that it was checking."
+		needs_packages:          "It needs packages that are not installed."
 		needs_review:            "Tests have changed in a way that a person must accept."
 		failing_before:          "The checks fail as they did before it began, so the goal's combined work decides."
 		nothing_to_change:       "It found nothing left to change."
 		target_moved:            "The branch that the work is for has moved since it was measured."
 		branch_moved:            "Its branch has moved since it was measured."
 	}
+}
+
+vocab: GoalExecutor: {
+	doc: "An executor that omh can start by itself."
+	members: {codex: "The Codex CLI.", "claude-code": "Claude Code."}
 }
 
 vocab: UnitDecision: {

@@ -310,7 +310,7 @@ func TestGoalRunRefusesBeforeItWritesAnything(t *testing.T) {
 	p.Refuses("no goal is open", "goal", "run")
 	p.Refuses("is empty", "goal", "run", " ")
 	p.Refuses("there is no plan", "goal", "run", "--plan", "absent.md")
-	p.Refuses("starts only", "goal", "run", "--executor", "hermes", "Try")
+	p.Refuses("use one of: codex, claude-code", "goal", "run", "--executor", "hermes", "Try")
 	p.Refuses("is not set", "goal", "run", "--pass-env", "ABSENT", "Try")
 	p.Must(os.Remove(p.Bin + "/codex"))
 	p.Refuses("not on PATH", "goal", "run", "--executor", "codex", "Try")
@@ -413,10 +413,10 @@ func TestAGoalsStatusSaysWhyItStopped(t *testing.T) {
 			t.Errorf("it stands at %q, want %q", got, want)
 		}
 	}
-	request := p.request("Change it", "in 1 write bad", "write package.json {}", "in 2 git rm -f bad")
-	o := p.goal(1, "run", "--rounds", "1", request)
-	if notes := strings.Join(o.Notes, " "); !strings.Contains(notes, "package.json adds must be installed") {
-		t.Errorf("the notes are %q", notes)
+	request := p.request("Change it", "in 1 write bad", "write new", "in 2 git rm -f bad")
+	r := p.Run("", "goal", "run", "--rounds", "1", request)
+	if !strings.Contains(r.Stderr, "bad is in the way") || strings.Contains(r.Stdout, "without this work") {
+		t.Errorf("the person reads\n%s%s", r.Stderr, r.Stdout)
 	}
 	stands("stopped: `check lacks bad` failed.")
 	if text := p.Run("", "goal", "status", "--text").Stdout; !strings.HasSuffix(text, "Next: omh goal run\n") {
@@ -437,4 +437,36 @@ func TestAnEditInASubmoduleIsNotVerified(t *testing.T) {
 	if o.Units[0].Reason != vocab.UnitReasonOutOfScope || !strings.Contains(o.Notes[0], "lib/README") {
 		t.Errorf("%+v", o)
 	}
+}
+
+func TestAFailureThatTheWorkDidNotCauseIsNamedAsSuch(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "has", "database")...)
+	o := p.goal(1, "run", "--rounds", "1", p.request("Change it", "write new"))
+	if !strings.Contains(strings.Join(o.Notes, " "), "fail without this work too") {
+		t.Errorf("the notes are %q", o.Notes)
+	}
+}
+
+func TestAnExecutorThatCrashesIsNotQuotedFromAnEarlierRound(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "lacks", "bad")...)
+	o := p.goal(1, "run", p.request("Change it", "write bad", "in 1 tell All is well", "in 2 vanish"))
+	if u := o.Units[0]; u.Reason != vocab.UnitReasonNoFinalEvent || u.LastMessage != "" {
+		t.Errorf("%+v", u)
+	}
+}
+
+func TestAKilledGoalLeavesNoTemporaryFolder(t *testing.T) {
+	t.Parallel()
+	p, temp := newProject(t), t.TempDir()
+	p.Env = append(p.Env, "TMPDIR="+temp)
+	cmd := p.Command("goal", "run", p.request("Change it", "sleep 1m"))
+	p.Must(cmd.Start())
+	p.awaitLines("runs", 1)
+	crash(cmd)
+	p.await("an empty temporary folder", func() bool {
+		left, err := os.ReadDir(temp)
+		return err == nil && len(left) == 0
+	})
 }

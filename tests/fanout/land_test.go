@@ -195,3 +195,20 @@ func BenchmarkAGoalOnManyFiles(b *testing.B) {
 		})
 	}
 }
+
+func TestAGoalThatWasLeftOpenIsNotInTheWayOfALanding(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "lacks", "bad")...)
+	p.goal(1, "run", "--rounds", "1", p.request("Break it", "write bad"))
+	if next := p.goal(0, "run", p.request("Add one", "write one")).NextAction; strings.Contains(next, "--goal") {
+		t.Errorf("the next step is %q", next)
+	}
+	if o := p.goal(0, "land"); o.Title != "Add one" {
+		t.Errorf("%q has landed", o.Title)
+	}
+	p.goal(0, "run", p.request("Add two", "write two"))
+	p.goal(0, "run", p.request("Add three", "write three"))
+	if r := p.Run("", "goal", "land"); r.Code != 2 || !strings.Contains(r.Stderr, "choose one with --goal") {
+		t.Errorf("with two goals that are ready: exit %d, %s", r.Code, r.Stderr)
+	}
+}

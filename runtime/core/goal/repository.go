@@ -9,6 +9,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/generated/vocab"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
@@ -75,6 +76,26 @@ func Resolve(r *env.Reader, id string) (string, error) { return resolve(r, id, f
 
 // ResolveForReading is Resolve, except that with no goal open it takes the repository's latest.
 func ResolveForReading(r *env.Reader, id string) (string, error) { return resolve(r, id, true) }
+
+// ResolveForLanding is Resolve, except that other open goals are not in the way of the one that changed last,
+// if only that is ready to land.
+func ResolveForLanding(r *env.Reader, id string) (string, error) {
+	if only, err := Resolve(r, id); err == nil {
+		return only, nil
+	}
+	var latest codec.Time
+	var ready []*record.Goal
+	for _, g := range Open(r) {
+		latest = max(latest, g.UpdatedAt)
+		if Assess(r, g).Steps()[0].Action == vocab.GoalActionLandGoal {
+			ready = append(ready, g)
+		}
+	}
+	if len(ready) == 1 && ready[0].UpdatedAt == latest {
+		return ready[0].GoalID, nil
+	}
+	return Resolve(r, id)
+}
 
 func resolve(r *env.Reader, id string, orLatest bool) (string, error) {
 	if id != "" {

@@ -145,7 +145,7 @@ func (a *Assessment) stepsWithWork() []record.GoalStep {
 	}
 	step.Summary = step.Action.Meaning()
 	if step.Action == vocab.GoalActionRunGoal && verdict != vocab.VerifyStateStale && work.Obstacle != "" {
-		step.Summary = "Have an executor mend this: " + work.Obstacle
+		step.Summary = "Carry on. It stopped at this: " + work.Obstacle
 	}
 	return slices.Insert(others, len(ActiveBlockers(a.Goal)), step)
 }

@@ -19,6 +19,8 @@ import (
 type checkJob struct {
 	// subject is what progress calls the work, and checkout names the folder for it.
 	subject, checkout string
+	// worktree is where the work can be edited, if it is one unit's.
+	worktree string
 	// base is the commit with which the tests are compared.
 	base string
 	// checks are those that the work itself declares or shows, if none are given.
@@ -80,13 +82,21 @@ func (d *dispatch) runChecks(job checkJob, work *record.MeasuredWork) (string, e
 		return "", err
 	}
 	applyVerdict(work, run)
+	if err := d.requirePackages(job, output.String(), work); err != nil {
+		return "", err
+	}
 	if work.Verification != vocab.UnitVerificationFailed {
 		return "", nil
 	}
 	if !job.quiet {
-		d.say(about(job.subject, work.Detail+" The end of its output:\n"+lastBytes(output.String())))
+		d.showFailure(job.subject, work.Detail, output.String())
 	}
 	return output.String(), nil
+}
+
+func (d *dispatch) showFailure(subject, detail, output string) {
+	end := strings.ToValidUTF8(output[max(0, len(output)-policy.FanoutOutputBytes):], "")
+	d.say(about(subject, detail+" The end of its output:\n"+end))
 }
 
 // onlyGeneratedFiles reports whether checks passed, and count for nothing only because files appeared
@@ -184,8 +194,4 @@ func (e *excerpt) String() string {
 		gap = "\n[...]\n"
 	}
 	return strings.ToValidUTF8(string(e.start)+gap+string(e.end), "")
-}
-
-func lastBytes(output string) string {
-	return strings.ToValidUTF8(output[max(0, len(output)-policy.FanoutOutputBytes):], "")
 }

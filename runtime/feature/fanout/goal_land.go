@@ -84,7 +84,8 @@ func newLanding(w *env.Writer, args *op.GoalLandArgs) (*landing, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := openGoal(&w.Reader, args.Goal, repo)
+	id, _ := goal.ResolveForLanding(&w.Reader, args.Goal) // Without one, openGoal says why.
+	g, err := openGoal(&w.Reader, id, repo)
 	if err != nil {
 		return nil, cmp.Or(errLandedBefore(&w.Reader, args.Goal), err)
 	}

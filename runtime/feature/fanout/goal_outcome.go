@@ -31,7 +31,10 @@ func (d *dispatch) recordOutcome() (*record.GoalOutcome, error) {
 	if err != nil || d.goalHasEnded() {
 		return outcome, err
 	}
-	_, err = goal.RecordWork(d.writer(), d.GoalID, work)
+	if _, err = goal.RecordWork(d.writer(), d.GoalID, work); err == nil && canLand(outcome) {
+		flag := d.flagUnless(goal.ResolveForLanding) // That goes by what is on record.
+		outcome.NextAction = "Bring it onto your branch with `omh goal land" + flag + "`."
+	}
 	return outcome, err
 }
 
@@ -75,9 +78,9 @@ func (d *dispatch) outcome() (*record.GoalOutcome, record.GoalWork, error) {
 	return o, work, nil
 }
 
-// obstacleOf is explain in few words. The detail of a failed check says all by itself.
+// obstacleOf is explain in few words. Some details say all by themselves.
 func obstacleOf(work *record.MeasuredWork) string {
-	if work.Reason == vocab.UnitReasonCheckFailed {
+	if work.Reason == vocab.UnitReasonCheckFailed || work.Reason == vocab.UnitReasonNeedsPackages {
 		return work.Detail
 	}
 	return explain(work)
@@ -156,7 +159,7 @@ func (d *dispatch) addUnit(o *record.GoalOutcome, i int, u *record.UnitStatus) e
 	}
 	for _, round := range rounds {
 		unit.Cost = addCost(unit.Cost, round.Usage)
-		unit.LastMessage = cmp.Or(round.LastMessage, unit.LastMessage)
+		unit.LastMessage = round.LastMessage
 	}
 	o.Cost = addCost(o.Cost, unit.Cost)
 	o.Units = append(o.Units, unit)
@@ -173,7 +176,7 @@ func addCost(total, more *record.ExecutorUsage) *record.ExecutorUsage {
 	return new(agentlog.Add(*total, *more))
 }
 
-// word fills in the summary and the next step.
+// word fills in the summary, and the next step for work that cannot land.
 func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, state vocab.VerifyState) {
 	flag := d.goalFlag()
 	headline := "Not verified"
@@ -183,7 +186,6 @@ func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, st
 		if state != vocab.VerifyStateVerified {
 			headline = "Accepted, not verified"
 		}
-		o.NextAction = "Bring it onto your branch with `omh goal land" + flag + "`."
 		o.Notes = append(o.Notes, checkLines(deciding)...)
 	case state == vocab.VerifyStateNeedsReview, state == vocab.VerifyStatePartial, state == vocab.VerifyStateNone:
 		if state == vocab.VerifyStateNeedsReview {
@@ -193,6 +195,10 @@ func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, st
 		o.NextAction = fmt.Sprintf("Read `git diff %.12s %s`. If it is right, a person accepts it with "+
 			"`omh verify accept --goal %s`. If not, run `omh goal run%s --note '...'`.",
 			deciding.Onto, o.Branch, d.GoalID, flag)
+	case deciding.Reason == vocab.UnitReasonNeedsPackages:
+		headline = "Needs packages that are not installed"
+		o.Notes = slices.DeleteFunc(o.Notes, mentions(deciding))
+		o.NextAction = deciding.Detail + " Then `omh goal run" + flag + "` checks the work again."
 	default:
 		if deciding.Reason != "" && deciding.Onto != "" && !slices.ContainsFunc(o.Notes, mentions(deciding)) {
 			o.Notes = append(o.Notes, "all units: "+explain(deciding))

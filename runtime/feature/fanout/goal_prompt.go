@@ -46,7 +46,8 @@ func (t *turn) goalPrompt() string {
 	}
 	p.list("When you finish, these commands are run on a fresh checkout of your work, and each must pass:", lines)
 	p.paragraph("Add tests for what you change. Do not skip, delete or loosen a test to get a pass: " +
-		"the earlier tests are run on your code too. " + closingRules + " End with a few lines on what you did.")
+		"the earlier tests are run on your code too. If you need a new package, add it to the project's list, " +
+		"even if you cannot install it. " + closingRules + " End with a few lines on what you did.")
 	return p.String()
 }
 

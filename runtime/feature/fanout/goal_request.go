@@ -184,7 +184,7 @@ func (q *goalRequest) chooseExecutor(r *env.Reader) error {
 	if err != nil {
 		return err
 	}
-	q.executor = q.args.Executor
+	q.executor = vocab.Executor(q.args.Executor)
 	if q.executor == "" && q.earlier != nil {
 		q.executor = q.earlier.Executor
 	}
@@ -197,11 +197,8 @@ func (q *goalRequest) chooseExecutor(r *env.Reader) error {
 		}
 	}
 	switch row := policy.HeadlessExecutorsRow(q.executor); {
-	case q.executor == "":
-		return errors.New("neither codex nor claude is on PATH; install Codex or Claude Code, and log in to it")
 	case row == nil:
-		return fmt.Errorf("omh starts only codex and claude-code; for %s, get a prompt with `omh coding delegate`",
-			q.executor)
+		return errors.New("neither codex nor claude is on PATH; install Codex or Claude Code, and log in to it")
 	case !installed(row.Program):
 		return fmt.Errorf("%s is not on PATH; install it, or choose another with --executor", row.Program)
 	}

@@ -2,7 +2,6 @@ package fanout
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"omh/generated/policy"
@@ -10,16 +9,23 @@ import (
 	"omh/generated/vocab"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/disk"
-	"omh/runtime/kit/match"
 	"omh/runtime/kit/store"
 )
 
-// runGoalUnit gives a unit rounds until its work stands, the rounds are used up, or another would not help.
 func (d *dispatch) runGoalUnit(i int) error {
 	t, err := d.newTurn(i)
 	if err != nil {
 		return err
 	}
+	if err := t.runRounds(); err != nil || t.interrupted() {
+		return err
+	}
+	t.explainFailure()
+	return nil
+}
+
+// runRounds gives a unit rounds until its work stands, the rounds are used up, or another would not help.
+func (t *turn) runRounds() error {
 	needsRound, err := t.catchUp()
 	for round := 1; needsRound && err == nil; round++ {
 		before := t.unit.Commit
@@ -31,14 +37,31 @@ func (d *dispatch) runGoalUnit(i int) error {
 		}
 		switch {
 		case before != "" && t.unit.Commit == before && t.unit.Result == vocab.TerminalResultCompleted:
-			d.progress(t.terms.UnitID, "That round changed nothing, so it gets no other.")
+			t.progress(t.terms.UnitID, "That round changed nothing, so it gets no other.")
 			return nil
-		case round == d.goal.rounds:
+		case round == t.goal.rounds:
 			return nil
 		}
 		needsRound, err = t.canBeMended()
 	}
 	return err
+}
+
+// explainFailure gives the person what they need for a check that no round has mended: its output, and whether
+// it fails without the work too.
+func (t *turn) explainFailure() {
+	work := &t.unit.MeasuredWork
+	if work.Reason != vocab.UnitReasonCheckFailed || t.goalHasEnded() {
+		return
+	}
+	if len(t.Units) == 1 { // In a plan, each step has been asked this already.
+		if before, _ := t.failedBefore(work); before { // The verdict stands without the answer.
+			t.goal.remarks = append(t.goal.remarks, "The checks fail without this work too, on your own commit.")
+		}
+	}
+	if t.checkOutput != "" {
+		t.showFailure(t.terms.UnitID, work.Detail, t.checkOutput)
+	}
 }
 
 // catchUp looks at what an earlier command left of a unit, and reports whether it needs an executor. Work that
@@ -55,6 +78,11 @@ func (t *turn) catchUp() (needsRound bool, err error) {
 		return false, nil
 	case !disk.IsDir(u.Worktree):
 		return true, nil
+	}
+	if t.unit.Reason == vocab.UnitReasonNeedsPackages {
+		if err := t.renewPackages(); err != nil {
+			return false, err
+		}
 	}
 	t.progress(t.terms.UnitID, "The work so far is checked first, to see what is still wrong.")
 	if err := t.measureAgain(); err != nil || t.interrupted() {
@@ -139,20 +167,26 @@ func (t *turn) checkGoalUnit(work *record.MeasuredWork) (err error) {
 		copyVerdict(work, &t.lastChecked)
 		return nil
 	}
-	job := checkJob{subject: t.terms.UnitID, checkout: t.checkoutName(), base: t.unit.BaseCommit, quiet: true}
+	job := t.checkJob()
 	if len(work.Conflicts) > 0 { // Its base holds conflict markers.
 		job.base = cmp.Or(work.Onto, t.base)
 	}
 	if t.checkOutput, err = t.checkProject(job, work); err != nil {
 		return err
 	}
+	// A plan may need several steps to mend a failure. The verdict on the combined work still has to pass.
 	if work.Reason == vocab.UnitReasonCheckFailed && !t.holdsAllWork() {
-		if err := t.excuseEarlierFailures(job, work); err != nil {
+		excused, err := t.failedBefore(work)
+		if err != nil {
 			return err
+		}
+		if excused {
+			work.Verification = vocab.UnitVerificationUnverified
+			setReason(work, vocab.UnitReasonFailingBefore, "")
 		}
 	}
 	if work.Reason == vocab.UnitReasonCheckFailed {
-		work.Detail = codec.OneLine(work.Detail + " " + t.ignoredSourcesNote() + " " + t.newPackagesNote())
+		work.Detail = codec.OneLine(work.Detail + " " + t.ignoredSourcesNote())
 	}
 	t.lastChecked = *work
 	if t.holdsAllWork() {
@@ -162,26 +196,13 @@ func (t *turn) checkGoalUnit(work *record.MeasuredWork) (err error) {
 	return nil
 }
 
-// newPackagesNote gives the way out for work that may need a package which the user has not installed.
-func (t *turn) newPackagesNote() string {
-	isList := func(file string) bool { return match.AnyWildcard(policy.PackageLists, path.Base(file)) }
-	i := slices.IndexFunc(t.unit.ChangedFiles, isList)
-	if i < 0 {
-		return ""
-	}
-	return "The checks use the packages of the user's checkout, so one that " + t.unit.ChangedFiles[i] +
-		" adds must be installed there first."
-}
-
-// excuseEarlierFailures does not blame a unit for checks that failed before it began. A plan may need several
-// steps to mend them, and the verdict on the combined work still has to pass.
-func (t *turn) excuseEarlierFailures(job checkJob, work *record.MeasuredWork) error {
+// failedBefore reports whether some work fails only checks that failed before its unit began, and only as they did.
+func (t *turn) failedBefore(work *record.MeasuredWork) (bool, error) {
 	if t.atBase == nil {
-		t.progress(job.subject, "Looking whether the checks failed before it began.")
+		t.progress(t.terms.UnitID, "Looking whether the checks failed before it began.")
 		t.atBase = &record.MeasuredWork{Commit: t.unit.BaseCommit, Onto: work.Onto}
-		job.base = t.unit.BaseCommit
-		if _, err := t.checkProject(job, t.atBase); err != nil {
-			return err
+		if _, err := t.checkProject(t.checkJob(), t.atBase); err != nil {
+			return false, err
 		}
 	}
 	failed := slices.DeleteFunc(slices.Clone(work.Checks), func(result record.CommandResult) bool {
@@ -192,11 +213,7 @@ func (t *turn) excuseEarlierFailures(job checkJob, work *record.MeasuredWork) er
 			return failsNoMore(&result, &before)
 		})
 	}
-	if len(failed) > 0 && !slices.ContainsFunc(failed, isNew) {
-		work.Verification = vocab.UnitVerificationUnverified
-		setReason(work, vocab.UnitReasonFailingBefore, "")
-	}
-	return nil
+	return len(failed) > 0 && !slices.ContainsFunc(failed, isNew), nil
 }
 
 // failsNoMore reports whether a failed command fails only in ways in which it failed before.

@@ -94,11 +94,21 @@ func (t *turn) finishRound() {
 	t.progress(u.UnitID, cmp.Or(explain(&u.MeasuredWork), u.Verification.Meaning()))
 }
 
+func (t *turn) checkJob() checkJob {
+	return checkJob{
+		subject:  t.terms.UnitID,
+		checkout: t.checkoutName(),
+		worktree: t.worktree().Path,
+		base:     t.unit.BaseCommit,
+		quiet:    t.ofGoal(), // The executor reads it first.
+	}
+}
+
 func (t *turn) checkUnit(work *record.MeasuredWork) (err error) {
 	if t.ofGoal() {
 		return t.checkGoalUnit(work)
 	}
-	job := checkJob{subject: t.terms.UnitID, checkout: t.terms.UnitID, base: t.unit.BaseCommit}
+	job := t.checkJob()
 	for _, line := range t.terms.IntegrationChecks {
 		words, _ := shell.Split(line) // Checked at prepare; no words make a check that fails.
 		job.checks = append(job.checks, record.DeclaredCheck{Name: record.Key.Clean(line), Command: words})

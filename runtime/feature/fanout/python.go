@@ -16,6 +16,9 @@ import (
 	"omh/runtime/kit/match"
 )
 
+// sitePackages are the patterns for where a Python environment keeps its packages.
+var sitePackages = []string{"lib/python*/*-packages", "Lib/site-packages"}
+
 // findPythonRoots returns the folders of a checkout from which Python imports the project's code. An
 // environment outside the repository may hold an editable install, which leads to the user's checkout.
 // A unit gets its own version of these folders as PYTHONPATH, which Python searches first.
@@ -85,7 +88,7 @@ func editableFiles() (files []string) {
 		if prefix == "" {
 			continue
 		}
-		for _, packages := range []string{"lib/python*/*-packages", "Lib/site-packages"} {
+		for _, packages := range sitePackages {
 			for _, name := range []string{"*.pth", "__editable__*.py"} {
 				found, _ := filepath.Glob(filepath.Join(prefix, packages, name))
 				files = append(files, found...)

@@ -128,6 +128,8 @@ func (f *fanout) nextForUnit(u *record.UnitStatus) string {
 	switch {
 	case u.Phase == vocab.UnitPhaseDetached:
 		return "Wait for its executor, or stop it with " + f.command("cancel", "--unit "+u.UnitID) + "."
+	case u.Reason == vocab.UnitReasonNeedsPackages:
+		return u.Detail + " Then run " + f.command("dispatch", "--goal-file <file>") + "."
 	case u.ResultHash == "":
 		return "Run " + f.command("dispatch", "--goal-file <file>") + "."
 	}

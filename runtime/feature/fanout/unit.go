@@ -71,7 +71,8 @@ func (d *dispatch) runUnit(i int) error {
 
 // runRound takes a unit as far as it can go with one executor. It fails only if the results cannot be kept.
 func (t *turn) runRound(prompt func() string) error {
-	if t.unit.Phase == vocab.UnitPhaseChecking {
+	awaitsPackages := t.unit.Reason == vocab.UnitReasonNeedsPackages && t.unit.Decided == nil
+	if t.unit.Phase == vocab.UnitPhaseChecking || awaitsPackages {
 		return t.measureAgain()
 	}
 	if t.unit.Phase != vocab.UnitPhaseWaiting {

@@ -2,7 +2,9 @@ package fanout
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"path/filepath"
 
 	"omh/generated/record"
 	"omh/generated/vocab"
@@ -86,6 +88,22 @@ func (t *turn) openWorktree() (git.Worktree, error) {
 		return worktree, err
 	}
 	return worktree, extras.copyTo(t.w.Context, worktree.Path, t.stagingDir())
+}
+
+// renewPackages gives the unit's worktree the packages that the user has now.
+func (t *turn) renewPackages() error {
+	extras, err := t.extras()
+	if err != nil {
+		return err
+	}
+	dir := t.worktree().Path
+	for _, name := range extras.packages {
+		// A link that the unit made must not lead to a folder outside.
+		if folder := filepath.Join(dir, name); disk.Within(filepath.Dir(folder), dir) {
+			err = errors.Join(err, t.discard(folder))
+		}
+	}
+	return errors.Join(err, extras.copyTo(t.w.Context, dir, t.stagingDir()))
 }
 
 // worktree returns that of the unit's latest attempt.
