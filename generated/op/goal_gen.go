@@ -360,7 +360,7 @@ func (r *GoalStatusArgs) Check(c *codec.Context) {
 var GoalStatus = &Spec{
 	Name:        "goal status",
 	Summary:     "Show one goal, or list this repository's goals",
-	Doc:         "If only one of the listed goals is open, it is also shown in full.",
+	Doc:         "If only one of the listed goals is open, it is also shown in full. As text, it leaves earlier goals to `omh goal board`.",
 	Examples:    []string{"omh goal status", "omh goal status --goal export"},
 	Effect:      operation.Read,
 	Surfaces:    env.CLI,

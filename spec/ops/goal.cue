@@ -128,7 +128,7 @@ ops: "goal complete": _goalChange & {
 
 ops: "goal status": {
 	summary: "Show one goal, or list this repository's goals"
-	doc:     "If only one of the listed goals is open, it is also shown in full."
+	doc:     "If only one of the listed goals is open, it is also shown in full. As text, it leaves earlier goals to `omh goal board`."
 	effect:  "read"
 	output:  "wrapper"
 	result:  "GoalReport"

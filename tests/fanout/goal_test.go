@@ -457,6 +457,28 @@ func TestAnExecutorThatCrashesIsNotQuotedFromAnEarlierRound(t *testing.T) {
 	}
 }
 
+func TestAGoalSaysThatItIsRunningAndOffersNothingOnceGivenUp(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, checksFile("check", "has", "README")...)
+	p.goal(0, "run", p.request("Earlier work", "write one"))
+	p.goal(0, "land")
+	cmd := p.Command("goal", "run", p.request("Change it", "sleep 1m"))
+	var result strings.Builder
+	cmd.Stdout = &result
+	p.Must(cmd.Start())
+	t.Cleanup(func() { crash(cmd) })
+	p.awaitLines("runs", 2)
+	text := p.Run("", "goal", "status", "--text").Stdout
+	if !strings.HasSuffix(text, "Change it  running\n") || strings.Contains(text, "Earlier work") {
+		t.Errorf("the status is\n%s", text)
+	}
+	p.Run("", "goal", "cancel")
+	_ = cmd.Wait()
+	if text := result.String(); !strings.HasPrefix(text, "Given up: Change it") || strings.Contains(text, "Next:") {
+		t.Errorf("the result is\n%s", text)
+	}
+}
+
 func TestAKilledGoalLeavesNoTemporaryFolder(t *testing.T) {
 	t.Parallel()
 	p, temp := newProject(t), t.TempDir()
@@ -469,4 +491,7 @@ func TestAKilledGoalLeavesNoTemporaryFolder(t *testing.T) {
 		left, err := os.ReadDir(temp)
 		return err == nil && len(left) == 0
 	})
+	if text := p.Run("", "goal", "status", "--text").Stdout; !strings.HasSuffix(text, "Next: omh goal run\n") {
+		t.Errorf("the status is\n%s", text)
+	}
 }

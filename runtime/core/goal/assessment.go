@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ type Assessment struct {
 
 	open      []record.GoalStep // one for each gate that is not passed
 	isCurrent currency
+	running   bool
 }
 
 func newAssessment(g *record.Goal, runs []record.GoalRun, isCurrent currency) *Assessment {
@@ -278,6 +280,9 @@ func (a *Assessment) brief() *record.GoalBrief {
 	card, next := a.Card(), a.Steps()[0]
 	if next.Action == vocab.GoalActionRecordCompletion && len(a.Goal.LinkedRuntimeRuns) > 0 { // they were not read
 		next.Summary, next.Command = "See whether its runs have passed their gates", a.command("omh goal continue")
+	}
+	if a.running {
+		next.Command = cmp.Or(next.Command, a.command("omh goal status"))
 	}
 	return &record.GoalBrief{
 		GoalID:      card.GoalID,

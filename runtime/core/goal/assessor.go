@@ -27,7 +27,9 @@ func (a assessor) assess(g *record.Goal) *Assessment {
 	for _, id := range g.LinkedRuntimeRuns {
 		linked = append(linked, a.run(g, id))
 	}
-	return newAssessment(g, linked, func(m *record.GoalMeasurement) bool { return a.isCurrent(g, m) })
+	assessment := newAssessment(g, linked, func(m *record.GoalMeasurement) bool { return a.isCurrent(g, m) })
+	assessment.running = isRunning(a.r.Home, g)
+	return assessment
 }
 
 func (a assessor) isCurrent(g *record.Goal, m *record.GoalMeasurement) bool {

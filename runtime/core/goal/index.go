@@ -31,7 +31,8 @@ type entry struct {
 }
 
 func entryOf(g *record.Goal, stamp string) entry {
-	e := entry{repository: g.Repository, restsOnWorld: len(g.LinkedRuntimeRuns) > 0, stamp: stamp}
+	e := entry{repository: g.Repository, stamp: stamp}
+	e.restsOnWorld = len(g.LinkedRuntimeRuns) > 0 || hasUnlandedWork(g) && !Ended(g.Status)
 	e.GoalCard = newAssessment(g, nil, func(*record.GoalMeasurement) bool {
 		e.restsOnWorld = true
 		return true

@@ -137,7 +137,9 @@ func Unfinished(r *env.Reader) *record.GoalBrief {
 	}
 	for _, id := range slices.Backward(open.GoalIDs) {
 		if g, err := Get(r, id); err == nil && !Ended(g.Status) && g.Repository == here {
-			brief := newAssessment(g, nil, alwaysCurrent).brief()
+			a := newAssessment(g, nil, alwaysCurrent)
+			a.running = isRunning(r.Home, g)
+			brief := a.brief()
 			if len(open.GoalIDs) == 1 && hasUnlandedWork(g) {
 				brief.NextCommand = WithoutID(brief.NextCommand, id)
 			}

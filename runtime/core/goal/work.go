@@ -113,6 +113,8 @@ func (a *Assessment) WorkVerdict() vocab.VerifyState {
 
 func (a *Assessment) workStanding() string {
 	switch work, verdict := a.Goal.Work, a.WorkVerdict(); {
+	case a.running:
+		return "running"
 	case verdict == vocab.VerifyStateStale:
 		return "changed since its verdict"
 	case needsAnotherRound(verdict) && work.Obstacle != "":
@@ -146,6 +148,9 @@ func (a *Assessment) stepsWithWork() []record.GoalStep {
 	step.Summary = step.Action.Meaning()
 	if step.Action == vocab.GoalActionRunGoal && verdict != vocab.VerifyStateStale && work.Obstacle != "" {
 		step.Summary = "Carry on. It stopped at this: " + work.Obstacle
+	}
+	if a.running {
+		step.Summary, step.Command = "Wait for the `omh goal run` that is at work on it.", ""
 	}
 	return slices.Insert(others, len(ActiveBlockers(a.Goal)), step)
 }

@@ -25,6 +25,7 @@ import (
 
 	"omh/generated/record"
 	"omh/generated/registry"
+	"omh/runtime/core/goal"
 	"omh/runtime/host/git"
 	"omh/runtime/kit/codec"
 	"omh/runtime/kit/env"
@@ -111,7 +112,7 @@ func (f *fanout) combinedBranch() string          { return branchOf(f.FanoutCont
 func (f *fanout) worktreePath(name string) string { return filepath.Join(f.dir, "worktrees", name) }
 func (f *fanout) checkoutsDir() string            { return filepath.Join(f.dir, "checkouts") }
 func (f *fanout) checkoutPath(name string) string { return filepath.Join(f.checkoutsDir(), name) }
-func (f *fanout) lockPath() string                { return filepath.Join(f.dir, ".dispatch.lock") }
+func (f *fanout) lockPath() string                { return goal.FanoutLock(f.dir) }
 
 // hold keeps every other dispatch, clean or landing away. The system lets go when its holder dies.
 func (f *fanout) hold(ctx context.Context, patience time.Duration) (release func(), err error) {
@@ -135,9 +136,4 @@ func (f *fanout) hold(ctx context.Context, patience time.Duration) (release func
 }
 
 // held reports whether some process has called hold. It creates nothing.
-func (f *fanout) held() bool {
-	lock := flock.New(f.lockPath(), flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	_ = lock.Unlock()
-	return err == nil && !free
-}
+func (f *fanout) held() bool { return goal.FanoutIsHeld(f.dir) }

@@ -181,6 +181,8 @@ func (d *dispatch) word(o *record.GoalOutcome, deciding *record.MeasuredWork, st
 	flag := d.goalFlag()
 	headline := "Not verified"
 	switch {
+	case d.goalHasEnded():
+		headline = "Given up"
 	case state == vocab.VerifyStateVerified || o.Accepted:
 		headline = "Verified"
 		if state != vocab.VerifyStateVerified {

@@ -29,6 +29,9 @@ func (Area) GoalStatus(r *env.Reader, args *op.GoalStatusArgs) (*record.GoalRepo
 	if id == "" {
 		report.Goals, report.Errors = goal.Cards(r, args.All)
 		id = onlyOpen(report.Goals)
+		if !r.JSON && !args.All {
+			report.Goals = withoutHistory(report.Goals)
+		}
 	}
 	if id != "" {
 		a, err := assess(r, id)
@@ -54,6 +57,16 @@ func shorten(r *env.Reader, gate *record.CompletionGate) {
 	if gate.NextAction != vocab.GoalActionRecordCheckpoint {
 		gate.Summary, gate.MissingRequiredCriteria = "", nil
 	}
+}
+
+// withoutHistory keeps the open goals, or else the one that ended last.
+func withoutHistory(cards []record.GoalCard) []record.GoalCard {
+	open := slices.DeleteFunc(slices.Clone(cards), func(c record.GoalCard) bool { return goal.Ended(c.Status) })
+	if len(open) > 0 || len(cards) == 0 {
+		return open
+	}
+	last := slices.MaxFunc(cards, func(a, b record.GoalCard) int { return cmp.Compare(a.UpdatedAt, b.UpdatedAt) })
+	return []record.GoalCard{last}
 }
 
 // onlyOpen returns the id of the one open goal among some, or "" if there are more or none.
