@@ -66,7 +66,11 @@ func (p *project) accept(goalID string) {
 	cmd := p.Command("verify", "accept", "--goal", goalID)
 	cmd.Stdin = terminal
 	cmd.Stderr = terminal
-	p.Must(cmd.Run())
+	said, err := cmd.Output()
+	p.Must(err)
+	if !strings.Contains(string(said), "`omh goal land`") {
+		p.T.Errorf("the only open goal needs no id to land: %s", said)
+	}
 }
 
 func (p *project) checkout() string {

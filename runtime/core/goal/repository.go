@@ -97,6 +97,14 @@ func ResolveForLanding(r *env.Reader, id string) (string, error) {
 	return Resolve(r, id)
 }
 
+// Flag returns " --goal <id>", or "" if a command that resolves its goal in that way needs no id to find it.
+func Flag(r *env.Reader, id string, resolve func(*env.Reader, string) (string, error)) string {
+	if meant, err := resolve(r, ""); err == nil && meant == id {
+		return ""
+	}
+	return " --goal " + id
+}
+
 func resolve(r *env.Reader, id string, orLatest bool) (string, error) {
 	if id != "" {
 		return id, nil

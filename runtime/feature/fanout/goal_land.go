@@ -352,7 +352,7 @@ func (l *landing) finish(last string) (*record.GoalOutcome, error) {
 	landed := view.Count(len(commits), "commit")
 	outcome.Summary = fmt.Sprintf("Landed %s on %s: %s", landed, l.head.Branch, outcome.Title)
 	outcome.NextAction = "Push it when you are ready. `omh goal journey --markdown" +
-		l.flagUnless(goal.ResolveForReading) + "` writes the description for a pull request."
+		goal.Flag(&l.w.Reader, l.GoalID, goal.ResolveForReading) + "` writes the description for a pull request."
 	for i := range outcome.Units {
 		outcome.Units[i].Branch = ""
 		outcome.Units[i].Worktree = ""

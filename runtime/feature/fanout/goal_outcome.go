@@ -12,7 +12,6 @@ import (
 	"omh/runtime/core/goal"
 	"omh/runtime/host/agentlog"
 	"omh/runtime/kit/codec"
-	"omh/runtime/kit/env"
 	"omh/runtime/kit/view"
 )
 
@@ -32,7 +31,7 @@ func (d *dispatch) recordOutcome() (*record.GoalOutcome, error) {
 		return outcome, err
 	}
 	if _, err = goal.RecordWork(d.writer(), d.GoalID, work); err == nil && canLand(outcome) {
-		flag := d.flagUnless(goal.ResolveForLanding) // That goes by what is on record.
+		flag := goal.Flag(&d.w.Reader, d.GoalID, goal.ResolveForLanding) // That goes by what is on record.
 		outcome.NextAction = "Bring it onto your branch with `omh goal land" + flag + "`."
 	}
 	return outcome, err
@@ -215,14 +214,7 @@ func mentions(work *record.MeasuredWork) func(note string) bool {
 }
 
 // goalFlag is empty where --goal would be this goal by default.
-func (d *dispatch) goalFlag() string { return d.flagUnless(goal.Resolve) }
-
-func (d *dispatch) flagUnless(resolve func(*env.Reader, string) (string, error)) string {
-	if id, err := resolve(&d.w.Reader, ""); err == nil && id == d.GoalID {
-		return ""
-	}
-	return " --goal " + d.GoalID
-}
+func (d *dispatch) goalFlag() string { return goal.Flag(&d.w.Reader, d.GoalID, goal.Resolve) }
 
 // effortOf says what the work took, as in "3 rounds, 1200 tokens, $0.25".
 func effortOf(o *record.GoalOutcome) string {

@@ -12,6 +12,7 @@ import (
 	"omh/runtime/kit/store"
 )
 
+// runGoalUnit gives a unit its rounds, and explains a failure that they leave.
 func (d *dispatch) runGoalUnit(i int) error {
 	t, err := d.newTurn(i)
 	if err != nil {

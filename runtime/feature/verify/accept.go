@@ -33,7 +33,7 @@ func (Area) VerifyAccept(w *env.Writer, args *op.VerifyAcceptArgs) (*record.Veri
 		Summary:    fmt.Sprintf("Accepted the work on %s for the goal: %s", g.Work.Branch, goal.Title(g)),
 		GoalID:     g.GoalID,
 		Receipt:    g.Work.Receipt,
-		NextAction: "Run `omh goal land --goal " + g.GoalID + "`.",
+		NextAction: "Run `omh goal land" + goal.Flag(&w.Reader, g.GoalID, goal.ResolveForLanding) + "`.",
 	}, nil
 }
 
