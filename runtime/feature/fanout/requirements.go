@@ -4,7 +4,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,6 +16,7 @@ type requirement struct {
 	name, versions string
 	// argument names both to an installer.
 	argument string
+	isPython bool
 }
 
 // nodeRequirements reads a package.json. A file that cannot be read asks for nothing, and is the checks' to report.
@@ -31,7 +31,7 @@ func nodeRequirements(data []byte) (all []requirement) {
 			versions := group[name]
 			// A workspace member is the project's own code, and an installer would read a - as an option.
 			if !strings.HasPrefix(versions, "workspace:") && !strings.HasPrefix(name, "-") {
-				all = append(all, requirement{name, versions, name + "@" + versions})
+				all = append(all, requirement{name: name, versions: versions, argument: name + "@" + versions})
 			}
 		}
 	}
@@ -49,7 +49,7 @@ func lockedVersions(data []byte, wanted []requirement) (all []requirement) {
 	for _, r := range wanted {
 		// An executor without a network leaves the lock file behind the list.
 		if version := lock.Packages["node_modules/"+r.name].Version; version != "" && r.allows(version) {
-			all = append(all, requirement{r.name, version, r.name + "@" + version})
+			all = append(all, requirement{name: r.name, versions: version, argument: r.name + "@" + version})
 		}
 	}
 	return all
@@ -99,48 +99,13 @@ func pythonRequirements(lines []string) (all []requirement) {
 		line, _, _ = strings.Cut(line, "#")
 		line = strings.Trim(line, " \t\r\\")
 		if parts := form.FindStringSubmatch(line); parts != nil {
-			all = append(all, requirement{parts[1], parts[2], line})
+			all = append(all, requirement{name: parts[1], versions: parts[2], argument: line, isPython: true})
 		}
 	}
 	return all
 }
 
-// allows reports whether a version is in the range. It is, unless a bound plainly says otherwise.
+// allows reports whether a version is one that the requirement asks for.
 func (r requirement) allows(version string) bool {
-	if strings.ContainsAny(r.versions, "|:/") || strings.Contains(r.versions, " - ") {
-		return true
-	}
-	bound := regexp.MustCompile(`(?:^|[\s,])([<>=!~^]*)\s*(\d[\d.]*)`)
-	for _, parts := range bound.FindAllStringSubmatch(r.versions, -1) {
-		want := versionNumbers(parts[2])
-		have := append(versionNumbers(version), make([]int, len(want))...)[:len(want)]
-		order := slices.Compare(have, want)
-		allowed := true
-		switch parts[1] {
-		case "", "=", "==":
-			allowed = order == 0
-		case ">", ">=":
-			allowed = order >= 0
-		case "<":
-			allowed = order < 0
-		case "<=":
-			allowed = order <= 0
-		case "^", "~", "~=":
-			allowed = order >= 0 && have[0] == want[0]
-		}
-		if !allowed {
-			return false
-		}
-	}
-	return true
-}
-
-// versionNumbers returns the numbers that a version starts with, such as 2 and 1 for 2.1rc3.
-func versionNumbers(version string) (numbers []int) {
-	rest := strings.TrimLeft(version, "0123456789.")
-	for part := range strings.SplitSeq(strings.Trim(strings.TrimSuffix(version, rest), "."), ".") {
-		number, _ := strconv.Atoi(part)
-		numbers = append(numbers, number)
-	}
-	return numbers
+	return inRange(version, r.versions, r.isPython)
 }
